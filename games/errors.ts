@@ -1,0 +1,31 @@
+import { closest, distance } from "fastest-levenshtein";
+
+/** Something that the user gave is wrong. The message is all that they need to see. */
+export class InputError extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Runs `read`, and reports its failure as bad input at `place`, such as a file and line. */
+export function at<T>(place: string, read: () => T): T {
+  try {
+    return read();
+  } catch (cause) {
+    throw new InputError(`${place}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** A user's value, short enough for a message. */
+export function quote(value: unknown): string {
+  const text = typeof value === "number" ? String(value) : JSON.stringify(value) ?? "nothing";
+  return text.length > 60 ? `${text.slice(0, 57)}...` : text;
+}
+
+/** ` Did you mean "x"?` where a known word is close to `word`, or else nothing. */
+export function didYouMean(word: string, known: readonly string[]): string {
+  if (known.length === 0 || word.length < 3 || word.length > 100) return "";
+  const lower = word.toLowerCase();
+  const near = closest(lower, known);
+  return distance(lower, near) <= Math.max(2, word.length / 3) ? ` Did you mean "${near}"?` : "";
+}

@@ -1,0 +1,14 @@
+import type { Game } from "../game.ts";
+import { Flight } from "./flight.ts";
+import { type FlappyOptions, readOptions, SKINS } from "./options.ts";
+import { type FlappyView, render } from "./view.ts";
+
+/** Flappy: steer a falling bird through the gaps. Its inputs are `wait` and `flap`. */
+export const flappy: Game<FlappyOptions, FlappyView> = {
+  id: "flappy",
+  rules: 1,
+  freeOptions: SKINS,
+  options: readOptions,
+  start: (options, world) => new Flight(options, world),
+  render: (view) => render(view),
+};

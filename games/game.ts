@@ -1,0 +1,88 @@
+import type { Ask } from "./ask.ts";
+import type { Frame } from "./frame.ts";
+import type { Rng } from "./rng.ts";
+
+/** A game: a pure function of its seed, options and inputs. */
+export interface Game<Options = unknown, View = unknown> {
+  /** Names the game in recordings and commands: lower-case letters, digits, `-` and `_`. */
+  readonly id: string;
+  /** The version of the rules. Raise it whenever draws, legality or outcome change. */
+  readonly rules: number;
+  /** The same game under its earlier rules, so that old sessions stay runnable. */
+  readonly earlier?: readonly Game[];
+  /** The options that a ranked session may change, such as looks or a level. */
+  readonly freeOptions?: readonly string[];
+  /** Fills in the defaults, or throws an error that names the bad key. The result is plain JSON. */
+  options(given: unknown): Options;
+  /** Begins one game. */
+  start(options: Options, world: World): Run<View>;
+  /** Draws a view. It gets nothing else, so a secret cannot reach the screen. */
+  render(view: View): Frame;
+}
+
+/** All that a game may know of the outside. */
+export interface World {
+  /** The only source of chance. */
+  readonly rng: Rng;
+  /** The time of day at the start, in milliseconds since 1970. */
+  readonly epochMs: number;
+}
+
+/** One game in progress. */
+export interface Run<View = unknown> {
+  /** What the game waits for. It has no meaning once there is an outcome. */
+  readonly ask: Ask;
+  /** How the game ended, once it has. */
+  readonly outcome: Outcome | undefined;
+  /** Plays one input, which is always legal and canonical. */
+  step(input: string): void;
+  /** What a player may know, as plain JSON that shares no object with the game's state. */
+  view(): View;
+  /** A few named numbers, frozen per rules version. `score`, if present, is the score so far. */
+  checkpoint(): Record<string, number>;
+}
+
+/** The result of a finished game. */
+export interface Outcome {
+  /** A short name for the way it ended, such as `won`. */
+  readonly ending: string;
+  /** Higher is better. */
+  readonly score: number;
+}
+
+/**
+ * Makes a {@link Run} of a generator that yields asks, receives inputs and returns the outcome.
+ *
+ * @example
+ * ```ts
+ * import { type Ask, fromGenerator } from "reprise";
+ *
+ * let total = 0;
+ * function* play() {
+ *   const ask: Ask = { id: "add", prompt: "Add how much?", kind: "number", min: 1, max: 6 };
+ *   while (total < 21) total += Number(yield ask);
+ *   return { ending: total === 21 ? "exact" : "bust", score: total };
+ * }
+ * const run = fromGenerator(play(), { view: () => ({ total }), checkpoint: () => ({ total }) });
+ * run.step("6");
+ * ```
+ */
+export function fromGenerator<View>(
+  play: Generator<Ask, Outcome, string>,
+  state: Pick<Run<View>, "view" | "checkpoint">,
+): Run<View> {
+  const first = play.next();
+  if (first.done) throw new Error("the game ended before it asked anything");
+  const run = {
+    ask: first.value,
+    outcome: undefined as Outcome | undefined,
+    step(input: string): void {
+      const next = play.next(input);
+      if (next.done) run.outcome = next.value;
+      else run.ask = next.value;
+    },
+    view: (): View => state.view(),
+    checkpoint: (): Record<string, number> => state.checkpoint(),
+  };
+  return run;
+}
