@@ -1,0 +1,19 @@
+import type { Game } from "../game.ts";
+import { Battle } from "./battle.ts";
+import { type FuryOptions, readOptions } from "./options.ts";
+import { type FuryView, render } from "./view.ts";
+
+export type { FuryOptions, FuryView };
+
+/**
+ * FURY: hit every hidden tank before the turns run out. An input is a shot such as `B4`, or a row
+ * letter and then a column number. It ends `won` or `out_of_turns`.
+ */
+export const fury: Game<FuryOptions, FuryView> = {
+  id: "fury",
+  rules: 1,
+  freeOptions: ["level"],
+  options: readOptions,
+  start: (options, { rng }) => new Battle(options, rng),
+  render,
+};

@@ -1,0 +1,33 @@
+import { didYouMean, InputError, quote } from "../errors.ts";
+import { withDefaults } from "../options.ts";
+import { LEVELS } from "./levels.ts";
+
+/** FURY's settings; see docs/fury.md. */
+export interface FuryOptions {
+  /** Sets the board, the tanks, the turns and the points for a hit. The default is `easy`. */
+  level: "easy" | "medium" | "hard";
+  /** Hides a nuke in one tank-free cell: shooting it shoots its neighbours too. Off by default. */
+  nuke: boolean;
+}
+
+const ON = ["true", "yes", "on"];
+const OFF = ["false", "no", "off"];
+
+function oneOf(key: string, given: unknown, words: string[], expected: string): string {
+  const word = typeof given === "string" || typeof given === "boolean"
+    ? String(given).toLowerCase()
+    : "";
+  if (words.includes(word)) return word;
+  throw new InputError(
+    `${key} must be ${expected}, not ${quote(given)}.${didYouMean(word, words)}`,
+  );
+}
+
+export function readOptions(given: unknown): FuryOptions {
+  const { level, nuke } = withDefaults(given, { level: "easy", nuke: false });
+  const name = oneOf("level", level, Object.keys(LEVELS), "easy, medium or hard");
+  return {
+    level: name as FuryOptions["level"],
+    nuke: ON.includes(oneOf("nuke", nuke, [...ON, ...OFF], "true or false")),
+  };
+}

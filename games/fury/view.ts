@@ -1,0 +1,126 @@
+import { type Frame, type Ink, ink } from "../frame.ts";
+import { LEVELS } from "./levels.ts";
+import { rowLetter } from "./shot.ts";
+
+/** What a FURY player knows. */
+export interface FuryView {
+  /** The level being played. */
+  level: "easy" | "medium" | "hard";
+  /**
+   * The rows from A down, a character for each column: `~` unshot, `!` hit, `X` miss, `*` the
+   * exploded nuke. Once the battle is over, `T` is an unhit tank cell and `N` an unfound nuke.
+   */
+  board: string[];
+  /** The number of tanks on the board, hit or not. Each covers two cells. */
+  tanks: number;
+  /** Shots that may still be fired. */
+  turnsLeft: number;
+  /** Tank cells hit. The battle is won at `2 × tanks`. */
+  hits: number;
+  /** Points so far. */
+  score: number;
+  /** Whether an unexploded nuke is on the board. */
+  nuke: boolean;
+  /** The row letter that waits for its column, or null. */
+  row: string | null;
+  /** The latest shot, such as `B4`, and what it did. Null before the first. */
+  last: { shot: string; result: "hit" | "miss" | "off_grid" | "repeat" | "nuke" } | null;
+  /** Whether the battle has ended. */
+  over: boolean;
+}
+
+const MARKS: Record<string, { style: Ink; meaning: string }> = {
+  "~": { style: "dim", meaning: "not shot" },
+  "!": { style: "green", meaning: "hit" },
+  "X": { style: "red", meaning: "miss" },
+  "T": { style: "yellow", meaning: "tank" },
+  "*": { style: "magenta", meaning: "nuke" },
+  "N": { style: "magenta", meaning: "unfound nuke" },
+};
+
+const REPORTS: Record<NonNullable<FuryView["last"]>["result"], [Ink, string]> = {
+  hit: ["green", "Hit! The shell tears through armour."],
+  miss: ["red", "Miss. Nothing there but mud."],
+  off_grid: ["yellow", "Off the grid. That shell and its turn are gone."],
+  repeat: ["cyan", "Already shot. The crater is deeper and the turn is gone."],
+  nuke: ["magenta", "The nuke! Its blast sweeps every cell around it."],
+};
+
+const TANK = [
+  "       _.--._",
+  "   ___/_[__]_\\=======o",
+  " _/______________\\_",
+  "(_(o)(o)(o)(o)(o)__)",
+];
+
+function grid({ board, row: aimed }: FuryView): string[] {
+  const edge = "─".repeat(3 * board.length + 2);
+  const side = ink("green", "│");
+  return [
+    `    ${ink("cyan", board.map((_, i) => String(i + 1).padStart(3)).join(""))}   `,
+    `   ${ink("green", `┌${edge}┐`)}`,
+    ...board.map((row, i) => {
+      const letter = rowLetter(i);
+      const label = ink("cyan", `${letter === aimed ? ">" : " "}${letter}`);
+      const cells = Array.from(row, (mark) => ink(MARKS[mark].style, mark)).join("  ");
+      return `${label} ${side}  ${cells}  ${side}`;
+    }),
+    `   ${ink("green", `└${edge}┘`)}`,
+  ];
+}
+
+function panel({ level, turnsLeft, hits, tanks, score, nuke, over }: FuryView): string[] {
+  const { turns, points } = LEVELS[level];
+  const urgency = turnsLeft <= 1 ? "red" : turnsLeft > turns / 2 ? "green" : "yellow";
+  return [
+    "",
+    `Level       ${ink("yellow", level)} ${ink("dim", `(${tanks} tanks)`)}`,
+    `Turns left  ${ink(urgency, String(turnsLeft))} ${ink("dim", `of ${turns}`)}`,
+    `Hits        ${ink("yellow", String(hits))} ${ink("dim", `of ${2 * tanks}`)}`,
+    `Score       ${ink("yellow", String(score))} ${ink("dim", `(${points} a hit)`)}`,
+    nuke && !over ? `Nuke        ${ink("magenta", "out there somewhere")}` : "",
+  ];
+}
+
+function legend({ board }: FuryView): string {
+  return Object.entries(MARKS)
+    .filter(([mark]) => "~!X".includes(mark) || board.some((row) => row.includes(mark)))
+    .map(([mark, { style, meaning }]) => `${ink(style, mark)} ${meaning}`)
+    .join("   ");
+}
+
+function report({ last, tanks }: FuryView): string {
+  if (!last) return ink("yellow", `${tanks} tanks lie hidden, two cells each. Find them all.`);
+  const [style, text] = REPORTS[last.result];
+  // An off-grid column may be hundreds of digits long.
+  return ink(style, `${last.shot.length > 9 ? `${last.shot.slice(0, 6)}...` : last.shot}: ${text}`);
+}
+
+function verdict({ hits, tanks, score }: FuryView): string {
+  const missed = 2 * tanks - hits;
+  if (missed === 0) {
+    return ink(["bold", "green"], `Victory! Every tank is a wreck. Score ${score}.`);
+  }
+  const cells = `${missed} tank cell${missed === 1 ? "" : "s"}`;
+  return ink(["bold", "red"], `Out of turns, with ${cells} still standing. Score ${score}.`);
+}
+
+/** The heading, the board beside its panel, the legend and the news. */
+export function render(view: FuryView): Frame {
+  const left = grid(view);
+  const right = [...panel(view), ...TANK.map((line) => ink("green", line))];
+  const blank = " ".repeat(3 * view.board.length + 7);
+  const field = Array.from(
+    { length: Math.max(left.length, right.length) },
+    (_, i) => `${left[i] ?? blank}    ${right[i] ?? ""}`.trimEnd(),
+  );
+  return [
+    ` ${ink("green", "═══╡")} ${ink(["bold", "green"], "F U R Y")} ${ink("green", "╞═══")}`,
+    "",
+    ...field,
+    ` ${legend(view)}`,
+    "",
+    ` ${report(view)}`,
+    ...view.over ? [` ${verdict(view)}`] : [],
+  ];
+}
