@@ -1,0 +1,151 @@
+import type { FlappyView } from "../../games/flappy/view.ts";
+import type { Bot } from "../bot.ts";
+
+/** Rolls further away than this many ticks are ignored, which bounds a plan in a wide field. */
+const HORIZON = 120;
+/** Ticks planned beyond the last roll, so that a plan does not end in a dive to the floor. */
+const TAIL = 8;
+/** Moves tried in one tick. A search that needs more goes on in the next. */
+const BUDGET = 4000;
+
+type Bird = Pick<FlappyView, "high" | "pull" | "fallIn" | "lifts" | "liftIn" | "held">;
+
+/** A tick's input, and the bird after it. */
+interface Move extends Bird {
+  flap: boolean;
+}
+
+function wantsFlap({ high, lifts }: Bird, aim: number): boolean {
+  return lifts === 0 && (high <= 2 || high < aim);
+}
+
+function byThreshold(view: FlappyView): string {
+  const next = view.rolls.find((roll) => roll.column > 0);
+  return wantsFlap(view, next?.gap ?? Math.floor(view.height / 2)) ? "flap" : "wait";
+}
+
+/** Flaps whenever the bird is below the next gap. */
+export const simple: Bot<FlappyView> = () => byThreshold;
+
+/** A depth-first search for a way through the visible rolls, for as long as the settings hold. */
+class Pilot {
+  readonly #tick: number;
+  /** The time to the next fall at each pull. The last is also the time between lifts. */
+  readonly #pace: number[];
+  /** The moves to come. */
+  #plan: Move[] = [];
+  /** The bird that the plan starts from. */
+  #expected: Bird | undefined;
+  /** For each tick ahead, the birds with no way through. A new roll cannot revive one. */
+  #doomed: Set<number>[] = [];
+
+  constructor(readonly speedV: number, readonly speedH: number, readonly range: number) {
+    this.#tick = Math.round(1e6 / speedV);
+    this.#pace = [1, 1, 2, 3, 4].map((pull) => Math.round(1e6 / (pull * speedH)));
+  }
+
+  /** The input for this tick, or nothing if every move crashes. */
+  steer(view: FlappyView): string | undefined {
+    const bird = this.#expected;
+    if (bird?.high !== view.high || bird.fallIn !== view.fallIn || bird.pull !== view.pull) {
+      this.#plan = [];
+      this.#doomed = [];
+    }
+    const goal = (view.rolls.findLast((roll) => roll.column <= HORIZON)?.column ?? 0) + TAIL;
+    if (this.#plan.length < goal) this.#search(view, goal);
+    this.#doomed.shift();
+    const move = this.#expected = this.#plan.shift();
+    return move && (move.flap ? "flap" : "wait");
+  }
+
+  /** Replaces the plan with the longest that it finds, of at most `goal` moves. */
+  #search(view: FlappyView, goal: number): void {
+    const old = this.#plan, path: Move[] = [];
+    const ahead = view.rolls.filter((roll) => roll.column <= HORIZON);
+    const fallsPerTick = this.#tick / this.#pace[4];
+    let budget = BUDGET / Math.ceil(fallsPerTick);
+
+    // True ends the search, at the goal or with the budget spent; false means a dead end.
+    const extend = (bird: Bird, next: number, onOld: boolean): boolean => {
+      const depth = path.length;
+      if (depth === goal || budget <= 0) return true;
+      if (ahead[next]?.column === depth) next++;
+      const roll = ahead.at(next);
+      const doomed = this.#doomed[depth] ??= new Set();
+      const key = this.#key(bird);
+      if (doomed.has(key)) return false;
+      // The old plan goes first: a new roll seldom changes more than its end.
+      onOld &&= depth < old.length;
+      const first = onOld ? old[depth].flap : wantsFlap(bird, roll?.gap ?? view.height / 2);
+      for (const flap of [first, !first]) {
+        // To hold a flap sooner than the tick of the last lift changes nothing.
+        if (flap && bird.liftIn + (bird.lifts - 1) * this.#pace[4] > this.#tick) continue;
+        budget--;
+        const move = this.#advance(bird, flap);
+        if (move.high <= 0 || (roll && !this.#mayPass(move, roll.gap, roll.column - depth - 1))) {
+          continue;
+        }
+        path.push(move);
+        if (extend(move, next, onOld && flap === first)) return true;
+        if (path.length > this.#plan.length) this.#plan = [...path];
+        path.pop();
+      }
+      doomed.add(key);
+      return false;
+    };
+    extend(view, 0, true);
+    if (path.length > this.#plan.length) this.#plan = path;
+  }
+
+  /** Whether a gap `ticks` away is within reach: exact at 0, and hopeful before. */
+  #mayPass({ high }: Bird, gap: number, ticks: number): boolean {
+    const beats = Math.ceil(ticks * this.#tick / this.#pace[4]);
+    // At best the bird falls one cell a beat, or climbs three cells in two beats.
+    const climb = ticks === 0 ? 0 : 1.5 * beats + 2;
+    return high - beats < gap + this.range && high + climb > gap - this.range;
+  }
+
+  /** Equal for birds whose timers differ so little that they nearly always share a fate. */
+  #key({ high, pull, fallIn, lifts, liftIn }: Bird): number {
+    const fall = Math.floor(63 * fallIn / this.#pace[1]);
+    const lift = Math.floor(15 * liftIn / this.#pace[4]);
+    return (((high * 5 + pull) * 3 + lifts) * 64 + fall) * 16 + lift;
+  }
+
+  /** Steps 2 and 3 of "One tick" in docs/flappy.md. */
+  #advance({ high, pull, fallIn, lifts, liftIn, held }: Bird, flap: boolean): Move {
+    const tick = this.#tick, pace = this.#pace;
+    held ||= flap;
+    while (true) {
+      if (held && lifts === 0) {
+        held = false;
+        pull = 0;
+        high++;
+        lifts = 2;
+        liftIn += pace[4];
+      } else if (lifts > 0 && liftIn <= tick && liftIn <= fallIn) {
+        high++;
+        if (--lifts > 0) liftIn += pace[4];
+      } else if (fallIn <= tick) {
+        high--;
+        if (pull < 4) pull++;
+        fallIn += pace[pull];
+      } else break;
+    }
+    liftIn = lifts > 0 ? liftIn - tick : 0;
+    return { high, pull, fallIn: fallIn - tick, lifts, liftIn, held, flap };
+  }
+}
+
+/** Plans a way through every visible roll, and mends the plan as new ones appear. */
+export const best: Bot<FlappyView> = () => {
+  let pilot: Pilot | undefined;
+  return (view) => {
+    const { speedV, speedH, rollRange } = view;
+    if (speedV === null || speedH === null || rollRange === null) return byThreshold(view);
+    if (pilot?.speedV !== speedV || pilot.speedH !== speedH || pilot.range !== rollRange) {
+      pilot = new Pilot(speedV, speedH, rollRange);
+    }
+    return pilot.steer(view) ?? byThreshold(view);
+  };
+};
