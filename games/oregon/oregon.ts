@@ -1,0 +1,54 @@
+import { fromGenerator, type Game, type Run, type World } from "../game.ts";
+import { withDefaults } from "../options.ts";
+import { DATES } from "./calendar.ts";
+import { journey } from "./journey.ts";
+import { render } from "./render.ts";
+import { Trail } from "./state.ts";
+import type { OregonView } from "./view.ts";
+
+export type { OregonView };
+
+/** The Oregon Trail: take a family and a wagon 2040 miles west in 1847. It has no options. */
+export const oregon: Game<Record<string, never>, OregonView> = {
+  id: "oregon",
+  rules: 1,
+  options(given) {
+    withDefaults(given, {});
+    return {};
+  },
+  start: (_options, world) => start(world),
+  render: (view) => render(view),
+};
+
+function start({ rng }: World): Run<OregonView> {
+  const trail = new Trail(rng);
+  const run: Run<OregonView> = fromGenerator(journey(trail), {
+    view() {
+      const { turn, mileage, food, ammunition, clothing, supplies, animals, cash } = trail;
+      return {
+        turn,
+        date: DATES[14 * turn],
+        mileage,
+        food,
+        ammunition,
+        clothing,
+        supplies,
+        animals,
+        cash,
+        messages: trail.log.map(({ news: [tone, text], changes, times }) => ({
+          tone,
+          text: times > 1 ? `${text} (x${times})` : text,
+          changes: { ...changes },
+        })),
+        asking: run.outcome ? null : run.ask.id,
+        ending: run.outcome?.ending ?? null,
+        arrival: trail.arrivalDay === undefined ? null : DATES[trail.arrivalDay],
+      };
+    },
+    checkpoint() {
+      const { turn, mileage, food, ammunition, clothing, supplies, cash, animals, score } = trail;
+      return { turn, mileage, food, ammunition, clothing, supplies, cash, animals, score };
+    },
+  });
+  return run;
+}

@@ -1,0 +1,44 @@
+import { choose, shoot } from "./asks.ts";
+import type { Death, Scene, Trail } from "./state.ts";
+import { NEWS } from "./text.ts";
+
+const FLEE = 1, ATTACK = 2, KEEP_GOING = 3;
+
+export function* riders(trail: Trail): Scene<Death | void> {
+  // The odds peak at mile 400. This is `roll <= 60 / (x² + 12)`, scaled to stay in whole numbers.
+  const x = trail.fifths - 2000;
+  if (trail.roll("riders", 10) * (x * x + 3_000_000) > 15_000_000) return;
+  let hostile = trail.roll("riders_mood", 10) > 2;
+  trail.report(hostile ? NEWS.hostileRiders : NEWS.friendlyRiders);
+  const tactic = yield* choose(trail, "tactic");
+  if (hostile) hostile = yield* meetFoes(trail, tactic);
+  else if (tactic === FLEE) trail.report(NEWS.fled, { mileage: 15, animals: -10 });
+  else if (tactic === ATTACK) trail.report(NEWS.attackedFriends, { ammunition: -100, mileage: -5 });
+  else trail.report(NEWS.leftAlone, { mileage: -5 });
+  trail.report(hostile ? NEWS.provedHostile : NEWS.provedFriendly);
+  if (hostile && trail.ammunition <= 0) return "massacre";
+}
+
+/** Gives whether the riders stayed hostile. */
+function* meetFoes(trail: Trail, tactic: number): Scene<boolean> {
+  if (tactic === FLEE) {
+    trail.report(NEWS.fled, { mileage: 20, ammunition: -150, animals: -40 });
+  } else if (tactic === KEEP_GOING) {
+    if (trail.roll("riders_pass", 10) >= 8) {
+      trail.report(NEWS.leftAlone);
+      return false;
+    }
+    trail.report(NEWS.harried, { ammunition: -150, mileage: -15 });
+  } else {
+    trail.report(tactic === ATTACK ? NEWS.charge : NEWS.circle);
+    const grade = yield* shoot(trail);
+    trail.report(
+      grade === 1 ? NEWS.routed : grade < 5 ? NEWS.sluggish : NEWS.stabbed,
+      tactic === ATTACK
+        ? { ammunition: -80 - 40 * grade }
+        : { ammunition: -80 - 30 * grade, mileage: -25 },
+    );
+    if (grade === 5) trail.needsDoctor = true;
+  }
+  return true;
+}

@@ -1,0 +1,84 @@
+import type { Ask } from "../ask.ts";
+import type { Rng } from "../rng.ts";
+
+export const TRAIL_MILES = 2040;
+export const MOUNTAINS_MILE = 950;
+
+export type Death = "starved" | "no_supplies" | "no_doctor" | "snakebite" | "massacre" | "winter";
+export type Ending = Death | "arrived";
+export type Stock = "food" | "ammunition" | "clothing" | "supplies" | "animals" | "cash";
+export type Changes = Partial<Record<Stock | "mileage", number>>;
+export type News = readonly [tone: "plain" | "good" | "bad", text: string];
+
+/** A part of the game that may ask questions. */
+export type Scene<Result = void> = Generator<Ask, Result, string>;
+
+/** The state of one journey. */
+export class Trail {
+  turn = 0;
+  /** The mileage in fifths of a mile, in which every distance is exact. */
+  fifths = 0;
+  food = 0;
+  ammunition = 0;
+  clothing = 0;
+  supplies = 0;
+  animals = 0;
+  cash = 700;
+  skill = 1;
+  eating = 1;
+  eventCount = 0;
+  needsDoctor = false;
+  southPassDone = false;
+  /** Days from the departure to the arrival. */
+  arrivalDay: number | undefined;
+  /** What has happened since the last input. */
+  log: { news: News; changes: Changes; times: number }[] = [];
+
+  constructor(readonly rng: Rng) {}
+
+  get mileage(): number {
+    return Math.floor(this.fifths / 5);
+  }
+
+  /** The score if the journey ended now. */
+  get score(): number {
+    if (this.arrivalDay === undefined) return Math.min(this.mileage, TRAIL_MILES);
+    return 3000 + 20 * (266 - this.arrivalDay) + this.cash + this.food + this.clothing +
+      this.supplies + Math.floor(this.ammunition / 50);
+  }
+
+  /** Every draw of the game starts at 1. */
+  roll(label: string, sides: number): number {
+    return this.rng.int(label, 1, sides);
+  }
+
+  /**
+   * Tells the news and applies its changes, so that the two cannot disagree. News that repeats is
+   * counted and summed, which keeps ten rounds of a blizzard on one screen.
+   */
+  report(news: News, changes: Changes = {}): void {
+    let entry = this.log.find((entry) => entry.news === news);
+    if (!entry) this.log.push(entry = { news, changes: {}, times: 0 });
+    entry.times++;
+    for (const key of Object.keys(changes) as (keyof Changes)[]) {
+      const amount = changes[key] ?? 0;
+      if (amount === 0) continue;
+      if (key === "mileage") this.fifths += 5 * amount;
+      else this[key] += amount;
+      entry.changes[key] = (entry.changes[key] ?? 0) + amount;
+    }
+  }
+
+  /** Raises overdrawn stocks to 0. The oxen are left as they are. */
+  clampStocks(): void {
+    this.food = Math.max(0, this.food);
+    this.ammunition = Math.max(0, this.ammunition);
+    this.clothing = Math.max(0, this.clothing);
+    this.supplies = Math.max(0, this.supplies);
+  }
+}
+
+/** The food that a fortnight takes at the meal choice `eating`. */
+export function ration(eating: number): number {
+  return 8 + 5 * eating;
+}
