@@ -1,6 +1,6 @@
 import { at, InputError, quote } from "../errors.ts";
 import { withDefaults } from "../options.ts";
-import { compile, type Values } from "./expression.ts";
+import { compile, constant, type Values } from "./expression.ts";
 
 /** Flappy's settings. A string in place of a number is an expression; see docs/flappy.md. */
 export interface FlappyOptions {
@@ -88,8 +88,11 @@ export function readOptions(given: unknown): FlappyOptions {
   }
   for (const key of Object.keys(NUMBERS) as NumberKey[]) {
     const value = options[key];
-    if (typeof value === "string" && NUMBERS[key].varies) setting(key, value);
-    else checked(key, value);
+    if (typeof value === "string" && NUMBERS[key].varies) {
+      // An expression that reads no variable need not wait for a game to fail.
+      const fixed = at(key, () => constant(value));
+      if (fixed !== undefined) checked(key, fixed);
+    } else checked(key, value);
   }
   return options as FlappyOptions;
 }
