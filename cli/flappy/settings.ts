@@ -1,0 +1,150 @@
+import { closest } from "fastest-levenshtein";
+import { at, didYouMean, InputError, quote } from "../../games/errors.ts";
+import { constant } from "../../games/flappy/expression.ts";
+import { DEFAULTS, type FlappyOptions, readOptions, SKINS } from "../../games/flappy/options.ts";
+import {
+  parseStatement,
+  readNumber,
+  readString,
+  refuseDecimalComma,
+  STRING,
+  type Syntax,
+} from "../../games/flappy/python.ts";
+
+/** The text of a new ~/.1-o-flappy. */
+export const DEFAULT_FILE: string = String.raw`# Flappy's settings, in Python syntax.
+# A missing key takes its default.
+
+# Looks. Any text will do, in colour too: "\033[42m \033[0m" is a green cell.
+roll_skin = "|"     # a cell of a roll
+p_skin = "O"        # the bird
+blank_skin = " "    # empty space
+v_border = ""       # the end of each row
+h_border = "-"      # a cell of the floor
+
+# Rules. If you change anything below, your games are not ranked.
+width = 79          # columns in the field
+height = 18         # rows in the field
+high = 15           # the bird's starting height
+
+# These four may be expressions in quotes, such as "20 + score / 2". They can read
+# score, high, sum(checkerboard), start_time and time.time().
+speed_v = 20        # ticks a second; the rolls move one column a tick
+speed_h = 4         # the pace of falling and lifting
+roll_range = 3      # a gap is 2 * roll_range - 1 cells
+cooldown_tile = 16  # the fewest empty columns between rolls
+`;
+
+const KEYS = Object.keys(DEFAULTS);
+/** Room for a key and the longest expression. It bounds the text that `*` can make, too. */
+const MAX_LENGTH = 2000;
+/** A string, a comment, a continued line's end, a word, spaces, or one character. */
+const TOKEN = new RegExp(`${STRING.source}|#[^\\n]*|\\\\[^\\S\\n]*\\n|\\w+|[^\\S\\n]+|[^]`, "g");
+const CURLY_QUOTE = /[\u2018-\u201f«»]/;
+
+/** Reads a settings file's text. `file` names it in warnings and errors. */
+export function parseSettings(
+  text: string,
+  file: string,
+): { options: Partial<FlappyOptions>; warnings: string[] } {
+  const warnings: string[] = [];
+  const latest = new Map<string, { place: string; value: Syntax }>();
+  for (const { place, source } of statements(text, file)) {
+    const { names, value } = at(place, () => assignment(source));
+    for (const name of names) {
+      const key = name.toLowerCase();
+      if (KEYS.includes(key)) latest.set(key, { place, value });
+      else {
+        const hint = didYouMean(key, KEYS) || ` The nearest is "${closest(key, KEYS)}".`;
+        warnings.push(`${place}: unknown key ${quote(name)} is ignored.${hint}`);
+      }
+    }
+  }
+  const options: Record<string, string | number> = {};
+  for (const [key, { place, value }] of latest) {
+    options[key] = at(place, () => at(key, () => readValue(key, value)));
+    at(place, () => readOptions({ [key]: options[key] }));
+  }
+  return { options, warnings };
+}
+
+/**
+ * Cuts a file into statements, without comments or odd spaces. Parsed one at a time, each fault is
+ * reported on the line where its statement begins, and indentation cannot matter.
+ */
+function* statements(text: string, file: string): Generator<{ place: string; source: string }> {
+  if (text.includes("\0")) throw new InputError(`${file}:1: not plain text; save it as UTF-8`);
+  const lines = `${text.replace(/\r\n?/g, "\n")}\n`;
+  let line = 1, first = 1, open = 0, source = "";
+  for (const { 0: token, index } of lines.matchAll(TOKEN)) {
+    if (source === "") first = line;
+    if (/^["']$/.test(token) || (token.length === 1 && CURLY_QUOTE.test(token))) {
+      const cause = CURLY_QUOTE.test(lines.slice(index, lines.indexOf("\n", index)))
+        ? `write straight quotes (" or '), not curly ones`
+        : "a quote is never closed";
+      throw new InputError(`${file}:${line}: ${cause}`);
+    }
+    if (/^[([{]$/.test(token)) open++;
+    if (/^[)\]}]$/.test(token)) open--;
+    if (open <= 0 && (token === "\n" || token === ";")) {
+      if (source !== "") yield { place: `${file}:${first}`, source: source.trimEnd() };
+      source = "";
+    } else if (!/^(#|\\\s|[\s\u200b])/.test(token)) source += token;
+    else if (source !== "") source += " ";
+    if (token.includes("\n")) line += token.split("\n").length - 1;
+  }
+  if (open > 0) throw new InputError(`${file}:${first}: a bracket is never closed`);
+}
+
+/** The keys and the value of `a = b = value`. A docstring has no keys. */
+function assignment(source: string): { names: string[]; value: Syntax } {
+  if (source.length > MAX_LENGTH) {
+    throw new InputError(`a setting has at most ${MAX_LENGTH} characters`);
+  }
+  const statement = parseStatement(source);
+  refuseDecimalComma(statement);
+  const parts = statement.parts.filter((part) => part.kind !== "TypeDef");
+  const shape = parts.map((part) => part.kind).join(" ");
+  if (!/^((VariableName AssignOp )+\w+|String)$/.test(shape)) {
+    throw new InputError(`expected key = value, not ${quote(source)}`);
+  }
+  const names = parts.slice(0, -1).filter((part) => part.kind === "VariableName");
+  return { names: names.map((name) => name.text), value: parts[parts.length - 1] };
+}
+
+function readValue(key: string, node: Syntax): string | number {
+  const text = readText(node);
+  if (text !== undefined) return text;
+  if (SKINS.some((skin) => skin === key)) {
+    throw new InputError(`expected text in quotes, not ${quote(node.text)}`);
+  }
+  return readConstant(node);
+}
+
+function readConstant({ kind, text }: Syntax): number {
+  const value = kind === "Number" ? readNumber(text) : constant(text);
+  if (value !== undefined) return value;
+  throw new InputError(`an expression that reads a variable must be in quotes: ${quote(text)}`);
+}
+
+/** The value of strings that are joined or repeated, or nothing for any other syntax. */
+function readText({ kind, text, parts }: Syntax): string | undefined {
+  if (kind === "String" || kind === "FormatString") return readString(text);
+  if (kind === "ContinuedString") return parts.map((part) => readString(part.text)).join("");
+  if (kind === "ParenthesizedExpression") return readText(parts[1]);
+  if (kind !== "BinaryExpression") return undefined;
+  const [left, { text: operator }, right] = parts;
+  const a = readText(left), b = readText(right);
+  const piece = a ?? b;
+  if (piece === undefined) return undefined;
+  const both = a !== undefined && b !== undefined;
+  if (operator === "+" && both) return a + b;
+  if (operator === "*" && !both) {
+    const count = readConstant(a === undefined ? left : right);
+    if (piece.length * count > MAX_LENGTH) throw new InputError(`${quote(text)} is too long`);
+    if (Number.isInteger(count)) return piece.repeat(Math.max(count, 0));
+  }
+  throw new InputError(
+    `text can only be added to text or multiplied by a whole number, unlike ${quote(text)}`,
+  );
+}
