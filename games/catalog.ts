@@ -1,0 +1,7 @@
+import { flappy } from "./flappy/flappy.ts";
+import { fury } from "./fury/fury.ts";
+import type { Game } from "./game.ts";
+import { oregon } from "./oregon/oregon.ts";
+
+/** The games that come with reprise. */
+export const GAMES: readonly Game[] = [flappy, fury, oregon];

@@ -1,0 +1,77 @@
+import { readAnswer } from "../games/ask.ts";
+import { InputError } from "../games/errors.ts";
+import type { Game } from "../games/game.ts";
+import type { Header, InputRow, Log } from "./log.ts";
+import { Session, startSession } from "./session.ts";
+
+/** A log's input cannot be played where it stands. */
+export class BadInput extends InputError {
+  constructor(readonly step: number, readonly expected: string, readonly found: string | null) {
+    super(`step ${step}: expected ${expected}, found ${JSON.stringify(found ?? "no input")}`);
+  }
+}
+
+/** A position in a logged session. It goes back by starting again, which needs no snapshots. */
+export class Cursor {
+  session: Session;
+  #row = 0;
+
+  constructor(readonly game: Game, readonly log: Log, session = new Session(game, log)) {
+    this.session = session;
+  }
+
+  get step(): number {
+    return this.session.log.steps;
+  }
+
+  get atEnd(): boolean {
+    return this.step >= this.log.steps || this.session.outcome !== undefined;
+  }
+
+  /** The row of the next step's input. An idle tick has none. */
+  get next(): InputRow | undefined {
+    const { inputs } = this.log;
+    return this.#row < inputs.length && inputs[this.#row][0] <= this.step + 1
+      ? inputs[this.#row]
+      : undefined;
+  }
+
+  /** The next step's input. */
+  get input(): string {
+    const { ask } = this.session;
+    return this.next?.[1] ?? (ask.kind === "tick" ? ask.idle : "");
+  }
+
+  forward(): void {
+    const { session, next } = this;
+    const { ask } = session;
+    if (next === undefined && ask.kind === "tick") return session.step(ask.idle);
+    if (next?.[0] !== this.step + 1 || readAnswer(ask, next[1]) !== next[1]) {
+      throw new BadInput(this.step + 1, `a legal answer to ${ask.id}`, next?.[1] ?? null);
+    }
+    session.step(next[1], next[2]);
+    this.#row++;
+  }
+
+  /** Moves to `step`, or to the nearer end of the session. */
+  seek(step: number): this {
+    if (step < this.step) {
+      this.session = new Session(this.game, this.log);
+      this.#row = 0;
+    }
+    while (this.step < step && !this.atEnd) this.forward();
+    return this;
+  }
+}
+
+/** A new session that begins with the first `step` steps of `parent`. */
+export function branch(
+  game: Game,
+  parent: Log,
+  step: number,
+  who: Pick<Header, "origin" | "player">,
+): Session {
+  const { options, seed, epochMs } = parent;
+  const header = { ...who, options, seed, epochMs, parent: parent.id, parentStep: step };
+  return new Cursor(game, parent, startSession(game, header)).seek(step).session;
+}

@@ -1,0 +1,50 @@
+import type { Frame } from "../../games/frame.ts";
+import type { Game } from "../../games/game.ts";
+import { Cursor } from "../cursor.ts";
+import type { Log } from "../log.ts";
+import { inert, widthOf } from "../screen/cells.ts";
+import { Painter } from "../screen/painter.ts";
+import { nextBeats } from "../screen/playback.ts";
+import { toJson } from "./text.ts";
+
+/** How long the last frame stays. */
+const HOLD_MS = 2000;
+
+export function titleOf(log: Log): string {
+  const result = log.ending === null ? "unfinished" : `${log.ending}, score ${log.score}`;
+  return inert(`${log.game} by ${log.player}: ${result}`);
+}
+
+function* screens(game: Game, log: Log): Generator<{ screen: Frame; ms: number }> {
+  const cursor = new Cursor(game, log);
+  for (; !cursor.atEnd; cursor.forward()) {
+    const frame = cursor.session.frame();
+    for (const { line, ms } of nextBeats(cursor)) yield { screen: [...frame, line], ms };
+  }
+  yield { screen: cursor.session.frame(), ms: HOLD_MS };
+}
+
+/** The session as asciicast v2, a line at a time. */
+export function* writeCast(game: Game, log: Log): Generator<string> {
+  let width = 80, height = 24;
+  for (const { screen } of screens(game, log)) {
+    height = Math.max(height, screen.length + 1);
+    for (const line of screen) {
+      if (line.length > width || /[^\0-~]/.test(line)) width = Math.max(width, widthOf(line));
+    }
+  }
+  const timestamp = Math.floor(log.startedMs / 1000);
+  yield `${toJson({ version: 2, width, height, timestamp, title: titleOf(log) })}\n`;
+
+  let clock = 0, rows = 0;
+  const event = (bytes: string): string => `${toJson([Math.round(clock) / 1000, "o", bytes])}\n`;
+  yield event("\x1b[?25l\x1b[H\x1b[2J");
+  const painter = new Painter(width, true);
+  for (const { screen, ms } of screens(game, log)) {
+    const bytes = painter.paint(screen);
+    if (bytes) yield event(bytes);
+    clock += ms;
+    rows = screen.length;
+  }
+  yield event(`\x1b[${rows + 1}H\x1b[?25h`);
+}

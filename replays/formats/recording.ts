@@ -1,0 +1,149 @@
+import * as v from "valibot";
+import { at, InputError, quote } from "../../games/errors.ts";
+import { eventsOf, type Log, MAX_STEPS, ORIGINS, type Summary } from "../log.ts";
+import { readName } from "../store/players.ts";
+import { lineBatches, megabytes, toJson } from "./text.ts";
+
+const FORMAT = "reprise-recording";
+const VERSION = 1;
+const MAX_BYTES = megabytes(128);
+
+const whole = v.pipe(v.number(), v.safeInteger());
+const count = v.pipe(whole, v.minValue(0));
+const step = v.pipe(count, v.maxValue(MAX_STEPS, `a session has at most ${MAX_STEPS} steps`));
+/** Up to the end of the year 9000, which leaves the longest game inside four-digit years. */
+const time = v.pipe(count, v.maxValue(221_876_928_000_000));
+const text = v.pipe(
+  v.string(),
+  v.regex(/^[^\p{Cc}\p{Cs}]{1,1000}$/u, "it must be 1 to 1000 characters, none of them a control"),
+);
+const id = v.pipe(v.string(), v.regex(/^[0-9a-z-]{8,64}$/, "it is not a session id"));
+
+// Parsing drops unknown fields and puts the rest in this order, which is the file's.
+const HEADER = v.object({
+  id,
+  game: text,
+  rules: count,
+  options: v.unknown(),
+  seed: count,
+  freshSeed: v.boolean(),
+  epochMs: time,
+  startedMs: time,
+  origin: v.picklist(ORIGINS),
+  player: text,
+  city: v.nullable(text),
+  parent: v.nullable(id),
+  parentStep: v.nullable(step),
+});
+const END = v.object({
+  steps: step,
+  ending: v.nullable(text),
+  score: v.nullable(v.number()),
+  stopped: v.nullable(text),
+});
+const INPUT = v.object({ step, input: v.string(), ms: v.optional(count) });
+const DRAW = v.object({ step, draw: v.string(), min: whole, max: whole, value: whole });
+const CHECKPOINT = v.object({ step, checkpoint: v.record(v.string(), v.number()) });
+
+function parse<Schema extends v.GenericSchema>(
+  schema: Schema,
+  data: unknown,
+): v.InferOutput<Schema> {
+  const result = v.safeParse(schema, data, { abortEarly: true });
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  const cause = issue.input === undefined ? "it is missing" : issue.message.slice(0, 200);
+  throw new InputError(`${v.getDotPath(issue) ?? "the line"}: ${cause}`);
+}
+
+/** Holds a session from any source to what a recording may say. */
+export function checkSummary(summary: Summary): void {
+  parse(HEADER, summary);
+  parse(END, summary);
+  const { player, city } = summary;
+  if (city !== null) at("player", () => [readName(player), readName(city)]);
+}
+
+/** The file's text, in pieces. It ends without a newline, so that no shorter file is whole. */
+export function* writeRecording(log: Log): Generator<string> {
+  yield `${toJson({ format: FORMAT, version: VERSION, ...parse(HEADER, log) })}\n`;
+  for (const { step, input, draws, checkpoint } of eventsOf(log)) {
+    if (input) yield `${toJson({ step, input: input[1], ms: input[2] ?? undefined })}\n`;
+    for (const [, , draw, min, max, value] of draws) {
+      yield `${toJson({ step, draw, min, max, value })}\n`;
+    }
+    if (checkpoint) yield `${toJson({ step, checkpoint: checkpoint[1] })}\n`;
+  }
+  yield toJson({ end: true, ...parse(END, log) });
+}
+
+/** Reads a recording, checking its form. Only `verify` can say whether it is true. */
+export async function readRecording(name: string, bytes: AsyncIterable<Uint8Array>): Promise<Log> {
+  let log: Log | undefined, ended = false, number = 0;
+  for await (const batch of lineBatches(name, bytes, MAX_BYTES)) {
+    for (const line of batch) {
+      number++;
+      if (!line.trim()) continue;
+      at(`${name}:${number}`, () => {
+        if (ended) throw new InputError("there is more after the end marker");
+        if (log) ended = addEvent(log, readJson(line, "the recording is cut or damaged"));
+        else log = readHeader(readJson(line, "this is not a reprise recording, or it is cut"));
+      });
+    }
+  }
+  if (!log) throw new InputError(`${name}: the file is empty`);
+  if (!ended) throw new InputError(`${name}: the recording is cut: it has no end marker`);
+  return log;
+}
+
+function readJson(line: string, meaning: string): Record<string, unknown> {
+  try {
+    return Object(JSON.parse(line.trim()));
+  } catch {
+    throw new InputError(`the line is not JSON: ${meaning}`);
+  }
+}
+
+function readHeader(data: Record<string, unknown>): Log {
+  if (data.format !== FORMAT) throw new InputError("this is not a reprise recording");
+  if (data.version !== VERSION) {
+    throw new InputError(
+      `the recording has format version ${quote(data.version)}, and this reprise reads ${VERSION}` +
+        (Number(data.version) > VERSION ? "; a newer one is needed" : ""),
+    );
+  }
+  const unfinished = { steps: 0, ending: null, score: null, stopped: null };
+  return { ...parse(HEADER, data), ...unfinished, inputs: [], draws: [], checkpoints: [] };
+}
+
+/** Returns whether the line was the end marker. Until then, `log.steps` is the latest event's. */
+function addEvent(log: Log, data: Record<string, unknown>): boolean {
+  if (data.end === true) {
+    Object.assign(log, parse(END, data));
+    return true;
+  }
+  const latest = log.steps;
+  let twice = false;
+  if ("input" in data) {
+    const { step, input, ms = null } = parse(INPUT, data);
+    twice = log.inputs.at(-1)?.[0] === step;
+    log.inputs.push([log.steps = step, input, ms]);
+  } else if ("draw" in data) {
+    const { step, draw, min, max, value } = parse(DRAW, data);
+    const before = log.draws.at(-1);
+    log.draws.push([
+      log.steps = step,
+      before?.[0] === step ? before[1] + 1 : 0,
+      draw,
+      min,
+      max,
+      value,
+    ]);
+  } else if ("checkpoint" in data) {
+    const { step, checkpoint } = parse(CHECKPOINT, data);
+    twice = log.checkpoints.at(-1)?.[0] === step;
+    log.checkpoints.push([log.steps = step, checkpoint]);
+  } else throw new InputError("the line is no input, draw, checkpoint or end marker");
+  if (twice || log.steps < latest) throw new InputError(`step ${log.steps} is out of order`);
+  return false;
+}

@@ -1,0 +1,201 @@
+import { at, didYouMean, InputError, quote } from "../../games/errors.ts";
+import type { Game } from "../../games/game.ts";
+import { readSeed } from "../../games/rng.ts";
+import { Cursor } from "../cursor.ts";
+import { type Log, MAX_STEPS } from "../log.ts";
+import { changedOptions } from "../store/ranking.ts";
+import { readAssignment } from "./assignment.ts";
+import { lineBatches, megabytes, toJson } from "./text.ts";
+
+const MAX_BYTES = megabytes(16);
+/** Answers that are read past a game's end, in search of `@expect`, before a pipe is let go. */
+const MAX_SURPLUS = 10_000;
+
+export interface Answer {
+  line: number;
+  text: string;
+  times: number;
+}
+
+export interface Expectation {
+  line: number;
+  field: "score" | "ending" | "steps";
+  value: string | number;
+}
+
+/** What a player would type, one answer a line, and the directives around it. */
+export class Script {
+  game?: string;
+  rules?: number;
+  seed?: number;
+  epochMs?: number;
+  /** From `@set`, in order. */
+  readonly assignments: { line: number; key: string; value: string }[] = [];
+  readonly expectations: Expectation[] = [];
+  /** Whether a real-time game stops with the script, instead of idling to its end. */
+  stops = false;
+
+  readonly #batches: AsyncIterator<string[]>;
+  /** Answers read and not yet played, the next one at `#next`. */
+  #answers: Answer[] = [];
+  #next = 0;
+  #lines = 0;
+  #begun = false;
+
+  private constructor(readonly name: string, bytes: AsyncIterable<Uint8Array>) {
+    this.#batches = lineBatches(name, bytes, MAX_BYTES);
+  }
+
+  /** Reads a file whole, so that errors come before play; a pipe, up to its first answer. */
+  static async open(
+    name: string,
+    bytes: AsyncIterable<Uint8Array>,
+    kind: "file" | "pipe",
+  ): Promise<Script> {
+    const script = new Script(name, bytes);
+    while ((kind === "file" || !script.#begun) && await script.#read());
+    return script;
+  }
+
+  /** The next answer, with the number of times that it is still to be given. */
+  async peek(): Promise<Answer | undefined> {
+    while (this.#next === this.#answers.length) {
+      this.#answers = [];
+      this.#next = 0;
+      if (!await this.#read()) return;
+    }
+    return this.#answers[this.#next];
+  }
+
+  /** Uses up the next answer once, or with all its repeats. */
+  take(all = false): void {
+    if (all || --this.#answers[this.#next].times === 0) this.#next++;
+  }
+
+  /** Reads to the end. Returns the first answer that was not played, if there is one. */
+  async finish(): Promise<Answer | undefined> {
+    const unused = await this.peek();
+    for (let i = 0; i < MAX_SURPLUS && await this.peek(); i++) this.take(true);
+    return unused;
+  }
+
+  async #read(): Promise<boolean> {
+    const { done, value } = await this.#batches.next();
+    for (const text of done ? [] : value) {
+      const line = text.trim();
+      this.#lines++;
+      if (line && !line.startsWith("#")) at(`${this.name}:${this.#lines}`, () => this.#add(line));
+    }
+    return !done;
+  }
+
+  #add(line: string): void {
+    const text = withoutComment(line);
+    if (text.startsWith("@")) return this.#direct(text.slice(1).trimStart());
+    if (this.stops) throw new InputError("there is an answer after @stop");
+    const repeat = /\s[x×] ?(\d+)$/i.exec(text);
+    const times = Number(repeat?.[1] ?? 1);
+    if (times < 1 || times > MAX_STEPS) {
+      throw new InputError(`a repeat is from x1 to x${MAX_STEPS}, not ${quote(repeat![0].trim())}`);
+    }
+    const answer = text.slice(0, repeat?.index).trimEnd();
+    this.#answers.push({ line: this.#lines, text: unquote(answer), times });
+    this.#begun = true;
+  }
+
+  #direct(text: string): void {
+    const [word, rest] = firstWord(text);
+    const name = word.toLowerCase();
+    if (!DIRECTIVES.includes(name)) {
+      throw new InputError(
+        `unknown directive ${quote(`@${word}`)}.${didYouMean(name, DIRECTIVES)}`,
+      );
+    }
+    if (name === "stop") this.stops = true;
+    else if (name === "expect") this.expectations.push({ line: this.#lines, ...expectation(rest) });
+    else if (this.#begun) throw new InputError(`@${name} must come before the first answer`);
+    else if (name === "set") this.assignments.push({ line: this.#lines, ...readAssignment(rest) });
+    else if (name === "game") this.game = rest.toLowerCase();
+    else if (name === "seed") this.seed = readSeed(rest);
+    else if (name === "rules" && /^\d{1,9}$/.test(rest)) this.rules = Number(rest);
+    else if (name === "start" && /^\d{1,14}$/.test(rest)) this.epochMs = Number(rest);
+    else throw new InputError(`@${name} needs a whole number, not ${quote(rest)}`);
+  }
+}
+
+const DIRECTIVES = ["game", "rules", "seed", "start", "set", "expect", "stop"];
+
+/** `word rest`, which people also write as `word=rest` and `word: rest`. */
+function firstWord(text: string): [string, string] {
+  const [word] = /^[^\s=:]*/.exec(text)!;
+  return [word, text.slice(word.length).trimStart().replace(/^[=:]/, "").trimStart()];
+}
+
+function expectation(text: string): Omit<Expectation, "line"> {
+  const [word, value] = firstWord(text);
+  const field = word.toLowerCase();
+  if (field === "ending" && value) return { field, value: unquote(value) };
+  if ((field === "score" || field === "steps") && value && Number.isFinite(Number(value))) {
+    return { field, value: Number(value) };
+  }
+  throw new InputError(`@expect takes "score N", "steps N" or "ending NAME", not ${quote(text)}`);
+}
+
+/** A comment starts at a `#` that follows a space outside double quotes. */
+function withoutComment(line: string): string {
+  let quoted = false;
+  for (let i = 1, char = line[0]; i < line.length; char = line[i++]) {
+    if (char === '"') quoted = !quoted;
+    else if (quoted && char === "\\") i++;
+    else if (!quoted && line[i] === "#" && /\s/.test(char)) return line.slice(0, i).trimEnd();
+  }
+  return line;
+}
+
+function unquote(text: string): string {
+  if (!text.startsWith('"')) return text;
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new InputError("text in quotes must be one JSON string");
+  }
+}
+
+function quoteIfNeeded(text: string): string {
+  return /^$|^[\s@]|[#"\p{C}]|\s$|\s[x×] ?\d+$/iu.test(text) ? toJson(text) : text;
+}
+
+/** The lines that set up a game. */
+export function* writeSetup(game: Game, log: Log): Generator<string> {
+  yield `@game ${log.game}\n@rules ${log.rules}\n@seed ${log.seed}\n`;
+  if (log.epochMs) yield `@start ${log.epochMs}\n`;
+  for (const [key, value] of Object.entries(changedOptions(game, log.options))) {
+    yield `@set ${key}=${toJson(value)}\n`;
+  }
+}
+
+/** A line for each run of equal inputs. */
+export function* writeAnswers(inputs: Iterable<string>): Generator<string> {
+  let latest = "", times = 0;
+  const line = (): string => `${quoteIfNeeded(latest)}${times > 1 ? ` x${times}` : ""}\n`;
+  for (const input of inputs) {
+    if (times > 0 && input !== latest) {
+      yield line();
+      times = 0;
+    }
+    latest = input;
+    times++;
+  }
+  if (times > 0) yield line();
+}
+
+/** A script that plays `log` again, and expects its result. */
+export function* writeScript(game: Game, log: Log): Generator<string> {
+  yield `# Session ${log.id}\n`;
+  yield* writeSetup(game, log);
+  yield* writeAnswers(function* (): Generator<string> {
+    for (const cursor = new Cursor(game, log); !cursor.atEnd; cursor.forward()) yield cursor.input;
+  }());
+  if (log.ending === null) yield "@stop\n";
+  else yield `@expect ending ${quoteIfNeeded(log.ending)}\n@expect score ${log.score}\n`;
+}

@@ -1,0 +1,78 @@
+import { InputError, messageOf } from "../../games/errors.ts";
+
+/** The longest line of a script, a recording, a bot's reply or a request to `env`. */
+export const MAX_LINE_LENGTH = 65_536;
+
+export function megabytes(count: number): number {
+  return count * 1024 * 1024;
+}
+
+/** Why a file could not be read or written, without the system call's details. */
+export function fileTrouble(error: unknown): string {
+  if (error instanceof Deno.errors.NotFound) return "no such file or folder";
+  return messageOf(error).replace(/ \(os error.*/s, "").replace(
+    /^\w(?=[a-z])/,
+    (c) => c.toLowerCase(),
+  );
+}
+
+function decode(decoder: TextDecoder, bytes?: Uint8Array): string {
+  try {
+    return decoder.decode(bytes, { stream: bytes !== undefined });
+  } catch {
+    throw new InputError("it is not UTF-8 text; save it as UTF-8");
+  }
+}
+
+/**
+ * The lines of a stream, a batch for each read, without their ends (LF, CRLF or CR) or a BOM.
+ * An error's message begins with `name`.
+ */
+export async function* lineBatches(
+  name: string,
+  stream: AsyncIterable<Uint8Array>,
+  maxBytes = Infinity,
+): AsyncGenerator<string[]> {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  let rest = "", afterCr = false, size = 0, count = 0, place = name;
+  try {
+    for await (const bytes of stream) {
+      if ((size += bytes.length) > maxBytes) {
+        throw new InputError(`it is larger than the limit of ${maxBytes / 1024} KB`);
+      }
+      const text = decode(decoder, bytes);
+      const lines = (rest + (afterCr ? text.replace(/^\n/, "") : text)).split(/\r\n|\r|\n/);
+      afterCr = text.endsWith("\r");
+      const long = lines.findIndex((line) => line.length > MAX_LINE_LENGTH);
+      if (long >= 0) {
+        place = `${name}:${count + long + 1}`;
+        throw new InputError(`the line is longer than the limit of ${MAX_LINE_LENGTH} characters`);
+      }
+      rest = lines.pop()!;
+      count += lines.length;
+      if (lines.length) yield lines;
+    }
+    decode(decoder);
+  } catch (cause) {
+    throw new InputError(`${place}: ${fileTrouble(cause)}`, { cause });
+  }
+  if (rest) yield [rest];
+}
+
+/** As {@link lineBatches}, a line at a time. */
+export async function* lines(...source: Parameters<typeof lineBatches>): AsyncGenerator<string> {
+  for await (const batch of lineBatches(...source)) yield* batch;
+}
+
+/** A file's bytes. It is opened at the first read, so that `lineBatches` names its failure. */
+export async function* fileBytes(path: string): AsyncGenerator<Uint8Array> {
+  yield* (await Deno.open(path)).readable;
+}
+
+/** JSON that is safe on a terminal too: `JSON.stringify` leaves DEL, C1 and bidi controls raw. */
+export function toJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, undefined, indent).replace(
+    /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}

@@ -1,0 +1,94 @@
+/** Who gave the inputs. */
+export const ORIGINS = ["live", "script", "bot", "library"] as const;
+export type Origin = typeof ORIGINS[number];
+
+/** 69 hours of flappy. It bounds the work that a recording can ask for. */
+export const MAX_STEPS = 5_000_000;
+
+/** What is known of a session before its first step. */
+export interface Header {
+  id: string;
+  game: string;
+  rules: number;
+  options: unknown;
+  seed: number;
+  /** Whether the seed came from `crypto`, so that no one knew it. */
+  freshSeed: boolean;
+  /** The time of day that the game was told. A branch keeps its parent's. */
+  epochMs: number;
+  /** When the session was really played. */
+  startedMs: number;
+  origin: Origin;
+  player: string;
+  /** Set when the player is a registered one. */
+  city: string | null;
+  parent: string | null;
+  parentStep: number | null;
+}
+
+/** A session without its rows. Ending and score are null while it is unfinished. */
+export interface Summary extends Header {
+  steps: number;
+  ending: string | null;
+  score: number | null;
+  /** Why a bot's game was given up, such as `step_cap`. */
+  stopped: string | null;
+}
+
+// Step n is the nth input; step 0 is the set-up.
+export type InputRow = [step: number, input: string, ms: number | null];
+export type DrawRow = [
+  step: number,
+  ord: number,
+  label: string,
+  min: number,
+  max: number,
+  value: number,
+];
+export type CheckpointRow = [step: number, state: Record<string, number>];
+export type Row = InputRow | DrawRow | CheckpointRow;
+
+/** A whole session as data. Rows are in step order, and idle ticks have no input row. */
+export interface Log extends Summary {
+  inputs: InputRow[];
+  draws: DrawRow[];
+  checkpoints: CheckpointRow[];
+}
+
+/** The index of the first row after `step`. */
+export function indexAfter(rows: readonly Row[], step: number): number {
+  let low = 0, high = rows.length;
+  while (low < high) {
+    const middle = low + high >>> 1;
+    if (rows[middle][0] <= step) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The rows of the steps from `first` to `last`. */
+export function rowsOf<T extends Row>(rows: readonly T[], first: number, last = first): T[] {
+  return rows.slice(indexAfter(rows, first - 1), indexAfter(rows, last));
+}
+
+/** The rows of each step that has any, in order. */
+export function* eventsOf(
+  log: Log,
+): Generator<{ step: number; input?: InputRow; draws: DrawRow[]; checkpoint?: CheckpointRow }> {
+  const tables = [log.inputs, log.draws, log.checkpoints];
+  for (let step = -Infinity;;) {
+    const after = step;
+    step = Math.min(...tables.map((rows) => rows[indexAfter(rows, after)]?.[0] ?? Infinity));
+    if (step === Infinity) return;
+    const [input] = rowsOf(log.inputs, step), [checkpoint] = rowsOf(log.checkpoints, step);
+    yield { step, input, draws: rowsOf(log.draws, step), checkpoint };
+  }
+}
+
+export function describeDraw([, , label, min, max, value]: DrawRow): string {
+  return `${label}=${value} (${min}..${max})`;
+}
+
+export function shortId(id: string): string {
+  return id.slice(0, 8);
+}

@@ -1,0 +1,85 @@
+import stringWidth from "string-width";
+
+/** A line as terminal cells. A wide character is followed by an empty cell. */
+export interface Cells {
+  readonly chars: string | readonly string[];
+  /** Each cell's SGR parameters. Absent for plain ASCII, where `chars` is the line itself. */
+  readonly styles?: readonly string[];
+}
+
+const SGR = /\x1b\[([\d;:]*)m/g;
+const CONTROL = /[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069]/gu;
+/** ASCII, Latin letters, and the lines and blocks that games draw with: one cell each. */
+const NARROW = /^[ -~\xa1-\xac\xae-\u024f\u2010-\u2027\u2190-\u2193\u2500-\u259f]*$/;
+
+/** Text that can do nothing to a terminal: each control character is shown as `�`. */
+export function inert(text: string): string {
+  return text.replace(CONTROL, "�");
+}
+
+/** As {@link inert}, but colour codes are kept and closed at the end, or dropped. */
+export function safeLine(line: string, colour: boolean): string {
+  const parts = line.split(SGR);
+  const text = parts.map((part, i) => i % 2 ? (colour ? `\x1b[${part}m` : "") : inert(part));
+  return text.join("") + (colour && parts.length > 1 ? "\x1b[m" : "");
+}
+
+export function widthOf(line: string): number {
+  const text = safeLine(line, false);
+  return NARROW.test(text) ? text.length : stringWidth(text);
+}
+
+/** For each code that turns something off, what it turns off. */
+const CANCELS: Record<number, string[]> = {
+  22: ["1", "2"],
+  23: ["3"],
+  24: ["4"],
+  25: ["5"],
+  27: ["7"],
+  29: ["9"],
+  39: ["fg"],
+  49: ["bg"],
+};
+
+/** Folds SGR parameters into `style`, so that a style stays short however many codes made it. */
+function restyle(style: Map<string, string>, parameters: string): void {
+  const codes = parameters.split(";");
+  for (let i = 0; i < codes.length; i++) {
+    const code = parseInt(codes[i]) || 0;
+    const length = codes[i] === "38" || codes[i] === "48" ? (codes[i + 1] === "5" ? 3 : 5) : 1;
+    const whole = codes.slice(i, i + length).join(";").slice(0, 24);
+    i += length - 1;
+    if (code === 0) style.clear();
+    else if (code in CANCELS) { for (const slot of CANCELS[code]) style.delete(slot); }
+    else if ([1, 2, 3, 4, 5, 7, 9].includes(code)) style.set(String(code), String(code));
+    else if ((code >= 30 && code <= 38) || (code >= 90 && code <= 97)) style.set("fg", whole);
+    else if ((code >= 40 && code <= 48) || (code >= 100 && code <= 107)) style.set("bg", whole);
+  }
+}
+
+let graphemes: Intl.Segmenter | undefined;
+
+/** The cells of `line` that fit in `columns`. */
+export function toCells(line: string, columns: number, colour: boolean): Cells {
+  if (!/[^ -~]/.test(line)) return { chars: line.length > columns ? line.slice(0, columns) : line };
+  const chars: string[] = [], styles: string[] = [];
+  const style = new Map<string, string>();
+  for (const [i, part] of line.split(SGR).entries()) {
+    if (i % 2) {
+      if (colour) restyle(style, part);
+      continue;
+    }
+    const codes = [...style.values()].join(";");
+    const narrow = NARROW.test(part);
+    for (const piece of narrow ? part : (graphemes ??= new Intl.Segmenter()).segment(inert(part))) {
+      const char = typeof piece === "string" ? piece : piece.segment;
+      const width = narrow ? 1 : stringWidth(char);
+      if (chars.length + width > columns) return { chars, styles };
+      for (let cell = 0; cell < width; cell++) {
+        chars.push(cell ? "" : char);
+        styles.push(codes);
+      }
+    }
+  }
+  return { chars, styles };
+}

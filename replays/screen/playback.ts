@@ -1,0 +1,50 @@
+import type { Ask } from "../../games/ask.ts";
+import { ink } from "../../games/frame.ts";
+import type { Cursor } from "../cursor.ts";
+
+/** The line under the frame, and how long it stays. */
+export interface Beat {
+  line: string;
+  ms: number;
+}
+
+/** A longer wait is shortened to this. */
+const LONGEST_MS = 3000;
+/** The pace of scripts and bots, which take no time of their own. */
+const UNTIMED_MS = 900;
+const KEYSTROKE_MS = 150;
+const READY_MS = 800;
+
+export const SIGNAL = ink(["bold", "inverse", "red"], " NOW! Press Space or Enter ");
+
+export function promptLine(ask: Ask, typed = ""): string {
+  return `${ask.prompt.trimEnd()} ${ink("cyan", ">")} ${typed}`;
+}
+
+/** How `input` is shown being given, by a player who took `ms` over it. */
+export function beats(ask: Ask, input: string, ms: number | null): Beat[] {
+  if (ask.kind === "tick") return [{ line: "", ms: ask.micros / 1000 }];
+  if (ask.kind === "reaction") {
+    return [
+      { line: ask.prompt, ms: READY_MS },
+      { line: SIGNAL, ms: Math.min(Number(input), LONGEST_MS) },
+      { line: `${SIGNAL} ${input} ms`, ms: 2 * KEYSTROKE_MS },
+    ];
+  }
+  const total = Math.min(ms ?? UNTIMED_MS, LONGEST_MS);
+  const chars = [...input];
+  const keystroke = Math.min(KEYSTROKE_MS, total / (chars.length + 2));
+  return [
+    { line: promptLine(ask), ms: total - keystroke * (chars.length + 1) },
+    ...chars.map((_, i) => ({
+      line: promptLine(ask, chars.slice(0, i + 1).join("")),
+      // The whole answer stays a moment longer, as it does before Enter.
+      ms: i === chars.length - 1 ? 2 * keystroke : keystroke,
+    })),
+  ];
+}
+
+/** The beats of the step after the cursor's. */
+export function nextBeats(cursor: Cursor): Beat[] {
+  return beats(cursor.session.ask, cursor.input, cursor.next?.[2] ?? null);
+}

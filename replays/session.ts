@@ -1,0 +1,170 @@
+import type { Ask } from "../games/ask.ts";
+import { at, InputError, messageOf, quote } from "../games/errors.ts";
+import type { Frame } from "../games/frame.ts";
+import type { Game, Outcome, Run } from "../games/game.ts";
+import { type Rng, SeededRng } from "../games/rng.ts";
+import { type Header, indexAfter, type Log, MAX_STEPS } from "./log.ts";
+
+/** A game threw. Its log holds the steps before the one that failed. */
+export class GameError extends InputError {
+  constructor(game: Game, readonly step: number, cause: unknown) {
+    // A bug needs its place in the author's module; a bad setting explains itself.
+    const place = cause instanceof Error && !(cause instanceof InputError) &&
+      cause.stack?.match(/file:[^\s)]+/g)?.find((url) => !url.includes("/games/rng.ts:"));
+    const where = place ? ` (${place.split("/").at(-1)})` : "";
+    super(`${game.id} stopped at step ${step}: ${messageOf(cause)}${where}`, { cause });
+  }
+}
+
+export function freshSeed(): number {
+  const [low, high] = crypto.getRandomValues(new Uint32Array(2));
+  return (high >>> 11) * 4294967296 + low;
+}
+
+/** Starts a new session. What `given` leaves out is new, now, or the default. */
+export function startSession<View>(
+  game: Game<unknown, View>,
+  given: Pick<Header, "origin" | "player"> & Partial<Header>,
+): Session<View> {
+  const now = Date.now();
+  return new Session(game, {
+    id: given.id ?? crypto.randomUUID(),
+    game: game.id,
+    rules: game.rules,
+    options: given.options ?? {},
+    seed: given.seed ?? freshSeed(),
+    freshSeed: given.seed === undefined,
+    epochMs: given.epochMs ?? now,
+    startedMs: now,
+    origin: given.origin,
+    player: given.player,
+    city: given.city ?? null,
+    parent: given.parent ?? null,
+    parentStep: given.parentStep ?? null,
+  });
+}
+
+/** The one place that steps a game and logs it. */
+export class Session<View = unknown> {
+  readonly log: Log;
+  readonly #run: Run<View>;
+  readonly #rng: SeededRng;
+  #step = 0;
+  #drawn = 0;
+
+  constructor(readonly game: Game<unknown, View>, header: Header) {
+    const options = at(game.id, () => game.options(header.options));
+    // Spelt out, so that every log has one shape and `step` stays fast.
+    this.log = {
+      id: header.id,
+      game: header.game,
+      rules: header.rules,
+      options,
+      seed: header.seed,
+      freshSeed: header.freshSeed,
+      epochMs: header.epochMs,
+      startedMs: header.startedMs,
+      origin: header.origin,
+      player: header.player,
+      city: header.city,
+      parent: header.parent,
+      parentStep: header.parentStep,
+      steps: 0,
+      ending: null,
+      score: null,
+      stopped: null,
+      inputs: [],
+      draws: [],
+      checkpoints: [],
+    };
+    this.#rng = new SeededRng(header.seed);
+    const rng: Rng = { int: (label, min, max) => this.#draw(label, min, max) };
+    this.#run = this.#guard(() => game.start(options, { rng, epochMs: header.epochMs }));
+    this.#guard(() => this.#settle());
+  }
+
+  get ask(): Ask {
+    return this.#run.ask;
+  }
+
+  get outcome(): Outcome | undefined {
+    return this.#run.outcome;
+  }
+
+  /** The final score, or else the one so far. */
+  get score(): number {
+    return this.log.score ?? this.checkpoint().score ?? 0;
+  }
+
+  #draw(label: string, min: number, max: number): number {
+    const value = this.#rng.int(label, min, max);
+    this.log.draws.push([this.#step, this.#drawn++, label, min, max, value]);
+    return value;
+  }
+
+  /** Plays a canonical input (see `readAnswer`), which the player took `ms` to give. */
+  step(input: string, ms: number | null = null): void {
+    const { log } = this;
+    const step = this.#step = log.steps + 1;
+    this.#drawn = 0;
+    try {
+      if (step > MAX_STEPS) throw new InputError(`a session has at most ${MAX_STEPS} steps`);
+      const { ask } = this.#run;
+      const idle = ask.kind === "tick" && input === ask.idle;
+      this.#run.step(input);
+      this.#settle();
+      if (!idle) log.inputs.push([step, input, ms]);
+      log.steps = step;
+    } catch (cause) {
+      log.draws.length = indexAfter(log.draws, step - 1);
+      throw new GameError(this.game, step, cause);
+    }
+  }
+
+  /** Logs a checkpoint at each prompt, each hundredth step and the ending. */
+  #settle(): void {
+    const run = this.#run;
+    const { outcome } = run;
+    if (outcome === undefined && run.ask.kind === "tick" && (this.#step % 100 || !this.#step)) {
+      return;
+    }
+    if (outcome && !(typeof outcome.ending === "string" && Number.isFinite(outcome.score))) {
+      throw new TypeError(`an outcome needs an ending and a finite score, not ${quote(outcome)}`);
+    }
+    this.log.checkpoints.push([this.#step, { ...run.checkpoint() }]);
+    if (outcome) {
+      this.log.ending = outcome.ending;
+      this.log.score = outcome.score;
+    }
+  }
+
+  view(): View {
+    return this.#guard(() => this.#run.view());
+  }
+
+  frame(): Frame {
+    return this.#guard(() => this.game.render(this.#run.view()));
+  }
+
+  checkpoint(): Record<string, number> {
+    return this.#guard(() => this.#run.checkpoint());
+  }
+
+  #guard<T>(call: () => T): T {
+    try {
+      return call();
+    } catch (cause) {
+      throw new GameError(this.game, this.#step, cause);
+    }
+  }
+}
+
+/** `game` as it was under the version `rules`. */
+export function underRules(game: Game, rules: number): Game {
+  const found = [game, ...game.earlier ?? []].find((version) => version.rules === rules);
+  if (found) return found;
+  throw new InputError(
+    `it needs version ${rules} of ${game.id}'s rules, and this ${game.id} has ${game.rules}` +
+      (rules > game.rules ? "; upgrade to run it" : " without that one in `earlier`"),
+  );
+}

@@ -1,0 +1,54 @@
+import type { Game } from "../../games/game.ts";
+import { LEAGUES } from "../../games/leagues.ts";
+import type { Header } from "../log.ts";
+import type { Database } from "./database.ts";
+
+/** Why a session is not ranked: the values of `sessions.unranked`, and what they mean. */
+export const UNRANKED = {
+  branch: "continued from another session",
+  script: "played by a script",
+  bot: "played by a bot",
+  library: "played by a program",
+  seed: "played from a chosen seed",
+  options: "played with changed options",
+  guest: "played as a guest",
+  duplicate: "a copy of a ranked game",
+} as const;
+export type Unranked = keyof typeof UNRANKED;
+
+/** The options of a session that are not `game`'s defaults. */
+export function changedOptions(game: Game, options: unknown): Record<string, unknown> {
+  const defaults: Record<string, unknown> = Object(game.options({}));
+  return Object.fromEntries(
+    Object.entries(Object(options))
+      .filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(defaults[key])),
+  );
+}
+
+export function whyUnranked(game: Game, header: Header): Unranked | null {
+  if (header.parent !== null) return "branch";
+  if (header.origin !== "live") return header.origin;
+  if (!header.freshSeed) return "seed";
+  const changed = Object.keys(changedOptions(game, game.options(header.options)));
+  if (changed.some((key) => !game.freeOptions?.includes(key))) return "options";
+  return LEAGUES.has(game.id) && header.city === null ? "guest" : null;
+}
+
+/**
+ * A fresh seed comes up once, so finished sessions that share one are copies of a game. The
+ * earliest stays ranked, whichever was stored first.
+ */
+export function settleDuplicates(
+  db: Database,
+  { game, seed }: Pick<Header, "game" | "seed">,
+): void {
+  const copies = `game = ?1 AND seed = ?2 AND fresh_seed = 1 AND score IS NOT NULL
+    AND coalesce(unranked, 'duplicate') = 'duplicate'`;
+  db.run(
+    `UPDATE sessions SET unranked = iif(
+       key = (SELECT key FROM sessions WHERE ${copies} ORDER BY started_ms, id), NULL, 'duplicate')
+     WHERE ${copies}`,
+    game,
+    seed,
+  );
+}

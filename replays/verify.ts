@@ -1,0 +1,125 @@
+import { InputError, messageOf, quote } from "../games/errors.ts";
+import type { Game } from "../games/game.ts";
+import { BadInput, Cursor } from "./cursor.ts";
+import { type CheckpointRow, describeDraw, type DrawRow, type Log, type Row } from "./log.ts";
+import { GameError } from "./session.ts";
+
+/** The first place where a session differs from what its seed, options and inputs give. */
+export interface Mismatch {
+  /** The step: 0 for the set-up, n for the nth input. */
+  readonly step: number;
+  /** What differs, such as `draw roll`, `checkpoint high`, `input` or `score`. */
+  readonly field: string;
+  /** What running the game again gives. Null stands for nothing. */
+  readonly expected: string | number | null;
+  /** What the session holds. Null stands for nothing. */
+  readonly found: string | number | null;
+}
+
+export function describeMismatch({ step, field, expected, found }: Mismatch): string {
+  return `step ${step}, ${field}: expected ${expected ?? "none"}, found ${found ?? "none"}`;
+}
+
+/** Comparing as it goes keeps a false claim of millions of steps cheap to refuse. */
+const STRIDE = 1000;
+
+/** Runs `log` again and compares every draw, every checkpoint and the outcome. */
+export function verify(game: Game, log: Log): Mismatch | undefined {
+  let cursor: Cursor;
+  try {
+    cursor = new Cursor(game, log);
+  } catch (error) {
+    return failure(error);
+  }
+  const replay = cursor.session.log;
+  const draws = comparer(replay.draws, log.draws, compareDraws);
+  const checkpoints = comparer(replay.checkpoints, log.checkpoints, compareCheckpoints);
+  while (true) {
+    let stop: Mismatch | undefined;
+    try {
+      cursor.seek(cursor.step + STRIDE);
+    } catch (error) {
+      stop = failure(error);
+    }
+    const done = !stop && cursor.atEnd;
+    const upTo = done ? Infinity : cursor.step;
+    // Within a step the order is that of cause and effect, and the sort keeps it.
+    const [first] = [draws(upTo), done ? compareEnds(replay, log) : stop, checkpoints(upTo)]
+      .filter((mismatch) => mismatch !== undefined).sort((a, b) => a.step - b.step);
+    if (first || done) return first;
+  }
+}
+
+function failure(error: unknown): Mismatch {
+  if (error instanceof BadInput) {
+    return { step: error.step, field: "input", expected: error.expected, found: error.found };
+  }
+  if (!(error instanceof InputError)) throw error;
+  const [step, field] = error instanceof GameError ? [error.step, "game"] : [0, "options"];
+  return { step, field, expected: "no error", found: messageOf(error.cause) };
+}
+
+/** Compares two growing lists of rows, going on from where the last call stopped. */
+function comparer<T extends Row>(
+  expected: T[],
+  found: T[],
+  compare: (step: number, expected?: T, found?: T) => Mismatch | undefined,
+): (upTo: number) => Mismatch | undefined {
+  let i = 0;
+  return (upTo) => {
+    for (; i < expected.length || (i < found.length && found[i][0] <= upTo); i++) {
+      const a = expected.at(i), b = found.at(i);
+      const step = Math.min(a?.[0] ?? Infinity, b?.[0] ?? Infinity);
+      const mismatch = compare(
+        step,
+        a?.[0] === step ? a : undefined,
+        b?.[0] === step ? b : undefined,
+      );
+      if (mismatch) return mismatch;
+    }
+  };
+}
+
+function compareDraws(step: number, a?: DrawRow, b?: DrawRow): Mismatch | undefined {
+  if (a && b && a[2] === b[2] && a[3] === b[3] && a[4] === b[4]) {
+    if (a[5] !== b[5]) return { step, field: `draw ${a[2]}`, expected: a[5], found: b[5] };
+    if (a[1] !== b[1]) return { step, field: `draw ${a[2]} order`, expected: a[1], found: b[1] };
+    return;
+  }
+  const [expected, found] = [a, b].map((draw) => draw ? describeDraw(draw) : null);
+  return { step, field: `draw ${(a ?? b)![2]}`, expected, found };
+}
+
+function compareCheckpoints(
+  step: number,
+  a?: CheckpointRow,
+  b?: CheckpointRow,
+): Mismatch | undefined {
+  for (const name in { ...a?.[1], ...b?.[1] }) {
+    const expected = a?.[1][name] ?? null, found = b?.[1]?.[name] ?? null;
+    if (expected !== found) return { step, field: `checkpoint ${name}`, expected, found };
+  }
+  if (!a || !b) {
+    const [expected, found] = [a, b].map((row) => row ? quote(row[1]) : null);
+    return { step, field: "checkpoint", expected, found };
+  }
+}
+
+function compareEnds(replay: Log, log: Log): Mismatch | undefined {
+  const step = replay.steps;
+  if (step < log.steps) {
+    return {
+      step,
+      field: "ending",
+      expected: replay.ending,
+      found: `play until step ${log.steps}`,
+    };
+  }
+  for (const field of ["steps", "ending", "score"] as const) {
+    if (replay[field] !== log[field]) {
+      return { step, field, expected: replay[field], found: log[field] };
+    }
+  }
+  const late = log.inputs.find((row) => row[0] > step);
+  return late && { step: late[0], field: "input", expected: null, found: late[1] };
+}
