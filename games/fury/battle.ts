@@ -31,19 +31,33 @@ function deploy(size: number, tanks: number, nuke: boolean, rng: Rng): number[] 
   return cells;
 }
 
-function shotAsk(cells: readonly number[], size: number): Ask {
-  return {
-    id: "shot",
-    prompt: `Your shot (row A-${rowLetter(size - 1)}, column 1-${size})?`,
-    kind: "text",
-    parse: parseShot,
-    // Listing the cells costs far more than a step, and most players never look.
-    get candidates(): string[] {
+/** The question for a shot. Its candidates cost far more than a step, so they are made on demand. */
+class ShotAsk {
+  // An own property survives spreading and JSON. One getter serves every battle, because a fresh
+  // getter in an object literal takes V8 longer than a whole battle does.
+  static readonly #CANDIDATES = {
+    enumerable: true,
+    get(this: ShotAsk): string[] {
       const unshot: string[] = [];
-      cells.forEach((state, cell) => state < SHOT && unshot.push(cellName(cell, size)));
+      this.#cells.forEach((state, cell) => state < SHOT && unshot.push(cellName(cell, this.#size)));
       return unshot;
     },
   };
+
+  readonly id = "shot";
+  readonly kind = "text";
+  readonly prompt: string;
+  readonly parse = parseShot;
+  declare readonly candidates: string[];
+  readonly #cells: readonly number[];
+  readonly #size: number;
+
+  constructor(cells: readonly number[], size: number) {
+    this.prompt = `Your shot (row A-${rowLetter(size - 1)}, column 1-${size})?`;
+    this.#cells = cells;
+    this.#size = size;
+    Object.defineProperty(this, "candidates", ShotAsk.#CANDIDATES);
+  }
 }
 
 function columnAsk(cells: readonly number[], size: number, letter: string): Ask {
@@ -81,7 +95,7 @@ export class Battle implements Run<FuryView> {
     this.#turnsLeft = turns;
     this.#nukeHidden = nuke;
     this.#cells = deploy(size, tanks, nuke, rng);
-    this.ask = this.#shotAsk = shotAsk(this.#cells, size);
+    this.ask = this.#shotAsk = new ShotAsk(this.#cells, size);
   }
 
   step(input: string): void {
