@@ -1,0 +1,75 @@
+import type { FuryView } from "../../games/fury/fury.ts";
+import { cellName, rowOf } from "../../games/fury/shot.ts";
+import type { Bot } from "../bot.ts";
+
+/** The cells that share a side with each cell, where cells are numbered in row order. */
+function neighboursOn(size: number): number[][] {
+  return Array.from({ length: size * size }, (_, cell) => {
+    const column = cell % size;
+    return [cell - size, column > 0 ? cell - 1 : -1, column < size - 1 ? cell + 1 : -1, cell + size]
+      .filter((other) => other >= 0 && other < size * size);
+  });
+}
+
+/**
+ * How likely each unshot cell is to hold a tank, up to a common factor. Every way to lay tanks
+ * over the hits is tried; the other tanks are taken to lie anywhere, independently of each other.
+ */
+function density({ board, tanks }: FuryView, neighbours: number[][]): number[] {
+  const marks = [...board.join("")];
+  const odds = marks.map(() => 0);
+  const guessed: number[] = [];
+
+  function lay(left: number): void {
+    const hit = marks.indexOf("!");
+    if (hit < 0) return weigh(left);
+    if (left === 0) return;
+    for (const other of neighbours[hit]) {
+      const mark = marks[other];
+      if (mark !== "!" && mark !== "~") continue;
+      marks[hit] = marks[other] = "T";
+      guessed.push(other);
+      lay(left - 1);
+      guessed.pop();
+      marks[hit] = "!";
+      marks[other] = mark;
+    }
+  }
+
+  function weigh(left: number): void {
+    let places = 0;
+    const room = marks.map((mark, cell) => {
+      let count = 0;
+      if (mark === "~") { for (const other of neighbours[cell]) if (marks[other] === "~") count++; }
+      places += count / 2;
+      return count;
+    });
+    let ways = 1;
+    for (let i = 1; i <= left; i++) ways *= places / i;
+    if (ways === 0) return;
+    for (const cell of guessed) odds[cell] += ways;
+    if (left > 0) room.forEach((count, cell) => odds[cell] += ways * left * count / places);
+  }
+
+  lay(tanks);
+  return odds;
+}
+
+/** Shoots where a tank is likeliest, within the row if one is already chosen. */
+export const best: Bot<FuryView> = () => {
+  let neighbours: number[][] | undefined;
+  return (view) => {
+    const size = view.board.length;
+    const odds = density(view, neighbours ??= neighboursOn(size));
+    let target = 0, most = -1;
+    for (let row = 0; row < size; row++) {
+      if (view.row !== null && row !== rowOf(view.row)) continue;
+      for (let column = 0; column < size; column++) {
+        if (view.board[row][column] !== "~") continue;
+        const cell = row * size + column;
+        if (odds[cell] > most) [target, most] = [cell, odds[cell]];
+      }
+    }
+    return view.row === null ? cellName(target, size) : target % size + 1;
+  };
+};
