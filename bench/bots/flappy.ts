@@ -76,7 +76,8 @@ class Pilot {
       if (doomed.has(key)) return false;
       // The old plan goes first: a new roll seldom changes more than its end.
       onOld &&= depth < old.length;
-      const first = onOld ? old[depth].flap : wantsFlap(bird, roll?.gap ?? view.height / 2);
+      const aim = view.rolls.at(next)?.gap ?? view.height / 2;
+      const first = onOld ? old[depth].flap : wantsFlap(bird, aim);
       for (const flap of [first, !first]) {
         // To hold a flap sooner than the tick of the last lift changes nothing.
         if (flap && bird.liftIn + (bird.lifts - 1) * this.#pace[4] > this.#tick) continue;
