@@ -1,4 +1,5 @@
 import type { Ask } from "../games/ask.ts";
+import { InputError } from "../games/errors.ts";
 import type { Rng } from "../games/rng.ts";
 
 /**
@@ -8,3 +9,20 @@ import type { Rng } from "../games/rng.ts";
 export type Bot<View = unknown> = (
   rng: Rng,
 ) => (view: View, ask: Ask) => string | number | Promise<string | number>;
+
+/** A bot lost its game by its own fault. */
+export class BotFailure extends InputError {
+  constructor(
+    readonly reason: "bot_threw" | "bot_hung" | "bot_exited" | "bot_illegal" | "bot_flooded",
+    detail: string,
+    options?: ErrorOptions,
+  ) {
+    super(`the bot ${detail}`, options);
+  }
+}
+
+/** An ask as data, without the game's parser, which could be probed for secrets. */
+export function plainAsk(ask: Ask): Ask {
+  if (ask.kind !== "text") return ask;
+  return { id: ask.id, prompt: ask.prompt, kind: ask.kind, candidates: ask.candidates };
+}

@@ -3,6 +3,12 @@ import { closest, distance } from "fastest-levenshtein";
 /** Something that the user gave is wrong. The message is all that they need to see. */
 export class InputError extends Error {}
 
+/** A session is not what its seed, options and inputs give. */
+export class VerificationError extends InputError {}
+
+/** A database or an output file cannot be read or written. */
+export class StorageError extends Error {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
@@ -12,7 +18,9 @@ export function at<T>(place: string, read: () => T): T {
   try {
     return read();
   } catch (cause) {
-    throw new InputError(`${place}: ${messageOf(cause)}`, { cause });
+    if (cause instanceof StorageError) throw cause;
+    const Kind = cause instanceof VerificationError ? VerificationError : InputError;
+    throw new Kind(`${place}: ${messageOf(cause)}`, { cause });
   }
 }
 

@@ -17,8 +17,8 @@ function mix(x: number): number {
 
 /** One label's numbers: Chris Doty-Humphrey's sfc32. Stored sessions depend on every bit of it. */
 class Stream {
-  // A typed array, because V8 boxes object fields that outgrow 31 bits on some builds.
-  readonly #state = new Int32Array(4);
+  // Not a typed array: making one costs more than a whole FURY move.
+  readonly #state = [0, 0, 0, 0];
 
   constructor(seed: number, readonly label: string) {
     if (typeof label !== "string" || !/^[^\p{Cc}\p{Cs}]{1,100}$/u.test(label)) {
@@ -38,10 +38,11 @@ class Stream {
   next(): number {
     const state = this.#state;
     const b = state[1], c = state[2];
-    const result = state[0] + b + state[3]++ | 0;
+    const result = state[0] + b + state[3] | 0;
+    state[3] = state[3] + 1 | 0;
     state[0] = b ^ b >>> 9;
-    state[1] = c + (c << 3);
-    state[2] = (c << 21 | c >>> 11) + result;
+    state[1] = c + (c << 3) | 0;
+    state[2] = (c << 21 | c >>> 11) + result | 0;
     return result >>> 0;
   }
 }

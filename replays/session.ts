@@ -21,13 +21,16 @@ export function freshSeed(): number {
   return (high >>> 11) * 4294967296 + low;
 }
 
-/** Starts a new session. What `given` leaves out is new, now, or the default. */
-export function startSession<View>(
-  game: Game<unknown, View>,
-  given: Pick<Header, "origin" | "player"> & Partial<Header>,
-): Session<View> {
+type Given = Pick<Header, "origin" | "player"> & Partial<Header>;
+
+export function startSession<View>(game: Game<unknown, View>, given: Given): Session<View> {
+  return new Session(game, newHeader(game, given));
+}
+
+/** What `given` leaves out is new, now, or the default. */
+export function newHeader(game: Game, given: Given): Header {
   const now = Date.now();
-  return new Session(game, {
+  return {
     id: given.id ?? crypto.randomUUID(),
     game: game.id,
     rules: game.rules,
@@ -41,7 +44,7 @@ export function startSession<View>(
     city: given.city ?? null,
     parent: given.parent ?? null,
     parentStep: given.parentStep ?? null,
-  });
+  };
 }
 
 /** The one place that steps a game and logs it. */

@@ -1,4 +1,4 @@
-import { InputError, messageOf, quote } from "../games/errors.ts";
+import { InputError, messageOf, quote, VerificationError } from "../games/errors.ts";
 import type { Game } from "../games/game.ts";
 import { BadInput, Cursor } from "./cursor.ts";
 import { type CheckpointRow, describeDraw, type DrawRow, type Log, type Row } from "./log.ts";
@@ -18,6 +18,11 @@ export interface Mismatch {
 
 export function describeMismatch({ step, field, expected, found }: Mismatch): string {
   return `step ${step}, ${field}: expected ${expected ?? "none"}, found ${found ?? "none"}`;
+}
+
+export function requireVerified(game: Game, log: Log): void {
+  const mismatch = verify(game, log);
+  if (mismatch) throw new VerificationError(`it does not verify: ${describeMismatch(mismatch)}`);
 }
 
 /** Comparing as it goes keeps a false claim of millions of steps cheap to refuse. */

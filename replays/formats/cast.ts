@@ -2,9 +2,10 @@ import type { Frame } from "../../games/frame.ts";
 import type { Game } from "../../games/game.ts";
 import { Cursor } from "../cursor.ts";
 import type { Log } from "../log.ts";
-import { inert, widthOf } from "../screen/cells.ts";
+import { widthOf } from "../screen/cells.ts";
 import { Painter } from "../screen/painter.ts";
 import { nextBeats } from "../screen/playback.ts";
+import { inert } from "../screen/text.ts";
 import { toJson } from "./text.ts";
 
 /** How long the last frame stays. */

@@ -2,7 +2,7 @@ import { at, didYouMean, InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { readSeed } from "../../games/rng.ts";
 import { Cursor } from "../cursor.ts";
-import { type Log, MAX_STEPS } from "../log.ts";
+import { type Header, type Log, MAX_STEPS } from "../log.ts";
 import { changedOptions } from "../store/ranking.ts";
 import { readAssignment } from "./assignment.ts";
 import { lineBatches, megabytes, toJson } from "./text.ts";
@@ -166,7 +166,7 @@ function quoteIfNeeded(text: string): string {
 }
 
 /** The lines that set up a game. */
-export function* writeSetup(game: Game, log: Log): Generator<string> {
+export function* writeSetup(game: Game, log: Header): Generator<string> {
   yield `@game ${log.game}\n@rules ${log.rules}\n@seed ${log.seed}\n`;
   if (log.epochMs) yield `@start ${log.epochMs}\n`;
   for (const [key, value] of Object.entries(changedOptions(game, log.options))) {

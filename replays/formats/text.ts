@@ -1,7 +1,7 @@
 import { InputError, messageOf } from "../../games/errors.ts";
 
 /** The longest line of a script, a recording, a bot's reply or a request to `env`. */
-export const MAX_LINE_LENGTH = 65_536;
+const MAX_LINE_LENGTH = 65_536;
 
 export function megabytes(count: number): number {
   return count * 1024 * 1024;
@@ -32,6 +32,7 @@ export async function* lineBatches(
   name: string,
   stream: AsyncIterable<Uint8Array>,
   maxBytes = Infinity,
+  maxLine = MAX_LINE_LENGTH,
 ): AsyncGenerator<string[]> {
   const decoder = new TextDecoder("utf-8", { fatal: true });
   let rest = "", afterCr = false, size = 0, count = 0, place = name;
@@ -43,10 +44,10 @@ export async function* lineBatches(
       const text = decode(decoder, bytes);
       const lines = (rest + (afterCr ? text.replace(/^\n/, "") : text)).split(/\r\n|\r|\n/);
       afterCr = text.endsWith("\r");
-      const long = lines.findIndex((line) => line.length > MAX_LINE_LENGTH);
+      const long = lines.findIndex((line) => line.length > maxLine);
       if (long >= 0) {
         place = `${name}:${count + long + 1}`;
-        throw new InputError(`the line is longer than the limit of ${MAX_LINE_LENGTH} characters`);
+        throw new InputError(`the line is longer than the limit of ${maxLine} characters`);
       }
       rest = lines.pop()!;
       count += lines.length;

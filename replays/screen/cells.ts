@@ -1,4 +1,5 @@
 import stringWidth from "string-width";
+import { inert, safeLine, SGR } from "./text.ts";
 
 /** A line as terminal cells. A wide character is followed by an empty cell. */
 export interface Cells {
@@ -7,22 +8,8 @@ export interface Cells {
   readonly styles?: readonly string[];
 }
 
-const SGR = /\x1b\[([\d;:]*)m/g;
-const CONTROL = /[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069]/gu;
 /** ASCII, Latin letters, and the lines and blocks that games draw with: one cell each. */
 const NARROW = /^[ -~\xa1-\xac\xae-\u024f\u2010-\u2027\u2190-\u2193\u2500-\u259f]*$/;
-
-/** Text that can do nothing to a terminal: each control character is shown as `�`. */
-export function inert(text: string): string {
-  return text.replace(CONTROL, "�");
-}
-
-/** As {@link inert}, but colour codes are kept and closed at the end, or dropped. */
-export function safeLine(line: string, colour: boolean): string {
-  const parts = line.split(SGR);
-  const text = parts.map((part, i) => i % 2 ? (colour ? `\x1b[${part}m` : "") : inert(part));
-  return text.join("") + (colour && parts.length > 1 ? "\x1b[m" : "");
-}
 
 export function widthOf(line: string): number {
   const text = safeLine(line, false);

@@ -54,7 +54,8 @@ function patch(before: Cells, shift: number, after: Cells): string {
       : char === " " && style === "";
     if (same || char === "") continue;
     if (cursor !== column) bytes += `\x1b[${column + 1}G`;
-    if (style !== pen) bytes += (pen = style) ? `\x1b[0;${style}m` : "\x1b[m";
+    if (style !== pen) bytes += style ? `\x1b[0;${style}m` : "\x1b[m";
+    pen = style;
     bytes += char;
     // After a wide character this is one short, so the next write sets its own column.
     cursor = column + 1;

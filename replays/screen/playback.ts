@@ -17,8 +17,8 @@ const READY_MS = 800;
 
 export const SIGNAL = ink(["bold", "inverse", "red"], " NOW! Press Space or Enter ");
 
-export function promptLine(ask: Ask, typed = ""): string {
-  return `${ask.prompt.trimEnd()} ${ink("cyan", ">")} ${typed}`;
+export function promptLine(prompt: string, typed = ""): string {
+  return `${prompt.trimEnd()} ${ink("cyan", ">")} ${typed}`;
 }
 
 /** How `input` is shown being given, by a player who took `ms` over it. */
@@ -35,9 +35,9 @@ export function beats(ask: Ask, input: string, ms: number | null): Beat[] {
   const chars = [...input];
   const keystroke = Math.min(KEYSTROKE_MS, total / (chars.length + 2));
   return [
-    { line: promptLine(ask), ms: total - keystroke * (chars.length + 1) },
+    { line: promptLine(ask.prompt), ms: total - keystroke * (chars.length + 1) },
     ...chars.map((_, i) => ({
-      line: promptLine(ask, chars.slice(0, i + 1).join("")),
+      line: promptLine(ask.prompt, chars.slice(0, i + 1).join("")),
       // The whole answer stays a moment longer, as it does before Enter.
       ms: i === chars.length - 1 ? 2 * keystroke : keystroke,
     })),

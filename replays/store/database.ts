@@ -2,11 +2,8 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
-import { messageOf } from "../../games/errors.ts";
+import { messageOf, StorageError } from "../../games/errors.ts";
 import { APPLICATION_ID, MIGRATIONS } from "./schema.ts";
-
-/** A database or an output file cannot be read or written. */
-export class StorageError extends Error {}
 
 const PATIENCE_MS = 30_000;
 const FOREIGN = "it is not a reprise database, so it was left as it is";

@@ -2,15 +2,14 @@ import { InputError } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { checkSummary } from "../formats/recording.ts";
 import { type Header, type Log, rowsOf } from "../log.ts";
-import { describeMismatch, verify } from "../verify.ts";
+import { requireVerified } from "../verify.ts";
 import type { Database } from "./database.ts";
 import { loadSession, saveSession } from "./sessions.ts";
 
 /** Adds a session from elsewhere, after running it again. Throws if it is false or conflicts. */
 export function importSession(db: Database, game: Game, log: Log): "added" | "extended" | "known" {
   checkSummary(log);
-  const mismatch = verify(game, log);
-  if (mismatch) throw new InputError(`it does not verify: ${describeMismatch(mismatch)}`);
+  requireVerified(game, log);
   const stored = loadSession(db, log.id);
   if (stored) {
     const field = conflict(stored, log);

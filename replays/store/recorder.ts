@@ -1,5 +1,6 @@
+import { StorageError } from "../../games/errors.ts";
 import type { Session } from "../session.ts";
-import { type Database, StorageError } from "./database.ts";
+import type { Database } from "./database.ts";
 import { deleteSession, saveSession } from "./sessions.ts";
 
 /** Leaves time for a few retries within the promised quarter of a second. */

@@ -1,0 +1,39 @@
+// Runs in a process without permissions, where it serves a bot file over JSON lines.
+
+import { messageOf } from "../../games/errors.ts";
+import { SeededRng } from "../../games/rng.ts";
+import { lines } from "../../replays/formats/text.ts";
+import type { Bot } from "../bot.ts";
+
+// Standard output carries the replies. This runs before the bot's own module does.
+globalThis.console = new Proxy(console, {
+  get: (target, name: keyof Console) =>
+    ["log", "info", "debug", "dir", "table"].includes(name) ? target.error : target[name],
+});
+
+export async function serve(module: { default?: unknown }): Promise<void> {
+  const encoder = new TextEncoder();
+  let player: ReturnType<Bot> | undefined;
+  for await (const line of lines("the runner", Deno.stdin.readable, Infinity, Infinity)) {
+    const { first, botSeed, view, ask } = JSON.parse(line);
+    let reply: string;
+    try {
+      if (first) player = await make(module.default, botSeed);
+      reply = JSON.stringify({ input: await player!(view, ask) ?? null });
+    } catch (error) {
+      reply = JSON.stringify({ error: messageOf(error).slice(0, 300) });
+    }
+    const bytes = encoder.encode(`${reply}\n`);
+    for (let sent = 0; sent < bytes.length;) sent += Deno.stdout.writeSync(bytes.subarray(sent));
+  }
+  Deno.exit();
+}
+
+async function make(bot: unknown, seed: number): Promise<ReturnType<Bot>> {
+  const rng = new SeededRng(seed);
+  // So that a bot which reaches for it still plays the same game under any number of jobs.
+  Math.random = () => rng.int("Math.random", 0, 0xffffffff) / 0x100000000;
+  const player = typeof bot === "function" && await bot(rng);
+  if (typeof player === "function") return player;
+  throw new Error("a bot file's default export must be (rng) => (view, ask) => answer");
+}

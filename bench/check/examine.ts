@@ -1,0 +1,169 @@
+import type { Ask } from "../../games/ask.ts";
+import { messageOf, quote } from "../../games/errors.ts";
+import type { Game } from "../../games/game.ts";
+import { type Header, rowsOf } from "../../replays/log.ts";
+import { readTyped } from "../../replays/play.ts";
+import { GameError, Session } from "../../replays/session.ts";
+import { askProblem, plainJson } from "./contract.ts";
+import { setTraps } from "./traps.ts";
+
+export class Fault extends Error {
+  constructor(
+    readonly kind:
+      | "exception"
+      | "invalid_draw"
+      | "invalid_ask"
+      | "invalid_view"
+      | "nondeterminism"
+      | "shared_state"
+      | "impure_view",
+    readonly step: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** What can be seen of a run after one step, by the name of each part. */
+type Trace = Record<string, string>;
+
+/** Gives the next thing to type, or nothing to stop. */
+export type Typist = (ask: Ask) => string | undefined;
+
+export function typing(texts: readonly string[]): Typist {
+  let next = 0;
+  return () => texts[next++];
+}
+
+/**
+ * Plays one game several times, in ways that must agree. Returns the fault if there is one, and
+ * what was typed, refused answers included.
+ */
+export function examine(
+  game: Game,
+  header: Header,
+  typist: Typist,
+): { typed: string[]; fault?: Fault } {
+  const typed: string[] = [];
+  let call: string | undefined;
+  using _traps = setTraps((name) => call ??= name);
+
+  function* run(typist: Typist, looking: boolean): Generator<Trace> {
+    const session = new Session(game, header);
+    do {
+      const trace = { ...observe(session), ...looking && look(session) };
+      if (call) throw new Fault("nondeterminism", session.log.steps, `the game calls ${call}`);
+      yield trace;
+    } while (!session.outcome && advance(session, typist));
+  }
+  const again = (looking: boolean): Generator<Trace> => run(typing(typed), looking);
+
+  try {
+    const noting: Typist = (ask) => {
+      const text = typist(ask);
+      if (text !== undefined) typed.push(text);
+      return text;
+    };
+    const plain = [...run(noting, false)];
+    compare(plain, again(false), "shared_state", "differs on a second run with the same inputs");
+    const seen = [...again(true)];
+    compare(plain, seen, "impure_view", "differs once view() and render() have been called");
+    compare(seen, beside(again(true), again(false)), "shared_state", "differs beside another run");
+    return { typed };
+  } catch (error) {
+    if (error instanceof Fault) return { typed, fault: error };
+    if (!(error instanceof GameError)) throw error;
+    const badDraw = error.cause instanceof RangeError && /^(the|a) draw/.test(error.cause.message);
+    const message = error.message.replace(/^.*?: /, "");
+    return { typed, fault: new Fault(badDraw ? "invalid_draw" : "exception", error.step, message) };
+  }
+}
+
+/** Types until an answer is accepted. Returns false if the typist stops first. */
+function advance(session: Session, typist: Typist): boolean {
+  for (let text = typist(session.ask); text !== undefined; text = typist(session.ask)) {
+    const input = readTyped(session, text);
+    if (typeof input !== "string") continue;
+    if (readTyped(session, input) !== input) {
+      const message = `${quote(text)} is read as ${quote(input)}, which does not read as itself`;
+      throw new Fault("invalid_ask", session.log.steps, message);
+    }
+    session.step(input);
+    return true;
+  }
+  return false;
+}
+
+function observe(session: Session): Trace {
+  const { steps, draws } = session.log;
+  const ask = session.outcome ? undefined : session.ask;
+  let problem: string | undefined;
+  try {
+    problem = session.outcome ? undefined : askProblem(session.ask);
+  } catch (cause) {
+    throw new GameError(session.game, steps, cause);
+  }
+  if (problem) throw new Fault("invalid_ask", steps, problem);
+  const checkpoint = session.checkpoint();
+  for (const [name, value] of Object.entries(checkpoint ?? { result: checkpoint })) {
+    if (!Number.isFinite(value)) {
+      throw new Fault("invalid_view", steps, `checkpoint ${name} is ${quote(value)}, not a number`);
+    }
+  }
+  return {
+    "the draws": JSON.stringify(rowsOf(draws, steps).map((draw) => draw.slice(2))),
+    "the checkpoint": JSON.stringify(checkpoint),
+    "the outcome": JSON.stringify(session.outcome ?? null),
+    "the ask": JSON.stringify(ask ?? null),
+  };
+}
+
+function look(session: Session): Trace {
+  const step = session.log.steps;
+  const json = (): string => {
+    const view = session.view();
+    try {
+      return plainJson(view);
+    } catch (error) {
+      throw new Fault("invalid_view", step, `the view is not plain JSON: ${messageOf(error)}`);
+    }
+  };
+  const view = json(), frame = session.frame();
+  if (!Array.isArray(frame) || frame.some((line) => typeof line !== "string")) {
+    throw new Fault("invalid_view", step, `a frame is an array of strings, not ${quote(frame)}`);
+  }
+  const picture = frame.join("\n");
+  if (json() !== view || session.frame().join("\n") !== picture) {
+    throw new Fault(
+      "impure_view",
+      step,
+      "view() or render() gives another result when called again",
+    );
+  }
+  return { "the view": view, "the frame": picture };
+}
+
+/** `run`, while `other` starts a step later and keeps pace. */
+function* beside(run: Iterable<Trace>, other: Iterator<Trace>): Generator<Trace> {
+  let step = 0;
+  for (const trace of run) {
+    yield trace;
+    if (step++ > 0) other.next();
+  }
+}
+
+function compare(first: Trace[], second: Iterable<Trace>, kind: Fault["kind"], how: string): void {
+  let step = 0;
+  for (const trace of second) {
+    for (const [part, expected] of Object.entries(first[step] ?? {})) {
+      if (trace[part] === expected) continue;
+      let from = 0;
+      while (expected[from] === trace[part][from]) from++;
+      const [a, b] = [expected, trace[part]].map((text) =>
+        text.slice(Math.max(0, from - 30), from + 30)
+      );
+      throw new Fault(kind, step, `${part} ${how}: ${a}, then ${b}`);
+    }
+    step++;
+  }
+}

@@ -1,0 +1,39 @@
+import type { BotSpec } from "../bots/spec.ts";
+
+/** A batch, as data that a worker can be sent. */
+export interface Plan {
+  /** A built-in game's id, or a module's path. */
+  game: string;
+  options: unknown;
+  bots: BotSpec[];
+  /** The seeds, both ends included. */
+  first: number;
+  last: number;
+  /** If set, the numbers from `first` to `last` are turned into seeds by a hash with this key. */
+  secret?: string;
+  maxSteps: number;
+  reactionMs: number;
+  timeoutMs: number;
+  /** The database to record to, and to take finished games from. */
+  db?: string;
+}
+
+/** One bot's game on one seed. */
+export interface Result {
+  seed: number;
+  steps: number;
+  /** The game's ending, `step_cap`, or the reason of the bot's failure. */
+  ending: string;
+  /** At the step cap, the score so far. After a bot's failure, 0. */
+  score: number;
+  /** The session's id, if it is recorded. */
+  session?: string;
+  /** Whether it was found in the database instead of played. */
+  reused?: boolean;
+  /** How the bot failed. */
+  failure?: string;
+}
+
+export type Request = { plan: Plan; from: number; count: number } | "stop";
+/** For each seed, each bot's result; or what stopped the worker. */
+export type Reply = { results: Result[][] } | { error: string; storage: boolean } | "stopped";

@@ -1,0 +1,45 @@
+import { existsSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { GAMES } from "../games/catalog.ts";
+import { at, didYouMean, InputError, messageOf, quote } from "../games/errors.ts";
+import type { Game } from "../games/game.ts";
+
+/** A built-in game by its id, or the game that a user's module exports. */
+export async function loadGame(name: string): Promise<Game> {
+  const builtIn = GAMES.find(({ id }) => id === name.toLowerCase());
+  if (builtIn) return builtIn;
+  if (!/\.m?[jt]s$/i.test(name)) {
+    const ids = GAMES.map(({ id }) => id);
+    throw new InputError(
+      `there is no game ${quote(name)}.` +
+        (didYouMean(name, ids) || ` Name ${ids.join(", ")} or a module, such as ./my-game.ts.`),
+    );
+  }
+  if (!existsSync(name)) throw new InputError(`there is no game module ${name}`);
+  const module = await import(pathToFileURL(name).href).catch((cause) => {
+    throw new InputError(`${name}: it cannot be loaded: ${messageOf(cause).split("\n")[0]}`);
+  });
+  return at(name, () => gameIn(module));
+}
+
+function gameIn(module: Record<string, unknown>): Game {
+  const isGame = (value: unknown): value is Game => typeof Object(value).start === "function";
+  const games = isGame(module.default) ? [module.default] : Object.values(module).filter(isGame);
+  if (games.length !== 1) {
+    throw new Error(`it must export one Game, or one as its default, and exports ${games.length}`);
+  }
+  const [game] = games;
+  if (typeof game.id !== "string" || !/^[a-z0-9_-]{1,40}$/.test(game.id)) {
+    throw new Error(`a game's id is 1 to 40 of a-z, 0-9, "-" and "_", not ${quote(game.id)}`);
+  }
+  if (GAMES.some((builtIn) => builtIn.id === game.id && builtIn !== game)) {
+    throw new Error(`the id "${game.id}" belongs to a built-in game; choose another`);
+  }
+  if (!Number.isSafeInteger(game.rules) || game.rules < 0) {
+    throw new Error(`a game's rules is a version number such as 1, not ${quote(game.rules)}`);
+  }
+  for (const method of ["options", "render"] as const) {
+    if (typeof game[method] !== "function") throw new Error(`the game has no ${method}()`);
+  }
+  return game;
+}

@@ -1,0 +1,36 @@
+import type { Outcome } from "../games/game.ts";
+import { engineOf, type Session } from "../replays/library.ts";
+import { playOut } from "../replays/play.ts";
+import { type Bot, plainAsk } from "./bot.ts";
+import { DEFAULT_MAX_STEPS, DEFAULT_REACTION_MS } from "./defaults.ts";
+import { botSource } from "./source.ts";
+
+/**
+ * Lets a bot play a session until it ends or has `maxSteps` steps (100,000 by default), and
+ * returns the outcome if there is one. The bot gets copies of each view and ask. Reaction asks are
+ * answered with `reactionMs` (500 by default). Rejects if the bot throws or answers illegally.
+ *
+ * @example
+ * ```ts
+ * import { flappy, play, runBot } from "reprise";
+ *
+ * const outcome = await runBot(play(flappy), () => (view) => view.high < 9 ? "flap" : "wait");
+ * ```
+ */
+export async function runBot<View>(
+  session: Session<View>,
+  bot: Bot<View>,
+  limits: { maxSteps?: number; reactionMs?: number } = {},
+): Promise<Outcome | undefined> {
+  const { maxSteps = DEFAULT_MAX_STEPS, reactionMs = DEFAULT_REACTION_MS } = limits;
+  if (!Number.isSafeInteger(reactionMs) || reactionMs < 0) {
+    throw new RangeError(`reactionMs must be a whole number from 0, not ${reactionMs}`);
+  }
+  const copying: Bot = (rng) => {
+    const player = bot(rng);
+    return (view, ask) => player(structuredClone(view) as View, structuredClone(plainAsk(ask)));
+  };
+  const engine = engineOf(session);
+  await playOut(engine, botSource(engine, copying, reactionMs), maxSteps);
+  return session.outcome;
+}

@@ -1,0 +1,20 @@
+import { relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Flags } from "./flags.ts";
+
+function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** A command to paste into a shell. Inside a clone it does not assume that reprise is installed. */
+export function commandLine(...words: (string | number)[]): string {
+  const main = relative(Deno.cwd(), fileURLToPath(import.meta.resolve("./main.ts")));
+  const program = /^cli.main\.ts$/.test(main) ? "deno run -A cli/main.ts" : "reprise";
+  return [program, ...words.map((word) => shellWord(String(word)))].join(" ");
+}
+
+/** A command on a stored session, with the flags that it takes to find it again. */
+export function sessionCommand(flags: Flags, verb: string, id: string): string {
+  const games = (flags.game ?? []).flatMap((module) => ["--game", module]);
+  return commandLine(verb, id, ...games, ...flags.db ? ["--db", flags.db] : []);
+}

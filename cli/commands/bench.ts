@@ -1,0 +1,75 @@
+import { cpus } from "node:os";
+import { baselineRate } from "../../bench/baseline.ts";
+import { loadGame } from "../../bench/games.ts";
+import { type Case, CASES, median, timeRound, Workload } from "../../bench/speed.ts";
+import type { Flags } from "../flags.ts";
+import { catchInterrupts, interrupted } from "../interrupt.ts";
+import { withSettings } from "../open.ts";
+import { counted, figure, note, print, printJson } from "../output.ts";
+import { table } from "../table.ts";
+
+const ROUNDS = 5;
+const ROUND_MS = 200;
+
+export async function run(flags: Flags, name: string): Promise<void> {
+  const game = await loadGame(name);
+  const options = withSettings(game, flags);
+  if (!flags.json) note(`Timing ${game.id}: a warm-up, then ${ROUNDS} rounds of each case...`);
+  catchInterrupts();
+  using workload = await Workload.prepare(game, options);
+  const rates: Record<Case, number[]> = { simulate: [], record: [], verify: [], render: [] };
+  const baselines: number[] = [];
+  // The cases take turns, so that a busy moment on the machine costs each at most one round.
+  for (let round = 0; round <= ROUNDS; round++) {
+    for (const name of CASES) {
+      const rate = timeRound(workload, name, ROUND_MS);
+      if (round > 0) rates[name].push(rate);
+      await new Promise((resolve) => setTimeout(resolve));
+      if (interrupted.aborted) return;
+    }
+    if (flags.baseline && round % 2 === 1) baselines.push(baselineRate());
+  }
+  const baseline = flags.baseline ? median(baselines) : undefined;
+  const [simulate, record, verify, render] = CASES.map((name) => {
+    const perSecond = median(rates[name]);
+    const spread = (Math.max(...rates[name]) - Math.min(...rates[name])) / perSecond;
+    return { perSecond, nsPerStep: 1e9 / perSecond, spread };
+  });
+  const { bytesPerStep, bytesPerFrame, games, bot, unit } = workload;
+  const machine = `${cpus()[0]?.model.trim() ?? Deno.build.arch}, ` +
+    `${
+      counted(navigator.hardwareConcurrency, "core")
+    }, ${Deno.build.os}, Deno ${Deno.version.deno}`;
+  if (flags.json) {
+    return printJson({
+      game: game.id,
+      simulate,
+      record: { ...record, bytesPerStep },
+      verify,
+      render: { ...render, bytesPerFrame },
+      baseline: baseline && { perSecond: baseline },
+      machine,
+    });
+  }
+  const remarks = [
+    "in memory, set-up included",
+    `${figure(bytesPerStep, 1)} bytes a ${unit} on disk`,
+    "from that file",
+    `${figure(bytesPerFrame)} bytes a frame`,
+  ];
+  print(...table(
+    ["Case", `>${unit}s/s`, `>ns a ${unit}`, ">Spread", ...baseline ? [">Of C"] : [], ""],
+    [simulate, record, verify, render].map(({ perSecond, nsPerStep, spread }, i) => [
+      ...[CASES[i], figure(perSecond), figure(nsPerStep, 1), `${figure(100 * spread)}%`],
+      ...baseline ? [`1/${figure(baseline / perSecond, baseline / perSecond < 10 ? 1 : 0)}`] : [],
+      remarks[i],
+    ]),
+  ));
+  print(
+    "",
+    ...baseline ? [`C baseline: ${figure(baseline)} flappy ticks/s`] : [],
+    `Median of ${ROUNDS} rounds on ${counted(games.length, "game")} by the bot "${bot}". ` +
+      "Spread: fastest - slowest.",
+    `Machine: ${machine}`,
+  );
+}

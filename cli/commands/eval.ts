@@ -1,0 +1,85 @@
+import { readBotSpec } from "../../bench/bots/spec.ts";
+import { digest } from "../../bench/digest.ts";
+import { playBatch } from "../../bench/eval/batch.ts";
+import type { Plan } from "../../bench/eval/plan.ts";
+import { Mean, Tally } from "../../bench/eval/statistics.ts";
+import { loadGame } from "../../bench/games.ts";
+import { InputError } from "../../games/errors.ts";
+import { inert } from "../../replays/screen/text.ts";
+import { dropSecret, keepSecret } from "../../replays/store/batches.ts";
+import { BOM, csv } from "../csv.ts";
+import { reportBatch } from "../eval-report.ts";
+import { writeResult } from "../files.ts";
+import type { Flags } from "../flags.ts";
+import { catchInterrupts, interrupted } from "../interrupt.ts";
+import { openDatabase, withSettings } from "../open.ts";
+import { counted, figure, note } from "../output.ts";
+import { Progress } from "../terminal/progress.ts";
+
+export async function run(flags: Flags, name: string): Promise<void> {
+  if (flags.output === "-") throw new InputError("--output needs a file, as the report goes here");
+  const game = await loadGame(name);
+  const [first, last] = flags.seeds;
+  const plan: Plan = {
+    game: name,
+    options: withSettings(game, flags),
+    bots: flags.bot!.map((bot) => readBotSpec(game, bot, flags.allow)),
+    first,
+    last,
+    maxSteps: flags.maxSteps!,
+    reactionMs: flags.reaction,
+    timeoutMs: flags.timeout,
+  };
+  using db = flags.record ? await openDatabase(flags, "write") : undefined;
+  plan.db = db?.path;
+  const identities = plan.bots.map(({ identity }) => identity);
+  const batch = digest(game.id, plan.options, identities, first, last);
+  if (flags.hidden) {
+    plan.secret = db ? keepSecret(db, batch, crypto.randomUUID()) : crypto.randomUUID();
+  }
+
+  const tallies = plan.bots.map(() => new Tally());
+  const differences = plan.bots.slice(1).map(() => new Mean());
+  let reused = 0;
+
+  /** Plays the batch into the tallies, and yields it as CSV if that was asked for. */
+  async function* play(): AsyncGenerator<string> {
+    using progress = new Progress(last - first + 1, "seeds");
+    yield BOM + csv([["bot", "seed", "score", "ending", "steps", "session"]]);
+    const jobs = flags.jobs ?? navigator.hardwareConcurrency;
+    for await (const chunk of playBatch(plan, jobs, interrupted)) {
+      for (const results of chunk) {
+        results.forEach((result, bot) => {
+          if (result.failure && !tallies[bot].endings.has(result.ending)) {
+            const seed = flags.hidden ? "" : `, seed ${result.seed}`;
+            progress.note(inert(`${plan.bots[bot].name}${seed}: ${result.failure}`));
+          }
+          tallies[bot].record(result);
+          differences[bot - 1]?.add(result.score - results[0].score);
+          if (result.reused) reused++;
+        });
+      }
+      progress.show(tallies[0].count);
+      if (!flags.output) continue;
+      yield csv(
+        chunk.flatMap((results) =>
+          results.map((
+            { seed, score, ending, steps, session = null },
+            bot,
+          ) => [plan.bots[bot].name, seed, score, ending, steps, session])
+        ),
+      );
+    }
+  }
+
+  catchInterrupts();
+  if (flags.output) await writeResult(flags, play());
+  else await Array.fromAsync(play());
+  if (interrupted.aborted) {
+    const next = db ? "The same command continues from there." : "--record would have kept them.";
+    return note(`Interrupted after ${counted(tallies[0].count, "seed")}. ${next}`);
+  }
+  if (db && flags.hidden) dropSecret(db, batch);
+  if (reused) note(`${figure(reused)} of these games were in the database already.`);
+  reportBatch(flags, game, plan, tallies, differences);
+}

@@ -1,0 +1,30 @@
+import { writeCast } from "../../replays/formats/cast.ts";
+import { writeHtml } from "../../replays/formats/html.ts";
+import { writeRecording } from "../../replays/formats/recording.ts";
+import { writeScript } from "../../replays/formats/script.ts";
+import { shortId } from "../../replays/log.ts";
+import { formatOf, writeResult } from "../files.ts";
+import type { Flags } from "../flags.ts";
+import { loadLog, verifiedGame } from "../open.ts";
+import { note, printJson } from "../output.ts";
+
+const EXTENSIONS = {
+  ".jsonl": "recording",
+  ".txt": "script",
+  ".script": "script",
+  ".cast": "cast",
+  ".html": "html",
+};
+const WRITERS = { script: writeScript, cast: writeCast, html: writeHtml };
+
+export async function run(flags: Flags, name: string): Promise<void> {
+  // A recording is the rows as they are, so it needs no game, and can carry a session that fails.
+  const log = await loadLog(flags, name);
+  const format = formatOf(flags, EXTENSIONS, "recording");
+  const text = format === "recording"
+    ? writeRecording(log)
+    : WRITERS[format as keyof typeof WRITERS](await verifiedGame(flags, name, log), log);
+  if (!await writeResult(flags, text)) return;
+  if (flags.json) printJson({ id: log.id, format, output: flags.output });
+  else note(`Wrote session ${shortId(log.id)} to ${flags.output} (${format}).`);
+}

@@ -1,0 +1,96 @@
+import { DEFAULT_REACTION_MS } from "../bench/defaults.ts";
+import type { Plan, Result } from "../bench/eval/plan.ts";
+import type { Mean, Tally } from "../bench/eval/statistics.ts";
+import { ink } from "../games/frame.ts";
+import type { Game } from "../games/game.ts";
+import { shortId } from "../replays/log.ts";
+import { inert } from "../replays/screen/text.ts";
+import { commandLine, sessionCommand } from "./command-line.ts";
+import type { Flags } from "./flags.ts";
+import { counted, figure, print, printJson } from "./output.ts";
+import { table } from "./table.ts";
+
+const BAR_WIDTH = 40;
+
+/** `differences[i]` is bot i + 1's score less the first bot's, seed by seed. */
+export function reportBatch(
+  flags: Flags,
+  game: Game,
+  plan: Plan,
+  tallies: Tally[],
+  differences: Mean[],
+): void {
+  const { first, last, maxSteps, reactionMs, options } = plan;
+  const bots = tallies.map((tally, i) => {
+    const { name } = plan.bots[i];
+    const [best, worst] = [tally.best!, tally.worst!].map((result) => (
+      { seed: result.seed, score: result.score, command: showing(flags, game, plan, name, result) }
+    ));
+    const { mean, interval, median, histogram } = tally;
+    const endings = Object.fromEntries([...tally.endings].sort(([, a], [, b]) => b - a));
+    return { name, mean, interval, median, endings, histogram, best, worst };
+  });
+  const pairs = differences.map(({ mean, interval }, i) => (
+    { name: bots[i + 1].name, minus: bots[0].name, mean, interval }
+  ));
+  const games = last - first + 1;
+  if (flags.json) {
+    const seeds = flags.hidden ? null : [first, last];
+    const setup = { game: game.id, options, seeds, games, maxSteps, reactionMs };
+    return printJson({ ...setup, bots, differences: pairs });
+  }
+
+  const seeds = flags.hidden ? counted(games, "hidden seed") : `seeds ${first}..${last}`;
+  print(
+    `${game.id}, ${seeds}, at most ${counted(maxSteps, "step")}, reaction time ${reactionMs} ms`,
+    "",
+    ...table(
+      ["Bot", ">Mean", "95% interval", ">Median"],
+      bots.map((
+        { name, mean, interval, median },
+      ) => [name, figure(mean, 2), range(interval), median]),
+    ),
+  );
+  if (pairs.length) print("", ink("bold", "Paired difference, seed by seed"));
+  for (const { name, minus, mean, interval } of pairs) {
+    print(inert(`${name} minus ${minus}: ${figure(mean, 2)} (95% interval ${range(interval)})`));
+  }
+  for (const { name, endings, histogram, best, worst } of bots) {
+    print("", ink("bold", inert(name)));
+    for (const [ending, count] of Object.entries(endings)) {
+      const remark = ending === "step_cap" ? ", stopped at --max-steps with the score so far" : "";
+      print(`  ${inert(ending)}: ${figure(count)} (${figure(100 * count / games, 1)}%)${remark}`);
+    }
+    const most = Math.max(...histogram.map(({ count }) => count));
+    const bars = histogram.map(({ from, to, count }) => [
+      to - from === 1 ? from : `${from} to <${to}`,
+      figure(count),
+      "█".repeat(Math.ceil(BAR_WIDTH * count / most)),
+    ]);
+    print(
+      ...table([">Score", ">Games", ""], bars).map((line) => `  ${line}`),
+      inert(`  Best, ${best.score}: ${best.command}`),
+      inert(`  Worst, ${worst.score}: ${worst.command}`),
+    );
+  }
+}
+
+function range(interval: [number, number] | null): string {
+  return interval?.map((end) => figure(end, 2)).join(" to ") ?? "none for one game";
+}
+
+/** The command that shows one game of the batch. */
+function showing(flags: Flags, game: Game, plan: Plan, bot: string, result: Result): string {
+  const modules = plan.game.toLowerCase() === game.id ? [] : [plan.game];
+  if (result.session) {
+    return sessionCommand({ ...flags, game: modules }, "replay", shortId(result.session));
+  }
+  return commandLine(
+    ...modules.length ? ["play", plan.game] : [game.id],
+    ...["--bot", bot, "--seed", result.seed],
+    ...(flags.set ?? []).flatMap((setting) => ["--set", setting]),
+    ...(flags.allow ?? []).flatMap((permission) => ["--allow", permission]),
+    ...result.ending === "step_cap" ? ["--max-steps", plan.maxSteps] : [],
+    ...plan.reactionMs === DEFAULT_REACTION_MS ? [] : ["--reaction", plan.reactionMs],
+  );
+}

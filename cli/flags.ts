@@ -1,0 +1,75 @@
+import { InvalidArgumentError } from "commander";
+import { messageOf } from "../games/errors.ts";
+import { readSeed } from "../games/rng.ts";
+
+/** Every flag, as its parser leaves it. program.ts says which command takes which. */
+export interface Flags {
+  db?: string;
+  json?: boolean;
+  /** Modules of games that are not built in. */
+  game?: string[];
+  seed?: number;
+  set?: string[];
+  player?: string;
+  script?: string;
+  bot?: string[];
+  headless?: boolean;
+  maxSteps?: number;
+  record?: boolean;
+  reaction: number;
+  timeout: number;
+  allow?: string[];
+  config?: string;
+  ghost?: string;
+  level?: string;
+  all?: boolean;
+  limit?: number;
+  format?: string;
+  output?: string;
+  speed: number;
+  from?: number;
+  at?: number;
+  seeds: [first: number, last: number];
+  jobs?: number;
+  hidden?: boolean;
+  steps: number;
+  baseline?: boolean;
+}
+
+export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    const value = Number(text);
+    if (/^\s*\d+\s*$/.test(text) && value >= min && value <= max) return value;
+    const top = max < Number.MAX_SAFE_INTEGER ? `to ${max}` : "up";
+    throw new InvalidArgumentError(`It must be a whole number from ${min} ${top}.`);
+  };
+}
+
+export function speed(text: string): number {
+  const value = Number(text.replace(/x$/i, ""));
+  if (value > 0 && value < Infinity) return value;
+  throw new InvalidArgumentError("It must be a number above 0, such as 0.5 or 4.");
+}
+
+export function seed(text: string): number {
+  try {
+    return readSeed(text);
+  } catch (error) {
+    throw new InvalidArgumentError(`${messageOf(error).replace(/^a/, "A")}.`);
+  }
+}
+
+export function seeds(text: string): [number, number] {
+  const [, from, to = from] = /^\s*(\d+)(?:\.\.(\d+))?\s*$/.exec(text) ?? [];
+  if (from !== undefined && seed(from) <= seed(to)) return [seed(from), seed(to)];
+  throw new InvalidArgumentError("It must be a rising range, such as 1..1000, or one seed.");
+}
+
+export function path(text: string): string {
+  if (text === "") throw new InvalidArgumentError("It must not be empty.");
+  return text;
+}
+
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}

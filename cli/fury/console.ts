@@ -1,0 +1,91 @@
+import process from "node:process";
+import { type Frame, ink } from "../../games/frame.ts";
+import { lines } from "../../replays/formats/text.ts";
+import { playOut, readTyped, unlessAborted } from "../../replays/play.ts";
+import { promptLine } from "../../replays/screen/playback.ts";
+import { inert } from "../../replays/screen/text.ts";
+import type { Session } from "../../replays/session.ts";
+import { catchInterrupts, interrupted } from "../interrupt.ts";
+import { writeLines } from "../output.ts";
+import { playLive } from "../terminal/live.ts";
+import { askLine, type Page } from "../terminal/prompt.ts";
+import { leaves, Screen } from "../terminal/screen.ts";
+
+/** The player has left: by Ctrl-C, Ctrl-D, a signal or the end of the input. */
+export class Left extends Error {}
+
+/** What the menus need of a terminal or a pipe. Waiting for a player who leaves throws `Left`. */
+export interface Console extends Disposable {
+  ask(page: Page): Promise<string>;
+  /** Shows a page that only needs reading. */
+  tell(frame: Frame): Promise<void>;
+  /** Types out `lines` under `frame`, where someone is there to watch. */
+  typewrite(frame: Frame, lines: string[]): Promise<void>;
+  /** Returns when the battle ends, is cut at `maxSteps`, or is left. */
+  battle(session: Session, maxSteps: number, save: () => void): Promise<void>;
+}
+
+const KEYSTROKE_MS = 12;
+
+export function terminalConsole(): Console {
+  const screen = new Screen();
+  const ask = async (page: Page): Promise<string> => await askLine(screen, page) ?? leave();
+  return {
+    ask,
+    tell: async (frame) => void await ask({ frame, prompt: "Press Enter to go on", secret: true }),
+    async typewrite(frame, lines): Promise<void> {
+      const text = lines.join("\n");
+      for (let length = 1; length <= text.length; length++) {
+        const typed = text.slice(0, length).split("\n").map((line) => ink("yellow", line));
+        screen.show([...frame, ...typed]);
+        const wait = length === text.length ? 25 * KEYSTROKE_MS : KEYSTROKE_MS;
+        const event = await screen.next(performance.now() + wait);
+        if (leaves(event)) leave();
+        if (event?.key) return;
+      }
+    },
+    battle: (session, maxSteps, atPrompt) => playLive(screen, session, { maxSteps, atPrompt }),
+    [Symbol.dispose]: () => screen[Symbol.dispose](),
+  };
+}
+
+/** Prints each page in turn, and reads one answer a line. `quiet` keeps standard output for JSON. */
+export function pipeConsole(quiet: boolean): Console {
+  catchInterrupts();
+  const show = (lines: Frame): void => writeLines(quiet ? process.stderr : process.stdout, lines);
+  const input = lines("standard input", Deno.stdin.readable);
+
+  async function read({ frame, prompt, error, secret }: Page): Promise<string | undefined> {
+    show([...frame, ...error ? [ink("red", inert(error))] : [], promptLine(prompt)]);
+    while (true) {
+      const line = (await unlessAborted(input.next(), interrupted))?.value;
+      if (typeof line !== "string") return;
+      if (!line.trim()) continue;
+      show([secret ? "" : inert(line.trim()), ""]);
+      return line;
+    }
+  }
+
+  return {
+    ask: async (page) => await read(page) ?? leave(),
+    tell: (frame) => Promise.resolve(show([...frame, ""])),
+    typewrite: () => Promise.resolve(),
+    battle: (session, maxSteps, save) =>
+      playOut(session, async () => {
+        save();
+        let error: string | undefined;
+        while (true) {
+          const frame = error ? [] : session.frame();
+          const typed = await read({ frame, prompt: session.ask.prompt, error });
+          const input = typed === undefined ? undefined : readTyped(session, typed);
+          if (typeof input !== "object") return input;
+          error = input.refused;
+        }
+      }, maxSteps),
+    [Symbol.dispose](): void {},
+  };
+}
+
+function leave(): never {
+  throw new Left();
+}

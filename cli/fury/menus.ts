@@ -1,0 +1,253 @@
+import process from "node:process";
+import { readAnswer } from "../../games/ask.ts";
+import { InputError } from "../../games/errors.ts";
+import { type Frame, ink } from "../../games/frame.ts";
+import { fury } from "../../games/fury/fury.ts";
+import { LEAGUES } from "../../games/leagues.ts";
+import { MAX_STEPS, shortId } from "../../replays/log.ts";
+import { type Session, startSession } from "../../replays/session.ts";
+import type { Database } from "../../replays/store/database.ts";
+import { hashPassword, passwordMatches } from "../../replays/store/passwords.ts";
+import {
+  findAccount,
+  type Player,
+  playerKey,
+  readName,
+  register,
+} from "../../replays/store/players.ts";
+import { UNRANKED, whyUnranked } from "../../replays/store/ranking.ts";
+import { type Standing, standings } from "../../replays/store/scores.ts";
+import { commandLine, sessionCommand } from "../command-line.ts";
+import type { Flags } from "../flags.ts";
+import { openDatabase } from "../open.ts";
+import { printJson, writeLines } from "../output.ts";
+import { recording } from "../play/record.ts";
+import { resultJson } from "../play/report.ts";
+import { playerName } from "../play/setup.ts";
+import { hasTerminal } from "../terminal/screen.ts";
+import { type Console, Left, pipeConsole, terminalConsole } from "./console.ts";
+import {
+  form,
+  info,
+  INTRO,
+  leaderboard,
+  LEVEL_ITEMS,
+  LOADING,
+  LOGO,
+  menu,
+  RULES,
+} from "./pages.ts";
+
+const LEAGUE = LEAGUES.get(fury.id)!;
+
+/** FURY from its intro to its shutdown line. */
+export async function runMenus(flags: Flags, options: unknown): Promise<void> {
+  const guest = playerName(flags);
+  const battles: Session[] = [];
+  try {
+    using io = hasTerminal() ? terminalConsole() : pipeConsole(!!flags.json);
+    if (!await confirm(io, INTRO, "Ready to play?")) throw new Left();
+    const [db] = await Promise.all([openDatabase(flags, "write"), io.typewrite(LOGO, LOADING)]);
+    using _closing = db;
+    await new Menus(io, db, flags, options, guest, battles).main();
+  } catch (error) {
+    if (!(error instanceof Left)) throw error;
+  } finally {
+    if (flags.json) { for (const battle of battles) printJson(resultJson(battle, !!flags.record)); }
+  }
+  const last = flags.record ? battles.at(-1)?.log : undefined;
+  const hint = (text: string, verb: string): string =>
+    `${text}: ${sessionCommand(flags, verb, shortId(last!.id))}`;
+  writeLines(flags.json ? process.stderr : process.stdout, [
+    ...last ? [hint("Replay your last battle", "replay")] : [],
+    ...last?.ending === null ? [hint("Continue it, unranked", "resume")] : [],
+    info(`Engines off. FURY has shut down. To start again: ${commandLine("fury")}`),
+  ]);
+}
+
+/** Asks until the answer is one of `choices`, or one of the words that `aliases` holds. */
+async function choose(
+  io: Console,
+  frame: Frame,
+  prompt: string,
+  choices: string[],
+  aliases?: Record<string, string>,
+): Promise<string> {
+  let error: string | undefined;
+  while (true) {
+    const typed = await io.ask({ frame, prompt, error });
+    const answer = readAnswer({ id: "menu", prompt, kind: "choice", choices, aliases }, typed);
+    if (typeof answer === "string") return answer;
+    error = answer.refused;
+  }
+}
+
+async function confirm(io: Console, frame: Frame, question: string): Promise<boolean> {
+  return await choose(io, frame, `${question} (y/n)`, ["yes", "no"]) === "yes";
+}
+
+function problem(text: string): string {
+  return ink("red", text);
+}
+
+class Menus {
+  #player: Player | undefined;
+  /** What the next menu shows under its items. */
+  #notice = "";
+
+  constructor(
+    readonly io: Console,
+    readonly db: Database,
+    readonly flags: Flags,
+    readonly options: unknown,
+    readonly guest: string,
+    readonly battles: Session[],
+  ) {}
+
+  async main(): Promise<void> {
+    while (true) {
+      const item = await this.#pick("MAIN MENU", [
+        "Play",
+        "Login",
+        "Register",
+        "Leaderboard",
+        "Quit",
+      ]);
+      if (item === "quit") return;
+      if (item === "leaderboard") await this.#showLeaderboard();
+      else if (item === "play") {
+        const frame = form("PLAY AS A GUEST", "A guest's battles are not on the leaderboard.");
+        if (await confirm(this.io, frame, "Read the rules first?")) await this.io.tell(RULES);
+        await this.#play();
+      } else {
+        this.#notice = item === "login" ? await this.#logIn() : await this.#register();
+        while (this.#player) await this.#userMenu(this.#player);
+      }
+    }
+  }
+
+  async #userMenu({ name, city }: Player): Promise<void> {
+    const item = await this.#pick(`${name} of ${city}`, ["Play", "Leaderboard", "Rules", "Logout"]);
+    if (item === "play") await this.#play();
+    else if (item === "leaderboard") await this.#showLeaderboard();
+    else if (item === "rules") await this.io.tell(RULES);
+    else if (await confirm(this.io, form("LOGOUT", "Your points are kept."), "Log out?")) {
+      this.#player = undefined;
+      this.#notice = info(`Logged out. Stand easy, ${name}.`);
+    }
+  }
+
+  /** Returns the chosen item's first word, in lower case. That word is an answer too. */
+  async #pick(title: string, items: readonly string[]): Promise<string> {
+    const words = items.map((item) => item.split(" ")[0].toLowerCase());
+    const numbers = items.map((_, i) => String(i + 1));
+    const aliases = Object.fromEntries(words.map((word, i) => [word, numbers[i]]));
+    const frame = menu(title, items, this.#notice);
+    this.#notice = "";
+    const number = await choose(this.io, frame, `Choose 1 to ${items.length}`, numbers, aliases);
+    return words[Number(number) - 1];
+  }
+
+  /** A name and a city, or nothing if either is left empty. */
+  async #identify(title: string): Promise<Player | undefined> {
+    const frame = form(title, "A player is a name and a city. An empty line goes back.");
+    const field = async (prompt: string): Promise<string | undefined> => {
+      let error: string | undefined;
+      while (true) {
+        const typed = await this.io.ask({ frame, prompt, error });
+        try {
+          return typed.trim() ? readName(typed) : undefined;
+        } catch (cause) {
+          if (!(cause instanceof InputError)) throw cause;
+          error = `That will not do: ${cause.message}.`;
+        }
+      }
+    };
+    const name = await field("Name");
+    const city = name && await field("City");
+    return name && city ? { name, city } : undefined;
+  }
+
+  /** Returns what to say on the next menu, as `#logIn` does. */
+  async #register(): Promise<string> {
+    const player = await this.#identify("REGISTER");
+    if (!player) return "";
+    const taken = problem(`${player.name} of ${player.city} is already registered.`);
+    if (findAccount(this.db, player)) return taken;
+    if (!register(this.db, { ...player, password: await this.#newPassword() })) return taken;
+    this.#player = player;
+    return info(`Welcome, ${player.name}. You start with ${LEAGUE.bonus} points.`);
+  }
+
+  async #newPassword(): Promise<string | null> {
+    const frame = form("REGISTER", "A password keeps others on this computer from playing as you.");
+    if (!await confirm(this.io, frame, "Set a password?")) return null;
+    for (let error: string | undefined;; error = "The two did not match. Try again.") {
+      const first = await this.io.ask({
+        frame,
+        prompt: "Password (not shown)",
+        error,
+        secret: true,
+      });
+      if (first === "") return null;
+      const second = await this.io.ask({ frame, prompt: "The same again", secret: true });
+      if (first === second) return hashPassword(first);
+    }
+  }
+
+  async #logIn(): Promise<string> {
+    const player = await this.#identify("LOGIN");
+    if (!player) return "";
+    const account = findAccount(this.db, player);
+    if (!account) return problem(`${player.name} of ${player.city} is not registered.`);
+    if (account.password !== null) {
+      const page = { frame: form("LOGIN"), prompt: "Password (not shown)", secret: true };
+      if (!passwordMatches(await this.io.ask(page), account.password)) {
+        return problem("Wrong password.");
+      }
+    }
+    this.#player = account;
+    const { score, rank } = this.#standings().own!;
+    return info(`Welcome back, ${account.name}. You have ${score} points and rank ${rank}.`);
+  }
+
+  #standings(): { all: Standing[]; own?: Standing } {
+    const all = standings(this.db, fury.id, LEAGUE);
+    const key = this.#player && playerKey(this.#player);
+    return { all, own: all.find((standing) => playerKey(standing) === key) };
+  }
+
+  async #showLeaderboard(): Promise<void> {
+    const { all, own } = this.#standings();
+    await this.io.tell(leaderboard(all, own));
+  }
+
+  async #play(): Promise<void> {
+    const { io, flags } = this;
+    let frame: Frame;
+    do {
+      const level = await this.#pick("CHOOSE A LEVEL", LEVEL_ITEMS);
+      const session = startSession(fury, {
+        origin: "live",
+        player: this.#player?.name ?? this.guest,
+        city: this.#player?.city,
+        options: { ...Object(this.options), level },
+        seed: flags.seed,
+      });
+      this.battles.push(session);
+      const db = flags.record ? this.db : undefined;
+      await recording(db, session, (save) => io.battle(session, flags.maxSteps ?? MAX_STEPS, save));
+      if (!session.outcome) throw new Left();
+      frame = [...session.frame(), info(`You scored ${session.score}. ${this.#verdict(session)}`)];
+    } while (await confirm(io, frame, "Play again?"));
+  }
+
+  #verdict({ log }: Session): string {
+    const { own } = this.#standings();
+    if (!own) return "It does not count for a guest; register and it will.";
+    const unranked = whyUnranked(fury, log);
+    const why = !this.flags.record ? "not recorded" : unranked && UNRANKED[unranked];
+    if (why) return `It does not count: ${why}. Total ${own.score}.`;
+    return `Your total is now ${own.score}, which is rank ${own.rank}.`;
+  }
+}

@@ -1,0 +1,92 @@
+// The words and pictures around FURY's battles.
+
+import { type Frame, ink } from "../../games/frame.ts";
+import { LEVELS } from "../../games/fury/levels.ts";
+import type { Standing } from "../../replays/store/scores.ts";
+import { table } from "../table.ts";
+
+export const LOGO: Frame = [
+  "",
+  "  ▄▄▄▄▄▄ ▄▄   ▄▄ ▄▄▄▄▄▄  ▄▄   ▄▄              ▄▄▄▄▄",
+  "  ██▀▀▀▀ ██   ██ ██▀▀▀██ ▀██ ██▀            ▄███████▄▄▄▄▄▄▄▄▄▄ ═ ─",
+  "  █████  ██   ██ ██████▀   ███         ▄▄▄███████████▄▄▄▄",
+  "  ██     ██▄▄▄██ ██  ▀█▄   ███        ▐▌ o  o  o  o  o  ▐▌",
+  "  ▀▀      ▀▀▀▀▀  ▀▀   ▀▀   ▀▀▀         ▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀",
+  "",
+].map((line) => ink("green", line));
+
+export function info(text: string): string {
+  return ink("yellow", text);
+}
+
+function heading(text: string): string {
+  return ink(["bold", "magenta"], text);
+}
+
+export const INTRO: Frame = [
+  ...LOGO,
+  ...[
+    "Dawn, and the valley is full of fog. Somewhere in it, enemy tanks have dug in",
+    "and cut their engines. You have one gun, a map ruled into squares, and fewer",
+    "shells than you would like. Find them before the fog lifts and they find you.",
+  ].map(info),
+];
+
+export const LOADING = [
+  "Warming the engine ... running.",
+  "Counting the shells ... too few.",
+  "Opening the war diary ... ready.",
+];
+
+export const RULES: Frame = [
+  heading("RULES OF ENGAGEMENT"),
+  "",
+  ...[
+    "Tanks are hidden on a square board. Each covers two cells, across or down.",
+    "They may touch, but never overlap. Hit every tank cell to win.",
+    "",
+    "Fire by typing a row letter and a column number, such as B4.",
+    "Every shot costs a turn, even one off the board or at a cell already shot.",
+    "Each hit scores, whether or not you win; harder levels pay more.",
+  ].map((line) => line && info(line)),
+  "",
+  `  ${ink("dim", "~")} not yet shot    ${ink("green", "!")} hit    ${ink("red", "X")} miss    ` +
+  `${ink("yellow", "T")} a tank you missed, shown at the end`,
+  "",
+  info("Registered players add every battle to their total on the leaderboard."),
+  info("For an unranked battle with a hidden nuke, start with --set nuke=true."),
+];
+
+export function menu(title: string, items: readonly string[], notice = ""): Frame {
+  const list = items.map((item, i) => `  ${ink("cyan", `${i + 1}.`)} ${item}`);
+  return [...LOGO, heading(title), "", ...list, ...notice ? ["", notice] : []];
+}
+
+export function form(title: string, ...lines: string[]): Frame {
+  return [...LOGO, heading(title), "", ...lines.map(info)];
+}
+
+export const LEVEL_ITEMS: readonly string[] = Object.entries(LEVELS).map(([name, level]) => {
+  const { size, tanks, turns, points } = level;
+  return `${(name[0].toUpperCase() + name.slice(1)).padEnd(8)}${`${size} x ${size}`.padEnd(9)}` +
+    `${tanks} tanks   ${turns} turns   points x${(points / LEVELS.easy.points).toFixed(1)}`;
+});
+
+const TOP = 10;
+
+/** The top ten, and `own` if it is lower. */
+export function leaderboard(standings: Standing[], own?: Standing): Frame {
+  const rows = [...standings.slice(0, TOP), ...own && own.rank > TOP ? [own] : []];
+  if (rows.length === 0) {
+    return form("LEADERBOARD", "Nobody is on it yet. Register to be the first.");
+  }
+  const [head, ...lines] = table(
+    [">Rank", "Name", "City", ">Score"],
+    rows.map(({ rank, name, city, score }) => [rank, name, city, score]),
+  );
+  const marked = lines.flatMap((line, i) => [
+    ...i === TOP ? [" ..."] : [],
+    rows[i].rank === own?.rank ? ink("green", `${line}  <- you`) : line,
+  ]);
+  return [heading("LEADERBOARD"), "", head, ...marked];
+}

@@ -1,0 +1,28 @@
+const controller = new AbortController();
+
+/** Tells long work to save and stop. Its reason is an exit code, or an error to report. */
+export const interrupted: AbortSignal = controller.signal;
+
+export function interrupt(reason: number | Error): void {
+  controller.abort(reason);
+}
+
+const EXIT_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
+let catching = false;
+
+/** From now on, signals and stray errors raise `interrupted` instead of ending the process. */
+export function catchInterrupts(): void {
+  if (catching) return;
+  catching = true;
+  for (const [signal, code] of Object.entries(EXIT_CODES)) {
+    if (Deno.build.os === "windows" && signal !== "SIGINT") continue;
+    Deno.addSignalListener(signal as Deno.Signal, () => interrupt(code));
+  }
+  const stray = (event: ErrorEvent | PromiseRejectionEvent): void => {
+    event.preventDefault();
+    const cause = "reason" in event ? event.reason : event.error;
+    interrupt(cause instanceof Error ? cause : new Error(String(cause)));
+  };
+  addEventListener("error", stray);
+  addEventListener("unhandledrejection", stray);
+}

@@ -1,0 +1,85 @@
+// From what the user typed to a database, a session or a game.
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { loadGame } from "../bench/games.ts";
+import { GAMES } from "../games/catalog.ts";
+import { at, InputError, quote } from "../games/errors.ts";
+import type { Game } from "../games/game.ts";
+import { assign, readAssignment } from "../replays/formats/assignment.ts";
+import { fileBytes } from "../replays/formats/text.ts";
+import type { Header, Log } from "../replays/log.ts";
+import { underRules } from "../replays/session.ts";
+import { Database } from "../replays/store/database.ts";
+import { findSession } from "../replays/store/sessions.ts";
+import { requireVerified } from "../replays/verify.ts";
+import type { Flags } from "./flags.ts";
+
+export async function databasePath(flags: Flags): Promise<string> {
+  return flags.db || Deno.env.get("REPRISE_DB") ||
+    join((await import("env-paths")).default("reprise", { suffix: "" }).data, "reprise.db");
+}
+
+export async function openDatabase(flags: Flags, mode: "read" | "write"): Promise<Database> {
+  return new Database(await databasePath(flags), mode);
+}
+
+/** No id holds a dot or a slash, and `last` is never a file. */
+export function namesFile(name: string): boolean {
+  return /[./\\]/.test(name) || (!/^(last|[0-9a-f-]+)$/i.test(name) && existsSync(name));
+}
+
+export async function readRecordingFile(path: string): Promise<Log> {
+  const { readRecording } = await import("../replays/formats/recording.ts");
+  return readRecording(path, fileBytes(path));
+}
+
+/** The session that an id, `last` or a file's name stands for. A file needs no database. */
+export async function loadLog(flags: Flags, name: string): Promise<Log> {
+  if (namesFile(name)) return readRecordingFile(name);
+  const game = name.toLowerCase();
+  if (GAMES.some(({ id }) => id === game)) {
+    throw new InputError(
+      `${game} is a game, not a session. \`reprise list ${game}\` lists its sessions, and ` +
+        `\`reprise scores ${game} --output scores.csv\` exports its scores.`,
+    );
+  }
+  using db = await openDatabase(flags, "read");
+  return findSession(db, name);
+}
+
+/** Finds the rules that a session was played under, among the built-in games and `--game`. */
+export async function gameFinder(flags: Flags): Promise<(header: Header) => Game> {
+  const games = [...GAMES, ...await Promise.all((flags.game ?? []).map(loadGame))];
+  return ({ game: id, rules }) => {
+    const game = games.find((game) => game.id === id);
+    if (game) return underRules(game, rules);
+    throw new InputError(`${quote(id)} is not a built-in game; name its module with --game`);
+  };
+}
+
+/** The game of the session that the user called `name`. Throws unless the session verifies. */
+export async function verifiedGame(flags: Flags, name: string, log: Log): Promise<Game> {
+  const find = await gameFinder(flags);
+  return at(name, () => {
+    const game = find(log);
+    requireVerified(game, log);
+    return game;
+  });
+}
+
+/** `options` with each `--set` applied, resolved by the game. */
+export function withSettings(game: Game, flags: Flags, options: unknown = {}): unknown {
+  return (flags.set ?? []).reduce(
+    (options, text) => at("--set", () => assign(game, options, readAssignment(text))),
+    at(game.id, () => game.options(options)),
+  );
+}
+
+/** A game's id, from its id or its module. An id that the database holds needs no module. */
+export async function gameId(db: Database, name: string): Promise<string> {
+  const id = name.toLowerCase();
+  const stored = !GAMES.some((game) => game.id === id) &&
+    db.get("SELECT 1 FROM sessions WHERE game = ? LIMIT 1", id);
+  return stored ? id : (await loadGame(name)).id;
+}

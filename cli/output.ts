@@ -1,0 +1,76 @@
+import process from "node:process";
+import { StorageError } from "../games/errors.ts";
+import { ink } from "../games/frame.ts";
+import { toJson } from "../replays/formats/text.ts";
+import { inert, safeLine } from "../replays/screen/text.ts";
+import { interrupt } from "./interrupt.ts";
+
+type Stream = typeof process.stdout | typeof process.stderr;
+
+const broken = new Set<Stream>();
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: Error & { code?: string }) => {
+    broken.add(stream);
+    if (stream === process.stderr) return;
+    // A reader that has had enough, or a terminal that has gone, is nobody's error.
+    const gone = error.code === "EPIPE" || stream.isTTY;
+    interrupt(gone ? 0 : new StorageError(`cannot write the output: ${error.message}`));
+  });
+}
+
+export function hasColour(stream: Stream): boolean {
+  return Boolean(stream.isTTY) && !Deno.noColor;
+}
+
+/** Writes text as it is. Only for text that is ours, or has been made safe. */
+export function write(stream: Stream, text: string): Promise<void> {
+  return new Promise((resolve) => {
+    if (broken.has(stream)) resolve();
+    else stream.write(text, () => resolve());
+  });
+}
+
+/** Writes lines that may hold colour codes, and no other control sequence. */
+export function writeLines(stream: Stream, lines: readonly string[]): void {
+  write(stream, lines.map((line) => `${safeLine(line, hasColour(stream))}\n`).join(""));
+}
+
+/** A result. */
+export function print(...lines: string[]): void {
+  writeLines(process.stdout, lines);
+}
+
+export function printJson(value: unknown): void {
+  write(process.stdout, `${toJson(value)}\n`);
+}
+
+/** Progress, or a hint. */
+export function note(...lines: string[]): void {
+  writeLines(process.stderr, lines);
+}
+
+export function complain(message: string): void {
+  note(`${ink("red", "reprise:")} ${inert(message.replace(/\s*\n\s*/g, " "))}`);
+}
+
+export async function flush(): Promise<void> {
+  await Promise.all([write(process.stdout, ""), write(process.stderr, "")]);
+  // A stream reports its error a moment after the write that met it.
+  await new Promise((resolve) => process.nextTick(resolve));
+}
+
+/** `1 step`, `2,000 steps`. */
+export function counted(count: number, noun: string): string {
+  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A number with thousands separators, the same in every locale. */
+export function figure(value: number, decimals = 0): string {
+  return value.toFixed(decimals).replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+}
+
+/** A local date and time, to the minute. */
+export function localTime(ms: number): string {
+  const local = new Date(ms - new Date(ms).getTimezoneOffset() * 60_000);
+  return local.toJSON()?.slice(0, 16).replace("T", " ") ?? "?";
+}

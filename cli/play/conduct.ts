@@ -1,0 +1,84 @@
+import { StorageError } from "../../games/errors.ts";
+import type { Frame } from "../../games/frame.ts";
+import type { Script } from "../../replays/formats/script.ts";
+import { MAX_STEPS } from "../../replays/log.ts";
+import { playOut, ScriptError, scriptSource, type Source } from "../../replays/play.ts";
+import type { Session } from "../../replays/session.ts";
+import { commandLine } from "../command-line.ts";
+import type { Flags } from "../flags.ts";
+import { interrupted } from "../interrupt.ts";
+import { openDatabase } from "../open.ts";
+import { complain, note } from "../output.ts";
+import { playLive } from "../terminal/live.ts";
+import { hasTerminal, Screen } from "../terminal/screen.ts";
+import { recording } from "./record.ts";
+import { reportResult, reportStored } from "./report.ts";
+import { type Driver, STDIN } from "./setup.ts";
+
+export interface Looks {
+  frame?: () => Frame;
+  columns?: number;
+}
+
+/** Plays a session on the screen or without one, records it, and reports how it went. */
+export async function conduct(
+  session: Session,
+  flags: Flags,
+  driver: Driver,
+  looks: Looks = {},
+): Promise<void> {
+  const { script } = driver;
+  const onScreen = !flags.headless && hasTerminal() && flags.script !== "-";
+  const maxSteps = flags.maxSteps ?? MAX_STEPS;
+  // Warnings wait until the screen is given back.
+  const warnings: string[] = [];
+  const warn = (text: string): void => onScreen ? void warnings.push(text) : note(text);
+
+  using db = flags.record === false ? undefined : await openDatabase(flags, "write");
+  await using bots = new AsyncDisposableStack();
+  let source: Source | undefined = script && scriptSource(session, script, warn);
+  if (driver.bot) {
+    const { openBot } = await import("../../bench/bots/spec.ts");
+    const { botSource } = await import("../../bench/source.ts");
+    const print = onScreen ? undefined : (text: string): void => note(...text.split("\n"));
+    const { bot } = bots.use(openBot(session.game, driver.bot, flags.timeout, print));
+    source = botSource(session, bot, flags.reaction);
+  }
+
+  let failure: unknown;
+  await recording(db, session, async (atPrompt) => {
+    if (!onScreen) return playOut(session, source!, maxSteps, interrupted);
+    using screen = new Screen();
+    await playLive(screen, session, { ...looks, maxSteps, source, atPrompt });
+  }).catch((error) => failure = error);
+
+  for (const warning of warnings) note(warning);
+  if (failure instanceof ScriptError) throw failure;
+  // A game that threw may be in no state to be drawn.
+  const drawable = !failure || failure instanceof StorageError;
+  if (drawable) reportResult(session, flags, looks.frame?.(), db !== undefined);
+  if (db && !(failure instanceof StorageError) && !flags.json) reportStored(db, session, flags);
+  if (failure) throw failure;
+  if (script && !interrupted.aborted) await closeScript(script, session, flags);
+}
+
+async function closeScript(script: Script, session: Session, flags: Flags): Promise<void> {
+  const { log } = session;
+  const unused = await script.finish();
+  if (unused && session.outcome) {
+    note(`${script.name}:${unused.line}: the game was over, so the rest was not played.`);
+  }
+  for (const { line, field, value } of script.expectations) {
+    const found = field === "score" ? session.score : log[field] ?? "unfinished";
+    if (String(found).toLowerCase() === String(value).toLowerCase()) continue;
+    complain(`${script.name}:${line}: expected ${field} ${value}, found ${found}`);
+    Deno.exitCode = 1;
+  }
+  if (script.name === STDIN && !flags.script && !flags.json && !flags.headless) {
+    const verb = flags.game?.length ? ["play", flags.game[0]] : [log.game];
+    note(
+      "There is no terminal, so standard input was read as a script, one answer a line.",
+      `To play by hand, run this in a terminal: ${commandLine(...verb)}`,
+    );
+  }
+}

@@ -1,0 +1,57 @@
+import { homedir, tmpdir } from "node:os";
+import { join } from "node:path";
+import { messageOf, StorageError } from "../../games/errors.ts";
+import { type Log, shortId } from "../../replays/log.ts";
+import { ScriptError } from "../../replays/play.ts";
+import type { Session } from "../../replays/session.ts";
+import type { Database } from "../../replays/store/database.ts";
+import { Recorder } from "../../replays/store/recorder.ts";
+import { catchInterrupts } from "../interrupt.ts";
+
+/** Runs `play` and saves the session as it goes and however it ends, unless there is no `db`. */
+export async function recording(
+  db: Database | undefined,
+  session: Session,
+  play: (save: () => void) => Promise<void>,
+): Promise<void> {
+  catchInterrupts();
+  if (!db) return play(() => {});
+  const recorder = new Recorder(db, session);
+  try {
+    await play(() => recorder.save());
+  } catch (error) {
+    // Half of a broken script is no game that anyone meant to play.
+    if (error instanceof ScriptError) recorder.discard();
+    else await finish(recorder);
+    throw error;
+  }
+  await finish(recorder);
+}
+
+async function finish(recorder: Recorder): Promise<void> {
+  try {
+    recorder.finish();
+  } catch (cause) {
+    if (!(cause instanceof StorageError)) throw cause;
+    const path = await rescue(recorder.session.log);
+    const fate = path
+      ? `The session is in ${path} instead; \`reprise import\` adds it to a database.`
+      : "No recording file could be written either, so the end of the session is lost.";
+    throw new StorageError(`${messageOf(cause)}. ${fate}`, { cause });
+  }
+}
+
+/** Writes a recording to the first place that takes it, and returns its path. */
+async function rescue(log: Log): Promise<string | undefined> {
+  const { writeRecording } = await import("../../replays/formats/recording.ts");
+  const { replaceFile } = await import("../files.ts");
+  for (const folder of [Deno.cwd, homedir, tmpdir]) {
+    try {
+      const path = join(folder(), `reprise-${log.game}-${shortId(log.id)}.jsonl`);
+      await replaceFile(path, writeRecording(log));
+      return path;
+    } catch {
+      // The next folder may be on another disk.
+    }
+  }
+}

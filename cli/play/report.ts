@@ -1,0 +1,45 @@
+import { type Frame, ink } from "../../games/frame.ts";
+import { LEAGUES } from "../../games/leagues.ts";
+import { shortId } from "../../replays/log.ts";
+import { inert } from "../../replays/screen/text.ts";
+import type { Session } from "../../replays/session.ts";
+import type { Database } from "../../replays/store/database.ts";
+import { UNRANKED, whyUnranked } from "../../replays/store/ranking.ts";
+import { highScores } from "../../replays/store/scores.ts";
+import { sessionCommand } from "../command-line.ts";
+import type { Flags } from "../flags.ts";
+import { counted, print, printJson } from "../output.ts";
+
+/** What `--json` prints for a play, a replay or a resume. An unrecorded session has no id. */
+export function resultJson({ log }: Session, recorded: boolean): Record<string, unknown> {
+  const { game, seed, steps, ending, score } = log;
+  return { id: recorded ? log.id : null, game, seed, steps, ending, score };
+}
+
+/** The last frame and the score. */
+export function reportResult(session: Session, flags: Flags, frame?: Frame, recorded = true): void {
+  if (flags.json) return printJson(resultJson(session, recorded));
+  const { steps, ending } = session.log;
+  const length = counted(steps, "step");
+  print(
+    ...frame ?? session.frame(),
+    ending === null
+      ? `Unfinished after ${length}. Score so far: ${session.score}`
+      : `${ink("bold", `Game over! Score: ${session.score}`)} (${inert(ending)}, ${length})`,
+  );
+}
+
+/** The best score so far, and how to see the session again. */
+export function reportStored(db: Database, { game, log }: Session, flags: Flags): void {
+  const id = shortId(log.id);
+  const unranked = whyUnranked(game, log);
+  const [best] = log.ending === null ? [] : highScores(db, log.game, unranked !== null, 1);
+  if (best) {
+    const holder = best.session === log.id ? "this game" : `by ${inert(best.name)}`;
+    const kind = LEAGUES.has(log.game) ? " in one battle" : "";
+    const caveat = unranked ? ` Unranked: ${UNRANKED[unranked]}.` : "";
+    print(`Best so far${kind}: ${best.score} (${holder}).${caveat}`);
+  }
+  if (log.ending === null) print(`Continue it: ${sessionCommand(flags, "resume", id)}`);
+  print(`Replay it: ${sessionCommand(flags, "replay", id)}`);
+}

@@ -1,0 +1,94 @@
+// From flags and a script's directives to a session that is ready to play.
+
+import { userInfo } from "node:os";
+import type { BotSpec } from "../../bench/bots/spec.ts";
+import { at, InputError } from "../../games/errors.ts";
+import type { Game } from "../../games/game.ts";
+import { assign } from "../../replays/formats/assignment.ts";
+import { Script } from "../../replays/formats/script.ts";
+import { fileBytes } from "../../replays/formats/text.ts";
+import type { Header } from "../../replays/log.ts";
+import { type Session, startSession, underRules } from "../../replays/session.ts";
+import { readName } from "../../replays/store/players.ts";
+import type { Flags } from "../flags.ts";
+import { withSettings } from "../open.ts";
+import { hasTerminal } from "../terminal/screen.ts";
+
+/** Who gives the inputs: a script, a bot, or else the keyboard. */
+export interface Driver {
+  script?: Script;
+  bot?: BotSpec;
+  who: Pick<Header, "origin" | "player">;
+}
+
+export const STDIN = "standard input";
+
+export function playerName(flags: Flags): string {
+  const { player } = flags;
+  if (player !== undefined) return at("--player", () => readName(player));
+  try {
+    return readName(Deno.env.get("USER") || userInfo().username, 100);
+  } catch {
+    // An account may have no name, as in many containers.
+    return "player";
+  }
+}
+
+export function openScript(path: string): Promise<Script> {
+  if (path !== "-") return Script.open(path, fileBytes(path), "file");
+  return Script.open(STDIN, Deno.stdin.readable, "pipe");
+}
+
+export async function chooseDriver(game: Game, flags: Flags): Promise<Driver> {
+  const player = playerName(flags);
+  if (flags.bot) {
+    if (flags.bot.length > 1) {
+      throw new InputError("one bot plays at a time; `eval` compares several");
+    }
+    const { readBotSpec, playerName } = await import("../../bench/bots/spec.ts");
+    const bot = readBotSpec(game, flags.bot[0], flags.allow);
+    return { bot, who: { origin: "bot", player: flags.player ? player : playerName(bot) } };
+  }
+  if (!flags.script && !flags.headless && hasTerminal()) return { who: { origin: "live", player } };
+  // A terminal that shows no game is not asked for answers.
+  const script = !flags.script && Deno.stdin.isTerminal()
+    ? await Script.open(STDIN, ReadableStream.from([]), "pipe")
+    : await openScript(flags.script ?? "-");
+  return { script, who: { origin: "script", player } };
+}
+
+/** `game` under the script's rules, and `options` with the script's `@set` lines applied. */
+export function underScript(
+  game: Game,
+  options: unknown,
+  script: Script | undefined,
+): { game: Game; options: unknown } {
+  if (!script) return { game, options };
+  if (script.game !== undefined && script.game !== game.id) {
+    throw new InputError(`${script.name}: it is a script for ${script.game}, not for ${game.id}`);
+  }
+  const { rules = game.rules } = script;
+  game = at(script.name, () => underRules(game, rules));
+  for (const assignment of script.assignments) {
+    options = at(`${script.name}:${assignment.line}`, () => assign(game, options, assignment));
+  }
+  return { game, options };
+}
+
+/** Flags win over the script's directives, and those over `base`. */
+export function newSession(
+  latest: Game,
+  flags: Flags,
+  { script, who }: Driver,
+  base: Partial<Header> = {},
+): Session {
+  const { game, options } = underScript(latest, base.options ?? {}, script);
+  return startSession(game, {
+    ...who,
+    ...base,
+    options: withSettings(game, flags, options),
+    seed: flags.seed ?? script?.seed ?? base.seed,
+    // A script with a seed gives the same game anywhere, so it cannot be told the real time.
+    epochMs: script?.epochMs ?? (script?.seed === undefined ? base.epochMs : 0),
+  });
+}

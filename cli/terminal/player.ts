@@ -1,0 +1,151 @@
+import { type Frame, ink, wrap } from "../../games/frame.ts";
+import type { Cursor } from "../../replays/cursor.ts";
+import { describeDraw, rowsOf } from "../../replays/log.ts";
+import { type Beat, nextBeats, promptLine } from "../../replays/screen/playback.ts";
+import { inert } from "../../replays/screen/text.ts";
+import { leaves, type Screen } from "./screen.ts";
+
+const LEGEND = "Space pause  ←→ step  [] jump  Home End  -+ speed  i info  t take over  q quit";
+/** A replay that nobody has touched closes this long after its end. */
+const CLOSING_MS = 2000;
+/** Playback that has fallen this far behind goes on from where it is. */
+const BEHIND_MS = 250;
+const PANEL_LINES = 6;
+
+/** Plays a session back, with keys to scrub through it. */
+export class Player {
+  #playing = true;
+  #panel = false;
+  #touched = false;
+  #notice = "";
+  /** What is left to show of the coming step, and when the first of it ends. */
+  #beats: Beat[] = [];
+  #due = 0;
+
+  constructor(readonly screen: Screen, readonly cursor: Cursor, public speed: number) {}
+
+  /** Returns whether the viewer takes over at the cursor's step. */
+  async run(): Promise<boolean> {
+    const { cursor, screen } = this;
+    this.#cue(performance.now());
+    while (true) {
+      this.#catchUp();
+      screen.show(this.#picture());
+      const closing = this.#touched ? Infinity : performance.now() + CLOSING_MS;
+      const event = await screen.next(
+        cursor.atEnd ? closing : this.#playing ? this.#due : Infinity,
+      );
+      if (!event) {
+        if (cursor.atEnd) return false;
+      } else if (leaves(event) || event.name === "q" || event.name === "escape") return false;
+      else if (event.name === "t" && !cursor.session.outcome) return true;
+      else if (event.name === "resume") this.#playing = false;
+      else if (event.key) this.#press(event.text === "G" ? "end" : event.name);
+    }
+  }
+
+  #press(key: string): void {
+    const { step, atEnd, log } = this.cursor;
+    const tenth = Math.max(1, Math.round(log.steps / 10));
+    this.#touched = true;
+    this.#notice = key === "t" ? "The game is over here. Step back to take over." : "";
+    const steps: Record<string, number> = { left: -1, ",": -1, right: 1, ".": 1 };
+    const jumps: Record<string, number> = {
+      "[": step - tenth,
+      pageup: step - tenth,
+      "]": step + tenth,
+      pagedown: step + tenth,
+      home: 0,
+      g: 0,
+      end: log.steps,
+    };
+    if (key in steps) {
+      this.#playing = false;
+      this.#seek(step + steps[key]);
+    } else if (key in jumps) this.#seek(jumps[key]);
+    else if (/^\d$/.test(key)) this.#seek(Math.round(log.steps * Number(key) / 10));
+    else if (key === "i") this.#panel = !this.#panel;
+    else if (key === "space" || key === "enter") {
+      this.#playing = atEnd || !this.#playing;
+      this.#seek(atEnd ? 0 : step);
+    } else if (["+", "=", "up", "-", "down"].includes(key)) {
+      const factor = key === "-" || key === "down" ? 0.5 : 2;
+      this.speed = Math.min(Math.max(this.speed * factor, 1 / 64), 4096);
+      this.#seek(step);
+    }
+  }
+
+  #seek(step: number): void {
+    this.cursor.seek(Math.max(0, step));
+    this.#cue(performance.now());
+  }
+
+  /** Starts showing the coming step at the time `from`. */
+  #cue(from: number): void {
+    if (this.cursor.atEnd) this.#playing = false;
+    this.#beats = this.cursor.atEnd ? [] : nextBeats(this.cursor);
+    this.#due = from + (this.#beats[0]?.ms ?? 0) / this.speed;
+  }
+
+  #catchUp(): void {
+    const now = performance.now();
+    if (now - this.#due > BEHIND_MS) this.#due = now;
+    // A timer may fire up to a millisecond early.
+    while (this.#playing && this.#due < now + 1) {
+      this.#beats.shift();
+      if (this.#beats.length) this.#due += this.#beats[0].ms / this.speed;
+      else {
+        this.cursor.forward();
+        this.#cue(this.#due);
+      }
+    }
+  }
+
+  #picture(): Frame {
+    const { session } = this.cursor;
+    const asking = !session.outcome && session.ask.kind !== "tick";
+    const typing = asking ? [this.#beats[0]?.line ?? promptLine(session.ask.prompt)] : [];
+    const footer = [
+      ...typing,
+      ...this.#panel ? this.#details() : [],
+      this.#timeline(),
+      this.#notice ? ink("yellow", this.#notice) : ink("dim", LEGEND),
+    ];
+    const room = Math.max(0, this.screen.rows - footer.length);
+    const frame = session.frame();
+    // The controls keep to the bottom, where frames of changing height do not move them.
+    const gap = Array<string>(Math.max(0, Math.min(room, 24 - footer.length) - frame.length)).fill(
+      "",
+    );
+    return [...frame.slice(0, room), ...typing, ...gap, ...footer.slice(typing.length)];
+  }
+
+  #timeline(): string {
+    const { step, atEnd, log } = this.cursor;
+    const state = atEnd ? "End    " : this.#playing ? "Playing" : "Paused ";
+    const total = String(log.steps);
+    const place = `step ${String(step).padStart(total.length)}/${total}  ` +
+      `${Number(this.speed.toPrecision(3))}x`.padEnd(5);
+    const width = Math.max(1, Math.min(this.screen.columns, 80) - state.length - place.length - 3);
+    const done = Math.round(width * step / Math.max(1, log.steps));
+    return `${ink("bold", state)} ${ink("cyan", "█".repeat(done))}${
+      "░".repeat(width - done)
+    } ${place}`;
+  }
+
+  /** The input and the draws of the step that led to this frame. */
+  #details(): string[] {
+    const { step, log } = this.cursor;
+    const [row] = rowsOf(log.inputs, step);
+    const input = step === 0 ? "(set-up)" : row ? JSON.stringify(row[1]) : "(idle)";
+    const draws = rowsOf(log.draws, step).map(describeDraw).join(", ") || "none";
+    const text = `Step ${step}  input: ${input}${
+      row?.[2] ? ` after ${row[2]} ms` : ""
+    }  draws: ${draws}`;
+    const lines = wrap(inert(text), Math.max(20, this.screen.columns - 1));
+    if (lines.length > PANEL_LINES) {
+      lines.splice(PANEL_LINES - 1, Infinity, "... `show` has the rest");
+    }
+    return lines.map((line) => ink("yellow", line));
+  }
+}

@@ -1,0 +1,33 @@
+/**
+ * Terminal games that can be replayed, scripted and scored: play one step by step, run a bot,
+ * store and verify sessions, or write a game of your own. See docs/library.md.
+ *
+ * @example
+ * ```ts
+ * import { flappy, play } from "reprise";
+ *
+ * const session = play(flappy, { seed: 42 });
+ * while (!session.outcome) session.answer(session.view().high < 9 ? "flap" : "wait");
+ * console.log(session.outcome);
+ * ```
+ *
+ * @module
+ */
+
+export { flappy } from "./games/flappy/flappy.ts";
+export type { FlappyOptions } from "./games/flappy/options.ts";
+export type { FlappyView } from "./games/flappy/view.ts";
+export { fury, type FuryOptions, type FuryView } from "./games/fury/fury.ts";
+export { oregon, type OregonView } from "./games/oregon/oregon.ts";
+
+export type { Ask, Refusal } from "./games/ask.ts";
+export type { Frame } from "./games/frame.ts";
+export { fromGenerator, type Game, type Outcome, type Run, type World } from "./games/game.ts";
+export type { Rng } from "./games/rng.ts";
+
+export { openStore, play, type Session, type Store } from "./replays/library.ts";
+export type { HighScore, Standing } from "./replays/store/scores.ts";
+export type { Mismatch } from "./replays/verify.ts";
+
+export type { Bot } from "./bench/bot.ts";
+export { runBot } from "./bench/library.ts";
