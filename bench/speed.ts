@@ -5,7 +5,7 @@ import { playOut } from "../replays/play.ts";
 import { Painter } from "../replays/screen/painter.ts";
 import { type Session, startSession } from "../replays/session.ts";
 import { Database } from "../replays/store/database.ts";
-import { loadSession, saveSession } from "../replays/store/sessions.ts";
+import { loadSession, SessionWriter } from "../replays/store/sessions.ts";
 import { requireVerified } from "../replays/verify.ts";
 import { builtInBots } from "./bots/catalog.ts";
 import { DEFAULT_REACTION_MS } from "./defaults.ts";
@@ -27,6 +27,7 @@ interface Prepared {
 export class Workload implements Disposable {
   readonly #folder = Deno.makeTempDirSync({ prefix: "reprise-bench-" });
   readonly #db = new Database(join(this.#folder, "bench.db"), "write");
+  readonly #writer: SessionWriter;
   readonly #recorded: string[] = [];
   readonly #turn: Record<Case, number> = { simulate: 0, record: 0, verify: 0, render: 0 };
   #stepsRecorded = 0;
@@ -38,7 +39,9 @@ export class Workload implements Disposable {
     readonly options: unknown,
     readonly games: Prepared[],
     readonly bot: string,
-  ) {}
+  ) {
+    this.#writer = new SessionWriter(this.#db, game);
+  }
 
   /** Flappy's `simple` bot is the C baseline's policy, so the two play games of the same length. */
   static async prepare(game: Game, options: unknown): Promise<Workload> {
@@ -62,18 +65,25 @@ export class Workload implements Disposable {
     if (name === "verify") return this.#verify(turn);
     const { seed, inputs } = this.games[turn % this.games.length];
     const session = start(this.game, this.options, seed);
+    session.logging = name === "record";
     if (name === "render") this.#render(session, inputs);
     else simulate(session, inputs);
     if (name === "record") {
-      saveSession(this.#db, this.game, session.log);
+      this.#writer.add(session.log);
       this.#recorded.push(session.log.id);
       this.#stepsRecorded += inputs.length;
     }
     return inputs.length;
   }
 
+  /** Commits the games that `record` has not yet. */
+  commit(): void {
+    this.#writer.flush();
+  }
+
   #verify(turn: number): number {
     if (this.#recorded.length === 0) this.run("record");
+    this.commit();
     const log = loadSession(this.#db, this.#recorded[turn % this.#recorded.length])!;
     at(`seed ${log.seed}`, () => requireVerified(this.game, log));
     return log.steps;
@@ -120,9 +130,10 @@ function simulate(session: Session, inputs: string[]): void {
 /** Steps a second, over whole games, for at least `ms`. */
 export function timeRound(workload: Workload, name: Case, ms: number): number {
   const start = performance.now();
-  let steps = 0, elapsed = 0;
-  for (; elapsed < ms; elapsed = performance.now() - start) steps += workload.run(name);
-  return steps / elapsed * 1000;
+  let steps = 0;
+  while (performance.now() - start < ms) steps += workload.run(name);
+  workload.commit();
+  return steps / (performance.now() - start) * 1000;
 }
 
 export function median(values: number[]): number {

@@ -10,7 +10,8 @@ export function withDefaults<Key extends string>(
     throw new InputError(`options must be an object, not ${quote(given)}`);
   }
   const merged: Record<string, unknown> = { ...defaults };
-  for (const [key, value] of Object.entries(given as object)) {
+  for (const key in given as object) {
+    const value = (given as Record<string, unknown>)[key];
     if (!Object.hasOwn(defaults, key)) {
       const keys = Object.keys(defaults);
       const hint = didYouMean(key, keys) ||

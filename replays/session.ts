@@ -5,6 +5,9 @@ import type { Game, Outcome, Run } from "../games/game.ts";
 import { type Rng, SeededRng } from "../games/rng.ts";
 import { type Header, indexAfter, type Log, MAX_STEPS } from "./log.ts";
 
+/** Stands for the idle input at a prompt. No input can hold it. */
+const NO_IDLE = "\0";
+
 /** A game threw. Its log holds the steps before the one that failed. */
 export class GameError extends InputError {
   constructor(game: Game, readonly step: number, cause: unknown) {
@@ -50,10 +53,14 @@ export function newHeader(game: Game, given: Given): Header {
 /** The one place that steps a game and logs it. */
 export class Session<View = unknown> {
   readonly log: Log;
+  /** Whether rows are added to the log. A session that nobody will store runs faster without. */
+  logging = true;
   readonly #run: Run<View>;
   readonly #rng: SeededRng;
-  #step = 0;
-  #drawn = 0;
+  // While a game repeats one tick, `step` has nothing to look at until the step `#due`.
+  #ask: Ask | null = null;
+  #idle = NO_IDLE;
+  #due = 0;
 
   constructor(readonly game: Game<unknown, View>, header: Header) {
     const options = at(game.id, () => game.options(header.options));
@@ -72,7 +79,8 @@ export class Session<View = unknown> {
       city: header.city,
       parent: header.parent,
       parentStep: header.parentStep,
-      steps: 0,
+      // The set-up is step 0, so its draws come one step after this.
+      steps: -1,
       ending: null,
       score: null,
       stopped: null,
@@ -83,7 +91,8 @@ export class Session<View = unknown> {
     this.#rng = new SeededRng(header.seed);
     const rng: Rng = { int: (label, min, max) => this.#draw(label, min, max) };
     this.#run = this.#guard(() => game.start(options, { rng, epochMs: header.epochMs }));
-    this.#guard(() => this.#settle());
+    this.#guard(() => this.#settle(0));
+    this.log.steps = 0;
   }
 
   get ask(): Ask {
@@ -101,40 +110,51 @@ export class Session<View = unknown> {
 
   #draw(label: string, min: number, max: number): number {
     const value = this.#rng.int(label, min, max);
-    this.log.draws.push([this.#step, this.#drawn++, label, min, max, value]);
+    if (!this.logging) return value;
+    const { draws } = this.log, step = this.log.steps + 1;
+    const before = draws.length > 0 ? draws[draws.length - 1] : undefined;
+    const ord = before !== undefined && before[0] === step ? before[1] + 1 : 0;
+    draws.push([step, ord, label, min, max, value]);
     return value;
   }
 
   /** Plays a canonical input (see `readAnswer`), which the player took `ms` to give. */
   step(input: string, ms: number | null = null): void {
     const { log } = this;
-    const step = this.#step = log.steps + 1;
-    this.#drawn = 0;
+    const run = this.#run;
+    const step = log.steps + 1;
+    const logged = this.logging && input !== this.#idle;
     try {
-      if (step > MAX_STEPS) throw new InputError(`a session has at most ${MAX_STEPS} steps`);
-      const { ask } = this.#run;
-      const idle = ask.kind === "tick" && input === ask.idle;
-      this.#run.step(input);
-      this.#settle();
-      if (!idle) log.inputs.push([step, input, ms]);
-      log.steps = step;
+      run.step(input);
+      const ask = run.outcome === undefined ? run.ask : undefined;
+      if (ask !== this.#ask || step >= this.#due) this.#settle(step);
     } catch (cause) {
-      log.draws.length = indexAfter(log.draws, step - 1);
-      throw new GameError(this.game, step, cause);
+      throw this.#failed(cause);
     }
+    if (logged) log.inputs.push([step, input, ms]);
+    log.steps = step;
+  }
+
+  #failed(cause: unknown): GameError {
+    const { draws, steps } = this.log;
+    draws.length = indexAfter(draws, steps);
+    return new GameError(this.game, steps + 1, cause);
   }
 
   /** Logs a checkpoint at each prompt, each hundredth step and the ending. */
-  #settle(): void {
+  #settle(step: number): void {
     const run = this.#run;
+    if (step > MAX_STEPS) throw new InputError(`a session has at most ${MAX_STEPS} steps`);
     const { outcome } = run;
-    if (outcome === undefined && run.ask.kind === "tick" && (this.#step % 100 || !this.#step)) {
-      return;
-    }
+    const ask = this.#ask = outcome ? null : run.ask;
+    const ticking = ask?.kind === "tick";
+    this.#idle = ticking ? ask.idle : NO_IDLE;
+    this.#due = ticking ? Math.min(step - step % 100 + 100, MAX_STEPS + 1) : step + 1;
+    if (ticking && (step % 100 !== 0 || step === 0)) return;
     if (outcome && !(typeof outcome.ending === "string" && Number.isFinite(outcome.score))) {
       throw new TypeError(`an outcome needs an ending and a finite score, not ${quote(outcome)}`);
     }
-    this.log.checkpoints.push([this.#step, { ...run.checkpoint() }]);
+    if (this.logging) this.log.checkpoints.push([step, { ...run.checkpoint() }]);
     if (outcome) {
       this.log.ending = outcome.ending;
       this.log.score = outcome.score;
@@ -157,7 +177,7 @@ export class Session<View = unknown> {
     try {
       return call();
     } catch (cause) {
-      throw new GameError(this.game, this.#step, cause);
+      throw new GameError(this.game, Math.max(0, this.log.steps), cause);
     }
   }
 }

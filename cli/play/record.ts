@@ -15,6 +15,7 @@ export async function recording(
   play: (save: () => void) => Promise<void>,
 ): Promise<void> {
   catchInterrupts();
+  session.logging = db !== undefined;
   if (!db) return play(() => {});
   const recorder = new Recorder(db, session);
   try {

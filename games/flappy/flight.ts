@@ -8,6 +8,13 @@ import type { FlappyView } from "./view.ts";
 type Setting = (values: Values) => number;
 type Tick = Ask & { kind: "tick" };
 
+interface Roll {
+  /** The tick at which it reaches the bird. */
+  readonly arrival: number;
+  readonly gap: number;
+  next: Roll | undefined;
+}
+
 const KEYS = Object.freeze({ enter: "flap", space: "flap", up: "flap" });
 
 function us(rate: number): number {
@@ -40,16 +47,23 @@ export class Flight implements Run<FlappyView>, Values {
   readonly #fixedPace: number[] | undefined;
   #ask: Tick;
 
-  /** A ring of gap heights, whose leftmost column is at `#left`. */
-  readonly #columns: number[];
-  #left = 0;
-  #cooldown = 0;
+  // Nothing counts down. Each thing has the time or the tick that it is due at, so that most ticks
+  // only compare.
+  #ticks = 0;
   #pull = 1;
   #lifts = 0;
   #held = false;
-  // Both count microseconds from the clock, which keeps them small integers.
-  #fallIn = 0;
-  #liftIn = 0;
+  #fallAt = 0;
+  #liftAt = 0;
+  /** The time of the next lift or fall. */
+  #moveAt = 0;
+  /** The first tick past the cooldown. */
+  #drawAt = 1;
+  /** The ends of a list of the rolls in the field. */
+  #nearest: Roll | undefined = undefined;
+  #newest: Roll | undefined = undefined;
+  /** The next tick at which a column is drawn, or a roll reaches the bird or leaves. */
+  #fieldAt = 1;
 
   constructor(options: FlappyOptions, { rng, epochMs }: World) {
     const { speed_v, speed_h } = options;
@@ -57,7 +71,6 @@ export class Flight implements Run<FlappyView>, Values {
     this.#rng = rng;
     this.epochMs = epochMs;
     this.high = options.high;
-    this.#columns = new Array<number>(options.width).fill(0);
     this.#speedV = setting("speed_v", speed_v);
     this.#speedH = setting("speed_h", speed_h);
     this.#rollRange = setting("roll_range", options.roll_range);
@@ -67,44 +80,28 @@ export class Flight implements Run<FlappyView>, Values {
       ? [0, us(speed_h), us(2 * speed_h), us(3 * speed_h), us(4 * speed_h)]
       : undefined;
     this.#ask = tick(us(this.#speedV(this)));
-    this.#fallIn = this.#pace(1);
+    this.#moveAt = this.#fallAt = this.#pace(1);
   }
 
   get ask(): Ask {
-    if (this.#fixedTick === 0) {
-      const speed = this.#shown(this.#speedV);
-      if (speed !== null && us(speed) !== this.#ask.micros) this.#ask = tick(us(speed));
-    }
+    return this.#fixedTick !== 0 ? this.#ask : this.#varyingAsk();
+  }
+
+  #varyingAsk(): Ask {
+    const speed = this.#shown(this.#speedV);
+    if (speed !== null && us(speed) !== this.#ask.micros) this.#ask = tick(us(speed));
     return this.#ask;
   }
 
   step(input: string): void {
-    const length = this.#fixedTick || us(this.#speedV(this));
+    const end = this.clock + (this.#fixedTick || us(this.#speedV(this)));
     if (input === "flap") {
-      if (this.#lifts === 0) this.#flap(0);
+      if (this.#lifts === 0) this.#flap(this.clock);
       else this.#held = true;
     }
-    while (true) {
-      if (this.#lifts > 0 && this.#liftIn <= length && this.#liftIn <= this.#fallIn) this.#lift();
-      else if (this.#fallIn <= length) this.#fall();
-      else break;
-    }
-    this.clock += length;
-    this.#fallIn -= length;
-    if (this.#lifts > 0) this.#liftIn -= length;
-
-    let column = 0;
-    if (this.#cooldown > 0) this.#cooldown--;
-    else column = this.#drawColumn();
-    const columns = this.#columns;
-    this.gapSum -= columns[this.#left];
-    columns[this.#left] = column;
-    if (++this.#left === columns.length) this.#left = 0;
-
-    const gap = columns[this.#left];
-    if (this.high <= 0 || (gap !== 0 && Math.abs(this.high - gap) >= this.#rollRange(this))) {
-      this.outcome = { ending: "crashed", score: this.score };
-    } else if (gap !== 0) this.score++;
+    while (this.#moveAt <= end) this.#move();
+    this.clock = end;
+    if (++this.#ticks >= this.#fieldAt || this.high <= 0) this.#scroll();
   }
 
   #pace(pull: number): number {
@@ -115,31 +112,55 @@ export class Flight implements Run<FlappyView>, Values {
     this.#pull = 0;
     this.high++;
     this.#lifts = 2;
-    this.#liftIn = when + this.#pace(4);
+    this.#liftAt = when + this.#pace(4);
+    this.#moveAt = Math.min(this.#liftAt, this.#fallAt);
   }
 
-  #lift(): void {
-    this.high++;
-    if (--this.#lifts > 0) this.#liftIn += this.#pace(4);
-    else if (this.#held) {
-      this.#held = false;
-      this.#flap(this.#liftIn);
+  /** The next lift or fall. */
+  #move(): void {
+    if (this.#lifts > 0 && this.#liftAt <= this.#fallAt) {
+      this.high++;
+      if (--this.#lifts > 0) this.#liftAt += this.#pace(4);
+      else if (this.#held) {
+        this.#held = false;
+        this.#flap(this.#liftAt);
+      }
+    } else {
+      this.high--;
+      this.#pull = Math.min(this.#pull + 1, 4);
+      this.#fallAt += this.#pace(this.#pull);
     }
+    this.#moveAt = this.#lifts > 0 ? Math.min(this.#liftAt, this.#fallAt) : this.#fallAt;
   }
 
-  #fall(): void {
-    this.high--;
-    if (this.#pull < 4) this.#pull++;
-    this.#fallIn += this.#pace(this.#pull);
+  /** Appends a column, drops one, and judges the bird. */
+  #scroll(): void {
+    const now = this.#ticks;
+    if (now >= this.#drawAt) {
+      const height = this.#options.height;
+      const gap = this.#rng.int("roll", 0, 3 * height - 1) - 2 * height + 1;
+      if (gap > 0) this.#addRoll(gap);
+    }
+    let roll = this.#nearest;
+    if (roll !== undefined && roll.arrival < now) {
+      this.gapSum -= roll.gap;
+      roll = this.#nearest = roll.next;
+    }
+    this.#fieldAt = roll === undefined ? this.#drawAt : Math.min(this.#drawAt, roll.arrival);
+
+    const gap = roll !== undefined && roll.arrival === now ? roll.gap : 0;
+    if (this.high <= 0 || (gap !== 0 && Math.abs(this.high - gap) >= this.#rollRange(this))) {
+      this.outcome = { ending: "crashed", score: this.score };
+    } else if (gap !== 0) this.score++;
   }
 
-  #drawColumn(): number {
-    const { height } = this.#options;
-    const column = this.#rng.int("roll", 0, 3 * height - 1) - 2 * height + 1;
-    if (column <= 0) return 0;
-    this.gapSum += column;
-    this.#cooldown = this.#cooldownTile(this);
-    return column;
+  #addRoll(gap: number): void {
+    const roll = { arrival: this.#ticks + this.#options.width - 1, gap, next: undefined };
+    if (this.#nearest === undefined) this.#nearest = roll;
+    else this.#newest!.next = roll;
+    this.#newest = roll;
+    this.gapSum += gap;
+    this.#drawAt = this.#ticks + 1 + this.#cooldownTile(this);
   }
 
   /** A setting's value for display. Only `step` may stop the game over an invalid one. */
@@ -154,9 +175,8 @@ export class Flight implements Run<FlappyView>, Values {
   view(): FlappyView {
     const { width, height, roll_skin, p_skin, blank_skin, v_border, h_border } = this.#options;
     const rolls: FlappyView["rolls"] = [];
-    for (let column = 0, i = this.#left; column < width; column++) {
-      if (this.#columns[i] !== 0) rolls.push({ column, gap: this.#columns[i] });
-      if (++i === width) i = 0;
+    for (let roll = this.#nearest; roll; roll = roll.next) {
+      rolls.push({ column: roll.arrival - this.#ticks, gap: roll.gap });
     }
     return {
       high: this.high,
@@ -168,9 +188,9 @@ export class Flight implements Run<FlappyView>, Values {
       speedV: this.#shown(this.#speedV),
       speedH: this.#shown(this.#speedH),
       pull: this.#pull,
-      fallIn: this.#fallIn,
+      fallIn: this.#fallAt - this.clock,
       lifts: this.#lifts,
-      liftIn: this.#lifts > 0 ? this.#liftIn : 0,
+      liftIn: this.#lifts > 0 ? this.#liftAt - this.clock : 0,
       held: this.#held,
       clock: this.clock,
       epochMs: this.epochMs,
@@ -180,6 +200,11 @@ export class Flight implements Run<FlappyView>, Values {
   }
 
   checkpoint(): Record<string, number> {
-    return { high: this.high, score: this.score, pull: this.#pull, fallIn: this.#fallIn };
+    return {
+      high: this.high,
+      score: this.score,
+      pull: this.#pull,
+      fallIn: this.#fallAt - this.clock,
+    };
   }
 }

@@ -54,7 +54,9 @@ function title(view: FlappyView): string {
 /** The title bar, the field and the floor. `ghost` is the height of a second, dim bird. */
 export function render(view: FlappyView, ghost?: number): Frame {
   const { width, height, rolls, skins } = view;
-  const blank = skins.blank_skin;
+  // Slices of one string are much cheaper to join and compare than a repeat for each run.
+  const sky = skins.blank_skin.repeat(width);
+  const blanks = (count: number): string => sky.slice(0, count * skins.blank_skin.length);
   const range = view.rollRange ?? 0;
   const frame = [title(view)];
   for (let level = height; level > 0; level--) {
@@ -63,10 +65,10 @@ export function render(view: FlappyView, ghost?: number): Frame {
     row ??= "";
     for (const { column, gap } of rolls) {
       if (column < drawn || Math.abs(level - gap) < range) continue;
-      row += blank.repeat(column - drawn) + skins.roll_skin;
+      row += blanks(column - drawn) + skins.roll_skin;
       drawn = column + 1;
     }
-    frame.push(row + blank.repeat(width - drawn) + skins.v_border);
+    frame.push(row + blanks(width - drawn) + skins.v_border);
   }
   if (skins.h_border) frame.push(skins.h_border.repeat(width));
   return frame;

@@ -35,18 +35,21 @@ export class Painter {
 function patchRow(before: Cells, after: Cells): string {
   // Terminals disagree on deleting half of a wide character.
   if (before.chars.length < 2 || before.chars[1] === "") return patch(before, 0, after);
-  const scrolled = DELETE_CHARACTER + patch(before, 1, after);
+  const { chars: a } = before, { chars: b } = after;
+  // For plain text, one native comparison finds the commonest case.
+  const moved = typeof a === "string" && typeof b === "string" && a.slice(1) === b.slice(0, -1);
+  const scrolled = DELETE_CHARACTER + patch(before, 1, after, moved ? b.length - 1 : 0);
   if (scrolled.length <= SHORT) return scrolled;
   const direct = patch(before, 0, after);
   return direct.length <= scrolled.length ? direct : scrolled;
 }
 
 /** From the row's start, rewrites the cells of `after` that `before`, moved `shift` left, lacks. */
-function patch(before: Cells, shift: number, after: Cells): string {
+function patch(before: Cells, shift: number, after: Cells, from = 0): string {
   const { chars, styles } = after;
   const known = before.chars.length - shift;
   let bytes = "", cursor = 0, pen = "";
-  for (let column = 0; column < chars.length; column++) {
+  for (let column = from; column < chars.length; column++) {
     const char = chars[column], style = styles ? styles[column] : "";
     const same = column < known
       ? char === before.chars[column + shift] &&

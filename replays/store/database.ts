@@ -84,6 +84,11 @@ export class Database {
     return this.#guard(() => Number(this.#prepare(sql).run(...values).changes));
   }
 
+  /** Returns the new row's key. */
+  insert(sql: string, ...values: SQLInputValue[]): number {
+    return this.#guard(() => Number(this.#prepare(sql).run(...values).lastInsertRowid));
+  }
+
   /** Runs `work` on one snapshot, or as one write that happens whole or not at all. */
   transaction<T>(mode: "read" | "write", work: () => T): T {
     this.run(mode === "write" ? "BEGIN IMMEDIATE" : "BEGIN");
@@ -164,7 +169,9 @@ function useWal(sqlite: DatabaseSync): void {
   // Changing the journal mode ignores the busy timeout.
   for (const deadline = Date.now() + PATIENCE_MS;; sleep(5)) {
     try {
-      return sqlite.exec("PRAGMA journal_mode = wal; PRAGMA synchronous = NORMAL");
+      return sqlite.exec(
+        "PRAGMA journal_mode = wal; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000",
+      );
     } catch (error) {
       if (!/locked|busy/.test(messageOf(error)) || Date.now() > deadline) throw error;
     }

@@ -1,8 +1,17 @@
 import type { SQLInputValue } from "node:sqlite";
 import { InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
-import { indexAfter, type Log, type Row, rowsOf, type Summary } from "../log.ts";
+import {
+  type DrawRow,
+  indexAfter,
+  type InputRow,
+  type Log,
+  type Row,
+  rowsOf,
+  type Summary,
+} from "../log.ts";
 import { type Database, sleep } from "./database.ts";
+import { insertRows } from "./insert.ts";
 import { notePlayer, playerKey } from "./players.ts";
 import { settleDuplicates, type Unranked, whyUnranked } from "./ranking.ts";
 
@@ -14,6 +23,8 @@ export interface Listed extends Summary {
 const TABLES = ["inputs", "draws", "checkpoints"] as const;
 /** Rows of one table in one transaction. Longer ones would keep a live game from saving. */
 const SLICE = 2000;
+/** What a session's own row and its indexes cost, counted in other rows. */
+const SESSION_WEIGHT = 20;
 
 /**
  * Appends what the database lacks of `log`. Each transaction holds whole steps, so whatever
@@ -21,6 +32,33 @@ const SLICE = 2000;
  */
 export function saveSession(db: Database, game: Game, log: Log): void {
   while (db.transaction("write", () => saveSlice(db, game, log)) < log.steps) sleep(3);
+}
+
+/** Saves many sessions, several to a commit, since a short game costs less than its commit. */
+export class SessionWriter {
+  readonly #waiting: Log[] = [];
+  #rows = 0;
+
+  constructor(readonly db: Database, readonly game: Game) {}
+
+  /** The session is stored by the next `flush` at the latest. */
+  add(log: Log): void {
+    const rows = log.inputs.length + log.draws.length + log.checkpoints.length + SESSION_WEIGHT;
+    if (this.#rows + rows > 2 * SLICE) this.flush();
+    if (rows > SLICE) {
+      this.flush();
+      return saveSession(this.db, this.game, log);
+    }
+    this.#waiting.push(log);
+    this.#rows += rows;
+  }
+
+  flush(): void {
+    const logs = this.#waiting.splice(0);
+    this.#rows = 0;
+    if (logs.length === 0) return;
+    this.db.transaction("write", () => logs.forEach((log) => saveSlice(this.db, this.game, log)));
+  }
 }
 
 /** Returns the steps that are stored afterwards. */
@@ -55,36 +93,15 @@ function saveSlice(db: Database, game: Game, log: Log): number {
 function insertSession(db: Database, game: Game, log: Log, result: SQLInputValue[]): number {
   const { player, city } = log;
   if (city !== null) notePlayer(db, { name: player, city }, log.startedMs);
-  return db.get<{ key: number }>(
+  return db.insert(
     `INSERT INTO sessions (id, game, rules, options, seed, fresh_seed, epoch_ms, started_ms, origin,
        player, city, player_key, parent, parent_step, unranked, steps, ending, score, stopped)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING key`,
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[log.id, log.game, log.rules, JSON.stringify(log.options ?? {}), log.seed],
     ...[Number(log.freshSeed), log.epochMs, log.startedMs, log.origin, player, city],
     city === null ? null : playerKey({ name: player, city }),
     ...[log.parent, log.parentStep, whyUnranked(game, log), ...result],
-  )!.key;
-}
-
-const inserts = new Map<string, string>();
-
-/** Many rows to a statement is three times as fast as one. Powers of two keep statements few. */
-function insertRows(db: Database, table: string, key: number, rows: Row[]): void {
-  for (let done = 0, count = 64; done < rows.length; done += count) {
-    while (done + count > rows.length) count >>= 1;
-    let sql = inserts.get(table + count);
-    if (!sql) {
-      const row = `(?1${",?".repeat(rows[0].length)})`;
-      inserts.set(table + count, sql = `INSERT INTO ${table} VALUES ${Array(count).fill(row)}`);
-    }
-    const values: SQLInputValue[] = [key];
-    for (let i = done; i < done + count; i++) {
-      for (const value of rows[i]) {
-        values.push(typeof value === "object" && value ? JSON.stringify(value) : value);
-      }
-    }
-    db.run(sql, ...values);
-  }
+  );
 }
 
 const SUMMARY = `json_object('id', id, 'game', game, 'rules', rules, 'options', json(options),
@@ -99,22 +116,41 @@ export function selectSessions(db: Database, clause: string, ...values: SQLInput
     .map(({ json }) => JSON.parse(json));
 }
 
-/** One JSON text for a table's rows crosses from SQLite several times as fast as the rows do. */
-function rowsAsJson(table: string, columns: string, order: string): string {
-  return `(SELECT json_group_array(json_array(${columns}))
-    FROM (SELECT * FROM ${table} WHERE session = key ORDER BY ${order})) ${table}`;
-}
-
-const LOAD = `SELECT ${SUMMARY} summary, ${rowsAsJson("inputs", "step, input, ms", "step")},
-  ${rowsAsJson("draws", "step, ord, label, min, max, value", "step, ord")},
-  ${rowsAsJson("checkpoints", "step, json(state)", "step")} FROM sessions WHERE id = ?`;
+/**
+ * A table's rows cross from SQLite as one JSON text, in step order since that is the table's only
+ * key. Writing and parsing that text is most of what verifying costs, so a row that is like its
+ * table's first but for its step (and a draw's value) crosses as one number.
+ */
+const LOAD = `SELECT ${SUMMARY} summary,
+  (SELECT json_group_array(iif(
+     input = i.input AND ms IS NULL AND step > i.step, step, json_array(step, input, ms)))
+   FROM inputs WHERE session = key) inputs,
+  (SELECT json_group_array(iif(
+     label = d.label AND min = d.min AND max = d.max AND ord = 0 AND step > d.step
+       AND step >> 24 = 0 AND value >> 8 = 0,
+     step << 8 | value, json_array(step, ord, label, min, max, value)))
+   FROM draws WHERE session = key) draws,
+  (SELECT json_group_array(json_array(step, json(state)))
+   FROM checkpoints WHERE session = key) checkpoints
+  FROM sessions LEFT JOIN inputs i ON i.session = key LEFT JOIN draws d ON d.session = key
+  WHERE id = ? LIMIT 1`;
 
 export function loadSession(db: Database, id: string): (Log & Listed) | undefined {
-  const row = db.get<Record<string, string>>(LOAD, id);
-  if (!row) return;
-  const log = JSON.parse(row.summary);
-  for (const name of TABLES) log[name] = JSON.parse(row[name]);
+  const stored = db.get<Record<string, string>>(LOAD, id);
+  if (!stored) return;
+  const log: Log & Listed = JSON.parse(stored.summary);
+  log.inputs = unpack<InputRow>(stored.inputs, (step, first) => [step, first[1], null]);
+  log.draws = unpack<DrawRow>(
+    stored.draws,
+    (bits, first) => [bits >>> 8, 0, first[2], first[3], first[4], bits & 255],
+  );
+  log.checkpoints = JSON.parse(stored.checkpoints);
   return log;
+}
+
+function unpack<T extends Row>(json: string, expand: (packed: number, first: T) => T): T[] {
+  const rows: (T | number)[] = JSON.parse(json);
+  return rows.map((row) => typeof row === "number" ? expand(row, rows[0] as T) : row);
 }
 
 /** Every id, in the order in which the sessions were stored. */
