@@ -21,6 +21,11 @@ export class BotFailure extends InputError {
   }
 }
 
+/** The seed that a bot in another process is sent. Any language's generator takes 32 bits. */
+export function drawBotSeed(rng: Rng): number {
+  return rng.int("seed", 0, 0xffffffff);
+}
+
 /** An ask as data, without the game's parser, which could be probed for secrets. */
 export function plainAsk(ask: Ask): Ask {
   if (ask.kind !== "text") return ask;

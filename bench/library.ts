@@ -1,7 +1,8 @@
 import type { Outcome } from "../games/game.ts";
-import { engineOf, type Session } from "../replays/library.ts";
+import { SeededRng } from "../games/rng.ts";
+import { engineOf, requireWhole, type Session } from "../replays/library.ts";
 import { playOut } from "../replays/play.ts";
-import { type Bot, plainAsk } from "./bot.ts";
+import { type Bot, drawBotSeed, plainAsk } from "./bot.ts";
 import { DEFAULT_MAX_STEPS, DEFAULT_REACTION_MS } from "./defaults.ts";
 import { botSource } from "./source.ts";
 
@@ -23,11 +24,11 @@ export async function runBot<View>(
   limits: { maxSteps?: number; reactionMs?: number } = {},
 ): Promise<Outcome | undefined> {
   const { maxSteps = DEFAULT_MAX_STEPS, reactionMs = DEFAULT_REACTION_MS } = limits;
-  if (!Number.isSafeInteger(reactionMs) || reactionMs < 0) {
-    throw new RangeError(`reactionMs must be a whole number from 0, not ${reactionMs}`);
-  }
+  if (maxSteps !== Infinity) requireWhole("maxSteps", maxSteps);
+  requireWhole("reactionMs", reactionMs);
   const copying: Bot = (rng) => {
-    const player = bot(rng);
+    // The generator that the same bot gets as a file under `--bot`, so that it plays the same game.
+    const player = bot(new SeededRng(drawBotSeed(rng)));
     return (view, ask) => player(structuredClone(view) as View, structuredClone(plainAsk(ask)));
   };
   const engine = engineOf(session);

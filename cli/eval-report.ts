@@ -1,4 +1,4 @@
-import { DEFAULT_REACTION_MS } from "../bench/defaults.ts";
+import { DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../bench/defaults.ts";
 import type { Plan, Result } from "../bench/eval/plan.ts";
 import type { Mean, Tally } from "../bench/eval/statistics.ts";
 import { ink } from "../games/frame.ts";
@@ -41,14 +41,15 @@ export function reportBatch(
   }
 
   const seeds = flags.hidden ? counted(games, "hidden seed") : `seeds ${first}..${last}`;
+  const title = inert([game.id, ...flags.set ?? []].join(" "));
   print(
-    `${game.id}, ${seeds}, at most ${counted(maxSteps, "step")}, reaction time ${reactionMs} ms`,
+    `${title}, ${seeds}, at most ${counted(maxSteps, "step")}, reaction time ${reactionMs} ms`,
     "",
     ...table(
       ["Bot", ">Mean", "95% interval", ">Median"],
       bots.map((
         { name, mean, interval, median },
-      ) => [name, figure(mean, 2), range(interval), median]),
+      ) => [name, figure(mean, 2), range(interval), figure(median, 2)]),
     ),
   );
   if (pairs.length) print("", ink("bold", "Paired difference, seed by seed"));
@@ -59,7 +60,7 @@ export function reportBatch(
     print("", ink("bold", inert(name)));
     for (const [ending, count] of Object.entries(endings)) {
       const remark = ending === "step_cap" ? ", stopped at --max-steps with the score so far" : "";
-      print(`  ${inert(ending)}: ${figure(count)} (${figure(100 * count / games, 1)}%)${remark}`);
+      print(`  ${inert(ending)}: ${figure(count)} (${figure(100 * count / games, 2)}%)${remark}`);
     }
     const most = Math.max(...histogram.map(({ count }) => count));
     const bars = histogram.map(({ from, to, count }) => [
@@ -81,16 +82,18 @@ function range(interval: [number, number] | null): string {
 
 /** The command that shows one game of the batch. */
 function showing(flags: Flags, game: Game, plan: Plan, bot: string, result: Result): string {
-  const modules = plan.game.toLowerCase() === game.id ? [] : [plan.game];
   if (result.session) {
+    const modules = plan.game.toLowerCase() === game.id ? [] : [plan.game];
     return sessionCommand({ ...flags, game: modules }, "replay", shortId(result.session));
   }
   return commandLine(
-    ...modules.length ? ["play", plan.game] : [game.id],
+    // Unlike a game's own command, `play` reads no settings file.
+    ...["play", plan.game],
     ...["--bot", bot, "--seed", result.seed],
     ...(flags.set ?? []).flatMap((setting) => ["--set", setting]),
     ...(flags.allow ?? []).flatMap((permission) => ["--allow", permission]),
     ...result.ending === "step_cap" ? ["--max-steps", plan.maxSteps] : [],
     ...plan.reactionMs === DEFAULT_REACTION_MS ? [] : ["--reaction", plan.reactionMs],
+    ...plan.timeoutMs === DEFAULT_TIMEOUT_MS ? [] : ["--timeout", plan.timeoutMs],
   );
 }

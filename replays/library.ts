@@ -1,6 +1,6 @@
 import type { Ask, Refusal } from "../games/ask.ts";
 import { GAMES } from "../games/catalog.ts";
-import { at, InputError } from "../games/errors.ts";
+import { at, InputError, quote } from "../games/errors.ts";
 import type { Frame } from "../games/frame.ts";
 import type { Game, Outcome } from "../games/game.ts";
 import { LEAGUES } from "../games/leagues.ts";
@@ -39,6 +39,11 @@ export function engineOf(session: Session): Engine {
   const engine = engines.get(session);
   if (!engine) throw new TypeError("expected a session that play() returned");
   return engine;
+}
+
+export function requireWhole(name: string, value: number | undefined): number | undefined {
+  if (value === undefined || (Number.isSafeInteger(value) && value >= 0)) return value;
+  throw new InputError(`${name} must be a whole number from 0, not ${quote(value)}`);
 }
 
 /**
@@ -133,11 +138,12 @@ export function openStore(path: string): Store {
       }
       return verify(at(`session ${log.id}`, () => underRules(found, log.rules)), log);
     },
-    scores: (game, { all = false, limit } = {}) => highScores(db, game.id, all, limit),
+    scores: (game, { all = false, limit } = {}) =>
+      highScores(db, game.id, all, requireWhole("limit", limit)),
     leaderboard(game, { limit } = {}): Standing[] {
       const league = LEAGUES.get(game.id);
       if (!league) throw new InputError(`${game.id} has no registered players; use scores()`);
-      return standings(db, game.id, league, limit);
+      return standings(db, game.id, league, requireWhole("limit", limit));
     },
     close,
     [Symbol.dispose]: close,

@@ -11,6 +11,9 @@ globalThis.console = new Proxy(console, {
     ["log", "info", "debug", "dir", "table"].includes(name) ? target.error : target[name],
 });
 
+// Deno keeps these on disk, and asks no permission for them.
+for (const name of ["localStorage", "caches"]) Reflect.deleteProperty(globalThis, name);
+
 export async function serve(module: { default?: unknown }): Promise<void> {
   const encoder = new TextEncoder();
   let player: ReturnType<Bot> | undefined;

@@ -1,11 +1,16 @@
 import { InputError, messageOf, quote } from "../../games/errors.ts";
-import { lineBatches, megabytes } from "../../replays/formats/text.ts";
-import { type Bot, BotFailure, plainAsk } from "../bot.ts";
+import { lineBatches } from "../../replays/formats/text.ts";
+import { type Bot, BotFailure, drawBotSeed, plainAsk } from "../bot.ts";
 
 /** Extra time for a process's first answer. */
 const START_UP_MS = 2000;
 /** What a bot may print to standard error between two answers. */
-const MAX_NOISE = megabytes(1);
+const MAX_NOISE_KB = 256;
+/**
+ * After a line that is no reply, the output is watched for this long, and this many more make it a
+ * flood. Judging at once would let the size of a read decide between a slip and a flood.
+ */
+const WATCH_MS = 200, MAX_STRAY_LINES = 20;
 
 /** A bot in another process, which speaks JSON lines. The process is replaced when it fails. */
 export class BotProcess implements AsyncDisposable {
@@ -20,12 +25,15 @@ export class BotProcess implements AsyncDisposable {
   ) {}
 
   readonly bot: Bot = (rng) => {
-    const botSeed = rng.int("seed", 0, 0xffffffff);
+    const botSeed = drawBotSeed(rng);
     let first = true;
     return (view, ask) => {
       if (this.#closed) throw new InputError("the bot was stopped");
-      const isNew = !this.#child || (first && this.#child.failure !== undefined);
-      if (isNew) this.#child = new Child(this.command, this.print);
+      const isNew = !this.#child || (first && this.#child.spoilt);
+      if (isNew) {
+        this.#child?.fail(new InputError("the bot was replaced"));
+        this.#child = new Child(this.command, this.print);
+      }
       const request = JSON.stringify({ game: this.game, first, botSeed, view, ask: plainAsk(ask) });
       first = false;
       return this.#child!.exchange(request, this.timeoutMs + (isNew ? START_UP_MS : 0));
@@ -43,7 +51,9 @@ class Child {
   readonly #process: Deno.ChildProcess;
   readonly #input: WritableStreamDefaultWriter<Uint8Array>;
   #reply: PromiseWithResolvers<string | number> | undefined;
+  #answered = false;
   #noise = 0;
+  #stray: { failure: BotFailure; lines: number; timer: ReturnType<typeof setTimeout> } | undefined;
   #lastWords = "";
 
   constructor([program, ...args]: string[], print?: (line: string) => void) {
@@ -62,16 +72,21 @@ class Child {
       this.#kill();
       await drained;
       const words = this.#lastWords.trim().split("\n");
-      const why = words.find((line) => /^error: /.test(line)) ?? words.at(-1);
-      const detail = `exited with code ${code}${why && `: ${why.slice(0, 300)}`}`;
+      const why = words.find((line) => /^error: /.test(line)) ?? words.at(-1)!;
+      const detail = `exited with code ${code}${why && `: ${reworded(why)}`}`;
       // These are the shell's codes for a command that it cannot find or run.
-      const unrunnable = program === "sh" && (code === 126 || code === 127);
+      const unrunnable = program === "sh" && !this.#answered && (code === 126 || code === 127);
       this.fail(
         unrunnable
           ? new InputError(`cannot run the bot ${quote(args[1])}: it ${detail}`)
-          : new BotFailure("bot_exited", detail),
+          : this.#stray?.failure ?? new BotFailure("bot_exited", detail),
       );
     });
+  }
+
+  /** Whether it has done something that the next game must not be blamed for. */
+  get spoilt(): boolean {
+    return this.failure !== undefined || this.#stray !== undefined;
   }
 
   exchange(request: string, timeoutMs: number): Promise<string | number> {
@@ -80,16 +95,19 @@ class Child {
     this.#noise = 0;
     // A write fails only when the process is gone, which its exit reports.
     this.#input.write(new TextEncoder().encode(`${request}\n`)).catch(() => {});
-    const timer = setTimeout(
-      () => this.fail(new BotFailure("bot_hung", `gave no answer in ${timeoutMs} ms`)),
-      timeoutMs,
-    );
+    const hung = (): Promise<void> =>
+      this.fail(
+        this.#stray?.failure ?? new BotFailure("bot_hung", `gave no answer in ${timeoutMs} ms`),
+      );
+    // In two halves, so that time for which the runner was suspended cannot use it all up.
+    let timer = setTimeout(() => timer = setTimeout(hung, timeoutMs / 2), timeoutMs / 2);
     return this.#reply.promise.finally(() => clearTimeout(timer));
   }
 
   async fail(failure: Error): Promise<void> {
     if (!this.failure) this.#kill();
     this.failure ??= failure;
+    clearTimeout(this.#stray?.timer);
     this.#reply?.reject(this.failure);
     this.#reply = undefined;
     this.#input.abort().catch(() => {});
@@ -108,18 +126,35 @@ class Child {
   async #readReplies(): Promise<void> {
     try {
       for await (const batch of lineBatches("its output", this.#process.stdout)) {
-        const reply = this.#reply;
-        if (!reply || batch.length > 1) {
-          throw new Error("it wrote more than one line for an answer");
+        if (this.failure) return;
+        const reply = parseReply(batch[0]);
+        if (!reply || !this.#reply || this.#stray || batch.length > 1) {
+          this.#watch(batch, reply && batch.at(-1));
+          continue;
         }
-        const { input, error } = parseReply(batch[0]);
+        this.#answered = true;
+        if (typeof reply.error !== "string") this.#reply.resolve(reply.input as string | number);
+        else this.#reply.reject(new BotFailure("bot_threw", `threw: ${reworded(reply.error)}`));
         this.#reply = undefined;
-        if (error === undefined) reply.resolve(input as string | number);
-        else reply.reject(new BotFailure("bot_threw", `threw: ${String(error).slice(0, 300)}`));
       }
     } catch (error) {
-      const flood = new BotFailure("bot_flooded", `flooded its output: ${messageOf(error)}`);
-      this.fail(error instanceof BotFailure ? error : flood);
+      this.fail(new BotFailure("bot_flooded", `flooded ${messageOf(error)}`));
+    }
+  }
+
+  /** Takes lines that were not asked for, or are no replies. Throws when they are a flood. */
+  #watch(batch: string[], surplus: string | undefined): void {
+    if (!this.#stray) {
+      const failure = new BotFailure(
+        "bot_illegal",
+        surplus === undefined
+          ? `wrote ${quote(batch[0])}, not a line such as {"input": "wait"}`
+          : `wrote ${quote(surplus)} after its answer`,
+      );
+      this.#stray = { failure, lines: 0, timer: setTimeout(() => this.fail(failure), WATCH_MS) };
+    }
+    if ((this.#stray.lines += batch.length) > MAX_STRAY_LINES) {
+      throw new Error("its output: it wrote many lines for one answer");
     }
   }
 
@@ -127,20 +162,25 @@ class Child {
     for await (const text of this.#process.stderr.pipeThrough(new TextDecoderStream())) {
       this.#lastWords = (this.#lastWords + text).slice(-2000);
       print?.(text.replace(/\r?\n$/, ""));
-      if ((this.#noise += text.length) > MAX_NOISE) {
-        this.fail(new BotFailure("bot_flooded", "printed over 1 MB for one answer"));
+      if ((this.#noise += text.length) > MAX_NOISE_KB * 1024) {
+        this.fail(new BotFailure("bot_flooded", `printed over ${MAX_NOISE_KB} KB for one answer`));
         return;
       }
     }
   }
 }
 
-function parseReply(line: string): { input?: unknown; error?: unknown } {
+function parseReply(line: string): { input?: unknown; error?: unknown } | undefined {
   try {
     const reply = JSON.parse(line);
     if ("input" in reply || typeof reply.error === "string") return reply;
   } catch {
-    // Reported below.
+    // Not JSON, or not an object.
   }
-  throw new BotFailure("bot_illegal", `wrote ${quote(line)}, not a line such as {"input": "wait"}`);
+}
+
+/** A bot's own words, kept short. Deno's advice on permissions names a flag that we do not have. */
+function reworded(message: string): string {
+  return message.replace(/run again with the --allow-(\w+) flag/, "which --allow $1 grants")
+    .slice(0, 300);
 }

@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
-import { basename } from "node:path";
+import { delimiter, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { didYouMean, InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import type { Bot } from "../bot.ts";
-import { digest } from "../digest.ts";
 import { builtInBots } from "./catalog.ts";
 import { BotProcess } from "./process.ts";
 
@@ -12,50 +11,41 @@ import { BotProcess } from "./process.ts";
 export interface BotSpec {
   /** As the user gave it. */
   name: string;
-  /** The same for the same bot on any machine; it changes when the bot's file does. */
-  identity: string;
+  /** The permissions of a bot file. */
+  allow?: readonly string[];
   /** The program to run, unless the bot is built in. */
   command?: string[];
 }
 
-const MODULE = /\.m?[jt]s$/i;
+export const MODULE = /\.m?[jt]s$/i;
 const PERMISSION = /^(all|(read|write|net|env|run|sys|ffi)(=.+)?)$/;
 
 /** `allow` holds the Deno permissions that a bot file gets, such as `read=model.json`. */
 export function readBotSpec(game: Game, name: string, allow: readonly string[] = []): BotSpec {
   const builtIn = [...builtInBots(game).keys()];
   const word = name.trim().toLowerCase();
-  if (builtIn.includes(word)) return { name: word, identity: word };
+  if (builtIn.includes(word)) return { name: word };
   if (MODULE.test(name) && (existsSync(name) || !/\s/.test(name))) {
     if (!isFile(name)) throw new InputError(`there is no bot file ${name}`);
-    return { name, identity: fileIdentity(name), command: sandboxed(name, allow) };
+    return { name, allow, command: sandboxed(name, allow) };
   }
-  if (/^[a-z]*$/.test(word)) {
-    const hint = didYouMean(word, builtIn);
-    if (hint || !word || word === "best") {
-      throw new InputError(
-        `${game.id} has no built-in bot ${quote(name)}, only ${builtIn.join(", ")}.${hint}`,
-      );
-    }
+  if (/^\w*$/.test(word) && !isProgram(name.trim())) {
+    throw new InputError(
+      `${quote(name)} is neither a program nor one of ${game.id}'s built-in bots ` +
+        `(${builtIn.join(", ")}).${didYouMean(word, builtIn)}`,
+    );
   }
-  const words = (name.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((w) =>
-    w.replace(/^["']|["']$/g, "")
-  );
-  return {
-    name,
-    identity: digest(words.map((word) => isFile(word) ? fileIdentity(word) : word)),
-    command: [...Deno.build.os === "windows" ? ["cmd", "/c"] : ["sh", "-c"], name],
-  };
+  return { name, command: [...Deno.build.os === "windows" ? ["cmd", "/c"] : ["sh", "-c"], name] };
 }
 
-function isFile(path: string): boolean {
+export function isFile(path: string): boolean {
   return existsSync(path) && Deno.statSync(path).isFile;
 }
 
-function fileIdentity(path: string): string {
-  // A large file, such as a model or an interpreter, is known by its size.
-  const { size } = Deno.statSync(path);
-  return digest(basename(path), size > 1e6 ? size : Deno.readTextFileSync(path));
+function isProgram(name: string): boolean {
+  const endings = Deno.build.os === "windows" ? [".exe", ".cmd", ".bat"] : [""];
+  return (Deno.env.get("PATH") ?? "").split(delimiter)
+    .some((folder) => endings.some((ending) => isFile(join(folder, name + ending))));
 }
 
 function sandboxed(path: string, allow: readonly string[]): string[] {
@@ -69,17 +59,12 @@ function sandboxed(path: string, allow: readonly string[]): string[] {
   const entry = `import { serve } from ${JSON.stringify(import.meta.resolve("./host.ts"))};
     import * as bot from ${JSON.stringify(pathToFileURL(path))}; await serve(bot);`;
   return [
-    ...[
-      Deno.execPath(),
-      "run",
-      "--quiet",
-      "--no-prompt",
-      "--no-remote",
-      "--cached-only",
-      "--frozen",
-    ],
+    Deno.execPath(),
+    ...["run", "--quiet", "--no-prompt", "--no-remote", "--cached-only", "--frozen"],
+    // A library that "reprise" imports reads this variable as it loads.
+    "--ignore-env=LOG",
     ...["--config", fileURLToPath(import.meta.resolve("../../deno.json"))],
-    ...allow.map((permission) => `--allow-${permission}`),
+    ...(allow.includes("all") ? ["all"] : allow).map((permission) => `--allow-${permission}`),
     `data:text/javascript,${encodeURIComponent(entry)}`,
   ];
 }

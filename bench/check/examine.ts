@@ -7,7 +7,7 @@ import { GameError, Session } from "../../replays/session.ts";
 import { askProblem, plainJson } from "./contract.ts";
 import { setTraps } from "./traps.ts";
 
-export class Fault extends Error {
+class Fault extends Error {
   constructor(
     readonly kind:
       | "exception"
@@ -35,26 +35,33 @@ export function typing(texts: readonly string[]): Typist {
   return () => texts[next++];
 }
 
-/**
- * Plays one game several times, in ways that must agree. Returns the fault if there is one, and
- * what was typed, refused answers included.
- */
-export function examine(
-  game: Game,
-  header: Header,
-  typist: Typist,
-): { typed: string[]; fault?: Fault } {
+export interface Examination {
+  /** What was typed, refused answers included. */
+  typed: string[];
+  fault?: Pick<Fault, "kind" | "step" | "message">;
+  /** Without a fault, all that was seen. */
+  seen: Trace[];
+}
+
+/** Plays one game several times, in ways that must agree. */
+export function examine(game: Game, header: Header, typist: Typist): Examination {
   const typed: string[] = [];
   let call: string | undefined;
   using _traps = setTraps((name) => call ??= name);
 
-  function* run(typist: Typist, looking: boolean): Generator<Trace> {
+  function* run(typist: Typist, looking: boolean, first = false): Generator<Trace> {
     const session = new Session(game, header);
-    do {
-      const trace = { ...observe(session), ...looking && look(session) };
+    const untrapped = (trace: Trace): Trace => {
       if (call) throw new Fault("nondeterminism", session.log.steps, `the game calls ${call}`);
-      yield trace;
+      return trace;
+    };
+    do {
+      // Reading every listed input is slow, and the later runs must give the same asks.
+      if (first && !session.outcome) checkAsk(session);
+      yield untrapped({ ...observe(session), ...looking && look(session) });
     } while (!session.outcome && advance(session, typist));
+    // Every run looks once at its end, since earlier looks may have changed only the view.
+    yield untrapped(look(session));
   }
   const again = (looking: boolean): Generator<Trace> => run(typing(typed), looking);
 
@@ -64,26 +71,35 @@ export function examine(
       if (text !== undefined) typed.push(text);
       return text;
     };
-    const plain = [...run(noting, false)];
+    const plain = [...run(noting, false, true)];
     compare(plain, again(false), "shared_state", "differs on a second run with the same inputs");
     const seen = [...again(true)];
     compare(plain, seen, "impure_view", "differs once view() and render() have been called");
     compare(seen, beside(again(true), again(false)), "shared_state", "differs beside another run");
-    return { typed };
+    return { typed, seen };
   } catch (error) {
-    if (error instanceof Fault) return { typed, fault: error };
-    if (!(error instanceof GameError)) throw error;
-    const badDraw = error.cause instanceof RangeError && /^(the|a) draw/.test(error.cause.message);
-    const message = error.message.replace(/^.*?: /, "");
-    return { typed, fault: new Fault(badDraw ? "invalid_draw" : "exception", error.step, message) };
+    return { typed, seen: [], fault: faultOf(error) };
   }
+}
+
+/** As plain data, which a worker can send. */
+export function faultOf(error: unknown): Examination["fault"] {
+  if (error instanceof Fault) return { kind: error.kind, step: error.step, message: error.message };
+  if (!(error instanceof GameError)) throw error;
+  const badDraw = error.cause instanceof RangeError && /^(the|a) draw/.test(error.cause.message);
+  const message = error.message.replace(/^.*?: /, "");
+  return { kind: badDraw ? "invalid_draw" : "exception", step: error.step, message };
 }
 
 /** Types until an answer is accepted. Returns false if the typist stops first. */
 function advance(session: Session, typist: Typist): boolean {
   for (let text = typist(session.ask); text !== undefined; text = typist(session.ask)) {
     const input = readTyped(session, text);
-    if (typeof input !== "string") continue;
+    if (typeof input !== "string") {
+      if (typeof input?.refused === "string") continue;
+      const message = `parse(${quote(text)}) gives ${quote(input)}, not an input or { refused }`;
+      throw new Fault("invalid_ask", session.log.steps, message);
+    }
     if (readTyped(session, input) !== input) {
       const message = `${quote(text)} is read as ${quote(input)}, which does not read as itself`;
       throw new Fault("invalid_ask", session.log.steps, message);
@@ -94,16 +110,19 @@ function advance(session: Session, typist: Typist): boolean {
   return false;
 }
 
+function checkAsk(session: Session): void {
+  let problem: string | undefined;
+  try {
+    problem = askProblem(session.ask);
+  } catch (cause) {
+    throw new GameError(session.game, session.log.steps, cause);
+  }
+  if (problem) throw new Fault("invalid_ask", session.log.steps, problem);
+}
+
 function observe(session: Session): Trace {
   const { steps, draws } = session.log;
   const ask = session.outcome ? undefined : session.ask;
-  let problem: string | undefined;
-  try {
-    problem = session.outcome ? undefined : askProblem(session.ask);
-  } catch (cause) {
-    throw new GameError(session.game, steps, cause);
-  }
-  if (problem) throw new Fault("invalid_ask", steps, problem);
   const checkpoint = session.checkpoint();
   for (const [name, value] of Object.entries(checkpoint ?? { result: checkpoint })) {
     if (!Number.isFinite(value)) {
@@ -152,17 +171,22 @@ function* beside(run: Iterable<Trace>, other: Iterator<Trace>): Generator<Trace>
   }
 }
 
-function compare(first: Trace[], second: Iterable<Trace>, kind: Fault["kind"], how: string): void {
+export function compare(
+  first: Trace[],
+  second: Iterable<Trace>,
+  kind: Fault["kind"],
+  how: string,
+): void {
   let step = 0;
   for (const trace of second) {
     for (const [part, expected] of Object.entries(first[step] ?? {})) {
       if (trace[part] === expected) continue;
+      const found = trace[part] ?? "nothing";
       let from = 0;
-      while (expected[from] === trace[part][from]) from++;
-      const [a, b] = [expected, trace[part]].map((text) =>
-        text.slice(Math.max(0, from - 30), from + 30)
-      );
-      throw new Fault(kind, step, `${part} ${how}: ${a}, then ${b}`);
+      while (expected[from] === found[from]) from++;
+      const [a, b] = [expected, found].map((text) => text.slice(Math.max(0, from - 30), from + 30));
+      // The last trace is a second look at the last step.
+      throw new Fault(kind, Math.min(step, first.length - 2), `${part} ${how}: ${a}, then ${b}`);
     }
     step++;
   }

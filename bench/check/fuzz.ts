@@ -2,18 +2,14 @@ import type { Game } from "../../games/game.ts";
 import { type Rng, SeededRng } from "../../games/rng.ts";
 import type { Header } from "../../replays/log.ts";
 import { legalInputs, randomInput } from "../bots/random.ts";
-import { examine, type Fault, typing, type Typist } from "./examine.ts";
-
-export interface Finding {
-  header: Header;
-  typed: string[];
-  fault: Fault;
-}
+import { examine, typing, type Typist } from "./examine.ts";
+import { examineAfresh, type Trial } from "./fresh.ts";
+import { type Finding, shrink } from "./shrink.ts";
 
 /** What people type that a parser may not expect. */
 const ODD = ["", "0", "-1", "?", "a b", "É", "李", "__proto__", "999999999999999999999"];
-/** Answers that shrinking may play, in all. */
-const SHRINK_BUDGET = 200_000;
+/** Answers that shrinking may play, in all, and how many of them loading a module anew is worth. */
+const SHRINK_BUDGET = 200_000, LOAD_COST = 5000;
 
 /** Each game has its own habit, since evenly mixed inputs seldom get far in any direction. */
 function randomTypist(rng: Rng, most: number): Typist {
@@ -31,42 +27,54 @@ function randomTypist(rng: Rng, most: number): Typist {
   };
 }
 
-/** Examines games on the seeds from `header`'s up, until `steps` are played or one has a fault. */
-export function fuzz(
+export interface Verdict {
+  games: number;
+  steps: number;
+  finding?: Finding;
+}
+
+/**
+ * Examines games on the seeds from `header`'s up, until `steps` are played or one has a fault.
+ * `name` is what `game` was loaded by.
+ */
+export async function fuzz(
+  name: string,
   game: Game,
   header: Header,
   limits: { steps: number; maxSteps: number },
-): { games: number; steps: number; finding?: Finding } {
+): Promise<Verdict> {
   let games = 0, steps = 0;
+  let longest: Trial = { name, header, typed: [] };
   while (steps < limits.steps) {
-    const trial = { ...header, seed: (header.seed + games++) % 2 ** 53 };
-    const typist = randomTypist(new SeededRng(trial.seed), limits.maxSteps);
-    const { typed, fault } = examine(game, trial, typist);
+    const next = { ...header, seed: (header.seed + games++) % 2 ** 53 };
+    const typist = randomTypist(new SeededRng(next.seed), limits.maxSteps);
+    const { typed, fault } = examine(game, next, typist);
+    const trial = { name, header: next, typed };
     steps += Math.max(1, typed.length);
-    if (fault) return { games, steps, finding: shrink(game, { header: trial, typed, fault }) };
+    if (fault) return { games, steps, finding: await reduce(game, { ...trial, fault }) };
+    if (typed.length > longest.typed.length) longest = trial;
   }
-  return { games, steps };
+  const { fault } = await examineAfresh(longest);
+  return { games, steps, finding: fault && await shrinkAfresh({ ...longest, fault }) };
 }
 
-/** Drops ever smaller runs of answers, then makes those left alike, while the fault stays. */
-function shrink(game: Game, finding: Finding): Finding {
-  let budget = SHRINK_BUDGET;
-  const attempt = (candidate: string[]): boolean => {
-    const { typed, fault } = examine(game, finding.header, typing(candidate));
-    budget -= candidate.length + 1;
-    if (fault?.kind !== finding.fault.kind) return false;
-    finding = { ...finding, typed, fault };
-    return true;
-  };
-  attempt(finding.typed.slice(0, finding.fault.step));
-  for (let size = finding.typed.length; size > 0; size = size > 1 ? Math.ceil(size / 2) : 0) {
-    for (let from = 0; from < finding.typed.length && budget > 0;) {
-      const { typed } = finding;
-      if (attempt(typed.toSpliced(from, size))) continue;
-      const alike = typed.slice().fill(typed[Math.max(0, from - 1)], from, from + size);
-      if (alike.some((text, i) => text !== typed[i])) attempt(alike);
-      from += size;
-    }
+/** The shortest form of a finding that shows in a new process too. */
+async function reduce(game: Game, found: Finding): Promise<Finding> {
+  // Shrinking here is quick, but the games so far may have left state in the module.
+  if (found.fault.kind !== "shared_state") {
+    const short = await shrink(
+      found,
+      ({ header, typed }) => examine(game, header, typing(typed)),
+      SHRINK_BUDGET,
+    );
+    if ((await examineAfresh(short)).fault?.kind === short.fault.kind) return short;
   }
-  return finding;
+  const { fault } = await examineAfresh(found);
+  if (fault) return shrinkAfresh({ ...found, fault });
+  const message = `only after earlier games in the same process: ${found.fault.message}`;
+  return { ...found, fault: { ...found.fault, kind: "shared_state", message }, needsEarlier: true };
+}
+
+function shrinkAfresh(finding: Finding): Promise<Finding> {
+  return shrink(finding, examineAfresh, SHRINK_BUDGET, LOAD_COST);
 }

@@ -5,7 +5,9 @@ const FORBIDDEN: [owner: object, name: string, shown: string][] = [
   [performance, "now", "performance.now()"],
   [crypto, "getRandomValues", "crypto.getRandomValues()"],
   [crypto, "randomUUID", "crypto.randomUUID()"],
-  [Temporal.Now, "instant", "Temporal.Now.instant()"],
+  ...Object.getOwnPropertyNames(Temporal.Now).map((
+    name,
+  ): [object, string, string] => [Temporal.Now, name, `Temporal.Now.${name}()`]),
   [globalThis, "Date", "new Date()"],
 ];
 

@@ -27,9 +27,9 @@ class Lane {
     return reply.results;
   }
 
-  /** Lets the worker end its bots' processes. One that is too busy to answer has none running. */
+  /** Lets the worker end its bots' processes. One that is stuck in a game's code cannot answer. */
   async close(): Promise<void> {
-    await unlessAborted(this.#send("stop").catch(() => {}), AbortSignal.timeout(2000));
+    await unlessAborted(this.#send("stop").catch(() => {}), AbortSignal.timeout(5000));
     this.#worker.terminate();
   }
 

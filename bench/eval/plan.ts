@@ -14,8 +14,8 @@ export interface Plan {
   maxSteps: number;
   reactionMs: number;
   timeoutMs: number;
-  /** The database to record to, and to take finished games from. */
-  db?: string;
+  /** The database to record to and to take finished games from, and each bot's identity in it. */
+  record?: { db: string; identities: string[] };
 }
 
 /** One bot's game on one seed. */
@@ -24,7 +24,7 @@ export interface Result {
   steps: number;
   /** The game's ending, `step_cap`, or the reason of the bot's failure. */
   ending: string;
-  /** At the step cap, the score so far. After a bot's failure, 0. */
+  /** At the step cap, the score so far. After a bot's failure, that or 0, whichever is less. */
   score: number;
   /** The session's id, if it is recorded. */
   session?: string;

@@ -2,8 +2,8 @@ import type { Result } from "./plan.ts";
 
 /** Student's t at 97.5%: tabled for few degrees of freedom, and by Fisher's expansion beyond. */
 function t975(freedom: number): number {
-  return [12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646][freedom - 1] ??
-    1.959964 + (2.372271 + (2.822499 + 2.555850 / freedom) / freedom) / freedom;
+  return [12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912, 2.364624][freedom - 1] ??
+    [1.589534, 2.555850, 2.822499, 2.372271, 1.959964].reduce((sum, term) => sum / freedom + term);
 }
 
 /** A running mean and variance (Welford's method). */

@@ -1,12 +1,13 @@
 // One job of a batch: plays the seeds that it is sent.
 
-import { messageOf, StorageError } from "../../games/errors.ts";
+import { at, messageOf, StorageError } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { Cursor } from "../../replays/cursor.ts";
 import { playOut } from "../../replays/play.ts";
 import { type Session, startSession } from "../../replays/session.ts";
 import { Database } from "../../replays/store/database.ts";
 import { deleteSession, loadSession, saveSession } from "../../replays/store/sessions.ts";
+import { requireVerified } from "../../replays/verify.ts";
 import { BotFailure } from "../bot.ts";
 import { type OpenBot, openBot, playerName } from "../bots/spec.ts";
 import { derivedSeed, digest } from "../digest.ts";
@@ -20,7 +21,7 @@ class Job {
 
   constructor(readonly game: Game, readonly plan: Plan) {
     this.#bots = plan.bots.map((spec) => openBot(game, spec, plan.timeoutMs));
-    this.#db = plan.db === undefined ? undefined : new Database(plan.db, "write");
+    this.#db = plan.record && new Database(plan.record.db, "write");
   }
 
   async play(from: number, count: number): Promise<Result[][]> {
@@ -40,10 +41,12 @@ class Job {
     const db = this.#db;
     // The id follows from all that decides the game, so any machine can tell that it was played.
     const id = db &&
-      digest(game.id, game.rules, options, plan.bots[bot].identity, seed, maxSteps, reactionMs)
+      digest(game.id, game.rules, options, plan.record!.identities[bot], seed, maxSteps, reactionMs)
         .replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
     const stored = db && loadSession(db, id!);
-    if (stored?.ending || stored?.stopped) {
+    // A failure may have been the machine's or the time limit's, so that game is played again.
+    if (stored && (stored.ending !== null || stored.stopped === "step_cap")) {
+      at(`the stored session ${stored.id}`, () => requireVerified(game, stored));
       const { session } = new Cursor(game, stored).seek(Infinity);
       return { ...resultOf(session, stored.stopped), session: id, reused: true };
     }
@@ -71,7 +74,7 @@ class Job {
 
 function resultOf(session: Session, stopped: string | null): Result {
   const { seed, steps, ending } = session.log;
-  const score = stopped?.startsWith("bot_") ? 0 : session.score;
+  const score = stopped?.startsWith("bot_") ? Math.min(0, session.score) : session.score;
   return { seed, steps, ending: ending ?? stopped!, score };
 }
 

@@ -1,9 +1,9 @@
-import { examine, typing } from "../../bench/check/examine.ts";
-import { type Finding, fuzz } from "../../bench/check/fuzz.ts";
+import { examineAfresh } from "../../bench/check/fresh.ts";
+import { fuzz, type Verdict } from "../../bench/check/fuzz.ts";
+import { DEFAULT_MAX_STEPS } from "../../bench/defaults.ts";
 import { loadGame } from "../../bench/games.ts";
 import { InputError } from "../../games/errors.ts";
 import { ink } from "../../games/frame.ts";
-import type { Game } from "../../games/game.ts";
 import { type Script, writeAnswers, writeSetup } from "../../replays/formats/script.ts";
 import type { Header } from "../../replays/log.ts";
 import { inert } from "../../replays/screen/text.ts";
@@ -26,8 +26,8 @@ export async function run(flags: Flags, name: string): Promise<void> {
     epochMs: script?.epochMs ?? 0,
   });
   const { games, steps, finding } = script
-    ? await checkScript(game, header, script, flags.maxSteps!)
-    : fuzz(game, header, { steps: flags.steps, maxSteps: flags.maxSteps! });
+    ? await checkScript(name, header, script, Math.max(flags.maxSteps!, DEFAULT_MAX_STEPS))
+    : await fuzz(name, game, header, { steps: flags.steps, maxSteps: flags.maxSteps! });
   const extent = `${counted(games, "game")} and ${counted(steps, "answer")}`;
   if (!finding) {
     if (flags.json) return printJson({ game: game.id, games, steps, fault: null });
@@ -49,16 +49,17 @@ export async function run(flags: Flags, name: string): Promise<void> {
   // The script alone goes to standard output, so that it can be redirected to a file.
   note(`${ink("red", "FAULT")} after ${extent}: ${summary}`);
   if (!flags.output) await writeResult(flags, [text]);
+  if (finding.needsEarlier) return note("No one game shows this fault. To see it, check again.");
   const again = commandLine("check", name, "--script", written ? flags.output! : "FILE");
   note(`${written ? "" : "Save that script as FILE. "}To reproduce the fault: ${again}`);
 }
 
 async function checkScript(
-  game: Game,
+  name: string,
   header: Header,
   script: Script,
   most: number,
-): Promise<{ games: number; steps: number; finding?: Finding }> {
+): Promise<Verdict> {
   const answers: string[] = [];
   for (let next = await script.peek(); next; next = await script.peek()) {
     if (answers.push(next.text) > most) {
@@ -66,6 +67,6 @@ async function checkScript(
     }
     script.take();
   }
-  const { typed, fault } = examine(game, header, typing(answers));
-  return { games: 1, steps: typed.length, finding: fault && { header, typed, fault } };
+  const { typed, fault } = await examineAfresh({ name, header, typed: answers });
+  return { games: 1, steps: typed.length, finding: fault && { name, header, typed, fault } };
 }

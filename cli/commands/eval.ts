@@ -1,6 +1,7 @@
 import { readBotSpec } from "../../bench/bots/spec.ts";
 import { digest } from "../../bench/digest.ts";
 import { playBatch } from "../../bench/eval/batch.ts";
+import { botIdentity } from "../../bench/eval/identity.ts";
 import type { Plan } from "../../bench/eval/plan.ts";
 import { Mean, Tally } from "../../bench/eval/statistics.ts";
 import { loadGame } from "../../bench/games.ts";
@@ -31,9 +32,8 @@ export async function run(flags: Flags, name: string): Promise<void> {
     timeoutMs: flags.timeout,
   };
   using db = flags.record ? await openDatabase(flags, "write") : undefined;
-  plan.db = db?.path;
-  const identities = plan.bots.map(({ identity }) => identity);
-  const batch = digest(game.id, plan.options, identities, first, last);
+  if (db) plan.record = { db: db.path, identities: await Promise.all(plan.bots.map(botIdentity)) };
+  const batch = digest(game.id, plan.options, plan.record?.identities, first, last);
   if (flags.hidden) {
     plan.secret = db ? keepSecret(db, batch, crypto.randomUUID()) : crypto.randomUUID();
   }
