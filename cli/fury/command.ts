@@ -1,14 +1,14 @@
-import { InputError, quote } from "../../games/errors.ts";
+import { InputError } from "../../games/errors.ts";
 import { fury } from "../../games/fury/fury.ts";
-import { passwordMatches } from "../../replays/store/passwords.ts";
-import { type Account, accountsNamed } from "../../replays/store/players.ts";
+import type { Account } from "../../replays/store/players.ts";
 import type { Flags } from "../flags.ts";
 import { openDatabase, withSettings } from "../open.ts";
-import { note } from "../output.ts";
+import { print } from "../output.ts";
 import { conduct } from "../play/conduct.ts";
 import { chooseDriver, newSession } from "../play/setup.ts";
-import { askLine } from "../terminal/prompt.ts";
-import { hasTerminal, Screen } from "../terminal/screen.ts";
+import { hasTerminal } from "../terminal/screen.ts";
+import { knowsPassword, namedAccount, verdict } from "./accounts.ts";
+import { Left, terminalConsole } from "./console.ts";
 import { runMenus } from "./menus.ts";
 
 export async function run(flags: Flags): Promise<void> {
@@ -19,28 +19,27 @@ export async function run(flags: Flags): Promise<void> {
   if (!(levelGiven || flags.script || flags.bot || flags.headless)) return runMenus(flags, options);
 
   const live = hasTerminal() && !(flags.script || flags.bot || flags.headless);
-  const account = live && flags.player ? await logIn(flags, flags.player) : undefined;
-  const driver = await chooseDriver(fury, account ? { ...flags, player: account.name } : flags);
-  await conduct(newSession(fury, flags, driver, { city: account?.city }), flags, driver);
-  if (live && !account && !flags.json) {
-    note("To score on the leaderboard, register in FURY's menus.");
+  let account: Account | undefined;
+  try {
+    if (live && flags.player) account = await logIn(flags);
+  } catch (error) {
+    if (error instanceof Left) return;
+    throw error;
   }
+  const driver = await chooseDriver(fury, account ? { ...flags, player: account.name } : flags);
+  const session = newSession(fury, flags, driver, { city: account?.city });
+  await conduct(session, flags, driver);
+  if (!live || !session.outcome || !flags.record || flags.json) return;
+  using db = await openDatabase(flags, "read");
+  print(verdict(db, session, flags));
 }
 
-/** The registered player whom `--player` names, if it names one. */
-async function logIn(flags: Flags, name: string): Promise<Account | undefined> {
+/** The registered player whom `--player` names, once they have given their password. */
+async function logIn(flags: Flags): Promise<Account | undefined> {
   using db = await openDatabase(flags, "read");
-  const [account, ...others] = accountsNamed(db, name);
-  if (others.length) {
-    throw new InputError(
-      `several players are called ${quote(name)}; add the city, as in ` +
-        `--player ${quote(`${account.name}, ${account.city}`)}`,
-    );
-  }
+  const account = namedAccount(db, flags);
   if (!account?.password) return account;
-  using screen = new Screen();
-  const prompt = `Password for ${account.name}`;
-  const typed = await askLine(screen, { frame: [], prompt, secret: true });
-  if (typed !== undefined && passwordMatches(typed, account.password)) return account;
+  using io = terminalConsole();
+  if (await knowsPassword(io, account)) return account;
   throw new InputError(`that is not ${account.name}'s password`);
 }

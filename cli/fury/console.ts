@@ -3,20 +3,22 @@ import { type Frame, ink } from "../../games/frame.ts";
 import { lines } from "../../replays/formats/text.ts";
 import { playOut, readTyped, unlessAborted } from "../../replays/play.ts";
 import { promptLine } from "../../replays/screen/playback.ts";
-import { inert } from "../../replays/screen/text.ts";
+import { inert, safeLine } from "../../replays/screen/text.ts";
 import type { Session } from "../../replays/session.ts";
 import { catchInterrupts, interrupted } from "../interrupt.ts";
-import { writeLines } from "../output.ts";
+import { hasColour, write, writeLines } from "../output.ts";
 import { playLive } from "../terminal/live.ts";
 import { askLine, type Page } from "../terminal/prompt.ts";
 import { leaves, Screen } from "../terminal/screen.ts";
+import { LOGO } from "./pages.ts";
 
 /** The player has left: by Ctrl-C, Ctrl-D, a signal or the end of the input. */
 export class Left extends Error {}
 
 /** What the menus need of a terminal or a pipe. Waiting for a player who leaves throws `Left`. */
 export interface Console extends Disposable {
-  ask(page: Page): Promise<string>;
+  /** A pipe's empty lines are passed over, unless the answer is `optional`. */
+  ask(page: Page & { optional?: boolean }): Promise<string>;
   /** Shows a page that only needs reading. */
   tell(frame: Frame): Promise<void>;
   /** Types out `lines` under `frame`, where someone is there to watch. */
@@ -34,6 +36,8 @@ export function terminalConsole(): Console {
     ask,
     tell: async (frame) => void await ask({ frame, prompt: "Press Enter to go on", secret: true }),
     async typewrite(frame, lines): Promise<void> {
+      // The first key of a paste is meant for the menu.
+      if (screen.typedAhead) return;
       const text = lines.join("\n");
       for (let length = 1; length <= text.length; length++) {
         const typed = text.slice(0, length).split("\n").map((line) => ink("yellow", line));
@@ -52,23 +56,33 @@ export function terminalConsole(): Console {
 /** Prints each page in turn, and reads one answer a line. `quiet` keeps standard output for JSON. */
 export function pipeConsole(quiet: boolean): Console {
   catchInterrupts();
-  const show = (lines: Frame): void => writeLines(quiet ? process.stderr : process.stdout, lines);
+  const stream = quiet ? process.stderr : process.stdout;
   const input = lines("standard input", Deno.stdin.readable);
+  let first = true;
 
-  async function read({ frame, prompt, error, secret }: Page): Promise<string | undefined> {
-    show([...frame, ...error ? [ink("red", inert(error))] : [], promptLine(prompt)]);
+  /** A transcript needs the logo only once. */
+  function show(frame: Frame): void {
+    const repeated = !first && LOGO.every((line, i) => frame[i] === line);
+    first = false;
+    if (frame.length) writeLines(stream, [...frame.slice(repeated ? LOGO.length : 0), ""]);
+  }
+
+  async function read(page: Parameters<Console["ask"]>[0]): Promise<string | undefined> {
+    show(page.frame);
+    if (page.error) writeLines(stream, [ink("red", inert(page.error))]);
+    write(stream, safeLine(promptLine(page.prompt), hasColour(stream)));
     while (true) {
-      const line = (await unlessAborted(input.next(), interrupted))?.value;
-      if (typeof line !== "string") return;
-      if (!line.trim()) continue;
-      show([secret ? "" : inert(line.trim()), ""]);
+      const next = await unlessAborted(input.next(), interrupted);
+      const line = next?.done === false ? next.value : undefined;
+      if (line?.trim() === "" && !page.optional) continue;
+      writeLines(stream, [page.secret ? "" : inert(line?.trim() ?? ""), ""]);
       return line;
     }
   }
 
   return {
     ask: async (page) => await read(page) ?? leave(),
-    tell: (frame) => Promise.resolve(show([...frame, ""])),
+    tell: (frame) => Promise.resolve(show(frame)),
     typewrite: () => Promise.resolve(),
     battle: (session, maxSteps, save) =>
       playOut(session, async () => {

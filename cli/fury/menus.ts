@@ -3,20 +3,18 @@ import { readAnswer } from "../../games/ask.ts";
 import { InputError } from "../../games/errors.ts";
 import { type Frame, ink } from "../../games/frame.ts";
 import { fury } from "../../games/fury/fury.ts";
-import { LEAGUES } from "../../games/leagues.ts";
 import { MAX_STEPS, shortId } from "../../replays/log.ts";
 import { type Session, startSession } from "../../replays/session.ts";
 import type { Database } from "../../replays/store/database.ts";
-import { hashPassword, passwordMatches } from "../../replays/store/passwords.ts";
+import { hashPassword } from "../../replays/store/passwords.ts";
 import {
+  type Account,
   findAccount,
   type Player,
-  playerKey,
   readName,
   register,
 } from "../../replays/store/players.ts";
-import { UNRANKED, whyUnranked } from "../../replays/store/ranking.ts";
-import { type Standing, standings } from "../../replays/store/scores.ts";
+import { standings } from "../../replays/store/scores.ts";
 import { commandLine, sessionCommand } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
 import { openDatabase } from "../open.ts";
@@ -25,6 +23,7 @@ import { recording } from "../play/record.ts";
 import { resultJson } from "../play/report.ts";
 import { playerName } from "../play/setup.ts";
 import { hasTerminal } from "../terminal/screen.ts";
+import { knowsPassword, LEAGUE, namedAccount, standingOf, verdict } from "./accounts.ts";
 import { type Console, Left, pipeConsole, terminalConsole } from "./console.ts";
 import {
   form,
@@ -38,8 +37,6 @@ import {
   RULES,
 } from "./pages.ts";
 
-const LEAGUE = LEAGUES.get(fury.id)!;
-
 /** FURY from its intro to its shutdown line. */
 export async function runMenus(flags: Flags, options: unknown): Promise<void> {
   const guest = playerName(flags);
@@ -47,8 +44,8 @@ export async function runMenus(flags: Flags, options: unknown): Promise<void> {
   try {
     using io = hasTerminal() ? terminalConsole() : pipeConsole(!!flags.json);
     if (!await confirm(io, INTRO, "Ready to play?")) throw new Left();
-    const [db] = await Promise.all([openDatabase(flags, "write"), io.typewrite(LOGO, LOADING)]);
-    using _closing = db;
+    using db = await openDatabase(flags, "write");
+    await io.typewrite(LOGO, LOADING);
     await new Menus(io, db, flags, options, guest, battles).main();
   } catch (error) {
     if (!(error instanceof Left)) throw error;
@@ -105,7 +102,10 @@ class Menus {
   ) {}
 
   async main(): Promise<void> {
+    const named = namedAccount(this.db, this.flags);
+    if (named) this.#notice = await this.#admit(named);
     while (true) {
+      while (this.#player) await this.#userMenu(this.#player);
       const item = await this.#pick("MAIN MENU", [
         "Play",
         "Login",
@@ -119,10 +119,7 @@ class Menus {
         const frame = form("PLAY AS A GUEST", "A guest's battles are not on the leaderboard.");
         if (await confirm(this.io, frame, "Read the rules first?")) await this.io.tell(RULES);
         await this.#play();
-      } else {
-        this.#notice = item === "login" ? await this.#logIn() : await this.#register();
-        while (this.#player) await this.#userMenu(this.#player);
-      }
+      } else this.#notice = item === "login" ? await this.#logIn() : await this.#register();
     }
   }
 
@@ -150,11 +147,12 @@ class Menus {
 
   /** A name and a city, or nothing if either is left empty. */
   async #identify(title: string): Promise<Player | undefined> {
-    const frame = form(title, "A player is a name and a city. An empty line goes back.");
-    const field = async (prompt: string): Promise<string | undefined> => {
+    const field = async (prompt: string, ...given: string[]): Promise<string | undefined> => {
+      const frame = form(title, "A player is a name and a city. An empty line goes back.");
+      const page = { frame: [...frame, ...given], prompt, optional: true };
       let error: string | undefined;
       while (true) {
-        const typed = await this.io.ask({ frame, prompt, error });
+        const typed = await this.io.ask({ ...page, error });
         try {
           return typed.trim() ? readName(typed) : undefined;
         } catch (cause) {
@@ -164,7 +162,7 @@ class Menus {
       }
     };
     const name = await field("Name");
-    const city = name && await field("City");
+    const city = name && await field("City", "", `Name: ${name}`);
     return name && city ? { name, city } : undefined;
   }
 
@@ -188,9 +186,15 @@ class Menus {
         prompt: "Password (not shown)",
         error,
         secret: true,
+        optional: true,
       });
       if (first === "") return null;
-      const second = await this.io.ask({ frame, prompt: "The same again", secret: true });
+      const second = await this.io.ask({
+        frame,
+        prompt: "The same again",
+        secret: true,
+        optional: true,
+      });
       if (first === second) return hashPassword(first);
     }
   }
@@ -200,26 +204,19 @@ class Menus {
     if (!player) return "";
     const account = findAccount(this.db, player);
     if (!account) return problem(`${player.name} of ${player.city} is not registered.`);
-    if (account.password !== null) {
-      const page = { frame: form("LOGIN"), prompt: "Password (not shown)", secret: true };
-      if (!passwordMatches(await this.io.ask(page), account.password)) {
-        return problem("Wrong password.");
-      }
-    }
+    return this.#admit(account);
+  }
+
+  async #admit(account: Account): Promise<string> {
+    if (!await knowsPassword(this.io, account)) return problem("Wrong password.");
     this.#player = account;
-    const { score, rank } = this.#standings().own!;
+    const { score, rank } = standingOf(this.db, account);
     return info(`Welcome back, ${account.name}. You have ${score} points and rank ${rank}.`);
   }
 
-  #standings(): { all: Standing[]; own?: Standing } {
-    const all = standings(this.db, fury.id, LEAGUE);
-    const key = this.#player && playerKey(this.#player);
-    return { all, own: all.find((standing) => playerKey(standing) === key) };
-  }
-
-  async #showLeaderboard(): Promise<void> {
-    const { all, own } = this.#standings();
-    await this.io.tell(leaderboard(all, own));
+  #showLeaderboard(): Promise<void> {
+    const own = this.#player && standingOf(this.db, this.#player);
+    return this.io.tell(leaderboard(standings(this.db, fury.id, LEAGUE), own));
   }
 
   async #play(): Promise<void> {
@@ -238,16 +235,7 @@ class Menus {
       const db = flags.record ? this.db : undefined;
       await recording(db, session, (save) => io.battle(session, flags.maxSteps ?? MAX_STEPS, save));
       if (!session.outcome) throw new Left();
-      frame = [...session.frame(), info(`You scored ${session.score}. ${this.#verdict(session)}`)];
+      frame = [...session.frame(), info(` ${verdict(this.db, session, flags)}`)];
     } while (await confirm(io, frame, "Play again?"));
-  }
-
-  #verdict({ log }: Session): string {
-    const { own } = this.#standings();
-    if (!own) return "It does not count for a guest; register and it will.";
-    const unranked = whyUnranked(fury, log);
-    const why = !this.flags.record ? "not recorded" : unranked && UNRANKED[unranked];
-    if (why) return `It does not count: ${why}. Total ${own.score}.`;
-    return `Your total is now ${own.score}, which is rank ${own.rank}.`;
   }
 }

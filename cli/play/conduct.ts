@@ -3,7 +3,7 @@ import type { Frame } from "../../games/frame.ts";
 import type { Script } from "../../replays/formats/script.ts";
 import { MAX_STEPS } from "../../replays/log.ts";
 import { playOut, ScriptError, scriptSource, type Source } from "../../replays/play.ts";
-import type { Session } from "../../replays/session.ts";
+import { GameError, type Session } from "../../replays/session.ts";
 import { commandLine } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
 import { interrupted } from "../interrupt.ts";
@@ -15,9 +15,11 @@ import { recording } from "./record.ts";
 import { reportResult, reportStored } from "./report.ts";
 import { type Driver, STDIN } from "./setup.ts";
 
-export interface Looks {
+export interface Extras {
+  /** Draws the game, where there is more to show than its own frame. */
   frame?: () => Frame;
-  columns?: number;
+  /** Warnings from the set-up. */
+  warnings?: string[];
 }
 
 /** Plays a session on the screen or without one, records it, and reports how it went. */
@@ -25,14 +27,15 @@ export async function conduct(
   session: Session,
   flags: Flags,
   driver: Driver,
-  looks: Looks = {},
+  { frame, warnings: early = [] }: Extras = {},
 ): Promise<void> {
   const { script } = driver;
   const onScreen = !flags.headless && hasTerminal() && flags.script !== "-";
   const maxSteps = flags.maxSteps ?? MAX_STEPS;
-  // Warnings wait until the screen is given back.
+  // On screen, warnings wait for the end, where the last frame cannot push them out of sight.
   const warnings: string[] = [];
   const warn = (text: string): void => onScreen ? void warnings.push(text) : note(text);
+  early.forEach(warn);
 
   using db = flags.record === false ? undefined : await openDatabase(flags, "write");
   await using bots = new AsyncDisposableStack();
@@ -49,15 +52,18 @@ export async function conduct(
   await recording(db, session, async (atPrompt) => {
     if (!onScreen) return playOut(session, source!, maxSteps, interrupted);
     using screen = new Screen();
-    await playLive(screen, session, { ...looks, maxSteps, source, atPrompt });
+    await playLive(screen, session, { frame, maxSteps, source, atPrompt });
   }).catch((error) => failure = error);
 
+  if (!(failure instanceof ScriptError)) {
+    const unsaved = failure instanceof StorageError;
+    // A game that threw may be in no state to be drawn, and would throw again if continued.
+    if (!failure || unsaved) reportResult(session, flags, frame?.(), db !== undefined);
+    if (db && !unsaved && !flags.json) {
+      reportStored(db, session, flags, !(failure instanceof GameError));
+    }
+  }
   for (const warning of warnings) note(warning);
-  if (failure instanceof ScriptError) throw failure;
-  // A game that threw may be in no state to be drawn.
-  const drawable = !failure || failure instanceof StorageError;
-  if (drawable) reportResult(session, flags, looks.frame?.(), db !== undefined);
-  if (db && !(failure instanceof StorageError) && !flags.json) reportStored(db, session, flags);
   if (failure) throw failure;
   if (script && !interrupted.aborted) await closeScript(script, session, flags);
 }

@@ -30,7 +30,12 @@ export function reportResult(session: Session, flags: Flags, frame?: Frame, reco
 }
 
 /** The best score so far, and how to see the session again. */
-export function reportStored(db: Database, { game, log }: Session, flags: Flags): void {
+export function reportStored(
+  db: Database,
+  { game, log }: Session,
+  flags: Flags,
+  resumable: boolean,
+): void {
   const id = shortId(log.id);
   const unranked = whyUnranked(game, log);
   const [best] = log.ending === null ? [] : highScores(db, log.game, unranked !== null, 1);
@@ -40,6 +45,8 @@ export function reportStored(db: Database, { game, log }: Session, flags: Flags)
     const caveat = unranked ? ` Unranked: ${UNRANKED[unranked]}.` : "";
     print(`Best so far${kind}: ${best.score} (${holder}).${caveat}`);
   }
-  if (log.ending === null) print(`Continue it: ${sessionCommand(flags, "resume", id)}`);
+  if (log.ending === null && resumable) {
+    print(`Continue it: ${sessionCommand(flags, "resume", id)}`);
+  }
   print(`Replay it: ${sessionCommand(flags, "replay", id)}`);
 }

@@ -2,9 +2,9 @@
 
 import { userInfo } from "node:os";
 import type { BotSpec } from "../../bench/bots/spec.ts";
-import { at, InputError } from "../../games/errors.ts";
+import { at, InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
-import { assign } from "../../replays/formats/assignment.ts";
+import { assignAll } from "../../replays/formats/assignment.ts";
 import { Script } from "../../replays/formats/script.ts";
 import { fileBytes } from "../../replays/formats/text.ts";
 import type { Header } from "../../replays/log.ts";
@@ -65,14 +65,13 @@ export function underScript(
 ): { game: Game; options: unknown } {
   if (!script) return { game, options };
   if (script.game !== undefined && script.game !== game.id) {
-    throw new InputError(`${script.name}: it is a script for ${script.game}, not for ${game.id}`);
+    throw new InputError(
+      `${script.name}: it is a script for ${quote(script.game)}, not for ${game.id}`,
+    );
   }
   const { rules = game.rules } = script;
   game = at(script.name, () => underRules(game, rules));
-  for (const assignment of script.assignments) {
-    options = at(`${script.name}:${assignment.line}`, () => assign(game, options, assignment));
-  }
-  return { game, options };
+  return { game, options: assignAll(game, options, script.assignments) };
 }
 
 /** Flags win over the script's directives, and those over `base`. */
@@ -89,6 +88,6 @@ export function newSession(
     options: withSettings(game, flags, options),
     seed: flags.seed ?? script?.seed ?? base.seed,
     // A script with a seed gives the same game anywhere, so it cannot be told the real time.
-    epochMs: script?.epochMs ?? (script?.seed === undefined ? base.epochMs : 0),
+    epochMs: script?.epochMs ?? base.epochMs ?? (script?.seed === undefined ? undefined : 0),
   });
 }

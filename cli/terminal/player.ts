@@ -3,7 +3,8 @@ import type { Cursor } from "../../replays/cursor.ts";
 import { describeDraw, rowsOf } from "../../replays/log.ts";
 import { type Beat, nextBeats, promptLine } from "../../replays/screen/playback.ts";
 import { inert } from "../../replays/screen/text.ts";
-import { leaves, type Screen } from "./screen.ts";
+import { spaced } from "./prompt.ts";
+import { FRAME_MS, leaves, type Screen } from "./screen.ts";
 
 const LEGEND = "Space pause  ←→ step  [] jump  Home End  -+ speed  i info  t take over  q quit";
 /** A replay that nobody has touched closes this long after its end. */
@@ -11,6 +12,8 @@ const CLOSING_MS = 2000;
 /** Playback that has fallen this far behind goes on from where it is. */
 const BEHIND_MS = 250;
 const PANEL_LINES = 6;
+/** The limits of the speed keys. `--speed` may go beyond them. */
+const SLOWEST = 1 / 64, FASTEST = 4096;
 
 /** Plays a session back, with keys to scrub through it. */
 export class Player {
@@ -31,9 +34,10 @@ export class Player {
     while (true) {
       this.#catchUp();
       screen.show(this.#picture());
-      const closing = this.#touched ? Infinity : performance.now() + CLOSING_MS;
+      const now = performance.now();
+      const closing = cursor.atEnd && !this.#touched ? now + CLOSING_MS : Infinity;
       const event = await screen.next(
-        cursor.atEnd ? closing : this.#playing ? this.#due : Infinity,
+        this.#playing ? Math.max(this.#due, now + FRAME_MS) : closing,
       );
       if (!event) {
         if (cursor.atEnd) return false;
@@ -68,11 +72,16 @@ export class Player {
     else if (key === "space" || key === "enter") {
       this.#playing = atEnd || !this.#playing;
       this.#seek(atEnd ? 0 : step);
-    } else if (["+", "=", "up", "-", "down"].includes(key)) {
-      const factor = key === "-" || key === "down" ? 0.5 : 2;
-      this.speed = Math.min(Math.max(this.speed * factor, 1 / 64), 4096);
-      this.#seek(step);
+    } else if (["+", "=", "up"].includes(key) && this.speed < FASTEST) {
+      this.#pace(Math.max(this.speed * 2, SLOWEST));
+    } else if (["-", "down"].includes(key) && this.speed > SLOWEST) {
+      this.#pace(Math.min(this.speed / 2, FASTEST));
     }
+  }
+
+  #pace(speed: number): void {
+    this.speed = speed;
+    this.#cue(performance.now());
   }
 
   #seek(step: number): void {
@@ -105,19 +114,17 @@ export class Player {
     const { session } = this.cursor;
     const asking = !session.outcome && session.ask.kind !== "tick";
     const typing = asking ? [this.#beats[0]?.line ?? promptLine(session.ask.prompt)] : [];
-    const footer = [
-      ...typing,
+    const controls = [
       ...this.#panel ? this.#details() : [],
       this.#timeline(),
       this.#notice ? ink("yellow", this.#notice) : ink("dim", LEGEND),
     ];
-    const room = Math.max(0, this.screen.rows - footer.length);
-    const frame = session.frame();
+    const room = Math.max(0, this.screen.rows - controls.length - typing.length);
+    const frame = session.frame().slice(0, room);
+    const game = [...asking ? spaced(frame, room) : frame, ...typing];
     // The controls keep to the bottom, where frames of changing height do not move them.
-    const gap = Array<string>(Math.max(0, Math.min(room, 24 - footer.length) - frame.length)).fill(
-      "",
-    );
-    return [...frame.slice(0, room), ...typing, ...gap, ...footer.slice(typing.length)];
+    while (game.length + controls.length < Math.min(this.screen.rows, 24)) game.push("");
+    return [...game, ...controls];
   }
 
   #timeline(): string {
@@ -125,7 +132,7 @@ export class Player {
     const state = atEnd ? "End    " : this.#playing ? "Playing" : "Paused ";
     const total = String(log.steps);
     const place = `step ${String(step).padStart(total.length)}/${total}  ` +
-      `${Number(this.speed.toPrecision(3))}x`.padEnd(5);
+      `${Number(this.speed.toPrecision(4))}x`.padEnd(5);
     const width = Math.max(1, Math.min(this.screen.columns, 80) - state.length - place.length - 3);
     const done = Math.round(width * step / Math.max(1, log.steps));
     return `${ink("bold", state)} ${ink("cyan", "█".repeat(done))}${

@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
-import { type Frame, ink } from "../../games/frame.ts";
+import { MAX_ANSWER_LENGTH } from "../../games/ask.ts";
+import { type Frame, ink, wrap } from "../../games/frame.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { promptLine } from "../../replays/screen/playback.ts";
 import { inert } from "../../replays/screen/text.ts";
@@ -14,6 +15,15 @@ export interface Page {
   error?: string;
   /** Whether to keep what is typed off the screen. */
   secret?: boolean;
+  /** What to say under the question while there is no error. */
+  remark?: string;
+  /** Until then, Space and Enter on an empty line are taken for late presses, and dropped. */
+  lateUntil?: number;
+}
+
+/** `frame` and a blank line, if that leaves it within `room` lines. */
+export function spaced(frame: Frame, room: number): Frame {
+  return frame.length < room && frame.at(-1) ? [...frame, ""] : frame;
 }
 
 /** Shows a frame over one line and a message. In a short window, the top of the frame gives way. */
@@ -21,43 +31,59 @@ export function showPage(
   screen: Screen,
   frame: Frame,
   line: string,
-  message = "",
+  message: string[] = [],
   column?: number,
 ): void {
   const room = Math.max(0, screen.rows - 2);
-  const gap = frame.length < room && frame.at(-1) !== "" ? [""] : [];
-  const shown = [...frame.slice(Math.max(0, frame.length - room)), ...gap];
-  if (frame.length > room) message ||= ink("yellow", "The window is too small to show it all.");
+  const shown = spaced(frame.slice(Math.max(0, frame.length - room)), room);
+  const cut = frame.length > room || frame.some((row) => widthOf(row) > screen.columns);
+  if (cut && !message.length) message = [ink("yellow", "The window is too small to show it all.")];
   const cursor = column === undefined ? undefined : { row: shown.length, column };
-  screen.show([...shown, line, message], cursor);
+  screen.show([...shown, line, ...message], cursor);
 }
 
 /** Keys that readline would take for more than editing. */
 const IGNORED = ["tab", "up", "down", "ctrl-l", "ctrl-n", "ctrl-p"];
 
+/** The least room for an answer beside its question. */
+const ANSWER_COLUMNS = 12;
+
 /** Reads one line, with readline's editing keys. Gives nothing on Ctrl-C, Ctrl-D or an interrupt. */
 export async function askLine(screen: Screen, page: Page): Promise<string | undefined> {
   const editor = createInterface({ input: new PassThrough(), terminal: true, historySize: 0 });
-  const lead = promptLine(page.prompt);
-  const error = page.error && ink("red", inert(page.error));
   try {
     while (true) {
-      const before = page.secret ? [] : [...inert(editor.line.slice(0, editor.cursor))].slice(-500);
-      const after = page.secret ? "" : inert(editor.line.slice(editor.cursor));
-      // A long answer scrolls, so that the cursor stays in the window.
-      while (before.length && widthOf(lead + before.join("")) >= screen.columns) {
-        before.splice(0, 8);
-      }
-      const start = lead + before.join("");
-      showPage(screen, page.frame, start + after, error, widthOf(start));
+      showTyping(screen, page, page.secret ? "" : editor.line, editor.cursor);
       // A paste is taken whole before the next picture.
       for (let event = await screen.next(); event; event = await screen.next(0)) {
-        if (event.name === "enter") return editor.line;
-        if (leaves(event) && !(event.name === "ctrl-d" && editor.line)) return;
-        if (event.key && !IGNORED.includes(event.name)) editor.write(event.text ?? null, event.key);
+        const { name, text, key } = event;
+        const late = event.at < (page.lateUntil ?? 0) && !editor.line;
+        if (late && (name === "enter" || name === "space")) continue;
+        if (name === "enter") return editor.line;
+        if (leaves(event) && !(name === "ctrl-d" && editor.line)) return;
+        // Readline slows down with every character, and a line this long is refused anyway.
+        const full = editor.line.length > MAX_ANSWER_LENGTH && /^\P{Cc}/u.test(text ?? "");
+        if (key && !full && !IGNORED.includes(name)) editor.write(text ?? null, key);
       }
     }
   } finally {
     editor.close();
   }
+}
+
+function showTyping(screen: Screen, page: Page, typed: string, cursor: number): void {
+  const { columns } = screen;
+  const beside = widthOf(promptLine(page.prompt)) + ANSWER_COLUMNS <= columns;
+  const frame = beside ? page.frame : [...page.frame, ...wrap(page.prompt, columns)];
+  const lead = promptLine(beside ? page.prompt : "");
+  // A long answer scrolls, so that the cursor stays in the window.
+  const before = [...inert(typed.slice(0, cursor))].slice(-columns);
+  while (before.length && widthOf(lead + before.join("")) >= columns) before.shift();
+  const start = lead + before.join("");
+  const message = page.error
+    ? wrap(inert(page.error), columns).map((line) => ink("red", line))
+    : page.remark
+    ? [ink("dim", page.remark)]
+    : [];
+  showPage(screen, frame, start + inert(typed.slice(cursor)), message, widthOf(start));
 }

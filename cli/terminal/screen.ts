@@ -8,7 +8,7 @@ import { hasColour, write } from "../output.ts";
 export interface ScreenEvent {
   /**
    * A key (`enter`, `space`, `up`, `a`, `ctrl-c`, ...), or `resize`, or `resume` after the process
-   * was stopped, or `quit` once it has been interrupted.
+   * was stopped, or `quit` once it has been interrupted, or `wake` from {@link Screen.wake}.
    */
   name: string;
   /** When it came, by `performance.now()`. */
@@ -22,6 +22,10 @@ const ENTER = "\x1b[?1049h\x1b[?7l";
 const LEAVE = "\x1b[m\x1b[?7h\x1b[?25h\x1b[?1049l";
 const CLEAR = "\x1b[m\x1b[H\x1b[2J";
 const HIDE_CURSOR = "\x1b[?25l";
+/** Signals that were sent together have all been handled after this long. */
+const SIGNAL_MS = 20;
+/** Steps faster than a screen can show share a frame. */
+export const FRAME_MS = 8;
 
 /** When results go to a pipe, the game can still be drawn on standard error. */
 const display = [process.stdout, process.stderr].find((stream) => stream.isTTY);
@@ -51,7 +55,8 @@ export class Screen implements Disposable {
     stdin.on("keypress", onKey).on("end", hangUp).on("error", hangUp).resume();
     this.#undo.defer(() => void stdin.off("keypress", onKey).off("end", hangUp).pause());
     this.#onSignal("SIGWINCH", () => this.#reset("resize"));
-    this.#onSignal("SIGCONT", () => this.#resume());
+    // A shell's `kill` continues a stopped job for it to die, so that signal gets to go first.
+    this.#onSignal("SIGCONT", () => setTimeout(() => this.#resume(), SIGNAL_MS));
     const wake = (): void => this.#wake?.();
     interrupted.addEventListener("abort", wake);
     this.#undo.defer(() => interrupted.removeEventListener("abort", wake));
@@ -84,6 +89,16 @@ export class Screen implements Disposable {
       clearTimeout(timer);
     }
     return { name: "quit", at: performance.now() };
+  }
+
+  /** Ends a wait for the next event. */
+  wake(): void {
+    this.#emit({ name: "wake" });
+  }
+
+  /** Whether keys have been typed ahead, as in a paste. */
+  get typedAhead(): boolean {
+    return this.#events.some((event) => event.key);
   }
 
   [Symbol.dispose](): void {
@@ -139,11 +154,12 @@ export class Screen implements Disposable {
     this.#emit({ name: "resume" });
     attempt(() => process.kill(0, "SIGTSTP"));
     // Where no shell does job control, the signal is dropped and no SIGCONT follows.
-    setTimeout(() => this.#active || this.#resume(), 100);
+    setTimeout(() => setTimeout(() => this.#active || this.#resume(), SIGNAL_MS), 100);
   }
 
   #resume(): void {
-    if (this.#undo.disposed) return;
+    // In the background, touching the terminal would stop the process again.
+    if (this.#undo.disposed || interrupted.aborted) return;
     // Whoever had the terminal meanwhile may have changed its modes.
     this.#leave();
     this.#enter();
@@ -169,15 +185,15 @@ export function leaves(event: ScreenEvent | undefined): boolean {
   return ["quit", "ctrl-c", "ctrl-d"].includes(event?.name ?? "");
 }
 
-/** Keeps a picture up until `deadline`, dropping keys. Returns false if asked to leave. */
-export async function hold(
-  screen: Screen,
-  picture: () => void,
-  deadline: number,
-): Promise<boolean> {
-  while (true) {
+/**
+ * Keeps a picture up for `ms`, dropping keys, and for that long again after a suspension. Returns
+ * false if asked to leave.
+ */
+export async function hold(screen: Screen, picture: () => void, ms: number): Promise<boolean> {
+  for (let deadline = performance.now() + ms;;) {
     picture();
     const event = await screen.next(deadline);
     if (!event || leaves(event)) return !event;
+    if (event.name === "resume") deadline = performance.now() + ms;
   }
 }

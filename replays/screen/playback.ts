@@ -21,6 +21,11 @@ export function promptLine(prompt: string, typed = ""): string {
   return `${prompt.trimEnd()} ${ink("cyan", ">")} ${typed}`;
 }
 
+/** A reaction time, as the player is told it. */
+export function reactionText(ask: Ask & { kind: "reaction" }, input: string): string {
+  return Number(input) > ask.limitMs ? "No key in time." : `Reaction time: ${input} ms`;
+}
+
 /** How `input` is shown being given, by a player who took `ms` over it. */
 export function beats(ask: Ask, input: string, ms: number | null): Beat[] {
   if (ask.kind === "tick") return [{ line: "", ms: ask.micros / 1000 }];
@@ -28,7 +33,7 @@ export function beats(ask: Ask, input: string, ms: number | null): Beat[] {
     return [
       { line: ask.prompt, ms: READY_MS },
       { line: SIGNAL, ms: Math.min(Number(input), LONGEST_MS) },
-      { line: `${SIGNAL} ${input} ms`, ms: 2 * KEYSTROKE_MS },
+      { line: reactionText(ask, input), ms: READY_MS },
     ];
   }
   const total = Math.min(ms ?? UNTIMED_MS, LONGEST_MS);
