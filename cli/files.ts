@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { extname, join } from "node:path";
 import process from "node:process";
-import { InputError, StorageError } from "../games/errors.ts";
+import { at, InputError, StorageError } from "../games/errors.ts";
 import { fileTrouble } from "../replays/formats/text.ts";
 import type { Flags } from "./flags.ts";
 import { catchInterrupts, interrupted } from "./interrupt.ts";
@@ -13,7 +13,7 @@ import { write } from "./output.ts";
 /** The path itself or, for a folder, the files below it whose names match, hidden ones aside. */
 export function filesAt(path: string, names: RegExp): string[] {
   if (!existsSync(path) || !Deno.statSync(path).isDirectory) return [path];
-  const files = readdirSync(path, { recursive: true, encoding: "utf8" })
+  const files = at(path, () => readdirSync(path, { recursive: true, encoding: "utf8" }))
     .filter((name) => names.test(name) && !/(^|[\\/])\./.test(name)).sort();
   if (files.length === 0) throw new InputError(`${path}: the folder holds no recording (.jsonl)`);
   return files.map((name) => join(path, name));
@@ -25,8 +25,8 @@ export function isSameFile(a: string, b: string): boolean {
 
 /** `--format`, or else what the extension of `--output` stands for, or else `usual`. */
 export function formatOf(flags: Flags, extensions: Record<string, string>, usual: string): string {
-  if (flags.format || !flags.output || flags.output === "-") return flags.format ?? usual;
-  const format = extensions[extname(flags.output).toLowerCase()];
+  const extension = extname(flags.output ?? "").toLowerCase();
+  const format = flags.format ?? (extension ? extensions[extension] : usual);
   if (format) return format;
   throw new InputError(
     `cannot tell a format from the name ${flags.output}: give --format, or end the name with ` +
@@ -72,6 +72,8 @@ export async function replaceFile(path: string, text: Text): Promise<void> {
       throw new StorageError(`cannot write ${path}: ${fileTrouble(cause)}`, { cause });
     }
   };
+  // By default a write past `ulimit -f` ends the process, and the draft would be left behind.
+  if (Deno.build.os !== "windows") Deno.addSignalListener("SIGXFSZ", () => {});
   const old = existsSync(path) ? Deno.statSync(path) : undefined;
   // A device or a pipe cannot be replaced, and a link should stay a link.
   const direct = old !== undefined && !old.isFile;

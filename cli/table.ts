@@ -1,21 +1,41 @@
 import { ink } from "../games/frame.ts";
-import { widthOf } from "../replays/screen/cells.ts";
+import { toCells, widthOf } from "../replays/screen/cells.ts";
 import { inert } from "../replays/screen/text.ts";
 
 export type Cell = string | number | null;
 
-/** Aligned lines under a heading. A heading that starts with `>` marks a right-aligned column. */
-export function table(headings: string[], rows: Cell[][]): string[] {
+const GAP = "  ";
+/** No column is cut to less than this, which spares short ids and most endings. */
+const NARROWEST = 12;
+
+/**
+ * Aligned lines under a heading. A heading that starts with `>` marks a right-aligned column. To
+ * fit in `columns`, the widest of the other columns are cut.
+ */
+export function table(headings: string[], rows: Cell[][], columns = Infinity): string[] {
+  const right = headings.map((heading) => heading.startsWith(">"));
   const lines = [headings.map((heading) => heading.replace(/^>/, "")), ...rows]
     .map((row) => row.map((cell) => inert(String(cell ?? "-"))));
   const widths = headings.map((_, i) =>
     lines.reduce((most, row) => Math.max(most, widthOf(row[i])), 0)
   );
+  let excess = widths.reduce((sum, width) => sum + GAP.length + width) - columns;
+  for (; excess > 0; excess--) {
+    const text = widths.map((width, i) => right[i] ? 0 : width);
+    const widest = text.lastIndexOf(Math.max(...text));
+    if (text[widest] > NARROWEST) widths[widest]--;
+  }
   return lines.map((row, index) => {
-    const line = row.map((cell, i) => {
+    const line = row.map((whole, i) => {
+      const cell = cut(whole, widths[i]);
       const padding = " ".repeat(widths[i] - widthOf(cell));
-      return headings[i].startsWith(">") ? padding + cell : cell + padding;
-    }).join("  ").trimEnd();
+      return right[i] ? padding + cell : cell + padding;
+    }).join(GAP).trimEnd();
     return index === 0 ? ink("bold", line) : line;
   });
+}
+
+function cut(text: string, width: number): string {
+  if (widthOf(text) <= width) return text;
+  return `${[...toCells(text, width - 1, false).chars].join("")}…`;
 }

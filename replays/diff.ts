@@ -1,6 +1,7 @@
+import { at } from "../games/errors.ts";
 import type { Frame } from "../games/frame.ts";
 import type { Game } from "../games/game.ts";
-import { Cursor } from "./cursor.ts";
+import { BadInput, Cursor } from "./cursor.ts";
 import { describeDraw, type Log, rowsOf } from "./log.ts";
 
 /** One session at the step where two part. Its input is null at step 0 and past its end. */
@@ -9,30 +10,52 @@ export interface Side {
   draws: string[];
   checkpoint: Record<string, number>;
   ending: string | null;
+  score: number | null;
   frame: Frame;
 }
 
-/** The first step at which inputs, draws, checkpoint fields or endings differ, if there is one. */
+/**
+ * The first step at which inputs, draws, checkpoint fields or outcomes differ, if there is one.
+ * What a log states counts over what its game gives, so an edit shows up where it was made.
+ */
 export function diff(
-  sessions: { game: Game; log: Log }[],
+  sessions: { name: string; game: Game; log: Log }[],
 ): { step: number; sides: Side[] } | undefined {
-  const cursors = sessions.map(({ game, log }) => new Cursor(game, log));
+  const cursors = sessions.map(({ name, game, log }) => at(name, () => new Cursor(game, log)));
   for (let step = 0; step === 0 || !cursors.every((cursor) => cursor.atEnd); step++) {
-    const sides = cursors.map((cursor) => {
-      const { session, log } = cursor;
-      let input = null;
-      if (step > 0 && !cursor.atEnd) {
-        input = cursor.input;
-        cursor.forward();
-      }
-      const draws = rowsOf(log.draws, step).map(describeDraw);
-      return { input, draws, checkpoint: session.checkpoint(), ending: session.log.ending };
-    });
-    if (JSON.stringify(sides[0]) !== JSON.stringify(sides[1])) {
+    const sides = cursors.map((cursor, i) => at(sessions[i].name, () => advance(cursor, step)));
+    if (!same(sides[0], sides[1])) {
       return {
         step,
         sides: sides.map((side, i) => ({ ...side, frame: cursors[i].session.frame() })),
       };
     }
+    // Both hold the same illegal input, so neither can go on.
+    if (cursors[0].step < step) at(sessions[0].name, () => cursors[0].forward());
   }
+}
+
+function advance(cursor: Cursor, step: number): Omit<Side, "frame"> {
+  const { session, log } = cursor;
+  const input = step > 0 && !cursor.atEnd ? cursor.input : null;
+  try {
+    if (input !== null) cursor.forward();
+  } catch (error) {
+    if (!(error instanceof BadInput)) throw error;
+  }
+  const { ending, score } = step >= log.steps ? log : session.log;
+  return {
+    input,
+    draws: rowsOf(log.draws, step).map(describeDraw),
+    checkpoint: { ...session.checkpoint(), ...rowsOf(log.checkpoints, step)[0]?.[1] },
+    ending,
+    score,
+  };
+}
+
+function same(a: Omit<Side, "frame">, b: Omit<Side, "frame">): boolean {
+  return a.input === b.input && a.ending === b.ending && a.score === b.score &&
+    a.draws.join() === b.draws.join() &&
+    Object.keys({ ...a.checkpoint, ...b.checkpoint })
+      .every((name) => a.checkpoint[name] === b.checkpoint[name]);
 }

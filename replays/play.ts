@@ -8,6 +8,8 @@ export type Source = () => string | undefined | Promise<string | undefined>;
 
 /** The longest that timers and signals wait for a loop that never has to. */
 const BUSY_MS = 40;
+/** Refused answers in a row, after which a script is taken for some other file, or for `yes`. */
+const MAX_REFUSALS = 1000;
 
 /** Plays without a screen until the game ends, the source runs out, or the cap or signal stops it. */
 export async function playOut(
@@ -67,7 +69,7 @@ export function scriptSource(
     return ask.kind === "tick" && !script.stops ? ask.idle : undefined;
   };
   const next = async (): Promise<string | undefined> => {
-    while (true) {
+    for (let refusals = 1;; refusals++) {
       const answer = await script.peek().catch((error) => {
         throw new ScriptError(messageOf(error));
       });
@@ -80,6 +82,9 @@ export function scriptSource(
       if (typeof input === "string") return input;
       const message = `${script.name}:${answer.line}: ${input.refused}`;
       if (session.ask.kind === "tick") throw new ScriptError(message);
+      if (refusals === MAX_REFUSALS) {
+        throw new ScriptError(`${message} That is ${refusals} refused answers in a row.`);
+      }
       warn(message);
     }
   };

@@ -14,6 +14,7 @@ const EXTENSIONS = {
   ".script": "script",
   ".cast": "cast",
   ".html": "html",
+  ".htm": "html",
 };
 const WRITERS = { script: writeScript, cast: writeCast, html: writeHtml };
 

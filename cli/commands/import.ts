@@ -3,7 +3,7 @@ import { at, InputError, messageOf, StorageError, VerificationError } from "../.
 import type { Log } from "../../replays/log.ts";
 import { Database } from "../../replays/store/database.ts";
 import { importSession } from "../../replays/store/import.ts";
-import { listPlayers, notePlayer, readName } from "../../replays/store/players.ts";
+import { listPlayers, notePlayer, readPlayer } from "../../replays/store/players.ts";
 import { loadSession, sessionIds } from "../../replays/store/sessions.ts";
 import { filesAt, isSameFile } from "../files.ts";
 import type { Flags } from "../flags.ts";
@@ -36,13 +36,9 @@ export async function run(flags: Flags, ...paths: string[]): Promise<void> {
 
   async function addDatabase(path: string): Promise<void> {
     using other = theirs(path, () => new Database(path, "read"));
-    for (const { name, city, sinceMs } of theirs(path, () => listPlayers(other))) {
+    for (const player of theirs(path, () => listPlayers(other))) {
       await attempt(path, () => {
-        const player = at(
-          `${path}, a player`,
-          () => ({ name: readName(name), city: readName(city) }),
-        );
-        notePlayer(db, player, sinceMs);
+        notePlayer(db, at(`${path}, a player`, () => readPlayer(player)), player.sinceMs);
       });
     }
     for (const id of theirs(path, () => sessionIds(other))) {

@@ -3,7 +3,7 @@ import { GAMES } from "../../games/catalog.ts";
 import { LEAGUES } from "../../games/leagues.ts";
 import { toJson } from "../../replays/formats/text.ts";
 import { shortId } from "../../replays/log.ts";
-import { safeLine } from "../../replays/screen/text.ts";
+import { inert, safeLine } from "../../replays/screen/text.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { fold } from "../../replays/store/players.ts";
 import { changedOptions, UNRANKED } from "../../replays/store/ranking.ts";
@@ -12,11 +12,12 @@ import { commandLine } from "../command-line.ts";
 import { formatOf, writeResult } from "../files.ts";
 import type { Flags } from "../flags.ts";
 import { gameId, openDatabase } from "../open.ts";
-import { counted, hasColour, localTime, note } from "../output.ts";
+import { counted, figure, hasColour, localTime, note } from "../output.ts";
 import { type Cell, table } from "../table.ts";
 
 const EXTENSIONS = { ".csv": "csv", ".json": "json", ".txt": "table" };
 const SCREEN_ROWS = 20;
+const LEAGUE_COLUMNS = ["rank", "name", "city", "score", "battles", "wins", "best", "session"];
 const NUMBERS = ["rank", "score", "battles", "wins", "best"];
 
 type Row = Record<string, unknown>;
@@ -34,30 +35,12 @@ export async function run(flags: Flags, name: string): Promise<void> {
     (league ? standings(db, game, league, fetch) : highScores(db, game, !!flags.all, fetch))
       .filter((row) => flags.player === undefined || fold(row.name) === fold(flags.player));
   const rows = found.slice(0, limit);
-  const columns = league
-    ? ["rank", "name", "city", "score", "battles", "wins", "best", "session"]
-    : [
-      ...[
-        "rank",
-        "name",
-        ...LEAGUES.has(game) ? ["city"] : [],
-        "score",
-        "ending",
-        "date",
-        "session",
-      ],
-      ...flags.all ? ["origin", "unranked", "options"] : [],
-    ];
-
+  const columns = league ? LEAGUE_COLUMNS : sessionColumns(game, flags, format);
   const text = format === "json"
     ? `${toJson(rows, 2)}\n`
     : format === "csv"
     ? await asCsv(columns, rows.map((row) => ({ ...row })), toFile)
-    : asTable(
-      columns,
-      rows.map((row) => forScreen(game, row)),
-      !toFile && hasColour(process.stdout),
-    );
+    : asTable(columns, rows.map((row) => forScreen(game, row)), toFile);
   if (await writeResult(flags, [text])) {
     note(`Wrote ${counted(rows.length, "row")} to ${flags.output}.`);
   }
@@ -66,23 +49,35 @@ export async function run(flags: Flags, name: string): Promise<void> {
   if (!flags.all) noteLeftOut(db, game);
 }
 
+function sessionColumns(game: string, { all }: Flags, format: string): string[] {
+  const start = ["rank", "name", ...LEAGUES.has(game) ? ["city"] : [], "score", "ending"];
+  if (!all) return [...start, "date", "session"];
+  // To fit 80 columns, a table leaves out the date, and gives the reason with the origin.
+  if (format === "table") return [...start, "session", "origin", "options"];
+  return [...start, "date", "session", "origin", "unranked", "options"];
+}
+
 function heading(column: string): string {
   return column[0].toUpperCase() + column.slice(1);
 }
 
 async function asCsv(columns: string[], rows: Row[], toFile: boolean): Promise<string> {
   const { BOM, csv } = await import("../csv.ts");
-  const cell = (value: unknown): Cell =>
-    typeof value === "object" && value !== null ? toJson(value) : value as Cell;
+  const cell = (value: unknown): Cell => {
+    if (typeof value === "string") return inert(value);
+    return typeof value === "number" || value === null ? value : toJson(value);
+  };
   const cells = rows.map((row) => columns.map((column) => cell(row[column])));
   return (toFile ? BOM : "") + csv([columns.map(heading), ...cells]);
 }
 
-function asTable(columns: string[], rows: Row[], colour: boolean): string {
+function asTable(columns: string[], rows: Row[], toFile: boolean): string {
   if (rows.length === 0) return "";
+  const colour = !toFile && hasColour(process.stdout);
   return table(
     columns.map((column) => (NUMBERS.includes(column) ? ">" : "") + heading(column)),
     rows.map((row) => columns.map((column) => row[column] as Cell)),
+    !toFile && process.stdout.isTTY && process.stdout.columns || Infinity,
   ).map((line) => `${safeLine(line, colour)}\n`).join("");
 }
 
@@ -97,12 +92,14 @@ function forScreen(
     ...row,
     session: row.session && shortId(row.session),
     date: row.date && localTime(Date.parse(row.date)),
-    options: options.map(([key, value]) => `${key}=${toJson(value)}`).join(" "),
+    origin: [...new Set([row.origin, row.unranked ?? row.origin])].join(", "),
+    options: options.map(([key, value]) => `${key}=${toJson(value)}`).join(" ")
+      .replace(/="([a-z]+)"/g, "=$1"),
   };
 }
 
 function howToGetOn(game: string, name: string, flags: Flags): string {
-  if (flags.player !== undefined) return `No ${game} scores by ${flags.player}.`;
+  if (flags.player !== undefined) return `No ${game} scores by ${inert(flags.player)}.`;
   const play = GAMES.some(({ id }) => id === game)
     ? commandLine(game)
     : commandLine("play", name.toLowerCase() === game ? "MODULE" : name);
@@ -115,8 +112,6 @@ function noteLeftOut(db: Database, game: string): void {
   const reasons = leftOut(db, game);
   const total = reasons.reduce((sum, { count }) => sum + count, 0);
   if (total === 0) return;
-  const why = reasons.map(({ reason, count }) => `${count} ${UNRANKED[reason] ?? reason}`).join(
-    ", ",
-  );
-  note(`Left out ${counted(total, "unranked session")}: ${why}. --all lists them.`);
+  const why = reasons.map(({ reason, count }) => `${figure(count)} ${UNRANKED[reason] ?? reason}`);
+  note(`Left out ${counted(total, "unranked session")}: ${why.join(", ")}. --all lists them.`);
 }

@@ -1,4 +1,4 @@
-import { InputError, quote } from "../../games/errors.ts";
+import { at, InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 
 export interface Assignment {
@@ -14,23 +14,45 @@ export function readAssignment(text: string): Assignment {
   return { key, value: text.slice(sign + 1).trim() };
 }
 
+/** `options` with one more set, checked by the game. */
+export function assign(game: Game, options: unknown, assignment: Assignment): unknown {
+  return game.options({ ...Object(options), ...optionOf(game, assignment) });
+}
+
 /**
- * `options` with one more set, checked by the game. The value is read as JSON where it is JSON,
- * except that an option whose default is text stays text: `p_skin=8` is a bird, not a number.
+ * `options` with several set. They are checked together, as one option's range may hang on
+ * another. An error names the place of the first assignment that the game refuses.
  */
-export function assign(game: Game, options: unknown, { key, value }: Assignment): unknown {
+export function assignAll(
+  game: Game,
+  options: unknown,
+  assignments: readonly (Assignment & { place: string })[],
+): unknown {
+  const given = assignments.flatMap((one) => Object.entries(optionOf(game, one)));
+  try {
+    return game.options({ ...Object(options), ...Object.fromEntries(given) });
+  } catch {
+    return assignments.reduce((so, one) => at(one.place, () => assign(game, so, one)), options);
+  }
+}
+
+/** An option whose default is text stays text: `p_skin=8` is a bird, not a number. */
+function optionOf(game: Game, { key, value }: Assignment): Record<string, unknown> {
   const defaults: Record<string, unknown> = Object(game.options({}));
   const name = Object.keys(defaults).find((known) => known.toLowerCase() === key.toLowerCase()) ??
     key;
-  let parsed: unknown = /^'.*'$/.test(value) ? value.slice(1, -1) : value;
-  if (/^[+-]?(\d+\.?\d*|\.\d+)$/.test(value)) parsed = Number(value);
-  else {
-    try {
-      parsed = JSON.parse(/^(true|false)$/i.test(value) ? value.toLowerCase() : value);
-    } catch {
-      // Bare text.
-    }
+  const parsed = readValue(value);
+  return {
+    [name]: typeof defaults[name] === "string" && typeof parsed !== "string" ? value : parsed,
+  };
+}
+
+/** A number, JSON, or else text, which may be in single quotes. */
+function readValue(text: string): unknown {
+  if (/^[+-]?(\d+(\.\d*)?|\.\d+)$/.test(text)) return Number(text);
+  try {
+    return JSON.parse(/^(true|false)$/i.test(text) ? text.toLowerCase() : text);
+  } catch {
+    return /^'.*'$/.test(text) ? text.slice(1, -1) : text;
   }
-  if (typeof defaults[name] === "string" && typeof parsed !== "string") parsed = value;
-  return game.options({ ...Object(options), [name]: parsed });
 }

@@ -13,7 +13,9 @@ const HOLD_MS = 2000;
 
 export function titleOf(log: Log): string {
   const result = log.ending === null ? "unfinished" : `${log.ending}, score ${log.score}`;
-  return inert(`${log.game} by ${log.player}: ${result}`);
+  return inert(
+    `${log.game}, played by ${log.player}${log.origin === "bot" ? " (a bot)" : ""}: ${result}`,
+  );
 }
 
 function* screens(game: Game, log: Log): Generator<{ screen: Frame; ms: number }> {

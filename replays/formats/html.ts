@@ -24,8 +24,9 @@ ${asset("../../LICENSE").replaceAll("--", "- -")}
 -->
 <style>${asset("asciinema-player.css")}
 body { background: #1b1d21; color: #ddd; font: 16px system-ui, sans-serif; }
-main { max-width: min(60rem, 115vh); margin: 1rem auto; }
-h1 { font-size: 1.3rem; }
+main { max-width: min(60rem, 125vh); margin: 1rem auto; padding: 0 0.5rem; }
+.ap-wrapper .ap-player .ap-overlay-start { display: none; }
+h1 { font-size: 1.3rem; overflow-wrap: anywhere; }
 p { color: #aaa; }
 </style>
 <main>
@@ -43,8 +44,10 @@ Recorded with reprise: session ${escape(log.id)}, ${escape(String(log.steps))} s
 const player = AsciinemaPlayer.create(
   { data: document.getElementById("cast").textContent },
   document.getElementById("player"),
-  { controls: true, preload: true, poster: "npt:0.01" },
+  { controls: true, preload: true, terminalLineHeight: 1.2 },
 );
+// Not a poster: scrubbing from one clears the screen, and later frames paint only what changed.
+player.seek(0.001).then(() => document.querySelector(".ap-wrapper").focus());
 </script>
 </html>
 `;

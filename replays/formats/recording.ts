@@ -1,14 +1,14 @@
 import * as v from "valibot";
 import { at, InputError, quote } from "../../games/errors.ts";
-import { eventsOf, type Log, MAX_STEPS, ORIGINS, type Summary } from "../log.ts";
-import { readName } from "../store/players.ts";
-import { lineBatches, megabytes, toJson } from "./text.ts";
+import { eventsOf, type Log, MAX_STEPS, ORIGINS } from "../log.ts";
+import { type Bytes, lineBatches, megabytes, toJson } from "./text.ts";
 
 const FORMAT = "reprise-recording";
 const VERSION = 1;
 const MAX_BYTES = megabytes(128);
 
 const whole = v.pipe(v.number(), v.safeInteger());
+const number = v.pipe(v.number(), v.finite());
 const count = v.pipe(whole, v.minValue(0));
 const step = v.pipe(count, v.maxValue(MAX_STEPS, `a session has at most ${MAX_STEPS} steps`));
 /** Up to the end of the year 9000, which leaves the longest game inside four-digit years. */
@@ -38,12 +38,16 @@ const HEADER = v.object({
 const END = v.object({
   steps: step,
   ending: v.nullable(text),
-  score: v.nullable(v.number()),
+  score: v.nullable(number),
   stopped: v.nullable(text),
 });
-const INPUT = v.object({ step, input: v.string(), ms: v.optional(count) });
+const INPUT = v.object({
+  step: v.pipe(step, v.minValue(1)),
+  input: v.string(),
+  ms: v.nullish(count),
+});
 const DRAW = v.object({ step, draw: v.string(), min: whole, max: whole, value: whole });
-const CHECKPOINT = v.object({ step, checkpoint: v.record(v.string(), v.number()) });
+const CHECKPOINT = v.object({ step, checkpoint: v.record(v.string(), number) });
 
 function parse<Schema extends v.GenericSchema>(
   schema: Schema,
@@ -57,11 +61,11 @@ function parse<Schema extends v.GenericSchema>(
 }
 
 /** Holds a session from any source to what a recording may say. */
-export function checkSummary(summary: Summary): void {
-  parse(HEADER, summary);
-  parse(END, summary);
-  const { player, city } = summary;
-  if (city !== null) at("player", () => [readName(player), readName(city)]);
+export function checkForm(log: Log): void {
+  parse(HEADER, log);
+  parse(END, log);
+  for (const [step, input, ms] of log.inputs) parse(INPUT, { step, input, ms });
+  for (const [step, checkpoint] of log.checkpoints) parse(CHECKPOINT, { step, checkpoint });
 }
 
 /** The file's text, in pieces. It ends without a newline, so that no shorter file is whole. */
@@ -78,13 +82,13 @@ export function* writeRecording(log: Log): Generator<string> {
 }
 
 /** Reads a recording, checking its form. Only `verify` can say whether it is true. */
-export async function readRecording(name: string, bytes: AsyncIterable<Uint8Array>): Promise<Log> {
-  let log: Log | undefined, ended = false, number = 0;
+export async function readRecording(name: string, bytes: Bytes): Promise<Log> {
+  let log: Log | undefined, ended = false, place = 0;
   for await (const batch of lineBatches(name, bytes, MAX_BYTES)) {
     for (const line of batch) {
-      number++;
+      place++;
       if (!line.trim()) continue;
-      at(`${name}:${number}`, () => {
+      at(`${name}:${place}`, () => {
         if (ended) throw new InputError("there is more after the end marker");
         if (log) ended = addEvent(log, readJson(line, "the recording is cut or damaged"));
         else log = readHeader(readJson(line, "this is not a reprise recording, or it is cut"));

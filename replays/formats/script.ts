@@ -1,15 +1,19 @@
+import { MAX_ANSWER_LENGTH } from "../../games/ask.ts";
 import { at, didYouMean, InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { readSeed } from "../../games/rng.ts";
 import { Cursor } from "../cursor.ts";
 import { type Header, type Log, MAX_STEPS } from "../log.ts";
+import { inert } from "../screen/text.ts";
 import { changedOptions } from "../store/ranking.ts";
-import { readAssignment } from "./assignment.ts";
-import { lineBatches, megabytes, toJson } from "./text.ts";
+import { type Assignment, readAssignment } from "./assignment.ts";
+import { type Bytes, lineBatches, megabytes, NOT_UTF8, toJson } from "./text.ts";
 
 const MAX_BYTES = megabytes(16);
 /** Answers that are read past a game's end, in search of `@expect`, before a pipe is let go. */
 const MAX_SURPLUS = 10_000;
+/** Bounds the calls to the game's check of its options. */
+const MAX_DIRECTIVES = 1000;
 
 export interface Answer {
   line: number;
@@ -30,7 +34,7 @@ export class Script {
   seed?: number;
   epochMs?: number;
   /** From `@set`, in order. */
-  readonly assignments: { line: number; key: string; value: string }[] = [];
+  readonly assignments: (Assignment & { place: string })[] = [];
   readonly expectations: Expectation[] = [];
   /** Whether a real-time game stops with the script, instead of idling to its end. */
   stops = false;
@@ -40,16 +44,17 @@ export class Script {
   #answers: Answer[] = [];
   #next = 0;
   #lines = 0;
+  #directives = 0;
   #begun = false;
 
-  private constructor(readonly name: string, bytes: AsyncIterable<Uint8Array>) {
+  private constructor(readonly name: string, bytes: Bytes) {
     this.#batches = lineBatches(name, bytes, MAX_BYTES);
   }
 
   /** Reads a file whole, so that errors come before play; a pipe, up to its first answer. */
   static async open(
     name: string,
-    bytes: AsyncIterable<Uint8Array>,
+    bytes: Bytes,
     kind: "file" | "pipe",
   ): Promise<Script> {
     const script = new Script(name, bytes);
@@ -84,13 +89,22 @@ export class Script {
     for (const text of done ? [] : value) {
       const line = text.trim();
       this.#lines++;
-      if (line && !line.startsWith("#")) at(`${this.name}:${this.#lines}`, () => this.#add(line));
+      if (line) at(this.#place, () => this.#add(line));
     }
     return !done;
   }
 
+  get #place(): string {
+    return `${this.name}:${this.#lines}`;
+  }
+
   #add(line: string): void {
+    if (line.includes("\0")) throw new InputError(NOT_UTF8);
+    if (line.startsWith("#")) return;
     const text = withoutComment(line);
+    if (text !== line && /^@\s*set[^=]*=$/i.test(text)) {
+      throw new InputError(`# starts a comment here; put the value in quotes, as in "#" or ""`);
+    }
     if (text.startsWith("@")) return this.#direct(text.slice(1).trimStart());
     if (this.stops) throw new InputError("there is an answer after @stop");
     const repeat = /\s[x×] ?(\d+)$/i.exec(text);
@@ -111,10 +125,13 @@ export class Script {
         `unknown directive ${quote(`@${word}`)}.${didYouMean(name, DIRECTIVES)}`,
       );
     }
+    if (++this.#directives > MAX_DIRECTIVES) {
+      throw new InputError(`a script has at most ${MAX_DIRECTIVES} directives`);
+    }
     if (name === "stop") this.stops = true;
     else if (name === "expect") this.expectations.push({ line: this.#lines, ...expectation(rest) });
     else if (this.#begun) throw new InputError(`@${name} must come before the first answer`);
-    else if (name === "set") this.assignments.push({ line: this.#lines, ...readAssignment(rest) });
+    else if (name === "set") this.assignments.push({ place: this.#place, ...readAssignment(rest) });
     else if (name === "game") this.game = rest.toLowerCase();
     else if (name === "seed") this.seed = readSeed(rest);
     else if (name === "rules" && /^\d{1,9}$/.test(rest)) this.rules = Number(rest);
@@ -134,7 +151,9 @@ function firstWord(text: string): [string, string] {
 function expectation(text: string): Omit<Expectation, "line"> {
   const [word, value] = firstWord(text);
   const field = word.toLowerCase();
-  if (field === "ending" && value) return { field, value: unquote(value) };
+  if (field === "ending" && value && value.length <= MAX_ANSWER_LENGTH) {
+    return { field, value: unquote(value) };
+  }
   if ((field === "score" || field === "steps") && value && Number.isFinite(Number(value))) {
     return { field, value: Number(value) };
   }
@@ -191,7 +210,7 @@ export function* writeAnswers(inputs: Iterable<string>): Generator<string> {
 
 /** A script that plays `log` again, and expects its result. */
 export function* writeScript(game: Game, log: Log): Generator<string> {
-  yield `# Session ${log.id}\n`;
+  yield `# Session ${inert(log.id)}\n`;
   yield* writeSetup(game, log);
   yield* writeAnswers(function* (): Generator<string> {
     for (const cursor = new Cursor(game, log); !cursor.atEnd; cursor.forward()) yield cursor.input;

@@ -3,6 +3,11 @@ import { InputError, messageOf } from "../../games/errors.ts";
 /** The longest line of a script, a recording, a bot's reply or a request to `env`. */
 const MAX_LINE_LENGTH = 65_536;
 
+export const NOT_UTF8 = "it is not UTF-8 text; save it as UTF-8";
+
+/** A stream. One that knows its size can be refused as too large without being read. */
+export type Bytes = AsyncIterable<Uint8Array> & { size?(): number };
+
 export function megabytes(count: number): number {
   return count * 1024 * 1024;
 }
@@ -20,8 +25,14 @@ function decode(decoder: TextDecoder, bytes?: Uint8Array): string {
   try {
     return decoder.decode(bytes, { stream: bytes !== undefined });
   } catch {
-    throw new InputError("it is not UTF-8 text; save it as UTF-8");
+    throw new InputError(bytes ? NOT_UTF8 : "it ends inside a character: it is cut, or not UTF-8");
   }
+}
+
+function checkSize(size: number, most: number): void {
+  if (size <= most) return;
+  const limit = most < megabytes(1) ? `${most / 1024} KB` : `${most / megabytes(1)} MB`;
+  throw new InputError(`it is larger than the limit of ${limit}`);
 }
 
 /**
@@ -30,17 +41,16 @@ function decode(decoder: TextDecoder, bytes?: Uint8Array): string {
  */
 export async function* lineBatches(
   name: string,
-  stream: AsyncIterable<Uint8Array>,
+  stream: Bytes,
   maxBytes = Infinity,
   maxLine = MAX_LINE_LENGTH,
 ): AsyncGenerator<string[]> {
   const decoder = new TextDecoder("utf-8", { fatal: true });
   let rest = "", afterCr = false, size = 0, count = 0, place = name;
   try {
+    checkSize(stream.size?.() ?? 0, maxBytes);
     for await (const bytes of stream) {
-      if ((size += bytes.length) > maxBytes) {
-        throw new InputError(`it is larger than the limit of ${maxBytes / 1024} KB`);
-      }
+      checkSize(size += bytes.length, maxBytes);
       const text = decode(decoder, bytes);
       const lines = (rest + (afterCr ? text.replace(/^\n/, "") : text)).split(/\r\n|\r|\n/);
       afterCr = text.endsWith("\r");
@@ -66,8 +76,13 @@ export async function* lines(...source: Parameters<typeof lineBatches>): AsyncGe
 }
 
 /** A file's bytes. It is opened at the first read, so that `lineBatches` names its failure. */
-export async function* fileBytes(path: string): AsyncGenerator<Uint8Array> {
-  yield* (await Deno.open(path)).readable;
+export function fileBytes(path: string): Bytes {
+  return {
+    size: () => Deno.statSync(path).size,
+    async *[Symbol.asyncIterator](): AsyncGenerator<Uint8Array> {
+      yield* (await Deno.open(path)).readable;
+    },
+  };
 }
 
 /** JSON that is safe on a terminal too: `JSON.stringify` leaves DEL, C1 and bidi controls raw. */

@@ -1,20 +1,27 @@
-import { InputError } from "../../games/errors.ts";
+import { at, InputError } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
-import { checkSummary } from "../formats/recording.ts";
+import { checkForm } from "../formats/recording.ts";
 import { type Header, type Log, rowsOf } from "../log.ts";
 import { requireVerified } from "../verify.ts";
 import type { Database } from "./database.ts";
+import { readPlayer } from "./players.ts";
 import { loadSession, saveSession } from "./sessions.ts";
 
 /** Adds a session from elsewhere, after running it again. Throws if it is false or conflicts. */
 export function importSession(db: Database, game: Game, log: Log): "added" | "extended" | "known" {
-  checkSummary(log);
+  checkForm(log);
+  const { player: name, city } = log;
+  if (city !== null) at("player", () => readPlayer({ name, city }));
   requireVerified(game, log);
   const stored = loadSession(db, log.id);
   if (stored) {
-    const field = conflict(stored, log);
+    const field = conflict(game, stored, log);
     if (field) {
       throw new InputError(`it conflicts with the stored session ${log.id} in its ${field}`);
+    }
+    // Ties on a board go by this time, so it must not depend on which copy came first.
+    if (log.startedMs < stored.startedMs) {
+      db.run("UPDATE sessions SET started_ms = ? WHERE id = ?", log.startedMs, log.id);
     }
     const news = stored.steps < log.steps ||
       (stored.steps === log.steps && stored.stopped === null && log.stopped !== null);
@@ -25,18 +32,20 @@ export function importSession(db: Database, game: Game, log: Log): "added" | "ex
 }
 
 const FIXED: (keyof Header)[] = [
-  ...["game", "rules", "options", "seed", "freshSeed", "epochMs", "startedMs"] as const,
+  ...["game", "rules", "seed", "freshSeed", "epochMs", "startedMs"] as const,
   ...["origin", "player", "city", "parent", "parentStep"] as const,
 ];
 
 /** What keeps one of two sessions with the same id from being the start of the other. */
-function conflict(a: Log, b: Log): string | undefined {
+function conflict(game: Game, a: Log, b: Log): string | undefined {
+  const differ = (part: (log: Log) => unknown): boolean =>
+    JSON.stringify(part(a)) !== JSON.stringify(part(b));
+  // Two machines whose batches overlap play the same game, under the same id, at different times.
   const field = FIXED.find((name) =>
-    JSON.stringify(a[name]) !== JSON.stringify(b[name]) &&
-    // Two machines whose batches overlap play the same game, under the same id, at different times.
-    !(name === "startedMs" && a.origin === "bot")
+    a[name] !== b[name] && !(name === "startedMs" && a.origin === "bot")
   );
-  const shared = (log: Log): string =>
-    JSON.stringify(rowsOf(log.inputs, 1, Math.min(a.steps, b.steps)).map((row) => row.slice(0, 2)));
-  return field ?? (shared(a) === shared(b) ? undefined : "inputs");
+  if (field) return field;
+  if (differ((log) => game.options(log.options))) return "options";
+  const shared = Math.min(a.steps, b.steps);
+  if (differ((log) => rowsOf(log.inputs, 1, shared).map((row) => row.slice(0, 2)))) return "inputs";
 }

@@ -25,6 +25,10 @@ export function readName(typed: string, most = MAX_NAME_LENGTH): string {
   return name;
 }
 
+export function readPlayer({ name, city }: Player): Player {
+  return { name: readName(name), city: readName(city) };
+}
+
 /** Text without its letter case, Unicode form, invisible characters and spare spaces. */
 export function fold(text: string): string {
   return text.normalize("NFKC").toLowerCase().toUpperCase().toLowerCase().normalize("NFKC")

@@ -53,7 +53,7 @@ export function standings(db: Database, game: string, league: League, limit = -1
   return db.all<Omit<Standing, "rank">>(
     `WITH totals AS (
        SELECT player_key, sum(score) points, count(*) battles, sum(ending = ?3) wins,
-         max(score) best, max(started_ms) FILTER (WHERE score > 0) reached
+         max(score) best, max(started_ms) FILTER (WHERE score <> 0) reached
        FROM sessions WHERE ${RANKED} GROUP BY player_key
      ), board AS (
        SELECT *, row_number() OVER (ORDER BY coalesce(points, 0) DESC, reached, key) place
