@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { globSync } from "node:fs";
+import { dirname, join } from "node:path/posix";
+import { ROOT } from "./sandbox.ts";
+
+const LAYERS = ["games", "replays", "bench", "cli"];
+
+const sources = globSync(`{${LAYERS}}/**/*.ts`, { cwd: ROOT }).map((name) => {
+  const path = name.replaceAll("\\", "/");
+  const code = Deno.readTextFileSync(join(ROOT, path)).replace(/\/\*[^]*?\*\/|^\s*\/\/.*/gm, "");
+  const imports = [...code.matchAll(/(?:from |import ?\(?)"([^"]+)"/g)]
+    .map(([, to]) => to.startsWith(".") ? join(dirname(path), to) : to);
+  return { path, layer: path.split("/")[0], code, imports };
+});
+
+const inLayers = (...layers: string[]) => sources.filter(({ layer }) => layers.includes(layer));
+
+Deno.test("imports point one way: cli, bench, replays, games", () => {
+  for (const name of LAYERS) assert.ok(inLayers(name).length > 5, name);
+  for (const { path, layer, imports } of sources) {
+    for (const to of imports) {
+      assert.ok(LAYERS.indexOf(to.split("/")[0]) <= LAYERS.indexOf(layer), `${path} uses ${to}`);
+    }
+  }
+});
+
+Deno.test("games have no I/O, clock, chance or arithmetic that varies by machine", () => {
+  const impure =
+    /\b(Deno|process|console|performance|crypto)\.|Date\.now|new Date\(\)|toLocale|Math\.(random|pow|exp|log|a?sin|a?cos|a?tan|cbrt|hypot)|[\w)] \*\* /;
+  for (const { path, code, imports } of inLayers("games")) {
+    assert.doesNotMatch(code.replace(/"[^"\n]*"/g, ""), impure, path);
+    assert.deepEqual(imports.filter((to) => /^node:(?!util$)/.test(to)), [], path);
+  }
+});
+
+Deno.test("only the command line touches the terminal", () => {
+  for (const { path, code } of inLayers("games", "replays", "bench")) {
+    assert.doesNotMatch(code, /setRaw|isTTY|isTerminal|consoleSize|node:tty/, path);
+  }
+});
+
+Deno.test("only a game's own files and the catalogs import it", () => {
+  for (const { path, imports } of sources) {
+    for (const id of imports.map((to) => to.match(/^games\/(\w+)\//)?.[1])) {
+      if (!id) continue;
+      assert.match(path, new RegExp(`/${id}(/|\\.ts)|^games/(catalog|leagues)\\.ts$|_bench|scale`));
+    }
+  }
+});

@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import xterm from "@xterm/headless";
+import * as fc from "fast-check";
+import { GAMES } from "../../games/catalog.ts";
+import { flappy } from "../../games/flappy/flappy.ts";
+import type { Frame } from "../../games/frame.ts";
+import { Cursor } from "../../replays/cursor.ts";
+import { widthOf } from "../../replays/screen/cells.ts";
+import { Painter } from "../../replays/screen/painter.ts";
+import { inert, safeLine } from "../../replays/screen/text.ts";
+import { botSession } from "../sessions.ts";
+
+/** What an emulator shows after `bytes`: each row's cells, with their colours. */
+async function screenAfter(bytes: string, cols: number, rows: number) {
+  const terminal = new xterm.Terminal({ cols, rows, allowProposedApi: true });
+  await new Promise<void>((resolve) => terminal.write(`\x1b[?7l${bytes}`, resolve));
+  const screen = Array.from(
+    { length: rows },
+    (_, row) =>
+      Array.from({ length: cols }, (_, column) => {
+        const cell = terminal.buffer.active.getLine(row)!.getCell(column)!;
+        const style = [cell.getFgColor(), cell.getBgColor(), cell.isBold(), cell.isDim()];
+        return `${cell.getChars() || " "}${style}`;
+      }).join("|"),
+  );
+  terminal.dispose();
+  return screen;
+}
+
+async function assertPaints(frames: Frame[], cols: number, rows: number) {
+  const painter = new Painter(cols, true);
+  const plainly = frames.at(-1)!.map((line) => safeLine(line, true)).join("\r\n");
+  assert.deepEqual(
+    await screenAfter(frames.map((frame) => painter.paint(frame)).join(""), cols, rows),
+    await screenAfter(plainly, cols, rows),
+  );
+}
+
+Deno.test("after any frames, the screen shows the last as if it were printed whole", async () => {
+  const piece = fc.constantFrom(..."ab  |é─漢", "e\u0301", "\x1b[31m", "\x1b[1;44m", "\x1b[0m");
+  const line = fc.array(piece, { maxLength: 9 }).map((pieces) => pieces.join(""));
+  // Each frame is new, or the one before with its rows moved left, as in a scrolling game.
+  const change = fc.tuple(fc.boolean(), fc.array(line, { maxLength: 3 }));
+  await fc.assert(
+    fc.asyncProperty(fc.array(change, { minLength: 1, maxLength: 6 }), (changes) => {
+      let frame: Frame = [];
+      const frames = changes.map(([scroll, lines]) =>
+        frame = scroll ? frame.map((row) => `${row.replace(/^[ab |é─漢]/, "")}|`) : lines
+      );
+      return assertPaints(frames, 30, 4);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
+async function framesOf(game: typeof GAMES[number], steps: number) {
+  const cursor = new Cursor(game, (await botSession(game, "best", 1, steps)).log);
+  return Array.from({ length: cursor.log.steps }, (_, i) => cursor.seek(i + 1).session.frame());
+}
+
+for (const game of GAMES) {
+  Deno.test(`${game.id}'s frames are painted exactly`, async () => {
+    const frames = await framesOf(game, 200);
+    for (const count of [1, frames.length >> 1, frames.length]) {
+      await assertPaints(frames.slice(0, count), 80, 24);
+    }
+  });
+}
+
+Deno.test("flappy repaints under 400 bytes a frame, and the same frame takes none", async () => {
+  const frames = await framesOf(flappy, 1000), painter = new Painter(80, true);
+  const bytes = new TextEncoder().encode(frames.map((frame) => painter.paint(frame)).join(""));
+  assert.ok(bytes.length / frames.length < 400);
+  assert.equal(painter.paint([...frames.at(-1)!]), "");
+});
+
+Deno.test("a line is cut at the window's edge, never inside a wide character", () => {
+  assert.equal(new Painter(3, true).paint(["abcdef", "ab漢"]), "\x1b[1Habc\r\nab");
+  assert.deepEqual(["abc", "\x1b[31m漢\x1b[0m", "e\u0301", "🐤"].map(widthOf), [3, 2, 1, 2]);
+});
+
+Deno.test("a frame can set colours, and send no other control sequence", () => {
+  const hostile = "\x1b[31ma\x1b]0;title\x07\x1b[2J\x9b2J\r\u202e";
+  const shown = "a�]0;title��[2J�2J��";
+  assert.equal(new Painter(80, true).paint([hostile]), `\x1b[1H\x1b[0;31m${shown}\x1b[m`);
+  assert.equal(new Painter(80, false).paint([hostile]), `\x1b[1H${shown}`);
+  assert.equal(safeLine(hostile, true), `\x1b[31m${shown}\x1b[m`);
+  assert.equal(inert(hostile), `�[31m${shown}`);
+});

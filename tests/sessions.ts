@@ -1,0 +1,27 @@
+import { randomInput } from "../bench/bots/random.ts";
+import { builtInBots } from "../bench/bots/catalog.ts";
+import { botSource } from "../bench/source.ts";
+import type { Game } from "../games/game.ts";
+import { SeededRng } from "../games/rng.ts";
+import { playOut } from "../replays/play.ts";
+import { startSession } from "../replays/session.ts";
+
+export function begin(game: Game, seed: number, options: unknown = {}) {
+  return startSession(game, { origin: "bot", player: "tester", seed, options, epochMs: 0 });
+}
+
+/** A session played with random legal inputs. */
+export function randomSession(game: Game, seed: number, maxSteps = 1000) {
+  const session = begin(game, seed), rng = new SeededRng(seed);
+  while (!session.outcome && session.log.steps < maxSteps) {
+    session.step(randomInput(session.ask, rng), rng.int("ms", 0, 3) || null);
+  }
+  return session;
+}
+
+/** A session played by a built-in bot. */
+export async function botSession(game: Game, bot: string, seed: number, maxSteps = 1000) {
+  const session = begin(game, seed);
+  await playOut(session, botSource(session, builtInBots(game).get(bot)!, 500), maxSteps);
+  return session;
+}
