@@ -173,6 +173,9 @@ export async function buildProgram(verb?: string): Promise<Command> {
     db,
     flag("--json", "with --output, print what was written as JSON"),
   ], () => import("./commands/export.ts"));
+  program.commands.at(-1)!.showHelpAfterError(
+    "export writes one session. For a leaderboard: reprise scores fury --output scores.csv",
+  );
   add("import", "Check and add sessions from elsewhere", [
     new Argument("<paths...>", "recordings, reprise databases, or folders of them"),
     game,
