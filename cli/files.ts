@@ -20,7 +20,9 @@ export function filesAt(path: string, names: RegExp): string[] {
 }
 
 export function isSameFile(a: string, b: string): boolean {
-  return existsSync(a) && existsSync(b) && Deno.realPathSync(a) === Deno.realPathSync(b);
+  if (!existsSync(a) || !existsSync(b)) return false;
+  const [one, other] = [a, b].map((path) => Deno.statSync(path));
+  return one.dev === other.dev && one.ino === other.ino;
 }
 
 /** `--format`, or else what the extension of `--output` stands for, or else `usual`. */
@@ -48,10 +50,15 @@ async function* blocks(pieces: Text): AsyncGenerator<string> {
   yield block;
 }
 
+/** The file that `--output` names, unless it names standard output. */
+export function outputFile({ output }: Flags): string | undefined {
+  return output === "-" || output === "/dev/stdout" ? undefined : output;
+}
+
 /** Writes to `--output`, or else to standard output. Returns whether a whole file was written. */
 export async function writeResult(flags: Flags, text: Text): Promise<boolean> {
-  const { output } = flags;
-  if (output === undefined || output === "-") {
+  const output = outputFile(flags);
+  if (output === undefined) {
     for await (const block of blocks(text)) await write(process.stdout, block);
     return false;
   }

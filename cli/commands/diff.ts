@@ -3,7 +3,7 @@ import { ink, wrap } from "../../games/frame.ts";
 import { diff, type Side } from "../../replays/diff.ts";
 import { toJson } from "../../replays/formats/text.ts";
 import type { Log } from "../../replays/log.ts";
-import { inert } from "../../replays/screen/text.ts";
+import { inert, safeLine } from "../../replays/screen/text.ts";
 import { describeMismatch, verify } from "../../replays/verify.ts";
 import type { Flags } from "../flags.ts";
 import { gameFinder, loadLog } from "../open.ts";
@@ -32,7 +32,10 @@ export async function run(flags: Flags, ...names: string[]): Promise<void> {
   }
   const setup = pairs(logs.map(setupOf)).filter(([, a, b]) => a !== b);
   if (flags.json) {
-    const [a, b] = logs.map(({ id }, i) => ({ id, ...parting?.sides[i] }));
+    const [a, b] = logs.map(({ id, steps }, i) => {
+      const side = parting?.sides[i];
+      return { id, steps, ...side, frame: side?.frame.map((line) => safeLine(line, false)) };
+    });
     return printJson({ step: parting?.step ?? null, setup: setup.map(([name]) => name), a, b });
   }
   print(...logs.map((log, i) => `${"AB"[i]}: ${inert(log.id)}, ${counted(log.steps, "step")}`));

@@ -1,14 +1,16 @@
 import { existsSync } from "node:fs";
 import { at, InputError, messageOf, StorageError, VerificationError } from "../../games/errors.ts";
 import type { Log } from "../../replays/log.ts";
+import { inert } from "../../replays/screen/text.ts";
 import { Database } from "../../replays/store/database.ts";
 import { importSession } from "../../replays/store/import.ts";
 import { listPlayers, notePlayer, readPlayer } from "../../replays/store/players.ts";
+import { copiesOf } from "../../replays/store/ranking.ts";
 import { loadSession, sessionIds } from "../../replays/store/sessions.ts";
 import { filesAt, isSameFile } from "../files.ts";
 import type { Flags } from "../flags.ts";
 import { gameFinder, openDatabase, readRecordingFile } from "../open.ts";
-import { complain, print, printJson } from "../output.ts";
+import { complain, note, print, printJson } from "../output.ts";
 
 const NAMES = /\.(jsonl|db|sqlite3?)$/i;
 
@@ -31,7 +33,13 @@ export async function run(flags: Flags, ...paths: string[]): Promise<void> {
   }
 
   function add(source: string, log: Log): void {
-    counts[at(source, () => importSession(db, find(log), log))]++;
+    const result = at(source, () => importSession(db, find(log), log));
+    counts[result]++;
+    const copies = result !== "known" && log.freshSeed ? copiesOf(db, log) : [];
+    if (copies.length > 1 && copies.includes(log.id)) {
+      const other = copies.find((id) => id !== log.id);
+      note(inert(`${source}: the same game as session ${other}; only ${copies[0]} is ranked.`));
+    }
   }
 
   async function addDatabase(path: string): Promise<void> {

@@ -9,7 +9,7 @@ import { fold } from "../../replays/store/players.ts";
 import { changedOptions, UNRANKED } from "../../replays/store/ranking.ts";
 import { type HighScore, highScores, leftOut, standings } from "../../replays/store/scores.ts";
 import { commandLine } from "../command-line.ts";
-import { formatOf, writeResult } from "../files.ts";
+import { formatOf, outputFile, writeResult } from "../files.ts";
 import type { Flags } from "../flags.ts";
 import { gameId, openDatabase } from "../open.ts";
 import { counted, figure, hasColour, localTime, note } from "../output.ts";
@@ -27,13 +27,13 @@ export async function run(flags: Flags, name: string): Promise<void> {
   using db = await openDatabase(flags, "read");
   const game = await gameId(db, name);
   const league = flags.all ? undefined : LEAGUES.get(game);
-  const toFile = flags.output !== undefined && flags.output !== "-";
+  const toFile = outputFile(flags) !== undefined;
   const limit = flags.limit ?? (format === "table" && !toFile ? SCREEN_ROWS : Infinity);
   // One row more tells whether the limit cut anything. A filter must see every row.
   const fetch = limit === Infinity || flags.player !== undefined ? -1 : limit + 1;
   const found =
     (league ? standings(db, game, league, fetch) : highScores(db, game, !!flags.all, fetch))
-      .filter((row) => flags.player === undefined || fold(row.name) === fold(flags.player));
+      .filter((row) => flags.player === undefined || isCalled(row, flags.player));
   const rows = found.slice(0, limit);
   const columns = league ? LEAGUE_COLUMNS : sessionColumns(game, flags, format);
   const text = format === "json"
@@ -47,6 +47,11 @@ export async function run(flags: Flags, name: string): Promise<void> {
   if (found.length > limit && !flags.limit) note(`These are the top ${limit}; --limit shows more.`);
   if (rows.length === 0) note(howToGetOn(game, name, flags));
   if (!flags.all) noteLeftOut(db, game);
+}
+
+/** Whether `text` is the row's `NAME` or its `NAME, CITY`. */
+function isCalled({ name, city }: Pick<HighScore, "name" | "city">, text: string): boolean {
+  return [name, `${name}, ${city}`].map(fold).includes(fold(text));
 }
 
 function sessionColumns(game: string, { all }: Flags, format: string): string[] {

@@ -12,6 +12,7 @@ import { type Session, startSession, underRules } from "../../replays/session.ts
 import { readName } from "../../replays/store/players.ts";
 import type { Flags } from "../flags.ts";
 import { withSettings } from "../open.ts";
+import { note } from "../output.ts";
 import { hasTerminal } from "../terminal/screen.ts";
 
 /** Who gives the inputs: a script, a bot, or else the keyboard. */
@@ -34,9 +35,11 @@ export function playerName(flags: Flags): string {
   }
 }
 
-export function openScript(path: string): Promise<Script> {
-  if (path !== "-") return Script.open(path, fileBytes(path), "file");
-  return Script.open(STDIN, Deno.stdin.readable, "pipe");
+export async function openScript(path: string): Promise<Script> {
+  if (path === "-") return Script.open(STDIN, Deno.stdin.readable, "pipe");
+  const script = await Script.open(path, fileBytes(path), "file");
+  if (script.empty) note(`${path}: the script is empty.`);
+  return script;
 }
 
 export async function chooseDriver(game: Game, flags: Flags): Promise<Driver> {

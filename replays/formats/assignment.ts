@@ -28,8 +28,8 @@ export function assignAll(
   options: unknown,
   assignments: readonly (Assignment & { place: string })[],
 ): unknown {
-  const given = assignments.flatMap((one) => Object.entries(optionOf(game, one)));
   try {
+    const given = assignments.flatMap((one) => Object.entries(optionOf(game, one)));
     return game.options({ ...Object(options), ...Object.fromEntries(given) });
   } catch {
     return assignments.reduce((so, one) => at(one.place, () => assign(game, so, one)), options);
@@ -53,6 +53,9 @@ function readValue(text: string): unknown {
   try {
     return JSON.parse(/^(true|false)$/i.test(text) ? text.toLowerCase() : text);
   } catch {
+    if (/^".*"$/.test(text)) {
+      throw new InputError("text in double quotes must be one JSON string; ESC is \\u001b");
+    }
     return /^'.*'$/.test(text) ? text.slice(1, -1) : text;
   }
 }

@@ -6,13 +6,20 @@ import { type Bytes, lineBatches, megabytes, toJson } from "./text.ts";
 const FORMAT = "reprise-recording";
 const VERSION = 1;
 const MAX_BYTES = megabytes(128);
+const MAX_DEPTH = 100;
 
-const whole = v.pipe(v.number(), v.safeInteger());
-const number = v.pipe(v.number(), v.finite());
-const count = v.pipe(whole, v.minValue(0));
+/** JSON can be read at depths where it can no longer be written. */
+function isShallow(value: unknown, depth = 0): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return depth < MAX_DEPTH && Object.values(value).every((part) => isShallow(part, depth + 1));
+}
+
+const whole = v.pipe(v.number(), v.safeInteger("it must be a whole number"));
+const number = v.pipe(v.number(), v.finite("it must be a finite number"));
+const count = v.pipe(whole, v.minValue(0, "it cannot be negative"));
 const step = v.pipe(count, v.maxValue(MAX_STEPS, `a session has at most ${MAX_STEPS} steps`));
 /** Up to the end of the year 9000, which leaves the longest game inside four-digit years. */
-const time = v.pipe(count, v.maxValue(221_876_928_000_000));
+const time = v.pipe(count, v.maxValue(221_876_928_000_000, "it is too far in the future"));
 const text = v.pipe(
   v.string(),
   v.regex(/^[^\p{Cc}\p{Cs}]{1,1000}$/u, "it must be 1 to 1000 characters, none of them a control"),
@@ -24,7 +31,7 @@ const HEADER = v.object({
   id,
   game: text,
   rules: count,
-  options: v.unknown(),
+  options: v.pipe(v.unknown(), v.check(isShallow, `they nest more than ${MAX_DEPTH} deep`)),
   seed: count,
   freshSeed: v.boolean(),
   epochMs: time,

@@ -45,7 +45,13 @@ export class Script {
   #next = 0;
   #lines = 0;
   #directives = 0;
-  #begun = false;
+  /** The line of the first answer, once there is one. */
+  #begun = 0;
+
+  /** Whether it has held nothing but comments and blank lines. */
+  get empty(): boolean {
+    return !this.#begun && !this.#directives;
+  }
 
   private constructor(readonly name: string, bytes: Bytes) {
     this.#batches = lineBatches(name, bytes, MAX_BYTES);
@@ -114,7 +120,7 @@ export class Script {
     }
     const answer = text.slice(0, repeat?.index).trimEnd();
     this.#answers.push({ line: this.#lines, text: unquote(answer), times });
-    this.#begun = true;
+    this.#begun ||= this.#lines;
   }
 
   #direct(text: string): void {
@@ -130,8 +136,14 @@ export class Script {
     }
     if (name === "stop") this.stops = true;
     else if (name === "expect") this.expectations.push({ line: this.#lines, ...expectation(rest) });
-    else if (this.#begun) throw new InputError(`@${name} must come before the first answer`);
-    else if (name === "set") this.assignments.push({ place: this.#place, ...readAssignment(rest) });
+    else this.#setUp(name, rest);
+  }
+
+  #setUp(name: string, rest: string): void {
+    if (this.#begun) {
+      throw new InputError(`@${name} must come before the first answer, on line ${this.#begun}`);
+    }
+    if (name === "set") this.assignments.push({ place: this.#place, ...readAssignment(rest) });
     else if (name === "game") this.game = rest.toLowerCase();
     else if (name === "seed") this.seed = readSeed(rest);
     else if (name === "rules" && /^\d{1,9}$/.test(rest)) this.rules = Number(rest);

@@ -8,11 +8,14 @@ import { readPlayer } from "./players.ts";
 import { loadSession, saveSession } from "./sessions.ts";
 
 /** Adds a session from elsewhere, after running it again. Throws if it is false or conflicts. */
-export function importSession(db: Database, game: Game, log: Log): "added" | "extended" | "known" {
-  checkForm(log);
-  const { player: name, city } = log;
-  if (city !== null) at("player", () => readPlayer({ name, city }));
-  requireVerified(game, log);
+export function importSession(
+  db: Database,
+  game: Game,
+  given: Log,
+): "added" | "extended" | "known" {
+  checkForm(given);
+  requireVerified(game, given);
+  const log = tidied(game, given);
   const stored = loadSession(db, log.id);
   if (stored) {
     const field = conflict(game, stored, log);
@@ -29,6 +32,14 @@ export function importSession(db: Database, game: Game, log: Log): "added" | "ex
   }
   saveSession(db, game, log);
   return stored ? "extended" : "added";
+}
+
+/** As this reprise would have stored it, whoever wrote the file. */
+function tidied(game: Game, log: Log): Log {
+  const { name, city } = log.city === null
+    ? { name: log.player, city: null }
+    : at("player", () => readPlayer({ name: log.player, city: log.city! }));
+  return { ...log, player: name, city, options: game.options(log.options) };
 }
 
 const FIXED: (keyof Header)[] = [

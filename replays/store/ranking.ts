@@ -34,21 +34,24 @@ export function whyUnranked(game: Game, header: Header): Unranked | null {
   return LEAGUES.has(game.id) && header.city === null ? "guest" : null;
 }
 
+type Seeded = Pick<Header, "game" | "seed">;
+
+const COPIES = `game = ?1 AND seed = ?2 AND fresh_seed = 1 AND score IS NOT NULL
+  AND coalesce(unranked, 'duplicate') = 'duplicate'`;
+
+/** The ids of the sessions that claim a ranked place for one game, the one that has it first. */
+export function copiesOf(db: Database, { game, seed }: Seeded): string[] {
+  const sql = `SELECT id FROM sessions WHERE ${COPIES} ORDER BY started_ms, id`;
+  return db.all<{ id: string }>(sql, game, seed).map(({ id }) => id);
+}
+
 /**
  * A fresh seed comes up once, so finished sessions that share one are copies of a game. The
  * earliest stays ranked, whichever was stored first.
  */
-export function settleDuplicates(
-  db: Database,
-  { game, seed }: Pick<Header, "game" | "seed">,
-): void {
-  const copies = `game = ?1 AND seed = ?2 AND fresh_seed = 1 AND score IS NOT NULL
-    AND coalesce(unranked, 'duplicate') = 'duplicate'`;
-  db.run(
-    `UPDATE sessions SET unranked = iif(
-       key = (SELECT key FROM sessions WHERE ${copies} ORDER BY started_ms, id), NULL, 'duplicate')
-     WHERE ${copies}`,
-    game,
-    seed,
-  );
+export function settleDuplicates(db: Database, session: Seeded): void {
+  const [first] = copiesOf(db, session);
+  if (first === undefined) return;
+  const sql = `UPDATE sessions SET unranked = iif(id = ?3, NULL, 'duplicate') WHERE ${COPIES}`;
+  db.run(sql, session.game, session.seed, first);
 }

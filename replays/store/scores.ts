@@ -51,19 +51,16 @@ const RANKED = "game = ?1 AND ending IS NOT NULL AND unranked IS NULL";
 /** Every query here is answered from the index `sessions_board` until the limit has applied. */
 export function standings(db: Database, game: string, league: League, limit = -1): Standing[] {
   return db.all<Omit<Standing, "rank">>(
-    `WITH totals AS (
-       SELECT player_key, sum(score) points, count(*) battles, sum(ending = ?3) wins,
-         max(score) best, max(started_ms) FILTER (WHERE score <> 0) reached
-       FROM sessions WHERE ${RANKED} GROUP BY player_key
-     ), board AS (
-       SELECT *, row_number() OVER (ORDER BY coalesce(points, 0) DESC, reached, key) place
-       FROM players LEFT JOIN totals ON player_key = key ORDER BY place LIMIT ?4
-     )
-     SELECT name, city, CAST(?2 AS INTEGER) + coalesce(points, 0) score,
-       coalesce(battles, 0) battles, coalesce(wins, 0) wins, best,
+    `SELECT name, city, CAST(?2 AS INTEGER) + points score, battles, wins, best,
        (SELECT id FROM sessions WHERE ${RANKED} AND player_key = board.key
         ORDER BY score DESC, started_ms, id) session
-     FROM board ORDER BY place`,
+     FROM (
+       SELECT p.key, name, p.city, coalesce(sum(score), 0) points, count(score) battles,
+         count(*) FILTER (WHERE ending = ?3) wins, max(score) best,
+         coalesce(max(started_ms) FILTER (WHERE score <> 0), since_ms) reached
+       FROM players p LEFT JOIN sessions ON ${RANKED} AND player_key = p.key
+       GROUP BY p.key ORDER BY points DESC, reached, p.key LIMIT ?4
+     ) board ORDER BY points DESC, reached, key`,
     ...[game, league.bonus, league.win, limit],
   ).map((row, i) => ({ rank: i + 1, ...row }));
 }
