@@ -38,6 +38,7 @@ export class Environment {
       options: { ...Object(this.options), ...Object(options) },
       epochMs: 0,
     });
+    this.#session.logging = false;
     return this.#observe(this.#session, undefined);
   }
 

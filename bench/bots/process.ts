@@ -4,6 +4,8 @@ import { type Bot, BotFailure, drawBotSeed, plainAsk } from "../bot.ts";
 
 /** Extra time for a process's first answer. */
 const START_UP_MS = 2000;
+/** The time that a bot has to exit by itself once its input is closed. */
+const FAREWELL_MS = 1000;
 /** What a bot may print to standard error between two answers. */
 const MAX_NOISE_KB = 256;
 /**
@@ -42,7 +44,7 @@ export class BotProcess implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.#closed = true;
-    await this.#child?.fail(new InputError("the bot was stopped"));
+    await this.#child?.close();
   }
 }
 
@@ -102,6 +104,17 @@ class Child {
     // In two halves, so that time for which the runner was suspended cannot use it all up.
     let timer = setTimeout(() => timer = setTimeout(hung, timeoutMs / 2), timeoutMs / 2);
     return this.#reply.promise.finally(() => clearTimeout(timer));
+  }
+
+  /** An idle bot sees its input end, and may save its work. A busy one is ended at once. */
+  async close(): Promise<void> {
+    const stop = (): Promise<void> => this.fail(new InputError("the bot was stopped"));
+    if (this.#reply || this.spoilt) return stop();
+    this.#input.close().catch(() => {});
+    const timer = setTimeout(stop, FAREWELL_MS);
+    await this.#process.status;
+    clearTimeout(timer);
+    await stop();
   }
 
   async fail(failure: Error): Promise<void> {

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { didYouMean, InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
@@ -11,6 +11,8 @@ import { BotProcess } from "./process.ts";
 export interface BotSpec {
   /** As the user gave it. */
   name: string;
+  /** The name under which its sessions are stored, which is the same in any folder. */
+  player: string;
   /** The permissions of a bot file. */
   allow?: readonly string[];
   /** The program to run, unless the bot is built in. */
@@ -24,10 +26,10 @@ const PERMISSION = /^(all|(read|write|net|env|run|sys|ffi)(=.+)?)$/;
 export function readBotSpec(game: Game, name: string, allow: readonly string[] = []): BotSpec {
   const builtIn = [...builtInBots(game).keys()];
   const word = name.trim().toLowerCase();
-  if (builtIn.includes(word)) return { name: word };
+  if (builtIn.includes(word)) return { name: word, player: word };
   if (MODULE.test(name) && (existsSync(name) || !/\s/.test(name))) {
     if (!isFile(name)) throw new InputError(`there is no bot file ${name}`);
-    return { name, allow, command: sandboxed(name, allow) };
+    return { name, player: storable(basename(name)), allow, command: sandboxed(name, allow) };
   }
   if (/^\w*$/.test(word) && !isProgram(name.trim())) {
     throw new InputError(
@@ -35,7 +37,21 @@ export function readBotSpec(game: Game, name: string, allow: readonly string[] =
         `(${builtIn.join(", ")}).${didYouMean(word, builtIn)}`,
     );
   }
-  return { name, command: [...Deno.build.os === "windows" ? ["cmd", "/c"] : ["sh", "-c"], name] };
+  const shell = Deno.build.os === "windows" ? ["cmd", "/c"] : ["sh", "-c"];
+  const player = storable(wordsOf(name).map((word) => basename(word)).join(" "));
+  return { name, player, command: [...shell, name] };
+}
+
+/** Roughly the words of a shell command, so that the files among them can be found. */
+export function wordsOf(command: string): string[] {
+  return Array.from(
+    command.matchAll(/"([^"]*)"|'([^']*)'|(?:\\.|[^\s"'=])+/g),
+    ([bare, double, single]) => double ?? single ?? bare.replace(/\\(.)/g, "$1"),
+  );
+}
+
+function storable(name: string): string {
+  return name.replace(/[\p{C}\s]+/gu, " ").slice(0, 100).toWellFormed().trim() || "bot";
 }
 
 export function isFile(path: string): boolean {
@@ -87,6 +103,5 @@ export function openBot(
 
 /** The name under which a bot's sessions are stored. */
 export function playerName(spec: BotSpec): string {
-  return spec.name.replace(/\S*\//g, "").replace(/\p{C}+/gu, " ").slice(0, 100).toWellFormed() ||
-    "bot";
+  return spec.player;
 }

@@ -1,6 +1,6 @@
-import { InputError, StorageError } from "../../games/errors.ts";
+import { InputError } from "../../games/errors.ts";
 import { unlessAborted } from "../../replays/play.ts";
-import type { Plan, Reply, Request, Result } from "./plan.ts";
+import { ERRORS, type Plan, type Reply, type Request, type Result } from "./plan.ts";
 
 /** Chunks are sized to take about this long: short enough to share out, long enough to be cheap. */
 const CHUNK_MS = 100;
@@ -21,7 +21,7 @@ class Lane {
     const start = performance.now();
     const reply = await this.#send({ plan, from, count });
     if (reply === "stopped") return [];
-    if ("error" in reply) throw new (reply.storage ? StorageError : InputError)(reply.error);
+    if ("error" in reply) throw new (ERRORS[reply.kind] ?? Error)(reply.error);
     const fitting = Math.floor(count * CHUNK_MS / (performance.now() - start));
     this.#size = Math.max(1, Math.min(fitting, 2 * count, MAX_CHUNK));
     return reply.results;

@@ -1,19 +1,19 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { type BotSpec, isFile, MODULE } from "../bots/spec.ts";
+import { type BotSpec, isFile, MODULE, wordsOf } from "../bots/spec.ts";
 import { digest } from "../digest.ts";
 
 /**
  * The same for the same bot in any folder on any machine. It changes with the files that the bot
  * is seen to be made of, so that an edited bot is not credited with the old one's games.
  */
-export async function botIdentity({ name, allow, command }: BotSpec): Promise<string> {
+export async function botIdentity({ name, player, allow, command }: BotSpec): Promise<string> {
   if (!command) return name;
-  const words = allow ? [name] : name.match(/(?<=")[^"]+(?=")|(?<=')[^']+(?=')|[^\s"'=]+/g) ?? [];
+  const words = allow ? [name] : wordsOf(name);
   const parts: string[] = [];
   for (const word of words) parts.push(isFile(word) ? await contents(word) : word);
-  return digest(parts, allow?.toSorted());
+  return digest(player, parts, allow?.toSorted());
 }
 
 /** A hash of a file and, if it is a module, of the files that it names as "./x" or "../x". */

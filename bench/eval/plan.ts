@@ -1,4 +1,8 @@
+import { InputError, StorageError, VerificationError } from "../../games/errors.ts";
 import type { BotSpec } from "../bots/spec.ts";
+
+/** The ending of a game that reached `maxSteps`. */
+export const STEP_CAP = "step_cap";
 
 /** A batch, as data that a worker can be sent. */
 export interface Plan {
@@ -34,6 +38,9 @@ export interface Result {
   failure?: string;
 }
 
+/** An error loses its class between threads, so a reply gives its place in this list. */
+export const ERRORS = [StorageError, VerificationError, InputError];
+
 export type Request = { plan: Plan; from: number; count: number } | "stop";
 /** For each seed, each bot's result; or what stopped the worker. */
-export type Reply = { results: Result[][] } | { error: string; storage: boolean } | "stopped";
+export type Reply = { results: Result[][] } | { error: string; kind: number } | "stopped";

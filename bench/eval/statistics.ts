@@ -32,9 +32,10 @@ export class Mean {
   }
 }
 
+/** The scores from `from` up to, but without, `to`; or else the one score `from`. */
 export interface Bin {
   from: number;
-  to: number;
+  to?: number;
   count: number;
 }
 
@@ -57,25 +58,31 @@ export class Tally extends Mean {
   }
 
   get median(): number {
-    const sorted = [...this.#scores].sort(([a], [b]) => a - b);
+    const sorted = this.#sorted;
     const nth = (n: number): number => sorted.find(([, count]) => (n -= count) < 0)![0];
     return (nth(Math.floor((this.count - 1) / 2)) + nth(Math.floor(this.count / 2))) / 2;
   }
 
-  /** Bins of a round width. Each holds the scores from `from` up to, but without, `to`. */
+  /** A bin for each score if there are few, and else bins of a round width. */
   get histogram(): Bin[] {
+    const sorted = this.#sorted;
+    if (sorted.length <= MAX_BINS) return sorted.map(([from, count]) => ({ from, count }));
     const low = this.worst!.score, high = this.best!.score;
-    let width = 1;
-    for (let i = 0; Math.floor(high / width) - Math.floor(low / width) >= MAX_BINS; i++) {
-      width *= i % 3 === 1 ? 2.5 : 2;
-    }
-    const first = Math.floor(low / width);
-    const bins = Array.from({ length: Math.floor(high / width) - first + 1 }, (_, i) => (
-      { from: (first + i) * width, to: (first + i + 1) * width, count: 0 }
+    const unit = 10 ** Math.floor(Math.log10((high - low) / MAX_BINS));
+    // Rounding keeps 0.3 out of the bin that ends at 3 × 0.1.
+    const round = (value: number): number => Number(value.toPrecision(15));
+    const place = (score: number, width: number): number => Math.floor(round(score / width));
+    const width = [1, 2, 5, 10, 20].map((times) => times * unit)
+      .find((width) => place(high, width) - place(low, width) < MAX_BINS)!;
+    const first = place(low, width);
+    const bins = Array.from({ length: place(high, width) - first + 1 }, (_, i) => (
+      { from: round((first + i) * width), to: round((first + i + 1) * width), count: 0 }
     ));
-    for (const [score, count] of this.#scores) {
-      bins[Math.floor(score / width) - first].count += count;
-    }
+    for (const [score, count] of sorted) bins[place(score, width) - first].count += count;
     return bins;
+  }
+
+  get #sorted(): [score: number, count: number][] {
+    return [...this.#scores].sort(([a], [b]) => a - b);
   }
 }

@@ -1,81 +1,98 @@
 // One job of a batch: plays the seeds that it is sent.
 
-import { at, messageOf, StorageError } from "../../games/errors.ts";
+import { at, InputError, messageOf } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { Cursor } from "../../replays/cursor.ts";
 import { playOut } from "../../replays/play.ts";
-import { type Session, startSession } from "../../replays/session.ts";
+import { GameError, startSession } from "../../replays/session.ts";
 import { Database } from "../../replays/store/database.ts";
-import { deleteSession, loadSession, saveSession } from "../../replays/store/sessions.ts";
+import { deleteSession, loadSession, SessionWriter } from "../../replays/store/sessions.ts";
 import { requireVerified } from "../../replays/verify.ts";
 import { BotFailure } from "../bot.ts";
-import { type OpenBot, openBot, playerName } from "../bots/spec.ts";
+import { type OpenBot, openBot } from "../bots/spec.ts";
 import { derivedSeed, digest } from "../digest.ts";
 import { loadGame } from "../games.ts";
 import { botSource } from "../source.ts";
-import type { Plan, Reply, Request, Result } from "./plan.ts";
+import { ERRORS, type Plan, type Reply, type Request, type Result, STEP_CAP } from "./plan.ts";
 
 class Job {
   readonly #bots: OpenBot[];
-  readonly #db: Database | undefined;
+  readonly #writer: SessionWriter | undefined;
 
   constructor(readonly game: Game, readonly plan: Plan) {
     this.#bots = plan.bots.map((spec) => openBot(game, spec, plan.timeoutMs));
-    this.#db = plan.record && new Database(plan.record.db, "write");
+    this.#writer = plan.record && new SessionWriter(new Database(plan.record.db, "write"), game);
   }
 
   async play(from: number, count: number): Promise<Result[][]> {
-    const { secret, bots } = this.plan;
-    const results: Result[][] = [];
+    const { secret, bots, record } = this.plan;
+    const chunk: Result[][] = [];
     for (let i = 0; i < count; i++) {
       const seed = secret ? derivedSeed(secret, from + i) : from + i;
-      results.push([]);
-      for (let bot = 0; bot < bots.length; bot++) results[i].push(await this.#playOne(bot, seed));
+      const results: Result[] = [];
+      for (let bot = 0; bot < bots.length; bot++) {
+        const id = record && this.#sessionId(record.identities[bot], seed);
+        // A bot that is named twice has one session.
+        const known = id && (results.find(({ session }) => session === id) ?? this.#stored(id));
+        results.push(known || await this.#playOne(bot, seed, id));
+      }
+      chunk.push(results);
     }
-    return results;
+    this.#writer?.flush();
+    return chunk;
   }
 
-  async #playOne(bot: number, seed: number): Promise<Result> {
-    const { game, plan } = this;
-    const { options, maxSteps, reactionMs } = plan;
-    const db = this.#db;
-    // The id follows from all that decides the game, so any machine can tell that it was played.
-    const id = db &&
-      digest(game.id, game.rules, options, plan.record!.identities[bot], seed, maxSteps, reactionMs)
-        .replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
-    const stored = db && loadSession(db, id!);
-    // A failure may have been the machine's or the time limit's, so that game is played again.
-    if (stored && (stored.ending !== null || stored.stopped === "step_cap")) {
-      at(`the stored session ${stored.id}`, () => requireVerified(game, stored));
-      const { session } = new Cursor(game, stored).seek(Infinity);
-      return { ...resultOf(session, stored.stopped), session: id, reused: true };
-    }
-    if (stored) deleteSession(db, stored.id);
+  /** It follows from all that decides the game, so any machine can tell that it was played. */
+  #sessionId(bot: string, seed: number): string {
+    const { game, plan: { options, maxSteps, reactionMs } } = this;
+    return digest(game.id, game.rules, options, bot, seed, maxSteps, reactionMs)
+      .replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
+  }
 
-    const player = playerName(plan.bots[bot]);
-    const session = startSession(game, { id, origin: "bot", player, options, seed, epochMs: 0 });
-    let failure: BotFailure | undefined;
+  #stored(id: string): Result | undefined {
+    const { db } = this.#writer!;
+    const log = loadSession(db, id);
+    if (!log) return;
+    // A forfeit may have been the machine's or the time limit's, so that game is played again.
+    if (log.ending === null && log.stopped !== STEP_CAP) return void deleteSession(db, id);
+    at(`the stored session ${id}`, () => requireVerified(this.game, log));
+    const score = log.score ?? new Cursor(this.game, log).seek(Infinity).session.score;
+    const { seed, steps, ending } = log;
+    return { seed, steps, ending: ending ?? STEP_CAP, score, session: id, reused: true };
+  }
+
+  async #playOne(bot: number, seed: number, id: string | undefined): Promise<Result> {
+    const { game, plan: { bots, options, maxSteps, reactionMs } } = this;
     try {
-      await playOut(session, botSource(session, this.#bots[bot].bot, reactionMs), maxSteps);
+      const header = { id, origin: "bot", player: bots[bot].player, options, seed } as const;
+      const session = startSession(game, { ...header, epochMs: 0 });
+      session.logging = id !== undefined;
+      const source = botSource(session, this.#bots[bot].bot, reactionMs);
+      const failure = await playOut(session, source, maxSteps).catch((error) => {
+        if (error instanceof BotFailure) return error;
+        throw error;
+      }) || undefined;
+      const { log } = session;
+      log.stopped = failure?.reason ?? (session.outcome ? null : STEP_CAP);
+      this.#writer?.add(log);
+      return {
+        seed,
+        steps: log.steps,
+        ending: log.ending ?? log.stopped!,
+        score: failure ? Math.min(0, session.score) : session.score,
+        session: id,
+        failure: failure?.message,
+      };
     } catch (error) {
-      if (!(error instanceof BotFailure)) throw new Error(`seed ${seed}: ${messageOf(error)}`);
-      failure = error;
+      throw error instanceof GameError ? new InputError(`seed ${seed}: ${error.message}`) : error;
     }
-    session.log.stopped = failure?.reason ?? (session.outcome ? null : "step_cap");
-    if (db) saveSession(db, game, session.log);
-    return { ...resultOf(session, session.log.stopped), session: id, failure: failure?.message };
   }
 
   async close(): Promise<void> {
     await Promise.all(this.#bots.map((bot) => bot[Symbol.asyncDispose]()));
-    this.#db?.[Symbol.dispose]();
+    using _db = this.#writer?.db;
+    this.#writer?.flush();
   }
-}
-
-function resultOf(session: Session, stopped: string | null): Result {
-  const { seed, steps, ending } = session.log;
-  const score = stopped?.startsWith("bot_") ? Math.min(0, session.score) : session.score;
-  return { seed, steps, ending: ending ?? stopped!, score };
 }
 
 let job: Promise<Job> | undefined;
@@ -89,7 +106,7 @@ async function answer(request: Request): Promise<Reply> {
     job ??= loadGame(request.plan.game).then((game) => new Job(game, request.plan));
     return { results: await (await job).play(request.from, request.count) };
   } catch (error) {
-    return { error: messageOf(error), storage: error instanceof StorageError };
+    return { error: messageOf(error), kind: ERRORS.findIndex((Kind) => error instanceof Kind) };
   }
 }
 
