@@ -13,6 +13,9 @@ function report(error: unknown): number {
   return error instanceof StorageError ? 3 : error instanceof VerificationError ? 1 : 2;
 }
 
+// By default a write past `ulimit -f` ends the process. This way it fails, as on a full disk.
+if (Deno.build.os !== "windows") Deno.addSignalListener("SIGXFSZ", () => {});
+
 try {
   const program = await buildProgram(Deno.args[0]);
   if (Deno.args.length === 0) program.help();

@@ -1,74 +1,18 @@
-import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
-import { pathToFileURL } from "node:url";
-import { messageOf, StorageError } from "../../games/errors.ts";
-import { APPLICATION_ID, MIGRATIONS } from "./schema.ts";
+import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
+import { StorageError } from "../../games/errors.ts";
+import { connect, type Mode, PATIENCE_MS, statOf, troubleOf, WAL_PAGES } from "./connect.ts";
 
-const PATIENCE_MS = 30_000;
-const FOREIGN = "it is not a reprise database, so it was left as it is";
-
-/** SQLite's messages, and what they mean for the user. Its errors carry no reliable code. */
-const CAUSES: [RegExp, string][] = [
-  [/not a database/, FOREIGN],
-  [/malformed|corrupt|no such (table|column)|too large/, "it is damaged"],
-  [/disk is full|No space/, "the disk is full"],
-  [/disk I\/O/, "the disk is full or failing"],
-  [/readonly|Read-only/, "it is read-only"],
-  [/locked|busy/, "another program keeps it busy"],
-  [/unable to open|[Pp]ermission denied/, "it cannot be opened; check its path and permissions"],
-];
-
-export function sleep(ms: number): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
-}
-
-/** The file as it lies on disk: SQLite takes no lock, reads no WAL and writes nothing. */
-function openFrozen(path: string): DatabaseSync {
-  return new DatabaseSync(`${pathToFileURL(resolve(path))}?immutable=1`, { readOnly: true });
-}
-
-/** The schema version, which is 0 for an empty file. Throws unless this release can use it. */
-function versionOf(sqlite: DatabaseSync): number {
-  const { owner, version, tables } = sqlite.prepare(`
-    SELECT application_id owner, user_version version, (SELECT count(*) FROM sqlite_schema) tables
-    FROM pragma_application_id, pragma_user_version`).get() as Record<string, number>;
-  if (owner === APPLICATION_ID ? version < 1 : owner || version || tables) {
-    throw new StorageError(FOREIGN);
-  }
-  if (version > MIGRATIONS.length) {
-    throw new StorageError(
-      `it is from a newer reprise (format ${version}; this one reads up to ${MIGRATIONS.length}), ` +
-        "so it was left as it is",
-    );
-  }
-  return version;
-}
+export { sleep } from "./connect.ts";
 
 /** A connection to a reprise database. Every failure is a {@link StorageError}. */
 export class Database {
   readonly #sqlite: DatabaseSync;
+  readonly #inode: number | undefined;
   readonly #statements = new Map<string, StatementSync>();
 
-  /** Reading creates nothing: a missing file reads as an empty database. */
-  constructor(readonly path: string, mode: "read" | "write") {
-    this.#sqlite = this.#guard(() => {
-      const exists = existsSync(path);
-      if (exists) refuseForeign(path);
-      if (mode === "read" && !(exists && Deno.statSync(path).size)) return connect(":memory:");
-      if (!exists) Deno.mkdirSync(dirname(path), { recursive: true });
-      try {
-        return connect(path, mode);
-      } catch (error) {
-        // On read-only media SQLite cannot make the WAL's index, but without a WAL it needs none.
-        const frozen = /readonly|unable to open/.test(messageOf(error)) &&
-          !existsSync(`${path}-wal`);
-        if (mode === "write" || !frozen) throw error;
-        const sqlite = openFrozen(path);
-        versionOf(sqlite);
-        return sqlite;
-      }
-    });
+  constructor(readonly path: string, mode: Mode) {
+    this.#sqlite = this.#guard(() => connect(path, mode));
+    this.#inode = statOf(path)?.ino;
   }
 
   all<T>(sql: string, ...values: SQLInputValue[]): T[] {
@@ -90,7 +34,7 @@ export class Database {
   }
 
   /** Runs `work` on one snapshot, or as one write that happens whole or not at all. */
-  transaction<T>(mode: "read" | "write", work: () => T): T {
+  transaction<T>(mode: Mode, work: () => T): T {
     this.run(mode === "write" ? "BEGIN IMMEDIATE" : "BEGIN");
     try {
       const result = work();
@@ -102,14 +46,26 @@ export class Database {
     }
   }
 
-  /** Runs `work`, which gives up after `ms` if another writer holds the database. */
+  /**
+   * Runs `work`, which gives up after `ms` if another writer holds the database, and leaves it to
+   * that writer to copy the WAL into the file.
+   */
   impatiently(ms: number, work: () => void): void {
-    this.#sqlite.exec(`PRAGMA busy_timeout = ${ms}`);
+    const allow = (ms: number, pages: number): void =>
+      this.#sqlite.exec(`PRAGMA busy_timeout = ${ms}; PRAGMA wal_autocheckpoint = ${pages}`);
+    allow(ms, 1.5 * WAL_PAGES);
     try {
       work();
     } finally {
-      this.#sqlite.exec(`PRAGMA busy_timeout = ${PATIENCE_MS}`);
+      allow(PATIENCE_MS, WAL_PAGES);
     }
+  }
+
+  /** SQLite goes on writing to a file that has been deleted, and reports nothing. */
+  requireInPlace(): void {
+    this.#guard(() => {
+      if (statOf(this.path)?.ino !== this.#inode) throw new Error("it was moved or deleted");
+    });
   }
 
   [Symbol.dispose](): void {
@@ -126,54 +82,9 @@ export class Database {
     try {
       return work();
     } catch (cause) {
-      const message = messageOf(cause);
-      const reason = CAUSES.find(([pattern]) => pattern.test(message))?.[1] ?? message;
-      throw new StorageError(`cannot use the database ${this.path}: ${reason}`, { cause });
-    }
-  }
-}
-
-/** Looks before connecting, since a connection would fold another program's WAL into its file. */
-function refuseForeign(path: string): void {
-  if (Deno.statSync(path).isDirectory) throw new StorageError("it is a folder");
-  using sqlite = openFrozen(path);
-  try {
-    versionOf(sqlite);
-  } catch (error) {
-    // Without a lock, a file that is being written can look damaged. `connect` will tell.
-    if (error instanceof StorageError) throw error;
-  }
-}
-
-function connect(path: string, mode: "read" | "write" = "write"): DatabaseSync {
-  // Deleting a session deletes its rows itself, which spares each insert a look-up.
-  const options = { timeout: PATIENCE_MS, enableForeignKeyConstraints: false };
-  const sqlite = new DatabaseSync(path === ":memory:" ? path : resolve(path), options);
-  try {
-    if (versionOf(sqlite) < MIGRATIONS.length) {
-      sqlite.exec("BEGIN IMMEDIATE");
-      // Another process may have got there first.
-      for (const migration of MIGRATIONS.slice(versionOf(sqlite))) sqlite.exec(migration);
-      sqlite.exec(`PRAGMA application_id = ${APPLICATION_ID};
-        PRAGMA user_version = ${MIGRATIONS.length}; COMMIT`);
-    }
-    if (mode === "write") useWal(sqlite);
-    return sqlite;
-  } catch (error) {
-    sqlite.close();
-    throw error;
-  }
-}
-
-function useWal(sqlite: DatabaseSync): void {
-  // Changing the journal mode ignores the busy timeout.
-  for (const deadline = Date.now() + PATIENCE_MS;; sleep(5)) {
-    try {
-      return sqlite.exec(
-        "PRAGMA journal_mode = wal; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000",
-      );
-    } catch (error) {
-      if (!/locked|busy/.test(messageOf(error)) || Date.now() > deadline) throw error;
+      throw new StorageError(`cannot use the database ${this.path}: ${troubleOf(cause)}`, {
+        cause,
+      });
     }
   }
 }
