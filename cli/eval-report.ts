@@ -1,5 +1,5 @@
 import { DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../bench/defaults.ts";
-import type { Plan, Result } from "../bench/eval/plan.ts";
+import { type Plan, type Result, STEP_CAP } from "../bench/eval/plan.ts";
 import type { Mean, Tally } from "../bench/eval/statistics.ts";
 import { ink } from "../games/frame.ts";
 import type { Game } from "../games/game.ts";
@@ -26,9 +26,9 @@ export function reportBatch(
     const [best, worst] = [tally.best!, tally.worst!].map((result) => (
       { seed: result.seed, score: result.score, command: showing(flags, game, plan, name, result) }
     ));
-    const { mean, interval, median, histogram } = tally;
+    const { mean, interval, median } = tally;
     const endings = Object.fromEntries([...tally.endings].sort(([, a], [, b]) => b - a));
-    return { name, mean, interval, median, endings, histogram, best, worst };
+    return { name, mean, interval, median, endings, best, worst };
   });
   const pairs = differences.map(({ mean, interval }, i) => (
     { name: bots[i + 1].name, minus: bots[0].name, mean, interval }
@@ -56,15 +56,16 @@ export function reportBatch(
   for (const { name, minus, mean, interval } of pairs) {
     print(inert(`${name} minus ${minus}: ${figure(mean, 2)} (95% interval ${range(interval)})`));
   }
-  for (const { name, endings, histogram, best, worst } of bots) {
+  for (const [i, { name, endings, best, worst }] of bots.entries()) {
     print("", ink("bold", inert(name)));
     for (const [ending, count] of Object.entries(endings)) {
-      const remark = ending === "step_cap" ? ", stopped at --max-steps with the score so far" : "";
+      const remark = ending === STEP_CAP ? ", stopped at --max-steps with the score so far" : "";
       print(`  ${inert(ending)}: ${figure(count)} (${figure(100 * count / games, 2)}%)${remark}`);
     }
+    const { histogram } = tallies[i];
     const most = Math.max(...histogram.map(({ count }) => count));
     const bars = histogram.map(({ from, to, count }) => [
-      to - from === 1 ? from : `${from} to <${to}`,
+      to === undefined ? from : `${from} to <${to}`,
       figure(count),
       "█".repeat(Math.ceil(BAR_WIDTH * count / most)),
     ]);
@@ -92,7 +93,7 @@ function showing(flags: Flags, game: Game, plan: Plan, bot: string, result: Resu
     ...["--bot", bot, "--seed", result.seed],
     ...(flags.set ?? []).flatMap((setting) => ["--set", setting]),
     ...(flags.allow ?? []).flatMap((permission) => ["--allow", permission]),
-    ...result.ending === "step_cap" ? ["--max-steps", plan.maxSteps] : [],
+    ...result.ending === STEP_CAP ? ["--max-steps", plan.maxSteps] : [],
     ...plan.reactionMs === DEFAULT_REACTION_MS ? [] : ["--reaction", plan.reactionMs],
     ...plan.timeoutMs === DEFAULT_TIMEOUT_MS ? [] : ["--timeout", plan.timeoutMs],
   );

@@ -16,6 +16,11 @@ export async function run(flags: Flags, name: string): Promise<void> {
       `${name} ${state} at step ${log.steps}; give --at a step from 0 to ${latest}`,
     );
   }
+  if (flags.maxSteps !== undefined && flags.maxSteps <= step) {
+    throw new InputError(
+      `--max-steps counts the ${step} steps taken over too; give more than that`,
+    );
+  }
   const driver = await chooseDriver(game, flags);
   const { script } = driver;
   const { options } = underScript(game, log.options, script);

@@ -43,6 +43,8 @@ async function readSettings(config?: string): Promise<Settings> {
     return NO_SETTINGS;
   }
   const text = (await Array.fromAsync(lines(path, fileBytes(path), MAX_BYTES))).join("\n");
+  // Most players never edit the file, and need not wait for the parser.
+  if (text === DEFAULT_FILE.trimEnd()) return NO_SETTINGS;
   const { options, warnings } = parseSettings(text, path);
   if (warnings.length > MAX_WARNINGS) {
     warnings.splice(MAX_WARNINGS, Infinity, `... ${counted(warnings.length, "warning")} in all.`);
@@ -76,6 +78,6 @@ async function race(flags: Flags, driver: Driver, settings: Settings): Promise<v
     const { high } = ghost.seek(steps).session.checkpoint();
     return render(session.view() as FlappyView, ghost.step === steps ? high : undefined);
   };
-  await conduct(session, flags, driver, { frame, warnings: settings.warnings });
-  if (!flags.json) note(`The ghost scored ${ghost.seek(Infinity).session.score}.`);
+  const remark = `The ghost scored ${ghost.seek(log.steps).session.score}.`;
+  await conduct(session, flags, driver, { frame, remark, warnings: settings.warnings });
 }

@@ -33,7 +33,7 @@ export function namedAccount(db: Database, { player }: Flags): Account | undefin
 
 /** Asks for the password, if the account has one. */
 export async function knowsPassword(io: Console, account: Account): Promise<boolean> {
-  if (account.password === null) return true;
+  if (!account.password) return true;
   const frame = form("LOGIN", `${account.name} of ${account.city} has a password.`);
   const page = { frame, prompt: "Password (not shown)", secret: true, optional: true };
   return passwordMatches(await io.ask(page), account.password);

@@ -1,4 +1,5 @@
 import process from "node:process";
+import { InputError } from "../../games/errors.ts";
 import { type Frame, ink } from "../../games/frame.ts";
 import { lines } from "../../replays/formats/text.ts";
 import { playOut, readTyped, unlessAborted } from "../../replays/play.ts";
@@ -28,6 +29,8 @@ export interface Console extends Disposable {
 }
 
 const KEYSTROKE_MS = 12;
+/** Refused answers in a row, after which a pipe is taken to hold something else. */
+const MAX_REFUSALS = 100;
 
 export function terminalConsole(): Console {
   const screen = new Screen();
@@ -59,6 +62,7 @@ export function pipeConsole(quiet: boolean): Console {
   const stream = quiet ? process.stderr : process.stdout;
   const input = lines("standard input", Deno.stdin.readable);
   let first = true;
+  let refusals = 0;
 
   /** A transcript needs the logo only once. */
   function show(frame: Frame): void {
@@ -68,6 +72,12 @@ export function pipeConsole(quiet: boolean): Console {
   }
 
   async function read(page: Parameters<Console["ask"]>[0]): Promise<string | undefined> {
+    refusals = page.error ? refusals + 1 : 0;
+    if (refusals === MAX_REFUSALS) {
+      throw new InputError(
+        `standard input: ${refusals} answers in a row were refused. ${page.error}`,
+      );
+    }
     show(page.frame);
     if (page.error) writeLines(stream, [ink("red", inert(page.error))]);
     write(stream, safeLine(promptLine(page.prompt), hasColour(stream)));

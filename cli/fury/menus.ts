@@ -58,7 +58,7 @@ export async function runMenus(flags: Flags, options: unknown): Promise<void> {
   writeLines(flags.json ? process.stderr : process.stdout, [
     ...last ? [hint("Replay your last battle", "replay")] : [],
     ...last?.ending === null ? [hint("Continue it, unranked", "resume")] : [],
-    info(`Engines off. FURY has shut down. To start again: ${commandLine("fury")}`),
+    info(`Engines off. FURY has shut down. To start again: ${commandLine(...Deno.args)}`),
   ]);
 }
 
@@ -86,6 +86,8 @@ async function confirm(io: Console, frame: Frame, question: string): Promise<boo
 function problem(text: string): string {
   return ink("red", text);
 }
+
+const LEFT_EMPTY = info("Cancelled: the name or the city was left empty.");
 
 class Menus {
   #player: Player | undefined;
@@ -169,7 +171,7 @@ class Menus {
   /** Returns what to say on the next menu, as `#logIn` does. */
   async #register(): Promise<string> {
     const player = await this.#identify("REGISTER");
-    if (!player) return "";
+    if (!player) return LEFT_EMPTY;
     const taken = problem(`${player.name} of ${player.city} is already registered.`);
     if (findAccount(this.db, player)) return taken;
     if (!register(this.db, { ...player, password: await this.#newPassword() })) return taken;
@@ -180,28 +182,19 @@ class Menus {
   async #newPassword(): Promise<string | null> {
     const frame = form("REGISTER", "A password keeps others on this computer from playing as you.");
     if (!await confirm(this.io, frame, "Set a password?")) return null;
+    const page = { frame, secret: true, optional: true };
     for (let error: string | undefined;; error = "The two did not match. Try again.") {
-      const first = await this.io.ask({
-        frame,
-        prompt: "Password (not shown)",
-        error,
-        secret: true,
-        optional: true,
-      });
+      const prompt = "Password (not shown; empty for none)";
+      const first = await this.io.ask({ ...page, prompt, error });
       if (first === "") return null;
-      const second = await this.io.ask({
-        frame,
-        prompt: "The same again",
-        secret: true,
-        optional: true,
-      });
+      const second = await this.io.ask({ ...page, prompt: "The same again" });
       if (first === second) return hashPassword(first);
     }
   }
 
   async #logIn(): Promise<string> {
     const player = await this.#identify("LOGIN");
-    if (!player) return "";
+    if (!player) return LEFT_EMPTY;
     const account = findAccount(this.db, player);
     if (!account) return problem(`${player.name} of ${player.city} is not registered.`);
     return this.#admit(account);

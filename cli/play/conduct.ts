@@ -18,6 +18,8 @@ import { type Driver, STDIN } from "./setup.ts";
 export interface Extras {
   /** Draws the game, where there is more to show than its own frame. */
   frame?: () => Frame;
+  /** A sentence to follow the score. */
+  remark?: string;
   /** Warnings from the set-up. */
   warnings?: string[];
 }
@@ -27,7 +29,7 @@ export async function conduct(
   session: Session,
   flags: Flags,
   driver: Driver,
-  { frame, warnings: early = [] }: Extras = {},
+  { frame, remark, warnings: early = [] }: Extras = {},
 ): Promise<void> {
   const { script } = driver;
   const onScreen = !flags.headless && hasTerminal() && flags.script !== "-";
@@ -58,7 +60,9 @@ export async function conduct(
   if (!(failure instanceof ScriptError)) {
     const unsaved = failure instanceof StorageError;
     // A game that threw may be in no state to be drawn, and would throw again if continued.
-    if (!failure || unsaved) reportResult(session, flags, frame?.(), db !== undefined);
+    if (!failure || unsaved) {
+      reportResult(session, flags, { frame: frame?.(), remark, recorded: db !== undefined });
+    }
     if (db && !unsaved && !flags.json) {
       reportStored(db, session, flags, !(failure instanceof GameError));
     }
@@ -81,10 +85,9 @@ async function closeScript(script: Script, session: Session, flags: Flags): Prom
     Deno.exitCode = 1;
   }
   if (script.name === STDIN && !flags.script && !flags.json && !flags.headless) {
-    const verb = flags.game?.length ? ["play", flags.game[0]] : [log.game];
     note(
       "There is no terminal, so standard input was read as a script, one answer a line.",
-      `To play by hand, run this in a terminal: ${commandLine(...verb)}`,
+      `To play by hand, run this in a terminal: ${commandLine(...Deno.args)}`,
     );
   }
 }

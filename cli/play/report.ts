@@ -17,16 +17,18 @@ export function resultJson({ log }: Session, recorded: boolean): Record<string, 
 }
 
 /** The last frame and the score. */
-export function reportResult(session: Session, flags: Flags, frame?: Frame, recorded = true): void {
+export function reportResult(
+  session: Session,
+  flags: Flags,
+  { frame, remark, recorded = true }: { frame?: Frame; remark?: string; recorded?: boolean } = {},
+): void {
   if (flags.json) return printJson(resultJson(session, recorded));
   const { steps, ending } = session.log;
   const length = counted(steps, "step");
-  print(
-    ...frame ?? session.frame(),
-    ending === null
-      ? `Unfinished after ${length}. Score so far: ${session.score}`
-      : `${ink("bold", `Game over! Score: ${session.score}`)} (${inert(ending)}, ${length})`,
-  );
+  const result = ending === null
+    ? `Unfinished after ${length}. Score so far: ${session.score}`
+    : `${ink("bold", `Game over! Score: ${session.score}`)} (${inert(ending)}, ${length})`;
+  print(...frame ?? session.frame(), remark ? `${result}. ${remark}` : result);
 }
 
 /** The best score so far, and how to see the session again. */

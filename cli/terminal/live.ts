@@ -1,5 +1,5 @@
 import type { Ask } from "../../games/ask.ts";
-import { type Frame, ink } from "../../games/frame.ts";
+import type { Frame } from "../../games/frame.ts";
 import { readTyped, type Source } from "../../replays/play.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { beats, promptLine, reactionText, SIGNAL } from "../../replays/screen/playback.ts";
@@ -29,6 +29,7 @@ const LINGER_MS = 600;
 const LATE_MS = 1500;
 /** A source that takes longer than this over an answer is seen to think. */
 const THINKING_MS = 20;
+const QUIT = "Ctrl-C: quit";
 
 /** Plays a session on the screen until it ends or the player leaves. */
 export async function playLive(
@@ -103,7 +104,11 @@ async function consult(source: Source, ask: Ask, ticker: Ticker): Promise<string
   for (let deadline = performance.now() + THINKING_MS; thinking; deadline = Infinity) {
     if (deadline === Infinity) {
       if (ask.kind === "tick") ticker.show(ask);
-      else showPage(screen, ticker.frame(), promptLine(ask.prompt), [ink("dim", "Thinking...")]);
+      else {showPage(
+          screen,
+          { frame: ticker.frame(), remark: `Thinking...   ${QUIT}` },
+          promptLine(ask.prompt),
+        );}
     }
     const event = await screen.next(deadline);
     if (leaves(event) && !(ask.kind === "tick" && await ticker.pause())) return;
@@ -115,7 +120,7 @@ async function type(screen: Screen, page: Page, session: Session): Promise<Answe
   const start = performance.now();
   let error: string | undefined;
   while (true) {
-    const typed = await askLine(screen, { ...page, error });
+    const typed = await askLine(screen, { remark: QUIT, ...page, error });
     if (typed === undefined) return;
     const input = readTyped(session, typed);
     if (typeof input === "string") return { input, ms: Math.round(performance.now() - start) };
@@ -129,8 +134,9 @@ async function watch(
   ask: Ask,
   input: string,
 ): Promise<Answer | undefined> {
+  const page = { frame, remark: `Watching   ${QUIT}` };
   for (const { line, ms } of beats(ask, input, null)) {
-    if (!await hold(screen, () => showPage(screen, frame, line), ms)) return;
+    if (!await hold(screen, () => showPage(screen, page, line), ms)) return;
   }
   return { input, ms: null };
 }
@@ -141,12 +147,12 @@ async function react(
   frame: Frame,
   ask: Ask & { kind: "reaction" },
 ): Promise<Answer | undefined> {
-  const hint = ink("dim", "Wait for the signal, then press Space or Enter.");
-  const steady = (): void => showPage(screen, frame, ask.prompt, [hint]);
+  const remark = "Wait for the signal, then press Space or Enter.";
+  const steady = (): void => showPage(screen, { frame, remark }, ask.prompt);
   if (!await hold(screen, steady, 1500 + 1500 * Math.random())) return;
   const start = performance.now();
   while (true) {
-    showPage(screen, frame, SIGNAL);
+    showPage(screen, { frame }, SIGNAL);
     const event = await screen.next(start + ask.limitMs);
     if (leaves(event)) return;
     // Time spent suspended is not the player's.

@@ -3,7 +3,7 @@ import type { Cursor } from "../../replays/cursor.ts";
 import { describeDraw, rowsOf } from "../../replays/log.ts";
 import { type Beat, nextBeats, promptLine } from "../../replays/screen/playback.ts";
 import { inert } from "../../replays/screen/text.ts";
-import { spaced } from "./prompt.ts";
+import { overflows, spaced, TOO_SMALL } from "./prompt.ts";
 import { FRAME_MS, leaves, type Screen } from "./screen.ts";
 
 const LEGEND = "Space pause  ←→ step  [] jump  Home End  -+ speed  i info  t take over  q quit";
@@ -114,13 +114,15 @@ export class Player {
     const { session } = this.cursor;
     const asking = !session.outcome && session.ask.kind !== "tick";
     const typing = asking ? [this.#beats[0]?.line ?? promptLine(session.ask.prompt)] : [];
+    const whole = session.frame();
+    const cut = overflows(this.screen, whole, this.screen.rows - 2 - typing.length);
     const controls = [
       ...this.#panel ? this.#details() : [],
       this.#timeline(),
-      this.#notice ? ink("yellow", this.#notice) : ink("dim", LEGEND),
+      this.#notice ? ink("yellow", this.#notice) : cut ? `${TOO_SMALL} q quit` : ink("dim", LEGEND),
     ];
     const room = Math.max(0, this.screen.rows - controls.length - typing.length);
-    const frame = session.frame().slice(0, room);
+    const frame = whole.slice(0, room);
     const game = [...asking ? spaced(frame, room) : frame, ...typing];
     // The controls keep to the bottom, where frames of changing height do not move them.
     while (game.length + controls.length < Math.min(this.screen.rows, 24)) game.push("");

@@ -26,24 +26,34 @@ export function spaced(frame: Frame, room: number): Frame {
   return frame.length < room && frame.at(-1) ? [...frame, ""] : frame;
 }
 
-/** Shows a frame over one line and a message. In a short window, the top of the frame gives way. */
+export const TOO_SMALL = ink("yellow", "The window is too small to show it all.");
+
+/** Whether `frame` needs more than `rows` lines, or is wider than the window. */
+export function overflows(screen: Screen, frame: Frame, rows: number): boolean {
+  return frame.length > rows || frame.some((line) => widthOf(line) > screen.columns);
+}
+
+/**
+ * Shows a frame over one line and a message, with the cursor at `column` of that line. In a short
+ * window, the top of the frame gives way.
+ */
 export function showPage(
   screen: Screen,
-  frame: Frame,
+  { frame, error, remark = "" }: Omit<Page, "prompt">,
   line: string,
-  message: string[] = [],
   column?: number,
 ): void {
-  const room = Math.max(0, screen.rows - 2);
+  const message = error
+    ? wrap(inert(error), screen.columns).map((line) => ink("red", line))
+    : [overflows(screen, frame, screen.rows - 2) ? TOO_SMALL : ink("dim", remark)];
+  const room = Math.max(0, screen.rows - 1 - message.length);
   const shown = spaced(frame.slice(Math.max(0, frame.length - room)), room);
-  const cut = frame.length > room || frame.some((row) => widthOf(row) > screen.columns);
-  if (cut && !message.length) message = [ink("yellow", "The window is too small to show it all.")];
   const cursor = column === undefined ? undefined : { row: shown.length, column };
   screen.show([...shown, line, ...message], cursor);
 }
 
 /** Keys that readline would take for more than editing. */
-const IGNORED = ["tab", "up", "down", "ctrl-l", "ctrl-n", "ctrl-p"];
+const IGNORED = ["up", "down", "ctrl-l", "ctrl-n", "ctrl-p"];
 
 /** The least room for an answer beside its question. */
 const ANSWER_COLUMNS = 12;
@@ -62,8 +72,10 @@ export async function askLine(screen: Screen, page: Page): Promise<string | unde
         if (name === "enter") return editor.line;
         if (leaves(event) && !(name === "ctrl-d" && editor.line)) return;
         // Readline slows down with every character, and a line this long is refused anyway.
-        const full = editor.line.length > MAX_ANSWER_LENGTH && /^\P{Cc}/u.test(text ?? "");
-        if (key && !full && !IGNORED.includes(name)) editor.write(text ?? null, key);
+        const full = editor.line.length > MAX_ANSWER_LENGTH && /^[\t\P{Cc}]/u.test(text ?? "");
+        if (!key || full || IGNORED.includes(name)) continue;
+        if (name === "tab") editor.write(" ");
+        else editor.write(text ?? null, key);
       }
     }
   } finally {
@@ -80,10 +92,5 @@ function showTyping(screen: Screen, page: Page, typed: string, cursor: number): 
   const before = [...inert(typed.slice(0, cursor))].slice(-columns);
   while (before.length && widthOf(lead + before.join("")) >= columns) before.shift();
   const start = lead + before.join("");
-  const message = page.error
-    ? wrap(inert(page.error), columns).map((line) => ink("red", line))
-    : page.remark
-    ? [ink("dim", page.remark)]
-    : [];
-  showPage(screen, frame, start + inert(typed.slice(cursor)), message, widthOf(start));
+  showPage(screen, { ...page, frame }, start + inert(typed.slice(cursor)), widthOf(start));
 }

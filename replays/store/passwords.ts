@@ -11,7 +11,9 @@ export function hashPassword(password: string): string {
   return ["scrypt", cost, salt, derive(password, salt, cost).toString("hex")].join("$");
 }
 
+/** Nothing matches a stored value that is not a hash. */
 export function passwordMatches(password: string, stored: string): boolean {
-  const [, cost, salt, hash] = stored.split("$");
-  return timingSafeEqual(derive(password, salt, Number(cost)), Buffer.from(hash, "hex"));
+  const [, cost, salt, hash] = /^scrypt\$(\d+)\$(\w+)\$([\da-f]{64})$/.exec(stored) ?? [];
+  return hash !== undefined &&
+    timingSafeEqual(derive(password, salt, Number(cost)), Buffer.from(hash, "hex"));
 }
