@@ -100,8 +100,3 @@ export function openBot(
   if (spec.command) return new BotProcess(game.id, spec.command, timeoutMs, print);
   return { bot: builtInBots(game).get(spec.name)!, [Symbol.asyncDispose]: () => Promise.resolve() };
 }
-
-/** The name under which a bot's sessions are stored. */
-export function playerName(spec: BotSpec): string {
-  return spec.player;
-}

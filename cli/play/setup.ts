@@ -48,9 +48,9 @@ export async function chooseDriver(game: Game, flags: Flags): Promise<Driver> {
     if (flags.bot.length > 1) {
       throw new InputError("one bot plays at a time; `eval` compares several");
     }
-    const { readBotSpec, playerName } = await import("../../bench/bots/spec.ts");
+    const { readBotSpec } = await import("../../bench/bots/spec.ts");
     const bot = readBotSpec(game, flags.bot[0], flags.allow);
-    return { bot, who: { origin: "bot", player: flags.player ? player : playerName(bot) } };
+    return { bot, who: { origin: "bot", player: flags.player ? player : bot.player } };
   }
   if (!flags.script && !flags.headless && hasTerminal()) return { who: { origin: "live", player } };
   // A terminal that shows no game is not asked for answers.
