@@ -79,8 +79,6 @@ export async function replaceFile(path: string, text: Text): Promise<void> {
       throw new StorageError(`cannot write ${path}: ${fileTrouble(cause)}`, { cause });
     }
   };
-  // By default a write past `ulimit -f` ends the process, and the draft would be left behind.
-  if (Deno.build.os !== "windows") Deno.addSignalListener("SIGXFSZ", () => {});
   const old = existsSync(path) ? Deno.statSync(path) : undefined;
   // A device or a pipe cannot be replaced, and a link should stay a link.
   const direct = old !== undefined && !old.isFile;

@@ -1,0 +1,48 @@
+import { randomInput } from "../bench/bots/random.ts";
+import type { Game } from "../games/game.ts";
+import { SeededRng } from "../games/rng.ts";
+import { writeRecording } from "../replays/formats/recording.ts";
+import type { Header, Log } from "../replays/log.ts";
+import { newHeader, Session } from "../replays/session.ts";
+import { Database } from "../replays/store/database.ts";
+import { saveSession } from "../replays/store/sessions.ts";
+import { GAMES } from "../games/catalog.ts";
+import { ROOT } from "./sandbox.ts";
+
+export const sample = (game: string) => `${ROOT}replays/samples/${game}.jsonl`;
+
+export const gameOf = (log: Log) => GAMES.find(({ id }) => id === log.game)!;
+
+/**
+ * A session that is ranked unless `given` says otherwise. Its inputs are random, and hang on the
+ * seed alone, so a smaller `maxSteps` gives the start of the same session.
+ */
+export function played(game: Game, seed: number, given: Partial<Header> = {}, maxSteps = 300) {
+  const session = new Session(game, {
+    ...newHeader(game, { origin: "live", player: "Ann" }),
+    id: `${String(seed).padStart(8, "0")}-${game.id}`,
+    seed,
+    epochMs: seed * 1000,
+    startedMs: seed * 1000,
+    ...given,
+  });
+  const rng = new SeededRng(seed);
+  while (!session.outcome && session.log.steps < maxSteps) {
+    session.step(randomInput(session.ask, rng), rng.int("ms", 0, 3) || null);
+  }
+  return session.log;
+}
+
+export const recordingOf = (log: Log) => [...writeRecording(log)].join("");
+
+/** Stores sessions as they are, without running them. */
+export function store(path: string, logs: Log[]) {
+  using db = new Database(path, "write");
+  for (const log of logs) saveSession(db, gameOf(log), log);
+}
+
+/** A stream that gives `content` in reads of `size` bytes. */
+export async function* bytesOf(content: string | Uint8Array, size = 65_536) {
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  for (let i = 0; i < bytes.length; i += size) yield bytes.subarray(i, i + size);
+}
