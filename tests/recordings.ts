@@ -1,4 +1,7 @@
+import assert from "node:assert/strict";
 import { randomInput } from "../bench/bots/random.ts";
+import { GAMES } from "../games/catalog.ts";
+import { InputError } from "../games/errors.ts";
 import type { Game } from "../games/game.ts";
 import { SeededRng } from "../games/rng.ts";
 import { writeRecording } from "../replays/formats/recording.ts";
@@ -6,7 +9,6 @@ import type { Header, Log } from "../replays/log.ts";
 import { newHeader, Session } from "../replays/session.ts";
 import { Database } from "../replays/store/database.ts";
 import { saveSession } from "../replays/store/sessions.ts";
-import { GAMES } from "../games/catalog.ts";
 import { ROOT } from "./sandbox.ts";
 
 export const sample = (game: string) => `${ROOT}replays/samples/${game}.jsonl`;
@@ -45,4 +47,12 @@ export function store(path: string, logs: Log[]) {
 export async function* bytesOf(content: string | Uint8Array, size = 65_536) {
   const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
   for (let i = 0; i < bytes.length; i += size) yield bytes.subarray(i, i + size);
+}
+
+/** A reader's refusal, which must not be a fault of the reader that `at` has dressed up. */
+export function assertNamed(error: unknown, place: RegExp) {
+  assert.match((error as Error).message, place);
+  for (let cause = error; cause instanceof Error; cause = cause.cause) {
+    assert.ok(cause instanceof InputError, cause.stack);
+  }
 }
