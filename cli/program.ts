@@ -111,6 +111,7 @@ export async function buildProgram(verb?: string): Promise<Command> {
   ], () => import("./commands/list.ts"));
   add("show", "Show a session's inputs and draws, step by step", [
     session(),
+    game,
     db,
     json,
   ], () => import("./commands/show.ts"));
@@ -224,7 +225,7 @@ export async function buildProgram(verb?: string): Promise<Command> {
   ], () => import("./commands/env.ts"));
 
   program.commandsGroup("Other:").helpCommand("help [command]", "Show a command's help");
-  if (verb === "complete") (await import("@bomb.sh/tab/commander")).default(program);
+  if (verb === "complete") (await import("./completion.ts")).addCompletion(program);
   else {
     program.command("complete").description("Print a shell's completion script")
       .argument("<shell>", "bash, zsh, fish or powershell");

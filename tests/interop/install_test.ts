@@ -1,0 +1,122 @@
+import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import manifest from "../../deno.json" with { type: "json" };
+import npmManifest from "../../package.json" with { type: "json" };
+import { ROOT, Sandbox } from "../sandbox.ts";
+import { KEYS, Terminal } from "../terminal.ts";
+
+/** The user's way to the npm registry, which `deno install` asks. */
+const NETWORK = Object.fromEntries(
+  Object.entries(Deno.env.toObject())
+    .filter(([name]) =>
+      /^(npm_config_registry|deno_cert|deno_tls_ca_store|\w+_proxy)$/i.test(name)
+    ),
+);
+
+async function succeed(box: Sandbox, ...command: string[]) {
+  const { code, stdout, stderr } = await box.exec(command, { env: NETWORK });
+  assert.equal(code, 0, `${command.join(" ")}\n${stderr}`);
+  return stdout.trim();
+}
+
+/** A copy of the project, so that no installer can write to the real one. */
+function copyProject(box: Sandbox) {
+  const copy = box.path("my games/reprise");
+  cpSync(ROOT, copy, { recursive: true, filter: (path) => path !== join(ROOT, ".git") });
+  return copy;
+}
+
+/** Uses the `reprise` that is installed under `prefix`, from a folder of someone else's. */
+async function use(prefix: string) {
+  using box = new Sandbox();
+  box.env.PATH = `${prefix}/bin:${box.env.PATH}`;
+  const reprise = (...args: string[]) => succeed(box, "reprise", ...args);
+  const json = async (...args: string[]) => JSON.parse(await reprise(...args, "--json"));
+  box.write("deno.json", '{ "imports": { "commander": "./not-ours.ts" } }');
+  box.write("package.json", '{ "type": "commonjs" }');
+  assert.equal(await reprise("--version"), manifest.version);
+
+  await using terminal = new Terminal(box, ["flappy", "--set", "speed_v=200"], {
+    program: ["reprise"],
+  });
+  // A stall on a busy machine pauses the game.
+  if ((await terminal.see(/Replay it|PAUSED/)).includes("PAUSED")) await terminal.type(KEYS.ctrlC);
+  assert.match(await terminal.ends(), /Replay it: reprise replay/);
+
+  const played = await json("oregon", "--seed", "7", "--bot", "best", "--headless");
+  assert.deepEqual(await json("replay", "last", "--headless"), played);
+  await reprise("scores", "oregon", "--all", "--output", "scores.csv");
+  assert.ok(box.read("scores.csv").includes(played.id));
+
+  box.write(
+    "my bot.ts",
+    `import { type Bot, flappy } from "reprise";
+    export default (() => () => flappy.id === "flappy" ? "wait" : "?") satisfies Bot;`,
+  );
+  const { bots } = await json("eval", "flappy", "--bot", "my bot.ts", "--seeds", "1..3");
+  assert.deepEqual(bots[0].endings, { crashed: 3 });
+  assert.ok((await json("bench", "flappy")).simulate.perSecond > 0);
+  assert.equal((await box.exec(["reprise", "verify", "no-such.jsonl"])).code, 2);
+}
+
+Deno.test("package.json has deno.json's version, and no dependencies of its own", () => {
+  assert.equal(npmManifest.version, manifest.version);
+  assert.deepEqual(Object.keys(npmManifest).filter((key) => /dependencies/i.test(key)), []);
+});
+
+Deno.test("npm installs a working reprise from a tarball", async () => {
+  using box = new Sandbox();
+  const project = copyProject(box), prefix = box.path("my tools");
+  const tarball = await succeed(box, "npm", "pack", "--silent", project);
+  await succeed(box, "npm", "install", "--global", "--offline", "--prefix", prefix, `./${tarball}`);
+  Deno.removeSync(project, { recursive: true });
+  await use(prefix);
+});
+
+Deno.test("npm installs a working reprise from a git URL", async () => {
+  using box = new Sandbox();
+  const project = box.path("clone"), prefix = box.path("my tools");
+  Deno.renameSync(copyProject(box), project);
+  const git = ["git", "-C", project, "-c", "user.name=Test", "-c", "user.email=test@example.com"];
+  await succeed(box, ...git, "init");
+  await succeed(box, ...git, "add", ".");
+  await succeed(box, ...git, "commit", "--message", "All");
+  const url = `git+${pathToFileURL(project)}`;
+  await succeed(box, "npm", "install", "--global", "--offline", "--prefix", prefix, url);
+  Deno.removeSync(project, { recursive: true });
+  await use(prefix);
+});
+
+Deno.test("deno installs a working reprise from a clone, and leaves its lock file alone", async () => {
+  using box = new Sandbox();
+  const project = copyProject(box), prefix = box.path("my tools");
+  await succeed(
+    box,
+    ...["deno", "install", "--global", "--root", prefix, "-A", "--name", "reprise"],
+    ...["--config", `${project}/deno.json`, `${project}/cli/main.ts`],
+  );
+  await use(prefix);
+  assert.equal(
+    Deno.readTextFileSync(`${project}/deno.lock`),
+    Deno.readTextFileSync(`${ROOT}/deno.lock`),
+  );
+});
+
+Deno.test("another Deno project imports the library, with its types", async () => {
+  using box = new Sandbox();
+  copyProject(box);
+  box.write("app/deno.json", '{ "links": ["../my games/reprise"] }');
+  box.write(
+    "app/main.ts",
+    `import { flappy, openStore, play } from "@reprise/reprise";
+    const session = play(flappy, { seed: 42 });
+    while (!session.outcome) session.answer(session.view().high < 9 ? "flap" : "wait");
+    using store = openStore(Deno.args[0]);
+    store.save(session);
+    console.log(session.outcome.score);`,
+  );
+  const score = await succeed(box, "deno", "run", "--check", "-A", "app/main.ts", box.db);
+  assert.equal(String((await box.json(["replay", "last", "--headless"])).score), score);
+});
