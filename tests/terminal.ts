@@ -31,6 +31,11 @@ export interface TerminalOptions {
   redirect?: string;
 }
 
+/** Lets time pass, to show that something does not happen meanwhile. */
+export function idle(ms: number) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
 export function shellWords(words: (string | number)[]) {
   return words.map((word) => `'${String(word).replaceAll("'", `'\\''`)}'`).join(" ");
 }
@@ -41,6 +46,13 @@ export function terminalTest(name: string, test: (box: Sandbox) => Promise<void>
     using box = new Sandbox();
     await test(box);
   });
+}
+
+function linesOf({ buffer: { active }, rows }: InstanceType<typeof xterm.Terminal>) {
+  return Array.from(
+    { length: rows },
+    (_, row) => active.getLine(active.baseY + row)!.translateToString().trimEnd(),
+  );
 }
 
 /** Reprise in a real pseudo-terminal, whose output an emulator turns into a screen. */
@@ -87,11 +99,19 @@ export class Terminal implements AsyncDisposable {
 
   /** The rows of the window, without trailing spaces. */
   get lines() {
-    const buffer = this.#emulator.buffer.active;
-    return Array.from(
-      { length: this.#emulator.rows },
-      (_, row) => buffer.getLine(buffer.baseY + row)!.translateToString().trimEnd(),
-    );
+    return linesOf(this.#emulator);
+  }
+
+  /** The first `rows` rows of every picture so far that began by changing the top row. */
+  async film(rows: number) {
+    const emulator = new xterm.Terminal({ cols: this.#emulator.cols, allowProposedApi: true });
+    const frames: string[] = [];
+    for (const bytes of this.output.split("\x1b[?1049l")[0].split(/(?=\x1b\[1H)/).slice(1)) {
+      await new Promise<void>((resolve) => emulator.write(bytes, resolve));
+      frames.push(linesOf(emulator).slice(0, rows).join("\n"));
+    }
+    emulator.dispose();
+    return frames;
   }
 
   get text() {
@@ -133,6 +153,22 @@ export class Terminal implements AsyncDisposable {
       const { text } = this;
       return (typeof wanted === "string" ? text.includes(wanted) : wanted.test(text)) && text;
     }, () => `${wanted} in:\n${this.text}`) as Promise<string>;
+  }
+
+  /** As `see`, in a real-time game. A busy machine may stall it, and then this continues it. */
+  async seeInFlight(wanted: RegExp) {
+    while (true) {
+      const text = await this.see(new RegExp(`${wanted.source}|PAUSED`, wanted.flags));
+      if (wanted.test(text)) return text;
+      await this.press(KEYS.enter);
+    }
+  }
+
+  /** Types, and waits until the program has drawn something. */
+  async press(keys: string) {
+    const { length } = this.output;
+    await this.type(keys);
+    await until(() => this.output.length > length, () => `an answer to a key in:\n${this.text}`);
   }
 
   /** Waits for `prompt`, and types a line. */
