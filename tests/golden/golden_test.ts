@@ -1,0 +1,82 @@
+// What has been stored must stay readable and true. Never regenerate these fixtures to make a test
+// pass: raise the game's `rules` and keep the old version in `earlier`, or add a migration.
+//
+// Bots and scripts played schema-1.db. It holds expressions, a branch, nukes, several deaths, an
+// unfinished trip, and a ranked battle of a player whose password is "golden".
+
+import assert from "node:assert/strict";
+import { GAMES } from "../../games/catalog.ts";
+import type { Game } from "../../games/game.ts";
+import { readRecording } from "../../replays/formats/recording.ts";
+import { fileBytes } from "../../replays/formats/text.ts";
+import type { Log } from "../../replays/log.ts";
+import { underRules } from "../../replays/session.ts";
+import { Database } from "../../replays/store/database.ts";
+import { loadSession, sessionIds } from "../../replays/store/sessions.ts";
+import { describeMismatch, verify } from "../../replays/verify.ts";
+import { gameOf, recordingOf, sample } from "../recordings.ts";
+import { ROOT, Sandbox } from "../sandbox.ts";
+
+const readSample = ({ id }: Game) => readRecording(id, fileBytes(sample(id)));
+
+function goldenBox() {
+  const box = new Sandbox();
+  Deno.copyFileSync(`${ROOT}tests/golden/schema-1.db`, box.db);
+  return box;
+}
+
+function assertHolds(log: Log, game = gameOf(log)) {
+  const mismatch = verify(underRules(game, log.rules), log);
+  if (!mismatch) return;
+  assert.fail(
+    `version ${log.rules} of ${log.game}'s rules has changed: ` +
+      `session ${log.id}, ${describeMismatch(mismatch)}`,
+  );
+}
+
+Deno.test("each game's sample is a bot's finished game that still verifies", async () => {
+  for (const game of GAMES) {
+    const log = await readSample(game);
+    assertHolds(log);
+    assert.deepEqual([log.game, log.origin], [game.id, "bot"]);
+    assert.ok(log.score! > 0);
+    assert.equal(recordingOf(log), Deno.readTextFileSync(sample(game.id)));
+  }
+});
+
+Deno.test("every session of the golden database still verifies", () => {
+  using box = goldenBox();
+  using db = new Database(box.db, "write");
+  const ids = sessionIds(db);
+  assert.equal(ids.length, 16);
+  for (const id of ids) assertHolds(loadSession(db, id)!);
+});
+
+Deno.test("the golden database still takes a login, gives its board, and can be imported", async () => {
+  using box = goldenBox();
+  const { stdout } = await box.ok(["fury"], { stdin: "y\n2\nzoë\nsão paulo\ngolden\n" });
+  assert.match(stdout, /Logout/);
+  const board = await box.json(["scores", "fury"]);
+  assert.deepEqual([board.length, board[0].name, board[0].score], [1, "Zoë", 110]);
+  assert.equal((await box.json(["import", box.db, "--db", "new.db"])).added, 16);
+  assert.deepEqual(await box.json(["scores", "fury", "--db", "new.db"]), board);
+});
+
+Deno.test("a changed rule fails naming the step, unless its version is raised", async () => {
+  for (const game of GAMES) {
+    const log = await readSample(game);
+    const [step, , label] = log.draws.at(-1)!;
+    // The sample's last draw gets a wider range.
+    const changed: Game = {
+      ...game,
+      start(options, { rng, epochMs }) {
+        let left = log.draws.length;
+        const int = (label: string, min: number, max: number) =>
+          rng.int(label, min, --left === 0 ? max + 1 : max);
+        return game.start(options, { rng: { int }, epochMs });
+      },
+    };
+    assert.throws(() => assertHolds(log, changed), new RegExp(`step ${step}, draw ${label}`));
+    assertHolds(log, { ...changed, rules: game.rules + 1, earlier: [game] });
+  }
+});
