@@ -9,6 +9,10 @@ import { highScores } from "../../replays/store/scores.ts";
 import { sessionCommand } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
 import { counted, print, printJson } from "../output.ts";
+import { spaced } from "../terminal/prompt.ts";
+
+/** What 24 rows leave for a frame, over three lines of report and the shell's prompt. */
+const SPACED_ROWS = 20;
 
 /** What `--json` prints for a play, a replay or a resume. An unrecorded session has no id. */
 export function resultJson({ log }: Session, recorded: boolean): Record<string, unknown> {
@@ -28,7 +32,7 @@ export function reportResult(
   const result = ending === null
     ? `Unfinished after ${length}. Score so far: ${session.score}`
     : `${ink("bold", `Game over! Score: ${session.score}`)} (${inert(ending)}, ${length})`;
-  print(...frame ?? session.frame(), remark ? `${result}. ${remark}` : result);
+  print(...spaced(frame ?? session.frame(), SPACED_ROWS), remark ? `${result}. ${remark}` : result);
 }
 
 /** The best score so far, and how to see the session again. */

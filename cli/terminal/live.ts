@@ -102,13 +102,10 @@ async function consult(source: Source, ask: Ask, ticker: Ticker): Promise<string
   };
   answer.then(done, done);
   for (let deadline = performance.now() + THINKING_MS; thinking; deadline = Infinity) {
-    if (deadline === Infinity) {
-      if (ask.kind === "tick") ticker.show(ask);
-      else {showPage(
-          screen,
-          { frame: ticker.frame(), remark: `Thinking...   ${QUIT}` },
-          promptLine(ask.prompt),
-        );}
+    if (deadline === Infinity && ask.kind === "tick") ticker.show(ask);
+    else if (deadline === Infinity) {
+      const page = { frame: ticker.frame(), remark: `Thinking...   ${QUIT}` };
+      showPage(screen, page, promptLine(ask.prompt));
     }
     const event = await screen.next(deadline);
     if (leaves(event) && !(ask.kind === "tick" && await ticker.pause())) return;
@@ -152,7 +149,7 @@ async function react(
   if (!await hold(screen, steady, 1500 + 1500 * Math.random())) return;
   const start = performance.now();
   while (true) {
-    showPage(screen, { frame }, SIGNAL);
+    showPage(screen, { frame, remark: "Press Space or Enter." }, SIGNAL);
     const event = await screen.next(start + ask.limitMs);
     if (leaves(event)) return;
     // Time spent suspended is not the player's.

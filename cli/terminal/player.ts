@@ -147,7 +147,9 @@ export class Player {
     const { step, log } = this.cursor;
     const [row] = rowsOf(log.inputs, step);
     const input = step === 0 ? "(set-up)" : row ? JSON.stringify(row[1]) : "(idle)";
-    const draws = rowsOf(log.draws, step).map(describeDraw).join(", ") || "none";
+    // No-break spaces keep each draw on one line with its range.
+    const draws = rowsOf(log.draws, step)
+      .map((draw) => describeDraw(draw).replaceAll(" ", "\xa0")).join(", ") || "none";
     const text = `Step ${step}  input: ${input}${
       row?.[2] ? ` after ${row[2]} ms` : ""
     }  draws: ${draws}`;
@@ -155,6 +157,6 @@ export class Player {
     if (lines.length > PANEL_LINES) {
       lines.splice(PANEL_LINES - 1, Infinity, "... `show` has the rest");
     }
-    return lines.map((line) => ink("yellow", line));
+    return lines.map((line) => ink("yellow", line.replaceAll("\xa0", " ")));
   }
 }

@@ -15,7 +15,8 @@ const UNTIMED_MS = 900;
 const KEYSTROKE_MS = 150;
 const READY_MS = 800;
 
-export const SIGNAL = ink(["bold", "inverse", "red"], " NOW! Press Space or Enter ");
+/** It stands out without colour too, and names no key, since replays show it as well. */
+export const SIGNAL = ink(["bold", "inverse", "red"], " >>>>>>>>>> NOW! <<<<<<<<<< ");
 
 export function promptLine(prompt: string, typed = ""): string {
   return `${prompt.trimEnd()} ${ink("cyan", ">")} ${typed}`;
