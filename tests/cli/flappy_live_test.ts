@@ -71,7 +71,8 @@ terminalTest("Ctrl-C stops the clock, Enter continues, and Ctrl-C twice quits", 
   const before = seconds(term);
   await term.press(KEYS.enter);
   await term.seeInFlight(new RegExp(`UTC {2}(?!${before.toFixed(1)}s)`));
-  await term.type(KEYS.ctrlC + KEYS.ctrlC);
+  await pause(term);
+  await term.type(KEYS.ctrlC);
   assert.match(await term.ends(), /Unfinished after \d+ steps.*\nContinue it: reprise resume \w+/);
   assert.deepEqual(box.sql("SELECT * FROM inputs"), [], "keys in a pause are no flaps");
   await savedUnfinished(box);
@@ -214,7 +215,8 @@ terminalTest("a ghost flies as a dim bird on the same rolls", async (box) => {
   await using term = new Terminal(box, ["flappy", "--ghost", ghost.id]);
   await term.seeInFlight(/^o.*\nO/m);
   assert.ok(term.cell(3, 0).isDim() && !term.cell(4, 0).isDim());
-  await term.type(KEYS.ctrlC + KEYS.ctrlC);
+  await pause(term);
+  await term.type(KEYS.ctrlC);
   assert.match(await term.ends(), /The ghost scored \d+\./);
   const { steps, seed, unranked } = stored(box);
   assert.deepEqual([seed, unranked], [ghost.seed, "seed"]);
