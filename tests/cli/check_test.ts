@@ -1,0 +1,165 @@
+import assert from "node:assert/strict";
+import { Sandbox } from "../sandbox.ts";
+
+/** A sound game of dice, into which each part puts some code. */
+function dice(box, parts = {}) {
+  const { module = "", start = "", step = "", ask = "", view = "", render = "" } = parts;
+  return box.write(
+    "dice.js",
+    `${module}
+    export default {
+      id: "dice", rules: 1, options: () => ({}),
+      start(_, { rng }) {
+        let turn = 0, total = 0, rolls = [];
+        ${start}
+        return {
+          get ask() {
+            ${ask}
+            return { id: "move", prompt: "Move?", kind: "choice", choices: ["roll", "pass", "drop"] };
+          },
+          get outcome() { return turn === 1000 ? { ending: "done", score: total } : undefined; },
+          step(input) {
+            turn++;
+            if (input === "roll") total += rolls[turn % 3] = rng.int("die", 1, 6);
+            ${step}
+          },
+          view() { ${view}; return { total }; },
+          checkpoint: () => ({ total }),
+        };
+      },
+      render(view) { ${render}; return [String(view.total)]; },
+    };`,
+  );
+}
+
+/** The answers of a script, with repeats spelt out. */
+function answers(script) {
+  return script.split("\n").filter((line) => /^[^#@]/.test(line)).flatMap((line) => {
+    const [, text, times = 1] = /^(.*?)(?: x(\d+))?$/.exec(line);
+    return Array(Number(times)).fill(text);
+  });
+}
+
+/** For each fault: the code, the kind and message expected, and the fewest answers that show it. */
+const FAULTS = {
+  "an exception": [
+    { step: `if (input === "drop" && total > 0) rolls.pop().missing();` },
+    /^exception: .*missing.*\(dice\.js:\d+/,
+    2,
+  ],
+  "a draw from an empty range": [
+    { step: `if (input === "drop") rng.int("loss", 1, total);`, start: "total = -9;" },
+    /^invalid_draw: the draw "loss" has the invalid range 1 to -/,
+    1,
+  ],
+  "an ask with no legal answer": [
+    { ask: `if (turn === 3) return { id: "bet", prompt: "?", kind: "number", min: 1, max: 0 };` },
+    /^invalid_ask: the ask "bet" has the invalid range/,
+    3,
+  ],
+  "a parser that fails on odd text": [
+    {
+      ask: `return { id: "say", prompt: "?", kind: "text", candidates: ["a"],
+        parse: (text) => text[0].toLowerCase() };`,
+    },
+    /^exception: .*toLowerCase/,
+    1,
+  ],
+  "a view that is not JSON": [
+    { view: "if (turn === 2) return { total, seen: new Set() }" },
+    /^invalid_view: the view is not plain JSON: its "seen"/,
+    2,
+  ],
+  "a rare effect of Math.random": [
+    { step: `if (input === "drop" && Math.random() < 1e-9) total = 0;` },
+    /^nondeterminism: the game calls Math\.random/,
+    1,
+  ],
+  "the clock": [
+    { step: `if (input === "pass" && new Date().getFullYear() < 2000) total++;` },
+    /^nondeterminism: the game calls new Date/,
+    1,
+  ],
+  "chance as the module loads": [
+    { module: "const bonus = Math.random();", step: `if (input === "drop") total += bonus;` },
+    /^nondeterminism: the checkpoint differs each time the module is loaded/,
+    1,
+  ],
+  "state that outlives a run": [
+    { module: "let drops = 0;", step: `if (input === "drop") total += drops++;` },
+    /^shared_state: the checkpoint differs on a second run/,
+    1,
+  ],
+  "state that two runs at once share": [
+    { module: "let bank;", start: "bank = 0;", step: "total += bank++;" },
+    /^shared_state: the checkpoint differs beside another run/,
+    2,
+  ],
+  "a view that changes state": [
+    { view: `if (total > 0) rng.int("die", 1, 6)` },
+    /^impure_view: /,
+    2,
+  ],
+  "a render that changes state": [
+    {
+      start: "const log = [];",
+      step: `if (input === "drop") log.push(1); total += log.length;`,
+      view: "return { total, log }",
+      render: "view.log.pop()",
+    },
+    /^impure_view: /,
+    1,
+  ],
+  "a fault that comes late": [
+    { step: `if (turn > 900 && input === "drop") throw new Error("worn out");` },
+    /^exception: worn out/,
+    901,
+  ],
+};
+
+for (const [name, [parts, expected, fewest]] of Object.entries(FAULTS)) {
+  Deno.test(`check finds ${name}, and a short script reproduces it`, async () => {
+    using box = new Sandbox();
+    const check = async (...flags) => {
+      const { stdout } = await box.fails(1, /./, ["check", dice(box, parts), "--json", ...flags]);
+      return JSON.parse(stdout).fault;
+    };
+    const fault = await check("--steps", 3000, "--output", "fault.txt");
+    assert.match(`${fault.kind}: ${fault.message}`, expected);
+    const script = box.read("fault.txt");
+    // Shrinking has a budget, so a long script may keep a few answers too many.
+    assert.ok(answers(script).length <= fewest * 1.01, script);
+    assert.ok(script.split("\n").length <= 10, script);
+    const again = await check("--script", "fault.txt");
+    assert.deepEqual([again.kind, again.step], [fault.kind, fault.step]);
+  });
+}
+
+Deno.test("the script is a regression test: it fails until the game is mended", async () => {
+  using box = new Sandbox();
+  const [parts] = FAULTS["an exception"];
+  const { stdout } = await box.fails(1, /To reproduce the fault/, ["check", dice(box, parts)]);
+  const script = ["dice.js", "--script", box.write("fault.txt", stdout)];
+  await box.fails(2, /dice stopped at step 2/, ["play", ...script]);
+  dice(box);
+  await box.ok(["play", ...script]);
+  assert.match(
+    (await box.ok(["check", ...script])).stdout,
+    /^OK: no fault in 1 game and 2 answers/,
+  );
+});
+
+Deno.test("a fault that needs earlier games is reported as such", async () => {
+  using box = new Sandbox();
+  const game = dice(box, { module: "let runs = 0;", start: "if (++runs > 20) total = NaN;" });
+  await box.fails(1, /shared_state.*only after earlier games/, ["check", game, "--max-steps", 5]);
+});
+
+Deno.test("check finds no fault in sound games", async () => {
+  using box = new Sandbox();
+  for (const game of ["flappy", "fury", "oregon", dice(box)]) {
+    const { steps, fault } = await box.json(["check", game, "--steps", 1000]);
+    assert.ok(steps >= 1000);
+    assert.equal(fault, null);
+  }
+});

@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { flappy, fury, oregon, play, runBot } from "reprise";
+import { builtInBots } from "../../bench/bots/catalog.ts";
+import { Environment } from "../../bench/environment.ts";
+import { Sandbox } from "../sandbox.ts";
+
+function open(game, { options = {}, maxSteps = 100_000, reactionMs = 500 } = {}) {
+  const environment = new Environment(game, options, maxSteps, reactionMs);
+  return (request) => environment.answer(JSON.stringify(request));
+}
+
+Deno.test("an episode is the game of its seed, and its rewards add up to the score", async () => {
+  for (const [game, name] of [[flappy, "simple"], [fury, "best"], [oregon, "best"]]) {
+    const bot = builtInBots(game).get(name),
+      player = bot(),
+      send = open(game, { reactionMs: 6000 });
+    let reply = send({ op: "reset", seed: 4 }), total = reply.score;
+    assert.equal(reply.reward, 0);
+    while (!reply.terminated) {
+      assert.notEqual(reply.ask.kind, "reaction");
+      reply = send({ op: "step", input: player(reply.view, reply.ask) });
+      total += reply.reward;
+    }
+    const session = play(game, { seed: 4 });
+    const { ending, score } = await runBot(session, bot, { reactionMs: 6000 });
+    assert.deepEqual(
+      [reply.ending, reply.score, total, reply.steps, reply.ask, reply.truncated],
+      [ending, score, score, session.steps, null, false],
+    );
+    assert.match(send({ op: "step", input: "1" }).error, /no episode is running/);
+  }
+});
+
+Deno.test("the step cap truncates an episode", () => {
+  const send = open(flappy, { maxSteps: 2 }), step = { op: "step", input: "wait" };
+  send({ op: "reset" });
+  assert.equal(send(step).truncated, false);
+  const { terminated, truncated, ending } = send(step);
+  assert.deepEqual([terminated, truncated, ending], [false, true, null]);
+  assert.match(send(step).error, /no episode is running/);
+});
+
+Deno.test("a reset's options are laid over the command's, for that episode alone", () => {
+  const send = open(fury, { options: { level: "medium" } });
+  assert.equal(send({ op: "reset", options: { level: "hard" } }).view.level, "hard");
+  assert.equal(send({ op: "reset", seed: null, options: null }).view.level, "medium");
+});
+
+Deno.test("a bad request gets its reason, and the episode goes on", () => {
+  const send = open(fury);
+  send({ op: "reset", seed: 1 });
+  for (
+    const [request, message] of [
+      [null, /"op" is "reset" or "step"/],
+      [{ op: "step" }, /"input" must be/],
+      [{ op: "step", input: "what?" }, /A shot is/],
+      [{ op: "reset", seed: -1 }, /a seed is/],
+      [{ op: "reset", options: "hard" }, /"options" must be/],
+      [{ op: "reset", options: { levle: "hard" } }, /levle/],
+    ]
+  ) assert.match(send(request).error, message);
+  const session = play(fury, { seed: 1 });
+  session.answer("A1");
+  assert.deepEqual(send({ op: "step", input: "a1" }).view, session.view());
+});
+
+Deno.test("env answers each line with one line, however it was saved", async () => {
+  using box = new Sandbox();
+  const stdin = '\uFEFF{"op": "reset", "seed": 1}\r\n\r\nreset\r\n {"op": "step", "input": "A1"}';
+  const { stdout, stderr } = await box.ok(["env", "fury", "--set", "level=hard"], { stdin });
+  const [reset, bad, step, ...rest] = stdout.trim().split("\n").map((line) => JSON.parse(line));
+  assert.deepEqual([reset.view.level, step.steps, rest, stderr], ["hard", 1, [], ""]);
+  assert.match(bad.error, /^the request: /);
+  assert.throws(() => Deno.statSync(box.db), "nothing is stored");
+});

@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { play } from "reprise";
+import { words } from "../../docs/examples/words.ts";
+import { ROOT, Sandbox } from "../sandbox.ts";
+import { Terminal, terminalTest } from "../terminal.ts";
+
+const SOURCE = Deno.readTextFileSync(join(ROOT, "docs/examples/words.ts"));
+const GAME = ["--game", "words.ts"];
+
+/** The word of seed 3, which a lost game shows. */
+const SECRET = (() => {
+  const session = play(words, { seed: 3, options: { tries: 1 } });
+  session.answer("zzzz");
+  return session.view().secret;
+})();
+
+/** The game lies outside the checkout, as a user's would. */
+function withWords(box = new Sandbox()) {
+  box.write("words.ts", SOURCE);
+  return box;
+}
+
+Deno.test("a module is played, recorded, replayed, verified, resumed and shared", async () => {
+  using box = withWords();
+  const stdin = `@seed 3\nzzzz\nno\n${SECRET.toUpperCase()}\n@expect score 40\n`;
+  const played = await box.json(["play", "words.ts"], { stdin });
+  assert.deepEqual([played.game, played.steps, played.ending], ["words", 2, "found"]);
+  await box.fails(2, /name its module with --game/, ["replay", "last"]);
+  assert.deepEqual(await box.json(["replay", "last", ...GAME]), played);
+
+  await box.ok(["export", "last", "-o", "game.jsonl", ...GAME]);
+  await box.ok(["verify", "game.jsonl", ...GAME]);
+  assert.equal((await box.json(["import", "game.jsonl", "--db", "club.db", ...GAME])).added, 1);
+  await box.ok(["export", "last", "-o", "game.txt", ...GAME]);
+  const again = await box.json(["play", "words.ts", "--script", "game.txt", "--no-record"]);
+  assert.deepEqual(again, { ...played, id: null });
+
+  await box.ok(["resume", "last", "--at", 0, ...GAME], { stdin: SECRET });
+  const { stdout } = await box.ok(["scores", "words", "--all", "--format", "csv"]);
+  assert.match(stdout, /^1,tester,.*\b50\b.*\r?\n2,tester,.*\b40\b/m);
+});
+
+Deno.test("a module is benchmarked, evaluated, checked and served", async () => {
+  using box = withWords();
+  const speeds = await box.json(["bench", "words.ts"]);
+  for (const part of ["simulate", "record", "verify", "render"]) {
+    assert.ok(speeds[part].perSecond > 0, part);
+  }
+  const { bots: [{ endings, best }] } = await box.json(
+    ["eval", "words.ts", "--bot", "random", "--set", "tries=9", "--record"],
+  );
+  assert.equal(endings.found + endings.stumped, 100);
+  assert.equal((await box.json(best.command.split(" ").slice(1))).score, 90);
+  assert.equal((await box.json(["check", "words.ts", "--steps", 500])).fault, null);
+  const stdin = `{"op": "reset", "seed": 3}\n{"op": "step", "input": "${SECRET}"}\n`;
+  assert.match((await box.ok(["env", "words.ts"], { stdin })).stdout, /"reward":50/);
+});
+
+Deno.test("changed rules fail old sessions, unless the old version is kept", async () => {
+  using box = withWords();
+  await box.ok(["play", "words.ts", "--seed", 3], { stdin: SECRET });
+  const changed = SOURCE.replace("score: 10 *", "score: 20 *");
+  const verify = (source) => ["verify", "last", "--game", box.write("new.ts", source)];
+  await box.fails(1, /score: expected 100, found 50/, verify(changed));
+  await box.fails(2, /needs version 1/, verify(changed.replace("rules: 1", "rules: 2")));
+  await box.ok(verify(
+    `import { words as first } from "./words.ts";\n` +
+      changed.replace("rules: 1", "rules: 2, earlier: [first]"),
+  ));
+});
+
+Deno.test("a module that is no game is refused with the cause", async () => {
+  using box = new Sandbox();
+  await box.fails(2, /there is no game module missing\.ts/, ["play", "missing.ts"]);
+  for (
+    const [source, message] of [
+      ["export const x = ", /bad\.ts: it cannot be loaded/],
+      ["export const x = 1;", /must export one Game/],
+      [SOURCE.replace('"words"', '"fury"'), /belongs to a built-in game/],
+      [SOURCE.replace("rules: 1,", ""), /rules is a version number/],
+    ]
+  ) await box.fails(2, message, ["play", box.write("bad.ts", source)]);
+});
+
+terminalTest("a module played by hand is ranked", async (box) => {
+  await using terminal = new Terminal(withWords(box), ["play", "words.ts"]);
+  await terminal.answer("Your guess?", "no");
+  await terminal.see("Type four letters.");
+  for (let left = 5; left > 0; left--) await terminal.answer(`Tries left: ${left}`, "zzzz");
+  assert.match(await terminal.ends(), /The word was[^]*reprise replay \w+ --game words\.ts/);
+  assert.match((await box.ok(["scores", "words.ts"])).stdout, /1 +tester +0/);
+});

@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { ROOT, Sandbox } from "./sandbox.ts";
+
+const EXAMPLES = join(ROOT, "docs/examples");
+
+function run(box, name) {
+  return box.exec([Deno.execPath(), "run", "-q", "-A", join(EXAMPLES, name)]);
+}
+
+async function output(box, name) {
+  const { code, stdout, stderr } = await run(box, name);
+  assert.equal(code, 0, stderr);
+  return stdout;
+}
+
+Deno.test("every example is short, imports only the public API, and has a test", () => {
+  const tests = ["examples_test.ts", "cli/own_game_test.ts", "interop/bots_test.ts"]
+    .map((name) => Deno.readTextFileSync(join(ROOT, "tests", name))).join();
+  for (const { name, isFile } of Deno.readDirSync(EXAMPLES)) {
+    if (!isFile) continue;
+    const text = Deno.readTextFileSync(join(EXAMPLES, name));
+    assert.ok(text.split("\n").length < 80, name);
+    for (const [, from] of text.matchAll(/\bfrom "(.*)"/g)) assert.equal(from, "reprise", name);
+    assert.ok(tests.includes(name), `no test runs ${name}`);
+  }
+});
+
+Deno.test("step-by-step.ts plays a battle to its end", async () => {
+  using box = new Sandbox();
+  assert.match(await output(box, "step-by-step.ts"), /^\w[^]*ending: "\w+", score: \d+ }\n$/);
+});
+
+Deno.test("run-bot.ts passes some rolls on each seed", async () => {
+  using box = new Sandbox();
+  assert.match(await output(box, "run-bot.ts"), /^(seed \d: [1-9]\d+\n){3}$/);
+});
+
+Deno.test("record.ts stores a game that scores.ts lists and verify.ts checks", async () => {
+  using box = new Sandbox();
+  const [, ...replay] = (await output(box, "record.ts")).trim().split(" ");
+  const { score } = await box.json(replay);
+  assert.equal(await output(box, "scores.ts"), `1. example ${score}\n`);
+  assert.equal(await output(box, "verify.ts"), "verified\n");
+  box.sql("UPDATE sessions SET score = 99", box.path("games.db"));
+  const { code, stdout } = await run(box, "verify.ts");
+  assert.match(stdout, new RegExp(`score: expected ${score}, found 99`));
+  assert.equal(code, 1);
+});
+
+Deno.test("fury-bot.ts beats random shots", async () => {
+  using box = new Sandbox();
+  const bot = join(EXAMPLES, "fury-bot.ts");
+  const { bots, differences } = await box.json(["eval", "fury", "--bot", "random", bot]);
+  assert.deepEqual(Object.keys(bots[1].endings).sort(), ["out_of_turns", "won"]);
+  assert.ok(differences[0].interval[0] > 0);
+});
