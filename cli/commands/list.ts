@@ -1,4 +1,5 @@
-import { shortId, type Summary } from "../../replays/log.ts";
+import { shortId } from "../../replays/log.ts";
+import { inert } from "../../replays/screen/text.ts";
 import { selectSessions } from "../../replays/store/sessions.ts";
 import { commandLine } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
@@ -7,10 +8,6 @@ import { localTime, note, print, printJson } from "../output.ts";
 import { table } from "../table.ts";
 
 const USUAL_LIMIT = 20;
-
-export function lineage({ parent, parentStep }: Summary): string | null {
-  return parent && `${shortId(parent)}@${parentStep}`;
-}
 
 export async function run(flags: Flags, name?: string): Promise<void> {
   using db = await openDatabase(flags, "read");
@@ -27,25 +24,18 @@ export async function run(flags: Flags, name?: string): Promise<void> {
   if (sessions.length === 0) {
     return note(`No sessions yet. Play one: ${commandLine("flappy")}`);
   }
-  const branches = sessions.some(({ parent }) => parent);
-  const lines = table(
-    [
-      "Id",
-      "Game",
-      "Started",
-      "Player",
-      "Origin",
-      ">Steps",
-      "Ending",
-      ">Score",
-      branches ? "From" : "",
-    ],
+  const [heading, ...lines] = table(
+    ["Id", "Game", "Started", "Player", "Origin", ">Steps", "Ending", ">Score"],
     sessions.map((session) => [
       ...[shortId(session.id), session.game, localTime(session.startedMs), session.player],
       ...[session.origin, session.steps, session.ending ?? session.stopped ?? "unfinished"],
-      ...[session.score, lineage(session) ?? ""],
+      session.score,
     ]),
   );
-  for (const line of lines) print(line);
+  print(heading);
+  for (const [i, { parent, parentStep }] of sessions.entries()) {
+    print(lines[i]);
+    if (parent) print(inert(`  └ branch of ${shortId(parent)} after step ${parentStep}`));
+  }
   if (found.length > limit) note(`These are the latest ${limit}; --limit lists more.`);
 }

@@ -1,3 +1,6 @@
+import { InputError } from "../../games/errors.ts";
+import type { Game } from "../../games/game.ts";
+import { Cursor } from "../../replays/cursor.ts";
 import { toJson } from "../../replays/formats/text.ts";
 import { describeDraw, eventsOf, type Log, type Summary } from "../../replays/log.ts";
 import { inert } from "../../replays/screen/text.ts";
@@ -5,7 +8,7 @@ import { UNRANKED } from "../../replays/store/ranking.ts";
 import { type Listed, selectSessions } from "../../replays/store/sessions.ts";
 import { writeResult } from "../files.ts";
 import type { Flags } from "../flags.ts";
-import { loadLog, namesFile, openDatabase } from "../open.ts";
+import { gameFinder, loadLog, namesFile, openDatabase } from "../open.ts";
 import { localTime, printJson } from "../output.ts";
 
 export async function run(flags: Flags, name: string): Promise<void> {
@@ -15,7 +18,10 @@ export async function run(flags: Flags, name: string): Promise<void> {
     using db = await openDatabase(flags, "read");
     branches = selectSessions(db, "WHERE parent = ? ORDER BY key", log.id);
   }
-  if (!flags.json) return void await writeResult(flags, describe(log, branches));
+  if (!flags.json) {
+    const asks = asksOf(await gameFinder(flags), log);
+    return void await writeResult(flags, describe(log, branches, asks));
+  }
   printJson({
     ...log,
     branches: branches.map(({ id }) => id),
@@ -25,7 +31,22 @@ export async function run(flags: Flags, name: string): Promise<void> {
   });
 }
 
-function* describe(log: Log & Partial<Listed>, branches: Summary[]): Generator<string> {
+/** The ask that each input answered. Asks are not stored, so the game has to run again. */
+function* asksOf(find: (log: Log) => Game, log: Log): Generator<string, void> {
+  try {
+    const cursor = new Cursor(find(log), log);
+    for (const [step] of log.inputs) yield cursor.seek(step - 1).session.ask.id;
+  } catch (error) {
+    // A session that cannot be run is still worth a look.
+    if (!(error instanceof InputError)) throw error;
+  }
+}
+
+function* describe(
+  log: Log & Partial<Listed>,
+  branches: Summary[],
+  asks: Iterator<string, void>,
+): Generator<string> {
   const facts = [
     ["Session", log.id],
     ["Game", `${log.game}, rules version ${log.rules}`],
@@ -42,15 +63,16 @@ function* describe(log: Log & Partial<Listed>, branches: Summary[]): Generator<s
   ];
   for (const [label, fact] of facts) if (fact) yield `${label!.padEnd(9)}${inert(fact)}\n`;
 
-  const line = (step: string | number, input: string, ms: string | number, draws: string): string =>
-    `${
-      inert(`${String(step).padStart(7)}  ${input.padEnd(10)} ${String(ms).padStart(6)}  ${draws}`)
-        .trimEnd()
-    }\n`;
-  yield `\n${line("Step", "Input", "ms", "Draws")}`;
+  yield `\n${line("Step", "Ask", "Input", "ms", "Draws")}`;
   for (const { step, input, draws } of eventsOf(log)) {
-    if (!input && draws.length === 0) continue;
-    const given = input?.[1] ?? (step === 0 ? "(set-up)" : "(idle)");
-    yield line(step, given, input?.[2] ?? "", draws.map(describeDraw).join(", "));
+    const drawn = draws.map(describeDraw).join(", ");
+    if (input) yield line(step, asks.next().value ?? "", input[1], input[2] ?? "", drawn);
+    else if (drawn) yield line(step, "", step === 0 ? "(set-up)" : "(idle)", "", drawn);
   }
+}
+
+function line(...cells: (string | number)[]): string {
+  const [step, ask, input, ms, draws] = cells.map((cell) => inert(String(cell)));
+  const text = [step.padStart(7), ask.padEnd(14), input.padEnd(10), ms.padStart(6), draws];
+  return `${text.join("  ").trimEnd()}\n`;
 }

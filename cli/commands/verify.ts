@@ -7,7 +7,7 @@ import { describeMismatch, type Mismatch, verify } from "../../replays/verify.ts
 import { filesAt } from "../files.ts";
 import type { Flags } from "../flags.ts";
 import { gameFinder, loadLog, namesFile, openDatabase } from "../open.ts";
-import { complain, counted, print, printJson } from "../output.ts";
+import { complain, counted, note, print, printJson } from "../output.ts";
 
 export async function run(flags: Flags, ...names: string[]): Promise<void> {
   if (names.length === 0 && !flags.all) {
@@ -44,15 +44,14 @@ export async function run(flags: Flags, ...names: string[]): Promise<void> {
   }
   if (flags.all) {
     using db = await openDatabase(flags, "read");
-    for (const id of sessionIds(db)) await check(id, () => loadSession(db, id));
+    const ids = sessionIds(db);
+    if (ids.length === 0) note(`There is no session in ${inert(db.path)} yet.`);
+    for (const id of ids) await check(id, () => loadSession(db, id));
   }
   if (flags.json) printJson({ verified, failed });
   else if (failed.length === 0) {
-    print(
-      `${ink("green", "OK")}: ${counted(verified, "session")} verified (${
-        counted(steps, "step")
-      }).`,
-    );
+    const total = `${counted(verified, "session")} verified (${counted(steps, "step")})`;
+    print(`${ink("green", "OK")}: ${total}.`);
   } else if (verified + failed.length > 1) print(`${verified} verified, ${failed.length} failed.`);
   if (failed.length) Deno.exitCode = failed.some(({ mismatch }) => mismatch) ? 1 : 2;
 }

@@ -35,7 +35,9 @@ Deno.test("a script goes on where a game stopped, and list and show give the lin
   const branch = await box.json(["resume", "last", "--script", box.write("more.txt", "C3\nD4\n")]);
   await box.ok([...BATTLE], { stdin: "A1\nB2\nC3\nD4\n" });
   assert.deepEqual(rows(box, 2), rows(box, 3));
-  const listed = new RegExp(`${branch.id.slice(0, 8)} .* ${parent.id.slice(0, 8)}@2$`, "m");
+  const listed = new RegExp(
+    `${branch.id.slice(0, 8)} .*\n.* ${parent.id.slice(0, 8)} after step 2`,
+  );
   assert.match((await box.ok(["list"])).stdout, listed);
   const shown = async (id: string) => (await box.ok(["show", id])).stdout;
   assert.match(await shown(branch.id), new RegExp(`Parent +${parent.id}, after step 2`));

@@ -1,0 +1,119 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { Sandbox } from "../sandbox.ts";
+
+const FLIGHT = ["flappy", "--bot", "simple", "--seed", 7, "--headless"];
+const TRIP = ["oregon", "--bot", "best", "--seed", 3, "--headless"];
+
+Deno.test("a played game is listed, shown, replayed and verified with one result", async () => {
+  using box = new Sandbox();
+  const played = await box.json(FLIGHT);
+  assert.deepEqual([played.game, played.seed, played.ending], ["flappy", 7, "crashed"]);
+  assert(played.score > 0);
+  const [listed] = await box.json(["list"]);
+  const shown = await box.json(["show", played.id.slice(0, 4).toUpperCase()]);
+  const replayed = await box.json(["replay", "last", "--headless"]);
+  for (const field of ["id", "game", "seed", "steps", "ending", "score"]) {
+    for (const seen of [listed, shown, replayed]) assert.equal(seen[field], played[field], field);
+  }
+  assert.deepEqual(shown.inputs, box.sql("SELECT step, input, ms FROM inputs"));
+  assert.deepEqual(shown.draws, box.sql("SELECT step, label, min, max, value FROM draws"));
+  assert.deepEqual(await box.json(["verify", "last"]), { verified: 1, failed: [] });
+});
+
+Deno.test("show names each step's ask, input and draws, even of an edited session", async () => {
+  using box = new Sandbox();
+  await box.ok(TRIP);
+  const { stdout } = await box.ok(["show", "last"]);
+  assert.match(stdout, /^Seed +3 \(chosen\)$/m);
+  assert.match(stdout, /^ +1 +instructions +no$/m);
+  assert.match(stdout, /^ +\d+ +eat +\d +travel=\d+ \(1\.\.10\), /m);
+
+  box.sql("UPDATE inputs SET input = 'x' || char(27) || '[2J' WHERE step = 3");
+  const edited = (await box.ok(["show", "last"])).stdout;
+  assert.match(edited, /^ +3 +buy_oxen +x/m);
+  assert(!edited.includes("\x1b"));
+  assert.equal(edited.split("\n").length, stdout.split("\n").length);
+});
+
+Deno.test("list filters and limits, and delete removes every row of one session", async () => {
+  using box = new Sandbox();
+  const flight = await box.json(FLIGHT), trip = await box.json(TRIP);
+  const ids = async (...args: string[]) =>
+    (await box.json(["list", ...args])).map(({ id }: { id: string }) => id);
+  assert.deepEqual(await ids(), [trip.id, flight.id]);
+  assert.deepEqual(await ids("FLAPPY"), [flight.id]);
+  const { stdout, stderr } = await box.ok(["list", "--limit", 1]);
+  assert.match(stdout, /^Id +Game .*\n\w{8} +oregon .* arrived +\d+\n$/);
+  assert.match(stderr, /latest 1/);
+
+  await box.ok(["delete", flight.id]);
+  assert.deepEqual(await ids(), [trip.id]);
+  for (const table of ["inputs", "draws", "checkpoints"]) {
+    assert.deepEqual(box.sql(`SELECT DISTINCT session FROM ${table}`), [{ session: 2 }]);
+  }
+  await box.fails(2, /there is no session/, ["delete", flight.id]);
+  await box.fails(2, /there is no session/, ["delete", ""]);
+});
+
+Deno.test("a prefix that fits two sessions is refused", async () => {
+  using box = new Sandbox();
+  await Promise.all([box.ok(FLIGHT), box.ok(FLIGHT)]);
+  box.sql("UPDATE sessions SET id = 'ab' || key");
+  await box.fails(2, /more than one session.*ab1, ab2/, ["delete", "ab"]);
+});
+
+Deno.test("verify names the step, the field and both values of an edit", async (t) => {
+  using box = new Sandbox();
+  const { steps, score } = await box.json(FLIGHT);
+  const [draw] = box.sql("SELECT step, value FROM draws LIMIT 1 OFFSET 5");
+  const edits = {
+    [`UPDATE draws SET value = 99 WHERE step = ${draw.step}`]:
+      `step ${draw.step}, draw roll: expected ${draw.value}, found 99`,
+    "UPDATE sessions SET score = 1000": `step ${steps}, score: expected ${score}, found 1000`,
+    "INSERT INTO inputs VALUES (1, 1, 'fly', NULL)": "step 1, input: expected .*, found fly",
+    "DELETE FROM inputs WHERE step < 100": "step \\d+, .*: expected .*, found ",
+  };
+  for (const [i, [edit, message]] of Object.entries(edits).entries()) {
+    await t.step(edit, async () => {
+      const copy = box.path(`${i}.db`);
+      Deno.copyFileSync(box.db, copy);
+      box.sql(edit, copy);
+      await box.fails(1, new RegExp(message), ["verify", "--all", "--db", copy]);
+      await box.fails(1, new RegExp(message), ["replay", "last", "--headless", "--db", copy]);
+    });
+  }
+});
+
+Deno.test("seeds are distinct and repeatable, and one out of range is refused", async () => {
+  using box = new Sandbox();
+  const seeds = [0, 1, 2 ** 32 + 1, Number.MAX_SAFE_INTEGER];
+  await Promise.all([...seeds, ...seeds].map((seed) => box.ok(["flappy", "--seed", seed])));
+  const games = box.sql(`SELECT seed, group_concat(value) drawn
+    FROM sessions JOIN draws ON session = key GROUP BY key ORDER BY seed`);
+  assert.deepEqual(games.map(({ seed }) => seed), seeds.flatMap((seed) => [seed, seed]));
+  for (let i = 0; i < games.length; i += 2) assert.deepEqual(games[i], games[i + 1]);
+  assert.equal(new Set(games.map(({ drawn }) => drawn)).size, seeds.length);
+  for (const seed of ["-1", "1.5", String(2 ** 53), ""]) {
+    await box.fails(2, /seed is a whole number from 0/, ["flappy", "--seed", seed]);
+  }
+});
+
+Deno.test("reading and --no-record make no database", async () => {
+  using box = new Sandbox();
+  assert.match((await box.ok(["list"])).stderr, /No sessions yet/);
+  assert.match((await box.ok(["verify", "--all"])).stderr, /no session in .*reprise\.db/);
+  await box.fails(2, /no session in/, ["show", "last"]);
+  const { stdout, stderr } = await box.ok(["flappy", "--no-record"], { stdin: "\n" });
+  assert.match(stdout, /Score: 0/);
+  assert.match(stderr, /To play by hand/);
+  assert(!existsSync(box.db));
+});
+
+Deno.test("the database is --db, else REPRISE_DB, else in the data folder", async () => {
+  using box = new Sandbox();
+  await box.ok(["flappy", "--db", "a folder/x.db"]);
+  assert(existsSync(box.path("a folder/x.db")) && !existsSync(box.db));
+  await box.ok(["flappy"], { env: { REPRISE_DB: "", XDG_DATA_HOME: box.path("data") } });
+  assert(existsSync(box.path("data/reprise/reprise.db")));
+});
