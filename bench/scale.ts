@@ -1,0 +1,150 @@
+// How the whole command line's cost grows with the job, for `deno task bench:scale [PART...]`.
+// It needs util-linux's `script` and GNU `time`. docs/benchmarks.md says what each row measures.
+
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { flappy } from "../games/flappy/flappy.ts";
+import { fury } from "../games/fury/fury.ts";
+import { Cursor } from "../replays/cursor.ts";
+import { playOut } from "../replays/play.ts";
+import { startSession } from "../replays/session.ts";
+import { Database } from "../replays/store/database.ts";
+import { SessionWriter } from "../replays/store/sessions.ts";
+import { simple } from "./bots/flappy.ts";
+import { random } from "./bots/random.ts";
+import { botSource } from "./source.ts";
+import { median } from "./speed.ts";
+
+const TICKS_AN_HOUR = 72_000;
+/** Gaps so wide that a simple bot flies for as long as it is let. */
+const ENDLESS = { roll_range: 100 };
+const DENO = [Deno.execPath(), "run", "-A"];
+const REPRISE = [...DENO, fileURLToPath(import.meta.resolve("../cli/main.ts"))];
+
+const folder = Deno.makeTempDirSync({ prefix: "reprise-scale-" });
+const env = { REPRISE_DB: join(folder, "usual.db") };
+
+type Measure = () => number;
+
+function run([program, ...args]: string[]): string {
+  const { success, stderr } = new Deno.Command(program, { args, cwd: folder, env, stdout: "null" })
+    .outputSync();
+  if (!success) throw new Error(`${args.join(" ")}: ${new TextDecoder().decode(stderr)}`);
+  return new TextDecoder().decode(stderr);
+}
+
+function timed(work: () => unknown): Measure {
+  return () => {
+    const start = performance.now();
+    work();
+    return performance.now() - start;
+  };
+}
+
+function reprise(words: string): void {
+  run([...REPRISE, ...words.split(" ")]);
+}
+
+function report(name: string, unit: string, a: number[], b: number[]): void {
+  const [first, second] = [a, b].map((values) =>
+    `${median(values).toFixed(1).padStart(9)} ${unit}`
+  );
+  console.log(`${name.padEnd(50)}${first}${second}   ratio ${(median(a) / median(b)).toFixed(2)}`);
+}
+
+/** The two take turns, so that both meet the same load. */
+function compare(name: string, a: Measure, b: Measure, rounds = 5, unit = "ms"): void {
+  const pairs = Array.from({ length: rounds }, () => [a(), b()]);
+  report(name, unit, pairs.map(([a]) => a), pairs.map(([, b]) => b));
+}
+
+function compareCommands(name: string, a: string, b: string, rounds?: number): void {
+  compare(name, timed(() => reprise(a)), timed(() => reprise(b)), rounds);
+}
+
+async function firstFrameMs(): Promise<number> {
+  const command = `exec ${REPRISE.map((word) => `'${word}'`).join(" ")} flappy --config empty.ts`;
+  const start = performance.now();
+  const child = new Deno.Command("script", {
+    args: ["-qefc", `stty cols 80 rows 24; ${command}`, "/dev/null"],
+    ...{ cwd: folder, env, stdin: "piped", stdout: "piped" },
+  }).spawn();
+  let ms = 0;
+  for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
+    if (ms > 0 || !text.includes("Score")) continue;
+    ms = performance.now() - start;
+    await child.stdin.getWriter().write(Uint8Array.of(3, 3));
+  }
+  await child.status;
+  return ms;
+}
+
+const PARTS: Record<string, () => void | Promise<void>> = {
+  async start(): Promise<void> {
+    Deno.writeTextFileSync(join(folder, "empty.ts"), "");
+    const frames: number[] = [], bare: number[] = [];
+    for (let round = 0; round < 15; round++) {
+      frames.push(await firstFrameMs());
+      bare.push(timed(() => run([...DENO, "empty.ts"]))());
+    }
+    report("flappy's first frame : an empty file", "ms", frames, bare);
+  },
+
+  async seek(): Promise<void> {
+    const session = startSession(flappy, { origin: "bot", player: "bench", options: ENDLESS });
+    await playOut(session, botSource(session, simple as typeof random, 0), TICKS_AN_HOUR);
+    const cursor = new Cursor(flappy, session.log).seek(Infinity);
+    const back = timed(() => cursor.seek(cursor.step - 1).session.frame());
+    compare("a step back after 1 hour : a tick", back, () => 3_600_000 / TICKS_AN_HOUR, 15);
+  },
+
+  hours(): void {
+    for (const hours of [1, 10]) {
+      const limits = `--set roll_range=${ENDLESS.roll_range} --max-steps ${hours * TICKS_AN_HOUR}`;
+      reprise(`flappy --bot simple --seed 1 --headless ${limits} --db ${hours}h.db`);
+    }
+    for (const words of ["replay --headless", "verify", "show", "export -o H.jsonl"]) {
+      const [long, short] = ["10h", "1h"].map((h) => `${words} last --db H.db`.replaceAll("H", h));
+      compareCommands(`${words.split(" ")[0]}, 10 hours : 1 hour`, long, short);
+    }
+    const [long, short] = ["10h", "1h"]
+      .map((h) => timed(() => reprise(`import ${h}.jsonl --db ${crypto.randomUUID()}.db`)));
+    compare("import, 10 hours : 1 hour", long, short);
+  },
+
+  async sessions(): Promise<void> {
+    for (const count of [10_000, 100_000]) {
+      using db = new Database(join(folder, `${count}.db`), "write");
+      const writer = new SessionWriter(db, fury);
+      for (let i = 0; i < count; i++) {
+        const session = startSession(fury, { origin: "live", player: `p${i % 500}`, city: "c" });
+        await playOut(session, botSource(session, random, 0), Infinity);
+        writer.add(session.log);
+      }
+      writer.flush();
+    }
+    for (const words of ["list", "scores fury"]) {
+      const name = `${words}, 100,000 battles : 10,000`;
+      compareCommands(name, `${words} --db 100000.db`, `${words} --db 10000.db`, 9);
+    }
+    compareCommands("scores fury, 100,000 battles : --help", "scores fury --db 100000.db", "-h", 9);
+  },
+
+  eval(): void {
+    const slow = "eval fury --bot best --set level=hard --seeds 1..20000 --jobs";
+    compareCommands("eval of a slow bot, 1 job : 2 jobs", `${slow} 1`, `${slow} 2`, 3);
+    const [many, fewer] = [1_000_000, 100_000].map((games): Measure => () => {
+      const words = `eval fury --bot random --seeds 1..${games}`.split(" ");
+      return Number(run(["time", "-f", "%M", ...REPRISE, ...words]).match(/\d+\s*$/)) / 1024;
+    });
+    compare("eval's peak memory, 1,000,000 games : 100,000", many, fewer, 1, "MB");
+  },
+};
+
+try {
+  for (const [name, part] of Object.entries(PARTS)) {
+    if (Deno.args.length === 0 || Deno.args.includes(name)) await part();
+  }
+} finally {
+  Deno.removeSync(folder, { recursive: true });
+}
