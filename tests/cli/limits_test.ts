@@ -93,3 +93,9 @@ Deno.test("a recording cannot claim more than it shows, or more than the limits"
     await refuses(box, message, ["replay", box.write("r.jsonl", text)], code);
   }
 });
+
+Deno.test("a bot's reply that never ends is refused", async () => {
+  using box = new Sandbox();
+  const bot = `sh ${box.write("bot.sh", "read -r line; exec cat /dev/zero")}`;
+  await refuses(box, /limit of 65536 characters/, ["fury", "--bot", bot, "--json"]);
+});
