@@ -1,4 +1,4 @@
-// Runs in a process without permissions, where it serves a bot file over JSON lines.
+// Runs in a process without permissions, where it serves the bot file that its argument names.
 
 import { messageOf } from "../../games/errors.ts";
 import { SeededRng } from "../../games/rng.ts";
@@ -14,7 +14,7 @@ globalThis.console = new Proxy(console, {
 // Deno keeps these on disk, and asks no permission for them.
 for (const name of ["localStorage", "caches"]) Reflect.deleteProperty(globalThis, name);
 
-export async function serve(module: { default?: unknown }): Promise<void> {
+async function serve(module: { default?: unknown }): Promise<void> {
   const encoder = new TextEncoder();
   let player: ReturnType<Bot> | undefined;
   for await (const line of lines("the runner", Deno.stdin.readable, Infinity, Infinity)) {
@@ -40,3 +40,10 @@ async function make(bot: unknown, seed: number): Promise<ReturnType<Bot>> {
   if (typeof player === "function") return player;
   throw new Error("a bot file's default export must be (rng) => (view, ask) => answer");
 }
+
+await serve(
+  await import(Deno.args[0]).catch((error) => {
+    console.error(`error: ${messageOf(error)}`);
+    Deno.exit(1);
+  }),
+);

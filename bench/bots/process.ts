@@ -174,8 +174,7 @@ class Child {
   async #readNoise(print?: (line: string) => void): Promise<void> {
     for await (const text of this.#process.stderr.pipeThrough(new TextDecoderStream())) {
       this.#lastWords = (this.#lastWords + text).slice(-2000);
-      // A stack ends in the runner's entry module, whose address is its whole source.
-      print?.(text.replace(/^ +at data:text\/javascript,.*\n/gm, "").replace(/\r?\n$/, ""));
+      print?.(text.replace(/\r?\n$/, ""));
       if ((this.#noise += text.length) > MAX_NOISE_KB * 1024) {
         this.fail(new BotFailure("bot_flooded", `printed over ${MAX_NOISE_KB} KB for one answer`));
         return;

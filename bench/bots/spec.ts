@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
 import { didYouMean, InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import type { Bot } from "../bot.ts";
 import { builtInBots } from "./catalog.ts";
 import { BotProcess } from "./process.ts";
+import { sandboxed } from "./sandbox.ts";
 
 /** What `--bot` named, as data that a worker can be sent. */
 export interface BotSpec {
@@ -20,7 +20,6 @@ export interface BotSpec {
 }
 
 export const MODULE = /\.m?[jt]s$/i;
-const PERMISSION = /^(all|(read|write|net|env|run|sys|ffi)(=.+)?)$/;
 
 /** `allow` holds the Deno permissions that a bot file gets, such as `read=model.json`. */
 export function readBotSpec(game: Game, name: string, allow: readonly string[] = []): BotSpec {
@@ -62,27 +61,6 @@ function isProgram(name: string): boolean {
   const endings = Deno.build.os === "windows" ? [".exe", ".cmd", ".bat"] : [""];
   return (Deno.env.get("PATH") ?? "").split(delimiter)
     .some((folder) => endings.some((ending) => isFile(join(folder, name + ending))));
-}
-
-function sandboxed(path: string, allow: readonly string[]): string[] {
-  const wrong = allow.find((permission) => !PERMISSION.test(permission));
-  if (wrong !== undefined) {
-    throw new InputError(
-      `--allow takes read, write, net, env, run, sys, ffi or all, not ${quote(wrong)}`,
-    );
-  }
-  // Static imports need no permission, so the bot can be loaded by a process that has none.
-  const entry = `import { serve } from ${JSON.stringify(import.meta.resolve("./host.ts"))};
-    import * as bot from ${JSON.stringify(pathToFileURL(path))}; await serve(bot);`;
-  return [
-    Deno.execPath(),
-    ...["run", "--quiet", "--no-prompt", "--no-remote", "--cached-only", "--frozen"],
-    // A library that "reprise" imports reads this variable as it loads.
-    "--ignore-env=LOG",
-    ...["--config", fileURLToPath(import.meta.resolve("../../deno.json"))],
-    ...(allow.includes("all") ? ["all"] : allow).map((permission) => `--allow-${permission}`),
-    `data:text/javascript,${encodeURIComponent(entry)}`,
-  ];
 }
 
 /** A bot that is ready to play games, one at a time. */

@@ -181,3 +181,21 @@ Deno.test("a bot file has no permission until it is granted", async () => {
   assert.deepEqual(granted.endings, [...Array(5).fill("step_cap"), "bot_threw"], granted.stderr);
   assert.deepEqual([requests, existsSync(box.path("notes.txt"))], [3, true]);
 });
+
+Deno.test("a bot file may import code, but importing data takes permission", async () => {
+  using box = new Sandbox();
+  box.write("move.txt", "wait");
+  box.write("lib/make.ts", `import "reprise"; export default (move: string) => () => () => move;`);
+  const bot = `import make from "../lib/make.ts";
+    import move from "../move.txt" with { type: "text" };
+    export default make(move);`;
+  const play = (path) => ["eval", "flappy", "--seeds", 1, "--bot", box.write(path, bot)];
+  const denied = await box.ok(play("bots/bot.ts"));
+  assert.match(denied.stderr, /Requires read access to ".*move\.txt"/);
+  const granted = await box.json([...play("bots/bot.ts"), "--allow", "read=move.txt"]);
+  assert.deepEqual(granted.bots[0].endings, { crashed: 1 });
+
+  await box.fails(2, /has a comma; move the file, or add --allow read/, play("a,b/bot.ts"));
+  const all = await box.json([...play("a,b/bot.ts"), "--allow", "read", "--allow", "read=lib"]);
+  assert.deepEqual(all.bots[0].endings, { crashed: 1 });
+});
