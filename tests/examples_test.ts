@@ -55,3 +55,13 @@ Deno.test("fury-bot.ts beats random shots", async () => {
   assert.deepEqual(Object.keys(bots[1].endings).sort(), ["out_of_turns", "won"]);
   assert.ok(differences[0].interval[0] > 0);
 });
+
+Deno.test("the manual shows the examples as they are", () => {
+  const read = (name) => Deno.readTextFileSync(join(EXAMPLES, name));
+  const code = (page) => read(page).match(/(?<=^```ts\n)[^]*?(?=^```)/gm);
+  assert.deepEqual(
+    code("../library.md"),
+    ["step-by-step.ts", "run-bot.ts", "record.ts", "verify.ts", "scores.ts"].map(read),
+  );
+  assert.equal(code("../your-own-game.md").join("\n"), read("words.ts"));
+});

@@ -91,3 +91,10 @@ terminalTest("a module played by hand is ranked", async (box) => {
   assert.match(await terminal.ends(), /The word was[^]*reprise replay \w+ --game words\.ts/);
   assert.match((await box.ok(["scores", "words.ts"])).stdout, /1 +tester +0/);
 });
+
+Deno.test("a game that throws ends a batch with the seed, and is not the bot's fault", async () => {
+  using box = new Sandbox();
+  box.write("words.ts", SOURCE.replace("WORDS.length - 1", "WORDS.length"));
+  const args = ["eval", "words.ts", "--bot", "random", "--jobs", 3];
+  await box.fails(2, /^reprise: seed 14: words stopped at step 1: .*\(words\.ts:\d+/, args);
+});
