@@ -8,14 +8,17 @@ import { interrupt } from "./interrupt.ts";
 type Stream = typeof process.stdout | typeof process.stderr;
 
 const broken = new Set<Stream>();
+
+function giveUp(stream: Stream, error: Error & { code?: string }): void {
+  broken.add(stream);
+  if (stream === process.stderr) return;
+  // A reader that has had enough, or a terminal that has gone, is nobody's error.
+  const gone = error.code === "EPIPE" || stream.isTTY;
+  interrupt(gone ? 0 : new StorageError(`cannot write the output: ${error.message}`));
+}
+
 for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error: Error & { code?: string }) => {
-    broken.add(stream);
-    if (stream === process.stderr) return;
-    // A reader that has had enough, or a terminal that has gone, is nobody's error.
-    const gone = error.code === "EPIPE" || stream.isTTY;
-    interrupt(gone ? 0 : new StorageError(`cannot write the output: ${error.message}`));
-  });
+  stream.on("error", (error: Error) => giveUp(stream, error));
 }
 
 export function hasColour(stream: Stream): boolean {
@@ -25,8 +28,14 @@ export function hasColour(stream: Stream): boolean {
 /** Writes text as it is. Only for text that is ours, or has been made safe. */
 export function write(stream: Stream, text: string): Promise<void> {
   return new Promise((resolve) => {
-    if (broken.has(stream)) resolve();
-    else stream.write(text, () => resolve());
+    if (broken.has(stream)) return resolve();
+    try {
+      stream.write(text, () => resolve());
+    } catch (error) {
+      // A file throws where a pipe would emit, and never answers another write.
+      giveUp(stream, error as Error);
+      resolve();
+    }
   });
 }
 

@@ -1,9 +1,11 @@
+import process from "node:process";
 import { Argument, Command, Option } from "commander";
 import { DEFAULT_MAX_STEPS, DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../bench/defaults.ts";
 import manifest from "../deno.json" with { type: "json" };
 import { MAX_STEPS } from "../replays/log.ts";
 import { inert } from "../replays/screen/text.ts";
 import { type Flags, path, repeated, seed, seeds, speed, wholeNumber } from "./flags.ts";
+import { write } from "./output.ts";
 
 type Action = (flags: Flags, ...args: string[]) => void | Promise<void>;
 
@@ -65,7 +67,9 @@ export async function buildProgram(verb?: string): Promise<Command> {
     .exitOverride()
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({
-      outputError: (text, write) => write(text.split("\n").map(inert).join("\n")),
+      writeOut: (text) => write(process.stdout, text),
+      writeErr: (text) => write(process.stderr, text),
+      outputError: (text, show) => show(text.split("\n").map(inert).join("\n")),
     })
     .addHelpText("after", FOOTER);
 

@@ -79,3 +79,11 @@ terminalTest("a full disk leaves the file that an export would replace", async (
   assert.deepEqual(readdirSync(box.path("out")), ["game.jsonl"]);
   assert.equal(box.read("out/game.jsonl"), "yesterday's");
 });
+
+terminalTest("a disk that fills under redirected output is an error too", async (box) => {
+  storeFlights(box.db, [20_000]);
+  const redirected = ["sh", "-c", '"$@" > game.json', "sh", ...cramped(64)];
+  const { code, stderr } = await box.exec([...redirected, "show", "last", "--json"]);
+  assert.match(stderr, /^reprise: cannot write the output: .*\n$/);
+  assert.equal(code, 3);
+});
