@@ -1,0 +1,38 @@
+import assert from "node:assert/strict";
+import { REPRISE, Sandbox } from "../sandbox.ts";
+import { KEYS, Terminal, terminalTest } from "../terminal.ts";
+
+/** The permissions that docs/install.md gives. */
+const NARROW = ["--allow-read=games", "--allow-write=games", "--ignore-env"];
+const DB = ["--db", "games/reprise.db"];
+
+function reprise(permissions: string[]) {
+  return REPRISE.flatMap((word) => word === "-A" ? ["--no-prompt", ...permissions] : word);
+}
+
+terminalTest("one folder is all that it takes to play and record each game", async (box) => {
+  box.write("games/flappy.py", "speed_v = 1\n");
+  const program = reprise(NARROW);
+  for (const game of ["flappy --config games/flappy.py", "fury --level easy", "oregon"]) {
+    await using terminal = new Terminal(box, [...game.split(" "), ...DB], { program });
+    await terminal.see("Ctrl-C");
+    await terminal.type(KEYS.ctrlC + KEYS.ctrlC);
+    assert.match(await terminal.ends(), /Replay it/);
+  }
+  const { stdout, stderr } = await box.exec([...program, "verify", "--all", ...DB]);
+  assert.match(stdout, /3 sessions verified/, stderr);
+});
+
+Deno.test("each of those permissions is needed, and a missing one is named", async () => {
+  using box = new Sandbox();
+  box.write("games/flappy.py", "speed_v = 1\n");
+  for (const missing of NARROW) {
+    const program = reprise(NARROW.filter((flag) => flag !== missing));
+    const { code, stderr } = await box.exec(
+      [...program, "flappy", "--config", "games/flappy.py", ...DB],
+    );
+    const kind = /read|write|env/.exec(missing)![0];
+    assert.match(stderr, new RegExp(`^reprise: (?!unexpected).*--allow-${kind}.*\\n$`));
+    assert.notEqual(code, 0);
+  }
+});
