@@ -11,7 +11,7 @@ import { KEYS, Terminal } from "../terminal.ts";
 const NETWORK = Object.fromEntries(
   Object.entries(Deno.env.toObject())
     .filter(([name]) =>
-      /^(npm_config_registry|deno_cert|deno_tls_ca_store|\w+_proxy)$/i.test(name)
+      /^(npm_config_registry|deno_tls_ca_store|\w+_cert\w*|\w+_proxy)$/i.test(name)
     ),
 );
 
