@@ -31,6 +31,8 @@ export function sandboxed(path: string, allow: readonly string[]): string[] {
   return [
     Deno.execPath(),
     ...["run", "--no-prompt", "--cached-only", ...RESOLVING],
+    // `deno install -g` caches only the packages that reprise imports, not all in the lock file.
+    "--unstable-npm-lazy-caching",
     // A library that "reprise" imports reads this variable as it loads.
     "--ignore-env=LOG",
     ...granted.map((permission) => `--allow-${permission}`),

@@ -1,3 +1,5 @@
+// The import makes installers fetch the package, whose other files are read beside this one.
+import "asciinema-player/dist/bundle/asciinema-player.css" with { type: "text" };
 import type { Game } from "../../games/game.ts";
 import type { Log } from "../log.ts";
 import { titleOf, writeCast } from "./cast.ts";

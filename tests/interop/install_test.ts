@@ -29,8 +29,9 @@ function copyProject(box: Sandbox) {
 }
 
 /** Uses the `reprise` that is installed under `prefix`, from a folder of someone else's. */
-async function use(prefix: string) {
+async function use(prefix: string, env: Record<string, string> = {}) {
   using box = new Sandbox();
+  Object.assign(box.env, env);
   box.env.PATH = `${prefix}/bin:${box.env.PATH}`;
   const reprise = (...args: string[]) => succeed(box, "reprise", ...args);
   const json = async (...args: string[]) => JSON.parse(await reprise(...args, "--json"));
@@ -49,6 +50,8 @@ async function use(prefix: string) {
   assert.deepEqual(await json("replay", "last", "--headless"), played);
   await reprise("scores", "oregon", "--all", "--output", "scores.csv");
   assert.ok(box.read("scores.csv").includes(played.id));
+  await reprise("export", "last", "--output", "game.html");
+  assert.match(box.read("game.html"), /AsciinemaPlayer/);
 
   box.write(
     "my bot.ts",
@@ -92,12 +95,14 @@ Deno.test("npm installs a working reprise from a git URL", async () => {
 Deno.test("deno installs a working reprise from a clone, and leaves its lock file alone", async () => {
   using box = new Sandbox();
   const project = copyProject(box), prefix = box.path("my tools");
+  // From an empty cache, the installer fetches only the packages that it sees imported.
+  const DENO_DIR = box.env.DENO_DIR = box.path("cache");
   await succeed(
     box,
     ...["deno", "install", "--global", "--root", prefix, "-A", "--name", "reprise"],
     ...["--config", `${project}/deno.json`, `${project}/cli/main.ts`],
   );
-  await use(prefix);
+  await use(prefix, { DENO_DIR });
   assert.equal(
     Deno.readTextFileSync(`${project}/deno.lock`),
     Deno.readTextFileSync(`${ROOT}/deno.lock`),
