@@ -17,8 +17,10 @@ function mix(x: number): number {
 
 /** One label's numbers: Chris Doty-Humphrey's sfc32. Stored sessions depend on every bit of it. */
 class Stream {
-  // Not a typed array: making one costs more than a whole FURY move.
-  readonly #state = [0, 0, 0, 0];
+  #a = 0;
+  #b = 0;
+  #c = 0;
+  #counter = 1;
 
   constructor(seed: number, readonly label: string) {
     if (typeof label !== "string" || !/^[^\p{Cc}\p{Cs}]{1,100}$/u.test(label)) {
@@ -27,22 +29,19 @@ class Stream {
     let hash = 0x811c9dc5 | 0;
     for (let i = 0; i < label.length; i++) hash = mix(hash ^ label.charCodeAt(i));
     // For one label, distinct seeds give distinct states, as each line can be undone.
-    const state = this.#state;
-    state[0] = mix(seed % WORD ^ hash);
-    state[1] = mix(Math.floor(seed / WORD) ^ state[0]);
-    state[2] = mix(state[1] + hash | 0);
-    state[3] = 1;
+    this.#a = mix(seed % WORD ^ hash);
+    this.#b = mix(Math.floor(seed / WORD) ^ this.#a);
+    this.#c = mix(this.#b + hash | 0);
     for (let i = 0; i < 12; i++) this.next();
   }
 
   next(): number {
-    const state = this.#state;
-    const b = state[1], c = state[2];
-    const result = state[0] + b + state[3] | 0;
-    state[3] = state[3] + 1 | 0;
-    state[0] = b ^ b >>> 9;
-    state[1] = c + (c << 3) | 0;
-    state[2] = (c << 21 | c >>> 11) + result | 0;
+    const b = this.#b, c = this.#c;
+    const result = this.#a + b + this.#counter | 0;
+    this.#counter = this.#counter + 1 | 0;
+    this.#a = b ^ b >>> 9;
+    this.#b = c + (c << 3) | 0;
+    this.#c = (c << 21 | c >>> 11) + result | 0;
     return result >>> 0;
   }
 }

@@ -79,8 +79,7 @@ export class Session<View = unknown> {
       city: header.city,
       parent: header.parent,
       parentStep: header.parentStep,
-      // The set-up is step 0, so its draws come one step after this.
-      steps: -1,
+      steps: 0,
       ending: null,
       score: null,
       stopped: null,
@@ -91,8 +90,7 @@ export class Session<View = unknown> {
     this.#rng = new SeededRng(header.seed);
     const rng: Rng = { int: (label, min, max) => this.#draw(label, min, max) };
     this.#run = this.#guard(() => game.start(options, { rng, epochMs: header.epochMs }));
-    this.#guard(() => this.#settle(0));
-    this.log.steps = 0;
+    this.#guard(() => this.#settle());
   }
 
   get ask(): Ask {
@@ -110,8 +108,8 @@ export class Session<View = unknown> {
 
   #draw(label: string, min: number, max: number): number {
     const value = this.#rng.int(label, min, max);
-    if (!this.logging) return value;
-    const { draws } = this.log, step = this.log.steps + 1;
+    if (this.logging === false) return value;
+    const { draws, steps: step } = this.log;
     const before = draws.length > 0 ? draws[draws.length - 1] : undefined;
     const ord = before !== undefined && before[0] === step ? before[1] + 1 : 0;
     draws.push([step, ord, label, min, max, value]);
@@ -120,30 +118,28 @@ export class Session<View = unknown> {
 
   /** Plays a canonical input (see `readAnswer`), which the player took `ms` to give. */
   step(input: string, ms: number | null = null): void {
-    const { log } = this;
     const run = this.#run;
-    const step = log.steps + 1;
-    const logged = this.logging && input !== this.#idle;
+    const step = ++this.log.steps;
+    if (this.logging === true && input !== this.#idle) this.log.inputs.push([step, input, ms]);
     try {
       run.step(input);
-      const ask = run.outcome === undefined ? run.ask : undefined;
-      if (ask !== this.#ask || step >= this.#due) this.#settle(step);
+      if (step >= this.#due || run.outcome !== undefined || run.ask !== this.#ask) this.#settle();
     } catch (cause) {
       throw this.#failed(cause);
     }
-    if (logged) log.inputs.push([step, input, ms]);
-    log.steps = step;
   }
 
+  /** Takes the step that threw out of the log. */
   #failed(cause: unknown): GameError {
-    const { draws, steps } = this.log;
-    draws.length = indexAfter(draws, steps);
-    return new GameError(this.game, steps + 1, cause);
+    const { log } = this;
+    const step = log.steps--;
+    for (const rows of [log.inputs, log.draws]) rows.length = indexAfter(rows, log.steps);
+    return new GameError(this.game, step, cause);
   }
 
   /** Logs a checkpoint at each prompt, each hundredth step and the ending. */
-  #settle(step: number): void {
-    const run = this.#run;
+  #settle(): void {
+    const run = this.#run, step = this.log.steps;
     if (step > MAX_STEPS) throw new InputError(`a session has at most ${MAX_STEPS} steps`);
     const { outcome } = run;
     const ask = this.#ask = outcome ? null : run.ask;
@@ -177,7 +173,7 @@ export class Session<View = unknown> {
     try {
       return call();
     } catch (cause) {
-      throw new GameError(this.game, Math.max(0, this.log.steps), cause);
+      throw new GameError(this.game, this.log.steps, cause);
     }
   }
 }

@@ -42,9 +42,11 @@ export class Flight implements Run<FlappyView>, Values {
   readonly #rollRange: Setting;
   readonly #cooldownTile: Setting;
   /** The length of every tick, or 0 if an expression decides it. */
-  readonly #fixedTick: number;
-  /** `us(pull × speed_h)` for each pull, or nothing if an expression decides it. */
-  readonly #fixedPace: number[] | undefined;
+  readonly #fixedTick: number = 0;
+  /** `us(pull × speed_h)` for each pull, or empty if an expression decides it. */
+  readonly #fixedPace: number[] = [];
+  /** Whether the speeds are fixed and give a tick at most one lift and one fall, in either order. */
+  readonly #gentle: boolean;
   #ask: Tick;
 
   // Nothing counts down. Each thing has the time or the tick that it is due at, so that most ticks
@@ -55,8 +57,6 @@ export class Flight implements Run<FlappyView>, Values {
   #held = false;
   #fallAt = 0;
   #liftAt = 0;
-  /** The time of the next lift or fall. */
-  #moveAt = 0;
   /** The first tick past the cooldown. */
   #drawAt = 1;
   /** The ends of a list of the rolls in the field. */
@@ -76,11 +76,12 @@ export class Flight implements Run<FlappyView>, Values {
     this.#rollRange = setting("roll_range", options.roll_range);
     this.#cooldownTile = setting("cooldown_tile", options.cooldown_tile);
     this.#fixedTick = typeof speed_v === "number" ? us(speed_v) : 0;
-    this.#fixedPace = typeof speed_h === "number"
-      ? [0, us(speed_h), us(2 * speed_h), us(3 * speed_h), us(4 * speed_h)]
-      : undefined;
+    if (typeof speed_h === "number") {
+      this.#fixedPace = [0, us(speed_h), us(2 * speed_h), us(3 * speed_h), us(4 * speed_h)];
+    }
+    this.#gentle = this.#fixedTick !== 0 && this.#fixedPace[4] > this.#fixedTick;
     this.#ask = tick(us(this.#speedV(this)));
-    this.#moveAt = this.#fallAt = this.#pace(1);
+    this.#fallAt = this.#pace(1);
   }
 
   get ask(): Ask {
@@ -94,18 +95,30 @@ export class Flight implements Run<FlappyView>, Values {
   }
 
   step(input: string): void {
-    const end = this.clock + (this.#fixedTick || us(this.#speedV(this)));
+    const end = this.clock + (this.#fixedTick !== 0 ? this.#fixedTick : us(this.#speedV(this)));
     if (input === "flap") {
       if (this.#lifts === 0) this.#flap(this.clock);
       else this.#held = true;
     }
-    while (this.#moveAt <= end) this.#move();
+    // Comparing with true and false saves V8 a test for every other falsy value.
+    if (this.#held === true || this.#gentle === false) this.#moveInOrder(end);
+    if (this.#lifts !== 0 && this.#liftAt <= end) this.#lift();
+    if (this.#fallAt <= end) this.#fall();
     this.clock = end;
     if (++this.#ticks >= this.#fieldAt || this.high <= 0) this.#scroll();
   }
 
+  /** Every lift and fall that is due by `end`, the earliest first. */
+  #moveInOrder(end: number): void {
+    while (this.#lifts !== 0 && this.#liftAt <= end) {
+      if (this.#fallAt < this.#liftAt) this.#fall();
+      else this.#lift();
+    }
+    while (this.#fallAt <= end) this.#fall();
+  }
+
   #pace(pull: number): number {
-    return this.#fixedPace ? this.#fixedPace[pull] : us(pull * this.#speedH(this));
+    return pull < this.#fixedPace.length ? this.#fixedPace[pull] : us(pull * this.#speedH(this));
   }
 
   #flap(when: number): void {
@@ -113,24 +126,21 @@ export class Flight implements Run<FlappyView>, Values {
     this.high++;
     this.#lifts = 2;
     this.#liftAt = when + this.#pace(4);
-    this.#moveAt = Math.min(this.#liftAt, this.#fallAt);
   }
 
-  /** The next lift or fall. */
-  #move(): void {
-    if (this.#lifts > 0 && this.#liftAt <= this.#fallAt) {
-      this.high++;
-      if (--this.#lifts > 0) this.#liftAt += this.#pace(4);
-      else if (this.#held) {
-        this.#held = false;
-        this.#flap(this.#liftAt);
-      }
-    } else {
-      this.high--;
-      this.#pull = Math.min(this.#pull + 1, 4);
-      this.#fallAt += this.#pace(this.#pull);
+  #lift(): void {
+    this.high++;
+    if (--this.#lifts > 0) this.#liftAt += this.#pace(4);
+    else if (this.#held === true) {
+      this.#held = false;
+      this.#flap(this.#liftAt);
     }
-    this.#moveAt = this.#lifts > 0 ? Math.min(this.#liftAt, this.#fallAt) : this.#fallAt;
+  }
+
+  #fall(): void {
+    this.high--;
+    this.#pull = Math.min(this.#pull + 1, 4);
+    this.#fallAt += this.#pace(this.#pull);
   }
 
   /** Appends a column, drops one, and judges the bird. */
