@@ -145,7 +145,8 @@ export class Session<View = unknown> {
     const ask = this.#ask = outcome ? null : run.ask;
     const ticking = ask?.kind === "tick";
     this.#idle = ticking ? ask.idle : NO_IDLE;
-    this.#due = ticking ? Math.min(step - step % 100 + 100, MAX_STEPS + 1) : step + 1;
+    const hundredth = this.logging ? step - step % 100 + 100 : Infinity;
+    this.#due = ticking ? Math.min(hundredth, MAX_STEPS + 1) : step + 1;
     if (ticking && (step % 100 !== 0 || step === 0)) return;
     if (outcome && !(typeof outcome.ending === "string" && Number.isFinite(outcome.score))) {
       throw new TypeError(`an outcome needs an ending and a finite score, not ${quote(outcome)}`);

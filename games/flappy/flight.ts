@@ -26,7 +26,12 @@ function tick(micros: number): Tick {
   return { id: "tick", prompt, kind: "tick", micros, keys: KEYS, idle: "wait" };
 }
 
-/** One game of flappy, by "One tick" in docs/flappy.md. `step` is the hot loop. */
+/**
+ * One game of flappy, by "One tick" in docs/flappy.md. `step` is the hot loop, and is a fifth
+ * faster when V8 inlines it into its caller. That takes a small `step`, hence `#pace` as a table,
+ * and a `#scroll` that is just too large to be inlined into it. `=== true` and `=== false` spare
+ * tests for other falsy values. Run the benchmark after an edit.
+ */
 export class Flight implements Run<FlappyView>, Values {
   outcome: Outcome | undefined = undefined;
   score = 0;
@@ -41,11 +46,9 @@ export class Flight implements Run<FlappyView>, Values {
   readonly #speedH: Setting;
   readonly #rollRange: Setting;
   readonly #cooldownTile: Setting;
-  /** The length of every tick, or 0 if an expression decides it. */
-  readonly #fixedTick: number = 0;
-  /** `us(pull × speed_h)` for each pull, or empty if an expression decides it. */
-  readonly #fixedPace: number[] = [];
-  /** Whether the speeds are fixed and give a tick at most one lift and one fall, in either order. */
+  /** A tick's length, and then `us(pull × speed_h)` for the pulls 1 to 4, as they are now. */
+  readonly #pace: Readonly<Record<number, number>>;
+  /** Whether the speeds are fixed, and a tick holds at most one lift and one fall. */
   readonly #gentle: boolean;
   #ask: Tick;
 
@@ -75,17 +78,21 @@ export class Flight implements Run<FlappyView>, Values {
     this.#speedH = setting("speed_h", speed_h);
     this.#rollRange = setting("roll_range", options.roll_range);
     this.#cooldownTile = setting("cooldown_tile", options.cooldown_tile);
-    this.#fixedTick = typeof speed_v === "number" ? us(speed_v) : 0;
-    if (typeof speed_h === "number") {
-      this.#fixedPace = [0, us(speed_h), us(2 * speed_h), us(3 * speed_h), us(4 * speed_h)];
+    if (typeof speed_v === "number" && typeof speed_h === "number") {
+      this.#pace = [us(speed_v), us(speed_h), us(2 * speed_h), us(3 * speed_h), us(4 * speed_h)];
+      this.#gentle = this.#pace[4] > this.#pace[0];
+    } else {
+      this.#pace = new Proxy({}, {
+        get: (_, pull) => us(pull === "0" ? this.#speedV(this) : Number(pull) * this.#speedH(this)),
+      });
+      this.#gentle = false;
     }
-    this.#gentle = this.#fixedTick !== 0 && this.#fixedPace[4] > this.#fixedTick;
-    this.#ask = tick(us(this.#speedV(this)));
-    this.#fallAt = this.#pace(1);
+    this.#ask = tick(this.#pace[0]);
+    this.#fallAt = this.#pace[1];
   }
 
   get ask(): Ask {
-    return this.#fixedTick !== 0 ? this.#ask : this.#varyingAsk();
+    return this.#gentle === true ? this.#ask : this.#varyingAsk();
   }
 
   #varyingAsk(): Ask {
@@ -95,12 +102,12 @@ export class Flight implements Run<FlappyView>, Values {
   }
 
   step(input: string): void {
-    const end = this.clock + (this.#fixedTick !== 0 ? this.#fixedTick : us(this.#speedV(this)));
+    const end = this.clock + this.#pace[0];
     if (input === "flap") {
       if (this.#lifts === 0) this.#flap(this.clock);
       else this.#held = true;
     }
-    // Comparing with true and false saves V8 a test for every other falsy value.
+    // In a gentle game, the order of a lift and a fall matters only to a held flap.
     if (this.#held === true || this.#gentle === false) this.#moveInOrder(end);
     if (this.#lifts !== 0 && this.#liftAt <= end) this.#lift();
     if (this.#fallAt <= end) this.#fall();
@@ -117,20 +124,16 @@ export class Flight implements Run<FlappyView>, Values {
     while (this.#fallAt <= end) this.#fall();
   }
 
-  #pace(pull: number): number {
-    return pull < this.#fixedPace.length ? this.#fixedPace[pull] : us(pull * this.#speedH(this));
-  }
-
   #flap(when: number): void {
     this.#pull = 0;
     this.high++;
     this.#lifts = 2;
-    this.#liftAt = when + this.#pace(4);
+    this.#liftAt = when + this.#pace[4];
   }
 
   #lift(): void {
     this.high++;
-    if (--this.#lifts > 0) this.#liftAt += this.#pace(4);
+    if (--this.#lifts > 0) this.#liftAt += this.#pace[4];
     else if (this.#held === true) {
       this.#held = false;
       this.#flap(this.#liftAt);
@@ -140,16 +143,24 @@ export class Flight implements Run<FlappyView>, Values {
   #fall(): void {
     this.high--;
     this.#pull = Math.min(this.#pull + 1, 4);
-    this.#fallAt += this.#pace(this.#pull);
+    this.#fallAt += this.#pace[this.#pull];
   }
 
   /** Appends a column, drops one, and judges the bird. */
   #scroll(): void {
+    const { width, height, roll_range, cooldown_tile } = this.#options;
     const now = this.#ticks;
     if (now >= this.#drawAt) {
-      const height = this.#options.height;
       const gap = this.#rng.int("roll", 0, 3 * height - 1) - 2 * height + 1;
-      if (gap > 0) this.#addRoll(gap);
+      if (gap > 0) {
+        const roll = { arrival: now + width - 1, gap, next: undefined };
+        if (this.#nearest === undefined) this.#nearest = roll;
+        else this.#newest!.next = roll;
+        this.#newest = roll;
+        this.gapSum += gap;
+        const wait = typeof cooldown_tile === "number" ? cooldown_tile : this.#cooldownTile(this);
+        this.#drawAt = now + 1 + wait;
+      }
     }
     let roll = this.#nearest;
     if (roll !== undefined && roll.arrival < now) {
@@ -159,18 +170,11 @@ export class Flight implements Run<FlappyView>, Values {
     this.#fieldAt = roll === undefined ? this.#drawAt : Math.min(this.#drawAt, roll.arrival);
 
     const gap = roll !== undefined && roll.arrival === now ? roll.gap : 0;
-    if (this.high <= 0 || (gap !== 0 && Math.abs(this.high - gap) >= this.#rollRange(this))) {
-      this.outcome = { ending: "crashed", score: this.score };
+    const range = typeof roll_range === "number" ? roll_range : undefined;
+    const miss = Math.abs(this.high - gap);
+    if (this.high <= 0 || (gap !== 0 && miss >= (range ?? this.#rollRange(this)))) {
+      this.outcome = Object.freeze({ ending: "crashed", score: this.score });
     } else if (gap !== 0) this.score++;
-  }
-
-  #addRoll(gap: number): void {
-    const roll = { arrival: this.#ticks + this.#options.width - 1, gap, next: undefined };
-    if (this.#nearest === undefined) this.#nearest = roll;
-    else this.#newest!.next = roll;
-    this.#newest = roll;
-    this.gapSum += gap;
-    this.#drawAt = this.#ticks + 1 + this.#cooldownTile(this);
   }
 
   /** A setting's value for display. Only `step` may stop the game over an invalid one. */
