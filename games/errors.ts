@@ -1,4 +1,4 @@
-import { closest, distance } from "fastest-levenshtein";
+import defer * as levenshtein from "fastest-levenshtein";
 
 /** Something that the user gave is wrong. The message is all that they need to see. */
 export class InputError extends Error {}
@@ -34,6 +34,7 @@ export function quote(value: unknown): string {
 export function didYouMean(word: string, known: readonly string[]): string {
   if (known.length === 0 || word.length < 3 || word.length > 100) return "";
   const lower = word.toLowerCase();
+  const { closest, distance } = levenshtein;
   const near = closest(lower, known);
   return distance(lower, near) <= Math.max(2, word.length / 3) ? ` Did you mean "${near}"?` : "";
 }

@@ -1,4 +1,4 @@
-import { closest } from "fastest-levenshtein";
+import defer * as levenshtein from "fastest-levenshtein";
 import { at, didYouMean, InputError, quote } from "../../games/errors.ts";
 import { constant } from "../../games/flappy/expression.ts";
 import { DEFAULTS, type FlappyOptions, readOptions, SKINS } from "../../games/flappy/options.ts";
@@ -55,7 +55,8 @@ export function parseSettings(
       const key = name.toLowerCase();
       if (KEYS.includes(key)) latest.set(key, { place, value });
       else {
-        const hint = didYouMean(key, KEYS) || ` The nearest is "${closest(key, KEYS)}".`;
+        const hint = didYouMean(key, KEYS) ||
+          ` The nearest is "${levenshtein.closest(key, KEYS)}".`;
         warnings.push(`${place}: unknown key ${quote(name)} is ignored.${hint}`);
       }
     }

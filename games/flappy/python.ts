@@ -1,4 +1,4 @@
-import { parser } from "@lezer/python";
+import defer * as python from "@lezer/python";
 import { InputError, quote } from "../errors.ts";
 
 /** A piece of Python syntax. `kind` is the name that Lezer's grammar gives it. */
@@ -8,7 +8,7 @@ export interface Syntax {
   readonly parts: readonly Syntax[];
 }
 
-type LezerNode = ReturnType<typeof parser.parse>["topNode"];
+type LezerNode = ReturnType<typeof python.parser.parse>["topNode"];
 
 const MAX_NESTING = 50;
 
@@ -18,9 +18,6 @@ export const STRING =
 
 /** Lezer takes the point of `5.` or `5.e3` for an attribute's dot, so it gets a zero. */
 const BARE_POINT = new RegExp(`${STRING.source}|(?<![\\w.])(\\d[\\d_]*\\.)(?![\\d_])`, "g");
-
-// Recovery from errors is of no use here, and is slow on junk.
-const strict = parser.configure({ strict: true });
 
 /** Parses one statement. The caller bounds its length, and with it the depth of the tree. */
 export function parseStatement(source: string): Syntax {
@@ -38,6 +35,8 @@ export function parseStatement(source: string): Syntax {
     return { kind: node.name, text: text.slice(node.from, node.to), parts };
   }
 
+  // Recovery from errors is of no use here, and is slow on junk.
+  const strict = python.parser.configure({ strict: true });
   let script: LezerNode;
   try {
     script = strict.parse(text).topNode;

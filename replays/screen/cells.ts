@@ -1,4 +1,4 @@
-import stringWidth from "string-width";
+import defer * as stringWidth from "string-width";
 import { inert, safeLine, SGR } from "./text.ts";
 
 /** A line as terminal cells. A wide character is followed by an empty cell. */
@@ -13,7 +13,7 @@ const NARROW = /^[ -~\xa1-\xac\xae-\u024f\u2010-\u2027\u2190-\u2193\u2500-\u259f
 
 export function widthOf(line: string): number {
   const text = safeLine(line, false);
-  return NARROW.test(text) ? text.length : stringWidth(text);
+  return NARROW.test(text) ? text.length : stringWidth.default(text);
 }
 
 /** For each code that turns something off, what it turns off. */
@@ -60,7 +60,7 @@ export function toCells(line: string, columns: number, colour: boolean): Cells {
     const narrow = NARROW.test(part);
     for (const piece of narrow ? part : (graphemes ??= new Intl.Segmenter()).segment(inert(part))) {
       const char = typeof piece === "string" ? piece : piece.segment;
-      const width = narrow ? 1 : stringWidth(char);
+      const width = narrow ? 1 : stringWidth.default(char);
       if (chars.length + width > columns) return { chars, styles };
       for (let cell = 0; cell < width; cell++) {
         chars.push(cell ? "" : char);
