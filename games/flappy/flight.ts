@@ -29,10 +29,11 @@ function tick(micros: number): Tick {
 /**
  * One game of flappy, by "One tick" in docs/flappy.md. `step` is the hot loop, and is a fifth
  * faster when V8 inlines it into its caller. That takes a small `step`, hence `#pace` as a table,
- * and a `#scroll` that is just too large to be inlined into it. `=== true` and `=== false` spare
+ * and a `#scroll` that is too large to be inlined into it. `=== true` and `=== false` spare
  * tests for other falsy values. Run the benchmark after an edit.
  */
 export class Flight implements Run<FlappyView>, Values {
+  ask: Tick;
   outcome: Outcome | undefined = undefined;
   score = 0;
   high = 0;
@@ -48,9 +49,11 @@ export class Flight implements Run<FlappyView>, Values {
   readonly #cooldownTile: Setting;
   /** A tick's length, and then `us(pull × speed_h)` for the pulls 1 to 4, as they are now. */
   readonly #pace: Readonly<Record<number, number>>;
-  /** Whether the speeds are fixed, and a tick holds at most one lift and one fall. */
-  readonly #gentle: boolean;
-  #ask: Tick;
+  /**
+   * Whether the order of a tick's moves cannot matter: the speeds are fixed and give it at most one
+   * lift and one fall, and no flap has been held.
+   */
+  #gentle: boolean;
 
   // Nothing counts down. Each thing has the time or the tick that it is due at, so that most ticks
   // only compare.
@@ -87,28 +90,20 @@ export class Flight implements Run<FlappyView>, Values {
       });
       this.#gentle = false;
     }
-    this.#ask = tick(this.#pace[0]);
+    this.ask = tick(this.#pace[0]);
     this.#fallAt = this.#pace[1];
-  }
-
-  get ask(): Ask {
-    return this.#gentle === true ? this.#ask : this.#varyingAsk();
-  }
-
-  #varyingAsk(): Ask {
-    const speed = this.#shown(this.#speedV);
-    if (speed !== null && us(speed) !== this.#ask.micros) this.#ask = tick(us(speed));
-    return this.#ask;
   }
 
   step(input: string): void {
     const end = this.clock + this.#pace[0];
     if (input === "flap") {
       if (this.#lifts === 0) this.#flap(this.clock);
-      else this.#held = true;
+      else {
+        this.#held = true;
+        this.#gentle = false;
+      }
     }
-    // In a gentle game, the order of a lift and a fall matters only to a held flap.
-    if (this.#held === true || this.#gentle === false) this.#moveInOrder(end);
+    if (this.#gentle === false) this.#moveInOrder(end);
     if (this.#lifts !== 0 && this.#liftAt <= end) this.#lift();
     if (this.#fallAt <= end) this.#fall();
     this.clock = end;
@@ -146,9 +141,9 @@ export class Flight implements Run<FlappyView>, Values {
     this.#fallAt += this.#pace[this.#pull];
   }
 
-  /** Appends a column, drops one, and judges the bird. */
+  /** Appends a column, drops one, judges the bird, and sets the next ask. */
   #scroll(): void {
-    const { width, height, roll_range, cooldown_tile } = this.#options;
+    const { width, height, speed_v } = this.#options;
     const now = this.#ticks;
     if (now >= this.#drawAt) {
       const gap = this.#rng.int("roll", 0, 3 * height - 1) - 2 * height + 1;
@@ -158,8 +153,7 @@ export class Flight implements Run<FlappyView>, Values {
         else this.#newest!.next = roll;
         this.#newest = roll;
         this.gapSum += gap;
-        const wait = typeof cooldown_tile === "number" ? cooldown_tile : this.#cooldownTile(this);
-        this.#drawAt = now + 1 + wait;
+        this.#drawAt = now + 1 + this.#cooldownTile(this);
       }
     }
     let roll = this.#nearest;
@@ -170,11 +164,15 @@ export class Flight implements Run<FlappyView>, Values {
     this.#fieldAt = roll === undefined ? this.#drawAt : Math.min(this.#drawAt, roll.arrival);
 
     const gap = roll !== undefined && roll.arrival === now ? roll.gap : 0;
-    const range = typeof roll_range === "number" ? roll_range : undefined;
-    const miss = Math.abs(this.high - gap);
-    if (this.high <= 0 || (gap !== 0 && miss >= (range ?? this.#rollRange(this)))) {
-      this.outcome = Object.freeze({ ending: "crashed", score: this.score });
+    if (this.high <= 0 || (gap !== 0 && Math.abs(this.high - gap) >= this.#rollRange(this))) {
+      this.outcome = { ending: "crashed", score: this.score };
     } else if (gap !== 0) this.score++;
+
+    if (typeof speed_v === "number") return;
+    // Any tick may change the next one's length, so each comes through here.
+    this.#fieldAt = 0;
+    const speed = this.#shown(this.#speedV);
+    if (speed !== null && us(speed) !== this.ask.micros) this.ask = tick(us(speed));
   }
 
   /** A setting's value for display. Only `step` may stop the game over an invalid one. */

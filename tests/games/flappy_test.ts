@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { stripVTControlCharacters } from "node:util";
 import { InputError } from "../../games/errors.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { DEFAULTS, type FlappyOptions } from "../../games/flappy/options.ts";
 import { render } from "../../games/flappy/view.ts";
 import type { Rng } from "../../games/rng.ts";
+import { SeededRng } from "../../games/rng.ts";
 import { dealt, vectors } from "../vectors.ts";
 
 const NO_ROLLS: Rng = { int: () => 0 };
@@ -173,4 +175,22 @@ Deno.test("the ghost is a dim bird, hidden behind the player and outside the fie
   assert.deepEqual(frame.slice(1).map(stripVTControlCharacters), ["o  ", "O  ", "   ", "---"]);
   assert.ok(frame[1].startsWith("\x1b[2m"));
   for (const ghost of [0, 2, 4]) assert.deepEqual(render(view, ghost), render(view));
+});
+
+Deno.test("a speed given as an expression plays the game that the number does", () => {
+  const speeds = fc.tuple(fc.integer({ min: 5, max: 60 }), fc.integer({ min: 1, max: 12 }));
+  const inputs = fc.array(fc.constantFrom("flap", "wait", "wait", "wait"), { minLength: 60 });
+  const same = fc.property(speeds, inputs, ([v, h], inputs) => {
+    const [fixed, live] = [[v, h], [`${v} + 0 * score`, `${h} + 0 * high`]].map(
+      ([speed_v, speed_h]) =>
+        flappy.start(flappy.options({ speed_v, speed_h }), { rng: new SeededRng(1), epochMs: 0 }),
+    );
+    for (const input of inputs) {
+      if (fixed.outcome) break;
+      fixed.step(input);
+      live.step(input);
+      assert.deepEqual([live.view(), live.ask], [fixed.view(), fixed.ask]);
+    }
+  });
+  fc.assert(same, { seed: 1, numRuns: 200 });
 });
