@@ -46,15 +46,16 @@ export function statOf(path: string): Stats | undefined {
   return statSync(path, { throwIfNoEntry: false });
 }
 
-/** Reading creates nothing: a missing file reads as an empty database. */
+/** Reading creates nothing: a missing or blank file reads as an empty database. */
 export function connect(path: string, mode: Mode): DatabaseSync {
+  if (path === ":memory:") return empty();
   const file = statOf(path);
   if (file?.isDirectory()) throw new StorageError("it is a folder");
   // SQLite would take a file of one byte for an empty one.
   if (file && (!file.isFile() || file.size === 1)) throw new StorageError(FOREIGN);
-  if (file?.size) refuseForeign(path);
-  else if (mode === "read") return empty();
-  else Deno.mkdirSync(dirname(path), { recursive: true });
+  const version = file?.size ? peekVersion(path) : 0;
+  if (version === 0 && mode === "read") return empty();
+  if (!file) Deno.mkdirSync(dirname(path), { recursive: true });
   try {
     // The system lets root write to any file, but a file is made read-only for a reason.
     if (file && !(file.mode & 0o222)) throw new StorageError(READ_ONLY);
@@ -86,7 +87,7 @@ function prepared(sqlite: DatabaseSync, prepare: (sqlite: DatabaseSync) => void)
 }
 
 function openWritable(location: string, prepare: (sqlite: DatabaseSync) => void): DatabaseSync {
-  // Deleting a session deletes its rows itself, which spares each insert a look-up.
+  // A trigger deletes a session's rows, so each insert can be spared a look-up.
   return prepared(new DatabaseSync(location, { enableForeignKeyConstraints: false }), prepare);
 }
 
@@ -118,10 +119,10 @@ function versionOf(sqlite: DatabaseSync): number {
 }
 
 /** Looks first, since a writable connection would fold another program's WAL into its file. */
-function refuseForeign(path: string): void {
+function peekVersion(path: string): number | undefined {
   try {
     using sqlite = openReadOnly(path);
-    versionOf(sqlite);
+    return versionOf(sqlite);
   } catch (error) {
     // Without a lock, a file that is being written can look damaged. A real connection will tell.
     if (error instanceof StorageError) throw error;

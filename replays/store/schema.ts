@@ -35,7 +35,7 @@ CREATE INDEX sessions_fresh ON sessions (game, seed) WHERE fresh_seed = 1;
 CREATE INDEX sessions_branches ON sessions (parent) WHERE parent IS NOT NULL;
 
 CREATE TABLE inputs (
-  session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+  session INTEGER NOT NULL REFERENCES sessions,
   step    INTEGER NOT NULL,
   input   TEXT NOT NULL,
   ms      INTEGER,
@@ -43,7 +43,7 @@ CREATE TABLE inputs (
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE draws (
-  session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+  session INTEGER NOT NULL REFERENCES sessions,
   step    INTEGER NOT NULL,
   ord     INTEGER NOT NULL,
   label   TEXT NOT NULL,
@@ -54,11 +54,18 @@ CREATE TABLE draws (
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE checkpoints (
-  session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+  session INTEGER NOT NULL REFERENCES sessions,
   step    INTEGER NOT NULL,
   state   TEXT NOT NULL CHECK (json_valid(state)),
   PRIMARY KEY (session, step)
 ) STRICT, WITHOUT ROWID;
+
+-- Unlike a cascade, this works in plain sqlite3, where foreign keys are off.
+CREATE TRIGGER delete_rows AFTER DELETE ON sessions BEGIN
+  DELETE FROM inputs WHERE session = old.key;
+  DELETE FROM draws WHERE session = old.key;
+  DELETE FROM checkpoints WHERE session = old.key;
+END;
 
 CREATE TABLE players (
   key      TEXT PRIMARY KEY,

@@ -183,12 +183,10 @@ export function findSession(db: Database, name: string): Log & Listed {
 /** Branches hold their own copy of the steps that they share, so they outlive their parent. */
 export function deleteSession(db: Database, id: string): void {
   db.transaction("write", () => {
-    const gone = db.get<{ key: number; game: string; seed: number }>(
-      "DELETE FROM sessions WHERE id = ? RETURNING key, game, seed",
+    const gone = db.get<{ game: string; seed: number }>(
+      "DELETE FROM sessions WHERE id = ? RETURNING game, seed",
       id,
     );
-    if (!gone) return;
-    for (const name of TABLES) db.run(`DELETE FROM ${name} WHERE session = ?`, gone.key);
-    settleDuplicates(db, gone);
+    if (gone) settleDuplicates(db, gone);
   });
 }

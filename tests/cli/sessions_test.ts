@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { DatabaseSync } from "node:sqlite";
 import { Sandbox } from "../sandbox.ts";
 
 const FLIGHT = ["flappy", "--bot", "simple", "--seed", 7, "--headless"];
@@ -116,4 +117,24 @@ Deno.test("the database is --db, else REPRISE_DB, else in the data folder", asyn
   assert(existsSync(box.path("a folder/x.db")) && !existsSync(box.db));
   await box.ok(["flappy"], { env: { REPRISE_DB: "", XDG_DATA_HOME: box.path("data") } });
   assert(existsSync(box.path("data/reprise/reprise.db")));
+});
+
+Deno.test("sessions deleted in plain SQL leave no rows in the next one's way", async () => {
+  using box = new Sandbox();
+  await box.ok(FLIGHT);
+  {
+    using sqlite = new DatabaseSync(box.db, { enableForeignKeyConstraints: false });
+    sqlite.exec("DELETE FROM sessions");
+  }
+  await box.ok(TRIP);
+  assert.deepEqual(await box.json(["verify", "--all"]), { verified: 1, failed: [] });
+});
+
+Deno.test("reading a blank SQLite file leaves it as it is", async () => {
+  using box = new Sandbox();
+  box.sql("VACUUM", box.path("blank.db"));
+  const before = Deno.readFileSync(box.path("blank.db"));
+  await box.ok(["list", "--db", "blank.db"]);
+  await box.ok(["import", "blank.db"]);
+  assert.deepEqual(Deno.readFileSync(box.path("blank.db")), before);
 });
