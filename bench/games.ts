@@ -2,13 +2,20 @@ import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { GAMES } from "../games/catalog.ts";
 import { at, didYouMean, InputError, messageOf, quote } from "../games/errors.ts";
-import type { Game } from "../games/game.ts";
+import { type Game, requireGame } from "../games/game.ts";
+
+export const MODULE = /\.m?[jt]s$/i;
+
+/** The `--game` flags that a later command needs for the game that was loaded as `name`. */
+export function modulesOf(name: string): string[] {
+  return MODULE.test(name) ? [name] : [];
+}
 
 /** A built-in game by its id, or the game that a user's module exports. */
 export async function loadGame(name: string): Promise<Game> {
   const builtIn = GAMES.find(({ id }) => id === name.toLowerCase());
   if (builtIn) return builtIn;
-  if (!/\.m?[jt]s$/i.test(name)) {
+  if (!MODULE.test(name)) {
     const ids = GAMES.map(({ id }) => id);
     throw new InputError(
       `there is no game ${quote(name)}.` +
@@ -29,17 +36,9 @@ function gameIn(module: Record<string, unknown>): Game {
     throw new Error(`it must export one Game, or one as its default, and exports ${games.length}`);
   }
   const [game] = games;
-  if (typeof game.id !== "string" || !/^[a-z0-9_-]{1,40}$/.test(game.id)) {
-    throw new Error(`a game's id is 1 to 40 of a-z, 0-9, "-" and "_", not ${quote(game.id)}`);
-  }
+  requireGame(game);
   if (GAMES.some((builtIn) => builtIn.id === game.id && builtIn !== game)) {
     throw new Error(`the id "${game.id}" belongs to a built-in game; choose another`);
-  }
-  if (!Number.isSafeInteger(game.rules) || game.rules < 0) {
-    throw new Error(`a game's rules is a version number such as 1, not ${quote(game.rules)}`);
-  }
-  for (const method of ["options", "render"] as const) {
-    if (typeof game[method] !== "function") throw new Error(`the game has no ${method}()`);
   }
   return game;
 }

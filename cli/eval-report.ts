@@ -1,6 +1,7 @@
 import { DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../bench/defaults.ts";
 import { type Plan, type Result, STEP_CAP } from "../bench/eval/plan.ts";
 import type { Mean, Tally } from "../bench/eval/statistics.ts";
+import { modulesOf } from "../bench/games.ts";
 import { ink } from "../games/frame.ts";
 import type { Game } from "../games/game.ts";
 import { shortId } from "../replays/log.ts";
@@ -24,7 +25,7 @@ export function reportBatch(
   const bots = tallies.map((tally, i) => {
     const { name } = plan.bots[i];
     const [best, worst] = [tally.best!, tally.worst!].map((result) => (
-      { seed: result.seed, score: result.score, command: showing(flags, game, plan, name, result) }
+      { seed: result.seed, score: result.score, command: showing(flags, plan, name, result) }
     ));
     const { mean, interval, median } = tally;
     const endings = Object.fromEntries([...tally.endings].sort(([, a], [, b]) => b - a));
@@ -82,10 +83,13 @@ function range(interval: [number, number] | null): string {
 }
 
 /** The command that shows one game of the batch. */
-function showing(flags: Flags, game: Game, plan: Plan, bot: string, result: Result): string {
+function showing(flags: Flags, plan: Plan, bot: string, result: Result): string {
   if (result.session) {
-    const modules = plan.game.toLowerCase() === game.id ? [] : [plan.game];
-    return sessionCommand({ ...flags, game: modules }, "replay", shortId(result.session));
+    return sessionCommand(
+      { ...flags, game: modulesOf(plan.game) },
+      "replay",
+      shortId(result.session),
+    );
   }
   return commandLine(
     // Unlike a game's own command, `play` reads no settings file.

@@ -1,6 +1,7 @@
 // Finding the files to read, and writing results whole or not at all.
 
 import { existsSync, readdirSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { extname, join } from "node:path";
 import process from "node:process";
 import { at, InputError, StorageError } from "../games/errors.ts";
@@ -85,15 +86,12 @@ export async function replaceFile(path: string, text: Text): Promise<void> {
   const target = old?.isFile ? Deno.realPathSync(path) : path;
   const draft = direct ? path : `${target}.${crypto.randomUUID().slice(0, 8)}.tmp`;
   if (old?.isFile) await guard(() => Deno.openSync(target, { write: true }).close());
-  const file = await guard(() =>
-    Deno.open(draft, { write: true, createNew: !direct, mode: old?.mode ?? undefined })
-  );
+  const file = await guard(() => open(draft, direct ? "w" : "wx", old?.mode ?? undefined));
   try {
     {
-      using _closing = file;
+      await using _closing = file;
       for await (const block of blocks(text)) {
-        const bytes = new TextEncoder().encode(block);
-        for (let n = 0; n < bytes.length;) n += await guard(() => file.write(bytes.subarray(n)));
+        await guard(() => file.writeFile(block));
       }
       if (!direct) await guard(() => file.sync());
     }

@@ -6,7 +6,7 @@ import { loadGame } from "../bench/games.ts";
 import { GAMES } from "../games/catalog.ts";
 import { at, InputError, quote } from "../games/errors.ts";
 import type { Game } from "../games/game.ts";
-import { assign, readAssignment } from "../replays/formats/assignment.ts";
+import { assignAll, readAssignment } from "../replays/formats/assignment.ts";
 import { fileBytes } from "../replays/formats/text.ts";
 import type { Header, Log } from "../replays/log.ts";
 import { underRules } from "../replays/session.ts";
@@ -70,10 +70,12 @@ export async function verifiedGame(flags: Flags, name: string, log: Log): Promis
 
 /** `options` with each `--set` applied, resolved by the game. */
 export function withSettings(game: Game, flags: Flags, options: unknown = {}): unknown {
-  return (flags.set ?? []).reduce(
-    (options, text) => at("--set", () => assign(game, options, readAssignment(text))),
-    at(game.id, () => game.options(options)),
-  );
+  const place = "--set";
+  const settings = (flags.set ?? []).map((text) => ({
+    ...at(place, () => readAssignment(text, "flag")),
+    place,
+  }));
+  return assignAll(game, at(game.id, () => game.options(options)), settings);
 }
 
 /** A game's id, from its id or its module. An id that the database holds needs no module. */

@@ -54,6 +54,9 @@ const session = (name = "session"): Argument =>
   new Argument(`<${name}>`, "an id or its start, `last`, or a recording file");
 const anyGame = new Argument("<game>", "flappy, fury, oregon, or a game's module");
 
+export const EXPORT_HINT =
+  "export writes one session. For a leaderboard: reprise scores fury --output scores.csv";
+
 const FOOTER = `
 Start with: reprise flappy
 Each command has a --help. From a clone, reprise is \`deno run -A cli/main.ts\`.`;
@@ -178,9 +181,7 @@ export async function buildProgram(verb?: string): Promise<Command> {
     db,
     flag("--json", "with --output, print what was written as JSON"),
   ], () => import("./commands/export.ts"));
-  program.commands.at(-1)!.showHelpAfterError(
-    "export writes one session. For a leaderboard: reprise scores fury --output scores.csv",
-  );
+  program.commands.at(-1)!.showHelpAfterError(EXPORT_HINT);
   add("import", "Check and add sessions from elsewhere", [
     new Argument("<paths...>", "recordings, reprise databases, or folders of them"),
     game,
@@ -210,6 +211,7 @@ export async function buildProgram(verb?: string): Promise<Command> {
     db,
     json,
   ], () => import("./commands/eval.ts"));
+  program.commands.at(-1)!.showHelpAfterError("For example: reprise eval fury --bot random best");
   add("check", "Fuzz a game for crashes and nondeterminism", [
     anyGame,
     flag("--steps <n>", "answers to play in all", wholeNumber(1)).default(50_000),

@@ -35,7 +35,7 @@ export function table(headings: string[], rows: Cell[][], columns = Infinity): s
   });
 }
 
-function cut(text: string, width: number): string {
+export function cut(text: string, width: number): string {
   if (widthOf(text) <= width) return text;
   return `${[...toCells(text, width - 1, false).chars].join("")}…`;
 }

@@ -1,4 +1,5 @@
 import type { Ask } from "./ask.ts";
+import { quote } from "./errors.ts";
 import type { Frame } from "./frame.ts";
 import type { Rng } from "./rng.ts";
 
@@ -18,6 +19,19 @@ export interface Game<Options = unknown, View = unknown> {
   start(options: Options, world: World): Run<View>;
   /** Draws a view. It gets nothing else, so a secret cannot reach the screen. */
   render(view: View): Frame;
+}
+
+/** Throws unless a game's sessions can be stored and run again. */
+export function requireGame(game: Game): void {
+  if (typeof game.id !== "string" || !/^[a-z0-9_-]{1,40}$/.test(game.id)) {
+    throw new Error(`a game's id is 1 to 40 of a-z, 0-9, "-" and "_", not ${quote(game.id)}`);
+  }
+  if (!Number.isSafeInteger(game.rules) || game.rules < 0) {
+    throw new Error(`a game's rules is a version number such as 1, not ${quote(game.rules)}`);
+  }
+  for (const method of ["options", "render"] as const) {
+    if (typeof game[method] !== "function") throw new Error(`the game has no ${method}()`);
+  }
 }
 
 /** All that a game may know of the outside. */

@@ -2,12 +2,12 @@ import { at } from "../games/errors.ts";
 import type { Frame } from "../games/frame.ts";
 import type { Game } from "../games/game.ts";
 import { BadInput, Cursor } from "./cursor.ts";
-import { describeDraw, type Log, rowsOf } from "./log.ts";
+import { type DrawRow, type Log, rowsOf } from "./log.ts";
 
 /** One session at the step where two part. Its input is null at step 0 and past its end. */
 export interface Side {
   input: string | null;
-  draws: string[];
+  draws: DrawRow[];
   checkpoint: Record<string, number>;
   ending: string | null;
   score: number | null;
@@ -46,7 +46,7 @@ function advance(cursor: Cursor, step: number): Omit<Side, "frame"> {
   const { ending, score } = step >= log.steps ? log : session.log;
   return {
     input,
-    draws: rowsOf(log.draws, step).map(describeDraw),
+    draws: rowsOf(log.draws, step),
     checkpoint: { ...session.checkpoint(), ...rowsOf(log.checkpoints, step)[0]?.[1] },
     ending,
     score,
@@ -55,7 +55,7 @@ function advance(cursor: Cursor, step: number): Omit<Side, "frame"> {
 
 function same(a: Omit<Side, "frame">, b: Omit<Side, "frame">): boolean {
   return a.input === b.input && a.ending === b.ending && a.score === b.score &&
-    a.draws.join() === b.draws.join() &&
+    JSON.stringify(a.draws) === JSON.stringify(b.draws) &&
     Object.keys({ ...a.checkpoint, ...b.checkpoint })
       .every((name) => a.checkpoint[name] === b.checkpoint[name]);
 }

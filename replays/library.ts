@@ -2,7 +2,7 @@ import type { Ask, Refusal } from "../games/ask.ts";
 import { GAMES } from "../games/catalog.ts";
 import { at, InputError, quote } from "../games/errors.ts";
 import type { Frame } from "../games/frame.ts";
-import type { Game, Outcome } from "../games/game.ts";
+import { type Game, type Outcome, requireGame } from "../games/game.ts";
 import { LEAGUES } from "../games/leagues.ts";
 import { readSeed } from "../games/rng.ts";
 import { readTyped } from "./play.ts";
@@ -62,6 +62,7 @@ export function play<Options, View>(
   game: Game<Options, View>,
   setup: { seed?: number; options?: Partial<Options>; player?: string } = {},
 ): Session<View> {
+  requireGame(game);
   const engine = startSession(game, {
     origin: "library",
     player: at("player", () => readName(setup.player ?? "program")),

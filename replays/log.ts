@@ -5,6 +5,11 @@ export type Origin = typeof ORIGINS[number];
 /** 69 hours of flappy. It bounds the work that a recording can ask for. */
 export const MAX_STEPS = 5_000_000;
 
+/** Whether a name or an ending may stand in a session. */
+export function isOneLine(text: unknown): boolean {
+  return typeof text === "string" && /^[^\p{Cc}\p{Cs}]{1,1000}$/u.test(text);
+}
+
 /** What is known of a session before its first step. */
 export interface Header {
   id: string;
@@ -87,6 +92,11 @@ export function* eventsOf(
 
 export function describeDraw([, , label, min, max, value]: DrawRow): string {
   return `${label}=${value} (${min}..${max})`;
+}
+
+/** A draw in a command's JSON. */
+export function drawJson([step, , label, min, max, value]: DrawRow): Record<string, unknown> {
+  return { step, label, min, max, value };
 }
 
 export function shortId(id: string): string {

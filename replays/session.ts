@@ -3,7 +3,7 @@ import { at, InputError, messageOf, quote } from "../games/errors.ts";
 import type { Frame } from "../games/frame.ts";
 import type { Game, Outcome, Run } from "../games/game.ts";
 import { type Rng, SeededRng } from "../games/rng.ts";
-import { type Header, indexAfter, type Log, MAX_STEPS } from "./log.ts";
+import { type Header, indexAfter, isOneLine, type Log, MAX_STEPS } from "./log.ts";
 
 /** Stands for the idle input at a prompt. No input can hold it. */
 const NO_IDLE = "\0";
@@ -148,8 +148,9 @@ export class Session<View = unknown> {
     const hundredth = this.logging ? step - step % 100 + 100 : Infinity;
     this.#due = ticking ? Math.min(hundredth, MAX_STEPS + 1) : step + 1;
     if (ticking && (step % 100 !== 0 || step === 0)) return;
-    if (outcome && !(typeof outcome.ending === "string" && Number.isFinite(outcome.score))) {
-      throw new TypeError(`an outcome needs an ending and a finite score, not ${quote(outcome)}`);
+    if (outcome && !(isOneLine(outcome.ending) && Number.isFinite(outcome.score))) {
+      const needs = "an ending on one line and a finite score";
+      throw new TypeError(`an outcome needs ${needs}, not ${quote(outcome)}`);
     }
     if (this.logging) this.log.checkpoints.push([step, { ...run.checkpoint() }]);
     if (outcome) {

@@ -137,3 +137,14 @@ Deno.test("a file that is no database is refused and left alone", () => {
   assert.throws(() => openStore(box.path(box.write("notes.txt", notes))), /notes\.txt/);
   assert.equal(box.read("notes.txt"), notes);
 });
+
+Deno.test("a store can be kept in memory", () => {
+  using store = openStore(":memory:");
+  store.save(fall({ seed: 1 }));
+  assert.equal(store.scores(flappy, { all: true }).length, 1);
+  assert.throws(() => Deno.statSync(":memory:"));
+});
+
+Deno.test("a game that no command could load is refused", () => {
+  assert.throws(() => play({ ...words, id: "My Game" }), /a game's id is/);
+});

@@ -1,5 +1,6 @@
 // Runs in a process without permissions, where it serves the bot file that its argument names.
 
+import { writeFileSync } from "node:fs";
 import { messageOf } from "../../games/errors.ts";
 import { SeededRng } from "../../games/rng.ts";
 import { lines } from "../../replays/formats/text.ts";
@@ -15,7 +16,6 @@ globalThis.console = new Proxy(console, {
 for (const name of ["localStorage", "caches"]) Reflect.deleteProperty(globalThis, name);
 
 async function serve(module: { default?: unknown }): Promise<void> {
-  const encoder = new TextEncoder();
   let player: ReturnType<Bot> | undefined;
   for await (const line of lines("the runner", Deno.stdin.readable, Infinity, Infinity)) {
     const { first, botSeed, view, ask } = JSON.parse(line);
@@ -26,8 +26,7 @@ async function serve(module: { default?: unknown }): Promise<void> {
     } catch (error) {
       reply = JSON.stringify({ error: messageOf(error).slice(0, 300) });
     }
-    const bytes = encoder.encode(`${reply}\n`);
-    for (let sent = 0; sent < bytes.length;) sent += Deno.stdout.writeSync(bytes.subarray(sent));
+    writeFileSync(1, `${reply}\n`);
   }
   Deno.exit();
 }

@@ -3,6 +3,7 @@ import { basename, delimiter, join } from "node:path";
 import { didYouMean, InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import type { Bot } from "../bot.ts";
+import { MODULE } from "../games.ts";
 import { builtInBots } from "./catalog.ts";
 import { BotProcess } from "./process.ts";
 import { sandboxed } from "./sandbox.ts";
@@ -19,8 +20,6 @@ export interface BotSpec {
   command?: string[];
 }
 
-export const MODULE = /\.m?[jt]s$/i;
-
 /** `allow` holds the Deno permissions that a bot file gets, such as `read=model.json`. */
 export function readBotSpec(game: Game, name: string, allow: readonly string[] = []): BotSpec {
   const builtIn = [...builtInBots(game).keys()];
@@ -35,6 +34,12 @@ export function readBotSpec(game: Game, name: string, allow: readonly string[] =
       `${quote(name)} is neither a program nor one of ${game.id}'s built-in bots ` +
         `(${builtIn.join(", ")}).${didYouMean(word, builtIn)}`,
     );
+  }
+  if (
+    /\.py$/i.test(name) && isFile(name) &&
+    !(Deno.statSync(name).mode! & 0o111 && name.includes("/"))
+  ) {
+    throw new InputError(`name the program that runs it, as in --bot ${quote(`python3 ${name}`)}`);
   }
   const shell = Deno.build.os === "windows" ? ["cmd", "/c"] : ["sh", "-c"];
   const player = storable(wordsOf(name).map((word) => basename(word)).join(" "));

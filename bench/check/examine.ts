@@ -51,6 +51,7 @@ export function examine(game: Game, header: Header, typist: Typist): Examination
 
   function* run(typist: Typist, looking: boolean, first = false): Generator<Trace> {
     const session = new Session(game, header);
+    if (first) requirePlain(session.log.options, "exception", 0, "the options are");
     const untrapped = (trace: Trace): Trace => {
       if (call) throw new Fault("nondeterminism", session.log.steps, `the game calls ${call}`);
       return trace;
@@ -137,16 +138,17 @@ function observe(session: Session): Trace {
   };
 }
 
+function requirePlain(value: unknown, kind: Fault["kind"], step: number, what: string): string {
+  try {
+    return plainJson(value);
+  } catch (error) {
+    throw new Fault(kind, step, `${what} not plain JSON: ${messageOf(error)}`);
+  }
+}
+
 function look(session: Session): Trace {
   const step = session.log.steps;
-  const json = (): string => {
-    const view = session.view();
-    try {
-      return plainJson(view);
-    } catch (error) {
-      throw new Fault("invalid_view", step, `the view is not plain JSON: ${messageOf(error)}`);
-    }
-  };
+  const json = (): string => requirePlain(session.view(), "invalid_view", step, "the view is");
   const view = json(), frame = session.frame();
   if (!Array.isArray(frame) || frame.some((line) => typeof line !== "string")) {
     throw new Fault("invalid_view", step, `a frame is an array of strings, not ${quote(frame)}`);

@@ -1,16 +1,19 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { type BotSpec, isFile, MODULE, wordsOf } from "../bots/spec.ts";
+import { type BotSpec, isFile, wordsOf } from "../bots/spec.ts";
 import { digest } from "../digest.ts";
+import { MODULE } from "../games.ts";
 
 /**
  * The same for the same bot in any folder on any machine. It changes with the files that the bot
  * is seen to be made of, so that an edited bot is not credited with the old one's games.
  */
 export async function botIdentity({ name, player, allow, command }: BotSpec): Promise<string> {
+  // A built-in bot whose play changes needs a new identity here, for the same reason.
   if (!command) return name;
-  const words = allow ? [name] : wordsOf(name);
+  const readable = allow?.flatMap((grant) => /^read=(.+)/.exec(grant)?.[1].split(",") ?? []);
+  const words = readable ? [name, ...readable] : wordsOf(name);
   const parts: string[] = [];
   for (const word of words) parts.push(isFile(word) ? await contents(word) : word);
   return digest(player, parts, allow?.toSorted());

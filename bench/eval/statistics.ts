@@ -33,7 +33,7 @@ export class Mean {
 }
 
 /** The scores from `from` up to, but without, `to`; or else the one score `from`. */
-export interface Bin {
+interface Bin {
   from: number;
   to?: number;
   count: number;

@@ -2,7 +2,7 @@ import { at, InputError, quote } from "../../games/errors.ts";
 import { ink, wrap } from "../../games/frame.ts";
 import { diff, type Side } from "../../replays/diff.ts";
 import { toJson } from "../../replays/formats/text.ts";
-import type { Log } from "../../replays/log.ts";
+import { describeDraw, drawJson, type Log } from "../../replays/log.ts";
 import { inert, safeLine } from "../../replays/screen/text.ts";
 import { describeMismatch, verify } from "../../replays/verify.ts";
 import type { Flags } from "../flags.ts";
@@ -34,7 +34,8 @@ export async function run(flags: Flags, ...names: string[]): Promise<void> {
   if (flags.json) {
     const [a, b] = logs.map(({ id, steps }, i) => {
       const side = parting?.sides[i];
-      return { id, steps, ...side, frame: side?.frame.map((line) => safeLine(line, false)) };
+      const frame = side?.frame.map((line) => safeLine(line, false));
+      return { id, steps, ...side, draws: side?.draws.map(drawJson), frame };
     });
     return printJson({ step: parting?.step ?? null, setup: setup.map(([name]) => name), a, b });
   }
@@ -63,7 +64,7 @@ function setupOf({ rules, seed, options }: Log): Fields {
 function fieldsOf({ input, draws, checkpoint, ending, score }: Side, step: number): Fields {
   return [
     ["input", input ?? (step === 0 ? "(set-up)" : "(the session has ended)")],
-    ["draws", draws.join(", ") || "none"],
+    ["draws", draws.map(describeDraw).join(", ") || "none"],
     ...Object.entries(checkpoint).map(([name, value]): Fields[0] => [name, String(value)]),
     ["outcome", ending === null ? "none" : `${ending}, score ${score}`],
   ];

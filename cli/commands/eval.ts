@@ -1,3 +1,4 @@
+import { extname } from "node:path";
 import { readBotSpec } from "../../bench/bots/spec.ts";
 import { digest } from "../../bench/digest.ts";
 import { playBatch } from "../../bench/eval/batch.ts";
@@ -19,6 +20,9 @@ import { Progress } from "../terminal/progress.ts";
 
 export async function run(flags: Flags, name: string): Promise<void> {
   if (flags.output === "-") throw new InputError("--output needs a file, as the report goes here");
+  if (extname(flags.output ?? "").toLowerCase() === ".json") {
+    throw new InputError("--output writes CSV; --json prints the report as JSON");
+  }
   const game = await loadGame(name);
   const [first, last] = flags.seeds;
   const plan: Plan = {

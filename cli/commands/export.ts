@@ -1,3 +1,4 @@
+import { InputError } from "../../games/errors.ts";
 import { writeCast } from "../../replays/formats/cast.ts";
 import { writeHtml } from "../../replays/formats/html.ts";
 import { writeRecording } from "../../replays/formats/recording.ts";
@@ -7,6 +8,7 @@ import { formatOf, writeResult } from "../files.ts";
 import type { Flags } from "../flags.ts";
 import { loadLog, verifiedGame } from "../open.ts";
 import { note, printJson } from "../output.ts";
+import { EXPORT_HINT } from "../program.ts";
 
 const EXTENSIONS = {
   ".jsonl": "recording",
@@ -19,6 +21,9 @@ const EXTENSIONS = {
 const WRITERS = { script: writeScript, cast: writeCast, html: writeHtml };
 
 export async function run(flags: Flags, name: string): Promise<void> {
+  if (/^(scores|leaderboard)$/i.test(name) || /\.csv$/i.test(flags.output ?? "")) {
+    throw new InputError(EXPORT_HINT);
+  }
   // A recording is the rows as they are, so it needs no game, and can carry a session that fails.
   const log = await loadLog(flags, name);
   const format = formatOf(flags, EXTENSIONS, "recording");

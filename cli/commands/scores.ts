@@ -5,7 +5,7 @@ import { toJson } from "../../replays/formats/text.ts";
 import { shortId } from "../../replays/log.ts";
 import { inert, safeLine } from "../../replays/screen/text.ts";
 import type { Database } from "../../replays/store/database.ts";
-import { fold } from "../../replays/store/players.ts";
+import { isCalled } from "../../replays/store/players.ts";
 import { changedOptions, UNRANKED } from "../../replays/store/ranking.ts";
 import { type HighScore, highScores, leftOut, standings } from "../../replays/store/scores.ts";
 import { commandLine } from "../command-line.ts";
@@ -47,11 +47,6 @@ export async function run(flags: Flags, name: string): Promise<void> {
   if (found.length > limit && !flags.limit) note(`These are the top ${limit}; --limit shows more.`);
   if (rows.length === 0) note(howToGetOn(game, name, flags));
   if (!flags.all) noteLeftOut(db, game);
-}
-
-/** Whether `text` is the row's `NAME` or its `NAME, CITY`. */
-function isCalled({ name, city }: Pick<HighScore, "name" | "city">, text: string): boolean {
-  return [name, `${name}, ${city}`].map(fold).includes(fold(text));
 }
 
 function sessionColumns(game: string, { all }: Flags, format: string): string[] {

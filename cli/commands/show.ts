@@ -2,7 +2,7 @@ import { InputError } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { Cursor } from "../../replays/cursor.ts";
 import { toJson } from "../../replays/formats/text.ts";
-import { describeDraw, eventsOf, type Log, type Summary } from "../../replays/log.ts";
+import { describeDraw, drawJson, eventsOf, type Log, type Summary } from "../../replays/log.ts";
 import { inert } from "../../replays/screen/text.ts";
 import { UNRANKED } from "../../replays/store/ranking.ts";
 import { type Listed, selectSessions } from "../../replays/store/sessions.ts";
@@ -26,7 +26,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
     ...log,
     branches: branches.map(({ id }) => id),
     inputs: log.inputs.map(([step, input, ms]) => ({ step, input, ms })),
-    draws: log.draws.map(([step, , label, min, max, value]) => ({ step, label, min, max, value })),
+    draws: log.draws.map(drawJson),
     checkpoints: log.checkpoints.map(([step, state]) => ({ step, state })),
   });
 }

@@ -7,6 +7,7 @@ import { SKINS } from "../../games/flappy/options.ts";
 import { type FlappyView, render } from "../../games/flappy/view.ts";
 import { Cursor } from "../../replays/cursor.ts";
 import { fileBytes, fileTrouble, lines } from "../../replays/formats/text.ts";
+import { safeLine } from "../../replays/screen/text.ts";
 import type { Flags } from "../flags.ts";
 import { loadLog, verifiedGame } from "../open.ts";
 import { counted, note } from "../output.ts";
@@ -48,6 +49,10 @@ async function readSettings(config?: string): Promise<Settings> {
   const { options, warnings } = parseSettings(text, path);
   if (warnings.length > MAX_WARNINGS) {
     warnings.splice(MAX_WARNINGS, Infinity, `... ${counted(warnings.length, "warning")} in all.`);
+  }
+  const { roll_skin, blank_skin } = flappy.options(options);
+  if (Deno.noColor && safeLine(roll_skin, false) === safeLine(blank_skin, false)) {
+    warnings.push(`${path}: under NO_COLOR, roll_skin looks like blank_skin, so no roll shows.`);
   }
   return { options, warnings };
 }

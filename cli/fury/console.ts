@@ -11,7 +11,7 @@ import { hasColour, write, writeLines } from "../output.ts";
 import { playLive } from "../terminal/live.ts";
 import { askLine, type Page } from "../terminal/prompt.ts";
 import { leaves, Screen } from "../terminal/screen.ts";
-import { LOGO } from "./pages.ts";
+import { INTRO, LOGO } from "./pages.ts";
 
 /** The player has left: by Ctrl-C, Ctrl-D, a signal or the end of the input. */
 export class Left extends Error {}
@@ -85,6 +85,11 @@ export function pipeConsole(quiet: boolean): Console {
       const next = await unlessAborted(input.next(), interrupted);
       const line = next?.done === false ? next.value : undefined;
       if (line?.trim() === "" && !page.optional) continue;
+      if (page.frame === INTRO && /^\s*@/.test(line ?? "")) {
+        throw new InputError(
+          "standard input is a script, not answers to the menus; add --script -",
+        );
+      }
       writeLines(stream, [page.secret ? "" : inert(line?.trim() ?? ""), ""]);
       return line;
     }

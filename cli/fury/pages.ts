@@ -2,9 +2,8 @@
 
 import { type Frame, ink } from "../../games/frame.ts";
 import { LEVELS } from "../../games/fury/levels.ts";
-import { toCells, widthOf } from "../../replays/screen/cells.ts";
 import type { Standing } from "../../replays/store/scores.ts";
-import { table } from "../table.ts";
+import { cut, table } from "../table.ts";
 
 export const LOGO: Frame = [
   "",
@@ -77,11 +76,6 @@ const TOP = 10;
 /** Two of these leave room for the score in 80 columns. Only wide characters can fill one. */
 const NAME_COLUMNS = 26;
 
-function clip(text: string): string {
-  if (widthOf(text) <= NAME_COLUMNS) return text;
-  return `${[...toCells(text, NAME_COLUMNS - 1, false).chars].join("")}…`;
-}
-
 /** The top ten, and `own` if it is lower. */
 export function leaderboard(standings: Standing[], own?: Standing): Frame {
   const rows = [...standings.slice(0, TOP), ...own && own.rank > TOP ? [own] : []];
@@ -90,7 +84,9 @@ export function leaderboard(standings: Standing[], own?: Standing): Frame {
   }
   const [head, ...lines] = table(
     [">Rank", "Name", "City", ">Score"],
-    rows.map(({ rank, name, city, score }) => [rank, clip(name), clip(city), score]),
+    rows.map((
+      { rank, name, city, score },
+    ) => [rank, cut(name, NAME_COLUMNS), cut(city, NAME_COLUMNS), score]),
   );
   const marked = lines.flatMap((line, i) => [
     ...i === TOP ? [" ..."] : [],

@@ -15,7 +15,7 @@ import { recording } from "./record.ts";
 import { reportResult, reportStored } from "./report.ts";
 import { type Driver, STDIN } from "./setup.ts";
 
-export interface Extras {
+interface Extras {
   /** Draws the game, where there is more to show than its own frame. */
   frame?: () => Frame;
   /** A sentence to follow the score. */

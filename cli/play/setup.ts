@@ -85,12 +85,13 @@ export function newSession(
   base: Partial<Header> = {},
 ): Session {
   const { game, options } = underScript(latest, base.options ?? {}, script);
+  // These give the same game anywhere, as in `eval`, so they cannot be told the real time.
+  const repeatable = script?.seed !== undefined || (flags.bot && flags.seed !== undefined);
   return startSession(game, {
     ...who,
     ...base,
     options: withSettings(game, flags, options),
     seed: flags.seed ?? script?.seed ?? base.seed,
-    // A script with a seed gives the same game anywhere, so it cannot be told the real time.
-    epochMs: script?.epochMs ?? base.epochMs ?? (script?.seed === undefined ? undefined : 0),
+    epochMs: script?.epochMs ?? base.epochMs ?? (repeatable ? 0 : undefined),
   });
 }

@@ -8,7 +8,7 @@ import { askLine, type Page, showPage } from "./prompt.ts";
 import { hold, leaves, type Screen } from "./screen.ts";
 import { Ticker } from "./ticker.ts";
 
-export interface LiveOptions {
+interface LiveOptions {
   maxSteps: number;
   /** A script or a bot to watch, instead of the keyboard. */
   source?: Source;

@@ -5,7 +5,7 @@ import { Painter } from "../../replays/screen/painter.ts";
 import { catchInterrupts, interrupt, interrupted } from "../interrupt.ts";
 import { hasColour, write } from "../output.ts";
 
-export interface ScreenEvent {
+interface ScreenEvent {
   /**
    * A key (`enter`, `space`, `up`, `a`, `ctrl-c`, ...), or `resize`, or `resume` after the process
    * was stopped, or `quit` once it has been interrupted, or `wake` from {@link Screen.wake}.

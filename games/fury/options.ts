@@ -15,7 +15,7 @@ const OFF = ["false", "no", "off"];
 
 function oneOf(key: string, given: unknown, words: string[], expected: string): string {
   const word = typeof given === "string" || typeof given === "boolean"
-    ? String(given).toLowerCase()
+    ? String(given).trim().toLowerCase()
     : "";
   if (words.includes(word)) return word;
   throw new InputError(

@@ -6,16 +6,16 @@ export interface Assignment {
   value: string;
 }
 
-/** Splits the `key=value` of `--set` and `@set`. */
-export function readAssignment(text: string): Assignment {
+/** Splits `key=value`. A shell's quotes keep spaces on purpose, and a script's stray ones go. */
+export function readAssignment(text: string, from: "flag" | "script"): Assignment {
   const sign = text.indexOf("=");
-  const key = text.slice(0, Math.max(sign, 0)).trim();
+  const key = text.slice(0, Math.max(sign, 0)).trim(), value = text.slice(sign + 1);
   if (!key) throw new InputError(`expected key=value, not ${quote(text)}`);
-  return { key, value: text.slice(sign + 1).trim() };
+  return { key, value: from === "flag" && text[sign - 1] !== " " ? value : value.trim() };
 }
 
 /** `options` with one more set, checked by the game. */
-export function assign(game: Game, options: unknown, assignment: Assignment): unknown {
+function assign(game: Game, options: unknown, assignment: Assignment): unknown {
   return game.options({ ...Object(options), ...optionOf(game, assignment) });
 }
 
@@ -48,7 +48,8 @@ function optionOf(game: Game, { key, value }: Assignment): Record<string, unknow
 }
 
 /** A number, JSON, or else text, which may be in single quotes. */
-function readValue(text: string): unknown {
+function readValue(given: string): unknown {
+  const text = given.trim();
   if (/^[+-]?(\d+(\.\d*)?|\.\d+)$/.test(text)) return Number(text);
   try {
     return JSON.parse(/^(true|false)$/i.test(text) ? text.toLowerCase() : text);
@@ -56,6 +57,6 @@ function readValue(text: string): unknown {
     if (/^".*"$/.test(text)) {
       throw new InputError("text in double quotes must be one JSON string; ESC is \\u001b");
     }
-    return /^'.*'$/.test(text) ? text.slice(1, -1) : text;
+    return /^'.*'$/.test(text) ? text.slice(1, -1) : given;
   }
 }

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { at, InputError, quote } from "../../games/errors.ts";
-import { eventsOf, type Log, MAX_STEPS, ORIGINS } from "../log.ts";
+import { eventsOf, isOneLine, type Log, MAX_STEPS, ORIGINS } from "../log.ts";
 import { type Bytes, lineBatches, megabytes, toJson } from "./text.ts";
 
 const FORMAT = "reprise-recording";
@@ -22,7 +22,7 @@ const step = v.pipe(count, v.maxValue(MAX_STEPS, `a session has at most ${MAX_ST
 const time = v.pipe(count, v.maxValue(221_876_928_000_000, "it is too far in the future"));
 const text = v.pipe(
   v.string(),
-  v.regex(/^[^\p{Cc}\p{Cs}]{1,1000}$/u, "it must be 1 to 1000 characters, none of them a control"),
+  v.check<string, string>(isOneLine, "it must be 1 to 1000 characters, none of them a control"),
 );
 const id = v.pipe(v.string(), v.regex(/^[0-9a-z-]{8,64}$/, "it is not a session id"));
 

@@ -21,7 +21,7 @@ export interface Answer {
   times: number;
 }
 
-export interface Expectation {
+interface Expectation {
   line: number;
   field: "score" | "ending" | "steps";
   value: string | number;
@@ -143,8 +143,9 @@ export class Script {
     if (this.#begun) {
       throw new InputError(`@${name} must come before the first answer, on line ${this.#begun}`);
     }
-    if (name === "set") this.assignments.push({ place: this.#place, ...readAssignment(rest) });
-    else if (name === "game") this.game = rest.toLowerCase();
+    if (name === "set") {
+      this.assignments.push({ place: this.#place, ...readAssignment(rest, "script") });
+    } else if (name === "game") this.game = rest.toLowerCase();
     else if (name === "seed") this.seed = readSeed(rest);
     else if (name === "rules" && /^\d{1,9}$/.test(rest)) this.rules = Number(rest);
     else if (name === "start" && /^\d{1,14}$/.test(rest)) this.epochMs = Number(rest);

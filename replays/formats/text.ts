@@ -14,11 +14,9 @@ export function megabytes(count: number): number {
 
 /** Why a file could not be read or written, without the system call's details. */
 export function fileTrouble(error: unknown): string {
-  if (error instanceof Deno.errors.NotFound) return "no such file or folder";
-  return messageOf(error).replace(/ \(os error.*/s, "").replace(
-    /^\w(?=[a-z])/,
-    (c) => c.toLowerCase(),
-  );
+  if (Object(error).code === "ENOENT") return "no such file or folder";
+  return messageOf(error).replace(/^E[A-Z]+: ([^,]*).*| \(os error.*/s, "$1")
+    .replace(/^\w(?=[a-z])/, (c) => c.toLowerCase());
 }
 
 function decode(decoder: TextDecoder, bytes?: Uint8Array): string {

@@ -11,7 +11,7 @@ export interface Account extends Player {
   password: string | null;
 }
 
-export const MAX_NAME_LENGTH = 24;
+const MAX_NAME_LENGTH = 24;
 
 /** Tidies a name or a city. Length counts what a reader sees as one character. */
 export function readName(typed: string, most = MAX_NAME_LENGTH): string {
@@ -51,12 +51,18 @@ export function findAccount(db: Database, player: Player): Account | undefined {
   return db.get("SELECT name, city, password FROM players WHERE key = ?", playerKey(player));
 }
 
-/** The accounts that `text` names, as `NAME` or as `NAME, CITY`. */
+/** Whether `text` names a player, as `NAME` or as `NAME, CITY`. */
+export function isCalled(
+  { name, city }: { name: string; city: string | null },
+  text: string,
+): boolean {
+  const tidy = (text: string): string => fold(text.replaceAll(",", ", "));
+  return tidy(name) === tidy(text) || (city !== null && tidy(`${name}, ${city}`) === tidy(text));
+}
+
 export function accountsNamed(db: Database, text: string): Account[] {
-  const same = (a: string, b: string): boolean =>
-    fold(a.replaceAll(",", ", ")) === fold(b.replaceAll(",", ", "));
   return db.all<Account>("SELECT name, city, password FROM players")
-    .filter(({ name, city }) => same(name, text) || same(`${name}, ${city}`, text));
+    .filter((account) => isCalled(account, text));
 }
 
 /** Adds a player met in a session or an import. The earliest spelling wins, in any order. */

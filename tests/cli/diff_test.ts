@@ -54,5 +54,6 @@ Deno.test("diff names a different set-up, and refuses different games", async ()
   const { step, setup, a, b } = await box.json(["diff", sample("fury"), other]);
   assert.deepEqual([step, setup, a.input], [0, ["seed", "level"], null]);
   assert.notDeepEqual(a.draws, b.draws);
+  assert.deepEqual(a.draws[0], { step: 0, label: "direction", min: 0, max: 1, value: 1 });
   await box.fails(2, /different games: "fury" and "oregon"/, ["diff", other, sample("oregon")]);
 });

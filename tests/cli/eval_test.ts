@@ -212,3 +212,15 @@ terminalTest("a terminal shows a progress bar, and the report leaves none of it"
   assert.match(await terminal.ends(), /^fury, seeds 1\.\.50, [^░]*$/);
   assert.match(terminal.output, /░{30} 0\/50 seeds[^]*█{30} 50\/50 seeds/);
 });
+
+Deno.test("a bot is another bot once a file that it may read has changed", async () => {
+  using box = new Sandbox();
+  box.write("bot.js", `export default () => () => Deno.readTextFileSync("model.txt");`);
+  const args = ["eval", "flappy", "--bot", "bot.js", "--seeds", 1, "--allow", "read=model.txt"];
+  for (const model of ["wait", "flap", "wait"]) {
+    box.write("model.txt", model);
+    await box.ok([...args, "--record"]);
+  }
+  assert.equal(box.sql("SELECT id FROM sessions").length, 2);
+  await box.fails(2, /--output writes CSV/, [...args, "--output", "games.json"]);
+});

@@ -236,3 +236,14 @@ Deno.test("with --json, the menus keep standard output for the results", async (
   const { ending, steps } = await box.json(["fury"], { stdin: typed("y", "1", "n", "1", WASTED) });
   assert.deepEqual([ending, steps], ["out_of_turns", 15]);
 });
+
+Deno.test("a script piped into the menus is refused, so its @expect cannot pass unread", async () => {
+  using box = new Sandbox();
+  await box.fails(2, /add --script -/, ["fury"], { stdin: "# mine\n@expect score 999\nA1\n" });
+});
+
+Deno.test("scores takes a player's name as the login does", async () => {
+  using box = new Sandbox();
+  await box.ok(["fury"], { stdin: "y\n3\nAnn\nParis\nn\n" });
+  assert.equal((await box.json(["scores", "fury", "--player", "ann,paris"])).length, 1);
+});

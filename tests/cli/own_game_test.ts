@@ -98,3 +98,46 @@ Deno.test("a game that throws ends a batch with the seed, and is not the bot's f
   const args = ["eval", "words.ts", "--bot", "random", "--jobs", 3];
   await box.fails(2, /^reprise: seed 14: words stopped at step 1: .*\(words\.ts:\d+/, args);
 });
+
+/** A game of one step, whose score is `score`. */
+function oneStep(box, { defaults = "{}", ending = "done", score = "0" }) {
+  return box.write(
+    "one.js",
+    `export default {
+      id: "one", rules: 1, render: () => [""],
+      options(given) {
+        const options = { ...${defaults}, ...given };
+        if (options.min > options.max) throw new Error("min is above max");
+        return options;
+      },
+      start: (options, { epochMs }) => ({
+        ask: { id: "go", prompt: "Go?", kind: "choice", choices: ["go"] },
+        step() { this.outcome = { ending: ${JSON.stringify(ending)}, score: ${score} }; },
+        view: () => ({}), checkpoint: () => ({}),
+      }),
+    };`,
+  );
+}
+
+Deno.test("options whose ranges hang on each other are set together", async () => {
+  using box = new Sandbox();
+  const game = oneStep(box, { defaults: "{ min: 1, max: 6 }", score: "options.min" });
+  const args = ["play", game, "--bot", "random", "--set", "min=10"];
+  assert.equal((await box.json([...args, "--set", "max=20"])).score, 10);
+  await box.fails(2, /--set: min is above max/, args);
+});
+
+Deno.test("a bot on a chosen seed is told the same time as in eval", async () => {
+  using box = new Sandbox();
+  const game = oneStep(box, { score: "epochMs + 5" });
+  const { bots: [{ mean }] } = await box.json(["eval", game, "--bot", "random", "--seeds", 1]);
+  const { score } = await box.json(["play", game, "--bot", "random", "--seed", 1]);
+  assert.deepEqual([mean, score], [5, 5]);
+});
+
+Deno.test("check finds options and endings that a recording cannot hold", async () => {
+  using box = new Sandbox();
+  const infinite = oneStep(box, { defaults: "{ cap: Infinity }" });
+  await box.fails(1, /options are not plain JSON: its "cap"/, ["check", infinite]);
+  await box.fails(1, /an ending on one line/, ["check", oneStep(box, { ending: "Won!\n" })]);
+});

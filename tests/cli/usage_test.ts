@@ -14,6 +14,10 @@ Deno.test("a mistyped command, flag, key or game suggests the right one", async 
     box.fails(2, /Did you mean .*--seed/, ["flappy", "--sed", 1]),
     box.fails(2, /Did you mean "?width/, ["flappy", "--set", "widht=40"]),
     box.fails(2, /Did you mean "?fury/, ["bench", "furi"]),
+    box.fails(2, /reprise scores fury/, ["export", "last", "-o", "scores.csv"]),
+    box.fails(2, /reprise scores fury/, ["export", "scores"]),
+    box.fails(2, /reprise eval fury --bot/, ["eval", "--bot", "best", "fury"]),
+    box.fails(2, /python3 bot\.py/, ["eval", "fury", "--bot", box.write("bot.py", "")]),
   ]);
 });
 
@@ -25,4 +29,20 @@ Deno.test("docs/commands.md names every command and flag", async () => {
       assert.match(page, new RegExp(`${long}\\b`));
     }
   }
+});
+
+Deno.test("--set keeps the spaces of a skin, and drops those around a spaced-out =", async () => {
+  using box = new Sandbox();
+  const settings = ["blank_skin= ", "v_border= |", "p_skin = @", "width= 40 "];
+  await box.ok(["flappy", ...settings.flatMap((setting) => ["--set", setting])]);
+  const { blank_skin, v_border, p_skin, width } = (await box.json(["show", "last"])).options;
+  assert.deepEqual([blank_skin, v_border, p_skin, width], [" ", " |", "@", 40]);
+  await box.ok(["fury", "--set", "level= Hard "]);
+});
+
+Deno.test("rolls that only their colour shows are warned of under NO_COLOR", async () => {
+  using box = new Sandbox();
+  const args = ["flappy", "--config", box.write("green.py", String.raw`roll_skin = "\033[42m "`)];
+  assert.match((await box.ok(args, { env: { NO_COLOR: "1" } })).stderr, /no roll shows/);
+  assert.doesNotMatch((await box.ok(args)).stderr, /no roll shows/);
 });

@@ -3,17 +3,17 @@ import { REPRISE, Sandbox } from "../sandbox.ts";
 import { KEYS, Terminal, terminalTest } from "../terminal.ts";
 
 /** The permissions that docs/install.md gives. */
-const NARROW = ["--allow-read=games", "--allow-write=games", "--ignore-env"];
-const DB = ["--db", "games/reprise.db"];
+const NARROW = ["--allow-read=saves", "--allow-write=saves", "--ignore-env"];
+const DB = ["--db", "saves/reprise.db"];
 
 function reprise(permissions: string[]) {
   return REPRISE.flatMap((word) => word === "-A" ? ["--no-prompt", ...permissions] : word);
 }
 
 terminalTest("one folder is all that it takes to play and record each game", async (box) => {
-  box.write("games/flappy.py", "speed_v = 1\n");
+  box.write("saves/flappy.py", "speed_v = 1\n");
   const program = reprise(NARROW);
-  for (const game of ["flappy --config games/flappy.py", "fury --level easy", "oregon"]) {
+  for (const game of ["flappy --config saves/flappy.py", "fury --level easy", "oregon"]) {
     await using terminal = new Terminal(box, [...game.split(" "), ...DB], { program });
     await terminal.see("Ctrl-C");
     await terminal.type(KEYS.ctrlC + KEYS.ctrlC);
@@ -25,11 +25,11 @@ terminalTest("one folder is all that it takes to play and record each game", asy
 
 Deno.test("each of those permissions is needed, and a missing one is named", async () => {
   using box = new Sandbox();
-  box.write("games/flappy.py", "speed_v = 1\n");
+  box.write("saves/flappy.py", "speed_v = 1\n");
   for (const missing of NARROW) {
     const program = reprise(NARROW.filter((flag) => flag !== missing));
     const { code, stderr } = await box.exec(
-      [...program, "flappy", "--config", "games/flappy.py", ...DB],
+      [...program, "flappy", "--config", "saves/flappy.py", ...DB],
     );
     const kind = /read|write|env/.exec(missing)![0];
     assert.match(stderr, new RegExp(`^reprise: (?!unexpected).*--allow-${kind}.*\\n$`));
