@@ -55,7 +55,13 @@ async function killAndRepeat(args: string[]) {
     for (let delay = length * moment, killed = false; !killed; delay /= 2) {
       using box = new Sandbox();
       const child = await start(box);
-      const timer = setTimeout(() => child.kill("SIGKILL"), delay);
+      const timer = setTimeout(() => {
+        try {
+          child.kill("SIGKILL");
+        } catch {
+          // It ended in this very moment.
+        }
+      }, delay);
       await child.status.then(() => clearTimeout(timer));
       killed = (await child.output()).signal === "SIGKILL";
       if (!killed) continue;
