@@ -11,12 +11,19 @@ export class BadInput extends InputError {
   }
 }
 
+/** The rows are in `log` already, so only verifying and branching need them made again. */
+function unlogged(game: Game, log: Log): Session {
+  const session = new Session(game, log);
+  session.logging = false;
+  return session;
+}
+
 /** A position in a logged session. It goes back by starting again, which needs no snapshots. */
 export class Cursor {
   session: Session;
   #row = 0;
 
-  constructor(readonly game: Game, readonly log: Log, session = new Session(game, log)) {
+  constructor(readonly game: Game, readonly log: Log, session = unlogged(game, log)) {
     this.session = session;
   }
 
@@ -56,7 +63,7 @@ export class Cursor {
   /** Moves to `step`, or to the nearer end of the session. */
   seek(step: number): this {
     if (step < this.step) {
-      this.session = new Session(this.game, this.log);
+      this.session = unlogged(this.game, this.log);
       this.#row = 0;
     }
     while (this.step < step && !this.atEnd) this.forward();

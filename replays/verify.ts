@@ -2,7 +2,7 @@ import { InputError, messageOf, quote, VerificationError } from "../games/errors
 import type { Game } from "../games/game.ts";
 import { BadInput, Cursor } from "./cursor.ts";
 import { type CheckpointRow, describeDraw, type DrawRow, type Log, type Row } from "./log.ts";
-import { GameError } from "./session.ts";
+import { GameError, Session } from "./session.ts";
 
 /** The first place where a session differs from what its seed, options and inputs give. */
 export interface Mismatch {
@@ -32,7 +32,7 @@ const STRIDE = 1000;
 export function verify(game: Game, log: Log): Mismatch | undefined {
   let cursor: Cursor;
   try {
-    cursor = new Cursor(game, log);
+    cursor = new Cursor(game, log, new Session(game, log));
   } catch (error) {
     return failure(error);
   }
