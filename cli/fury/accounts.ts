@@ -39,9 +39,13 @@ export async function knowsPassword(io: Console, account: Account): Promise<bool
   return passwordMatches(await io.ask(page), account.password);
 }
 
-export function standingOf(db: Database, player: Player): Standing {
+export function board(db: Database): Standing[] {
+  return standings(db, fury.id, LEAGUE);
+}
+
+export function standingOf(board: Standing[], player: Player): Standing {
   const key = playerKey(player);
-  return standings(db, fury.id, LEAGUE).find((standing) => playerKey(standing) === key)!;
+  return board.find((standing) => playerKey(standing) === key)!;
 }
 
 /** What a finished battle did for its player's place on the leaderboard. */
@@ -52,6 +56,6 @@ export function verdict(db: Database, { log }: Session, flags: Flags): string {
     return "It does not count for a guest. Register, and your battles will.";
   }
   if (unranked) return `It does not count: ${UNRANKED[unranked]}.`;
-  const { score, rank } = standingOf(db, { name: log.player, city: log.city! });
+  const { score, rank } = standingOf(board(db), { name: log.player, city: log.city! });
   return `Your total is now ${score}, which is rank ${rank}.`;
 }

@@ -14,7 +14,6 @@ import {
   readName,
   register,
 } from "../../replays/store/players.ts";
-import { standings } from "../../replays/store/scores.ts";
 import { commandLine, sessionCommand } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
 import { openDatabase } from "../open.ts";
@@ -23,7 +22,7 @@ import { recording } from "../play/record.ts";
 import { resultJson } from "../play/report.ts";
 import { playerName } from "../play/setup.ts";
 import { hasTerminal } from "../terminal/screen.ts";
-import { knowsPassword, LEAGUE, namedAccount, standingOf, verdict } from "./accounts.ts";
+import { board, knowsPassword, LEAGUE, namedAccount, standingOf, verdict } from "./accounts.ts";
 import { type Console, Left, pipeConsole, terminalConsole } from "./console.ts";
 import {
   form,
@@ -203,13 +202,13 @@ class Menus {
   async #admit(account: Account): Promise<string> {
     if (!await knowsPassword(this.io, account)) return problem("Wrong password.");
     this.#player = account;
-    const { score, rank } = standingOf(this.db, account);
+    const { score, rank } = standingOf(board(this.db), account);
     return info(`Welcome back, ${account.name}. You have ${score} points and rank ${rank}.`);
   }
 
   #showLeaderboard(): Promise<void> {
-    const own = this.#player && standingOf(this.db, this.#player);
-    return this.io.tell(leaderboard(standings(this.db, fury.id, LEAGUE), own));
+    const rows = board(this.db);
+    return this.io.tell(leaderboard(rows, this.#player && standingOf(rows, this.#player)));
   }
 
   async #play(): Promise<void> {
