@@ -33,7 +33,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
   const [simulate, record, verify, render] = CASES.map((name) => {
     const perSecond = median(rates[name]);
     const spread = (Math.max(...rates[name]) - Math.min(...rates[name])) / perSecond;
-    return { perSecond, nsPerStep: 1e9 / perSecond, spread };
+    return { perSecond, spread };
   });
   const { bytesPerStep, bytesPerFrame, games, bot, unit } = workload;
   const machine = `${cpus()[0]?.model.trim() ?? Deno.build.arch}, ` +
@@ -59,8 +59,8 @@ export async function run(flags: Flags, name: string): Promise<void> {
   ];
   print(...table(
     ["Case", `>${unit}s/s`, `>ns a ${unit}`, ">Spread", ...baseline ? [">Of C"] : [], ""],
-    [simulate, record, verify, render].map(({ perSecond, nsPerStep, spread }, i) => [
-      ...[CASES[i], figure(perSecond), figure(nsPerStep, 1), `${figure(100 * spread)}%`],
+    [simulate, record, verify, render].map(({ perSecond, spread }, i) => [
+      ...[CASES[i], figure(perSecond), figure(1e9 / perSecond, 1), `${figure(100 * spread)}%`],
       ...baseline ? [`1/${figure(baseline / perSecond, baseline / perSecond < 10 ? 1 : 0)}`] : [],
       remarks[i],
     ]),
