@@ -4,7 +4,7 @@ import { GAMES } from "../../games/catalog.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { played, recordingOf, sample, store } from "../recordings.ts";
-import { Sandbox, until } from "../sandbox.ts";
+import { ROOT, Sandbox, until } from "../sandbox.ts";
 import { Terminal, terminalTest } from "../terminal.ts";
 import { openBrowser } from "./browser.ts";
 
@@ -118,4 +118,17 @@ Deno.test("in Chromium, markup in a name or a skin is shown as text", async () =
   assert.ok((await browser.evaluate(`document.querySelector("h1").textContent`)).includes(markup));
   assert.equal(await browser.evaluate(`document.getElementById("added")`), null);
   assert.deepEqual(browser.errors, []);
+});
+
+Deno.test("plain sqlite3 answers each query in docs/storage.md", async () => {
+  using box = new Sandbox();
+  await box.ok(["import", ...GAMES.map(({ id }) => sample(id))]);
+  const page = Deno.readTextFileSync(`${ROOT}docs/storage.md`);
+  const queries = [...page.matchAll(/```sql\n([^`]+)```/g)];
+  assert.equal(queries.length, 4);
+  for (const [, query] of queries) {
+    const { stdout, stderr } = await box.exec(["sqlite3", "-json", box.db, query]);
+    assert.equal(stderr, "");
+    assert.deepEqual(JSON.parse(stdout), box.sql(query));
+  }
 });
