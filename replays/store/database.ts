@@ -2,8 +2,6 @@ import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
 import { StorageError } from "../../games/errors.ts";
 import { connect, type Mode, PATIENCE_MS, statOf, troubleOf, WAL_PAGES } from "./connect.ts";
 
-export { sleep } from "./connect.ts";
-
 /** A connection to a reprise database. Every failure is a {@link StorageError}. */
 export class Database {
   readonly #sqlite: DatabaseSync;
@@ -33,9 +31,9 @@ export class Database {
     return this.#guard(() => Number(this.#prepare(sql).run(...values).lastInsertRowid));
   }
 
-  /** Runs `work` on one snapshot, or as one write that happens whole or not at all. */
-  transaction<T>(mode: Mode, work: () => T): T {
-    this.run(mode === "write" ? "BEGIN IMMEDIATE" : "BEGIN");
+  /** Runs `work` as one write that happens whole or not at all. */
+  transaction<T>(work: () => T): T {
+    this.run("BEGIN IMMEDIATE");
     try {
       const result = work();
       this.run("COMMIT");

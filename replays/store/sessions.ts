@@ -10,7 +10,8 @@ import {
   rowsOf,
   type Summary,
 } from "../log.ts";
-import { type Database, sleep } from "./database.ts";
+import { sleep } from "./connect.ts";
+import type { Database } from "./database.ts";
 import { insertRows } from "./insert.ts";
 import { notePlayer, playerKey } from "./players.ts";
 import { settleDuplicates, type Unranked, whyUnranked } from "./ranking.ts";
@@ -31,7 +32,7 @@ const SESSION_WEIGHT = 20;
  * interrupts it leaves a valid session.
  */
 export function saveSession(db: Database, game: Game, log: Log): void {
-  while (db.transaction("write", () => saveSlice(db, game, log)) < log.steps) sleep(3);
+  while (db.transaction(() => saveSlice(db, game, log)) < log.steps) sleep(3);
 }
 
 /** Saves many sessions, several to a commit, since a short game costs less than its commit. */
@@ -57,7 +58,7 @@ export class SessionWriter {
     const logs = this.#waiting.splice(0);
     this.#rows = 0;
     if (logs.length === 0) return;
-    this.db.transaction("write", () => logs.forEach((log) => saveSlice(this.db, this.game, log)));
+    this.db.transaction(() => logs.forEach((log) => saveSlice(this.db, this.game, log)));
   }
 }
 
@@ -182,7 +183,7 @@ export function findSession(db: Database, name: string): Log & Listed {
 
 /** Branches hold their own copy of the steps that they share, so they outlive their parent. */
 export function deleteSession(db: Database, id: string): void {
-  db.transaction("write", () => {
+  db.transaction(() => {
     const gone = db.get<{ game: string; seed: number }>(
       "DELETE FROM sessions WHERE id = ? RETURNING game, seed",
       id,
