@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { GAMES } from "../games/catalog.ts";
+import { builtInGame, GAMES } from "../games/catalog.ts";
 import { at, didYouMean, InputError, messageOf, quote } from "../games/errors.ts";
 import { type Game, requireGame } from "../games/game.ts";
 
@@ -13,7 +13,7 @@ export function modulesOf(name: string): string[] {
 
 /** A built-in game by its id, or the game that a user's module exports. */
 export async function loadGame(name: string): Promise<Game> {
-  const builtIn = GAMES.find(({ id }) => id === name.toLowerCase());
+  const builtIn = builtInGame(name.toLowerCase());
   if (builtIn) return builtIn;
   if (!MODULE.test(name)) {
     const ids = GAMES.map(({ id }) => id);
@@ -37,7 +37,7 @@ function gameIn(module: Record<string, unknown>): Game {
   }
   const [game] = games;
   requireGame(game);
-  if (GAMES.some((builtIn) => builtIn.id === game.id && builtIn !== game)) {
+  if (builtInGame(game.id) && !GAMES.includes(game)) {
     throw new Error(`the id "${game.id}" belongs to a built-in game; choose another`);
   }
   return game;

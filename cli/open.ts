@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { loadGame } from "../bench/games.ts";
-import { GAMES } from "../games/catalog.ts";
+import { builtInGame, GAMES } from "../games/catalog.ts";
 import { at, InputError, quote } from "../games/errors.ts";
 import type { Game } from "../games/game.ts";
 import { assignAll, readAssignment } from "../replays/formats/assignment.ts";
@@ -38,7 +38,7 @@ export async function readRecordingFile(path: string): Promise<Log> {
 export async function loadLog(flags: Flags, name: string): Promise<Log> {
   if (namesFile(name)) return readRecordingFile(name);
   const game = name.toLowerCase();
-  if (GAMES.some(({ id }) => id === game)) {
+  if (builtInGame(game)) {
     throw new InputError(
       `${game} is a game, not a session. \`reprise list ${game}\` lists its sessions, and ` +
         `\`reprise scores ${game} --output scores.csv\` exports its scores.`,
@@ -81,7 +81,7 @@ export function withSettings(game: Game, flags: Flags, options: unknown = {}): u
 /** A game's id, from its id or its module. An id that the database holds needs no module. */
 export async function gameId(db: Database, name: string): Promise<string> {
   const id = name.toLowerCase();
-  const stored = !GAMES.some((game) => game.id === id) &&
+  const stored = !builtInGame(id) &&
     db.get("SELECT 1 FROM sessions WHERE game = ? LIMIT 1", id);
   return stored ? id : (await loadGame(name)).id;
 }

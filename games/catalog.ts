@@ -5,3 +5,7 @@ import { oregon } from "./oregon/oregon.ts";
 
 /** The games that come with reprise. */
 export const GAMES: readonly Game[] = [flappy, fury, oregon];
+
+export function builtInGame(id: string): Game | undefined {
+  return GAMES.find((game) => game.id === id);
+}

@@ -1,4 +1,5 @@
 import { didYouMean, InputError, quote } from "./errors.ts";
+import type { Game } from "./game.ts";
 
 /** `given` over `defaults`, in the defaults' order. Refuses unknown keys; values are unchecked. */
 export function withDefaults<Key extends string>(
@@ -21,4 +22,13 @@ export function withDefaults<Key extends string>(
     if (value !== undefined) merged[key] = value;
   }
   return merged;
+}
+
+/** The options of a session that are not `game`'s defaults. */
+export function changedOptions(game: Game, options: unknown): Record<string, unknown> {
+  const defaults: Record<string, unknown> = Object(game.options({}));
+  return Object.fromEntries(
+    Object.entries(Object(options))
+      .filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(defaults[key])),
+  );
 }

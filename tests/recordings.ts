@@ -1,19 +1,18 @@
 import assert from "node:assert/strict";
-import { randomInput } from "../bench/bots/random.ts";
-import { GAMES } from "../games/catalog.ts";
+import { builtInGame } from "../games/catalog.ts";
 import { InputError } from "../games/errors.ts";
 import type { Game } from "../games/game.ts";
-import { SeededRng } from "../games/rng.ts";
 import { writeRecording } from "../replays/formats/recording.ts";
 import type { Header, Log } from "../replays/log.ts";
 import { newHeader, Session } from "../replays/session.ts";
 import { Database } from "../replays/store/database.ts";
 import { saveSession } from "../replays/store/sessions.ts";
 import { ROOT } from "./sandbox.ts";
+import { playRandomly } from "./sessions.ts";
 
 export const sample = (game: string) => `${ROOT}replays/samples/${game}.jsonl`;
 
-export const gameOf = (log: Log) => GAMES.find(({ id }) => id === log.game)!;
+export const gameOf = (log: Log) => builtInGame(log.game)!;
 
 /**
  * A session that is ranked unless `given` says otherwise. Its inputs are random, and hang on the
@@ -28,11 +27,7 @@ export function played(game: Game, seed: number, given: Partial<Header> = {}, ma
     startedMs: seed * 1000,
     ...given,
   });
-  const rng = new SeededRng(seed);
-  while (!session.outcome && session.log.steps < maxSteps) {
-    session.step(randomInput(session.ask, rng), rng.int("ms", 0, 3) || null);
-  }
-  return session.log;
+  return playRandomly(session, maxSteps).log;
 }
 
 export const recordingOf = (log: Log) => [...writeRecording(log)].join("");

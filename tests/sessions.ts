@@ -4,15 +4,19 @@ import { botSource } from "../bench/source.ts";
 import type { Game } from "../games/game.ts";
 import { SeededRng } from "../games/rng.ts";
 import { playOut } from "../replays/play.ts";
-import { startSession } from "../replays/session.ts";
+import { type Session, startSession } from "../replays/session.ts";
 
 export function begin(game: Game, seed: number, options: unknown = {}) {
   return startSession(game, { origin: "bot", player: "tester", seed, options, epochMs: 0 });
 }
 
-/** A session played with random legal inputs. */
 export function randomSession(game: Game, seed: number, maxSteps = 1000) {
-  const session = begin(game, seed), rng = new SeededRng(seed);
+  return playRandomly(begin(game, seed), maxSteps);
+}
+
+/** Plays random legal inputs, which hang on the session's seed alone. */
+export function playRandomly(session: Session, maxSteps: number) {
+  const rng = new SeededRng(session.log.seed);
   while (!session.outcome && session.log.steps < maxSteps) {
     session.step(randomInput(session.ask, rng), rng.int("ms", 0, 3) || null);
   }

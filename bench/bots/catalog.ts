@@ -1,4 +1,4 @@
-import { GAMES } from "../../games/catalog.ts";
+import { builtInGame } from "../../games/catalog.ts";
 import type { Game } from "../../games/game.ts";
 import type { Bot } from "../bot.ts";
 import * as flappy from "./flappy.ts";
@@ -14,6 +14,6 @@ const BOTS = {
 
 /** The bots that come with reprise and can play `game`, by name. */
 export function builtInBots(game: Game): ReadonlyMap<string, Bot> {
-  const own = GAMES.some(({ id }) => id === game.id) ? BOTS[game.id] : {};
+  const own = builtInGame(game.id) ? BOTS[game.id] : {};
   return new Map(Object.entries({ random, ...own }));
 }

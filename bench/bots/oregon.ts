@@ -1,4 +1,5 @@
 import type { OregonView } from "../../games/oregon/oregon.ts";
+import { TRAIL_MILES } from "../../games/oregon/state.ts";
 import type { Bot } from "../bot.ts";
 
 /**
@@ -35,6 +36,6 @@ export const best: Bot<OregonView> = () => (view, ask) => {
 
 /** The more trail is left, the more blizzards; but with winter close, only the next meal counts. */
 function foodWanted({ mileage, turn }: OregonView): number {
-  const left = 2040 - mileage;
+  const left = TRAIL_MILES - mileage;
   return left > 120 * (19 - turn) ? 14 : 40 + 0.3 * left;
 }

@@ -20,7 +20,7 @@ export function sandboxed(path: string, allow: readonly string[]): string[] {
     );
   }
   const { href } = pathToFileURL(path);
-  const code = allow.includes("read") || allow.includes("all") ? [] : modulesOf(href);
+  const code = allow.includes("read") || allow.includes("all") ? [] : codeOf(href);
   const listed = code.find((file) => file.includes(","));
   if (listed) {
     throw new InputError(
@@ -48,7 +48,7 @@ function widest(grants: string[]): string[] {
 }
 
 /** The files of code that a module is made of. Whatever is wrong with it shows when it is run. */
-function modulesOf(url: string): string[] {
+function codeOf(url: string): string[] {
   const args = ["info", "--json", "--no-npm", ...RESOLVING, url];
   const { success, stdout } = new Deno.Command(Deno.execPath(), { args }).outputSync();
   const modules: { specifier: string }[] = success

@@ -1,12 +1,13 @@
 import process from "node:process";
-import { GAMES } from "../../games/catalog.ts";
+import { builtInGame } from "../../games/catalog.ts";
 import { LEAGUES } from "../../games/leagues.ts";
+import { changedOptions } from "../../games/options.ts";
 import { toJson } from "../../replays/formats/text.ts";
 import { shortId } from "../../replays/log.ts";
 import { inert, safeLine } from "../../replays/screen/text.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { isCalled } from "../../replays/store/players.ts";
-import { changedOptions, UNRANKED } from "../../replays/store/ranking.ts";
+import { UNRANKED } from "../../replays/store/ranking.ts";
 import { type HighScore, highScores, leftOut, standings } from "../../replays/store/scores.ts";
 import { commandLine } from "../command-line.ts";
 import { formatOf, outputFile, writeResult } from "../files.ts";
@@ -86,7 +87,7 @@ function forScreen(
   id: string,
   row: Partial<Omit<HighScore, "session">> & { session: string | null },
 ): Row {
-  const game = GAMES.find((game) => game.id === id);
+  const game = builtInGame(id);
   const options = Object.entries(game ? changedOptions(game, row.options) : Object(row.options));
   return {
     ...row,
@@ -100,7 +101,7 @@ function forScreen(
 
 function howToGetOn(game: string, name: string, flags: Flags): string {
   if (flags.player !== undefined) return `No ${game} scores by ${inert(flags.player)}.`;
-  const play = GAMES.some(({ id }) => id === game)
+  const play = builtInGame(game)
     ? commandLine(game)
     : commandLine("play", name.toLowerCase() === game ? "MODULE" : name);
   return LEAGUES.has(game)

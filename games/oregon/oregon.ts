@@ -17,7 +17,7 @@ export const oregon: Game<Record<string, never>, OregonView> = {
     return {};
   },
   start: (_options, world) => start(world),
-  render: (view) => render(view),
+  render,
 };
 
 function start({ rng }: World): Run<OregonView> {

@@ -1,11 +1,11 @@
 import { MAX_ANSWER_LENGTH } from "../../games/ask.ts";
 import { at, didYouMean, InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
+import { changedOptions } from "../../games/options.ts";
 import { readSeed } from "../../games/rng.ts";
 import { Cursor } from "../cursor.ts";
 import { type Header, type Log, MAX_STEPS } from "../log.ts";
 import { inert } from "../screen/text.ts";
-import { changedOptions } from "../store/ranking.ts";
 import { type Assignment, readAssignment } from "./assignment.ts";
 import { type Bytes, lineBatches, megabytes, NOT_UTF8, toJson } from "./text.ts";
 

@@ -1,5 +1,6 @@
 import type { Game } from "../../games/game.ts";
 import { LEAGUES } from "../../games/leagues.ts";
+import { changedOptions } from "../../games/options.ts";
 import type { Header } from "../log.ts";
 import type { Database } from "./database.ts";
 
@@ -15,15 +16,6 @@ export const UNRANKED = {
   duplicate: "a copy of a ranked game",
 } as const;
 export type Unranked = keyof typeof UNRANKED;
-
-/** The options of a session that are not `game`'s defaults. */
-export function changedOptions(game: Game, options: unknown): Record<string, unknown> {
-  const defaults: Record<string, unknown> = Object(game.options({}));
-  return Object.fromEntries(
-    Object.entries(Object(options))
-      .filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(defaults[key])),
-  );
-}
 
 export function whyUnranked(game: Game, header: Header): Unranked | null {
   if (header.parent !== null) return "branch";
