@@ -25,9 +25,10 @@ export type { Frame } from "./games/frame.ts";
 export { fromGenerator, type Game, type Outcome, type Run, type World } from "./games/game.ts";
 export type { Rng } from "./games/rng.ts";
 
-export { openStore, play, type Session, type Store } from "./replays/library.ts";
+export { play, type Session } from "./replays/library.ts";
+export { openStore, type Store } from "./replays/store/store.ts";
 export type { HighScore, Standing } from "./replays/store/scores.ts";
 export type { Mismatch } from "./replays/verify.ts";
 
-export type { Bot } from "./bench/bot.ts";
-export { runBot } from "./bench/library.ts";
+export type { Bot } from "./games/bot.ts";
+export { runBot } from "./replays/play/run-bot.ts";

@@ -2,6 +2,9 @@ import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Flags } from "./flags.ts";
 
+export const EXPORT_HINT =
+  "export writes one session. For a leaderboard: reprise scores fury --output scores.csv";
+
 function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,11 +1,11 @@
-import { DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../bench/defaults.ts";
 import { type Plan, type Result, STEP_CAP } from "../bench/eval/plan.ts";
 import type { Mean, Tally } from "../bench/eval/statistics.ts";
-import { modulesOf } from "../bench/games.ts";
+import { modulesOf } from "../bench/load-game.ts";
 import { ink } from "../games/frame.ts";
 import type { Game } from "../games/game.ts";
 import { shortId } from "../replays/log.ts";
-import { inert } from "../replays/screen/text.ts";
+import { DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../replays/play/defaults.ts";
+import { inert } from "../replays/screen/inert.ts";
 import { commandLine, sessionCommand } from "./command-line.ts";
 import type { Flags } from "./flags.ts";
 import { counted, figure, print, printJson } from "./output.ts";

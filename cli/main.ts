@@ -1,6 +1,7 @@
 import process from "node:process";
 import { CommanderError } from "commander";
-import { InputError, messageOf, StorageError, VerificationError } from "../games/errors.ts";
+import { InputError, messageOf } from "../games/errors.ts";
+import { StorageError, VerificationError } from "../replays/errors.ts";
 import { interrupted } from "./interrupt.ts";
 import { complain, flush } from "./output.ts";
 import { buildProgram } from "./program.ts";

@@ -2,17 +2,18 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { loadGame } from "../bench/games.ts";
+import { loadGame } from "../bench/load-game.ts";
 import { builtInGame, GAMES } from "../games/catalog.ts";
 import { at, InputError, quote } from "../games/errors.ts";
 import type { Game } from "../games/game.ts";
-import { assignAll, readAssignment } from "../replays/formats/assignment.ts";
-import { fileBytes } from "../replays/formats/text.ts";
-import type { Header, Log } from "../replays/log.ts";
+import { assignAll, readAssignment } from "../games/set-options.ts";
+import type { Header } from "../replays/header.ts";
+import type { Log } from "../replays/log.ts";
 import { underRules } from "../replays/session.ts";
 import { Database } from "../replays/store/database.ts";
-import { findSession } from "../replays/store/sessions.ts";
+import { findSession, holdsGame } from "../replays/store/sessions.ts";
 import { requireVerified } from "../replays/verify.ts";
+import { fileBytes } from "./file-bytes.ts";
 import type { Flags } from "./flags.ts";
 
 export async function databasePath(flags: Flags): Promise<string> {
@@ -78,10 +79,8 @@ export function withSettings(game: Game, flags: Flags, options: unknown = {}): u
   return assignAll(game, at(game.id, () => game.options(options)), settings);
 }
 
-/** A game's id, from its id or its module. An id that the database holds needs no module. */
-export async function gameId(db: Database, name: string): Promise<string> {
+/** A game by its id or its module. One that the database holds may be known by its id alone. */
+export async function namedGame(db: Database, name: string): Promise<Pick<Game, "id" | "league">> {
   const id = name.toLowerCase();
-  const stored = !builtInGame(id) &&
-    db.get("SELECT 1 FROM sessions WHERE game = ? LIMIT 1", id);
-  return stored ? id : (await loadGame(name)).id;
+  return !builtInGame(id) && holdsGame(db, id) ? { id } : await loadGame(name);
 }

@@ -1,8 +1,8 @@
 import process from "node:process";
-import { StorageError } from "../games/errors.ts";
 import { ink } from "../games/frame.ts";
-import { toJson } from "../replays/formats/text.ts";
-import { inert, safeLine } from "../replays/screen/text.ts";
+import { StorageError } from "../replays/errors.ts";
+import { toJson } from "../replays/formats/json.ts";
+import { inert, safeLine } from "../replays/screen/inert.ts";
 import { interrupt } from "./interrupt.ts";
 
 type Stream = typeof process.stdout | typeof process.stderr;

@@ -1,9 +1,14 @@
 import process from "node:process";
 import { Argument, Command, Option } from "commander";
-import { DEFAULT_MAX_STEPS, DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../bench/defaults.ts";
+import {
+  DEFAULT_MAX_STEPS,
+  DEFAULT_REACTION_MS,
+  DEFAULT_TIMEOUT_MS,
+} from "../replays/play/defaults.ts";
 import manifest from "../deno.json" with { type: "json" };
 import { MAX_STEPS } from "../replays/log.ts";
-import { inert } from "../replays/screen/text.ts";
+import { inert } from "../replays/screen/inert.ts";
+import { EXPORT_HINT } from "./command-line.ts";
 import { type Flags, path, repeated, seed, seeds, speed, wholeNumber } from "./flags.ts";
 import { write } from "./output.ts";
 
@@ -53,9 +58,6 @@ const playFlags = [flag("--seed <n>", "play a known game (unranked)", seed), set
 const session = (name = "session"): Argument =>
   new Argument(`<${name}>`, "an id or its start, `last`, or a recording file");
 const anyGame = new Argument("<game>", "flappy, fury, oregon, or a game's module");
-
-export const EXPORT_HINT =
-  "export writes one session. For a leaderboard: reprise scores fury --output scores.csv";
 
 const FOOTER = `
 Start with: reprise flappy

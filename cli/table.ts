@@ -1,6 +1,6 @@
 import { ink } from "../games/frame.ts";
 import { toCells, widthOf } from "../replays/screen/cells.ts";
-import { inert } from "../replays/screen/text.ts";
+import { inert } from "../replays/screen/inert.ts";
 
 export type Cell = string | number | null;
 

@@ -1,13 +1,15 @@
 import defer * as levenshtein from "fastest-levenshtein";
 
-/** Something that the user gave is wrong. The message is all that they need to see. */
-export class InputError extends Error {}
+/** A failure that reprise foresees. Its message is all that the user needs to see. */
+export class KnownError extends Error {}
 
-/** A session is not what its seed, options and inputs give. */
-export class VerificationError extends InputError {}
-
-/** A database or an output file cannot be read or written. */
-export class StorageError extends Error {}
+/** Something that the user gave is wrong. */
+export class InputError extends KnownError {
+  /** The same error, said to be at `place`. */
+  at(place: string): InputError {
+    return new InputError(`${place}: ${this.message}`, { cause: this });
+  }
+}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
@@ -18,9 +20,10 @@ export function at<T>(place: string, read: () => T): T {
   try {
     return read();
   } catch (cause) {
-    if (cause instanceof StorageError) throw cause;
-    const Kind = cause instanceof VerificationError ? VerificationError : InputError;
-    throw new Kind(`${place}: ${messageOf(cause)}`, { cause });
+    if (cause instanceof InputError) throw cause.at(place);
+    // Such as a full disk, which is no fault of the input.
+    if (cause instanceof KnownError) throw cause;
+    throw new InputError(`${place}: ${messageOf(cause)}`, { cause });
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Ask } from "./ask.ts";
+import type { Bot } from "./bot.ts";
 import { quote } from "./errors.ts";
 import type { Frame } from "./frame.ts";
 import type { Rng } from "./rng.ts";
@@ -7,12 +8,26 @@ import type { Rng } from "./rng.ts";
 export interface Game<Options = unknown, View = unknown> {
   /** Names the game in recordings and commands: lower-case letters, digits, `-` and `_`. */
   readonly id: string;
+  /** The name that people know it by. The id stands in for a missing one. */
+  readonly title?: string;
   /** The version of the rules. Raise it whenever draws, legality or outcome change. */
   readonly rules: number;
   /** The same game under its earlier rules, so that old sessions stay runnable. */
   readonly earlier?: readonly Game[];
   /** The options that a ranked session may change, such as looks or a level. */
   readonly freeOptions?: readonly string[];
+  /** The game's own bots, by the lower-case name that `--bot` takes. Every game has `random`. */
+  readonly bots?: Readonly<Record<string, Bot<View>>>;
+  /**
+   * Makes the leaderboard one of registered players, each with the sum of their ranked sessions.
+   * Without it, the leaderboard lists the best sessions.
+   */
+  readonly league?: {
+    /** The points for registering. */
+    readonly bonus: number;
+    /** The ending that counts as a win. */
+    readonly win: string;
+  };
   /** Fills in the defaults, or throws an error that names the bad key. The result is plain JSON. */
   options(given: unknown): Options;
   /** Begins one game. */
@@ -20,6 +35,8 @@ export interface Game<Options = unknown, View = unknown> {
   /** Draws a view. It gets nothing else, so a secret cannot reach the screen. */
   render(view: View): Frame;
 }
+
+export type League = NonNullable<Game["league"]>;
 
 /** Throws unless a game's sessions can be stored and run again. */
 export function requireGame(game: Game): void {

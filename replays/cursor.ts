@@ -1,7 +1,8 @@
 import { readAnswer } from "../games/ask.ts";
 import { InputError } from "../games/errors.ts";
 import type { Game } from "../games/game.ts";
-import type { Header, InputRow, Log } from "./log.ts";
+import type { Header } from "./header.ts";
+import type { InputRow, Log } from "./log.ts";
 import { Session, startSession } from "./session.ts";
 
 /** A log's input cannot be played where it stands. */

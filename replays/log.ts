@@ -1,6 +1,4 @@
-/** Who gave the inputs. */
-export const ORIGINS = ["live", "script", "bot", "library"] as const;
-export type Origin = typeof ORIGINS[number];
+import type { Header } from "./header.ts";
 
 /** 69 hours of flappy. It bounds the work that a recording can ask for. */
 export const MAX_STEPS = 5_000_000;
@@ -8,27 +6,6 @@ export const MAX_STEPS = 5_000_000;
 /** Whether a name or an ending may stand in a session. */
 export function isOneLine(text: unknown): boolean {
   return typeof text === "string" && /^[^\p{Cc}\p{Cs}]{1,1000}$/u.test(text);
-}
-
-/** What is known of a session before its first step. */
-export interface Header {
-  id: string;
-  game: string;
-  rules: number;
-  options: unknown;
-  seed: number;
-  /** Whether the seed came from `crypto`, so that no one knew it. */
-  freshSeed: boolean;
-  /** The time of day that the game was told. A branch keeps its parent's. */
-  epochMs: number;
-  /** When the session was really played. */
-  startedMs: number;
-  origin: Origin;
-  player: string;
-  /** Set when the player is a registered one. */
-  city: string | null;
-  parent: string | null;
-  parentStep: number | null;
 }
 
 /** A session without its rows. Ending and score are null while it is unfinished. */

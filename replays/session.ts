@@ -3,7 +3,8 @@ import { at, InputError, messageOf, quote } from "../games/errors.ts";
 import type { Frame } from "../games/frame.ts";
 import type { Game, Outcome, Run } from "../games/game.ts";
 import { type Rng, SeededRng } from "../games/rng.ts";
-import { type Header, indexAfter, isOneLine, type Log, MAX_STEPS } from "./log.ts";
+import { type Given, type Header, newHeader } from "./header.ts";
+import { indexAfter, isOneLine, type Log, MAX_STEPS } from "./log.ts";
 
 /** Stands for the idle input at a prompt. No input can hold it. */
 const NO_IDLE = "\0";
@@ -19,35 +20,8 @@ export class GameError extends InputError {
   }
 }
 
-export function freshSeed(): number {
-  const [low, high] = crypto.getRandomValues(new Uint32Array(2));
-  return (high >>> 11) * 4294967296 + low;
-}
-
-type Given = Pick<Header, "origin" | "player"> & Partial<Header>;
-
 export function startSession<View>(game: Game<unknown, View>, given: Given): Session<View> {
   return new Session(game, newHeader(game, given));
-}
-
-/** What `given` leaves out is new, now, or the default. */
-export function newHeader(game: Game, given: Given): Header {
-  const now = Date.now();
-  return {
-    id: given.id ?? crypto.randomUUID(),
-    game: game.id,
-    rules: game.rules,
-    options: given.options ?? {},
-    seed: given.seed ?? freshSeed(),
-    freshSeed: given.seed === undefined,
-    epochMs: given.epochMs ?? now,
-    startedMs: now,
-    origin: given.origin,
-    player: given.player,
-    city: given.city ?? null,
-    parent: given.parent ?? null,
-    parentStep: given.parentStep ?? null,
-  };
 }
 
 /** The one place that steps a game and logs it. */

@@ -1,6 +1,7 @@
-import { InputError, messageOf, quote, VerificationError } from "../games/errors.ts";
+import { InputError, messageOf, quote } from "../games/errors.ts";
 import type { Game } from "../games/game.ts";
 import { BadInput, Cursor } from "./cursor.ts";
+import { VerificationError } from "./errors.ts";
 import { type CheckpointRow, describeDraw, type DrawRow, type Log, type Row } from "./log.ts";
 import { GameError, Session } from "./session.ts";
 

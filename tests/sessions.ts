@@ -1,9 +1,8 @@
-import { randomInput } from "../bench/bots/random.ts";
-import { builtInBots } from "../bench/bots/catalog.ts";
-import { botSource } from "../bench/source.ts";
+import { builtInBots, randomInput } from "../games/bot.ts";
 import type { Game } from "../games/game.ts";
 import { SeededRng } from "../games/rng.ts";
-import { playOut } from "../replays/play.ts";
+import { botSource } from "../replays/play/bot.ts";
+import { playOut } from "../replays/play/loop.ts";
 import { type Session, startSession } from "../replays/session.ts";
 
 export function begin(game: Game, seed: number, options: unknown = {}) {

@@ -1,10 +1,10 @@
 // Runs in a process without permissions, where it serves the bot file that its argument names.
 
 import { writeFileSync } from "node:fs";
+import type { Bot } from "../../games/bot.ts";
 import { messageOf } from "../../games/errors.ts";
 import { SeededRng } from "../../games/rng.ts";
-import { lines } from "../../replays/formats/text.ts";
-import type { Bot } from "../bot.ts";
+import { lines } from "../../replays/formats/lines.ts";
 
 // Standard output carries the replies. This runs before the bot's own module does.
 globalThis.console = new Proxy(console, {

@@ -1,6 +1,7 @@
+import type { Bot } from "../../games/bot.ts";
 import { InputError, messageOf, quote } from "../../games/errors.ts";
-import { lineBatches } from "../../replays/formats/text.ts";
-import { type Bot, BotFailure, drawBotSeed, plainAsk } from "../bot.ts";
+import { lineBatches } from "../../replays/formats/lines.ts";
+import { BotFailure, drawBotSeed, plainAsk } from "../../replays/play/bot.ts";
 
 /** Extra time for a process's first answer. */
 const START_UP_MS = 2000;

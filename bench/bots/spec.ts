@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
+import { type Bot, builtInBots } from "../../games/bot.ts";
 import { didYouMean, InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
-import type { Bot } from "../bot.ts";
-import { MODULE } from "../games.ts";
-import { builtInBots } from "./catalog.ts";
+import { MODULE } from "../load-game.ts";
 import { BotProcess } from "./process.ts";
 import { sandboxed } from "./sandbox.ts";
 

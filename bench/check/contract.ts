@@ -1,6 +1,6 @@
 import { type Ask, readAnswer } from "../../games/ask.ts";
+import { legalInputs } from "../../games/bot.ts";
 import { quote } from "../../games/errors.ts";
-import { legalInputs } from "../bots/random.ts";
 
 const KINDS = ["choice", "number", "text", "tick", "reaction"];
 

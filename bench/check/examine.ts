@@ -1,8 +1,9 @@
 import type { Ask } from "../../games/ask.ts";
 import { messageOf, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
-import { type Header, rowsOf } from "../../replays/log.ts";
-import { readTyped } from "../../replays/play.ts";
+import type { Header } from "../../replays/header.ts";
+import { rowsOf } from "../../replays/log.ts";
+import { readTyped } from "../../replays/play/loop.ts";
 import { GameError, Session } from "../../replays/session.ts";
 import { askProblem, plainJson } from "./contract.ts";
 import { setTraps } from "./traps.ts";

@@ -1,5 +1,5 @@
 import { InputError } from "../../games/errors.ts";
-import type { Header } from "../../replays/log.ts";
+import type { Header } from "../../replays/header.ts";
 import { compare, type Examination, faultOf } from "./examine.ts";
 
 /** One game, as data that a worker can be sent. */

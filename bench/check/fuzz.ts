@@ -1,7 +1,7 @@
+import { legalInputs, randomInput } from "../../games/bot.ts";
 import type { Game } from "../../games/game.ts";
 import { type Rng, SeededRng } from "../../games/rng.ts";
-import type { Header } from "../../replays/log.ts";
-import { legalInputs, randomInput } from "../bots/random.ts";
+import type { Header } from "../../replays/header.ts";
 import { examine, typing, type Typist } from "./examine.ts";
 import { examineAfresh, type Trial } from "./fresh.ts";
 import { type Finding, shrink } from "./shrink.ts";

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { digest } from "../../replays/digest.ts";
 import { type BotSpec, isFile, wordsOf } from "../bots/spec.ts";
-import { digest } from "../digest.ts";
-import { MODULE } from "../games.ts";
+import { MODULE } from "../load-game.ts";
 
 /**
  * The same for the same bot in any folder on any machine. It changes with the files that the bot

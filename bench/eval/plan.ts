@@ -1,4 +1,5 @@
-import { InputError, StorageError, VerificationError } from "../../games/errors.ts";
+import { InputError } from "../../games/errors.ts";
+import { StorageError, VerificationError } from "../../replays/errors.ts";
 import type { BotSpec } from "../bots/spec.ts";
 
 /** The ending of a game that reached `maxSteps`. */

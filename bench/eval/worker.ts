@@ -3,16 +3,15 @@
 import { at, InputError, messageOf } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { Cursor } from "../../replays/cursor.ts";
-import { playOut } from "../../replays/play.ts";
+import { derivedSeed, digest } from "../../replays/digest.ts";
+import { BotFailure, botSource } from "../../replays/play/bot.ts";
+import { playOut } from "../../replays/play/loop.ts";
 import { GameError, startSession } from "../../replays/session.ts";
 import { Database } from "../../replays/store/database.ts";
 import { deleteSession, loadSession, SessionWriter } from "../../replays/store/sessions.ts";
 import { requireVerified } from "../../replays/verify.ts";
-import { BotFailure } from "../bot.ts";
 import { type OpenBot, openBot } from "../bots/spec.ts";
-import { derivedSeed, digest } from "../digest.ts";
-import { loadGame } from "../games.ts";
-import { botSource } from "../source.ts";
+import { loadGame } from "../load-game.ts";
 import { ERRORS, type Plan, type Reply, type Request, type Result, STEP_CAP } from "./plan.ts";
 
 class Job {

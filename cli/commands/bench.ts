@@ -1,7 +1,7 @@
 import { cpus } from "node:os";
-import { baselineRate } from "../../bench/baseline.ts";
-import { loadGame } from "../../bench/games.ts";
-import { type Case, CASES, median, timeRound, Workload } from "../../bench/speed.ts";
+import { loadGame } from "../../bench/load-game.ts";
+import { baselineRate } from "../../bench/speed/baseline.ts";
+import { type Case, CASES, median, timeRound, Workload } from "../../bench/speed/workload.ts";
 import type { Flags } from "../flags.ts";
 import { catchInterrupts, interrupted } from "../interrupt.ts";
 import { withSettings } from "../open.ts";

@@ -1,13 +1,12 @@
 import { examineAfresh } from "../../bench/check/fresh.ts";
 import { fuzz, type Verdict } from "../../bench/check/fuzz.ts";
-import { DEFAULT_MAX_STEPS } from "../../bench/defaults.ts";
-import { loadGame } from "../../bench/games.ts";
+import { loadGame } from "../../bench/load-game.ts";
 import { InputError } from "../../games/errors.ts";
 import { ink } from "../../games/frame.ts";
 import { type Script, writeAnswers, writeSetup } from "../../replays/formats/script.ts";
-import type { Header } from "../../replays/log.ts";
-import { inert } from "../../replays/screen/text.ts";
-import { newHeader } from "../../replays/session.ts";
+import { type Header, newHeader } from "../../replays/header.ts";
+import { DEFAULT_MAX_STEPS } from "../../replays/play/defaults.ts";
+import { inert } from "../../replays/screen/inert.ts";
 import { commandLine } from "../command-line.ts";
 import { writeResult } from "../files.ts";
 import type { Flags } from "../flags.ts";

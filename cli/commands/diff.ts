@@ -1,9 +1,9 @@
 import { at, InputError, quote } from "../../games/errors.ts";
 import { ink, wrap } from "../../games/frame.ts";
 import { diff, type Side } from "../../replays/diff.ts";
-import { toJson } from "../../replays/formats/text.ts";
+import { toJson } from "../../replays/formats/json.ts";
 import { describeDraw, drawJson, type Log } from "../../replays/log.ts";
-import { inert, safeLine } from "../../replays/screen/text.ts";
+import { inert, safeLine } from "../../replays/screen/inert.ts";
 import { describeMismatch, verify } from "../../replays/verify.ts";
 import type { Flags } from "../flags.ts";
 import { gameFinder, loadLog } from "../open.ts";

@@ -1,7 +1,8 @@
 import process from "node:process";
-import { Environment } from "../../bench/environment.ts";
-import { loadGame } from "../../bench/games.ts";
-import { lines, toJson } from "../../replays/formats/text.ts";
+import { Environment } from "../../bench/env/environment.ts";
+import { loadGame } from "../../bench/load-game.ts";
+import { toJson } from "../../replays/formats/json.ts";
+import { lines } from "../../replays/formats/lines.ts";
 import type { Flags } from "../flags.ts";
 import { interrupted } from "../interrupt.ts";
 import { withSettings } from "../open.ts";

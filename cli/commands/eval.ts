@@ -1,13 +1,13 @@
 import { extname } from "node:path";
 import { readBotSpec } from "../../bench/bots/spec.ts";
-import { digest } from "../../bench/digest.ts";
 import { playBatch } from "../../bench/eval/batch.ts";
 import { botIdentity } from "../../bench/eval/identity.ts";
 import type { Plan } from "../../bench/eval/plan.ts";
 import { Mean, Tally } from "../../bench/eval/statistics.ts";
-import { loadGame } from "../../bench/games.ts";
+import { loadGame } from "../../bench/load-game.ts";
 import { InputError } from "../../games/errors.ts";
-import { inert } from "../../replays/screen/text.ts";
+import { digest } from "../../replays/digest.ts";
+import { inert } from "../../replays/screen/inert.ts";
 import { dropSecret, keepSecret } from "../../replays/store/batches.ts";
 import { BOM, csv } from "../csv.ts";
 import { reportBatch } from "../eval-report.ts";

@@ -1,14 +1,14 @@
 import { InputError } from "../../games/errors.ts";
 import { writeCast } from "../../replays/formats/cast.ts";
-import { writeHtml } from "../../replays/formats/html.ts";
 import { writeRecording } from "../../replays/formats/recording.ts";
 import { writeScript } from "../../replays/formats/script.ts";
 import { shortId } from "../../replays/log.ts";
+import { EXPORT_HINT } from "../command-line.ts";
 import { formatOf, writeResult } from "../files.ts";
 import type { Flags } from "../flags.ts";
 import { loadLog, verifiedGame } from "../open.ts";
 import { note, printJson } from "../output.ts";
-import { EXPORT_HINT } from "../program.ts";
+import { writeHtml } from "../web/export-page.ts";
 
 const EXTENSIONS = {
   ".jsonl": "recording",

@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
-import { at, InputError, messageOf, StorageError, VerificationError } from "../../games/errors.ts";
+import { at, InputError, messageOf } from "../../games/errors.ts";
+import { StorageError, VerificationError } from "../../replays/errors.ts";
 import type { Log } from "../../replays/log.ts";
-import { inert } from "../../replays/screen/text.ts";
+import { readPlayer } from "../../replays/names.ts";
+import { inert } from "../../replays/screen/inert.ts";
 import { Database } from "../../replays/store/database.ts";
 import { importSession } from "../../replays/store/import.ts";
-import { listPlayers, notePlayer, readPlayer } from "../../replays/store/players.ts";
+import { listPlayers, notePlayer } from "../../replays/store/players.ts";
 import { copiesOf } from "../../replays/store/ranking.ts";
 import { loadSession, sessionIds } from "../../replays/store/sessions.ts";
 import { filesAt, isSameFile } from "../files.ts";

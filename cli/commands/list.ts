@@ -1,9 +1,9 @@
 import { shortId } from "../../replays/log.ts";
-import { inert } from "../../replays/screen/text.ts";
+import { inert } from "../../replays/screen/inert.ts";
 import { selectSessions } from "../../replays/store/sessions.ts";
 import { commandLine } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
-import { gameId, openDatabase } from "../open.ts";
+import { namedGame, openDatabase } from "../open.ts";
 import { localTime, note, print, printJson } from "../output.ts";
 import { table } from "../table.ts";
 
@@ -11,7 +11,7 @@ const USUAL_LIMIT = 20;
 
 export async function run(flags: Flags, name?: string): Promise<void> {
   using db = await openDatabase(flags, "read");
-  const game = name === undefined ? null : await gameId(db, name);
+  const game = name === undefined ? null : (await namedGame(db, name)).id;
   const limit = flags.limit ?? (flags.json ? Infinity : USUAL_LIMIT);
   const found = selectSessions(
     db,

@@ -1,4 +1,4 @@
-import { loadGame, modulesOf } from "../../bench/games.ts";
+import { loadGame, modulesOf } from "../../bench/load-game.ts";
 import type { Flags } from "../flags.ts";
 import { conduct } from "../play/conduct.ts";
 import { chooseDriver, newSession } from "../play/setup.ts";

@@ -1,18 +1,17 @@
 import process from "node:process";
 import { builtInGame } from "../../games/catalog.ts";
-import { LEAGUES } from "../../games/leagues.ts";
 import { changedOptions } from "../../games/options.ts";
-import { toJson } from "../../replays/formats/text.ts";
+import { toJson } from "../../replays/formats/json.ts";
 import { shortId } from "../../replays/log.ts";
-import { inert, safeLine } from "../../replays/screen/text.ts";
+import { isCalled } from "../../replays/names.ts";
+import { inert, safeLine } from "../../replays/screen/inert.ts";
 import type { Database } from "../../replays/store/database.ts";
-import { isCalled } from "../../replays/store/players.ts";
 import { UNRANKED } from "../../replays/store/ranking.ts";
 import { type HighScore, highScores, leftOut, standings } from "../../replays/store/scores.ts";
 import { commandLine } from "../command-line.ts";
 import { formatOf, outputFile, writeResult } from "../files.ts";
 import type { Flags } from "../flags.ts";
-import { gameId, openDatabase } from "../open.ts";
+import { namedGame, openDatabase } from "../open.ts";
 import { counted, figure, hasColour, localTime, note } from "../output.ts";
 import { type Cell, table } from "../table.ts";
 
@@ -26,8 +25,8 @@ type Row = Record<string, unknown>;
 export async function run(flags: Flags, name: string): Promise<void> {
   const format = flags.json ? "json" : formatOf(flags, EXTENSIONS, "table");
   using db = await openDatabase(flags, "read");
-  const game = await gameId(db, name);
-  const league = flags.all ? undefined : LEAGUES.get(game);
+  const { id: game, league: ownLeague } = await namedGame(db, name);
+  const league = flags.all ? undefined : ownLeague;
   const toFile = outputFile(flags) !== undefined;
   const limit = flags.limit ?? (format === "table" && !toFile ? SCREEN_ROWS : Infinity);
   // One row more tells whether the limit cut anything. A filter must see every row.
@@ -36,7 +35,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
     (league ? standings(db, game, league, fetch) : highScores(db, game, !!flags.all, fetch))
       .filter((row) => flags.player === undefined || isCalled(row, flags.player));
   const rows = found.slice(0, limit);
-  const columns = league ? LEAGUE_COLUMNS : sessionColumns(game, flags, format);
+  const columns = league ? LEAGUE_COLUMNS : sessionColumns(!!ownLeague, flags, format);
   const text = format === "json"
     ? `${toJson(rows, 2)}\n`
     : format === "csv"
@@ -46,12 +45,12 @@ export async function run(flags: Flags, name: string): Promise<void> {
     note(`Wrote ${counted(rows.length, "row")} to ${flags.output}.`);
   }
   if (found.length > limit && !flags.limit) note(`These are the top ${limit}; --limit shows more.`);
-  if (rows.length === 0) note(howToGetOn(game, name, flags));
+  if (rows.length === 0) note(howToGetOn(game, !!ownLeague, name, flags));
   if (!flags.all) noteLeftOut(db, game);
 }
 
-function sessionColumns(game: string, { all }: Flags, format: string): string[] {
-  const start = ["rank", "name", ...LEAGUES.has(game) ? ["city"] : [], "score", "ending"];
+function sessionColumns(cities: boolean, { all }: Flags, format: string): string[] {
+  const start = ["rank", "name", ...cities ? ["city"] : [], "score", "ending"];
   if (!all) return [...start, "date", "session"];
   // To fit 80 columns, a table leaves out the date, and gives the reason with the origin.
   if (format === "table") return [...start, "session", "origin", "options"];
@@ -99,12 +98,12 @@ function forScreen(
   };
 }
 
-function howToGetOn(game: string, name: string, flags: Flags): string {
+function howToGetOn(game: string, hasLeague: boolean, name: string, flags: Flags): string {
   if (flags.player !== undefined) return `No ${game} scores by ${inert(flags.player)}.`;
   const play = builtInGame(game)
     ? commandLine(game)
     : commandLine("play", name.toLowerCase() === game ? "MODULE" : name);
-  return LEAGUES.has(game)
+  return hasLeague
     ? `Nobody is on the board yet. To get on it, register and play: ${play}`
     : `No scores yet. To get on the board, finish a game at a terminal: ${play}`;
 }

@@ -1,9 +1,9 @@
 import { InputError } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { Cursor } from "../../replays/cursor.ts";
-import { toJson } from "../../replays/formats/text.ts";
+import { toJson } from "../../replays/formats/json.ts";
 import { describeDraw, drawJson, eventsOf, type Log, type Summary } from "../../replays/log.ts";
-import { inert } from "../../replays/screen/text.ts";
+import { inert } from "../../replays/screen/inert.ts";
 import { UNRANKED } from "../../replays/store/ranking.ts";
 import { type Listed, selectSessions } from "../../replays/store/sessions.ts";
 import { writeResult } from "../files.ts";

@@ -1,7 +1,7 @@
 import { at, InputError } from "../../games/errors.ts";
 import { ink } from "../../games/frame.ts";
 import type { Log } from "../../replays/log.ts";
-import { inert } from "../../replays/screen/text.ts";
+import { inert } from "../../replays/screen/inert.ts";
 import { loadSession, sessionIds } from "../../replays/store/sessions.ts";
 import { describeMismatch, type Mismatch, verify } from "../../replays/verify.ts";
 import { filesAt } from "../files.ts";

@@ -2,23 +2,19 @@
 
 import { InputError, quote } from "../../games/errors.ts";
 import { fury } from "../../games/fury/fury.ts";
-import { type League, LEAGUES } from "../../games/leagues.ts";
+import type { League } from "../../games/game.ts";
+import { type Player, playerKey } from "../../replays/names.ts";
 import type { Session } from "../../replays/session.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { passwordMatches } from "../../replays/store/passwords.ts";
-import {
-  type Account,
-  accountsNamed,
-  type Player,
-  playerKey,
-} from "../../replays/store/players.ts";
+import { type Account, accountsNamed } from "../../replays/store/players.ts";
 import { UNRANKED, whyUnranked } from "../../replays/store/ranking.ts";
 import { type Standing, standings } from "../../replays/store/scores.ts";
 import type { Flags } from "../flags.ts";
 import type { Console } from "./console.ts";
 import { form } from "./pages.ts";
 
-export const LEAGUE: League = LEAGUES.get(fury.id)!;
+export const LEAGUE: League = fury.league!;
 
 /** The registered player whom `--player` names, if it names one. */
 export function namedAccount(db: Database, { player }: Flags): Account | undefined {

@@ -1,10 +1,10 @@
 import process from "node:process";
 import { InputError } from "../../games/errors.ts";
 import { type Frame, ink } from "../../games/frame.ts";
-import { lines } from "../../replays/formats/text.ts";
-import { playOut, readTyped, unlessAborted } from "../../replays/play.ts";
-import { promptLine } from "../../replays/screen/playback.ts";
-import { inert, safeLine } from "../../replays/screen/text.ts";
+import { lines } from "../../replays/formats/lines.ts";
+import { promptLine } from "../../replays/play/beats.ts";
+import { playOut, readTyped, unlessAborted } from "../../replays/play/loop.ts";
+import { inert, safeLine } from "../../replays/screen/inert.ts";
 import type { Session } from "../../replays/session.ts";
 import { catchInterrupts, interrupted } from "../interrupt.ts";
 import { hasColour, write, writeLines } from "../output.ts";

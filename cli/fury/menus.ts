@@ -4,16 +4,11 @@ import { InputError } from "../../games/errors.ts";
 import { type Frame, ink } from "../../games/frame.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { MAX_STEPS, shortId } from "../../replays/log.ts";
+import { type Player, readName } from "../../replays/names.ts";
 import { type Session, startSession } from "../../replays/session.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { hashPassword } from "../../replays/store/passwords.ts";
-import {
-  type Account,
-  findAccount,
-  type Player,
-  readName,
-  register,
-} from "../../replays/store/players.ts";
+import { type Account, findAccount, register } from "../../replays/store/players.ts";
 import { commandLine, sessionCommand } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
 import { openDatabase } from "../open.ts";

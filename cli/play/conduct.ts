@@ -1,8 +1,8 @@
-import { StorageError } from "../../games/errors.ts";
 import type { Frame } from "../../games/frame.ts";
+import { StorageError } from "../../replays/errors.ts";
 import type { Script } from "../../replays/formats/script.ts";
 import { MAX_STEPS } from "../../replays/log.ts";
-import { playOut, ScriptError, scriptSource, type Source } from "../../replays/play.ts";
+import { playOut, ScriptError, scriptSource, type Source } from "../../replays/play/loop.ts";
 import { GameError, type Session } from "../../replays/session.ts";
 import { commandLine } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
@@ -44,7 +44,7 @@ export async function conduct(
   let source: Source | undefined = script && scriptSource(session, script, warn);
   if (driver.bot) {
     const { openBot } = await import("../../bench/bots/spec.ts");
-    const { botSource } = await import("../../bench/source.ts");
+    const { botSource } = await import("../../replays/play/bot.ts");
     const print = onScreen ? undefined : (text: string): void => note(...text.split("\n"));
     const { bot } = bots.use(openBot(session.game, driver.bot, flags.timeout, print));
     source = botSource(session, bot, flags.reaction);

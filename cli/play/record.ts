@@ -1,8 +1,9 @@
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
-import { messageOf, StorageError } from "../../games/errors.ts";
+import { messageOf } from "../../games/errors.ts";
+import { StorageError } from "../../replays/errors.ts";
 import { type Log, shortId } from "../../replays/log.ts";
-import { ScriptError } from "../../replays/play.ts";
+import { ScriptError } from "../../replays/play/loop.ts";
 import type { Session } from "../../replays/session.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { Recorder } from "../../replays/store/recorder.ts";

@@ -1,7 +1,6 @@
 import { type Frame, ink } from "../../games/frame.ts";
-import { LEAGUES } from "../../games/leagues.ts";
 import { shortId } from "../../replays/log.ts";
-import { inert } from "../../replays/screen/text.ts";
+import { inert } from "../../replays/screen/inert.ts";
 import type { Session } from "../../replays/session.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { UNRANKED, whyUnranked } from "../../replays/store/ranking.ts";
@@ -47,7 +46,7 @@ export function reportStored(
   const [best] = log.ending === null ? [] : highScores(db, log.game, unranked !== null, 1);
   if (best) {
     const holder = best.session === log.id ? "this game" : `by ${inert(best.name)}`;
-    const kind = LEAGUES.has(log.game) ? " in one battle" : "";
+    const kind = game.league ? " in one battle" : "";
     const caveat = unranked ? ` Unranked: ${UNRANKED[unranked]}.` : "";
     print(`Best so far${kind}: ${best.score} (${holder}).${caveat}`);
   }

@@ -1,8 +1,8 @@
 import type { Ask } from "../../games/ask.ts";
 import type { Frame } from "../../games/frame.ts";
-import { readTyped, type Source } from "../../replays/play.ts";
+import { beats, promptLine, reactionText, SIGNAL } from "../../replays/play/beats.ts";
+import { readTyped, type Source } from "../../replays/play/loop.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
-import { beats, promptLine, reactionText, SIGNAL } from "../../replays/screen/playback.ts";
 import { Session } from "../../replays/session.ts";
 import { askLine, type Page, showPage } from "./prompt.ts";
 import { hold, leaves, type Screen } from "./screen.ts";

@@ -1,8 +1,8 @@
 import { type Frame, ink, wrap } from "../../games/frame.ts";
 import type { Cursor } from "../../replays/cursor.ts";
 import { describeDraw, rowsOf } from "../../replays/log.ts";
-import { type Beat, nextBeats, promptLine } from "../../replays/screen/playback.ts";
-import { inert } from "../../replays/screen/text.ts";
+import { type Beat, nextBeats, promptLine } from "../../replays/play/beats.ts";
+import { inert } from "../../replays/screen/inert.ts";
 import { overflows, spaced, TOO_SMALL } from "./prompt.ts";
 import { FRAME_MS, leaves, type Screen } from "./screen.ts";
 

@@ -2,9 +2,9 @@ import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { MAX_ANSWER_LENGTH } from "../../games/ask.ts";
 import { type Frame, ink, wrap } from "../../games/frame.ts";
+import { promptLine } from "../../replays/play/beats.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
-import { promptLine } from "../../replays/screen/playback.ts";
-import { inert } from "../../replays/screen/text.ts";
+import { inert } from "../../replays/screen/inert.ts";
 import { leaves, type Screen } from "./screen.ts";
 
 /** A picture with a question under it. */

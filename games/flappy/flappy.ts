@@ -1,4 +1,5 @@
 import type { Game } from "../game.ts";
+import { best, simple } from "./bots.ts";
 import { Flight } from "./flight.ts";
 import { type FlappyOptions, readOptions, SKINS } from "./options.ts";
 import { type FlappyView, render } from "./view.ts";
@@ -6,7 +7,9 @@ import { type FlappyView, render } from "./view.ts";
 /** Flappy: steer a falling bird through the gaps. Its inputs are `wait` and `flap`. */
 export const flappy: Game<FlappyOptions, FlappyView> = {
   id: "flappy",
+  title: "Flappy",
   rules: 1,
+  bots: { simple, best },
   freeOptions: SKINS,
   options: readOptions,
   start: (options, world) => new Flight(options, world),

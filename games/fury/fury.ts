@@ -1,5 +1,6 @@
 import type { Game } from "../game.ts";
 import { Battle } from "./battle.ts";
+import { best } from "./bots.ts";
 import { type FuryOptions, readOptions } from "./options.ts";
 import { type FuryView, render } from "./view.ts";
 
@@ -11,7 +12,10 @@ export type { FuryOptions, FuryView };
  */
 export const fury: Game<FuryOptions, FuryView> = {
   id: "fury",
+  title: "FURY",
   rules: 1,
+  bots: { best },
+  league: { bonus: 100, win: "won" },
   freeOptions: ["level"],
   options: readOptions,
   start: (options, { rng }) => new Battle(options, rng),

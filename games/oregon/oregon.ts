@@ -1,5 +1,6 @@
 import { fromGenerator, type Game, type Run, type World } from "../game.ts";
 import { withDefaults } from "../options.ts";
+import { best } from "./bots.ts";
 import { DATES } from "./calendar.ts";
 import { journey } from "./journey.ts";
 import { render } from "./render.ts";
@@ -11,7 +12,9 @@ export type { OregonView };
 /** The Oregon Trail: take a family and a wagon 2040 miles west in 1847. It has no options. */
 export const oregon: Game<Record<string, never>, OregonView> = {
   id: "oregon",
+  title: "The Oregon Trail",
   rules: 1,
+  bots: { best },
   options(given) {
     withDefaults(given, {});
     return {};

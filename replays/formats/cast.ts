@@ -2,11 +2,11 @@ import type { Frame } from "../../games/frame.ts";
 import type { Game } from "../../games/game.ts";
 import { Cursor } from "../cursor.ts";
 import type { Log } from "../log.ts";
+import { nextBeats } from "../play/beats.ts";
 import { widthOf } from "../screen/cells.ts";
+import { inert } from "../screen/inert.ts";
 import { Painter } from "../screen/painter.ts";
-import { nextBeats } from "../screen/playback.ts";
-import { inert } from "../screen/text.ts";
-import { toJson } from "./text.ts";
+import { toJson } from "./json.ts";
 
 /** How long the last frame stays. */
 const HOLD_MS = 2000;

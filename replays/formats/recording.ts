@@ -1,7 +1,9 @@
 import * as v from "valibot";
 import { at, InputError, quote } from "../../games/errors.ts";
-import { eventsOf, isOneLine, type Log, MAX_STEPS, ORIGINS } from "../log.ts";
-import { type Bytes, lineBatches, megabytes, toJson } from "./text.ts";
+import { HEADER, type Header, type Kinds, ORIGINS } from "../header.ts";
+import { eventsOf, isOneLine, type Log, MAX_STEPS } from "../log.ts";
+import { toJson } from "./json.ts";
+import { type Bytes, lineBatches, megabytes } from "./lines.ts";
 
 const FORMAT = "reprise-recording";
 const VERSION = 1;
@@ -26,22 +28,23 @@ const text = v.pipe(
 );
 const id = v.pipe(v.string(), v.regex(/^[0-9a-z-]{8,64}$/, "it is not a session id"));
 
-// Parsing drops unknown fields and puts the rest in this order, which is the file's.
-const HEADER = v.object({
+const KINDS: { [Kind in keyof Kinds]: v.GenericSchema<unknown, Kinds[Kind]> } = {
   id,
-  game: text,
-  rules: count,
-  options: v.pipe(v.unknown(), v.check(isShallow, `they nest more than ${MAX_DEPTH} deep`)),
-  seed: count,
-  freshSeed: v.boolean(),
-  epochMs: time,
-  startedMs: time,
-  origin: v.picklist(ORIGINS),
-  player: text,
-  city: v.nullable(text),
-  parent: v.nullable(id),
-  parentStep: v.nullable(step),
-});
+  text,
+  count,
+  time,
+  "flag": v.boolean(),
+  "json": v.pipe(v.unknown(), v.check(isShallow, `they nest more than ${MAX_DEPTH} deep`)),
+  "origin": v.picklist(ORIGINS),
+  "text or null": v.nullable(text),
+  "id or null": v.nullable(id),
+  "step or null": v.nullable(step),
+};
+
+// Parsing drops unknown fields and puts the rest in the schema's order, which is the file's.
+const START = v.object(
+  Object.fromEntries(Object.entries(HEADER).map(([field, kind]) => [field, KINDS[kind]])),
+) as v.GenericSchema as v.GenericSchema<unknown, Header>;
 const END = v.object({
   steps: step,
   ending: v.nullable(text),
@@ -69,7 +72,7 @@ function parse<Schema extends v.GenericSchema>(
 
 /** Holds a session from any source to what a recording may say. */
 export function checkForm(log: Log): void {
-  parse(HEADER, log);
+  parse(START, log);
   parse(END, log);
   for (const [step, input, ms] of log.inputs) parse(INPUT, { step, input, ms });
   for (const [step, checkpoint] of log.checkpoints) parse(CHECKPOINT, { step, checkpoint });
@@ -77,7 +80,7 @@ export function checkForm(log: Log): void {
 
 /** The file's text, in pieces. It ends without a newline, so that no shorter file is whole. */
 export function* writeRecording(log: Log): Generator<string> {
-  yield `${toJson({ format: FORMAT, version: VERSION, ...parse(HEADER, log) })}\n`;
+  yield `${toJson({ format: FORMAT, version: VERSION, ...parse(START, log) })}\n`;
   for (const { step, input, draws, checkpoint } of eventsOf(log)) {
     if (input) yield `${toJson({ step, input: input[1], ms: input[2] ?? undefined })}\n`;
     for (const [, , draw, min, max, value] of draws) {
@@ -124,7 +127,7 @@ function readHeader(data: Record<string, unknown>): Log {
     );
   }
   const unfinished = { steps: 0, ending: null, score: null, stopped: null };
-  return { ...parse(HEADER, data), ...unfinished, inputs: [], draws: [], checkpoints: [] };
+  return { ...parse(START, data), ...unfinished, inputs: [], draws: [], checkpoints: [] };
 }
 
 /** Returns whether the line was the end marker. Until then, `log.steps` is the latest event's. */

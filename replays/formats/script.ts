@@ -3,11 +3,13 @@ import { at, didYouMean, InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { changedOptions } from "../../games/options.ts";
 import { readSeed } from "../../games/rng.ts";
+import { type Assignment, readAssignment } from "../../games/set-options.ts";
 import { Cursor } from "../cursor.ts";
-import { type Header, type Log, MAX_STEPS } from "../log.ts";
-import { inert } from "../screen/text.ts";
-import { type Assignment, readAssignment } from "./assignment.ts";
-import { type Bytes, lineBatches, megabytes, NOT_UTF8, toJson } from "./text.ts";
+import type { Header } from "../header.ts";
+import { type Log, MAX_STEPS } from "../log.ts";
+import { inert } from "../screen/inert.ts";
+import { toJson } from "./json.ts";
+import { type Bytes, lineBatches, megabytes, NOT_UTF8 } from "./lines.ts";
 
 const MAX_BYTES = megabytes(16);
 /** Answers that are read past a game's end, in search of `@expect`, before a pipe is let go. */

@@ -1,5 +1,5 @@
 import defer * as stringWidth from "string-width";
-import { inert, safeLine, SGR } from "./text.ts";
+import { inert, safeLine, SGR } from "./inert.ts";
 
 /** A line as terminal cells. A wide character is followed by an empty cell. */
 export interface Cells {

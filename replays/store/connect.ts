@@ -4,7 +4,8 @@ import { type Stats, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
-import { messageOf, StorageError } from "../../games/errors.ts";
+import { messageOf } from "../../games/errors.ts";
+import { StorageError } from "../errors.ts";
 import { APPLICATION_ID, MIGRATIONS } from "./schema.ts";
 
 export type Mode = "read" | "write";

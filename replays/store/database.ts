@@ -1,5 +1,5 @@
 import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
-import { StorageError } from "../../games/errors.ts";
+import { StorageError } from "../errors.ts";
 import { connect, type Mode, PATIENCE_MS, statOf, troubleOf, WAL_PAGES } from "./connect.ts";
 
 /** A connection to a reprise database. Every failure is a {@link StorageError}. */

@@ -1,10 +1,11 @@
 import { at, InputError } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { checkForm } from "../formats/recording.ts";
-import { type Header, type Log, rowsOf } from "../log.ts";
+import { HEADER_FIELDS } from "../header.ts";
+import { type Log, rowsOf } from "../log.ts";
+import { readPlayer } from "../names.ts";
 import { requireVerified } from "../verify.ts";
 import type { Database } from "./database.ts";
-import { readPlayer } from "./players.ts";
 import { loadSession, saveSession } from "./sessions.ts";
 
 /** Adds a session from elsewhere, after running it again. Throws if it is false or conflicts. */
@@ -42,18 +43,13 @@ function tidied(game: Game, log: Log): Log {
   return { ...log, player: name, city, options: game.options(log.options) };
 }
 
-const FIXED: (keyof Header)[] = [
-  ...["game", "rules", "seed", "freshSeed", "epochMs", "startedMs"] as const,
-  ...["origin", "player", "city", "parent", "parentStep"] as const,
-];
-
 /** What keeps one of two sessions with the same id from being the start of the other. */
 function conflict(game: Game, a: Log, b: Log): string | undefined {
   const differ = (part: (log: Log) => unknown): boolean =>
     JSON.stringify(part(a)) !== JSON.stringify(part(b));
   // Two machines whose batches overlap play the same game, under the same id, at different times.
-  const field = FIXED.find((name) =>
-    a[name] !== b[name] && !(name === "startedMs" && a.origin === "bot")
+  const field = HEADER_FIELDS.find((name) =>
+    name !== "options" && a[name] !== b[name] && !(name === "startedMs" && a.origin === "bot")
   );
   if (field) return field;
   if (differ((log) => game.options(log.options))) return "options";

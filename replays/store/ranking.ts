@@ -1,7 +1,6 @@
 import type { Game } from "../../games/game.ts";
-import { LEAGUES } from "../../games/leagues.ts";
 import { changedOptions } from "../../games/options.ts";
-import type { Header } from "../log.ts";
+import type { Header } from "../header.ts";
 import type { Database } from "./database.ts";
 
 /** Why a session is not ranked: the values of `sessions.unranked`, and what they mean. */
@@ -23,7 +22,7 @@ export function whyUnranked(game: Game, header: Header): Unranked | null {
   if (!header.freshSeed) return "seed";
   const changed = Object.keys(changedOptions(game, game.options(header.options)));
   if (changed.some((key) => !game.freeOptions?.includes(key))) return "options";
-  return LEAGUES.has(game.id) && header.city === null ? "guest" : null;
+  return game.league && header.city === null ? "guest" : null;
 }
 
 type Seeded = Pick<Header, "game" | "seed">;

@@ -1,4 +1,4 @@
-import { StorageError } from "../../games/errors.ts";
+import { StorageError } from "../errors.ts";
 import type { Session } from "../session.ts";
 import type { Database } from "./database.ts";
 import { deleteSession, saveSession } from "./sessions.ts";

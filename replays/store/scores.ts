@@ -1,4 +1,4 @@
-import type { League } from "../../games/leagues.ts";
+import type { League } from "../../games/game.ts";
 import type { Database } from "./database.ts";
 import type { Unranked } from "./ranking.ts";
 

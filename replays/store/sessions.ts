@@ -10,10 +10,11 @@ import {
   rowsOf,
   type Summary,
 } from "../log.ts";
+import { playerKey } from "../names.ts";
 import { sleep } from "./connect.ts";
 import type { Database } from "./database.ts";
 import { insertRows } from "./insert.ts";
-import { notePlayer, playerKey } from "./players.ts";
+import { notePlayer } from "./players.ts";
 import { settleDuplicates, type Unranked, whyUnranked } from "./ranking.ts";
 
 /** A session as the database lists it. */
@@ -157,6 +158,10 @@ function unpack<T extends Row>(json: string, expand: (packed: number, first: T) 
 /** Every id, in the order in which the sessions were stored. */
 export function sessionIds(db: Database): string[] {
   return db.all<{ id: string }>("SELECT id FROM sessions ORDER BY key").map(({ id }) => id);
+}
+
+export function holdsGame(db: Database, game: string): boolean {
+  return db.get("SELECT 1 FROM sessions WHERE game = ? LIMIT 1", game) !== undefined;
 }
 
 /** The session that `name` stands for: an id, the start of just one, or `last`. */

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { flappy, fury, oregon, play, runBot } from "reprise";
-import { builtInBots } from "../../bench/bots/catalog.ts";
 import { readBotSpec } from "../../bench/bots/spec.ts";
 import { words } from "../../docs/examples/words.ts";
+import { builtInBots } from "../../games/bot.ts";
 import { SeededRng } from "../../games/rng.ts";
 import { engineOf } from "../../replays/library.ts";
 import { Sandbox } from "../sandbox.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import type { Bot } from "../../bench/bot.ts";
-import { best, simple } from "../../bench/bots/flappy.ts";
+import type { Bot } from "../../games/bot.ts";
+import { best, simple } from "../../games/flappy/bots.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import type { FlappyView } from "../../games/flappy/view.ts";
 import type { Run } from "../../games/game.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { best } from "../../bench/bots/fury.ts";
 import { readAnswer } from "../../games/ask.ts";
+import { best } from "../../games/fury/bots.ts";
 import { fury, type FuryView } from "../../games/fury/fury.ts";
 import type { Run } from "../../games/game.ts";
 import { SeededRng } from "../../games/rng.ts";

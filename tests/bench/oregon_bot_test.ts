@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { best } from "../../bench/bots/oregon.ts";
 import { readAnswer } from "../../games/ask.ts";
+import { best } from "../../games/oregon/bots.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
 import { SeededRng } from "../../games/rng.ts";
 

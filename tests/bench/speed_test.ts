@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { CASES, median, Workload } from "../../bench/speed.ts";
+import { CASES, median, Workload } from "../../bench/speed/workload.ts";
 import { GAMES } from "../../games/catalog.ts";
 import { Sandbox } from "../sandbox.ts";
 

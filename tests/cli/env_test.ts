@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { flappy, fury, oregon, play, runBot } from "reprise";
-import { builtInBots } from "../../bench/bots/catalog.ts";
-import { Environment } from "../../bench/environment.ts";
+import { Environment } from "../../bench/env/environment.ts";
+import { builtInBots } from "../../games/bot.ts";
 import { Sandbox } from "../sandbox.ts";
 
 function open(game, { options = {}, maxSteps = 100_000, reactionMs = 500 } = {}) {

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import xterm from "@xterm/headless";
+import { writeHtml } from "../../cli/web/export-page.ts";
 import { GAMES } from "../../games/catalog.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { Cursor } from "../../replays/cursor.ts";
 import { writeCast } from "../../replays/formats/cast.ts";
-import { writeHtml } from "../../replays/formats/html.ts";
-import { safeLine } from "../../replays/screen/text.ts";
+import { safeLine } from "../../replays/screen/inert.ts";
 import { played, recordingOf, sample } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
 import { Terminal, terminalTest } from "../terminal.ts";

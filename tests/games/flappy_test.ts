@@ -5,8 +5,7 @@ import { InputError } from "../../games/errors.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { DEFAULTS, type FlappyOptions } from "../../games/flappy/options.ts";
 import { render } from "../../games/flappy/view.ts";
-import type { Rng } from "../../games/rng.ts";
-import { SeededRng } from "../../games/rng.ts";
+import { type Rng, SeededRng } from "../../games/rng.ts";
 import { dealt, vectors } from "../vectors.ts";
 
 const NO_ROLLS: Rng = { int: () => 0 };

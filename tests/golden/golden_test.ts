@@ -5,10 +5,10 @@
 // unfinished trip, and a ranked battle of a player whose password is "golden".
 
 import assert from "node:assert/strict";
+import { fileBytes } from "../../cli/file-bytes.ts";
 import { GAMES } from "../../games/catalog.ts";
 import type { Game } from "../../games/game.ts";
 import { readRecording } from "../../replays/formats/recording.ts";
-import { fileBytes } from "../../replays/formats/text.ts";
 import type { Log } from "../../replays/log.ts";
 import { underRules } from "../../replays/session.ts";
 import { Database } from "../../replays/store/database.ts";

@@ -6,8 +6,8 @@ import { flappy } from "../../games/flappy/flappy.ts";
 import type { Frame } from "../../games/frame.ts";
 import { Cursor } from "../../replays/cursor.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
+import { inert, safeLine } from "../../replays/screen/inert.ts";
 import { Painter } from "../../replays/screen/painter.ts";
-import { inert, safeLine } from "../../replays/screen/text.ts";
 import { botSession } from "../sessions.ts";
 
 /** What an emulator shows after `bytes`: each row's cells, with their colours. */

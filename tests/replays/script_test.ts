@@ -9,7 +9,7 @@ import type { Game } from "../../games/game.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
 import { Script, writeAnswers, writeScript } from "../../replays/formats/script.ts";
 import type { Log } from "../../replays/log.ts";
-import { playOut, scriptSource } from "../../replays/play.ts";
+import { playOut, scriptSource } from "../../replays/play/loop.ts";
 import { assertNamed, bytesOf, played } from "../recordings.ts";
 
 const open = (text: string | Uint8Array, size?: number) =>

@@ -4,8 +4,8 @@ import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
 import { Cursor } from "../../replays/cursor.ts";
-import { beats } from "../../replays/screen/playback.ts";
-import { safeLine } from "../../replays/screen/text.ts";
+import { beats } from "../../replays/play/beats.ts";
+import { safeLine } from "../../replays/screen/inert.ts";
 import { begin, botSession, randomSession } from "../sessions.ts";
 
 for (const game of [flappy, fury, oregon]) {

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
-import { randomInput } from "../../bench/bots/random.ts";
 import { type Ask, readAnswer } from "../../games/ask.ts";
+import { randomInput } from "../../games/bot.ts";
 import { GAMES } from "../../games/catalog.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fromGenerator, type Game } from "../../games/game.ts";
 import { SeededRng } from "../../games/rng.ts";
 import { branch } from "../../replays/cursor.ts";
-import { freshSeed, GameError, underRules } from "../../replays/session.ts";
+import { freshSeed } from "../../replays/header.ts";
+import { GameError, underRules } from "../../replays/session.ts";
 import { Database } from "../../replays/store/database.ts";
 import { loadSession, SessionWriter } from "../../replays/store/sessions.ts";
 import { verify } from "../../replays/verify.ts";

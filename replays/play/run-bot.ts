@@ -1,10 +1,10 @@
-import type { Outcome } from "../games/game.ts";
-import { SeededRng } from "../games/rng.ts";
-import { engineOf, requireWhole, type Session } from "../replays/library.ts";
-import { playOut } from "../replays/play.ts";
-import { type Bot, drawBotSeed, plainAsk } from "./bot.ts";
+import type { Bot } from "../../games/bot.ts";
+import type { Outcome } from "../../games/game.ts";
+import { SeededRng } from "../../games/rng.ts";
+import { engineOf, requireWhole, type Session } from "../library.ts";
+import { botSource, drawBotSeed, plainAsk } from "./bot.ts";
 import { DEFAULT_MAX_STEPS, DEFAULT_REACTION_MS } from "./defaults.ts";
-import { botSource } from "./source.ts";
+import { playOut } from "./loop.ts";
 
 /**
  * Lets a bot play a session until it ends or has `maxSteps` steps (100,000 by default), and

@@ -1,6 +1,6 @@
-import type { OregonView } from "../../games/oregon/oregon.ts";
-import { TRAIL_MILES } from "../../games/oregon/state.ts";
 import type { Bot } from "../bot.ts";
+import { TRAIL_MILES } from "./state.ts";
+import type { OregonView } from "./view.ts";
 
 /**
  * The answers that never vary. Food can be hunted and medicine cannot, so the money goes on speed,

@@ -3,23 +3,23 @@
 
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { flappy } from "../games/flappy/flappy.ts";
-import { fury } from "../games/fury/fury.ts";
-import { Cursor } from "../replays/cursor.ts";
-import { playOut } from "../replays/play.ts";
-import { startSession } from "../replays/session.ts";
-import { Database } from "../replays/store/database.ts";
-import { SessionWriter } from "../replays/store/sessions.ts";
-import { simple } from "./bots/flappy.ts";
-import { random } from "./bots/random.ts";
-import { botSource } from "./source.ts";
-import { median } from "./speed.ts";
+import { random } from "../../games/bot.ts";
+import { simple } from "../../games/flappy/bots.ts";
+import { flappy } from "../../games/flappy/flappy.ts";
+import { fury } from "../../games/fury/fury.ts";
+import { Cursor } from "../../replays/cursor.ts";
+import { botSource } from "../../replays/play/bot.ts";
+import { playOut } from "../../replays/play/loop.ts";
+import { startSession } from "../../replays/session.ts";
+import { Database } from "../../replays/store/database.ts";
+import { SessionWriter } from "../../replays/store/sessions.ts";
+import { median } from "./workload.ts";
 
 const TICKS_AN_HOUR = 72_000;
 /** Gaps so wide that a simple bot flies for as long as it is let. */
 const ENDLESS = { roll_range: 100 };
 const DENO = [Deno.execPath(), "run", "-A"];
-const REPRISE = [...DENO, fileURLToPath(import.meta.resolve("../cli/main.ts"))];
+const REPRISE = [...DENO, fileURLToPath(import.meta.resolve("../../cli/main.ts"))];
 
 const folder = Deno.makeTempDirSync({ prefix: "reprise-scale-" });
 const env = { REPRISE_DB: join(folder, "usual.db") };

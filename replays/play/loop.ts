@@ -1,7 +1,7 @@
-import { readAnswer } from "../games/ask.ts";
-import { InputError, messageOf } from "../games/errors.ts";
-import type { Script } from "./formats/script.ts";
-import { GameError, type Session } from "./session.ts";
+import { readAnswer } from "../../games/ask.ts";
+import { InputError, messageOf } from "../../games/errors.ts";
+import type { Script } from "../formats/script.ts";
+import { GameError, type Session } from "../session.ts";
 
 /** Gives a session's next canonical input, or nothing when it has no more. */
 export type Source = () => string | undefined | Promise<string | undefined>;

@@ -1,9 +1,10 @@
-import { InputError, messageOf, quote } from "../games/errors.ts";
-import { SeededRng } from "../games/rng.ts";
-import { readTyped, type Source } from "../replays/play.ts";
-import type { Session } from "../replays/session.ts";
-import { type Bot, BotFailure } from "./bot.ts";
-import { derivedSeed } from "./digest.ts";
+import type { Ask } from "../../games/ask.ts";
+import type { Bot } from "../../games/bot.ts";
+import { InputError, messageOf, quote } from "../../games/errors.ts";
+import { type Rng, SeededRng } from "../../games/rng.ts";
+import { derivedSeed } from "../digest.ts";
+import type { Session } from "../session.ts";
+import { readTyped, type Source } from "./loop.ts";
 
 function fail(cause: unknown): never {
   if (cause instanceof InputError) throw cause;
@@ -38,4 +39,26 @@ export function botSource(session: Session, bot: Bot, reactionMs: number): Sourc
     }
     return answer instanceof Promise ? answer.then(accept, fail) : accept(answer);
   };
+}
+
+/** A bot lost its game by its own fault. */
+export class BotFailure extends InputError {
+  constructor(
+    readonly reason: "bot_threw" | "bot_hung" | "bot_exited" | "bot_illegal" | "bot_flooded",
+    detail: string,
+    options?: ErrorOptions,
+  ) {
+    super(`the bot ${detail}`, options);
+  }
+}
+
+/** The seed that a bot in another process is sent. Any language's generator takes 32 bits. */
+export function drawBotSeed(rng: Rng): number {
+  return rng.int("seed", 0, 0xffffffff);
+}
+
+/** An ask as data, without the game's parser, which could be probed for secrets. */
+export function plainAsk(ask: Ask): Ask {
+  if (ask.kind !== "text") return ask;
+  return { id: ask.id, prompt: ask.prompt, kind: ask.kind, candidates: ask.candidates };
 }

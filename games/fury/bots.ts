@@ -1,6 +1,6 @@
-import type { FuryView } from "../../games/fury/fury.ts";
-import { cellName, rowOf } from "../../games/fury/shot.ts";
 import type { Bot } from "../bot.ts";
+import { cellName, rowOf } from "./shot.ts";
+import type { FuryView } from "./view.ts";
 
 /** The cells that share a side with each cell, where cells are numbered in row order. */
 function neighboursOn(size: number): number[][] {

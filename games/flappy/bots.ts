@@ -1,5 +1,5 @@
-import type { FlappyView } from "../../games/flappy/view.ts";
 import type { Bot } from "../bot.ts";
+import type { FlappyView } from "./view.ts";
 
 /** Rolls further away than this many ticks are ignored, which bounds a plan in a wide field. */
 const HORIZON = 120;

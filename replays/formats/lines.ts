@@ -72,21 +72,3 @@ export async function* lineBatches(
 export async function* lines(...source: Parameters<typeof lineBatches>): AsyncGenerator<string> {
   for await (const batch of lineBatches(...source)) yield* batch;
 }
-
-/** A file's bytes. It is opened at the first read, so that `lineBatches` names its failure. */
-export function fileBytes(path: string): Bytes {
-  return {
-    size: () => Deno.statSync(path).size,
-    async *[Symbol.asyncIterator](): AsyncGenerator<Uint8Array> {
-      yield* (await Deno.open(path)).readable;
-    },
-  };
-}
-
-/** JSON that is safe on a terminal too: `JSON.stringify` leaves DEL, C1 and bidi controls raw. */
-export function toJson(value: unknown, indent?: number): string {
-  return JSON.stringify(value, undefined, indent).replace(
-    /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}

@@ -1,15 +1,15 @@
 import { join } from "node:path";
-import { at } from "../games/errors.ts";
-import type { Game } from "../games/game.ts";
-import { playOut } from "../replays/play.ts";
-import { Painter } from "../replays/screen/painter.ts";
-import { type Session, startSession } from "../replays/session.ts";
-import { Database } from "../replays/store/database.ts";
-import { loadSession, SessionWriter } from "../replays/store/sessions.ts";
-import { requireVerified } from "../replays/verify.ts";
-import { builtInBots } from "./bots/catalog.ts";
-import { DEFAULT_REACTION_MS } from "./defaults.ts";
-import { botSource } from "./source.ts";
+import { builtInBots } from "../../games/bot.ts";
+import { at } from "../../games/errors.ts";
+import type { Game } from "../../games/game.ts";
+import { botSource } from "../../replays/play/bot.ts";
+import { DEFAULT_REACTION_MS } from "../../replays/play/defaults.ts";
+import { playOut } from "../../replays/play/loop.ts";
+import { Painter } from "../../replays/screen/painter.ts";
+import { type Session, startSession } from "../../replays/session.ts";
+import { Database } from "../../replays/store/database.ts";
+import { loadSession, SessionWriter } from "../../replays/store/sessions.ts";
+import { requireVerified } from "../../replays/verify.ts";
 
 export const CASES = ["simulate", "record", "verify", "render"] as const;
 export type Case = typeof CASES[number];

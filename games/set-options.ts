@@ -1,5 +1,5 @@
-import { at, InputError, quote } from "../../games/errors.ts";
-import type { Game } from "../../games/game.ts";
+import { at, InputError, quote } from "./errors.ts";
+import type { Game } from "./game.ts";
 
 export interface Assignment {
   key: string;

@@ -1,9 +1,9 @@
-import { at, InputError, quote } from "../games/errors.ts";
-import type { Game } from "../games/game.ts";
-import { readSeed } from "../games/rng.ts";
-import { readTyped } from "../replays/play.ts";
-import { type Session, startSession } from "../replays/session.ts";
-import { plainAsk } from "./bot.ts";
+import { at, InputError, quote } from "../../games/errors.ts";
+import type { Game } from "../../games/game.ts";
+import { readSeed } from "../../games/rng.ts";
+import { plainAsk } from "../../replays/play/bot.ts";
+import { readTyped } from "../../replays/play/loop.ts";
+import { type Session, startSession } from "../../replays/session.ts";
 
 /** Episodes of a game for a trainer, a request and a reply at a time. See docs/bots.md. */
 export class Environment {

@@ -1,7 +1,7 @@
 // The cases of `reprise bench`, for `deno bench -A`. An iteration is the next prepared game.
 
-import { GAMES } from "../games/catalog.ts";
-import { CASES, Workload } from "./speed.ts";
+import { GAMES } from "../../games/catalog.ts";
+import { CASES, Workload } from "./workload.ts";
 
 for (const game of GAMES) {
   const workload = await Workload.prepare(game, {});

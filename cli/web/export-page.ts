@@ -1,8 +1,8 @@
 // The import makes installers fetch the package, whose other files are read beside this one.
 import "asciinema-player/dist/bundle/asciinema-player.css" with { type: "text" };
 import type { Game } from "../../games/game.ts";
-import type { Log } from "../log.ts";
-import { titleOf, writeCast } from "./cast.ts";
+import { titleOf, writeCast } from "../../replays/formats/cast.ts";
+import type { Log } from "../../replays/log.ts";
 
 function escape(text: string): string {
   return text.replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);

@@ -1,6 +1,15 @@
-import { type Ask, tickInputs } from "../../games/ask.ts";
-import type { Rng } from "../../games/rng.ts";
-import type { Bot } from "../bot.ts";
+import { type Ask, tickInputs } from "./ask.ts";
+import type { Game } from "./game.ts";
+import type { Rng } from "./rng.ts";
+
+/**
+ * Makes a player for one game. `rng` is the bot's own generator. The player is called with each
+ * view and ask, and answers what a person would type. It is never asked for a reaction time.
+ */
+export type Bot<View = unknown> = (rng: Rng) => {
+  // Written as a method, so that a game with bots for its own view still counts as any `Game`.
+  answer(view: View, ask: Ask): string | number | Promise<string | number>;
+}["answer"];
 
 /** The legal inputs that an ask lists, or the range of numbers that it takes. */
 export function legalInputs(ask: Ask): readonly string[] | { min: number; max: number } {
@@ -27,3 +36,8 @@ export function randomInput(ask: Ask, rng: Rng): string {
 
 /** Plays any game, with every legal input equally likely. */
 export const random: Bot = (rng) => (_view, ask) => randomInput(ask, rng);
+
+/** The bots that can play `game` with no file or program of the user's, by name. */
+export function builtInBots(game: Game): ReadonlyMap<string, Bot> {
+  return new Map(Object.entries({ random, ...game.bots }));
+}

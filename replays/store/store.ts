@@ -1,0 +1,65 @@
+import { GAMES } from "../../games/catalog.ts";
+import { at, InputError } from "../../games/errors.ts";
+import type { Game } from "../../games/game.ts";
+import { engineOf, requireWhole, type Session } from "../library.ts";
+import { underRules } from "../session.ts";
+import { type Mismatch, verify } from "../verify.ts";
+import { Database } from "./database.ts";
+import { type HighScore, highScores, type Standing, standings } from "./scores.ts";
+import { findSession, saveSession } from "./sessions.ts";
+
+/** A database of sessions. Declare it with `using`, or call `close`. */
+export interface Store extends Disposable {
+  /** Stores a session. Calling it again appends the steps played since. */
+  save(session: Session): void;
+  /**
+   * Runs a stored session again and returns the first difference, if there is one. `id` may be a
+   * unique prefix or `last`. A game of your own must be given.
+   */
+  verify(id: string, game?: Game): Mismatch | undefined;
+  /** A game's best finished sessions: the ranked ones, or `all`. */
+  scores(game: Game, query?: { all?: boolean; limit?: number }): HighScore[];
+  /** The registered players of a game that has them (FURY), by total. */
+  leaderboard(game: Game, query?: { limit?: number }): Standing[];
+  /** Closes the database. */
+  close(): void;
+}
+
+/**
+ * Opens a database file, and creates it if need be. Throws if the file is not a reprise database.
+ *
+ * @example
+ * ```ts
+ * import { flappy, openStore } from "reprise";
+ *
+ * using store = openStore("club.db");
+ * console.table(store.scores(flappy, { limit: 10 }));
+ * ```
+ */
+export function openStore(path: string): Store {
+  const db = new Database(path, "write");
+  const close = (): void => db[Symbol.dispose]();
+  return {
+    save(session): void {
+      const { game, log } = engineOf(session);
+      saveSession(db, game, log);
+    },
+    verify(id, game): Mismatch | undefined {
+      const log = findSession(db, id);
+      const found = [game, ...GAMES].find((known) => known?.id === log.game);
+      if (!found) {
+        throw new InputError(`session ${log.id} needs the game "${log.game}" to be given`);
+      }
+      return verify(at(`session ${log.id}`, () => underRules(found, log.rules)), log);
+    },
+    scores: (game, { all = false, limit } = {}) =>
+      highScores(db, game.id, all, requireWhole("limit", limit)),
+    leaderboard(game, { limit } = {}): Standing[] {
+      const { league } = game;
+      if (!league) throw new InputError(`${game.id} has no registered players; use scores()`);
+      return standings(db, game.id, league, requireWhole("limit", limit));
+    },
+    close,
+    [Symbol.dispose]: close,
+  };
+}
