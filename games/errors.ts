@@ -1,4 +1,4 @@
-import defer * as levenshtein from "fastest-levenshtein";
+import { levenshtein } from "./deferred.ts";
 
 /** A failure that reprise foresees. Its message is all that the user needs to see. */
 export class KnownError extends Error {}

@@ -1,4 +1,4 @@
-import { styleText } from "node:util";
+import { wrapAnsi } from "./deferred.ts";
 
 /**
  * A picture, as lines of text that may hold colour codes (SGR). Any other control character is
@@ -6,20 +6,34 @@ import { styleText } from "node:util";
  */
 export type Frame = readonly string[];
 
-export type Ink = Parameters<typeof styleText>[0];
+/** The codes that turn each style on and off. */
+const STYLES = {
+  bold: ["\x1b[1m", "\x1b[22m"],
+  dim: ["\x1b[2m", "\x1b[22m"],
+  inverse: ["\x1b[7m", "\x1b[27m"],
+  red: ["\x1b[31m", "\x1b[39m"],
+  green: ["\x1b[32m", "\x1b[39m"],
+  yellow: ["\x1b[33m", "\x1b[39m"],
+  magenta: ["\x1b[35m", "\x1b[39m"],
+  cyan: ["\x1b[36m", "\x1b[39m"],
+} as const;
 
-/** Colours text whatever the terminal is: whoever shows a frame decides whether colour stays. */
+type Style = keyof typeof STYLES;
+export type Ink = Style | readonly Style[];
+
+/**
+ * Styles uncoloured text, whatever the terminal is: whoever shows a frame decides whether colour
+ * stays.
+ */
 export function ink(style: Ink, text: string): string {
-  return styleText(style, text, { validateStream: false });
+  if (typeof style !== "string") return style.reduceRight((inner, one) => ink(one, inner), text);
+  const [on, off] = STYLES[style];
+  return on + text + off;
 }
 
-/** Breaks uncoloured text at spaces into lines of at most `width` characters. */
+/** Breaks text into lines of at most `width` columns, at spaces where it can. An indent stays. */
 export function wrap(text: string, width = 79): string[] {
-  const lines: string[] = [];
-  for (const word of text.split(" ")) {
-    const last = lines.length - 1;
-    if (last >= 0 && lines[last].length + word.length < width) lines[last] += ` ${word}`;
-    else lines.push(word);
-  }
-  return lines;
+  const indent = /^ {0,8}/.exec(text)![0];
+  const lines = wrapAnsi.default(text, width - indent.length, { hard: true }).split("\n");
+  return lines.map((line) => indent + line);
 }

@@ -29,7 +29,7 @@ Deno.test("games have no I/O, clock, chance or arithmetic that varies by machine
     /\b(Deno|process|console|performance|crypto)\.|Date\.now|new Date\(\)|toLocale|Math\.(random|pow|exp|log|a?sin|a?cos|a?tan|cbrt|hypot)|[\w)] \*\* /;
   for (const { path, code, imports } of inLayers("games")) {
     assert.doesNotMatch(code.replace(/"[^"\n]*"/g, ""), impure, path);
-    assert.deepEqual(imports.filter((to) => /^node:(?!util$)/.test(to)), [], path);
+    assert.deepEqual(imports.filter((to) => to.startsWith("node:")), [], path);
   }
 });
 

@@ -1,4 +1,4 @@
-import defer * as levenshtein from "fastest-levenshtein";
+import { levenshtein } from "../../games/deferred.ts";
 import { at, didYouMean, InputError, quote } from "../../games/errors.ts";
 import { constant } from "../../games/flappy/expression.ts";
 import { DEFAULTS, type FlappyOptions, readOptions, SKINS } from "../../games/flappy/options.ts";

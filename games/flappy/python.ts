@@ -1,4 +1,4 @@
-import defer * as python from "@lezer/python";
+import { python } from "../deferred.ts";
 import { InputError, quote } from "../errors.ts";
 
 /** A piece of Python syntax. `kind` is the name that Lezer's grammar gives it. */

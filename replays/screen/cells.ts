@@ -1,4 +1,4 @@
-import defer * as stringWidth from "string-width";
+import { stringWidth } from "../../games/deferred.ts";
 import { inert, safeLine, SGR } from "./inert.ts";
 
 /** A line as terminal cells. A wide character is followed by an empty cell. */
