@@ -25,7 +25,8 @@ export type { Frame } from "./games/frame.ts";
 export { fromGenerator, type Game, type Outcome, type Run, type World } from "./games/game.ts";
 export type { Rng } from "./games/rng.ts";
 
-export { play, type Session } from "./replays/library.ts";
+export { play } from "./replays/library.ts";
+export type { Session } from "./replays/session.ts";
 export { openStore, type Store } from "./replays/store/store.ts";
 export type { HighScore, Standing } from "./replays/store/scores.ts";
 export type { Mismatch } from "./replays/verify.ts";

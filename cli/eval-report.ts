@@ -1,10 +1,11 @@
-import { type Plan, type Result, STEP_CAP } from "../bench/eval/plan.ts";
+import type { Plan, Result } from "../bench/eval/plan.ts";
 import type { Mean, Tally } from "../bench/eval/statistics.ts";
 import { modulesOf } from "../bench/load-game.ts";
 import { ink } from "../games/frame.ts";
 import type { Game } from "../games/game.ts";
 import { shortId } from "../replays/log.ts";
 import { DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../replays/play/defaults.ts";
+import { STEP_CAP } from "../replays/play/loop.ts";
 import { inert } from "../replays/screen/inert.ts";
 import { commandLine, sessionCommand } from "./command-line.ts";
 import type { Flags } from "./flags.ts";

@@ -128,3 +128,9 @@ function readWord(
       didYouMean(word, choices),
   };
 }
+
+/** An ask as data, without the game's parser, which could be probed for secrets. */
+export function plainAsk(ask: Ask): Ask {
+  if (ask.kind !== "text") return ask;
+  return { id: ask.id, prompt: ask.prompt, kind: ask.kind, candidates: ask.candidates };
+}

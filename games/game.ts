@@ -1,6 +1,6 @@
 import type { Ask } from "./ask.ts";
 import type { Bot } from "./bot.ts";
-import { quote } from "./errors.ts";
+import { InputError, quote } from "./errors.ts";
 import type { Frame } from "./frame.ts";
 import type { Rng } from "./rng.ts";
 
@@ -116,4 +116,14 @@ export function fromGenerator<View>(
     checkpoint: (): Record<string, number> => state.checkpoint(),
   };
   return run;
+}
+
+/** `game` as it was under the version `rules`. */
+export function underRules(game: Game, rules: number): Game {
+  const found = [game, ...game.earlier ?? []].find((version) => version.rules === rules);
+  if (found) return found;
+  throw new InputError(
+    `it needs version ${rules} of ${game.id}'s rules, and this ${game.id} has ${game.rules}` +
+      (rules > game.rules ? "; upgrade to run it" : " without that one in `earlier`"),
+  );
 }

@@ -1,9 +1,8 @@
-import { readAnswer } from "../games/ask.ts";
 import { InputError } from "../games/errors.ts";
 import type { Game } from "../games/game.ts";
 import type { Header } from "./header.ts";
 import type { InputRow, Log } from "./log.ts";
-import { Session, startSession } from "./session.ts";
+import { Session } from "./session.ts";
 
 /** A log's input cannot be played where it stands. */
 export class BadInput extends InputError {
@@ -14,9 +13,7 @@ export class BadInput extends InputError {
 
 /** The rows are in `log` already, so only verifying and branching need them made again. */
 function unlogged(game: Game, log: Log): Session {
-  const session = new Session(game, log);
-  session.logging = false;
-  return session;
+  return new Session(game, log, { rows: false });
 }
 
 /** A position in a logged session. It goes back by starting again, which needs no snapshots. */
@@ -53,11 +50,11 @@ export class Cursor {
   forward(): void {
     const { session, next } = this;
     const { ask } = session;
-    if (next === undefined && ask.kind === "tick") return session.step(ask.idle);
-    if (next?.[0] !== this.step + 1 || readAnswer(ask, next[1]) !== next[1]) {
+    if (next === undefined && ask.kind === "tick") return void session.timedAnswer(ask.idle, null);
+    if (next?.[0] !== this.step + 1 || session.read(next[1]) !== next[1]) {
       throw new BadInput(this.step + 1, `a legal answer to ${ask.id}`, next?.[1] ?? null);
     }
-    session.step(next[1], next[2]);
+    session.timedAnswer(next[1], next[2]);
     this.#row++;
   }
 
@@ -72,6 +69,11 @@ export class Cursor {
   }
 }
 
+/** The input of each step of `log`, idle ticks included. */
+export function* inputsOf(game: Game, log: Log): Generator<string> {
+  for (const cursor = new Cursor(game, log); !cursor.atEnd; cursor.forward()) yield cursor.input;
+}
+
 /** A new session that begins with the first `step` steps of `parent`. */
 export function branch(
   game: Game,
@@ -81,5 +83,5 @@ export function branch(
 ): Session {
   const { options, seed, epochMs } = parent;
   const header = { ...who, options, seed, epochMs, parent: parent.id, parentStep: step };
-  return new Cursor(game, parent, startSession(game, header)).seek(step).session;
+  return new Cursor(game, parent, new Session(game, header)).seek(step).session;
 }

@@ -1,8 +1,9 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 
 /** SHA-256 of some JSON values, in hexadecimal. */
 export function digest(...parts: unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(parts))));
 }
 
 /** A seed that follows from `parts` and does not lead back to them. */

@@ -55,7 +55,7 @@ export function freshSeed(): number {
 
 /** What `given` leaves out is new, now, or the default. */
 export function newHeader(game: Game, given: Given): Header {
-  const now = Date.now();
+  const startedMs = given.startedMs ?? Date.now();
   return {
     id: given.id ?? crypto.randomUUID(),
     game: game.id,
@@ -63,8 +63,8 @@ export function newHeader(game: Game, given: Given): Header {
     options: given.options ?? {},
     seed: given.seed ?? freshSeed(),
     freshSeed: given.freshSeed ?? given.seed === undefined,
-    epochMs: given.epochMs ?? now,
-    startedMs: given.startedMs ?? now,
+    epochMs: given.epochMs ?? startedMs,
+    startedMs,
     origin: given.origin,
     player: given.player,
     city: given.city ?? null,

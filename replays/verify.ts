@@ -1,9 +1,9 @@
 import { InputError, messageOf, quote } from "../games/errors.ts";
 import type { Game } from "../games/game.ts";
 import { BadInput, Cursor } from "./cursor.ts";
-import { VerificationError } from "./errors.ts";
+import { GameError, VerificationError } from "./errors.ts";
 import { type CheckpointRow, describeDraw, type DrawRow, type Log, type Row } from "./log.ts";
-import { GameError, Session } from "./session.ts";
+import { Session } from "./session.ts";
 
 /** The first place where a session differs from what its seed, options and inputs give. */
 export interface Mismatch {

@@ -46,6 +46,12 @@ Deno.test("a refusal, or an answer after the end, changes nothing", () => {
   assert.equal(over.steps, steps);
 });
 
+Deno.test("a session's functions can be passed on by themselves", () => {
+  const session = play(fury, { seed: 7 }), { answer, view, frame } = session;
+  ["a1", "b2"].forEach(answer);
+  assert.deepEqual([view().last.shot, frame()], ["B2", session.frame()]);
+});
+
 Deno.test("a session without a seed gets a fresh one, which repeats it", async () => {
   const [a, b] = [play(flappy), play(flappy)];
   assert.notEqual(a.seed, b.seed);

@@ -3,7 +3,7 @@ import { builtInGame } from "../games/catalog.ts";
 import { InputError } from "../games/errors.ts";
 import type { Game } from "../games/game.ts";
 import { writeRecording } from "../replays/formats/recording.ts";
-import { type Header, newHeader } from "../replays/header.ts";
+import type { Header } from "../replays/header.ts";
 import type { Log } from "../replays/log.ts";
 import { Session } from "../replays/session.ts";
 import { Database } from "../replays/store/database.ts";
@@ -21,7 +21,9 @@ export const gameOf = (log: Log) => builtInGame(log.game)!;
  */
 export function played(game: Game, seed: number, given: Partial<Header> = {}, maxSteps = 300) {
   const session = new Session(game, {
-    ...newHeader(game, { origin: "live", player: "Ann" }),
+    origin: "live",
+    player: "Ann",
+    freshSeed: true,
     id: `${String(seed).padStart(8, "0")}-${game.id}`,
     seed,
     epochMs: seed * 1000,

@@ -1,12 +1,12 @@
 import { builtInBots, randomInput } from "../games/bot.ts";
 import type { Game } from "../games/game.ts";
 import { SeededRng } from "../games/rng.ts";
-import { botSource } from "../replays/play/bot.ts";
-import { playOut } from "../replays/play/loop.ts";
-import { type Session, startSession } from "../replays/session.ts";
+import { BotDriver } from "../replays/play/bot.ts";
+import { playOn } from "../replays/play/loop.ts";
+import { Session } from "../replays/session.ts";
 
 export function begin(game: Game, seed: number, options: unknown = {}) {
-  return startSession(game, { origin: "bot", player: "tester", seed, options, epochMs: 0 });
+  return new Session(game, { origin: "bot", player: "tester", seed, options, epochMs: 0 });
 }
 
 export function randomSession(game: Game, seed: number, maxSteps = 1000) {
@@ -17,7 +17,7 @@ export function randomSession(game: Game, seed: number, maxSteps = 1000) {
 export function playRandomly(session: Session, maxSteps: number) {
   const rng = new SeededRng(session.log.seed);
   while (!session.outcome && session.log.steps < maxSteps) {
-    session.step(randomInput(session.ask, rng), rng.int("ms", 0, 3) || null);
+    session.timedAnswer(randomInput(session.ask, rng), rng.int("ms", 0, 3) || null);
   }
   return session;
 }
@@ -25,6 +25,6 @@ export function playRandomly(session: Session, maxSteps: number) {
 /** A session played by a built-in bot. */
 export async function botSession(game: Game, bot: string, seed: number, maxSteps = 1000) {
   const session = begin(game, seed);
-  await playOut(session, botSource(session, builtInBots(game).get(bot)!, 500), maxSteps);
+  await playOn(session, new BotDriver(session, builtInBots(game).get(bot)!), { maxSteps });
   return session;
 }

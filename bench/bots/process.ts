@@ -1,7 +1,8 @@
+import { plainAsk } from "../../games/ask.ts";
 import type { Bot } from "../../games/bot.ts";
 import { InputError, messageOf, quote } from "../../games/errors.ts";
 import { lineBatches } from "../../replays/formats/lines.ts";
-import { BotFailure, drawBotSeed, plainAsk } from "../../replays/play/bot.ts";
+import { BotFailure, drawBotSeed } from "../../replays/play/bot.ts";
 
 /** Extra time for a process's first answer. */
 const START_UP_MS = 2000;

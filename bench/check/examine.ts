@@ -1,10 +1,10 @@
-import type { Ask } from "../../games/ask.ts";
+import { type Ask, readAnswer } from "../../games/ask.ts";
 import { messageOf, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
+import { GameError } from "../../replays/errors.ts";
 import type { Header } from "../../replays/header.ts";
 import { rowsOf } from "../../replays/log.ts";
-import { readTyped } from "../../replays/play/loop.ts";
-import { GameError, Session } from "../../replays/session.ts";
+import { Session } from "../../replays/session.ts";
 import { askProblem, plainJson } from "./contract.ts";
 import { setTraps } from "./traps.ts";
 
@@ -96,29 +96,33 @@ export function faultOf(error: unknown): Examination["fault"] {
 /** Types until an answer is accepted. Returns false if the typist stops first. */
 function advance(session: Session, typist: Typist): boolean {
   for (let text = typist(session.ask); text !== undefined; text = typist(session.ask)) {
-    const input = readTyped(session, text);
+    const input = guarded(session, session.steps + 1, () => readAnswer(session.ask, text));
     if (typeof input !== "string") {
       if (typeof input?.refused === "string") continue;
       const message = `parse(${quote(text)}) gives ${quote(input)}, not an input or { refused }`;
       throw new Fault("invalid_ask", session.log.steps, message);
     }
-    if (readTyped(session, input) !== input) {
+    if (session.read(input) !== input) {
       const message = `${quote(text)} is read as ${quote(input)}, which does not read as itself`;
       throw new Fault("invalid_ask", session.log.steps, message);
     }
-    session.step(input);
+    session.answer(input);
     return true;
   }
   return false;
 }
 
-function checkAsk(session: Session): void {
-  let problem: string | undefined;
+/** Runs code of the game's that the session is not asked to run. */
+function guarded<T>(session: Session, step: number, call: () => T): T {
   try {
-    problem = askProblem(session.ask);
+    return call();
   } catch (cause) {
-    throw new GameError(session.game, session.log.steps, cause);
+    throw new GameError(session.game, step, cause);
   }
+}
+
+function checkAsk(session: Session): void {
+  const problem = guarded(session, session.steps, () => askProblem(session.ask));
   if (problem) throw new Fault("invalid_ask", session.log.steps, problem);
 }
 

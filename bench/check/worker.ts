@@ -1,6 +1,6 @@
 // Examines one game in a copy of its module that has played no other.
 
-import { underRules } from "../../replays/session.ts";
+import { underRules } from "../../games/game.ts";
 import { loadGame } from "../load-game.ts";
 import { examine, typing } from "./examine.ts";
 import type { Trial } from "./fresh.ts";

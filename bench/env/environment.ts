@@ -1,9 +1,13 @@
+import { plainAsk } from "../../games/ask.ts";
 import { at, InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { readSeed } from "../../games/rng.ts";
-import { plainAsk } from "../../replays/play/bot.ts";
-import { readTyped } from "../../replays/play/loop.ts";
-import { type Session, startSession } from "../../replays/session.ts";
+import { GameError } from "../../replays/errors.ts";
+import type { Driver, Reply } from "../../replays/play/driver.ts";
+import { playOn, STEP_CAP } from "../../replays/play/loop.ts";
+import { Session } from "../../replays/session.ts";
+
+type Observation = Record<string, unknown>;
 
 /** Episodes of a game for a trainer, a request and a reply at a time. See docs/bots.md. */
 export class Environment {
@@ -17,11 +21,11 @@ export class Environment {
   ) {}
 
   /** A bad request is answered with its reason, and changes nothing. */
-  answer(line: string): Record<string, unknown> {
+  async answer(line: string): Promise<Observation> {
     try {
       const { op, seed, options, input } = Object(at("the request", () => JSON.parse(line)));
-      if (op === "reset") return this.#reset(seed, options);
-      if (op === "step") return this.#step(input);
+      if (op === "reset") return await this.#reset(seed, options);
+      if (op === "step") return await this.#step(input);
       throw new InputError(`"op" is "reset" or "step", not ${quote(op)}`);
     } catch (error) {
       if (error instanceof InputError) return { error: error.message };
@@ -29,48 +33,51 @@ export class Environment {
     }
   }
 
-  #reset(seed: unknown, options: unknown): Record<string, unknown> {
+  async #reset(seed: unknown, options: unknown): Promise<Observation> {
     if (typeof (options ?? {}) !== "object") throw new InputError('"options" must be an object');
-    this.#session = startSession(this.game, {
+    const session = new Session(this.game, {
       origin: "bot",
       player: "env",
       seed: seed === undefined || seed === null ? undefined : readSeed(seed),
       options: { ...Object(this.options), ...Object(options) },
       epochMs: 0,
-    });
-    this.#session.logging = false;
-    return this.#observe(this.#session, undefined);
+    }, { rows: false });
+    return { ...await this.#play(session, []), reward: 0 };
   }
 
-  #step(typed: unknown): Record<string, unknown> {
-    const session = this.#session;
-    if (!session) throw new InputError('no episode is running; send {"op": "reset"}');
+  #step(typed: unknown): Promise<Observation> {
+    if (!this.#session) throw new InputError('no episode is running; send {"op": "reset"}');
     if (typeof typed !== "string" && typeof typed !== "number") {
       throw new InputError(`"input" must be a string or a number, not ${quote(typed)}`);
     }
-    const input = readTyped(session, String(typed));
-    if (typeof input !== "string") throw new InputError(input.refused);
-    const before = session.score;
-    // Should the game throw, the episode is over.
-    this.#session = undefined;
-    session.step(input);
-    return this.#observe(session, before);
+    return this.#play(this.#session, [{ typed: String(typed) }]).catch((error) => {
+      if (error instanceof GameError) this.#session = undefined;
+      throw error;
+    });
   }
 
-  #observe(session: Session, scoreBefore: number | undefined): Record<string, unknown> {
-    const running = (): boolean => !session.outcome && session.log.steps < this.maxSteps;
-    while (running() && session.ask.kind === "reaction") session.step(String(this.reactionMs));
-    this.#session = running() ? session : undefined;
-    const { score, log: { steps, ending } } = session;
+  /** Plays `replies`, and on until the trainer is needed again. */
+  async #play(session: Session, replies: Reply[]): Promise<Observation> {
+    const trainer: Driver = {
+      reactionMs: this.reactionMs,
+      reply: () => replies.shift(),
+      refused({ refused }): never {
+        throw new InputError(refused);
+      },
+    };
+    const before = session.score;
+    const stop = await playOn(session, trainer, { maxSteps: this.maxSteps });
+    this.#session = stop === "left" ? session : undefined;
+    const { score, steps, outcome } = session;
     return {
       view: session.view(),
-      ask: session.outcome ? null : plainAsk(session.ask),
-      reward: score - (scoreBefore ?? score),
-      terminated: ending !== null,
-      truncated: ending === null && !running(),
+      ask: outcome ? null : plainAsk(session.ask),
+      reward: score - before,
+      terminated: stop === "ended",
+      truncated: stop === STEP_CAP,
       steps,
       score,
-      ending,
+      ending: outcome?.ending ?? null,
     };
   }
 }

@@ -1,5 +1,5 @@
 import { InputError } from "../../games/errors.ts";
-import { unlessAborted } from "../../replays/play/loop.ts";
+import { unlessAborted } from "../../replays/play/abort.ts";
 import { ERRORS, type Plan, type Reply, type Request, type Result } from "./plan.ts";
 
 /** Chunks are sized to take about this long: short enough to share out, long enough to be cheap. */

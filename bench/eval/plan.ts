@@ -2,9 +2,6 @@ import { InputError } from "../../games/errors.ts";
 import { StorageError, VerificationError } from "../../replays/errors.ts";
 import type { BotSpec } from "../bots/spec.ts";
 
-/** The ending of a game that reached `maxSteps`. */
-export const STEP_CAP = "step_cap";
-
 /** A batch, as data that a worker can be sent. */
 export interface Plan {
   /** A built-in game's id, or a module's path. */

@@ -4,15 +4,17 @@ import { at, InputError, messageOf } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { Cursor } from "../../replays/cursor.ts";
 import { derivedSeed, digest } from "../../replays/digest.ts";
-import { BotFailure, botSource } from "../../replays/play/bot.ts";
-import { playOut } from "../../replays/play/loop.ts";
-import { GameError, startSession } from "../../replays/session.ts";
+import { GameError } from "../../replays/errors.ts";
+import { BotDriver } from "../../replays/play/bot.ts";
+import { Forfeit } from "../../replays/play/driver.ts";
+import { playOn, STEP_CAP } from "../../replays/play/loop.ts";
+import { Session } from "../../replays/session.ts";
 import { Database } from "../../replays/store/database.ts";
 import { deleteSession, loadSession, SessionWriter } from "../../replays/store/sessions.ts";
 import { requireVerified } from "../../replays/verify.ts";
 import { type OpenBot, openBot } from "../bots/spec.ts";
 import { loadGame } from "../load-game.ts";
-import { ERRORS, type Plan, type Reply, type Request, type Result, STEP_CAP } from "./plan.ts";
+import { ERRORS, type Plan, type Reply, type Request, type Result } from "./plan.ts";
 
 class Job {
   readonly #bots: OpenBot[];
@@ -64,15 +66,14 @@ class Job {
     const { game, plan: { bots, options, maxSteps, reactionMs } } = this;
     try {
       const header = { id, origin: "bot", player: bots[bot].player, options, seed } as const;
-      const session = startSession(game, { ...header, epochMs: 0 });
-      session.logging = id !== undefined;
-      const source = botSource(session, this.#bots[bot].bot, reactionMs);
-      const failure = await playOut(session, source, maxSteps).catch((error) => {
-        if (error instanceof BotFailure) return error;
-        throw error;
-      }) || undefined;
+      const session = new Session(game, { ...header, epochMs: 0 }, { rows: id !== undefined });
+      const driver = new BotDriver(session, this.#bots[bot].bot, reactionMs);
+      let failure: Forfeit | undefined;
+      await playOn(session, driver, { maxSteps }).catch((error) => {
+        if (!(error instanceof Forfeit)) throw error;
+        failure = error;
+      });
       const { log } = session;
-      log.stopped = failure?.reason ?? (session.outcome ? null : STEP_CAP);
       this.#writer?.add(log);
       return {
         seed,

@@ -8,9 +8,9 @@ import { simple } from "../../games/flappy/bots.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { Cursor } from "../../replays/cursor.ts";
-import { botSource } from "../../replays/play/bot.ts";
-import { playOut } from "../../replays/play/loop.ts";
-import { startSession } from "../../replays/session.ts";
+import { BotDriver } from "../../replays/play/bot.ts";
+import { playOn } from "../../replays/play/loop.ts";
+import { Session } from "../../replays/session.ts";
 import { Database } from "../../replays/store/database.ts";
 import { SessionWriter } from "../../replays/store/sessions.ts";
 import { median } from "./workload.ts";
@@ -91,8 +91,8 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   },
 
   async seek(): Promise<void> {
-    const session = startSession(flappy, { origin: "bot", player: "bench", options: ENDLESS });
-    await playOut(session, botSource(session, simple as typeof random, 0), TICKS_AN_HOUR);
+    const session = new Session(flappy, { origin: "bot", player: "bench", options: ENDLESS });
+    await playOn(session, new BotDriver(session, simple), { maxSteps: TICKS_AN_HOUR });
     const cursor = new Cursor(flappy, session.log).seek(Infinity);
     const back = timed(() => cursor.seek(cursor.step - 1).session.frame());
     compare("a step back after 1 hour : a tick", back, () => 3_600_000 / TICKS_AN_HOUR, 15);
@@ -117,8 +117,8 @@ const PARTS: Record<string, () => void | Promise<void>> = {
       using db = new Database(join(folder, `${count}.db`), "write");
       const writer = new SessionWriter(db, fury);
       for (let i = 0; i < count; i++) {
-        const session = startSession(fury, { origin: "live", player: `p${i % 500}`, city: "c" });
-        await playOut(session, botSource(session, random, 0), Infinity);
+        const session = new Session(fury, { origin: "live", player: `p${i % 500}`, city: "c" });
+        await playOn(session, new BotDriver(session, random));
         writer.add(session.log);
       }
       writer.flush();

@@ -2,11 +2,11 @@ import { join } from "node:path";
 import { builtInBots } from "../../games/bot.ts";
 import { at } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
-import { botSource } from "../../replays/play/bot.ts";
-import { DEFAULT_REACTION_MS } from "../../replays/play/defaults.ts";
-import { playOut } from "../../replays/play/loop.ts";
+import { inputsOf } from "../../replays/cursor.ts";
+import { BotDriver } from "../../replays/play/bot.ts";
+import { playOn } from "../../replays/play/loop.ts";
 import { Painter } from "../../replays/screen/painter.ts";
-import { type Session, startSession } from "../../replays/session.ts";
+import { Session } from "../../replays/session.ts";
 import { Database } from "../../replays/store/database.ts";
 import { loadSession, SessionWriter } from "../../replays/store/sessions.ts";
 import { requireVerified } from "../../replays/verify.ts";
@@ -51,9 +51,8 @@ export class Workload implements Disposable {
     const deadline = performance.now() + PREPARE_MS;
     for (let seed = 1; seed <= MAX_GAMES && (seed === 1 || performance.now() < deadline); seed++) {
       const session = start(game, options, seed);
-      const source = botSource(session, bots.get(name)!, DEFAULT_REACTION_MS);
-      const inputs: string[] = [];
-      await playOut(session, async () => inputs[inputs.length] = (await source())!, MAX_GAME_STEPS);
+      await playOn(session, new BotDriver(session, bots.get(name)!), { maxSteps: MAX_GAME_STEPS });
+      const inputs = [...inputsOf(game, session.log)];
       games.push({ seed, inputs });
     }
     return new Workload(game, options, games, name);
@@ -64,8 +63,7 @@ export class Workload implements Disposable {
     const turn = this.#turn[name]++;
     if (name === "verify") return this.#verify(turn);
     const { seed, inputs } = this.games[turn % this.games.length];
-    const session = start(this.game, this.options, seed);
-    session.logging = name === "record";
+    const session = start(this.game, this.options, seed, name === "record");
     if (name === "render") this.#render(session, inputs);
     else simulate(session, inputs);
     if (name === "record") {
@@ -93,7 +91,7 @@ export class Workload implements Disposable {
     const painter = new Painter(80, true);
     const encoder = new TextEncoder();
     for (const input of inputs) {
-      session.step(input);
+      session.answer(input);
       this.#bytesPainted += encoder.encode(painter.paint(session.frame())).length;
     }
     this.#framesPainted += inputs.length;
@@ -119,12 +117,12 @@ export class Workload implements Disposable {
   }
 }
 
-function start(game: Game, options: unknown, seed: number): Session {
-  return startSession(game, { origin: "bot", player: "bench", options, seed, epochMs: 0 });
+function start(game: Game, options: unknown, seed: number, rows = true): Session {
+  return new Session(game, { origin: "bot", player: "bench", options, seed, epochMs: 0 }, { rows });
 }
 
 function simulate(session: Session, inputs: string[]): void {
-  for (let i = 0; i < inputs.length; i++) session.step(inputs[i]);
+  for (let i = 0; i < inputs.length; i++) session.answer(inputs[i]);
 }
 
 /** Steps a second, over whole games, for at least `ms`. */

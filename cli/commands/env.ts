@@ -20,7 +20,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
     note('Send {"op": "reset"}, then {"op": "step", "input": "..."}, one a line. Ctrl-D ends.');
   }
   for await (const line of lines("standard input", Deno.stdin.readable)) {
-    if (line.trim()) await write(process.stdout, `${toJson(environment.answer(line))}\n`);
+    if (line.trim()) await write(process.stdout, `${toJson(await environment.answer(line))}\n`);
     if (interrupted.aborted) return;
   }
 }

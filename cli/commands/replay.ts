@@ -1,11 +1,12 @@
 import { InputError } from "../../games/errors.ts";
 import { branch, Cursor } from "../../replays/cursor.ts";
+import { Playback } from "../../replays/play/playback.ts";
 import type { Flags } from "../flags.ts";
 import { loadLog, verifiedGame } from "../open.ts";
 import { conduct } from "../play/conduct.ts";
 import { reportResult } from "../play/report.ts";
-import { chooseDriver } from "../play/setup.ts";
-import { Player } from "../terminal/player.ts";
+import { chooseSeat } from "../play/setup.ts";
+import { TerminalDisplay } from "../terminal/display.ts";
 import { hasTerminal, Screen } from "../terminal/screen.ts";
 
 export async function run(flags: Flags, name: string): Promise<void> {
@@ -17,12 +18,12 @@ export async function run(flags: Flags, name: string): Promise<void> {
   if (flags.headless || !hasTerminal() || !await watch(cursor, flags.speed)) {
     return reportResult(cursor.seek(log.steps).session, flags);
   }
-  const driver = await chooseDriver(game, flags);
-  await conduct(branch(game, log, cursor.step, driver.who), flags, driver);
+  const seat = await chooseSeat(game, flags);
+  await conduct(branch(game, log, cursor.step, seat.who), flags, seat);
 }
 
 /** Returns whether the viewer takes over. */
 async function watch(cursor: Cursor, speed: number): Promise<boolean> {
   using screen = new Screen();
-  return await new Player(screen, cursor, speed).run();
+  return await new Playback(new TerminalDisplay(screen), cursor, speed).run();
 }

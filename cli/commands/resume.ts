@@ -3,7 +3,7 @@ import { branch } from "../../replays/cursor.ts";
 import type { Flags } from "../flags.ts";
 import { loadLog, verifiedGame } from "../open.ts";
 import { conduct } from "../play/conduct.ts";
-import { chooseDriver, underScript } from "../play/setup.ts";
+import { chooseSeat, underScript } from "../play/setup.ts";
 
 export async function run(flags: Flags, name: string): Promise<void> {
   const log = await loadLog(flags, name);
@@ -21,13 +21,13 @@ export async function run(flags: Flags, name: string): Promise<void> {
       `--max-steps counts the ${step} steps taken over too; give more than that`,
     );
   }
-  const driver = await chooseDriver(game, flags);
-  const { script } = driver;
+  const seat = await chooseSeat(game, flags);
+  const { script } = seat;
   const { options } = underScript(game, log.options, script);
   const setup = (seed: number, given: unknown): string =>
     JSON.stringify([seed, game.options(given)]);
   if (script && setup(script.seed ?? log.seed, options) !== setup(log.seed, log.options)) {
     throw new InputError(`${script.name}: a branch keeps its parent's seed and options`);
   }
-  await conduct(branch(game, log, step, driver.who), flags, driver);
+  await conduct(branch(game, log, step, seat.who), flags, seat);
 }

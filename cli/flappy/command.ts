@@ -13,7 +13,7 @@ import type { Flags } from "../flags.ts";
 import { loadLog, verifiedGame } from "../open.ts";
 import { counted, note } from "../output.ts";
 import { conduct } from "../play/conduct.ts";
-import { chooseDriver, type Driver, newSession } from "../play/setup.ts";
+import { chooseSeat, newSession, type Seat } from "../play/setup.ts";
 import { DEFAULT_FILE, parseSettings } from "./settings.ts";
 
 const MAX_BYTES = 65_536;
@@ -24,13 +24,13 @@ type Settings = ReturnType<typeof parseSettings>;
 const NO_SETTINGS: Settings = { options: {}, warnings: [] };
 
 export async function run(flags: Flags): Promise<void> {
-  const driver = await chooseDriver(flappy, flags);
-  const seeded = driver.script?.seed !== undefined;
+  const seat = await chooseSeat(flappy, flags);
+  const seeded = seat.script?.seed !== undefined;
   if (seeded && flags.config) note(`The script has an @seed, so ${flags.config} is not read.`);
   const settings = seeded ? NO_SETTINGS : await readSettings(flags.config);
-  if (flags.ghost) return race(flags, driver, settings);
+  if (flags.ghost) return race(flags, seat, settings);
   const { options, warnings } = settings;
-  await conduct(newSession(flappy, flags, driver, { options }), flags, driver, { warnings });
+  await conduct(newSession(flappy, flags, seat, { options }), flags, seat, { warnings });
 }
 
 async function readSettings(config?: string): Promise<Settings> {
@@ -59,7 +59,7 @@ async function readSettings(config?: string): Promise<Settings> {
 }
 
 /** The ghost's seed and rules give the same rolls. The skins stay the player's own. */
-async function race(flags: Flags, driver: Driver, settings: Settings): Promise<void> {
+async function race(flags: Flags, seat: Seat, settings: Settings): Promise<void> {
   const log = await loadLog(flags, flags.ghost!);
   const game = await verifiedGame(flags, flags.ghost!, log);
   if (game.id !== flappy.id) {
@@ -68,7 +68,7 @@ async function race(flags: Flags, driver: Driver, settings: Settings): Promise<v
   const own = flappy.options(settings.options);
   const skins = Object.fromEntries(SKINS.map((key) => [key, own[key]]));
   const options = { ...Object(log.options), ...skins };
-  const session = newSession(game, flags, driver, {
+  const session = newSession(game, flags, seat, {
     options,
     seed: log.seed,
     epochMs: log.epochMs,
@@ -85,5 +85,5 @@ async function race(flags: Flags, driver: Driver, settings: Settings): Promise<v
     return render(session.view() as FlappyView, ghost.step === steps ? high : undefined);
   };
   const remark = `The ghost scored ${ghost.seek(log.steps).session.score}.`;
-  await conduct(session, flags, driver, { frame, remark, warnings: settings.warnings });
+  await conduct(session, flags, seat, { frame, remark, warnings: settings.warnings });
 }

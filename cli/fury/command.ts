@@ -5,7 +5,7 @@ import type { Flags } from "../flags.ts";
 import { openDatabase, withSettings } from "../open.ts";
 import { print } from "../output.ts";
 import { conduct } from "../play/conduct.ts";
-import { chooseDriver, newSession } from "../play/setup.ts";
+import { chooseSeat, newSession } from "../play/setup.ts";
 import { hasTerminal } from "../terminal/screen.ts";
 import { knowsPassword, namedAccount, verdict } from "./accounts.ts";
 import { Left, terminalConsole } from "./console.ts";
@@ -26,9 +26,9 @@ export async function run(flags: Flags): Promise<void> {
     if (error instanceof Left) return;
     throw error;
   }
-  const driver = await chooseDriver(fury, account ? { ...flags, player: account.name } : flags);
-  const session = newSession(fury, flags, driver, { city: account?.city });
-  await conduct(session, flags, driver);
+  const seat = await chooseSeat(fury, account ? { ...flags, player: account.name } : flags);
+  const session = newSession(fury, flags, seat, { city: account?.city });
+  await conduct(session, flags, seat);
   if (!live || !session.outcome || !flags.record || flags.json) return;
   using db = await openDatabase(flags, "read");
   print(verdict(db, session, flags));

@@ -2,15 +2,19 @@ import process from "node:process";
 import { InputError } from "../../games/errors.ts";
 import { type Frame, ink } from "../../games/frame.ts";
 import { lines } from "../../replays/formats/lines.ts";
+import { unlessAborted } from "../../replays/play/abort.ts";
 import { promptLine } from "../../replays/play/beats.ts";
-import { playOut, readTyped, unlessAborted } from "../../replays/play/loop.ts";
+import { leaves } from "../../replays/play/display.ts";
+import type { Driver, Reply } from "../../replays/play/driver.ts";
+import { playLive } from "../../replays/play/live.ts";
+import { playOn, type Stop } from "../../replays/play/loop.ts";
 import { inert, safeLine } from "../../replays/screen/inert.ts";
 import type { Session } from "../../replays/session.ts";
 import { catchInterrupts, interrupted } from "../interrupt.ts";
 import { hasColour, write, writeLines } from "../output.ts";
-import { playLive } from "../terminal/live.ts";
+import { TerminalDisplay } from "../terminal/display.ts";
 import { askLine, type Page } from "../terminal/prompt.ts";
-import { leaves, Screen } from "../terminal/screen.ts";
+import { Screen } from "../terminal/screen.ts";
 import { INTRO, LOGO } from "./pages.ts";
 
 /** The player has left: by Ctrl-C, Ctrl-D, a signal or the end of the input. */
@@ -25,7 +29,7 @@ export interface Console extends Disposable {
   /** Types out `lines` under `frame`, where someone is there to watch. */
   typewrite(frame: Frame, lines: string[]): Promise<void>;
   /** Returns when the battle ends, is cut at `maxSteps`, or is left. */
-  battle(session: Session, maxSteps: number, save: () => void): Promise<void>;
+  battle(session: Session, maxSteps: number | undefined, save: () => void): Promise<Stop>;
 }
 
 const KEYSTROKE_MS = 12;
@@ -40,18 +44,19 @@ export function terminalConsole(): Console {
     tell: async (frame) => void await ask({ frame, prompt: "Press Enter to go on", secret: true }),
     async typewrite(frame, lines): Promise<void> {
       // The first key of a paste is meant for the menu.
-      if (screen.typedAhead) return;
+      if (screen.events.holdsKeys) return;
       const text = lines.join("\n");
       for (let length = 1; length <= text.length; length++) {
         const typed = text.slice(0, length).split("\n").map((line) => ink("yellow", line));
         screen.show([...frame, ...typed]);
         const wait = length === text.length ? 25 * KEYSTROKE_MS : KEYSTROKE_MS;
-        const event = await screen.next(performance.now() + wait);
+        const event = await screen.events.next(performance.now() + wait);
         if (leaves(event)) leave();
         if (event?.key) return;
       }
     },
-    battle: (session, maxSteps, atPrompt) => playLive(screen, session, { maxSteps, atPrompt }),
+    battle: (session, maxSteps, atPrompt) =>
+      playLive(new TerminalDisplay(screen, session), session, { maxSteps, atPrompt }),
     [Symbol.dispose]: () => screen[Symbol.dispose](),
   };
 }
@@ -99,18 +104,18 @@ export function pipeConsole(quiet: boolean): Console {
     ask: async (page) => await read(page) ?? leave(),
     tell: (frame) => Promise.resolve(show(frame)),
     typewrite: () => Promise.resolve(),
-    battle: (session, maxSteps, save) =>
-      playOut(session, async () => {
-        save();
-        let error: string | undefined;
-        while (true) {
-          const frame = error ? [] : session.frame();
-          const typed = await read({ frame, prompt: session.ask.prompt, error });
-          const input = typed === undefined ? undefined : readTyped(session, typed);
-          if (typeof input !== "object") return input;
-          error = input.refused;
-        }
-      }, maxSteps),
+    battle(session, maxSteps, save): Promise<Stop> {
+      let error: string | undefined;
+      const driver: Driver = {
+        async reply({ prompt }): Promise<Reply | undefined> {
+          const typed = await read({ frame: error ? [] : session.frame(), prompt, error });
+          error = undefined;
+          return typed === undefined ? undefined : { typed };
+        },
+        refused: ({ refused }) => void (error = refused),
+      };
+      return playOn(session, driver, { maxSteps, beforeAsk: save });
+    },
     [Symbol.dispose](): void {},
   };
 }

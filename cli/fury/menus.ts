@@ -3,9 +3,9 @@ import { readAnswer } from "../../games/ask.ts";
 import { InputError } from "../../games/errors.ts";
 import { type Frame, ink } from "../../games/frame.ts";
 import { fury } from "../../games/fury/fury.ts";
-import { MAX_STEPS, shortId } from "../../replays/log.ts";
+import { shortId } from "../../replays/log.ts";
 import { type Player, readName } from "../../replays/names.ts";
-import { type Session, startSession } from "../../replays/session.ts";
+import { Session } from "../../replays/session.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { hashPassword } from "../../replays/store/passwords.ts";
 import { type Account, findAccount, register } from "../../replays/store/players.ts";
@@ -211,16 +211,16 @@ class Menus {
     let frame: Frame;
     do {
       const level = await this.#pick("CHOOSE A LEVEL", LEVEL_ITEMS);
-      const session = startSession(fury, {
+      const session = new Session(fury, {
         origin: "live",
         player: this.#player?.name ?? this.guest,
         city: this.#player?.city,
         options: { ...Object(this.options), level },
         seed: flags.seed,
-      });
+      }, { rows: flags.record });
       this.battles.push(session);
       const db = flags.record ? this.db : undefined;
-      await recording(db, session, (save) => io.battle(session, flags.maxSteps ?? MAX_STEPS, save));
+      await recording(db, session, (save) => io.battle(session, flags.maxSteps, save));
       if (!session.outcome) throw new Left();
       frame = [...session.frame(), info(` ${verdict(this.db, session, flags)}`)];
     } while (await confirm(io, frame, "Play again?"));

@@ -1,19 +1,21 @@
 import type { Frame } from "../../games/frame.ts";
-import { StorageError } from "../../replays/errors.ts";
+import { GameError, StorageError } from "../../replays/errors.ts";
 import type { Script } from "../../replays/formats/script.ts";
-import { MAX_STEPS } from "../../replays/log.ts";
-import { playOut, ScriptError, scriptSource, type Source } from "../../replays/play/loop.ts";
-import { GameError, type Session } from "../../replays/session.ts";
+import type { Driver } from "../../replays/play/driver.ts";
+import { playLive } from "../../replays/play/live.ts";
+import { playOn } from "../../replays/play/loop.ts";
+import { ScriptDriver, ScriptError } from "../../replays/play/script.ts";
+import type { Session } from "../../replays/session.ts";
 import { commandLine } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
 import { interrupted } from "../interrupt.ts";
 import { openDatabase } from "../open.ts";
 import { complain, note } from "../output.ts";
-import { playLive } from "../terminal/live.ts";
+import { TerminalDisplay } from "../terminal/display.ts";
 import { hasTerminal, Screen } from "../terminal/screen.ts";
 import { recording } from "./record.ts";
 import { reportResult, reportStored } from "./report.ts";
-import { type Driver, STDIN } from "./setup.ts";
+import { type Seat, STDIN } from "./setup.ts";
 
 interface Extras {
   /** Draws the game, where there is more to show than its own frame. */
@@ -28,12 +30,12 @@ interface Extras {
 export async function conduct(
   session: Session,
   flags: Flags,
-  driver: Driver,
+  seat: Seat,
   { frame, remark, warnings: early = [] }: Extras = {},
 ): Promise<void> {
-  const { script } = driver;
+  const { script } = seat;
   const onScreen = !flags.headless && hasTerminal() && flags.script !== "-";
-  const maxSteps = flags.maxSteps ?? MAX_STEPS;
+  const { maxSteps } = flags;
   // On screen, warnings wait for the end, where the last frame cannot push them out of sight.
   const warnings: string[] = [];
   const warn = (text: string): void => onScreen ? void warnings.push(text) : note(text);
@@ -41,20 +43,21 @@ export async function conduct(
 
   using db = flags.record === false ? undefined : await openDatabase(flags, "write");
   await using bots = new AsyncDisposableStack();
-  let source: Source | undefined = script && scriptSource(session, script, warn);
-  if (driver.bot) {
+  let driver: Driver | undefined = script && new ScriptDriver(session, script, warn);
+  if (seat.bot) {
     const { openBot } = await import("../../bench/bots/spec.ts");
-    const { botSource } = await import("../../replays/play/bot.ts");
+    const { BotDriver } = await import("../../replays/play/bot.ts");
     const print = onScreen ? undefined : (text: string): void => note(...text.split("\n"));
-    const { bot } = bots.use(openBot(session.game, driver.bot, flags.timeout, print));
-    source = botSource(session, bot, flags.reaction);
+    const { bot } = bots.use(openBot(session.game, seat.bot, flags.timeout, print));
+    driver = new BotDriver(session, bot, flags.reaction);
   }
 
   let failure: unknown;
   await recording(db, session, async (atPrompt) => {
-    if (!onScreen) return playOut(session, source!, maxSteps, interrupted);
+    if (!onScreen) return playOn(session, driver!, { maxSteps, signal: interrupted });
     using screen = new Screen();
-    await playLive(screen, session, { frame, maxSteps, source, atPrompt });
+    const display = new TerminalDisplay(screen, session);
+    return await playLive(display, session, { frame, maxSteps, driver, atPrompt });
   }).catch((error) => failure = error);
 
   if (!(failure instanceof ScriptError)) {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { messageOf } from "../../games/errors.ts";
 import { StorageError } from "../../replays/errors.ts";
 import { type Log, shortId } from "../../replays/log.ts";
-import { ScriptError } from "../../replays/play/loop.ts";
+import { ScriptError } from "../../replays/play/script.ts";
 import type { Session } from "../../replays/session.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { Recorder } from "../../replays/store/recorder.ts";
@@ -13,11 +13,10 @@ import { catchInterrupts } from "../interrupt.ts";
 export async function recording(
   db: Database | undefined,
   session: Session,
-  play: (save: () => void) => Promise<void>,
+  play: (save: () => void) => Promise<unknown>,
 ): Promise<void> {
   catchInterrupts();
-  session.logging = db !== undefined;
-  if (!db) return play(() => {});
+  if (!db) return void await play(() => {});
   const recorder = new Recorder(db, session);
   try {
     await play(() => recorder.save());

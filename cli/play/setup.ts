@@ -3,20 +3,20 @@
 import { userInfo } from "node:os";
 import type { BotSpec } from "../../bench/bots/spec.ts";
 import { at, InputError, quote } from "../../games/errors.ts";
-import type { Game } from "../../games/game.ts";
+import { type Game, underRules } from "../../games/game.ts";
 import { assignAll } from "../../games/set-options.ts";
 import { Script } from "../../replays/formats/script.ts";
 import type { Header } from "../../replays/header.ts";
 import { readName } from "../../replays/names.ts";
-import { type Session, startSession, underRules } from "../../replays/session.ts";
+import { Session } from "../../replays/session.ts";
 import { fileBytes } from "../file-bytes.ts";
 import type { Flags } from "../flags.ts";
 import { withSettings } from "../open.ts";
 import { note } from "../output.ts";
 import { hasTerminal } from "../terminal/screen.ts";
 
-/** Who gives the inputs: a script, a bot, or else the keyboard. */
-export interface Driver {
+/** Who will play: a script, a bot, or else the person at the keyboard. */
+export interface Seat {
   script?: Script;
   bot?: BotSpec;
   who: Pick<Header, "origin" | "player">;
@@ -42,7 +42,7 @@ export async function openScript(path: string): Promise<Script> {
   return script;
 }
 
-export async function chooseDriver(game: Game, flags: Flags): Promise<Driver> {
+export async function chooseSeat(game: Game, flags: Flags): Promise<Seat> {
   const player = playerName(flags);
   if (flags.bot) {
     if (flags.bot.length > 1) {
@@ -81,17 +81,17 @@ export function underScript(
 export function newSession(
   latest: Game,
   flags: Flags,
-  { script, who }: Driver,
+  { script, who }: Seat,
   base: Partial<Header> = {},
 ): Session {
   const { game, options } = underScript(latest, base.options ?? {}, script);
   // These give the same game anywhere, as in `eval`, so they cannot be told the real time.
   const repeatable = script?.seed !== undefined || (flags.bot && flags.seed !== undefined);
-  return startSession(game, {
+  return new Session(game, {
     ...who,
     ...base,
     options: withSettings(game, flags, options),
     seed: flags.seed ?? script?.seed ?? base.seed,
     epochMs: script?.epochMs ?? base.epochMs ?? (repeatable ? 0 : undefined),
-  });
+  }, { rows: flags.record });
 }

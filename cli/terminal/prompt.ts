@@ -3,9 +3,10 @@ import { PassThrough } from "node:stream";
 import { MAX_ANSWER_LENGTH } from "../../games/ask.ts";
 import { type Frame, ink, wrap } from "../../games/frame.ts";
 import { promptLine } from "../../replays/play/beats.ts";
+import { leaves } from "../../replays/play/display.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { inert } from "../../replays/screen/inert.ts";
-import { leaves, type Screen } from "./screen.ts";
+import type { Screen } from "./screen.ts";
 
 /** A picture with a question under it. */
 export interface Page {
@@ -65,8 +66,8 @@ export async function askLine(screen: Screen, page: Page): Promise<string | unde
     while (true) {
       showTyping(screen, page, page.secret ? "" : editor.line, editor.cursor);
       // A paste is taken whole before the next picture.
-      for (let event = await screen.next(); event; event = await screen.next(0)) {
-        const { name, text, key } = event;
+      for (let event = await screen.events.next(); event; event = await screen.events.next(0)) {
+        const { name, key } = event, text = key?.text;
         const late = event.at < (page.lateUntil ?? 0) && !editor.line;
         if (late && (name === "enter" || name === "space")) continue;
         if (name === "enter") return editor.line;

@@ -1,21 +1,10 @@
 import process from "node:process";
 import { emitKeypressEvents, type Interface, type Key } from "node:readline";
 import type { Frame } from "../../games/frame.ts";
+import { EventQueue } from "../../replays/play/events.ts";
 import { Painter } from "../../replays/screen/painter.ts";
 import { catchInterrupts, interrupt, interrupted } from "../interrupt.ts";
 import { hasColour, write } from "../output.ts";
-
-interface ScreenEvent {
-  /**
-   * A key (`enter`, `space`, `up`, `a`, `ctrl-c`, ...), or `resize`, or `resume` after the process
-   * was stopped, or `quit` once it has been interrupted, or `wake` from {@link Screen.wake}.
-   */
-  name: string;
-  /** When it came, by `performance.now()`. */
-  at: number;
-  text?: string;
-  key?: Key;
-}
 
 /** The other screen, without line wrapping; and back. */
 const ENTER = "\x1b[?1049h\x1b[?7l";
@@ -24,25 +13,23 @@ const CLEAR = "\x1b[m\x1b[H\x1b[2J";
 const HIDE_CURSOR = "\x1b[?25l";
 /** Signals that were sent together have all been handled after this long. */
 const SIGNAL_MS = 20;
-/** Steps faster than a screen can show share a frame. */
-export const FRAME_MS = 8;
 
 /** When results go to a pipe, the game can still be drawn on standard error. */
-const display = [process.stdout, process.stderr].find((stream) => stream.isTTY);
+const output = [process.stdout, process.stderr].find((stream) => stream.isTTY);
 
 export function hasTerminal(): boolean {
-  return Deno.stdin.isTerminal() && display !== undefined;
+  return Deno.stdin.isTerminal() && output !== undefined;
 }
 
 /** The whole terminal: frames out, events in. Disposing of it puts the terminal back as it was. */
 export class Screen implements Disposable {
+  /** Keys, and the other events of a `Display`. */
+  readonly events = new EventQueue<Key & { text?: string }>(interrupted);
   columns = 80;
   rows = 24;
   #painter: Painter | undefined;
   #cursor = "";
   #active = false;
-  readonly #events: ScreenEvent[] = [];
-  #wake: (() => void) | undefined;
   #afterReturn = false;
   readonly #undo = new DisposableStack();
 
@@ -57,9 +44,6 @@ export class Screen implements Disposable {
     this.#onSignal("SIGWINCH", () => this.#reset("resize"));
     // A shell's `kill` continues a stopped job for it to die, so that signal gets to go first.
     this.#onSignal("SIGCONT", () => setTimeout(() => this.#resume(), SIGNAL_MS));
-    const wake = (): void => this.#wake?.();
-    interrupted.addEventListener("abort", wake);
-    this.#undo.defer(() => interrupted.removeEventListener("abort", wake));
     this.#enter();
     this.#reset();
   }
@@ -68,37 +52,12 @@ export class Screen implements Disposable {
   show(frame: Frame, cursor?: { row: number; column: number }): void {
     if (!this.#active) return;
     let bytes = this.#painter ? "" : CLEAR + HIDE_CURSOR;
-    this.#painter ??= new Painter(this.columns, hasColour(display!));
+    this.#painter ??= new Painter(this.columns, hasColour(output!));
     bytes += this.#painter.paint(frame.slice(0, this.rows));
     const place = cursor ? `\x1b[${cursor.row + 1};${cursor.column + 1}H\x1b[?25h` : "";
     if (!bytes && place === this.#cursor) return;
-    write(display!, (this.#cursor && HIDE_CURSOR) + bytes + place);
+    write(output!, (this.#cursor && HIDE_CURSOR) + bytes + place);
     this.#cursor = place;
-  }
-
-  /** The next event, or nothing if `deadline` (by `performance.now()`) comes first. */
-  async next(deadline = Infinity): Promise<ScreenEvent | undefined> {
-    // Even past the deadline it waits once, so that keys and signals get their turn.
-    for (let waited = false; !interrupted.aborted; waited = true) {
-      const left = deadline - performance.now();
-      if (this.#events.length || (waited && left < 1)) return this.#events.shift();
-      const { promise, resolve } = Promise.withResolvers<void>();
-      this.#wake = resolve;
-      const timer = setTimeout(resolve, Math.min(Math.max(0, left), 1e9));
-      await promise;
-      clearTimeout(timer);
-    }
-    return { name: "quit", at: performance.now() };
-  }
-
-  /** Ends a wait for the next event. */
-  wake(): void {
-    this.#emit({ name: "wake" });
-  }
-
-  /** Whether keys have been typed ahead, as in a paste. */
-  get typedAhead(): boolean {
-    return this.#events.some((event) => event.key);
   }
 
   [Symbol.dispose](): void {
@@ -113,12 +72,7 @@ export class Screen implements Disposable {
     if (second) return;
     const name = key.name === "return" ? "enter" : `${key.ctrl ? "ctrl-" : ""}${key.name ?? text}`;
     if (name === "ctrl-z") this.#suspend();
-    else this.#emit({ name, text, key });
-  }
-
-  #emit(event: Omit<ScreenEvent, "at">): void {
-    this.#events.push({ ...event, at: performance.now() });
-    this.#wake?.();
+    else this.events.emit({ name, key: { ...key, text } });
   }
 
   #onSignal(signal: Deno.Signal, handle: () => void): void {
@@ -128,30 +82,30 @@ export class Screen implements Disposable {
   }
 
   /** Measures the window, and has the next frame painted afresh. */
-  #reset(name?: "resize" | "resume"): void {
+  #reset(name?: "resize" | "away"): void {
     const size = attempt(() => Deno.consoleSize());
     this.columns = size?.columns || 80;
     this.rows = size?.rows || 24;
     this.#painter = undefined;
-    if (name) this.#emit({ name });
+    if (name) this.events.emit({ name });
   }
 
   #enter(): void {
     attempt(() => process.stdin.setRawMode(true));
-    write(display!, ENTER);
+    write(output!, ENTER);
     this.#active = true;
   }
 
   #leave(): void {
     if (!this.#active) return;
     this.#active = false;
-    write(display!, LEAVE);
+    write(output!, LEAVE);
     attempt(() => process.stdin.setRawMode(false));
   }
 
   #suspend(): void {
     this.#leave();
-    this.#emit({ name: "resume" });
+    this.events.emit({ name: "away" });
     attempt(() => process.kill(0, "SIGTSTP"));
     // Where no shell does job control, the signal is dropped and no SIGCONT follows.
     setTimeout(() => setTimeout(() => this.#active || this.#resume(), SIGNAL_MS), 100);
@@ -163,7 +117,7 @@ export class Screen implements Disposable {
     // Whoever had the terminal meanwhile may have changed its modes.
     this.#leave();
     this.#enter();
-    this.#reset("resume");
+    this.#reset("away");
   }
 }
 
@@ -177,23 +131,5 @@ function attempt<T>(call: () => T): T | undefined {
     return call();
   } catch {
     return undefined;
-  }
-}
-
-/** Whether an event asks to leave a prompt or a picture. */
-export function leaves(event: ScreenEvent | undefined): boolean {
-  return ["quit", "ctrl-c", "ctrl-d"].includes(event?.name ?? "");
-}
-
-/**
- * Keeps a picture up for `ms`, dropping keys, and for that long again after a suspension. Returns
- * false if asked to leave.
- */
-export async function hold(screen: Screen, picture: () => void, ms: number): Promise<boolean> {
-  for (let deadline = performance.now() + ms;;) {
-    picture();
-    const event = await screen.next(deadline);
-    if (!event || leaves(event)) return !event;
-    if (event.name === "resume") deadline = performance.now() + ms;
   }
 }

@@ -4,7 +4,7 @@ import type { Game } from "../../games/game.ts";
 import { changedOptions } from "../../games/options.ts";
 import { readSeed } from "../../games/rng.ts";
 import { type Assignment, readAssignment } from "../../games/set-options.ts";
-import { Cursor } from "../cursor.ts";
+import { inputsOf } from "../cursor.ts";
 import type { Header } from "../header.ts";
 import { type Log, MAX_STEPS } from "../log.ts";
 import { inert } from "../screen/inert.ts";
@@ -227,9 +227,7 @@ export function* writeAnswers(inputs: Iterable<string>): Generator<string> {
 export function* writeScript(game: Game, log: Log): Generator<string> {
   yield `# Session ${inert(log.id)}\n`;
   yield* writeSetup(game, log);
-  yield* writeAnswers(function* (): Generator<string> {
-    for (const cursor = new Cursor(game, log); !cursor.atEnd; cursor.forward()) yield cursor.input;
-  }());
+  yield* writeAnswers(inputsOf(game, log));
   if (log.ending === null) yield "@stop\n";
   else yield `@expect ending ${quoteIfNeeded(log.ending)}\n@expect score ${log.score}\n`;
 }

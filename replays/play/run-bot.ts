@@ -1,10 +1,12 @@
+import { plainAsk } from "../../games/ask.ts";
 import type { Bot } from "../../games/bot.ts";
 import type { Outcome } from "../../games/game.ts";
 import { SeededRng } from "../../games/rng.ts";
-import { engineOf, requireWhole, type Session } from "../library.ts";
-import { botSource, drawBotSeed, plainAsk } from "./bot.ts";
+import { requireSession, requireWhole } from "../library.ts";
+import type { Session } from "../session.ts";
+import { BotDriver, drawBotSeed } from "./bot.ts";
 import { DEFAULT_MAX_STEPS, DEFAULT_REACTION_MS } from "./defaults.ts";
-import { playOut } from "./loop.ts";
+import { playOn } from "./loop.ts";
 
 /**
  * Lets a bot play a session until it ends or has `maxSteps` steps (100,000 by default), and
@@ -31,7 +33,7 @@ export async function runBot<View>(
     const player = bot(new SeededRng(drawBotSeed(rng)));
     return (view, ask) => player(structuredClone(view) as View, structuredClone(plainAsk(ask)));
   };
-  const engine = engineOf(session);
-  await playOut(engine, botSource(engine, copying, reactionMs), maxSteps);
+  requireSession(session);
+  await playOn(session, new BotDriver(session, copying, reactionMs), { maxSteps });
   return session.outcome;
 }

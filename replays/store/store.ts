@@ -1,8 +1,8 @@
 import { GAMES } from "../../games/catalog.ts";
 import { at, InputError } from "../../games/errors.ts";
-import type { Game } from "../../games/game.ts";
-import { engineOf, requireWhole, type Session } from "../library.ts";
-import { underRules } from "../session.ts";
+import { type Game, underRules } from "../../games/game.ts";
+import { requireSession, requireWhole } from "../library.ts";
+import type { Session } from "../session.ts";
 import { type Mismatch, verify } from "../verify.ts";
 import { Database } from "./database.ts";
 import { type HighScore, highScores, type Standing, standings } from "./scores.ts";
@@ -41,8 +41,8 @@ export function openStore(path: string): Store {
   const close = (): void => db[Symbol.dispose]();
   return {
     save(session): void {
-      const { game, log } = engineOf(session);
-      saveSession(db, game, log);
+      requireSession(session);
+      saveSession(db, session.game, session.log);
     },
     verify(id, game): Mismatch | undefined {
       const log = findSession(db, id);

@@ -4,7 +4,6 @@ import { readBotSpec } from "../../bench/bots/spec.ts";
 import { words } from "../../docs/examples/words.ts";
 import { builtInBots } from "../../games/bot.ts";
 import { SeededRng } from "../../games/rng.ts";
-import { engineOf } from "../../replays/library.ts";
 import { Sandbox } from "../sandbox.ts";
 import { botSession } from "../sessions.ts";
 import { Terminal, terminalTest } from "../terminal.ts";
@@ -15,7 +14,7 @@ const random = builtInBots(words).get("random");
 async function logOf(game, seed, bot, limits) {
   const session = play(game, { seed });
   await runBot(session, bot, limits);
-  const { inputs, draws, checkpoints, ending, score } = engineOf(session).log;
+  const { inputs, draws, checkpoints, ending, score } = session.log;
   return { inputs, draws, checkpoints, ending, score };
 }
 

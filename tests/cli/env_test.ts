@@ -14,11 +14,11 @@ Deno.test("an episode is the game of its seed, and its rewards add up to the sco
     const bot = builtInBots(game).get(name),
       player = bot(),
       send = open(game, { reactionMs: 6000 });
-    let reply = send({ op: "reset", seed: 4 }), total = reply.score;
+    let reply = await send({ op: "reset", seed: 4 }), total = reply.score;
     assert.equal(reply.reward, 0);
     while (!reply.terminated) {
       assert.notEqual(reply.ask.kind, "reaction");
-      reply = send({ op: "step", input: player(reply.view, reply.ask) });
+      reply = await send({ op: "step", input: player(reply.view, reply.ask) });
       total += reply.reward;
     }
     const session = play(game, { seed: 4 });
@@ -27,28 +27,28 @@ Deno.test("an episode is the game of its seed, and its rewards add up to the sco
       [reply.ending, reply.score, total, reply.steps, reply.ask, reply.truncated],
       [ending, score, score, session.steps, null, false],
     );
-    assert.match(send({ op: "step", input: "1" }).error, /no episode is running/);
+    assert.match((await send({ op: "step", input: "1" })).error, /no episode is running/);
   }
 });
 
-Deno.test("the step cap truncates an episode", () => {
+Deno.test("the step cap truncates an episode", async () => {
   const send = open(flappy, { maxSteps: 2 }), step = { op: "step", input: "wait" };
-  send({ op: "reset" });
-  assert.equal(send(step).truncated, false);
-  const { terminated, truncated, ending } = send(step);
+  await send({ op: "reset" });
+  assert.equal((await send(step)).truncated, false);
+  const { terminated, truncated, ending } = await send(step);
   assert.deepEqual([terminated, truncated, ending], [false, true, null]);
-  assert.match(send(step).error, /no episode is running/);
+  assert.match((await send(step)).error, /no episode is running/);
 });
 
-Deno.test("a reset's options are laid over the command's, for that episode alone", () => {
+Deno.test("a reset's options are laid over the command's, for that episode alone", async () => {
   const send = open(fury, { options: { level: "medium" } });
-  assert.equal(send({ op: "reset", options: { level: "hard" } }).view.level, "hard");
-  assert.equal(send({ op: "reset", seed: null, options: null }).view.level, "medium");
+  assert.equal((await send({ op: "reset", options: { level: "hard" } })).view.level, "hard");
+  assert.equal((await send({ op: "reset", seed: null, options: null })).view.level, "medium");
 });
 
-Deno.test("a bad request gets its reason, and the episode goes on", () => {
+Deno.test("a bad request gets its reason, and the episode goes on", async () => {
   const send = open(fury);
-  send({ op: "reset", seed: 1 });
+  await send({ op: "reset", seed: 1 });
   for (
     const [request, message] of [
       [null, /"op" is "reset" or "step"/],
@@ -58,10 +58,10 @@ Deno.test("a bad request gets its reason, and the episode goes on", () => {
       [{ op: "reset", options: "hard" }, /"options" must be/],
       [{ op: "reset", options: { levle: "hard" } }, /levle/],
     ]
-  ) assert.match(send(request).error, message);
+  ) assert.match((await send(request)).error, message);
   const session = play(fury, { seed: 1 });
   session.answer("A1");
-  assert.deepEqual(send({ op: "step", input: "a1" }).view, session.view());
+  assert.deepEqual((await send({ op: "step", input: "a1" })).view, session.view());
 });
 
 Deno.test("env answers each line with one line, however it was saved", async () => {

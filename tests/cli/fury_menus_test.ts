@@ -13,7 +13,7 @@ const REGISTER = ["3", "José", "São Paulo", "n"];
 /** The cells that the end of a lost battle reveals as `mark`. */
 function hidden(mark: string, seed: number, options: unknown = {}) {
   const session = begin(fury, seed, options);
-  while (!session.outcome) session.step("Z9");
+  while (!session.outcome) session.answer("Z9");
   return (session.view() as FuryView).board.flatMap((row, r) =>
     [...row].flatMap((cell, c) => cell === mark ? ["ABCDEFGHIJ"[r] + (c + 1)] : [])
   );

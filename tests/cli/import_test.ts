@@ -78,7 +78,7 @@ Deno.test("a conflict or a bad file is refused by name, and the rest goes in", a
   const kept = played(fury, 1, ANN, 5), text = recordingOf(kept);
   store(box.db, [kept]);
   const other = new Session(fury, kept);
-  other.step("Z9");
+  other.answer("Z9");
   const bad: [string, string, RegExp][] = [
     ["a.jsonl", text.slice(0, -1), /cut/],
     ["b.jsonl", text.replace('"Ann"', '"Bo"'), /conflicts with .*00000001-fury in its player/],

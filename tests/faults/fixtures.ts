@@ -52,7 +52,7 @@ export function storeFlights(path: string, steps: number[]) {
   using db = new Database(path, "write");
   steps.forEach((length, seed) => {
     const session = begin(flappy, seed, ENDLESS);
-    while (session.log.steps < length) session.step(session.log.steps % 5 ? "wait" : "flap", null);
+    while (session.log.steps < length) session.answer(session.log.steps % 5 ? "wait" : "flap");
     saveSession(db, flappy, session.log);
   });
 }

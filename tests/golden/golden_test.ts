@@ -7,10 +7,9 @@
 import assert from "node:assert/strict";
 import { fileBytes } from "../../cli/file-bytes.ts";
 import { GAMES } from "../../games/catalog.ts";
-import type { Game } from "../../games/game.ts";
+import { type Game, underRules } from "../../games/game.ts";
 import { readRecording } from "../../replays/formats/recording.ts";
 import type { Log } from "../../replays/log.ts";
-import { underRules } from "../../replays/session.ts";
 import { Database } from "../../replays/store/database.ts";
 import { loadSession, sessionIds } from "../../replays/store/sessions.ts";
 import { describeMismatch, verify } from "../../replays/verify.ts";

@@ -9,7 +9,8 @@ import type { Game } from "../../games/game.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
 import { Script, writeAnswers, writeScript } from "../../replays/formats/script.ts";
 import type { Log } from "../../replays/log.ts";
-import { playOut, scriptSource } from "../../replays/play/loop.ts";
+import { playOn } from "../../replays/play/loop.ts";
+import { ScriptDriver } from "../../replays/play/script.ts";
 import { assertNamed, bytesOf, played } from "../recordings.ts";
 
 const open = (text: string | Uint8Array, size?: number) =>
@@ -25,7 +26,9 @@ async function play(game: Game, text: string, maxSteps = 1000) {
   const script = await open(text), warnings: string[] = [];
   const who = { origin: "script", player: "Ann" } as const;
   const session = newSession(game, {} as never, { script, who });
-  await playOut(session, scriptSource(session, script, (text) => warnings.push(text)), maxSteps);
+  await playOn(session, new ScriptDriver(session, script, (text) => warnings.push(text)), {
+    maxSteps,
+  });
   return { log: session.log, script, warnings };
 }
 

@@ -17,7 +17,7 @@ for (const game of [flappy, fury, oregon]) {
       const inputs = new Map(log.inputs.map(([step, input]) => [step, input]));
       const straight = begin(game, seed), frames = [straight.frame()];
       while (frames.length <= log.steps) {
-        straight.step(inputs.get(frames.length) ?? "wait");
+        straight.answer(inputs.get(frames.length) ?? "wait");
         frames.push(straight.frame());
       }
       const cursor = new Cursor(game, log);

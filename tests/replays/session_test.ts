@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
-import { type Ask, readAnswer } from "../../games/ask.ts";
+import type { Ask } from "../../games/ask.ts";
 import { randomInput } from "../../games/bot.ts";
 import { GAMES } from "../../games/catalog.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
-import { fromGenerator, type Game } from "../../games/game.ts";
+import { fromGenerator, type Game, underRules } from "../../games/game.ts";
 import { SeededRng } from "../../games/rng.ts";
 import { branch } from "../../replays/cursor.ts";
+import { GameError } from "../../replays/errors.ts";
 import { freshSeed } from "../../replays/header.ts";
-import { GameError, underRules } from "../../replays/session.ts";
+import { Session } from "../../replays/session.ts";
 import { Database } from "../../replays/store/database.ts";
 import { loadSession, SessionWriter } from "../../replays/store/sessions.ts";
 import { verify } from "../../replays/verify.ts";
@@ -26,9 +27,7 @@ for (const game of GAMES) {
       const session = begin(game, seed), rng = new SeededRng(seed);
       while (!session.outcome) {
         const junk = rng.int("junk", 0, 3 * JUNK.length);
-        const input = readAnswer(session.ask, JUNK[junk] ?? randomInput(session.ask, rng));
-        if (typeof input === "string") session.step(input);
-        else refusals++;
+        if (session.answer(JUNK[junk] ?? randomInput(session.ask, rng))) refusals++;
       }
       writer.add(session.log);
       return session.log;
@@ -44,9 +43,9 @@ for (const game of GAMES) {
 
   Deno.test(`${game.id} plays the same whether or not it is logged`, () => {
     const { log } = randomSession(game, 3);
-    const quiet = begin(game, 3), inputs = new Map(log.inputs.map(([step, text]) => [step, text]));
-    quiet.logging = false;
-    while (!quiet.outcome) quiet.step(inputs.get(quiet.log.steps + 1) ?? "wait");
+    const quiet = new Session(game, log, { rows: false });
+    const inputs = new Map(log.inputs.map(([step, text]) => [step, text]));
+    while (!quiet.outcome) quiet.answer(inputs.get(quiet.log.steps + 1) ?? "wait");
     assert.deepEqual([quiet.log.steps, quiet.score], [log.steps, log.score]);
     assert.deepEqual(quiet.log.inputs, []);
   });
@@ -81,7 +80,7 @@ const dice: Game = {
 
 Deno.test("a prompt game logs draws by step and order, and a checkpoint at each prompt", () => {
   const session = begin(dice, 1);
-  session.step("roll", 250);
+  session.timedAnswer("roll", 250);
   const { inputs, draws, checkpoints } = session.log;
   assert.deepEqual(inputs, [[1, "roll", 250]]);
   assert.deepEqual(draws.map((draw) => draw.slice(0, 5)), [
@@ -98,12 +97,15 @@ Deno.test("a prompt game logs draws by step and order, and a checkpoint at each 
 Deno.test("a step that fails is named, and leaves a session that verifies", () => {
   for (const [input, cause] of [["break", /broken \(session_test/], ["nan", /finite/]] as const) {
     const session = begin(dice, 1);
-    session.step("roll");
+    session.answer("roll");
     const before = structuredClone(session.log);
     assert.throws(
-      () => session.step(input),
+      () => session.answer(input),
       (error) => error instanceof GameError && error.step === 2 && cause.test(error.message),
     );
+    // The game's state cannot be trusted now, so a good answer gets the same error.
+    assert.throws(() => session.answer("roll"), cause);
+    assert.equal(session.outcome, undefined);
     assert.deepEqual(session.log, before);
     assert.equal(verify(dice, session.log), undefined);
   }

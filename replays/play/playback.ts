@@ -1,22 +1,17 @@
-import { type Frame, ink, wrap } from "../../games/frame.ts";
-import type { Cursor } from "../../replays/cursor.ts";
-import { describeDraw, rowsOf } from "../../replays/log.ts";
-import { type Beat, nextBeats, promptLine } from "../../replays/play/beats.ts";
-import { inert } from "../../replays/screen/inert.ts";
-import { overflows, spaced, TOO_SMALL } from "./prompt.ts";
-import { FRAME_MS, leaves, type Screen } from "./screen.ts";
+import type { Cursor } from "../cursor.ts";
+import { describeDraw, rowsOf } from "../log.ts";
+import { type Beat, nextBeats, promptLine } from "./beats.ts";
+import { type Display, FRAME_MS, leaves, type Scene } from "./display.ts";
 
-const LEGEND = "Space pause  ←→ step  [] jump  Home End  -+ speed  i info  t take over  q quit";
 /** A replay that nobody has touched closes this long after its end. */
 const CLOSING_MS = 2000;
 /** Playback that has fallen this far behind goes on from where it is. */
 const BEHIND_MS = 250;
-const PANEL_LINES = 6;
 /** The limits of the speed keys. `--speed` may go beyond them. */
 const SLOWEST = 1 / 64, FASTEST = 4096;
 
 /** Plays a session back, with keys to scrub through it. */
-export class Player {
+export class Playback {
   #playing = true;
   #panel = false;
   #touched = false;
@@ -25,26 +20,26 @@ export class Player {
   #beats: Beat[] = [];
   #due = 0;
 
-  constructor(readonly screen: Screen, readonly cursor: Cursor, public speed: number) {}
+  constructor(readonly display: Display, readonly cursor: Cursor, public speed: number) {}
 
   /** Returns whether the viewer takes over at the cursor's step. */
   async run(): Promise<boolean> {
-    const { cursor, screen } = this;
+    const { cursor, display } = this;
     this.#cue(performance.now());
     while (true) {
       this.#catchUp();
-      screen.show(this.#picture());
+      display.show(this.#scene());
       const now = performance.now();
       const closing = cursor.atEnd && !this.#touched ? now + CLOSING_MS : Infinity;
-      const event = await screen.next(
+      const event = await display.next(
         this.#playing ? Math.max(this.#due, now + FRAME_MS) : closing,
       );
       if (!event) {
         if (cursor.atEnd) return false;
       } else if (leaves(event) || event.name === "q" || event.name === "escape") return false;
       else if (event.name === "t" && !cursor.session.outcome) return true;
-      else if (event.name === "resume") this.#playing = false;
-      else if (event.key) this.#press(event.text === "G" ? "end" : event.name);
+      else if (event.name === "away") this.#playing = false;
+      else if (event.key) this.#press(event.key.text === "G" ? "end" : event.name);
     }
   }
 
@@ -110,53 +105,32 @@ export class Player {
     }
   }
 
-  #picture(): Frame {
-    const { session } = this.cursor;
+  #scene(): Scene {
+    const { session, step, atEnd, log } = this.cursor;
     const asking = !session.outcome && session.ask.kind !== "tick";
-    const typing = asking ? [this.#beats[0]?.line ?? promptLine(session.ask.prompt)] : [];
-    const whole = session.frame();
-    const cut = overflows(this.screen, whole, this.screen.rows - 2 - typing.length);
-    const controls = [
-      ...this.#panel ? this.#details() : [],
-      this.#timeline(),
-      this.#notice ? ink("yellow", this.#notice) : cut ? `${TOO_SMALL} q quit` : ink("dim", LEGEND),
-    ];
-    const room = Math.max(0, this.screen.rows - controls.length - typing.length);
-    const frame = whole.slice(0, room);
-    const game = [...asking ? spaced(frame, room) : frame, ...typing];
-    // The controls keep to the bottom, where frames of changing height do not move them.
-    while (game.length + controls.length < Math.min(this.screen.rows, 24)) game.push("");
-    return [...game, ...controls];
-  }
-
-  #timeline(): string {
-    const { step, atEnd, log } = this.cursor;
-    const state = atEnd ? "End    " : this.#playing ? "Playing" : "Paused ";
-    const total = String(log.steps);
-    const place = `step ${String(step).padStart(total.length)}/${total}  ` +
-      `${Number(this.speed.toPrecision(4))}x`.padEnd(5);
-    const width = Math.max(1, Math.min(this.screen.columns, 80) - state.length - place.length - 3);
-    const done = Math.round(width * step / Math.max(1, log.steps));
-    return `${ink("bold", state)} ${ink("cyan", "█".repeat(done))}${
-      "░".repeat(width - done)
-    } ${place}`;
+    return {
+      kind: "replay",
+      frame: session.frame(),
+      line: asking ? this.#beats[0]?.line ?? promptLine(session.ask.prompt) : undefined,
+      position: {
+        state: atEnd ? "end" : this.#playing ? "playing" : "paused",
+        step,
+        steps: log.steps,
+        speed: this.speed,
+        details: this.#panel ? this.#details() : undefined,
+        notice: this.#notice,
+      },
+    };
   }
 
   /** The input and the draws of the step that led to this frame. */
-  #details(): string[] {
+  #details(): string {
     const { step, log } = this.cursor;
     const [row] = rowsOf(log.inputs, step);
     const input = step === 0 ? "(set-up)" : row ? JSON.stringify(row[1]) : "(idle)";
+    const time = row?.[2] ? ` after ${row[2]} ms` : "";
     // No-break spaces keep each draw on one line with its range.
-    const draws = rowsOf(log.draws, step)
-      .map((draw) => describeDraw(draw).replaceAll(" ", "\xa0")).join(", ") || "none";
-    const text = `Step ${step}  input: ${input}${
-      row?.[2] ? ` after ${row[2]} ms` : ""
-    }  draws: ${draws}`;
-    const lines = wrap(inert(text), Math.max(20, this.screen.columns - 1));
-    if (lines.length > PANEL_LINES) {
-      lines.splice(PANEL_LINES - 1, Infinity, "... `show` has the rest");
-    }
-    return lines.map((line) => ink("yellow", line.replaceAll("\xa0", " ")));
+    const draws = rowsOf(log.draws, step).map((draw) => describeDraw(draw).replaceAll(" ", "\xa0"));
+    return `Step ${step}  input: ${input}${time}  draws: ${draws.join(", ") || "none"}`;
   }
 }

@@ -1,8 +1,5 @@
-import type { Ask } from "../../games/ask.ts";
-import { type Frame, ink, wrap } from "../../games/frame.ts";
-import { FRAME_MS, hold, leaves, type Screen } from "./screen.ts";
-
-type Tick = Ask & { kind: "tick" };
+import type { Frame } from "../../games/frame.ts";
+import { type Display, FRAME_MS, hold, leaves, type Tick } from "./display.ts";
 
 /** A tick this late means that the player has lost sight of the game, so it pauses. */
 const STALL_MS = 250;
@@ -17,15 +14,10 @@ export class Ticker {
   #deadline: number | undefined;
   #painted = -Infinity;
 
-  /** `needs` is the size of the picture, without the line of hints. */
-  constructor(
-    readonly screen: Screen,
-    readonly frame: () => Frame,
-    readonly watching: boolean,
-    readonly needs: { columns: number; rows: number },
-  ) {}
+  /** `watching` says that a bot or a script plays, and the keys only pause. */
+  constructor(readonly display: Display, readonly frame: () => Frame, readonly watching: boolean) {}
 
-  /** Starts the clock anew, after something else has had the screen. */
+  /** Starts the clock anew, after something else has had the display. */
   restart(): void {
     this.#deadline = undefined;
   }
@@ -34,15 +26,15 @@ export class Ticker {
   async tick(ask: Tick): Promise<string | undefined> {
     const length = ask.micros / 1000;
     let input = ask.idle;
-    if (!this.#fits && !await this.pause()) return;
+    if (!this.display.fits && !await this.pause()) return;
     let deadline = (this.#deadline ?? performance.now()) + length;
     while (performance.now() < deadline || performance.now() - this.#painted >= FRAME_MS) {
       this.show(ask);
-      const event = await this.screen.next(deadline);
+      const event = await this.display.next(deadline);
       if (event?.name === "quit") return;
       // A slow bot is no stall: nobody has lost control.
       const stalled = performance.now() - deadline > STALL_MS && !this.watching;
-      if (stalled || leaves(event) || event?.name === "resume" || !this.#fits) {
+      if (stalled || leaves(event) || event?.name === "away" || !this.display.fits) {
         // Flaps that piled up meanwhile must not end the pause.
         if (stalled) await this.#drain();
         if (!await this.pause()) return;
@@ -58,45 +50,32 @@ export class Ticker {
   /** Returns false if the player leaves instead. */
   async countDown(ask: Tick): Promise<boolean> {
     for (const count of [3, 2, 1]) {
-      const line = `${ink(["bold", "yellow"], `Your turn in ${count}...`)}   ${ask.prompt}`;
-      if (!await hold(this.screen, () => this.#show(line), COUNT_MS)) return false;
+      const scene = { kind: "countdown", frame: this.frame(), ask, count } as const;
+      if (!await hold(this.display, scene, COUNT_MS)) return false;
     }
     return true;
   }
 
-  /** Shows the frame over the key hints. */
   show(ask: Tick): void {
-    this.#show(ink("dim", `${this.watching ? "Watching" : ask.prompt}   Ctrl-C: pause`));
+    this.#painted = performance.now();
+    this.display.show({ kind: "tick", frame: this.frame(), ask, watching: this.watching });
   }
 
   /** Returns whether to go on. */
   async pause(): Promise<boolean> {
     while (true) {
-      this.#show(`${ink(["bold", "inverse"], " PAUSED ")}  Enter: continue   Ctrl-C: quit`);
-      const event = (await this.screen.next())!;
+      this.display.show({ kind: "paused", frame: this.frame() });
+      const event = (await this.display.next())!;
       if (leaves(event)) return false;
-      if (event.name === "enter" && this.#fits) return true;
+      if (event.name === "enter" && this.display.fits) return true;
     }
   }
 
   async #drain(): Promise<void> {
     const deadline = performance.now() + DRAIN_MS;
     while (true) {
-      const event = await this.screen.next(deadline);
+      const event = await this.display.next(deadline);
       if (!event || event.name === "quit") return;
     }
-  }
-
-  get #fits(): boolean {
-    return this.screen.columns >= this.needs.columns && this.screen.rows > this.needs.rows;
-  }
-
-  #show(footer: string): void {
-    const { screen, needs } = this;
-    this.#painted = performance.now();
-    if (this.#fits) return screen.show([...this.frame(), footer]);
-    const message = `Paused: the window is too small. It is ${screen.columns}x${screen.rows} and ` +
-      `the game needs ${needs.columns}x${needs.rows + 1}. Enlarge it, or Ctrl-C to quit.`;
-    screen.show(wrap(message, screen.columns));
   }
 }

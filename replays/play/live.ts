@@ -1,0 +1,58 @@
+import type { Frame } from "../../games/frame.ts";
+import type { Session } from "../session.ts";
+import { type Display, hold } from "./display.ts";
+import type { Driver } from "./driver.ts";
+import { playOn, type Stop } from "./loop.ts";
+import { Person } from "./person.ts";
+import { Ticker } from "./ticker.ts";
+import { watchReply } from "./watch.ts";
+
+export interface LiveOptions {
+  maxSteps?: number;
+  /** A script or a bot to watch. Without one, the person at the display plays. */
+  driver?: Driver;
+  /** Draws the game, where there is more to show than its own frame. */
+  frame?: () => Frame;
+  /** Called whenever the game is about to wait at a prompt. */
+  atPrompt?: () => void;
+}
+
+/** How long the last frame stays after a race for a key, so that late presses do nothing. */
+const LINGER_MS = 600;
+
+/** Plays a session on a display, at a human pace, until it stops. */
+export async function playLive(
+  display: Display,
+  session: Session,
+  { maxSteps, driver, frame = () => session.frame(), atPrompt }: LiveOptions = {},
+): Promise<Stop> {
+  const ticker = new Ticker(display, oncePerStep(session, frame), driver !== undefined);
+  const first = session.ask;
+  const takesOver = !driver && session.log.parent !== null;
+  if (takesOver && first.kind === "tick" && !await ticker.countDown(first)) return "left";
+
+  let timed = false;
+  const stop = await playOn(session, driver ?? new Person(ticker), {
+    maxSteps,
+    watch: driver && ((reply) => watchReply(ticker, session, reply)),
+    beforeAsk({ kind }): void {
+      timed = kind === "tick" || kind === "reaction";
+      if (kind === "tick") return;
+      ticker.restart();
+      atPrompt?.();
+    },
+  });
+  if (timed && stop !== "left") {
+    await hold(display, { kind: "over", frame: ticker.frame() }, LINGER_MS);
+  }
+  return stop;
+}
+
+/** A frame is shown again at each key, and need not be drawn again. */
+function oncePerStep(session: Session, draw: () => Frame): () => Frame {
+  let drawn: { step: number; frame: Frame } | undefined;
+  return () => {
+    if (drawn?.step !== session.steps) drawn = { step: session.steps, frame: draw() };
+    return drawn.frame;
+  };
+}

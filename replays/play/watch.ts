@@ -1,0 +1,51 @@
+import type { Ask } from "../../games/ask.ts";
+import type { Session } from "../session.ts";
+import { beats, promptLine } from "./beats.ts";
+import { hold, leaves } from "./display.ts";
+import type { Pending, Reply } from "./driver.ts";
+import type { Ticker } from "./ticker.ts";
+
+/** A driver that takes longer than this over a reply is seen to think. */
+const THINKING_MS = 20;
+
+/** Shows a bot's or a script's reply being given. Returns it, or nothing if the viewer leaves. */
+export async function watchReply(
+  ticker: Ticker,
+  session: Session,
+  pending: Pending,
+): Promise<Reply | undefined> {
+  const { ask } = session;
+  const reply = pending instanceof Promise ? await think(ticker, ask, pending) : pending;
+  const input = reply && session.read(reply.typed);
+  // A reply that will be refused is no move to show.
+  if (typeof input !== "string") return reply;
+  if (ask.kind === "tick") return await ticker.tick(ask) === undefined ? undefined : reply;
+  for (const { line, ms } of beats(ask, input, null)) {
+    if (!await hold(ticker.display, { kind: "typing", frame: ticker.frame(), line }, ms)) return;
+  }
+  return reply;
+}
+
+/** Waits for a reply, while the viewer's keys go on working. */
+async function think(
+  ticker: Ticker,
+  ask: Ask,
+  reply: Promise<Reply | undefined>,
+): Promise<Reply | undefined> {
+  const { display } = ticker;
+  let thinking = true;
+  const done = (): void => {
+    thinking = false;
+    display.wake();
+  };
+  reply.then(done, done);
+  for (let deadline = performance.now() + THINKING_MS; thinking; deadline = Infinity) {
+    if (deadline === Infinity && ask.kind === "tick") ticker.show(ask);
+    else if (deadline === Infinity) {
+      display.show({ kind: "thinking", frame: ticker.frame(), line: promptLine(ask.prompt) });
+    }
+    const event = await display.next(deadline);
+    if (leaves(event) && !(ask.kind === "tick" && await ticker.pause())) return;
+  }
+  return reply;
+}
