@@ -107,8 +107,7 @@ export class Workload implements Disposable {
   }
 
   get bytesPerStep(): number {
-    this.#db.all("PRAGMA wal_checkpoint(TRUNCATE)");
-    return Deno.statSync(this.#db.path).size / this.#stepsRecorded;
+    return this.#db.bytes / this.#stepsRecorded;
   }
 
   [Symbol.dispose](): void {

@@ -1,6 +1,6 @@
 import { shortId } from "../../replays/log.ts";
 import { inert } from "../../replays/screen/inert.ts";
-import { selectSessions } from "../../replays/store/sessions.ts";
+import { latestSessions } from "../../replays/store/sessions.ts";
 import { commandLine } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
 import { namedGame, openDatabase } from "../open.ts";
@@ -13,12 +13,7 @@ export async function run(flags: Flags, name?: string): Promise<void> {
   using db = await openDatabase(flags, "read");
   const game = name === undefined ? null : (await namedGame(db, name)).id;
   const limit = flags.limit ?? (flags.json ? Infinity : USUAL_LIMIT);
-  const found = selectSessions(
-    db,
-    "WHERE coalesce(game = ?, 1) ORDER BY key DESC LIMIT ?",
-    game,
-    limit === Infinity ? -1 : limit + 1,
-  );
+  const found = latestSessions(db, game, limit === Infinity ? -1 : limit + 1);
   const sessions = found.slice(0, limit);
   if (flags.json) return printJson(sessions);
   if (sessions.length === 0) {

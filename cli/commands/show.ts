@@ -5,7 +5,7 @@ import { toJson } from "../../replays/formats/json.ts";
 import { describeDraw, drawJson, eventsOf, type Log, type Summary } from "../../replays/log.ts";
 import { inert } from "../../replays/screen/inert.ts";
 import { UNRANKED } from "../../replays/store/ranking.ts";
-import { type Listed, selectSessions } from "../../replays/store/sessions.ts";
+import { branchesOf, type Listed } from "../../replays/store/sessions.ts";
 import { writeResult } from "../files.ts";
 import type { Flags } from "../flags.ts";
 import { gameFinder, loadLog, namesFile, openDatabase } from "../open.ts";
@@ -16,7 +16,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
   let branches: Summary[] = [];
   if (!namesFile(name)) {
     using db = await openDatabase(flags, "read");
-    branches = selectSessions(db, "WHERE parent = ? ORDER BY key", log.id);
+    branches = branchesOf(db, log.id);
   }
   if (!flags.json) {
     const asks = asksOf(await gameFinder(flags), log);

@@ -4,9 +4,10 @@ import { type Stats, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
-import { messageOf } from "../../games/errors.ts";
 import { StorageError } from "../errors.ts";
-import { APPLICATION_ID, MIGRATIONS } from "./schema.ts";
+import { addStandIns, formatOf, migrate } from "./migrate.ts";
+import { MIGRATIONS } from "./schema.ts";
+import { BUSY, DAMAGED, FOREIGN, READ_ONLY, troubleOf } from "./trouble.ts";
 
 export type Mode = "read" | "write";
 
@@ -16,28 +17,6 @@ export const PATIENCE_MS = 30_000;
 export const WAL_PAGES = 4000;
 /** The largest file that is checked whole before it is written to, which takes about 10 ms. */
 const CHECKED_BYTES = 2 ** 20;
-
-const FOREIGN = "it is not a reprise database, so it was left as it is";
-const DAMAGED = "it is damaged";
-const READ_ONLY = "it is read-only";
-const BUSY = /locked|busy/;
-
-/** SQLite's and the system's messages, and what they mean. The errors carry no reliable code. */
-const CAUSES: [RegExp, string][] = [
-  [/not a database/, FOREIGN],
-  [/malformed|corrupt|no such (table|column)|too large|unsupported file format/, DAMAGED],
-  [/disk is full|No space/, "the disk is full"],
-  [/disk I\/O/, "the disk is full or failing"],
-  [/readonly|Read-only/, READ_ONLY],
-  [BUSY, "another program keeps it busy"],
-  [/unable to open|denied|not a directory/i, "it cannot be opened; check its path and permissions"],
-];
-
-/** What went wrong with a database, in the user's terms. */
-export function troubleOf(error: unknown): string {
-  const message = messageOf(error);
-  return CAUSES.find(([pattern]) => pattern.test(message))?.[1] ?? message;
-}
 
 export function sleep(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
@@ -49,32 +28,34 @@ export function statOf(path: string): Stats | undefined {
 
 /** Reading creates nothing: a missing or blank file reads as an empty database. */
 export function connect(path: string, mode: Mode): DatabaseSync {
-  if (path === ":memory:") return empty();
+  if (path === ":memory:") return prepared(open(path), migrate);
   const file = statOf(path);
   if (file?.isDirectory()) throw new StorageError("it is a folder");
   // SQLite would take a file of one byte for an empty one.
   if (file && (!file.isFile() || file.size === 1)) throw new StorageError(FOREIGN);
-  const version = file?.size ? peekVersion(path) : 0;
-  if (version === 0 && mode === "read") return empty();
-  if (!file) Deno.mkdirSync(dirname(path), { recursive: true });
-  try {
-    // The system lets root write to any file, but a file is made read-only for a reason.
-    if (file && !(file.mode & 0o222)) throw new StorageError(READ_ONLY);
-    return openWritable(resolve(path), (sqlite) => {
-      refuseUnwritable(sqlite);
-      if (mode === "write" && file && file.size <= CHECKED_BYTES) refuseDamaged(sqlite);
-      migrate(sqlite);
-      if (mode === "write") useWal(sqlite);
-    });
-  } catch (error) {
-    if (mode === "write") throw error;
-    // Reading needs neither the right to write nor room on the disk.
-    return prepared(openReadOnly(path), versionOf);
-  }
+  // SQLite keeps its WAL beside the file that a link leads to.
+  const real = file ? Deno.realPathSync(resolve(path)) : resolve(path);
+  if (mode === "write") return connectWriter(real, file);
+  return prepared(file?.size ? openUnchanging(real) : open(":memory:"), (sqlite) => {
+    addStandIns(sqlite, formatOf(sqlite));
+    sqlite.exec("PRAGMA query_only = on");
+  });
 }
 
-function empty(): DatabaseSync {
-  return openWritable(":memory:", migrate);
+function connectWriter(path: string, file: Stats | undefined): DatabaseSync {
+  if (!file) Deno.mkdirSync(dirname(path), { recursive: true });
+  else if (statOf(`${path}-wal`)?.size) {
+    // Look first, since a writable connection would fold another program's WAL into its file.
+    using reader = openUnchanging(path);
+    formatOf(reader);
+  }
+  return prepared(openWritable(path), (sqlite) => {
+    const format = formatOf(sqlite);
+    if (file && file.size <= CHECKED_BYTES) refuseDamaged(sqlite);
+    // The WAL comes first, so that readers can pass over a migration that was cut short.
+    useWal(sqlite);
+    if (format < MIGRATIONS.length) migrate(sqlite);
+  });
 }
 
 function prepared(sqlite: DatabaseSync, prepare: (sqlite: DatabaseSync) => void): DatabaseSync {
@@ -87,74 +68,65 @@ function prepared(sqlite: DatabaseSync, prepare: (sqlite: DatabaseSync) => void)
   }
 }
 
-function openWritable(location: string, prepare: (sqlite: DatabaseSync) => void): DatabaseSync {
-  // A trigger deletes a session's rows, so each insert can be spared a look-up.
-  return prepared(new DatabaseSync(location, { enableForeignKeyConstraints: false }), prepare);
+function open(location: string, readOnly = false): DatabaseSync {
+  // Triggers delete a session's rows, so each insert can be spared a look-up.
+  const enableForeignKeyConstraints = false;
+  return new DatabaseSync(location, {
+    readOnly,
+    enableForeignKeyConstraints,
+    timeout: PATIENCE_MS,
+  });
 }
 
-/**
- * Changes neither the file nor its WAL. Where there is no WAL it takes the file as it lies, without
- * locks, since SQLite would otherwise make a WAL and an index of it, and leave them behind.
- */
-function openReadOnly(path: string): DatabaseSync {
-  const real = Deno.realPathSync(path);
-  const location = statOf(`${real}-wal`)?.size ? real : `${pathToFileURL(real)}?immutable=1`;
-  return new DatabaseSync(location, { readOnly: true, timeout: PATIENCE_MS });
+/** Throws unless the file can be written. Only a write shows that, so one is begun and undone. */
+function openWritable(path: string): DatabaseSync {
+  // The system lets root write to any file, but a file is made read-only for a reason.
+  const file = statOf(path);
+  if (file && !(file.mode & 0o222)) throw new StorageError(READ_ONLY);
+  return prepared(open(path), (sqlite) => {
+    try {
+      sqlite.exec("PRAGMA busy_timeout = 0; BEGIN; PRAGMA user_version = 0");
+    } catch (error) {
+      if (troubleOf(error) !== BUSY) throw error;
+    } finally {
+      if (sqlite.isTransaction) sqlite.exec("ROLLBACK");
+    }
+    sqlite.exec(`PRAGMA busy_timeout = ${PATIENCE_MS}`);
+  });
 }
 
-/** The schema version, which is 0 for an empty file. Throws unless this release can use it. */
-function versionOf(sqlite: DatabaseSync): number {
-  const { owner, version, tables } = sqlite.prepare(`
-    SELECT application_id owner, user_version version, (SELECT count(*) FROM sqlite_schema) tables
-    FROM pragma_application_id, pragma_user_version`).get() as Record<string, number>;
-  if (owner === APPLICATION_ID ? version < 1 : owner || version || tables) {
-    throw new StorageError(FOREIGN);
-  }
-  if (version > MIGRATIONS.length) {
-    throw new StorageError(
-      `it is from a newer reprise (format ${version}; this one reads up to ${MIGRATIONS.length}), ` +
-        "so it was left as it is",
-    );
-  }
-  return version;
-}
-
-/** Looks first, since a writable connection would fold another program's WAL into its file. */
-function peekVersion(path: string): number | undefined {
+/** A connection that changes neither the file nor its WAL, and leaves no new WAL beside it. */
+function openUnchanging(path: string): DatabaseSync {
+  // A writable connection would fold this WAL into the file as it closed.
+  if (statOf(`${path}-wal`)?.size) return open(path, true);
+  // It would also undo the write that left this journal.
+  if (statOf(`${path}-journal`)) return openAsItLies(path);
   try {
-    using sqlite = openReadOnly(path);
-    return versionOf(sqlite);
-  } catch (error) {
-    // Without a lock, a file that is being written can look damaged. A real connection will tell.
-    if (error instanceof StorageError) throw error;
+    // To lock the file SQLite makes an empty WAL, which only a writable connection clears away.
+    return openWritable(path);
+  } catch {
+    // Reading needs neither the right to write nor room on the disk.
+    return openAsItLies(path);
   }
 }
 
-/** Only a write shows whether SQLite may write, so this begins one and takes it back. */
-function refuseUnwritable(sqlite: DatabaseSync): void {
+/** Takes no locks and makes no files, so it is only for a file that nothing is writing to. */
+function openAsItLies(path: string): DatabaseSync {
   try {
-    sqlite.exec("BEGIN; PRAGMA user_version = 0");
+    return open(`${pathToFileURL(path)}?immutable=1`, true);
   } catch (error) {
-    if (!BUSY.test(messageOf(error))) throw error;
-  } finally {
-    if (sqlite.isTransaction) sqlite.exec("ROLLBACK");
+    if (!(error instanceof Deno.errors.NotCapable)) throw error;
   }
-  sqlite.exec(`PRAGMA busy_timeout = ${PATIENCE_MS}`);
+  // Deno allows that form of name only with full permissions, so read a copy in memory. Bytes 18
+  // and 19 of the header ask for a WAL, which such a copy cannot have.
+  const bytes = Deno.readFileSync(path).fill(1, 18, 20);
+  return prepared(open(":memory:"), (sqlite) => sqlite.deserialize(bytes));
 }
 
 function refuseDamaged(sqlite: DatabaseSync): void {
   if (sqlite.prepare("PRAGMA quick_check(1)").get()!.quick_check !== "ok") {
     throw new StorageError(DAMAGED);
   }
-}
-
-function migrate(sqlite: DatabaseSync): void {
-  if (versionOf(sqlite) === MIGRATIONS.length) return;
-  sqlite.exec("BEGIN IMMEDIATE");
-  // Another process may have got there first.
-  for (const migration of MIGRATIONS.slice(versionOf(sqlite))) sqlite.exec(migration);
-  sqlite.exec(`PRAGMA application_id = ${APPLICATION_ID};
-    PRAGMA user_version = ${MIGRATIONS.length}; COMMIT`);
 }
 
 function useWal(sqlite: DatabaseSync): void {
@@ -164,7 +136,7 @@ function useWal(sqlite: DatabaseSync): void {
       return sqlite.exec(`PRAGMA journal_mode = wal; PRAGMA synchronous = NORMAL;
         PRAGMA wal_autocheckpoint = ${WAL_PAGES}`);
     } catch (error) {
-      if (!BUSY.test(messageOf(error)) || Date.now() > deadline) throw error;
+      if (troubleOf(error) !== BUSY || Date.now() > deadline) throw error;
     }
   }
 }

@@ -1,8 +1,8 @@
 import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
-import { StorageError } from "../errors.ts";
-import { connect, type Mode, PATIENCE_MS, statOf, troubleOf, WAL_PAGES } from "./connect.ts";
+import { connect, type Mode, PATIENCE_MS, statOf, WAL_PAGES } from "./connect.ts";
+import { DatabaseError } from "./trouble.ts";
 
-/** A connection to a reprise database. Every failure is a {@link StorageError}. */
+/** A connection to a reprise database. Every failure is a {@link DatabaseError}. */
 export class Database {
   readonly #sqlite: DatabaseSync;
   readonly #inode: number | undefined;
@@ -59,6 +59,13 @@ export class Database {
     }
   }
 
+  /** The size of the database, with what is still in the WAL. */
+  get bytes(): number {
+    const [pages, size] = ["page_count", "page_size"]
+      .map((name) => this.get<Record<string, number>>(`PRAGMA ${name}`)![name]);
+    return pages * size;
+  }
+
   /** SQLite goes on writing to a file that has been deleted, and reports nothing. */
   requireInPlace(): void {
     this.#guard(() => {
@@ -80,9 +87,7 @@ export class Database {
     try {
       return work();
     } catch (cause) {
-      throw new StorageError(`cannot use the database ${this.path}: ${troubleOf(cause)}`, {
-        cause,
-      });
+      throw new DatabaseError(this.path, cause);
     }
   }
 }

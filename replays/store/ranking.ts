@@ -27,7 +27,7 @@ export function whyUnranked(game: Game, header: Header): Unranked | null {
 
 type Seeded = Pick<Header, "game" | "seed">;
 
-const COPIES = `game = ?1 AND seed = ?2 AND fresh_seed = 1 AND score IS NOT NULL
+const COPIES = `game = ?1 AND seed = ?2 AND fresh_seed = 1 AND ending IS NOT NULL
   AND coalesce(unranked, 'duplicate') = 'duplicate'`;
 
 /** The ids of the sessions that claim a ranked place for one game, the one that has it first. */

@@ -3,9 +3,11 @@ export const APPLICATION_ID = 0x52505253;
 
 /**
  * Entry n takes a database from `user_version` n to n + 1. A released entry never changes; a new
- * format is a new entry. docs/storage.md describes the columns.
+ * format is a new entry. It may add tables and triggers, and change indexes, but it alters no table:
+ * that is what lets an old file be read as it is. docs/storage.md describes the columns.
  */
-export const MIGRATIONS: readonly string[] = [`
+export const MIGRATIONS: readonly string[] = [
+  `
 CREATE TABLE sessions (
   key         INTEGER PRIMARY KEY,
   id          TEXT NOT NULL UNIQUE,
@@ -79,4 +81,106 @@ CREATE TABLE batches (
   id     TEXT PRIMARY KEY,
   secret TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
-`];
+`,
+  `
+DROP INDEX IF EXISTS sessions_fresh;
+CREATE INDEX sessions_copies ON sessions (game, seed, unranked)
+  WHERE fresh_seed = 1 AND ending IS NOT NULL;
+
+CREATE TABLE imported_sessions (
+  session     INTEGER PRIMARY KEY REFERENCES sessions,
+  imported_ms INTEGER NOT NULL,
+  local_steps INTEGER
+) STRICT;
+
+CREATE TABLE imported_players (
+  player TEXT PRIMARY KEY REFERENCES players
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE owners (
+  session INTEGER PRIMARY KEY REFERENCES sessions,
+  owner   TEXT NOT NULL
+) STRICT;
+CREATE INDEX owners_owner ON owners (owner);
+
+CREATE TABLE holds (
+  session  INTEGER PRIMARY KEY REFERENCES sessions,
+  holder   TEXT NOT NULL,
+  until_ms INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE logins (
+  token    TEXT PRIMARY KEY,
+  player   TEXT NOT NULL REFERENCES players,
+  until_ms INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE former_players (
+  digest   TEXT PRIMARY KEY,
+  player   TEXT REFERENCES players,
+  since_ms INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE challenges (
+  key       INTEGER PRIMARY KEY,
+  name      TEXT NOT NULL UNIQUE,
+  season    TEXT,
+  game      TEXT NOT NULL,
+  rules     INTEGER NOT NULL,
+  options   TEXT NOT NULL CHECK (json_valid(options)),
+  rounds    INTEGER NOT NULL,
+  secret    TEXT NOT NULL,
+  opens_ms  INTEGER NOT NULL,
+  closes_ms INTEGER
+) STRICT;
+
+CREATE TABLE attempts (
+  challenge INTEGER NOT NULL REFERENCES challenges,
+  player    TEXT NOT NULL REFERENCES players,
+  round     INTEGER NOT NULL,
+  session   INTEGER UNIQUE REFERENCES sessions,
+  PRIMARY KEY (challenge, player, round)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE secrets (
+  name   TEXT PRIMARY KEY,
+  secret TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE seats (
+  session    INTEGER NOT NULL REFERENCES sessions,
+  seat       INTEGER NOT NULL,
+  origin     TEXT NOT NULL,
+  player     TEXT NOT NULL,
+  city       TEXT,
+  player_key TEXT,
+  owner      TEXT,
+  score      ANY,
+  PRIMARY KEY (session, seat)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX seats_player ON seats (player_key) WHERE player_key IS NOT NULL;
+CREATE INDEX seats_owner ON seats (owner) WHERE owner IS NOT NULL;
+
+CREATE TABLE clocks (
+  session   INTEGER PRIMARY KEY REFERENCES sessions,
+  turn_ms   INTEGER NOT NULL,
+  forfeited INTEGER
+) STRICT;
+
+CREATE TRIGGER forget_session AFTER DELETE ON sessions BEGIN
+  DELETE FROM imported_sessions WHERE session = old.key;
+  DELETE FROM owners WHERE session = old.key;
+  DELETE FROM holds WHERE session = old.key;
+  DELETE FROM seats WHERE session = old.key;
+  DELETE FROM clocks WHERE session = old.key;
+  UPDATE attempts SET session = NULL WHERE session = old.key;
+END;
+
+CREATE TRIGGER forget_player AFTER DELETE ON players BEGIN
+  DELETE FROM imported_players WHERE player = old.key;
+  DELETE FROM logins WHERE player = old.key;
+  DELETE FROM attempts WHERE player = old.key;
+  UPDATE former_players SET player = NULL WHERE player = old.key;
+END;
+`,
+];

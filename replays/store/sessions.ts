@@ -1,28 +1,21 @@
 import type { SQLInputValue } from "node:sqlite";
 import { InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
-import {
-  type DrawRow,
-  indexAfter,
-  type InputRow,
-  type Log,
-  type Row,
-  rowsOf,
-  type Summary,
-} from "../log.ts";
+import type { Header } from "../header.ts";
+import { indexAfter, type Log, type Row, rowsOf, type Summary } from "../log.ts";
 import { playerKey } from "../names.ts";
+import { HEADER_COLUMNS, HEADER_JSON, headerValues } from "./columns.ts";
 import { sleep } from "./connect.ts";
 import type { Database } from "./database.ts";
-import { insertRows } from "./insert.ts";
 import { notePlayer } from "./players.ts";
 import { settleDuplicates, type Unranked, whyUnranked } from "./ranking.ts";
+import { insertRows, ROW_COLUMNS, ROW_TABLES, rowsIn } from "./rows.ts";
 
 /** A session as the database lists it. */
 export interface Listed extends Summary {
   unranked: Unranked | null;
 }
 
-const TABLES = ["inputs", "draws", "checkpoints"] as const;
 /** Rows of one table in one transaction. Longer ones would keep a live game from saving. */
 const SLICE = 2000;
 /** What a session's own row and its indexes cost, counted in other rows. */
@@ -73,7 +66,7 @@ function saveSlice(db: Database, game: Game, log: Log): number {
   if (after > log.steps) return after;
   const steps = Math.min(
     log.steps,
-    ...TABLES.map((name) => log[name][indexAfter(log[name], after) + SLICE]?.[0] ?? Infinity),
+    ...ROW_TABLES.map((name) => log[name][indexAfter(log[name], after) + SLICE]?.[0] ?? Infinity),
   );
   const { ending = null, score = null, stopped = null } = steps === log.steps ? log : {};
   // A plain number would be stored as a real, and read "30.0" in sqlite3.
@@ -87,72 +80,57 @@ function saveSlice(db: Database, game: Game, log: Log): number {
       key,
     );
   }
-  for (const name of TABLES) insertRows(db, name, key, rowsOf<Row>(log[name], after + 1, steps));
+  for (const name of ROW_TABLES) {
+    insertRows(db, name, key, rowsOf<Row>(log[name], after + 1, steps));
+  }
   if (ending !== null && log.freshSeed) settleDuplicates(db, log);
   return steps;
 }
 
+const COLUMNS = [
+  ...HEADER_COLUMNS,
+  "player_key",
+  "unranked",
+  "steps",
+  "ending",
+  "score",
+  "stopped",
+];
+const INSERT = `INSERT INTO sessions (${COLUMNS}) VALUES (${COLUMNS.map(() => "?")})`;
+
 function insertSession(db: Database, game: Game, log: Log, result: SQLInputValue[]): number {
-  const { player, city } = log;
-  if (city !== null) notePlayer(db, { name: player, city }, log.startedMs);
-  return db.insert(
-    `INSERT INTO sessions (id, game, rules, options, seed, fresh_seed, epoch_ms, started_ms, origin,
-       player, city, player_key, parent, parent_step, unranked, steps, ending, score, stopped)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[log.id, log.game, log.rules, JSON.stringify(log.options ?? {}), log.seed],
-    ...[Number(log.freshSeed), log.epochMs, log.startedMs, log.origin, player, city],
-    city === null ? null : playerKey({ name: player, city }),
-    ...[log.parent, log.parentStep, whyUnranked(game, log), ...result],
-  );
+  const player = log.city === null ? null : { name: log.player, city: log.city };
+  if (player) notePlayer(db, player, log.startedMs);
+  const key = player && playerKey(player);
+  return db.insert(INSERT, ...headerValues(log), key, whyUnranked(game, log), ...result);
 }
 
-const SUMMARY = `json_object('id', id, 'game', game, 'rules', rules, 'options', json(options),
-  'seed', seed, 'freshSeed', json(iif(fresh_seed, 'true', 'false')), 'epochMs', epoch_ms,
-  'startedMs', started_ms, 'origin', origin, 'player', player, 'city', city, 'parent', parent,
-  'parentStep', parent_step, 'steps', steps, 'ending', ending, 'score', score, 'stopped', stopped,
-  'unranked', unranked)`;
+/** The score stays out of the JSON, where some versions of SQLite would round it. */
+const LISTED = `${HEADER_JSON} header, steps, ending, score, stopped, unranked`;
+type ListedRow = Omit<Listed, keyof Header> & { header: string };
 
-/** The sessions that `clause`, a WHERE, ORDER BY or LIMIT, picks. */
-export function selectSessions(db: Database, clause: string, ...values: SQLInputValue[]): Listed[] {
-  return db.all<{ json: string }>(`SELECT ${SUMMARY} json FROM sessions ${clause}`, ...values)
-    .map(({ json }) => JSON.parse(json));
+function listedIn({ header, steps, ending, score, stopped, unranked }: ListedRow): Listed {
+  return Object.assign(JSON.parse(header), { steps, ending, score, stopped, unranked });
 }
 
-/**
- * A table's rows cross from SQLite as one JSON text, in step order since that is the table's only
- * key. Writing and parsing that text is most of what verifying costs, so a row that is like its
- * table's first but for its step (and a draw's value) crosses as one number.
- */
-const LOAD = `SELECT ${SUMMARY} summary,
-  (SELECT json_group_array(iif(
-     input = i.input AND ms IS NULL AND step > i.step, step, json_array(step, input, ms)))
-   FROM inputs WHERE session = key) inputs,
-  (SELECT json_group_array(iif(
-     label = d.label AND min = d.min AND max = d.max AND ord = 0 AND step > d.step
-       AND step >> 24 = 0 AND value >> 8 = 0,
-     step << 8 | value, json_array(step, ord, label, min, max, value)))
-   FROM draws WHERE session = key) draws,
-  (SELECT json_group_array(json_array(step, json(state)))
-   FROM checkpoints WHERE session = key) checkpoints
-  FROM sessions LEFT JOIN inputs i ON i.session = key LEFT JOIN draws d ON d.session = key
-  WHERE id = ? LIMIT 1`;
+/** The sessions of one game or of all, latest first. */
+export function latestSessions(db: Database, game: string | null, limit = -1): Listed[] {
+  const sql =
+    `SELECT ${LISTED} FROM sessions WHERE coalesce(game = ?, 1) ORDER BY key DESC LIMIT ?`;
+  return db.all<ListedRow>(sql, game, limit).map(listedIn);
+}
+
+export function branchesOf(db: Database, id: string): Listed[] {
+  const sql = `SELECT ${LISTED} FROM sessions WHERE parent = ? ORDER BY key`;
+  return db.all<ListedRow>(sql, id).map(listedIn);
+}
+
+/** One statement, so that a session that is being played is seen at one moment. */
+const LOAD = `SELECT ${LISTED}, ${ROW_COLUMNS} FROM sessions WHERE id = ?`;
 
 export function loadSession(db: Database, id: string): (Log & Listed) | undefined {
-  const stored = db.get<Record<string, string>>(LOAD, id);
-  if (!stored) return;
-  const log: Log & Listed = JSON.parse(stored.summary);
-  log.inputs = unpack<InputRow>(stored.inputs, (step, first) => [step, first[1], null]);
-  log.draws = unpack<DrawRow>(
-    stored.draws,
-    (bits, first) => [bits >>> 8, 0, first[2], first[3], first[4], bits & 255],
-  );
-  log.checkpoints = JSON.parse(stored.checkpoints);
-  return log;
-}
-
-function unpack<T extends Row>(json: string, expand: (packed: number, first: T) => T): T[] {
-  const rows: (T | number)[] = JSON.parse(json);
-  return rows.map((row) => typeof row === "number" ? expand(row, rows[0] as T) : row);
+  const stored = db.get<ListedRow>(LOAD, id);
+  return stored && Object.assign(listedIn(stored), rowsIn(stored));
 }
 
 /** Every id, in the order in which the sessions were stored. */

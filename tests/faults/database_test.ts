@@ -1,10 +1,11 @@
 // Files that reprise must refuse to use as its database, and must leave as they are.
 
 import assert from "node:assert/strict";
-import { copyFileSync, readdirSync, statSync } from "node:fs";
+import { copyFileSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
+import { Database } from "../../replays/store/database.ts";
 import { REPRISE, ROOT, Sandbox } from "../sandbox.ts";
-import { storeFlights } from "./fixtures.ts";
+import { execute, files, storeFlights } from "./fixtures.ts";
 
 const PLAY = ["oregon", "--bot", "random", "--headless"];
 const WRITERS = [
@@ -15,13 +16,6 @@ const WRITERS = [
 ];
 const READER = ["verify", "--all"];
 
-/** Every file in the sandbox, with its bytes. */
-function files(box: Sandbox) {
-  return readdirSync(box.dir, { recursive: true, encoding: "utf8" }).sort()
-    .filter((name) => statSync(box.path(name)).isFile())
-    .map((name) => [name, Deno.readFileSync(box.path(name)).toBase64()]);
-}
-
 async function assertRefused(box: Sandbox, message: RegExp, commands = [PLAY, READER]) {
   // SQLite's index of a WAL holds no data, and any reader makes one.
   const data = () => files(box).filter(([name]) => !name.endsWith("-shm"));
@@ -31,11 +25,6 @@ async function assertRefused(box: Sandbox, message: RegExp, commands = [PLAY, RE
     assert.match(stderr, /^reprise: cannot use the database .*reprise\.db: .*\n$/);
     assert.deepEqual(data(), before, args[0]);
   }
-}
-
-function execute(path: string, sql: string) {
-  using sqlite = new DatabaseSync(path);
-  sqlite.exec(sql);
 }
 
 Deno.test("another program's database is refused by every writer, and left untouched", async () => {
@@ -124,4 +113,47 @@ Deno.test("a folder, or a path through a file, is refused as a database", async 
   await box.fails(3, /it is a folder/, [...PLAY, "--db", "."]);
   await box.fails(3, /check its path/, [...PLAY, "--db", "notes.txt/games.db"]);
   assert.deepEqual(files(box), [["notes.txt", btoa("mine")]]);
+});
+
+Deno.test("a schema that is not ours is refused, but a user's own views and indexes are not", async () => {
+  const endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT";
+  const cases: [string, RegExp][] = [
+    [
+      `DROP TABLE players; CREATE VIEW players AS ${endless} i name, i city, i since_ms FROM n`,
+      /schema is not reprise's \("players" is missing or changed/,
+    ],
+    ["ALTER TABLE draws ADD COLUMN extra INT AS (1)", /"draws" is missing or changed/],
+    ["DROP TRIGGER delete_rows", /"delete_rows" is missing or changed/],
+    [
+      `CREATE TRIGGER spin AFTER INSERT ON sessions BEGIN ${endless} max(i) FROM n; END`,
+      /the trigger "spin" was added/,
+    ],
+  ];
+  for (const [sql, message] of cases) {
+    using box = new Sandbox();
+    storeFlights(box.db, [100]);
+    execute(box.db, sql);
+    await assertRefused(box, message, [PLAY]);
+    await box.fails(2, message, ["import", box.db, "--db", "other.db"]);
+  }
+  using box = new Sandbox();
+  storeFlights(box.db, [100]);
+  execute(
+    box.db,
+    `CREATE VIEW pragma_user_version AS ${endless} max(i) user_version FROM n;
+     CREATE INDEX mine ON draws (value); CREATE TABLE notes (text); ANALYZE`,
+  );
+  await box.ok(PLAY);
+  assert.equal((await box.json(READER)).verified, 2);
+});
+
+Deno.test("the words in a path are not taken for the cause", () => {
+  using box = new Sandbox();
+  for (const name of ["blocked", "corrupt-saves", "readonly", "not a database"]) {
+    box.write(name, "a file where a folder should be");
+    Deno.symlinkSync(box.path(`gone/${name}`), box.path(`${name}.db`));
+    for (const path of [`${name}/games.db`, `${name}.db`]) {
+      assert.throws(() => new Database(box.path(path), "write"), /: it cannot be opened; check/);
+    }
+  }
 });

@@ -1,10 +1,15 @@
 import assert from "node:assert/strict";
+import { readdirSync, statSync } from "node:fs";
+import { DatabaseSync } from "node:sqlite";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { Database } from "../../replays/store/database.ts";
 import { saveSession } from "../../replays/store/sessions.ts";
-import { REPRISE, type Sandbox, until } from "../sandbox.ts";
+import { REPRISE, ROOT, type Sandbox, until } from "../sandbox.ts";
 import { begin } from "../sessions.ts";
 import { KEYS, Terminal } from "../terminal.ts";
+
+/** A database of format 1. */
+export const GOLDEN = `${ROOT}tests/golden/schema-1.db`;
 
 export const TICKS_A_SECOND = 100;
 /** The bird starts too high to land, and the gaps are too wide to miss. */
@@ -74,4 +79,16 @@ export function contents(box: Sandbox, path = box.db) {
      FROM sessions WHERE origin <> 'live' ORDER BY id`,
     path,
   );
+}
+
+/** Every file in the sandbox, with its bytes. */
+export function files(box: Sandbox) {
+  return readdirSync(box.dir, { recursive: true, encoding: "utf8" }).sort()
+    .filter((name) => statSync(box.path(name)).isFile())
+    .map((name) => [name, Deno.readFileSync(box.path(name)).toBase64()]);
+}
+
+export function execute(path: string, sql: string) {
+  using sqlite = new DatabaseSync(path);
+  sqlite.exec(sql);
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { REPRISE, Sandbox } from "../sandbox.ts";
 import { KEYS, Terminal, terminalTest } from "../terminal.ts";
+import { files, GOLDEN } from "./fixtures.ts";
 
 /** The permissions that docs/install.md gives. */
 const NARROW = ["--allow-read=saves", "--allow-write=saves", "--ignore-env"];
@@ -35,4 +36,13 @@ Deno.test("each of those permissions is needed, and a missing one is named", asy
     assert.match(stderr, new RegExp(`^reprise: (?!unexpected).*--allow-${kind}.*\\n$`));
     assert.notEqual(code, 0);
   }
+});
+
+Deno.test("a read-only database verifies under them, and nothing is left beside it", async () => {
+  using box = new Sandbox();
+  Deno.chmodSync(box.path(box.write(DB[1], Deno.readFileSync(GOLDEN))), 0o444);
+  const before = files(box);
+  const { stdout, stderr } = await box.exec([...reprise(NARROW), "verify", "--all", ...DB]);
+  assert.match(stdout, /16 sessions verified/, stderr);
+  assert.deepEqual(files(box), before);
 });

@@ -5,6 +5,7 @@
 // unfinished trip, and a ranked battle of a player whose password is "golden".
 
 import assert from "node:assert/strict";
+import { globSync } from "node:fs";
 import { fileBytes } from "../../cli/file-bytes.ts";
 import { GAMES } from "../../games/catalog.ts";
 import { type Game, underRules } from "../../games/game.ts";
@@ -13,14 +14,15 @@ import type { Log } from "../../replays/log.ts";
 import { Database } from "../../replays/store/database.ts";
 import { loadSession, sessionIds } from "../../replays/store/sessions.ts";
 import { describeMismatch, verify } from "../../replays/verify.ts";
+import { GOLDEN } from "../faults/fixtures.ts";
 import { gameOf, recordingOf, sample } from "../recordings.ts";
-import { ROOT, Sandbox } from "../sandbox.ts";
+import { Sandbox } from "../sandbox.ts";
 
 const readSample = ({ id }: Game) => readRecording(id, fileBytes(sample(id)));
 
 function goldenBox() {
   const box = new Sandbox();
-  Deno.copyFileSync(`${ROOT}tests/golden/schema-1.db`, box.db);
+  Deno.copyFileSync(GOLDEN, box.db);
   return box;
 }
 
@@ -43,12 +45,19 @@ Deno.test("each game's sample is a bot's finished game that still verifies", asy
   }
 });
 
-Deno.test("every session of the golden database still verifies", () => {
+Deno.test("every session of the golden database verifies, read in place or migrated", () => {
   using box = goldenBox();
-  using db = new Database(box.db, "write");
-  const ids = sessionIds(db);
-  assert.equal(ids.length, 16);
-  for (const id of ids) assertHolds(loadSession(db, id)!);
+  const bytes = Deno.readFileSync(GOLDEN);
+  const [read, migrated] = ([[GOLDEN, "read"], [box.db, "write"]] as const).map(([path, mode]) => {
+    using db = new Database(path, mode);
+    return sessionIds(db).map((id) => loadSession(db, id)!);
+  });
+  assert.equal(read.length, 16);
+  for (const log of read) assertHolds(log);
+  assert.deepEqual(migrated, read);
+  assert.deepEqual(box.sql("PRAGMA user_version"), [{ user_version: 2 }]);
+  assert.deepEqual(Deno.readFileSync(GOLDEN), bytes);
+  assert.deepEqual(globSync(`${GOLDEN}-*`), []);
 });
 
 Deno.test("the golden database still takes a login, gives its board, and can be imported", async () => {

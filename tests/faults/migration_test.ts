@@ -1,0 +1,78 @@
+// A database of format 1 is read as it is, and is migrated whole or not at all.
+
+import assert from "node:assert/strict";
+import { copyFileSync } from "node:fs";
+import { DatabaseSync } from "node:sqlite";
+import { ROOT, Sandbox } from "../sandbox.ts";
+import { assertSound, contents, files, GOLDEN } from "./fixtures.ts";
+
+const PLAY = ["oregon", "--bot", "random", "--headless"];
+
+function oldBox() {
+  const box = new Sandbox();
+  box.write("reprise.db", Deno.readFileSync(GOLDEN));
+  return box;
+}
+
+const formatOf = (box: Sandbox) => box.sql("PRAGMA user_version")[0].user_version;
+
+Deno.test("reading an old file changes nothing, whether or not it is read-only", async () => {
+  for (const mode of [0o644, 0o444]) {
+    using box = oldBox(), other = new Sandbox();
+    Deno.chmodSync(box.db, mode);
+    const before = files(box);
+    for (const words of ["list", "show last", "scores fury", "verify --all"]) {
+      await box.ok(words.split(" "));
+    }
+    assert.equal((await other.json(["import", box.db])).added, 16);
+    assert.deepEqual(files(box), before);
+  }
+});
+
+Deno.test("the WAL of a killed writer is read, and is not folded into the file", async () => {
+  using box = oldBox(), left = new Sandbox(), other = new Sandbox();
+  {
+    using writer = new DatabaseSync(box.db);
+    writer.exec("PRAGMA journal_mode = wal; DELETE FROM sessions WHERE key > 10");
+    for (const end of ["", "-wal"]) copyFileSync(box.db + end, left.db + end);
+  }
+  const data = () => files(left).filter(([name]) => !name.endsWith("-shm"));
+  const before = data();
+  assert.equal((await left.json(["verify", "--all"])).verified, 10);
+  assert.equal((await other.json(["import", left.db])).added, 10);
+  assert.deepEqual(data(), before);
+});
+
+Deno.test("eight writers that start at once migrate an old file, and lose nothing", async () => {
+  using box = oldBox();
+  await Promise.all(Array.from({ length: 8 }, () => box.ok(PLAY)));
+  assert.equal(formatOf(box), 2);
+  assert.equal(await assertSound(box), 24);
+});
+
+Deno.test("a writer that is killed in mid-migration leaves the old format, whole", async () => {
+  using box = oldBox();
+  const before = contents(box);
+  // With so small a cache, the half-made tables reach the disk before the kill.
+  const program = `
+    import { DatabaseSync } from "node:sqlite";
+    import { Database } from ${JSON.stringify(`${ROOT}replays/store/database.ts`)};
+    const { exec } = DatabaseSync.prototype;
+    DatabaseSync.prototype.exec = function (sql) {
+      exec.call(this, "PRAGMA cache_size = 1; " + sql);
+      if (sql.includes("CREATE TABLE")) Deno.kill(Deno.pid, "SIGKILL");
+    };
+    new Database("reprise.db", "write");`;
+  const config = ["--config", `${ROOT}deno.json`];
+  const { code, stderr } = await box.exec(
+    [Deno.execPath(), "run", "-A", ...config, box.write("killed.ts", program)],
+  );
+  assert.equal(code, 137, stderr);
+  assert.ok(Deno.statSync(`${box.db}-wal`).size > 0);
+  assert.equal(await assertSound(box), 16);
+  assert.equal(formatOf(box), 1);
+  assert.deepEqual(contents(box), before);
+  await box.ok(PLAY);
+  assert.equal(formatOf(box), 2);
+  assert.equal(await assertSound(box), 17);
+});
