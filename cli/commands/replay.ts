@@ -25,5 +25,5 @@ export async function run(flags: Flags, name: string): Promise<void> {
 /** Returns whether the viewer takes over. */
 async function watch(cursor: Cursor, speed: number): Promise<boolean> {
   using screen = new Screen();
-  return await new Playback(new TerminalDisplay(screen), cursor, speed).run();
+  return await new Playback(new TerminalDisplay(screen), cursor, { speed }).run();
 }

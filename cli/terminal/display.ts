@@ -32,6 +32,11 @@ export class TerminalDisplay implements Display {
     const { screen } = this, { frame } = scene;
     const page = (line: string, remark: string): void => showPage(screen, { frame, remark }, line);
     switch (scene.kind) {
+      case "ready":
+        return this.#showRunning(
+          frame,
+          `${ink(["bold", "yellow"], "Ready?")}   ${scene.ask.prompt}`,
+        );
       case "countdown": {
         const count = ink(["bold", "yellow"], `Your turn in ${scene.count}...`);
         return this.#showRunning(frame, `${count}   ${scene.ask.prompt}`);

@@ -20,6 +20,8 @@ export interface Position {
 export type Scene =
   & { frame: Frame }
   & (
+    /** A real-time game waits for the player's first key, or counts down to a take-over. */
+    | { kind: "ready"; ask: Tick }
     | { kind: "countdown"; ask: Tick; count: number }
     | { kind: "tick"; ask: Tick; watching: boolean }
     | { kind: "paused" }
@@ -51,6 +53,7 @@ export interface DisplayEvent<Key = { text?: string }> {
    *
    * - `resize`: the scene must be shown again.
    * - `away`: the player cannot see the game, or could not until now, so the clock must wait.
+   * - `seek`: the viewer of a replay has dragged its timeline to `step`.
    * - `quit`: the display is closing.
    * - `wake`: from {@link Display.wake}.
    */
@@ -59,6 +62,7 @@ export interface DisplayEvent<Key = { text?: string }> {
   at: number;
   /** Present for a key, with the character that it types if it types one. */
   key?: Key;
+  step?: number;
 }
 
 /** All that the core knows of a terminal or a page. */

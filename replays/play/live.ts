@@ -13,6 +13,8 @@ export interface LiveOptions {
   driver?: Driver;
   /** Draws the game, where there is more to show than its own frame. */
   frame?: () => Frame;
+  /** Whether a person's real-time game stands still until their first key. */
+  waits?: boolean;
   /** Called whenever the game is about to wait at a prompt. */
   atPrompt?: () => void;
 }
@@ -24,12 +26,14 @@ const LINGER_MS = 600;
 export async function playLive(
   display: Display,
   session: Session,
-  { maxSteps, driver, frame = () => session.frame(), atPrompt }: LiveOptions = {},
+  { maxSteps, driver, frame = () => session.frame(), waits, atPrompt }: LiveOptions = {},
 ): Promise<Stop> {
   const ticker = new Ticker(display, oncePerStep(session, frame), driver !== undefined);
   const first = session.ask;
-  const takesOver = !driver && session.log.parent !== null;
-  if (takesOver && first.kind === "tick" && !await ticker.countDown(first)) return "left";
+  if (!driver && first.kind === "tick") {
+    if (waits && !await ticker.waitForKey(first)) return "left";
+    if (!waits && session.log.parent !== null && !await ticker.countDown(first)) return "left";
+  }
 
   let timed = false;
   const stop = await playOn(session, driver ?? new Person(ticker), {

@@ -12,15 +12,25 @@ const SLOWEST = 1 / 64, FASTEST = 4096;
 
 /** Plays a session back, with keys to scrub through it. */
 export class Playback {
-  #playing = true;
+  speed: number;
+  #playing: boolean;
   #panel = false;
-  #touched = false;
+  /** Whether it stays open at the end, as it does once a key has been pressed. */
+  #stays: boolean;
   #notice = "";
   /** What is left to show of the coming step, and when the first of it ends. */
   #beats: Beat[] = [];
   #due = 0;
 
-  constructor(readonly display: Display, readonly cursor: Cursor, public speed: number) {}
+  constructor(
+    readonly display: Display,
+    readonly cursor: Cursor,
+    { speed = 1, playing = true, stays = false } = {},
+  ) {
+    this.speed = speed;
+    this.#playing = playing;
+    this.#stays = stays;
+  }
 
   /** Returns whether the viewer takes over at the cursor's step. */
   async run(): Promise<boolean> {
@@ -30,7 +40,7 @@ export class Playback {
       this.#catchUp();
       display.show(this.#scene());
       const now = performance.now();
-      const closing = cursor.atEnd && !this.#touched ? now + CLOSING_MS : Infinity;
+      const closing = cursor.atEnd && !this.#stays ? now + CLOSING_MS : Infinity;
       const event = await display.next(
         this.#playing ? Math.max(this.#due, now + FRAME_MS) : closing,
       );
@@ -39,6 +49,7 @@ export class Playback {
       } else if (leaves(event) || event.name === "q" || event.name === "escape") return false;
       else if (event.name === "t" && !cursor.session.outcome) return true;
       else if (event.name === "away") this.#playing = false;
+      else if (event.name === "seek") this.#seek(event.step!);
       else if (event.key) this.#press(event.key.text === "G" ? "end" : event.name);
     }
   }
@@ -46,7 +57,7 @@ export class Playback {
   #press(key: string): void {
     const { step, atEnd, log } = this.cursor;
     const tenth = Math.max(1, Math.round(log.steps / 10));
-    this.#touched = true;
+    this.#stays = true;
     this.#notice = key === "t" ? "The game is over here. Step back to take over." : "";
     const steps: Record<string, number> = { left: -1, ",": -1, right: 1, ".": 1 };
     const jumps: Record<string, number> = {

@@ -13,6 +13,8 @@ const COUNT_MS = 700;
 export class Ticker {
   #deadline: number | undefined;
   #painted = -Infinity;
+  /** The input of the key that began the game, until the first tick has taken it. */
+  #first: string | undefined;
 
   /** `watching` says that a bot or a script plays, and the keys only pause. */
   constructor(readonly display: Display, readonly frame: () => Frame, readonly watching: boolean) {}
@@ -25,7 +27,8 @@ export class Ticker {
   /** Shows the frame for one tick. Returns the input that the keys gave, or nothing to quit. */
   async tick(ask: Tick): Promise<string | undefined> {
     const length = ask.micros / 1000;
-    let input = ask.idle;
+    let input = this.#first ?? ask.idle;
+    this.#first = undefined;
     if (!this.display.fits && !await this.pause()) return;
     let deadline = (this.#deadline ?? performance.now()) + length;
     while (performance.now() < deadline || performance.now() - this.#painted >= FRAME_MS) {
@@ -45,6 +48,17 @@ export class Ticker {
     const now = performance.now();
     this.#deadline = now - deadline > CATCH_UP_MS ? now : deadline;
     return input;
+  }
+
+  /** Waits for one of the game's keys, or Enter. Returns false if the player leaves instead. */
+  async waitForKey(ask: Tick): Promise<boolean> {
+    while (true) {
+      this.display.show({ kind: "ready", frame: this.frame(), ask });
+      const event = (await this.display.next())!;
+      if (leaves(event)) return false;
+      if (Object.hasOwn(ask.keys, event.name)) this.#first = ask.keys[event.name];
+      if (this.#first !== undefined || event.name === "enter") return true;
+    }
   }
 
   /** Returns false if the player leaves instead. */
