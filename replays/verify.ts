@@ -74,7 +74,7 @@ function comparer<T extends Row>(
   let i = 0;
   return (upTo) => {
     for (; i < expected.length || (i < found.length && found[i][0] <= upTo); i++) {
-      const a = expected.at(i), b = found.at(i);
+      const a: T | undefined = expected[i], b: T | undefined = found[i];
       const step = Math.min(a?.[0] ?? Infinity, b?.[0] ?? Infinity);
       const mismatch = compare(
         step,
@@ -96,14 +96,22 @@ function compareDraws(step: number, a?: DrawRow, b?: DrawRow): Mismatch | undefi
   return { step, field: `draw ${(a ?? b)![2]}`, expected, found };
 }
 
+/** A field as it would be stored: JSON has no NaN or infinity, and writes null for them. */
+function fieldOf(row: CheckpointRow | undefined, name: string): number | null {
+  const value = row?.[1] && Object.hasOwn(row[1], name) ? row[1][name] : null;
+  return typeof value === "number" && !Number.isFinite(value) ? null : value ?? null;
+}
+
 function compareCheckpoints(
   step: number,
   a?: CheckpointRow,
   b?: CheckpointRow,
 ): Mismatch | undefined {
-  for (const name in { ...a?.[1], ...b?.[1] }) {
-    const expected = a?.[1][name] ?? null, found = b?.[1]?.[name] ?? null;
-    if (expected !== found) return { step, field: `checkpoint ${name}`, expected, found };
+  for (const row of [a, b]) {
+    for (const name in row?.[1]) {
+      const expected = fieldOf(a, name), found = fieldOf(b, name);
+      if (expected !== found) return { step, field: `checkpoint ${name}`, expected, found };
+    }
   }
   if (!a || !b) {
     const [expected, found] = [a, b].map((row) => row ? quote(row[1]) : null);

@@ -9,7 +9,7 @@ import { sleep } from "./connect.ts";
 import type { Database } from "./database.ts";
 import { notePlayer } from "./players.ts";
 import { settleDuplicates, type Unranked, whyUnranked } from "./ranking.ts";
-import { insertRows, ROW_COLUMNS, ROW_TABLES, rowsIn } from "./rows.ts";
+import { insertRows, ROW_TABLES, rowsIn, selectWithRows } from "./rows.ts";
 
 /** A session as the database lists it. */
 export interface Listed extends Summary {
@@ -126,7 +126,7 @@ export function branchesOf(db: Database, id: string): Listed[] {
 }
 
 /** One statement, so that a session that is being played is seen at one moment. */
-const LOAD = `SELECT ${LISTED}, ${ROW_COLUMNS} FROM sessions WHERE id = ?`;
+const LOAD = selectWithRows(LISTED, "id = ?");
 
 export function loadSession(db: Database, id: string): (Log & Listed) | undefined {
   const stored = db.get<ListedRow>(LOAD, id);
