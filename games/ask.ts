@@ -14,6 +14,8 @@ export type Ask =
       readonly kind: "choice";
       /** The legal inputs. */
       readonly choices: readonly string[];
+      /** What to write on an answer's button, if not the answer itself: `{ "2": "Hunt" }`. */
+      readonly labels?: Readonly<Record<string, string>>;
       /** Other lower-case words for an answer, such as `{ hunt: "2" }`. */
       readonly aliases?: Readonly<Record<string, string>>;
       /** Why an answer that the menu shows cannot be given now. */

@@ -6,6 +6,9 @@ import { wrapAnsi } from "./deferred.ts";
  */
 export type Frame = readonly string[];
 
+/** The most columns that a frame for a phone takes. */
+export const NARROW_COLUMNS = 40;
+
 /** The codes that turn each style on and off. */
 const STYLES = {
   bold: ["\x1b[1m", "\x1b[22m"],

@@ -16,6 +16,10 @@ export interface Game<Options = unknown, View = unknown> {
   readonly earlier?: readonly Game[];
   /** The options that a ranked session may change, such as looks or a level. */
   readonly freeOptions?: readonly string[];
+  /** Sets of options that a page offers by name, such as levels. The first is the usual one. */
+  readonly presets?: Readonly<Record<string, Partial<Options>>>;
+  /** Words for each ending, such as `{ won: "Victory" }`. An ending's name stands in for them. */
+  readonly endings?: Readonly<Record<string, string>>;
   /** The game's own bots, by the lower-case name that `--bot` takes. Every game has `random`. */
   readonly bots?: Readonly<Record<string, Bot<View>>>;
   /**
@@ -34,9 +38,35 @@ export interface Game<Options = unknown, View = unknown> {
   start(options: Options, world: World): Run<View>;
   /** Draws a view. It gets nothing else, so a secret cannot reach the screen. */
   render(view: View): Frame;
+  /** Draws a view in at most 40 columns, for a phone. Without it, the usual frame is shrunk. */
+  renderNarrow?(view: View): Frame;
+  /** The places in the frame, narrow or not, that can be clicked to answer. */
+  targets?(view: View): readonly {
+    /** The answer that a click gives. */
+    readonly input: string;
+    /** The button's name, if that is not its input. */
+    readonly label?: string;
+    /** The frame's line, from 0. */
+    readonly row: number;
+    /** The first column, from 0. */
+    readonly column: number;
+    /** The number of columns. */
+    readonly width: number;
+  }[];
 }
 
 export type League = NonNullable<Game["league"]>;
+export type Target = ReturnType<NonNullable<Game["targets"]>>[number];
+
+export function titleOf(game: Pick<Game, "id" | "title">): string {
+  return game.title ?? game.id;
+}
+
+/** An ending in the game's own words, or else its name made readable. */
+export function endingWords({ endings = {} }: Pick<Game, "endings">, ending: string): string {
+  if (Object.hasOwn(endings, ending)) return endings[ending];
+  return ending.replaceAll("_", " ").replace(/^./, (letter) => letter.toUpperCase());
+}
 
 /** Throws unless a game's sessions can be stored and run again. */
 export function requireGame(game: Game): void {

@@ -9,6 +9,7 @@ export const flappy: Game<FlappyOptions, FlappyView> = {
   id: "flappy",
   title: "Flappy",
   rules: 1,
+  endings: { crashed: "Crashed" },
   bots: { simple, best },
   freeOptions: SKINS,
   options: readOptions,

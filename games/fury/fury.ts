@@ -2,7 +2,7 @@ import type { Game } from "../game.ts";
 import { Battle } from "./battle.ts";
 import { best } from "./bots.ts";
 import { type FuryOptions, readOptions } from "./options.ts";
-import { type FuryView, render } from "./view.ts";
+import { type FuryView, render, renderNarrow, targets } from "./view.ts";
 
 export type { FuryOptions, FuryView };
 
@@ -14,10 +14,14 @@ export const fury: Game<FuryOptions, FuryView> = {
   id: "fury",
   title: "FURY",
   rules: 1,
+  presets: { Easy: { level: "easy" }, Medium: { level: "medium" }, Hard: { level: "hard" } },
+  endings: { won: "Victory", out_of_turns: "Out of turns" },
   bots: { best },
   league: { bonus: 100, win: "won" },
   freeOptions: ["level"],
   options: readOptions,
   start: (options, { rng }) => new Battle(options, rng),
   render,
+  renderNarrow,
+  targets,
 };

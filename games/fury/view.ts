@@ -1,6 +1,7 @@
-import { type Frame, type Ink, ink } from "../frame.ts";
+import { type Frame, type Ink, ink, NARROW_COLUMNS, wrap } from "../frame.ts";
+import type { Target } from "../game.ts";
 import { LEVELS } from "./levels.ts";
-import { rowLetter } from "./shot.ts";
+import { cellName, rowLetter } from "./shot.ts";
 
 /** What a FURY player knows. */
 export interface FuryView {
@@ -51,6 +52,11 @@ const TANK = [
   "   ___/_[__]_\\=======o",
   " _/______________\\_",
   "(_(o)(o)(o)(o)(o)__)",
+];
+
+const HEADING = [
+  ` ${ink("green", "═══╡")} ${ink(["bold", "green"], "F U R Y")} ${ink("green", "╞═══")}`,
+  "",
 ];
 
 function grid({ board, row: aimed }: FuryView): string[] {
@@ -115,12 +121,32 @@ export function render(view: FuryView): Frame {
     (_, i) => `${left[i] ?? blank}    ${right[i] ?? ""}`.trimEnd(),
   );
   return [
-    ` ${ink("green", "═══╡")} ${ink(["bold", "green"], "F U R Y")} ${ink("green", "╞═══")}`,
-    "",
+    ...HEADING,
     ...field,
     ` ${legend(view)}`,
     "",
     ` ${report(view)}`,
     ...view.over ? [` ${verdict(view)}`] : [],
   ];
+}
+
+/** The board, with the figures that change under it. */
+export function renderNarrow(view: FuryView): Frame {
+  const [, , turns, hits, score, nuke] = panel(view).map((line) => line.replace(/ {2,}/, " "));
+  const lines = [`${turns}   ${hits}`, score, nuke, report(view), view.over ? verdict(view) : ""];
+  const wrapped = [legend(view), ...lines].filter((line) => line)
+    .flatMap((line) => wrap(line, NARROW_COLUMNS - 1));
+  return [...HEADING, ...grid(view), ...wrapped.map((line) => ` ${line}`)];
+}
+
+/** The unshot cells, or those of the row that waits for its column. */
+export function targets({ board, row: aimed, over }: FuryView): Target[] {
+  const size = board.length;
+  return [...over ? "" : board.join("")].flatMap((mark, cell) => {
+    const label = cellName(cell, size);
+    if (mark !== "~" || (aimed !== null && !label.startsWith(aimed))) return [];
+    // The grid has its column numbers and its top edge above, and a row's letter at the left.
+    const row = HEADING.length + 2 + Math.floor(cell / size), column = 5 + 3 * (cell % size);
+    return { input: aimed === null ? label : label.slice(1), label, row, column, width: 3 };
+  });
 }

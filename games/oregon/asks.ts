@@ -87,6 +87,13 @@ const ALIASES = new Map(
   ]),
 );
 
+const LABELS = new Map(
+  Object.entries(MENUS).map(([id, { items }]) => [
+    id,
+    Object.fromEntries(items.map(({ label }, i) => [i + 1, label])),
+  ]),
+);
+
 /** Every question goes through here, since an answer is what clears the old news. */
 export function* answer(trail: Trail, ask: Ask): Scene<string> {
   const input = yield ask;
@@ -104,8 +111,9 @@ export function* choose(trail: Trail, id: string): Scene<number> {
     if (reason) barred[i + 1] = reason;
     else choices.push(`${i + 1}`);
   });
-  const aliases = ALIASES.get(id);
-  return Number(yield* answer(trail, { id, prompt, kind: "choice", choices, aliases, barred }));
+  const labels = LABELS.get(id), aliases = ALIASES.get(id);
+  const ask: Ask = { id, prompt, kind: "choice", choices, labels, aliases, barred };
+  return Number(yield* answer(trail, ask));
 }
 
 /** Sells one of the {@link GOODS}. A dollar buys `percent` cents' worth, rounded down in all. */

@@ -3,6 +3,7 @@ import { withDefaults } from "../options.ts";
 import { best } from "./bots.ts";
 import { DATES } from "./calendar.ts";
 import { journey } from "./journey.ts";
+import { renderNarrow } from "./narrow.ts";
 import { render } from "./render.ts";
 import { Trail } from "./state.ts";
 import type { OregonView } from "./view.ts";
@@ -14,6 +15,15 @@ export const oregon: Game<Record<string, never>, OregonView> = {
   id: "oregon",
   title: "The Oregon Trail",
   rules: 1,
+  endings: {
+    arrived: "Reached Oregon",
+    starved: "Starved",
+    no_supplies: "Died of illness",
+    no_doctor: "Died without a doctor",
+    snakebite: "Died of snakebite",
+    massacre: "Killed by riders",
+    winter: "Caught by winter",
+  },
   bots: { best },
   options(given) {
     withDefaults(given, {});
@@ -21,6 +31,7 @@ export const oregon: Game<Record<string, never>, OregonView> = {
   },
   start: (_options, world) => start(world),
   render,
+  renderNarrow,
 };
 
 function start({ rng }: World): Run<OregonView> {

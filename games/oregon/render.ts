@@ -7,10 +7,10 @@ import type { OregonView } from "./view.ts";
 
 const WIDTH = 79;
 const HEIGHT = 21;
-const TITLE = "THE OREGON TRAIL";
+export const TITLE = "THE OREGON TRAIL";
 
 /** Each stock's name on screen, and the amount below which it shows in red. */
-const STOCKS: Readonly<Record<Stock, readonly [name: string, low: number]>> = {
+export const STOCKS: Readonly<Record<Stock, readonly [name: string, low: number]>> = {
   food: ["Food", 25],
   ammunition: ["Bullets", 200],
   clothing: ["Clothing", 21],
@@ -18,8 +18,9 @@ const STOCKS: Readonly<Record<Stock, readonly [name: string, low: number]>> = {
   animals: ["Oxen", 150],
   cash: ["Cash", 20],
 };
+export const STOCK_NAMES = Object.keys(STOCKS) as Stock[];
 
-const COVER = String.raw`
+export const COVER = String.raw`
                                                     /\
                                           /\       /  \    /\
                                      /\  /  \  /\ /    \  /  \
@@ -32,18 +33,21 @@ const COVER = String.raw`
 
 export function render(view: OregonView): Frame {
   if (view.asking === "instructions") return cover();
-  const news = view.messages.flatMap(message);
+  const news = view.messages.flatMap((news) => message(news, WIDTH));
   if (view.asking === "skill") return spaced([ink(["bold", "yellow"], TITLE)], news, menu(view));
   const [top, trail, stocks, bottom] = panel(view);
-  const foot = view.ending ? letter(view) : menu(view);
+  const foot = view.ending ? letter(view, WIDTH) : menu(view);
   const roomy = spaced([top, trail, stocks, bottom], news, foot);
   // A very bad fortnight loses the blank lines and the map, but none of the news.
   return roomy.length <= HEIGHT ? roomy : [top, stocks, bottom, ...news, ...foot];
 }
 
-function spaced(...parts: string[][]): string[] {
+export function spaced(...parts: string[][]): string[] {
   return parts.filter((part) => part.length > 0).flatMap((part) => ["", ...part]).slice(1);
 }
+
+export const MOTTO = "Independence to Oregon City, 1847. Two thousand miles. No refunds.";
+export const CREDIT = "After the game by Don Rawitsch, Bill Heinemann and Paul Dillenberger";
 
 function cover(): Frame {
   const centred = (text: string): string => text.padStart(WIDTH + text.length >> 1);
@@ -52,52 +56,68 @@ function cover(): Frame {
     ink(["bold", "yellow"], centred([...TITLE].join(" "))),
     ...COVER,
     "",
-    centred("Independence to Oregon City, 1847. Two thousand miles. No refunds."),
-    ink("dim", centred("After the game by Don Rawitsch, Bill Heinemann and Paul Dillenberger")),
+    centred(MOTTO),
+    ink("dim", centred(CREDIT)),
   ];
 }
 
 function panel(view: OregonView): string[] {
-  const date = longDate(view.arrival ?? view.date);
-  // A hunt on the first day leaves the mileage below 0, and the last fortnight overshoots.
-  const mile = Math.min(Math.max(view.mileage, 0), TRAIL_MILES);
-  const progress = `Mile ${mile} of ${TRAIL_MILES}`;
+  const trail = `Independence ${map(view, 50)} Oregon City`;
+  return boxed(view, dateOf(view), [trail, stockLine(view, STOCK_NAMES, WIDTH - 4)], WIDTH);
+}
+
+export function dateOf(view: OregonView): string {
+  return longDate(view.arrival ?? view.date);
+}
+
+/** A hunt on the first day leaves the mileage below 0, and the last fortnight overshoots. */
+function mileOf(view: OregonView): number {
+  return Math.min(Math.max(view.mileage, 0), TRAIL_MILES);
+}
+
+/** `lines`, each of `width - 4` columns, in a box that bears the title, `corner` and the mileage. */
+export function boxed(view: OregonView, corner: string, lines: string[], width: number): string[] {
+  const progress = `Mile ${mileOf(view)} of ${TRAIL_MILES}`;
   const side = ink("dim", "│");
-  const rule = (used: number): string => "─".repeat(WIDTH - used);
+  const rule = (used: number): string => "─".repeat(width - used);
   return [
     `${ink("dim", "╭─")} ${ink(["bold", "yellow"], TITLE)} ` +
-    `${ink("dim", rule(8 + TITLE.length + date.length))} ${date} ${ink("dim", "─╮")}`,
-    `${side} Independence ${map(mile, view)} Oregon City ${side}`,
-    `${side} ${stockLine(view)} ${side}`,
+    `${ink("dim", rule(8 + TITLE.length + corner.length))} ${corner} ${ink("dim", "─╮")}`,
+    ...lines.map((line) => `${side} ${line} ${side}`),
     `${ink("dim", `╰${rule(5 + progress.length)}`)} ${progress} ${ink("dim", "─╯")}`,
   ];
 }
 
 /** The trail: the way so far, the wagon or its grave, then the plains and mountains ahead. */
-function map(mile: number, { ending, arrival }: OregonView): string {
-  const cells = 50;
+export function map(view: OregonView, cells: number): string {
+  const { ending, arrival } = view, mile = mileOf(view);
   const cell = (mile: number): number => Math.floor((cells - 1) * mile / TRAIL_MILES);
   const land = "·".repeat(cell(MOUNTAINS_MILE)).padEnd(cells, "^");
   const wagon = ending && !arrival ? ink(["bold", "red"], "†") : ink(["bold", "yellow"], "●");
   return ink("green", "━".repeat(cell(mile))) + wagon + ink("dim", land.slice(cell(mile) + 1));
 }
 
-function stockLine(view: OregonView): string {
+export function stockLine(view: OregonView, stocks: Stock[], width: number): string {
   const shopping = view.asking?.startsWith("buy_");
-  let spare = WIDTH - 4;
-  const cells = Object.entries(STOCKS).map(([stock, [name, low]]) => {
-    const amount = view[stock as Stock];
+  let spare = width;
+  const cells = stocks.map((stock) => {
+    const [name, low] = STOCKS[stock], amount = view[stock];
     const text = `${stock === "cash" ? "$" : ""}${Math.max(0, amount)}`;
     spare -= name.length + 1 + text.length;
     return `${name} ${ink(["bold", amount < low && !shopping ? "red" : "cyan"], text)}`;
   });
   const gaps = cells.length - 1;
-  return cells.reduce((line, cell, i) => line + " ".repeat((spare + i - 1) / gaps) + cell);
+  return cells.reduce((line, cell, i) =>
+    line + " ".repeat(Math.max(1, (spare + i - 1) / gaps)) + cell
+  );
 }
 
 /** The news, with its gains and losses at the right: on the same line if they fit. */
-function message({ tone, text, changes }: OregonView["messages"][number]): string[] {
-  const lines = wrap(text, WIDTH);
+export function message(
+  { tone, text, changes }: OregonView["messages"][number],
+  width: number,
+): string[] {
+  const lines = wrap(text, width);
   const inked = tone === "plain"
     ? lines
     : lines.map((line) => ink(tone === "good" ? "green" : "red", line));
@@ -106,11 +126,11 @@ function message({ tone, text, changes }: OregonView["messages"][number]): strin
     return `${name} ${amount > 0 ? "+" : ""}${amount}`;
   }).join(", ");
   if (!tally) return inked;
-  const room = WIDTH - lines[lines.length - 1].length;
+  const room = width - lines[lines.length - 1].length;
   const beside = room >= tally.length + 2;
   return [
     ...inked.slice(0, beside ? -1 : undefined),
-    (beside ? inked[inked.length - 1] : "") + ink("dim", tally.padStart(beside ? room : WIDTH)),
+    (beside ? inked[inked.length - 1] : "") + ink("dim", tally.padStart(beside ? room : width)),
   ];
 }
 
@@ -127,13 +147,15 @@ function menu(view: OregonView): string[] {
   });
 }
 
+export const SHOP_SIGNS = {
+  buy: "INDEPENDENCE GENERAL STORE. $1 buys a dollar's worth, or 50 bullets.",
+  fort: "FORT TRADING POST. $1 buys 66 cents' worth, and part dollars are lost.",
+};
+
 function shop(place: "buy" | "fort", current: string): string[] {
-  const heading = place === "buy"
-    ? "INDEPENDENCE GENERAL STORE. $1 buys a dollar's worth, or 50 bullets."
-    : "FORT TRADING POST. $1 buys 66 cents' worth, and part dollars are lost.";
   const goods = Object.entries(GOODS).filter(([good]) => place === "buy" || good !== "oxen");
   return [
-    heading,
+    SHOP_SIGNS[place],
     ...goods.map(([good, { stock, hint }]) => {
       const name = STOCKS[stock][0].padEnd(11);
       return `  ${good === current ? ink(["bold", "yellow"], `>  ${name}`) : `   ${name}`}` +
@@ -142,11 +164,10 @@ function shop(place: "buy" | "fort", current: string): string[] {
   ];
 }
 
-function letter({ ending, arrival }: OregonView): string[] {
+export function letter({ ending, arrival }: OregonView, width: number): string[] {
   const [sender, body] = arrival
     ? ["FROM PRESIDENT JAMES K. POLK, WASHINGTON", welcome(longDate(arrival))]
     : ["FROM THE OREGON CITY CHAMBER OF COMMERCE", condolence(ending ?? "")];
-  return [ink("bold", sender), ...wrap(body, WIDTH - 2)].map((line) =>
-    `${ink("yellow", "┃")} ${line}`
-  );
+  return [...wrap(sender, width - 2).map((line) => ink("bold", line)), ...wrap(body, width - 2)]
+    .map((line) => `${ink("yellow", "┃")} ${line}`);
 }
