@@ -20,7 +20,7 @@ export interface Values {
   readonly clock: number;
 }
 
-type Evaluate = (values: Values) => number;
+type Evaluate = (values: Values | undefined) => number;
 
 /** `rest + starts × start_time`. Counted apart, `start_time` cancels in sums without rounding. */
 interface Term {
@@ -32,11 +32,11 @@ const MAX_LENGTH = 1000;
 const CACHE_SIZE = 64;
 
 const VARIABLES = new Map<string, Term>([
-  ["score", { rest: (v) => v.score, starts: 0 }],
-  ["high", { rest: (v) => v.high, starts: 0 }],
-  ["sum(checkerboard)", { rest: (v) => v.gapSum, starts: 0 }],
+  ["score", { rest: (v) => game(v).score, starts: 0 }],
+  ["high", { rest: (v) => game(v).high, starts: 0 }],
+  ["sum(checkerboard)", { rest: (v) => game(v).gapSum, starts: 0 }],
   ["start_time", { rest: () => 0, starts: 1 }],
-  ["time.time()", { rest: (v) => v.clock / 1e6, starts: 1 }],
+  ["time.time()", { rest: (v) => game(v).clock / 1e6, starts: 1 }],
 ]);
 
 const FUNCTIONS = new Map<string, [least: number, most: number, (...args: number[]) => number]>([
@@ -68,7 +68,7 @@ const COMPARISONS = new Map<string, (a: number, b: number) => boolean>([
 const cache = new Map<string, Evaluate>();
 
 /** Turns an expression (see docs/flappy.md) into a function. Both throw only `InputError`. */
-export function compile(source: string): (values: Values) => number {
+export function compile(source: string): Evaluate {
   let compiled = cache.get(source);
   if (!compiled) {
     const evaluate = build(parse(source));
@@ -80,20 +80,21 @@ export function compile(source: string): (values: Values) => number {
   return compiled;
 }
 
-const VARIES = Symbol("varies");
-const UNREADABLE = new Proxy({} as Values, {
-  get(): never {
-    throw VARIES;
-  },
-});
+/** An expression read a variable where there is no game. */
+class NeedsGame extends Error {}
 
-/** The value of an expression that reads no variable, or else nothing. */
+/** The value of an expression that gets by without reading a variable, or else nothing. */
 export function constant(source: string): number | undefined {
   try {
-    return compile(source)(UNREADABLE);
+    return compile(source)(undefined);
   } catch (error) {
-    if (error !== VARIES) throw error;
+    if (!(error instanceof NeedsGame)) throw error;
   }
+}
+
+function game(values: Values | undefined): Values {
+  if (values === undefined) throw new NeedsGame();
+  return values;
 }
 
 function parse(source: string): Syntax {
@@ -112,7 +113,7 @@ function parse(source: string): Syntax {
 
 function build(node: Syntax): Evaluate {
   const { rest, starts } = term(node);
-  return starts === 0 ? rest : (v) => rest(v) + starts * (v.epochMs / 1000);
+  return starts === 0 ? rest : (v) => rest(v) + starts * (game(v).epochMs / 1000);
 }
 
 function term(node: Syntax): Term {

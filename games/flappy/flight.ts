@@ -3,6 +3,7 @@ import type { Outcome, Run, World } from "../game.ts";
 import type { Rng } from "../rng.ts";
 import type { Values } from "./expression.ts";
 import { type FlappyOptions, setting } from "./options.ts";
+import { ChangingPace, FixedPace, type Pace, us } from "./pace.ts";
 import type { FlappyView } from "./view.ts";
 
 type Setting = (values: Values) => number;
@@ -17,20 +18,17 @@ interface Roll {
 
 const KEYS = Object.freeze({ enter: "flap", space: "flap", up: "flap" });
 
-function us(rate: number): number {
-  return Math.round(1e6 / rate);
-}
-
 function tick(micros: number): Tick {
   const prompt = "Enter, Space or Up: flap";
   return { id: "tick", prompt, kind: "tick", micros, keys: KEYS, idle: "wait" };
 }
 
 /**
- * One game of flappy, by "One tick" in docs/flappy.md. `step` is the hot loop, and is a fifth
- * faster when V8 inlines it into its caller. That takes a small `step`, hence `#pace` as a table,
- * and a `#scroll` that is too large to be inlined into it. `=== true` and `=== false` spare
- * tests for other falsy values. Run the benchmark after an edit.
+ * One game of flappy, by "One tick" in docs/flappy.md. Nothing counts down: each event has the time
+ * or the tick that it is due at, so most ticks only compare numbers.
+ *
+ * The loop is a fifth faster when V8 inlines `step` and the three moves into their caller, which it
+ * does only while they are short. Run the benchmark after an edit.
  */
 export class Flight implements Run<FlappyView>, Values {
   ask: Tick;
@@ -47,16 +45,8 @@ export class Flight implements Run<FlappyView>, Values {
   readonly #speedH: Setting;
   readonly #rollRange: Setting;
   readonly #cooldownTile: Setting;
-  /** A tick's length, and then `us(pull × speed_h)` for the pulls 1 to 4, as they are now. */
-  readonly #pace: Readonly<Record<number, number>>;
-  /**
-   * Whether the order of a tick's moves cannot matter: the speeds are fixed and give it at most one
-   * lift and one fall, and no flap has been held.
-   */
-  #gentle: boolean;
+  readonly #pace: Pace;
 
-  // Nothing counts down. Each thing has the time or the tick that it is due at, so that most ticks
-  // only compare.
   #ticks = 0;
   #pull = 1;
   #lifts = 0;
@@ -81,68 +71,52 @@ export class Flight implements Run<FlappyView>, Values {
     this.#speedH = setting("speed_h", speed_h);
     this.#rollRange = setting("roll_range", options.roll_range);
     this.#cooldownTile = setting("cooldown_tile", options.cooldown_tile);
-    if (typeof speed_v === "number" && typeof speed_h === "number") {
-      this.#pace = [us(speed_v), us(speed_h), us(2 * speed_h), us(3 * speed_h), us(4 * speed_h)];
-      this.#gentle = this.#pace[4] > this.#pace[0];
-    } else {
-      this.#pace = new Proxy({}, {
-        get: (_, pull) => us(pull === "0" ? this.#speedV(this) : Number(pull) * this.#speedH(this)),
-      });
-      this.#gentle = false;
-    }
-    this.ask = tick(this.#pace[0]);
-    this.#fallAt = this.#pace[1];
+    this.#pace = typeof speed_v === "number" && typeof speed_h === "number"
+      ? new FixedPace(speed_v, speed_h)
+      : new ChangingPace(() => this.#speedV(this), () => this.#speedH(this));
+    this.ask = tick(this.#pace.tick);
+    this.#fallAt = this.#pace.fall(1);
   }
 
   step(input: string): void {
-    const end = this.clock + this.#pace[0];
+    const end = this.clock + this.#pace.tick;
     if (input === "flap") {
-      if (this.#lifts === 0) this.#flap(this.clock);
-      else {
-        this.#held = true;
-        this.#gentle = false;
-      }
+      if (this.#lifts === 0) this.flap(this.clock);
+      else this.#held = true;
     }
-    if (this.#gentle === false) this.#moveInOrder(end);
-    if (this.#lifts !== 0 && this.#liftAt <= end) this.#lift();
-    if (this.#fallAt <= end) this.#fall();
+    while (true) {
+      if (this.#lifts > 0 && this.#liftAt <= end && this.#liftAt <= this.#fallAt) this.lift();
+      else if (this.#fallAt <= end) this.fall();
+      else break;
+    }
     this.clock = end;
-    if (++this.#ticks >= this.#fieldAt || this.high <= 0) this.#scroll();
+    if (++this.#ticks >= this.#fieldAt || this.high <= 0) this.scroll();
   }
 
-  /** Every lift and fall that is due by `end`, the earliest first. */
-  #moveInOrder(end: number): void {
-    while (this.#lifts !== 0 && this.#liftAt <= end) {
-      if (this.#fallAt < this.#liftAt) this.#fall();
-      else this.#lift();
-    }
-    while (this.#fallAt <= end) this.#fall();
-  }
-
-  #flap(when: number): void {
+  private flap(when: number): void {
     this.#pull = 0;
     this.high++;
     this.#lifts = 2;
-    this.#liftAt = when + this.#pace[4];
+    this.#liftAt = when + this.#pace.lift;
   }
 
-  #lift(): void {
+  private lift(): void {
     this.high++;
-    if (--this.#lifts > 0) this.#liftAt += this.#pace[4];
-    else if (this.#held === true) {
+    if (--this.#lifts > 0) this.#liftAt += this.#pace.lift;
+    else if (this.#held) {
       this.#held = false;
-      this.#flap(this.#liftAt);
+      this.flap(this.#liftAt);
     }
   }
 
-  #fall(): void {
+  private fall(): void {
     this.high--;
     this.#pull = Math.min(this.#pull + 1, 4);
-    this.#fallAt += this.#pace[this.#pull];
+    this.#fallAt += this.#pace.fall(this.#pull);
   }
 
   /** Appends a column, drops one, judges the bird, and sets the next ask. */
-  #scroll(): void {
+  private scroll(): void {
     const { width, height, speed_v } = this.#options;
     const now = this.#ticks;
     if (now >= this.#drawAt) {

@@ -59,6 +59,7 @@ const NUMBERS = {
   cooldown_tile: { min: 0, max: 1e9, whole: true, varies: true },
 } as const;
 type NumberKey = keyof typeof NUMBERS;
+const NUMBER_KEYS = Object.keys(NUMBERS) as NumberKey[];
 
 function checked(key: NumberKey, value: unknown): number {
   const { min, max, whole } = NUMBERS[key];
@@ -86,7 +87,7 @@ export function readOptions(given: unknown): FlappyOptions {
       );
     }
   }
-  for (const key of Object.keys(NUMBERS) as NumberKey[]) {
+  for (const key of NUMBER_KEYS) {
     const value = options[key];
     if (typeof value === "string" && NUMBERS[key].varies) {
       // An expression that reads no variable need not wait for a game to fail.
