@@ -9,6 +9,8 @@ import { indexAfter, isOneLine, type Log, MAX_STEPS } from "./log.ts";
 
 /** While a game ticks, it has a checkpoint at each multiple of this many steps. */
 const CHECKPOINT_TICKS = 100;
+/** Equal to no answer. */
+const NONE = Symbol();
 
 /** A game being played, whose inputs and draws are logged in memory. `play` starts one. */
 export class Session<View = unknown> {
@@ -27,6 +29,15 @@ export class Session<View = unknown> {
   /** What the game threw, if it has. Its state cannot be trusted after that. */
   #failure: GameError | undefined;
 
+  // A real-time game repeats one ask, so what is known of it is kept from step to step.
+  #ask: Ask | undefined;
+  /** The tick's idle input, while the game ticks and can go on. */
+  #idle: string | typeof NONE = NONE;
+  /** The latest other input that was found legal for this tick. */
+  #known: string | typeof NONE = NONE;
+  /** The step after which to look at the game even if its ask is the same. */
+  #nextLook = 0;
+
   /**
    * With `rows: false` the log keeps only its header and result, which saves time and memory for a
    * session that nobody will store.
@@ -43,9 +54,7 @@ export class Session<View = unknown> {
     this.#rng = new SeededRng(header.seed);
     const rng: Rng = { int: (label, min, max) => this.#draw(label, min, max) };
     this.#run = this.#guard(() => game.start(options, { rng, epochMs: header.epochMs }));
-    if (this.#guard(() => this.#run.outcome || this.#run.ask?.kind !== "tick")) {
-      this.#guard(() => this.#logState());
-    }
+    this.#guard(() => this.look());
   }
 
   /** The globally unique id that commands such as `replay` take. */
@@ -102,7 +111,7 @@ export class Session<View = unknown> {
    * the game throws, the session keeps the steps before, and each later answer throws that error.
    */
   answer(typed: string | number): Refusal | undefined {
-    return this.timedAnswer(String(typed), null);
+    return this.timedAnswer(typed, null);
   }
 
   /**
@@ -110,25 +119,54 @@ export class Session<View = unknown> {
    *
    * @internal
    */
-  timedAnswer(typed: string, ms: number | null): Refusal | undefined {
-    const input = this.read(typed);
-    if (typeof input !== "string") return input;
-    const { log } = this, run = this.#run, { ask } = run;
+  timedAnswer(typed: string | number, ms: number | null): Refusal | undefined {
+    // This is the hot loop. V8 inlines it only while it is short, and `#` methods make it longer.
+    if (typed !== this.#idle) {
+      const input = typed === this.#known ? typed : this.readAndKeep(typed);
+      if (typeof input !== "string") return input;
+      if (this.#keepsRows) this.logInput(input, ms);
+      typed = input;
+    }
+    const log = this.log, run = this.#run;
     const step = ++log.steps;
     log.stopped = null;
-    if (this.#keepsRows && !(ask.kind === "tick" && input === ask.idle)) {
-      log.inputs.push([step, input, ms]);
-    }
     try {
-      run.step(input);
-      if (run.outcome || run.ask?.kind !== "tick" || step % CHECKPOINT_TICKS === 0) {
-        this.#logState();
-      }
+      run.step(typed);
+      if (step >= this.#nextLook || run.outcome !== undefined || run.ask !== this.#ask) this.look();
     } catch (cause) {
-      log.steps--;
-      for (const rows of [log.inputs, log.draws]) rows.length = indexAfter(rows, log.steps);
-      throw this.#fail(step, cause);
+      throw this.takeBack(cause);
     }
+  }
+
+  /** As `read`, and a legal input of a tick need not be read again. */
+  private readAndKeep(typed: string | number): string | Refusal {
+    const input = this.read(String(typed));
+    if (typeof input === "string" && this.#idle !== NONE) this.#known = input;
+    return input;
+  }
+
+  /** Logs the input of the step to come. An idle tick has no row. */
+  private logInput(input: string, ms: number | null): void {
+    if (input !== this.#idle) this.log.inputs.push([this.log.steps + 1, input, ms]);
+  }
+
+  /** Notes what the game asks now, and logs its state at a prompt, a checkpoint or the end. */
+  private look(): void {
+    const { steps } = this.log;
+    const ask = this.#ask = this.#run.outcome ? undefined : this.#run.ask;
+    const ticking = ask?.kind === "tick";
+    const sinceCheckpoint = steps % CHECKPOINT_TICKS;
+    this.#idle = this.#known = ticking && steps < MAX_STEPS ? ask.idle : NONE;
+    this.#nextLook = ticking ? steps - sinceCheckpoint + CHECKPOINT_TICKS : steps + 1;
+    if (!ticking || (sinceCheckpoint === 0 && steps > 0)) this.#logState();
+  }
+
+  /** Takes the step that threw out of the log. */
+  private takeBack(cause: unknown): Error {
+    const { log } = this;
+    const step = log.steps--;
+    for (const rows of [log.inputs, log.draws]) rows.length = indexAfter(rows, log.steps);
+    return this.#fail(step, cause);
   }
 
   /**
@@ -184,6 +222,7 @@ export class Session<View = unknown> {
   }
 
   #fail(step: number, cause: unknown): GameError {
+    this.#idle = this.#known = NONE;
     return this.#failure ??= new GameError(this.game, step, cause);
   }
 }
