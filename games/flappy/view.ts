@@ -43,10 +43,26 @@ function figure(value: number | null): string {
   return value === null ? "?" : String(Math.round(value * 100) / 100);
 }
 
+/** `make`, but it gives its last result again for as long as it gets the same arguments. */
+function keepLast<A, B>(make: (a: A, b: B) => string): (a: A, b: B) => string {
+  let last: { a: A; b: B; text: string } | undefined;
+  return (a, b) => {
+    if (last === undefined || last.a !== a || last.b !== b) last = { a, b, text: make(a, b) };
+    return last.text;
+  };
+}
+
+const skyOf = keepLast((skin: string, width: number) => skin.repeat(width));
+const floorOf = keepLast((skin: string, width: number) => skin.repeat(width));
+/** In UTC, so that a replay draws the same frame in every time zone. */
+const dateOf = keepLast<number, void>((second) => {
+  const iso = new Date(second * 1000).toISOString();
+  return `${iso.slice(0, 10)} ${iso.slice(11, 19)} UTC`;
+});
+
 function title(view: FlappyView): string {
-  // UTC, so that a replay draws the same frame in every time zone.
-  const now = new Date(view.epochMs + view.clock / 1000).toISOString();
-  return `${now.slice(0, 10)} ${now.slice(11, 19)} UTC  ${(view.clock / 1e6).toFixed(1)}s` +
+  const second = Math.floor(Math.trunc(view.epochMs + view.clock / 1000) / 1000);
+  return `${dateOf(second)}  ${(view.clock / 1e6).toFixed(1)}s` +
     `  Speed v${figure(view.speedV)} h${figure(view.speedH)}  Range ${figure(view.rollRange)}` +
     `  Score ${view.score}${view.over ? "  Game over!" : ""}`;
 }
@@ -55,21 +71,30 @@ function title(view: FlappyView): string {
 export function render(view: FlappyView, ghost?: number): Frame {
   const { width, height, rolls, skins } = view;
   // Slices of one string are much cheaper to join and compare than a repeat for each run.
-  const sky = skins.blank_skin.repeat(width);
+  const sky = skyOf(skins.blank_skin, width);
   const blanks = (count: number): string => sky.slice(0, count * skins.blank_skin.length);
   const range = view.rollRange ?? 0;
-  const frame = [title(view)];
-  for (let level = height; level > 0; level--) {
-    let row = level === view.high ? skins.p_skin : level === ghost ? ink("dim", "o") : undefined;
-    let drawn = row === undefined ? 0 : 1;
-    row ??= "";
+
+  function row(level: number, bird: string | undefined): string {
+    let text = bird ?? "", drawn = bird === undefined ? 0 : 1;
     for (const { column, gap } of rolls) {
       if (column < drawn || Math.abs(level - gap) < range) continue;
-      row += blanks(column - drawn) + skins.roll_skin;
+      text += blanks(column - drawn) + skins.roll_skin;
       drawn = column + 1;
     }
-    frame.push(row + blanks(width - drawn) + skins.v_border);
+    return text + blanks(width - drawn) + skins.v_border;
   }
-  if (skins.h_border) frame.push(skins.h_border.repeat(width));
+
+  const frame = [title(view)];
+  let birdless: string | undefined;
+  for (let level = height; level > 0; level--) {
+    // A row differs from the one above only where a gap begins or ends, so most are not made anew.
+    for (const { gap } of rolls) {
+      if (level === gap + range - 1 || level === gap - range) birdless = undefined;
+    }
+    const bird = level === view.high ? skins.p_skin : level === ghost ? ink("dim", "o") : undefined;
+    frame.push(bird === undefined ? birdless ??= row(level, undefined) : row(level, bird));
+  }
+  if (skins.h_border) frame.push(floorOf(skins.h_border, width));
   return frame;
 }

@@ -17,11 +17,19 @@ export class Painter {
   paint(frame: Frame): string {
     let bytes = "";
     let cursorRow = -2;
+    /** The latest row that changed. The next one often changes in the same way. */
+    let last: { was: string; is: string; cells: Cells; change: string } | undefined;
     for (let row = 0; row < Math.max(frame.length, this.#lines.length); row++) {
-      if (frame[row] === this.#lines[row]) continue;
-      const before = this.#rows[row] ?? EMPTY;
-      const after = this.#rows[row] = toCells(frame[row] ?? "", this.columns, this.colour);
-      const change = patchRow(before, after);
+      const was = this.#lines[row] ?? "", is = frame[row] ?? "";
+      if (is !== last?.is || was !== last.was) {
+        if (is === was) continue;
+        const before = this.#rows[row] ?? EMPTY;
+        const scroll = scrollPlain(before, is);
+        const cells = scroll ? { chars: is } : toCells(is, this.columns, this.colour);
+        last = { was, is, cells, change: scroll ?? patchRow(before, cells) };
+      }
+      const { cells, change } = last;
+      this.#rows[row] = cells;
       if (!change) continue;
       bytes += (row === cursorRow + 1 ? "\r\n" : `\x1b[${row + 1}H`) + change;
       cursorRow = row;
@@ -31,25 +39,34 @@ export class Painter {
   }
 }
 
-/** In a scrolling game most rows have moved one cell left, which a terminal does in three bytes. */
+/**
+ * In a scrolling game most rows have moved one cell left, which a terminal does in three bytes. For
+ * a row of plain text that has, and is new only at its two ends, these are the bytes.
+ */
+function scrollPlain({ chars: old }: Cells, line: string): string | undefined {
+  if (typeof old !== "string" || old.length !== line.length || line.length < 3) return;
+  if (old.slice(2) !== line.slice(1, -1)) return;
+  const first = line[0], last = line[line.length - 1];
+  if (first < " " || first > "~" || last < " " || last > "~") return;
+  return DELETE_CHARACTER + (first === old[1] ? "" : first) +
+    (last === " " ? "" : `\x1b[${line.length}G${last}`);
+}
+
+/** The shorter of two ways to change a row: as it stands, or after moving it one cell left. */
 function patchRow(before: Cells, after: Cells): string {
-  // Terminals disagree on deleting half of a wide character.
-  if (before.chars.length < 2 || before.chars[1] === "") return patch(before, 0, after);
-  const { chars: a } = before, { chars: b } = after;
-  // For plain text, one native comparison finds the commonest case.
-  const moved = typeof a === "string" && typeof b === "string" && a.slice(1) === b.slice(0, -1);
-  const scrolled = DELETE_CHARACTER + patch(before, 1, after, moved ? b.length - 1 : 0);
-  if (scrolled.length <= SHORT) return scrolled;
   const direct = patch(before, 0, after);
+  // Terminals disagree on deleting half of a wide character.
+  if (direct.length <= SHORT || before.chars.length < 2 || before.chars[1] === "") return direct;
+  const scrolled = DELETE_CHARACTER + patch(before, 1, after);
   return direct.length <= scrolled.length ? direct : scrolled;
 }
 
 /** From the row's start, rewrites the cells of `after` that `before`, moved `shift` left, lacks. */
-function patch(before: Cells, shift: number, after: Cells, from = 0): string {
+function patch(before: Cells, shift: number, after: Cells): string {
   const { chars, styles } = after;
   const known = before.chars.length - shift;
   let bytes = "", cursor = 0, pen = "";
-  for (let column = from; column < chars.length; column++) {
+  for (let column = 0; column < chars.length; column++) {
     const char = chars[column], style = styles ? styles[column] : "";
     const same = column < known
       ? char === before.chars[column + shift] &&

@@ -53,6 +53,24 @@ Deno.test("after any frames, the screen shows the last as if it were printed who
   );
 });
 
+Deno.test("plain rows that scroll, repeat and change at their ends are painted exactly", async () => {
+  const cell = fc.constantFrom(..."  |O漢\x07");
+  const change = fc.tuple(fc.nat(3), cell, cell, fc.boolean());
+  await fc.assert(
+    fc.asyncProperty(fc.array(change, { minLength: 1, maxLength: 8 }), (changes) => {
+      let frame = Array(4).fill("O |  | ");
+      const frames = changes.map(([odd, first, last, scroll]) =>
+        frame = frame.map((row, i) => {
+          const moved = scroll ? row.slice(1) + last : row;
+          return i === odd ? first + moved.slice(1) : moved;
+        })
+      );
+      return assertPaints([Array(4).fill("O |  | "), ...frames], 20, 5);
+    }),
+    { seed: 1, numRuns: 150 },
+  );
+});
+
 async function framesOf(game: typeof GAMES[number], steps: number) {
   const cursor = new Cursor(game, (await botSession(game, "best", 1, steps)).log);
   return Array.from({ length: cursor.log.steps }, (_, i) => cursor.seek(i + 1).session.frame());
