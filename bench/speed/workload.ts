@@ -1,34 +1,37 @@
 import { join } from "node:path";
 import { builtInBots } from "../../games/bot.ts";
 import { at } from "../../games/errors.ts";
-import type { Game } from "../../games/game.ts";
-import { inputsOf } from "../../replays/cursor.ts";
-import { BotDriver } from "../../replays/play/bot.ts";
-import { playOn } from "../../replays/play/loop.ts";
-import { Painter } from "../../replays/screen/painter.ts";
-import { Session } from "../../replays/session.ts";
+import type { Game, Run } from "../../games/game.ts";
+import type { Session } from "../../replays/session.ts";
 import { Database } from "../../replays/store/database.ts";
 import { loadSession, SessionWriter } from "../../replays/store/sessions.ts";
 import { requireVerified } from "../../replays/verify.ts";
+import {
+  expect,
+  expectResult,
+  paint,
+  prepare,
+  type Prepared,
+  resultOf,
+  rowsIn,
+  start,
+} from "./prepare.ts";
 
 export const CASES = ["simulate", "record", "verify", "render"] as const;
 export type Case = typeof CASES[number];
 
 const MAX_GAMES = 200;
-const MAX_GAME_STEPS = 10_000;
-const PREPARE_MS = 1000;
+const PREPARE_MS = 3000;
 
-interface Prepared {
-  seed: number;
-  inputs: string[];
-}
-
-/** Games whose inputs were chosen beforehand, and the four things that are timed on them. */
+/**
+ * Games whose inputs were chosen beforehand, and the four things that are timed on them. Each timed
+ * game must reach its known result, so a case cannot look fast by doing less.
+ */
 export class Workload implements Disposable {
   readonly #folder = Deno.makeTempDirSync({ prefix: "reprise-bench-" });
   readonly #db = new Database(join(this.#folder, "bench.db"), "write");
   readonly #writer: SessionWriter;
-  readonly #recorded: string[] = [];
+  readonly #recorded: { id: string; known: Prepared }[] = [];
   readonly #turn: Record<Case, number> = { simulate: 0, record: 0, verify: 0, render: 0 };
   #stepsRecorded = 0;
   #framesPainted = 0;
@@ -44,16 +47,13 @@ export class Workload implements Disposable {
   }
 
   /** Flappy's `simple` bot is the C baseline's policy, so the two play games of the same length. */
-  static async prepare(game: Game, options: unknown): Promise<Workload> {
+  static async prepare(game: Game, options: unknown, count = MAX_GAMES): Promise<Workload> {
     const bots = builtInBots(game);
     const name = ["simple", "best", "random"].find((name) => bots.has(name))!;
     const games: Prepared[] = [];
     const deadline = performance.now() + PREPARE_MS;
-    for (let seed = 1; seed <= MAX_GAMES && (seed === 1 || performance.now() < deadline); seed++) {
-      const session = start(game, options, seed);
-      await playOn(session, new BotDriver(session, bots.get(name)!), { maxSteps: MAX_GAME_STEPS });
-      const inputs = [...inputsOf(game, session.log)];
-      games.push({ seed, inputs });
+    for (let seed = 1; seed <= count && (seed === 1 || performance.now() < deadline); seed++) {
+      games.push(await prepare(game, options, bots.get(name)!, seed));
     }
     return new Workload(game, options, games, name);
   }
@@ -62,16 +62,18 @@ export class Workload implements Disposable {
   run(name: Case): number {
     const turn = this.#turn[name]++;
     if (name === "verify") return this.#verify(turn);
-    const { seed, inputs } = this.games[turn % this.games.length];
-    const session = start(this.game, this.options, seed, name === "record");
-    if (name === "render") this.#render(session, inputs);
-    else simulate(session, inputs);
+    const known = this.games[turn % this.games.length];
+    const session = start(this.game, this.options, known.seed, name === "record");
+    if (name === "render") this.#render(session, known);
+    else simulate(session, known.inputs);
+    expectResult(resultOf(session), known.result);
     if (name === "record") {
+      expect("number of rows", rowsIn(session), known.rows);
       this.#writer.add(session.log);
-      this.#recorded.push(session.log.id);
-      this.#stepsRecorded += inputs.length;
+      this.#recorded.push({ id: session.id, known });
+      this.#stepsRecorded += session.steps;
     }
-    return inputs.length;
+    return session.steps;
   }
 
   /** Commits the games that `record` has not yet. */
@@ -82,24 +84,35 @@ export class Workload implements Disposable {
   #verify(turn: number): number {
     if (this.#recorded.length === 0) this.run("record");
     this.commit();
-    const log = loadSession(this.#db, this.#recorded[turn % this.#recorded.length])!;
-    at(`seed ${log.seed}`, () => requireVerified(this.game, log));
+    const { id, known } = this.#recorded[turn % this.#recorded.length];
+    const log = loadSession(this.#db, id)!;
+    // The run that verifying starts is kept, to see where it got to.
+    const { game } = this;
+    let run: Run | undefined;
+    const watched: Game = {
+      id: game.id,
+      rules: game.rules,
+      options: (given) => game.options(given),
+      start: (options, world) => run = game.start(options, world),
+      render: (view) => game.render(view),
+    };
+    at(`seed ${log.seed}`, () => requireVerified(watched, log));
+    const { ending = null, score = null } = run?.outcome ?? {};
+    const checkpoint = run?.checkpoint() ?? {};
+    expectResult({ steps: log.steps, ending, score, checkpoint }, known.result);
     return log.steps;
   }
 
-  #render(session: Session, inputs: string[]): void {
-    const painter = new Painter(80, true);
-    const encoder = new TextEncoder();
-    for (const input of inputs) {
-      session.answer(input);
-      this.#bytesPainted += encoder.encode(painter.paint(session.frame())).length;
-    }
-    this.#framesPainted += inputs.length;
+  #render(session: Session, known: Prepared): void {
+    const bytes = paint(session, known.inputs);
+    expect("number of bytes painted", bytes, known.bytes);
+    this.#bytesPainted += bytes;
+    this.#framesPainted += session.steps;
   }
 
   /** What this game's steps are called. */
   get unit(): string {
-    return start(this.game, this.options, 1).ask.kind === "tick" ? "tick" : "move";
+    return start(this.game, this.options, 1, false).ask.kind === "tick" ? "tick" : "move";
   }
 
   get bytesPerFrame(): number {
@@ -114,10 +127,6 @@ export class Workload implements Disposable {
     this.#db[Symbol.dispose]();
     Deno.removeSync(this.#folder, { recursive: true });
   }
-}
-
-function start(game: Game, options: unknown, seed: number, rows = true): Session {
-  return new Session(game, { origin: "bot", player: "bench", options, seed, epochMs: 0 }, { rows });
 }
 
 function simulate(session: Session, inputs: string[]): void {

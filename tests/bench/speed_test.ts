@@ -1,18 +1,48 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { CASES, median, Workload } from "../../bench/speed/workload.ts";
+import { type Case, CASES, median, Workload } from "../../bench/speed/workload.ts";
 import { GAMES } from "../../games/catalog.ts";
+import { flappy } from "../../games/flappy/flappy.ts";
+import { Flight } from "../../games/flappy/flight.ts";
+import { Painter } from "../../replays/screen/painter.ts";
+import { Session } from "../../replays/session.ts";
 import { Sandbox } from "../sandbox.ts";
+import { botSession } from "../sessions.ts";
 
 for (const game of GAMES) {
-  Deno.test(`each case of ${game.id}'s benchmark plays the same whole games`, async () => {
-    using workload = await Workload.prepare(game, {});
-    const games = workload.games.slice(0, 5);
-    for (const name of CASES) {
-      assert.deepEqual(games.map(() => workload.run(name)), games.map((g) => g.inputs.length));
-    }
+  Deno.test(`each case of ${game.id}'s benchmark counts the steps of the bot's games`, async () => {
+    using workload = await Workload.prepare(game, {}, 3);
+    const { log } = await botSession(game, workload.bot, 1);
+    assert.ok(log.steps > 1 && workload.games[0].bytes > log.steps);
+    for (const name of CASES) assert.equal(workload.run(name), log.steps, name);
   });
 }
+
+/** Runs `work` while a method of `owner` is replaced. */
+function broken<T extends object>(owner: T, name: keyof T, stub: unknown, work: () => void) {
+  const sound = owner[name];
+  Object.assign(owner, { [name]: stub });
+  try {
+    work();
+  } finally {
+    owner[name] = sound;
+  }
+}
+
+Deno.test("the benchmark notices a case that does less than it counts", async () => {
+  using workload = await Workload.prepare(flappy, {}, 1);
+  workload.run("record");
+  const fails = (names: readonly Case[], message: RegExp) => () => {
+    for (const name of names) assert.throws(() => workload.run(name), message, name);
+  };
+  const played = ["simulate", "record", "render"] as const;
+  broken(Session.prototype, "answer", () => {}, fails(played, /went wrong/));
+  broken(Flight.prototype, "step", () => {}, fails(CASES, /went wrong|does not verify/));
+  broken(Flight.prototype, "checkpoint", () => ({}), fails(played, /its high is undefined/));
+  broken(Painter.prototype, "paint", () => "", fails(["render"], /bytes painted is 0/));
+  broken(flappy, "render", () => ["still"], fails(["render"], /bytes painted is \d\d?,/));
+  for (const name of CASES) assert.equal(workload.run(name), workload.games[0].inputs.length);
+});
 
 Deno.test("bench reports four rates and flappy's sizes, and stores nothing", async () => {
   using box = new Sandbox();

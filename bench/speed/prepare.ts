@@ -1,0 +1,80 @@
+import type { Bot } from "../../games/bot.ts";
+import { InputError } from "../../games/errors.ts";
+import type { Game } from "../../games/game.ts";
+import { inputsOf } from "../../replays/cursor.ts";
+import { BotDriver } from "../../replays/play/bot.ts";
+import { playOn } from "../../replays/play/loop.ts";
+import { Painter } from "../../replays/screen/painter.ts";
+import { Session } from "../../replays/session.ts";
+
+const MAX_GAME_STEPS = 10_000;
+
+/** Where a game ends up. */
+export interface Result {
+  steps: number;
+  ending: string | null;
+  score: number | null;
+  checkpoint: Record<string, number>;
+}
+
+/** A game that a bot has played, with all that is known to come of its inputs. */
+export interface Prepared {
+  seed: number;
+  inputs: string[];
+  result: Result;
+  /** The rows of its log. */
+  rows: number;
+  /** The bytes that paint its frames. */
+  bytes: number;
+}
+
+export function start(game: Game, options: unknown, seed: number, rows: boolean): Session {
+  return new Session(game, { origin: "bot", player: "bench", options, seed, epochMs: 0 }, { rows });
+}
+
+export async function prepare(
+  game: Game,
+  options: unknown,
+  bot: Bot,
+  seed: number,
+): Promise<Prepared> {
+  const session = start(game, options, seed, true);
+  await playOn(session, new BotDriver(session, bot), { maxSteps: MAX_GAME_STEPS });
+  const inputs = [...inputsOf(game, session.log)];
+  const bytes = paint(start(game, options, seed, false), inputs);
+  return { seed, inputs, result: resultOf(session), rows: rowsIn(session), bytes };
+}
+
+/** Plays `inputs`, paints every frame, and returns the number of bytes. */
+export function paint(session: Session, inputs: string[]): number {
+  const painter = new Painter(80, true);
+  const encoder = new TextEncoder();
+  let bytes = 0;
+  for (const input of inputs) {
+    session.answer(input);
+    bytes += encoder.encode(painter.paint(session.frame())).length;
+  }
+  return bytes;
+}
+
+export function resultOf(session: Session): Result {
+  const { steps, ending, score } = session.log;
+  return { steps, ending, score, checkpoint: session.checkpoint() };
+}
+
+export function rowsIn({ log }: Session): number {
+  return log.inputs.length + log.draws.length + log.checkpoints.length;
+}
+
+/** Throws unless a timed game gave what the prepared one did. */
+export function expect(what: string, found: unknown, known: unknown): void {
+  if (Object.is(found, known)) return;
+  throw new InputError(`a timed game went wrong: its ${what} is ${found}, not ${known}`);
+}
+
+export function expectResult(found: Result, known: Result): void {
+  expect("number of steps", found.steps, known.steps);
+  expect("ending", found.ending, known.ending);
+  expect("score", found.score, known.score);
+  for (const name in known.checkpoint) expect(name, found.checkpoint[name], known.checkpoint[name]);
+}
