@@ -6,11 +6,13 @@ import { extname, join } from "node:path";
 import process from "node:process";
 import { at, InputError } from "../games/errors.ts";
 import { StorageError } from "../replays/errors.ts";
-import { fileTrouble } from "../replays/formats/lines.ts";
+import { fileTrouble, megabytes } from "../replays/formats/lines.ts";
+import { inert } from "../replays/screen/inert.ts";
 import type { Flags } from "./flags.ts";
-import { catchInterrupts, interrupted } from "./interrupt.ts";
+import { catchInterrupts } from "./interrupt.ts";
+import { completes, Job } from "./job.ts";
 import { databasePath } from "./open.ts";
-import { write } from "./output.ts";
+import { note, write } from "./output.ts";
 
 /** The path itself or, for a folder, the files below it whose names match, hidden ones aside. */
 export function filesAt(path: string, names: RegExp): string[] {
@@ -40,11 +42,10 @@ export function formatOf(flags: Flags, extensions: Record<string, string>, usual
 
 type Text = Iterable<string> | AsyncIterable<string>;
 
-/** Small pieces joined into ones that are worth a write. It ends early on an interrupt. */
+/** Small pieces joined into ones that are worth a write. */
 async function* blocks(pieces: Text): AsyncGenerator<string> {
   let block = "";
   for await (const piece of pieces) {
-    if (interrupted.aborted) return;
     if ((block += piece).length < 65_536) continue;
     yield block;
     block = "";
@@ -52,52 +53,100 @@ async function* blocks(pieces: Text): AsyncGenerator<string> {
   yield block;
 }
 
+/** The same pieces, counted in megabytes as a job that an interrupt stops. */
+async function* watched(pieces: Text, job: Job): AsyncGenerator<string> {
+  for await (const piece of pieces) {
+    await job.pause();
+    job.done += piece.length / megabytes(1);
+    yield piece;
+  }
+  // An interrupt may be why the pieces ended.
+  await job.pause();
+}
+
 /** The file that `--output` names, unless it names standard output. */
 export function outputFile({ output }: Flags): string | undefined {
   return output === "-" || output === "/dev/stdout" ? undefined : output;
 }
 
-/** Writes to `--output`, or else to standard output. Returns whether a whole file was written. */
-export async function writeResult(flags: Flags, text: Text): Promise<boolean> {
-  const output = outputFile(flags);
-  if (output === undefined) {
-    for await (const block of blocks(text)) await write(process.stdout, block);
-    return false;
-  }
-  if (isSameFile(output, await databasePath(flags))) {
+/** Throws if writing to `output` would destroy the database, or the files that go with it. */
+export function refuseDatabase(output: string, database: string): void {
+  if (
+    isSameFile(output.replace(/-(wal|shm|journal)$/, ""), database) || isSameFile(output, database)
+  ) {
     throw new InputError(`${output} is the database; choose another file`);
   }
-  catchInterrupts();
-  await replaceFile(output, text);
-  return !interrupted.aborted;
 }
 
-/** Fills a file beside `path` and renames it, so that a failure leaves what was there. */
-export async function replaceFile(path: string, text: Text): Promise<void> {
-  const guard = async <T>(call: () => T | Promise<T>): Promise<T> => {
-    try {
-      return await call();
-    } catch (cause) {
-      throw new StorageError(`cannot write ${path}: ${fileTrouble(cause)}`, { cause });
-    }
-  };
-  const old = existsSync(path) ? Deno.statSync(path) : undefined;
-  // A device or a pipe cannot be replaced, and a link should stay a link.
-  const direct = old !== undefined && !old.isFile;
-  const target = old?.isFile ? Deno.realPathSync(path) : path;
-  const draft = direct ? path : `${target}.${crypto.randomUUID().slice(0, 8)}.tmp`;
-  if (old?.isFile) await guard(() => Deno.openSync(target, { write: true }).close());
-  const file = await guard(() => open(draft, direct ? "w" : "wx", old?.mode ?? undefined));
+/**
+ * Writes to `--output`, or else to standard output. Returns whether a whole file was written. With
+ * `progress`, a terminal that the text does not go to shows how much has been.
+ */
+export async function writeResult(flags: Flags, text: Text, progress = false): Promise<boolean> {
+  const output = outputFile(flags);
+  const shown = progress && (output !== undefined || !process.stdout.isTTY);
+  using job = new Job(undefined, "MB written");
+  job.silent = !shown;
+  if (output === undefined) {
+    await completes(async () => {
+      for await (const block of blocks(watched(text, job))) await write(process.stdout, block);
+    });
+    return false;
+  }
+  refuseDatabase(output, await databasePath(flags));
+  const direct = isSpecial(output);
+  // A signal must not leave the draft behind.
+  if (!direct) catchInterrupts();
+  if (await completes(() => replaceFile(output, watched(text, job)))) return true;
+  if (!direct) note(inert(`Stopped early, so ${output} was not written.`));
+  return false;
+}
+
+/** A device or a pipe, which can be written to but not replaced. */
+function isSpecial(path: string): boolean {
+  return existsSync(path) && !Deno.statSync(path).isFile;
+}
+
+async function writing<T>(path: string, call: () => T | Promise<T>): Promise<T> {
   try {
-    {
-      await using _closing = file;
-      for await (const block of blocks(text)) {
-        await guard(() => file.writeFile(block));
-      }
-      if (!direct) await guard(() => file.sync());
-    }
-    if (!direct && !interrupted.aborted) await guard(() => Deno.rename(draft, target));
+    return await call();
+  } catch (cause) {
+    throw new StorageError(`cannot write ${path}: ${fileTrouble(cause)}`, { cause });
+  }
+}
+
+/** Writes `text` to `path`, whole or not at all. It goes on through an interrupt. */
+export async function replaceFile(path: string, text: Text): Promise<void> {
+  async function fill(target: string): Promise<void> {
+    await using file = await writing(path, () => open(target, "w"));
+    for await (const block of blocks(text)) await writing(path, () => file.writeFile(block));
+    if (target !== path) await writing(path, () => file.sync());
+  }
+  await (isSpecial(path) ? fill(path) : replaceWith(path, undefined, fill));
+}
+
+/**
+ * Has `fill` write an empty draft beside `path`, and then renames that, so that a failure leaves what
+ * was there. `mode` is for a file that is new.
+ */
+export async function replaceWith<T>(
+  path: string,
+  mode: number | undefined,
+  fill: (draft: string) => Promise<T>,
+): Promise<T> {
+  const old = existsSync(path) ? Deno.statSync(path) : undefined;
+  // A link should stay a link.
+  const target = old ? Deno.realPathSync(path) : path;
+  const draft = `${target}.${crypto.randomUUID().slice(0, 8)}.tmp`;
+  await writing(path, () => {
+    if (old) Deno.openSync(target, { write: true }).close();
+    Deno.openSync(draft, { write: true, createNew: true, mode: old?.mode ?? mode }).close();
+  });
+  try {
+    const result = await fill(draft);
+    await writing(path, () => Deno.rename(draft, target));
+    return result;
   } finally {
-    if (!direct && existsSync(draft)) Deno.removeSync(draft);
+    if (existsSync(draft)) Deno.removeSync(draft);
   }
 }

@@ -9,6 +9,7 @@ import { type Game, underRules } from "../games/game.ts";
 import { assignAll, readAssignment } from "../games/set-options.ts";
 import type { Header } from "../replays/header.ts";
 import type { Log } from "../replays/log.ts";
+import type { Mode } from "../replays/store/connect.ts";
 import { Database } from "../replays/store/database.ts";
 import { findSession, holdsGame } from "../replays/store/sessions.ts";
 import { requireVerified } from "../replays/verify.ts";
@@ -20,7 +21,7 @@ export async function databasePath(flags: Flags): Promise<string> {
     join((await import("env-paths")).default("reprise", { suffix: "" }).data, "reprise.db");
 }
 
-export async function openDatabase(flags: Flags, mode: "read" | "write"): Promise<Database> {
+export async function openDatabase(flags: Flags, mode: Mode): Promise<Database> {
   return new Database(await databasePath(flags), mode);
 }
 
@@ -29,9 +30,10 @@ export function namesFile(name: string): boolean {
   return /[./\\]/.test(name) || (!/^(last|[0-9a-f-]+)$/i.test(name) && existsSync(name));
 }
 
-export async function readRecordingFile(path: string): Promise<Log> {
+/** `pause` is awaited before each piece of the file. */
+export async function readRecordingFile(path: string, pause?: () => Promise<void>): Promise<Log> {
   const { readRecording } = await import("../replays/formats/recording.ts");
-  return readRecording(path, fileBytes(path));
+  return readRecording(path, fileBytes(path), pause);
 }
 
 /** The session that an id, `last` or a file's name stands for. A file needs no database. */

@@ -39,8 +39,19 @@ export function write(stream: Stream, text: string): Promise<void> {
   });
 }
 
+let hasStatus = false;
+
+/** Shows a passing line on standard error, if that is a terminal. The next line replaces it. */
+export function showStatus(line: string): void {
+  const { stderr } = process;
+  if (!stderr.isTTY || !(line || hasStatus)) return;
+  hasStatus = line !== "";
+  write(stderr, `\r${line.slice(0, (stderr.columns || 80) - 1)}\x1b[K`);
+}
+
 /** Writes lines that may hold colour codes, and no other control sequence. */
 export function writeLines(stream: Stream, lines: readonly string[]): void {
+  showStatus("");
   write(stream, lines.map((line) => `${safeLine(line, hasColour(stream))}\n`).join(""));
 }
 

@@ -190,6 +190,11 @@ export async function buildProgram(verb?: string): Promise<Command> {
     db,
     json,
   ], () => import("./commands/import.ts"));
+  add("backup", "Copy the whole database, even while games are played", [
+    new Argument("<file>", "the copy, such as backup.db"),
+    db,
+    json,
+  ], () => import("./commands/backup.ts"));
 
   program.commandsGroup("For bot and game authors:");
   add("bench", "Time a game's loop: simulate, record, verify, render", [

@@ -4,6 +4,7 @@ import { BadInput, Cursor } from "./cursor.ts";
 import { GameError, VerificationError } from "./errors.ts";
 import { type CheckpointRow, describeDraw, type DrawRow, type Log, type Row } from "./log.ts";
 import { Session } from "./session.ts";
+import { finish, type Work } from "./work.ts";
 
 /** The first place where a session differs from what its seed, options and inputs give. */
 export interface Mismatch {
@@ -21,16 +22,24 @@ export function describeMismatch({ step, field, expected, found }: Mismatch): st
   return `step ${step}, ${field}: expected ${expected ?? "none"}, found ${found ?? "none"}`;
 }
 
-export function requireVerified(game: Game, log: Log): void {
-  const mismatch = verify(game, log);
+export function requireMatch(mismatch: Mismatch | undefined): void {
   if (mismatch) throw new VerificationError(`it does not verify: ${describeMismatch(mismatch)}`);
+}
+
+export function requireVerified(game: Game, log: Log): void {
+  requireMatch(verify(game, log));
+}
+
+/** Runs `log` again and compares every draw, every checkpoint and the outcome. */
+export function verify(game: Game, log: Log): Mismatch | undefined {
+  return finish(verifying(game, log));
 }
 
 /** Comparing as it goes keeps a false claim of millions of steps cheap to refuse. */
 const STRIDE = 1000;
 
-/** Runs `log` again and compares every draw, every checkpoint and the outcome. */
-export function verify(game: Game, log: Log): Mismatch | undefined {
+/** As {@link verify}, in strides. */
+export function* verifying(game: Game, log: Log): Work<Mismatch | undefined> {
   let cursor: Cursor;
   try {
     cursor = new Cursor(game, log, new Session(game, log));
@@ -53,6 +62,7 @@ export function verify(game: Game, log: Log): Mismatch | undefined {
     const [first] = [draws(upTo), done ? compareEnds(replay, log) : stop, checkpoints(upTo)]
       .filter((mismatch) => mismatch !== undefined).sort((a, b) => a.step - b.step);
     if (first || done) return first;
+    yield cursor.step / log.steps;
   }
 }
 

@@ -7,7 +7,9 @@ import type { Header } from "../replays/header.ts";
 import type { Log } from "../replays/log.ts";
 import { Session } from "../replays/session.ts";
 import { Database } from "../replays/store/database.ts";
+import { Importer } from "../replays/store/import.ts";
 import { saveSession } from "../replays/store/sessions.ts";
+import { finish } from "../replays/work.ts";
 import { ROOT } from "./sandbox.ts";
 import { playRandomly } from "./sessions.ts";
 
@@ -53,4 +55,13 @@ export function assertNamed(error: unknown, place: RegExp) {
   for (let cause = error; cause instanceof Error; cause = cause.cause) {
     assert.ok(cause instanceof InputError, cause.stack);
   }
+}
+
+/** Imports one session, and throws if it is refused. */
+export function importSession(db: Database, game: Game, log: Log) {
+  const importer = new Importer(db);
+  finish(importer.add(game, log, ({ fate }) => {
+    if (fate instanceof InputError) throw fate;
+  }));
+  importer.flush();
 }

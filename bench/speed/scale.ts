@@ -1,6 +1,7 @@
 // How the whole command line's cost grows with the job, for `deno task bench:scale [PART...]`.
 // It needs util-linux's `script` and GNU `time`. docs/benchmarks.md says what each row measures.
 
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { random } from "../../games/bot.ts";
@@ -79,6 +80,21 @@ async function firstFrameMs(): Promise<number> {
   return ms;
 }
 
+/** The name of a database of `count` ranked battles, which is made once. */
+async function battles(count: number): Promise<string> {
+  const name = `${count}.db`;
+  if (existsSync(join(folder, name))) return name;
+  using db = new Database(join(folder, name), "write");
+  const writer = new SessionWriter(db, fury);
+  for (let i = 0; i < count; i++) {
+    const session = new Session(fury, { origin: "live", player: `p${i % 500}`, city: "c" });
+    await playOn(session, new BotDriver(session, random));
+    writer.add(session.log);
+  }
+  writer.flush();
+  return name;
+}
+
 const PARTS: Record<string, () => void | Promise<void>> = {
   async start(): Promise<void> {
     Deno.writeTextFileSync(join(folder, "empty.ts"), "");
@@ -113,21 +129,19 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   },
 
   async sessions(): Promise<void> {
-    for (const count of [10_000, 100_000]) {
-      using db = new Database(join(folder, `${count}.db`), "write");
-      const writer = new SessionWriter(db, fury);
-      for (let i = 0; i < count; i++) {
-        const session = new Session(fury, { origin: "live", player: `p${i % 500}`, city: "c" });
-        await playOn(session, new BotDriver(session, random));
-        writer.add(session.log);
-      }
-      writer.flush();
-    }
+    for (const count of [10_000, 100_000]) await battles(count);
     for (const words of ["list", "scores fury"]) {
       const name = `${words}, 100,000 battles : 10,000`;
       compareCommands(name, `${words} --db 100000.db`, `${words} --db 10000.db`, 9);
     }
     compareCommands("scores fury, 100,000 battles : --help", "scores fury --db 100000.db", "-h", 9);
+  },
+
+  async import(): Promise<void> {
+    const db = await battles(100_000);
+    const imported = timed(() => reprise(`import ${db} --db ${crypto.randomUUID()}.db`));
+    const verified = timed(() => reprise(`verify --all --db ${db}`));
+    compare("import : verify --all, 100,000 battles", imported, verified, 3);
   },
 
   eval(): void {

@@ -49,6 +49,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
   /** Plays the batch into the tallies, and yields it as CSV if that was asked for. */
   async function* play(): AsyncGenerator<string> {
     using progress = new Progress(last - first + 1, "seeds");
+    progress.show(0);
     yield BOM + csv([["bot", "seed", "score", "ending", "steps", "session"]]);
     const jobs = flags.jobs ?? navigator.hardwareConcurrency;
     for await (const chunk of playBatch(plan, jobs, interrupted)) {
@@ -56,7 +57,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
         results.forEach((result, bot) => {
           if (result.failure && !tallies[bot].endings.has(result.ending)) {
             const seed = flags.hidden ? "" : `, seed ${result.seed}`;
-            progress.note(inert(`${plan.bots[bot].name}${seed}: ${result.failure}`));
+            note(inert(`${plan.bots[bot].name}${seed}: ${result.failure}`));
           }
           tallies[bot].record(result);
           differences[bot - 1]?.add(result.score - results[0].score);

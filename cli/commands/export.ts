@@ -1,12 +1,15 @@
-import { InputError } from "../../games/errors.ts";
+import { at, InputError } from "../../games/errors.ts";
+import type { Game } from "../../games/game.ts";
 import { writeCast } from "../../replays/formats/cast.ts";
 import { writeRecording } from "../../replays/formats/recording.ts";
 import { writeScript } from "../../replays/formats/script.ts";
-import { shortId } from "../../replays/log.ts";
+import { type Log, shortId } from "../../replays/log.ts";
+import { requireMatch, verifying } from "../../replays/verify.ts";
 import { EXPORT_HINT } from "../command-line.ts";
 import { formatOf, writeResult } from "../files.ts";
 import type { Flags } from "../flags.ts";
-import { loadLog, verifiedGame } from "../open.ts";
+import { Job } from "../job.ts";
+import { gameFinder, loadLog } from "../open.ts";
 import { note, printJson } from "../output.ts";
 import { writeHtml } from "../web/export-page.ts";
 
@@ -29,8 +32,18 @@ export async function run(flags: Flags, name: string): Promise<void> {
   const format = formatOf(flags, EXTENSIONS, "recording");
   const text = format === "recording"
     ? writeRecording(log)
-    : WRITERS[format as keyof typeof WRITERS](await verifiedGame(flags, name, log), log);
-  if (!await writeResult(flags, text)) return;
+    : WRITERS[format as keyof typeof WRITERS](await checkedGame(flags, name, log), log);
+  if (!await writeResult(flags, text, true)) return;
   if (flags.json) printJson({ id: log.id, format, output: flags.output });
   else note(`Wrote session ${shortId(log.id)} to ${flags.output} (${format}).`);
+}
+
+/** The session's game, once the session has verified, which for a long one takes a while. */
+async function checkedGame(flags: Flags, name: string, log: Log): Promise<Game> {
+  const find = await gameFinder(flags);
+  const game = at(name, () => find(log));
+  using job = new Job(1, "sessions verified");
+  const mismatch = await job.perform(verifying(game, log));
+  at(name, () => requireMatch(mismatch));
+  return game;
 }

@@ -1,78 +1,140 @@
 import { existsSync } from "node:fs";
-import { at, InputError, messageOf } from "../../games/errors.ts";
-import { StorageError, VerificationError } from "../../replays/errors.ts";
+import { at, InputError } from "../../games/errors.ts";
+import type { Game } from "../../games/game.ts";
+import { VerificationError } from "../../replays/errors.ts";
 import type { Log } from "../../replays/log.ts";
 import { readPlayer } from "../../replays/names.ts";
 import { inert } from "../../replays/screen/inert.ts";
+import { damagedTables, namedSessions, unlessDamaged } from "../../replays/store/damage.ts";
 import { Database } from "../../replays/store/database.ts";
-import { importSession } from "../../replays/store/import.ts";
-import { listPlayers, notePlayer } from "../../replays/store/players.ts";
-import { copiesOf } from "../../replays/store/ranking.ts";
-import { loadSession, sessionIds } from "../../replays/store/sessions.ts";
+import { type Imported, Importer } from "../../replays/store/import.ts";
+import { listPlayers, noteImportedPlayer } from "../../replays/store/players.ts";
+import { loadSession } from "../../replays/store/sessions.ts";
+import { DatabaseError } from "../../replays/store/trouble.ts";
 import { filesAt, isSameFile } from "../files.ts";
 import type { Flags } from "../flags.ts";
+import { completes, Job, stopGently } from "../job.ts";
 import { gameFinder, openDatabase, readRecordingFile } from "../open.ts";
-import { complain, note, print, printJson } from "../output.ts";
+import { complain, counted, note, print, printJson } from "../output.ts";
 
 const NAMES = /\.(jsonl|db|sqlite3?)$/i;
+const HANDING_IN = "A copy of a database that is in use can lack its latest games; " +
+  "`reprise backup` makes a whole one.";
 
 export async function run(flags: Flags, ...paths: string[]): Promise<void> {
   const find = await gameFinder(flags);
   using db = await openDatabase(flags, "write");
-  const counts = { added: 0, extended: 0, known: 0 };
-  const refused: { source: string; reason: string }[] = [];
+  stopGently(flags);
+  const intake = new Intake(db, find);
+  const whole = await completes(() => intake.addPaths(paths));
+  intake.importer.flush();
+
+  const { counts, refused, credited } = intake;
+  for (const [player, sessions] of credited) {
+    note(inert(`Credited ${counted(sessions, "ranked session")} to the account of ${player}.`));
+  }
+  if (!whole) note("Stopped early. The same command adds the rest.");
+  if (flags.json) return printJson({ ...counts, refused });
+  const { added, extended, known } = counts;
+  print(`Added ${added}, extended ${extended}, already here ${known}, refused ${refused.length}.`);
+}
+
+/** One run of the command, and its tally. */
+class Intake {
+  readonly counts = { added: 0, extended: 0, known: 0 };
+  readonly refused: { source: string; reason: string }[] = [];
+  /** The ranked sessions that each account of this database has gained. */
+  readonly credited = new Map<string, number>();
+  readonly importer: Importer;
+
+  constructor(readonly db: Database, readonly find: (log: Log) => Game) {
+    this.importer = new Importer(db);
+  }
+
+  async addPaths(paths: string[]): Promise<void> {
+    for (const path of paths) {
+      await this.#attempt(path, async () => {
+        const files = filesAt(path, NAMES).filter((file) => !isSameFile(file, this.db.path));
+        using job = new Job(files.length, "files");
+        for (const file of files) {
+          await this.#attempt(file, async () => {
+            if (isDatabase(file)) await this.#addDatabase(file);
+            else await this.#add(job, file, await readRecordingFile(file, () => job.pause()));
+          });
+          job.done++;
+        }
+      });
+    }
+  }
+
+  async #addDatabase(path: string): Promise<void> {
+    using other = theirs(path, () => new Database(path, "salvage"));
+    const players = theirs(path, () => unlessDamaged(() => listPlayers(other))) ?? [];
+    const sessions = theirs(path, () => namedSessions(other));
+    using job = new Job(sessions.length, "sessions");
+    const damaged = await job.perform(damagedTables(other));
+    if (damaged.length) {
+      this.#refuse(path, new InputError(`${path}: it is damaged, in ${damaged.join(", ")}`));
+    } else if (sessions.length === 0) {
+      note(inert(`${path} holds no session. ${HANDING_IN}`));
+    }
+    for (const player of players) {
+      await job.pause();
+      await this.#attempt(path, () => {
+        const tidy = at(`${path}, a player`, () => readPlayer(player));
+        this.db.transaction(() => noteImportedPlayer(this.db, tidy, player.sinceMs));
+      });
+    }
+    for (const { id, key } of sessions) {
+      const source = `${path}, session ${id}`;
+      await job.pause();
+      await this.#attempt(source, async () => {
+        const log = theirs(source, () => loadSession(other, id, key));
+        if (log) await this.#add(job, source, log);
+      });
+      job.done++;
+    }
+  }
+
+  async #add(job: Job, source: string, log: Log): Promise<void> {
+    try {
+      const report = (imported: Imported): void => this.#count(source, log.id, imported);
+      await job.perform(this.importer.add(this.find(log), log, report));
+    } catch (error) {
+      throw error instanceof InputError ? error.at(source) : error;
+    }
+  }
+
+  #count(source: string, id: string, { fate, copies, credited }: Imported): void {
+    if (fate instanceof InputError) return this.#refuse(source, fate.at(source));
+    this.counts[fate]++;
+    if (copies) {
+      const { ranked, duplicate } = copies, other = ranked === id ? duplicate : ranked;
+      note(inert(`${source}: the same game as session ${other}; only ${ranked} is ranked.`));
+    }
+    if (credited) {
+      const player = `${credited.name}, ${credited.city}`;
+      this.credited.set(player, (this.credited.get(player) ?? 0) + 1);
+    }
+  }
 
   /** Bad input refuses `source` alone. Trouble with our own database ends the import. */
-  async function attempt(source: string, work: () => void | Promise<void>): Promise<void> {
+  async #attempt(source: string, work: () => void | Promise<void>): Promise<void> {
     try {
       await work();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      refused.push({ source, reason: error.message });
-      complain(`refused ${error.message}`);
-      Deno.exitCode = error instanceof VerificationError ? 1 : Deno.exitCode || 2;
+      // The sessions before it may have conflicts to report, which belong first.
+      this.importer.flush();
+      this.#refuse(source, error);
     }
   }
 
-  function add(source: string, log: Log): void {
-    const result = at(source, () => importSession(db, find(log), log));
-    counts[result]++;
-    const copies = result !== "known" && log.freshSeed ? copiesOf(db, log) : [];
-    if (copies.length > 1 && copies.includes(log.id)) {
-      const other = copies.find((id) => id !== log.id);
-      note(inert(`${source}: the same game as session ${other}; only ${copies[0]} is ranked.`));
-    }
+  #refuse(source: string, error: InputError): void {
+    this.refused.push({ source, reason: error.message });
+    complain(`refused ${error.message}`);
+    Deno.exitCode = error instanceof VerificationError ? 1 : Deno.exitCode || 2;
   }
-
-  async function addDatabase(path: string): Promise<void> {
-    using other = theirs(path, () => new Database(path, "read"));
-    for (const player of theirs(path, () => listPlayers(other))) {
-      await attempt(path, () => {
-        notePlayer(db, at(`${path}, a player`, () => readPlayer(player)), player.sinceMs);
-      });
-    }
-    for (const id of theirs(path, () => sessionIds(other))) {
-      const source = `${path}, session ${id}`;
-      await attempt(source, () => {
-        const log = theirs(source, () => loadSession(other, id));
-        if (log) add(source, log);
-      });
-    }
-  }
-
-  for (const path of paths) {
-    await attempt(path, async () => {
-      for (const file of filesAt(path, NAMES).filter((file) => !isSameFile(file, db.path))) {
-        await attempt(file, async () => {
-          if (isDatabase(file)) await addDatabase(file);
-          else add(file, await readRecordingFile(file));
-        });
-      }
-    });
-  }
-  if (flags.json) return printJson({ ...counts, refused });
-  const { added, extended, known } = counts;
-  print(`Added ${added}, extended ${extended}, already here ${known}, refused ${refused.length}.`);
 }
 
 /** Trouble with a database that is being imported is bad input. */
@@ -80,8 +142,7 @@ function theirs<T>(source: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    if (!(error instanceof StorageError)) throw error;
-    throw new InputError(`${source}: ${messageOf(error).replace(/^cannot use .*?: /, "")}`);
+    throw error instanceof DatabaseError ? new InputError(`${source}: ${error.trouble}`) : error;
   }
 }
 

@@ -55,6 +55,7 @@ function* describe(
     ["Started", localTime(log.startedMs)],
     ["Player", `${log.player}${log.city === null ? "" : `, ${log.city}`} (${log.origin})`],
     ["Unranked", log.unranked && UNRANKED[log.unranked]],
+    ["Imported", log.imported ? "yes" : null],
     ["Parent", log.parent && `${log.parent}, after step ${log.parentStep}`],
     ...branches.map(({ id, parentStep }) => ["Branch", `${id}, after step ${parentStep}`]),
     ["Steps", String(log.steps)],

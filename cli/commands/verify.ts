@@ -1,13 +1,19 @@
 import { at, InputError } from "../../games/errors.ts";
 import { ink } from "../../games/frame.ts";
+import { StorageError } from "../../replays/errors.ts";
 import type { Log } from "../../replays/log.ts";
 import { inert } from "../../replays/screen/inert.ts";
-import { loadSession, sessionIds } from "../../replays/store/sessions.ts";
-import { describeMismatch, type Mismatch, verify } from "../../replays/verify.ts";
+import { damagedTables, namedSessions, unlessDamaged } from "../../replays/store/damage.ts";
+import { loadSession } from "../../replays/store/sessions.ts";
+import { DAMAGED, DatabaseError } from "../../replays/store/trouble.ts";
+import { describeMismatch, type Mismatch, verifying } from "../../replays/verify.ts";
 import { filesAt } from "../files.ts";
 import type { Flags } from "../flags.ts";
-import { gameFinder, loadLog, namesFile, openDatabase } from "../open.ts";
+import { completes, Job, stopGently } from "../job.ts";
+import { gameFinder, loadLog, namesFile, openDatabase, readRecordingFile } from "../open.ts";
 import { complain, counted, note, print, printJson } from "../output.ts";
+
+type Loader = () => Promise<Log> | Log | undefined;
 
 export async function run(flags: Flags, ...names: string[]): Promise<void> {
   if (names.length === 0 && !flags.all) {
@@ -16,18 +22,21 @@ export async function run(flags: Flags, ...names: string[]): Promise<void> {
   const find = await gameFinder(flags);
   const failed: { session: string; mismatch?: Mismatch; error?: string }[] = [];
   let verified = 0, steps = 0;
+  let damage: DatabaseError | undefined;
 
-  async function check(session: string, load: () => Promise<Log> | Log | undefined): Promise<void> {
+  function fail(session: string, why: string): void {
+    if (!flags.json) print(`${ink("red", "FAILED")} ${inert(`${session}: ${why}`)}`);
+  }
+
+  async function check(job: Job, session: string, load: Loader): Promise<void> {
     try {
       const log = await load();
       if (!log) return;
-      const mismatch = verify(at(session, () => find(log)), log);
+      const mismatch = await job.perform(verifying(at(session, () => find(log)), log));
       if (mismatch) {
         const name = namesFile(session) ? session : log.id;
         failed.push({ session: name, mismatch });
-        if (!flags.json) {
-          print(`${ink("red", "FAILED")} ${inert(`${name}: ${describeMismatch(mismatch)}`)}`);
-        }
+        fail(name, describeMismatch(mismatch));
       } else {
         verified++;
         steps += log.steps;
@@ -36,22 +45,59 @@ export async function run(flags: Flags, ...names: string[]): Promise<void> {
       if (!(error instanceof InputError)) throw error;
       failed.push({ session, error: error.message });
       complain(error.message);
+    } finally {
+      job.done++;
     }
   }
 
-  for (const name of names.flatMap((name) => namesFile(name) ? filesAt(name, /\.jsonl$/i) : name)) {
-    await check(name, () => loadLog(flags, name));
+  async function checkNamed(): Promise<void> {
+    const all = names.flatMap((name) => namesFile(name) ? filesAt(name, /\.jsonl$/i) : name);
+    using job = new Job(all.length, "sessions");
+    for (const name of all) {
+      const load: Loader = () =>
+        namesFile(name) ? readRecordingFile(name, () => job.pause()) : loadLog(flags, name);
+      await check(job, name, load);
+    }
   }
-  if (flags.all) {
-    using db = await openDatabase(flags, "read");
-    const ids = sessionIds(db);
-    if (ids.length === 0) note(`There is no session in ${inert(db.path)} yet.`);
-    for (const id of ids) await check(id, () => loadSession(db, id));
+
+  async function checkStored(): Promise<void> {
+    using db = await openDatabase(flags, "salvage");
+    const sessions = namedSessions(db);
+    using job = new Job(sessions.length, "sessions");
+    const tables = await job.perform(damagedTables(db, true));
+    if (tables.length) damage = damageError(db.path, tables);
+    else if (sessions.length === 0) note(`There is no session in ${inert(db.path)} yet.`);
+    for (const { id, key } of sessions) {
+      await job.pause();
+      await check(job, id, () => {
+        const log = unlessDamaged(() => [loadSession(db, id, key)]);
+        if (log) return log[0];
+        damage ??= damageError(db.path, ["sessions"]);
+        failed.push({ session: id, error: DAMAGED });
+        fail(id, DAMAGED);
+      });
+    }
   }
+
+  stopGently(flags);
+  const whole = await completes(async () => {
+    await checkNamed();
+    if (flags.all) await checkStored();
+  });
+  if (!whole) note("Stopped early, so the rest was not verified.");
+  const sound = whole && !damage;
   if (flags.json) printJson({ verified, failed });
-  else if (failed.length === 0) {
+  else if (sound && failed.length === 0) {
     const total = `${counted(verified, "session")} verified (${counted(steps, "step")})`;
     print(`${ink("green", "OK")}: ${total}.`);
-  } else if (verified + failed.length > 1) print(`${verified} verified, ${failed.length} failed.`);
+  } else if (!sound || verified + failed.length > 1) {
+    print(`${verified} verified, ${failed.length} failed.`);
+  }
+  if (damage) throw damage;
   if (failed.length) Deno.exitCode = failed.some(({ mismatch }) => mismatch) ? 1 : 2;
+}
+
+function damageError(path: string, tables: string[]): DatabaseError {
+  const cure = `\`reprise import ${path} --db NEW.db\` saves all that can be read`;
+  return new DatabaseError(path, new StorageError(`${DAMAGED}, in ${tables.join(", ")}; ${cure}`));
 }

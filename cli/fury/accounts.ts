@@ -6,7 +6,7 @@ import type { League } from "../../games/game.ts";
 import { type Player, playerKey } from "../../replays/names.ts";
 import type { Session } from "../../replays/session.ts";
 import type { Database } from "../../replays/store/database.ts";
-import { passwordMatches } from "../../replays/store/passwords.ts";
+import { checkPassword } from "../../replays/store/passwords.ts";
 import { type Account, accountsNamed } from "../../replays/store/players.ts";
 import { UNRANKED, whyUnranked } from "../../replays/store/ranking.ts";
 import { type Standing, standings } from "../../replays/store/scores.ts";
@@ -28,11 +28,11 @@ export function namedAccount(db: Database, { player }: Flags): Account | undefin
 }
 
 /** Asks for the password, if the account has one. */
-export async function knowsPassword(io: Console, account: Account): Promise<boolean> {
+export async function knowsPassword(io: Console, db: Database, account: Account): Promise<boolean> {
   if (!account.password) return true;
   const frame = form("LOGIN", `${account.name} of ${account.city} has a password.`);
   const page = { frame, prompt: "Password (not shown)", secret: true, optional: true };
-  return passwordMatches(await io.ask(page), account.password);
+  return checkPassword(db, account, await io.ask(page));
 }
 
 export function board(db: Database): Standing[] {

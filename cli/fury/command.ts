@@ -36,10 +36,11 @@ export async function run(flags: Flags): Promise<void> {
 
 /** The registered player whom `--player` names, once they have given their password. */
 async function logIn(flags: Flags): Promise<Account | undefined> {
-  using db = await openDatabase(flags, "read");
+  // A login may strengthen the password's hash.
+  using db = await openDatabase(flags, flags.record ? "write" : "read");
   const account = namedAccount(db, flags);
   if (!account?.password) return account;
   using io = terminalConsole();
-  if (await knowsPassword(io, account)) return account;
+  if (await knowsPassword(io, db, account)) return account;
   throw new InputError(`that is not ${account.name}'s password`);
 }

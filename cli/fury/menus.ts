@@ -195,7 +195,7 @@ class Menus {
   }
 
   async #admit(account: Account): Promise<string> {
-    if (!await knowsPassword(this.io, account)) return problem("Wrong password.");
+    if (!await knowsPassword(this.io, this.db, account)) return problem("Wrong password.");
     this.#player = account;
     const { score, rank } = standingOf(board(this.db), account);
     return info(`Welcome back, ${account.name}. You have ${score} points and rank ${rank}.`);

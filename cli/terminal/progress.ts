@@ -1,5 +1,4 @@
-import process from "node:process";
-import { figure, note, write } from "../output.ts";
+import { figure, showStatus } from "../output.ts";
 
 const WIDTH = 30;
 
@@ -7,31 +6,23 @@ const WIDTH = 30;
 export class Progress implements Disposable {
   readonly #start = performance.now();
 
-  constructor(readonly total: number, readonly unit: string) {
-    this.show(0);
-  }
+  /** Without a total there is no bar, only the count. */
+  constructor(readonly total: number | undefined, readonly unit: string) {}
 
+  /** `done` may have a fraction, for an item that is under way. */
   show(done: number): void {
-    const filled = Math.floor(WIDTH * done / this.total);
-    const seconds = (performance.now() - this.#start) / 1000 * (this.total - done) / done;
-    this.#draw(
-      `${"█".repeat(filled)}${"░".repeat(WIDTH - filled)} ${figure(done)}/${figure(this.total)} ` +
-        this.unit + (done ? `, ${figure(seconds)} s left` : ""),
+    const { total, unit } = this;
+    if (!total) return showStatus(`${figure(done, 1)} ${unit}`);
+    const filled = Math.floor(WIDTH * done / total);
+    const seconds = (performance.now() - this.#start) / 1000 * (total - done) / done;
+    showStatus(
+      `${"█".repeat(filled)}${"░".repeat(WIDTH - filled)} ` +
+        `${figure(Math.floor(done))}/${figure(total)} ${unit}` +
+        (done ? `, ${figure(seconds)} s left` : ""),
     );
   }
 
-  /** Prints a line above the bar. */
-  note(line: string): void {
-    this.#draw("");
-    note(line);
-  }
-
   [Symbol.dispose](): void {
-    this.#draw("");
-  }
-
-  #draw(line: string): void {
-    const { stderr } = process;
-    if (stderr.isTTY) write(stderr, `\r${line.slice(0, (stderr.columns || 80) - 1)}\x1b[K`);
+    showStatus("");
   }
 }

@@ -7,7 +7,9 @@ import { type Bytes, lineBatches, megabytes } from "./lines.ts";
 
 const FORMAT = "reprise-recording";
 const VERSION = 1;
-const MAX_BYTES = megabytes(128);
+/** Writing has the same limits as reading, so that whatever is written can be read. */
+const MAX_BYTES = megabytes(1024);
+const MAX_LINE = megabytes(4);
 const MAX_DEPTH = 100;
 
 /** JSON can be read at depths where it can no longer be written. */
@@ -57,7 +59,14 @@ const INPUT = v.object({
   ms: v.nullish(count),
 });
 const DRAW = v.object({ step, draw: v.string(), min: whole, max: whole, value: whole });
-const CHECKPOINT = v.object({ step, checkpoint: v.record(v.string(), number) });
+/** Valibot's `record` would drop such fields as `constructor`. Verifying judges the values. */
+const CHECKPOINT = v.object({
+  step,
+  checkpoint: v.custom<Record<string, number>>(
+    (state) => typeof state === "object" && state !== null && isShallow(state),
+    "it must be an object of named numbers",
+  ),
+});
 
 function parse<Schema extends v.GenericSchema>(
   schema: Schema,
@@ -74,12 +83,27 @@ function parse<Schema extends v.GenericSchema>(
 export function checkForm(log: Log): void {
   parse(START, log);
   parse(END, log);
-  for (const [step, input, ms] of log.inputs) parse(INPUT, { step, input, ms });
-  for (const [step, checkpoint] of log.checkpoints) parse(CHECKPOINT, { step, checkpoint });
+  // Verifying compares the rest of each row with what the game gives.
+  for (const [step, input, ms] of log.inputs) if (ms !== null) parse(INPUT, { step, input, ms });
 }
 
 /** The file's text, in pieces. It ends without a newline, so that no shorter file is whole. */
 export function* writeRecording(log: Log): Generator<string> {
+  const encoder = new TextEncoder();
+  let size = 0;
+  for (const line of linesOf(log)) {
+    size += /[^\0-\x7f]/.test(line) ? encoder.encode(line).length : line.length;
+    if (size > MAX_BYTES || line.length > MAX_LINE) {
+      const limit = size > MAX_BYTES ? "1 GB" : "4 MB for a line";
+      throw new InputError(
+        `session ${log.id} is past a recording's limit of ${limit}; \`reprise backup\` can carry it`,
+      );
+    }
+    yield line;
+  }
+}
+
+function* linesOf(log: Log): Generator<string> {
   yield `${toJson({ format: FORMAT, version: VERSION, ...parse(START, log) })}\n`;
   for (const { step, input, draws, checkpoint } of eventsOf(log)) {
     if (input) yield `${toJson({ step, input: input[1], ms: input[2] ?? undefined })}\n`;
@@ -91,10 +115,18 @@ export function* writeRecording(log: Log): Generator<string> {
   yield toJson({ end: true, ...parse(END, log) });
 }
 
-/** Reads a recording, checking its form. Only `verify` can say whether it is true. */
-export async function readRecording(name: string, bytes: Bytes): Promise<Log> {
+/**
+ * Reads a recording, checking its form. Only `verify` can say whether it is true. `pause` is awaited
+ * before each batch of lines.
+ */
+export async function readRecording(
+  name: string,
+  bytes: Bytes,
+  pause?: () => Promise<void>,
+): Promise<Log> {
   let log: Log | undefined, ended = false, place = 0;
-  for await (const batch of lineBatches(name, bytes, MAX_BYTES)) {
+  for await (const batch of lineBatches(name, bytes, MAX_BYTES, MAX_LINE)) {
+    await pause?.();
     for (const line of batch) {
       place++;
       if (!line.trim()) continue;

@@ -2,14 +2,15 @@
 
 import { type Stats, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { DatabaseSync } from "node:sqlite";
+import { backup, DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
 import { StorageError } from "../errors.ts";
-import { addStandIns, formatOf, migrate } from "./migrate.ts";
+import { addStandIns, formatOf, migrate, tolerateCut } from "./migrate.ts";
 import { MIGRATIONS } from "./schema.ts";
 import { BUSY, DAMAGED, FOREIGN, READ_ONLY, troubleOf } from "./trouble.ts";
 
-export type Mode = "read" | "write";
+/** To salvage is to read, even a file that has been cut short. */
+export type Mode = "read" | "salvage" | "write";
 
 /** How long a connection waits for another writer. */
 export const PATIENCE_MS = 30_000;
@@ -37,6 +38,7 @@ export function connect(path: string, mode: Mode): DatabaseSync {
   const real = file ? Deno.realPathSync(resolve(path)) : resolve(path);
   if (mode === "write") return connectWriter(real, file);
   return prepared(file?.size ? openUnchanging(real) : open(":memory:"), (sqlite) => {
+    if (mode === "salvage" && isCut(sqlite)) tolerateCut(sqlite);
     addStandIns(sqlite, formatOf(sqlite));
     sqlite.exec("PRAGMA query_only = on");
   });
@@ -69,13 +71,15 @@ function prepared(sqlite: DatabaseSync, prepare: (sqlite: DatabaseSync) => void)
 }
 
 function open(location: string, readOnly = false): DatabaseSync {
-  // Triggers delete a session's rows, so each insert can be spared a look-up.
-  const enableForeignKeyConstraints = false;
-  return new DatabaseSync(location, {
+  const options = {
     readOnly,
-    enableForeignKeyConstraints,
     timeout: PATIENCE_MS,
-  });
+    // Triggers delete a session's rows, so each insert can be spared a look-up.
+    enableForeignKeyConstraints: false,
+    // It guards against SQL from strangers, of which none is run, and would undo `tolerateCut`.
+    defensive: false,
+  };
+  return new DatabaseSync(location, options);
 }
 
 /** Throws unless the file can be written. Only a write shows that, so one is begun and undone. */
@@ -123,6 +127,16 @@ function openAsItLies(path: string): DatabaseSync {
   return prepared(open(":memory:"), (sqlite) => sqlite.deserialize(bytes));
 }
 
+/** SQLite calls such a file damaged before it has read anything. */
+function isCut(sqlite: DatabaseSync): boolean {
+  try {
+    sqlite.exec("PRAGMA user_version");
+    return false;
+  } catch (error) {
+    return troubleOf(error) === DAMAGED;
+  }
+}
+
 function refuseDamaged(sqlite: DatabaseSync): void {
   if (sqlite.prepare("PRAGMA quick_check(1)").get()!.quick_check !== "ok") {
     throw new StorageError(DAMAGED);
@@ -139,4 +153,12 @@ function useWal(sqlite: DatabaseSync): void {
       if (troubleOf(error) !== BUSY || Date.now() > deadline) throw error;
     }
   }
+}
+
+/** Copies a database to a new file that needs no WAL. */
+export async function copy(sqlite: DatabaseSync, path: string): Promise<void> {
+  // All pages in one go, since another process's write in between would restart the copy.
+  await backup(sqlite, path, { rate: 2 ** 31 - 1 });
+  using made = open(path);
+  made.exec("PRAGMA journal_mode = delete");
 }

@@ -1,16 +1,22 @@
-import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
-import { connect, type Mode, PATIENCE_MS, statOf, WAL_PAGES } from "./connect.ts";
+import type {
+  DatabaseSync,
+  SQLInputValue,
+  StatementResultingChanges,
+  StatementSync,
+} from "node:sqlite";
+import { connect, copy, type Mode, PATIENCE_MS, WAL_PAGES } from "./connect.ts";
+import { PlaceWatch } from "./place.ts";
 import { DatabaseError } from "./trouble.ts";
 
 /** A connection to a reprise database. Every failure is a {@link DatabaseError}. */
 export class Database {
   readonly #sqlite: DatabaseSync;
-  readonly #inode: number | undefined;
+  readonly #watch: PlaceWatch | undefined;
   readonly #statements = new Map<string, StatementSync>();
 
   constructor(readonly path: string, mode: Mode) {
     this.#sqlite = this.#guard(() => connect(path, mode));
-    this.#inode = statOf(path)?.ino;
+    if (mode === "write" && path !== ":memory:") this.#watch = new PlaceWatch(this.#sqlite);
   }
 
   all<T>(sql: string, ...values: SQLInputValue[]): T[] {
@@ -21,14 +27,21 @@ export class Database {
     return this.all<T>(sql, ...values)[0];
   }
 
+  /** Visits a query's rows one by one, so that those before a failure are not lost. */
+  each<T>(sql: string, values: SQLInputValue[], visit: (row: T) => void): void {
+    this.#guard(() => {
+      for (const row of this.#prepare(sql).iterate(...values)) visit(row as T);
+    });
+  }
+
   /** Returns the number of rows changed. */
   run(sql: string, ...values: SQLInputValue[]): number {
-    return this.#guard(() => Number(this.#prepare(sql).run(...values).changes));
+    return Number(this.#write(sql, values).changes);
   }
 
   /** Returns the new row's key. */
   insert(sql: string, ...values: SQLInputValue[]): number {
-    return this.#guard(() => Number(this.#prepare(sql).run(...values).lastInsertRowid));
+    return Number(this.#write(sql, values).lastInsertRowid);
   }
 
   /** Runs `work` as one write that happens whole or not at all. */
@@ -40,7 +53,7 @@ export class Database {
       return result;
     } finally {
       // A full disk has rolled back already.
-      if (this.#sqlite.isTransaction) this.run("ROLLBACK");
+      if (this.#sqlite.isTransaction) this.#guard(() => this.#sqlite.exec("ROLLBACK"));
     }
   }
 
@@ -66,15 +79,24 @@ export class Database {
     return pages * size;
   }
 
-  /** SQLite goes on writing to a file that has been deleted, and reports nothing. */
-  requireInPlace(): void {
-    this.#guard(() => {
-      if (statOf(this.path)?.ino !== this.#inode) throw new Error("it was moved or deleted");
-    });
+  /** Copies the database, as it is at one moment, to a new file. */
+  copyTo(path: string): Promise<void> {
+    return copy(this.#sqlite, path);
   }
 
   [Symbol.dispose](): void {
-    if (this.#sqlite.isOpen) this.#sqlite.close();
+    if (!this.#sqlite.isOpen) return;
+    this.#watch?.stop();
+    this.#sqlite.close();
+  }
+
+  #write(sql: string, values: SQLInputValue[]): StatementResultingChanges {
+    return this.#guard(() => {
+      const result = this.#prepare(sql).run(...values);
+      // Whatever was just committed to a file that has gone is not saved.
+      if (!this.#sqlite.isTransaction) this.#watch?.requireInPlace();
+      return result;
+    });
   }
 
   #prepare(sql: string): StatementSync {

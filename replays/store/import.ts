@@ -3,36 +3,107 @@ import type { Game } from "../../games/game.ts";
 import { checkForm } from "../formats/recording.ts";
 import { HEADER_FIELDS } from "../header.ts";
 import { type Log, rowsOf } from "../log.ts";
-import { readPlayer } from "../names.ts";
-import { requireVerified } from "../verify.ts";
+import { type Player, readPlayer } from "../names.ts";
+import { requireMatch, verifying } from "../verify.ts";
+import { finish, type Work } from "../work.ts";
+import { sleep } from "./connect.ts";
 import type { Database } from "./database.ts";
-import { loadSession, saveSession } from "./sessions.ts";
+import { noteImportedPlayer } from "./players.ts";
+import { BEGAN_ELSEWHERE, type Copies, whyUnranked } from "./ranking.ts";
+import { loadSession, saveSlice, weightOf } from "./sessions.ts";
 
-/** Adds a session from elsewhere, after running it again. Throws if it is false or conflicts. */
-export function importSession(
-  db: Database,
-  game: Game,
-  given: Log,
-): "added" | "extended" | "known" {
-  checkForm(given);
-  requireVerified(game, given);
-  const log = tidied(game, given);
+/** The rows in one commit. Short games cost less than a commit, so they share one. */
+const BATCH_WEIGHT = 10_000;
+
+/** What became of a session from elsewhere. */
+export interface Imported {
+  /** An error if it conflicts with a stored session. */
+  fate: "added" | "extended" | "known" | InputError;
+  /** Set if it is the same game as a ranked session. */
+  copies?: Copies;
+  /** The account, made here and not by an import, that it is ranked for. */
+  credited?: Player;
+}
+
+interface Waiting {
+  game: Game;
+  log: Log;
+  report(imported: Imported): void;
+}
+
+/** Adds sessions from elsewhere, after running each again. */
+export class Importer {
+  readonly #waiting: Waiting[] = [];
+  #weight = 0;
+
+  constructor(readonly db: Database) {}
+
+  /**
+   * Throws if the session is malformed or false. Otherwise `report` is called once it is committed,
+   * which is by the end of the next `flush`.
+   */
+  *add(game: Game, given: Log, report: Waiting["report"]): Work {
+    checkForm(given);
+    requireMatch(yield* verifying(game, given));
+    const next = { game, log: tidied(game, given), report };
+    const weight = weightOf(given);
+    if (this.#weight + weight > BATCH_WEIGHT) this.flush();
+    if (weight > BATCH_WEIGHT) return yield* this.#addLong(next);
+    this.#waiting.push(next);
+    this.#weight += weight;
+  }
+
+  flush(): void {
+    const batch = this.#waiting.splice(0);
+    this.#weight = 0;
+    if (batch.length === 0) return;
+    this.db.transaction(() => batch.map(({ game, log }) => finish(merge(this.db, game, log))))
+      .forEach((imported, i) => batch[i].report(imported));
+  }
+
+  /** A long session takes a commit for each slice, so that other writers get their turn. */
+  *#addLong({ game, log, report }: Waiting): Work {
+    for (const slices = merge(this.db, game, log);; sleep(3)) {
+      const { done, value } = this.db.transaction(() => slices.next());
+      if (done) return report(value);
+      yield value;
+    }
+  }
+}
+
+/** Stores what is new in `log`. It yields between slices, where a transaction may end. */
+function* merge(db: Database, game: Game, log: Log): Work<Imported> {
   const stored = loadSession(db, log.id);
   if (stored) {
     const field = conflict(game, stored, log);
     if (field) {
-      throw new InputError(`it conflicts with the stored session ${log.id} in its ${field}`);
+      const reason = `it conflicts with the stored session ${log.id} in its ${field}`;
+      return { fate: new InputError(reason) };
     }
     // Ties on a board go by this time, so it must not depend on which copy came first.
     if (log.startedMs < stored.startedMs) {
-      db.run("UPDATE sessions SET started_ms = ? WHERE id = ?", log.startedMs, log.id);
+      const sql = `UPDATE sessions SET started_ms = ? WHERE id = ? AND ${BEGAN_ELSEWHERE}`;
+      db.run(sql, log.startedMs, log.id);
     }
     const news = stored.steps < log.steps ||
       (stored.steps === log.steps && stored.stopped === null && log.stopped !== null);
-    if (!news) return "known";
+    if (!news) return { fate: "known" };
   }
-  saveSession(db, game, log);
-  return stored ? "extended" : "added";
+  const { player: name, city } = log;
+  const account = city === null ? undefined : noteImportedPlayer(db, { name, city }, log.startedMs);
+  while (true) {
+    const { steps, copies } = saveSlice(db, game, log, { imported: true });
+    if (steps >= log.steps) {
+      const counts = account && log.ending !== null && whyUnranked(game, log) === null &&
+        copies?.duplicate !== log.id;
+      return {
+        fate: stored ? "extended" : "added",
+        copies,
+        credited: counts ? account : undefined,
+      };
+    }
+    yield steps / log.steps;
+  }
 }
 
 /** As this reprise would have stored it, whoever wrote the file. */

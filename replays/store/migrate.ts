@@ -4,12 +4,15 @@ import type { DatabaseSync } from "node:sqlite";
 import { quote } from "../../games/errors.ts";
 import { StorageError } from "../errors.ts";
 import { APPLICATION_ID, MIGRATIONS } from "./schema.ts";
-import { FOREIGN } from "./trouble.ts";
+import { DAMAGED, FOREIGN } from "./trouble.ts";
 
 /** The statements in `migrations` that make tables and triggers, as SQLite keeps them. */
 function definitions(migrations: readonly string[]): string[] {
   return migrations.join("").match(/^CREATE TABLE [^;]+|^CREATE TRIGGER [^]+?^END/gm) ?? [];
 }
+
+/** The names of reprise's tables. */
+export const TABLES: string[] = MIGRATIONS.join("").match(/(?<=^CREATE TABLE )\w+/gm)!;
 
 /**
  * A view in a table's place, or a trigger, could run without end or change what is stored. Tables,
@@ -67,4 +70,16 @@ export function addStandIns(sqlite: DatabaseSync, format: number): void {
   for (const definition of definitions(MIGRATIONS.slice(format))) {
     if (definition.startsWith("CREATE TABLE")) sqlite.exec(definition.replace(" ", " TEMP "));
   }
+}
+
+/**
+ * Makes SQLite read a file that is shorter than its header says. It then also passes over mistakes
+ * in the schema, so nothing but reprise's own statements may stand there.
+ */
+export function tolerateCut(sqlite: DatabaseSync): void {
+  sqlite.exec("PRAGMA writable_schema = on");
+  const schema = sqlite.prepare("SELECT name, sql FROM sqlite_schema").all();
+  const isOurs = ({ name, sql }: Record<string, unknown>): boolean =>
+    sql === null ? name !== null : MIGRATIONS.join("").includes(`${sql};`);
+  if (!schema.every(isOurs)) throw new StorageError(DAMAGED);
 }

@@ -1,19 +1,50 @@
 import { Buffer } from "node:buffer";
-import { randomBytes, scryptSync, timingSafeEqual } from "node:crypto";
+import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+import type { Database } from "./database.ts";
+import { type Account, replacePassword } from "./players.ts";
+import { DatabaseError } from "./trouble.ts";
 
-function derive(password: string, salt: string, cost: number): Buffer {
-  return scryptSync(password.normalize("NFKC"), salt, 32, { N: cost, r: 8, p: 1 });
+/** Of OWASP's equally strong settings for scrypt, one that takes only 16 MB for each login. */
+const COST = { N: 16384, r: 8, p: 5 };
+const PREFIX = `scrypt$${COST.N}$${COST.r}$${COST.p}$`;
+/** A hash of database format 1 has no r and p, which were 8 and 1. */
+const HASH = /^scrypt\$(\d+)(?:\$(\d+)\$(\d+))?\$(\w+)\$([\da-f]{64})$/;
+
+function derive(password: string, salt: string, cost: typeof COST): Promise<Buffer> {
+  return new Promise((resolve, reject) =>
+    scrypt(
+      password.normalize("NFKC"),
+      salt,
+      32,
+      { ...cost, maxmem: 2 ** 28 },
+      (error, key) => error ? reject(error) : resolve(key),
+    )
+  );
 }
 
-/** `scrypt$COST$SALT$HASH`. The cost is stored so that a later release can raise it. */
-export function hashPassword(password: string): string {
-  const salt = randomBytes(16).toString("hex"), cost = 16384;
-  return ["scrypt", cost, salt, derive(password, salt, cost).toString("hex")].join("$");
+/** `scrypt$N$r$p$SALT$HASH`. The cost is stored so that a later release can raise it. */
+export async function hashPassword(password: string): Promise<string> {
+  const salt = randomBytes(16).toString("hex");
+  return `${PREFIX}${salt}$${(await derive(password, salt, COST)).toString("hex")}`;
 }
 
-/** Nothing matches a stored value that is not a hash. */
-export function passwordMatches(password: string, stored: string): boolean {
-  const [, cost, salt, hash] = /^scrypt\$(\d+)\$(\w+)\$([\da-f]{64})$/.exec(stored) ?? [];
-  return hash !== undefined &&
-    timingSafeEqual(derive(password, salt, Number(cost)), Buffer.from(hash, "hex"));
+/**
+ * Whether `password` is the account's. Nothing matches a stored value that is not a hash. A match
+ * replaces a hash of another cost, if the database can be written.
+ */
+export async function checkPassword(
+  db: Database,
+  account: Account,
+  password: string,
+): Promise<boolean> {
+  const [stored, N, r = 8, p = 1, salt, hash] = HASH.exec(account.password ?? "") ?? [];
+  if (!stored) return false;
+  const key = await derive(password, salt, { N: Number(N), r: Number(r), p: Number(p) });
+  if (!timingSafeEqual(key, Buffer.from(hash, "hex"))) return false;
+  try {
+    if (!stored.startsWith(PREFIX)) replacePassword(db, account, await hashPassword(password));
+  } catch (error) {
+    if (!(error instanceof DatabaseError)) throw error;
+  }
+  return true;
 }

@@ -6,11 +6,12 @@ export interface Account extends Player {
   password: string | null;
 }
 
+const ADD = "INSERT INTO players VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+
 /** Returns false if the pair is taken. */
 export function register(db: Database, account: Account): boolean {
   const { name, city, password } = account;
-  const sql = "INSERT INTO players VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
-  return db.run(sql, playerKey(account), name, city, Date.now(), password) > 0;
+  return db.run(ADD, playerKey(account), name, city, Date.now(), password) > 0;
 }
 
 export function findAccount(db: Database, player: Player): Account | undefined {
@@ -22,14 +23,56 @@ export function accountsNamed(db: Database, text: string): Account[] {
     .filter((account) => isCalled(account, text));
 }
 
-/** Adds a player met in a session or an import. The earliest spelling wins, in any order. */
+/** Does nothing if the password has been changed since `account` was read. */
+export function replacePassword(db: Database, account: Account, hash: string): void {
+  const sql = "UPDATE players SET password = ? WHERE key = ? AND password IS ?";
+  db.run(sql, hash, playerKey(account), account.password);
+}
+
+/** Notes that a player has played here. From then on no import changes their account. */
 export function notePlayer(db: Database, player: Player, sinceMs: number): void {
-  db.run(
-    `INSERT INTO players VALUES (?1, ?2, ?3, ?4, NULL)
-     ON CONFLICT DO UPDATE SET name = ?2, city = ?3, since_ms = ?4
-     WHERE (?4, ?2, ?3) < (since_ms, name, city)`,
-    ...[playerKey(player), player.name, player.city, sinceMs],
+  const key = playerKey(player);
+  if (db.run(ADD, key, player.name, player.city, sinceMs, null)) return;
+  db.run("DELETE FROM imported_players WHERE player = ?", key);
+}
+
+/**
+ * Adds a player met in an import, unless they have an account that was made or used here, which is
+ * returned. Among imports the earliest spelling wins, so that their order does not matter.
+ */
+export function noteImportedPlayer(
+  db: Database,
+  player: Player,
+  sinceMs: number,
+): Player | undefined {
+  const key = playerKey(player), { name, city } = player;
+  const known = db.get<Player & { since: number; local: number }>(
+    `SELECT name, city, since_ms since,
+       password IS NOT NULL OR key NOT IN (SELECT player FROM imported_players) local
+     FROM players WHERE key = ?`,
+    key,
   );
+  if (known?.local) return { name: known.name, city: known.city };
+  if (!known) {
+    db.run(ADD, key, name, city, sinceMs, null);
+    db.run("INSERT INTO imported_players VALUES (?)", key);
+  } else if (sinceMs <= known.since) {
+    db.run(
+      `UPDATE players SET since_ms = ?2, name = ?3, city = ?4
+       WHERE key = ?1 AND (?2, ?3, ?4) < (since_ms, name, city)`,
+      ...[key, sinceMs, name, city],
+    );
+  }
+}
+
+/** Removes an account that only imports have used, if it has no session. Returns whether it did. */
+export function dropUnusedImport(db: Database, player: Player): boolean {
+  return db.run(
+    `DELETE FROM players WHERE key = ?1 AND password IS NULL
+       AND key IN (SELECT player FROM imported_players)
+       AND NOT EXISTS (SELECT 1 FROM sessions WHERE player_key = ?1)`,
+    playerKey(player),
+  ) > 0;
 }
 
 /** Every player, without passwords. */

@@ -27,22 +27,35 @@ export function whyUnranked(game: Game, header: Header): Unranked | null {
 
 type Seeded = Pick<Header, "game" | "seed">;
 
-const COPIES = `game = ?1 AND seed = ?2 AND fresh_seed = 1 AND ending IS NOT NULL
-  AND coalesce(unranked, 'duplicate') = 'duplicate'`;
-
-/** The ids of the sessions that claim a ranked place for one game, the one that has it first. */
-export function copiesOf(db: Database, { game, seed }: Seeded): string[] {
-  const sql = `SELECT id FROM sessions WHERE ${COPIES} ORDER BY started_ms, id`;
-  return db.all<{ id: string }>(sql, game, seed).map(({ id }) => id);
-}
+/** A condition on a row of `sessions`. */
+export const BEGAN_ELSEWHERE =
+  "EXISTS (SELECT 1 FROM imported_sessions WHERE session = key AND local_steps IS NULL)";
 
 /**
- * A fresh seed comes up once, so finished sessions that share one are copies of a game. The
- * earliest stays ranked, whichever was stored first.
+ * A fresh seed comes up once, so finished sessions that share one are copies of a game. This picks
+ * those with one value of `unranked`, the one with the best claim first: a session that was played
+ * here, and then the earliest.
  */
-export function settleDuplicates(db: Database, session: Seeded): void {
-  const [first] = copiesOf(db, session);
-  if (first === undefined) return;
-  const sql = `UPDATE sessions SET unranked = iif(id = ?3, NULL, 'duplicate') WHERE ${COPIES}`;
-  db.run(sql, session.game, session.seed, first);
+const COPIES = `SELECT id FROM sessions
+  WHERE game = ? AND seed = ? AND unranked IS ? AND fresh_seed = 1 AND ending IS NOT NULL
+  ORDER BY ${BEGAN_ELSEWHERE}, started_ms, id`;
+
+/** The ids of two sessions of one game. */
+export interface Copies {
+  ranked: string;
+  duplicate: string;
+}
+
+/** Called when a session finishes. If another is ranked for the same game, one gives way. */
+export function settleCopies(db: Database, { game, seed }: Seeded): Copies | undefined {
+  const [first, second] = db.all<{ id: string }>(COPIES, game, seed, null);
+  if (!second) return;
+  db.run("UPDATE sessions SET unranked = 'duplicate' WHERE id = ?", second.id);
+  return { ranked: first.id, duplicate: second.id };
+}
+
+/** Called when a session is deleted. If it was ranked, a copy of it takes its place. */
+export function promoteCopy(db: Database, { game, seed }: Seeded): void {
+  if (db.get(COPIES, game, seed, null)) return;
+  db.run(`UPDATE sessions SET unranked = NULL WHERE id = (${COPIES})`, game, seed, "duplicate");
 }

@@ -36,7 +36,6 @@ export class Recorder {
   /** The last save, which waits its turn and throws if it fails. */
   finish(): void {
     clearTimeout(this.#timer);
-    this.db.requireInPlace();
     saveSession(this.db, this.session.game, this.session.log);
   }
 

@@ -8,25 +8,30 @@ import { HEADER_COLUMNS, HEADER_JSON, headerValues } from "./columns.ts";
 import { sleep } from "./connect.ts";
 import type { Database } from "./database.ts";
 import { notePlayer } from "./players.ts";
-import { settleDuplicates, type Unranked, whyUnranked } from "./ranking.ts";
+import { type Copies, promoteCopy, settleCopies, type Unranked, whyUnranked } from "./ranking.ts";
 import { insertRows, ROW_TABLES, rowsIn, selectWithRows } from "./rows.ts";
 
 /** A session as the database lists it. */
 export interface Listed extends Summary {
   unranked: Unranked | null;
+  /** Whether an import added it, or added to it. */
+  imported: boolean;
 }
 
 /** Rows of one table in one transaction. Longer ones would keep a live game from saving. */
 const SLICE = 2000;
-/** What a session's own row and its indexes cost, counted in other rows. */
-const SESSION_WEIGHT = 20;
+
+/** What storing a session costs, in rows. Its own row, with the indexes, is worth twenty. */
+export function weightOf(log: Log): number {
+  return log.inputs.length + log.draws.length + log.checkpoints.length + 20;
+}
 
 /**
  * Appends what the database lacks of `log`. Each transaction holds whole steps, so whatever
  * interrupts it leaves a valid session.
  */
 export function saveSession(db: Database, game: Game, log: Log): void {
-  while (db.transaction(() => saveSlice(db, game, log)) < log.steps) sleep(3);
+  while (db.transaction(() => saveSlice(db, game, log)).steps < log.steps) sleep(3);
 }
 
 /** Saves many sessions, several to a commit, since a short game costs less than its commit. */
@@ -38,7 +43,7 @@ export class SessionWriter {
 
   /** The session is stored by the next `flush` at the latest. */
   add(log: Log): void {
-    const rows = log.inputs.length + log.draws.length + log.checkpoints.length + SESSION_WEIGHT;
+    const rows = weightOf(log);
     if (this.#rows + rows > 2 * SLICE) this.flush();
     if (rows > SLICE) {
       this.flush();
@@ -56,14 +61,22 @@ export class SessionWriter {
   }
 }
 
-/** Returns the steps that are stored afterwards. */
-function saveSlice(db: Database, game: Game, log: Log): number {
+/**
+ * Stores the next slice of `log`, inside a transaction. Returns the steps that are stored afterwards
+ * and, if it has finished as a copy of a ranked game, which of the two is ranked.
+ */
+export function saveSlice(
+  db: Database,
+  game: Game,
+  log: Log,
+  { imported = false } = {},
+): { steps: number; copies?: Copies } {
   const stored = db.get<{ key: number; steps: number }>(
     "SELECT key, steps FROM sessions WHERE id = ?",
     log.id,
   );
   const after = stored?.steps ?? -1;
-  if (after > log.steps) return after;
+  if (after > log.steps) return { steps: after };
   const steps = Math.min(
     log.steps,
     ...ROW_TABLES.map((name) => log[name][indexAfter(log[name], after) + SLICE]?.[0] ?? Infinity),
@@ -83,8 +96,13 @@ function saveSlice(db: Database, game: Game, log: Log): number {
   for (const name of ROW_TABLES) {
     insertRows(db, name, key, rowsOf<Row>(log[name], after + 1, steps));
   }
-  if (ending !== null && log.freshSeed) settleDuplicates(db, log);
-  return steps;
+  if (imported) {
+    const sql = "INSERT INTO imported_sessions VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
+    db.run(sql, key, Date.now(), stored?.steps ?? null);
+  } else if (!stored && log.city !== null) {
+    notePlayer(db, { name: log.player, city: log.city }, log.startedMs);
+  }
+  return { steps, copies: ending !== null && log.freshSeed ? settleCopies(db, log) : undefined };
 }
 
 const COLUMNS = [
@@ -99,18 +117,25 @@ const COLUMNS = [
 const INSERT = `INSERT INTO sessions (${COLUMNS}) VALUES (${COLUMNS.map(() => "?")})`;
 
 function insertSession(db: Database, game: Game, log: Log, result: SQLInputValue[]): number {
-  const player = log.city === null ? null : { name: log.player, city: log.city };
-  if (player) notePlayer(db, player, log.startedMs);
-  const key = player && playerKey(player);
+  const key = log.city === null ? null : playerKey({ name: log.player, city: log.city });
   return db.insert(INSERT, ...headerValues(log), key, whyUnranked(game, log), ...result);
 }
 
 /** The score stays out of the JSON, where some versions of SQLite would round it. */
-const LISTED = `${HEADER_JSON} header, steps, ending, score, stopped, unranked`;
-type ListedRow = Omit<Listed, keyof Header> & { header: string };
+const LISTED = `${HEADER_JSON} header, steps, ending, score, stopped, unranked,
+  key IN (SELECT session FROM imported_sessions) imported`;
+type ListedRow = Record<Exclude<keyof Listed, keyof Header>, unknown> & { header: string };
 
-function listedIn({ header, steps, ending, score, stopped, unranked }: ListedRow): Listed {
-  return Object.assign(JSON.parse(header), { steps, ending, score, stopped, unranked });
+function listedIn(row: ListedRow): Listed {
+  const { steps, ending, score, stopped, unranked } = row, imported = row.imported === 1;
+  return Object.assign(JSON.parse(row.header), {
+    steps,
+    ending,
+    score,
+    stopped,
+    unranked,
+    imported,
+  });
 }
 
 /** The sessions of one game or of all, latest first. */
@@ -125,17 +150,16 @@ export function branchesOf(db: Database, id: string): Listed[] {
   return db.all<ListedRow>(sql, id).map(listedIn);
 }
 
-/** One statement, so that a session that is being played is seen at one moment. */
-const LOAD = selectWithRows(LISTED, "id = ?");
+// One statement each, so that a session that is being played is seen at one moment.
+const BY_ID = selectWithRows(LISTED, "id = ?");
+const BY_KEY = selectWithRows(LISTED, "key = ?2 AND +id = ?1");
 
-export function loadSession(db: Database, id: string): (Log & Listed) | undefined {
-  const stored = db.get<ListedRow>(LOAD, id);
+/** Given its key too, a session is found without the index of ids, which may be damaged. */
+export function loadSession(db: Database, id: string, key?: number): (Log & Listed) | undefined {
+  const stored = key === undefined
+    ? db.get<ListedRow>(BY_ID, id)
+    : db.get<ListedRow>(BY_KEY, id, key);
   return stored && Object.assign(listedIn(stored), rowsIn(stored));
-}
-
-/** Every id, in the order in which the sessions were stored. */
-export function sessionIds(db: Database): string[] {
-  return db.all<{ id: string }>("SELECT id FROM sessions ORDER BY key").map(({ id }) => id);
 }
 
 export function holdsGame(db: Database, game: string): boolean {
@@ -160,7 +184,7 @@ export function findSession(db: Database, name: string): Log & Listed {
   throw new InputError(
     start === "last"
       ? `there is no session in ${db.path} yet`
-      : `there is no session ${quote(name)} in ${db.path}, and no file of that name`,
+      : `there is no session ${quote(name)} in ${db.path}`,
   );
 }
 
@@ -171,6 +195,6 @@ export function deleteSession(db: Database, id: string): void {
       "DELETE FROM sessions WHERE id = ? RETURNING game, seed",
       id,
     );
-    if (gone) settleDuplicates(db, gone);
+    if (gone) promoteCopy(db, gone);
   });
 }

@@ -1,9 +1,12 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { GAMES } from "../../games/catalog.ts";
 import { at, InputError } from "../../games/errors.ts";
 import { type Game, underRules } from "../../games/game.ts";
 import { requireSession, requireWhole } from "../library.ts";
 import type { Session } from "../session.ts";
 import { type Mismatch, verify } from "../verify.ts";
+import type { Mode } from "./connect.ts";
 import { Database } from "./database.ts";
 import { type HighScore, highScores, type Standing, standings } from "./scores.ts";
 import { findSession, saveSession } from "./sessions.ts";
@@ -37,14 +40,30 @@ export interface Store extends Disposable {
  * ```
  */
 export function openStore(path: string): Store {
-  const db = new Database(path, "write");
-  const close = (): void => db[Symbol.dispose]();
+  // A file that is there is opened for writing, and so migrated, only by the first save.
+  let mode: Mode = existsSync(path) && Deno.statSync(path).size > 0 ? "read" : "write";
+  let db = new Database(path, mode);
+  const place = path === ":memory:" ? path : resolve(path);
+  let closed = false;
+  const close = (): void => {
+    closed = true;
+    db[Symbol.dispose]();
+  };
   return {
     save(session): void {
       requireSession(session);
+      if (mode === "read" && !closed) {
+        const writer = new Database(place, "write");
+        db[Symbol.dispose]();
+        db = writer;
+        mode = "write";
+      }
       saveSession(db, session.game, session.log);
     },
     verify(id, game): Mismatch | undefined {
+      if (/[./\\]/.test(id)) {
+        throw new InputError(`verify takes a stored session's id, not a file: ${id}`);
+      }
       const log = findSession(db, id);
       const found = [game, ...GAMES].find((known) => known?.id === log.game);
       if (!found) {

@@ -16,6 +16,7 @@ const CAUSES: [RegExp, string][] = [
   [/disk I\/O/, "the disk is full or failing"],
   [/read-?only/i, READ_ONLY],
   [/locked|busy/, BUSY],
+  [/too many attached/, "Deno lets SQLite rebuild a file only under --allow-all"],
   [/unable to open|denied|not a directory/i, "it cannot be opened; check its path and permissions"],
 ];
 

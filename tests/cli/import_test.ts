@@ -6,10 +6,9 @@ import { oregon } from "../../games/oregon/oregon.ts";
 import type { Log } from "../../replays/log.ts";
 import { Session } from "../../replays/session.ts";
 import { Database } from "../../replays/store/database.ts";
-import { importSession } from "../../replays/store/import.ts";
 import { register } from "../../replays/store/players.ts";
 import { highScores, standings } from "../../replays/store/scores.ts";
-import { gameOf, played, recordingOf, sample, store } from "../recordings.ts";
+import { gameOf, importSession, played, recordingOf, sample, store } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
 
 const ANN = { player: "Ann", city: "Oslo" };
@@ -166,4 +165,67 @@ Deno.test("players travel, and their passwords never do", async () => {
     { name: "Ann", password: null },
     { name: "Bo", password: "hash-in-reprise.db" },
   ]);
+});
+
+Deno.test("a session that was played here keeps its rank, and an imported one is marked", async () => {
+  using box = new Sandbox();
+  const [real, unfinished] = [played(fury, 1, ANN), played(fury, 2, ANN, 3)];
+  const bot = played(fury, 3, { origin: "bot" });
+  store(box.db, [real, unfinished, bot]);
+  const forged = { player: "Bo", startedMs: 0 };
+  box.write("1.jsonl", recordingOf({ ...real, ...forged, id: "00000000-1" }));
+  box.write("2.jsonl", recordingOf({ ...played(fury, 2, ANN), ...forged, id: "00000000-2" }));
+  box.write("3.jsonl", recordingOf({ ...bot, startedMs: 0 }));
+  // As when a game's end was rescued to a file.
+  box.write("4.jsonl", recordingOf(played(fury, 2, ANN)));
+  assert.deepEqual(await box.json(["import", "."]), counts(2, 1, 1));
+  const listed = (await box.json(["list"])).reverse();
+  assert.deepEqual(
+    listed.map((row: Record<string, unknown>) => [row.startedMs, row.unranked, row.imported]),
+    [
+      [1000, null, false],
+      [2000, null, true],
+      [3000, "bot", false],
+      [0, "duplicate", true],
+      [0, "duplicate", true],
+    ],
+  );
+  assert.match((await box.ok(["show", "last"])).stdout, /^Imported yes$/m);
+});
+
+Deno.test("an import alters no account made here, and says whom it credited", async () => {
+  using box = new Sandbox();
+  {
+    using db = new Database(box.db, "write");
+    register(db, { name: "Ann", city: "Oslo", password: null });
+  }
+  const before = box.sql("SELECT * FROM players");
+  const respelt = { player: "aNN", city: "ＯＳＬＯ", startedMs: 0 };
+  box.write("forged.jsonl", recordingOf(played(fury, 1, respelt)));
+  store(box.path("theirs.db"), [
+    played(fury, 2, respelt),
+    played(fury, 3, { ...respelt, origin: "bot" }),
+  ]);
+  const { stderr } = await box.ok(["import", "forged.jsonl", "theirs.db"]);
+  assert.equal(stderr, "Credited 2 ranked sessions to the account of Ann, Oslo.\n");
+  assert.deepEqual(box.sql("SELECT * FROM players"), before);
+});
+
+Deno.test("of many copies of a game, each new one changes at most one other", () => {
+  using db = new Database(":memory:", "write");
+  const log = played(fury, 1, ANN);
+  const changes = () => db.get<{ n: number }>("SELECT total_changes() n")!.n;
+  const costs = Array.from({ length: 50 }, (_, i) => {
+    const before = changes();
+    importSession(db, fury, { ...log, id: `copy-number-${i}`, startedMs: 100 - i });
+    return changes() - before;
+  });
+  assert.equal(costs[49], costs[1]);
+  assert.deepEqual(highScores(db, "fury", false).map((row) => row.session), ["copy-number-49"]);
+});
+
+Deno.test("a database that holds no session gets a hint", async () => {
+  using box = new Sandbox();
+  store(box.path("copied.db"), []);
+  assert.match((await box.ok(["import", "copied.db"])).stderr, /holds no session.*reprise backup/);
 });

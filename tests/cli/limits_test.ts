@@ -23,7 +23,7 @@ Deno.test("a file that is too large, or has too long a line, is refused", async 
   const readers: [string[], number, string][] = [
     [["flappy", "--config"], 65_536, "64 KB"],
     [["flappy", "--script"], 16 * MB, "16 MB"],
-    [["replay"], 128 * MB, "128 MB"],
+    [["replay"], 1024 * MB, "1024 MB"],
   ];
   for (const [command, bytes, limit] of readers) {
     Deno.truncateSync(box.path(box.write("big.x", "")), bytes + 1);
@@ -34,7 +34,7 @@ Deno.test("a file that is too large, or has too long a line, is refused", async 
   }
   box.write("long.x", `\n${"#".repeat(65_537)}`);
   await refuses(box, /long.x:2: .* limit of 65536 characters/, ["flappy", "--script", "long.x"]);
-  await refuses(box, /zero:1: .* limit of 65536 characters/, ["replay", "/dev/zero"]);
+  await refuses(box, /zero:1: .* limit of 4194304 characters/, ["replay", "/dev/zero"]);
 });
 
 Deno.test("a setting past its limit is refused", async () => {

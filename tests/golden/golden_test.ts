@@ -11,8 +11,9 @@ import { GAMES } from "../../games/catalog.ts";
 import { type Game, underRules } from "../../games/game.ts";
 import { readRecording } from "../../replays/formats/recording.ts";
 import type { Log } from "../../replays/log.ts";
+import { namedSessions } from "../../replays/store/damage.ts";
 import { Database } from "../../replays/store/database.ts";
-import { loadSession, sessionIds } from "../../replays/store/sessions.ts";
+import { loadSession } from "../../replays/store/sessions.ts";
 import { describeMismatch, verify } from "../../replays/verify.ts";
 import { GOLDEN } from "../faults/fixtures.ts";
 import { gameOf, recordingOf, sample } from "../recordings.ts";
@@ -50,7 +51,7 @@ Deno.test("every session of the golden database verifies, read in place or migra
   const bytes = Deno.readFileSync(GOLDEN);
   const [read, migrated] = ([[GOLDEN, "read"], [box.db, "write"]] as const).map(([path, mode]) => {
     using db = new Database(path, mode);
-    return sessionIds(db).map((id) => loadSession(db, id)!);
+    return namedSessions(db).map(({ id }) => loadSession(db, id)!);
   });
   assert.equal(read.length, 16);
   for (const log of read) assertHolds(log);

@@ -6,9 +6,8 @@ import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { readRecording } from "../../replays/formats/recording.ts";
 import { Database } from "../../replays/store/database.ts";
-import { importSession } from "../../replays/store/import.ts";
 import { loadSession } from "../../replays/store/sessions.ts";
-import { assertNamed, bytesOf, played, recordingOf } from "../recordings.ts";
+import { assertNamed, bytesOf, importSession, played, recordingOf } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
 
 const read = (content: string | Uint8Array, size?: number) =>

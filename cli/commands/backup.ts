@@ -1,0 +1,23 @@
+import { existsSync } from "node:fs";
+import { at, InputError } from "../../games/errors.ts";
+import { backUp, requireReplaceable } from "../../replays/store/backup.ts";
+import { refuseDatabase, replaceWith } from "../files.ts";
+import type { Flags } from "../flags.ts";
+import { catchInterrupts } from "../interrupt.ts";
+import { openDatabase } from "../open.ts";
+import { counted, print, printJson } from "../output.ts";
+
+export async function run(flags: Flags, output: string): Promise<void> {
+  using db = await openDatabase(flags, "read");
+  if (!existsSync(db.path) || Deno.statSync(db.path).size === 0) {
+    throw new InputError(`there is no database at ${db.path} yet`);
+  }
+  refuseDatabase(output, db.path);
+  at(output, () => requireReplaceable(output));
+  catchInterrupts();
+  // It holds the same passwords, so it is no more widely readable.
+  const mode = Deno.statSync(db.path).mode! & 0o666 | 0o600;
+  const sessions = await replaceWith(output, mode, (draft) => backUp(db, draft));
+  if (flags.json) printJson({ output, sessions });
+  else print(`Copied ${db.path} to ${output} (${counted(sessions, "session")}).`);
+}
