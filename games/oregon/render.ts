@@ -127,11 +127,10 @@ export function message(
   }).join(", ");
   if (!tally) return inked;
   const room = width - lines[lines.length - 1].length;
-  const beside = room >= tally.length + 2;
-  return [
-    ...inked.slice(0, beside ? -1 : undefined),
-    (beside ? inked[inked.length - 1] : "") + ink("dim", tally.padStart(beside ? room : width)),
-  ];
+  if (room < tally.length + 2) {
+    return [...inked, ...wrap(tally, width).map((line) => ink("dim", line.padStart(width)))];
+  }
+  return [...inked.slice(0, -1), inked[inked.length - 1] + ink("dim", tally.padStart(room))];
 }
 
 function menu(view: OregonView): string[] {
