@@ -12,8 +12,12 @@ import { noteImportedPlayer } from "./players.ts";
 import { BEGAN_ELSEWHERE, type Copies, whyUnranked } from "./ranking.ts";
 import { loadSession, saveSlice, weightOf } from "./sessions.ts";
 
-/** The rows in one commit. Short games cost less than a commit, so they share one. */
-const BATCH_WEIGHT = 10_000;
+/**
+ * The rows in one commit. Short games share one, since new ids fall all over their index, and each
+ * commit writes most of it again. A small batch lets a live game save in time, so batches grow only
+ * until another writer is seen.
+ */
+const SMALL_BATCH = 10_000, LARGE_BATCH = 150_000;
 
 /** What became of a session from elsewhere. */
 export interface Imported {
@@ -35,8 +39,19 @@ interface Waiting {
 export class Importer {
   readonly #waiting: Waiting[] = [];
   #weight = 0;
+  #batch = SMALL_BATCH;
+  readonly #othersAtStart: number;
 
-  constructor(readonly db: Database) {}
+  constructor(readonly db: Database) {
+    this.#othersAtStart = this.#others();
+    // Room for a large batch's pages: 32 MB.
+    db.run("PRAGMA cache_size = -32768");
+  }
+
+  /** A number that changes when another connection commits. */
+  #others(): number {
+    return this.db.get<{ data_version: number }>("PRAGMA data_version")!.data_version;
+  }
 
   /**
    * Throws if the session is malformed or false. Otherwise `report` is called once it is committed,
@@ -47,8 +62,9 @@ export class Importer {
     requireMatch(yield* verifying(game, given));
     const next = { game, log: tidied(game, given), report };
     const weight = weightOf(given);
-    if (this.#weight + weight > BATCH_WEIGHT) this.flush();
-    if (weight > BATCH_WEIGHT) return yield* this.#addLong(next);
+    const long = weight > SMALL_BATCH;
+    if (long || this.#weight + weight > this.#batch) this.flush();
+    if (long) return yield* this.#addLong(next);
     this.#waiting.push(next);
     this.#weight += weight;
   }
@@ -59,6 +75,8 @@ export class Importer {
     if (batch.length === 0) return;
     this.db.transaction(() => batch.map(({ game, log }) => finish(merge(this.db, game, log))))
       .forEach((imported, i) => batch[i].report(imported));
+    const alone = this.#others() === this.#othersAtStart;
+    this.#batch = alone ? Math.min(this.#batch + SMALL_BATCH, LARGE_BATCH) : SMALL_BATCH;
   }
 
   /** A long session takes a commit for each slice, so that other writers get their turn. */
