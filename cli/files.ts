@@ -42,26 +42,19 @@ export function formatOf(flags: Flags, extensions: Record<string, string>, usual
 
 type Text = Iterable<string> | AsyncIterable<string>;
 
-/** Small pieces joined into ones that are worth a write. */
-async function* blocks(pieces: Text): AsyncGenerator<string> {
+/** Small pieces joined into ones that are worth a write. A `job` counts them, and can stop them. */
+async function* blocks(pieces: Text, job?: Job): AsyncGenerator<string> {
   let block = "";
   for await (const piece of pieces) {
+    if (job?.isDue) await job.pause();
     if ((block += piece).length < 65_536) continue;
     yield block;
+    if (job) job.done += block.length / megabytes(1);
     block = "";
   }
-  yield block;
-}
-
-/** The same pieces, counted in megabytes as a job that an interrupt stops. */
-async function* watched(pieces: Text, job: Job): AsyncGenerator<string> {
-  for await (const piece of pieces) {
-    await job.pause();
-    job.done += piece.length / megabytes(1);
-    yield piece;
-  }
   // An interrupt may be why the pieces ended.
-  await job.pause();
+  await job?.pause();
+  yield block;
 }
 
 /** The file that `--output` names, unless it names standard output. */
@@ -89,7 +82,7 @@ export async function writeResult(flags: Flags, text: Text, progress = false): P
   job.silent = !shown;
   if (output === undefined) {
     await completes(async () => {
-      for await (const block of blocks(watched(text, job))) await write(process.stdout, block);
+      for await (const block of blocks(text, job)) await write(process.stdout, block);
     });
     return false;
   }
@@ -97,7 +90,7 @@ export async function writeResult(flags: Flags, text: Text, progress = false): P
   const direct = isSpecial(output);
   // A signal must not leave the draft behind.
   if (!direct) catchInterrupts();
-  if (await completes(() => replaceFile(output, watched(text, job)))) return true;
+  if (await completes(() => replaceFile(output, blocks(text, job)))) return true;
   if (!direct) note(inert(`Stopped early, so ${output} was not written.`));
   return false;
 }

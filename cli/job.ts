@@ -42,13 +42,17 @@ export class Job extends Progress {
   silent = false;
   #pauseAt = performance.now() + PAUSE_EVERY_MS;
 
+  /** Whether a pause would do anything. */
+  get isDue(): boolean {
+    return performance.now() >= this.#pauseAt || interrupted.aborted;
+  }
+
   /** Now and then it shows the progress and lets signals in. Throws {@link Stopped} after one. */
   async pause(shareOfNext = 0): Promise<void> {
-    if (performance.now() >= this.#pauseAt) {
-      if (!this.silent) this.show(this.done + shareOfNext);
-      await new Promise((resolve) => setTimeout(resolve));
-      this.#pauseAt = performance.now() + PAUSE_EVERY_MS;
-    }
+    if (!this.isDue) return;
+    if (!this.silent) this.show(this.done + shareOfNext);
+    await new Promise((resolve) => setTimeout(resolve));
+    this.#pauseAt = performance.now() + PAUSE_EVERY_MS;
     if (interrupted.aborted) throw new Stopped();
   }
 

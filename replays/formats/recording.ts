@@ -11,6 +11,7 @@ const VERSION = 1;
 const MAX_BYTES = megabytes(1024);
 const MAX_LINE = megabytes(4);
 const MAX_DEPTH = 100;
+const PIECE_LENGTH = 65_536;
 
 /** JSON can be read at depths where it can no longer be written. */
 function isShallow(value: unknown, depth = 0): boolean {
@@ -89,17 +90,20 @@ export function checkForm(log: Log): void {
 
 /** The file's text, in pieces. It ends without a newline, so that no shorter file is whole. */
 export function* writeRecording(log: Log): Generator<string> {
-  const encoder = new TextEncoder();
-  let size = 0;
+  const refuse = (limit: string): never => {
+    throw new InputError(
+      `session ${log.id} is past a recording's limit of ${limit}; \`reprise backup\` can carry it`,
+    );
+  };
+  let piece = "", size = 0;
   for (const line of linesOf(log)) {
-    size += /[^\0-\x7f]/.test(line) ? encoder.encode(line).length : line.length;
-    if (size > MAX_BYTES || line.length > MAX_LINE) {
-      const limit = size > MAX_BYTES ? "1 GB" : "4 MB for a line";
-      throw new InputError(
-        `session ${log.id} is past a recording's limit of ${limit}; \`reprise backup\` can carry it`,
-      );
-    }
-    yield line;
+    if (line.length > MAX_LINE) refuse("4 MB for a line");
+    piece += line;
+    const isLast = !line.endsWith("\n");
+    if (piece.length < PIECE_LENGTH && !isLast) continue;
+    if ((size += new TextEncoder().encode(piece).length) > MAX_BYTES) refuse("1 GB");
+    yield piece;
+    piece = "";
   }
 }
 
