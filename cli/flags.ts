@@ -34,6 +34,9 @@ export interface Flags {
   hidden?: boolean;
   steps: number;
   baseline?: boolean;
+  port: number;
+  host: string;
+  url?: URL;
 }
 
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
@@ -68,6 +71,11 @@ export function seeds(text: string): [number, number] {
 export function path(text: string): string {
   if (text === "") throw new InvalidArgumentError("It must not be empty.");
   return text;
+}
+
+export function webAddress(text: string): URL {
+  if (/^\s*https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
+  throw new InvalidArgumentError("It must be a whole address, such as https://games.example.org.");
 }
 
 export function repeated(text: string, earlier: string[] = []): string[] {

@@ -9,7 +9,16 @@ import manifest from "../deno.json" with { type: "json" };
 import { MAX_STEPS } from "../replays/log.ts";
 import { inert } from "../replays/screen/inert.ts";
 import { EXPORT_HINT } from "./command-line.ts";
-import { type Flags, path, repeated, seed, seeds, speed, wholeNumber } from "./flags.ts";
+import {
+  type Flags,
+  path,
+  repeated,
+  seed,
+  seeds,
+  speed,
+  webAddress,
+  wholeNumber,
+} from "./flags.ts";
 import { write } from "./output.ts";
 
 type Action = (flags: Flags, ...args: string[]) => void | Promise<void>;
@@ -160,6 +169,22 @@ export async function buildProgram(verb?: string): Promise<Command> {
   ], () => import("./commands/delete.ts"));
 
   program.commandsGroup("Sharing:");
+  add("serve", "Serve the games, replays and leaderboards to browsers", [
+    flag("--port <n>", "the port; 0 picks a free one", wholeNumber(0, 65_535)).default(8000),
+    flag("--host <address>", "the address to listen on; 0.0.0.0 shares it", path).default(
+      "127.0.0.1",
+    ),
+    flag("--url <address>", "its public address, behind a reverse proxy", webAddress),
+    game,
+    db,
+    flag("--json", "print the address as JSON once it listens"),
+  ], () => import("./commands/serve.ts"));
+  add("site", "Write the games, replays and leaderboards as static pages", [
+    flag("-o, --output <folder>", "the folder to write to", path).makeOptionMandatory(),
+    game,
+    db,
+    json,
+  ], () => import("./commands/site.ts"));
   add("scores", "Show or export a game's leaderboard", [
     anyGame,
     choice("--format <format>", "if the file's name does not say", ["table", "csv", "json"]),

@@ -1,6 +1,6 @@
 import { InputError } from "../games/errors.ts";
 import type { Game } from "../games/game.ts";
-import type { Header } from "./header.ts";
+import type { Given } from "./header.ts";
 import type { InputRow, Log } from "./log.ts";
 import { Session } from "./session.ts";
 
@@ -79,7 +79,7 @@ export function branch(
   game: Game,
   parent: Log,
   step: number,
-  who: Pick<Header, "origin" | "player">,
+  who: Given,
 ): Session {
   const { options, seed, epochMs } = parent;
   const header = { ...who, options, seed, epochMs, parent: parent.id, parentStep: step };

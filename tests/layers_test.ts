@@ -5,7 +5,7 @@ import { ROOT } from "./sandbox.ts";
 
 const LAYERS = ["games", "replays", "bench", "cli"];
 
-const sources = globSync(`{${LAYERS}}/**/*.ts`, { cwd: ROOT }).map((name) => {
+const sources = globSync(`{${LAYERS}}/**/*.{ts,tsx}`, { cwd: ROOT }).map((name) => {
   const path = name.replaceAll("\\", "/");
   const code = Deno.readTextFileSync(join(ROOT, path)).replace(/\/\*[^]*?\*\/|^\s*\/\/.*/gm, "");
   const imports = [...code.matchAll(/(?:from |import ?\(?)"([^"]+)"/g)]
@@ -45,5 +45,28 @@ Deno.test("only a game's own files and the catalogs import it", () => {
       if (!id) continue;
       assert.match(path, new RegExp(`/${id}(/|\\.ts)|^games/catalog\\.ts$|_bench|scale`));
     }
+  }
+});
+
+Deno.test("the core and the browser's client use nothing of Deno's or Node.js's", () => {
+  const anywhere = sources.filter(({ path }) =>
+    /^(games|replays(?!\/store)|cli\/web\/client)\//.test(path)
+  );
+  assert.ok(anywhere.length > 60);
+  for (const { path, code, imports } of anywhere) {
+    assert.doesNotMatch(code, /\b(Deno|process)\.\w/, path);
+    for (const to of imports) {
+      assert.doesNotMatch(
+        to,
+        /^(node:|replays\/store|bench|cli\/(?!web\/(client|protocol)))/,
+        path,
+      );
+    }
+  }
+});
+
+Deno.test("all SQL is in the store", () => {
+  for (const { path, code } of sources.filter(({ path }) => !path.startsWith("replays/store/"))) {
+    assert.doesNotMatch(code, /\b(SELECT|INSERT INTO|DELETE FROM|PRAGMA|WHERE|ORDER BY)\b/, path);
   }
 });

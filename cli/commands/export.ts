@@ -11,7 +11,6 @@ import type { Flags } from "../flags.ts";
 import { Job } from "../job.ts";
 import { gameFinder, loadLog } from "../open.ts";
 import { note, printJson } from "../output.ts";
-import { writeHtml } from "../web/export-page.ts";
 
 const EXTENSIONS = {
   ".jsonl": "recording",
@@ -21,7 +20,7 @@ const EXTENSIONS = {
   ".html": "html",
   ".htm": "html",
 };
-const WRITERS = { script: writeScript, cast: writeCast, html: writeHtml };
+const WRITERS = { script: writeScript, cast: writeCast };
 
 export async function run(flags: Flags, name: string): Promise<void> {
   if (/^(scores|leaderboard)$/i.test(name) || /\.csv$/i.test(flags.output ?? "")) {
@@ -30,12 +29,23 @@ export async function run(flags: Flags, name: string): Promise<void> {
   // A recording is the rows as they are, so it needs no game, and can carry a session that fails.
   const log = await loadLog(flags, name);
   const format = formatOf(flags, EXTENSIONS, "recording");
-  const text = format === "recording"
-    ? writeRecording(log)
-    : WRITERS[format as keyof typeof WRITERS](await checkedGame(flags, name, log), log);
+  const text = await textOf(flags, name, log, format);
   if (!await writeResult(flags, text, true)) return;
   if (flags.json) printJson({ id: log.id, format, output: flags.output });
   else note(`Wrote session ${shortId(log.id)} to ${flags.output} (${format}).`);
+}
+
+async function textOf(
+  flags: Flags,
+  name: string,
+  log: Log,
+  format: string,
+): Promise<Iterable<string>> {
+  if (format === "recording") return writeRecording(log);
+  const game = await checkedGame(flags, name, log);
+  if (format !== "html") return WRITERS[format as keyof typeof WRITERS](game, log);
+  const { exportedPage } = await import("../web/pages/exported.tsx");
+  return [await exportedPage(flags.game, log)];
 }
 
 /** The session's game, once the session has verified, which for a long one takes a while. */

@@ -8,6 +8,7 @@ import { inert, safeLine } from "../../replays/screen/inert.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { UNRANKED } from "../../replays/store/ranking.ts";
 import { type HighScore, highScores, leftOut, standings } from "../../replays/store/scores.ts";
+import { boardText, columnsOf, heading } from "../board.ts";
 import { commandLine } from "../command-line.ts";
 import { formatOf, outputFile, writeResult } from "../files.ts";
 import type { Flags } from "../flags.ts";
@@ -17,7 +18,6 @@ import { type Cell, table } from "../table.ts";
 
 const EXTENSIONS = { ".csv": "csv", ".json": "json", ".txt": "table" };
 const SCREEN_ROWS = 20;
-const LEAGUE_COLUMNS = ["rank", "name", "city", "score", "battles", "wins", "best", "session"];
 const NUMBERS = ["rank", "score", "battles", "wins", "best"];
 
 type Row = Record<string, unknown>;
@@ -35,40 +35,16 @@ export async function run(flags: Flags, name: string): Promise<void> {
     (league ? standings(db, game, league, fetch) : highScores(db, game, !!flags.all, fetch))
       .filter((row) => flags.player === undefined || isCalled(row, flags.player));
   const rows = found.slice(0, limit);
-  const columns = league ? LEAGUE_COLUMNS : sessionColumns(!!ownLeague, flags, format);
-  const text = format === "json"
-    ? `${toJson(rows, 2)}\n`
-    : format === "csv"
-    ? await asCsv(columns, rows.map((row) => ({ ...row })), toFile)
-    : asTable(columns, rows.map((row) => forScreen(game, row)), toFile);
+  const columns = columnsOf({ league: ownLeague }, !!flags.all, format);
+  const text = format === "table"
+    ? asTable(columns, rows.map((row) => forScreen(game, row)), toFile)
+    : boardText(columns, rows, format, toFile);
   if (await writeResult(flags, [text])) {
     note(`Wrote ${counted(rows.length, "row")} to ${flags.output}.`);
   }
   if (found.length > limit && !flags.limit) note(`These are the top ${limit}; --limit shows more.`);
   if (rows.length === 0) note(howToGetOn(game, !!ownLeague, name, flags));
   if (!flags.all) noteLeftOut(db, game);
-}
-
-function sessionColumns(cities: boolean, { all }: Flags, format: string): string[] {
-  const start = ["rank", "name", ...cities ? ["city"] : [], "score", "ending"];
-  if (!all) return [...start, "date", "session"];
-  // To fit 80 columns, a table leaves out the date, and gives the reason with the origin.
-  if (format === "table") return [...start, "session", "origin", "options"];
-  return [...start, "date", "session", "origin", "unranked", "options"];
-}
-
-function heading(column: string): string {
-  return column[0].toUpperCase() + column.slice(1);
-}
-
-async function asCsv(columns: string[], rows: Row[], toFile: boolean): Promise<string> {
-  const { BOM, csv } = await import("../csv.ts");
-  const cell = (value: unknown): Cell => {
-    if (typeof value === "string") return inert(value);
-    return typeof value === "number" || value === null ? value : toJson(value);
-  };
-  const cells = rows.map((row) => columns.map((column) => cell(row[column])));
-  return (toFile ? BOM : "") + csv([columns.map(heading), ...cells]);
 }
 
 function asTable(columns: string[], rows: Row[], toFile: boolean): string {

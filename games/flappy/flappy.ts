@@ -1,6 +1,7 @@
 import type { Game } from "../game.ts";
 import { best, simple } from "./bots.ts";
 import { Flight } from "./flight.ts";
+import { renderNarrow } from "./narrow.ts";
 import { type FlappyOptions, readOptions, SKINS } from "./options.ts";
 import { type FlappyView, render } from "./view.ts";
 
@@ -15,4 +16,5 @@ export const flappy: Game<FlappyOptions, FlappyView> = {
   options: readOptions,
   start: (options, world) => new Flight(options, world),
   render: (view) => render(view),
+  renderNarrow,
 };

@@ -11,7 +11,7 @@ import { toJson } from "./json.ts";
 /** How long the last frame stays. */
 const HOLD_MS = 2000;
 
-export function titleOf(log: Log): string {
+function titleOf(log: Log): string {
   const result = log.ending === null ? "unfinished" : `${log.ending}, score ${log.score}`;
   return inert(
     `${log.game}, played by ${log.player}${log.origin === "bot" ? " (a bot)" : ""}: ${result}`,

@@ -1,3 +1,5 @@
+import type { Frame } from "../../games/frame.ts";
+import type { Session } from "../session.ts";
 import type { Cursor } from "../cursor.ts";
 import { describeDraw, rowsOf } from "../log.ts";
 import { type Beat, nextBeats, promptLine } from "./beats.ts";
@@ -10,12 +12,22 @@ const BEHIND_MS = 250;
 /** The limits of the speed keys. `--speed` may go beyond them. */
 const SLOWEST = 1 / 64, FASTEST = 4096;
 
+export interface PlaybackOptions {
+  speed?: number;
+  playing?: boolean;
+  /** Whether it stays open at the end. Otherwise it does so only once a key has been pressed. */
+  stays?: boolean;
+  /** Whether the log's draws have been left out, since the game is still being played. */
+  sealed?: boolean;
+  /** Draws the game, if not in its usual frame. */
+  frame?: (session: Session) => Frame;
+}
+
 /** Plays a session back, with keys to scrub through it. */
 export class Playback {
   speed: number;
   #playing: boolean;
   #panel = false;
-  /** Whether it stays open at the end, as it does once a key has been pressed. */
   #stays: boolean;
   #notice = "";
   /** What is left to show of the coming step, and when the first of it ends. */
@@ -25,8 +37,9 @@ export class Playback {
   constructor(
     readonly display: Display,
     readonly cursor: Cursor,
-    { speed = 1, playing = true, stays = false } = {},
+    readonly options: PlaybackOptions = {},
   ) {
+    const { speed = 1, playing = true, stays = false } = options;
     this.speed = speed;
     this.#playing = playing;
     this.#stays = stays;
@@ -45,13 +58,22 @@ export class Playback {
         this.#playing ? Math.max(this.#due, now + FRAME_MS) : closing,
       );
       if (!event) {
-        if (cursor.atEnd) return false;
+        if (cursor.atEnd && !this.#stays) return false;
       } else if (leaves(event) || event.name === "q" || event.name === "escape") return false;
       else if (event.name === "t" && !cursor.session.outcome) return true;
       else if (event.name === "away") this.#playing = false;
       else if (event.name === "seek") this.#seek(event.step!);
       else if (event.key) this.#press(event.key.text === "G" ? "end" : event.name);
     }
+  }
+
+  /** Goes on with steps that have been added to the log, if it had reached the `oldEnd`. */
+  follow(oldEnd: number): void {
+    if (this.cursor.step === oldEnd && !this.#playing) {
+      this.#playing = true;
+      this.#cue(performance.now());
+    }
+    this.display.wake();
   }
 
   #press(key: string): void {
@@ -121,7 +143,7 @@ export class Playback {
     const asking = !session.outcome && session.ask.kind !== "tick";
     return {
       kind: "replay",
-      frame: session.frame(),
+      frame: this.options.frame?.(session) ?? session.frame(),
       line: asking ? this.#beats[0]?.line ?? promptLine(session.ask.prompt) : undefined,
       position: {
         state: atEnd ? "end" : this.#playing ? "playing" : "paused",
@@ -142,6 +164,7 @@ export class Playback {
     const time = row?.[2] ? ` after ${row[2]} ms` : "";
     // No-break spaces keep each draw on one line with its range.
     const draws = rowsOf(log.draws, step).map((draw) => describeDraw(draw).replaceAll(" ", "\xa0"));
-    return `Step ${step}  input: ${input}${time}  draws: ${draws.join(", ") || "none"}`;
+    const drawn = this.options.sealed ? "hidden until the game ends" : draws.join(", ") || "none";
+    return `Step ${step}  input: ${input}${time}  draws: ${drawn}`;
   }
 }

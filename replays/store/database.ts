@@ -61,12 +61,12 @@ export class Database {
    * Runs `work`, which gives up after `ms` if another writer holds the database, and leaves it to
    * that writer to copy the WAL into the file.
    */
-  impatiently(ms: number, work: () => void): void {
+  impatiently<T>(ms: number, work: () => T): T {
     const allow = (ms: number, pages: number): void =>
       this.#sqlite.exec(`PRAGMA busy_timeout = ${ms}; PRAGMA wal_autocheckpoint = ${pages}`);
     allow(ms, 1.5 * WAL_PAGES);
     try {
-      work();
+      return work();
     } finally {
       allow(PATIENCE_MS, WAL_PAGES);
     }

@@ -86,6 +86,7 @@ CREATE TABLE batches (
 DROP INDEX IF EXISTS sessions_fresh;
 CREATE INDEX sessions_copies ON sessions (game, seed, unranked)
   WHERE fresh_seed = 1 AND ending IS NOT NULL;
+CREATE INDEX sessions_open ON sessions (game, seed) WHERE fresh_seed = 1 AND ending IS NULL;
 
 CREATE TABLE imported_sessions (
   session     INTEGER PRIMARY KEY REFERENCES sessions,

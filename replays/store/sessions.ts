@@ -87,8 +87,9 @@ export function saveSlice(
   const key = stored?.key ?? insertSession(db, game, log, result);
   if (stored) {
     db.run(
-      "UPDATE sessions SET steps = ?, ending = ?, score = ?, stopped = coalesce(?, stopped) " +
-        "WHERE key = ?",
+      // A reason for stopping holds until there is a further step.
+      `UPDATE sessions SET steps = ?1, ending = ?2, score = ?3,
+         stopped = coalesce(?4, iif(steps = ?1, stopped, NULL)) WHERE key = ?5`,
       ...result,
       key,
     );

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import xterm from "@xterm/headless";
-import { writeHtml } from "../../cli/web/export-page.ts";
+import { exportedPage } from "../../cli/web/pages/exported.tsx";
 import { GAMES } from "../../games/catalog.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
@@ -108,7 +108,7 @@ terminalTest("a skin colours a replay, and does nothing else to the terminal", a
   assert.doesNotMatch(terminal.output, ANY_OF_THEM);
 });
 
-Deno.test("text in a recording adds no markup to the page", () => {
-  const markup = (log: typeof NOISY) => [...writeHtml(flappy, log)].join("").match(/<[!/\w]+/g);
-  assert.deepEqual(markup(NOISY), markup(played(flappy, 1)));
+Deno.test("text in a recording adds no markup to the page", async () => {
+  const markup = async (log) => (await exportedPage([], log)).match(/<[!/\w]+/g);
+  assert.deepEqual(await markup(NOISY), await markup(played(flappy, 1)));
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { GAMES } from "../../games/catalog.ts";
+import { flappy } from "../../games/flappy/flappy.ts";
 import { NARROW_COLUMNS } from "../../games/frame.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { endingWords } from "../../games/game.ts";
@@ -20,7 +21,7 @@ function* positions(game, options = {}) {
 const words = (frame) => frame.flatMap((line) => safeLine(line, false).match(/\w+/g) ?? []);
 
 Deno.test("narrow frames fit a phone", () => {
-  for (const [game, options] of [[oregon], [fury, { level: "hard", nuke: true }]]) {
+  for (const [game, options] of [[flappy], [oregon], [fury, { level: "hard", nuke: true }]]) {
     for (const session of positions(game, options)) {
       for (const line of game.renderNarrow(session.view())) {
         assert.ok(widthOf(line) <= NARROW_COLUMNS, line);

@@ -51,7 +51,7 @@ async function use(prefix: string, env: Record<string, string> = {}) {
   await reprise("scores", "oregon", "--all", "--output", "scores.csv");
   assert.ok(box.read("scores.csv").includes(played.id));
   await reprise("export", "last", "--output", "game.html");
-  assert.match(box.read("game.html"), /AsciinemaPlayer/);
+  assert.match(box.read("game.html"), /Take over/);
 
   box.write(
     "my bot.ts",

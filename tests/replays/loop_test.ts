@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { openStore, play, runBot } from "reprise";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
@@ -23,6 +24,18 @@ Deno.test("the loop says why it stopped, and notes a step cap until play goes on
   assert.deepEqual([session.steps, session.log.stopped], [5, "step_cap"]);
   assert.equal(await playOn(session, waiting), "ended");
   assert.deepEqual([session.log.ending, session.log.stopped], ["crashed", null]);
+});
+
+Deno.test("a stored step cap is dropped when the session is stored with more steps", async () => {
+  using box = new Sandbox();
+  using store = openStore(box.db);
+  const session = play(flappy);
+  await runBot(session, () => () => "wait", { maxSteps: 5 });
+  for (const stopped of ["step_cap", null]) {
+    store.save(session);
+    assert.deepEqual(box.sql("SELECT stopped FROM sessions"), [{ stopped }]);
+    session.answer("wait");
+  }
 });
 
 Deno.test("a refusal goes back to the driver, and the same ask comes again", async () => {

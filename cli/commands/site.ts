@@ -1,0 +1,57 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { InputError } from "../../games/errors.ts";
+import { StorageError } from "../../replays/errors.ts";
+import { fileTrouble } from "../../replays/formats/lines.ts";
+import type { Flags } from "../flags.ts";
+import { openDatabase } from "../open.ts";
+import { complain, counted, note, print, printJson } from "../output.ts";
+import { Shelf } from "../web/shelf.ts";
+import { siteFiles } from "../web/site.ts";
+
+/** Lists the files that are ours, so that a later run replaces or removes those and no others. */
+const MANIFEST = ".reprise-site";
+
+export async function run(flags: Flags): Promise<void> {
+  const folder = flags.output!, at = (path: string): string => join(folder, path);
+  using db = await openDatabase(flags, "read");
+  const shelf = await Shelf.open(flags.game);
+  const files = new Map(await Array.fromAsync(siteFiles(db, shelf, complain)));
+  try {
+    const listed = existsSync(at(MANIFEST))
+      ? Deno.readTextFileSync(at(MANIFEST)).split(/\r?\n/)
+      : [];
+    const earlier = listed.filter((path) => /^(\w+\/)?[\w-]+\.\w+$/.test(path));
+    const foreign = [...files.keys()].find((path) =>
+      !earlier.includes(path) && existsSync(at(path))
+    );
+    if (foreign) {
+      throw new InputError(
+        `${at(foreign)} is not from an earlier site; move it, or choose another folder`,
+      );
+    }
+    const write = (path: string, text: string): void => {
+      Deno.mkdirSync(dirname(at(path)), { recursive: true });
+      Deno.writeTextFileSync(at(path), text);
+    };
+    // Listed before they are written, so that a run that is cut short can be run again.
+    write(MANIFEST, [...new Set([...earlier, ...files.keys()])].join("\n"));
+    for (const [path, text] of files) write(path, text);
+    for (const path of earlier) {
+      if (!files.has(path) && existsSync(at(path))) Deno.removeSync(at(path));
+    }
+    write(MANIFEST, [...files.keys()].join("\n"));
+  } catch (cause) {
+    if (cause instanceof InputError) throw cause;
+    throw new StorageError(`cannot write the site to ${folder}: ${fileTrouble(cause)}`, { cause });
+  }
+  for (const { name, inPage } of shelf.games) {
+    if (!inPage) note(`A browser cannot run ${name}, so the site has only its scores and replays.`);
+  }
+  if (flags.json) printJson({ output: folder, files: files.size });
+  else {print(
+      `Wrote ${counted(files.size, "file")}. Open ${
+        at("index.html")
+      }, or copy the folder to a web host.`,
+    );}
+}

@@ -1,0 +1,74 @@
+// Joins the client and a game into one script for a browser.
+
+import { join } from "node:path";
+import { runInNewContext } from "node:vm";
+import manifest from "../../deno.json" with { type: "json" };
+import { InputError } from "../../games/errors.ts";
+
+const ROOT = new URL("../../", import.meta.url);
+
+/** The modules that a browser cannot load, and those that take their place. */
+const SWAPS = {
+  "games/deferred.ts": "cli/web/client/eager.ts",
+  "replays/store/store.ts": "cli/web/client/no-store.ts",
+};
+
+/** Bundles `code`, a module's text. In it, `reprise/` stands for the project's folder. */
+export async function bundle(code: string): Promise<string> {
+  const own = (path: string): string => new URL(path, ROOT).href;
+  const imports = {
+    ...manifest.imports,
+    ...Object.fromEntries(Object.entries(SWAPS).map((pair) => pair.map(own))),
+    "reprise": own("mod.ts"),
+    "reprise/": ROOT.href,
+  };
+  const { compilerOptions } = manifest;
+  const folder = await Deno.makeTempDir({ prefix: "reprise-bundle-" });
+  try {
+    const config = JSON.stringify({ imports, compilerOptions, nodeModulesDir: "none" });
+    await Deno.writeTextFile(join(folder, "deno.json"), config);
+    await Deno.writeFile(
+      join(folder, "deno.lock"),
+      await Deno.readFile(new URL("deno.lock", ROOT)),
+    );
+    await Deno.writeTextFile(join(folder, "entry.js"), code);
+    const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
+      args: ["bundle", "--quiet", "--platform=browser", "--format=iife", "--minify", "entry.js"],
+      cwd: folder,
+      env: { NO_COLOR: "1" },
+    }).output();
+    if (success) return new TextDecoder().decode(stdout);
+    const [why] = new TextDecoder().decode(stderr).trim().split("\n");
+    throw new InputError(
+      `cannot build a page's script (the first time, Deno downloads its bundler for that): ${why}`,
+    );
+  } finally {
+    await Deno.remove(folder, { recursive: true });
+  }
+}
+
+/**
+ * The script of a page, with the game that `source` exports under that `name` if one is given.
+ * Where there is no page, the script only starts the game, which is how it is tried.
+ */
+export function pageScript(source?: { url: string; name: string }): Promise<string> {
+  const game = source
+    ? `import { ${JSON.stringify(source.name)} as game } from ${JSON.stringify(source.url)};`
+    : "const game = undefined;";
+  return bundle(`${game}
+    import { main } from "reprise/cli/web/client/main.tsx";
+    import { Session } from "reprise/replays/session.ts";
+    if (globalThis.document) main(game);
+    else new Session(game, { id: "trial", seed: 1, origin: "bot", player: "trial" }).frame();`);
+}
+
+/** Whether a game's script does without Deno and Node.js, as far as its first frame shows. */
+export function runsInBrowser(script: string): boolean {
+  try {
+    const web = { TextEncoder, TextDecoder, URL, structuredClone, setTimeout };
+    runInNewContext(script, web, { timeout: 5000 });
+    return !/\bDeno\b/.test(script);
+  } catch {
+    return false;
+  }
+}

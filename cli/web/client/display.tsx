@@ -1,0 +1,190 @@
+import { type ComponentChildren, type JSX, render } from "preact";
+import type { Frame } from "../../../games/frame.ts";
+import type { Target } from "../../../games/game.ts";
+import type { Display, DisplayEvent, Question, Scene } from "../../../replays/play/display.ts";
+import { EventQueue } from "../../../replays/play/events.ts";
+import { keysOf, SceneControls } from "./controls.tsx";
+import { keyName } from "./keys.ts";
+import { QuestionControls } from "./question.tsx";
+import { Screen } from "./screen.tsx";
+import { Targets } from "./targets.tsx";
+
+/** What is on show: one of the core's scenes, a question, or a frame over anything else. */
+type Showing =
+  | Scene
+  | { kind: "question"; frame: Frame; question: Question; targets: readonly Target[] }
+  | { kind: "other"; frame: Frame; below: ComponentChildren };
+
+/** The browser's Display: a screen with its controls under it, and the page's keys and taps. */
+export class PageDisplay implements Display {
+  readonly fits = true;
+  /** The places that can be clicked to answer the next question. */
+  targets: () => readonly Target[] = () => [];
+  /** Lays out a replay's controls. */
+  replayControls: (scene: Scene & { kind: "replay" }) => ComponentChildren = () => null;
+
+  readonly #events = new EventQueue(new AbortController().signal);
+  #showing: Showing | undefined;
+  #notice: ComponentChildren;
+  /** Set once the game cannot go on here. The last frame stays, with no controls. */
+  #halted = false;
+  #realTime = false;
+  #hasTargets = false;
+  #resolve: ((typed: string) => void) | undefined;
+  readonly #typedAhead: string[] = [];
+
+  constructor(readonly root: HTMLElement) {
+    addEventListener("keydown", (event) => this.#onKey(event));
+    document.addEventListener("visibilitychange", () => {
+      if (this.#showing?.kind !== "replay") this.emit({ name: "away" });
+    });
+  }
+
+  /** Whether the window is a phone's. The stylesheet has the same width. */
+  get narrow(): boolean {
+    return matchMedia("(max-width: 40rem)").matches;
+  }
+
+  show(scene: Scene): void {
+    this.#realTime ||= scene.kind === "ready" || scene.kind === "tick" ||
+      (scene.kind === "replay" && scene.line === undefined && scene.position.state !== "end");
+    this.#paint(scene);
+  }
+
+  /** Shows a frame that waits for nothing, such as the last. */
+  showOver(frame: Frame, below: ComponentChildren): void {
+    this.#paint({ kind: "other", frame, below });
+  }
+
+  async ask(question: Question): Promise<string> {
+    const targets = this.targets();
+    this.#hasTargets ||= targets.length > 0;
+    this.#paint({ kind: "question", frame: question.frame, question, targets });
+    // A refusal must be seen, and what followed the refused answer was meant for a later question.
+    if (question.error) this.#typedAhead.length = 0;
+    return this.#typedAhead.shift() ?? await new Promise((resolve) => this.#resolve = resolve);
+  }
+
+  async next(deadline?: number): Promise<DisplayEvent | undefined> {
+    // No signal is given to a hidden page.
+    if (document.hidden && this.#showing?.kind === "steady") deadline = Infinity;
+    const event = await this.#events.next(deadline);
+    return this.#halted ? { name: "quit", at: performance.now() } : event;
+  }
+
+  wake(): void {
+    this.emit({ name: "wake" });
+  }
+
+  emit(event: Omit<DisplayEvent, "at">): void {
+    // The core reads no events at a question, and must not find them there afterwards.
+    if (this.#showing?.kind !== "question" && this.#showing?.kind !== "other") {
+      this.#events.emit(event as DisplayEvent<{ text?: string }>);
+    }
+  }
+
+  readonly press = (name: string): void =>
+    this.emit(name === "away" ? { name } : { name, key: {} });
+
+  /** Says something over the screen, or with nothing takes that away. */
+  notify(notice?: ComponentChildren): void {
+    this.#notice = notice;
+    this.#paint(this.#showing);
+  }
+
+  halt(notice: ComponentChildren): void {
+    this.#halted = true;
+    this.notify(notice);
+    this.wake();
+  }
+
+  #answer = (text: string, typed = false): void => {
+    const resolve = this.#resolve;
+    this.#resolve = undefined;
+    if (resolve) resolve(text);
+    else if (typed && text) this.#typedAhead.push(text);
+  };
+
+  #onKey(event: KeyboardEvent): void {
+    const showing = this.#showing, name = keyName(event);
+    if (!showing || !name || this.#halted) return;
+    const presses = name === "enter" || name === "space";
+    if (showing.kind === "question" || showing.kind === "other") {
+      const late = showing.kind === "question" &&
+        performance.now() < (showing.question.lateUntil ?? 0);
+      const inField = event.target instanceof HTMLInputElement;
+      // A key that is still down, or was meant for the shot, must not answer what comes next.
+      if (presses && (event.repeat || (late && !inField && !this.#typedSinceShot))) {
+        event.preventDefault();
+      }
+      this.#typedSinceShot ||= !presses;
+      if (/^[a-z0-9]$/.test(name)) this.root.querySelector<HTMLElement>("#answer")?.focus();
+      return;
+    }
+    this.#typedSinceShot = false;
+    // A link, a button or the timeline that has been tabbed to keeps its own keys.
+    const focused = event.target as Element;
+    if (presses && focused.matches("a, button:not(.pad)") && showing.kind !== "tick") return;
+    if (focused.matches("input") && /^(left|right|up|down|home|end|page)/.test(name)) return;
+    if (showing.kind === "replay" && (name === "q" || name === "escape")) return;
+    event.preventDefault();
+    if (event.repeat && showing.kind !== "tick" && (showing.kind !== "replay" || presses)) return;
+    if (name === "escape") this.press("away");
+    else if (showing.kind === "paused" && presses) this.press("enter");
+    else this.emit({ name, key: { text: event.key } });
+  }
+
+  /** Whether a key other than Space and Enter has been pressed since the last timed one. */
+  #typedSinceShot = false;
+
+  /** The key that a tap on the screen itself stands for, where there is no doubt. */
+  #tapKey(showing: Showing): string | undefined {
+    if (showing.kind === "steady" || showing.kind === "signal") return "space";
+    if (showing.kind === "paused") return "enter";
+    const keys = showing.kind === "ready" || showing.kind === "tick" ? keysOf(showing.ask) : [];
+    return keys.length === 1 ? keys[0].key : undefined;
+  }
+
+  #controls(showing: Showing): ComponentChildren {
+    if (showing.kind === "other") return showing.below;
+    if (showing.kind === "replay") return this.replayControls(showing);
+    if (showing.kind !== "question") return <SceneControls scene={showing} press={this.press} />;
+    const { question, targets } = showing;
+    return (
+      <QuestionControls
+        question={question}
+        ask={question.ask}
+        answer={this.#answer}
+        hasTargets={targets.length > 0}
+      />
+    );
+  }
+
+  #paint(showing: Showing | undefined): void {
+    this.#showing = showing;
+    render(
+      <>
+        <div class="notice" role="status">{this.#notice && <p>{this.#notice}</p>}</div>
+        {showing && this.#screen(showing)}
+        {showing && !this.#halted && <div class="controls">{this.#controls(showing)}</div>}
+      </>,
+      this.root,
+    );
+  }
+
+  #screen(showing: Showing): JSX.Element {
+    const key = this.#tapKey(showing);
+    const targets = showing.kind === "question" && !this.#halted ? showing.targets : [];
+    return (
+      <section
+        class={`screen ${key ? "tappable" : ""} ${this.#hasTargets ? "roomy" : ""}`}
+        aria-label="The game's screen"
+        onPointerDown={key ? () => this.press(key) : undefined}
+      >
+        <Screen frame={showing.frame} wraps={this.narrow && !this.#realTime && !this.#hasTargets}>
+          {targets.length > 0 && <Targets targets={targets} pick={this.#answer} />}
+        </Screen>
+      </section>
+    );
+  }
+}

@@ -1,0 +1,6 @@
+// In a bundle, this takes the place of games/deferred.ts.
+
+export * as python from "@lezer/python";
+export * as levenshtein from "fastest-levenshtein";
+export * as stringWidth from "string-width";
+export * as wrapAnsi from "wrap-ansi";

@@ -1,0 +1,34 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { writeRecording } from "../../../replays/formats/recording.ts";
+import { type Log, shortId } from "../../../replays/log.ts";
+import type { End } from "../protocol.ts";
+
+/** The result of a game, over what can be done next. The keyboard goes to the first of those. */
+export function EndPanel(
+  { end, children }: { end: End; children: ComponentChildren },
+): JSX.Element {
+  const actions = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => actions.current!.querySelector<HTMLElement>(".button")?.focus(), []);
+  return (
+    <div class="end" role="group" aria-labelledby="result">
+      <h2 id="result">
+        <span>{end.words}.</span> Score: <strong>{end.score}</strong>
+      </h2>
+      <div class="actions" ref={actions}>{children}</div>
+      {end.unranked && <p class="hint">Not ranked: {end.unranked}.</p>}
+    </div>
+  );
+}
+
+export function Download({ log }: { log: Log }): JSX.Element {
+  function save(): void {
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(
+      new Blob([...writeRecording(log)], { type: "application/jsonl" }),
+    );
+    link.download = `reprise-${log.game}-${shortId(log.id)}.jsonl`;
+    link.click();
+  }
+  return <button type="button" class="button" onClick={save}>Download</button>;
+}

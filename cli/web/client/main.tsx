@@ -1,0 +1,32 @@
+/// <reference lib="dom" />
+// Where a page's script begins. cli/web/bundle.ts joins it to one game, or to none.
+
+import { render } from "preact";
+import { messageOf } from "../../../games/errors.ts";
+import type { Game } from "../../../games/game.ts";
+import type { PageData } from "../protocol.ts";
+import { PageDisplay } from "./display.tsx";
+import { playAlone } from "./local.tsx";
+import { showReplay } from "./replay.tsx";
+import { Screen } from "./screen.tsx";
+import { playServed } from "./served.tsx";
+
+export async function main(game?: Game): Promise<void> {
+  const data: PageData = JSON.parse(document.getElementById("data")!.textContent);
+  if (data.kind === "previews") {
+    document.querySelectorAll(".preview").forEach((place, i) =>
+      render(<Screen frame={data.frames[i]} />, place)
+    );
+    return;
+  }
+  const stage = document.getElementById("stage")!;
+  stage.replaceChildren();
+  const display = new PageDisplay(stage);
+  try {
+    if (data.kind === "replay") await showReplay(display, game, data);
+    else if (data.served) await playServed(display, game, data.scores);
+    else await playAlone(display, game!, data.scores);
+  } catch (error) {
+    display.halt(`The game cannot go on: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,41 @@
+import { createHash } from "node:crypto";
+import type { Log } from "../../../replays/log.ts";
+import { packReel } from "../reel.ts";
+import { Shelf } from "../shelf.ts";
+import { Data, html, STYLE } from "./layout.tsx";
+import { Replay, sessionTitle } from "./session.tsx";
+
+/** One file that plays a verified session, and may fetch nothing. */
+export async function exportedPage(
+  modules: readonly string[] | undefined,
+  log: Log,
+): Promise<string> {
+  const shelf = await Shelf.open(modules), shelved = shelf.find(log.game)!, { game } = shelved;
+  // These would end the script's element, or change how it is parsed. In a string, a comment or a
+  // pattern, which is where a bundle can have them, the escape means the same.
+  const script = (await shelf.script(shelved)).replace(/<(?=\/?script|!--)/gi, "\\x3c");
+  const hash = (text: string): string =>
+    `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+  const policy = `default-src 'none'; script-src ${hash(script)}; style-src ${
+    hash(STYLE)
+  }; img-src data:`;
+  return html(
+    sessionTitle(game, log),
+    <>
+      <meta http-equiv="Content-Security-Policy" content={policy} />
+      {/* deno-lint-ignore react-no-danger */}
+      <style dangerouslySetInnerHTML={{ __html: STYLE }} />
+    </>,
+    <>
+      <header class="top">
+        <span class="logo">reprise</span>
+      </header>
+      <main>
+        <Replay {...{ game, log }} />
+      </main>
+      <Data data={{ kind: "replay", reel: packReel(shelved, log, false), live: false }} />
+      {/* deno-lint-ignore react-no-danger */}
+      <script dangerouslySetInnerHTML={{ __html: script }} />
+    </>,
+  );
+}

@@ -1,0 +1,143 @@
+// What all pages share, whether a server sends them, a static site holds them, or one is a file.
+
+import type { ComponentChildren, JSX } from "preact";
+import { renderToString } from "preact-render-to-string";
+import { titleOf } from "../../../games/game.ts";
+import { toJson } from "../../../replays/formats/json.ts";
+import type { Database } from "../../../replays/store/database.ts";
+import type { PageData } from "../protocol.ts";
+import type { Shelved } from "../shelf.ts";
+
+/** Whoever asked a server for a page. */
+export interface Visitor {
+  /** What the store knows them by. */
+  owner: string;
+  name: string;
+}
+
+/** Where a page is, and what it may draw on. */
+export interface Place {
+  /** The page's route, such as `scores/fury`. The home page's is "". */
+  route: string;
+  games: readonly Shelved[];
+  db: Database;
+  /** A static site has none. */
+  visitor?: Visitor;
+}
+
+export const STYLE: string = Deno.readTextFileSync(new URL("style.css", import.meta.url));
+
+/** A page may load its own script and style, and nothing else. */
+export const POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; " +
+  "connect-src 'self'; form-action 'self'; base-uri 'none'";
+
+const ICON = "data:image/svg+xml," + encodeURIComponent(
+  `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="3" fill="#0b100e"/>` +
+    `<path d="M3 4h2v8H3zM13 4v8L6 8z" fill="#6ee787"/></svg>`,
+);
+
+/** A file's address from this page. Being relative, it works in a folder and under any path. */
+export function fileLink({ route }: Place, path: string): string {
+  return "../".repeat(route.split("/").length - 1) + path;
+}
+
+/** The file in which a static site keeps a route. */
+export function fileOf(route: string): string {
+  return `${route || "index"}.html`;
+}
+
+export function link(place: Place, route: string): string {
+  return fileLink(place, place.visitor ? route : fileOf(route)) || "./";
+}
+
+export function scriptPath(shelved?: Shelved): string {
+  return shelved?.inPage ? `assets/game-${shelved.game.id}.js` : "assets/page.js";
+}
+
+/** A whole document. */
+export function html(title: string, head: ComponentChildren, body: ComponentChildren): string {
+  return "<!doctype html>\n" + renderToString(
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <title>{title}</title>
+        <link rel="icon" href={ICON} />
+        {head}
+      </head>
+      <body>{body}</body>
+    </html>,
+  );
+}
+
+/** Every "<" of JSON is inside a string, where its escape means the same. */
+export function Data({ data }: { data: PageData }): JSX.Element {
+  const __html = toJson(data).replaceAll("<", "\\u003c");
+  // deno-lint-ignore react-no-danger
+  return <script id="data" type="application/json" dangerouslySetInnerHTML={{ __html }} />;
+}
+
+/** Where the script puts a game. */
+export function Stage(): JSX.Element {
+  return (
+    <div id="stage">
+      <noscript>
+        <p class="empty">The games need JavaScript, which is turned off.</p>
+      </noscript>
+    </div>
+  );
+}
+
+export interface Content {
+  title: string;
+  body: ComponentChildren;
+  /** What the script is to do, and the game that it needs for that. */
+  script?: { data: PageData; game?: Shelved };
+}
+
+export function page(place: Place, { title, body, script }: Content): string {
+  const head = (
+    <>
+      {!place.visitor && <meta http-equiv="Content-Security-Policy" content={POLICY} />}
+      <link rel="stylesheet" href={fileLink(place, "assets/style.css")} />
+      {script && <script src={fileLink(place, scriptPath(script.game))} defer />}
+    </>
+  );
+  const tab = (route: string, name: string): JSX.Element => (
+    <a href={link(place, route)} aria-current={place.route === route ? "page" : undefined}>
+      {name}
+    </a>
+  );
+  return html(
+    place.route ? `${title} · reprise` : title,
+    head,
+    <>
+      <header class="top">
+        <a class="logo" href={link(place, "")}>reprise</a>
+        <nav aria-label="Main">
+          {tab("", "Games")}
+          {tab(`scores/${(script?.game ?? place.games[0]).game.id}`, "Leaderboards")}
+        </nav>
+      </header>
+      <main>{body}</main>
+      {script && <Data data={script.data} />}
+    </>,
+  );
+}
+
+/** A row of links, one for each game. */
+export function GameTabs({ place, under }: { place: Place; under: string }): JSX.Element {
+  return (
+    <nav class="tabs" aria-label="Games">
+      {place.games.map(({ game }) => (
+        <a
+          key={game.id}
+          href={link(place, `${under}/${game.id}`)}
+          aria-current={place.route === `${under}/${game.id}` ? "page" : undefined}
+        >
+          {titleOf(game)}
+        </a>
+      ))}
+    </nav>
+  );
+}

@@ -1,0 +1,69 @@
+import type { JSX } from "preact";
+import { InputError } from "../../../games/errors.ts";
+import { type Game, titleOf, underRules } from "../../../games/game.ts";
+import { type Log, shortId } from "../../../replays/log.ts";
+import { inert } from "../../../replays/screen/inert.ts";
+import { requireVerified } from "../../../replays/verify.ts";
+import { isSealed, isWithheld, packReel } from "../reel.ts";
+import type { Shelved } from "../shelf.ts";
+import { type Content, link, type Place, Stage } from "./layout.tsx";
+import { Name, resultWords, When } from "./lists.tsx";
+import { Trouble } from "./trouble.tsx";
+
+export function sessionTitle(game: Game, log: Log): string {
+  return inert(`${titleOf(game)}, played by ${log.player}`);
+}
+
+/** A session's heading, over the place for its player. */
+export function Replay({ game, log }: { game: Game; log: Log }): JSX.Element {
+  const how = log.origin === "live"
+    ? ""
+    : ` (a ${log.origin === "library" ? "program" : log.origin})`;
+  return (
+    <>
+      <div class="bar">
+        <h1>
+          {titleOf(game)}, played by <Name name={log.player} city={log.city} />
+          {how}
+        </h1>
+        <p class="facts">
+          <span>{log.ending === null ? "Unfinished" : resultWords(game, log)}</span>
+          <When ms={log.startedMs} />
+          <span>session {shortId(log.id)}</span>
+        </p>
+      </div>
+      <Stage />
+    </>
+  );
+}
+
+export function sessionPage(place: Place, shelved: Shelved, log: Log): Content {
+  const { game } = shelved, served = place.visitor !== undefined;
+  try {
+    requireVerified(underRules(game, log.rules), log);
+    if (isWithheld(place.db, game, log)) {
+      throw new Trouble(
+        403,
+        "This game branched from one that is still being played. It can be watched once that ends.",
+      );
+    }
+    const data = {
+      kind: "replay",
+      reel: packReel(shelved, log, isSealed(game, log)),
+      play: served ? link(place, `play/${game.id}`) : undefined,
+      live: served && log.ending === null,
+    } as const;
+    return {
+      title: sessionTitle(game, log),
+      script: { game: shelved, data },
+      body: <Replay {...{ game, log }} />,
+    };
+  } catch (error) {
+    // The cause may name a draw, so it is left to `verify`.
+    if (!(error instanceof InputError)) throw error;
+    throw new Trouble(
+      409,
+      "This game cannot be played back. `reprise verify` tells its organiser why.",
+    );
+  }
+}

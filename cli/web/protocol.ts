@@ -1,0 +1,90 @@
+// What a page is given, and what it says to the server. All of it is private to our own pages.
+
+import type { Ask } from "../../games/ask.ts";
+import type { Frame } from "../../games/frame.ts";
+import type { Outcome, Target } from "../../games/game.ts";
+import type { Film } from "../../replays/film.ts";
+import type { InputRow, Log, Summary } from "../../replays/log.ts";
+
+/** What a page's script is to do. Addresses are relative to the page. */
+export type PageData =
+  | { kind: "previews"; frames: Frame[] }
+  | { kind: "play"; served: boolean; scores: string }
+  | {
+    kind: "replay";
+    /** A {@link Reel} as JSON, gzipped, in base 64. */
+    reel: string;
+    /** Where a take-over is played, if not in this page. */
+    play?: string;
+    /** Whether to ask the server for further steps. */
+    live: boolean;
+  };
+
+/** A session for the player in a page. */
+export interface Reel {
+  /** Without a film, its draws and checkpoints are left out, and the page makes them again. */
+  log: Log;
+  /** Present if the page cannot run the game, or is not told the seed. */
+  film?: Film;
+  /** Whether the seed, the draws and the checkpoints are withheld. */
+  sealed: boolean;
+}
+
+/** What a spectator is sent whenever the session has grown. */
+export interface Progress extends Pick<Summary, "steps" | "ending" | "score"> {
+  inputs: InputRow[];
+  film?: Film;
+}
+
+/** The query of a player's socket. The page's own query has all but the first three. */
+export interface Opening {
+  /** Names one load of the page. */
+  tab: string;
+  /** Set when a dropped socket is opened again, which takes the game from no other tab. */
+  again?: string;
+  narrow?: string;
+  /** The session to go on with. */
+  session?: string;
+  /** Set to start a game even though the last one is unfinished. */
+  new?: string;
+  preset?: string;
+  /** A session to take over, and the step to do that at. */
+  from?: string;
+  step?: string;
+}
+
+/** The most steps that one message may hold. */
+export const MAX_BATCH = 500;
+
+/**
+ * The inputs of the steps after `from`, up to `to`. An idle tick has no row. The numbers make it
+ * safe to send again, as steps that have been played are passed over.
+ */
+export interface Answers {
+  from: number;
+  to: number;
+  inputs: InputRow[];
+  narrow?: boolean;
+}
+
+/** The server's first message, and its reply to each of the page's. All of it is stored. */
+export interface State {
+  id: string;
+  steps: number;
+  /** For a game that the server runs. There is no ask once it is over. */
+  picture?: { frame: Frame; ask: Ask | null; targets: readonly Target[] };
+  /** For a game that the page runs, in the first message. */
+  log?: Log;
+  refused?: string;
+  end?: End;
+}
+
+export interface End extends Outcome {
+  /** The ending in the game's own words. */
+  words: string;
+  /** Why the game is on no leaderboard, if it is not. */
+  unranked?: string;
+}
+
+/** Why the server closed a socket, beside a sentence for the player. A page retries only `later`. */
+export const CLOSED = { elsewhere: 4001, refused: 4002, later: 4003 } as const;

@@ -1,0 +1,45 @@
+// What of a stored session may be sent to a page.
+
+import { gzipSync } from "node:zlib";
+import { type Game, underRules } from "../../games/game.ts";
+import { Cursor } from "../../replays/cursor.ts";
+import { shoot } from "../../replays/film.ts";
+import type { Header } from "../../replays/header.ts";
+import type { Log, Summary } from "../../replays/log.ts";
+import { Session } from "../../replays/session.ts";
+import type { Database } from "../../replays/store/database.ts";
+import { sharesOpenSeed } from "../../replays/store/served.ts";
+import type { Reel } from "./protocol.ts";
+import type { Shelved } from "./shelf.ts";
+
+/** Whether a game begins with a tick. A page runs such a game itself, and so knows its seed. */
+export function isRealTime(game: Game, header: Header): boolean {
+  return new Session(underRules(game, header.rules), header, { rows: false }).ask.kind === "tick";
+}
+
+/** An unfinished game of prompts keeps its seed, draws and checkpoints to itself. */
+export function isSealed(game: Game, session: Summary): boolean {
+  return session.ending === null && !isRealTime(game, session);
+}
+
+/** A branch of a sealed game has that game's seed, so even its pictures would give secrets away. */
+export function isWithheld(db: Database, game: Game, session: Summary): boolean {
+  return sharesOpenSeed(db, session) && !isRealTime(game, session);
+}
+
+/** Only what a recording holds, less what the page can make again. */
+export function bare(log: Log): Log {
+  const { unranked: _, imported: __, ...plain } = log as Log & Record<string, unknown>;
+  return { ...plain, draws: [], checkpoints: [] };
+}
+
+/** The reel of a session that verifies, packed for a page. */
+export function packReel({ game, inPage }: Shelved, log: Log, sealed: boolean): string {
+  const reel: Reel = { log: bare(log), sealed };
+  if (sealed || !inPage) {
+    reel.film = shoot(new Cursor(underRules(game, log.rules), log), 0);
+    const { draws, checkpoints } = log;
+    Object.assign(reel.log, sealed ? { seed: 0 } : { draws, checkpoints });
+  }
+  return gzipSync(JSON.stringify(reel)).toString("base64");
+}

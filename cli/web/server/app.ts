@@ -1,0 +1,129 @@
+// The server's routes. No path of a request ever names a file.
+
+import { type Context, Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { compress } from "hono/compress";
+import { etag } from "hono/etag";
+import { secureHeaders } from "hono/secure-headers";
+import { InputError, messageOf } from "../../../games/errors.ts";
+import { readName } from "../../../replays/names.ts";
+import type { Database } from "../../../replays/store/database.ts";
+import { complain } from "../../output.ts";
+import { LISTED } from "../pages/home.tsx";
+import { POLICY, scriptPath, STYLE } from "../pages/layout.tsx";
+import { CLOSED } from "../protocol.ts";
+import type { Shelf } from "../shelf.ts";
+import { guard, type Guarded, identify, type Reach, remember } from "./guard.ts";
+import { MAX_FORM, Sockets } from "./limits.ts";
+import type { PageRequest, Pages } from "./pages.ts";
+import type { Players } from "./players.ts";
+import { follow } from "./spectators.ts";
+
+export interface Parts extends Reach {
+  db: Database;
+  shelf: Shelf;
+  pages: Pages;
+  players: Players;
+}
+
+export function buildApp(parts: Parts): Hono<Guarded> {
+  const { db, shelf, pages, players } = parts;
+  const sockets = new Sockets();
+
+  /** Takes a request for a socket, and passes any other on. */
+  const upgrade =
+    (open: (socket: WebSocket, request: Opened) => void) =>
+    (c: Context<Guarded>, next: () => Promise<void>): Response | Promise<void> => {
+      if (c.req.header("Upgrade")?.toLowerCase() !== "websocket") return next();
+      const request = { name: c.req.param("name")!, query: c.req.query(), visitor: c.var.visitor };
+      const { address } = c.var, { socket, response } = Deno.upgradeWebSocket(c.req.raw);
+      socket.onopen = () => {
+        const free = sockets.admit(address, request.visitor.owner);
+        if (!free) {
+          return socket.close(CLOSED.later, "Too many games are open. Close a tab, or wait.");
+        }
+        socket.addEventListener("close", free);
+        try {
+          open(socket, request);
+        } catch (error) {
+          complain(messageOf(error));
+          socket.close(CLOSED.refused, "The server has met an error.");
+        }
+      };
+      return response;
+    };
+
+  async function show(c: Context<Guarded>, trouble?: PageRequest["trouble"]): Promise<Response> {
+    const route = new URL(c.req.url).pathname.slice(1),
+      playing = route ? [] : players.playing(LISTED);
+    const { status, type, body, fault } = await pages.get({
+      route,
+      visitor: c.var.visitor,
+      playing,
+      trouble,
+    });
+    if (fault) complain(`/${route}: ${fault}`);
+    return c.body(body, status as 200, {
+      "Content-Type": `${type}; charset=utf-8`,
+      "Content-Security-Policy": `${POLICY}; frame-ancestors 'none'`,
+      "Cache-Control": "no-store",
+    });
+  }
+
+  const app = new Hono<Guarded>();
+  app.use(guard(parts), identify);
+  app.get(
+    "/play/:name",
+    upgrade((socket, { name, visitor, query }) => {
+      const shelved = shelf.find(name.toLowerCase());
+      if (shelved) players.join(socket, shelved, visitor, query);
+      else socket.close(CLOSED.refused, "This server no longer has that game.");
+    }),
+  );
+  app.get(
+    "/sessions/:name",
+    upgrade((socket, { query }) =>
+      follow(socket, db, shelf, query.session ?? "", Number(query.after))
+    ),
+  );
+
+  // A browser that may send no referrer would send no Origin with a form, either.
+  app.use(
+    secureHeaders({ referrerPolicy: "same-origin", strictTransportSecurity: false }),
+    compress(),
+  );
+  app.get("/assets/:name", etag(), async (c, next) => {
+    const path = c.req.path.slice(1), headers = { "Cache-Control": "no-cache" };
+    if (path === "assets/style.css") {
+      return c.body(STYLE, 200, { ...headers, "Content-Type": "text/css; charset=utf-8" });
+    }
+    const [found] = [undefined, ...shelf.games].filter((shelved) => scriptPath(shelved) === path)
+      .map((shelved) => shelf.script(shelved));
+    return found
+      ? c.body(await found, 200, { ...headers, "Content-Type": "text/javascript; charset=utf-8" })
+      : next();
+  });
+  app.post("/", bodyLimit({ maxSize: MAX_FORM }), async (c) => {
+    try {
+      remember(c, "reprise_name", readName(String((await c.req.parseBody()).name ?? "")));
+      return c.redirect("./", 303);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return show(c, { status: 400, message: `That name cannot be used: ${error.message}.` });
+    }
+  });
+  app.get("*", (c) => show(c));
+  app.notFound((c) => c.text("This address takes no such request.\n", 405));
+  app.onError((error, c) => {
+    if ("getResponse" in error) return error.getResponse();
+    complain(`${c.req.path}: ${messageOf(error)}`);
+    return c.text("The server has met an error.\n", 500);
+  });
+  return app;
+}
+
+interface Opened {
+  name: string;
+  query: Record<string, string | undefined>;
+  visitor: Guarded["Variables"]["visitor"];
+}

@@ -1,0 +1,80 @@
+// Who a request comes from, and whether it was meant for this server.
+
+import { isIP } from "node:net";
+import { hostname } from "node:os";
+import type { Context, MiddlewareHandler } from "hono";
+import { getCookie, setCookie } from "hono/cookie";
+import { digest } from "../../../replays/digest.ts";
+import { readName } from "../../../replays/names.ts";
+import type { Visitor } from "../pages/layout.tsx";
+import { Allowance, MAX_REQUESTS } from "./limits.ts";
+
+/** What the guard has learnt of a request, for the handlers. */
+export interface Guarded {
+  Bindings: { remoteAddr: Deno.NetAddr };
+  Variables: { address: string; visitor: Visitor; secure: boolean };
+}
+
+export interface Reach {
+  /** The name or address that the server listens on. */
+  host: string;
+  /** Where a reverse proxy makes it public. */
+  url?: URL;
+}
+
+const YEAR_S = 365 * 24 * 3600;
+
+export function remember(c: Context<Guarded>, name: string, value: string, maxAge = YEAR_S): void {
+  setCookie(c, name, value, { httpOnly: true, sameSite: "Lax", secure: c.var.secure, maxAge });
+}
+
+/**
+ * Refuses another site's pages, which a browser names in Origin, and another site's name that has
+ * been pointed at this machine, which it gives as Host.
+ */
+export function guard({ host, url }: Reach): MiddlewareHandler<Guarded> {
+  const names = ["localhost", host, hostname(), `${hostname()}.local`, url?.hostname]
+    .map((name) => name?.toLowerCase());
+  const requests = new Allowance(MAX_REQUESTS);
+  return async (c, next) => {
+    const own = new URL(c.req.url), origin = c.req.header("Origin");
+    if (!names.includes(own.hostname) && !isIP(own.hostname.replace(/^\[|\]$/g, ""))) {
+      return c.text(
+        "This server does not go by that name. Its organiser can add one with --url.\n",
+        403,
+      );
+    }
+    if (origin !== undefined && origin !== own.origin && origin !== url?.origin) {
+      return c.text(
+        "This server answers only its own pages. Behind a proxy, it needs --url.\n",
+        403,
+      );
+    }
+    // Only a proxy on this machine is believed, and it puts the address that it saw last.
+    const peer = c.env.remoteAddr.hostname;
+    const forwarded = url && /^(127\.|::1$)/.test(peer) && c.req.header("X-Forwarded-For");
+    const address = forwarded ? forwarded.split(",").at(-1)!.trim() : peer;
+    if (!requests.take(address)) {
+      return c.text("Too many requests. Wait a few seconds.\n", 429, { "Retry-After": "10" });
+    }
+    c.set("address", address);
+    c.set("secure", url?.protocol === "https:" && (!!forwarded || own.host === url.host));
+    await next();
+  };
+}
+
+/** A guest is known by a random cookie, of which the database holds only a hash. */
+export const identify: MiddlewareHandler<Guarded> = async (c, next) => {
+  const known = getCookie(c, "reprise_guest"), token = known ?? crypto.randomUUID();
+  c.set("visitor", { owner: digest("guest", token), name: nameIn(getCookie(c, "reprise_name")) });
+  if (known === undefined) remember(c, "reprise_guest", token);
+  await next();
+};
+
+function nameIn(cookie = ""): string {
+  try {
+    return readName(cookie);
+  } catch {
+    return "guest";
+  }
+}

@@ -1,0 +1,75 @@
+// Which session a player's socket is for: one of their own, a take-over, or a new one.
+
+import { type Game, underRules } from "../../../games/game.ts";
+import { branch, Cursor } from "../../../replays/cursor.ts";
+import type { Log } from "../../../replays/log.ts";
+import { Session } from "../../../replays/session.ts";
+import type { Database } from "../../../replays/store/database.ts";
+import { isOwner, latestOwned } from "../../../replays/store/served.ts";
+import { loadSession } from "../../../replays/store/sessions.ts";
+import { verify } from "../../../replays/verify.ts";
+import type { Visitor } from "../pages/layout.tsx";
+import type { Opening } from "../protocol.ts";
+import { isSealed, isWithheld } from "../reel.ts";
+import { Refused } from "./table.ts";
+
+/** Only a game's own presets are taken, so no client chooses how much work a game is. */
+function optionsOf(game: Game, preset: string | undefined): unknown {
+  const presets = Object.entries(game.presets ?? {});
+  const found = presets.find(([name]) => name === (preset ?? name));
+  if (!found && preset !== undefined) throw new Refused("This game cannot be set up that way.");
+  return game.options(found?.[1] ?? {});
+}
+
+/** The id of the visitor's own session that `opening` leads to, if it leads to one. */
+export function ownSession(
+  db: Database,
+  game: Game,
+  visitor: Visitor,
+  opening: Partial<Opening>,
+): string | undefined {
+  const { session, preset } = opening;
+  // A link to someone else's game is only a link to the game.
+  if (session !== undefined && isOwner(db, session, visitor.owner)) return session;
+  if (opening.from !== undefined || opening.new !== undefined) return;
+  const options = preset === undefined ? undefined : optionsOf(game, preset);
+  const latest = latestOwned(db, visitor.owner, game.id, options);
+  if (!latest || latest.ending !== null || latest.stopped !== null) return;
+  // A game that has had no answer is not worth playing under a name that has since been changed.
+  return latest.steps > 0 || latest.player === visitor.name ? latest.id : undefined;
+}
+
+/** The game under a stored session's rules. Throws unless the session is of it, and verifies. */
+function rulesOf(latest: Game, log: Log | undefined): Game {
+  if (log?.game !== latest.id) throw new Refused("That game is not on this server.");
+  const game = underRules(latest, log.rules);
+  if (verify(game, log)) throw new Refused("That game no longer plays as it was stored.");
+  return game;
+}
+
+export function storedSession(db: Database, latest: Game, id: string): Session {
+  const log = loadSession(db, id)!, game = rulesOf(latest, log);
+  if (log.stopped !== null) throw new Refused("That game was stopped, and cannot go on.");
+  return new Cursor(game, log, new Session(game, log)).seek(Infinity).session;
+}
+
+export function newSession(
+  db: Database,
+  latest: Game,
+  visitor: Visitor,
+  { from, step, preset }: Partial<Opening>,
+): Session {
+  const who = { origin: "live", player: visitor.name } as const;
+  if (from === undefined) {
+    return new Session(latest, { ...who, options: optionsOf(latest, preset) });
+  }
+  const log = loadSession(db, from)!, game = rulesOf(latest, log);
+  if (isSealed(game, log) || isWithheld(db, game, log)) {
+    throw new Refused("That game can be taken over only once it has ended.");
+  }
+  const last = log.ending === null ? log.steps : log.steps - 1;
+  if (!/^\d+$/.test(step ?? "") || Number(step) > last) {
+    throw new Refused("That game cannot be taken over at that step.");
+  }
+  return branch(game, log, Number(step), who);
+}

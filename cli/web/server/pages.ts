@@ -1,0 +1,46 @@
+// The server's pages are made in a thread of their own, so that a slow one holds up no player.
+
+import type { Visitor } from "../pages/layout.tsx";
+import type { Trouble } from "../pages/trouble.tsx";
+import type { Shelved } from "../shelf.ts";
+
+export interface Setup {
+  db: string;
+  games: Omit<Shelved, "game">[];
+}
+
+export interface PageRequest {
+  route: string;
+  visitor: Visitor;
+  /** The ids of some games that are open now. */
+  playing: string[];
+  /** What to say in place of the route's own page. */
+  trouble?: Pick<Trouble, "status" | "message">;
+}
+
+export interface PageReply {
+  status: number;
+  type: string;
+  body: string;
+  /** What went wrong, for the organiser. */
+  fault?: string;
+}
+
+export class Pages implements Disposable {
+  readonly #worker = new Worker(import.meta.resolve("./pages-worker.ts"), { type: "module" });
+  /** The worker answers in the order that it was asked. */
+  readonly #waiting: ((reply: PageReply) => void)[] = [];
+
+  constructor(readonly setup: Setup) {
+    this.#worker.onmessage = ({ data }) => this.#waiting.shift()!(data);
+  }
+
+  get(request: PageRequest): Promise<PageReply> {
+    this.#worker.postMessage({ setup: this.setup, request });
+    return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  [Symbol.dispose](): void {
+    this.#worker.terminate();
+  }
+}

@@ -1,0 +1,53 @@
+import { pathToFileURL } from "node:url";
+import { loadGame } from "../../bench/load-game.ts";
+import { GAMES } from "../../games/catalog.ts";
+import { InputError } from "../../games/errors.ts";
+import type { Game } from "../../games/game.ts";
+import { pageScript, runsInBrowser } from "./bundle.ts";
+
+/** A game that the pages offer. */
+export interface Shelved {
+  game: Game;
+  /** What it was loaded by: its id, or its module's path. */
+  name: string;
+  /** Whether a browser can run it. One that cannot is run by the server, and replayed as a film. */
+  inPage: boolean;
+}
+
+/** The games of a server or a site, and their scripts, each of which is built when first needed. */
+export class Shelf {
+  readonly games: Shelved[] = [];
+  readonly #scripts = new Map<Game | undefined, Promise<string>>();
+
+  /** The games of `modules`, and then the built-in ones. */
+  static async open(modules: readonly string[] = []): Promise<Shelf> {
+    const shelf = new Shelf();
+    for (const name of [...modules, ...GAMES.map(({ id }) => id)]) {
+      const game = await loadGame(name), twin = shelf.find(game.id);
+      if (twin?.game === game) continue;
+      if (twin) throw new InputError(`${twin.name} and ${name} both have the id "${game.id}"`);
+      const shelved = { game, name, inPage: true };
+      shelved.inPage = GAMES.includes(game) ||
+        await shelf.script(shelved).then(runsInBrowser, () => false);
+      shelf.games.push(shelved);
+    }
+    return shelf;
+  }
+
+  find(id: string): Shelved | undefined {
+    return this.games.find(({ game }) => game.id === id);
+  }
+
+  /** The script of a page about one game, or about none. */
+  script(shelved?: Shelved): Promise<string> {
+    const game = shelved?.inPage ? shelved.game : undefined;
+    if (!this.#scripts.has(game)) this.#scripts.set(game, game ? scriptOf(shelved!) : pageScript());
+    return this.#scripts.get(game)!;
+  }
+}
+
+async function scriptOf({ game, name }: Shelved): Promise<string> {
+  const url = GAMES.includes(game) ? import.meta.resolve("../../mod.ts") : pathToFileURL(name).href;
+  const [exported] = Object.entries(await import(url)).find(([, value]) => value === game)!;
+  return pageScript({ url, name: exported });
+}
