@@ -19,5 +19,6 @@ export function commandLine(...words: (string | number)[]): string {
 /** A command on a stored session, with the flags that it takes to find it again. */
 export function sessionCommand(flags: Flags, verb: string, id: string): string {
   const games = (flags.game ?? []).flatMap((module) => ["--game", module]);
-  return commandLine(verb, id, ...games, ...flags.db ? ["--db", flags.db] : []);
+  const lifted = flags.workLimit === false ? ["--no-work-limit"] : [];
+  return commandLine(verb, id, ...games, ...lifted, ...flags.db ? ["--db", flags.db] : []);
 }

@@ -37,6 +37,7 @@ export interface Flags {
   port: number;
   host: string;
   url?: URL;
+  workLimit?: boolean;
 }
 
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {

@@ -1,3 +1,6 @@
+import { workLimit } from "../games/work-limit.ts";
+import { stopLongSteps } from "./long-step.ts";
+
 const controller = new AbortController();
 
 /** Tells long work to save and stop. Its reason is an exit code, or an error to report. */
@@ -14,8 +17,10 @@ let catching = false;
 export function catchInterrupts(): void {
   if (catching) return;
   catching = true;
-  for (const [signal, code] of Object.entries(EXIT_CODES)) {
-    if (Deno.build.os === "windows" && signal !== "SIGINT") continue;
+  const codes = Object.entries(EXIT_CODES)
+    .filter(([signal]) => Deno.build.os !== "windows" || signal === "SIGINT");
+  if (!workLimit.on) stopLongSteps(codes, interrupt);
+  for (const [signal, code] of codes) {
     Deno.addSignalListener(signal as Deno.Signal, () => interrupt(code));
   }
   const stray = (event: ErrorEvent | PromiseRejectionEvent): void => {

@@ -6,6 +6,7 @@ import {
   DEFAULT_TIMEOUT_MS,
 } from "../replays/play/defaults.ts";
 import manifest from "../deno.json" with { type: "json" };
+import { workLimit } from "../games/work-limit.ts";
 import { MAX_STEPS } from "../replays/log.ts";
 import { inert } from "../replays/screen/inert.ts";
 import { EXPORT_HINT } from "./command-line.ts";
@@ -38,6 +39,7 @@ function choice(name: string, help: string, words: string[]): Option {
 const db = flag("--db <file>", "the database (default: $REPRISE_DB, or your data folder)", path);
 const json = flag("--json", "print the result as JSON");
 const game = flag("--game <module>", "the module of a game of your own; repeatable", repeated);
+const noWorkLimit = flag("--no-work-limit", "run a session however costly its settings are");
 const set = flag("--set <key=value>", "set one of the game's options; repeatable", repeated);
 const output = (help: string): Option => flag("-o, --output <file>", help, path);
 const limit = (help: string): Option => flag("--limit <n>", help, wholeNumber(1));
@@ -59,6 +61,7 @@ const playerFlags = [
   maxSteps("stop after this many steps"),
   flag("--no-record", "do not store the session"),
   ...botFlags,
+  noWorkLimit,
   db,
   json,
 ];
@@ -98,7 +101,11 @@ export async function buildProgram(verb?: string): Promise<Command> {
       if (parameter instanceof Option) command.addOption(parameter);
       else command.addArgument(parameter);
     }
-    command.action(async () => (await load()).run(command.opts(), ...command.args));
+    command.action(async () => {
+      const flags = command.opts<Flags>();
+      workLimit.on = flags.workLimit ?? true;
+      await (await load()).run(flags, ...command.args);
+    });
   }
 
   program.commandsGroup("Games:");
@@ -130,6 +137,7 @@ export async function buildProgram(verb?: string): Promise<Command> {
   add("show", "Show a session's inputs and draws, step by step", [
     session(),
     game,
+    noWorkLimit,
     db,
     json,
   ], () => import("./commands/show.ts"));
@@ -139,6 +147,7 @@ export async function buildProgram(verb?: string): Promise<Command> {
     flag("--from <step>", "begin at this step", wholeNumber(0)),
     flag("--headless", "run at full speed, and show only the end"),
     game,
+    noWorkLimit,
     db,
     json,
   ], () => import("./commands/replay.ts"));
@@ -152,6 +161,7 @@ export async function buildProgram(verb?: string): Promise<Command> {
     new Argument("[sessions...]", "ids, `last`, recording files, or folders of them"),
     flag("--all", "every stored session"),
     game,
+    noWorkLimit,
     db,
     json,
   ], () => import("./commands/verify.ts"));
@@ -159,6 +169,7 @@ export async function buildProgram(verb?: string): Promise<Command> {
     session("a"),
     session("b"),
     game,
+    noWorkLimit,
     db,
     json,
   ], () => import("./commands/diff.ts"));
@@ -205,6 +216,7 @@ export async function buildProgram(verb?: string): Promise<Command> {
     ]),
     output("write to a .jsonl, .txt, .cast or .html file"),
     game,
+    noWorkLimit,
     db,
     flag("--json", "with --output, print what was written as JSON"),
   ], () => import("./commands/export.ts"));
@@ -212,6 +224,7 @@ export async function buildProgram(verb?: string): Promise<Command> {
   add("import", "Check and add sessions from elsewhere", [
     new Argument("<paths...>", "recordings, reprise databases, or folders of them"),
     game,
+    noWorkLimit,
     db,
     json,
   ], () => import("./commands/import.ts"));
@@ -226,6 +239,7 @@ export async function buildProgram(verb?: string): Promise<Command> {
     anyGame,
     set,
     flag("--baseline", "compare with flappy's tick written in C (needs cc)"),
+    noWorkLimit,
     flag("--db <file>", "not used: bench records to a temporary file").hideHelp(),
     json,
   ], () => import("./commands/bench.ts"));
@@ -240,6 +254,7 @@ export async function buildProgram(verb?: string): Promise<Command> {
     ...botFlags,
     flag("--record", "store each game, and skip those already stored"),
     output("write every game's result to a CSV file"),
+    noWorkLimit,
     db,
     json,
   ], () => import("./commands/eval.ts"));
@@ -252,6 +267,7 @@ export async function buildProgram(verb?: string): Promise<Command> {
     set,
     flag("--script <file>", "check only the game that this script plays", path),
     output("write the script that reproduces a fault to a file"),
+    noWorkLimit,
     flag("--db <file>", "not used: check stores nothing").hideHelp(),
     json,
   ], () => import("./commands/check.ts"));
@@ -260,6 +276,7 @@ export async function buildProgram(verb?: string): Promise<Command> {
     set,
     maxSteps("truncate an episode after this many steps").default(DEFAULT_MAX_STEPS),
     reaction,
+    noWorkLimit,
   ], () => import("./commands/env.ts"));
 
   program.commandsGroup("Other:").helpCommand("help [command]", "Show a command's help");

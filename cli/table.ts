@@ -1,5 +1,6 @@
-import { ink } from "../games/frame.ts";
-import { toCells, widthOf } from "../replays/screen/cells.ts";
+import process from "node:process";
+import { type Frame, ink } from "../games/frame.ts";
+import { crop, toCells, widthOf } from "../replays/screen/cells.ts";
 import { inert } from "../replays/screen/inert.ts";
 
 export type Cell = string | number | null;
@@ -38,4 +39,12 @@ export function table(headings: string[], rows: Cell[][], columns = Infinity): s
 export function cut(text: string, width: number): string {
   if (widthOf(text) <= width) return text;
   return `${[...toCells(text, width - 1, false).chars].join("")}…`;
+}
+
+/** A frame for printing: in a terminal it is cropped, as in play, since a wrapped one is garbled. */
+export function cropped(frame: Frame): Frame {
+  const columns = process.stdout.isTTY && process.stdout.columns;
+  return columns
+    ? frame.map((line) => widthOf(line) > columns ? crop(line, columns) : line)
+    : frame;
 }

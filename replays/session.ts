@@ -3,6 +3,7 @@ import { at, InputError, quote } from "../games/errors.ts";
 import type { Frame } from "../games/frame.ts";
 import type { Game, Outcome, Run } from "../games/game.ts";
 import { type Rng, SeededRng } from "../games/rng.ts";
+import { MAX_FRAME_SIZE, pastLimit, WorkLimitError } from "../games/work-limit.ts";
 import { GameError } from "./errors.ts";
 import { type Given, newHeader } from "./header.ts";
 import { indexAfter, isOneLine, type Log, MAX_STEPS } from "./log.ts";
@@ -27,7 +28,7 @@ export class Session<View = unknown> {
   readonly #rng: SeededRng;
   #outcome: Outcome | undefined;
   /** What the game threw, if it has. Its state cannot be trusted after that. */
-  #failure: GameError | undefined;
+  #failure: InputError | undefined;
 
   // A real-time game repeats one ask, so what is known of it is kept from step to step.
   #ask: Ask | undefined;
@@ -98,7 +99,9 @@ export class Session<View = unknown> {
 
   /** What a player would see. */
   frame(): Frame {
-    return this.#guard(() => this.game.render(this.#run.view()));
+    const frame = this.#guard(() => this.game.render(this.#run.view()));
+    if (sizeOf(frame) > MAX_FRAME_SIZE) pastLimit(MAX_FRAME_SIZE, "characters for a frame");
+    return frame;
   }
 
   /** @internal */
@@ -221,8 +224,15 @@ export class Session<View = unknown> {
     }
   }
 
-  #fail(step: number, cause: unknown): GameError {
+  #fail(step: number, cause: unknown): InputError {
     this.#idle = this.#known = NONE;
-    return this.#failure ??= new GameError(this.game, step, cause);
+    return this.#failure ??= cause instanceof WorkLimitError
+      ? cause.at(`${this.game.id} stopped at step ${step}`)
+      : new GameError(this.game, step, cause);
   }
+}
+
+/** The characters of a frame. A game that `check` is to fault may have drawn anything. */
+function sizeOf(frame: Frame): number {
+  return Array.isArray(frame) ? frame.reduce((sum, line) => sum + (line?.length ?? 0), 0) : 0;
 }

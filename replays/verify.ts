@@ -1,5 +1,6 @@
 import { InputError, messageOf, quote } from "../games/errors.ts";
 import type { Game } from "../games/game.ts";
+import { WorkLimitError } from "../games/work-limit.ts";
 import { BadInput, Cursor } from "./cursor.ts";
 import { GameError, VerificationError } from "./errors.ts";
 import { type CheckpointRow, describeDraw, type DrawRow, type Log, type Row } from "./log.ts";
@@ -70,7 +71,7 @@ function failure(error: unknown): Mismatch {
   if (error instanceof BadInput) {
     return { step: error.step, field: "input", expected: error.expected, found: error.found };
   }
-  if (!(error instanceof InputError)) throw error;
+  if (!(error instanceof InputError) || error instanceof WorkLimitError) throw error;
   const [step, field] = error instanceof GameError ? [error.step, "game"] : [0, "options"];
   return { step, field, expected: "no error", found: messageOf(error.cause) };
 }

@@ -1,4 +1,5 @@
 import { InputError } from "../../games/errors.ts";
+import { workLimit } from "../../games/work-limit.ts";
 import type { Header } from "../../replays/header.ts";
 import { compare, type Examination, faultOf } from "./examine.ts";
 
@@ -18,7 +19,7 @@ function inWorker(trial: Trial): Promise<Examination> {
       event.preventDefault();
       reject(new InputError(`${trial.name}: ${event.message}`));
     };
-    worker.postMessage(trial);
+    worker.postMessage({ ...trial, limited: workLimit.on });
   }).finally(() => worker.terminate());
 }
 

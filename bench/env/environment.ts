@@ -2,6 +2,7 @@ import { plainAsk } from "../../games/ask.ts";
 import { at, InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { readSeed } from "../../games/rng.ts";
+import { WorkLimitError } from "../../games/work-limit.ts";
 import { GameError } from "../../replays/errors.ts";
 import type { Driver, Reply } from "../../replays/play/driver.ts";
 import { playOn, STEP_CAP } from "../../replays/play/loop.ts";
@@ -51,7 +52,7 @@ export class Environment {
       throw new InputError(`"input" must be a string or a number, not ${quote(typed)}`);
     }
     return this.#play(this.#session, [{ typed: String(typed) }]).catch((error) => {
-      if (error instanceof GameError) this.#session = undefined;
+      if (error instanceof GameError || error instanceof WorkLimitError) this.#session = undefined;
       throw error;
     });
   }

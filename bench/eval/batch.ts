@@ -1,4 +1,5 @@
 import { InputError } from "../../games/errors.ts";
+import { workLimit } from "../../games/work-limit.ts";
 import { unlessAborted } from "../../replays/play/abort.ts";
 import { ERRORS, type Plan, type Reply, type Request, type Result } from "./plan.ts";
 
@@ -19,7 +20,7 @@ class Lane {
 
   async play(plan: Plan, from: number, count: number): Promise<Result[][]> {
     const start = performance.now();
-    const reply = await this.#send({ plan, from, count });
+    const reply = await this.#send({ plan, from, count, limited: workLimit.on });
     if (reply === "stopped") return [];
     if ("error" in reply) throw new (ERRORS[reply.kind] ?? Error)(reply.error);
     const fitting = Math.floor(count * CHUNK_MS / (performance.now() - start));

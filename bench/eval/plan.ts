@@ -39,6 +39,6 @@ export interface Result {
 /** An error loses its class between threads, so a reply gives its place in this list. */
 export const ERRORS = [StorageError, VerificationError, InputError];
 
-export type Request = { plan: Plan; from: number; count: number } | "stop";
+export type Request = { plan: Plan; from: number; count: number; limited: boolean } | "stop";
 /** For each seed, each bot's result; or what stopped the worker. */
 export type Reply = { results: Result[][] } | { error: string; kind: number } | "stopped";

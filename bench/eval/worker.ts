@@ -2,6 +2,7 @@
 
 import { at, InputError, messageOf } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
+import { workLimit, WorkLimitError } from "../../games/work-limit.ts";
 import { Cursor } from "../../replays/cursor.ts";
 import { derivedSeed, digest } from "../../replays/digest.ts";
 import { GameError } from "../../replays/errors.ts";
@@ -84,6 +85,7 @@ class Job {
         failure: failure?.message,
       };
     } catch (error) {
+      if (error instanceof WorkLimitError) throw error.at(`seed ${seed}`);
       throw error instanceof GameError ? new InputError(`seed ${seed}: ${error.message}`) : error;
     }
   }
@@ -102,6 +104,7 @@ async function answer(request: Request): Promise<Reply> {
     await job?.then((open) => open.close(), () => {});
     return "stopped";
   }
+  workLimit.on = request.limited;
   try {
     job ??= loadGame(request.plan.game).then((game) => new Job(game, request.plan));
     return { results: await (await job).play(request.from, request.count) };

@@ -8,6 +8,7 @@ import { describeMismatch, verify } from "../../replays/verify.ts";
 import type { Flags } from "../flags.ts";
 import { gameFinder, loadLog } from "../open.ts";
 import { counted, note, print, printJson } from "../output.ts";
+import { cropped } from "../table.ts";
 
 const LABEL_WIDTH = 12;
 /** What 80 columns leave after the mark, the label and `both:`. */
@@ -51,7 +52,9 @@ export async function run(flags: Flags, ...names: string[]): Promise<void> {
       print(...lines.map((line) => ink("yellow", line)));
     }
   }
-  sides.forEach(({ frame }, i) => print("", ink("bold", `${"AB"[i]} at step ${step}:`), ...frame));
+  sides.forEach(({ frame }, i) =>
+    print("", ink("bold", `${"AB"[i]} at step ${step}:`), ...cropped(frame))
+  );
 }
 
 type Fields = [name: string, value: string][];

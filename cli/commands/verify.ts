@@ -32,7 +32,8 @@ export async function run(flags: Flags, ...names: string[]): Promise<void> {
     try {
       const log = await load();
       if (!log) return;
-      const mismatch = await job.perform(verifying(at(session, () => find(log)), log));
+      const mismatch = await job.perform(verifying(at(session, () => find(log)), log))
+        .catch((error) => Promise.reject(error instanceof InputError ? error.at(session) : error));
       if (mismatch) {
         const name = namesFile(session) ? session : log.id;
         failed.push({ session: name, mismatch });

@@ -8,6 +8,7 @@ import { highScores } from "../../replays/store/scores.ts";
 import { sessionCommand } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
 import { counted, print, printJson } from "../output.ts";
+import { cropped } from "../table.ts";
 import { spaced } from "../terminal/prompt.ts";
 
 /** What 24 rows leave for a frame, over three lines of report and the shell's prompt. */
@@ -31,7 +32,10 @@ export function reportResult(
   const result = ending === null
     ? `Unfinished after ${length}. Score so far: ${session.score}`
     : `${ink("bold", `Game over! Score: ${session.score}`)} (${inert(ending)}, ${length})`;
-  print(...spaced(frame ?? session.frame(), SPACED_ROWS), remark ? `${result}. ${remark}` : result);
+  print(
+    ...spaced(cropped(frame ?? session.frame()), SPACED_ROWS),
+    remark ? `${result}. ${remark}` : result,
+  );
 }
 
 /** The best score so far, and how to see the session again. */

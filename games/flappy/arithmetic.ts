@@ -54,12 +54,20 @@ export function round(value: number, digits = 0): number {
  * A double and its rounding error: about 100 bits in all. With plain doubles the errors would add
  * up, and `int(27 ** (1/3))` would not be 3.
  */
-type Wide = readonly [number, number];
+interface Wide {
+  readonly value: number;
+  readonly error: number;
+}
+
+function exact(value: number): Wide {
+  return { value, error: 0 };
+}
 
 function wide(value: number, error: number): Wide {
   const sum = value + error;
   // Near overflow the error cannot be computed.
-  return Number.isFinite(sum) ? [sum, error - (sum - value)] : [value, 0];
+  const known = Number.isFinite(sum);
+  return { value: known ? sum : value, error: known ? error - (sum - value) : 0 };
 }
 
 /** The leading 26 bits (Veltkamp's split), so that products of halves are exact. */
@@ -69,23 +77,23 @@ function upperHalf(value: number): number {
 }
 
 /** Dekker's product. */
-function times([a, aError]: Wide, [b, bError]: Wide): Wide {
+function times({ value: a, error: aError }: Wide, { value: b, error: bError }: Wide): Wide {
   const a1 = upperHalf(a), a2 = a - a1, b1 = upperHalf(b), b2 = b - b1;
   const product = a * b;
   const error = a1 * b1 - product + a1 * b2 + a2 * b1 + a2 * b2;
   return wide(product, error + (a * bError + aError * b));
 }
 
-function squareRoot([value, error]: Wide): Wide {
+function squareRoot({ value, error }: Wide): Wide {
   const root = Math.sqrt(value);
-  const [square, squareError] = times([root, 0], [root, 0]);
-  return wide(root, (value - square - squareError + error) / (2 * root));
+  const square = times(exact(root), exact(root));
+  return wide(root, (value - square.value - square.error + error) / (2 * root));
 }
 
-function inverse(value: Wide): number {
-  const guess = 1 / value[0];
-  const [one, error] = times(value, [guess, 0]);
-  return wide(guess, (1 - one - error) * guess)[0];
+function inverse(of: Wide): number {
+  const guess = 1 / of.value;
+  const one = times(of, exact(guess));
+  return wide(guess, (1 - one.value - one.error) * guess).value;
 }
 
 /** Each bit of the exponent stands for a repeated square, or a repeated root, of the base. */
@@ -95,16 +103,38 @@ export function power(base: number, exponent: number): number {
     throw new InputError(`a negative base (${base}) cannot have a fractional exponent`);
   }
   if (base === 0) return exponent === 0 ? 1 : 0;
-  let result: Wide = [1, 0];
-  let factor: Wide = [base, 0];
+  let result = exact(1);
+  let factor = exact(base);
   for (let whole = Math.floor(Math.abs(exponent)); whole > 0; whole = Math.floor(whole / 2)) {
     if (whole % 2 === 1) result = times(result, factor);
     factor = times(factor, factor);
   }
-  factor = [base, 0];
+  factor = exact(base);
   for (let fraction = Math.abs(exponent) % 1; fraction > 0; fraction = fraction * 2 % 1) {
     factor = squareRoot(factor);
     if (fraction >= 0.5) result = times(result, factor);
   }
-  return finite(exponent < 0 ? inverse(result) : result[0]);
+  return finite(exponent < 0 ? inverse(result) : result.value);
+}
+
+// What the slow operations count for, in simple ones.
+
+/** A square or a root for each bit of the exponent. */
+export function powerCost(_base: number, exponent: number): number {
+  let bits = 1;
+  for (let whole = Math.abs(exponent); whole >= 1; whole /= 2) bits++;
+  for (let rest = Math.abs(exponent) % 1; rest > 0; rest = rest * 2 - Math.floor(rest * 2)) bits++;
+  return 4 * bits;
+}
+
+/** A remainder takes longer the larger the quotient. */
+export function remainderCost(a: number, b: number): number {
+  return Math.abs(a / b) < 1e15 ? 10 : 1000;
+}
+
+/** Rounding to digits works on long integers, the longer for values far from 1. */
+export function roundCost(value: number, digits = 0): number {
+  if (digits === 0) return 0;
+  const size = Math.abs(value);
+  return (size === 0 || (size > 1e-9 && size < 1e15)) && Math.abs(digits) < 20 ? 300 : 10_000;
 }

@@ -1,5 +1,16 @@
 import { didYouMean, InputError, quote } from "../errors.ts";
-import { divide, finite, floorDivide, modulo, power, round } from "./arithmetic.ts";
+import type { Meter } from "../work-limit.ts";
+import {
+  divide,
+  finite,
+  floorDivide,
+  modulo,
+  power,
+  powerCost,
+  remainderCost,
+  round,
+  roundCost,
+} from "./arithmetic.ts";
 import {
   invalidSyntax,
   parseStatement,
@@ -18,6 +29,8 @@ export interface Values {
   readonly epochMs: number;
   /** The game clock, in microseconds. */
   readonly clock: number;
+  /** Counts the work of evaluating. */
+  readonly meter: Meter;
 }
 
 type Evaluate = (values: Values | undefined) => number;
@@ -56,6 +69,14 @@ const OPERATORS = new Map<string, (a: number, b: number) => number>([
   ["**", power],
 ]);
 
+/** The operators and functions that count for more than one operation. */
+const COSTS = new Map<string, (...args: number[]) => number>([
+  ["**", powerCost],
+  ["//", remainderCost],
+  ["%", remainderCost],
+  ["round", roundCost],
+]);
+
 const COMPARISONS = new Map<string, (a: number, b: number) => boolean>([
   ["<", (a, b) => a < b],
   ["<=", (a, b) => a <= b],
@@ -65,19 +86,40 @@ const COMPARISONS = new Map<string, (a: number, b: number) => boolean>([
   ["!=", (a, b) => a !== b],
 ]);
 
-const cache = new Map<string, Evaluate>();
+/** The values that change during a game, by the word with which an expression reads each. */
+const CHANGING = { score: "score", high: "high", checkerboard: "gapSum", time: "clock" } as const;
 
-/** Turns an expression (see docs/flappy.md) into a function. Both throw only `InputError`. */
-export function compile(source: string): Evaluate {
-  let compiled = cache.get(source);
-  if (!compiled) {
-    const evaluate = build(parse(source));
+const cache = new Map<string, { evaluate: Evaluate; tokens: string[] }>();
+
+function compiled(source: string): { evaluate: Evaluate; tokens: string[] } {
+  let entry = cache.get(source);
+  if (!entry) {
+    const syntax = parse(source), evaluate = build(syntax);
     // Adding zero turns -0, which Python's integers lack, into 0.
-    compiled = (values) => evaluate(values) + 0;
+    entry = { evaluate: (values) => evaluate(values) + 0, tokens: tokensIn(syntax) };
     if (cache.size >= CACHE_SIZE) cache.clear();
-    cache.set(source, compiled);
+    cache.set(source, entry);
   }
-  return compiled;
+  return entry;
+}
+
+/**
+ * Turns an expression (see docs/flappy.md) into a function for one game, which evaluates it again
+ * only when a value that it names has changed. Both throw only `InputError`.
+ */
+export function compile(source: string): (values: Values) => number {
+  const { evaluate, tokens } = compiled(source);
+  const fields = Object.entries(CHANGING).flatMap(([word, field]) =>
+    tokens.includes(word) ? field : []
+  );
+  let last: { given: number[]; result: number } | undefined;
+  return (values) => {
+    if (!last?.given.every((value, i) => value === values[fields[i]])) {
+      values.meter.spend(tokens.length);
+      last = { given: fields.map((field) => values[field]), result: evaluate(values) };
+    }
+    return last.result;
+  };
 }
 
 /** An expression read a variable where there is no game. */
@@ -86,7 +128,7 @@ class NeedsGame extends Error {}
 /** The value of an expression that gets by without reading a variable, or else nothing. */
 export function constant(source: string): number | undefined {
   try {
-    return compile(source)(undefined);
+    return compiled(source).evaluate(undefined);
   } catch (error) {
     if (!(error instanceof NeedsGame)) throw error;
   }
@@ -109,6 +151,10 @@ function parse(source: string): Syntax {
     return statement.parts[0];
   }
   throw new InputError(`${quote(text)} is not a single expression`);
+}
+
+function tokensIn({ text, parts }: Syntax): string[] {
+  return parts.length === 0 ? [text] : parts.flatMap(tokensIn);
 }
 
 function build(node: Syntax): Evaluate {
@@ -148,8 +194,12 @@ function operation(node: Syntax): Evaluate {
     case "BinaryExpression": {
       const apply = OPERATORS.get(parts[1].text);
       if (!apply) throw unknownOperator(parts[1]);
-      const a = build(parts[0]), b = build(parts[2]);
-      return (v) => apply(a(v), b(v));
+      const a = build(parts[0]), b = build(parts[2]), cost = COSTS.get(parts[1].text);
+      return (v) => {
+        const left = a(v), right = b(v);
+        if (cost) v?.meter.spend(cost(left, right));
+        return apply(left, right);
+      };
     }
     case "CallExpression":
       return call(parts[0].text, parts[1].parts.slice(1, -1));
@@ -173,8 +223,12 @@ function call(name: string, list: readonly Syntax[]): Evaluate {
     const count = least === most ? "1 argument" : `${least} or ${most > 2 ? "more" : 2} arguments`;
     throw new InputError(`${name}() takes ${count}, not ${given.length}`);
   }
-  const args = given.map(build);
-  return (v) => apply(...args.map((arg) => arg(v)));
+  const args = given.map(build), cost = COSTS.get(name);
+  return (v) => {
+    const values = args.map((arg) => arg(v));
+    if (cost) v?.meter.spend(cost(...values));
+    return apply(...values);
+  };
 }
 
 function isTest({ kind, parts }: Syntax): boolean {

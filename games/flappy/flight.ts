@@ -1,6 +1,7 @@
 import type { Ask } from "../ask.ts";
 import type { Outcome, Run, World } from "../game.ts";
 import type { Rng } from "../rng.ts";
+import { Meter, WorkLimitError } from "../work-limit.ts";
 import type { Values } from "./expression.ts";
 import { type FlappyOptions, setting } from "./options.ts";
 import { ChangingPace, FixedPace, type Pace, us } from "./pace.ts";
@@ -16,6 +17,8 @@ interface Roll {
   next: Roll | undefined;
 }
 
+/** What an error counts for, in operations. */
+const ERROR_COST = 2000;
 const KEYS = Object.freeze({ enter: "flap", space: "flap", up: "flap" });
 
 function tick(micros: number): Tick {
@@ -38,6 +41,7 @@ export class Flight implements Run<FlappyView>, Values {
   gapSum = 0;
   clock = 0;
   readonly epochMs: number;
+  readonly meter = new Meter();
 
   readonly #options: FlappyOptions;
   readonly #rng: Rng;
@@ -153,7 +157,9 @@ export class Flight implements Run<FlappyView>, Values {
   #shown(value: Setting): number | null {
     try {
       return value(this);
-    } catch {
+    } catch (error) {
+      if (error instanceof WorkLimitError) throw error;
+      this.meter.spend(ERROR_COST);
       return null;
     }
   }

@@ -1,5 +1,6 @@
 import type { Frame } from "../../games/frame.ts";
 import type { Game } from "../../games/game.ts";
+import { MAX_CAST_SIZE, pastLimit } from "../../games/work-limit.ts";
 import { Cursor } from "../cursor.ts";
 import type { Log } from "../log.ts";
 import { nextBeats } from "../play/beats.ts";
@@ -10,6 +11,10 @@ import { toJson } from "./json.ts";
 
 /** How long the last frame stays. */
 const HOLD_MS = 2000;
+/** Characters that are slow to paint, and how many plain ones each counts for. */
+const SLOW = /[^ -~]/gu, SLOW_WEIGHT = 50;
+/** The characters that are measured between two chances to stop. */
+const PAUSE_SIZE = 10_000_000;
 
 function titleOf(log: Log): string {
   const result = log.ending === null ? "unfinished" : `${log.ending}, score ${log.score}`;
@@ -27,15 +32,30 @@ function* screens(game: Game, log: Log): Generator<{ screen: Frame; ms: number }
   yield { screen: cursor.session.frame(), ms: HOLD_MS };
 }
 
-/** The session as asciicast v2, a line at a time. */
-export function* writeCast(game: Game, log: Log): Generator<string> {
-  let width = 80, height = 24;
+/** The window that holds every screen. It yields no text, only now and then a chance to stop. */
+function* measure(game: Game, log: Log): Generator<"", { width: number; height: number }> {
+  let width = 80, height = 24, sincePause = 0;
   for (const { screen } of screens(game, log)) {
     height = Math.max(height, screen.length + 1);
+    let size = 0;
     for (const line of screen) {
-      if (line.length > width || /[^\0-~]/.test(line)) width = Math.max(width, widthOf(line));
+      const slow = line.match(SLOW)?.length ?? 0;
+      size += line.length + (SLOW_WEIGHT - 1) * slow;
+      // Measuring is slow, and a character takes two columns at most.
+      if (line.length + slow > width) width = Math.max(width, widthOf(line));
     }
+    // Judged as if every frame were this one, so that the refusal need not wait for the work.
+    if (size * log.steps > MAX_CAST_SIZE) pastLimit(MAX_CAST_SIZE, "characters for a cast");
+    if ((sincePause += size) < PAUSE_SIZE) continue;
+    sincePause = 0;
+    yield "";
   }
+  return { width, height };
+}
+
+/** The session as asciicast v2, a line at a time. A long one begins with some empty strings. */
+export function* writeCast(game: Game, log: Log): Generator<string> {
+  const { width, height } = yield* measure(game, log);
   const timestamp = Math.floor(log.startedMs / 1000);
   yield `${toJson({ version: 2, width, height, timestamp, title: titleOf(log) })}\n`;
 

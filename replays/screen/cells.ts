@@ -60,7 +60,7 @@ export function toCells(line: string, columns: number, colour: boolean): Cells {
     const narrow = NARROW.test(part);
     for (const piece of narrow ? part : (graphemes ??= new Intl.Segmenter()).segment(inert(part))) {
       const char = typeof piece === "string" ? piece : piece.segment;
-      const width = narrow ? 1 : stringWidth.default(char);
+      const width = narrow || NARROW.test(char) ? 1 : stringWidth.default(char);
       if (chars.length + width > columns) return { chars, styles };
       for (let cell = 0; cell < width; cell++) {
         chars.push(cell ? "" : char);
@@ -69,4 +69,21 @@ export function toCells(line: string, columns: number, colour: boolean): Cells {
     }
   }
   return { chars, styles };
+}
+
+/** As much of a line as fits in `columns`, in its colours. */
+export function crop(line: string, columns: number): string {
+  const { chars, styles = [] } = toCells(line, columns, true);
+  let text = "", pen = "";
+  for (let column = 0; column < chars.length; column++) {
+    const style = styles[column] ?? "";
+    if (style !== pen) text += styleCode(pen = style);
+    text += chars[column];
+  }
+  return pen ? text + styleCode("") : text;
+}
+
+/** The code that sets a cell's style, whatever the style was before. */
+export function styleCode(style: string): string {
+  return style ? `\x1b[0;${style}m` : "\x1b[m";
 }

@@ -1,5 +1,5 @@
 import type { Frame } from "../../games/frame.ts";
-import { type Cells, toCells } from "./cells.ts";
+import { type Cells, styleCode, toCells } from "./cells.ts";
 
 const EMPTY: Cells = { chars: "" };
 const DELETE_CHARACTER = "\x1b[P";
@@ -74,7 +74,7 @@ function patch(before: Cells, shift: number, after: Cells): string {
       : char === " " && style === "";
     if (same || char === "") continue;
     if (cursor !== column) bytes += `\x1b[${column + 1}G`;
-    if (style !== pen) bytes += style ? `\x1b[0;${style}m` : "\x1b[m";
+    if (style !== pen) bytes += styleCode(style);
     pen = style;
     bytes += char;
     // After a wide character this is one short, so the next write sets its own column.

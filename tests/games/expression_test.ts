@@ -2,8 +2,16 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { InputError } from "../../games/errors.ts";
 import { compile, constant, type Values } from "../../games/flappy/expression.ts";
+import { Meter } from "../../games/work-limit.ts";
 
-const VALUES: Values = { score: 3, high: 7, gapSum: 9, epochMs: 2000, clock: 1_250_000 };
+const VALUES: Values = {
+  score: 3,
+  high: 7,
+  gapSum: 9,
+  epochMs: 2000,
+  clock: 1_250_000,
+  meter: new Meter(),
+};
 
 /** The expected values are those of CPython 3.11. */
 function gives(cases: Record<string, number>): void {

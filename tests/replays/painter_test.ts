@@ -5,7 +5,7 @@ import { GAMES } from "../../games/catalog.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import type { Frame } from "../../games/frame.ts";
 import { Cursor } from "../../replays/cursor.ts";
-import { widthOf } from "../../replays/screen/cells.ts";
+import { crop, widthOf } from "../../replays/screen/cells.ts";
 import { inert, safeLine } from "../../replays/screen/inert.ts";
 import { Painter } from "../../replays/screen/painter.ts";
 import { botSession } from "../sessions.ts";
@@ -95,6 +95,15 @@ Deno.test("flappy repaints under 400 bytes a frame, and the same frame takes non
 Deno.test("a line is cut at the window's edge, never inside a wide character", () => {
   assert.equal(new Painter(3, true).paint(["abcdef", "ab漢"]), "\x1b[1Habc\r\nab");
   assert.deepEqual(["abc", "\x1b[31m漢\x1b[0m", "e\u0301", "🐤"].map(widthOf), [3, 2, 1, 2]);
+});
+
+Deno.test("a cropped line keeps its colours, and closes them", () => {
+  assert.equal(crop("abcdef", 3), "abc");
+  assert.equal(crop("🐦 🌲", 4), "🐦 ");
+  assert.equal(
+    crop("a\x1b[42mb\x1b[0mc\x1b[1;31mdef", 4),
+    "a\x1b[0;42mb\x1b[mc\x1b[0;1;31md\x1b[m",
+  );
 });
 
 Deno.test("a frame can set colours, and send no other control sequence", () => {

@@ -36,7 +36,7 @@ for (const game of GAMES) {
     assert.ok(refusals > 1000);
     for (const log of logs) {
       const stored = loadSession(db, log.id)!;
-      assert.deepEqual(stored, { ...log, unranked: "bot" });
+      assert.deepEqual(stored, { ...log, unranked: "bot", imported: false });
       assert.equal(verify(game, stored), undefined);
     }
   });
