@@ -12,8 +12,8 @@ const LEAGUE_COLUMNS = ["rank", "name", "city", "score", "battles", "wins", "bes
 
 export function boardRows(db: Database, game: Game, { limit = -1 } = {}): (Standing | HighScore)[] {
   return game.league
-    ? standings(db, game.id, game.league, limit)
-    : highScores(db, game.id, false, limit);
+    ? standings(db, game.id, game.league, { limit })
+    : highScores(db, game.id, { limit });
 }
 
 export function columnsOf(

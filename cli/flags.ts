@@ -37,6 +37,7 @@ export interface Flags {
   port: number;
   host: string;
   url?: URL;
+  code?: string;
   workLimit?: boolean;
 }
 

@@ -186,13 +186,16 @@ export async function buildProgram(verb?: string): Promise<Command> {
       "127.0.0.1",
     ),
     flag("--url <address>", "its public address, behind a reverse proxy", webAddress),
+    flag("--code <word>", "let only those who know this word register", path),
     game,
+    noWorkLimit,
     db,
     flag("--json", "print the address as JSON once it listens"),
   ], () => import("./commands/serve.ts"));
   add("site", "Write the games, replays and leaderboards as static pages", [
     flag("-o, --output <folder>", "the folder to write to", path).makeOptionMandatory(),
     game,
+    noWorkLimit,
     db,
     json,
   ], () => import("./commands/site.ts"));
@@ -244,7 +247,7 @@ export async function buildProgram(verb?: string): Promise<Command> {
     json,
   ], () => import("./commands/bench.ts"));
   add("eval", "Compare bots over the same seeds", [
-    anyGame,
+    new Argument("[game]", anyGame.description),
     flag("--bot <bot...>", `${BOT}; repeatable`).makeOptionMandatory(),
     flag("--seeds <a..b>", "the seeds to play", seeds).default([1, 100], "1..100"),
     flag("--hidden", "play that many fresh, secret seeds instead"),

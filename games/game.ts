@@ -20,6 +20,8 @@ export interface Game<Options = unknown, View = unknown> {
   readonly presets?: Readonly<Record<string, Partial<Options>>>;
   /** Words for each ending, such as `{ won: "Victory" }`. An ending's name stands in for them. */
   readonly endings?: Readonly<Record<string, string>>;
+  /** The checkpoint field that says how far a game got, which `stats` charts first. */
+  readonly progress?: string;
   /** The game's own bots, by the lower-case name that `--bot` takes. Every game has `random`. */
   readonly bots?: Readonly<Record<string, Bot<View>>>;
   /**

@@ -45,3 +45,8 @@ export function isCalled(
   const tidy = (text: string): string => fold(text.replaceAll(",", ", "));
   return tidy(name) === tidy(text) || (city !== null && tidy(`${name}, ${city}`) === tidy(text));
 }
+
+/** `NAME, CITY`, which is how a player is named in a command. */
+export function fullName({ name, city }: { name: string; city: string | null }): string {
+  return city === null ? name : `${name}, ${city}`;
+}

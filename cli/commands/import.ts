@@ -7,8 +7,8 @@ import { readPlayer } from "../../replays/names.ts";
 import { inert } from "../../replays/screen/inert.ts";
 import { damagedTables, namedSessions, unlessDamaged } from "../../replays/store/damage.ts";
 import { Database } from "../../replays/store/database.ts";
-import { type Imported, Importer } from "../../replays/store/import.ts";
-import { listPlayers, noteImportedPlayer } from "../../replays/store/players.ts";
+import { type Imported, Importer, importPlayer } from "../../replays/store/import.ts";
+import { listPlayers } from "../../replays/store/players.ts";
 import { loadSession } from "../../replays/store/sessions.ts";
 import { DatabaseError } from "../../replays/store/trouble.ts";
 import { filesAt, isSameFile } from "../files.ts";
@@ -29,7 +29,8 @@ export async function run(flags: Flags, ...paths: string[]): Promise<void> {
   const whole = await completes(() => intake.addPaths(paths));
   intake.importer.flush();
 
-  const { counts, refused, credited } = intake;
+  const { counts, refused, credited, removed } = intake;
+  if (removed) note(`Left out ${counted(removed, "session")} of players who were removed.`);
   for (const [player, sessions] of credited) {
     note(inert(`Credited ${counted(sessions, "ranked session")} to the account of ${player}.`));
   }
@@ -45,6 +46,8 @@ class Intake {
   readonly refused: { source: string; reason: string }[] = [];
   /** The ranked sessions that each account of this database has gained. */
   readonly credited = new Map<string, number>();
+  /** The sessions that were left out because their players have been removed. */
+  removed = 0;
   readonly importer: Importer;
 
   constructor(readonly db: Database, readonly find: (log: Log) => Game) {
@@ -82,7 +85,7 @@ class Intake {
       await job.pause();
       await this.#attempt(path, () => {
         const tidy = at(`${path}, a player`, () => readPlayer(player));
-        this.db.transaction(() => noteImportedPlayer(this.db, tidy, player.sinceMs));
+        importPlayer(this.db, tidy, player.sinceMs);
       });
     }
     for (const { id, key } of sessions) {
@@ -107,7 +110,8 @@ class Intake {
 
   #count(source: string, id: string, { fate, copies, credited }: Imported): void {
     if (fate instanceof InputError) return this.#refuse(source, fate.at(source));
-    this.counts[fate]++;
+    if (fate === "removed") this.removed++;
+    else this.counts[fate]++;
     if (copies) {
       const { ranked, duplicate } = copies, other = ranked === id ? duplicate : ranked;
       note(inert(`${source}: the same game as session ${other}; only ${ranked} is ranked.`));

@@ -11,12 +11,17 @@ const USUAL_LIMIT = 20;
 
 export async function run(flags: Flags, name?: string): Promise<void> {
   using db = await openDatabase(flags, "read");
-  const game = name === undefined ? null : (await namedGame(db, name)).id;
+  const game = name === undefined ? undefined : (await namedGame(db, name)).id;
   const limit = flags.limit ?? (flags.json ? Infinity : USUAL_LIMIT);
-  const found = latestSessions(db, game, limit === Infinity ? -1 : limit + 1);
+  const found = latestSessions(
+    db,
+    { game, player: flags.player },
+    limit === Infinity ? -1 : limit + 1,
+  );
   const sessions = found.slice(0, limit);
   if (flags.json) return printJson(sessions);
   if (sessions.length === 0) {
+    if (flags.player !== undefined) return note(inert(`No sessions by ${flags.player}.`));
     return note(`No sessions yet. Play one: ${commandLine("flappy")}`);
   }
   const [heading, ...lines] = table(

@@ -32,7 +32,9 @@ export async function run(flags: Flags, name: string): Promise<void> {
   // One row more tells whether the limit cut anything. A filter must see every row.
   const fetch = limit === Infinity || flags.player !== undefined ? -1 : limit + 1;
   const found =
-    (league ? standings(db, game, league, fetch) : highScores(db, game, !!flags.all, fetch))
+    (league
+      ? standings(db, game, league, { limit: fetch })
+      : highScores(db, game, { all: flags.all, limit: fetch }))
       .filter((row) => flags.player === undefined || isCalled(row, flags.player));
   const rows = found.slice(0, limit);
   const columns = columnsOf({ league: ownLeague }, !!flags.all, format);
@@ -60,7 +62,7 @@ function asTable(columns: string[], rows: Row[], toFile: boolean): string {
 /** A short id, local time, and only the options that were changed. */
 function forScreen(
   id: string,
-  row: Partial<Omit<HighScore, "session">> & { session: string | null },
+  row: Partial<Omit<HighScore, "session" | "rules" | "imported">> & { session: string | null },
 ): Row {
   const game = builtInGame(id);
   const options = Object.entries(game ? changedOptions(game, row.options) : Object(row.options));

@@ -47,7 +47,9 @@ export function reportStored(
 ): void {
   const id = shortId(log.id);
   const unranked = whyUnranked(game, log);
-  const [best] = log.ending === null ? [] : highScores(db, log.game, unranked !== null, 1);
+  const [best] = log.ending === null
+    ? []
+    : highScores(db, log.game, { all: unranked !== null, limit: 1 });
   if (best) {
     const holder = best.session === log.id ? "this game" : `by ${inert(best.name)}`;
     const kind = game.league ? " in one battle" : "";

@@ -18,6 +18,7 @@ export const fury: Game<FuryOptions, FuryView> = {
   endings: { won: "Victory", out_of_turns: "Out of turns" },
   bots: { best },
   league: { bonus: 100, win: "won" },
+  progress: "hits",
   freeOptions: ["level"],
   options: readOptions,
   start: (options, { rng }) => new Battle(options, rng),

@@ -15,6 +15,7 @@ export const oregon: Game<Record<string, never>, OregonView> = {
   id: "oregon",
   title: "The Oregon Trail",
   rules: 1,
+  progress: "mileage",
   endings: {
     arrived: "Reached Oregon",
     starved: "Starved",

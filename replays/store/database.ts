@@ -44,8 +44,9 @@ export class Database {
     return Number(this.#write(sql, values).lastInsertRowid);
   }
 
-  /** Runs `work` as one write that happens whole or not at all. */
+  /** Runs `work` as one write that happens whole or not at all, or as part of one that is open. */
   transaction<T>(work: () => T): T {
+    if (this.#sqlite.isOpen && this.#sqlite.isTransaction) return work();
     this.run("BEGIN IMMEDIATE");
     try {
       const result = work();

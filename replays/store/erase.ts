@@ -1,5 +1,7 @@
 import type { Header } from "../header.ts";
+import { type Player, playerKey } from "../names.ts";
 import type { Database } from "./database.ts";
+import { noteFormer } from "./former.ts";
 import { dropUnusedImport } from "./players.ts";
 import { deleteSession } from "./sessions.ts";
 import { BUSY, DatabaseError } from "./trouble.ts";
@@ -16,6 +18,23 @@ export function eraseSession(
   deleteSession(db, id);
   const accountWent = city !== null && dropUnusedImport(db, { name, city });
   return { accountWent, trouble: wipe(db) };
+}
+
+/**
+ * Deletes a player with their sessions, attempts and logins, so that the bytes leave the file too.
+ * Only a hash of the name stays, by which an import knows to leave them out.
+ */
+export function erasePlayer(db: Database, player: Player): { sessions: number; trouble?: string } {
+  const key = playerKey(player);
+  db.all("PRAGMA secure_delete = on");
+  const sessions = db.transaction(() => {
+    const ids = db.all<{ id: string }>("SELECT id FROM sessions WHERE player_key = ?", key);
+    for (const { id } of ids) deleteSession(db, id);
+    db.run("DELETE FROM players WHERE key = ?", key);
+    noteFormer(db, key, null);
+    return ids.length;
+  });
+  return { sessions, trouble: wipe(db) };
 }
 
 /** Earlier writes leave copies of a row in spare room and in the WAL, so both are made anew. */

@@ -8,6 +8,8 @@ import { requireMatch, verifying } from "../verify.ts";
 import { finish, type Work } from "../work.ts";
 import { sleep } from "./connect.ts";
 import type { Database } from "./database.ts";
+import { hasBecome, presentName } from "./former.ts";
+import { isHeld } from "./holds.ts";
 import { noteImportedPlayer } from "./players.ts";
 import { BEGAN_ELSEWHERE, type Copies, whyUnranked } from "./ranking.ts";
 import { loadSession, saveSlice, weightOf } from "./sessions.ts";
@@ -21,8 +23,8 @@ const SMALL_BATCH = 10_000, LARGE_BATCH = 150_000;
 
 /** What became of a session from elsewhere. */
 export interface Imported {
-  /** An error if it conflicts with a stored session. */
-  fate: "added" | "extended" | "known" | InputError;
+  /** An error if it conflicts with a stored session. `removed` if its player has been. */
+  fate: "added" | "extended" | "known" | "removed" | InputError;
   /** Set if it is the same game as a ranked session. */
   copies?: Copies;
   /** The account, made here and not by an import, that it is ranked for. */
@@ -90,8 +92,10 @@ export class Importer {
 }
 
 /** Stores what is new in `log`. It yields between slices, where a transaction may end. */
-function* merge(db: Database, game: Game, log: Log): Work<Imported> {
-  const stored = loadSession(db, log.id);
+function* merge(db: Database, game: Game, given: Log): Work<Imported> {
+  const stored = loadSession(db, given.id);
+  const log = underPresentName(db, given, stored);
+  if (!log) return { fate: "removed" };
   if (stored) {
     const field = conflict(game, stored, log);
     if (field) {
@@ -106,6 +110,10 @@ function* merge(db: Database, game: Game, log: Log): Work<Imported> {
     const news = stored.steps < log.steps ||
       (stored.steps === log.steps && stored.stopped === null && log.stopped !== null);
     if (!news) return { fate: "known" };
+    if (isPlayedHere(db, log.id)) {
+      const reason = `session ${log.id} is being played here, so no import can add to it`;
+      return { fate: new InputError(reason) };
+    }
   }
   const { player: name, city } = log;
   const account = city === null ? undefined : noteImportedPlayer(db, { name, city }, log.startedMs);
@@ -122,6 +130,35 @@ function* merge(db: Database, game: Game, log: Log): Work<Imported> {
     }
     yield steps / log.steps;
   }
+}
+
+/** A session under the name that its player has now. Nothing if they have been removed. */
+function underPresentName(db: Database, log: Log, stored: Log | undefined): Log | undefined {
+  if (log.city === null) return log;
+  const player = { name: log.player, city: log.city };
+  if (stored && stored.city !== null) {
+    const { player: name, city } = stored;
+    if (hasBecome(db, player, { name, city })) return { ...log, player: name, city };
+  }
+  const now = presentName(db, player, log.startedMs);
+  return now && { ...log, player: now.name, city: now.city };
+}
+
+/** Whether a session belongs to a server's visitor, is held, or is an attempt at a challenge. */
+function isPlayedHere(db: Database, id: string): boolean {
+  return isHeld(db, id) || db.get(
+        `SELECT 1 FROM sessions WHERE id = ?
+         AND (key IN (SELECT session FROM owners) OR key IN (SELECT session FROM attempts))`,
+        id,
+      ) !== undefined;
+}
+
+/** Adds an account of another database, unless its name has been changed or removed here. */
+export function importPlayer(db: Database, player: Player, sinceMs: number): void {
+  db.transaction(() => {
+    const now = presentName(db, player, sinceMs);
+    if (now) noteImportedPlayer(db, now, sinceMs);
+  });
 }
 
 /** As this reprise would have stored it, whoever wrote the file. */

@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
-import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+import { randomBytes, randomInt, scrypt, timingSafeEqual } from "node:crypto";
+import type { Player } from "../names.ts";
 import type { Database } from "./database.ts";
-import { type Account, replacePassword } from "./players.ts";
+import { type Account, findAccount, replacePassword } from "./players.ts";
 import { DatabaseError } from "./trouble.ts";
 
 /** Of OWASP's equally strong settings for scrypt, one that takes only 16 MB for each login. */
@@ -47,4 +48,24 @@ export async function checkPassword(
     if (!(error instanceof DatabaseError)) throw error;
   }
   return true;
+}
+
+/**
+ * The account that a name and a password give over the network. One without a password, which is
+ * what an import makes, is given to nobody.
+ */
+export async function authenticate(
+  db: Database,
+  player: Player,
+  password: string,
+): Promise<Account | undefined> {
+  const account = findAccount(db, player);
+  return account && await checkPassword(db, account, password) ? account : undefined;
+}
+
+/** Easy to read out and to type on a phone, such as `kodu-rime-tavo`. It holds about 37 bits. */
+export function newPassword(): string {
+  const pick = (letters: string): string => letters[randomInt(letters.length)];
+  const syllable = (): string => pick("bdfghjkmnprstvz") + pick("aeiou");
+  return Array.from({ length: 3 }, () => syllable() + syllable()).join("-");
 }

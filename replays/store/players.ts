@@ -23,10 +23,20 @@ export function accountsNamed(db: Database, text: string): Account[] {
     .filter((account) => isCalled(account, text));
 }
 
-/** Does nothing if the password has been changed since `account` was read. */
+/** Another hash of the same password. Does nothing if that has changed since `account` was read. */
 export function replacePassword(db: Database, account: Account, hash: string): void {
   const sql = "UPDATE players SET password = ? WHERE key = ? AND password IS ?";
-  db.run(sql, hash, playerKey(account), account.password);
+  if (db.run(sql, hash, playerKey(account), account.password)) account.password = hash;
+}
+
+/** Gives a player a new password, and ends their logins. Returns false if there is no such player. */
+export function setPassword(db: Database, player: Player, hash: string): boolean {
+  const key = playerKey(player);
+  return db.transaction(() => {
+    db.run("DELETE FROM logins WHERE player = ?", key);
+    db.run("DELETE FROM imported_players WHERE player = ?", key);
+    return db.run("UPDATE players SET password = ? WHERE key = ?", hash, key) > 0;
+  });
 }
 
 /** Notes that a player has played here. From then on no import changes their account. */
@@ -70,6 +80,7 @@ export function dropUnusedImport(db: Database, player: Player): boolean {
   return db.run(
     `DELETE FROM players WHERE key = ?1 AND password IS NULL
        AND key IN (SELECT player FROM imported_players)
+       AND NOT EXISTS (SELECT 1 FROM former_players WHERE player = ?1)
        AND NOT EXISTS (SELECT 1 FROM sessions WHERE player_key = ?1)`,
     playerKey(player),
   ) > 0;
@@ -78,4 +89,34 @@ export function dropUnusedImport(db: Database, player: Player): boolean {
 /** Every player, without passwords. */
 export function listPlayers(db: Database): (Player & { sinceMs: number })[] {
   return db.all("SELECT name, city, since_ms sinceMs FROM players");
+}
+
+/** A player's line in the organiser's list. */
+export interface Member extends Player {
+  sinceMs: number;
+  hasPassword: boolean;
+  /** Whether only imports have used the account. */
+  imported: boolean;
+  sessions: number;
+}
+
+export function listMembers(db: Database): Member[] {
+  const counts = new Map(
+    db.all<{ key: string; count: number }>(
+      `SELECT player_key key, count(*) count FROM sessions
+       WHERE player_key IS NOT NULL GROUP BY player_key`,
+    ).map(({ key, count }) => [key, count]),
+  );
+  return db.all<Account & { key: string; sinceMs: number; imported: number }>(
+    `SELECT key, name, city, since_ms sinceMs, password,
+       key IN (SELECT player FROM imported_players) imported
+     FROM players ORDER BY key`,
+  ).map(({ key, name, city, sinceMs, password, imported }) => ({
+    name,
+    city,
+    sinceMs,
+    hasPassword: password !== null,
+    imported: imported === 1,
+    sessions: counts.get(key) ?? 0,
+  }));
 }

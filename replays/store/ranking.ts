@@ -9,6 +9,7 @@ export const UNRANKED = {
   script: "played by a script",
   bot: "played by a bot",
   library: "played by a program",
+  challenge: "played in a challenge",
   seed: "played from a chosen seed",
   options: "played with changed options",
   guest: "played as a guest",
@@ -16,6 +17,7 @@ export const UNRANKED = {
 } as const;
 export type Unranked = keyof typeof UNRANKED;
 
+/** An attempt at a challenge gives `seed`, since only the database knows what it is. */
 export function whyUnranked(game: Game, header: Header): Unranked | null {
   if (header.parent !== null) return "branch";
   if (header.origin !== "live") return header.origin;

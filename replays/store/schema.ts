@@ -83,10 +83,15 @@ CREATE TABLE batches (
 ) STRICT, WITHOUT ROWID;
 `,
   `
+DROP INDEX IF EXISTS sessions_board;
+CREATE INDEX sessions_scores
+  ON sessions (game, unranked, player_key, score DESC, started_ms, id, ending, rules, player)
+  WHERE ending IS NOT NULL;
 DROP INDEX IF EXISTS sessions_fresh;
 CREATE INDEX sessions_copies ON sessions (game, seed, unranked)
   WHERE fresh_seed = 1 AND ending IS NOT NULL;
 CREATE INDEX sessions_open ON sessions (game, seed) WHERE fresh_seed = 1 AND ending IS NULL;
+CREATE INDEX sessions_player ON sessions (player_key) WHERE player_key IS NOT NULL;
 
 CREATE TABLE imported_sessions (
   session     INTEGER PRIMARY KEY REFERENCES sessions,
@@ -117,35 +122,38 @@ CREATE TABLE logins (
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE former_players (
-  digest   TEXT PRIMARY KEY,
+  digest   TEXT NOT NULL,
+  until_ms INTEGER NOT NULL,
   player   TEXT REFERENCES players,
-  since_ms INTEGER NOT NULL
+  PRIMARY KEY (digest, until_ms)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE challenges (
   key       INTEGER PRIMARY KEY,
-  name      TEXT NOT NULL UNIQUE,
-  season    TEXT,
+  slug      TEXT NOT NULL UNIQUE,
+  name      TEXT NOT NULL,
   game      TEXT NOT NULL,
   rules     INTEGER NOT NULL,
   options   TEXT NOT NULL CHECK (json_valid(options)),
-  rounds    INTEGER NOT NULL,
-  secret    TEXT NOT NULL,
   opens_ms  INTEGER NOT NULL,
   closes_ms INTEGER
 ) STRICT;
 
-CREATE TABLE attempts (
+CREATE TABLE rounds (
   challenge INTEGER NOT NULL REFERENCES challenges,
-  player    TEXT NOT NULL REFERENCES players,
   round     INTEGER NOT NULL,
-  session   INTEGER UNIQUE REFERENCES sessions,
-  PRIMARY KEY (challenge, player, round)
+  seed      INTEGER NOT NULL,
+  PRIMARY KEY (challenge, round)
 ) STRICT, WITHOUT ROWID;
 
-CREATE TABLE secrets (
-  name   TEXT PRIMARY KEY,
-  secret TEXT NOT NULL
+CREATE TABLE attempts (
+  challenge   INTEGER NOT NULL REFERENCES challenges,
+  player      TEXT NOT NULL REFERENCES players,
+  round       INTEGER NOT NULL,
+  session     INTEGER UNIQUE REFERENCES sessions,
+  begun_ms    INTEGER NOT NULL,
+  finished_ms INTEGER,
+  PRIMARY KEY (challenge, player, round)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE seats (

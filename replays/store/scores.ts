@@ -1,5 +1,7 @@
 import type { League } from "../../games/game.ts";
+import { fold, type Player, playerKey } from "../names.ts";
 import type { Database } from "./database.ts";
+import { type Condition, conditionOf, type Filter, IMPORTED } from "./filter.ts";
 import type { Unranked } from "./ranking.ts";
 
 /** A registered player's line on a league's leaderboard. */
@@ -20,6 +22,10 @@ export interface Standing {
   best: number | null;
   /** The best battle's session id, or null before the first. */
   session: string | null;
+  /** The versions of the rules that the battles were played under. */
+  rules: number[];
+  /** How many of the battles came by import. */
+  imported: number;
 }
 
 /** A finished session's line on a list of best sessions. */
@@ -44,40 +50,104 @@ export interface HighScore {
   options: unknown;
   /** Why the session is not ranked, or null if it is. */
   unranked: string | null;
+  /** The version of the rules that it was played under. */
+  rules: number;
+  /** Whether an import added it, or added to it. */
+  imported: boolean;
 }
 
-const RANKED = "game = ?1 AND ending IS NOT NULL AND unranked IS NULL";
+/** Which of a game's finished sessions a board counts, and how it lists them. */
+export interface BoardQuery extends Omit<Filter, "game"> {
+  /** The unranked sessions too. */
+  all?: boolean;
+  /** Only each player's best session. */
+  best?: boolean;
+  limit?: number;
+}
 
-/** Every query here is answered from the index `sessions_board` until the limit has applied. */
-export function standings(db: Database, game: string, league: League, limit = -1): Standing[] {
-  return db.all<Omit<Standing, "rank">>(
-    `SELECT name, city, CAST(?2 AS INTEGER) + points score, battles, wins, best,
-       (SELECT id FROM sessions WHERE ${RANKED} AND player_key = board.key
-        ORDER BY score DESC, started_ms, id) session
+const ORDER = "ORDER BY score DESC, started_ms, id";
+
+function counted(db: Database, game: string, query: BoardQuery): Condition {
+  const [sql, ...values] = conditionOf(db, { ...query, game });
+  return [`${sql} AND ending IS NOT NULL${query.all ? "" : " AND unranked IS NULL"}`, ...values];
+}
+
+export function standings(
+  db: Database,
+  game: string,
+  league: League,
+  query: Omit<BoardQuery, "all" | "best"> = {},
+): Standing[] {
+  const [condition, ...values] = counted(db, game, query);
+  return db.all<Omit<Standing, "rank" | "rules"> & { rules: string }>(
+    `WITH counted AS NOT MATERIALIZED (SELECT * FROM sessions WHERE ${condition})
+     SELECT name, city, CAST(? AS INTEGER) + points score, battles, wins, best,
+       (SELECT id FROM counted WHERE player_key = board.player ${ORDER}) session, rules, imported
      FROM (
-       SELECT p.key, name, p.city, coalesce(sum(score), 0) points, count(score) battles,
-         count(*) FILTER (WHERE ending = ?3) wins, max(score) best,
-         coalesce(max(started_ms) FILTER (WHERE score <> 0), since_ms) reached
-       FROM players p LEFT JOIN sessions ON ${RANKED} AND player_key = p.key
-       GROUP BY p.key ORDER BY points DESC, reached, p.key LIMIT ?4
-     ) board ORDER BY points DESC, reached, key`,
-    ...[game, league.bonus, league.win, limit],
-  ).map((row, i) => ({ rank: i + 1, ...row }));
+       SELECT p.key player, name, city, coalesce(points, 0) points, coalesce(battles, 0) battles,
+         coalesce(wins, 0) wins, best, coalesce(reached, since_ms) reached,
+         coalesce(rules, '[]') rules, coalesce(imported, 0) imported
+       FROM players p LEFT JOIN (
+         SELECT player_key, sum(score) points, count(*) battles, sum(ending = ?) wins,
+           max(score) best, max(started_ms) FILTER (WHERE score <> 0) reached,
+           json_group_array(DISTINCT rules) rules, sum(${IMPORTED}) imported
+         FROM counted GROUP BY player_key
+       ) ON player_key = p.key
+       WHERE ? OR p.key NOT IN (SELECT player FROM imported_players)
+       ORDER BY points DESC, reached, p.key LIMIT ?
+     ) board ORDER BY points DESC, reached, player`,
+    ...[...values, league.bonus, league.win, Number(query.imported ?? true), query.limit ?? -1],
+  ).map((row, i) => ({
+    rank: i + 1,
+    ...row,
+    rules: (JSON.parse(row.rules) as number[]).sort((a, b) => a - b),
+  }));
 }
 
-export function highScores(db: Database, game: string, all: boolean, limit = -1): HighScore[] {
-  const order = "ORDER BY score DESC, started_ms, id";
-  return db.all<Omit<HighScore, "rank"> & { options: string }>(
+export function highScores(db: Database, game: string, query: BoardQuery = {}): HighScore[] {
+  const [condition, ...values] = counted(db, game, query), { limit = -1 } = query;
+  const [keys, ...given]: Condition = query.best
+    ? ["SELECT value FROM json_each(?)", JSON.stringify(bestOfEach(db, [condition, ...values]))]
+    : [`SELECT key FROM sessions WHERE ${condition} ${ORDER} LIMIT ?`, ...values, limit];
+  return db.all<Omit<HighScore, "rank" | "imported"> & { options: string; imported: number }>(
     `SELECT player name, city, score, ending,
        strftime('%Y-%m-%dT%H:%M:%SZ', started_ms / 1000, 'unixepoch') date, id session, origin,
-       options, unranked
-     FROM sessions WHERE key IN (
-       SELECT key FROM sessions WHERE ${all ? "game = ?1 AND ending IS NOT NULL" : RANKED}
-       ${order} LIMIT ?2
-     ) ${order}`,
-    game,
-    limit,
-  ).map((row, i) => ({ rank: i + 1, ...row, options: JSON.parse(row.options) }));
+       options, unranked, rules, ${IMPORTED} imported
+     FROM sessions WHERE key IN (${keys}) ${ORDER} LIMIT ?`,
+    ...[...given, limit],
+  ).map((row, i) => ({
+    rank: i + 1,
+    ...row,
+    options: JSON.parse(row.options),
+    imported: row.imported === 1,
+  }));
+}
+
+/** The key of each player's best session. Guests are told apart by their names, in any case. */
+function bestOfEach(db: Database, [condition, ...values]: Condition): number[] {
+  const tops = db.all<{ key: number; account: string | null; player: string }>(
+    `WITH counted AS NOT MATERIALIZED (
+       SELECT *, coalesce(player_key, player) who FROM sessions WHERE ${condition})
+     SELECT key, player_key account, player FROM counted
+     WHERE (who, score) IN (SELECT who, max(score) FROM counted GROUP BY who) ${ORDER}`,
+    ...values,
+  );
+  const best = new Map<string, number>();
+  for (const { key, account, player } of tops) {
+    const who = account ?? fold(player);
+    if (!best.has(who)) best.set(who, key);
+  }
+  return [...best.values()];
+}
+
+/** A player's best ranked session in each game that they have one in. */
+export function bestsOf(db: Database, player: Player): (HighScore & { game: string })[] {
+  return db.all<{ game: string }>(
+    "SELECT DISTINCT game FROM sessions WHERE player_key = ? ORDER BY +game",
+    playerKey(player),
+  ).flatMap(({ game }) =>
+    highScores(db, game, { player, limit: 1 }).map((row) => ({ ...row, game }))
+  );
 }
 
 /** How many finished sessions are not ranked, for each reason. */

@@ -7,6 +7,7 @@ import { playerKey } from "../names.ts";
 import { HEADER_COLUMNS, HEADER_JSON, headerValues } from "./columns.ts";
 import { sleep } from "./connect.ts";
 import type { Database } from "./database.ts";
+import { type Condition, conditionOf, type Filter, IMPORTED } from "./filter.ts";
 import { notePlayer } from "./players.ts";
 import { type Copies, promoteCopy, settleCopies, type Unranked, whyUnranked } from "./ranking.ts";
 import { insertRows, ROW_TABLES, rowsIn, selectWithRows } from "./rows.ts";
@@ -100,8 +101,11 @@ export function saveSlice(
   if (imported) {
     const sql = "INSERT INTO imported_sessions VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
     db.run(sql, key, Date.now(), stored?.steps ?? null);
-  } else if (!stored && log.city !== null) {
+  } else if (!stored && log.city !== null && log.parent === null) {
     notePlayer(db, { name: log.player, city: log.city }, log.startedMs);
+  } else if (stored && ending !== null && !log.freshSeed) {
+    const sql = "UPDATE attempts SET finished_ms = ? WHERE session = ? AND finished_ms IS NULL";
+    db.run(sql, Date.now(), key);
   }
   return { steps, copies: ending !== null && log.freshSeed ? settleCopies(db, log) : undefined };
 }
@@ -124,7 +128,7 @@ function insertSession(db: Database, game: Game, log: Log, result: SQLInputValue
 
 /** The score stays out of the JSON, where some versions of SQLite would round it. */
 const LISTED = `${HEADER_JSON} header, steps, ending, score, stopped, unranked,
-  key IN (SELECT session FROM imported_sessions) imported`;
+  ${IMPORTED} imported`;
 type ListedRow = Record<Exclude<keyof Listed, keyof Header>, unknown> & { header: string };
 
 function listedIn(row: ListedRow): Listed {
@@ -139,16 +143,20 @@ function listedIn(row: ListedRow): Listed {
   });
 }
 
-/** The sessions of one game or of all, latest first. */
-export function latestSessions(db: Database, game: string | null, limit = -1): Listed[] {
-  const sql =
-    `SELECT ${LISTED} FROM sessions WHERE coalesce(game = ?, 1) ORDER BY key DESC LIMIT ?`;
-  return db.all<ListedRow>(sql, game, limit).map(listedIn);
+/** The sessions that meet a condition, latest first. */
+export function sessionsWhere(db: Database, [sql, ...values]: Condition, limit = -1): Listed[] {
+  return db.all<ListedRow>(
+    `SELECT ${LISTED} FROM sessions WHERE ${sql} ORDER BY key DESC LIMIT ?`,
+    ...[...values, limit],
+  ).map(listedIn);
+}
+
+export function latestSessions(db: Database, filter: Filter, limit = -1): Listed[] {
+  return sessionsWhere(db, conditionOf(db, filter), limit);
 }
 
 export function branchesOf(db: Database, id: string): Listed[] {
-  const sql = `SELECT ${LISTED} FROM sessions WHERE parent = ? ORDER BY key`;
-  return db.all<ListedRow>(sql, id).map(listedIn);
+  return sessionsWhere(db, ["parent = ?", id]).reverse();
 }
 
 // One statement each, so that a session that is being played is seen at one moment.

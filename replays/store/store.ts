@@ -35,7 +35,7 @@ export interface Store extends Disposable {
  * ```ts
  * import { flappy, openStore } from "reprise";
  *
- * using store = openStore("club.db");
+ * using store = openStore(":memory:"); // Or a file, such as "club.db".
  * console.table(store.scores(flappy, { limit: 10 }));
  * ```
  */
@@ -72,11 +72,11 @@ export function openStore(path: string): Store {
       return verify(at(`session ${log.id}`, () => underRules(found, log.rules)), log);
     },
     scores: (game, { all = false, limit } = {}) =>
-      highScores(db, game.id, all, requireWhole("limit", limit)),
+      highScores(db, game.id, { all, limit: requireWhole("limit", limit) }),
     leaderboard(game, { limit } = {}): Standing[] {
       const { league } = game;
       if (!league) throw new InputError(`${game.id} has no registered players; use scores()`);
-      return standings(db, game.id, league, requireWhole("limit", limit));
+      return standings(db, game.id, league, { limit: requireWhole("limit", limit) });
     },
     close,
     [Symbol.dispose]: close,

@@ -136,7 +136,10 @@ Deno.test("the leaderboard is the same in any import order", () => {
     using box = new Sandbox();
     using db = new Database(box.db, "write");
     for (const log of order) importSession(db, gameOf(log), log);
-    return [standings(db, "fury", { bonus: 100, win: "won" }), highScores(db, "fury", true)];
+    return [
+      standings(db, "fury", { bonus: 100, win: "won" }),
+      highScores(db, "fury", { all: true }),
+    ];
   }
   const wanted = boards(logs);
   assert.deepEqual(wanted.map((rows) => rows.length), [4, 10]);
@@ -221,7 +224,7 @@ Deno.test("of many copies of a game, each new one changes at most one other", ()
     return changes() - before;
   });
   assert.equal(costs[49], costs[1]);
-  assert.deepEqual(highScores(db, "fury", false).map((row) => row.session), ["copy-number-49"]);
+  assert.deepEqual(highScores(db, "fury").map((row) => row.session), ["copy-number-49"]);
 });
 
 Deno.test("a database that holds no session gets a hint", async () => {

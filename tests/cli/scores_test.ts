@@ -94,8 +94,8 @@ Deno.test("a tie goes to whoever got there first, whatever was stored first", ()
   const board = standings(db, "fury", LEAGUE);
   assert.deepEqual(board.map(({ name }) => name), ["Bo", "Ann", "Di", "Cy"]);
   assert.equal(board[1].session, "00000001-fury");
-  assert.deepEqual(standings(db, "fury", LEAGUE, 1), board.slice(0, 1));
-  assert.deepEqual(highScores(db, "flappy", false).map(({ name }) => name), ["Cy", "Bo", "Ann"]);
+  assert.deepEqual(standings(db, "fury", LEAGUE, { limit: 1 }), board.slice(0, 1));
+  assert.deepEqual(highScores(db, "flappy").map(({ name }) => name), ["Cy", "Bo", "Ann"]);
 });
 
 Deno.test("deleting a session takes its points away, and lets a copy of it count", () => {
@@ -135,6 +135,8 @@ Deno.test("a table shows the top 20, and an export every row unless it is limite
   const rows = JSON.parse(box.read("all.JSON"));
   assert.equal(rows.length, 25);
   assert.deepEqual(rows[1], {
+    rules: 1,
+    imported: false,
     ...{ rank: 2, name: "José", city: null, score: 23, ending: "crashed" },
     ...{ date: "1970-01-01T00:00:23Z", session: "00000023-flappy", origin: "live" },
     ...{ options: flappy.options({}), unranked: null },

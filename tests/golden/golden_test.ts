@@ -68,7 +68,10 @@ Deno.test("the golden database still takes a login, gives its board, and can be 
   const board = await box.json(["scores", "fury"]);
   assert.deepEqual([board.length, board[0].name, board[0].score], [1, "Zoë", 110]);
   assert.equal((await box.json(["import", box.db, "--db", "new.db"])).added, 16);
-  assert.deepEqual(await box.json(["scores", "fury", "--db", "new.db"]), board);
+  assert.deepEqual(await box.json(["scores", "fury", "--db", "new.db"]), [{
+    ...board[0],
+    imported: 1,
+  }]);
 });
 
 Deno.test("a changed rule fails naming the step, unless its version is raised", async () => {

@@ -1,0 +1,124 @@
+// How a game's sessions end, as plain data for a table or a chart.
+
+import type { Game } from "../../games/game.ts";
+import { SECRET } from "./challenges.ts";
+import type { Database } from "./database.ts";
+import { conditionOf, type Filter } from "./filter.ts";
+
+export interface StatsQuery extends Omit<Filter, "game"> {
+  /** Count bots' games and branches too. */
+  all?: boolean;
+  /** The checkpoint field to spread the games by. The default is the game's `progress`. */
+  by?: string;
+  /** Keep the checkpoints of open challenges out of `ends`, since they may give a secret away. */
+  hideSecret?: boolean;
+}
+
+/** How some numbers spread. Each bin runs from `from` up to, but not including, `to`. */
+export interface Spread {
+  min: number;
+  median: number;
+  mean: number;
+  max: number;
+  bins: { from: number; to: number; count: number }[];
+}
+
+export interface Stats {
+  game: string;
+  finished: number;
+  unfinished: number;
+  /** The versions of the rules that the finished games were played under. */
+  rules: number[];
+  /** The commonest first. */
+  endings: { ending: string; count: number; meanScore: number }[];
+  /** Null if no game has finished. */
+  scores: Spread | null;
+  /** The fields of the game's checkpoints. */
+  fields: string[];
+  by: string | null;
+  /** The field `by` at the games' last checkpoints. Null if none has it. */
+  ends: Spread | null;
+}
+
+type Tally = { value: number; count: number }[];
+
+const MOST_BINS = 12;
+
+export function statsOf(
+  db: Database,
+  game: Pick<Game, "id" | "progress">,
+  query: StatsQuery = {},
+): Stats {
+  const [filter, ...values] = conditionOf(db, { ...query, game: game.id });
+  const chosen = query.all ? filter : `${filter} AND origin <> 'bot' AND parent IS NULL`;
+  const groups = db.all<{ ending: string | null; rules: number; value: number; count: number }>(
+    `SELECT ending, rules, score value, count(*) count FROM sessions WHERE ${chosen}
+     GROUP BY score, ending, rules ORDER BY score`,
+    ...values,
+  );
+  const finished = groups.filter(({ ending }) => ending !== null);
+  const last = `FROM sessions CROSS JOIN checkpoints ON session = key AND step = steps
+    WHERE ${chosen} AND +ending IS NOT NULL ${query.hideSecret ? `AND NOT ${SECRET}` : ""}`;
+  const latest = db.get<{ state: string }>(
+    `SELECT state ${last} ORDER BY key DESC LIMIT 1`,
+    ...values,
+  );
+  const fields = Object.keys(JSON.parse(latest?.state ?? "{}"));
+  const wanted = query.by ?? game.progress ?? fields.find((field) => field !== "score");
+  const by = fields.find((field) => field.toLowerCase() === wanted?.toLowerCase()) ?? null;
+  const ends = by === null ? [] : db.all<Tally[number]>(
+    `SELECT state ->> ? value, count(*) count ${last}
+     GROUP BY value HAVING value IS NOT NULL ORDER BY value`,
+    ...[`$.${JSON.stringify(by)}`, ...values],
+  );
+  return {
+    game: game.id,
+    finished: countOf(finished),
+    unfinished: countOf(groups) - countOf(finished),
+    rules: [...new Set(finished.map(({ rules }) => rules))].sort((a, b) => a - b),
+    endings: [...Map.groupBy(finished, ({ ending }) => ending!)]
+      .map(([ending, tally]) => ({ ending, count: countOf(tally), meanScore: meanOf(tally) }))
+      .sort((a, b) => b.count - a.count),
+    scores: spreadOf(finished),
+    fields,
+    by,
+    ends: spreadOf(ends),
+  };
+}
+
+function countOf(tally: Tally): number {
+  return tally.reduce((sum, { count }) => sum + count, 0);
+}
+
+function meanOf(tally: Tally): number {
+  return tally.reduce((sum, { value, count }) => sum + value * count, 0) / countOf(tally);
+}
+
+/** `tally` is in rising order. */
+function spreadOf(tally: Tally): Spread | null {
+  if (tally.length === 0) return null;
+  const min = tally[0].value, max = tally.at(-1)!.value, middle = (countOf(tally) - 1) / 2;
+  const nth = (n: number): number => tally.find(({ count }) => (n -= count) < 0)!.value;
+  const median = (nth(Math.floor(middle)) + nth(Math.ceil(middle))) / 2;
+
+  const least = (max / MOST_BINS - min / MOST_BINS) || 1;
+  const isWhole = tally.every(({ value }) => Number.isInteger(value));
+  const width = roundAbove(isWhole ? Math.max(1, least) : least);
+  // Twelve digits drop the error of a binary fraction, as in 3 × 0.1.
+  const tidy = (value: number): number => isWhole ? value : Number(value.toPrecision(12));
+  const place = (value: number): number => Math.floor(tidy(value / width));
+  const first = place(min);
+  const bins = Array.from({ length: place(max) - first + 1 }, (_, i) => ({
+    from: tidy((first + i) * width),
+    to: tidy((first + i + 1) * width),
+    count: 0,
+  }));
+  for (const { value, count } of tally) bins[place(value) - first].count += count;
+  return { min, median, mean: meanOf(tally), max, bins };
+}
+
+/** The first of 1, 2, 5, 10, 20 and so on, or of their tenths, that is at least `least`. */
+function roundAbove(least: number): number {
+  const exponent = Math.floor(Math.log10(least));
+  return [1, 2, 5, 10].map((digit) => Number(`${digit}e${exponent}`)).find((n) => n >= least)!;
+}

@@ -1,0 +1,284 @@
+import assert from "node:assert/strict";
+import { flappy } from "../../games/flappy/flappy.ts";
+import { fury } from "../../games/fury/fury.ts";
+import { oregon } from "../../games/oregon/oregon.ts";
+import { branch } from "../../replays/cursor.ts";
+import type { Log } from "../../replays/log.ts";
+import { fullName, type Player } from "../../replays/names.ts";
+import { Session } from "../../replays/session.ts";
+import { attemptsAt, challengeTable, openAttempt } from "../../replays/store/attempts.ts";
+import {
+  type Challenge,
+  challengeOf,
+  closeChallenge,
+  createChallenge,
+  findChallenge,
+  isSecret,
+  listChallenges,
+} from "../../replays/store/challenges.ts";
+import { Database } from "../../replays/store/database.ts";
+import { erasePlayer } from "../../replays/store/erase.ts";
+import { renamePlayer } from "../../replays/store/former.ts";
+import { Holder, isHeld } from "../../replays/store/holds.ts";
+import { type Imported, Importer, importPlayer } from "../../replays/store/import.ts";
+import { endLogin, loggedIn, startLogin } from "../../replays/store/logins.ts";
+import { authenticate, hashPassword } from "../../replays/store/passwords.ts";
+import { findAccount, listMembers, register, setPassword } from "../../replays/store/players.ts";
+import { bestsOf, highScores, standings } from "../../replays/store/scores.ts";
+import { deleteSession, loadSession, saveSession } from "../../replays/store/sessions.ts";
+import { statsOf } from "../../replays/store/stats.ts";
+import { reopened, unfinishedOf } from "../../replays/store/unfinished.ts";
+import { finish } from "../../replays/work.ts";
+import { Sandbox } from "../sandbox.ts";
+import { playRandomly } from "../sessions.ts";
+
+const ANN = { name: "Ann", city: "Leeds" }, BO = { name: "Bo", city: "York" };
+const ANNE = { name: "Anne", city: "Leeds" };
+
+function club(path = ":memory:") {
+  const db = new Database(path, "write");
+  for (const player of [ANN, BO]) register(db, { ...player, password: `hash of ${player.name}` });
+  return db;
+}
+
+function battle({ name, city }: { name: string; city?: string }, steps = 99, more = {}) {
+  return playRandomly(new Session(fury, { origin: "live", player: name, city, ...more }), steps);
+}
+
+/** Stores a finished battle as if it had scored `score`. */
+function scored(db: Database, who: Parameters<typeof battle>[0], score: number, more = {}) {
+  const log = { ...battle(who).log, score, ending: "won", ...more };
+  saveSession(db, fury, log);
+  return log;
+}
+
+function attempt(db: Database, challenge: Challenge, player: Player, steps = 99) {
+  const { session: id } = openAttempt(db, fury, challenge, player);
+  const session = playRandomly(reopened(fury, loadSession(db, id)!), steps);
+  saveSession(db, fury, session.log);
+  return session;
+}
+
+function imported(db: Database, log: Log) {
+  const importer = new Importer(db);
+  let fate: Imported["fate"] | undefined;
+  finish(importer.add(fury, log, (result) => fate = result.fate));
+  importer.flush();
+  return String(fate);
+}
+
+Deno.test("a login follows a rename, and ends with time, a new password or a removal", async () => {
+  using db = club();
+  importPlayer(db, { name: "Cy", city: "Hull" }, 0);
+  assert.equal(await authenticate(db, { name: "Cy", city: "Hull" }, ""), undefined);
+  assert.equal(startLogin(db, findAccount(db, { name: "Cy", city: "Hull" })!), undefined);
+
+  setPassword(db, ANN, await hashPassword("sesame"));
+  assert.equal(await authenticate(db, ANN, "wrong"), undefined);
+  const account = (await authenticate(db, { name: "ANN", city: "leeds" }, "sesame"))!;
+  const [token, other] = [startLogin(db, account)!, startLogin(db, account)!];
+  assert.ok(!JSON.stringify(db.all("SELECT * FROM logins")).includes(token));
+  endLogin(db, other);
+  renamePlayer(db, ANN, ANNE);
+  assert.deepEqual([loggedIn(db, token)?.name, loggedIn(db, other)], ["Anne", undefined]);
+  const before = loggedIn(db, token)!;
+  setPassword(db, ANNE, "another hash");
+  assert.deepEqual([loggedIn(db, token), startLogin(db, before)], [undefined, undefined]);
+
+  const [anne, bo] = [ANNE, BO].map((player) => startLogin(db, findAccount(db, player)!)!);
+  erasePlayer(db, BO);
+  register(db, { ...BO, password: "hash of Bo" });
+  assert.deepEqual([loggedIn(db, anne)?.name, loggedIn(db, bo)], ["Anne", undefined]);
+  db.run("UPDATE logins SET until_ms = ?", Date.now());
+  assert.equal(loggedIn(db, anne), undefined);
+});
+
+Deno.test("one holder has a session at a time, and one that lost it cannot write", () => {
+  using db = club();
+  using first = new Holder(db), second = new Holder(db);
+  const session = battle(ANN, 1), { log, id } = session;
+  assert.ok(first.save(fury, log, true));
+  assert.ok(!second.take(id));
+  assert.match(imported(db, playRandomly(reopened(fury, log), 2).log), /being played here/);
+
+  db.run("UPDATE holds SET until_ms = 0");
+  assert.ok(first.save(fury, playRandomly(session, 2).log, false));
+  assert.ok(second.take(id));
+  second.release(id);
+  for (const isNew of [false, true]) {
+    assert.ok(!first.save(fury, playRandomly(session, 3).log, isNew));
+  }
+  assert.equal(loadSession(db, id)!.steps, 2);
+  assert.ok(!isHeld(db, id) && first.take(id));
+
+  erasePlayer(db, ANN);
+  assert.ok(!first.save(fury, log, false) && !first.save(fury, battle(ANN).log, true));
+  renamePlayer(db, BO, ANNE);
+  assert.ok(first.save(fury, battle(BO).log, true));
+  assert.deepEqual(listMembers(db).map((m) => [m.name, m.sessions]), [["Anne", 1]]);
+});
+
+Deno.test("only one's own answered games, begun here, can be continued", () => {
+  using db = club();
+  const [own, guest] = [battle(ANN, 2), battle({ name: "Ann" }, 2)];
+  for (const { log } of [own, guest, battle(ANN, 0), battle(ANN), battle(BO, 2)]) {
+    saveSession(db, fury, log);
+  }
+  imported(db, battle(ANN, 2).log);
+  assert.deepEqual(unfinishedOf(db, ANN).map(({ id }) => id), [own.id]);
+  assert.deepEqual(unfinishedOf(db, "ann", { game: "fury" }).map(({ id }) => id), [guest.id]);
+  assert.deepEqual(unfinishedOf(db, ANN, { game: "oregon" }), []);
+  assert.deepEqual(reopened(fury, loadSession(db, own.id)!).log, own.log);
+});
+
+Deno.test("a challenge gives everyone the same seeds, and one attempt at each", () => {
+  using db = club();
+  const week = createChallenge(db, " Week  1", fury, { rounds: 3, options: { level: "hard" } });
+  assert.deepEqual(findChallenge(db, "WEEK-1"), week);
+  assert.throws(() => createChallenge(db, "week 1", flappy), /called "Week 1" already/);
+  assert.throws(() => openAttempt(db, fury, week, ANNE), /not registered/);
+  assert.throws(() => openAttempt(db, flappy, week, ANN), /of fury, not of flappy/);
+
+  const left = attempt(db, week, ANN, 2);
+  assert.deepEqual(openAttempt(db, fury, week, ANN), { round: 1, session: left.id });
+  assert.match(imported(db, playRandomly(left, 99).log), /being played here/);
+  const anns = [1, 2, 3].map(() => attempt(db, week, ANN)), bos = attempt(db, week, BO);
+  assert.deepEqual([anns[0].id, anns[0].seed], [left.id, bos.seed]);
+  assert.equal(new Set(anns.map(({ seed }) => seed)).size, 3);
+  assert.deepEqual([challengeOf(db, bos.id), highScores(db, "fury")], [week, []]);
+
+  deleteSession(db, anns[2].id);
+  assert.throws(() => openAttempt(db, fury, week, ANN), /has played every round/);
+  const copy = { ...bos.log, id: "a-copy-of-it", player: "Ann", city: "Leeds" };
+  assert.equal(imported(db, copy), "added");
+  const secrets = [bos.log, copy, branch(fury, copy, 1, { origin: "live", player: "x" }).log];
+  assert.ok(secrets.every((log) => isSecret(db, log)) && !isSecret(db, battle(ANN).log));
+
+  const late = attempt(db, week, BO, 2);
+  assert.equal(unfinishedOf(db, BO).length, 1);
+  db.run("UPDATE attempts SET finished_ms = finished_ms - 10");
+  db.run("UPDATE challenges SET closes_ms = ?", Date.now() - 5);
+  assert.deepEqual(unfinishedOf(db, BO), []);
+  saveSession(db, fury, playRandomly(late, 99).log);
+  assert.throws(() => openAttempt(db, fury, week, BO), /Week 1 has closed/);
+  assert.ok(!secrets.some((log) => isSecret(db, log)));
+
+  const byName = (challenges: Challenge[]) =>
+    Object.fromEntries(challengeTable(db, challenges).map((r) => [r.name, [r.score, r.scores]]));
+  const [one, two] = anns.map(({ score }) => score);
+  assert.deepEqual(byName([week]), {
+    Ann: [one + two, [one, two, null]],
+    Bo: [bos.score, [bos.score, null, null]],
+  });
+  const next = createChallenge(db, "Неделя 2", fury), { score } = attempt(db, next, BO);
+  assert.match(next.slug, /^[a-z0-9]+-2$/);
+  assert.deepEqual(byName([week, closeChallenge(db, next)]), {
+    Ann: [one + two, [one + two, null]],
+    Bo: [bos.score + score, [bos.score, score]],
+  });
+});
+
+Deno.test("every game has a daily challenge, which is stored when it is begun", () => {
+  using db = club();
+  const daily = findChallenge(db, "Daily", [fury])!;
+  assert.deepEqual(findChallenge(db, "daily-fury", [flappy, fury]), daily);
+  assert.deepEqual([findChallenge(db, "daily", [flappy, fury]), listChallenges(db)], [
+    undefined,
+    [],
+  ]);
+  assert.ok(daily.opensMs <= Date.now() && Date.now() < daily.closesMs!);
+  assert.equal(attempt(db, daily, ANN).seed, attempt(db, daily, BO).seed);
+  assert.deepEqual(listChallenges(db), [daily]);
+  assert.throws(() => createChallenge(db, "Daily fury", fury), /daily challenges/);
+});
+
+Deno.test("a merge keeps the earlier attempt, and old recordings follow the new name", () => {
+  using db = club();
+  const week = createChallenge(db, "week", fury, { rounds: 2 });
+  const kept = [attempt(db, week, ANN)];
+  db.run("UPDATE attempts SET begun_ms = 0");
+  attempt(db, week, BO);
+  kept.push(attempt(db, week, BO));
+  const [known, unseen] = [1, 2].map((startedMs) => battle(ANN, 99, { startedMs }).log);
+  imported(db, known);
+
+  assert.equal(renamePlayer(db, ANN, ANNE).merged, false);
+  assert.deepEqual(renamePlayer(db, ANNE, { name: "bo", city: "york" }).player, BO);
+  assert.deepEqual(attemptsAt(db, week).map((a) => a.session), kept.map(({ id }) => id));
+  assert.equal(findAccount(db, BO)!.password, "hash of Bo");
+  importPlayer(db, ANN, 0);
+  assert.deepEqual([known, unseen].map((log) => imported(db, log)), ["known", "added"]);
+  assert.deepEqual(listMembers(db).map((m) => [fullName(m), m.sessions]), [["Bo, York", 5]]);
+
+  // Someone else takes the old name.
+  register(db, { ...ANN, password: null });
+  assert.deepEqual([known, battle(ANN).log].map((log) => imported(db, log)), ["known", "added"]);
+  assert.deepEqual(listMembers(db).map((m) => m.sessions), [1, 5]);
+});
+
+Deno.test("a removed player's names leave the file, and no import brings them back", () => {
+  using box = new Sandbox();
+  using db = club(box.db);
+  const old = { name: "Xanthippe", city: "Ulverston" },
+    now = { name: "Quirinus", city: "Ulverston" };
+  const { log } = battle(old, 99, { startedMs: 1 });
+  imported(db, log);
+  attempt(db, createChallenge(db, "week", fury), old);
+  renamePlayer(db, old, now);
+  assert.deepEqual(erasePlayer(db, now), { sessions: 2, trouble: undefined });
+  importPlayer(db, old, 0);
+  assert.deepEqual([imported(db, log), imported(db, battle(now).log)], ["removed", "removed"]);
+  assert.doesNotMatch(box.read("reprise.db") + box.read("reprise.db-wal"), /xanth|quiri|ulver/i);
+  register(db, { ...old, password: null });
+  assert.deepEqual([imported(db, log), imported(db, battle(old).log)], ["removed", "added"]);
+});
+
+Deno.test("boards give each player's best, and filter by date, rules and import", () => {
+  using db = club();
+  const first = scored(db, ANN, 40, { startedMs: 1 });
+  scored(db, ANN, 40, { startedMs: 2 });
+  scored(db, ANN, 10, { startedMs: 9, rules: 2 });
+  const { id } = scored(db, BO, 30, { startedMs: 3 });
+  db.run("INSERT INTO imported_sessions SELECT key, 0, NULL FROM sessions WHERE id = ?", id);
+  scored(db, { name: "Ann" }, 20);
+  scored(db, { name: "ANN" }, 5);
+  const best = (query = {}) =>
+    highScores(db, "fury", { best: true, ...query }).map((row) => `${fullName(row)} ${row.score}`);
+  assert.deepEqual(best({ all: true }), ["Ann, Leeds 40", "Bo, York 30", "Ann 20"]);
+  assert.deepEqual(best({ sinceMs: 3 }), ["Bo, York 30", "Ann, Leeds 10"]);
+  assert.deepEqual([best({ imported: false }), best({ rules: 2 })], [["Ann, Leeds 40"], [
+    "Ann, Leeds 10",
+  ]]);
+  assert.deepEqual(bestsOf(db, ANN).map((row) => [row.game, row.session]), [["fury", first.id]]);
+  const totals = (query = {}) =>
+    standings(db, "fury", fury.league!, query).map((row) => [row.score, row.rules, row.imported]);
+  assert.deepEqual(totals(), [[190, [1, 2], 0], [130, [1], 1]]);
+  assert.deepEqual(totals({ sinceMs: 2, imported: false }), [[150, [1, 2], 0], [100, [], 0]]);
+});
+
+Deno.test("stats count people's games, and spread them by score and by a checkpoint", () => {
+  using db = club();
+  for (const score of [0, 10, 10, 45]) scored(db, score ? ANN : BO, score);
+  scored(db, ANN, 900, { origin: "bot" });
+  scored(db, ANN, 900, { parent: "some-parent", parentStep: 0 });
+  saveSession(db, fury, battle(ANN, 1).log);
+  const { finished, unfinished, endings, scores } = statsOf(db, fury);
+  assert.deepEqual([finished, unfinished], [4, 1]);
+  assert.deepEqual(endings, [{ ending: "won", count: 4, meanScore: 16.25 }]);
+  assert.deepEqual([scores!.median, scores!.bins[9]], [10, { from: 45, to: 50, count: 1 }]);
+  assert.deepEqual(scores!.bins.map(({ count }) => count), [1, 0, 2, 0, 0, 0, 0, 0, 0, 1]);
+  assert.equal(statsOf(db, fury, { all: true, player: "ann" }).finished, 5);
+
+  const week = createChallenge(db, "week", fury);
+  attempt(db, week, BO);
+  const secret = statsOf(db, fury, { challenges: [week], hideSecret: true });
+  assert.deepEqual([secret.finished, secret.ends], [1, null]);
+
+  const trips = [1, 2, 3].map((seed) =>
+    playRandomly(new Session(oregon, { origin: "script", player: "x", seed }), 999)
+  );
+  for (const { log } of trips) saveSession(db, oregon, log);
+  const { by, ends } = statsOf(db, oregon);
+  const miles = trips.map((trip) => trip.checkpoint().mileage).sort((a, b) => a - b);
+  assert.deepEqual([by, ends!.min, ends!.median, ends!.max], ["mileage", ...miles]);
+});
