@@ -11,6 +11,9 @@ export type Bot<View = unknown> = (rng: Rng) => {
   answer(view: View, ask: Ask): string | number | Promise<string | number>;
 }["answer"];
 
+/** {@link Bot}, for messages. */
+export const BOT_SHAPE = "(rng) => (view, ask) => answer";
+
 /** The legal inputs that an ask lists, or the range of numbers that it takes. */
 export function legalInputs(ask: Ask): readonly string[] | { min: number; max: number } {
   switch (ask.kind) {

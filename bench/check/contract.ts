@@ -1,8 +1,14 @@
 import { type Ask, readAnswer } from "../../games/ask.ts";
 import { legalInputs } from "../../games/bot.ts";
 import { quote } from "../../games/errors.ts";
+import type { Frame } from "../../games/frame.ts";
+import type { Target } from "../../games/game.ts";
+import { isWords } from "./fields.ts";
 
 const KINDS = ["choice", "number", "text", "tick", "reaction"];
+const KEYS = ["enter", "space", "up", "down", "left", "right"];
+/** A character as it is reported, in lower case, or a key that only some keyboards have. */
+const OTHER_KEY = /^([!-@[-~]|home|end|pageup|pagedown|tab|backspace|insert|delete|f\d\d?)$/;
 
 /** What makes an ask unusable, if anything does. */
 export function askProblem(ask: Ask): string | undefined {
@@ -12,6 +18,18 @@ export function askProblem(ask: Ask): string | undefined {
   const name = `the ask ${quote(ask.id)}`;
   if (ask.kind === "tick" && !(ask.micros > 0 && ask.micros < Infinity)) {
     return `${name} has a tick of ${ask.micros} microseconds`;
+  }
+  if (ask.kind === "tick") {
+    const key = Object.keys(ask.keys ?? {}).find((key) =>
+      !KEYS.includes(key) && !OTHER_KEY.test(key)
+    );
+    if (key !== undefined) {
+      return `${name} has the unknown key ${quote(key)}; the keys are ${KEYS.join(", ")}, ` +
+        "and the digits and lower-case letters";
+    }
+  }
+  if (ask.kind === "choice" && !isWords(ask.labels ?? {})) {
+    return `${name} has labels that are not like { "2": "Hunt" }`;
   }
   const legal = legalInputs(ask) ?? [];
   if ("min" in legal) {
@@ -23,6 +41,22 @@ export function askProblem(ask: Ask): string | undefined {
   for (const input of legal) {
     const read = typeof input === "string" ? readAnswer(ask, input) : "not a string";
     if (read !== input) return `${name} lists ${quote(input)}, which reads as ${quote(read)}`;
+  }
+}
+
+/** What makes `targets` unusable in `frame`, if anything does. */
+export function targetsProblem(targets: readonly Target[], frame: Frame): string | undefined {
+  if (!Array.isArray(targets)) return `targets() gives a list, not ${quote(targets)}`;
+  for (const target of targets) {
+    const { input, row, column, width } = Object(target);
+    const whole = [row, column, width - 1].every((number) =>
+      Number.isInteger(number) && number >= 0
+    );
+    if (typeof input !== "string" || !whole || row >= frame.length) {
+      return `a target has an input, a row in the frame, a column and a width, not ${
+        quote(target)
+      }`;
+    }
   }
 }
 

@@ -1,17 +1,22 @@
 import { type Ask, readAnswer } from "../../games/ask.ts";
 import { messageOf, quote } from "../../games/errors.ts";
+import type { Frame } from "../../games/frame.ts";
 import type { Game } from "../../games/game.ts";
+import { WorkLimitError } from "../../games/work-limit.ts";
 import { GameError } from "../../replays/errors.ts";
 import type { Header } from "../../replays/header.ts";
 import { rowsOf } from "../../replays/log.ts";
 import { Session } from "../../replays/session.ts";
-import { askProblem, plainJson } from "./contract.ts";
+import { askProblem, plainJson, targetsProblem } from "./contract.ts";
+import { isStrings } from "./fields.ts";
+import { Endless, limitDraws, progress } from "./endless.ts";
 import { setTraps } from "./traps.ts";
 
 class Fault extends Error {
   constructor(
     readonly kind:
       | "exception"
+      | "endless"
       | "invalid_draw"
       | "invalid_ask"
       | "invalid_view"
@@ -47,37 +52,42 @@ export interface Examination {
 /** Plays one game several times, in ways that must agree. */
 export function examine(game: Game, header: Header, typist: Typist): Examination {
   const typed: string[] = [];
+  progress.tell({ header });
   let call: string | undefined;
   using _traps = setTraps((name) => call ??= name);
 
-  function* run(typist: Typist, looking: boolean, first = false): Generator<Trace> {
-    const session = new Session(game, header);
+  const noting = (session: Session): Typist => (ask) => {
+    const text = typist(ask);
+    if (text === undefined) return;
+    progress.tell({ index: typed.push(text) - 1, text, step: session.steps + 1 });
+    return text;
+  };
+
+  function* run(looking: boolean, first = false): Generator<Trace> {
+    const again = typing(typed), draws = { count: 0 };
+    const session = new Session(limitDraws(game, draws), header);
     if (first) requirePlain(session.log.options, "exception", 0, "the options are");
     const untrapped = (trace: Trace): Trace => {
       if (call) throw new Fault("nondeterminism", session.log.steps, `the game calls ${call}`);
       return trace;
     };
     do {
+      progress.beat();
+      draws.count = 0;
       // Reading every listed input is slow, and the later runs must give the same asks.
       if (first && !session.outcome) checkAsk(session);
-      yield untrapped({ ...observe(session), ...looking && look(session) });
-    } while (!session.outcome && advance(session, typist));
+      yield untrapped({ ...observe(session), ...looking && look(game, session) });
+    } while (!session.outcome && advance(session, first ? noting(session) : again));
     // Every run looks once at its end, since earlier looks may have changed only the view.
-    yield untrapped(look(session));
+    yield untrapped(look(game, session));
   }
-  const again = (looking: boolean): Generator<Trace> => run(typing(typed), looking);
 
   try {
-    const noting: Typist = (ask) => {
-      const text = typist(ask);
-      if (text !== undefined) typed.push(text);
-      return text;
-    };
-    const plain = [...run(noting, false, true)];
-    compare(plain, again(false), "shared_state", "differs on a second run with the same inputs");
-    const seen = [...again(true)];
+    const plain = [...run(false, true)];
+    compare(plain, run(false), "shared_state", "differs on a second run with the same inputs");
+    const seen = [...run(true)];
     compare(plain, seen, "impure_view", "differs once view() and render() have been called");
-    compare(seen, beside(again(true), again(false)), "shared_state", "differs beside another run");
+    compare(seen, beside(run(true), run(false)), "shared_state", "differs beside another run");
     return { typed, seen };
   } catch (error) {
     return { typed, seen: [], fault: faultOf(error) };
@@ -90,6 +100,7 @@ export function faultOf(error: unknown): Examination["fault"] {
   if (!(error instanceof GameError)) throw error;
   const badDraw = error.cause instanceof RangeError && /^(the|a) draw/.test(error.cause.message);
   const message = error.message.replace(/^.*?: /, "");
+  if (error.cause instanceof Endless) return { kind: "endless", step: error.step, message };
   return { kind: badDraw ? "invalid_draw" : "exception", step: error.step, message };
 }
 
@@ -117,6 +128,7 @@ function guarded<T>(session: Session, step: number, call: () => T): T {
   try {
     return call();
   } catch (cause) {
+    if (cause instanceof GameError || cause instanceof WorkLimitError) throw cause;
     throw new GameError(session.game, step, cause);
   }
 }
@@ -151,13 +163,11 @@ function requirePlain(value: unknown, kind: Fault["kind"], step: number, what: s
   }
 }
 
-function look(session: Session): Trace {
+function look(game: Game, session: Session): Trace {
   const step = session.log.steps;
   const json = (): string => requirePlain(session.view(), "invalid_view", step, "the view is");
   const view = json(), frame = session.frame();
-  if (!Array.isArray(frame) || frame.some((line) => typeof line !== "string")) {
-    throw new Fault("invalid_view", step, `a frame is an array of strings, not ${quote(frame)}`);
-  }
+  requireFrame(frame, step);
   const picture = frame.join("\n");
   if (json() !== view || session.frame().join("\n") !== picture) {
     throw new Fault(
@@ -166,7 +176,26 @@ function look(session: Session): Trace {
       "view() or render() gives another result when called again",
     );
   }
-  return { "the view": view, "the frame": picture };
+  return { "the view": view, "the frame": picture, ...lookInPage(game, session, frame) };
+}
+
+/** What only a browser shows. */
+function lookInPage(game: Game, session: Session, frame: Frame): Trace {
+  const { steps } = session;
+  const [narrow, targets] = guarded(session, steps, () =>
+    [
+      game.renderNarrow ? game.renderNarrow(session.view()) : frame,
+      game.targets ? game.targets(session.view()) : [],
+    ] as const);
+  requireFrame(narrow, steps);
+  const problem = targetsProblem(targets, frame) ?? targetsProblem(targets, narrow);
+  if (problem) throw new Fault("invalid_view", steps, problem);
+  return { "the narrow frame": narrow.join("\n"), "the targets": JSON.stringify(targets) };
+}
+
+function requireFrame(frame: Frame, step: number): void {
+  if (isStrings(frame)) return;
+  throw new Fault("invalid_view", step, `a frame is an array of strings, not ${quote(frame)}`);
 }
 
 /** `run`, while `other` starts a step later and keeps pace. */

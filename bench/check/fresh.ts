@@ -1,6 +1,7 @@
 import { InputError } from "../../games/errors.ts";
 import { workLimit } from "../../games/work-limit.ts";
 import type { Header } from "../../replays/header.ts";
+import { progress } from "./endless.ts";
 import { compare, type Examination, faultOf } from "./examine.ts";
 
 /** One game, as data that a worker can be sent. */
@@ -19,7 +20,7 @@ function inWorker(trial: Trial): Promise<Examination> {
       event.preventDefault();
       reject(new InputError(`${trial.name}: ${event.message}`));
     };
-    worker.postMessage({ ...trial, limited: workLimit.on });
+    worker.postMessage({ ...trial, limited: workLimit.on, watched: progress.watched });
   }).finally(() => worker.terminate());
 }
 

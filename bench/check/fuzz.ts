@@ -1,7 +1,9 @@
 import { legalInputs, randomInput } from "../../games/bot.ts";
-import type { Game } from "../../games/game.ts";
+import { type Game, underRules } from "../../games/game.ts";
 import { type Rng, SeededRng } from "../../games/rng.ts";
 import type { Header } from "../../replays/header.ts";
+import { loadGame } from "../load-game.ts";
+import { progress } from "./endless.ts";
 import { examine, typing, type Typist } from "./examine.ts";
 import { examineAfresh, type Trial } from "./fresh.ts";
 import { type Finding, shrink } from "./shrink.ts";
@@ -33,20 +35,37 @@ export interface Verdict {
   finding?: Finding;
 }
 
+/** What to check, as data that another process can be sent. */
+export interface Task {
+  /** A built-in game's id, or a module's path. */
+  name: string;
+  header: Header;
+  /** The answers of the one game to check. Without them, games are played at random. */
+  typed?: string[];
+  limits: { steps: number; maxSteps: number };
+}
+
+export async function checkGame({ name, header, typed: answers, limits }: Task): Promise<Verdict> {
+  if (!answers) return fuzz(name, underRules(await loadGame(name), header.rules), header, limits);
+  const { typed, fault } = await examineAfresh({ name, header, typed: answers });
+  return { games: 1, steps: typed.length, finding: fault && { name, header, typed, fault } };
+}
+
 /**
  * Examines games on the seeds from `header`'s up, until `steps` are played or one has a fault.
  * `name` is what `game` was loaded by.
  */
-export async function fuzz(
+async function fuzz(
   name: string,
   game: Game,
   header: Header,
-  limits: { steps: number; maxSteps: number },
+  limits: Task["limits"],
 ): Promise<Verdict> {
   let games = 0, steps = 0;
   let longest: Trial = { name, header, typed: [] };
   while (steps < limits.steps) {
     const next = { ...header, seed: (header.seed + games++) % 2 ** 53 };
+    progress.tell({ games, steps });
     const typist = randomTypist(new SeededRng(next.seed), limits.maxSteps);
     const { typed, fault } = examine(game, next, typist);
     const trial = { name, header: next, typed };
@@ -60,6 +79,8 @@ export async function fuzz(
 
 /** The shortest form of a finding that shows in a new process too. */
 async function reduce(game: Game, found: Finding): Promise<Finding> {
+  // Each attempt to shrink it would take as long as finding it did.
+  if (found.fault.kind === "endless") return found;
   // Shrinking here is quick, but the games so far may have left state in the module.
   if (found.fault.kind !== "shared_state") {
     const short = await shrink(

@@ -1,3 +1,5 @@
+import { InputError } from "../../games/errors.ts";
+
 /** The sources of time and chance that a game must not touch. */
 const FORBIDDEN: [owner: object, name: string, shown: string][] = [
   [Math, "random", "Math.random()"],
@@ -26,5 +28,11 @@ export function setTraps(report: (call: string) => void): Disposable {
     Reflect.set(owner, name, trap);
     stack.defer(() => void Reflect.set(owner, name, original));
   }
+  // An exit would end the check, or a worker, without a word.
+  const { exit } = Deno;
+  Reflect.set(Deno, "exit", () => {
+    throw new InputError("the game calls Deno.exit()");
+  });
+  stack.defer(() => void Reflect.set(Deno, "exit", exit));
   return stack;
 }

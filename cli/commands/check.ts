@@ -1,32 +1,49 @@
-import { examineAfresh } from "../../bench/check/fresh.ts";
-import { fuzz, type Verdict } from "../../bench/check/fuzz.ts";
-import { loadGame } from "../../bench/load-game.ts";
+import { requireFields } from "../../bench/check/fields.ts";
+import { checkGame, type Task, type Verdict } from "../../bench/check/fuzz.ts";
+import { checkApart } from "../../bench/check/supervisor.ts";
+import { loadGame, MODULE } from "../../bench/load-game.ts";
 import { InputError } from "../../games/errors.ts";
 import { ink } from "../../games/frame.ts";
+import { type Game, underRules } from "../../games/game.ts";
 import { type Script, writeAnswers, writeSetup } from "../../replays/formats/script.ts";
-import { type Header, newHeader } from "../../replays/header.ts";
+import { newHeader } from "../../replays/header.ts";
 import { DEFAULT_MAX_STEPS } from "../../replays/play/defaults.ts";
 import { inert } from "../../replays/screen/inert.ts";
 import { commandLine } from "../command-line.ts";
 import { writeResult } from "../files.ts";
 import type { Flags } from "../flags.ts";
+import { catchInterrupts, interrupted } from "../interrupt.ts";
 import { withSettings } from "../open.ts";
 import { counted, note, print, printJson } from "../output.ts";
 import { openScript, underScript } from "../play/setup.ts";
 
 export async function run(flags: Flags, name: string): Promise<void> {
   const script = flags.script ? await openScript(flags.script) : undefined;
-  const { game, options } = underScript(await loadGame(name), {}, script);
-  const header = newHeader(game, {
-    origin: "bot",
-    player: "check",
-    options: withSettings(game, flags, options),
-    seed: flags.seed ?? script?.seed ?? 1,
-    epochMs: script?.epochMs ?? 0,
-  });
-  const { games, steps, finding } = script
-    ? await checkScript(name, header, script, Math.max(flags.maxSteps!, DEFAULT_MAX_STEPS))
-    : await fuzz(name, game, header, { steps: flags.steps, maxSteps: flags.maxSteps! });
+  const typed = script && await answersOf(script, Math.max(flags.maxSteps!, DEFAULT_MAX_STEPS));
+  const prepare = async (): Promise<Task> => {
+    const latest = await loadGame(name);
+    requireFields(name, latest);
+    const { game, options } = underScript(latest, {}, script);
+    const header = newHeader(game, {
+      origin: "bot",
+      player: "check",
+      options: withSettings(game, flags, options),
+      seed: flags.seed ?? script?.seed ?? 1,
+      epochMs: script?.epochMs ?? 0,
+    });
+    return { name, header, typed, limits: { steps: flags.steps, maxSteps: flags.maxSteps! } };
+  };
+  let verdict: Verdict | undefined;
+  // A built-in game has no endless loop, and narrow permissions allow no second process.
+  if (MODULE.test(name) && Deno.permissions.querySync({ name: "run" }).state === "granted") {
+    catchInterrupts();
+    verdict = await checkApart(name, prepare, { print: note, signal: interrupted });
+  } else verdict = await checkGame(await prepare());
+  if (verdict) await report(flags, name, await loadGame(name), verdict);
+}
+
+async function report(flags: Flags, name: string, game: Game, verdict: Verdict): Promise<void> {
+  const { games, steps, finding } = verdict;
   const extent = `${counted(games, "game")} and ${counted(steps, "answer")}`;
   if (!finding) {
     if (flags.json) return printJson({ game: game.id, games, steps, fault: null });
@@ -37,7 +54,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
   const summary = inert(`${kind} at step ${step}: ${message}`);
   const text = [
     `# ${summary}\n`,
-    ...writeSetup(game, finding.header),
+    ...writeSetup(underRules(game, finding.header.rules), finding.header),
     ...writeAnswers(finding.typed),
     "@stop\n",
   ].join("");
@@ -53,12 +70,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
   note(`${written ? "" : "Save that script as FILE. "}To reproduce the fault: ${again}`);
 }
 
-async function checkScript(
-  name: string,
-  header: Header,
-  script: Script,
-  most: number,
-): Promise<Verdict> {
+async function answersOf(script: Script, most: number): Promise<string[]> {
   const answers: string[] = [];
   for (let next = await script.peek(); next; next = await script.peek()) {
     if (answers.push(next.text) > most) {
@@ -66,6 +78,5 @@ async function checkScript(
     }
     script.take();
   }
-  const { typed, fault } = await examineAfresh({ name, header, typed: answers });
-  return { games: 1, steps: typed.length, finding: fault && { name, header, typed, fault } };
+  return answers;
 }

@@ -1,14 +1,22 @@
 import assert from "node:assert/strict";
-import { Sandbox } from "../sandbox.ts";
+import { existsSync } from "node:fs";
+import { askProblem, targetsProblem } from "../../bench/check/contract.ts";
+import { requireFields } from "../../bench/check/fields.ts";
+import { checkApart } from "../../bench/check/supervisor.ts";
+import { words } from "../../docs/examples/words.ts";
+import { workLimit } from "../../games/work-limit.ts";
+import { newHeader } from "../../replays/header.ts";
+import { REPRISE, Sandbox, until } from "../sandbox.ts";
 
 /** A sound game of dice, into which each part puts some code. */
 function dice(box, parts = {}) {
-  const { module = "", start = "", step = "", ask = "", view = "", render = "" } = parts;
+  const { module = "", start = "", step = "", ask = "", view = "", render = "", fields = "" } =
+    parts;
   return box.write(
     "dice.js",
     `${module}
     export default {
-      id: "dice", rules: 1, options: () => ({}),
+      id: "dice", rules: 1, options: () => ({}), ${fields}
       start(_, { rng }) {
         let turn = 0, total = 0, rolls = [];
         ${start}
@@ -110,6 +118,22 @@ const FAULTS = {
     /^impure_view: /,
     1,
   ],
+  "a narrow frame that is not lines": [
+    { fields: `renderNarrow: ({ total }) => total ? total : [""],` },
+    /^invalid_view: a frame is an array of strings/,
+    1,
+  ],
+  "a loop that draws for ever": [
+    { step: `while (turn === 2 && rng.int("die", 1, 6) < 7);` },
+    /^endless: the game keeps drawing "die"/,
+    2,
+  ],
+  "an exit": [{ step: `if (turn === 2) Deno.exit(0);` }, /^exception: the game calls Deno.exit/, 2],
+  "a crash of the process": [
+    { step: `if (turn === 2) Deno.kill(Deno.pid, "SIGKILL");` },
+    /^exception: the game's process ended with code 137/,
+    2,
+  ],
   "a fault that comes late": [
     { step: `if (turn > 900 && input === "drop") throw new Error("worn out");` },
     /^exception: worn out/,
@@ -161,5 +185,85 @@ Deno.test("check finds no fault in sound games", async () => {
     const { steps, fault } = await box.json(["check", game, "--steps", 1000]);
     assert.ok(steps >= 1000);
     assert.equal(fault, null);
+  }
+});
+
+Deno.test("an endless loop is a fault whose answers reproduce it, or an error at load", async () => {
+  using box = new Sandbox(), other = new Sandbox();
+  const printed = new Set();
+  const header = newHeader({ id: "dice", rules: 1 }, { origin: "bot", player: "check", seed: 1 });
+  const check = (name, typed) =>
+    checkApart(name, () => ({ name, header, typed, limits: { steps: 100, maxSteps: 100 } }), {
+      print: (line) => printed.add(line),
+      patienceMs: 2000,
+    });
+  const name = box.path(dice(box, { step: `if (turn === 3) { console.log("in"); for (;;); }` }));
+  workLimit.on = true;
+  try {
+    const [random, scripted] = await Promise.all([
+      check(name),
+      check(name, ["roll", "no", "pass", "drop", "roll"]),
+      assert.rejects(
+        check(other.path(dice(other, { module: "for (;;);" }))),
+        /before its first step, the game has not given control back/,
+      ),
+    ]);
+    for (const { finding: { fault } } of [random, scripted]) {
+      assert.deepEqual([fault.kind, fault.step], ["endless", 3]);
+    }
+    assert.deepEqual([random.finding.header, random.finding.typed.length], [header, 3]);
+    assert.deepEqual(scripted.finding.typed, ["roll", "no", "pass", "drop"]);
+    assert.deepEqual([...printed], ["in"]);
+  } finally {
+    workLimit.on = false;
+  }
+});
+
+Deno.test("SIGTERM ends a check and the game that is stuck in it", async () => {
+  using box = new Sandbox();
+  const step =
+    `Deno.writeTextFileSync("draft", "" + Deno.pid); Deno.renameSync("draft", "pid"); for (;;);`;
+  const child = box.spawn([...REPRISE, "check", dice(box, { step })]);
+  await until(() => existsSync(box.path("pid")), "the loop");
+  child.kill("SIGTERM");
+  await child.stdin.close();
+  assert.equal((await child.output()).code, 143);
+  assert.throws(() => Deno.kill(Number(box.read("pid")), 0), Deno.errors.NotFound);
+});
+
+Deno.test("a key that no keyboard sends, bad labels and bad targets are named", () => {
+  const ask = { id: "go", prompt: "" };
+  const tick = (key) =>
+    askProblem({ ...ask, kind: "tick", micros: 1, idle: "-", keys: { [key]: "go" } });
+  for (const key of ["ArrowUp", "W", " ", "return"]) {
+    assert.match(tick(key), new RegExp(`unknown key "${key}"; the keys are enter, space, up,`));
+  }
+  for (const key of ["up", "space", "w", "7", "+", "home"]) assert.equal(tick(key), undefined);
+  assert.match(askProblem({ ...ask, kind: "choice", choices: ["1"], labels: ["One"] }), /labels/);
+  const target = { input: "a", row: 0, column: 0, width: 1 };
+  assert.equal(targetsProblem([target], ["a"]), undefined);
+  for (const wrong of [{ input: 1 }, { row: 1 }, { column: -1 }, { width: 0 }]) {
+    assert.match(targetsProblem([{ ...target, ...wrong }], ["a"]), /a target has/);
+  }
+});
+
+Deno.test("a malformed optional field is named, with what it should be", () => {
+  for (
+    const [field, value, message] of [
+      ["title", 7, "some text"],
+      ["bots", [() => () => "a"], "like { best:"],
+      ["bots", { Best: () => () => "a" }, 'not "Best"'],
+      ["bots", { best: (_view, ask) => ask.id }, '"best" must be \\(rng\\) =>'],
+      ["bots", { best: () => "a" }, '"best" must be'],
+      ["league", { bonus: "1", win: "found" }, "like { bonus"],
+      ["presets", { Long: { trys: 9 } }, 'unknown option "trys"'],
+      ["endings", { found: 1 }, "like { won"],
+      ["freeOptions", "tries", "a list"],
+      ["earlier", words, "a list"],
+      ["targets", [], "a function"],
+    ]
+  ) {
+    const expected = new RegExp(`w.ts: the game's ${field}: .*${message}`);
+    assert.throws(() => requireFields("w.ts", { ...words, [field]: value }), expected);
   }
 });
