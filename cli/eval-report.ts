@@ -9,10 +9,11 @@ import { STEP_CAP } from "../replays/play/loop.ts";
 import { inert } from "../replays/screen/inert.ts";
 import { commandLine, sessionCommand } from "./command-line.ts";
 import type { Flags } from "./flags.ts";
-import { counted, figure, print, printJson } from "./output.ts";
+import { counted, figure, note, print, printJson } from "./output.ts";
 import { table } from "./table.ts";
 
 const BAR_WIDTH = 40;
+const OPEN_SEEDS = "A bot can recognise these seeds. To judge someone else's bot, add --hidden.";
 
 /** `differences[i]` is bot i + 1's score less the first bot's, seed by seed. */
 export function reportBatch(
@@ -36,7 +37,9 @@ export function reportBatch(
     { name: bots[i + 1].name, minus: bots[0].name, mean, interval }
   ));
   const games = last - first + 1;
+  const couldCheat = !flags.hidden && plan.bots.some(({ command }) => command);
   if (flags.json) {
+    if (couldCheat) note(OPEN_SEEDS);
     const seeds = flags.hidden ? null : [first, last];
     const setup = { game: game.id, options, seeds, games, maxSteps, reactionMs };
     return printJson({ ...setup, bots, differences: pairs });
@@ -77,6 +80,7 @@ export function reportBatch(
       inert(`  Worst, ${worst.score}: ${worst.command}`),
     );
   }
+  if (couldCheat) print("", OPEN_SEEDS);
 }
 
 function range(interval: [number, number] | null): string {

@@ -1,7 +1,7 @@
 // Runs in a process without permissions, where it serves the bot file that its argument names.
 
 import { writeFileSync } from "node:fs";
-import type { Bot } from "../../games/bot.ts";
+import { type Bot, BOT_SHAPE } from "../../games/bot.ts";
 import { messageOf } from "../../games/errors.ts";
 import { SeededRng } from "../../games/rng.ts";
 import { lines } from "../../replays/formats/lines.ts";
@@ -37,7 +37,7 @@ async function make(bot: unknown, seed: number): Promise<ReturnType<Bot>> {
   Math.random = () => rng.int("Math.random", 0, 0xffffffff) / 0x100000000;
   const player = typeof bot === "function" && await bot(rng);
   if (typeof player === "function") return player;
-  throw new Error("a bot file's default export must be (rng) => (view, ask) => answer");
+  throw new Error(`a bot file's default export must be ${BOT_SHAPE}`);
 }
 
 await serve(

@@ -3,6 +3,8 @@ import type { Bot } from "../../games/bot.ts";
 import { InputError, messageOf, quote } from "../../games/errors.ts";
 import { lineBatches } from "../../replays/formats/lines.ts";
 import { BotFailure, drawBotSeed } from "../../replays/play/bot.ts";
+import { causeIn } from "./last-words.ts";
+import { killTree, treeOptions } from "./shell.ts";
 
 /** Extra time for a process's first answer. */
 const START_UP_MS = 2000;
@@ -15,6 +17,8 @@ const MAX_NOISE_KB = 256;
  * flood. Judging at once would let the size of a read decide between a slip and a flood.
  */
 const WATCH_MS = 200, MAX_STRAY_LINES = 20;
+const FLUSH_HINT = ". An answer arrives only once its line is ended and flushed, " +
+  "as by Python's print(…, flush=True)";
 
 /** A bot in another process, which speaks JSON lines. The process is replaced when it fails. */
 export class BotProcess implements AsyncDisposable {
@@ -55,16 +59,19 @@ class Child {
   readonly #process: Deno.ChildProcess;
   readonly #input: WritableStreamDefaultWriter<Uint8Array>;
   #reply: PromiseWithResolvers<string | number> | undefined;
+  /** Whether it is the user's command, and not a bot file. */
+  readonly #isCommand: boolean;
+  #running = true;
   #answered = false;
   #noise = 0;
   #stray: { failure: BotFailure; lines: number; timer: ReturnType<typeof setTimeout> } | undefined;
   #lastWords = "";
 
   constructor([program, ...args]: string[], print?: (line: string) => void) {
-    // In a process group of its own, so that whatever it starts can be ended with it.
+    this.#isCommand = program !== Deno.execPath();
     this.#process = new Deno.Command(program, {
       args,
-      detached: true,
+      ...treeOptions(program),
       env: { NO_COLOR: "1" },
       stdin: "piped",
       stdout: "piped",
@@ -73,10 +80,10 @@ class Child {
     this.#input = this.#process.stdin.getWriter();
     const drained = Promise.all([this.#readReplies(), this.#readNoise(print)]);
     this.#process.status.then(async ({ code }) => {
-      this.#kill();
+      this.#running = false;
+      killTree(this.#process.pid, false);
       await drained;
-      const words = this.#lastWords.trim().split("\n");
-      const why = words.find((line) => /^error: /.test(line)) ?? words.at(-1)!;
+      const why = causeIn(this.#lastWords);
       const detail = `exited with code ${code}${why && `: ${reworded(why)}`}`;
       // These are the shell's codes for a command that it cannot find or run.
       const unrunnable = program === "sh" && !this.#answered && (code === 126 || code === 127);
@@ -99,10 +106,11 @@ class Child {
     this.#noise = 0;
     // A write fails only when the process is gone, which its exit reports.
     this.#input.write(new TextEncoder().encode(`${request}\n`)).catch(() => {});
-    const hung = (): Promise<void> =>
-      this.fail(
-        this.#stray?.failure ?? new BotFailure("bot_hung", `gave no answer in ${timeoutMs} ms`),
-      );
+    const hung = (): void => {
+      const hint = this.#isCommand && !this.#answered ? FLUSH_HINT : "";
+      const detail = `gave no answer in ${timeoutMs} ms${hint}`;
+      this.fail(this.#stray?.failure ?? new BotFailure("bot_hung", detail));
+    };
     // In two halves, so that time for which the runner was suspended cannot use it all up.
     let timer = setTimeout(() => timer = setTimeout(hung, timeoutMs / 2), timeoutMs / 2);
     return this.#reply.promise.finally(() => clearTimeout(timer));
@@ -120,22 +128,13 @@ class Child {
   }
 
   async fail(failure: Error): Promise<void> {
-    if (!this.failure) this.#kill();
+    if (!this.failure) killTree(this.#process.pid, this.#running);
     this.failure ??= failure;
     clearTimeout(this.#stray?.timer);
     this.#reply?.reject(this.failure);
     this.#reply = undefined;
     this.#input.abort().catch(() => {});
     await this.#process.status;
-  }
-
-  #kill(): void {
-    try {
-      const { pid } = this.#process;
-      Deno.kill(Deno.build.os === "windows" ? pid : -pid, "SIGKILL");
-    } catch {
-      // It has ended already.
-    }
   }
 
   async #readReplies(): Promise<void> {
@@ -175,7 +174,7 @@ class Child {
 
   async #readNoise(print?: (line: string) => void): Promise<void> {
     for await (const text of this.#process.stderr.pipeThrough(new TextDecoderStream())) {
-      this.#lastWords = (this.#lastWords + text).slice(-2000);
+      this.#lastWords = (this.#lastWords + text).slice(-10_000);
       print?.(text.replace(/\r?\n$/, ""));
       if ((this.#noise += text.length) > MAX_NOISE_KB * 1024) {
         this.fail(new BotFailure("bot_flooded", `printed over ${MAX_NOISE_KB} KB for one answer`));

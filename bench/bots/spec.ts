@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
-import { basename, delimiter, join } from "node:path";
+import { basename } from "node:path";
 import { type Bot, builtInBots } from "../../games/bot.ts";
 import { didYouMean, InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
+import { fieldProblem } from "../check/fields.ts";
 import { MODULE } from "../load-game.ts";
 import { BotProcess } from "./process.ts";
 import { sandboxed } from "./sandbox.ts";
+import { inShell, isProgram, withoutFolders } from "./shell.ts";
 
 /** What `--bot` named, as data that a worker can be sent. */
 export interface BotSpec {
@@ -23,12 +25,17 @@ export interface BotSpec {
 export function readBotSpec(game: Game, name: string, allow: readonly string[] = []): BotSpec {
   const builtIn = [...builtInBots(game).keys()];
   const word = name.trim().toLowerCase();
+  // Only a bot that may be one of the game's own needs those to be sound.
+  const problem = word !== "random" && /^[\w-]+$/.test(word) && fieldProblem(game, "bots");
+  if (problem && (builtIn.includes(word) || !isProgram(name.trim()))) {
+    throw new InputError(`${game.id}: ${problem}`);
+  }
   if (builtIn.includes(word)) return { name: word, player: word };
   if (MODULE.test(name) && (existsSync(name) || !/\s/.test(name))) {
     if (!isFile(name)) throw new InputError(`there is no bot file ${name}`);
     return { name, player: storable(basename(name)), allow, command: sandboxed(name, allow) };
   }
-  if (/^\w*$/.test(word) && !isProgram(name.trim())) {
+  if (/^[\w-]*$/.test(word) && !isProgram(name.trim())) {
     throw new InputError(
       `${quote(name)} is neither a program nor one of ${game.id}'s built-in bots ` +
         `(${builtIn.join(", ")}).${didYouMean(word, builtIn)}`,
@@ -38,19 +45,10 @@ export function readBotSpec(game: Game, name: string, allow: readonly string[] =
     /\.py$/i.test(name) && isFile(name) &&
     !(Deno.statSync(name).mode! & 0o111 && name.includes("/"))
   ) {
-    throw new InputError(`name the program that runs it, as in --bot ${quote(`python3 ${name}`)}`);
+    const python = Deno.build.os === "windows" ? "python" : "python3";
+    throw new InputError(`name the program that runs it, as in --bot "${python} ${name}"`);
   }
-  const shell = Deno.build.os === "windows" ? ["cmd", "/c"] : ["sh", "-c"];
-  const player = storable(wordsOf(name).map((word) => basename(word)).join(" "));
-  return { name, player, command: [...shell, name] };
-}
-
-/** Roughly the words of a shell command, so that the files among them can be found. */
-export function wordsOf(command: string): string[] {
-  return Array.from(
-    command.matchAll(/"([^"]*)"|'([^']*)'|(?:\\.|[^\s"'=])+/g),
-    ([bare, double, single]) => double ?? single ?? bare.replace(/\\(.)/g, "$1"),
-  );
+  return { name, player: storable(withoutFolders(name)), command: inShell(name) };
 }
 
 function storable(name: string): string {
@@ -59,12 +57,6 @@ function storable(name: string): string {
 
 export function isFile(path: string): boolean {
   return existsSync(path) && Deno.statSync(path).isFile;
-}
-
-function isProgram(name: string): boolean {
-  const endings = Deno.build.os === "windows" ? [".exe", ".cmd", ".bat"] : [""];
-  return (Deno.env.get("PATH") ?? "").split(delimiter)
-    .some((folder) => endings.some((ending) => isFile(join(folder, name + ending))));
 }
 
 /** A bot that is ready to play games, one at a time. */

@@ -2,14 +2,18 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { digest } from "../../replays/digest.ts";
-import { type BotSpec, isFile, wordsOf } from "../bots/spec.ts";
+import { wordsOf } from "../bots/shell.ts";
+import { type BotSpec, isFile } from "../bots/spec.ts";
 import { MODULE } from "../load-game.ts";
 
 /**
  * The same for the same bot in any folder on any machine. It changes with the files that the bot
- * is seen to be made of, so that an edited bot is not credited with the old one's games.
+ * is seen to be made of, so that an edited bot is not credited with the old one's games. `module` is
+ * the file of a game that is not built in.
  */
-export async function botIdentity({ name, player, allow, command }: BotSpec): Promise<string> {
+export async function botIdentity(spec: BotSpec, module?: string): Promise<string> {
+  const { name, player, allow, command } = spec;
+  if (!command && module && name !== "random") return digest(name, await contents(module));
   // A built-in bot whose play changes needs a new identity here, for the same reason.
   if (!command) return name;
   const readable = allow?.flatMap((grant) => /^read=(.+)/.exec(grant)?.[1].split(",") ?? []);

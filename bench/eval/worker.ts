@@ -4,7 +4,7 @@ import { at, InputError, messageOf } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { workLimit, WorkLimitError } from "../../games/work-limit.ts";
 import { Cursor } from "../../replays/cursor.ts";
-import { derivedSeed, digest } from "../../replays/digest.ts";
+import { digest } from "../../replays/digest.ts";
 import { GameError } from "../../replays/errors.ts";
 import { BotDriver } from "../../replays/play/bot.ts";
 import { Forfeit } from "../../replays/play/driver.ts";
@@ -15,6 +15,7 @@ import { deleteSession, loadSession, SessionWriter } from "../../replays/store/s
 import { requireVerified } from "../../replays/verify.ts";
 import { type OpenBot, openBot } from "../bots/spec.ts";
 import { loadGame } from "../load-game.ts";
+import { hiddenSeed } from "./hidden.ts";
 import { ERRORS, type Plan, type Reply, type Request, type Result } from "./plan.ts";
 
 class Job {
@@ -30,7 +31,7 @@ class Job {
     const { secret, bots, record } = this.plan;
     const chunk: Result[][] = [];
     for (let i = 0; i < count; i++) {
-      const seed = secret ? derivedSeed(secret, from + i) : from + i;
+      const seed = secret ? hiddenSeed(secret, from + i) : from + i;
       const results: Result[] = [];
       for (let bot = 0; bot < bots.length; bot++) {
         const id = record && this.#sessionId(record.identities[bot], seed);

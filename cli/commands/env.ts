@@ -3,6 +3,7 @@ import { Environment } from "../../bench/env/environment.ts";
 import { loadGame } from "../../bench/load-game.ts";
 import { toJson } from "../../replays/formats/json.ts";
 import { lines } from "../../replays/formats/lines.ts";
+import { inert } from "../../replays/screen/inert.ts";
 import type { Flags } from "../flags.ts";
 import { interrupted } from "../interrupt.ts";
 import { withSettings } from "../open.ts";
@@ -15,6 +16,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
     withSettings(game, flags),
     flags.maxSteps!,
     flags.reaction,
+    (warning) => note(inert(warning)),
   );
   if (Deno.stdin.isTerminal()) {
     note('Send {"op": "reset"}, then {"op": "step", "input": "..."}, one a line. Ctrl-D ends.');

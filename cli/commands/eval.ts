@@ -1,14 +1,17 @@
 import { extname } from "node:path";
 import { readBotSpec } from "../../bench/bots/spec.ts";
 import { playBatch } from "../../bench/eval/batch.ts";
+import { newSecret } from "../../bench/eval/hidden.ts";
 import { botIdentity } from "../../bench/eval/identity.ts";
 import type { Plan } from "../../bench/eval/plan.ts";
 import { Mean, Tally } from "../../bench/eval/statistics.ts";
-import { loadGame } from "../../bench/load-game.ts";
+import { loadGame, MODULE } from "../../bench/load-game.ts";
+import { builtInGame } from "../../games/catalog.ts";
 import { InputError } from "../../games/errors.ts";
 import { digest } from "../../replays/digest.ts";
 import { inert } from "../../replays/screen/inert.ts";
 import { dropSecret, keepSecret } from "../../replays/store/batches.ts";
+import { commandLine } from "../command-line.ts";
 import { BOM, csv } from "../csv.ts";
 import { reportBatch } from "../eval-report.ts";
 import { writeResult } from "../files.ts";
@@ -18,7 +21,20 @@ import { openDatabase, withSettings } from "../open.ts";
 import { counted, figure, note } from "../output.ts";
 import { Progress } from "../terminal/progress.ts";
 
-export async function run(flags: Flags, name: string): Promise<void> {
+/** `--bot` takes every word that follows it, so in `--bot best flappy` it has taken the game. */
+function takeGame(words: string[]): [game: string, bots: string[]] {
+  const at = words.findLastIndex((word) => builtInGame(word.toLowerCase()));
+  if (at > 0) return [words[at], words.toSpliced(at, 1)];
+  // A module is never guessed to be the game: if it were a bot, it would run outside its sandbox.
+  const last = words.at(-1)!;
+  const example = words.length > 1 && MODULE.test(last)
+    ? `If ${last} is the game: ${commandLine("eval", last, "--bot", ...words.slice(0, -1))}`
+    : `For example: ${commandLine("eval", "fury", "--bot", "random", "best")}`;
+  throw new InputError(`name the game before --bot. ${example}`);
+}
+
+export async function run(flags: Flags, given?: string): Promise<void> {
+  const [name, bots] = given === undefined ? takeGame(flags.bot!) : [given, flags.bot!];
   if (flags.output === "-") throw new InputError("--output needs a file, as the report goes here");
   if (extname(flags.output ?? "").toLowerCase() === ".json") {
     throw new InputError("--output writes CSV; --json prints the report as JSON");
@@ -28,7 +44,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
   const plan: Plan = {
     game: name,
     options: withSettings(game, flags),
-    bots: flags.bot!.map((bot) => readBotSpec(game, bot, flags.allow)),
+    bots: bots.map((bot) => readBotSpec(game, bot, flags.allow)),
     first,
     last,
     maxSteps: flags.maxSteps!,
@@ -36,11 +52,13 @@ export async function run(flags: Flags, name: string): Promise<void> {
     timeoutMs: flags.timeout,
   };
   using db = flags.record ? await openDatabase(flags, "write") : undefined;
-  if (db) plan.record = { db: db.path, identities: await Promise.all(plan.bots.map(botIdentity)) };
-  const batch = digest(game.id, plan.options, plan.record?.identities, first, last);
-  if (flags.hidden) {
-    plan.secret = db ? keepSecret(db, batch, crypto.randomUUID()) : crypto.randomUUID();
+  if (db) {
+    const module = builtInGame(game.id) ? undefined : name;
+    const identities = await Promise.all(plan.bots.map((bot) => botIdentity(bot, module)));
+    plan.record = { db: db.path, identities };
   }
+  const batch = digest(game.id, plan.options, plan.record?.identities, first, last);
+  if (flags.hidden) plan.secret = db ? keepSecret(db, batch, newSecret()) : newSecret();
 
   const tallies = plan.bots.map(() => new Tally());
   const differences = plan.bots.slice(1).map(() => new Mean());

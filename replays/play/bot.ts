@@ -1,5 +1,5 @@
 import type { Ask, Refusal } from "../../games/ask.ts";
-import type { Bot } from "../../games/bot.ts";
+import { type Bot, BOT_SHAPE } from "../../games/bot.ts";
 import { InputError, messageOf, quote } from "../../games/errors.ts";
 import { type Rng, SeededRng } from "../../games/rng.ts";
 import { derivedSeed } from "../digest.ts";
@@ -41,6 +41,7 @@ export class BotDriver implements Driver {
     try {
       // Drawn from the seed, so that a game repeats; through a hash, so that it tells nothing.
       const player = this.#player ??= bot(new SeededRng(derivedSeed("bot", session.seed)));
+      if (typeof player !== "function") throw new Error(`a bot must be ${BOT_SHAPE}`);
       answer = player(view, ask);
     } catch (error) {
       fail(error);

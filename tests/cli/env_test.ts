@@ -4,8 +4,11 @@ import { Environment } from "../../bench/env/environment.ts";
 import { builtInBots } from "../../games/bot.ts";
 import { Sandbox } from "../sandbox.ts";
 
-function open(game, { options = {}, maxSteps = 100_000, reactionMs = 500 } = {}) {
-  const environment = new Environment(game, options, maxSteps, reactionMs);
+function open(
+  game,
+  { options = {}, maxSteps = 100_000, reactionMs = 500, warn = assert.fail } = {},
+) {
+  const environment = new Environment(game, options, maxSteps, reactionMs, warn);
   return (request) => environment.answer(JSON.stringify(request));
 }
 
@@ -62,6 +65,28 @@ Deno.test("a bad request gets its reason, and the episode goes on", async () => 
   const session = play(fury, { seed: 1 });
   session.answer("A1");
   assert.deepEqual((await send({ op: "step", input: "a1" })).view, session.view());
+});
+
+Deno.test("an unknown field is named once, with the known ones", async () => {
+  const warnings = [], send = open(fury, { warn: (text) => warnings.push(text) });
+  for (const _ of [1, 2]) assert.equal((await send({ op: "reset", sead: 1 })).steps, 0);
+  assert.equal((await send({ op: "step", input: "A1", seed: 1 })).steps, 1);
+  assert.deepEqual(warnings, [
+    'The field "sead" is ignored: a reset has op, seed, options. Did you mean "seed"?',
+    'The field "seed" is ignored: a step has op, input.',
+  ]);
+  for (let i = 0; i < 100; i++) await send({ op: "reset", [i]: 0 });
+  assert.equal(warnings.length, 20);
+});
+
+Deno.test("a game that throws ends its episode with the reason, and the next one runs", async () => {
+  const start = (...given) =>
+    Object.assign(fury.start(...given), { step: () => assert.fail("oops") });
+  const send = open({ ...fury, start });
+  await send({ op: "reset" });
+  assert.match((await send({ op: "step", input: "A1" })).error, /stopped at step 1: oops/);
+  assert.match((await send({ op: "step", input: "A1" })).error, /no episode is running/);
+  assert.equal((await send({ op: "reset" })).steps, 0);
 });
 
 Deno.test("env answers each line with one line, however it was saved", async () => {

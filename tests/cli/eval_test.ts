@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { hiddenSeed } from "../../bench/eval/hidden.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { REPRISE, Sandbox, until } from "../sandbox.ts";
 import { botSession } from "../sessions.ts";
@@ -149,7 +150,7 @@ Deno.test("--hidden plays new seeds each time, the same for every bot", async ()
     seeds.push(...first);
   }
   assert.equal(new Set(seeds).size, 15);
-  assert.ok(seeds.every((seed) => seed > 5));
+  assert.ok(seeds.every((seed) => seed > 5 && seed < 1e15), "a spreadsheet keeps 15 digits");
 });
 
 for (const hidden of [[], ["--hidden"]]) {
@@ -223,4 +224,33 @@ Deno.test("a bot is another bot once a file that it may read has changed", async
   }
   assert.equal(box.sql("SELECT id FROM sessions").length, 2);
   await box.fails(2, /--output writes CSV/, [...args, "--output", "games.json"]);
+});
+
+Deno.test("a hidden batch of release 0.1.0 continues on the seeds that it began with", () => {
+  const secret = "1b9d6bcd-bbfd-4b2d-9b5d-ab8dfbbd4bed";
+  assert.deepEqual([1, 2].map((number) => hiddenSeed(secret, number)), [
+    4918712376387427,
+    5356114091862936,
+  ]);
+});
+
+Deno.test("the game may follow --bot, but a module is never guessed to be one", async () => {
+  using box = new Sandbox();
+  const report = await box.json(["eval", "--bot", "best", "Fury", "--bot", "random", "--seeds", 1]);
+  assert.deepEqual([report.game, ...report.bots.map(({ name }) => name)], [
+    "fury",
+    "best",
+    "random",
+  ]);
+  box.write("theirs.js", `Deno.mkdirSync("ran");`);
+  await box.fails(2, /reprise eval theirs.js --bot best$/m, ["eval", "--bot", "best", "theirs.js"]);
+  assert.throws(() => Deno.statSync(box.path("ran")));
+  await box.fails(2, /name the game before --bot/, ["eval", "--bot", "best"]);
+});
+
+Deno.test("the report on open seeds mentions --hidden, unless every bot is built in", async () => {
+  using box = new Sandbox();
+  const report = async (...args) => (await box.ok([...FURY, ...args, "--seeds", 1])).stdout;
+  assert.match(await report(box.write("bot.js", FORGETFUL)), /recognise these seeds.*--hidden/);
+  assert.doesNotMatch(await report("bot.js", "--hidden") + await report(), /--hidden/);
 });

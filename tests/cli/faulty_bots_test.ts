@@ -78,11 +78,18 @@ Deno.test("a faulty command loses that one game, and what it started is ended", 
 
 Deno.test("a bot that hangs loses that one game", linux, async () => {
   using spinning = new Sandbox(), sleeping = new Sandbox();
-  const hung = (fault) => [["bot_hung", fault, /no answer in 1500 ms/]];
+  const hung = (fault) => [["bot_hung", fault, /no answer in 1500 ms$/]];
   await Promise.all([
     loseOneGame(spinning, hung("for (;;);"), file(spinning), "--timeout", 1500),
     loseOneGame(sleeping, hung("sleep 600"), command(sleeping), "--timeout", 1500),
   ]);
+});
+
+Deno.test("a command that has never answered is told to flush", async () => {
+  using box = new Sandbox();
+  const bot = `while read -r line; do printf '{"input": "wait"}'; done`;
+  const { stderr } = await box.ok([...BATCH, "--seeds", 1, "--timeout", 1, "--bot", bot]);
+  assert.match(stderr, /gave no answer in 2001 ms.* ended and flushed/);
 });
 
 Deno.test("a forfeit scores nothing, and a recorded one is played again", async () => {

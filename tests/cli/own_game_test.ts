@@ -141,3 +141,24 @@ Deno.test("check finds options and endings that a recording cannot hold", async 
   await box.fails(1, /options are not plain JSON: its "cap"/, ["check", infinite]);
   await box.fails(1, /an ending on one line/, ["check", oneStep(box, { ending: "Won!\n" })]);
 });
+
+Deno.test("a module's own bots play and are evaluated, and an edited one starts anew", async () => {
+  using box = withWords();
+  const withBots = (bots) =>
+    box.write(
+      "mine.ts",
+      `import { words } from "./words.ts"; export default { ...words, bots: ${bots} };`,
+    );
+  const batch = ["eval", "mine.ts", "--bot", "one-word", "--seeds", 3, "--record"];
+  withBots(`{ "one-word": () => () => "${SECRET}" }`);
+  const played = await box.json(["play", "mine.ts", "--bot", "One-Word", "--seed", 3]);
+  assert.deepEqual([played.ending, played.steps], ["found", 1]);
+  assert.deepEqual((await box.json(batch)).bots[0].endings, { found: 1 });
+  withBots(`{ "one-word": () => () => "zzzz" }`);
+  assert.deepEqual((await box.json(batch)).bots[0].endings, { stumped: 1 });
+
+  withBots(`{ "one-word": "zzzz" }`);
+  await box.fails(2, /the game's bots: "one-word" must be/, batch);
+  await box.fails(2, /the game's bots: "one-word" must be/, ["check", "mine.ts"]);
+  await box.ok(["play", "mine.ts", "--bot", "random"]);
+});

@@ -70,10 +70,20 @@ Deno.test("the GNU parallel recipe gives the table of one run", async () => {
 
 Deno.test("the Slurm script plays its task's part", async () => {
   using box = new Sandbox();
-  const env = { SLURM_ARRAY_TASK_ID: "7", SLURM_CPUS_PER_TASK: "2" };
+  const env = { SLURM_ARRAY_TASK_ID: "7", SLURM_CPUS_PER_TASK: "2", TMPDIR: box.path("local") };
+  Deno.mkdirSync(env.TMPDIR);
   await run(box, ["sh", "-ec", recipe("#SBATCH")], env);
   assert.deepEqual(
     box.sql("SELECT min(seed) a, max(seed) b, count(*) n FROM sessions", box.path("parts/7.db")),
     [{ a: 7001, b: 8000, n: 2000 }],
   );
+  assert.deepEqual([...Deno.readDirSync(env.TMPDIR)], []);
+});
+
+Deno.test("a Node.js or Python bot that throws shows its error", async () => {
+  using box = new Sandbox();
+  const node = `node ${box.write("bot.cjs", 'require("fs").readFileSync("model.json");')}`;
+  const python = `python3 ${box.write("bot.py", '{}["move"]')}`;
+  const { stderr } = await box.ok(["eval", "fury", "--seeds", 1, "--bot", node, python]);
+  assert.match(stderr, /code 1: Error: ENOENT.*model\.json.*\n.*code 1: KeyError: 'move'\n/);
 });
