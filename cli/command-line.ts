@@ -5,9 +5,19 @@ import type { Flags } from "./flags.ts";
 export const EXPORT_HINT =
   "export writes one session. For a leaderboard: reprise scores fury --output scores.csv";
 
-function shellWord(word: string): string {
+function posixWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** Double quotes suit both cmd and PowerShell. A word that they cannot hold is PowerShell's. */
+export function windowsWord(word: string): string {
+  if (/^[\w+=:./\\-]+$/.test(word)) return word;
+  if (/["$`“”„]/.test(word)) return `'${word.replace(/['‘’‚‛]/g, "$&$&")}'`;
+  // A backslash before the closing quote would escape it.
+  return `"${word.replace(/\\+$/, "$&$&")}"`;
+}
+
+const shellWord = Deno.build.os === "windows" ? windowsWord : posixWord;
 
 /** A command to paste into a shell. Inside a clone it does not assume that reprise is installed. */
 export function commandLine(...words: (string | number)[]): string {

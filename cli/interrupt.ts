@@ -1,5 +1,5 @@
-import { workLimit } from "../games/work-limit.ts";
-import { stopLongSteps } from "./long-step.ts";
+import { STOP_SIGNALS } from "./signals.ts";
+import { hearFromWatchdog } from "./watchdog.ts";
 
 const controller = new AbortController();
 
@@ -10,18 +10,16 @@ export function interrupt(reason: number | Error): void {
   controller.abort(reason);
 }
 
-const EXIT_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
 let catching = false;
 
 /** From now on, signals and stray errors raise `interrupted` instead of ending the process. */
 export function catchInterrupts(): void {
   if (catching) return;
   catching = true;
-  const codes = Object.entries(EXIT_CODES)
-    .filter(([signal]) => Deno.build.os !== "windows" || signal === "SIGINT");
-  if (!workLimit.on) stopLongSteps(codes, interrupt);
-  for (const [signal, code] of codes) {
-    Deno.addSignalListener(signal as Deno.Signal, () => interrupt(code));
+  if (!hearFromWatchdog(interrupt)) {
+    for (const [signal, code] of STOP_SIGNALS) {
+      Deno.addSignalListener(signal, () => interrupt(code));
+    }
   }
   const stray = (event: ErrorEvent | PromiseRejectionEvent): void => {
     event.preventDefault();

@@ -4,6 +4,7 @@ import { StorageError } from "../replays/errors.ts";
 import { toJson } from "../replays/formats/json.ts";
 import { inert, safeLine } from "../replays/screen/inert.ts";
 import { interrupt } from "./interrupt.ts";
+import { drawable, isDumb } from "./terminal/abilities.ts";
 
 type Stream = typeof process.stdout | typeof process.stderr;
 
@@ -22,11 +23,39 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 export function hasColour(stream: Stream): boolean {
-  return Boolean(stream.isTTY) && !Deno.noColor;
+  return Boolean(stream.isTTY) && !Deno.noColor && !isDumb();
+}
+
+let ownColours: string[] = [];
+
+/** Text that is coloured in a session's options is the user's choice, which wins over NO_COLOR. */
+export function keepColoursOf(options: unknown): void {
+  ownColours = Object.values(Object(options))
+    .filter((value): value is string => typeof value === "string" && value.includes("\x1b["));
+}
+
+/** A line as `stream` can show it: with no control sequence but colour, where that is wanted. */
+export function fitFor(stream: Stream, line: string): string {
+  if (!stream.isTTY) return safeLine(line, false);
+  const own = ownColours.some((text) => line.includes(text)) && !isDumb();
+  return drawable(safeLine(line, own || hasColour(stream)));
+}
+
+let printed = false;
+
+/** Whether any of a result has gone to standard output. */
+export function hasPrinted(): boolean {
+  return printed;
 }
 
 /** Writes text as it is. Only for text that is ours, or has been made safe. */
 export function write(stream: Stream, text: string): Promise<void> {
+  printed ||= stream === process.stdout && text !== "";
+  return draw(stream, text);
+}
+
+/** As {@link write}, for a game's screen, which is no part of a result. */
+export function draw(stream: Stream, text: string): Promise<void> {
   return new Promise((resolve) => {
     if (broken.has(stream)) return resolve();
     try {
@@ -44,15 +73,15 @@ let hasStatus = false;
 /** Shows a passing line on standard error, if that is a terminal. The next line replaces it. */
 export function showStatus(line: string): void {
   const { stderr } = process;
-  if (!stderr.isTTY || !(line || hasStatus)) return;
+  if (!stderr.isTTY || !(line || hasStatus) || isDumb()) return;
   hasStatus = line !== "";
-  write(stderr, `\r${line.slice(0, (stderr.columns || 80) - 1)}\x1b[K`);
+  write(stderr, `\r${drawable(line).slice(0, (stderr.columns || 80) - 1)}\x1b[K`);
 }
 
 /** Writes lines that may hold colour codes, and no other control sequence. */
 export function writeLines(stream: Stream, lines: readonly string[]): void {
   showStatus("");
-  write(stream, lines.map((line) => `${safeLine(line, hasColour(stream))}\n`).join(""));
+  write(stream, lines.map((line) => `${fitFor(stream, line)}\n`).join(""));
 }
 
 /** A result. */

@@ -19,15 +19,11 @@ export class WorkLimitError extends InputError {
 }
 
 /** Holds for every session of this thread. */
-export const workLimit = {
-  on: false,
-  /** With the limit off, this is called again and again during work past it, and may throw. */
-  pulse: (): void => {},
-};
+export const workLimit = { on: false };
 
 /** Refuses work that has passed `limit`, if the limit is on. `unit` says what was counted. */
 export function pastLimit(limit: number, unit: string): void {
-  if (!workLimit.on) return workLimit.pulse();
+  if (!workLimit.on) return;
   const figure = limit.toString().replace(/\B(?=(\d{3})+$)/g, ",");
   throw new WorkLimitError(`past the work limit of ${figure} ${unit}; --no-work-limit lifts it`);
 }

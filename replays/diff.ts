@@ -3,6 +3,7 @@ import type { Frame } from "../games/frame.ts";
 import type { Game } from "../games/game.ts";
 import { BadInput, Cursor } from "./cursor.ts";
 import { type DrawRow, type Log, rowsOf } from "./log.ts";
+import { verify } from "./verify.ts";
 
 /** One session at the step where two part. Its input is null at step 0 and past its end. */
 export interface Side {
@@ -33,6 +34,17 @@ export function diff(
     // Both hold the same illegal input, so neither can go on.
     if (cursors[0].step < step) at(sessions[0].name, () => cursors[0].forward());
   }
+}
+
+/**
+ * Whether a session would have gone another way from the other's start time. Any two live sessions
+ * start at different times, and few games read it.
+ */
+export function startMatters(sessions: { game: Game; log: Log }[]): boolean {
+  return sessions.some(({ game, log }, i) => {
+    const { epochMs } = sessions[1 - i].log;
+    return epochMs !== log.epochMs && verify(game, { ...log, epochMs }) && !verify(game, log);
+  });
 }
 
 function advance(cursor: Cursor, step: number): Omit<Side, "frame"> {

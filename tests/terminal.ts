@@ -147,6 +147,14 @@ export class Terminal implements AsyncDisposable {
     await this.#keys.write(new TextEncoder().encode(keys)).catch(() => {});
   }
 
+  /** Types a byte every 80 ms, as a slow link may deliver them. */
+  async trickle(keys: string) {
+    for (const char of keys) {
+      await this.type(char);
+      await idle(80);
+    }
+  }
+
   /** Waits until the window shows `wanted`, and returns the window's text. */
   see(wanted: string | RegExp) {
     return until(() => {

@@ -1,6 +1,6 @@
 import { at, InputError, quote } from "../../games/errors.ts";
 import { ink, wrap } from "../../games/frame.ts";
-import { diff, type Side } from "../../replays/diff.ts";
+import { diff, type Side, startMatters } from "../../replays/diff.ts";
 import { toJson } from "../../replays/formats/json.ts";
 import { describeDraw, drawJson, type Log } from "../../replays/log.ts";
 import { inert, safeLine } from "../../replays/screen/inert.ts";
@@ -32,6 +32,7 @@ export async function run(flags: Flags, ...names: string[]): Promise<void> {
     if (mismatch) note(inert(`${name} does not verify: ${describeMismatch(mismatch)}`));
   }
   const setup = pairs(logs.map(setupOf)).filter(([, a, b]) => a !== b);
+  if (startMatters(sessions)) setup.push(["start", ...logs.map(startOf)]);
   if (flags.json) {
     const [a, b] = logs.map(({ id, steps }, i) => {
       const side = parting?.sides[i];
@@ -62,6 +63,11 @@ type Fields = [name: string, value: string][];
 function setupOf({ rules, seed, options }: Log): Fields {
   return [["rules", rules], ["seed", seed], ...Object.entries(Object(options))]
     .map(([name, value]) => [String(name), toJson(value)]);
+}
+
+/** The start time as a script's `@start` gives it, and as a date. */
+function startOf({ epochMs }: Log): string {
+  return `${epochMs} (${new Date(epochMs).toJSON()})`;
 }
 
 function fieldsOf({ input, draws, checkpoint, ending, score }: Side, step: number): Fields {

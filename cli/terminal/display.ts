@@ -5,7 +5,7 @@ import { widthOf } from "../../replays/screen/cells.ts";
 import { Session } from "../../replays/session.ts";
 import { askLine, showPage } from "./prompt.ts";
 import { replayPicture } from "./replay.ts";
-import type { Screen } from "./screen.ts";
+import { requireRedrawing, type Screen } from "./screen.ts";
 
 const QUIT = "Ctrl-C: quit";
 
@@ -30,7 +30,9 @@ export class TerminalDisplay implements Display {
 
   show(scene: Scene): void {
     const { screen } = this, { frame } = scene;
+    const trigger = screen.plain ? "Enter" : "Space or Enter";
     const page = (line: string, remark: string): void => showPage(screen, { frame, remark }, line);
+    if (!["steady", "signal", "over"].includes(scene.kind)) requireRedrawing();
     switch (scene.kind) {
       case "ready":
         return this.#showRunning(
@@ -50,9 +52,9 @@ export class TerminalDisplay implements Display {
         return this.#showRunning(frame, `${label}  Enter: continue   ${QUIT}`);
       }
       case "steady":
-        return page(scene.ask.prompt, "Wait for the signal, then press Space or Enter.");
+        return page(scene.ask.prompt, `Wait for the signal, then press ${trigger}.`);
       case "signal":
-        return page(SIGNAL, "Press Space or Enter.");
+        return page(SIGNAL, `Press ${trigger}.`);
       case "thinking":
         return page(scene.line, `Thinking...   ${QUIT}`);
       case "typing":

@@ -40,10 +40,11 @@ export function overflows(screen: Screen, frame: Frame, rows: number): boolean {
  */
 export function showPage(
   screen: Screen,
-  { frame, error, remark = "" }: Omit<Page, "prompt">,
+  { frame, error, remark = "", secret }: Omit<Page, "prompt">,
   line: string,
   column?: number,
 ): void {
+  if (screen.plain) return screen.print([...frame, inert(error ?? remark), line], secret);
   const message = error
     ? wrap(inert(error), screen.columns).map((line) => ink("red", line))
     : [overflows(screen, frame, screen.rows - 2) ? TOO_SMALL : ink("dim", remark)];
@@ -64,7 +65,7 @@ export async function askLine(screen: Screen, page: Page): Promise<string | unde
   const editor = createInterface({ input: new PassThrough(), terminal: true, historySize: 0 });
   try {
     while (true) {
-      showTyping(screen, page, page.secret ? "" : editor.line, editor.cursor);
+      showTyping(screen, page, page.secret || screen.plain ? "" : editor.line, editor.cursor);
       // A paste is taken whole before the next picture.
       for (let event = await screen.events.next(); event; event = await screen.events.next(0)) {
         const { name, key } = event, text = key?.text;
@@ -73,10 +74,14 @@ export async function askLine(screen: Screen, page: Page): Promise<string | unde
         if (name === "enter") return editor.line;
         if (leaves(event) && !(name === "ctrl-d" && editor.line)) return;
         // Readline slows down with every character, and a line this long is refused anyway.
-        const full = editor.line.length > MAX_ANSWER_LENGTH && /^[\t\P{Cc}]/u.test(text ?? "");
+        const full = editor.line.length > MAX_ANSWER_LENGTH && (text || name === "tab");
         if (!key || full || IGNORED.includes(name)) continue;
-        if (name === "tab") editor.write(" ");
-        else editor.write(text ?? null, key);
+        if (text || name === "tab") editor.write(text ?? " ");
+        else if (screen.plain && name === "backspace") {
+          // Under TERM=dumb readline edits nothing, and the terminal leaves a secret to us.
+          const line = editor.line.replace(/.$/u, "");
+          Object.assign(editor, { line, cursor: line.length });
+        } else editor.write(null, key);
       }
     }
   } finally {

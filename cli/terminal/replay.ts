@@ -17,7 +17,11 @@ export function replayPicture(screen: Screen, scene: Scene & { kind: "replay" })
   const controls = [
     ...details === undefined ? [] : panel(details, screen.columns),
     timeline(position, screen.columns),
-    notice ? ink("yellow", notice) : cut ? `${TOO_SMALL} q quit` : ink("dim", LEGEND),
+    notice
+      ? ink("yellow", `${notice}  Esc quit`)
+      : cut
+      ? `${TOO_SMALL} q quit`
+      : ink("dim", LEGEND),
   ];
   const room = Math.max(0, screen.rows - controls.length - typing.length);
   const frame = scene.frame.slice(0, room);

@@ -1,16 +1,18 @@
 import process from "node:process";
-import { emitKeypressEvents, type Interface, type Key } from "node:readline";
+import { InputError } from "../../games/errors.ts";
 import type { Frame } from "../../games/frame.ts";
 import { EventQueue } from "../../replays/play/events.ts";
 import { Painter } from "../../replays/screen/painter.ts";
 import { catchInterrupts, interrupt, interrupted } from "../interrupt.ts";
-import { hasColour, write } from "../output.ts";
+import { draw, fitFor, hasColour } from "../output.ts";
+import { noteScreen } from "../watchdog.ts";
+import { drawable, isDumb } from "./abilities.ts";
+import { CLEAR, ENTER, HIDE_CURSOR, LEAVE, SHOW_CURSOR } from "./codes.ts";
+import { type Key, KeyReader } from "./keys.ts";
 
-/** The other screen, without line wrapping; and back. */
-const ENTER = "\x1b[?1049h\x1b[?7l";
-const LEAVE = "\x1b[m\x1b[?7h\x1b[?25h\x1b[?1049l";
-const CLEAR = "\x1b[m\x1b[H\x1b[2J";
-const HIDE_CURSOR = "\x1b[?25l";
+const WINDOWS = Deno.build.os === "windows";
+/** How often the window is measured where no signal can be relied on to tell of a new size. */
+const MEASURE_MS = 200;
 /** Signals that were sent together have all been handled after this long. */
 const SIGNAL_MS = 20;
 
@@ -21,85 +23,121 @@ export function hasTerminal(): boolean {
   return Deno.stdin.isTerminal() && output !== undefined;
 }
 
+/** For moving pictures, which a terminal without escape codes cannot show. */
+export function requireRedrawing(): void {
+  if (!isDumb()) return;
+  throw new InputError(
+    "this needs a terminal that can redraw, and TERM is dumb. Use another terminal, " +
+      "or give a bot or a script --headless",
+  );
+}
+
 /** The whole terminal: frames out, events in. Disposing of it puts the terminal back as it was. */
 export class Screen implements Disposable {
   /** Keys, and the other events of a `Display`. */
-  readonly events = new EventQueue<Key & { text?: string }>(interrupted);
+  readonly events = new EventQueue<Key>(interrupted);
+  /** Whether the terminal is dumb. It then edits each line itself, and pages follow one another. */
+  readonly plain = isDumb();
   columns = 80;
   rows = 24;
   #painter: Painter | undefined;
   #cursor = "";
   #active = false;
-  #afterReturn = false;
+  #printed = "";
   readonly #undo = new DisposableStack();
 
   constructor() {
     catchInterrupts();
     const { stdin } = process;
-    // Escape alone is otherwise held back for half a second.
-    emitKeypressEvents(stdin, { escapeCodeTimeout: 30 } as unknown as Interface);
-    const onKey = (text: string | undefined, key: Key): void => this.#onKey(text, key);
-    stdin.on("keypress", onKey).on("end", hangUp).on("error", hangUp).resume();
-    this.#undo.defer(() => void stdin.off("keypress", onKey).off("end", hangUp).pause());
-    this.#onSignal("SIGWINCH", () => this.#reset("resize"));
-    // A shell's `kill` continues a stopped job for it to die, so that signal gets to go first.
-    this.#onSignal("SIGCONT", () => setTimeout(() => this.#resume(), SIGNAL_MS));
-    this.#enter();
+    const keys = this.#undo.use(new KeyReader((key) => this.#onKey(key)));
+    const read = (bytes: Uint8Array): void => keys.read(bytes);
+    // Where the terminal edits the line, Ctrl-D ends the input.
+    const end = this.plain ? () => interrupt(0) : hangUp;
+    stdin.on("data", read).on("end", end).on("error", hangUp).resume();
+    this.#undo.defer(() => void stdin.off("data", read).off("end", end).pause());
     this.#reset();
+    if (this.plain) return;
+    if (WINDOWS) this.#watchSize();
+    else {
+      this.#onSignal("SIGWINCH", () => this.#reset("resize"));
+      // A shell's `kill` continues a stopped job for it to die, so that signal gets to go first.
+      this.#onSignal("SIGCONT", () => setTimeout(() => this.#resume(), SIGNAL_MS));
+    }
+    this.#enter();
   }
 
   /** Paints what changed. The cursor is shown at `cursor`, counted from 0, or else hidden. */
   show(frame: Frame, cursor?: { row: number; column: number }): void {
     if (!this.#active) return;
     let bytes = this.#painter ? "" : CLEAR + HIDE_CURSOR;
-    this.#painter ??= new Painter(this.columns, hasColour(output!));
-    bytes += this.#painter.paint(frame.slice(0, this.rows));
-    const place = cursor ? `\x1b[${cursor.row + 1};${cursor.column + 1}H\x1b[?25h` : "";
+    this.#painter ??= new Painter(this.columns, true);
+    const lines = frame.slice(0, this.rows);
+    bytes += drawable(
+      this.#painter.paint(hasColour(output!) ? lines : lines.map((line) => fitFor(output!, line))),
+    );
+    const place = cursor ? `\x1b[${cursor.row + 1};${cursor.column + 1}H${SHOW_CURSOR}` : "";
     if (!bytes && place === this.#cursor) return;
-    write(output!, (this.#cursor && HIDE_CURSOR) + bytes + place);
+    draw(output!, (this.#cursor && HIDE_CURSOR) + bytes + place);
     this.#cursor = place;
   }
 
+  /** On a plain terminal, prints a page under the last. A `secret` answer to it is not echoed. */
+  print(page: Frame, secret = false): void {
+    const text = page.map((line) => fitFor(output!, line)).join("\n");
+    if (text === this.#printed) return;
+    attempt(() => process.stdin.setRawMode(secret));
+    draw(output!, `\n${text}`);
+    this.#printed = text;
+  }
+
   [Symbol.dispose](): void {
+    if (this.#printed) draw(output!, "\n");
+    if (this.plain) attempt(() => process.stdin.setRawMode(false));
     this.#leave();
     this.#undo.dispose();
   }
 
-  #onKey(text: string | undefined, key: Key): void {
-    // Pasted text may end its lines with CR LF, which is one Enter.
-    const second = this.#afterReturn && key.name === "enter";
-    this.#afterReturn = key.name === "return";
-    if (second) return;
-    const name = key.name === "return" ? "enter" : `${key.ctrl ? "ctrl-" : ""}${key.name ?? text}`;
-    if (name === "ctrl-z") this.#suspend();
-    else this.events.emit({ name, key: { ...key, text } });
+  #onKey(key: Key): void {
+    const name = key.ctrl ? `ctrl-${key.name}` : key.name;
+    // Once a line has been entered, the same question is a new one.
+    if (name === "enter") this.#printed &&= "\n";
+    if (name !== "ctrl-z") this.events.emit({ name, key });
+    else if (WINDOWS || this.plain) this.events.emit({ name: "away" });
+    else this.#suspend();
+  }
+
+  #watchSize(): void {
+    const timer = setInterval(() => {
+      const { columns, rows } = windowSize();
+      if (columns !== this.columns || rows !== this.rows) this.#reset("resize");
+    }, MEASURE_MS);
+    this.#undo.defer(() => clearInterval(timer));
   }
 
   #onSignal(signal: Deno.Signal, handle: () => void): void {
-    if (Deno.build.os === "windows") return;
     Deno.addSignalListener(signal, handle);
     this.#undo.defer(() => Deno.removeSignalListener(signal, handle));
   }
 
   /** Measures the window, and has the next frame painted afresh. */
   #reset(name?: "resize" | "away"): void {
-    const size = attempt(() => Deno.consoleSize());
-    this.columns = size?.columns || 80;
-    this.rows = size?.rows || 24;
+    Object.assign(this, windowSize());
     this.#painter = undefined;
     if (name) this.events.emit({ name });
   }
 
   #enter(): void {
     attempt(() => process.stdin.setRawMode(true));
-    write(output!, ENTER);
+    draw(output!, ENTER);
     this.#active = true;
+    noteScreen(true);
   }
 
   #leave(): void {
     if (!this.#active) return;
     this.#active = false;
-    write(output!, LEAVE);
+    noteScreen(false);
+    draw(output!, LEAVE);
     attempt(() => process.stdin.setRawMode(false));
   }
 
@@ -119,6 +157,11 @@ export class Screen implements Disposable {
     this.#enter();
     this.#reset("away");
   }
+}
+
+function windowSize(): { columns: number; rows: number } {
+  const size = attempt(() => Deno.consoleSize());
+  return { columns: size?.columns || 80, rows: size?.rows || 24 };
 }
 
 function hangUp(): void {

@@ -29,9 +29,12 @@ export function parseShot(typed: string): string | Refusal {
     /^(?<column>\d+) *(?:, *)?(?<row>[a-z])$/i.exec(text)?.groups;
   if (parts) return parts.row.toUpperCase() + withoutZeros(parts.column);
   if (/^\d+$/.test(text)) return { refused: "A shot needs a row letter too, such as B4." };
+  // Cyrillic and Greek have letters that look just like a row's.
+  const foreign = /(?!\p{sc=Latin})\p{L}/u.exec(text)?.[0];
   return {
     refused: "A shot is one row letter and one column number, such as B4" +
-      `${typed && `, not ${quote(typed)}`}.`,
+      `${typed && `, not ${quote(typed)}`}.` +
+      (foreign ? ` ${quote(foreign)} is not a Latin letter: switch the keyboard layout.` : ""),
   };
 }
 

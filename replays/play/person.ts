@@ -1,11 +1,26 @@
 import type { Ask, Refusal } from "../../games/ask.ts";
 import { reactionText } from "./beats.ts";
-import { hold, leaves, type Question, type Reaction } from "./display.ts";
+import { type DisplayEvent, leaves, type Question, type Reaction } from "./display.ts";
 import type { Driver, Reply } from "./driver.ts";
 import type { Ticker } from "./ticker.ts";
 
 /** How long after a timed press another is taken for a slip of the finger. */
 const LATE_MS = 1500;
+
+/** A held key first repeats within this time, and from then on within this one. */
+const REPEAT_DELAY_MS = 700, REPEAT_MS = 250;
+
+/** Tells a new press of Space or Enter from a held key, which a terminal sends as more presses. */
+class Trigger {
+  #heldUntil = -Infinity;
+
+  pulledBy({ name, at }: DisplayEvent): boolean {
+    if (name !== "space" && name !== "enter") return false;
+    const fresh = at > this.#heldUntil;
+    this.#heldUntil = at + (fresh ? REPEAT_DELAY_MS : REPEAT_MS);
+    return fresh;
+  }
+}
 
 /** Someone at the ticker's display, who types, presses keys in time, or reacts to a signal. */
 export class Person implements Driver {
@@ -39,7 +54,15 @@ export class Person implements Driver {
   /** The wait before the signal varies, so that it cannot be learnt. It is no part of the rules. */
   async #react(ask: Reaction): Promise<Reply | undefined> {
     const { display } = this.ticker, frame = this.ticker.frame();
-    if (!await hold(display, { kind: "steady", frame, ask }, 1500 + 1500 * Math.random())) return;
+    const trigger = new Trigger(), wait = 1500 + 1500 * Math.random();
+    for (let deadline = performance.now() + wait;;) {
+      display.show({ kind: "steady", frame, ask });
+      const event = await display.next(deadline);
+      if (!event) break;
+      if (leaves(event)) return;
+      if (event.name === "away") deadline = performance.now() + wait;
+      trigger.pulledBy(event);
+    }
     const start = performance.now();
     while (true) {
       display.show({ kind: "signal", frame });
@@ -47,7 +70,7 @@ export class Person implements Driver {
       if (leaves(event)) return;
       // Time spent away is not the player's.
       if (event?.name === "away") return this.#react(ask);
-      if (event && !["space", "enter"].includes(event.name)) continue;
+      if (event && !trigger.pulledBy(event)) continue;
       const ms = Math.min(Math.round((event?.at ?? Infinity) - start), ask.limitMs + 1);
       const typed = String(ms);
       this.#afterShot = {

@@ -80,7 +80,11 @@ export class Playback {
     const { step, atEnd, log } = this.cursor;
     const tenth = Math.max(1, Math.round(log.steps / 10));
     this.#stays = true;
-    this.#notice = key === "t" ? "The game is over here. Step back to take over." : "";
+    this.#notice = key === "t"
+      ? "The game is over here. Step back to take over."
+      : /^(?!\p{sc=Latin})\p{L}$/u.test(key)
+      ? `"${key}" is not a Latin letter. Switch the keyboard layout.`
+      : "";
     const steps: Record<string, number> = { left: -1, ",": -1, right: 1, ".": 1 };
     const jumps: Record<string, number> = {
       "[": step - tenth,

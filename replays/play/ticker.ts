@@ -8,13 +8,15 @@ const CATCH_UP_MS = 30;
 /** The time allowed for the keys that piled up during a stall to arrive. */
 const DRAIN_MS = 100;
 const COUNT_MS = 700;
+/** The most keys that wait for a tick of their own. More would steer the game long after. */
+const MAX_WAITING = 3;
 
 /** Paces a real-time game on absolute deadlines, collects its keys, and pauses it. */
 export class Ticker {
   #deadline: number | undefined;
   #painted = -Infinity;
-  /** The input of the key that began the game, until the first tick has taken it. */
-  #first: string | undefined;
+  /** The keys that no tick has taken yet. Each tick takes one. */
+  #waiting: string[] = [];
 
   /** `watching` says that a bot or a script plays, and the keys only pause. */
   constructor(readonly display: Display, readonly frame: () => Frame, readonly watching: boolean) {}
@@ -22,13 +24,13 @@ export class Ticker {
   /** Starts the clock anew, after something else has had the display. */
   restart(): void {
     this.#deadline = undefined;
+    this.#waiting = [];
   }
 
   /** Shows the frame for one tick. Returns the input that the keys gave, or nothing to quit. */
   async tick(ask: Tick): Promise<string | undefined> {
     const length = ask.micros / 1000;
-    let input = this.#first ?? ask.idle;
-    this.#first = undefined;
+    this.#waiting = this.#waiting.filter((key) => Object.hasOwn(ask.keys, key));
     if (!this.display.fits && !await this.pause()) return;
     let deadline = (this.#deadline ?? performance.now()) + length;
     while (performance.now() < deadline || performance.now() - this.#painted >= FRAME_MS) {
@@ -43,11 +45,12 @@ export class Ticker {
         if (!await this.pause()) return;
         deadline = performance.now() + length;
       } else if (!event) break;
-      else if (Object.hasOwn(ask.keys, event.name)) input = ask.keys[event.name];
+      else this.#press(ask, event.name);
     }
     const now = performance.now();
     this.#deadline = now - deadline > CATCH_UP_MS ? now : deadline;
-    return input;
+    const key = this.#waiting.shift();
+    return key === undefined ? ask.idle : ask.keys[key];
   }
 
   /** Waits for one of the game's keys, or Enter. Returns false if the player leaves instead. */
@@ -56,8 +59,8 @@ export class Ticker {
       this.display.show({ kind: "ready", frame: this.frame(), ask });
       const event = (await this.display.next())!;
       if (leaves(event)) return false;
-      if (Object.hasOwn(ask.keys, event.name)) this.#first = ask.keys[event.name];
-      if (this.#first !== undefined || event.name === "enter") return true;
+      this.#press(ask, event.name);
+      if (this.#waiting.length || event.name === "enter") return true;
     }
   }
 
@@ -77,12 +80,22 @@ export class Ticker {
 
   /** Returns whether to go on. */
   async pause(): Promise<boolean> {
+    // The tick under way keeps its key. Later ones would come as a surprise.
+    this.#waiting.splice(1);
     while (true) {
       this.display.show({ kind: "paused", frame: this.frame() });
       const event = (await this.display.next())!;
       if (leaves(event)) return false;
       if (event.name === "enter" && this.display.fits) return true;
     }
+  }
+
+  /** A key that only repeats the last one's input adds nothing, so a held key never piles up. */
+  #press({ keys }: Tick, key: string): void {
+    const waiting = this.#waiting;
+    if (!Object.hasOwn(keys, key)) return;
+    if (waiting.length === MAX_WAITING) waiting.pop();
+    if (!waiting.length || keys[waiting.at(-1)!] !== keys[key]) waiting.push(key);
   }
 
   async #drain(): Promise<void> {

@@ -73,14 +73,16 @@ export function toCells(line: string, columns: number, colour: boolean): Cells {
 
 /** As much of a line as fits in `columns`, in its colours. */
 export function crop(line: string, columns: number): string {
-  const { chars, styles = [] } = toCells(line, columns, true);
-  let text = "", pen = "";
-  for (let column = 0; column < chars.length; column++) {
-    const style = styles[column] ?? "";
-    if (style !== pen) text += styleCode(pen = style);
-    text += chars[column];
+  let text = "", room = columns;
+  for (const [i, part] of line.split(SGR).entries()) {
+    if (i % 2) text += `\x1b[${part}m`;
+    else {
+      text += [...toCells(part, room, false).chars].join("");
+      room -= widthOf(part);
+      if (room < 0) break;
+    }
   }
-  return pen ? text + styleCode("") : text;
+  return text.includes("\x1b") ? text + styleCode("") : text;
 }
 
 /** The code that sets a cell's style, whatever the style was before. */

@@ -57,3 +57,15 @@ Deno.test("diff names a different set-up, and refuses different games", async ()
   assert.deepEqual(a.draws[0], { step: 0, label: "direction", min: 0, max: 1, value: 1 });
   await box.fails(2, /different games: "fury" and "oregon"/, ["diff", other, sample("oregon")]);
 });
+
+Deno.test("diff names the start time where the play depends on it, and only there", async () => {
+  using box = new Sandbox();
+  const pair = (options: object) =>
+    [0, 1000].map((epochMs) =>
+      box.write(`${epochMs}.jsonl`, recordingOf(played(flappy, 1, { options, epochMs })))
+    );
+  const timed = pair({ speed_h: "4 + start_time * 4" });
+  assert.deepEqual((await box.json(["diff", ...timed])).setup, ["start"]);
+  assert.match((await box.ok(["diff", ...timed])).stdout, /start: A has 0 .*B has 1000 \(1970/);
+  assert.deepEqual((await box.json(["diff", ...pair({})])).setup, []);
+});

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { sample } from "../recordings.ts";
 import type { Sandbox } from "../sandbox.ts";
 import { idle, KEYS, Terminal, terminalTest } from "../terminal.ts";
 
@@ -136,4 +137,13 @@ terminalTest("without a terminal a replay prints its end; --from has limits", as
   assert.match(await term.ends(), /E1: [^]*Unfinished after 10 steps/);
   assert.ok(!term.output.includes("\x1b[?1049h"));
   await box.fails(2, /the session has 10 steps/, ["replay", "last", "--from", 11]);
+});
+
+terminalTest("without a screen, --from shows the frame of that step", async (box) => {
+  const args = ["replay", sample("flappy"), "--headless", "--from", 14];
+  const { stdout } = await box.ok(args);
+  assert.match(stdout, /^.* 0\.7s .*\n[^]*\nStep 14 of [\d,]+\. Score so far: 0\n$/);
+  const { frame, ...result } = await box.json(args);
+  assert.ok(stdout.startsWith(frame.join("\n")));
+  assert.deepEqual(result, await box.json(args.slice(0, 3)));
 });

@@ -5,7 +5,7 @@ import { MAX_OPERATIONS } from "../../games/work-limit.ts";
 import { play } from "../../mod.ts";
 import { played, recordingOf, sample } from "../recordings.ts";
 import { Sandbox, until } from "../sandbox.ts";
-import { idle, KEYS, Terminal, terminalTest } from "../terminal.ts";
+import { idle, Terminal, terminalTest } from "../terminal.ts";
 
 const LIFT = "--no-work-limit";
 const REFUSAL = /past the work limit of 200,000,000 operations.*--no-work-limit lifts it/;
@@ -78,29 +78,14 @@ Deno.test("a huge frame or cast is refused, and leaves no file", async () => {
   assert.ok((await box.ok(["replay", "over.jsonl", LIFT])).stdout.length > 1_500_000);
 });
 
-terminalTest("with the limit lifted, SIGTERM breaks off a step of minutes", async (box) => {
+terminalTest("with the limit lifted, SIGTERM ends a step of minutes", async (box) => {
   box.write("s.txt", "wait");
   const args = ["flappy", "--script", "s.txt", "--headless", LIFT, ...sets(ENDLESS)];
   await using term = new Terminal(box, args);
   await until(() => existsSync(box.db), "the database");
   await idle(1000);
   await term.signal("SIGTERM");
-  assert.match(await term.ends(143), /Replay it: .* --no-work-limit/);
-});
-
-terminalTest("with the limit lifted, Ctrl-C breaks off such a step on screen", async (box) => {
-  box.write("s.txt", "wait");
-  // The tick lasts a second, and its 4,000 falls are then slow enough to be caught at work.
-  const speed_h = `1000+0*(high${"+2**5e-324".repeat(95)})`;
-  const args = ["flappy", "--script", "s.txt", LIFT, ...sets({ ...ENDLESS, speed_v: 1, speed_h })];
-  await using term = new Terminal(box, args);
-  await term.see("Score");
-  await idle(1500);
-  await until(
-    async () => (await term.type(KEYS.ctrlC), await idle(200), !term.fullScreen),
-    "the end",
-  );
-  assert.match(await term.ends(130), /a signal broke it off/);
+  assert.match(await term.ends(143), /stopped by force/);
 });
 
 terminalTest("the end frame is cropped to the window, as in play", async (box) => {

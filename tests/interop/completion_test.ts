@@ -38,7 +38,7 @@ for (const [shell, [file, startUp]] of Object.entries(SHELLS)) {
     box.write(".local/share/fish/generated_completions/.keep", "");
     box.write(".cache/fish/generated_completions/.keep", "");
     Deno.mkdirSync(box.path("bin"));
-    Deno.symlinkSync(`${ROOT}/cli/reprise.sh`, box.path("bin/reprise"));
+    Deno.symlinkSync(`${ROOT}/cli/reprise.js`, box.path("bin/reprise"));
     box.env.PATH = `${box.path("bin")}:${box.env.PATH}`;
 
     await using terminal = new Terminal(box, ["-i"], { program: [shell] });

@@ -69,6 +69,38 @@ Deno.test("package.json has deno.json's version, and no dependencies of its own"
   assert.deepEqual(Object.keys(npmManifest).filter((key) => /dependencies/i.test(key)), []);
 });
 
+const LAUNCHER = join(ROOT, npmManifest.bin.reprise);
+
+Deno.test("npm's command passes signals on, and ends as reprise does", async () => {
+  using box = new Sandbox();
+  for (const [signal, code] of [["SIGTERM", 143], ["SIGINT", 130], ["hang-up", 129]] as const) {
+    await using terminal = new Terminal(box, ["oregon"], { program: [LAUNCHER] });
+    await terminal.answer("No refunds", "no");
+    await terminal.see("How good a shot");
+    if (signal === "hang-up") assert.equal(await terminal.hangUp(), code);
+    else {
+      await terminal.signal(signal);
+      assert.match(await terminal.ends(code), /Continue it/);
+    }
+  }
+  assert.deepEqual(box.sql("SELECT steps FROM sessions"), Array(3).fill({ steps: 1 }));
+});
+
+Deno.test("npm's command says when there is no Deno, and finds npm's own on Windows", async () => {
+  using box = new Sandbox();
+  const node = await succeed(box, "node", "--print", "process.execPath");
+  const env = { PATH: box.dir };
+  const missing = await box.exec([node, LAUNCHER, "--version"], { env });
+  assert.match(missing.stderr, /^reprise: it needs Deno, .*npm install --global deno\n$/);
+  assert.equal(missing.code, 2);
+
+  box.write("windows.cjs", 'Object.defineProperty(process, "platform", { value: "win32" });');
+  Deno.mkdirSync(box.path("node_modules/deno"), { recursive: true });
+  Deno.symlinkSync(Deno.execPath(), box.path("node_modules/deno/deno.exe"));
+  const found = await box.exec([node, "-r", "./windows.cjs", LAUNCHER, "--version"], { env });
+  assert.equal(found.stdout, `${manifest.version}\n`);
+});
+
 Deno.test("npm installs a working reprise from a tarball", async () => {
   using box = new Sandbox();
   const project = copyProject(box), prefix = box.path("my tools");

@@ -102,7 +102,7 @@ Deno.test("a cropped line keeps its colours, and closes them", () => {
   assert.equal(crop("🐦 🌲", 4), "🐦 ");
   assert.equal(
     crop("a\x1b[42mb\x1b[0mc\x1b[1;31mdef", 4),
-    "a\x1b[0;42mb\x1b[mc\x1b[0;1;31md\x1b[m",
+    "a\x1b[42mb\x1b[0mc\x1b[1;31md\x1b[m",
   );
 });
 

@@ -1,0 +1,102 @@
+import assert from "node:assert/strict";
+import { flappy } from "../../games/flappy/flappy.ts";
+import { Cursor } from "../../replays/cursor.ts";
+import type { Display, Question, Scene } from "../../replays/play/display.ts";
+import { Person } from "../../replays/play/person.ts";
+import { Playback } from "../../replays/play/playback.ts";
+import { Ticker } from "../../replays/play/ticker.ts";
+import { played } from "../recordings.ts";
+
+/** What a display gives, in order: a key, milliseconds that pass, or `null` for the deadline. */
+type Happening = string | number | null;
+
+/** It stands in for the clock too, so no test waits. */
+class FakeDisplay implements Display, Disposable {
+  fits = true;
+  scenes: Scene[] = [];
+  questions: Question[] = [];
+  now = 0;
+
+  constructor(readonly happenings: Happening[]) {
+    performance.now = () => this.now;
+  }
+
+  show(scene: Scene) {
+    this.scenes.push(scene);
+  }
+
+  ask(question: Question) {
+    this.questions.push(question);
+    return Promise.resolve("typed");
+  }
+
+  next(deadline = Infinity) {
+    while (typeof this.happenings[0] === "number") {
+      const passed = Math.min(this.happenings[0], deadline - this.now);
+      this.now += passed;
+      if ((this.happenings[0] -= passed) > 0) return Promise.resolve(undefined);
+      this.happenings.shift();
+    }
+    const name = this.happenings.length ? this.happenings.shift() as string | null : "quit";
+    if (name === null) this.now = deadline;
+    return Promise.resolve(name === null ? undefined : { name, at: this.now, key: {} });
+  }
+
+  wake() {}
+
+  [Symbol.dispose]() {
+    Reflect.deleteProperty(performance, "now");
+  }
+}
+
+const KEYS = { up: "up", w: "up", left: "left", down: "down", right: "right" };
+const TICK = { id: "t", prompt: "", kind: "tick", micros: 50_000, keys: KEYS, idle: "-" } as const;
+
+async function ticks(...happenings: Happening[]) {
+  using display = new FakeDisplay(happenings);
+  const person = new Person(new Ticker(display, () => [], false));
+  const inputs = [];
+  for (let reply; (reply = await person.reply(TICK));) inputs.push(reply.typed);
+  return inputs.join(" ");
+}
+
+Deno.test("each tick takes one key, and a held key does not pile up", async () => {
+  assert.equal(await ticks("up", "left", null, null, null), "up left -");
+  assert.equal(await ticks("up", "up", "w", "x", "up", null, "up", null, null), "up up -");
+  assert.equal(await ticks("up", "left", null, "left", "left", null, null), "up left -");
+  // Of too many, the last still counts.
+  const many = ["up", "left", "down", "left", "up", "right"];
+  assert.equal(await ticks(...many, null, null, null, null), "up left right -");
+  assert.equal(await ticks("up", "left", "ctrl-c", "down", "enter", null, null), "up -");
+});
+
+async function shot(...happenings: Happening[]) {
+  using display = new FakeDisplay(happenings);
+  const { random } = Math;
+  // The signal comes after 1,500 ms.
+  Math.random = () => 0;
+  const reply = new Person(new Ticker(display, () => [], false))
+    .reply({ id: "shoot", prompt: "", kind: "reaction", limitMs: 5000 });
+  Math.random = random;
+  return (await reply)?.typed;
+}
+
+const held = (ms: number) => Array.from({ length: ms / 40 }, () => [40, "space"]).flat();
+
+Deno.test("a key that is held from before the signal is no shot", async () => {
+  assert.equal(await shot(1700, "space"), "200");
+  assert.equal(await shot(500, "enter", 1200, "space"), "200");
+  assert.equal(await shot(...held(7000)), "5001");
+  assert.equal(await shot(1000, "space", 620, ...held(7000)), "5001", "repeats begin after it");
+  assert.equal(await shot(...held(1600), 300, "space"), "400", "let go, and pressed again");
+});
+
+Deno.test("the player steps, jumps, explains a letter that is not Latin, and quits", async () => {
+  const cursor = new Cursor(flappy, played(flappy, 1, {}, 20));
+  using display = new FakeDisplay(["right", "right", "left", "5", "й", "end", "escape", "home"]);
+  assert.equal(await new Playback(display, cursor, { playing: false }).run(), false);
+  const positions = display.scenes.map((scene) => (scene as Scene & { kind: "replay" }).position);
+  assert.deepEqual(positions.map(({ step }) => step), [0, 1, 2, 1, 10, 10, 20]);
+  assert.match(positions[5].notice, /"й" is not a Latin letter/);
+  assert.equal(positions[6].notice, "");
+});
