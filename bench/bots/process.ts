@@ -139,8 +139,10 @@ class Child {
 
   async #readReplies(): Promise<void> {
     try {
-      for await (const batch of lineBatches("its output", this.#process.stdout)) {
+      for await (const lines of lineBatches("its output", this.#process.stdout)) {
         if (this.failure) return;
+        const batch = lines.filter((line) => line.trim());
+        if (batch.length === 0) continue;
         const reply = parseReply(batch[0]);
         if (!reply || !this.#reply || this.#stray || batch.length > 1) {
           this.#watch(batch, reply && batch.at(-1));

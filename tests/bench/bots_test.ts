@@ -129,7 +129,7 @@ Deno.test("a command is sent the view and the ask, and never the seed", async ()
   box.write(
     "spy.sh",
     `env > seen.env
-    while read -r line; do printf '%s\\n' "$line" >> seen; printf '{"input": "A1"}\\r\\n'; done`,
+    while read -r line; do printf '%s\\n' "$line" >> seen; printf '{"input": "A1"}\\r\\n\\r\\n'; done`,
   );
   const seed = 123456789;
   const { bots } = await box.json(["eval", "fury", "--bot", "sh spy.sh", "--seeds", seed]);
