@@ -27,6 +27,7 @@ const method = (value: unknown): void => need(typeof value === "function", "it m
 /** Each throws what is wrong with its field. */
 const FIELDS = {
   title: (title) => need(typeof title === "string" && title.trim(), "it must be some text"),
+  progress: (name) => need(typeof name === "string", "it must name a field of the checkpoint"),
   earlier: (games) =>
     need(
       Array.isArray(games) && games.every((game) => typeof game?.start === "function"),

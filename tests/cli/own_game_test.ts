@@ -162,3 +162,10 @@ Deno.test("a module's own bots play and are evaluated, and an edited one starts 
   await box.fails(2, /the game's bots: "one-word" must be/, ["check", "mine.ts"]);
   await box.ok(["play", "mine.ts", "--bot", "random"]);
 });
+
+Deno.test("eval prints JSON under --json when the game throws", async () => {
+  using box = new Sandbox();
+  box.write("words.ts", SOURCE.replace("guesses.push(yield ASK)", "(yield ASK).oops()"));
+  const { stdout } = await box.fails(2, /oops/, ["eval", "words.ts", "--bot", "random", "--json"]);
+  assert.match(JSON.parse(stdout).error, /^seed 1: words stopped at step 1: .*oops/);
+});

@@ -53,7 +53,7 @@ Deno.test("a forfeit is thrown, and noted in the log", async () => {
 
 Deno.test("the loop gives a reaction time only for a driver that has one", async () => {
   const toTheHunt = ["no", "1", "200", "50", "50", "50", "50", "hunt"];
-  for (const [reactionMs, last] of [[undefined, "1"], [321, "321"]]) {
+  for (const [reactionMs, last] of [[undefined, "1"], [321, "321"], [0, "0"]]) {
     const session = begin(oregon, 1);
     await playOn(session, { ...typist(...toTheHunt), reactionMs });
     assert.equal(session.log.inputs.at(-1)[1], last);

@@ -131,3 +131,15 @@ Deno.test("fresh seeds use all 53 bits", () => {
   assert.equal(new Set(seeds.filter(Number.isSafeInteger)).size, 100);
   assert.ok(seeds.some((seed) => seed >= 2 ** 52) && seeds.some((seed) => seed % 2));
 });
+
+Deno.test("a real-time game that has thrown takes no tick, idle or not", () => {
+  const ask = { id: "t", prompt: "", kind: "tick", micros: 1, keys: { up: "go" }, idle: "wait" };
+  let calls = 0;
+  const step = () => assert.notEqual(++calls, 2, "oops");
+  const session = begin({ ...flappy, start: () => ({ ask, step, checkpoint: () => ({}) }) }, 1);
+  session.answer("go");
+  for (const input of ["wait", "wait", "go"]) {
+    assert.throws(() => session.answer(input), /stopped at step 2: oops/);
+  }
+  assert.deepEqual([session.steps, calls], [1, 2]);
+});

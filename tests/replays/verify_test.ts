@@ -42,6 +42,26 @@ for (const game of GAMES) {
     }
   });
 
+  Deno.test(`a changed ${game.id} draw's order, label or range does not verify`, () => {
+    const [step] = log.draws[0];
+    for (const column of [1, 2, 3, 4]) {
+      const mismatch = edited(game, log, ({ draws }) => draws[0][column] += 1);
+      assert.deepEqual([mismatch?.step, mismatch?.field.split(" ")[0]], [step, "draw"]);
+    }
+  });
+
+  Deno.test(`a ${game.id} checkpoint with a field more or less does not verify`, () => {
+    const [step, state] = log.checkpoints[0], [name] = Object.keys(state);
+    assert.deepEqual(
+      edited(game, log, ({ checkpoints }) => checkpoints[0][1].bonus = 5),
+      { step, field: "checkpoint bonus", expected: null, found: 5 },
+    );
+    assert.deepEqual(
+      edited(game, log, ({ checkpoints }) => delete checkpoints[0][1][name]),
+      { step, field: `checkpoint ${name}`, expected: state[name], found: null },
+    );
+  });
+
   Deno.test(`a changed ${game.id} score, ending, length or seed does not verify`, () => {
     const { steps: step, score, ending } = log;
     assert.deepEqual(
