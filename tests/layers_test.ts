@@ -43,7 +43,7 @@ Deno.test("only a game's own files and the catalogs import it", () => {
   for (const { path, imports } of sources) {
     for (const id of imports.map((to) => to.match(/^games\/(\w+)\//)?.[1])) {
       if (!id) continue;
-      assert.match(path, new RegExp(`/${id}(/|\\.ts)|^games/catalog\\.ts$|_bench|scale`));
+      assert.match(path, new RegExp(`/${id}(/|\\.ts)|^games/catalog\\.ts$|^bench/speed/`));
     }
   }
 });

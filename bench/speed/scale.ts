@@ -14,6 +14,7 @@ import { playOn } from "../../replays/play/loop.ts";
 import { Session } from "../../replays/session.ts";
 import { Database } from "../../replays/store/database.ts";
 import { SessionWriter } from "../../replays/store/sessions.ts";
+import { answerRate, echoRate, underLoad } from "./server.ts";
 import { median } from "./workload.ts";
 
 const TICKS_AN_HOUR = 72_000;
@@ -142,6 +143,22 @@ const PARTS: Record<string, () => void | Promise<void>> = {
     const imported = timed(() => reprise(`import ${db} --db ${crypto.randomUUID()}.db`));
     const verified = timed(() => reprise(`verify --all --db ${db}`));
     compare("import : verify --all, 100,000 battles", imported, verified, 3);
+  },
+
+  async server(): Promise<void> {
+    const db = join(folder, "served.db");
+    const { waits, peakMb, lost } = await underLoad(db);
+    const p99 = waits[Math.floor(waits.length * 0.99)];
+    report(`500 players, 99% of ${waits.length} replies : the limit`, "ms", [p99], [100]);
+    report("500 players, the server's peak memory : the limit", "MB", [peakMb], [500]);
+    if (lost > 0) throw new Error(`${lost} sessions lost an acknowledged answer to kill -9`);
+    run([...REPRISE, "verify", "--all", "--db", db]);
+    const echoes: number[] = [], answers: number[] = [];
+    for (let round = 0; round < 3; round++) {
+      echoes.push(await echoRate());
+      answers.push(await answerRate(db));
+    }
+    report("at full tilt, a bare echo server : reprise", "/s", echoes, answers);
   },
 
   eval(): void {

@@ -1,70 +1,72 @@
+// These two libraries are large, so they stay out of the lock file that a player's first run reads.
+// deno-lint-ignore-file no-import-prefix
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import process from "node:process";
-import { type Sandbox, until } from "../sandbox.ts";
+import axe from "npm:axe-core@4.14.1";
+import { type BrowserContextOptions, chromium, type Page } from "npm:playwright-core@1.66.1";
+import which from "which";
+import { Sandbox } from "../sandbox.ts";
 
-const FLAGS = [
-  ...["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"],
-  ...["--disable-background-networking", "--disable-component-update"],
-  ...["--remote-debugging-port=0", "--window-size=1100,850"],
-  // Chromium does not start as root with its sandbox on.
-  ...process.getuid?.() === 0 ? ["--no-sandbox"] : [],
-];
+export type { Page };
 
-/** One tab of a headless Chromium, driven over the DevTools protocol. */
-export async function openBrowser(box: Sandbox) {
-  const profile = box.path("chromium");
-  const child = new Deno.Command("chromium", {
-    args: [...FLAGS, `--user-data-dir=${profile}`, "about:blank"],
-    env: { HOME: box.dir },
-    stdout: "null",
-    stderr: "null",
-  }).spawn();
-  const portFile = `${profile}/DevToolsActivePort`;
-  const port = await until(
-    () => existsSync(portFile) && parseInt(Deno.readTextFileSync(portFile)),
-    "Chromium to start",
-  );
-  const tab = await until(async () => {
-    const targets = await (await fetch(`http://127.0.0.1:${port}/json/list`)).json();
-    return targets.find((target: { type: string }) => target.type === "page");
-  }, "a tab");
-  const socket = new WebSocket(tab.webSocketDebuggerUrl);
-  await new Promise((resolve) => socket.onopen = resolve);
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
 
-  const requests: string[] = [], errors: string[] = [];
-  const replies = new Map<number, string>();
-  socket.onmessage = ({ data }) => {
-    const { id, method, params } = JSON.parse(data);
-    if (id) replies.set(id, data);
-    if (method === "Network.requestWillBeSent") requests.push(params.request.url);
-    if (method === "Runtime.exceptionThrown" || params?.entry?.level === "error") errors.push(data);
-  };
-  let calls = 0;
-  async function send(method: string, params = {}) {
-    const id = ++calls;
-    socket.send(JSON.stringify({ id, method, params }));
-    const { result, error } = JSON.parse(await until(() => replies.get(id), method));
-    assert.equal(error, undefined);
-    return result;
+/** Opens a tab in a browser of its own, with no cookies. */
+export type OpenTab = (url: string, options?: BrowserContextOptions) => Promise<Page>;
+
+/** A test in Chromium. It fails if a page throws, breaks its policy or asks another site. */
+export function browserTest(name: string, body: (box: Sandbox, open: OpenTab) => Promise<void>) {
+  Deno.test({
+    name: `in Chromium, ${name}`,
+    sanitizeOps: false,
+    sanitizeResources: false,
+    async fn() {
+      using box = new Sandbox();
+      await using browser = await chromium.launch({ executablePath: which.sync("chromium") });
+      const faults: string[] = [];
+      await body(box, async (url, options = DESKTOP) => {
+        const context = await browser.newContext(options);
+        context.setDefaultTimeout(10_000);
+        context.on("weberror", (error) => faults.push(String(error.error())));
+        context.on("console", (message) => {
+          if (/Content.Security.Policy/i.test(message.text())) faults.push(message.text());
+        });
+        context.on("request", (request) => {
+          const { protocol, host } = new URL(request.url());
+          if (/^http/.test(protocol) && host !== new URL(url).host) faults.push(request.url());
+        });
+        const page = await context.newPage();
+        await page.goto(url);
+        return page;
+      });
+      assert.deepEqual(faults, []);
+    },
+  });
+}
+
+/** The game's frame, as text. */
+export async function frameOn(page: Page) {
+  const rows = await page.locator("#stage .frame .row").allTextContents();
+  return rows.map((row) => row.trimEnd()).join("\n").trimEnd();
+}
+
+export const button = (page: Page, name: string | RegExp) =>
+  page.getByRole("button", { name, exact: true });
+export const link = (page: Page, name: string | RegExp) =>
+  page.getByRole("link", { name, exact: true });
+
+/** The page has no serious fault of accessibility, and does not scroll sideways. */
+export async function assertUsable(page: Page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>("axe.run()");
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical")
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+  assert.deepEqual(serious, [], page.url());
+  const width = await page.evaluate<number>("document.documentElement.scrollWidth");
+  assert.ok(width <= page.viewportSize()!.width, `${page.url()} is ${width} pixels wide`);
+  const folder = Deno.env.get("SCREENSHOTS");
+  if (folder) {
+    const name = `${Date.now()}${new URL(page.url()).pathname.replace(/\W+/g, "-").slice(-30)}`;
+    await page.screenshot({ path: `${folder}/${name}-${width}.png`, fullPage: true });
   }
-  for (const domain of ["Network", "Runtime", "Log"]) await send(`${domain}.enable`);
-
-  return {
-    /** Every address that a page asked for. */
-    requests,
-    /** Uncaught exceptions, and whatever the page's security policy blocked. */
-    errors,
-    send,
-    /** The value of a JavaScript expression, or nothing if it throws. */
-    async evaluate(expression: string) {
-      const options = { expression, awaitPromise: true, returnByValue: true };
-      return (await send("Runtime.evaluate", options)).result.value;
-    },
-    async [Symbol.asyncDispose]() {
-      const closed = new Promise((resolve) => socket.onclose = resolve);
-      socket.send(JSON.stringify({ id: ++calls, method: "Browser.close" }));
-      await Promise.all([closed, child.status]);
-    },
-  };
 }

@@ -41,7 +41,10 @@ export async function showReplay(
   };
   const start = { step: linked() ?? (live ? log.steps : 0), playing: linked() === undefined };
   const player = openPlayer(display, game, log, powers, start);
-  addEventListener("hashchange", () => display.emit({ name: "seek", step: linked() ?? 0 }));
+  addEventListener("hashchange", () => {
+    display.press("away");
+    display.emit({ name: "seek", step: linked() ?? 0 });
+  });
 
   if (live) {
     const close = keepOpen(() => ({ session: given.id, after: String(given.steps) }), {

@@ -1,0 +1,189 @@
+import assert from "node:assert/strict";
+import { type Sandbox, until } from "../sandbox.ts";
+import { FRAGILE, NODE_TICKER } from "../web/games.ts";
+import { Server } from "../web/server.ts";
+import {
+  assertUsable,
+  browserTest,
+  button,
+  DESKTOP,
+  frameOn,
+  link,
+  type Page,
+  PHONE,
+} from "./browser.ts";
+
+async function storedGame(box: Sandbox, page: Page) {
+  await page.waitForURL(/session=/);
+  const id = new URL(page.url()).searchParams.get("session");
+  return () => box.sql(`SELECT * FROM sessions WHERE id = '${id}'`)[0];
+}
+
+/** The end shows the stored score, and the three ways on. */
+async function assertEnd(page: Page, stored: () => Record<string, unknown>) {
+  await link(page, "Play again").waitFor();
+  assert.equal(await page.locator("#result strong").textContent(), String(stored().score));
+  assert.equal(stored().unranked, stored().game === "fury" ? "guest" : null);
+  assert.equal(await link(page, "Watch").count() + await link(page, "Leaderboard").count(), 2);
+  await assertUsable(page);
+}
+
+/** Gives answers until the game is over, waiting each time for the page to show the next ask. */
+async function answerAll(page: Page, stored: () => Record<string, unknown>, answer: () => unknown) {
+  while (stored().ending === null) {
+    const { steps } = stored(), shown = await page.locator("#stage").innerText();
+    await answer();
+    await until(() => stored().steps !== steps, `an answer at:\n${shown}`);
+    await until(async () => await page.locator("#stage").innerText() !== shown, "the next ask");
+  }
+}
+
+for (const [hand, device] of [["keyboard", DESKTOP], ["thumb", PHONE]] as const) {
+  browserTest(`a guest plays a whole game of each by ${hand}`, async (box, open) => {
+    await using server = await Server.start(box);
+    const page = await open(server.url, device), { keyboard } = page;
+    const byThumb = device === PHONE;
+    async function begin(title: string) {
+      await page.goto(server.url);
+      await (byThumb
+        ? link(page, `Play ${title}`).tap()
+        : link(page, `Play ${title}`).press("Enter"));
+      const stored = await storedGame(box, page);
+      await page.locator(".controls").waitFor();
+      await assertUsable(page);
+      const size = await page.locator("#stage .frame").evaluate((frame) =>
+        parseFloat(getComputedStyle(frame).fontSize)
+      );
+      assert.ok(size >= 14, `${title}'s text is ${size} pixels`);
+      return stored;
+    }
+    const type = async (text: string) => (await keyboard.type(text), await keyboard.press("Enter"));
+
+    const flight = await begin("Flappy");
+    assert.equal(flight().steps, 0);
+    await (byThumb ? button(page, "flap").tap() : keyboard.press("Enter"));
+    await assertEnd(page, flight);
+    assert.deepEqual(box.sql("SELECT step, input FROM inputs"), [{ step: 1, input: "flap" }]);
+
+    const battle = await begin("FURY");
+    const cells = page.locator(".targets button");
+    if (byThumb) await button(page, "B4").tap();
+    else {
+      await type("?");
+      await page.getByRole("alert").getByText(/such as B4/).waitFor();
+      await assertUsable(page);
+      await type("b4");
+    }
+    await button(page, "B4").waitFor({ state: "detached" });
+    if (!byThumb) await keyboard.press("Shift+Tab");
+    await answerAll(page, battle, () => byThumb ? cells.first().tap() : keyboard.press("Enter"));
+    await assertEnd(page, battle);
+
+    const trip = await begin("The Oregon Trail");
+    const field = page.locator("#answer"), choices = page.locator(".choices button");
+    const purchases = ["250", "60", "100", "100", "60"];
+    await answerAll(page, trip, async () => {
+      if (await page.locator(".shot").count()) {
+        await button(page, "NOW!").waitFor();
+        await (byThumb ? button(page, "NOW!").tap() : keyboard.press("Space"));
+      } else if (await field.count()) {
+        const amount = purchases.shift() ?? await field.getAttribute("min") ?? "";
+        if (!byThumb) return type(amount);
+        await field.fill(amount);
+        await button(page, "Answer").tap();
+      } else {
+        // One hunt, and otherwise the last choice, which soon ends the trip.
+        const hunted = box.sql("SELECT 1 FROM inputs WHERE input = 'hunt'").length > 0;
+        const hunt = choices.filter({ hasText: /hunt/i });
+        const choice = !hunted && await hunt.count() ? hunt : choices.last();
+        if (byThumb) return choice.tap();
+        await keyboard.press("ArrowLeft");
+        while (!await choice.evaluate((one) => one.matches(":focus"))) {
+          await keyboard.press("ArrowLeft");
+        }
+        await keyboard.press("Enter");
+      }
+    });
+    await assertEnd(page, trip);
+    assert.equal((await box.json(["verify", "--all"])).verified, 3);
+  });
+}
+
+browserTest("a reload, a second tab and a restart go on with the same game", async (box, open) => {
+  await using server = await Server.start(box);
+  const page = await open(`${server.url}play/fury`);
+  const battle = await storedGame(box, page);
+  async function fire(tab: Page, cell: string) {
+    await button(tab, cell).click();
+    await button(tab, cell).waitFor({ state: "detached" });
+  }
+  await fire(page, "A1");
+  const frame = await frameOn(page);
+  await page.reload();
+  await button(page, "A2").waitFor();
+  assert.equal(await frameOn(page), frame);
+
+  await server.stop("SIGKILL");
+  await page.getByText(/Trying again/).waitFor();
+  await assertUsable(page);
+  await Promise.all([fire(page, "A2"), server.restart()]);
+
+  const other = await page.context().newPage();
+  await other.goto(`${server.url}play/fury`);
+  await fire(other, "A3");
+  await page.getByText(/open in another tab/).waitFor();
+  await link(page, "Play it here").click();
+  await fire(page, "A4");
+  assert.deepEqual(
+    box.sql("SELECT input FROM inputs").map(({ input }) => input).join(),
+    "A1,A2,A3,A4",
+  );
+  assert.equal(battle().steps, 4);
+});
+
+browserTest(
+  "flappy needs no network, pauses when hidden and survives a reload",
+  async (box, open) => {
+    await using server = await Server.start(box);
+    const page = await open(`${server.url}play/flappy`);
+    const flight = await storedGame(box, page);
+    const hide = () => page.evaluate(`document.dispatchEvent(new Event("visibilitychange"))`);
+    await button(page, "flap").waitFor();
+    await page.keyboard.press("Enter");
+    await page.getByText(/0\.[1-9]s/).waitFor();
+    await hide();
+    await page.getByText("Paused.").waitFor();
+    const frame = await frameOn(page);
+    await page.waitForTimeout(600);
+    assert.equal(await frameOn(page), frame);
+    await until(() => flight().steps as number > 0, "the first steps");
+    await page.reload();
+    await button(page, "flap").waitFor();
+    assert.equal(await frameOn(page), frame);
+
+    await server.stop("SIGKILL");
+    await page.keyboard.press("Enter");
+    await page.getByText("Saving…").waitFor();
+    await server.restart();
+    await assertEnd(page, flight);
+    assert.equal(box.sql("SELECT * FROM inputs").length, 2);
+  },
+);
+
+browserTest("games of one's own are played, and their text stays text", async (box, open) => {
+  const modules = [box.write("fragile.ts", FRAGILE), box.write("hopper.ts", NODE_TICKER)];
+  await using server = await Server.start(box, ...modules.flatMap((name) => ["--game", name]));
+  const page = await open(`${server.url}play/fragile`);
+  await button(page, "on").click();
+  await page.getByText("<i>count</i> 1").waitFor();
+  await page.getByText("<b>Go?</b>").waitFor();
+  await button(page, "boom").click();
+  await page.getByText(/has met an error/).waitFor();
+  await assertUsable(page);
+
+  await page.goto(`${server.url}play/hopper`);
+  const hops = await storedGame(box, page);
+  await button(page, "jump").click();
+  await assertEnd(page, hops);
+  assert.equal(await frameOn(page), "tick 30, jumps 1");
+});

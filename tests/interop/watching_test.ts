@@ -1,0 +1,164 @@
+import assert from "node:assert/strict";
+import { pathToFileURL } from "node:url";
+import { GAMES } from "../../games/catalog.ts";
+import { flappy } from "../../games/flappy/flappy.ts";
+import { fury } from "../../games/fury/fury.ts";
+import { oregon } from "../../games/oregon/oregon.ts";
+import { played, recordingOf, sample, store } from "../recordings.ts";
+import { ROOT, type Sandbox, until } from "../sandbox.ts";
+import { NODE_TICKER } from "../web/games.ts";
+import { Server } from "../web/server.ts";
+import {
+  assertUsable,
+  browserTest,
+  button,
+  DESKTOP,
+  frameOn,
+  link,
+  type Page,
+  PHONE,
+} from "./browser.ts";
+
+const fileUrl = (box: Sandbox, name: string) => pathToFileURL(box.path(name)).href;
+const stepOn = async (page: Page) => Number(await page.getByLabel("Timeline").inputValue());
+
+async function download(box: Sandbox, page: Page) {
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    button(page, "Download").click(),
+  ]);
+  await file.saveAs(box.path(file.suggestedFilename()));
+  return file.suggestedFilename();
+}
+
+async function finishBattle(page: Page) {
+  const cell = page.locator(".targets button").first(), end = page.locator(".end");
+  while (await cell.or(end).first().waitFor(), !await end.count()) {
+    const name = (await cell.getAttribute("aria-label"))!;
+    await cell.click();
+    await button(page, name).waitFor({ state: "detached" });
+  }
+}
+
+browserTest("an exported page plays, pauses and scrubs, with no network", async (box, open) => {
+  for (const { id } of GAMES) {
+    await box.ok(["export", sample(id), "--output", `${id}.html`]);
+    const page = await open(fileUrl(box, `${id}.html`), { ...DESKTOP, offline: true });
+    await until(async () => await stepOn(page) > 0, "the page to play");
+    await page.keyboard.press("Space");
+    await button(page, "Play").waitFor();
+    const paused = await stepOn(page);
+    await page.keyboard.press("ArrowRight");
+    await until(async () => await stepOn(page) === paused + 1, "one step");
+    await page.getByLabel("Timeline").fill("7");
+    await page.getByText(/^step 7\//).waitFor();
+    await button(page, "To the end").click();
+    const { stdout } = await box.ok(["replay", sample(id)]), frame = await frameOn(page);
+    assert.ok(frame.length > 200 && stdout.replace(/ +$/gm, "").startsWith(frame), frame);
+    assert.equal(box.read(await download(box, page)), Deno.readTextFileSync(sample(id)));
+  }
+});
+
+browserTest(
+  "an exported page shows markup as text, and games that need Node.js",
+  async (box, open) => {
+    const markup = "</script></title><i id=added>";
+    const log = played(flappy, 1, { player: markup, options: { p_skin: markup, width: 5 } });
+    await box.ok(["export", box.write("r.jsonl", recordingOf(log)), "--output", "r.html"]);
+    const page = await open(fileUrl(box, "r.html"));
+    await until(async () => (await frameOn(page)).includes(markup), "the skin");
+    assert.ok((await page.locator("h1").innerText()).includes(markup));
+    assert.equal(await page.locator("#added").count(), 0);
+
+    await box.ok(["play", box.write("hopper.ts", NODE_TICKER), "--bot", "random", "--headless"]);
+    await box.ok(["export", "last", "--game", "hopper.ts", "--output", "hopper.html"]);
+    await page.goto(fileUrl(box, "hopper.html"));
+    await page.getByText(/^tick 30, jumps/).waitFor();
+    await box.ok(["verify", await download(box, page), "--game", "hopper.ts"]);
+  },
+);
+
+browserTest("a game is watched live, then linked to and taken over", async (box, open) => {
+  await using server = await Server.start(box);
+  await using game = await server.visitor().play("fury");
+  const { id } = await game.playOn(1);
+  const page = await open(server.url);
+  await link(page, /FURY guest 1 step so far/).click();
+  await page.getByText("step 1/1").waitFor();
+  assert.equal(await button(page, /Take over|Download/).count(), 0);
+  await button(page, "Inputs and draws").click();
+  await page.getByText(/hidden until the game ends/).waitFor();
+  await game.playOn(1);
+  await page.getByText("step 2/2").waitFor();
+  await assertUsable(page);
+  await game.playOn();
+  await link(page, "Watch it from the start").click();
+  await button(page, "Take over").waitFor();
+
+  await page.goto(`${server.url}sessions/${id}#step=3`);
+  await page.getByText(/^step 3\//).waitFor();
+  await button(page, "Faster").click();
+  await page.getByText("2×").waitFor();
+  await button(page, "Take over").click();
+  await finishBattle(page);
+  await page.getByText(/Not ranked/).waitFor();
+  assert.deepEqual(box.sql("SELECT parent, parent_step FROM sessions WHERE parent NOT NULL"), [
+    { parent: id, parent_step: 3 },
+  ]);
+});
+
+browserTest("a static site works from a folder and under a host's path", async (box, open) => {
+  store(box.db, [played(flappy, 1)]);
+  await box.ok(["site", "--output", "club", "--game", `${ROOT}docs/examples/words.ts`]);
+  await using host = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ url }) => {
+    const path = new URL(url).pathname, kind = path.split(".").at(-1)!.replace("js", "javascript");
+    return new Response(box.read(path), { headers: { "Content-Type": `text/${kind}` } });
+  });
+  const hosted = `http://127.0.0.1:${host.addr.port}/club/index.html`;
+  for (const home of [fileUrl(box, "club/index.html"), hosted]) {
+    const page = await open(home);
+    await assertUsable(page);
+    await link(page, "Leaderboard of Flappy").click();
+    await page.getByTitle("Watch this game").click();
+    await until(async () => await stepOn(page) > 0, "the replay");
+    await link(page, "Games").click();
+    await link(page, "Play FURY").click();
+    await finishBattle(page);
+    await assertUsable(page);
+    await box.ok(["import", await download(box, page)]);
+    await link(page, "Games").click();
+    await link(page, "Play words").click();
+    await page.getByLabel("Your guess?").fill("zzzz");
+    await page.keyboard.press("Enter");
+    await page.getByText("Tries left: 4").waitFor();
+    await page.close();
+  }
+  assert.deepEqual(box.sql("SELECT DISTINCT unranked FROM sessions WHERE game = 'fury'"), [
+    { unranked: "seed" },
+  ]);
+});
+
+browserTest("every page is usable, light and dark, on a desktop and a phone", async (box, open) => {
+  const names = ["Ann", "Maximiliana-Wilhelmina", "李", "محمد"];
+  const logs = names.flatMap((player, seed) => [
+    played(flappy, seed, { player }),
+    played(fury, seed, { player, city: "Llanfairpwllgwyngyll" }),
+  ]);
+  await using server = await Server.start(box);
+  for (const device of [DESKTOP, PHONE]) {
+    await assertUsable(await open(`${server.url}scores/oregon`, device));
+  }
+  logs.push(played(oregon, 9));
+  store(box.db, logs);
+  const replays = logs.slice(-3).map(({ id }) => `sessions/${id}#step=9`);
+  for (const device of [DESKTOP, PHONE]) {
+    for (const colorScheme of ["light", "dark"] as const) {
+      const page = await open(server.url, { ...device, colorScheme });
+      for (const route of ["", "scores/flappy", "scores/fury", "play/oregon", "lost", ...replays]) {
+        await page.goto(server.url + route);
+        if (await page.locator("#stage").count()) await page.locator(".controls").waitFor();
+        await assertUsable(page);
+      }
+    }
+  }
+});

@@ -1,0 +1,186 @@
+import assert from "node:assert/strict";
+import { DatabaseSync } from "node:sqlite";
+import { CLOSED } from "../../cli/web/protocol.ts";
+import { Sandbox, until } from "../sandbox.ts";
+import { FRAGILE } from "./games.ts";
+import { dataOf, reelOf, Server, type Socket } from "./server.ts";
+
+async function assertClosed(socket: Socket, code: number, reason: RegExp) {
+  const closed = await socket.closed;
+  assert.match(closed.reason, reason);
+  assert.equal(closed.code, code);
+}
+
+Deno.test("games through the server's sockets", async (t) => {
+  using box = new Sandbox();
+  await using server = await Server.start(box, "--game", box.write("fragile.ts", FRAGILE));
+  const row = (id: string) => box.sql(`SELECT * FROM sessions WHERE id = '${id}'`)[0];
+
+  await t.step("each answer is stored before its reply, and the game is ranked", async () => {
+    const ann = server.visitor();
+    await ann.post("", { name: " Ann " });
+    await using game = await ann.play("oregon");
+    while (!game.state.end) {
+      const { id, steps } = await game.playOn(1);
+      assert.equal(row(id).steps, steps);
+    }
+    const { player, origin, unranked, score } = row(game.state.id);
+    assert.deepEqual([player, origin, unranked, score], [
+      "Ann",
+      "live",
+      null,
+      game.state.end.score,
+    ]);
+  });
+
+  await t.step("a refused answer is no step, and one sent twice counts once", async () => {
+    await using game = await server.visitor().play("fury");
+    const { refused, steps } = await game.answer("?!");
+    assert.match(refused, /B4/);
+    assert.equal(steps, 0);
+    await game.answer("a1");
+    await game.answer("B2", 0);
+    assert.equal(game.state.steps, 1);
+    assert.deepEqual(
+      box.sql(`SELECT input FROM inputs WHERE session = ${row(game.state.id).key}`),
+      [{ input: "A1" }],
+    );
+  });
+
+  await t.step("the latest tab has the game, and a stranger's link gives a new one", async () => {
+    const ann = server.visitor();
+    await using first = await ann.play("fury", { tab: "first" });
+    const { id } = await first.playOn(2);
+    await using second = await ann.play("fury");
+    await assertClosed(first, CLOSED.elsewhere, /another tab/);
+    assert.deepEqual([second.state.id, second.state.steps], [id, 2]);
+    // A tab whose connection dropped does not take the game back by itself.
+    const again = await ann.socket("play/fury", { tab: "first", again: 1, session: id });
+    await assertClosed(again, CLOSED.elsewhere, /another tab/);
+    await using stranger = await server.visitor().play("fury", { session: id });
+    assert.notEqual(stranger.state.id, id);
+    assert.equal((await second.playOn(1)).steps, 3);
+  });
+
+  await t.step("until a game of prompts ends, its seed and draws stay secret", async () => {
+    const ann = server.visitor(), bob = server.visitor();
+    await using game = await ann.play("oregon");
+    const { id } = await game.playOn(6);
+    await using watcher = await bob.socket(`sessions/${id}`, { session: id, after: 0 });
+    assert.equal((await watcher.next()).film.shots.length, 6);
+    const { seed } = row(id);
+    const pages = await Promise.all(
+      ["", "play/oregon", `sessions/${id}`, "scores/oregon.json"].map((route) => ann.get(route)),
+    );
+    const reel = reelOf(pages[2].text);
+    for (const text of [...game.heard, ...watcher.heard, ...pages.map(({ text }) => text)]) {
+      assert.ok(!text.includes(String(seed)));
+    }
+    assert.deepEqual([reel.sealed, reel.log.seed, reel.log.draws], [true, 0, []]);
+    const thief = await ann.socket("play/oregon", { from: id, step: 3 });
+    await assertClosed(thief, CLOSED.refused, /only once it has ended/);
+    // A branch that the organiser makes in a terminal has the same seed.
+    const branch = await box.json(["resume", id, "--bot", "random", "--headless"]);
+    assert.equal((await ann.get(`sessions/${branch.id}`)).status, 403);
+
+    const { steps, end } = await game.playOn();
+    while (watcher.state.steps < steps) await watcher.next();
+    assert.equal(watcher.state.score, end.score);
+    const after = (await bob.get(`sessions/${id}`)).text;
+    assert.deepEqual([reelOf(after).log.seed, dataOf(after).live], [seed, false]);
+    await using taken = await bob.play("oregon", { from: id, step: 3 });
+    const { parent, parent_step, unranked } = row((await taken.playOn()).id);
+    assert.deepEqual([parent, parent_step, unranked], [id, 3, "branch"]);
+  });
+
+  await t.step("a real-time game is run again, and may not outrun the clock", async () => {
+    await using honest = await server.visitor().play("flappy");
+    assert.equal(honest.state.log.seed, row(honest.state.id).seed);
+    honest.send({ from: 0, to: 10, inputs: [[3, "flap", null]] });
+    assert.equal((await honest.next()).steps, 10);
+    const hasty = await server.visitor().play("flappy");
+    const flaps = [5, 10, 15, 20, 25, 30, 35, 40, 45].map((step) => [step, "flap", null]);
+    hasty.send({ from: 0, to: 500, inputs: flaps });
+    await assertClosed(hasty, CLOSED.refused, /ahead of the clock/);
+    assert.equal(row(hasty.state.id).ending, null);
+  });
+
+  await t.step("what no page would send closes only that socket", async () => {
+    const step = { from: 0, to: 1, inputs: [[1, "A1", 0]] };
+    for (
+      const message of [
+        "{",
+        "null",
+        { ...step, from: 5, to: 6 },
+        { ...step, to: 1e6 },
+        { ...step, inputs: [] },
+        { ...step, inputs: [[1, 7, 0]] },
+        { ...step, inputs: [[1, "A1", -1]] },
+        { ...step, more: "x".repeat(40_000) },
+      ]
+    ) {
+      const game = await server.visitor().play("fury");
+      game.send(message);
+      await assertClosed(game, CLOSED.refused, /\.$/);
+      assert.equal(row(game.state.id).steps, 0);
+    }
+    for (const query of [{ preset: "__proto__" }, { from: "none", step: 0 }]) {
+      await assertClosed(await server.visitor().socket("play/fury", query), CLOSED.refused, /\.$/);
+    }
+    await assertClosed(await server.visitor().socket("play/chess"), CLOSED.refused, /that game/);
+  });
+
+  await t.step(
+    "a browser's open games and messages are limited, and a class's are not",
+    async () => {
+      const greedy = server.visitor();
+      await using open = new AsyncDisposableStack();
+      for (let i = 0; i < 12; i++) open.use(await greedy.play("fury", { new: 1 }));
+      await assertClosed(await greedy.socket("play/fury", { new: 1 }), CLOSED.later, /Too many/);
+      for (let i = 0; i < 40; i++) open.use(await server.visitor().play("fury"));
+      const chatty = await server.visitor().play("flappy");
+      for (let i = 0; i < 2600; i++) chatty.send({ from: 0, to: 1, inputs: [] });
+      await chatty.closed;
+      assert.ok(chatty.heard.length <= 2501);
+    },
+  );
+
+  await t.step("a game that throws ends only its own session, and keeps its secret", async () => {
+    await using bystander = await server.visitor().play("fragile");
+    const game = await server.visitor().play("fragile");
+    await game.answer("on");
+    game.send({ from: 1, to: 2, inputs: [[2, "boom", 0]] });
+    await assertClosed(game, CLOSED.refused, /^The game has met an error, and has stopped\.$/);
+    await until(() => row(game.state.id).stopped === "game_threw", "the session to be marked");
+    assert.match(server.complaints, /secret \d+/);
+    assert.equal((await bystander.playOn()).end.score, 3);
+  });
+
+  await t.step("another writer delays an answer, and a deleted game stays deleted", async () => {
+    const game = await server.visitor().play("fury");
+    using other = new DatabaseSync(box.db, { timeout: 30_000 });
+    other.exec("BEGIN IMMEDIATE");
+    const reply = game.answer("A1");
+    assert.equal((await server.visitor().get("scores/fury")).status, 200);
+    assert.equal(game.heard.length, 1);
+    other.exec("COMMIT");
+    const { id } = await reply;
+    await box.ok(["delete", id]);
+    game.send({ from: 1, to: 2, inputs: [[2, "A2", 0]] });
+    await assertClosed(game, CLOSED.refused, /deleted/);
+    assert.equal(row(id), undefined);
+  });
+
+  await t.step("a killed server goes on with the same game, and all verifies", async () => {
+    const ann = server.visitor();
+    await using before = await ann.play("oregon");
+    const state = await before.playOn(7);
+    await server.stop("SIGKILL");
+    await server.restart();
+    await using after = await ann.play("oregon");
+    assert.deepEqual(after.state, state);
+    await after.playOn();
+    assert.equal(await server.stop(), 143);
+    assert.deepEqual((await box.json(["verify", "--all", "--game", "fragile.ts"])).failed, []);
+  });
+});

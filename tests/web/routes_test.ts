@@ -1,0 +1,119 @@
+import assert from "node:assert/strict";
+import { request } from "node:http";
+import { gzipSync } from "node:zlib";
+import { GAMES } from "../../games/catalog.ts";
+import { flappy } from "../../games/flappy/flappy.ts";
+import { fury } from "../../games/fury/fury.ts";
+import { played, store } from "../recordings.ts";
+import { Sandbox } from "../sandbox.ts";
+import { reelOf, Server, textOf } from "./server.ts";
+
+const MARKUP = '"><script>alert(1)</script>';
+
+/** `fetch` does not let a caller choose Host, or keep ".." in a path. */
+function rawStatus(url: string, path: string, headers = {}) {
+  return new Promise((resolve) =>
+    request(url, { path, headers, agent: false }, (response) => {
+      response.resume().on("end", () => resolve(response.statusCode));
+    }).end()
+  );
+}
+
+Deno.test("the server's pages", async (t) => {
+  using box = new Sandbox();
+  const flight = played(flappy, 1, { player: MARKUP }), forged = played(flappy, 2);
+  forged.draws[0][5]++;
+  store(box.db, [flight, forged, played(fury, 3, { player: "=1+1", city: MARKUP })]);
+  await using server = await Server.start(box);
+  const guest = server.visitor();
+
+  await t.step("it listens on this machine alone, and says when its port is taken", async () => {
+    assert.match(server.url, /^http:\/\/127\.0\.0\.1:\d+\/$/);
+    await box.fails(2, /using that port/, ["serve", "--port", new URL(server.url).port]);
+  });
+
+  await t.step("every page has a strict policy, and keeps users' text as text", async () => {
+    const routes = GAMES.flatMap(({ id }) => [`play/${id}`, `scores/${id}`]);
+    await guest.post("", { name: MARKUP });
+    for (const route of ["", `sessions/${flight.id}`, ...routes]) {
+      const { status, headers, text } = await guest.get(route);
+      assert.equal(status, 200, route);
+      assert.match(
+        headers.get("Content-Security-Policy")!,
+        /^default-src 'none'; script-src 'self';/,
+      );
+      assert.doesNotMatch(headers.get("Content-Security-Policy")!, /unsafe|\*/);
+      assert.equal(headers.get("X-Content-Type-Options"), "nosniff");
+      assert.doesNotMatch(text, /<script>alert|(src|href)="(https?:)?\//, route);
+    }
+    assert.match((await guest.get("")).text, /&lt;script>alert/);
+  });
+
+  await t.step("a leaderboard links its replays, and downloads as `scores` writes it", async () => {
+    const { text } = await guest.get("scores/flappy");
+    assert.ok(text.includes(`href="../sessions/${flight.id}"`));
+    assert.match(textOf((await guest.get("scores/oregon")).text), /No scores yet/);
+    for (const file of ["fury.csv", "flappy.json"]) {
+      await box.ok(["scores", file.split(".")[0], "--output", file]);
+      assert.equal((await guest.get(`scores/${file}`)).text, Deno.readTextFileSync(box.path(file)));
+    }
+  });
+
+  await t.step("a replay holds the session, unless it does not verify", async () => {
+    assert.deepEqual(
+      reelOf((await guest.get(`sessions/${flight.id}`)).text).log.inputs,
+      flight.inputs,
+    );
+    const { status, text } = await guest.get(`sessions/${forged.id}`);
+    assert.equal(status, 409);
+    assert.match(text, /cannot be played back/);
+  });
+
+  await t.step("an unknown address gets a helpful page, and never a file", async () => {
+    for (
+      const route of ["nowhere", "play/chess", "sessions/last", "sessions/0", "scores/fury.xml"]
+    ) {
+      const { status, text } = await guest.get(route);
+      assert.equal(status, 404, route);
+      assert.match(text, /Back to the games/);
+    }
+    for (const path of ["/assets/../deno.json", "/assets/..%2Fdeno.json", "/reprise.db", "/%"]) {
+      assert.equal(await rawStatus(server.url, path), 404, path);
+    }
+  });
+
+  await t.step("another site's name or page is refused", async () => {
+    assert.equal(await rawStatus(server.url, "/", { Host: "localhost:1" }), 200);
+    assert.equal(await rawStatus(server.url, "/", { Host: "elsewhere.example" }), 403);
+    for (const origin of ["http://elsewhere.example", "null", "http://127.0.0.1:1"]) {
+      assert.equal((await guest.post("", { name: "Eve" }, origin)).status, 403);
+      const socket = await guest.socket("play/fury", {}, { Origin: origin });
+      await socket.closed;
+      assert.deepEqual(socket.heard, []);
+    }
+  });
+
+  await t.step(
+    "a guest's cookies are out of scripts' reach, and a bad name is refused",
+    async () => {
+      const { headers } = await server.visitor().post("", { name: "Zoë" });
+      assert.equal(headers.getSetCookie().length, 2);
+      for (const cookie of headers.getSetCookie()) assert.match(cookie, /HttpOnly; SameSite=Lax/);
+      for (const name of [" ", "a\x1b[2J", "x".repeat(200)]) {
+        assert.equal((await guest.post("", { name })).status, 400, name);
+      }
+      assert.equal((await guest.post("", { name: "x".repeat(5000) })).status, 413);
+    },
+  );
+
+  await t.step("a play page, with all that it loads, is under 100 KB gzipped", async () => {
+    for (const { id } of GAMES) {
+      const page = (await guest.get(`play/${id}`)).text;
+      const assets = [...page.matchAll(/"\.\.\/(assets\/[^"]+)"/g)].map(([, path]) => path);
+      assert.equal(assets.length, 2);
+      let bytes = gzipSync(page).length;
+      for (const path of assets) bytes += gzipSync((await guest.get(path)).text).length;
+      assert.ok(bytes > 20_000 && bytes < 100_000, `${id}: ${bytes}`);
+    }
+  });
+});

@@ -1,0 +1,58 @@
+import assert from "node:assert/strict";
+import { existsSync, globSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { flappy } from "../../games/flappy/flappy.ts";
+import { fury } from "../../games/fury/fury.ts";
+import { oregon } from "../../games/oregon/oregon.ts";
+import { played, store } from "../recordings.ts";
+import { Sandbox } from "../sandbox.ts";
+import { NODE_TICKER } from "./games.ts";
+import { reelOf } from "./server.ts";
+
+Deno.test("a site's links all lead to its own files, and no open game is in it", async () => {
+  using box = new Sandbox();
+  const flight = played(flappy, 1), open = played(oregon, 7_654_321_987, {}, 3);
+  store(box.db, [flight, open, played(fury, 2, { city: "Oslo" })]);
+  box.write("public/CNAME", "mine");
+  await box.ok(["site", "--output", "public"]);
+
+  const pages = globSync("**/*.html", { cwd: box.path("public") });
+  assert.equal(pages.length, 1 + 3 + 3 + 2);
+  for (const page of pages) {
+    const text = box.read(`public/${page}`);
+    assert.match(text, /Content-Security-Policy/);
+    assert.ok(!text.includes(open.id) && !text.includes(String(open.seed)));
+    for (const [, to] of text.matchAll(/(?:href|src)="(?!data:|\?)([^"#]+)/g)) {
+      assert.ok(existsSync(join(box.path("public"), dirname(page), to)), `${page} links to ${to}`);
+    }
+  }
+
+  await box.ok(["delete", flight.id]);
+  await box.ok(["site", "--output", "public"]);
+  assert.ok(!existsSync(box.path(`public/sessions/${flight.id}.html`)));
+  assert.equal(box.read("public/CNAME"), "mine");
+
+  box.write("theirs/index.html", "mine");
+  await box.fails(2, /index.html is not from an earlier site/, ["site", "--output", "theirs"]);
+  assert.equal(box.read("theirs/index.html"), "mine");
+  await box.fails(3, /cannot write the site/, ["site", "--output", "public/CNAME"]);
+});
+
+Deno.test("an hour of flappy is a page of under 500 KB", async () => {
+  using box = new Sandbox();
+  const hour = ["--set", "roll_range=100", "--max-steps", 72_000, "--headless"];
+  await box.ok(["flappy", "--bot", "simple", "--seed", 1, ...hour]);
+  await box.ok(["export", "last", "--output", "hour.html"]);
+  assert.equal(reelOf(box.read("hour.html")).log.steps, 72_000);
+  assert.ok(Deno.statSync(box.path("hour.html")).size < 500_000);
+});
+
+Deno.test("a game that no browser can load is exported as pictures", async () => {
+  using box = new Sandbox();
+  const module = box.write("hopper.ts", NODE_TICKER);
+  await box.ok(["play", module, "--bot", "random", "--headless"]);
+  await box.ok(["export", "last", "--game", module, "--output", "game.html"]);
+  const { film } = reelOf(box.read("game.html"));
+  assert.equal(film.shots.length, 31);
+  assert.match(film.texts[film.shots[30].frame[0]], /^tick 30, jumps \d+$/);
+});
