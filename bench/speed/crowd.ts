@@ -3,8 +3,7 @@
 import type { Ask } from "../../games/ask.ts";
 import { simple } from "../../games/flappy/bots.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
-import type { Log } from "../../replays/log.ts";
-import { rowsOf } from "../../replays/log.ts";
+import { type Log, rowsOf } from "../../replays/log.ts";
 import { BotDriver } from "../../replays/play/bot.ts";
 import { playOn } from "../../replays/play/loop.ts";
 import { Session } from "../../replays/session.ts";

@@ -1,6 +1,7 @@
 import { isIPv6 } from "node:net";
 import { InputError, messageOf } from "../../games/errors.ts";
 import { ink } from "../../games/frame.ts";
+import { workLimit } from "../../games/work-limit.ts";
 import { dropUnplayed } from "../../replays/store/served.ts";
 import type { Flags } from "../flags.ts";
 import { catchInterrupts, interrupted } from "../interrupt.ts";
@@ -23,6 +24,7 @@ export async function run(flags: Flags): Promise<void> {
   using pages = new Pages({
     db: db.path,
     games: shelf.games.map(({ name, inPage }) => ({ name, inPage })),
+    limited: workLimit.on,
   });
   const players = new Players(db);
   const app = buildApp({ db, shelf, pages, players, host, url });

@@ -48,10 +48,7 @@ export async function run(flags: Flags): Promise<void> {
   for (const { name, inPage } of shelf.games) {
     if (!inPage) note(`A browser cannot run ${name}, so the site has only its scores and replays.`);
   }
-  if (flags.json) printJson({ output: folder, files: files.size });
-  else {print(
-      `Wrote ${counted(files.size, "file")}. Open ${
-        at("index.html")
-      }, or copy the folder to a web host.`,
-    );}
+  if (flags.json) return printJson({ output: folder, files: files.size });
+  const count = counted(files.size, "file");
+  print(`Wrote ${count}. Open ${at("index.html")}, or copy the folder to a web host.`);
 }

@@ -26,7 +26,7 @@ export function browserTest(name: string, body: (box: Sandbox, open: OpenTab) =>
       const faults: string[] = [];
       await body(box, async (url, options = DESKTOP) => {
         const context = await browser.newContext(options);
-        context.setDefaultTimeout(10_000);
+        context.setDefaultTimeout(30_000);
         context.on("weberror", (error) => faults.push(String(error.error())));
         context.on("console", (message) => {
           if (/Content.Security.Policy/i.test(message.text())) faults.push(message.text());

@@ -81,6 +81,7 @@ for (const [hand, device] of [["keyboard", DESKTOP], ["thumb", PHONE]] as const)
 
     const trip = await begin("The Oregon Trail");
     const field = page.locator("#answer"), choices = page.locator(".choices button");
+    let hunts = 0;
     const purchases = ["250", "60", "100", "100", "60"];
     await answerAll(page, trip, async () => {
       if (await page.locator(".shot").count()) {
@@ -93,9 +94,8 @@ for (const [hand, device] of [["keyboard", DESKTOP], ["thumb", PHONE]] as const)
         await button(page, "Answer").tap();
       } else {
         // One hunt, and otherwise the last choice, which soon ends the trip.
-        const hunted = box.sql("SELECT 1 FROM inputs WHERE input = 'hunt'").length > 0;
         const hunt = choices.filter({ hasText: /hunt/i });
-        const choice = !hunted && await hunt.count() ? hunt : choices.last();
+        const choice = await hunt.count() && hunts++ === 0 ? hunt : choices.last();
         if (byThumb) return choice.tap();
         await keyboard.press("ArrowLeft");
         while (!await choice.evaluate((one) => one.matches(":focus"))) {

@@ -4,7 +4,7 @@ import type { Target } from "../../../games/game.ts";
 import type { Display, DisplayEvent, Question, Scene } from "../../../replays/play/display.ts";
 import { EventQueue } from "../../../replays/play/events.ts";
 import { keysOf, SceneControls } from "./controls.tsx";
-import { keyName } from "./keys.ts";
+import { keyName, presses } from "./keys.ts";
 import { QuestionControls } from "./question.tsx";
 import { Screen } from "./screen.tsx";
 import { Targets } from "./targets.tsx";
@@ -32,6 +32,8 @@ export class PageDisplay implements Display {
   #hasTargets = false;
   #resolve: ((typed: string) => void) | undefined;
   readonly #typedAhead: string[] = [];
+  /** Whether a key other than Space and Enter has been pressed since the last timed one. */
+  #typedSinceShot = false;
 
   constructor(readonly root: HTMLElement) {
     addEventListener("keydown", (event) => this.#onKey(event));
@@ -108,34 +110,37 @@ export class PageDisplay implements Display {
   #onKey(event: KeyboardEvent): void {
     const showing = this.#showing, name = keyName(event);
     if (!showing || !name || this.#halted) return;
-    const presses = name === "enter" || name === "space";
-    if (showing.kind === "question" || showing.kind === "other") {
-      const late = showing.kind === "question" &&
-        performance.now() < (showing.question.lateUntil ?? 0);
-      const inField = event.target instanceof HTMLInputElement;
-      // A key that is still down, or was meant for the shot, must not answer what comes next.
-      if (presses && (event.repeat || (late && !inField && !this.#typedSinceShot))) {
-        event.preventDefault();
-      }
-      this.#typedSinceShot ||= !presses;
-      if (/^[a-z0-9]$/.test(name)) this.root.querySelector<HTMLElement>("#answer")?.focus();
-      return;
-    }
+    if (showing.kind === "question") this.#keyAtRest(event, name, showing.question.lateUntil);
+    else if (showing.kind === "other") this.#keyAtRest(event, name);
+    else this.#keyInScene(event, name, showing);
+  }
+
+  /** The page's own fields and buttons take the key, unless it is a slip. */
+  #keyAtRest(event: KeyboardEvent, name: string, lateUntil = 0): void {
+    const late = performance.now() < lateUntil && !this.#typedSinceShot &&
+      !(event.target instanceof HTMLInputElement);
+    // A key that is still down, or was meant for the shot, must not answer what comes next.
+    if (!presses(name)) this.#typedSinceShot = true;
+    else if (event.repeat || late) event.preventDefault();
+    if (/^[a-z0-9]$/.test(name)) this.root.querySelector<HTMLElement>("#answer")?.focus();
+  }
+
+  /** The core takes the key, unless it belongs to the page. */
+  #keyInScene(event: KeyboardEvent, name: string, { kind }: Scene): void {
     this.#typedSinceShot = false;
     // A link, a button or the timeline that has been tabbed to keeps its own keys.
     const focused = event.target as Element;
-    if (presses && focused.matches("a, button:not(.pad)") && showing.kind !== "tick") return;
+    if (presses(name) && focused.matches("a, button:not(.pad)") && kind !== "tick") return;
     if (focused.matches("input") && /^(left|right|up|down|home|end|page)/.test(name)) return;
-    if (showing.kind === "replay" && (name === "q" || name === "escape")) return;
+    // A page's player has nothing to quit to.
+    if (kind === "replay" && (name === "q" || name === "escape")) return;
     event.preventDefault();
-    if (event.repeat && showing.kind !== "tick" && (showing.kind !== "replay" || presses)) return;
+    const mayRepeat = kind === "tick" || (kind === "replay" && !presses(name));
+    if (event.repeat && !mayRepeat) return;
     if (name === "escape") this.press("away");
-    else if (showing.kind === "paused" && presses) this.press("enter");
+    else if (kind === "paused" && presses(name)) this.press("enter");
     else this.emit({ name, key: { text: event.key } });
   }
-
-  /** Whether a key other than Space and Enter has been pressed since the last timed one. */
-  #typedSinceShot = false;
 
   /** The key that a tap on the screen itself stands for, where there is no doubt. */
   #tapKey(showing: Showing): string | undefined {

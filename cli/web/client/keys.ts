@@ -22,3 +22,8 @@ export function keyName(
   // In a layout without Latin letters, a key stands for the letter that is in its place.
   return /^Key([A-Z])$/.exec(code)?.[1].toLowerCase();
 }
+
+/** Whether the key of that name presses a button. */
+export function presses(name: string): boolean {
+  return name === "enter" || name === "space";
+}

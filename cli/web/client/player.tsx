@@ -124,7 +124,7 @@ function Controls({ scene: { line, position }, display, log, powers }: Props): J
             aria-pressed={details !== undefined}
             onClick={() => display.press("i")}
           >
-            Inputs and draws
+            {display.narrow ? "Draws" : "Inputs and draws"}
           </button>
           {powers.links && (
             <button type="button" class="button" onClick={linkToStep}>Link here</button>

@@ -25,6 +25,10 @@ export function QuestionControls(props: Props): JSX.Element {
   );
 }
 
+function isDoubleClick(event: MouseEvent): boolean {
+  return event.detail === 2 && (event as PointerEvent).pointerType === "mouse";
+}
+
 /** Typing an answer moves to its button, so that `2`, Enter does what it does in a terminal. */
 function Choices({ ask, question, answer }: Props<"choice">): JSX.Element {
   const group = useRef<HTMLDivElement>(null);
@@ -61,8 +65,8 @@ function Choices({ ask, question, answer }: Props<"choice">): JSX.Element {
               key={choice}
               type="button"
               class="button"
-              // A second click of a double one would land on whatever is asked next.
-              onClick={({ detail }) => detail < 2 && answer(choice)}
+              // A mouse's double click would land on whatever is asked next.
+              onClick={(event) => isDoubleClick(event) || answer(choice)}
             >
               {label && <kbd aria-hidden="true">{choice}</kbd>}
               {label || choice}

@@ -60,8 +60,6 @@ export function Targets({ targets, pick }: Props): JSX.Element {
           style={{ "--row": target.row, "--column": target.column, "--width": target.width }}
           onKeyDown={(event) => move(event, target)}
           onClick={(event) => {
-            // A second click of a double one would land on whatever is asked next.
-            if (event.detail > 1) return;
             keyed.current = event.detail === 0;
             setAim(target);
             pick(target.input);

@@ -15,7 +15,8 @@ export function Name({ name, city }: { name: string; city?: string | null }): JS
       <bdi class="name">{inert(name)}</bdi>
       {city && (
         <span class="city">
-          of <bdi>{inert(city)}</bdi>
+          {" of "}
+          <bdi>{inert(city)}</bdi>
         </span>
       )}
     </>

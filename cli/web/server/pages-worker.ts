@@ -2,6 +2,7 @@
 
 import { loadGame } from "../../../bench/load-game.ts";
 import { InputError, messageOf } from "../../../games/errors.ts";
+import { workLimit } from "../../../games/work-limit.ts";
 import { Database } from "../../../replays/store/database.ts";
 import { findSession } from "../../../replays/store/sessions.ts";
 import { boardFile } from "../../board.ts";
@@ -64,7 +65,8 @@ async function replyTo(place: Place, { playing, trouble }: PageRequest): Promise
   }
 }
 
-async function open({ db, games }: Setup): Promise<Pick<Place, "db" | "games">> {
+async function open({ db, games, limited }: Setup): Promise<Pick<Place, "db" | "games">> {
+  workLimit.on = limited;
   const loaded = games.map(async (shelved) => ({ ...shelved, game: await loadGame(shelved.name) }));
   return { db: new Database(db, "write"), games: await Promise.all(loaded) };
 }

@@ -7,6 +7,8 @@ import type { Shelved } from "../shelf.ts";
 export interface Setup {
   db: string;
   games: Omit<Shelved, "game">[];
+  /** Whether the work limit is on. */
+  limited: boolean;
 }
 
 export interface PageRequest {
