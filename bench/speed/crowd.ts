@@ -64,10 +64,9 @@ export class Crowd {
 
   /** One person, who plays game after game until the crowd is stopped. */
   async play(game: string, player: (first: State) => Player): Promise<void> {
-    const headers = { Cookie: `reprise_guest=${crypto.randomUUID()}` };
     while (!this.stopped) {
       const address = `${this.url.replace("http", "ws")}play/${game}?tab=1&new=1`;
-      const socket = new WebSocket(address, { headers });
+      const socket = new WebSocket(address);
       let next: Player | undefined, sent: number | undefined;
       socket.onmessage = async ({ data }) => {
         const state: State = JSON.parse(data);
