@@ -3,53 +3,104 @@
 import type { Game } from "../games/game.ts";
 import { toJson } from "../replays/formats/json.ts";
 import { inert } from "../replays/screen/inert.ts";
+import { challengeTable, type Total } from "../replays/store/attempts.ts";
+import type { Challenge } from "../replays/store/challenges.ts";
 import type { Database } from "../replays/store/database.ts";
-import { type HighScore, highScores, type Standing, standings } from "../replays/store/scores.ts";
+import {
+  type BoardQuery,
+  type HighScore,
+  highScores,
+  type Standing,
+  standings,
+} from "../replays/store/scores.ts";
 import defer * as spreadsheet from "./csv.ts";
 import type { Cell } from "./table.ts";
 
-const LEAGUE_COLUMNS = ["rank", "name", "city", "score", "battles", "wins", "best", "session"];
+/** A game may be known only by the id that the database has for it. */
+type Named = Pick<Game, "id"> & Partial<Pick<Game, "league" | "rules">>;
 
-export function boardRows(db: Database, game: Game, { limit = -1 } = {}): (Standing | HighScore)[] {
-  return game.league
-    ? standings(db, game.id, game.league, { limit })
-    : highScores(db, game.id, { limit });
+export interface Board<Row = Standing | HighScore | Total> {
+  rows: Row[];
+  /** The fields that a table or a CSV file shows. */
+  columns: string[];
+  /** The headings of the columns that follow those, one for each of a row's `scores`. */
+  parts?: string[];
 }
 
-export function columnsOf(
-  { league }: Pick<Game, "league">,
-  all: boolean,
-  format: string,
-): string[] {
-  if (league && !all) return LEAGUE_COLUMNS;
-  const start = ["rank", "name", ...league ? ["city"] : [], "score", "ending"];
-  if (!all) return [...start, "date", "session"];
-  // To fit 80 columns, a table leaves out the date, and gives the reason with the origin.
-  if (format === "table") return [...start, "session", "origin", "options"];
-  return [...start, "date", "session", "origin", "unranked", "options"];
+/** A league's totals, unless the query asks for sessions. */
+export function boardRows(
+  db: Database,
+  game: Named,
+  query: BoardQuery = {},
+): (Standing | HighScore)[] {
+  return game.league && !query.all && !query.best
+    ? standings(db, game.id, game.league, query)
+    : highScores(db, game.id, query);
+}
+
+/** A column that would say the same of every row is left out. */
+export function boardOf(db: Database, game: Named, query: BoardQuery = {}): Board {
+  const rows = boardRows(db, game, query);
+  const versions = new Set(rows.flatMap(({ rules }) => rules));
+  if (game.rules !== undefined) versions.add(game.rules);
+  const columns = game.league && !query.all && !query.best
+    ? ["rank", "name", "city", "score", "battles", "wins", "best", "session"]
+    : ["rank", "name", ...game.league ? ["city"] : [], "score", "ending", "date", "session"];
+  if (query.all) columns.push("origin", "unranked", "options");
+  if (!game.league && rows.some(({ city }) => city !== null)) columns.push("city");
+  if (versions.size > 1) columns.push("rules");
+  if (rows.some(({ imported }) => imported)) columns.push("imported");
+  return { rows, columns };
+}
+
+/** One challenge with a column for each round, or a season with one for each challenge. */
+export function challengeBoard(
+  db: Database,
+  challenges: readonly Challenge[],
+  query: Pick<BoardQuery, "sinceMs" | "untilMs"> = {},
+): Board<Total> {
+  return {
+    rows: challengeTable(db, challenges, query),
+    columns: ["rank", "name", "city", "score", "rounds"],
+    parts: challenges.length === 1
+      ? Array.from({ length: challenges[0].rounds }, (_, i) => `Round ${i + 1}`)
+      : challenges.map(({ name }) => name),
+  };
 }
 
 export function heading(column: string): string {
   return column[0].toUpperCase() + column.slice(1);
 }
 
-/** JSON, or else CSV. A CSV file starts with the mark that tells a spreadsheet that it is UTF-8. */
-export function boardText(
-  columns: string[],
-  rows: object[],
-  format: string,
-  toFile: boolean,
-): string {
-  if (format === "json") return `${toJson(rows, 2)}\n`;
+/** A board's headings, and then its rows. */
+export function cellsOf({ rows, columns, parts = [] }: Board<object>): Cell[][] {
   const cell = (value: unknown): Cell => {
     if (typeof value === "string") return inert(value);
+    if (typeof value === "boolean") return value ? "yes" : "no";
+    if (Array.isArray(value)) return value.join(" ");
     return typeof value === "number" || value === null ? value : toJson(value);
   };
-  const cells = rows.map((row) => columns.map((column) => cell(Reflect.get(row, column))));
-  return (toFile ? spreadsheet.BOM : "") + spreadsheet.csv([columns.map(heading), ...cells]);
+  return [
+    [...columns.map(heading), ...parts.map(inert)],
+    ...rows.map((row) => [
+      ...columns.map((column) => cell(Reflect.get(row, column))),
+      ...Reflect.get(row, "scores") ?? [],
+    ]),
+  ];
+}
+
+/** JSON, or else CSV. A CSV file starts with the mark that tells a spreadsheet that it is UTF-8. */
+export function boardText(board: Board<object>, format: string, toFile: boolean): string {
+  if (format === "json") return `${toJson(board.rows, 2)}\n`;
+  return (toFile ? spreadsheet.BOM : "") + spreadsheet.csv(cellsOf(board));
 }
 
 /** A whole leaderboard, as `scores --output` writes it. */
-export function boardFile(db: Database, game: Game, format: "csv" | "json"): string {
-  return boardText(columnsOf(game, false, format), boardRows(db, game), format, true);
+export function boardFile(
+  db: Database,
+  game: Game,
+  format: "csv" | "json",
+  query?: BoardQuery,
+): string {
+  return boardText(boardOf(db, game, query), format, true);
 }

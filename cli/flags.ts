@@ -2,7 +2,7 @@ import { InvalidArgumentError } from "commander";
 import { messageOf } from "../games/errors.ts";
 import { readSeed } from "../games/rng.ts";
 
-/** Every flag, as its parser leaves it. program.ts says which command takes which. */
+/** Every flag, as its parser leaves it. usage/ says which command takes which. */
 export interface Flags {
   db?: string;
   json?: boolean;
@@ -38,6 +38,18 @@ export interface Flags {
   host: string;
   url?: URL;
   code?: string;
+  continue?: boolean;
+  challenge?: string[];
+  rounds?: number;
+  closes?: string;
+  since?: string;
+  until?: string;
+  best?: boolean;
+  rules?: number;
+  imported?: boolean;
+  by?: string;
+  city?: string;
+  yes?: boolean;
   workLimit?: boolean;
 }
 

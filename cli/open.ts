@@ -81,7 +81,10 @@ export function withSettings(game: Game, flags: Flags, options: unknown = {}): u
 }
 
 /** A game by its id or its module. One that the database holds may be known by its id alone. */
-export async function namedGame(db: Database, name: string): Promise<Pick<Game, "id" | "league">> {
+export async function namedGame(
+  db: Database,
+  name: string,
+): Promise<Pick<Game, "id"> & Partial<Game>> {
   const id = name.toLowerCase();
   return !builtInGame(id) && holdsGame(db, id) ? { id } : await loadGame(name);
 }

@@ -1,4 +1,5 @@
 import { shortId } from "../../replays/log.ts";
+import { fullName } from "../../replays/names.ts";
 import { inert } from "../../replays/screen/inert.ts";
 import { latestSessions } from "../../replays/store/sessions.ts";
 import { commandLine } from "../command-line.ts";
@@ -27,7 +28,8 @@ export async function run(flags: Flags, name?: string): Promise<void> {
   const [heading, ...lines] = table(
     ["Id", "Game", "Started", "Player", "Origin", ">Steps", "Ending", ">Score"],
     sessions.map((session) => [
-      ...[shortId(session.id), session.game, localTime(session.startedMs), session.player],
+      ...[shortId(session.id), session.game, localTime(session.startedMs)],
+      fullName({ name: session.player, city: session.city }),
       ...[session.origin, session.steps, session.ending ?? session.stopped ?? "unfinished"],
       session.score,
     ]),

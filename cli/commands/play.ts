@@ -1,10 +1,7 @@
 import { loadGame, modulesOf } from "../../bench/load-game.ts";
 import type { Flags } from "../flags.ts";
-import { conduct } from "../play/conduct.ts";
-import { chooseSeat, newSession } from "../play/setup.ts";
+import { start } from "../play/start.ts";
 
 export async function run(flags: Flags, name: string): Promise<void> {
-  const game = await loadGame(name);
-  const seat = await chooseSeat(game, flags);
-  await conduct(newSession(game, flags, seat), { ...flags, game: modulesOf(name) }, seat);
+  await start(await loadGame(name), { ...flags, game: modulesOf(name) });
 }

@@ -1,9 +1,13 @@
 import { InputError } from "../../games/errors.ts";
 import { branch } from "../../replays/cursor.ts";
+import type { Header } from "../../replays/header.ts";
+import { presentName } from "../../replays/store/former.ts";
+import { findAccount } from "../../replays/store/players.ts";
 import type { Flags } from "../flags.ts";
-import { loadLog, verifiedGame } from "../open.ts";
+import { loadLog, openDatabase, verifiedGame } from "../open.ts";
 import { conduct } from "../play/conduct.ts";
-import { chooseSeat, underScript } from "../play/setup.ts";
+import { requireSameSetup } from "../play/setup.ts";
+import { seatPlayer } from "../play/start.ts";
 
 export async function run(flags: Flags, name: string): Promise<void> {
   const log = await loadLog(flags, name);
@@ -21,13 +25,20 @@ export async function run(flags: Flags, name: string): Promise<void> {
       `--max-steps counts the ${step} steps taken over too; give more than that`,
     );
   }
-  const seat = await chooseSeat(game, flags);
-  const { script } = seat;
-  const { options } = underScript(game, log.options, script);
-  const setup = (seed: number, given: unknown): string =>
-    JSON.stringify([seed, game.options(given)]);
-  if (script && setup(script.seed ?? log.seed, options) !== setup(log.seed, log.options)) {
-    throw new InputError(`${script.name}: a branch keeps its parent's seed and options`);
-  }
-  await conduct(branch(game, log, step, seat.who), flags, seat);
+  const seat = await seatPlayer(game, flags);
+  if (!seat) return;
+  requireSameSetup(game, log, seat.script, "a branch keeps its parent's");
+  const isSomeoneElse = flags.player !== undefined || flags.bot || log.origin === "bot";
+  const who = isSomeoneElse ? seat.who : { ...seat.who, ...await playerOf(log, flags) };
+  await conduct(branch(game, log, step, who), flags, seat);
+}
+
+/** A recording may name a player who is not registered here, and who is then a guest. */
+async function playerOf(log: Header, flags: Flags): Promise<Pick<Header, "player" | "city">> {
+  const guest = { player: log.player, city: null };
+  if (log.city === null || !flags.record) return guest;
+  using db = await openDatabase(flags, "read");
+  const now = presentName(db, { name: log.player, city: log.city }, log.startedMs);
+  const account = now && findAccount(db, now);
+  return account ? { player: account.name, city: account.city } : guest;
 }

@@ -1,60 +1,74 @@
 import process from "node:process";
 import { builtInGame } from "../../games/catalog.ts";
+import { InputError } from "../../games/errors.ts";
 import { changedOptions } from "../../games/options.ts";
 import { toJson } from "../../replays/formats/json.ts";
 import { shortId } from "../../replays/log.ts";
 import { isCalled } from "../../replays/names.ts";
 import { inert, safeLine } from "../../replays/screen/inert.ts";
 import type { Database } from "../../replays/store/database.ts";
+import type { Filter } from "../../replays/store/filter.ts";
 import { UNRANKED } from "../../replays/store/ranking.ts";
-import { type HighScore, highScores, leftOut, standings } from "../../replays/store/scores.ts";
-import { boardText, columnsOf, heading } from "../board.ts";
+import { type HighScore, leftOut } from "../../replays/store/scores.ts";
+import { type Board, boardOf, boardText, cellsOf, challengeBoard } from "../board.ts";
+import { closing, filterOf } from "../club/choose.ts";
 import { commandLine } from "../command-line.ts";
 import { formatOf, outputFile, writeResult } from "../files.ts";
 import type { Flags } from "../flags.ts";
 import { namedGame, openDatabase } from "../open.ts";
 import { counted, figure, hasColour, localTime, note } from "../output.ts";
-import { type Cell, table } from "../table.ts";
+import { table } from "../table.ts";
 
 const EXTENSIONS = { ".csv": "csv", ".json": "json", ".txt": "table" };
 const SCREEN_ROWS = 20;
-const NUMBERS = ["rank", "score", "battles", "wins", "best"];
+const NUMBERS = ["rank", "score", "battles", "wins", "best", "rounds"];
 
 type Row = Record<string, unknown>;
 
-export async function run(flags: Flags, name: string): Promise<void> {
+export async function run(flags: Flags, name?: string): Promise<void> {
   const format = flags.json ? "json" : formatOf(flags, EXTENSIONS, "table");
   using db = await openDatabase(flags, "read");
-  const { id: game, league: ownLeague } = await namedGame(db, name);
-  const league = flags.all ? undefined : ownLeague;
+  const game = name === undefined ? undefined : await namedGame(db, name);
+  const { challenges, ...filter } = filterOf(db, flags, game), { all, best, player } = flags;
+  if (!game && !challenges) throw new InputError("name a game, as in: reprise scores flappy");
   const toFile = outputFile(flags) !== undefined;
   const limit = flags.limit ?? (format === "table" && !toFile ? SCREEN_ROWS : Infinity);
-  // One row more tells whether the limit cut anything. A filter must see every row.
-  const fetch = limit === Infinity || flags.player !== undefined ? -1 : limit + 1;
-  const found =
-    (league
-      ? standings(db, game, league, { limit: fetch })
-      : highScores(db, game, { all: flags.all, limit: fetch }))
-      .filter((row) => flags.player === undefined || isCalled(row, flags.player));
-  const rows = found.slice(0, limit);
-  const columns = columnsOf({ league: ownLeague }, !!flags.all, format);
+  // One row more tells whether the limit cut anything. A player's rank needs every row.
+  const fetch = limit === Infinity || player !== undefined ? -1 : limit + 1;
+  const whole: Board = challenges
+    ? challengeBoard(db, challenges, filter)
+    : boardOf(db, game!, { ...filter, all, best, limit: fetch });
+  const found = whole.rows.filter((row) => player === undefined || isCalled(row, player));
+  const board = { ...whole, rows: found.slice(0, limit) };
   const text = format === "table"
-    ? asTable(columns, rows.map((row) => forScreen(game, row)), toFile)
-    : boardText(columns, rows, format, toFile);
+    ? asTable(game?.id, board, toFile)
+    : boardText(board, format, toFile);
   if (await writeResult(flags, [text])) {
-    note(`Wrote ${counted(rows.length, "row")} to ${flags.output}.`);
+    note(`Wrote ${counted(board.rows.length, "row")} to ${flags.output}.`);
   }
   if (found.length > limit && !flags.limit) note(`These are the top ${limit}; --limit shows more.`);
-  if (rows.length === 0) note(howToGetOn(game, !!ownLeague, name, flags));
-  if (!flags.all) noteLeftOut(db, game);
+  if (challenges) {
+    if (found.length === 0) note(inert(`No attempts${player ? ` by ${player}` : ""} yet.`));
+    return note(...challenges.filter(({ open }) => open).map(closing).map(inert));
+  }
+  if (found.length === 0) note(howToGetOn(game!.id, !!game!.league, name!, flags));
+  if (!all) noteLeftOut(db, game!.id, filter);
 }
 
-function asTable(columns: string[], rows: Row[], toFile: boolean): string {
-  if (rows.length === 0) return "";
+function asTable(game: string | undefined, board: Board, toFile: boolean): string {
+  if (board.rows.length === 0) return "";
+  // To fit 80 columns, a table of all sessions has no date, and gives the reason with the origin.
+  const hidden = board.columns.includes("origin") ? ["date", "unranked"] : [];
+  const columns = board.columns.filter((column) => column !== "city" && !hidden.includes(column));
+  if (board.columns.includes("city")) columns.splice(2, 0, "city");
+  const rows = board.rows.map((row) => "session" in row ? forScreen(game!, row) : row);
+  const [headings, ...cells] = cellsOf({ ...board, columns, rows });
   const colour = !toFile && hasColour(process.stdout);
   return table(
-    columns.map((column) => (NUMBERS.includes(column) ? ">" : "") + heading(column)),
-    rows.map((row) => columns.map((column) => row[column] as Cell)),
+    headings.map((text, i) =>
+      (i >= columns.length || NUMBERS.includes(columns[i]) ? ">" : "") + text
+    ),
+    cells,
     !toFile && process.stdout.isTTY && process.stdout.columns || Infinity,
   ).map((line) => `${safeLine(line, colour)}\n`).join("");
 }
@@ -78,6 +92,9 @@ function forScreen(
 
 function howToGetOn(game: string, hasLeague: boolean, name: string, flags: Flags): string {
   if (flags.player !== undefined) return `No ${game} scores by ${inert(flags.player)}.`;
+  if (flags.since || flags.until || flags.rules !== undefined || !flags.imported) {
+    return `No ${game} scores match.`;
+  }
   const play = builtInGame(game)
     ? commandLine(game)
     : commandLine("play", name.toLowerCase() === game ? "MODULE" : name);
@@ -86,8 +103,8 @@ function howToGetOn(game: string, hasLeague: boolean, name: string, flags: Flags
     : `No scores yet. To get on the board, finish a game at a terminal: ${play}`;
 }
 
-function noteLeftOut(db: Database, game: string): void {
-  const reasons = leftOut(db, game);
+function noteLeftOut(db: Database, game: string, filter: Filter): void {
+  const reasons = leftOut(db, game, filter);
   const total = reasons.reduce((sum, { count }) => sum + count, 0);
   if (total === 0) return;
   const why = reasons.map(({ reason, count }) => `${figure(count)} ${UNRANKED[reason] ?? reason}`);

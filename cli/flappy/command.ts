@@ -7,13 +7,14 @@ import { SKINS } from "../../games/flappy/options.ts";
 import { type FlappyView, render } from "../../games/flappy/view.ts";
 import { Cursor } from "../../replays/cursor.ts";
 import { fileTrouble, lines } from "../../replays/formats/lines.ts";
-import { safeLine } from "../../replays/screen/inert.ts";
+import type { Session } from "../../replays/session.ts";
 import { fileBytes } from "../file-bytes.ts";
 import type { Flags } from "../flags.ts";
 import { loadLog, verifiedGame } from "../open.ts";
 import { counted, note } from "../output.ts";
 import { conduct } from "../play/conduct.ts";
-import { chooseSeat, newSession, type Seat } from "../play/setup.ts";
+import { newSession, type Seat } from "../play/setup.ts";
+import { start } from "../play/start.ts";
 import { DEFAULT_FILE, parseSettings } from "./settings.ts";
 
 const MAX_BYTES = 65_536;
@@ -24,13 +25,18 @@ type Settings = ReturnType<typeof parseSettings>;
 const NO_SETTINGS: Settings = { options: {}, warnings: [] };
 
 export async function run(flags: Flags): Promise<void> {
-  const seat = await chooseSeat(flappy, flags);
+  await start(flappy, flags, (seat) => fly(flags, seat));
+}
+
+async function fly(flags: Flags, seat: Seat): Promise<Session> {
   const seeded = seat.script?.seed !== undefined;
   if (seeded && flags.config) note(`The script has an @seed, so ${flags.config} is not read.`);
   const settings = seeded ? NO_SETTINGS : await readSettings(flags.config);
   if (flags.ghost) return race(flags, seat, settings);
   const { options, warnings } = settings;
-  await conduct(newSession(flappy, flags, seat, { options }), flags, seat, { warnings });
+  const session = newSession(flappy, flags, seat, { options });
+  await conduct(session, flags, seat, { warnings });
+  return session;
 }
 
 async function readSettings(config?: string): Promise<Settings> {
@@ -51,15 +57,11 @@ async function readSettings(config?: string): Promise<Settings> {
   if (warnings.length > MAX_WARNINGS) {
     warnings.splice(MAX_WARNINGS, Infinity, `... ${counted(warnings.length, "warning")} in all.`);
   }
-  const { roll_skin, blank_skin } = flappy.options(options);
-  if (Deno.noColor && safeLine(roll_skin, false) === safeLine(blank_skin, false)) {
-    warnings.push(`${path}: under NO_COLOR, roll_skin looks like blank_skin, so no roll shows.`);
-  }
   return { options, warnings };
 }
 
 /** The ghost's seed and rules give the same rolls. The skins stay the player's own. */
-async function race(flags: Flags, seat: Seat, settings: Settings): Promise<void> {
+async function race(flags: Flags, seat: Seat, settings: Settings): Promise<Session> {
   const log = await loadLog(flags, flags.ghost!);
   const game = await verifiedGame(flags, flags.ghost!, log);
   if (game.id !== flappy.id) {
@@ -86,4 +88,5 @@ async function race(flags: Flags, seat: Seat, settings: Settings): Promise<void>
   };
   const remark = `The ghost scored ${ghost.seek(log.steps).session.score}.`;
   await conduct(session, flags, seat, { frame, remark, warnings: settings.warnings });
+  return session;
 }

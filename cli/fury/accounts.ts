@@ -1,37 +1,28 @@
 // What the menus and `--level` both need to know of a registered player.
 
-import { InputError, quote } from "../../games/errors.ts";
 import { fury } from "../../games/fury/fury.ts";
 import type { League } from "../../games/game.ts";
 import { type Player, playerKey } from "../../replays/names.ts";
 import type { Session } from "../../replays/session.ts";
+import { challengeOf } from "../../replays/store/challenges.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { checkPassword } from "../../replays/store/passwords.ts";
-import { type Account, accountsNamed } from "../../replays/store/players.ts";
+import type { Account } from "../../replays/store/players.ts";
 import { UNRANKED, whyUnranked } from "../../replays/store/ranking.ts";
 import { type Standing, standings } from "../../replays/store/scores.ts";
+import { loadSession } from "../../replays/store/sessions.ts";
 import type { Flags } from "../flags.ts";
+import { passwordPage } from "../play/login.ts";
+import { attemptVerdict } from "../play/report.ts";
 import type { Console } from "./console.ts";
-import { form } from "./pages.ts";
+import { LOGO } from "./pages.ts";
 
 export const LEAGUE: League = fury.league!;
-
-/** The registered player whom `--player` names, if it names one. */
-export function namedAccount(db: Database, { player }: Flags): Account | undefined {
-  if (!player) return;
-  const [account, ...others] = accountsNamed(db, player);
-  if (others.length === 0) return account;
-  throw new InputError(
-    `several players are called ${quote(player)}; add the city, as in ` +
-      `--player ${quote(`${account.name}, ${account.city}`)}`,
-  );
-}
 
 /** Asks for the password, if the account has one. */
 export async function knowsPassword(io: Console, db: Database, account: Account): Promise<boolean> {
   if (!account.password) return true;
-  const frame = form("LOGIN", `${account.name} of ${account.city} has a password.`);
-  const page = { frame, prompt: "Password (not shown)", secret: true, optional: true };
+  const page = { ...passwordPage(account, LOGO), optional: true };
   return checkPassword(db, account, await io.ask(page));
 }
 
@@ -48,10 +39,14 @@ export function standingOf(board: Standing[], player: Player): Standing {
 export function verdict(db: Database, { log }: Session, flags: Flags): string {
   const unranked = whyUnranked(fury, log);
   if (!flags.record) return "It does not count: not recorded.";
+  const challenge = challengeOf(db, log.id);
+  if (challenge) return attemptVerdict(db, challenge, log);
   if (unranked === "guest") {
     return "It does not count for a guest. Register, and your battles will.";
   }
   if (unranked) return `It does not count: ${UNRANKED[unranked]}.`;
-  const { score, rank } = standingOf(board(db), { name: log.player, city: log.city! });
+  // The player may have been renamed during the battle.
+  const { player: name, city } = loadSession(db, log.id) ?? log;
+  const { score, rank } = standingOf(board(db), { name, city: city! });
   return `Your total is now ${score}, which is rank ${rank}.`;
 }

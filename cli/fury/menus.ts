@@ -7,17 +7,22 @@ import { shortId } from "../../replays/log.ts";
 import { type Player, readName } from "../../replays/names.ts";
 import { Session } from "../../replays/session.ts";
 import type { Database } from "../../replays/store/database.ts";
+import { Holder } from "../../replays/store/holds.ts";
 import { hashPassword } from "../../replays/store/passwords.ts";
 import { type Account, findAccount, register } from "../../replays/store/players.ts";
+import type { Listed } from "../../replays/store/sessions.ts";
+import { unfinishedOf } from "../../replays/store/unfinished.ts";
+import { namedAccount } from "../club/choose.ts";
 import { commandLine, sessionCommand } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
 import { openDatabase } from "../open.ts";
 import { printJson, writeLines } from "../output.ts";
+import { takeUp } from "../play/go-on.ts";
 import { recording } from "../play/record.ts";
-import { resultJson } from "../play/report.ts";
+import { howToGoOn, resultJson } from "../play/report.ts";
 import { playerName } from "../play/setup.ts";
 import { hasTerminal } from "../terminal/screen.ts";
-import { board, knowsPassword, LEAGUE, namedAccount, standingOf, verdict } from "./accounts.ts";
+import { board, knowsPassword, LEAGUE, standingOf, verdict } from "./accounts.ts";
 import { type Console, Left, pipeConsole, terminalConsole } from "./console.ts";
 import {
   form,
@@ -46,12 +51,14 @@ export async function runMenus(flags: Flags, options: unknown): Promise<void> {
   } finally {
     if (flags.json) { for (const battle of battles) printJson(resultJson(battle, !!flags.record)); }
   }
-  const last = flags.record ? battles.at(-1)?.log : undefined;
-  const hint = (text: string, verb: string): string =>
-    `${text}: ${sessionCommand(flags, verb, shortId(last!.id))}`;
+  const last = flags.record ? battles.at(-1) : undefined;
+  using db = last && await openDatabase(flags, "read");
+  const wayOn = last && howToGoOn(db!, last, flags);
   writeLines(flags.json ? process.stderr : process.stdout, [
-    ...last ? [hint("Replay your last battle", "replay")] : [],
-    ...last?.ending === null ? [hint("Continue it, unranked", "resume")] : [],
+    ...last
+      ? [`Replay your last battle: ${sessionCommand(flags, "replay", shortId(last.id))}`]
+      : [],
+    ...wayOn ? [wayOn] : [],
     info(`Engines off. FURY has shut down. To start again: ${commandLine(...Deno.args)}`),
   ]);
 }
@@ -98,7 +105,7 @@ class Menus {
   ) {}
 
   async main(): Promise<void> {
-    const named = namedAccount(this.db, this.flags);
+    const named = namedAccount(this.db, this.flags.player);
     if (named) this.#notice = await this.#admit(named);
     while (true) {
       while (this.#player) await this.#userMenu(this.#player);
@@ -108,9 +115,11 @@ class Menus {
         "Register",
         "Leaderboard",
         "Quit",
+        ...this.#continueItem(),
       ]);
       if (item === "quit") return;
       if (item === "leaderboard") await this.#showLeaderboard();
+      else if (item === "continue") await this.#continue();
       else if (item === "play") {
         const frame = form("PLAY AS A GUEST", "A guest's battles are not on the leaderboard.");
         if (await confirm(this.io, frame, "Read the rules first?")) await this.io.tell(RULES);
@@ -120,8 +129,15 @@ class Menus {
   }
 
   async #userMenu({ name, city }: Player): Promise<void> {
-    const item = await this.#pick(`${name} of ${city}`, ["Play", "Leaderboard", "Rules", "Logout"]);
+    const item = await this.#pick(`${name} of ${city}`, [
+      "Play",
+      "Leaderboard",
+      "Rules",
+      "Logout",
+      ...this.#continueItem(),
+    ]);
     if (item === "play") await this.#play();
+    else if (item === "continue") await this.#continue();
     else if (item === "leaderboard") await this.#showLeaderboard();
     else if (item === "rules") await this.io.tell(RULES);
     else if (await confirm(this.io, form("LOGOUT", "Your points are kept."), "Log out?")) {
@@ -206,23 +222,54 @@ class Menus {
     return this.io.tell(leaderboard(rows, this.#player && standingOf(rows, this.#player)));
   }
 
+  #unfinished(): Listed | undefined {
+    if (!this.flags.record) return;
+    return unfinishedOf(this.db, this.#player ?? this.guest, { game: fury.id })[0];
+  }
+
+  /** It comes last, so that the other items have the same numbers with it and without. */
+  #continueItem(): string[] {
+    const battle = this.#unfinished();
+    return battle ? [`Continue your ${Object(battle.options).level} battle`] : [];
+  }
+
+  async #continue(): Promise<void> {
+    const id = this.#unfinished()?.id;
+    if (id === undefined) return;
+    using holder = new Holder(this.db);
+    let session: Session;
+    try {
+      session = takeUp(holder, fury, id);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.#notice = problem(`Not now: ${error.message}.`);
+      return;
+    }
+    if (await this.#fight(session, holder)) await this.#play();
+  }
+
   async #play(): Promise<void> {
-    const { io, flags } = this;
-    let frame: Frame;
+    let session: Session;
     do {
       const level = await this.#pick("CHOOSE A LEVEL", LEVEL_ITEMS);
-      const session = new Session(fury, {
+      session = new Session(fury, {
         origin: "live",
         player: this.#player?.name ?? this.guest,
         city: this.#player?.city,
         options: { ...Object(this.options), level },
-        seed: flags.seed,
-      }, { rows: flags.record });
-      this.battles.push(session);
-      const db = flags.record ? this.db : undefined;
-      await recording(db, session, (save) => io.battle(session, flags.maxSteps, save));
-      if (!session.outcome) throw new Left();
-      frame = [...session.frame(), info(` ${verdict(this.db, session, flags)}`)];
-    } while (await confirm(io, frame, "Play again?"));
+        seed: this.flags.seed,
+      }, { rows: this.flags.record });
+    } while (await this.#fight(session));
+  }
+
+  /** Returns whether the player wants another battle. */
+  async #fight(session: Session, holder?: Holder): Promise<boolean> {
+    const { io, flags } = this;
+    this.battles.push(session);
+    const db = flags.record ? this.db : undefined;
+    await recording(db, session, (save) => io.battle(session, flags.maxSteps, save), holder);
+    if (!session.outcome) throw new Left();
+    const frame = [...session.frame(), info(` ${verdict(this.db, session, flags)}`)];
+    return confirm(io, frame, "Play again?");
   }
 }

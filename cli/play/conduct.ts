@@ -6,13 +6,14 @@ import { playLive } from "../../replays/play/live.ts";
 import { playOn } from "../../replays/play/loop.ts";
 import { ScriptDriver, ScriptError } from "../../replays/play/script.ts";
 import type { Session } from "../../replays/session.ts";
+import type { Holder } from "../../replays/store/holds.ts";
 import { commandLine } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
 import { interrupted } from "../interrupt.ts";
 import { openDatabase } from "../open.ts";
-import { complain, note } from "../output.ts";
+import { complain, keepColoursOf, note } from "../output.ts";
 import { TerminalDisplay } from "../terminal/display.ts";
-import { hasTerminal, Screen } from "../terminal/screen.ts";
+import { hasTerminal, requireRedrawing, Screen } from "../terminal/screen.ts";
 import { recording } from "./record.ts";
 import { reportResult, reportStored } from "./report.ts";
 import { type Seat, STDIN } from "./setup.ts";
@@ -24,6 +25,8 @@ interface Extras {
   remark?: string;
   /** Warnings from the set-up. */
   warnings?: string[];
+  /** What holds the session, if it is stored already. */
+  holder?: Holder;
 }
 
 /** Plays a session on the screen or without one, records it, and reports how it went. */
@@ -31,17 +34,20 @@ export async function conduct(
   session: Session,
   flags: Flags,
   seat: Seat,
-  { frame, remark, warnings: early = [] }: Extras = {},
+  { frame, remark, warnings: early = [], holder }: Extras = {},
 ): Promise<void> {
   const { script } = seat;
   const onScreen = !flags.headless && hasTerminal() && flags.script !== "-";
+  keepColoursOf(session.log.options);
+  if (onScreen && (script || seat.bot || session.ask.kind === "tick")) requireRedrawing();
   const { maxSteps } = flags;
   // On screen, warnings wait for the end, where the last frame cannot push them out of sight.
   const warnings: string[] = [];
   const warn = (text: string): void => onScreen ? void warnings.push(text) : note(text);
-  early.forEach(warn);
+  [...seat.warnings ?? [], ...early].forEach(warn);
 
-  using db = flags.record === false ? undefined : await openDatabase(flags, "write");
+  using own = holder || flags.record === false ? undefined : await openDatabase(flags, "write");
+  const db = holder?.db ?? own;
   await using bots = new AsyncDisposableStack();
   let driver: Driver | undefined = script && new ScriptDriver(session, script, warn);
   if (seat.bot) {
@@ -57,8 +63,9 @@ export async function conduct(
     if (!onScreen) return playOn(session, driver!, { maxSteps, signal: interrupted });
     using screen = new Screen();
     const display = new TerminalDisplay(screen, session);
-    return await playLive(display, session, { frame, maxSteps, driver, atPrompt });
-  }).catch((error) => failure = error);
+    const waits = holder !== undefined;
+    return await playLive(display, session, { frame, maxSteps, driver, atPrompt, waits });
+  }, holder).catch((error) => failure = error);
 
   if (!(failure instanceof ScriptError)) {
     const unsaved = failure instanceof StorageError;

@@ -6,18 +6,26 @@ import { type Log, shortId } from "../../replays/log.ts";
 import { ScriptError } from "../../replays/play/script.ts";
 import type { Session } from "../../replays/session.ts";
 import type { Database } from "../../replays/store/database.ts";
+import { Holder } from "../../replays/store/holds.ts";
 import { Recorder } from "../../replays/store/recorder.ts";
-import { catchInterrupts } from "../interrupt.ts";
+import { catchInterrupts, interrupt } from "../interrupt.ts";
 
-/** Runs `play` and saves the session as it goes and however it ends, unless there is no `db`. */
+const STORAGE_EXIT_CODE = 3;
+
+/**
+ * Runs `play` and saves the session as it goes and however it ends, unless there is no `db`. A
+ * session that is stored already needs the holder that has `taken` it.
+ */
 export async function recording(
   db: Database | undefined,
   session: Session,
   play: (save: () => void) => Promise<unknown>,
+  taken?: Holder,
 ): Promise<void> {
   catchInterrupts();
   if (!db) return void await play(() => {});
-  const recorder = new Recorder(db, session);
+  using own = taken ? undefined : new Holder(db);
+  const recorder = new Recorder(taken ?? own!, session, () => interrupt(STORAGE_EXIT_CODE));
   try {
     await play(() => recorder.save());
   } catch (error) {
@@ -31,7 +39,7 @@ export async function recording(
 
 async function finish(recorder: Recorder): Promise<void> {
   try {
-    recorder.finish();
+    if (recorder.finish()) return;
   } catch (cause) {
     if (!(cause instanceof StorageError)) throw cause;
     const path = await rescue(recorder.session.log);
@@ -40,6 +48,10 @@ async function finish(recorder: Recorder): Promise<void> {
       : "No recording file could be written either, so the end of the session is lost.";
     throw new StorageError(`${messageOf(cause)}. ${fate}`, { cause });
   }
+  throw new StorageError(
+    `game ${shortId(recorder.session.id)} has been continued elsewhere or deleted, ` +
+      "so what was played here since is not saved",
+  );
 }
 
 /** Writes a recording to the first place that takes it, and returns its path. */

@@ -1,15 +1,21 @@
+import { builtInGame } from "../../games/catalog.ts";
 import { type Frame, ink } from "../../games/frame.ts";
-import { shortId } from "../../replays/log.ts";
+import { type Log, shortId } from "../../replays/log.ts";
+import { fullName, playerKey } from "../../replays/names.ts";
 import { inert } from "../../replays/screen/inert.ts";
 import type { Session } from "../../replays/session.ts";
+import { attemptsAt, challengeTable, nextRound } from "../../replays/store/attempts.ts";
+import { type Challenge, challengeOf } from "../../replays/store/challenges.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { UNRANKED, whyUnranked } from "../../replays/store/ranking.ts";
 import { highScores } from "../../replays/store/scores.ts";
-import { sessionCommand } from "../command-line.ts";
+import { unfinishedOf } from "../../replays/store/unfinished.ts";
+import { commandLine, sessionCommand } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
 import { counted, print, printJson } from "../output.ts";
 import { cropped } from "../table.ts";
 import { spaced } from "../terminal/prompt.ts";
+import { playerName } from "./setup.ts";
 
 /** What 24 rows leave for a frame, over three lines of report and the shell's prompt. */
 const SPACED_ROWS = 20;
@@ -38,26 +44,64 @@ export function reportResult(
   );
 }
 
-/** The best score so far, and how to see the session again. */
+/** The best score so far or the place in a challenge, and how to go on or see the session again. */
 export function reportStored(
   db: Database,
-  { game, log }: Session,
+  session: Session,
   flags: Flags,
   resumable: boolean,
 ): void {
-  const id = shortId(log.id);
+  const { game, log } = session, challenge = challengeOf(db, log.id);
   const unranked = whyUnranked(game, log);
-  const [best] = log.ending === null
-    ? []
-    : highScores(db, log.game, { all: unranked !== null, limit: 1 });
-  if (best) {
-    const holder = best.session === log.id ? "this game" : `by ${inert(best.name)}`;
-    const kind = game.league ? " in one battle" : "";
-    const caveat = unranked ? ` Unranked: ${UNRANKED[unranked]}.` : "";
-    print(`Best so far${kind}: ${best.score} (${holder}).${caveat}`);
+  if (challenge) print(inert(attemptVerdict(db, challenge, log)));
+  else if (log.ending !== null) {
+    const [best] = highScores(db, log.game, { all: unranked !== null, limit: 1 });
+    if (best) {
+      const holder = best.session === log.id ? "this game" : `by ${inert(best.name)}`;
+      const kind = game.league ? " in one battle" : "";
+      const caveat = unranked ? ` Unranked: ${UNRANKED[unranked]}.` : "";
+      print(`Best so far${kind}: ${best.score} (${holder}).${caveat}`);
+    }
   }
-  if (log.ending === null && resumable) {
-    print(`Continue it: ${sessionCommand(flags, "resume", id)}`);
+  const wayOn = resumable && howToGoOn(db, session, flags);
+  if (wayOn) print(wayOn);
+  print(`Replay it: ${sessionCommand(flags, "replay", shortId(log.id))}`);
+}
+
+/** Where an attempt leaves its player in the challenge. */
+export function attemptVerdict(db: Database, challenge: Challenge, log: Log): string {
+  const attempt = attemptsAt(db, challenge).find(({ session }) => session === log.id)!;
+  const { score, rank } = challengeTable(db, [challenge])
+    .find((total) => playerKey(total) === playerKey(attempt))!;
+  const round = `${challenge.name}, round ${attempt.round} of ${challenge.rounds}`;
+  if (attempt.score !== null) return `${round}. Your total is ${score}, which is rank ${rank}.`;
+  return `${round}. ${
+    challenge.open ? "It counts once it ends" : "It has closed, so this does not count"
+  }.`;
+}
+
+/** The command that continues a session, or else branches from it, or begins the next round. */
+export function howToGoOn(db: Database, { log }: Session, flags: Flags): string | undefined {
+  const { id, game, player: name, city, ending } = log;
+  const player = city === null ? name : { name, city };
+  const verb = builtInGame(game) ? [game] : ["play", flags.game?.at(-1) ?? "MODULE"];
+  const again = (...words: string[]): string =>
+    inert(commandLine(
+      ...[...verb, ...words],
+      ...city === null && name === playerName({}) ? [] : ["--player", fullName({ name, city })],
+      ...flags.workLimit === false ? ["--no-work-limit"] : [],
+      ...flags.db ? ["--db", flags.db] : [],
+    ));
+  const challenge = challengeOf(db, id);
+  if (challenge) {
+    if (!nextRound(db, challenge, { name, city: city! })) return;
+    return `${ending === null ? "Continue it" : "Next round"}: ${
+      again("--challenge", challenge.slug)
+    }`;
   }
-  print(`Replay it: ${sessionCommand(flags, "replay", id)}`);
+  if (ending !== null) return;
+  if (log.origin !== "live") return `Continue it: ${sessionCommand(flags, "resume", shortId(id))}`;
+  if (unfinishedOf(db, player, { game })[0]?.id === id) {
+    return `Continue it: ${again("--continue")}`;
+  }
 }

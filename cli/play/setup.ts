@@ -19,13 +19,14 @@ import { hasTerminal } from "../terminal/screen.ts";
 export interface Seat {
   script?: Script;
   bot?: BotSpec;
-  who: Pick<Header, "origin" | "player">;
+  who: Pick<Header, "origin" | "player"> & Partial<Pick<Header, "city">>;
+  /** What to tell the player about it. */
+  warnings?: string[];
 }
 
 export const STDIN = "standard input";
 
-export function playerName(flags: Flags): string {
-  const { player } = flags;
+export function playerName({ player }: Pick<Flags, "player">): string {
   if (player !== undefined) return at("--player", () => readName(player));
   try {
     return readName(Deno.env.get("USER") || userInfo().username, 100);
@@ -42,6 +43,11 @@ export async function openScript(path: string): Promise<Script> {
   return script;
 }
 
+/** Whether the person at the keyboard plays. */
+export function isLive(flags: Flags): boolean {
+  return !flags.bot && !flags.script && !flags.headless && hasTerminal();
+}
+
 export async function chooseSeat(game: Game, flags: Flags): Promise<Seat> {
   const player = playerName(flags);
   if (flags.bot) {
@@ -52,7 +58,7 @@ export async function chooseSeat(game: Game, flags: Flags): Promise<Seat> {
     const bot = readBotSpec(game, flags.bot[0], flags.allow);
     return { bot, who: { origin: "bot", player: flags.player ? player : bot.player } };
   }
-  if (!flags.script && !flags.headless && hasTerminal()) return { who: { origin: "live", player } };
+  if (isLive(flags)) return { who: { origin: "live", player } };
   // A terminal that shows no game is not asked for answers.
   const script = !flags.script && Deno.stdin.isTerminal()
     ? await Script.open(STDIN, ReadableStream.from([]), "pipe")
@@ -75,6 +81,21 @@ export function underScript(
   const { rules = game.rules } = script;
   game = at(script.name, () => underRules(game, rules));
   return { game, options: assignAll(game, options, script.assignments) };
+}
+
+/** Throws if a script that is to go on from `log` asks for another game. */
+export function requireSameSetup(
+  game: Game,
+  log: Header,
+  script: Script | undefined,
+  whoKeeps: string,
+): void {
+  const { options } = underScript(game, log.options, script);
+  const setup = (seed: number, given: unknown): string =>
+    JSON.stringify([seed, game.options(given)]);
+  if (script && setup(script.seed ?? log.seed, options) !== setup(log.seed, log.options)) {
+    throw new InputError(`${script.name}: ${whoKeeps} seed and options`);
+  }
 }
 
 /** Flags win over the script's directives, and those over `base`. */

@@ -120,12 +120,12 @@ export interface Total extends Player {
 export function challengeTable(
   db: Database,
   challenges: readonly Challenge[],
-  { sinceMs = -Infinity } = {},
+  { sinceMs = -Infinity, untilMs = Infinity } = {},
 ): Total[] {
   const isSeason = challenges.length !== 1;
   const width = isSeason ? challenges.length : challenges[0].rounds;
   const attempts = challenges.flatMap((challenge, i) =>
-    attemptsAt(db, challenge).filter(({ begunMs }) => begunMs >= sinceMs)
+    attemptsAt(db, challenge).filter(({ begunMs }) => begunMs >= sinceMs && begunMs < untilMs)
       .map((attempt) => ({ ...attempt, column: isSeason ? i : attempt.round - 1 }))
   );
   const sum = (some: Attempt[]): number => some.reduce((sum, { score }) => sum + score!, 0);

@@ -22,7 +22,6 @@ export interface Challenge {
   daily: boolean;
 }
 
-export const MAX_ROUNDS = 100;
 const MAX_NAME_LENGTH = 40;
 const DAILY = /^daily(-|$)/;
 

@@ -1,7 +1,7 @@
 import { StorageError } from "../errors.ts";
 import type { Session } from "../session.ts";
-import type { Database } from "./database.ts";
-import { deleteSession, saveSession } from "./sessions.ts";
+import type { Holder } from "./holds.ts";
+import { deleteSession } from "./sessions.ts";
 
 /** Leaves time for a few retries within the promised quarter of a second. */
 const PERIOD_MS = 100;
@@ -9,22 +9,29 @@ const RETRY_MS = 25;
 /** The longest that a game waits for another writer. */
 const PATIENCE_MS = 8;
 
-/** Saves a session while it is played. Trouble with the database never holds up the game. */
+/**
+ * Saves a session while it is played, and holds it meanwhile. Trouble with the database never holds
+ * up the game. `onLost` is called if another process takes the session, or it is deleted.
+ */
 export class Recorder {
-  #saved = -1;
+  /** Whether it was stored before this recorder began, and is being continued. */
+  readonly #continues: boolean;
+  #saved: number;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(readonly db: Database, readonly session: Session) {
+  constructor(readonly holder: Holder, readonly session: Session, readonly onLost: () => void) {
+    this.#continues = holder.has(session.id);
+    this.#saved = this.#continues ? session.steps : -1;
     this.#timer = setTimeout(() => this.save(), PERIOD_MS);
   }
 
   /** Saves now if it can. The session keeps its whole log, so a later try makes up for a miss. */
   save(): void {
     clearTimeout(this.#timer);
-    const { game, log } = this.session;
+    const { log } = this.session;
     try {
       if (this.#saved < log.steps) {
-        this.db.impatiently(PATIENCE_MS, () => saveSession(this.db, game, log));
+        if (!this.holder.db.impatiently(PATIENCE_MS, () => this.#write())) return this.onLost();
         this.#saved = log.steps;
       }
     } catch (error) {
@@ -33,14 +40,19 @@ export class Recorder {
     this.#timer = setTimeout(() => this.save(), this.#saved < log.steps ? RETRY_MS : PERIOD_MS);
   }
 
-  /** The last save, which waits its turn and throws if it fails. */
-  finish(): void {
+  /** The last save, which waits its turn and throws if it fails. False if the session is lost. */
+  finish(): boolean {
     clearTimeout(this.#timer);
-    saveSession(this.db, this.session.game, this.session.log);
+    return this.#write();
   }
 
+  /** Takes a new session out again. One that is continued keeps what has been saved. */
   discard(): void {
     clearTimeout(this.#timer);
-    if (this.#saved >= 0) deleteSession(this.db, this.session.log.id);
+    if (this.#saved >= 0 && !this.#continues) deleteSession(this.holder.db, this.session.id);
+  }
+
+  #write(): boolean {
+    return this.holder.save(this.session.game, this.session.log, this.#saved < 0);
   }
 }

@@ -151,10 +151,15 @@ export function bestsOf(db: Database, player: Player): (HighScore & { game: stri
 }
 
 /** How many finished sessions are not ranked, for each reason. */
-export function leftOut(db: Database, game: string): { reason: Unranked; count: number }[] {
+export function leftOut(
+  db: Database,
+  game: string,
+  filter: Filter,
+): { reason: Unranked; count: number }[] {
+  const [condition, ...values] = counted(db, game, { ...filter, all: true });
   return db.all(
     `SELECT unranked reason, count(*) count FROM sessions
-     WHERE game = ? AND ending IS NOT NULL AND unranked IS NOT NULL GROUP BY unranked`,
-    game,
+     WHERE ${condition} AND unranked IS NOT NULL GROUP BY unranked`,
+    ...values,
   );
 }

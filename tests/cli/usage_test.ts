@@ -23,8 +23,10 @@ Deno.test("a mistyped command, flag, key or game suggests the right one", async 
 
 Deno.test("docs/commands.md names every command and flag", async () => {
   const page = Deno.readTextFileSync(`${ROOT}/docs/commands.md`);
-  for (const command of (await buildProgram()).commands) {
-    assert.match(page, new RegExp(`\`${command.name()}\\b`));
+  const { commands } = await buildProgram();
+  for (const command of [...commands, ...commands.flatMap(({ commands }) => commands)]) {
+    const words = `${command.parent!.name()} ${command.name()}`.replace("reprise ", "");
+    assert.match(page, new RegExp(`\`${words}\\b`));
     for (const { long } of command.options.filter(({ hidden }) => !hidden)) {
       assert.match(page, new RegExp(`${long}\\b`));
     }
@@ -38,11 +40,4 @@ Deno.test("--set keeps the spaces of a skin, and drops those around a spaced-out
   const { blank_skin, v_border, p_skin, width } = (await box.json(["show", "last"])).options;
   assert.deepEqual([blank_skin, v_border, p_skin, width], [" ", " |", "@", 40]);
   await box.ok(["fury", "--set", "level= Hard "]);
-});
-
-Deno.test("rolls that only their colour shows are warned of under NO_COLOR", async () => {
-  using box = new Sandbox();
-  const args = ["flappy", "--config", box.write("green.py", String.raw`roll_skin = "\033[42m "`)];
-  assert.match((await box.ok(args, { env: { NO_COLOR: "1" } })).stderr, /no roll shows/);
-  assert.doesNotMatch((await box.ok(args)).stderr, /no roll shows/);
 });

@@ -1,0 +1,79 @@
+import { loadGame } from "../../bench/load-game.ts";
+import { builtInGame } from "../../games/catalog.ts";
+import { at, InputError, quote } from "../../games/errors.ts";
+import { inert } from "../../replays/screen/inert.ts";
+import { Session } from "../../replays/session.ts";
+import { challengeTable } from "../../replays/store/attempts.ts";
+import {
+  type Challenge,
+  closeChallenge,
+  createChallenge,
+  listChallenges,
+} from "../../replays/store/challenges.ts";
+import type { Database } from "../../replays/store/database.ts";
+import { closing, requireChallenge } from "../club/choose.ts";
+import { commandLine } from "../command-line.ts";
+import { readDate, zonedTime } from "../dates.ts";
+import type { Flags } from "../flags.ts";
+import { openDatabase, withSettings } from "../open.ts";
+import { counted, note, print, printJson } from "../output.ts";
+import { table } from "../table.ts";
+
+function asJson(db: Database, challenge: Challenge): Record<string, unknown> & { players: number } {
+  const { opensMs, closesMs, ...rest } = challenge;
+  const [opens, closes] = [opensMs, closesMs].map((ms) =>
+    ms === null ? null : new Date(ms).toJSON()
+  );
+  return { ...rest, opens, closes, players: challengeTable(db, [challenge]).length };
+}
+
+export async function create(flags: Flags, name: string): Promise<void> {
+  const [module, another] = flags.game!;
+  if (another !== undefined) throw new InputError("a challenge has one game");
+  const game = await loadGame(module), options = withSettings(game, flags);
+  // Options that the game cannot start with are refused now, and not to each player.
+  new Session(game, { origin: "live", player: "organiser", options }).frame();
+  const { closes, rounds } = flags;
+  const closesMs = closes === undefined ? null : at("--closes", () => readDate(closes, "closes"));
+  if (closesMs !== null && closesMs <= Date.now()) {
+    throw new InputError(`--closes: ${zonedTime(closesMs)} is in the past`);
+  }
+  using db = await openDatabase(flags, "write");
+  const made = at(
+    quote(name),
+    () => createChallenge(db, name, game, { options, rounds, closesMs }),
+  );
+  if (flags.json) return printJson(asJson(db, made));
+  print(inert(`Created ${made.name}: ${counted(made.rounds, "round")} of ${game.id}.`));
+  print(inert(closing(made)));
+  const play = builtInGame(game.id) ? [game.id] : ["play", module];
+  const where = flags.db ? ["--db", flags.db] : [];
+  note(
+    `Under \`reprise serve\` it is at /challenges/${made.slug}. At this terminal:`,
+    inert(commandLine(...play, "--challenge", made.slug, "--player", "NAME, CITY", ...where)),
+  );
+}
+
+export async function list(flags: Flags): Promise<void> {
+  using db = await openDatabase(flags, "read");
+  const challenges = listChallenges(db);
+  if (flags.json) return printJson(challenges.map((challenge) => asJson(db, challenge)));
+  if (challenges.length === 0) {
+    return note("No challenges yet, but for each game's `daily`. `challenge create` makes one.");
+  }
+  print(...table(
+    ["Name", "Game", ">Rounds", ">Players", "State", "Closes"],
+    challenges.map((challenge) => {
+      const { name, game, rounds, open, closesMs } = challenge, { players } = asJson(db, challenge);
+      const closes = closesMs === null ? null : zonedTime(closesMs);
+      return [name, game, rounds, players, open ? "open" : "closed", closes];
+    }),
+  ));
+}
+
+export async function close(flags: Flags, name: string): Promise<void> {
+  using db = await openDatabase(flags, "write");
+  const challenge = closeChallenge(db, requireChallenge(db, name));
+  if (flags.json) printJson(asJson(db, challenge));
+  else print(inert(closing(challenge)));
+}

@@ -1,0 +1,158 @@
+import { existsSync } from "node:fs";
+import process from "node:process";
+import { InputError } from "../../games/errors.ts";
+import { lines, megabytes } from "../../replays/formats/lines.ts";
+import { fullName, type Player, playerKey } from "../../replays/names.ts";
+import { inert } from "../../replays/screen/inert.ts";
+import type { Database } from "../../replays/store/database.ts";
+import { erasePlayer } from "../../replays/store/erase.ts";
+import { renamePlayer } from "../../replays/store/former.ts";
+import { hashPassword, newPassword } from "../../replays/store/passwords.ts";
+import { findAccount, listMembers, register, setPassword } from "../../replays/store/players.ts";
+import { latestSessions } from "../../replays/store/sessions.ts";
+import { boardText } from "../board.ts";
+import { requireAccount } from "../club/choose.ts";
+import { readClassList, readFullName } from "../club/class-list.ts";
+import { fileBytes } from "../file-bytes.ts";
+import { replaceWith } from "../files.ts";
+import type { Flags } from "../flags.ts";
+import { Job } from "../job.ts";
+import { openDatabase } from "../open.ts";
+import { counted, localTime, note, print, printJson, write } from "../output.ts";
+import { table } from "../table.ts";
+
+export async function list(flags: Flags): Promise<void> {
+  using db = await openDatabase(flags, "read");
+  const members = listMembers(db);
+  if (flags.json) return printJson(members);
+  if (members.length === 0) {
+    return note('No players yet. Add one: reprise players add "NAME, CITY"');
+  }
+  print(...table(
+    ["Name", "City", "Since", ">Sessions", "Password"],
+    members.map(({ name, city, sinceMs, sessions, hasPassword, imported }) => [
+      ...[name, city, localTime(sinceMs), sessions],
+      hasPassword ? "yes" : imported ? "no (imported)" : "no",
+    ]),
+  ));
+}
+
+export async function add(flags: Flags, ...sources: string[]): Promise<void> {
+  const { output } = flags;
+  if (output !== undefined && existsSync(output)) {
+    throw new InputError(`${output} is there already, and may hold passwords; choose a new file`);
+  }
+  const named = (await Promise.all(sources.map((one) => playersIn(one, flags.city)))).flat();
+  using db = await openDatabase(flags, "write");
+  const fresh = [...Map.groupBy(named, playerKey).values()].flatMap(([player, twin]) => {
+    if (twin) note(inert(`${fullName(player)} is listed more than once, and is one player.`));
+    return findAccount(db, player) ? [] : [{ ...player, password: newPassword() }];
+  });
+  const hashes: string[] = [];
+  {
+    using job = new Job(fresh.length, "passwords");
+    for (let done = 0; done < fresh.length; job.done = done += navigator.hardwareConcurrency) {
+      await job.pause();
+      const some = fresh.slice(done, done + navigator.hardwareConcurrency);
+      hashes.push(...await Promise.all(some.map(({ password }) => hashPassword(password))));
+    }
+  }
+
+  // Nobody is added unless their password reaches the file.
+  const store = (file?: string): typeof fresh =>
+    db.transaction(() => {
+      const rows = fresh.filter((player, i) => register(db, { ...player, password: hashes[i] }));
+      const board = { rows, columns: ["name", "city", "password"] };
+      if (file) Deno.writeTextFileSync(file, boardText(board, "csv", true));
+      return rows;
+    });
+  const added = output !== undefined && fresh.length > 0
+    ? await replaceWith(output, 0o600, (draft) => Promise.resolve(store(draft)))
+    : store();
+
+  const keys = new Set(added.map(playerKey));
+  const known = named.filter((player) => !keys.has(playerKey(player)));
+  for (const player of known) {
+    const fate = findAccount(db, player)?.password
+      ? "and keeps their password"
+      : "without a password; `reprise players password` gives one";
+    note(inert(`${fullName(player)} is registered already, ${fate}.`));
+  }
+  if (flags.json) return printJson({ added, known });
+  if (added.length === 0) return print("Added nobody.");
+  if (output === undefined) {
+    print(...table(["Name", "City", "Password"], added.map((p) => [p.name, p.city, p.password])));
+  }
+  const where = output === undefined ? "are not shown again" : `are in ${output}`;
+  note(inert(`Added ${counted(added.length, "player")}. The passwords to hand out ${where}.`));
+}
+
+async function playersIn(source: string, city: string | undefined): Promise<Player[]> {
+  if (/\.(xlsx?|ods|numbers)$/i.test(source)) {
+    throw new InputError(`${source}: save the sheet as CSV first`);
+  }
+  const isPipe = source === "-", name = isPipe ? "standard input" : source;
+  const isFile = isPipe || /\.(csv|tsv|txt)$/i.test(source) || existsSync(source);
+  if (!isFile) return [readFullName(source, city)];
+  const bytes = isPipe ? Deno.stdin.readable : fileBytes(source);
+  return readClassList(name, await Array.fromAsync(lines(name, bytes, megabytes(1))), city);
+}
+
+export async function rename(flags: Flags, from: string, to: string): Promise<void> {
+  using db = await openDatabase(flags, "write");
+  const old = requireAccount(db, from);
+  const { merged, sessions, player } = renamePlayer(db, old, readFullName(to, old.city));
+  if (flags.json) return printJson({ ...player, merged, sessions });
+  const done = merged ? `Merged ${fullName(old)} into` : `Renamed ${fullName(old)} to`;
+  print(inert(`${done} ${fullName(player)} (${counted(sessions, "session")}).`));
+}
+
+export async function password(flags: Flags, who: string): Promise<void> {
+  const password = newPassword(), hash = await hashPassword(password);
+  using db = await openDatabase(flags, "write");
+  const { name, city } = db.transaction(() => {
+    const account = requireAccount(db, who);
+    setPassword(db, account, hash);
+    return account;
+  });
+  if (flags.json) return printJson({ name, city, password });
+  print(inert(`The new password of ${name}, ${city} is ${password}`));
+  note("It is not shown again. They are logged out everywhere.");
+}
+
+export async function remove(flags: Flags, who: string): Promise<void> {
+  const player = await confirmed(flags, who);
+  using db = await openDatabase(flags, "write");
+  // They may have been renamed while the question waited.
+  const { name, city } = requireAccount(db, fullName(player));
+  const { sessions, trouble } = erasePlayer(db, { name, city });
+  if (flags.json) printJson({ name, city, sessions });
+  else print(inert(`Removed ${name}, ${city} and ${counted(sessions, "session")}.`));
+  if (trouble) note(inert(`Some of their bytes may remain in the file: ${trouble}.`));
+  noteNamesakes(db, { name, city });
+}
+
+async function confirmed(flags: Flags, who: string): Promise<Player> {
+  using db = await openDatabase(flags, "read");
+  const player = requireAccount(db, who);
+  if (flags.yes) return player;
+  const sessions = counted(latestSessions(db, { player }).length, "session");
+  write(process.stderr, inert(`Erase ${fullName(player)} and their ${sessions} for good? (y/n) `));
+  const { value: answer } = await lines("standard input", Deno.stdin.readable).next();
+  if (answer === undefined || !Deno.stdin.isTerminal()) note("");
+  if (/^\s*y(es)?\s*$/i.test(answer ?? "")) return player;
+  throw new InputError(`nobody was removed${answer === undefined ? "; --yes does not ask" : ""}`);
+}
+
+/** A guest's games belong to no account, though the same person may have played them. */
+function noteNamesakes(db: Database, player: Player): void {
+  for (const name of [player.name, fullName(player)]) {
+    const { length } = latestSessions(db, { player: name }).filter(({ city }) => city === null);
+    if (length === 0) continue;
+    note(inert(
+      `Kept ${
+        counted(length, "session")
+      } of a guest called ${name}; see \`reprise list --player\`.`,
+    ));
+  }
+}

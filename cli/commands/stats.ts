@@ -1,0 +1,61 @@
+import { InputError, quote } from "../../games/errors.ts";
+import { ink } from "../../games/frame.ts";
+import { inert } from "../../replays/screen/inert.ts";
+import { type Spread, statsOf } from "../../replays/store/stats.ts";
+import { filterOf } from "../club/choose.ts";
+import type { Flags } from "../flags.ts";
+import { namedGame, openDatabase } from "../open.ts";
+import { counted, figure, note, print, printJson } from "../output.ts";
+import { type Cell, table } from "../table.ts";
+
+const BAR_COLUMNS = 30;
+
+export async function run(flags: Flags, name: string): Promise<void> {
+  using db = await openDatabase(flags, "read");
+  const game = await namedGame(db, name), { all, by, player } = flags;
+  const stats = statsOf(db, game, { ...filterOf(db, flags, game), all, by, player });
+  const { finished, unfinished, rules, endings, scores, fields, ends } = stats;
+  if (by !== undefined && finished > 0 && stats.by === null) {
+    const known = fields.join(", ") || "none";
+    throw new InputError(`--by: the checkpoints have no ${quote(by)}; they have ${known}`);
+  }
+  if (flags.json) return printJson(stats);
+  if (!all) note("Bots' games and branches are left out; --all counts them.");
+  const versions = rules.length > 1 ? `, under the rules versions ${rules.join(", ")}` : "";
+  print(
+    `${counted(finished, "finished game")} of ${game.id}${versions}; ${
+      figure(unfinished)
+    } unfinished.`,
+  );
+  if (!scores) return;
+  const rows = endings.map(({ ending, count, meanScore }) => ({
+    cells: [ending, number(meanScore)],
+    count,
+  }));
+  print("", ...chart(["Ending", ">Mean score"], rows), "", ...spread("Score", scores));
+  if (ends) print("", ...spread(`Last ${stats.by}`, ends));
+}
+
+function number(value: number): string {
+  return figure(value, Number.isInteger(value) ? 0 : 1);
+}
+
+function spread(title: string, { min, median, mean, max, bins }: Spread): string[] {
+  const summary = Object.entries({ least: min, median, mean, most: max })
+    .map(([word, value]) => `${word} ${number(value)}`).join(", ");
+  const rows = bins.map(({ from, to, count }) => ({ cells: [from, to], count }));
+  return [inert(`${title}: ${summary}`), ...chart([">From", ">Below"], rows)];
+}
+
+/** A table with each row's count, share and bar. */
+function chart(headings: string[], rows: { cells: Cell[]; count: number }[]): string[] {
+  const counts = rows.map(({ count }) => count);
+  const total = counts.reduce((sum, count) => sum + count), most = Math.max(...counts);
+  const [top, ...lines] = table(
+    [...headings, ">Games", ">Share"],
+    rows.map(({ cells, count }) => [...cells, figure(count), `${figure(100 * count / total)}%`]),
+  );
+  const bar = (count: number): string =>
+    count ? `  ${ink("cyan", "█".repeat(Math.ceil(BAR_COLUMNS * count / most)))}` : "";
+  return [top, ...lines.map((line, i) => line + bar(counts[i]))];
+}

@@ -1,0 +1,81 @@
+// `--continue` and `--challenge`: playing a session that is stored already.
+
+import { InputError } from "../../games/errors.ts";
+import type { Game } from "../../games/game.ts";
+import { shortId } from "../../replays/log.ts";
+import { fullName } from "../../replays/names.ts";
+import type { Session } from "../../replays/session.ts";
+import { nextRound, openAttempt } from "../../replays/store/attempts.ts";
+import type { Database } from "../../replays/store/database.ts";
+import { Holder } from "../../replays/store/holds.ts";
+import { loadSession } from "../../replays/store/sessions.ts";
+import { reopened, unfinishedOf } from "../../replays/store/unfinished.ts";
+import { namedAccount, requireAccount, requireChallenge } from "../club/choose.ts";
+import type { Flags } from "../flags.ts";
+import { openDatabase } from "../open.ts";
+import { conduct } from "./conduct.ts";
+import { logIn } from "./login.ts";
+import { chooseSeat, isLive, playerName, requireSameSetup, type Seat } from "./setup.ts";
+
+/** Returns the session that was played, unless the player left at the password. */
+export async function goOn(game: Game, flags: Flags): Promise<Session | undefined> {
+  using db = await openDatabase(flags, "write");
+  const id = await (flags.challenge ? attempt : unfinished)(db, game, flags);
+  if (id === undefined) return;
+  using holder = new Holder(db);
+  const session = takeUp(holder, game, id), { log } = session;
+  if (flags.maxSteps !== undefined && flags.maxSteps <= log.steps) {
+    throw new InputError(
+      `--max-steps counts the ${log.steps} steps so far too; give more than that`,
+    );
+  }
+  const seat: Seat = isLive(flags) ? { who: log } : await chooseSeat(game, flags);
+  requireSameSetup(session.game, log, seat.script, "a continued game keeps its");
+  await conduct(session, flags, seat, { holder });
+  return session;
+}
+
+/** Takes the hold on a stored session, and gives it as it stands. */
+export function takeUp(holder: Holder, game: Game, id: string): Session {
+  const log = holder.take(id) ? loadSession(holder.db, id) : undefined;
+  if (log?.ending === null) return reopened(game, log);
+  throw new InputError(
+    `game ${shortId(id)} is being played in another terminal or in a browser; leave it there first`,
+  );
+}
+
+/** A person goes on with a game that was played by hand, and a script with a script's. */
+async function unfinished(db: Database, game: Game, flags: Flags): Promise<string | undefined> {
+  const live = isLive(flags), query = { game: game.id, origin: live ? "live" : "script" } as const;
+  const guest = flags.player ?? playerName(flags);
+  const [asGuest] = unfinishedOf(db, guest, query);
+  const account = live && (game.league || !asGuest || guest.includes(","))
+    ? namedAccount(db, flags.player)
+    : undefined;
+  const [latest] = account ? unfinishedOf(db, account, query) : [asGuest];
+  if (latest) return !account || await logIn(flags, account) ? latest.id : undefined;
+  const who = account ? fullName(account) : guest;
+  if (!live) {
+    throw new InputError(
+      `no script of ${who}'s has left a game of ${game.id} unfinished; ` +
+        "one that was played by hand goes on only at a terminal",
+    );
+  }
+  const hint = flags.player ? "" : "; --player names someone else";
+  throw new InputError(`${who} has no unfinished game of ${game.id}${hint}`);
+}
+
+async function attempt(db: Database, game: Game, flags: Flags): Promise<string | undefined> {
+  const [name, another] = flags.challenge!;
+  if (another !== undefined) throw new InputError("one challenge is played at a time");
+  const challenge = requireChallenge(db, name, game);
+  if (!isLive(flags)) throw new InputError("a challenge is played by hand, at a terminal");
+  if (!flags.player) {
+    throw new InputError('a challenge is for registered players; add --player "NAME, CITY"');
+  }
+  const account = requireAccount(db, flags.player);
+  if (flags.continue && !nextRound(db, challenge, account)?.session) {
+    throw new InputError(`${fullName(account)} has no round of ${challenge.name} to continue`);
+  }
+  if (await logIn(flags, account)) return openAttempt(db, game, challenge, account).session;
+}

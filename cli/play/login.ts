@@ -1,0 +1,59 @@
+// Playing as a registered player.
+
+import { InputError } from "../../games/errors.ts";
+import { type Frame, ink } from "../../games/frame.ts";
+import type { Game } from "../../games/game.ts";
+import { fold } from "../../replays/names.ts";
+import { inert } from "../../replays/screen/inert.ts";
+import { checkPassword } from "../../replays/store/passwords.ts";
+import { type Account, accountsNamed } from "../../replays/store/players.ts";
+import { namedAccount } from "../club/choose.ts";
+import type { Flags } from "../flags.ts";
+import { openDatabase } from "../open.ts";
+import { askLine, type Page } from "../terminal/prompt.ts";
+import { Screen } from "../terminal/screen.ts";
+import { chooseSeat, type Seat } from "./setup.ts";
+
+/** `logo` stands above it. */
+export function passwordPage({ name, city }: Account, logo: Frame = []): Page {
+  const frame = [...logo, ink("bold", "LOGIN"), "", inert(`${name} of ${city} has a password.`)];
+  return { frame, prompt: "Password (not shown)", secret: true };
+}
+
+/** Asks for the password, if there is one. Returns false if the player leaves instead. */
+export async function logIn(flags: Flags, account: Account): Promise<boolean> {
+  if (!account.password) return true;
+  // A login may strengthen the password's hash.
+  using db = await openDatabase(flags, flags.record ? "write" : "read");
+  using screen = new Screen();
+  const typed = await askLine(screen, passwordPage(account));
+  if (typed === undefined) return false;
+  if (await checkPassword(db, account, typed)) return true;
+  throw new InputError(`that is not ${account.name}'s password`);
+}
+
+/**
+ * The seat of the person at the keyboard, who is logged in if `--player` names an account. Outside a
+ * league that takes the city too, since a bare name is a guest's there. Nothing if they leave.
+ */
+export async function namedSeat(game: Game, flags: Flags): Promise<Seat | undefined> {
+  const typed = flags.player!;
+  let account: Account | undefined;
+  const warnings: string[] = [];
+  {
+    using db = await openDatabase(flags, "read");
+    const [namesake] = accountsNamed(db, typed);
+    if (game.league || !namesake || fold(namesake.name) !== fold(typed)) {
+      account = namedAccount(db, typed);
+    }
+    if (!account && !game.league && (namesake || typed.includes(","))) {
+      const why = namesake
+        ? `To log in, add the city: --player "${namesake.name}, ${namesake.city}"`
+        : "Nobody of that name and city is registered.";
+      warnings.push(inert(`Played as a guest. ${why}`));
+    }
+  }
+  if (!account) return { ...await chooseSeat(game, flags), warnings };
+  if (!await logIn(flags, account)) return;
+  return { who: { origin: "live", player: account.name, city: account.city } };
+}
