@@ -84,7 +84,7 @@ CREATE TABLE batches (
 `,
   `
 DROP INDEX IF EXISTS sessions_board;
-CREATE INDEX sessions_scores
+CREATE INDEX sessions_board
   ON sessions (game, unranked, player_key, score DESC, started_ms, id, ending, rules, player)
   WHERE ending IS NOT NULL;
 DROP INDEX IF EXISTS sessions_fresh;

@@ -149,7 +149,7 @@ terminalTest("NO_COLOR leaves the menus and the battle without colour", async (b
   await term.answer("MAIN MENU", "1\rn\r2\rB4");
   await term.see("B4: ");
   await term.type(KEYS.ctrlC);
-  assert.match(await term.ends(), /Continue it, unranked: reprise resume/);
+  assert.match(await term.ends(), /Continue it: reprise fury --continue/);
   assert.doesNotMatch(term.output, /\x1b\[[\d;]+m/);
 });
 
