@@ -9,10 +9,10 @@ import { idle, Terminal, terminalTest } from "../terminal.ts";
 
 const LIFT = "--no-work-limit";
 const REFUSAL = /past the work limit of 200,000,000 operations.*--no-work-limit lifts it/;
-/** One tick of 3,000 falls, which together are just past the limit. */
-const COSTLY = { speed_v: 0.01, high: 3000, speed_h: `1000+0*(high${"+1e308%3e-320".repeat(70)})` };
+/** One tick of 3,200 falls, which together are just past the limit. */
+const COSTLY = { speed_v: 1.25, high: 3000, speed_h: `1000+0*(high${"+1e308%3e-320".repeat(70)})` };
 /** One tick of several minutes. */
-const ENDLESS = { ...COSTLY, high: 1e6 };
+const ENDLESS = { speed_v: 0.01, speed_h: `1000+0*(high${"+2**5e-324".repeat(95)})` };
 
 const sets = (options: object) =>
   Object.entries(options).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
