@@ -23,6 +23,7 @@ export function readFullName(text: string, city?: string): Player {
 }
 
 function player(name: string, city: string | undefined): Player {
+  if (!name.trim()) throw new InputError("the name is missing");
   const tidy = at(`the name ${quote(name)}`, () => readName(name));
   if (!city?.trim()) {
     throw new InputError(`${quote(name)} has no city or team; add one, or give --city`);
@@ -42,6 +43,9 @@ export function readClassList(file: string, text: string[], city?: string): Play
   const top = lines.find((line) =>
     [HEADINGS.name, HEADINGS.first].some((h) => columnIn(line, h) >= 0)
   );
+  if (!top && lines.length && /^city$/i.test(lines[0].cells.filter(Boolean).at(-1)!)) {
+    throw new InputError(`${file}:${lines[0].number}: no column has the heading Name`);
+  }
   const [name, first, last, place] = Object.values(HEADINGS).map((h) =>
     top ? columnIn(top, h) : -1
   );

@@ -100,8 +100,8 @@ export function howToGoOn(db: Database, { log }: Session, flags: Flags): string 
     }`;
   }
   if (ending !== null) return;
-  if (log.origin !== "live") return `Continue it: ${sessionCommand(flags, "resume", shortId(id))}`;
-  if (unfinishedOf(db, player, { game })[0]?.id === id) {
-    return `Continue it: ${again("--continue")}`;
-  }
+  const isNext = log.origin === "live" && unfinishedOf(db, player, { game })[0]?.id === id;
+  return `Continue it: ${
+    isNext ? again("--continue") : sessionCommand(flags, "resume", shortId(id))
+  }`;
 }
