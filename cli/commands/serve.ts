@@ -2,6 +2,7 @@ import { isIPv6 } from "node:net";
 import { InputError, messageOf } from "../../games/errors.ts";
 import { ink } from "../../games/frame.ts";
 import { workLimit } from "../../games/work-limit.ts";
+import { Holder } from "../../replays/store/holds.ts";
 import { dropUnplayed } from "../../replays/store/served.ts";
 import type { Flags } from "../flags.ts";
 import { catchInterrupts, interrupted } from "../interrupt.ts";
@@ -15,7 +16,7 @@ import { Shelf } from "../web/shelf.ts";
 const DAY_MS = 86_400_000;
 
 export async function run(flags: Flags): Promise<void> {
-  const { port, host, url } = flags;
+  const { port, host, url, code } = flags;
   using db = await openDatabase(flags, "write");
   dropUnplayed(db, Date.now() - DAY_MS);
   const shelf = await Shelf.open(flags.game);
@@ -26,8 +27,9 @@ export async function run(flags: Flags): Promise<void> {
     games: shelf.games.map(({ name, inPage }) => ({ name, inPage })),
     limited: workLimit.on,
   });
-  const players = new Players(db);
-  const app = buildApp({ db, shelf, pages, players, host, url });
+  using holder = new Holder(db);
+  const players = new Players(holder);
+  const app = buildApp({ db, shelf, pages, players, host, url, code });
 
   catchInterrupts();
   const server = listen(host, port, app.fetch);

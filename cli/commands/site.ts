@@ -21,7 +21,7 @@ export async function run(flags: Flags): Promise<void> {
     const listed = existsSync(at(MANIFEST))
       ? Deno.readTextFileSync(at(MANIFEST)).split(/\r?\n/)
       : [];
-    const earlier = listed.filter((path) => /^(\w+\/)?[\w-]+\.\w+$/.test(path));
+    const earlier = listed.filter((path) => /^(\w+\/)?[\w-]+(\.\w+)+$/.test(path));
     const foreign = [...files.keys()].find((path) =>
       !earlier.includes(path) && existsSync(at(path))
     );

@@ -75,6 +75,8 @@ export interface State {
   picture?: { frame: Frame; ask: Ask | null; targets: readonly Target[] };
   /** For a game that the page runs, in the first message. */
   log?: Log;
+  /** The slug of the challenge that this game is a round of. */
+  challenge?: string;
   refused?: string;
   end?: End;
 }

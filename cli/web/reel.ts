@@ -7,6 +7,7 @@ import { shoot } from "../../replays/film.ts";
 import type { Header } from "../../replays/header.ts";
 import type { Log, Summary } from "../../replays/log.ts";
 import { Session } from "../../replays/session.ts";
+import { challengeOf, isSecret } from "../../replays/store/challenges.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { sharesOpenSeed } from "../../replays/store/served.ts";
 import type { Reel } from "./protocol.ts";
@@ -17,14 +18,21 @@ export function isRealTime(game: Game, header: Header): boolean {
   return new Session(underRules(game, header.rules), header, { rows: false }).ask.kind === "tick";
 }
 
-/** An unfinished game of prompts keeps its seed, draws and checkpoints to itself. */
-export function isSealed(game: Game, session: Summary): boolean {
-  return session.ending === null && !isRealTime(game, session);
+/**
+ * An unfinished game of prompts keeps its seed, draws and checkpoints to itself. A round of a
+ * challenge is withheld whole while that is open, and has nothing to keep afterwards.
+ */
+export function isSealed(db: Database, game: Game, session: Summary): boolean {
+  return session.ending === null && !isRealTime(game, session) && !challengeOf(db, session.id);
 }
 
-/** A branch of a sealed game has that game's seed, so even its pictures would give secrets away. */
-export function isWithheld(db: Database, game: Game, session: Summary): boolean {
-  return sharesOpenSeed(db, session) && !isRealTime(game, session);
+/** Why not even a session's pictures may be shown yet, as a sentence, if that is so. */
+export function whyWithheld(db: Database, game: Game, session: Summary): string | undefined {
+  if (isSecret(db, session)) return "This game is secret until its challenge closes.";
+  // A branch has its parent's seed, so its pictures would give the parent's secrets away.
+  if (sharesOpenSeed(db, session) && !isRealTime(game, session)) {
+    return "This game branched from one that is still being played, and is secret until that ends.";
+  }
 }
 
 /** Only what a recording holds, less what the page can make again. */

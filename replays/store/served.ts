@@ -2,76 +2,70 @@
 
 import type { Game } from "../../games/game.ts";
 import type { InputRow, Log, Summary } from "../log.ts";
+import { type Player, playerKey } from "../names.ts";
+import { SECRET } from "./challenges.ts";
 import type { Database } from "./database.ts";
-import { saveSlice } from "./sessions.ts";
+import { type Condition, IMPORTED } from "./filter.ts";
+import type { Holder } from "./holds.ts";
+import { type Listed, sessionsWhere } from "./sessions.ts";
+
+/** Whose a game on the server is: a registered player's, or that of the guest with this key. */
+export type Owner = Player | string;
 
 /** A session that is played through the server. `owner` is set until it has first been stored. */
 export interface Served {
   game: Game;
   log: Log;
-  owner?: string;
+  owner?: Owner;
 }
 
-/** Stores them all in one commit. Returns those that have been deleted meanwhile, and stay so. */
-export function saveServed<T extends Served>(db: Database, sessions: Iterable<T>): Set<T> {
-  const deleted = new Set<T>();
+/** Stores them all in one commit. Returns those that were deleted or taken meanwhile. */
+export function saveServed<T extends Served>(holder: Holder, sessions: Iterable<T>): Set<T> {
+  const { db } = holder, lost = new Set<T>();
   db.transaction(() => {
     for (const served of sessions) {
       const { game, log, owner } = served;
-      if (!owner && !db.get("SELECT 1 FROM sessions WHERE id = ?", log.id)) deleted.add(served);
-      else while (saveSlice(db, game, log).steps < log.steps);
-      if (owner) {
-        db.run("INSERT INTO owners SELECT key, ? FROM sessions WHERE id = ?", owner, log.id);
+      if (!holder.save(game, log, owner !== undefined)) lost.add(served);
+      else if (owner !== undefined) {
+        // A registered player's game is not their browser's, so its row has no guest's key.
+        const guest = typeof owner === "string" ? owner : "";
+        db.run("INSERT INTO owners SELECT key, ? FROM sessions WHERE id = ?", guest, log.id);
       }
     }
   });
-  return deleted;
+  return lost;
 }
 
-/** A session's line in a list. */
-export type Entry = Pick<
-  Summary,
-  | "id"
-  | "game"
-  | "player"
-  | "city"
-  | "startedMs"
-  | "steps"
-  | "ending"
-  | "score"
-  | "stopped"
-  | "parent"
->;
-
-const ENTRY = "id, game, player, city, started_ms startedMs, steps, ending, score, stopped, parent";
-
-export function isOwner(db: Database, id: string, owner: string): boolean {
-  const sql = "SELECT 1 FROM sessions JOIN owners ON session = key WHERE id = ? AND owner = ?";
-  return db.get(sql, id, owner) !== undefined;
+function ownedBy(owner: Owner): Condition {
+  return typeof owner === "string"
+    ? ["key IN (SELECT session FROM owners WHERE owner = ?)", owner]
+    : [`player_key = ? AND origin = 'live' AND NOT ${IMPORTED}`, playerKey(owner)];
 }
 
-/** The last game that `owner` began, with those `options` if they are given. */
+export function isOwner(db: Database, id: string, owner: Owner): boolean {
+  const [sql, ...values] = ownedBy(owner);
+  return db.get(`SELECT 1 FROM sessions WHERE id = ? AND ${sql}`, id, ...values) !== undefined;
+}
+
+/** The last game that `owner` began outside a challenge, with those `options` if they are given. */
 export function latestOwned(
   db: Database,
-  owner: string,
+  owner: Owner,
   game: string,
   options?: unknown,
-): Entry | undefined {
-  return db.get(
-    `SELECT ${ENTRY} FROM owners CROSS JOIN sessions ON session = key
-     WHERE owner = ? AND game = ? AND coalesce(options = ?, 1) AND parent IS NULL
-     ORDER BY session DESC LIMIT 1`,
-    ...[owner, game, options === undefined ? null : JSON.stringify(options)],
-  );
+): Listed | undefined {
+  const [sql, ...values] = ownedBy(owner);
+  return sessionsWhere(db, [
+    `${sql} AND +game = ? AND coalesce(options = ?, 1) AND +parent IS NULL
+     AND unranked IS NOT 'challenge'`,
+    ...[...values, game, options === undefined ? null : JSON.stringify(options)],
+  ], 1)[0];
 }
 
-export function unfinishedOwned(db: Database, owner: string, limit: number): Entry[] {
-  return db.all(
-    `SELECT ${ENTRY} FROM owners CROSS JOIN sessions ON session = key
-     WHERE owner = ? AND ending IS NULL AND stopped IS NULL AND steps > 0
-     ORDER BY session DESC LIMIT ?`,
-    ...[owner, limit],
-  );
+export function unfinishedOfGuest(db: Database, guest: string, limit: number): Listed[] {
+  const [sql, ...values] = ownedBy(guest);
+  const unfinished = "ending IS NULL AND stopped IS NULL AND steps > coalesce(parent_step, 0)";
+  return sessionsWhere(db, [`${sql} AND ${unfinished}`, ...values], limit);
 }
 
 /** Deletes the games that were opened before `ms` and never got an answer. */
@@ -82,21 +76,21 @@ export function dropUnplayed(db: Database, ms: number): void {
   );
 }
 
-/** The finished games that people played last. */
-export function latestFinished(db: Database, games: string[], limit: number): Entry[] {
-  return db.all(
-    `SELECT ${ENTRY} FROM sessions NOT INDEXED
-     WHERE origin = 'live' AND ending IS NOT NULL AND parent IS NULL
-       AND game IN (SELECT value FROM json_each(?))
-     ORDER BY key DESC LIMIT ?`,
-    ...[JSON.stringify(games), limit],
-  );
+const AMONG = "IN (SELECT value FROM json_each(?))";
+
+/** The finished games that people played last, but for those that are still secret. */
+export function latestFinished(db: Database, games: string[], limit: number): Listed[] {
+  // A plus sign keeps SQLite from using an index, and so from sorting all of a game's sessions.
+  return sessionsWhere(db, [
+    `origin = 'live' AND +ending IS NOT NULL AND +parent IS NULL AND +game ${AMONG}
+     AND NOT +${SECRET}`,
+    JSON.stringify(games),
+  ], limit);
 }
 
-export function entriesOf(db: Database, ids: string[]): Entry[] {
-  const sql =
-    `SELECT ${ENTRY} FROM sessions WHERE id IN (SELECT value FROM json_each(?)) ORDER BY key DESC`;
-  return db.all(sql, JSON.stringify(ids));
+/** Those of the sessions `ids` that are not secret. */
+export function watchable(db: Database, ids: string[]): Listed[] {
+  return sessionsWhere(db, [`id ${AMONG} AND NOT ${SECRET}`, JSON.stringify(ids)]);
 }
 
 /** Whether another session, which drew this one's seed fresh, is still being played. */

@@ -70,3 +70,13 @@ export async function assertUsable(page: Page) {
     await page.screenshot({ path: `${folder}/${name}-${width}.png`, fullPage: true });
   }
 }
+
+/** Fires at the first free cell until the game is over. */
+export async function finishBattle(page: Page) {
+  const cell = page.locator(".targets button").first(), end = page.locator(".end");
+  while (await cell.or(end).first().waitFor(), !await end.count()) {
+    const name = (await cell.getAttribute("aria-label"))!;
+    await cell.click();
+    await button(page, name).waitFor({ state: "detached" });
+  }
+}

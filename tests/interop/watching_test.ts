@@ -13,6 +13,7 @@ import {
   browserTest,
   button,
   DESKTOP,
+  finishBattle,
   frameOn,
   link,
   type Page,
@@ -29,15 +30,6 @@ async function download(box: Sandbox, page: Page) {
   ]);
   await file.saveAs(box.path(file.suggestedFilename()));
   return file.suggestedFilename();
-}
-
-async function finishBattle(page: Page) {
-  const cell = page.locator(".targets button").first(), end = page.locator(".end");
-  while (await cell.or(end).first().waitFor(), !await end.count()) {
-    const name = (await cell.getAttribute("aria-label"))!;
-    await cell.click();
-    await button(page, name).waitFor({ state: "detached" });
-  }
 }
 
 browserTest("an exported page plays, pauses and scrubs, with no network", async (box, open) => {
@@ -150,11 +142,12 @@ browserTest("every page is usable, light and dark, on a desktop and a phone", as
   }
   logs.push(played(oregon, 9));
   store(box.db, logs);
+  const routes = ["", "scores/flappy", "scores/fury", "stats/fury?all=1", "play/oregon", "lost"];
   const replays = logs.slice(-3).map(({ id }) => `sessions/${id}#step=9`);
   for (const device of [DESKTOP, PHONE]) {
     for (const colorScheme of ["light", "dark"] as const) {
       const page = await open(server.url, { ...device, colorScheme });
-      for (const route of ["", "scores/flappy", "scores/fury", "play/oregon", "lost", ...replays]) {
+      for (const route of [...routes, ...replays]) {
         await page.goto(server.url + route);
         if (await page.locator("#stage").count()) await page.locator(".controls").waitFor();
         await assertUsable(page);

@@ -3,13 +3,7 @@ import { DatabaseSync } from "node:sqlite";
 import { CLOSED } from "../../cli/web/protocol.ts";
 import { Sandbox, until } from "../sandbox.ts";
 import { FRAGILE } from "./games.ts";
-import { dataOf, reelOf, Server, type Socket } from "./server.ts";
-
-async function assertClosed(socket: Socket, code: number, reason: RegExp) {
-  const closed = await socket.closed;
-  assert.match(closed.reason, reason);
-  assert.equal(closed.code, code);
-}
+import { assertClosed, dataOf, reelOf, Server } from "./server.ts";
 
 Deno.test("games through the server's sockets", async (t) => {
   using box = new Sandbox();

@@ -80,6 +80,21 @@ export class Visitor {
     return this.get(route, { method: "POST", body, headers: { Origin: origin } });
   }
 
+  /** Logs in, or registers, and must succeed. */
+  async enter(route: "login" | "register", fields: Record<string, string>) {
+    const { status, text } = await this.post(route, fields);
+    assert.equal(status, 303, textOf(text));
+    return this;
+  }
+
+  /** Asks for the next round of a challenge, and opens its game. */
+  async playRound(challenge: string) {
+    const { status, headers, text } = await this.post(`challenges/${challenge}`, {});
+    assert.equal(status, 303, textOf(text));
+    const [, game, session] = /play\/(\w+)\?session=(.*)/.exec(headers.get("Location")!)!;
+    return this.play(game, { session });
+  }
+
   /** Opens the socket of a route, as its page would. */
   async socket(route: string, query: Record<string, string | number> = {}, headers = {}) {
     if (this.cookies.size === 0) await this.get("assets/style.css");
@@ -167,4 +182,10 @@ export function reelOf(html: string) {
 /** A page's words. */
 export function textOf(html: string) {
   return html.replace(/<script.*?<\/script>|<[^>]+>/gs, " ").replace(/\s+/g, " ");
+}
+
+export async function assertClosed(socket: Socket, code: number, reason: RegExp) {
+  const closed = await socket.closed;
+  assert.match(closed.reason, reason);
+  assert.equal(closed.code, code);
 }

@@ -38,20 +38,19 @@ export async function playServed(
   const first = await link.first;
   history.replaceState(null, "", address({ session: first.id }));
 
+  const ways = first.challenge
+    ? <a class="button primary" href={`../challenges/${first.challenge}`}>Back to the challenge</a>
+    : (
+      <>
+        <a class="button primary" href={address({ new: "1" })}>Play again</a>
+        <a class="button" href={`../sessions/${first.id}`}>Watch</a>
+        <a class="button" href={scores}>Leaderboard</a>
+      </>
+    );
   const showEnd = (frame: Frame, end: End, saved: boolean): void =>
     display.showOver(
       frame,
-      <EndPanel key={saved} end={end}>
-        {saved
-          ? (
-            <>
-              <a class="button primary" href={address({ new: "1" })}>Play again</a>
-              <a class="button" href={`../sessions/${first.id}`}>Watch</a>
-              <a class="button" href={scores}>Leaderboard</a>
-            </>
-          )
-          : <p class="hint">Saving…</p>}
-      </EndPanel>,
+      <EndPanel key={saved} end={end}>{saved ? ways : <p class="hint">Saving…</p>}</EndPanel>,
     );
 
   if (first.log) {

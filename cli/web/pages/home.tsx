@@ -8,9 +8,12 @@ import { frameOf } from "../../../replays/picture.ts";
 import { BotDriver } from "../../../replays/play/bot.ts";
 import { playOn } from "../../../replays/play/loop.ts";
 import { Session } from "../../../replays/session.ts";
-import { entriesOf, latestFinished, unfinishedOwned } from "../../../replays/store/served.ts";
+import { latestFinished, watchable } from "../../../replays/store/served.ts";
 import type { Shelved } from "../shelf.ts";
-import { type Content, link, type Place } from "./layout.tsx";
+import type { Visitor } from "../visitor.ts";
+import { Unfinished } from "./account.tsx";
+import { ChallengeList, openChallenges } from "./challenges.tsx";
+import { type Content, link, type Place, Refusal } from "./layout.tsx";
 import { Sessions } from "./lists.tsx";
 
 /** The length of each list. */
@@ -35,8 +38,7 @@ async function previewOf(game: Game): Promise<Frame> {
   }
 }
 
-/** `playing` holds the ids of the games that are open on the server now. */
-export async function homePage(place: Place, playing: string[] = []): Promise<Content> {
+export async function homePage(place: Place): Promise<Content> {
   const { db, games, visitor } = place;
   for (const { game } of games) if (!previews.has(game)) previews.set(game, previewOf(game));
   const frames = await Promise.all(games.map(({ game }) => previews.get(game)!));
@@ -58,34 +60,14 @@ export async function homePage(place: Place, playing: string[] = []): Promise<Co
           {games.map((shelved) => <Card key={shelved.name} {...{ place, shelved }} />)}
         </ul>
         <div class="panels">
-          {visitor && (
-            <>
-              <Sessions
-                place={place}
-                title="Your unfinished games"
-                entries={unfinishedOwned(db, visitor.owner, LISTED)}
-                own
-              />
-              <Sessions place={place} title="Being played now" entries={entriesOf(db, playing)} />
-              <section class="panel">
-                <h2>Your name</h2>
-                <form method="post" action={link(place, "")}>
-                  <label for="name">The leaderboards show it beside your next games.</label>
-                  <div class="entry">
-                    <input
-                      id="name"
-                      name="name"
-                      value={visitor.name}
-                      maxLength={100}
-                      required
-                      autocomplete="nickname"
-                    />
-                    <button type="submit" class="button">Save</button>
-                  </div>
-                </form>
-              </section>
-            </>
-          )}
+          {visitor && <Unfinished {...{ place, visitor }} />}
+          <Sessions
+            place={place}
+            title="Being played now"
+            entries={watchable(db, place.playing ?? [])}
+          />
+          <ChallengeList place={place} title="Open challenges" challenges={openChallenges(place)} />
+          {visitor && !visitor.player && <GuestName {...{ place, visitor }} />}
           <Sessions place={place} title="Latest games" entries={latest} />
         </div>
       </>
@@ -118,5 +100,33 @@ function Card(
         </a>
       </div>
     </li>
+  );
+}
+
+function GuestName({ place, visitor }: { place: Place; visitor: Visitor }): JSX.Element {
+  return (
+    <section class="panel">
+      <h2>Your name</h2>
+      <form method="post" action={link(place, "")}>
+        <label for="name">The leaderboards show it beside your next games.</label>
+        <div class="entry">
+          <input
+            id="name"
+            name="name"
+            value={place.refusal?.name ?? visitor.name}
+            maxLength={100}
+            required
+            autocomplete="nickname"
+          />
+          <button type="submit" class="button">Save</button>
+        </div>
+        <Refusal place={place} />
+      </form>
+      <p class="hint">
+        <a href={link(place, "register")}>Register</a> or <a href={link(place, "login")}>log in</a>
+        {" "}
+        to enter challenges, and to have your games on any device.
+      </p>
+    </section>
   );
 }

@@ -4,16 +4,12 @@ import type { ComponentChildren, JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
 import { titleOf } from "../../../games/game.ts";
 import { toJson } from "../../../replays/formats/json.ts";
+import { inert } from "../../../replays/screen/inert.ts";
 import type { Database } from "../../../replays/store/database.ts";
 import type { PageData } from "../protocol.ts";
 import type { Shelved } from "../shelf.ts";
-
-/** Whoever asked a server for a page. */
-export interface Visitor {
-  /** What the store knows them by. */
-  owner: string;
-  name: string;
-}
+import type { Visitor } from "../visitor.ts";
+import type { Trouble } from "./trouble.tsx";
 
 /** Where a page is, and what it may draw on. */
 export interface Place {
@@ -21,8 +17,15 @@ export interface Place {
   route: string;
   games: readonly Shelved[];
   db: Database;
-  /** A static site has none. */
+  query: Record<string, string | undefined>;
+  /** A static site has none, nor any of what follows. */
   visitor?: Visitor;
+  /** The ids of some games that are open now. */
+  playing?: string[];
+  /** Whether registering takes the club's code. */
+  needsCode?: boolean;
+  /** Why the page's form was refused, with what is worth putting back into it. */
+  refusal?: Pick<Trouble, "status" | "message"> & { name: string; city: string };
 }
 
 export const STYLE: string = Deno.readTextFileSync(new URL("style.css", import.meta.url));
@@ -96,9 +99,10 @@ export interface Content {
 }
 
 export function page(place: Place, { title, body, script }: Content): string {
+  const { visitor } = place;
   const head = (
     <>
-      {!place.visitor && <meta http-equiv="Content-Security-Policy" content={POLICY} />}
+      {!visitor && <meta http-equiv="Content-Security-Policy" content={POLICY} />}
       <link rel="stylesheet" href={fileLink(place, "assets/style.css")} />
       {script && <script src={fileLink(place, scriptPath(script.game))} defer />}
     </>
@@ -116,7 +120,11 @@ export function page(place: Place, { title, body, script }: Content): string {
         <a class="logo" href={link(place, "")}>reprise</a>
         <nav aria-label="Main">
           {tab("", "Games")}
-          {tab(`scores/${(script?.game ?? place.games[0]).game.id}`, "Leaderboards")}
+          {tab(`scores/${(script?.game ?? place.games[0]).game.id}`, "Boards")}
+          {tab("challenges", "Challenges")}
+          {visitor?.player
+            ? tab("me", inert(visitor.player.name))
+            : visitor && tab("login", "Log in")}
         </nav>
       </header>
       <main>{body}</main>
@@ -140,4 +148,9 @@ export function GameTabs({ place, under }: { place: Place; under: string }): JSX
       ))}
     </nav>
   );
+}
+
+/** Why a form was refused, beside it. */
+export function Refusal({ place }: { place: Place }): JSX.Element | null {
+  return place.refusal ? <p class="refusal" role="alert">{place.refusal.message}</p> : null;
 }

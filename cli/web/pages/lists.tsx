@@ -1,26 +1,63 @@
 // Small pieces that several pages show.
 
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { endingWords, type Game, titleOf } from "../../../games/game.ts";
 import type { Summary } from "../../../replays/log.ts";
 import { inert } from "../../../replays/screen/inert.ts";
-import type { Entry } from "../../../replays/store/served.ts";
 import { counted, localTime } from "../../output.ts";
-import { link, type Place } from "./layout.tsx";
+import { GUEST } from "../visitor.ts";
+import { fileLink, link, type Place } from "./layout.tsx";
 
-/** A name is set apart, so that one written from right to left cannot disorder its line. */
-export function Name({ name, city }: { name: string; city?: string | null }): JSX.Element {
+/**
+ * A name is set apart, so that one written from right to left cannot disorder its line. One that
+ * has no city is marked as a guest's, unless it is to be `bare`.
+ */
+export function Name(
+  { name, city, bare }: { name: string; city?: string | null; bare?: boolean },
+): JSX.Element {
   return (
     <>
       <bdi class="name">{inert(name)}</bdi>
-      {city && (
-        <span class="city">
-          {" of "}
-          <bdi>{inert(city)}</bdi>
-        </span>
-      )}
+      {city
+        ? (
+          <span class="city">
+            {" of "}
+            <bdi>{inert(city)}</bdi>
+          </span>
+        )
+        : !bare && name !== GUEST && <Tag>guest</Tag>}
     </>
   );
+}
+
+export function Tag({ children }: { children: ComponentChildren }): JSX.Element {
+  return (
+    <>
+      {" "}
+      <span class="tag">{children}</span>
+    </>
+  );
+}
+
+/** A score that leads to its replay, if it has one. */
+export function Replayed(
+  { place, session, score }: { place: Place; session?: string | null; score: number | null },
+): JSX.Element {
+  if (score === null) return <>–</>;
+  return session
+    ? <a href={link(place, `sessions/${session}`)} title="Watch this game">{score}</a>
+    : <>{score}</>;
+}
+
+/** The links to a board as files. `route` has no extension. */
+export function Downloads({ place, route }: { place: Place; route: string }): JSX.Element {
+  const query = new URLSearchParams(place.query as Record<string, string>).toString();
+  const file = (format: string): JSX.Element => (
+    <a href={fileLink(place, `${route}.${format}${query && `?${query}`}`)} download>
+      {format.toUpperCase()}
+    </a>
+  );
+  return <p class="hint downloads">Download as {file("csv")} or {file("json")}</p>;
 }
 
 export function When({ ms }: { ms: number }): JSX.Element {
@@ -39,13 +76,15 @@ export function resultWords(
 interface Props {
   place: Place;
   title: string;
-  entries: Entry[];
+  entries: Summary[];
   /** Whether the links go on with the games, and do not replay them. */
   own?: boolean;
+  /** Whether to say when each was played, and not by whom. */
+  dated?: boolean;
 }
 
 /** A list of sessions, or nothing if there are none of the games on offer. */
-export function Sessions({ place, title, entries, own }: Props): JSX.Element | null {
+export function Sessions({ place, title, entries, own, dated }: Props): JSX.Element | null {
   const items = entries.flatMap((entry) => {
     const game = place.games.find(({ game }) => game.id === entry.game)?.game;
     if (!game) return [];
@@ -56,8 +95,9 @@ export function Sessions({ place, title, entries, own }: Props): JSX.Element | n
       <li key={entry.id}>
         <a href={href}>
           <span class="what">
-            <strong>{titleOf(game)}</strong>{" "}
-            {own ? <When ms={entry.startedMs} /> : <Name name={entry.player} city={entry.city} />}
+            <strong>{titleOf(game)}</strong> {own || dated
+              ? <When ms={entry.startedMs} />
+              : <Name name={entry.player} city={entry.city} />}
           </span>
           <span class="result">{resultWords(game, entry)}</span>
           <span class="go">{own ? "Continue" : "Watch"}</span>

@@ -1,10 +1,13 @@
 import { titleOf } from "../../../games/game.ts";
+import { challengeOf } from "../../../replays/store/challenges.ts";
 import type { Shelved } from "../shelf.ts";
+import { challengeTitle } from "./challenges.tsx";
 import { type Content, link, type Place, Stage } from "./layout.tsx";
 import { Name } from "./lists.tsx";
 
 export function playPage(place: Place, shelved: Shelved): Content {
-  const { game } = shelved, { visitor } = place;
+  const { game } = shelved, { visitor, db, query } = place, player = visitor?.player;
+  const challenge = query.session === undefined ? undefined : challengeOf(db, query.session);
   const presets = Object.keys(game.presets ?? {});
   const scores = link(place, `scores/${game.id}`);
   return {
@@ -13,12 +16,12 @@ export function playPage(place: Place, shelved: Shelved): Content {
     body: (
       <>
         <div class="bar">
-          <h1>{titleOf(game)}</h1>
+          <h1>{titleOf(game)}{challenge && <>: {challengeTitle(challenge)}</>}</h1>
           {visitor && (
             <span class="who">
               as{" "}
-              <a href={`${link(place, "")}#name`}>
-                <Name name={visitor.name} />
+              <a href={player ? link(place, "me") : `${link(place, "")}#name`}>
+                <Name name={player?.name ?? visitor.name} city={player?.city} />
               </a>
             </span>
           )}
@@ -31,6 +34,13 @@ export function playPage(place: Place, shelved: Shelved): Content {
           </nav>
         </div>
         <Stage />
+        {visitor && !player && game.league && (
+          <p class="hint aside">
+            A guest's games are not ranked.{" "}
+            <a href={`${link(place, "login")}?then=${place.route}`}>Log in or register</a>{" "}
+            to be on the leaderboard.
+          </p>
+        )}
       </>
     ),
   };

@@ -1,26 +1,26 @@
 import type { JSX } from "preact";
 import { endingWords, type Game, titleOf } from "../../../games/game.ts";
-import type { HighScore, Standing } from "../../../replays/store/scores.ts";
-import { boardRows } from "../../board.ts";
+import {
+  type HighScore,
+  highScores,
+  type Standing,
+  standings,
+} from "../../../replays/store/scores.ts";
 import { figure } from "../../output.ts";
 import type { Shelved } from "../shelf.ts";
-import { type Content, fileLink, GameTabs, link, type Place } from "./layout.tsx";
-import { Name, When } from "./lists.tsx";
+import { filterIn, Filters, Tick } from "./filters.tsx";
+import { type Content, GameTabs, link, type Place } from "./layout.tsx";
+import { Downloads, Name, Replayed, Tag, When } from "./lists.tsx";
 
 /** The rows of a page. Its downloads have them all. */
-export const PAGE_ROWS = 100;
+const PAGE_ROWS = 100;
 
 export function scoresPage(place: Place, { game, inPage }: Shelved): Content {
-  const rows = boardRows(place.db, game, { limit: PAGE_ROWS });
-  const title = `${titleOf(game)} leaderboard`;
-  const play = (place.visitor || inPage) && (
-    <a class="button primary" href={link(place, `play/${game.id}`)}>Play {titleOf(game)}</a>
-  );
-  const download = (format: string): JSX.Element => (
-    <a class="button" href={fileLink(place, `scores/${game.id}.${format}`)} download>
-      Download {format.toUpperCase()}
-    </a>
-  );
+  const { db } = place, route = `scores/${game.id}`, title = `${titleOf(game)} leaderboard`;
+  const query = { ...filterIn(place), limit: PAGE_ROWS },
+    best = !place.query.every || !!game.league;
+  const rows = highScores(db, game.id, { ...query, best });
+  const totals = game.league ? standings(db, game.id, game.league, query) : [];
   return {
     title,
     body: (
@@ -29,36 +29,66 @@ export function scoresPage(place: Place, { game, inPage }: Shelved): Content {
           <h1>{title}</h1>
           <GameTabs place={place} under="scores" />
         </div>
+        <div class="actions">
+          {(place.visitor || inPage) && (
+            <a class="button primary" href={link(place, `play/${game.id}`)}>Play {titleOf(game)}</a>
+          )}
+          <a class="button" href={link(place, `stats/${game.id}`)}>Statistics</a>
+          <Filters place={place}>
+            {!game.league && (
+              <Tick place={place} name="every">Every game, not one for each player</Tick>
+            )}
+          </Filters>
+        </div>
         {rows.length === 0
           ? (
             <div class="empty">
               <p class="big">No scores yet.</p>
               <p>
                 {game.league
-                  ? "Registered players are ranked here, by their total."
+                  ? "The first registered player to finish a game takes first place."
                   : "The first game to be finished takes first place."}
               </p>
-              {play}
             </div>
           )
           : (
             <>
-              <Board {...{ place, game, rows }} />
-              <div class="actions">{play}{download("csv")}{download("json")}</div>
+              <h2>{best ? "Each player's best" : "The best games"}</h2>
+              <Bests {...{ place, game, rows }} />
+              <Downloads place={place} route={best ? `${route}.best` : route} />
             </>
           )}
+        {totals.length > 0 && (
+          <>
+            <h2>Totals</h2>
+            <Totals place={place} game={game} rows={totals} />
+            <Downloads {...{ place, route }} />
+          </>
+        )}
       </>
     ),
   };
 }
 
-function Board(
-  { place, game, rows }: { place: Place; game: Game; rows: (HighScore | Standing)[] },
-): JSX.Element {
-  const replay = (session: string | null, score: number | null): JSX.Element | string =>
-    session === null
-      ? "–"
-      : <a href={link(place, `sessions/${session}`)} title="Watch this game">{score}</a>;
+interface Props<Row> {
+  place: Place;
+  game: Game;
+  rows: Row[];
+}
+
+/** Who a row is of, and what sets it apart from the others. */
+function Player({ game, row }: { game: Game; row: HighScore | Standing }): JSX.Element {
+  const earlier = [row.rules].flat().filter((rules) => rules !== game.rules);
+  return (
+    <td>
+      <Name name={row.name} city={row.city} />
+      {!!row.imported && <Tag>{row.imported === true ? "" : `${row.imported} `}imported</Tag>}
+      {earlier.length > 0 && <Tag>rules {[row.rules].flat().join(", ")}</Tag>}
+    </td>
+  );
+}
+
+function Bests({ place, game, rows }: Props<HighScore>): JSX.Element {
   return (
     <table class="board">
       <thead>
@@ -66,47 +96,53 @@ function Board(
           <th class="figure">Rank</th>
           <th>Player</th>
           <th class="figure">Score</th>
-          {game.league
-            ? (
-              <>
-                <th class="figure wide">Games</th>
-                <th class="figure wide">Wins</th>
-                <th class="figure">Best</th>
-              </>
-            )
-            : (
-              <>
-                <th class="wide">Ending</th>
-                <th class="wide">Played</th>
-              </>
-            )}
+          <th class="wide">Ending</th>
+          <th class="wide">Played</th>
         </tr>
       </thead>
       <tbody>
         {rows.map((row) => (
           <tr key={row.rank}>
             <td class="figure rank">{row.rank}</td>
-            <td>
-              <Name name={row.name} city={row.city} />
+            <Player {...{ game, row }} />
+            <td class="figure score">
+              <Replayed place={place} session={row.session} score={row.score} />
             </td>
-            {"battles" in row
-              ? (
-                <>
-                  <td class="figure score">{figure(row.score)}</td>
-                  <td class="figure wide">{row.battles}</td>
-                  <td class="figure wide">{row.wins}</td>
-                  <td class="figure">{replay(row.session, row.best)}</td>
-                </>
-              )
-              : (
-                <>
-                  <td class="figure score">{replay(row.session, row.score)}</td>
-                  <td class="wide">{endingWords(game, row.ending)}</td>
-                  <td class="wide">
-                    <When ms={Date.parse(row.date)} />
-                  </td>
-                </>
-              )}
+            <td class="wide">{endingWords(game, row.ending)}</td>
+            <td class="wide">
+              <When ms={Date.parse(row.date)} />
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Totals({ place, game, rows }: Props<Standing>): JSX.Element {
+  return (
+    <table class="board">
+      <thead>
+        <tr>
+          <th class="figure">Rank</th>
+          <th>Player</th>
+          <th class="figure">Total</th>
+          <th class="figure wide">Games</th>
+          <th class="figure wide">Wins</th>
+          <th class="figure">Best</th>
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => (
+          <tr key={row.rank}>
+            <td class="figure rank">{row.rank}</td>
+            <Player {...{ game, row }} />
+            <td class="figure score">{figure(row.score)}</td>
+            <td class="figure wide">{row.battles}</td>
+            <td class="figure wide">{row.wins}</td>
+            <td class="figure">
+              <Replayed place={place} session={row.session} score={row.best} />
+            </td>
           </tr>
         ))}
       </tbody>

@@ -4,7 +4,7 @@ import { type Game, titleOf, underRules } from "../../../games/game.ts";
 import { type Log, shortId } from "../../../replays/log.ts";
 import { inert } from "../../../replays/screen/inert.ts";
 import { requireVerified } from "../../../replays/verify.ts";
-import { isSealed, isWithheld, packReel } from "../reel.ts";
+import { isSealed, packReel, whyWithheld } from "../reel.ts";
 import type { Shelved } from "../shelf.ts";
 import { type Content, link, type Place, Stage } from "./layout.tsx";
 import { Name, resultWords, When } from "./lists.tsx";
@@ -23,7 +23,8 @@ export function Replay({ game, log }: { game: Game; log: Log }): JSX.Element {
     <>
       <div class="bar">
         <h1>
-          {titleOf(game)}, played by <Name name={log.player} city={log.city} />
+          {titleOf(game)}, played by{" "}
+          <Name name={log.player} city={log.city} bare={log.origin !== "live"} />
           {how}
         </h1>
         <p class="facts">
@@ -39,17 +40,13 @@ export function Replay({ game, log }: { game: Game; log: Log }): JSX.Element {
 
 export function sessionPage(place: Place, shelved: Shelved, log: Log): Content {
   const { game } = shelved, served = place.visitor !== undefined;
+  const withheld = whyWithheld(place.db, game, log);
+  if (withheld) throw new Trouble(403, withheld);
   try {
     requireVerified(underRules(game, log.rules), log);
-    if (isWithheld(place.db, game, log)) {
-      throw new Trouble(
-        403,
-        "This game branched from one that is still being played. It can be watched once that ends.",
-      );
-    }
     const data = {
       kind: "replay",
-      reel: packReel(shelved, log, isSealed(game, log)),
+      reel: packReel(shelved, log, isSealed(place.db, game, log)),
       play: served ? link(place, `play/${game.id}`) : undefined,
       live: served && log.ending === null,
     } as const;

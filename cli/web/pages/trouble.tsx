@@ -1,9 +1,19 @@
+import { InputError } from "../../../games/errors.ts";
 import { type Content, link, type Place } from "./layout.tsx";
 
 /** A request that cannot be met, with its HTTP status and a sentence for the visitor. */
 export class Trouble extends Error {
   constructor(readonly status: 400 | 403 | 404 | 409 | 429 | 500, message: string) {
     super(message);
+  }
+}
+
+/** Does `work`, and turns a complaint of bad input into a sentence that begins with `lead`. */
+export function sentence<T>(lead: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof InputError ? new Trouble(400, `${lead}: ${error.message}.`) : error;
   }
 }
 

@@ -1,21 +1,20 @@
 // The server's routes. No path of a request ever names a file.
 
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { compress } from "hono/compress";
 import { etag } from "hono/etag";
 import { secureHeaders } from "hono/secure-headers";
-import { InputError, messageOf } from "../../../games/errors.ts";
-import { readName } from "../../../replays/names.ts";
+import { messageOf } from "../../../games/errors.ts";
 import type { Database } from "../../../replays/store/database.ts";
 import { complain } from "../../output.ts";
 import { LISTED } from "../pages/home.tsx";
-import { POLICY, scriptPath, STYLE } from "../pages/layout.tsx";
+import { type Place, POLICY, scriptPath, STYLE } from "../pages/layout.tsx";
 import { CLOSED } from "../protocol.ts";
 import type { Shelf } from "../shelf.ts";
-import { guard, type Guarded, identify, type Reach, remember } from "./guard.ts";
-import { MAX_FORM, Sockets } from "./limits.ts";
-import type { PageRequest, Pages } from "./pages.ts";
+import { forms } from "./forms.ts";
+import { guard, type Guarded, identify, type Reach } from "./guard.ts";
+import { Sockets } from "./limits.ts";
+import type { Pages } from "./pages.ts";
 import type { Players } from "./players.ts";
 import { follow } from "./spectators.ts";
 
@@ -24,6 +23,8 @@ export interface Parts extends Reach {
   shelf: Shelf;
   pages: Pages;
   players: Players;
+  /** The word that registering takes. */
+  code?: string;
 }
 
 export function buildApp(parts: Parts): Hono<Guarded> {
@@ -38,7 +39,7 @@ export function buildApp(parts: Parts): Hono<Guarded> {
       const request = { name: c.req.param("name")!, query: c.req.query(), visitor: c.var.visitor };
       const { address } = c.var, { socket, response } = Deno.upgradeWebSocket(c.req.raw);
       socket.onopen = () => {
-        const free = sockets.admit(address, request.visitor.owner);
+        const free = sockets.admit(address, request.visitor.guest);
         if (!free) {
           return socket.close(CLOSED.later, "Too many games are open. Close a tab, or wait.");
         }
@@ -53,14 +54,15 @@ export function buildApp(parts: Parts): Hono<Guarded> {
       return response;
     };
 
-  async function show(c: Context<Guarded>, trouble?: PageRequest["trouble"]): Promise<Response> {
-    const route = new URL(c.req.url).pathname.slice(1),
-      playing = route ? [] : players.playing(LISTED);
+  async function show(c: Context<Guarded>, refusal?: Place["refusal"]): Promise<Response> {
+    const route = c.req.path.slice(1);
     const { status, type, body, fault } = await pages.get({
       route,
+      query: c.req.query(),
       visitor: c.var.visitor,
-      playing,
-      trouble,
+      playing: route ? [] : players.playing(LISTED),
+      needsCode: parts.code !== undefined,
+      refusal,
     });
     if (fault) complain(`/${route}: ${fault}`);
     return c.body(body, status as 200, {
@@ -71,7 +73,7 @@ export function buildApp(parts: Parts): Hono<Guarded> {
   }
 
   const app = new Hono<Guarded>();
-  app.use(guard(parts), identify);
+  app.use(guard(parts), identify(db));
   app.get(
     "/play/:name",
     upgrade((socket, { name, visitor, query }) => {
@@ -103,15 +105,7 @@ export function buildApp(parts: Parts): Hono<Guarded> {
       ? c.body(await found, 200, { ...headers, "Content-Type": "text/javascript; charset=utf-8" })
       : next();
   });
-  app.post("/", bodyLimit({ maxSize: MAX_FORM }), async (c) => {
-    try {
-      remember(c, "reprise_name", readName(String((await c.req.parseBody()).name ?? "")));
-      return c.redirect("./", 303);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      return show(c, { status: 400, message: `That name cannot be used: ${error.message}.` });
-    }
-  });
+  app.route("/", forms(parts, show));
   app.get("*", (c) => show(c));
   app.notFound((c) => c.text("This address takes no such request.\n", 405));
   app.onError((error, c) => {

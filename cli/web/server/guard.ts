@@ -4,9 +4,12 @@ import { isIP } from "node:net";
 import { hostname } from "node:os";
 import type { Context, MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
+import { InputError } from "../../../games/errors.ts";
 import { digest } from "../../../replays/digest.ts";
 import { readName } from "../../../replays/names.ts";
-import type { Visitor } from "../pages/layout.tsx";
+import type { Database } from "../../../replays/store/database.ts";
+import { loggedIn } from "../../../replays/store/logins.ts";
+import { GUEST, type Visitor } from "../visitor.ts";
 import { Allowance, MAX_REQUESTS } from "./limits.ts";
 
 /** What the guard has learnt of a request, for the handlers. */
@@ -63,18 +66,33 @@ export function guard({ host, url }: Reach): MiddlewareHandler<Guarded> {
   };
 }
 
-/** A guest is known by a random cookie, of which the database holds only a hash. */
-export const identify: MiddlewareHandler<Guarded> = async (c, next) => {
-  const known = getCookie(c, "reprise_guest"), token = known ?? crypto.randomUUID();
-  c.set("visitor", { owner: digest("guest", token), name: nameIn(getCookie(c, "reprise_name")) });
-  if (known === undefined) remember(c, "reprise_guest", token);
-  await next();
-};
+export const COOKIES = { guest: "reprise_guest", name: "reprise_name", login: "reprise_login" };
+
+/** A guest and a login are each known by a random cookie, of which the database holds a hash. */
+export function identify(db: Database): MiddlewareHandler<Guarded> {
+  return async (c, next) => {
+    const known = getCookie(c, COOKIES.guest), token = known ?? crypto.randomUUID();
+    const login = getCookie(c, COOKIES.login), account = login && loggedIn(db, login);
+    c.set("visitor", {
+      guest: digest("guest", token),
+      name: nameIn(getCookie(c, COOKIES.name)),
+      ...account && { login, player: { name: account.name, city: account.city } },
+    });
+    if (known === undefined) remember(c, COOKIES.guest, token);
+    await next();
+  };
+}
+
+/** With a comma, a guest's name could be read as a registered player's "NAME, CITY". */
+export function readGuestName(typed: string): string {
+  if (typed.normalize("NFKC").includes(",")) throw new InputError("it cannot hold a comma");
+  return readName(typed);
+}
 
 function nameIn(cookie = ""): string {
   try {
-    return readName(cookie);
+    return readGuestName(cookie);
   } catch {
-    return "guest";
+    return GUEST;
   }
 }

@@ -1,15 +1,15 @@
 // What one client may ask of the server. A whole school may come from one address.
 
-/** Counts by key, and starts again from nothing every ten seconds. */
+/** Counts by key, and starts again from nothing after each period. */
 export class Allowance {
   readonly #used = new Map<string, number>();
   #since = performance.now();
 
-  constructor(readonly most: number) {}
+  constructor(readonly most: number, readonly periodMs = 10_000) {}
 
-  /** Returns false once `key` has had its share. */
+  /** Returns false once `key` has had its share. A cost below 0 gives some of it back. */
   take(key = "", cost = 1): boolean {
-    if (performance.now() - this.#since > 10_000) {
+    if (performance.now() - this.#since > this.periodMs) {
       this.#since = performance.now();
       this.#used.clear();
     }

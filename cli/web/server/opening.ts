@@ -3,14 +3,16 @@
 import { type Game, underRules } from "../../../games/game.ts";
 import { branch, Cursor } from "../../../replays/cursor.ts";
 import type { Log } from "../../../replays/log.ts";
+import { STEP_CAP } from "../../../replays/play/loop.ts";
 import { Session } from "../../../replays/session.ts";
+import { challengeOf } from "../../../replays/store/challenges.ts";
 import type { Database } from "../../../replays/store/database.ts";
 import { isOwner, latestOwned } from "../../../replays/store/served.ts";
 import { loadSession } from "../../../replays/store/sessions.ts";
 import { verify } from "../../../replays/verify.ts";
-import type { Visitor } from "../pages/layout.tsx";
 import type { Opening } from "../protocol.ts";
-import { isSealed, isWithheld } from "../reel.ts";
+import { isSealed, whyWithheld } from "../reel.ts";
+import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
 import { Refused } from "./table.ts";
 
 /** Only a game's own presets are taken, so no client chooses how much work a game is. */
@@ -30,13 +32,13 @@ export function ownSession(
 ): string | undefined {
   const { session, preset } = opening;
   // A link to someone else's game is only a link to the game.
-  if (session !== undefined && isOwner(db, session, visitor.owner)) return session;
+  if (session !== undefined && isOwner(db, session, ownerOf(visitor))) return session;
   if (opening.from !== undefined || opening.new !== undefined) return;
   const options = preset === undefined ? undefined : optionsOf(game, preset);
-  const latest = latestOwned(db, visitor.owner, game.id, options);
+  const latest = latestOwned(db, ownerOf(visitor), game.id, options);
   if (!latest || latest.ending !== null || latest.stopped !== null) return;
   // A game that has had no answer is not worth playing under a name that has since been changed.
-  return latest.steps > 0 || latest.player === visitor.name ? latest.id : undefined;
+  return latest.steps > 0 || latest.player === playingAs(visitor).player ? latest.id : undefined;
 }
 
 /** The game under a stored session's rules. Throws unless the session is of it, and verifies. */
@@ -49,7 +51,12 @@ function rulesOf(latest: Game, log: Log | undefined): Game {
 
 export function storedSession(db: Database, latest: Game, id: string): Session {
   const log = loadSession(db, id)!, game = rulesOf(latest, log);
-  if (log.stopped !== null) throw new Refused("That game was stopped, and cannot go on.");
+  if (log.stopped !== null && log.stopped !== STEP_CAP) {
+    throw new Refused("That game was stopped, and cannot go on.");
+  }
+  if (log.ending === null && challengeOf(db, id)?.open === false) {
+    throw new Refused("That game's challenge has closed.");
+  }
   return new Cursor(game, log, new Session(game, log)).seek(Infinity).session;
 }
 
@@ -59,12 +66,14 @@ export function newSession(
   visitor: Visitor,
   { from, step, preset }: Partial<Opening>,
 ): Session {
-  const who = { origin: "live", player: visitor.name } as const;
+  const who = playingAs(visitor);
   if (from === undefined) {
     return new Session(latest, { ...who, options: optionsOf(latest, preset) });
   }
   const log = loadSession(db, from)!, game = rulesOf(latest, log);
-  if (isSealed(game, log) || isWithheld(db, game, log)) {
+  const withheld = whyWithheld(db, game, log);
+  if (withheld) throw new Refused(withheld);
+  if (isSealed(db, game, log)) {
     throw new Refused("That game can be taken over only once it has ended.");
   }
   const last = log.ending === null ? log.steps : log.steps - 1;

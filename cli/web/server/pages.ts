@@ -1,7 +1,7 @@
 // The server's pages are made in a thread of their own, so that a slow one holds up no player.
 
-import type { Visitor } from "../pages/layout.tsx";
-import type { Trouble } from "../pages/trouble.tsx";
+import type { Place } from "../pages/layout.tsx";
+import type { Reply } from "../routes.ts";
 import type { Shelved } from "../shelf.ts";
 
 export interface Setup {
@@ -11,19 +11,9 @@ export interface Setup {
   limited: boolean;
 }
 
-export interface PageRequest {
-  route: string;
-  visitor: Visitor;
-  /** The ids of some games that are open now. */
-  playing: string[];
-  /** What to say in place of the route's own page. */
-  trouble?: Pick<Trouble, "status" | "message">;
-}
+export type PageRequest = Omit<Place, "db" | "games">;
 
-export interface PageReply {
-  status: number;
-  type: string;
-  body: string;
+export interface PageReply extends Reply {
   /** What went wrong, for the organiser. */
   fault?: string;
 }

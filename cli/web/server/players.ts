@@ -4,17 +4,20 @@ import * as v from "valibot";
 import { messageOf } from "../../../games/errors.ts";
 import { StorageError } from "../../../replays/errors.ts";
 import { MAX_STEPS } from "../../../replays/log.ts";
+import { challengeOf } from "../../../replays/store/challenges.ts";
 import type { Database } from "../../../replays/store/database.ts";
+import type { Holder } from "../../../replays/store/holds.ts";
+import { loggedIn } from "../../../replays/store/logins.ts";
 import type { Served } from "../../../replays/store/served.ts";
 import { complain } from "../../output.ts";
-import type { Visitor } from "../pages/layout.tsx";
 import { type Answers, CLOSED, MAX_BATCH, type Opening } from "../protocol.ts";
 import type { Shelved } from "../shelf.ts";
+import { ownerOf, type Visitor } from "../visitor.ts";
 import { Allowance, MAX_MESSAGE, MAX_MESSAGES } from "./limits.ts";
 import { newSession, ownSession, storedSession } from "./opening.ts";
-import { Saver } from "./saver.ts";
 import { send } from "./send.ts";
 import { Refused, Table } from "./table.ts";
+import { Saver, whenFree } from "./writing.ts";
 
 const count = (most: number): v.GenericSchema<number> =>
   v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(most));
@@ -35,6 +38,7 @@ const ANSWERS: v.GenericSchema<unknown, Answers> = v.pipe(
 interface Seat {
   socket: WebSocket;
   tab: string | undefined;
+  visitor: Visitor;
   table: Table;
   served: Served;
   /** Settles when the socket's messages so far have been dealt with. */
@@ -45,8 +49,11 @@ export class Players {
   readonly #seats = new Map<string, Seat>();
   readonly #saver: Saver;
 
-  constructor(readonly db: Database) {
-    this.#saver = new Saver(db);
+  readonly #db: Database;
+
+  constructor(readonly holder: Holder) {
+    this.#db = holder.db;
+    this.#saver = new Saver(holder);
   }
 
   /** The ids of at most `limit` games that are being played, the latest opened first. */
@@ -64,50 +71,61 @@ export class Players {
     visitor: Visitor,
     opening: Partial<Opening>,
   ): Promise<void> {
-    let seat: Seat | undefined;
-    const attempt = (work: () => Promise<void>): Promise<void> =>
-      work().catch((error) => this.#fail(socket, seat, error));
-    await attempt(async () => {
-      const id = ownSession(this.db, game, visitor, opening);
-      // What the other tab has sent is stored before this one reads the game.
-      for (let other; id && (other = this.#seats.get(id));) {
-        const yields = opening.again !== undefined && other.tab !== opening.tab;
-        (yields ? socket : other.socket).close(
-          CLOSED.elsewhere,
-          "This game is open in another tab.",
-        );
-        if (yields) return;
-        await this.#release(other);
-      }
-      if (socket.readyState !== WebSocket.OPEN) return;
-      const session = id
-        ? storedSession(this.db, game, id)
-        : newSession(this.db, game, visitor, opening);
+    const db = this.#db;
+    let id: string | undefined;
+    try {
+      id = ownSession(db, game, visitor, opening);
+      if (id && !await this.#claim(id, socket, opening)) return;
+      const session = id ? storedSession(db, game, id) : newSession(db, game, visitor, opening);
       const served = {
         game: session.game,
         log: session.log,
-        owner: id ? undefined : visitor.owner,
+        owner: id ? undefined : ownerOf(visitor),
       };
-      const taken = seat = {
-        socket,
-        tab: opening.tab,
-        table: new Table(session, inPage),
-        served,
-        done: Promise.resolve(),
-      };
-      this.#seats.set(session.id, taken);
-      const queue = (work: () => Promise<void>): void =>
-        void (taken.done = taken.done.then(() => attempt(work)));
-      const messages = new Allowance(MAX_MESSAGES);
-      socket.addEventListener("close", () => this.#release(taken));
-      socket.onmessage = ({ data }) => {
-        if (!messages.take()) socket.close(CLOSED.later, "This page sends too much.");
-        else queue(() => this.#answer(taken, data));
-      };
-      queue(async () => {
-        if (!id) await this.#save(taken);
-        send(socket, taken.table.state(opening.narrow !== undefined, true));
-      });
+      const table = new Table(session, inPage, id ? challengeOf(db, id) : undefined);
+      const seat = { socket, tab: opening.tab, visitor, table, served, done: Promise.resolve() };
+      this.#listen(seat, opening.narrow !== undefined);
+    } catch (error) {
+      if (id && !this.#seats.has(id)) this.holder.release(id);
+      await this.#fail(socket, undefined, error);
+    }
+  }
+
+  /** Takes a stored game from any other tab. Returns false if this socket is not to have it. */
+  async #claim(id: string, socket: WebSocket, { again, tab }: Partial<Opening>): Promise<boolean> {
+    const leave = (socket: WebSocket, place: string): false => {
+      socket.close(CLOSED.elsewhere, `This game is open in ${place}.`);
+      return false;
+    };
+    do {
+      const other = this.#seats.get(id);
+      if (other && again !== undefined && other.tab !== tab) return leave(socket, "another tab");
+      if (other) {
+        leave(other.socket, "another tab");
+        // What the other tab has sent is stored before this one reads the game.
+        await this.#release(other);
+      }
+      if (!await whenFree(this.#db, () => this.holder.take(id))) return leave(socket, "a terminal");
+    } while (this.#seats.has(id));
+    if (socket.readyState !== WebSocket.OPEN) this.holder.release(id);
+    return socket.readyState === WebSocket.OPEN;
+  }
+
+  /** Greets the page, and then deals with its messages one at a time. */
+  #listen(seat: Seat, narrow: boolean): void {
+    const { socket, table, served } = seat, messages = new Allowance(MAX_MESSAGES);
+    const queue = (work: () => Promise<void>): void => {
+      seat.done = seat.done.then(work).catch((error) => this.#fail(socket, seat, error));
+    };
+    this.#seats.set(table.session.id, seat);
+    socket.addEventListener("close", () => this.#release(seat));
+    socket.onmessage = ({ data }) => {
+      if (messages.take()) queue(() => this.#answer(seat, data));
+      else socket.close(CLOSED.later, "This page sends too much.");
+    };
+    queue(async () => {
+      if (served.owner !== undefined) await this.#save(seat);
+      send(socket, table.state(narrow, true));
     });
   }
 
@@ -120,6 +138,8 @@ export class Players {
     if (seat.socket.readyState !== WebSocket.OPEN) return;
     const { success, output: answers } = v.safeParse(ANSWERS, data, { abortEarly: true });
     if (!success) throw new Refused("The server did not understand this page. Reload it.");
+    const { login } = seat.visitor;
+    if (login && !loggedIn(this.#db, login)) throw new Refused("You have been logged out.");
     const { table } = seat, before = table.session.steps;
     const refused = await table.play(answers);
     if (table.session.steps > before) await this.#save(seat);
@@ -127,14 +147,18 @@ export class Players {
   }
 
   async #save({ served }: Seat): Promise<void> {
-    if (!await this.#saver.save(served)) throw new Refused("This game has been deleted.");
+    if (!await this.#saver.save(served)) {
+      throw new Refused("This game has been deleted, or taken up elsewhere.");
+    }
   }
 
   async #release(seat: Seat): Promise<void> {
     seat.socket.onmessage = null;
     await seat.done;
     const { id } = seat.table.session;
-    if (this.#seats.get(id) === seat) this.#seats.delete(id);
+    if (this.#seats.get(id) !== seat) return;
+    this.#seats.delete(id);
+    this.holder.release(id);
   }
 
   /** The cause goes to the organiser alone, as a game's error may hold its secrets. */

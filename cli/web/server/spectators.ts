@@ -10,7 +10,7 @@ import { progressOf } from "../../../replays/store/served.ts";
 import { loadSession } from "../../../replays/store/sessions.ts";
 import { complain } from "../../output.ts";
 import { CLOSED, type Progress } from "../protocol.ts";
-import { isRealTime, isWithheld } from "../reel.ts";
+import { isRealTime, whyWithheld } from "../reel.ts";
 import type { Shelf } from "../shelf.ts";
 import { send } from "./send.ts";
 
@@ -27,7 +27,7 @@ export function follow(
   after: number,
 ): void {
   const log = loadSession(db, id), shelved = log && shelf.find(log.game);
-  if (!shelved || isWithheld(db, shelved.game, log) || !(after >= 0 && after <= log.steps)) {
+  if (!shelved || whyWithheld(db, shelved.game, log) || !(after >= 0 && after <= log.steps)) {
     return socket.close(CLOSED.refused, "This game cannot be watched.");
   }
   const filmed = !shelved.inPage || !isRealTime(shelved.game, log);

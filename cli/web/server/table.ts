@@ -5,6 +5,7 @@ import { frameOf, shownAsk } from "../../../replays/picture.ts";
 import type { Driver } from "../../../replays/play/driver.ts";
 import { playOn } from "../../../replays/play/loop.ts";
 import type { Session } from "../../../replays/session.ts";
+import type { Challenge } from "../../../replays/store/challenges.ts";
 import { UNRANKED, whyUnranked } from "../../../replays/store/ranking.ts";
 import type { Answers, State } from "../protocol.ts";
 import { bare, isRealTime } from "../reel.ts";
@@ -22,7 +23,7 @@ export class Table {
   /** How long the ticks that were played in this session last. */
   #ticksMs = 0;
 
-  constructor(readonly session: Session, runsInPage: boolean) {
+  constructor(readonly session: Session, runsInPage: boolean, readonly challenge?: Challenge) {
     const { game, log } = session;
     this.#inPage = runsInPage && isRealTime(game, log);
     for (
@@ -70,7 +71,8 @@ export class Table {
   /** What the page is told. A game that the server runs shows only what its player may see. */
   state(narrow: boolean, first = false): State {
     const { session } = this, { game, log, outcome, id, steps } = session;
-    const state: State = { id, steps };
+    const state: State = { id, steps }, { challenge } = this;
+    if (challenge) state.challenge = challenge.slug;
     if (!this.#inPage) {
       const targets = outcome ? [] : game.targets?.(session.view()) ?? [];
       state.picture = {
@@ -80,7 +82,7 @@ export class Table {
       };
     } else if (first) state.log = bare(log);
     if (outcome) {
-      const { ending, score } = outcome, unranked = whyUnranked(game, log);
+      const { ending, score } = outcome, unranked = challenge ? null : whyUnranked(game, log);
       state.end = {
         ending,
         score,

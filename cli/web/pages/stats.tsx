@@ -1,0 +1,127 @@
+import type { JSX } from "preact";
+import { endingWords, type Game, titleOf } from "../../../games/game.ts";
+import { inert } from "../../../replays/screen/inert.ts";
+import { listChallenges } from "../../../replays/store/challenges.ts";
+import { type Spread, statsOf } from "../../../replays/store/stats.ts";
+import { counted, figure } from "../../output.ts";
+import { filterIn, Filters, Tick } from "./filters.tsx";
+import { type Content, GameTabs, link, type Place } from "./layout.tsx";
+
+export function statsPage(place: Place, game: Game): Content {
+  const { db, query } = place, title = `${titleOf(game)} statistics`;
+  const { finished, unfinished, rules, endings, scores, fields, by, ends } = statsOf(db, game, {
+    ...filterIn(place),
+    player: query.player || undefined,
+    challenges: query.challenge ? [{ slug: query.challenge }] : undefined,
+    by: query.by || undefined,
+    all: !!query.all,
+    hideSecret: true,
+  });
+  const challenges = listChallenges(db).filter((challenge) => challenge.game === game.id);
+  return {
+    title,
+    body: (
+      <>
+        <div class="bar">
+          <h1>{title}</h1>
+          <GameTabs place={place} under="stats" />
+        </div>
+        <div class="actions">
+          <a class="button" href={link(place, `scores/${game.id}`)}>Leaderboard</a>
+          <Filters place={place}>
+            <label class="field">
+              Player<input name="player" value={query.player} />
+            </label>
+            <label class="field">
+              Challenge
+              <select name="challenge">
+                <option value="">Any, or none</option>
+                {challenges.map(({ slug, name }) => (
+                  <option key={slug} value={slug} selected={slug === query.challenge}>
+                    {inert(name)}
+                  </option>
+                ))}
+              </select>
+            </label>
+            {fields.length > 0 && (
+              <label class="field">
+                Where they end, by
+                <select name="by">
+                  {fields.map((field) => (
+                    <option key={field} selected={field === by}>{field}</option>
+                  ))}
+                </select>
+              </label>
+            )}
+            <Tick place={place} name="all">Count bots and branches too</Tick>
+          </Filters>
+        </div>
+        <p class="facts">
+          <span>{counted(finished, "finished game")}</span>
+          <span>{figure(unfinished)} unfinished</span>
+          {rules.length > 1 && <span>under the rules versions {rules.join(", ")}</span>}
+        </p>
+        {scores
+          ? (
+            <div class="panels">
+              <Chart
+                title="How games end"
+                bars={endings.map(({ ending, count }) => ({
+                  label: endingWords(game, ending),
+                  count,
+                }))}
+              />
+              <SpreadChart title="How scores spread" spread={scores} />
+              {ends && <SpreadChart title={`Where games end: ${by}`} spread={ends} />}
+            </div>
+          )
+          : (
+            <div class="empty">
+              <p class="big">No finished games to count.</p>
+            </div>
+          )}
+      </>
+    ),
+  };
+}
+
+function SpreadChart({ title, spread }: { title: string; spread: Spread }): JSX.Element {
+  const { min, median, mean, max, bins } = spread;
+  const number = (value: number): string => figure(value, Number.isInteger(value) ? 0 : 1);
+  return (
+    <Chart
+      title={title}
+      note={Object.entries({ Least: min, median, mean, most: max })
+        .map(([word, value]) => `${word} ${number(value)}`).join(", ")}
+      bars={bins.map(({ from, to, count }) => ({ label: `${from} to under ${to}`, count }))}
+    />
+  );
+}
+
+/** Bars in a table, which a screen reader can read as it is. */
+function Chart(
+  { title, note, bars }: { title: string; note?: string; bars: { label: string; count: number }[] },
+): JSX.Element {
+  const most = Math.max(...bars.map(({ count }) => count));
+  return (
+    <section class="panel">
+      <h2>{inert(title)}</h2>
+      <table class="chart">
+        <tbody>
+          {bars.map(({ label, count }) => (
+            <tr key={label}>
+              <th scope="row">{inert(label)}</th>
+              <td>
+                <svg aria-hidden="true">
+                  <rect width={`${100 * count / most}%`} height="100%" rx="2" />
+                </svg>
+              </td>
+              <td>{figure(count)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {note && <p class="hint">{note}</p>}
+    </section>
+  );
+}
