@@ -1,8 +1,9 @@
-// Dates as people type them, in local time.
+// Dates as people type them, in local time. The parser is slow to load, so import this only to use it.
 
-import defer * as chrono from "chrono-node";
+import * as chrono from "chrono-node";
 import { InputError, quote } from "../games/errors.ts";
-import { localTime } from "./output.ts";
+
+export { zonedTime } from "./zoned-time.ts";
 
 /** A day and a month as numbers, which countries write in either order. */
 const NUMBERS = /(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)(?:\2\d+|(?<=\/\d+))(?![\d:])/;
@@ -55,15 +56,4 @@ function refuseAmbiguous(text: string): void {
     `${numbers} is ambiguous: it could be ${spelt(first, second)} or ${spelt(second, first)}; ` +
       "write the month's name",
   );
-}
-
-/** Such as `Fri 2030-05-17 16:00 (Europe/London, UTC+01:00)`. */
-export function zonedTime(ms: number): string {
-  const format = new Intl.DateTimeFormat("en", { weekday: "short", timeZoneName: "longOffset" });
-  const part = (type: string): string =>
-    format.formatToParts(ms).find((part) => part.type === type)!.value;
-  const { timeZone } = format.resolvedOptions();
-  const offset = part("timeZoneName").replace("GMT", "UTC").replace("+00:00", "");
-  const zone = [...new Set([timeZone ?? offset, offset])].join(", ");
-  return `${part("weekday")} ${localTime(ms)} (${zone})`;
 }

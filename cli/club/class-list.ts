@@ -43,9 +43,6 @@ export function readClassList(file: string, text: string[], city?: string): Play
   const top = lines.find((line) =>
     [HEADINGS.name, HEADINGS.first].some((h) => columnIn(line, h) >= 0)
   );
-  if (!top && lines.length && /^city$/i.test(lines[0].cells.filter(Boolean).at(-1)!)) {
-    throw new InputError(`${file}:${lines[0].number}: no column has the heading Name`);
-  }
   const [name, first, last, place] = Object.values(HEADINGS).map((h) =>
     top ? columnIn(top, h) : -1
   );

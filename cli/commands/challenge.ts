@@ -11,12 +11,13 @@ import {
   listChallenges,
 } from "../../replays/store/challenges.ts";
 import type { Database } from "../../replays/store/database.ts";
-import { closing, requireChallenge } from "../club/choose.ts";
+import { requireChallenge } from "../club/choose.ts";
 import { commandLine } from "../command-line.ts";
-import { readDate, zonedTime } from "../dates.ts";
+import { closing, zonedTime } from "../zoned-time.ts";
 import type { Flags } from "../flags.ts";
 import { openDatabase, withSettings } from "../open.ts";
 import { counted, note, print, printJson } from "../output.ts";
+import { readDate } from "../dates.ts";
 import { table } from "../table.ts";
 
 function asJson(db: Database, challenge: Challenge): Record<string, unknown> & { players: number } {

@@ -2,7 +2,7 @@ import { InputError, quote } from "../../games/errors.ts";
 import { ink } from "../../games/frame.ts";
 import { inert } from "../../replays/screen/inert.ts";
 import { type Spread, statsOf } from "../../replays/store/stats.ts";
-import { filterOf } from "../club/choose.ts";
+import { filterOf } from "../club/filters.ts";
 import type { Flags } from "../flags.ts";
 import { namedGame, openDatabase } from "../open.ts";
 import { counted, figure, note, print, printJson } from "../output.ts";
@@ -13,7 +13,7 @@ const BAR_COLUMNS = 30;
 export async function run(flags: Flags, name: string): Promise<void> {
   using db = await openDatabase(flags, "read");
   const game = await namedGame(db, name), { all, by, player } = flags;
-  const stats = statsOf(db, game, { ...filterOf(db, flags, game), all, by, player });
+  const stats = statsOf(db, game, { ...await filterOf(db, flags, game), all, by, player });
   const { finished, unfinished, rules, endings, scores, fields, ends } = stats;
   if (by !== undefined && finished > 0 && stats.by === null) {
     const known = fields.join(", ") || "none";

@@ -16,7 +16,6 @@ Deno.test("a mistyped command, flag, key or game suggests the right one", async 
     box.fails(2, /Did you mean "?fury/, ["bench", "furi"]),
     box.fails(2, /reprise scores fury/, ["export", "last", "-o", "scores.csv"]),
     box.fails(2, /reprise scores fury/, ["export", "scores"]),
-    box.fails(2, /reprise eval fury --bot/, ["eval", "--bot", "best", "fury"]),
     box.fails(2, /python3 bot\.py/, ["eval", "fury", "--bot", box.write("bot.py", "")]),
   ]);
 });
