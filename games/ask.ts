@@ -7,6 +7,8 @@ export type Ask =
     readonly id: string;
     /** One line for the player. For a tick, the key hints. */
     readonly prompt: string;
+    /** In a game with seats, the one that is to answer, counted from 0. */
+    readonly seat?: number;
   }
   & (
     | {
@@ -134,5 +136,6 @@ function readWord(
 /** An ask as data, without the game's parser, which could be probed for secrets. */
 export function plainAsk(ask: Ask): Ask {
   if (ask.kind !== "text") return ask;
-  return { id: ask.id, prompt: ask.prompt, kind: ask.kind, candidates: ask.candidates };
+  const { id, prompt, seat, kind, candidates } = ask;
+  return { id, prompt, ...seat !== undefined && { seat }, kind, candidates };
 }

@@ -2,6 +2,7 @@ import type { Ask } from "./ask.ts";
 import type { Bot } from "./bot.ts";
 import { InputError, quote } from "./errors.ts";
 import type { Frame } from "./frame.ts";
+import type { Observation } from "./observation.ts";
 import type { Rng } from "./rng.ts";
 
 /** A game: a pure function of its seed, options and inputs. */
@@ -14,6 +15,8 @@ export interface Game<Options = unknown, View = unknown> {
   readonly rules: number;
   /** The same game under its earlier rules, so that old sessions stay runnable. */
   readonly earlier?: readonly Game[];
+  /** How many play, if more than one. They take turns: each ask says whose it is. */
+  readonly seats?: number;
   /** The options that a ranked session may change, such as looks or a level. */
   readonly freeOptions?: readonly string[];
   /** Sets of options that a page offers by name, such as levels. The first is the usual one. */
@@ -38,6 +41,13 @@ export interface Game<Options = unknown, View = unknown> {
   options(given: unknown): Options;
   /** Begins one game. */
   start(options: Options, world: World): Run<View>;
+  /**
+   * Begins a game that agrees with `view`, with all that is hidden drawn anew, for a bot to search
+   * in. It gets only the view, so it cannot give a secret away.
+   */
+  imagine?(view: View, world: World): Run<View>;
+  /** The game as numbers, for a trainer. */
+  readonly observation?: Observation<Options, View>;
   /** Draws a view. It gets nothing else, so a secret cannot reach the screen. */
   render(view: View): Frame;
   /** Draws a view in at most 40 columns, for a phone. Without it, the usual frame is shrunk. */
@@ -99,8 +109,11 @@ export interface Run<View = unknown> {
   readonly outcome: Outcome | undefined;
   /** Plays one input, which is always legal and canonical. */
   step(input: string): void;
-  /** What a player may know, as plain JSON that shares no object with the game's state. */
-  view(): View;
+  /**
+   * What a player may know, as plain JSON that shares no object with the game's state. In a game
+   * with seats that is one seat's view, or without a seat a spectator's.
+   */
+  view(seat?: number): View;
   /** A few named numbers, frozen per rules version. `score`, if present, is the score so far. */
   checkpoint(): Record<string, number>;
 }
@@ -109,8 +122,10 @@ export interface Run<View = unknown> {
 export interface Outcome {
   /** A short name for the way it ended, such as `won`. */
   readonly ending: string;
-  /** Higher is better. */
+  /** Higher is better. In a game with seats, it is seat 0's. */
   readonly score: number;
+  /** In a game with seats, the score of each. */
+  readonly scores?: readonly number[];
 }
 
 /**
@@ -144,7 +159,7 @@ export function fromGenerator<View>(
       if (next.done) run.outcome = next.value;
       else run.ask = next.value;
     },
-    view: (): View => state.view(),
+    view: (seat?: number): View => state.view(seat),
     checkpoint: (): Record<string, number> => state.checkpoint(),
   };
   return run;

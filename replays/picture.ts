@@ -11,6 +11,6 @@ export function frameOf(session: Session, narrow: boolean): Frame {
 /** An ask as a person gets it: without the game's parser, or the candidates that bots pick from. */
 export function shownAsk(ask: Ask): Ask {
   return ask.kind === "text"
-    ? { id: ask.id, prompt: ask.prompt, kind: "text", candidates: [] }
+    ? { id: ask.id, prompt: ask.prompt, seat: ask.seat, kind: "text", candidates: [] }
     : ask;
 }

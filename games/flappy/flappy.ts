@@ -2,6 +2,7 @@ import type { Game } from "../game.ts";
 import { best, simple } from "./bots.ts";
 import { Flight } from "./flight.ts";
 import { renderNarrow } from "./narrow.ts";
+import { observation } from "./observation.ts";
 import { type FlappyOptions, readOptions, SKINS } from "./options.ts";
 import { type FlappyView, render } from "./view.ts";
 
@@ -17,4 +18,5 @@ export const flappy: Game<FlappyOptions, FlappyView> = {
   start: (options, world) => new Flight(options, world),
   render: (view) => render(view),
   renderNarrow,
+  observation,
 };

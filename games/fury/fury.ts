@@ -1,6 +1,7 @@
 import type { Game } from "../game.ts";
 import { Battle } from "./battle.ts";
 import { best } from "./bots.ts";
+import { observation } from "./observation.ts";
 import { type FuryOptions, readOptions } from "./options.ts";
 import { type FuryView, render, renderNarrow, targets } from "./view.ts";
 
@@ -24,5 +25,6 @@ export const fury: Game<FuryOptions, FuryView> = {
   start: (options, { rng }) => new Battle(options, rng),
   render,
   renderNarrow,
+  observation,
   targets,
 };

@@ -4,6 +4,7 @@ import { best } from "./bots.ts";
 import { DATES } from "./calendar.ts";
 import { journey } from "./journey.ts";
 import { renderNarrow } from "./narrow.ts";
+import { observation } from "./observation.ts";
 import { render } from "./render.ts";
 import { Trail } from "./state.ts";
 import type { OregonView } from "./view.ts";
@@ -33,6 +34,7 @@ export const oregon: Game<Record<string, never>, OregonView> = {
   start: (_options, world) => start(world),
   render,
   renderNarrow,
+  observation,
 };
 
 function start({ rng }: World): Run<OregonView> {

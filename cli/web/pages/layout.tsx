@@ -4,7 +4,6 @@ import type { ComponentChildren, JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
 import { titleOf } from "../../../games/game.ts";
 import { toJson } from "../../../replays/formats/json.ts";
-import { inert } from "../../../replays/screen/inert.ts";
 import type { Database } from "../../../replays/store/database.ts";
 import type { PageData } from "../protocol.ts";
 import type { Shelved } from "../shelf.ts";
@@ -122,9 +121,7 @@ export function page(place: Place, { title, body, script }: Content): string {
           {tab("", "Games")}
           {tab(`scores/${(script?.game ?? place.games[0]).game.id}`, "Boards")}
           {tab("challenges", "Challenges")}
-          {visitor?.player
-            ? tab("me", inert(visitor.player.name))
-            : visitor && tab("login", "Log in")}
+          {visitor?.player ? tab("me", "You") : visitor && tab("login", "Log in")}
         </nav>
       </header>
       <main>{body}</main>
