@@ -3,7 +3,6 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { random } from "../../games/bot.ts";
 import { simple } from "../../games/flappy/bots.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
@@ -14,55 +13,24 @@ import { playOn } from "../../replays/play/loop.ts";
 import { Session } from "../../replays/session.ts";
 import { Database } from "../../replays/store/database.ts";
 import { SessionWriter } from "../../replays/store/sessions.ts";
+import {
+  compare,
+  compareCommands,
+  DENO,
+  env,
+  folder,
+  type Measure,
+  report,
+  REPRISE,
+  reprise,
+  run,
+  timed,
+} from "./measure.ts";
 import { answerRate, echoRate, underLoad } from "./server.ts";
-import { median } from "./workload.ts";
 
 const TICKS_AN_HOUR = 72_000;
 /** Gaps so wide that a simple bot flies for as long as it is let. */
 const ENDLESS = { roll_range: 100 };
-const DENO = [Deno.execPath(), "run", "-A"];
-const REPRISE = [...DENO, fileURLToPath(import.meta.resolve("../../cli/main.ts"))];
-
-const folder = Deno.makeTempDirSync({ prefix: "reprise-scale-" });
-const env = { REPRISE_DB: join(folder, "usual.db") };
-
-type Measure = () => number;
-
-function run([program, ...args]: string[]): string {
-  const { success, stderr } = new Deno.Command(program, { args, cwd: folder, env, stdout: "null" })
-    .outputSync();
-  if (!success) throw new Error(`${args.join(" ")}: ${new TextDecoder().decode(stderr)}`);
-  return new TextDecoder().decode(stderr);
-}
-
-function timed(work: () => unknown): Measure {
-  return () => {
-    const start = performance.now();
-    work();
-    return performance.now() - start;
-  };
-}
-
-function reprise(words: string): void {
-  run([...REPRISE, ...words.split(" ")]);
-}
-
-function report(name: string, unit: string, a: number[], b: number[]): void {
-  const [first, second] = [a, b].map((values) =>
-    `${median(values).toFixed(1).padStart(9)} ${unit}`
-  );
-  console.log(`${name.padEnd(50)}${first}${second}   ratio ${(median(a) / median(b)).toFixed(2)}`);
-}
-
-/** The two take turns, so that both meet the same load. */
-function compare(name: string, a: Measure, b: Measure, rounds = 5, unit = "ms"): void {
-  const pairs = Array.from({ length: rounds }, () => [a(), b()]);
-  report(name, unit, pairs.map(([a]) => a), pairs.map(([, b]) => b));
-}
-
-function compareCommands(name: string, a: string, b: string, rounds?: number): void {
-  compare(name, timed(() => reprise(a)), timed(() => reprise(b)), rounds);
-}
 
 async function firstFrameMs(): Promise<number> {
   const command = `exec ${REPRISE.map((word) => `'${word}'`).join(" ")} flappy --config empty.ts`;
@@ -159,6 +127,13 @@ const PARTS: Record<string, () => void | Promise<void>> = {
       answers.push(await answerRate(db));
     }
     report("at full tilt, a bare echo server : reprise", "/s", echoes, answers);
+  },
+
+  async pages(): Promise<void> {
+    const db = join(folder, await battles(100_000));
+    const boards = ["scores/fury", "scores/fury.csv", "scores/fury.best.json", "stats/fury"];
+    const { waits } = await underLoad(db, ["", "challenges", "stats/fury?player=p7", ...boards]);
+    report("with pages of 100,000 battles, the worst reply", "ms", [waits.at(-1)!], [100]);
   },
 
   eval(): void {

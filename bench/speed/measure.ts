@@ -1,0 +1,51 @@
+// Running commands, timing them and printing a ratio, for the parts of scale.ts.
+
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { median } from "./workload.ts";
+
+export const DENO = [Deno.execPath(), "run", "-A"];
+export const REPRISE = [...DENO, fileURLToPath(import.meta.resolve("../../cli/main.ts"))];
+
+/** Where commands run. scale.ts removes it at the end. */
+export const folder = Deno.makeTempDirSync({ prefix: "reprise-scale-" });
+export const env = { REPRISE_DB: join(folder, "usual.db") };
+
+export type Measure = () => number;
+
+/** Returns what the command wrote to its standard error. */
+export function run([program, ...args]: string[]): string {
+  const { success, stderr } = new Deno.Command(program, { args, cwd: folder, env, stdout: "null" })
+    .outputSync();
+  if (!success) throw new Error(`${args.join(" ")}: ${new TextDecoder().decode(stderr)}`);
+  return new TextDecoder().decode(stderr);
+}
+
+export function timed(work: () => unknown): Measure {
+  return () => {
+    const start = performance.now();
+    work();
+    return performance.now() - start;
+  };
+}
+
+export function reprise(words: string): void {
+  run([...REPRISE, ...words.split(" ")]);
+}
+
+export function report(name: string, unit: string, a: number[], b: number[]): void {
+  const [first, second] = [a, b].map((values) =>
+    `${median(values).toFixed(1).padStart(9)} ${unit}`
+  );
+  console.log(`${name.padEnd(50)}${first}${second}   ratio ${(median(a) / median(b)).toFixed(2)}`);
+}
+
+/** The two take turns, so that both meet the same load. */
+export function compare(name: string, a: Measure, b: Measure, rounds = 5, unit = "ms"): void {
+  const pairs = Array.from({ length: rounds }, () => [a(), b()]);
+  report(name, unit, pairs.map(([a]) => a), pairs.map(([, b]) => b));
+}
+
+export function compareCommands(name: string, a: string, b: string, rounds?: number): void {
+  compare(name, timed(() => reprise(a)), timed(() => reprise(b)), rounds);
+}
