@@ -3,7 +3,7 @@
 
 import defer * as python from "@lezer/python";
 import defer * as levenshtein from "fastest-levenshtein";
-import defer * as stringWidth from "string-width";
 import defer * as wrapAnsi from "wrap-ansi";
+import defer * as stringWidth from "./string-width.ts";
 
 export { levenshtein, python, stringWidth, wrapAnsi };

@@ -61,7 +61,10 @@ for (const [name, key] of [["Ctrl-C", KEYS.ctrlC], ["Ctrl-D", KEYS.ctrlD]]) {
       await using term = new Terminal(box, [...args]);
       await term.answer(/ >$/m, answer);
       await term.type(key);
-      assert.match(await term.ends(), /Unfinished after 1 step.*\nContinue it: reprise resume/);
+      assert.match(
+        await term.ends(),
+        /Unfinished after 1 step.*\nContinue it: reprise \w+ --continue/,
+      );
       assert.deepEqual(box.sql("SELECT steps, ending FROM sessions"), [{ steps: 1, ending: null }]);
       await box.ok(["verify", "last"]);
     });

@@ -47,6 +47,13 @@ terminalTest("SIGTERM ends a game that is stuck without a screen", async (box) =
   assert.match(await term.ends(143), /stopped by force/);
 });
 
+terminalTest("closing the terminal ends a game that is stuck", async (box) => {
+  await using term = new Terminal(box, ["play", writeGame(box)]);
+  await term.answer("Next?", "spin");
+  await stuck(box);
+  assert.equal(await term.hangUp(), 129);
+});
+
 terminalTest("a game that was only slow gets its Ctrl-C back as a key", async (box) => {
   await using term = new Terminal(box, ["play", writeGame(box)]);
   await term.answer("Next?", "slow");

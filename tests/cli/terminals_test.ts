@@ -17,6 +17,18 @@ terminalTest("on a dumb terminal, a game of prompts is played line by line", asy
   assert.doesNotMatch(term.output, /\x1b/);
 });
 
+terminalTest("on a dumb terminal, a password is hidden and can be corrected", async (box) => {
+  await using term = new Terminal(box, ["fury"], DUMB);
+  await term.answer("Ready to play?", "y");
+  await term.answer("MAIN MENU", "3\rAda\rLondon\ry");
+  await term.answer(/Password \(.* >$/, `secret words😀${KEYS.backspace}`);
+  await term.answer(/The same again.* >$/, "secret words");
+  await term.see("Welcome, Ada");
+  await term.type(KEYS.ctrlC);
+  await term.ends(130);
+  assert.doesNotMatch(term.output, /secret|\x1b/);
+});
+
 terminalTest("on a dumb terminal, moving pictures say what they need", async (box) => {
   await using flight = new Terminal(box, ["flappy"], DUMB);
   await using replay = new Terminal(box, ["replay", sample("fury")], DUMB);
