@@ -5,6 +5,7 @@ import { inert } from "../replays/screen/inert.ts";
 import { write } from "./output.ts";
 import { addAuthors } from "./usage/authors.ts";
 import { addClub } from "./usage/club.ts";
+import { addEnv } from "./usage/env.ts";
 import { addGames, addSessions } from "./usage/playing.ts";
 import { addSharing } from "./usage/sharing.ts";
 
@@ -27,7 +28,7 @@ export async function buildProgram(verb?: string): Promise<Command> {
     })
     .addHelpText("after", FOOTER);
 
-  for (const addGroup of [addGames, addSessions, addSharing, addClub, addAuthors]) {
+  for (const addGroup of [addGames, addSessions, addSharing, addClub, addAuthors, addEnv]) {
     addGroup(program);
   }
 

@@ -67,8 +67,15 @@ export interface Game<Options = unknown, View = unknown> {
   }[];
 }
 
+export const MAX_SEATS = 8;
+
 export type League = NonNullable<Game["league"]>;
 export type Target = ReturnType<NonNullable<Game["targets"]>>[number];
+
+/** Whether several play `game`. */
+export function hasSeats<G extends Pick<Game, "seats">>(game: G): game is G & { seats: number } {
+  return game.seats !== undefined && game.seats > 1;
+}
 
 export function titleOf(game: Pick<Game, "id" | "title">): string {
   return game.title ?? game.id;
@@ -87,6 +94,10 @@ export function requireGame(game: Game): void {
   }
   if (!Number.isSafeInteger(game.rules) || game.rules < 0) {
     throw new Error(`a game's rules is a version number such as 1, not ${quote(game.rules)}`);
+  }
+  const { seats = 1 } = game;
+  if (!Number.isInteger(seats) || seats < 1 || seats > MAX_SEATS) {
+    throw new Error(`a game's seats is a number from 1 to ${MAX_SEATS}, not ${quote(seats)}`);
   }
   for (const method of ["options", "render"] as const) {
     if (typeof game[method] !== "function") throw new Error(`the game has no ${method}()`);

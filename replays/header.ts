@@ -1,4 +1,4 @@
-import type { Game } from "../games/game.ts";
+import { type Game, hasSeats } from "../games/game.ts";
 
 /** Who gave the inputs. */
 export const ORIGINS = ["live", "script", "bot", "library"] as const;
@@ -41,9 +41,17 @@ export interface Kinds {
   "step or null": number | null;
 }
 
-export type Header = { -readonly [Field in keyof typeof HEADER]: Kinds[typeof HEADER[Field]] };
+type Fields = { -readonly [Field in keyof typeof HEADER]: Kinds[typeof HEADER[Field]] };
 
-export const HEADER_FIELDS = Object.keys(HEADER) as (keyof Header)[];
+/** Who sits in one seat of a game for several. */
+export type Seat = Pick<Fields, "origin" | "player" | "city">;
+
+export interface Header extends Fields {
+  /** Only a game with seats has them. The header's own player is then whoever began the game. */
+  seats?: Seat[];
+}
+
+export const HEADER_FIELDS = Object.keys(HEADER) as (keyof Fields)[];
 
 /** What must be said to start a session, and what else may be. */
 export type Given = Pick<Header, "origin" | "player"> & Partial<Header>;
@@ -56,7 +64,7 @@ export function freshSeed(): number {
 /** What `given` leaves out is new, now, or the default. */
 export function newHeader(game: Game, given: Given): Header {
   const startedMs = given.startedMs ?? Date.now();
-  return {
+  const header: Header = {
     id: given.id ?? crypto.randomUUID(),
     game: game.id,
     rules: game.rules,
@@ -71,4 +79,12 @@ export function newHeader(game: Game, given: Given): Header {
     parent: given.parent ?? null,
     parentStep: given.parentStep ?? null,
   };
+  if (hasSeats(game)) {
+    const { origin, player, city } = header;
+    header.seats = Array.from(
+      { length: game.seats },
+      (_, seat) => given.seats?.[seat] ?? { origin, player, city },
+    );
+  }
+  return header;
 }

@@ -15,6 +15,8 @@ export interface Summary extends Header {
   score: number | null;
   /** Why a bot's game was given up, such as `step_cap`. */
   stopped: string | null;
+  /** Each seat's score, once a game with seats is decided: by its ending, or by a forfeit. */
+  scores?: number[];
 }
 
 // Step n is the nth input; step 0 is the set-up.

@@ -92,14 +92,14 @@ export class Session<View = unknown> {
     return this.log.score ?? this.checkpoint().score ?? 0;
   }
 
-  /** What a player may know. */
-  view(): View {
-    return this.#guard(() => this.#run.view());
+  /** What a player may know. In a game with seats: what `seat` may, or else a spectator. */
+  view(seat?: number): View {
+    return this.#guard(() => this.#run.view(seat));
   }
 
-  /** What a player would see. */
-  frame(): Frame {
-    const frame = this.#guard(() => this.game.render(this.#run.view()));
+  /** What a player would see, or with seats what `seat` or else a spectator would. */
+  frame(seat?: number): Frame {
+    const frame = this.#guard(() => this.game.render(this.#run.view(seat)));
     if (sizeOf(frame) > MAX_FRAME_SIZE) pastLimit(MAX_FRAME_SIZE, "characters for a frame");
     return frame;
   }
@@ -141,6 +141,18 @@ export class Session<View = unknown> {
     }
   }
 
+  /**
+   * Notes why the player whose turn it is has lost by default. With seats that decides the game:
+   * they score 0, and each of the others 1.
+   *
+   * @internal
+   */
+  forfeit(reason: string): void {
+    const { log } = this;
+    log.stopped = reason;
+    if (log.seats) log.scores = log.seats.map((_, seat) => seat === this.ask.seat ? 0 : 1);
+  }
+
   /** As `read`, and a legal input of a tick need not be read again. */
   private readAndKeep(typed: string | number): string | Refusal {
     const input = this.read(String(typed));
@@ -158,6 +170,7 @@ export class Session<View = unknown> {
     const { steps } = this.log;
     const ask = this.#ask = this.#run.outcome ? undefined : this.#run.ask;
     const ticking = ask?.kind === "tick";
+    if (this.log.seats && ask) requireTurn(ask, this.log.seats.length);
     const sinceCheckpoint = steps % CHECKPOINT_TICKS;
     this.#idle = this.#known = ticking && steps < MAX_STEPS ? ask.idle : NONE;
     this.#nextLook = ticking ? steps - sinceCheckpoint + CHECKPOINT_TICKS : steps + 1;
@@ -179,7 +192,7 @@ export class Session<View = unknown> {
    */
   read(typed: string): string | Refusal {
     if (this.#failure) throw this.#failure;
-    if (this.#outcome) return { refused: "The game is over." };
+    if (this.#outcome || this.log.scores) return { refused: "The game is over." };
     try {
       if (this.log.steps === MAX_STEPS) {
         throw new InputError(`a session has at most ${MAX_STEPS} steps`);
@@ -208,6 +221,7 @@ export class Session<View = unknown> {
       const needs = "an ending on one line and a finite score";
       throw new TypeError(`an outcome needs ${needs}, not ${quote(outcome)}`);
     }
+    if (outcome && log.seats) log.scores = scoresOf(outcome, log.seats.length);
     if (this.#keepsRows) log.checkpoints.push([log.steps, { ...this.#run.checkpoint() }]);
     if (!outcome) return;
     this.#outcome = outcome;
@@ -235,4 +249,19 @@ export class Session<View = unknown> {
 /** The characters of a frame. A game that `check` is to fault may have drawn anything. */
 function sizeOf(frame: Frame): number {
   return Array.isArray(frame) ? frame.reduce((sum, line) => sum + (line?.length ?? 0), 0) : 0;
+}
+
+function requireTurn({ id, kind, seat }: Ask, seats: number): void {
+  if (kind === "tick") throw new TypeError("a game with seats takes turns, so it cannot tick");
+  if (seat === undefined || !Number.isInteger(seat) || seat < 0 || seat >= seats) {
+    const needs = `a seat from 0 to ${seats - 1}`;
+    throw new TypeError(`the ask ${quote(id)} needs ${needs}, not ${quote(seat)}`);
+  }
+}
+
+function scoresOf({ scores }: Outcome, seats: number): number[] {
+  if (Array.isArray(scores) && scores.length === seats && scores.every(Number.isFinite)) {
+    return [...scores];
+  }
+  throw new TypeError(`an outcome needs scores for ${seats} seats, not ${quote(scores)}`);
 }

@@ -14,7 +14,6 @@ import {
   maxSteps,
   noWorkLimit,
   output,
-  reaction,
   set,
 } from "./parts.ts";
 
@@ -56,11 +55,4 @@ export function addAuthors(program: Command): void {
     flag("--db <file>", "not used: check stores nothing").hideHelp(),
     json,
   ], () => import("../commands/check.ts"));
-  add(program, "env", "Let a trainer drive reset and step over JSON lines", [
-    anyGame,
-    set,
-    maxSteps("truncate an episode after this many steps").default(DEFAULT_MAX_STEPS),
-    reaction,
-    noWorkLimit,
-  ], () => import("../commands/env.ts"));
 }

@@ -23,9 +23,15 @@ function fail(cause: unknown): never {
   throw new BotFailure("bot_threw", `threw: ${messageOf(cause)}`, { cause });
 }
 
+/** Drawn from the seed, so that a game repeats; through a hash, so that it tells nothing. */
+function botRng(seed: number, seat: number | undefined): Rng {
+  return new SeededRng(derivedSeed(seat === undefined ? "bot" : `bot ${seat}`, seed));
+}
+
 /** Makes `bot` anew for one session, and gives its answers. An illegal one forfeits the game. */
 export class BotDriver implements Driver {
-  #player: ReturnType<Bot> | undefined;
+  /** A bot that fills several seats is made once for each, so none knows what another saw. */
+  readonly #players: ReturnType<Bot>[] = [];
   #latest: unknown;
 
   constructor(
@@ -36,11 +42,10 @@ export class BotDriver implements Driver {
 
   reply(ask: Ask): Pending {
     const { session, bot } = this;
-    const view = session.view();
+    const view = session.view(ask.seat);
     let answer: unknown;
     try {
-      // Drawn from the seed, so that a game repeats; through a hash, so that it tells nothing.
-      const player = this.#player ??= bot(new SeededRng(derivedSeed("bot", session.seed)));
+      const player = this.#players[ask.seat ?? 0] ??= bot(botRng(session.seed, ask.seat));
       if (typeof player !== "function") throw new Error(`a bot must be ${BOT_SHAPE}`);
       answer = player(view, ask);
     } catch (error) {

@@ -25,21 +25,23 @@ const BUSY_MS = 40;
 const CLOCK_TURNS = 16;
 
 /**
- * The play loop: asks `driver` for each answer until there is a reason to stop. A step cap or a
- * forfeit is noted in the log, and a forfeit is thrown too.
+ * The play loop: asks for each answer until there is a reason to stop. `drivers` is one for each
+ * seat, or one for all. A step cap or a forfeit is noted in the log, and a forfeit is thrown too.
  */
 export async function playOn(
   session: Session,
-  driver: Driver,
+  drivers: Driver | Driver[],
   { maxSteps = MAX_STEPS, signal, beforeAsk, watch }: PlayOptions = {},
 ): Promise<Stop> {
-  const { reactionMs } = driver, { log } = session;
+  const { log } = session;
   let rested = performance.now();
   try {
     for (let turn = 1; !session.outcome; turn++) {
       if (log.steps >= maxSteps) return log.stopped = STEP_CAP;
       if (signal?.aborted) return "left";
       const { ask } = session;
+      const driver = Array.isArray(drivers) ? drivers[ask.seat ?? 0] : drivers;
+      const { reactionMs } = driver;
       beforeAsk?.(ask);
       let reply = ask.kind === "reaction" && reactionMs !== undefined
         ? { typed: String(reactionMs) }
@@ -57,7 +59,7 @@ export async function playOn(
     }
     return "ended";
   } catch (error) {
-    if (error instanceof Forfeit) log.stopped = error.reason;
+    if (error instanceof Forfeit) session.forfeit(error.reason);
     throw error;
   }
 }

@@ -1,0 +1,74 @@
+// Connect Four, for two seats: reprise play docs/examples/connect-four.ts
+
+import type { Game, Outcome, Run } from "reprise";
+
+/** Each column's discs from the bottom up, as the digit of the seat that dropped it. */
+type View = { columns: string[]; turn: number };
+
+const HEIGHT = 6, NAMES = ["X", "O"], DISCS = ["\x1b[31mX\x1b[39m", "\x1b[33mO\x1b[39m"];
+
+/** Whether the top disc of column `x` lies in a line of four. */
+function connects(columns: string[], x: number): boolean {
+  const y = columns[x].length - 1, disc = columns[x][y];
+  return [[1, 0], [0, 1], [1, 1], [1, -1]].some(([dx, dy]) =>
+    [-3, -2, -1, 0, 1, 2, 3].map((i) => columns[x + i * dx]?.[y + i * dy] ?? ".").join("")
+      .includes(disc.repeat(4))
+  );
+}
+
+function openColumns(columns: string[]): string[] {
+  return columns.flatMap((column, x) => column.length < HEIGHT ? String(x + 1) : []);
+}
+
+function playFrom(view: View): Run<View> {
+  const columns = [...view.columns];
+  let turn = view.turn, outcome: Outcome | undefined;
+  return {
+    get ask() {
+      const prompt = `Drop ${NAMES[turn]} in which column?`;
+      return {
+        id: "drop",
+        seat: turn,
+        prompt,
+        kind: "choice" as const,
+        choices: openColumns(columns),
+      };
+    },
+    get outcome() {
+      return outcome;
+    },
+    step(input: string): void {
+      const x = Number(input) - 1;
+      columns[x] += turn;
+      if (connects(columns, x)) {
+        outcome = { ending: "won", score: 1 - turn, scores: [1 - turn, turn] };
+      } else if (openColumns(columns).length === 0) {
+        outcome = { ending: "drawn", score: 0.5, scores: [0.5, 0.5] };
+      } else turn = 1 - turn;
+    },
+    view: () => ({ columns: [...columns], turn }),
+    checkpoint: () => ({ discs: columns.join("").length }),
+  };
+}
+
+const game: Game<unknown, View> = {
+  id: "connect-four",
+  title: "Connect Four",
+  rules: 1,
+  seats: 2,
+  endings: { won: "Four in a row", drawn: "The board is full" },
+  options: () => ({}),
+  start: () => playFrom({ columns: Array(7).fill(""), turn: 0 }),
+  // Nothing is hidden, so the view is the whole game.
+  imagine: playFrom,
+  render: ({ columns }) => [
+    ...Array.from({ length: HEIGHT }, (_, row) => {
+      const cells = columns.map((column) => DISCS[Number(column[HEIGHT - 1 - row])] ?? "·");
+      return `│ ${cells.join(" │ ")} │`;
+    }),
+    `└${columns.map(() => "───").join("┴")}┘`,
+    `  ${columns.map((_, x) => x + 1).join("   ")}`,
+  ],
+};
+
+export default game;
