@@ -14,6 +14,7 @@
  * @module
  */
 
+export { duel, type DuelOptions, type DuelView } from "./games/duel/duel.ts";
 export { flappy } from "./games/flappy/flappy.ts";
 export type { FlappyOptions } from "./games/flappy/options.ts";
 export type { FlappyView } from "./games/flappy/view.ts";
@@ -23,6 +24,7 @@ export { oregon, type OregonView } from "./games/oregon/oregon.ts";
 export type { Ask, Refusal } from "./games/ask.ts";
 export type { Frame } from "./games/frame.ts";
 export { fromGenerator, type Game, type Outcome, type Run, type World } from "./games/game.ts";
+export type { Observation } from "./games/observation.ts";
 export type { Rng } from "./games/rng.ts";
 
 export { play } from "./replays/library.ts";

@@ -37,7 +37,8 @@ function gameIn(module: Record<string, unknown>): Game {
   }
   const [game] = games;
   requireGame(game);
-  if (builtInGame(game.id) && !GAMES.includes(game)) {
+  // Modules could take the id `duel` before there was such a game, so they still may.
+  if (builtInGame(game.id) && game.id !== "duel" && !GAMES.includes(game)) {
     throw new Error(`the id "${game.id}" belongs to a built-in game; choose another`);
   }
   return game;

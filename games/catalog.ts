@@ -1,10 +1,11 @@
+import { duel } from "./duel/duel.ts";
 import { flappy } from "./flappy/flappy.ts";
 import { fury } from "./fury/fury.ts";
 import type { Game } from "./game.ts";
 import { oregon } from "./oregon/oregon.ts";
 
 /** The games that come with reprise. */
-export const GAMES: readonly Game[] = [flappy, fury, oregon];
+export const GAMES: readonly Game[] = [flappy, fury, oregon, duel];
 
 export function builtInGame(id: string): Game | undefined {
   return GAMES.find((game) => game.id === id);

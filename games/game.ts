@@ -52,7 +52,10 @@ export interface Game<Options = unknown, View = unknown> {
   render(view: View): Frame;
   /** Draws a view in at most 40 columns, for a phone. Without it, the usual frame is shrunk. */
   renderNarrow?(view: View): Frame;
-  /** The places in the frame, narrow or not, that can be clicked to answer. */
+  /**
+   * The places in the frame, narrow or not, that can be clicked to answer. Where several share a
+   * place, the player is asked which is meant.
+   */
   targets?(view: View): readonly {
     /** The answer that a click gives. */
     readonly input: string;

@@ -17,7 +17,16 @@ const glider = () => ({ high, lifts, rolls }) =>
   lifts === 0 && high < (rolls.find(({ column }) => column > 0)?.gap ?? 9) ? "flap" : "wait";
 
 Deno.test("the public names are these and no others", async () => {
-  const values = ["flappy", "fromGenerator", "fury", "openStore", "oregon", "play", "runBot"];
+  const values = [
+    "duel",
+    "flappy",
+    "fromGenerator",
+    "fury",
+    "openStore",
+    "oregon",
+    "play",
+    "runBot",
+  ];
   assert.deepEqual(Object.keys(reprise), values);
   const types = `Ask Bot FlappyOptions FlappyView Frame FuryOptions FuryView Game HighScore Mismatch
     OregonView Outcome Refusal Rng Run Session Standing Store World`.split(/\s+/);

@@ -24,7 +24,8 @@ export class Shelf {
     const shelf = new Shelf();
     for (const name of [...modules, ...GAMES.map(({ id }) => id)]) {
       const game = await loadGame(name), twin = shelf.find(game.id);
-      if (twin?.game === game) continue;
+      // A module may have the id `duel`, and then stands in place of the built-in game.
+      if (twin?.game === game || (twin && GAMES.includes(game))) continue;
       if (twin) throw new InputError(`${twin.name} and ${name} both have the id "${game.id}"`);
       const shelved = { game, name, inPage: true };
       shelved.inPage = GAMES.includes(game) ||

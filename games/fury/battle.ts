@@ -1,29 +1,17 @@
 import type { Ask } from "../ask.ts";
 import type { Outcome, Run } from "../game.ts";
 import type { Rng } from "../rng.ts";
+import { deploy, EMPTY, emptyBoard, NUKE, rowsOf, SHOT, TANK, unshot } from "./board.ts";
 import { LEVELS } from "./levels.ts";
 import type { FuryOptions } from "./options.ts";
-import { cellName, parseColumn, parseShot, rowLetter, rowOf } from "./shot.ts";
+import { parseColumn, parseShot, rowLetter, rowOf } from "./shot.ts";
 import type { FuryView } from "./view.ts";
 
 type Result = NonNullable<FuryView["last"]>["result"];
 
-// A cell is what it holds, plus SHOT once it has been shot.
-const EMPTY = 0, TANK = 1, NUKE = 2, SHOT = 3;
-/** Each cell's mark. The three unshot kinds look alike until the battle is over. */
-const MARKS = "~~~X!*", REVEALED = "~TNX!*";
-
-function deploy(size: number, tanks: number, nuke: boolean, rng: Rng): number[] {
-  const cells = new Array<number>(size * size).fill(EMPTY);
-  for (let placed = 0; placed < tanks;) {
-    const down = rng.int("direction", 0, 1);
-    const row = rng.int("row", 0, size - 1 - down);
-    const first = row * size + rng.int("column", 0, size - 2 + down);
-    const second = first + (down ? size : 1);
-    if (cells[first] === TANK || cells[second] === TANK) continue;
-    cells[first] = cells[second] = TANK;
-    placed++;
-  }
+function hide(size: number, tanks: number, nuke: boolean, rng: Rng): number[] {
+  const cells = emptyBoard(size);
+  deploy(cells, size, tanks, rng);
   if (nuke) {
     const free = [...cells.keys()].filter((cell) => cells[cell] === EMPTY);
     cells[free[rng.int("nuke", 0, free.length - 1)]] = NUKE;
@@ -38,9 +26,7 @@ class ShotAsk {
   static readonly #CANDIDATES = {
     enumerable: true,
     get(this: ShotAsk): string[] {
-      const unshot: string[] = [];
-      this.#cells.forEach((state, cell) => state < SHOT && unshot.push(cellName(cell, this.#size)));
-      return unshot;
+      return unshot(this.#cells, this.#size);
     },
   };
 
@@ -62,14 +48,14 @@ class ShotAsk {
 
 function columnAsk(cells: readonly number[], size: number, letter: string): Ask {
   const row = cells.slice(rowOf(letter) * size, (rowOf(letter) + 1) * size);
-  const unshot = row.flatMap((state, column) => state < SHOT ? String(column + 1) : []);
+  const open = row.flatMap((state, column) => state < SHOT ? String(column + 1) : []);
   return {
     id: "column",
     prompt: `Row ${letter}, and which column (1-${size})?`,
     kind: "text",
     parse: parseColumn,
     // A row that is spent or off the grid wastes the turn whatever the column.
-    candidates: unshot.length > 0 ? unshot : ["1"],
+    candidates: open.length > 0 ? open : ["1"],
   };
 }
 
@@ -94,7 +80,7 @@ export class Battle implements Run<FuryView> {
     this.#level = level;
     this.#turnsLeft = turns;
     this.#nukeHidden = nuke;
-    this.#cells = deploy(size, tanks, nuke, rng);
+    this.#cells = hide(size, tanks, nuke, rng);
     this.ask = this.#shotAsk = new ShotAsk(this.#cells, size);
   }
 
@@ -141,16 +127,9 @@ export class Battle implements Run<FuryView> {
 
   view(): FuryView {
     const { size, tanks } = this.#rules;
-    const marks = this.outcome ? REVEALED : MARKS;
-    const board: string[] = [];
-    for (let first = 0; first < size * size; first += size) {
-      let row = "";
-      for (let cell = first; cell < first + size; cell++) row += marks[this.#cells[cell]];
-      board.push(row);
-    }
     return {
       level: this.#level,
-      board,
+      board: rowsOf(this.#cells, size, this.outcome !== undefined),
       tanks,
       turnsLeft: this.#turnsLeft,
       hits: this.#hits,

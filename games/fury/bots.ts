@@ -1,6 +1,8 @@
-import type { Bot } from "../bot.ts";
 import { cellName, rowOf } from "./shot.ts";
 import type { FuryView } from "./view.ts";
+
+/** What it takes to aim. */
+type Sighting = Pick<FuryView, "board" | "tanks" | "row">;
 
 /** The cells that share a side with each cell, where cells are numbered in row order. */
 function neighboursOn(size: number): number[][] {
@@ -15,7 +17,7 @@ function neighboursOn(size: number): number[][] {
  * How likely each unshot cell is to hold a tank, up to a common factor. Every way to lay tanks
  * over the hits is tried; the other tanks are taken to lie anywhere, independently of each other.
  */
-function density({ board, tanks }: FuryView, neighbours: number[][]): number[] {
+function density({ board, tanks }: Sighting, neighbours: number[][]): number[] {
   const marks = [...board.join("")];
   const odds = marks.map(() => 0);
   const guessed: number[] = [];
@@ -56,7 +58,7 @@ function density({ board, tanks }: FuryView, neighbours: number[][]): number[] {
 }
 
 /** Shoots where a tank is likeliest, within the row if one is already chosen. */
-export const best: Bot<FuryView> = () => {
+export function best(): (view: Sighting) => string | number {
   let neighbours: number[][] | undefined;
   return (view) => {
     const size = view.board.length;
@@ -72,4 +74,4 @@ export const best: Bot<FuryView> = () => {
     }
     return view.row === null ? cellName(target, size) : target % size + 1;
   };
-};
+}

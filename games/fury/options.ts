@@ -23,11 +23,14 @@ function oneOf(key: string, given: unknown, words: string[], expected: string): 
   );
 }
 
+export function readLevel(level: unknown): FuryOptions["level"] {
+  return oneOf("level", level, Object.keys(LEVELS), "easy, medium or hard") as FuryOptions["level"];
+}
+
 export function readOptions(given: unknown): FuryOptions {
   const { level, nuke } = withDefaults(given, { level: "easy", nuke: false });
-  const name = oneOf("level", level, Object.keys(LEVELS), "easy, medium or hard");
   return {
-    level: name as FuryOptions["level"],
+    level: readLevel(level),
     nuke: ON.includes(oneOf("nuke", nuke, [...ON, ...OFF], "true or false")),
   };
 }

@@ -1,7 +1,8 @@
 import { type Frame, type Ink, ink, NARROW_COLUMNS, wrap } from "../frame.ts";
 import type { Target } from "../game.ts";
+import { grid, gridWidth, heading, legend, placeOf } from "./grid.ts";
 import { LEVELS } from "./levels.ts";
-import { cellName, rowLetter } from "./shot.ts";
+import { cellName } from "./shot.ts";
 
 /** What a FURY player knows. */
 export interface FuryView {
@@ -30,15 +31,6 @@ export interface FuryView {
   over: boolean;
 }
 
-const MARKS: Record<string, { style: Ink; meaning: string }> = {
-  "~": { style: "dim", meaning: "not shot" },
-  "!": { style: "green", meaning: "hit" },
-  "X": { style: "red", meaning: "miss" },
-  "T": { style: "yellow", meaning: "tank" },
-  "*": { style: "magenta", meaning: "nuke" },
-  "N": { style: "magenta", meaning: "unfound nuke" },
-};
-
 const REPORTS: Record<NonNullable<FuryView["last"]>["result"], [Ink, string]> = {
   hit: ["green", "Hit! The shell tears through armour."],
   miss: ["red", "Miss. Nothing there but mud."],
@@ -54,26 +46,7 @@ const TANK = [
   "(_(o)(o)(o)(o)(o)__)",
 ];
 
-const HEADING = [
-  ` ${ink("green", "═══╡")} ${ink(["bold", "green"], "F U R Y")} ${ink("green", "╞═══")}`,
-  "",
-];
-
-function grid({ board, row: aimed }: FuryView): string[] {
-  const edge = "─".repeat(3 * board.length + 2);
-  const side = ink("green", "│");
-  return [
-    `    ${ink("cyan", board.map((_, i) => String(i + 1).padStart(3)).join(""))}   `,
-    `   ${ink("green", `┌${edge}┐`)}`,
-    ...board.map((row, i) => {
-      const letter = rowLetter(i);
-      const label = ink("cyan", `${letter === aimed ? ">" : " "}${letter}`);
-      const cells = Array.from(row, (mark) => ink(MARKS[mark].style, mark)).join("  ");
-      return `${label} ${side}  ${cells}  ${side}`;
-    }),
-    `   ${ink("green", `└${edge}┘`)}`,
-  ];
-}
+const HEADING = heading("F U R Y");
 
 function panel({ level, turnsLeft, hits, tanks, score, nuke, over }: FuryView): string[] {
   const { turns, points } = LEVELS[level];
@@ -86,13 +59,6 @@ function panel({ level, turnsLeft, hits, tanks, score, nuke, over }: FuryView): 
     `Score       ${ink("yellow", String(score))} ${ink("dim", `(${points} a hit)`)}`,
     nuke && !over ? `Nuke        ${ink("magenta", "out there somewhere")}` : "",
   ];
-}
-
-function legend({ board }: FuryView): string {
-  return Object.entries(MARKS)
-    .filter(([mark]) => "~!X".includes(mark) || board.some((row) => row.includes(mark)))
-    .map(([mark, { style, meaning }]) => `${ink(style, mark)} ${meaning}`)
-    .join("   ");
 }
 
 function report({ last, tanks }: FuryView): string {
@@ -113,9 +79,9 @@ function verdict({ hits, tanks, score }: FuryView): string {
 
 /** The heading, the board beside its panel, the legend and the news. */
 export function render(view: FuryView): Frame {
-  const left = grid(view);
+  const left = grid(view.board, view.row);
   const right = [...panel(view), ...TANK.map((line) => ink("green", line))];
-  const blank = " ".repeat(3 * view.board.length + 7);
+  const blank = " ".repeat(gridWidth(view.board.length));
   const field = Array.from(
     { length: Math.max(left.length, right.length) },
     (_, i) => `${left[i] ?? blank}    ${right[i] ?? ""}`.trimEnd(),
@@ -123,7 +89,7 @@ export function render(view: FuryView): Frame {
   return [
     ...HEADING,
     ...field,
-    ` ${legend(view)}`,
+    ` ${legend(view.board)}`,
     "",
     ` ${report(view)}`,
     ...view.over ? [` ${verdict(view)}`] : [],
@@ -134,9 +100,9 @@ export function render(view: FuryView): Frame {
 export function renderNarrow(view: FuryView): Frame {
   const [, , turns, hits, score, nuke] = panel(view).map((line) => line.replace(/ {2,}/, " "));
   const lines = [`${turns}   ${hits}`, score, nuke, report(view), view.over ? verdict(view) : ""];
-  const wrapped = [legend(view), ...lines].filter((line) => line)
+  const wrapped = [legend(view.board), ...lines].filter((line) => line)
     .flatMap((line) => wrap(line, NARROW_COLUMNS - 1));
-  return [...HEADING, ...grid(view), ...wrapped.map((line) => ` ${line}`)];
+  return [...HEADING, ...grid(view.board, view.row), ...wrapped.map((line) => ` ${line}`)];
 }
 
 /** The unshot cells, or those of the row that waits for its column. */
@@ -145,8 +111,7 @@ export function targets({ board, row: aimed, over }: FuryView): Target[] {
   return [...over ? "" : board.join("")].flatMap((mark, cell) => {
     const label = cellName(cell, size);
     if (mark !== "~" || (aimed !== null && !label.startsWith(aimed))) return [];
-    // The grid has its column numbers and its top edge above, and a row's letter at the left.
-    const row = HEADING.length + 2 + Math.floor(cell / size), column = 5 + 3 * (cell % size);
-    return { input: aimed === null ? label : label.slice(1), label, row, column, width: 3 };
+    const input = aimed === null ? label : label.slice(1);
+    return { input, label, ...placeOf(cell, size, HEADING.length) };
   });
 }

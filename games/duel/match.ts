@@ -1,0 +1,109 @@
+import type { Ask } from "../ask.ts";
+import { deploy, emptyBoard, rowsOf, SHOT, TANK, unshot } from "../fury/board.ts";
+import { LEVELS } from "../fury/levels.ts";
+import type { Outcome, Run } from "../game.ts";
+import type { Rng } from "../rng.ts";
+import { cellOf, placeAsk, RANDOM, RESIGN, shotAsk } from "./asks.ts";
+import type { DuelView } from "./view.ts";
+
+/** A duel in progress. It is a view with each seat's cells in place of the marks. */
+export interface State extends Pick<DuelView, "level" | "turn" | "opener" | "last"> {
+  cells: number[][];
+}
+
+export function newState(level: State["level"]): State {
+  const cells = [0, 1].map(() => emptyBoard(LEVELS[level].size));
+  return { level, cells, turn: 0, opener: null, last: [null, null] };
+}
+
+/** One duel, by "The rules" in docs/duel.md. */
+export class Match implements Run<DuelView> {
+  outcome: Outcome | undefined = undefined;
+  #ask: Ask | undefined;
+
+  readonly #state: State;
+  readonly #rng: Rng;
+  readonly #size: number;
+  readonly #tanks: number;
+
+  constructor(state: State, rng: Rng) {
+    this.#state = state;
+    this.#rng = rng;
+    ({ size: this.#size, tanks: this.#tanks } = LEVELS[state.level]);
+  }
+
+  get ask(): Ask {
+    const { cells, turn, opener } = this.#state, size = this.#size;
+    return this.#ask ??= opener === null
+      ? placeAsk(turn, rowsOf(cells[turn], size, true), this.#placed(turn) + 1)
+      : shotAsk(turn, size, unshot(cells[1 - turn], size));
+  }
+
+  step(input: string): void {
+    const { turn, opener } = this.#state;
+    this.#ask = undefined;
+    if (input === RESIGN) this.#end("resigned", turn);
+    else if (opener === null) this.#place(input);
+    else this.#shoot(input);
+  }
+
+  #place(input: string): void {
+    const state = this.#state, seat = state.turn, cells = state.cells[seat];
+    if (input === RANDOM) {
+      // Each seat draws under its own labels, so one's tanks tell nothing of the other's.
+      const own: Rng = { int: (label, min, max) => this.#rng.int(`${label}${seat}`, min, max) };
+      deploy(cells, this.#size, this.#tanks - this.#placed(seat), own);
+    } else {
+      const first = cellOf(input, this.#size);
+      cells[first] = cells[first + (input.endsWith("down") ? this.#size : 1)] = TANK;
+    }
+    if (this.#placed(seat) < this.#tanks) return;
+    if (seat === 0) state.turn = 1;
+    else state.turn = state.opener = this.#rng.int("first", 0, 1);
+  }
+
+  #shoot(shot: string): void {
+    const state = this.#state, seat = state.turn;
+    const cells = state.cells[1 - seat], cell = cellOf(shot, this.#size);
+    state.last[seat] = { shot, result: cells[cell] === TANK ? "hit" : "miss" };
+    cells[cell] += SHOT;
+    state.turn = 1 - seat;
+    if (seat === state.opener) return;
+    const standing = state.cells.map((own) => own.includes(TANK));
+    if (!standing[0] && !standing[1]) this.#end("drawn", 0.5);
+    else if (!standing[0] || !standing[1]) this.#end("won", standing[0] ? 1 : 0);
+  }
+
+  /** `score` is seat 0's. */
+  #end(ending: string, score: number): void {
+    this.outcome = { ending, score, scores: [score, 1 - score] };
+  }
+
+  #count(seat: number, kind: number): number {
+    return this.#state.cells[seat].reduce((count, cell) => count + Number(cell === kind), 0);
+  }
+
+  #placed(seat: number): number {
+    return (this.#count(seat, TANK) + this.#count(seat, TANK + SHOT)) / 2;
+  }
+
+  view(seat?: number): DuelView {
+    const { level, cells, turn, opener, last } = this.#state, { outcome } = this;
+    return {
+      level,
+      seat: seat === 0 || seat === 1 ? seat : null,
+      boards: cells.map((own, owner) => rowsOf(own, this.#size, owner === seat || !!outcome)),
+      tanks: this.#tanks,
+      placed: [this.#placed(0), this.#placed(1)],
+      phase: outcome ? outcome.ending as DuelView["phase"] : opener === null ? "place" : "shot",
+      turn,
+      opener,
+      last: last.map((shot) => shot && { ...shot }),
+      winner: outcome && outcome.ending !== "drawn" ? 1 - outcome.score : null,
+    };
+  }
+
+  checkpoint(): Record<string, number> {
+    return { hits0: this.#count(1, TANK + SHOT), hits1: this.#count(0, TANK + SHOT) };
+  }
+}
