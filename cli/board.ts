@@ -1,11 +1,12 @@
 // A leaderboard's rows and files, which `scores`, the server and a static site all give alike.
 
-import type { Game } from "../games/game.ts";
+import { type Game, hasSeats } from "../games/game.ts";
 import { toJson } from "../replays/formats/json.ts";
 import { inert } from "../replays/screen/inert.ts";
 import { challengeTable, type Total } from "../replays/store/attempts.ts";
 import type { Challenge } from "../replays/store/challenges.ts";
 import type { Database } from "../replays/store/database.ts";
+import { type Rating, ratings } from "../replays/store/ratings.ts";
 import {
   type BoardQuery,
   type HighScore,
@@ -17,7 +18,7 @@ import defer * as spreadsheet from "./csv.ts";
 import type { Cell } from "./table.ts";
 
 /** A game may be known only by the id that the database has for it. */
-type Named = Pick<Game, "id"> & Partial<Pick<Game, "league" | "rules">>;
+type Named = Pick<Game, "id"> & Partial<Pick<Game, "league" | "rules" | "seats">>;
 
 export interface Board<Row = Standing | HighScore | Total> {
   rows: Row[];
@@ -41,16 +42,33 @@ export function boardRows(
 /** A column that would say the same of every row is left out. */
 export function boardOf(db: Database, game: Named, query: BoardQuery = {}): Board {
   const rows = boardRows(db, game, query);
-  const versions = new Set(rows.flatMap(({ rules }) => rules));
-  if (game.rules !== undefined) versions.add(game.rules);
   const columns = game.league && !query.all && !query.best
     ? ["rank", "name", "city", "score", "battles", "wins", "best", "session"]
     : ["rank", "name", ...game.league ? ["city"] : [], "score", "ending", "date", "session"];
   if (query.all) columns.push("origin", "unranked", "options");
   if (!game.league && rows.some(({ city }) => city !== null)) columns.push("city");
-  if (versions.size > 1) columns.push("rules");
-  if (rows.some(({ imported }) => imported)) columns.push("imported");
-  return { rows, columns };
+  return { rows, columns: [...columns, ...caveats(game, rows)] };
+}
+
+/** The board of a game with seats. */
+export function ratingBoard(
+  db: Database,
+  game: Named,
+  query: BoardQuery = {},
+): Board<Omit<Rating, "key">> {
+  const rows = ratings(db, game.id, query).map(({ key: _, ...row }) => row);
+  const columns = ["rank", "name", "city", "rating", "wins", "draws", "losses"];
+  return { rows, columns: [...columns, ...caveats(game, rows)] };
+}
+
+/** The columns that tell rows of other rules, or from elsewhere, if there are any such rows. */
+function caveats(game: Named, rows: Pick<Rating | HighScore, "rules" | "imported">[]): string[] {
+  const versions = new Set(rows.flatMap(({ rules }) => rules));
+  if (game.rules !== undefined) versions.add(game.rules);
+  return [
+    ...versions.size > 1 ? ["rules"] : [],
+    ...rows.some(({ imported }) => imported) ? ["imported"] : [],
+  ];
 }
 
 /** One challenge with a column for each round, or a season with one for each challenge. */
@@ -102,5 +120,5 @@ export function boardFile(
   format: "csv" | "json",
   query?: BoardQuery,
 ): string {
-  return boardText(boardOf(db, game, query), format, true);
+  return boardText((hasSeats(game) ? ratingBoard : boardOf)(db, game, query), format, true);
 }

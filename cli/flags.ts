@@ -13,6 +13,8 @@ export interface Flags {
   player?: string;
   script?: string;
   bot?: string[];
+  /** `N=PLAYER` for each seat that is filled, or in a replay the `N` whose side is shown. */
+  seat?: string[];
   headless?: boolean;
   maxSteps?: number;
   record?: boolean;
@@ -31,6 +33,7 @@ export interface Flags {
   at?: number;
   seeds: [first: number, last: number];
   jobs?: number;
+  envs?: number;
   hidden?: boolean;
   steps: number;
   baseline?: boolean;

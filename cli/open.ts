@@ -5,12 +5,13 @@ import { join } from "node:path";
 import { loadGame } from "../bench/load-game.ts";
 import { builtInGame, GAMES } from "../games/catalog.ts";
 import { at, InputError, quote } from "../games/errors.ts";
-import { type Game, underRules } from "../games/game.ts";
+import { type Game, hasSeats, underRules } from "../games/game.ts";
 import { assignAll, readAssignment } from "../games/set-options.ts";
 import type { Header } from "../replays/header.ts";
 import type { Log } from "../replays/log.ts";
 import type { Mode } from "../replays/store/connect.ts";
 import { Database } from "../replays/store/database.ts";
+import { storedSeats } from "../replays/store/seats.ts";
 import { findSession, holdsGame } from "../replays/store/sessions.ts";
 import { requireVerified } from "../replays/verify.ts";
 import { fileBytes } from "./file-bytes.ts";
@@ -80,11 +81,15 @@ export function withSettings(game: Game, flags: Flags, options: unknown = {}): u
   return assignAll(game, at(game.id, () => game.options(options)), settings);
 }
 
-/** A game by its id or its module. One that the database holds may be known by its id alone. */
-export async function namedGame(
-  db: Database,
-  name: string,
-): Promise<Pick<Game, "id"> & Partial<Game>> {
-  const id = name.toLowerCase();
-  return !builtInGame(id) && holdsGame(db, id) ? { id } : await loadGame(name);
+export type NamedGame = Pick<Game, "id"> & Partial<Game>;
+
+/**
+ * A game by its id or its module. One that the database holds may be known by its id alone. That
+ * goes for a user's own game for one too, where a built-in game with seats has taken its id since.
+ */
+export async function namedGame(db: Database, name: string): Promise<NamedGame> {
+  const id = name.toLowerCase(), builtIn = builtInGame(id);
+  if ((builtIn && !hasSeats(builtIn)) || !holdsGame(db, id)) return await loadGame(name);
+  const seats = storedSeats(db, id);
+  return seats ? builtIn ?? { id, seats } : { id };
 }

@@ -19,6 +19,11 @@ export interface Summary extends Header {
   scores?: number[];
 }
 
+/** Whether a session is over for good: its game has ended, or a seat has forfeited. */
+export function isDecided({ ending, scores }: Pick<Summary, "ending" | "scores">): boolean {
+  return ending !== null || scores !== undefined;
+}
+
 // Step n is the nth input; step 0 is the set-up.
 export type InputRow = [step: number, input: string, ms: number | null];
 export type DrawRow = [

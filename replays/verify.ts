@@ -4,6 +4,7 @@ import { WorkLimitError } from "../games/work-limit.ts";
 import { BadInput, Cursor } from "./cursor.ts";
 import { GameError, VerificationError } from "./errors.ts";
 import { type CheckpointRow, describeDraw, type DrawRow, type Log, type Row } from "./log.ts";
+import { STEP_CAP } from "./play/loop.ts";
 import { Session } from "./session.ts";
 import { finish, type Work } from "./work.ts";
 
@@ -48,6 +49,8 @@ export function* verifying(game: Game, log: Log): Work<Mismatch | undefined> {
     return failure(error);
   }
   const replay = cursor.session.log;
+  const [expected, found] = [replay, log].map(({ seats }) => seats?.length ?? null);
+  if (expected !== found) return { step: 0, field: "seats", expected, found };
   const draws = comparer(replay.draws, log.draws, compareDraws);
   const checkpoints = comparer(replay.checkpoints, log.checkpoints, compareCheckpoints);
   while (true) {
@@ -60,7 +63,7 @@ export function* verifying(game: Game, log: Log): Work<Mismatch | undefined> {
     const done = !stop && cursor.atEnd;
     const upTo = done ? Infinity : cursor.step;
     // Within a step the order is that of cause and effect, and the sort keeps it.
-    const [first] = [draws(upTo), done ? compareEnds(replay, log) : stop, checkpoints(upTo)]
+    const [first] = [draws(upTo), done ? compareEnds(cursor.session, log) : stop, checkpoints(upTo)]
       .filter((mismatch) => mismatch !== undefined).sort((a, b) => a.step - b.step);
     if (first || done) return first;
     yield cursor.step / log.steps;
@@ -130,8 +133,8 @@ function compareCheckpoints(
   }
 }
 
-function compareEnds(replay: Log, log: Log): Mismatch | undefined {
-  const step = replay.steps;
+function compareEnds(session: Session, log: Log): Mismatch | undefined {
+  const replay = session.log, step = replay.steps;
   if (step < log.steps) {
     return {
       step,
@@ -145,6 +148,12 @@ function compareEnds(replay: Log, log: Log): Mismatch | undefined {
       return { step, field, expected: replay[field], found: log[field] };
     }
   }
+  // Nothing can prove why a seat forfeited, but only the one whose turn it was can have done so.
+  if (!session.outcome && log.stopped !== null && log.stopped !== STEP_CAP) {
+    session.forfeit(log.stopped);
+  }
+  const [expected, found] = [replay, log].map(({ scores }) => scores?.join(" ") ?? null);
+  if (expected !== found) return { step, field: "scores", expected, found };
   const late = log.inputs.find((row) => row[0] > step);
   return late && { step: late[0], field: "input", expected: null, found: late[1] };
 }

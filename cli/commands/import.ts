@@ -3,7 +3,7 @@ import { at, InputError } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { VerificationError } from "../../replays/errors.ts";
 import type { Log } from "../../replays/log.ts";
-import { readPlayer } from "../../replays/names.ts";
+import { fullName, readPlayer } from "../../replays/names.ts";
 import { inert } from "../../replays/screen/inert.ts";
 import { damagedTables, namedSessions, unlessDamaged } from "../../replays/store/damage.ts";
 import { Database } from "../../replays/store/database.ts";
@@ -116,8 +116,7 @@ class Intake {
       const { ranked, duplicate } = copies, other = ranked === id ? duplicate : ranked;
       note(inert(`${source}: the same game as session ${other}; only ${ranked} is ranked.`));
     }
-    if (credited) {
-      const player = `${credited.name}, ${credited.city}`;
+    for (const player of credited?.map(fullName) ?? []) {
       this.credited.set(player, (this.credited.get(player) ?? 0) + 1);
     }
   }

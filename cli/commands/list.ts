@@ -1,6 +1,7 @@
 import { shortId } from "../../replays/log.ts";
 import { fullName } from "../../replays/names.ts";
 import { inert } from "../../replays/screen/inert.ts";
+import { seatNames } from "../../replays/seats.ts";
 import { latestSessions } from "../../replays/store/sessions.ts";
 import { commandLine } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
@@ -29,9 +30,15 @@ export async function run(flags: Flags, name?: string): Promise<void> {
     ["Id", "Game", "Started", "Player", "Origin", ">Steps", "Ending", ">Score"],
     sessions.map((session) => [
       ...[shortId(session.id), session.game, localTime(session.startedMs)],
-      fullName({ name: session.player, city: session.city }),
-      ...[session.origin, session.steps, session.ending ?? session.stopped ?? "unfinished"],
-      session.score,
+      session.seats
+        ? seatNames(session.seats).join(" v ")
+        : fullName({ name: session.player, city: session.city }),
+      ...[
+        session.origin,
+        session.steps,
+        session.ending ?? (session.scores ? "forfeit" : session.stopped) ?? "unfinished",
+      ],
+      session.scores?.join("-") ?? session.score,
     ]),
   );
   print(heading);

@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import process from "node:process";
 import { InputError } from "../../games/errors.ts";
 import { lines, megabytes } from "../../replays/formats/lines.ts";
-import { fullName, type Player, playerKey } from "../../replays/names.ts";
+import { fullName, isCalled, type Player, playerKey } from "../../replays/names.ts";
 import { inert } from "../../replays/screen/inert.ts";
+import { namedIn } from "../../replays/seats.ts";
 import type { Database } from "../../replays/store/database.ts";
-import { erasePlayer } from "../../replays/store/erase.ts";
+import { erasePlayer, fatesOf } from "../../replays/store/erase.ts";
 import { renamePlayer } from "../../replays/store/former.ts";
 import { hashPassword, newPassword } from "../../replays/store/passwords.ts";
 import { findAccount, listMembers, register, setPassword } from "../../replays/store/players.ts";
@@ -125,9 +126,10 @@ export async function remove(flags: Flags, who: string): Promise<void> {
   using db = await openDatabase(flags, "write");
   // They may have been renamed while the question waited.
   const { name, city } = requireAccount(db, fullName(player));
-  const { sessions, trouble } = erasePlayer(db, { name, city });
+  const { sessions, kept, trouble } = erasePlayer(db, { name, city });
   if (flags.json) printJson({ name, city, sessions });
   else print(inert(`Removed ${name}, ${city} and ${counted(sessions, "session")}.`));
+  if (kept) note(`Their opponents keep ${counted(kept, "game")}, unrated and without the name.`);
   if (trouble) note(inert(`Some of their bytes may remain in the file: ${trouble}.`));
   noteNamesakes(db, { name, city });
 }
@@ -136,7 +138,7 @@ async function confirmed(flags: Flags, who: string): Promise<Player> {
   using db = await openDatabase(flags, "read");
   const player = requireAccount(db, who);
   if (flags.yes) return player;
-  const sessions = counted(latestSessions(db, { player }).length, "session");
+  const sessions = counted(fatesOf(db, player).deleted.length, "session");
   write(process.stderr, inert(`Erase ${fullName(player)} and their ${sessions} for good? (y/n) `));
   const { value: answer } = await lines("standard input", Deno.stdin.readable).next();
   if (answer === undefined || !Deno.stdin.isTerminal()) note("");
@@ -147,7 +149,11 @@ async function confirmed(flags: Flags, who: string): Promise<Player> {
 /** A guest's games belong to no account, though the same person may have played them. */
 function noteNamesakes(db: Database, player: Player): void {
   for (const name of [player.name, fullName(player)]) {
-    const { length } = latestSessions(db, { player: name }).filter(({ city }) => city === null);
+    const { length } = latestSessions(db, { player: name }).filter((session) =>
+      namedIn(session).some(({ player, city }) =>
+        city === null && isCalled({ name: player, city }, name)
+      )
+    );
     if (length === 0) continue;
     note(inert(
       `Kept ${

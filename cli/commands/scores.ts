@@ -1,6 +1,7 @@
 import process from "node:process";
 import { builtInGame } from "../../games/catalog.ts";
 import { InputError } from "../../games/errors.ts";
+import { hasSeats } from "../../games/game.ts";
 import { changedOptions } from "../../games/options.ts";
 import { toJson } from "../../replays/formats/json.ts";
 import { shortId } from "../../replays/log.ts";
@@ -10,21 +11,22 @@ import type { Database } from "../../replays/store/database.ts";
 import type { Filter } from "../../replays/store/filter.ts";
 import { UNRANKED } from "../../replays/store/ranking.ts";
 import { type HighScore, leftOut } from "../../replays/store/scores.ts";
-import { type Board, boardOf, boardText, cellsOf, challengeBoard } from "../board.ts";
+import { type Board, boardOf, boardText, cellsOf, challengeBoard, ratingBoard } from "../board.ts";
 import { filterOf } from "../club/filters.ts";
 import { commandLine } from "../command-line.ts";
 import { closing } from "../zoned-time.ts";
 import { formatOf, outputFile, writeResult } from "../files.ts";
 import type { Flags } from "../flags.ts";
-import { namedGame, openDatabase } from "../open.ts";
+import { type NamedGame, namedGame, openDatabase } from "../open.ts";
 import { counted, figure, hasColour, localTime, note } from "../output.ts";
 import { table } from "../table.ts";
 
 const EXTENSIONS = { ".csv": "csv", ".json": "json", ".txt": "table" };
 const SCREEN_ROWS = 20;
-const NUMBERS = ["rank", "score", "battles", "wins", "best", "rounds"];
+const NUMBERS = ["rank", "score", "battles", "wins", "best", "rounds", "rating", "draws", "losses"];
 
 type Row = Record<string, unknown>;
+type Named = { name: string; city: string | null; session?: string | null };
 
 export async function run(flags: Flags, name?: string): Promise<void> {
   const format = flags.json ? "json" : formatOf(flags, EXTENSIONS, "table");
@@ -32,12 +34,22 @@ export async function run(flags: Flags, name?: string): Promise<void> {
   const game = name === undefined ? undefined : await namedGame(db, name);
   const { challenges, ...filter } = await filterOf(db, flags, game), { all, best, player } = flags;
   if (!game && !challenges) throw new InputError("name a game, as in: reprise scores flappy");
+  const seated = game !== undefined && hasSeats(game);
+  if (seated && (all || best)) {
+    throw new InputError(
+      `${game.id} has ratings, not scores of single games; \`${
+        commandLine("list", game.id)
+      }\` lists those`,
+    );
+  }
   const toFile = outputFile(flags) !== undefined;
   const limit = flags.limit ?? (format === "table" && !toFile ? SCREEN_ROWS : Infinity);
   // One row more tells whether the limit cut anything. A player's rank needs every row.
   const fetch = limit === Infinity || player !== undefined ? -1 : limit + 1;
-  const whole: Board = challenges
+  const whole: Board<Named> = challenges
     ? challengeBoard(db, challenges, filter)
+    : seated
+    ? ratingBoard(db, game, filter)
     : boardOf(db, game!, { ...filter, all, best, limit: fetch });
   const found = whole.rows.filter((row) => player === undefined || isCalled(row, player));
   const board = { ...whole, rows: found.slice(0, limit) };
@@ -52,11 +64,11 @@ export async function run(flags: Flags, name?: string): Promise<void> {
     if (found.length === 0) note(inert(`No attempts${player ? ` by ${player}` : ""} yet.`));
     return note(...challenges.filter(({ open }) => open).map(closing).map(inert));
   }
-  if (found.length === 0) note(howToGetOn(game!.id, !!game!.league, name!, flags));
-  if (!all) noteLeftOut(db, game!.id, filter);
+  if (found.length === 0) note(howToGetOn(game!, name!, flags));
+  if (!all) noteLeftOut(db, game!.id, { ...filter, seated });
 }
 
-function asTable(game: string | undefined, board: Board, toFile: boolean): string {
+function asTable(game: string | undefined, board: Board<Named>, toFile: boolean): string {
   if (board.rows.length === 0) return "";
   // To fit 80 columns, a table of all sessions has no date, and gives the reason with the origin.
   const hidden = board.columns.includes("origin") ? ["date", "unranked"] : [];
@@ -77,7 +89,7 @@ function asTable(game: string | undefined, board: Board, toFile: boolean): strin
 /** A short id, local time, and only the options that were changed. */
 function forScreen(
   id: string,
-  row: Partial<Omit<HighScore, "session" | "rules" | "imported">> & { session: string | null },
+  row: Partial<Omit<HighScore, "session" | "rules" | "imported">> & Named,
 ): Row {
   const game = builtInGame(id);
   const options = Object.entries(game ? changedOptions(game, row.options) : Object(row.options));
@@ -91,15 +103,20 @@ function forScreen(
   };
 }
 
-function howToGetOn(game: string, hasLeague: boolean, name: string, flags: Flags): string {
+function howToGetOn(named: NamedGame, name: string, flags: Flags): string {
+  const game = named.id;
   if (flags.player !== undefined) return `No ${game} scores by ${inert(flags.player)}.`;
   if (flags.since || flags.until || flags.rules !== undefined || !flags.imported) {
     return `No ${game} scores match.`;
   }
-  const play = builtInGame(game)
+  if (hasSeats(named)) {
+    return "Nobody is rated yet. A match counts if it is between registered people, " +
+      `as in the lobby of \`${commandLine("serve")}\`.`;
+  }
+  const play = builtInGame(game) === named
     ? commandLine(game)
     : commandLine("play", name.toLowerCase() === game ? "MODULE" : name);
-  return hasLeague
+  return named.league
     ? `Nobody is on the board yet. To get on it, register and play: ${play}`
     : `No scores yet. To get on the board, finish a game at a terminal: ${play}`;
 }
@@ -109,5 +126,6 @@ function noteLeftOut(db: Database, game: string, filter: Filter): void {
   const total = reasons.reduce((sum, { count }) => sum + count, 0);
   if (total === 0) return;
   const why = reasons.map(({ reason, count }) => `${figure(count)} ${UNRANKED[reason] ?? reason}`);
-  note(`Left out ${counted(total, "unranked session")}: ${why.join(", ")}. --all lists them.`);
+  const lists = filter.seated ? `\`${commandLine("list", game)}\`` : "--all";
+  note(`Left out ${counted(total, "unranked session")}: ${why.join(", ")}. ${lists} lists them.`);
 }

@@ -14,7 +14,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
   using db = await openDatabase(flags, "read");
   const game = await namedGame(db, name), { all, by, player } = flags;
   const stats = statsOf(db, game, { ...await filterOf(db, flags, game), all, by, player });
-  const { finished, unfinished, rules, endings, scores, fields, ends } = stats;
+  const { finished, unfinished, rules, endings, scores, fields, ends, seats } = stats;
   if (by !== undefined && finished > 0 && stats.by === null) {
     const known = fields.join(", ") || "none";
     throw new InputError(`--by: the checkpoints have no ${quote(by)}; they have ${known}`);
@@ -28,11 +28,18 @@ export async function run(flags: Flags, name: string): Promise<void> {
     } unfinished.`,
   );
   if (!scores) return;
-  const rows = endings.map(({ ending, count, meanScore }) => ({
-    cells: [ending, number(meanScore)],
-    count,
-  }));
-  print("", ...chart(["Ending", ">Mean score"], rows), "", ...spread("Score", scores));
+  if (seats) {
+    const rows = endings.map(({ ending, count }) => ({ cells: [ending], count }));
+    const results = seats.map(({ wins, draws, losses }, seat) => [seat, wins, draws, losses]);
+    print("", ...chart(["Ending"], rows));
+    print("", ...table([">Seat", ">Wins", ">Draws", ">Losses"], results));
+  } else {
+    const rows = endings.map(({ ending, count, meanScore }) => ({
+      cells: [ending, number(meanScore)],
+      count,
+    }));
+    print("", ...chart(["Ending", ">Mean score"], rows), "", ...spread("Score", scores));
+  }
   if (ends) print("", ...spread(`Last ${stats.by}`, ends));
 }
 

@@ -1,12 +1,14 @@
 import * as v from "valibot";
 import { at, InputError, quote } from "../../games/errors.ts";
+import { MAX_SEATS } from "../../games/game.ts";
 import { HEADER, type Header, type Kinds, ORIGINS } from "../header.ts";
 import { eventsOf, isOneLine, type Log, MAX_STEPS } from "../log.ts";
 import { toJson } from "./json.ts";
 import { type Bytes, lineBatches, megabytes } from "./lines.ts";
 
 const FORMAT = "reprise-recording";
-const VERSION = 1;
+/** Version 2 adds seats. A game for one stays version 1, so that every release can read it. */
+const SOLO = 1, SEATED = 2;
 /** Writing has the same limits as reading, so that whatever is written can be read. */
 const MAX_BYTES = megabytes(1024);
 const MAX_LINE = megabytes(4);
@@ -45,15 +47,28 @@ const KINDS: { [Kind in keyof Kinds]: v.GenericSchema<unknown, Kinds[Kind]> } = 
 };
 
 // Parsing drops unknown fields and puts the rest in the schema's order, which is the file's.
-const START = v.object(
-  Object.fromEntries(Object.entries(HEADER).map(([field, kind]) => [field, KINDS[kind]])),
-) as v.GenericSchema as v.GenericSchema<unknown, Header>;
-const END = v.object({
+const HEADER_SCHEMAS = Object.fromEntries(
+  Object.entries(HEADER).map(([field, kind]) => [field, KINDS[kind]]),
+);
+const RESULT = {
   steps: step,
   ending: v.nullable(text),
   score: v.nullable(number),
   stopped: v.nullable(text),
-});
+};
+const SEAT = v.object({ origin: KINDS.origin, player: text, city: v.nullable(text) });
+const SEATS = v.pipe(
+  v.array(SEAT),
+  v.check(({ length }) => length > 1 && length <= MAX_SEATS, `there must be 2 to ${MAX_SEATS}`),
+);
+/** The first and the last line of each version. */
+const VERSIONS = {
+  [SOLO]: { start: v.object(HEADER_SCHEMAS), end: v.object(RESULT) },
+  [SEATED]: {
+    start: v.object({ ...HEADER_SCHEMAS, seats: SEATS }),
+    end: v.object({ ...RESULT, scores: v.optional(v.array(number)) }),
+  },
+};
 const INPUT = v.object({
   step: v.pipe(step, v.minValue(1)),
   input: v.string(),
@@ -80,10 +95,15 @@ function parse<Schema extends v.GenericSchema>(
   throw new InputError(`${v.getDotPath(issue) ?? "the line"}: ${cause}`);
 }
 
+function versionOf({ seats }: Header): keyof typeof VERSIONS {
+  return seats ? SEATED : SOLO;
+}
+
 /** Holds a session from any source to what a recording may say. */
 export function checkForm(log: Log): void {
-  parse(START, log);
-  parse(END, log);
+  const { start, end } = VERSIONS[versionOf(log)];
+  parse(start, log);
+  parse(end, log);
   // Verifying compares the rest of each row with what the game gives.
   for (const [step, input, ms] of log.inputs) if (ms !== null) parse(INPUT, { step, input, ms });
 }
@@ -108,7 +128,8 @@ export function* writeRecording(log: Log): Generator<string> {
 }
 
 function* linesOf(log: Log): Generator<string> {
-  yield `${toJson({ format: FORMAT, version: VERSION, ...parse(START, log) })}\n`;
+  const version = versionOf(log), { start, end } = VERSIONS[version];
+  yield `${toJson({ format: FORMAT, version, ...parse(start, log) })}\n`;
   for (const { step, input, draws, checkpoint } of eventsOf(log)) {
     if (input) yield `${toJson({ step, input: input[1], ms: input[2] ?? undefined })}\n`;
     for (const [, , draw, min, max, value] of draws) {
@@ -116,7 +137,7 @@ function* linesOf(log: Log): Generator<string> {
     }
     if (checkpoint) yield `${toJson({ step, checkpoint: checkpoint[1] })}\n`;
   }
-  yield toJson({ end: true, ...parse(END, log) });
+  yield toJson({ end: true, ...parse(end, log) });
 }
 
 /**
@@ -156,20 +177,22 @@ function readJson(line: string, meaning: string): Record<string, unknown> {
 
 function readHeader(data: Record<string, unknown>): Log {
   if (data.format !== FORMAT) throw new InputError("this is not a reprise recording");
-  if (data.version !== VERSION) {
+  if (data.version !== SOLO && data.version !== SEATED) {
     throw new InputError(
-      `the recording has format version ${quote(data.version)}, and this reprise reads ${VERSION}` +
-        (Number(data.version) > VERSION ? "; a newer one is needed" : ""),
+      `the recording has format version ${quote(data.version)}, ` +
+        `and this reprise reads ${SOLO} and ${SEATED}` +
+        (Number(data.version) > SEATED ? "; a newer one is needed" : ""),
     );
   }
   const unfinished = { steps: 0, ending: null, score: null, stopped: null };
-  return { ...parse(START, data), ...unfinished, inputs: [], draws: [], checkpoints: [] };
+  const header = parse(VERSIONS[data.version].start, data) as unknown as Header;
+  return { ...header, ...unfinished, inputs: [], draws: [], checkpoints: [] };
 }
 
 /** Returns whether the line was the end marker. Until then, `log.steps` is the latest event's. */
 function addEvent(log: Log, data: Record<string, unknown>): boolean {
   if (data.end === true) {
-    Object.assign(log, parse(END, data));
+    Object.assign(log, parse(VERSIONS[versionOf(log)].end, data));
     return true;
   }
   const latest = log.steps;

@@ -23,3 +23,8 @@ export const HEADER_JSON = `json_object(${
     return `'${field}', ${HEADER[field] === "json" ? `json(${column})` : column}`;
   })
 })`;
+
+/** A plain number would be stored as a real, and read "30.0" in sqlite3. */
+export function scoreValue(score: number | null): SQLInputValue {
+  return Number.isSafeInteger(score) ? BigInt(score!) : score;
+}

@@ -1,40 +1,58 @@
 import type { Header } from "../header.ts";
 import { type Player, playerKey } from "../names.ts";
+import { registeredIn } from "../seats.ts";
 import type { Database } from "./database.ts";
 import { noteFormer } from "./former.ts";
 import { dropUnusedImport } from "./players.ts";
-import { deleteSession } from "./sessions.ts";
+import { keyOf, outlives, vacate } from "./seats.ts";
+import { deleteSession, latestSessions, type Listed } from "./sessions.ts";
 import { BUSY, DatabaseError } from "./trouble.ts";
 
 /**
- * Deletes a session so that its bytes leave the file too, as does an account that came by import and
- * has no other session. `trouble` says why old bytes may remain, if they may.
+ * Deletes a session so that its bytes leave the file too, as does each account that came by import
+ * and has no other session. `trouble` says why old bytes may remain, if they may.
  */
 export function eraseSession(
   db: Database,
-  { id, player: name, city }: Header,
-): { accountWent: boolean; trouble?: string } {
+  header: Header,
+): { accounts: { player: Player; went: boolean }[]; trouble?: string } {
   db.all("PRAGMA secure_delete = on");
-  deleteSession(db, id);
-  const accountWent = city !== null && dropUnusedImport(db, { name, city });
-  return { accountWent, trouble: wipe(db) };
+  deleteSession(db, header.id);
+  const accounts = registeredIn(header)
+    .map((player) => ({ player, went: dropUnusedImport(db, player) }));
+  return { accounts, trouble: wipe(db) };
+}
+
+/** A player's sessions: those that removing the player deletes, and those that opponents keep. */
+export function fatesOf(db: Database, player: Player): { deleted: Listed[]; kept: Listed[] } {
+  const key = playerKey(player);
+  const { deleted = [], kept = [] } = Object.groupBy(latestSessions(db, { player }), (session) => {
+    const seats = session.seats?.filter((seat) => keyOf(seat) !== key);
+    return outlives({ ...session, seats }) ? "kept" : "deleted";
+  });
+  return { deleted, kept };
 }
 
 /**
  * Deletes a player with their sessions, attempts and logins, so that the bytes leave the file too.
- * Only a hash of the name stays, by which an import knows to leave them out.
+ * Only a hash of the name stays, by which an import knows to leave them out. A match that an
+ * opponent keeps loses the name.
  */
-export function erasePlayer(db: Database, player: Player): { sessions: number; trouble?: string } {
+export function erasePlayer(
+  db: Database,
+  player: Player,
+): { sessions: number; kept: number; trouble?: string } {
   const key = playerKey(player);
   db.all("PRAGMA secure_delete = on");
-  const sessions = db.transaction(() => {
-    const ids = db.all<{ id: string }>("SELECT id FROM sessions WHERE player_key = ?", key);
-    for (const { id } of ids) deleteSession(db, id);
+  const counts = db.transaction(() => {
+    const { deleted, kept } = fatesOf(db, player);
+    for (const { id } of deleted) deleteSession(db, id);
+    for (const { id } of kept) vacate(db, id, key);
     db.run("DELETE FROM players WHERE key = ?", key);
     noteFormer(db, key, null);
-    return ids.length;
+    return { sessions: deleted.length, kept: kept.length };
   });
-  return { sessions, trouble: wipe(db) };
+  return { ...counts, trouble: wipe(db) };
 }
 
 /** Earlier writes leave copies of a row in spare room and in the WAL, so both are made anew. */

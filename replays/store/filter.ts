@@ -3,13 +3,16 @@
 import type { SQLInputValue } from "node:sqlite";
 import { isCalled, type Player, playerKey } from "../names.ts";
 import type { Database } from "./database.ts";
+import { SEATED } from "./seats.ts";
 
 /** SQL, and a value for each `?` in it. */
 export type Condition = [sql: string, ...values: SQLInputValue[]];
 
 export interface Filter {
   game?: string;
-  /** A registered player, or text that names anyone as `NAME` or `NAME, CITY`. */
+  /** Only the sessions with seats, or only those without. Two games may have had one id. */
+  seated?: boolean;
+  /** A registered player, or text that names anyone as `NAME` or `NAME, CITY`, in any seat. */
   player?: Player | string;
   /** Sessions begun at this time or later. */
   sinceMs?: number;
@@ -25,15 +28,20 @@ export interface Filter {
 export const IMPORTED = "key IN (SELECT session FROM imported_sessions)";
 
 export function conditionOf(db: Database, filter: Filter): Condition {
-  const { game, player, sinceMs, untilMs, rules, imported, challenges } = filter;
+  const { game, seated, player, sinceMs, untilMs, rules, imported, challenges } = filter;
   const parts: Condition[] = [["1"]];
   if (game !== undefined) parts.push(["game = ?", game]);
   if (sinceMs !== undefined) parts.push(["started_ms >= ?", sinceMs]);
   if (untilMs !== undefined) parts.push(["started_ms < ?", untilMs]);
   if (rules !== undefined) parts.push(["rules = ?", rules]);
   if (imported === false) parts.push([`NOT ${IMPORTED}`]);
-  if (typeof player === "string") parts.push(calledBy(db, player));
-  else if (player) parts.push(["player_key = ?", playerKey(player)]);
+  if (seated !== undefined) parts.push([seated ? SEATED : `NOT ${SEATED}`]);
+  if (player !== undefined) {
+    const own: Condition = typeof player === "string"
+      ? calledBy(db, player)
+      : ["player_key = ?", playerKey(player)];
+    parts.push(seated === false ? own : inAnySeat(own));
+  }
   if (challenges) {
     parts.push([
       `key IN (SELECT session FROM attempts JOIN challenges c ON c.key = challenge
@@ -44,10 +52,15 @@ export function conditionOf(db: Database, filter: Filter): Condition {
   return [parts.map(([sql]) => sql).join(" AND "), ...parts.flatMap(([, ...values]) => values)];
 }
 
+/** `seats` names its players in the same columns as `sessions`. */
+function inAnySeat([sql, ...values]: Condition): Condition {
+  return [`(${sql} OR key IN (SELECT session FROM seats WHERE ${sql}))`, ...values, ...values];
+}
+
 /** SQLite cannot fold a name, so the spellings that match are found first. */
 function calledBy(db: Database, text: string): Condition {
   const spellings = db.all<{ name: string; city: string | null }>(
-    "SELECT DISTINCT player name, city FROM sessions",
+    "SELECT player name, city FROM sessions UNION SELECT player, city FROM seats",
   ).filter((player) => isCalled(player, text));
   return [
     "(player, coalesce(city, '')) IN (SELECT value ->> 0, value ->> 1 FROM json_each(?))",

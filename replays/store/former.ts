@@ -4,6 +4,7 @@
 import defer * as hashes from "../digest.ts";
 import { type Player, playerKey } from "../names.ts";
 import type { Database } from "./database.ts";
+import { conditionOf } from "./filter.ts";
 import { findAccount } from "./players.ts";
 
 /** Notes that the player with the key `old` is now the one with the key `now`, or is removed. */
@@ -57,10 +58,17 @@ export function renamePlayer(
     const other = old === key ? undefined : findAccount(db, to);
     const { name, city } = other ?? to;
     if (other) merge(db, old, key);
-    const sessions = db.run(
-      "UPDATE sessions SET player = ?, city = ?, player_key = ? WHERE player_key = ?",
-      ...[name, city, key, old],
-    );
+    const [played, ...values] = conditionOf(db, { player: from });
+    const { sessions } = db.get<{ sessions: number }>(
+      `SELECT count(*) sessions FROM sessions WHERE ${played}`,
+      ...values,
+    )!;
+    for (const table of ["sessions", "seats"]) {
+      db.run(
+        `UPDATE ${table} SET player = ?, city = ?, player_key = ? WHERE player_key = ?`,
+        ...[name, city, key, old],
+      );
+    }
     for (const table of ["logins", "attempts", "former_players", "imported_players"]) {
       db.run(`UPDATE ${table} SET player = ? WHERE player = ?`, key, old);
     }
@@ -85,6 +93,12 @@ function merge(db: Database, old: string, key: string): void {
     ...[old, key],
   );
   db.run("DELETE FROM imported_players WHERE player IN (?, ?)", old, key);
+  db.run(
+    `UPDATE sessions SET unranked = 'self' WHERE coalesce(unranked = 'duplicate', 1) AND key IN (
+       SELECT session FROM seats WHERE player_key = ? INTERSECT
+       SELECT session FROM seats WHERE player_key = ?)`,
+    ...[old, key],
+  );
   db.run(
     `DELETE FROM attempts AS a WHERE player IN (?1, ?2) AND EXISTS (
        SELECT 1 FROM attempts b WHERE b.challenge = a.challenge AND b.round = a.round

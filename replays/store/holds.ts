@@ -5,6 +5,7 @@ import process from "node:process";
 import type { Game } from "../../games/game.ts";
 import { StorageError } from "../errors.ts";
 import type { Log } from "../log.ts";
+import { namedIn } from "../seats.ts";
 import { sleep } from "./connect.ts";
 import type { Database } from "./database.ts";
 import { presentName } from "./former.ts";
@@ -93,13 +94,14 @@ export class Holder {
     this.#tryTo("DELETE FROM holds WHERE holder = ?", this.#name);
   }
 
-  /** The player may have been renamed or removed since they logged in. */
+  /** A player may have been renamed or removed since they logged in. */
   #begin(game: Game, log: Log): number | undefined {
     if (this.db.get("SELECT 1 FROM sessions WHERE id = ?", log.id)) return;
-    if (log.city !== null) {
-      const now = presentName(this.db, { name: log.player, city: log.city }, log.startedMs);
+    for (const named of namedIn(log)) {
+      if (named.city === null) continue;
+      const now = presentName(this.db, { name: named.player, city: named.city }, log.startedMs);
       if (!now) return;
-      Object.assign(log, { player: now.name, city: now.city });
+      Object.assign(named, { player: now.name, city: now.city });
     }
     const { steps } = saveSlice(this.db, game, log);
     this.#hold(log.id);

@@ -1,9 +1,10 @@
 import { at, InputError } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { checkForm } from "../formats/recording.ts";
-import { HEADER_FIELDS } from "../header.ts";
-import { type Log, rowsOf } from "../log.ts";
+import { HEADER_FIELDS, type Seat } from "../header.ts";
+import { isDecided, type Log, rowsOf } from "../log.ts";
 import { type Player, readPlayer } from "../names.ts";
+import { isRemoved, namedIn, registeredIn, REMOVED } from "../seats.ts";
 import { requireMatch, verifying } from "../verify.ts";
 import { finish, type Work } from "../work.ts";
 import { sleep } from "./connect.ts";
@@ -12,6 +13,7 @@ import { hasBecome, presentName } from "./former.ts";
 import { isHeld } from "./holds.ts";
 import { noteImportedPlayer } from "./players.ts";
 import { BEGAN_ELSEWHERE, type Copies, whyUnranked } from "./ranking.ts";
+import { FROM_LOBBY, outlives } from "./seats.ts";
 import { loadSession, saveSlice, weightOf } from "./sessions.ts";
 
 /**
@@ -27,8 +29,8 @@ export interface Imported {
   fate: "added" | "extended" | "known" | "removed" | InputError;
   /** Set if it is the same game as a ranked session. */
   copies?: Copies;
-  /** The account, made here and not by an import, that it is ranked for. */
-  credited?: Player;
+  /** The accounts, made here and not by an import, that it is ranked for. */
+  credited?: Player[];
 }
 
 interface Waiting {
@@ -94,7 +96,7 @@ export class Importer {
 /** Stores what is new in `log`. It yields between slices, where a transaction may end. */
 function* merge(db: Database, game: Game, given: Log): Work<Imported> {
   const stored = loadSession(db, given.id);
-  const log = underPresentName(db, given, stored);
+  const log = underPresentNames(db, given, stored);
   if (!log) return { fate: "removed" };
   if (stored) {
     const field = conflict(game, stored, log);
@@ -108,47 +110,66 @@ function* merge(db: Database, game: Game, given: Log): Work<Imported> {
       db.run(sql, log.startedMs, log.id);
     }
     const news = stored.steps < log.steps ||
-      (stored.steps === log.steps && stored.stopped === null && log.stopped !== null);
+      (stored.steps === log.steps && stored.stopped === null && log.stopped !== null) ||
+      (isDecided(log) && !isDecided(stored));
     if (!news) return { fate: "known" };
     if (isPlayedHere(db, log.id)) {
       const reason = `session ${log.id} is being played here, so no import can add to it`;
       return { fate: new InputError(reason) };
     }
   }
-  const { player: name, city } = log;
-  const account = city === null ? undefined : noteImportedPlayer(db, { name, city }, log.startedMs);
+  const accounts = registeredIn(log)
+    .flatMap((player) => noteImportedPlayer(db, player, log.startedMs) ?? []);
   while (true) {
     const { steps, copies } = saveSlice(db, game, log, { imported: true });
     if (steps >= log.steps) {
-      const counts = account && log.ending !== null && whyUnranked(game, log) === null &&
+      const counts = accounts.length > 0 && isDecided(log) && whyUnranked(game, log) === null &&
         copies?.duplicate !== log.id;
       return {
         fate: stored ? "extended" : "added",
         copies,
-        credited: counts ? account : undefined,
+        credited: counts ? accounts : undefined,
       };
     }
     yield steps / log.steps;
   }
 }
 
-/** A session under the name that its player has now. Nothing if they have been removed. */
-function underPresentName(db: Database, log: Log, stored: Log | undefined): Log | undefined {
-  if (log.city === null) return log;
-  const player = { name: log.player, city: log.city };
-  if (stored && stored.city !== null) {
-    const { player: name, city } = stored;
-    if (hasBecome(db, player, { name, city })) return { ...log, player: name, city };
-  }
-  const now = presentName(db, player, log.startedMs);
-  return now && { ...log, player: now.name, city: now.city };
+/** A session under the names that its players have now. Nothing if it went with a removed one. */
+function underPresentNames(db: Database, given: Log, stored: Log | undefined): Log | undefined {
+  const before = stored ? namedIn(stored) : [];
+  let removed = false;
+  const log = withNames(given, (named, place) => {
+    const known = before.at(place);
+    // Either copy of a match may come from a database that has removed one of its players.
+    if (given.seats && known && (isRemoved(known) || isRemoved(named))) return known;
+    if (named.city === null) return named;
+    const player = { name: named.player, city: named.city };
+    if (known?.city && hasBecome(db, player, { name: known.player, city: known.city })) {
+      return known;
+    }
+    const now = presentName(db, player, given.startedMs);
+    removed ||= !now;
+    return now ? { player: now.name, city: now.city } : REMOVED;
+  });
+  return !removed || outlives(log) ? log : undefined;
+}
+
+/** A copy of `log` with each of {@link namedIn} under the name that `rename` gives. */
+function withNames(log: Log, rename: (named: Seat, place: number) => Omit<Seat, "origin">): Log {
+  const [own, ...seats] = namedIn(log).map((named, place) => {
+    const { player, city } = rename(named, place);
+    return { origin: named.origin, player, city };
+  });
+  return { ...log, ...own, ...log.seats && { seats } };
 }
 
 /** Whether a session belongs to a server's visitor, is held, or is an attempt at a challenge. */
 function isPlayedHere(db: Database, id: string): boolean {
   return isHeld(db, id) || db.get(
         `SELECT 1 FROM sessions WHERE id = ?
-         AND (key IN (SELECT session FROM owners) OR key IN (SELECT session FROM attempts))`,
+         AND (key IN (SELECT session FROM owners) OR key IN (SELECT session FROM attempts)
+           OR ${FROM_LOBBY})`,
         id,
       ) !== undefined;
 }
@@ -163,10 +184,14 @@ export function importPlayer(db: Database, player: Player, sinceMs: number): voi
 
 /** As this reprise would have stored it, whoever wrote the file. */
 function tidied(game: Game, log: Log): Log {
-  const { name, city } = log.city === null
-    ? { name: log.player, city: null }
-    : at("player", () => readPlayer({ name: log.player, city: log.city! }));
-  return { ...log, player: name, city, options: game.options(log.options) };
+  return withNames({ ...log, options: game.options(log.options) }, (named) => {
+    if (named.city === null) return named;
+    const { name, city } = at(
+      "player",
+      () => readPlayer({ name: named.player, city: named.city! }),
+    );
+    return { player: name, city };
+  });
 }
 
 /** What keeps one of two sessions with the same id from being the start of the other. */
@@ -178,7 +203,10 @@ function conflict(game: Game, a: Log, b: Log): string | undefined {
     name !== "options" && a[name] !== b[name] && !(name === "startedMs" && a.origin === "bot")
   );
   if (field) return field;
+  if (differ((log) => log.seats)) return "seats";
   if (differ((log) => game.options(log.options))) return "options";
   const shared = Math.min(a.steps, b.steps);
   if (differ((log) => rowsOf(log.inputs, 1, shared).map((row) => row.slice(0, 2)))) return "inputs";
+  // No step follows a forfeit.
+  if ([a, b].some((log) => log.scores && log.steps < Math.max(a.steps, b.steps))) return "scores";
 }

@@ -81,7 +81,8 @@ export function dropUnusedImport(db: Database, player: Player): boolean {
     `DELETE FROM players WHERE key = ?1 AND password IS NULL
        AND key IN (SELECT player FROM imported_players)
        AND NOT EXISTS (SELECT 1 FROM former_players WHERE player = ?1)
-       AND NOT EXISTS (SELECT 1 FROM sessions WHERE player_key = ?1)`,
+       AND NOT EXISTS (SELECT 1 FROM sessions WHERE player_key = ?1)
+       AND NOT EXISTS (SELECT 1 FROM seats WHERE player_key = ?1)`,
     playerKey(player),
   ) > 0;
 }
@@ -103,8 +104,10 @@ export interface Member extends Player {
 export function listMembers(db: Database): Member[] {
   const counts = new Map(
     db.all<{ key: string; count: number }>(
-      `SELECT player_key key, count(*) count FROM sessions
-       WHERE player_key IS NOT NULL GROUP BY player_key`,
+      `SELECT player_key key, count(*) count FROM (
+         SELECT player_key, key FROM sessions WHERE player_key IS NOT NULL
+         UNION SELECT player_key, session FROM seats WHERE player_key IS NOT NULL
+       ) GROUP BY player_key`,
     ).map(({ key, count }) => [key, count]),
   );
   return db.all<Account & { key: string; sinceMs: number; imported: number }>(

@@ -1,7 +1,9 @@
 import type { Game } from "../../games/game.ts";
 import { changedOptions } from "../../games/options.ts";
 import type { Header } from "../header.ts";
+import { namedIn } from "../seats.ts";
 import type { Database } from "./database.ts";
+import { FORFEITED, keyOf } from "./seats.ts";
 
 /** Why a session is not ranked: the values of `sessions.unranked`, and what they mean. */
 export const UNRANKED = {
@@ -13,6 +15,7 @@ export const UNRANKED = {
   seed: "played from a chosen seed",
   options: "played with changed options",
   guest: "played as a guest",
+  self: "played against oneself",
   duplicate: "a copy of a ranked game",
 } as const;
 export type Unranked = keyof typeof UNRANKED;
@@ -20,11 +23,13 @@ export type Unranked = keyof typeof UNRANKED;
 /** An attempt at a challenge gives `seed`, since only the database knows what it is. */
 export function whyUnranked(game: Game, header: Header): Unranked | null {
   if (header.parent !== null) return "branch";
-  if (header.origin !== "live") return header.origin;
+  for (const { origin } of namedIn(header)) if (origin !== "live") return origin;
   if (!header.freshSeed) return "seed";
   const changed = Object.keys(changedOptions(game, game.options(header.options)));
   if (changed.some((key) => !game.freeOptions?.includes(key))) return "options";
-  return game.league && header.city === null ? "guest" : null;
+  if (!header.seats) return game.league && header.city === null ? "guest" : null;
+  const keys = header.seats.map(keyOf);
+  return keys.includes(null) ? "guest" : new Set(keys).size < keys.length ? "self" : null;
 }
 
 type Seeded = Pick<Header, "game" | "seed">;
@@ -34,13 +39,17 @@ export const BEGAN_ELSEWHERE =
   "EXISTS (SELECT 1 FROM imported_sessions WHERE session = key AND local_steps IS NULL)";
 
 /**
- * A fresh seed comes up once, so finished sessions that share one are copies of a game. This picks
+ * A fresh seed comes up once, so decided sessions that share one are copies of a game. This picks
  * those with one value of `unranked`, the one with the best claim first: a session that was played
- * here, and then the earliest.
+ * here, and then the earliest. Each half of the union has an index.
  */
-const COPIES = `SELECT id FROM sessions
-  WHERE game = ? AND seed = ? AND unranked IS ? AND fresh_seed = 1 AND ending IS NOT NULL
-  ORDER BY ${BEGAN_ELSEWHERE}, started_ms, id`;
+const COPIES = `WITH same AS NOT MATERIALIZED (
+    SELECT *, ${BEGAN_ELSEWHERE} elsewhere FROM sessions
+    WHERE game = ?1 AND seed = ?2 AND unranked IS ?3 AND fresh_seed = 1)
+  SELECT id FROM (
+    SELECT id, elsewhere, started_ms FROM same WHERE ending IS NOT NULL
+    UNION ALL SELECT id, elsewhere, started_ms FROM same WHERE ${FORFEITED})
+  ORDER BY elsewhere, started_ms, id`;
 
 /** The ids of two sessions of one game. */
 export interface Copies {

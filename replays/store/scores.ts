@@ -3,6 +3,7 @@ import { fold, type Player, playerKey } from "../names.ts";
 import type { Database } from "./database.ts";
 import { type Condition, conditionOf, type Filter, IMPORTED } from "./filter.ts";
 import type { Unranked } from "./ranking.ts";
+import { DECIDED } from "./seats.ts";
 
 /** A registered player's line on a league's leaderboard. */
 export interface Standing {
@@ -68,7 +69,7 @@ export interface BoardQuery extends Omit<Filter, "game"> {
 const ORDER = "ORDER BY score DESC, started_ms, id";
 
 function counted(db: Database, game: string, query: BoardQuery): Condition {
-  const [sql, ...values] = conditionOf(db, { ...query, game });
+  const [sql, ...values] = conditionOf(db, { ...query, game, seated: false });
   return [`${sql} AND ending IS NOT NULL${query.all ? "" : " AND unranked IS NULL"}`, ...values];
 }
 
@@ -156,10 +157,12 @@ export function leftOut(
   game: string,
   filter: Filter,
 ): { reason: Unranked; count: number }[] {
-  const [condition, ...values] = counted(db, game, { ...filter, all: true });
+  const [condition, ...values] = filter.seated
+    ? conditionOf(db, { ...filter, game })
+    : counted(db, game, { ...filter, all: true });
   return db.all(
     `SELECT unranked reason, count(*) count FROM sessions
-     WHERE ${condition} AND unranked IS NOT NULL GROUP BY unranked`,
+     WHERE ${condition} AND ${DECIDED} AND unranked IS NOT NULL GROUP BY unranked`,
     ...values,
   );
 }

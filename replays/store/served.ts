@@ -7,6 +7,7 @@ import { SECRET } from "./challenges.ts";
 import type { Database } from "./database.ts";
 import { type Condition, IMPORTED } from "./filter.ts";
 import type { Holder } from "./holds.ts";
+import { DECIDED, FORFEITED, SEATED, SEATS_JSON, seatsIn } from "./seats.ts";
 import { type Listed, sessionsWhere } from "./sessions.ts";
 
 /** Whose a game on the server is: a registered player's, or that of the guest with this key. */
@@ -39,7 +40,10 @@ export function saveServed<T extends Served>(holder: Holder, sessions: Iterable<
 function ownedBy(owner: Owner): Condition {
   return typeof owner === "string"
     ? ["key IN (SELECT session FROM owners WHERE owner = ?)", owner]
-    : [`player_key = ? AND origin = 'live' AND NOT ${IMPORTED}`, playerKey(owner)];
+    : [
+      `player_key = ? AND origin = 'live' AND NOT ${IMPORTED} AND NOT ${SEATED}`,
+      playerKey(owner),
+    ];
 }
 
 export function isOwner(db: Database, id: string, owner: Owner): boolean {
@@ -82,7 +86,7 @@ const AMONG = "IN (SELECT value FROM json_each(?))";
 export function latestFinished(db: Database, games: string[], limit: number): Listed[] {
   // A plus sign keeps SQLite from using an index, and so from sorting all of a game's sessions.
   return sessionsWhere(db, [
-    `origin = 'live' AND +ending IS NOT NULL AND +parent IS NULL AND +game ${AMONG}
+    `origin = 'live' AND +${DECIDED} AND +parent IS NULL AND +game ${AMONG}
      AND NOT +${SECRET}`,
     JSON.stringify(games),
   ], limit);
@@ -96,22 +100,27 @@ export function watchable(db: Database, ids: string[]): Listed[] {
 /** Whether another session, which drew this one's seed fresh, is still being played. */
 export function sharesOpenSeed(db: Database, { id, game, seed }: Summary): boolean {
   const sql = `SELECT 1 FROM sessions
-    WHERE game = ? AND seed = ? AND ending IS NULL AND fresh_seed = 1 AND id <> ?`;
+    WHERE game = ? AND seed = ? AND ending IS NULL AND fresh_seed = 1 AND id <> ?
+      AND NOT ${FORFEITED}`;
   return db.get(sql, game, seed, id) !== undefined;
 }
+
+type Standing = Pick<Summary, "steps" | "ending" | "score" | "stopped">;
 
 /** Where a session stands now, with its inputs after the step `after`. */
 export function progressOf(
   db: Database,
   id: string,
   after: number,
-): (Pick<Summary, "steps" | "ending" | "score"> & { inputs: InputRow[] }) | undefined {
-  const row = db.get<Pick<Summary, "steps" | "ending" | "score"> & { inputs: string }>(
-    `SELECT steps, ending, score, (
+): (Standing & Pick<Summary, "seats" | "scores"> & { inputs: InputRow[] }) | undefined {
+  const row = db.get<Standing & { inputs: string; seats: string }>(
+    `SELECT steps, ending, score, stopped, ${SEATS_JSON} seats, (
        SELECT json_group_array(json_array(step, input, ms)) FROM inputs
        WHERE session = key AND step > ?) inputs
      FROM sessions WHERE id = ?`,
     ...[after, id],
   );
-  return row && { ...row, inputs: JSON.parse(row.inputs) };
+  if (!row) return;
+  const { seats, inputs, ...standing } = row;
+  return { ...standing, ...seatsIn(seats), inputs: JSON.parse(inputs) };
 }

@@ -1,16 +1,16 @@
 import type { SQLInputValue } from "node:sqlite";
 import { InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
-import type { Header } from "../header.ts";
-import { indexAfter, type Log, type Row, rowsOf, type Summary } from "../log.ts";
-import { playerKey } from "../names.ts";
-import { HEADER_COLUMNS, HEADER_JSON, headerValues } from "./columns.ts";
+import { indexAfter, isDecided, type Log, type Row, rowsOf, type Summary } from "../log.ts";
+import { registeredIn } from "../seats.ts";
+import { HEADER_COLUMNS, HEADER_JSON, headerValues, scoreValue } from "./columns.ts";
 import { sleep } from "./connect.ts";
 import type { Database } from "./database.ts";
 import { type Condition, conditionOf, type Filter, IMPORTED } from "./filter.ts";
 import { notePlayer } from "./players.ts";
 import { type Copies, promoteCopy, settleCopies, type Unranked, whyUnranked } from "./ranking.ts";
 import { insertRows, ROW_TABLES, rowsIn, selectWithRows } from "./rows.ts";
+import { insertSeats, keyOf, saveScores, SEATS_JSON, seatsIn } from "./seats.ts";
 
 /** A session as the database lists it. */
 export interface Listed extends Summary {
@@ -82,9 +82,8 @@ export function saveSlice(
     log.steps,
     ...ROW_TABLES.map((name) => log[name][indexAfter(log[name], after) + SLICE]?.[0] ?? Infinity),
   );
-  const { ending = null, score = null, stopped = null } = steps === log.steps ? log : {};
-  // A plain number would be stored as a real, and read "30.0" in sqlite3.
-  const result = [steps, ending, Number.isSafeInteger(score) ? BigInt(score!) : score, stopped];
+  const { ending = null, score = null, stopped = null, scores } = steps === log.steps ? log : {};
+  const result = [steps, ending, scoreValue(score), stopped];
   const key = stored?.key ?? insertSession(db, game, log, result);
   if (stored) {
     db.run(
@@ -98,16 +97,18 @@ export function saveSlice(
   for (const name of ROW_TABLES) {
     insertRows(db, name, key, rowsOf<Row>(log[name], after + 1, steps));
   }
+  if (scores) saveScores(db, key, scores);
   if (imported) {
     const sql = "INSERT INTO imported_sessions VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
     db.run(sql, key, Date.now(), stored?.steps ?? null);
-  } else if (!stored && log.city !== null && log.parent === null) {
-    notePlayer(db, { name: log.player, city: log.city }, log.startedMs);
+  } else if (!stored && log.parent === null) {
+    for (const player of registeredIn(log)) notePlayer(db, player, log.startedMs);
   } else if (stored && ending !== null && !log.freshSeed) {
     const sql = "UPDATE attempts SET finished_ms = ? WHERE session = ? AND finished_ms IS NULL";
     db.run(sql, Date.now(), key);
   }
-  return { steps, copies: ending !== null && log.freshSeed ? settleCopies(db, log) : undefined };
+  const settles = log.freshSeed && isDecided({ ending, scores });
+  return { steps, copies: settles ? settleCopies(db, log) : undefined };
 }
 
 const COLUMNS = [
@@ -122,14 +123,16 @@ const COLUMNS = [
 const INSERT = `INSERT INTO sessions (${COLUMNS}) VALUES (${COLUMNS.map(() => "?")})`;
 
 function insertSession(db: Database, game: Game, log: Log, result: SQLInputValue[]): number {
-  const key = log.city === null ? null : playerKey({ name: log.player, city: log.city });
-  return db.insert(INSERT, ...headerValues(log), key, whyUnranked(game, log), ...result);
+  const values = [...headerValues(log), keyOf(log), whyUnranked(game, log), ...result];
+  const key = db.insert(INSERT, ...values);
+  if (log.seats) insertSeats(db, key, log.seats);
+  return key;
 }
 
 /** The score stays out of the JSON, where some versions of SQLite would round it. */
 const LISTED = `${HEADER_JSON} header, steps, ending, score, stopped, unranked,
-  ${IMPORTED} imported`;
-type ListedRow = Record<Exclude<keyof Listed, keyof Header>, unknown> & { header: string };
+  ${IMPORTED} imported, ${SEATS_JSON} seats`;
+type ListedRow = Record<string, unknown> & { header: string; seats: string };
 
 function listedIn(row: ListedRow): Listed {
   const { steps, ending, score, stopped, unranked } = row, imported = row.imported === 1;
@@ -140,7 +143,7 @@ function listedIn(row: ListedRow): Listed {
     stopped,
     unranked,
     imported,
-  });
+  }, seatsIn(row.seats));
 }
 
 /** The sessions that meet a condition, latest first. */

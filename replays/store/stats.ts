@@ -1,9 +1,11 @@
 // How a game's sessions end, as plain data for a table or a chart.
 
-import type { Game } from "../../games/game.ts";
+import { type Game, hasSeats } from "../../games/game.ts";
+import { resultOf } from "../seats.ts";
 import { SECRET } from "./challenges.ts";
 import type { Database } from "./database.ts";
-import { conditionOf, type Filter } from "./filter.ts";
+import { type Condition, conditionOf, type Filter } from "./filter.ts";
+import { FORFEITED, SEATS_JSON, seatsIn } from "./seats.ts";
 
 export interface StatsQuery extends Omit<Filter, "game"> {
   /** Count bots' games and branches too. */
@@ -31,13 +33,15 @@ export interface Stats {
   rules: number[];
   /** The commonest first. */
   endings: { ending: string; count: number; meanScore: number }[];
-  /** Null if no game has finished. */
+  /** Null if no game has finished. With seats these scores, and the endings', are seat 0's. */
   scores: Spread | null;
   /** The fields of the game's checkpoints. */
   fields: string[];
   by: string | null;
   /** The field `by` at the games' last checkpoints. Null if none has it. */
   ends: Spread | null;
+  /** How each seat has fared, in a game with seats. A forfeit has the ending `forfeit` there. */
+  seats?: { wins: number; draws: number; losses: number }[];
 }
 
 type Tally = { value: number; count: number }[];
@@ -46,14 +50,21 @@ const MOST_BINS = 12;
 
 export function statsOf(
   db: Database,
-  game: Pick<Game, "id" | "progress">,
+  game: Pick<Game, "id" | "progress" | "seats">,
   query: StatsQuery = {},
 ): Stats {
-  const [filter, ...values] = conditionOf(db, { ...query, game: game.id });
+  const seated = hasSeats(game);
+  const [filter, ...values] = conditionOf(db, { ...query, game: game.id, seated });
   const chosen = query.all ? filter : `${filter} AND origin <> 'bot' AND parent IS NULL`;
+  const [ending, score] = seated
+    ? [
+      `iif(${FORFEITED}, 'forfeit', ending)`,
+      "(SELECT score FROM seats WHERE session = key AND seat = 0)",
+    ]
+    : ["ending", "score"];
   const groups = db.all<{ ending: string | null; rules: number; value: number; count: number }>(
-    `SELECT ending, rules, score value, count(*) count FROM sessions WHERE ${chosen}
-     GROUP BY score, ending, rules ORDER BY score`,
+    `SELECT ${ending} ending, rules, ${score} value, count(*) count FROM sessions WHERE ${chosen}
+     GROUP BY 3, 1, 2 ORDER BY 3`,
     ...values,
   );
   const finished = groups.filter(({ ending }) => ending !== null);
@@ -83,7 +94,20 @@ export function statsOf(
     fields,
     by,
     ends: spreadOf(ends),
+    ...seated && { seats: resultsOf(db, game.seats, [chosen, ...values]) },
   };
+}
+
+function resultsOf(db: Database, seats: number, [chosen, ...values]: Condition): Stats["seats"] {
+  const results = Array.from({ length: seats }, () => ({ wins: 0, draws: 0, losses: 0 }));
+  const sql = `SELECT ${SEATS_JSON} json, count(*) count FROM sessions WHERE ${chosen} GROUP BY 1`;
+  for (const { json, count } of db.all<{ json: string; count: number }>(sql, ...values)) {
+    const { scores = [] } = seatsIn(json);
+    for (const seat of scores.slice(0, seats).keys()) {
+      results[seat][resultOf(scores, seat)] += count;
+    }
+  }
+  return results;
 }
 
 function countOf(tally: Tally): number {

@@ -10,12 +10,16 @@ import { Session } from "../session.ts";
 import { requireVerified } from "../verify.ts";
 import { OPEN } from "./challenges.ts";
 import type { Database } from "./database.ts";
-import { conditionOf, IMPORTED } from "./filter.ts";
+import { conditionOf, type Filter, IMPORTED } from "./filter.ts";
+import { FROM_LOBBY, SEATED } from "./seats.ts";
 import { type Listed, sessionsWhere } from "./sessions.ts";
 
-/** Begun here and answered at least once. An attempt can go on only while its challenge is open. */
+/**
+ * Begun here and answered at least once. An attempt can go on only while its challenge is open, and
+ * a lobby's match only in the lobby.
+ */
 const WORTH_CONTINUING = `ending IS NULL AND coalesce(stopped = '${STEP_CAP}', 1)
-  AND NOT ${IMPORTED}
+  AND NOT ${IMPORTED} AND NOT ${FROM_LOBBY}
   AND EXISTS (SELECT 1 FROM inputs WHERE session = key AND step > coalesce(parent_step, 0))
   AND (unranked IS NOT 'challenge' OR key IN (
     SELECT session FROM attempts JOIN challenges c ON c.key = challenge WHERE ${OPEN}))`;
@@ -27,15 +31,23 @@ const WORTH_CONTINUING = `ending IS NULL AND coalesce(stopped = '${STEP_CAP}', 1
 export function unfinishedOf(
   db: Database,
   player: Player | string,
-  { game, origin = "live" }: { game?: string; origin?: Header["origin"] } = {},
+  { origin = "live", ...filter }: Pick<Filter, "game" | "seated"> & { origin?: Header["origin"] } =
+    {},
 ): Listed[] {
   const isGuest = typeof player === "string";
-  const [sql, ...values] = conditionOf(db, { game, player: isGuest ? undefined : player });
-  const guests = isGuest ? "AND city IS NULL AND key NOT IN (SELECT session FROM owners)" : "";
+  const [sql, ...values] = conditionOf(db, { ...filter, player: isGuest ? undefined : player });
+  const guests = isGuest
+    ? `AND (city IS NULL OR ${SEATED}) AND key NOT IN (SELECT session FROM owners)`
+    : "";
   return sessionsWhere(db, [
     `${sql} AND origin = ? AND ${WORTH_CONTINUING} ${guests}`,
     ...[...values, origin],
-  ]).filter((session) => !isGuest || fold(session.player) === fold(player));
+  ]).filter((session) =>
+    !isGuest ||
+    (session.seats ?? [session]).some((seat) =>
+      seat.origin !== "bot" && seat.city === null && fold(seat.player) === fold(player)
+    )
+  );
 }
 
 /** A stored session at its last step, under its own rules. Throws unless it verifies. */

@@ -225,7 +225,7 @@ Deno.test("a removed player's names leave the file, and no import brings them ba
   imported(db, log);
   attempt(db, createChallenge(db, "week", fury), old);
   renamePlayer(db, old, now);
-  assert.deepEqual(erasePlayer(db, now), { sessions: 2, trouble: undefined });
+  assert.deepEqual(erasePlayer(db, now), { sessions: 2, kept: 0, trouble: undefined });
   importPlayer(db, old, 0);
   assert.deepEqual([imported(db, log), imported(db, battle(now).log)], ["removed", "removed"]);
   assert.doesNotMatch(box.read("reprise.db") + box.read("reprise.db-wal"), /xanth|quiri|ulver/i);
