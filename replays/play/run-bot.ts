@@ -1,10 +1,10 @@
-import { plainAsk } from "../../games/ask.ts";
 import type { Bot } from "../../games/bot.ts";
 import type { Outcome } from "../../games/game.ts";
 import { SeededRng } from "../../games/rng.ts";
 import { requireSession, requireWhole } from "../library.ts";
 import type { Session } from "../session.ts";
 import { BotDriver, drawBotSeed } from "./bot.ts";
+import { copyAsk, viewCopier } from "./copies.ts";
 import { DEFAULT_MAX_STEPS, DEFAULT_REACTION_MS } from "./defaults.ts";
 import { playOn } from "./loop.ts";
 
@@ -28,12 +28,13 @@ export async function runBot<View>(
   const { maxSteps = DEFAULT_MAX_STEPS, reactionMs = DEFAULT_REACTION_MS } = limits;
   if (maxSteps !== Infinity) requireWhole("maxSteps", maxSteps);
   requireWhole("reactionMs", reactionMs);
+  requireSession(session);
+  const copyView = viewCopier(session, structuredClone);
   const copying: Bot = (rng) => {
     // The generator that the same bot gets as a file under `--bot`, so that it plays the same game.
     const player = bot(new SeededRng(drawBotSeed(rng)));
-    return (view, ask) => player(structuredClone(view) as View, structuredClone(plainAsk(ask)));
+    return (view, ask) => player(copyView(view, ask.seat) as View, copyAsk(ask));
   };
-  requireSession(session);
   await playOn(session, new BotDriver(session, copying, reactionMs), { maxSteps });
   return session.outcome;
 }
