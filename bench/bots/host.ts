@@ -1,48 +1,42 @@
 // Runs in a process without permissions, where it serves the bot file that its argument names.
 
 import { writeFileSync } from "node:fs";
-import { type Bot, BOT_SHAPE } from "../../games/bot.ts";
-import { messageOf } from "../../games/errors.ts";
-import { SeededRng } from "../../games/rng.ts";
+import type { Ask } from "../../games/ask.ts";
 import { lines } from "../../replays/formats/lines.ts";
+import { errorReply, loadGuest, makePlayer, type Player } from "./guest.ts";
 
-// Standard output carries the replies. This runs before the bot's own module does.
-globalThis.console = new Proxy(console, {
-  get: (target, name: keyof Console) =>
-    ["log", "info", "debug", "dir", "table"].includes(name) ? target.error : target[name],
-});
+const guest = await loadGuest();
+const players: Player[] = [];
 
-// Deno keeps these on disk, and asks no permission for them.
-for (const name of ["localStorage", "caches"]) Reflect.deleteProperty(globalThis, name);
+/** A game begins in `slot` if there is a `botSeed`. */
+async function answer(
+  slot: number,
+  botSeed: number | null,
+  view: unknown,
+  ask: Ask,
+): Promise<unknown> {
+  if (botSeed !== null) players[slot] = await makePlayer(guest, botSeed);
+  return await players[slot](view, ask) ?? null;
+}
 
-async function serve(module: { default?: unknown }): Promise<void> {
-  let player: ReturnType<Bot> | undefined;
-  for await (const line of lines("the runner", Deno.stdin.readable, Infinity, Infinity)) {
-    const { first, botSeed, view, ask } = JSON.parse(line);
-    let reply: string;
-    try {
-      if (first) player = await make(module.default, botSeed);
-      reply = JSON.stringify({ input: await player!(view, ask) ?? null });
-    } catch (error) {
-      reply = JSON.stringify({ error: messageOf(error).slice(0, 300) });
-    }
-    writeFileSync(1, `${reply}\n`);
+async function replyTo(line: string): Promise<string> {
+  const { first, botSeed, view, ask, slots, botSeeds, views, asks } = JSON.parse(line);
+  if (!slots) {
+    if (guest.many !== undefined) return JSON.stringify({ many: guest.many });
+    return JSON.stringify({ input: await answer(0, first ? botSeed : null, view, ask) });
   }
-  Deno.exit();
+  const inputs: string[] = [];
+  for (let i = 0; i < slots.length; i++) {
+    try {
+      inputs.push(JSON.stringify(await answer(slots[i], botSeeds[i], views[i], asks[i])) ?? "null");
+    } catch (error) {
+      inputs.push(errorReply(error));
+    }
+  }
+  return `{"inputs":[${inputs}]}`;
 }
 
-async function make(bot: unknown, seed: number): Promise<ReturnType<Bot>> {
-  const rng = new SeededRng(seed);
-  // So that a bot which reaches for it still plays the same game under any number of jobs.
-  Math.random = () => rng.int("Math.random", 0, 0xffffffff) / 0x100000000;
-  const player = typeof bot === "function" && await bot(rng);
-  if (typeof player === "function") return player;
-  throw new Error(`a bot file's default export must be ${BOT_SHAPE}`);
+for await (const line of lines("the runner", Deno.stdin.readable, Infinity, Infinity)) {
+  writeFileSync(1, `${await replyTo(line).catch(errorReply)}\n`);
 }
-
-await serve(
-  await import(Deno.args[0]).catch((error) => {
-    console.error(`error: ${messageOf(error)}`);
-    Deno.exit(1);
-  }),
-);
+Deno.exit();

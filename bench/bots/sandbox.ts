@@ -41,6 +41,16 @@ export function sandboxed(path: string, allow: readonly string[]): string[] {
   ];
 }
 
+/**
+ * Turns a command of {@link sandboxed} into one that runs the game too, with the same permissions.
+ * `module` is the URL of a game that is not built in. Deno asks no permission to preload it.
+ */
+export function withGame(command: string[], module: string | undefined): string[] {
+  const [flags, bot] = [command.slice(0, -2), command.at(-1)!];
+  const host = import.meta.resolve("./ahead/host.ts");
+  return module ? [...flags, "--preload", module, host, bot, module] : [...flags, host, bot];
+}
+
 /** Deno would let `read=x` narrow `read`, and refuses anything beside `all`. */
 function widest(grants: string[]): string[] {
   if (grants.includes("all")) return ["all"];

@@ -59,9 +59,12 @@ export function isFile(path: string): boolean {
   return existsSync(path) && Deno.statSync(path).isFile;
 }
 
-/** A bot that is ready to play games, one at a time. */
+/** A bot that is ready to play. */
 export interface OpenBot extends AsyncDisposable {
+  /** Plays games one at a time. */
   bot: Bot;
+  /** Set for a bot in another process, which may take several games at once. */
+  process?: BotProcess;
 }
 
 /** `print` gets what a bot in another process writes to its standard error. */
@@ -71,6 +74,7 @@ export function openBot(
   timeoutMs: number,
   print?: (line: string) => void,
 ): OpenBot {
-  if (spec.command) return new BotProcess(game.id, spec.command, timeoutMs, print);
-  return { bot: builtInBots(game).get(spec.name)!, [Symbol.asyncDispose]: () => Promise.resolve() };
+  const process = spec.command && new BotProcess(game.id, spec.command, timeoutMs, print);
+  const bot = process?.inSlot(0) ?? builtInBots(game).get(spec.name)!;
+  return { bot, process, [Symbol.asyncDispose]: async () => await process?.close() };
 }

@@ -1,4 +1,5 @@
-import { InputError } from "../../games/errors.ts";
+import { Worker } from "node:worker_threads";
+import { InputError, messageOf } from "../../games/errors.ts";
 import { workLimit } from "../../games/work-limit.ts";
 import { unlessAborted } from "../../replays/play/abort.ts";
 import { ERRORS, type Plan, type Reply, type Request, type Result } from "./plan.ts";
@@ -8,14 +9,32 @@ const CHUNK_MS = 100;
 const MAX_CHUNK = 1000;
 /** Chunks that may wait for a slow one before them. It bounds memory. */
 const MAX_AHEAD = 64;
+/** A chunk's last games leave slots empty, so a chunk has this many games for each slot. */
+const GAMES_A_SLOT = 16;
+/** Left alone, V8 lets each thread's space for new objects grow to 64 MB and more. */
+const LIMITS = { maxYoungGenerationSizeMb: 12 };
 
 class Lane {
-  readonly #worker = new Worker(import.meta.resolve("./worker.ts"), { type: "module" });
+  readonly #worker = new Worker(new URL("./worker.ts", import.meta.url), {
+    resourceLimits: LIMITS,
+  });
   #size = 1;
+  #slots = 1;
+  #waiting: (PromiseWithResolvers<Reply> & { stopping: boolean }) | undefined;
 
-  /** How many seeds to take next. */
-  get size(): number {
-    return this.#size;
+  constructor() {
+    this.#worker.on("message", (reply: Reply) => {
+      if (!this.#waiting?.stopping || reply === "stopped") this.#waiting?.resolve(reply);
+    });
+    this.#worker.on("error", (error) => {
+      this.#waiting?.reject(new InputError(`a job failed: ${messageOf(error)}`));
+    });
+  }
+
+  /** How many seeds to take next, of the `left` that remain of `all`. */
+  take(left: number, all: number, jobs: number): number {
+    if (this.#slots === 1) return Math.min(this.#size, Math.ceil(left / (2 * jobs)));
+    return Math.min(GAMES_A_SLOT * this.#slots, Math.ceil(all / jobs), left);
   }
 
   async play(plan: Plan, from: number, count: number): Promise<Result[][]> {
@@ -25,6 +44,7 @@ class Lane {
     if ("error" in reply) throw new (ERRORS[reply.kind] ?? Error)(reply.error);
     const fitting = Math.floor(count * CHUNK_MS / (performance.now() - start));
     this.#size = Math.max(1, Math.min(fitting, 2 * count, MAX_CHUNK));
+    this.#slots = reply.slots;
     return reply.results;
   }
 
@@ -35,15 +55,9 @@ class Lane {
   }
 
   #send(request: Request): Promise<Reply> {
-    return new Promise((resolve, reject) => {
-      this.#worker.onmessage = ({ data }) =>
-        (request !== "stop" || data === "stopped") && resolve(data);
-      this.#worker.onerror = (event) => {
-        event.preventDefault();
-        reject(new InputError(`a job failed: ${event.message}`));
-      };
-      this.#worker.postMessage(request);
-    });
+    this.#waiting = { ...Promise.withResolvers<Reply>(), stopping: request === "stop" };
+    this.#worker.postMessage(request);
+    return this.#waiting.promise;
   }
 }
 
@@ -56,17 +70,15 @@ export async function* playBatch(
   jobs: number,
   signal: AbortSignal,
 ): AsyncGenerator<Result[][]> {
-  const lanes = Array.from(
-    { length: Math.min(jobs, plan.last - plan.first + 1) },
-    () => new Lane(),
-  );
+  const seeds = plan.last - plan.first + 1;
+  const lanes = Array.from({ length: Math.min(jobs, seeds) }, () => new Lane());
   const idle = [...lanes];
   const chunks: Promise<Result[][]>[] = [];
   let next = plan.first, open = true;
   const deal = (): void => {
     while (open && idle.length && next <= plan.last && chunks.length < MAX_AHEAD + jobs) {
       const lane = idle.pop()!;
-      const count = Math.min(lane.size, Math.ceil((plan.last - next + 1) / (2 * jobs)));
+      const count = lane.take(plan.last - next + 1, seeds, jobs);
       const chunk = lane.play(plan, next, count);
       next += count;
       chunks.push(chunk);

@@ -8,6 +8,8 @@ export interface Plan {
   game: string;
   options: unknown;
   bots: BotSpec[];
+  /** The games of each seed. Each lists the bot in every seat, by its place in `bots`. */
+  lineups: number[][];
   /** The seeds, both ends included. */
   first: number;
   last: number;
@@ -20,7 +22,7 @@ export interface Plan {
   record?: { db: string; identities: string[] };
 }
 
-/** One bot's game on one seed. */
+/** One lineup's game on one seed. */
 export interface Result {
   seed: number;
   steps: number;
@@ -28,17 +30,22 @@ export interface Result {
   ending: string;
   /** At the step cap, the score so far. After a bot's failure, that or 0, whichever is less. */
   score: number;
+  /** Each seat's score, if the game has seats and was decided. */
+  scores?: number[];
   /** The session's id, if it is recorded. */
   session?: string;
   /** Whether it was found in the database instead of played. */
   reused?: boolean;
-  /** How the bot failed. */
-  failure?: string;
+  /** Which seat's bot failed, and how. */
+  failure?: { seat: number; message: string };
 }
 
 /** An error loses its class between threads, so a reply gives its place in this list. */
 export const ERRORS = [StorageError, VerificationError, InputError];
 
 export type Request = { plan: Plan; from: number; count: number; limited: boolean } | "stop";
-/** For each seed, each bot's result; or what stopped the worker. */
-export type Reply = { results: Result[][] } | { error: string; kind: number } | "stopped";
+/** For each seed, each lineup's result, and the games that the job plays at once; or what stopped the worker. */
+export type Reply =
+  | { results: Result[][]; slots: number }
+  | { error: string; kind: number }
+  | "stopped";

@@ -45,6 +45,7 @@ export async function run(flags: Flags, given?: string): Promise<void> {
     game: name,
     options: withSettings(game, flags),
     bots: bots.map((bot) => readBotSpec(game, bot, flags.allow)),
+    lineups: bots.map((_, bot) => [bot]),
     first,
     last,
     maxSteps: flags.maxSteps!,
@@ -75,7 +76,7 @@ export async function run(flags: Flags, given?: string): Promise<void> {
         results.forEach((result, bot) => {
           if (result.failure && !tallies[bot].endings.has(result.ending)) {
             const seed = flags.hidden ? "" : `, seed ${result.seed}`;
-            note(inert(`${plan.bots[bot].name}${seed}: ${result.failure}`));
+            note(inert(`${plan.bots[bot].name}${seed}: ${result.failure.message}`));
           }
           tallies[bot].record(result);
           differences[bot - 1]?.add(result.score - results[0].score);

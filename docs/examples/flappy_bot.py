@@ -1,16 +1,30 @@
-"""A flappy bot that speaks JSON lines: reprise flappy --bot "python3 flappy_bot.py"."""
+"""A flappy bot that plays many games at once: reprise eval flappy --bot "python3 flappy_bot.py"."""
 
 import json
 import random
 import sys
 
+# In place of its first answer, it asks for many games a message, and only for what it reads.
+sys.stdin.readline()
+wish = {"games": 512, "view": ["high", "lifts", "rolls"], "ask": []}
+print(json.dumps({"many": wish}), flush=True)
+
+cruises = {}
+
+
+def answer(slot, bot_seed, view):
+    if bot_seed is not None:
+        # A new game begins in this slot, so whatever belongs to a game is set up here.
+        cruises[slot] = random.Random(bot_seed).randint(8, 10)
+    gap = cruises[slot]
+    for roll in view["rolls"]:
+        if roll["column"] > 0:
+            gap = roll["gap"]
+            break
+    return "flap" if view["lifts"] == 0 and view["high"] < gap else "wait"
+
+
 for line in sys.stdin:
     request = json.loads(line)
-    if request["first"]:
-        # One process plays many games, so whatever belongs to a game is set up here.
-        rng = random.Random(request["botSeed"])
-        cruise = rng.randint(8, 10)
-    view = request["view"]
-    gap = next((roll["gap"] for roll in view["rolls"] if roll["column"] > 0), cruise)
-    flap = view["lifts"] == 0 and view["high"] < gap
-    print(json.dumps({"input": "flap" if flap else "wait"}), flush=True)
+    inputs = map(answer, request["slots"], request["botSeeds"], request["views"])
+    print(json.dumps({"inputs": list(inputs)}), flush=True)

@@ -24,21 +24,40 @@ function fail(cause: unknown): never {
 }
 
 /** Drawn from the seed, so that a game repeats; through a hash, so that it tells nothing. */
-function botRng(seed: number, seat: number | undefined): Rng {
+export function botRng(seed: number, seat?: number): Rng {
   return new SeededRng(derivedSeed(seat === undefined ? "bot" : `bot ${seat}`, seed));
 }
 
-/** Makes `bot` anew for one session, and gives its answers. An illegal one forfeits the game. */
-export class BotDriver implements Driver {
-  /** A bot that fills several seats is made once for each, so none knows what another saw. */
-  readonly #players: ReturnType<Bot>[] = [];
+/** Gives a bot's answers, wherever they come from. An illegal one forfeits the game. */
+export abstract class StrictDriver implements Driver {
   #latest: unknown;
 
-  constructor(
-    readonly session: Session,
-    readonly bot: Bot,
-    readonly reactionMs = DEFAULT_REACTION_MS,
-  ) {}
+  constructor(readonly session: Session, readonly reactionMs: number) {}
+
+  abstract reply(ask: Ask): Pending;
+
+  refused({ refused }: Refusal): never {
+    const step = this.session.steps + 1;
+    const detail = `answered ${quote(this.#latest)} at step ${step}: ${refused}`;
+    throw new BotFailure("bot_illegal", detail);
+  }
+
+  protected accept(answer: unknown): Reply {
+    this.#latest = answer;
+    if (typeof answer === "string") return { typed: answer };
+    if (typeof answer === "number") return { typed: String(answer) };
+    this.refused({ refused: "An answer is a string or a number." });
+  }
+}
+
+/** Makes `bot` anew for one session, and asks it for each answer. */
+export class BotDriver extends StrictDriver {
+  /** A bot that fills several seats is made once for each, so none knows what another saw. */
+  readonly #players: ReturnType<Bot>[] = [];
+
+  constructor(session: Session, readonly bot: Bot, reactionMs = DEFAULT_REACTION_MS) {
+    super(session, reactionMs);
+  }
 
   reply(ask: Ask): Pending {
     const { session, bot } = this;
@@ -52,20 +71,8 @@ export class BotDriver implements Driver {
       fail(error);
     }
     return answer instanceof Promise
-      ? answer.then((given) => this.#accept(given), fail)
-      : this.#accept(answer);
-  }
-
-  refused({ refused }: Refusal): never {
-    const step = this.session.steps + 1;
-    const detail = `answered ${quote(this.#latest)} at step ${step}: ${refused}`;
-    throw new BotFailure("bot_illegal", detail);
-  }
-
-  #accept(answer: unknown): Reply {
-    this.#latest = answer;
-    if (typeof answer === "string" || typeof answer === "number") return { typed: String(answer) };
-    this.refused({ refused: "An answer is a string or a number." });
+      ? answer.then((given) => this.accept(given), fail)
+      : this.accept(answer);
   }
 }
 

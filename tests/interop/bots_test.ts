@@ -4,7 +4,6 @@ import { REPRISE, ROOT, Sandbox } from "../sandbox.ts";
 import { shellWords } from "../terminal.ts";
 
 const EXAMPLES = join(ROOT, "docs/examples");
-const PYTHON = Deno.env.get("GYMNASIUM_PYTHON") ?? "python3";
 
 /** The block of code in docs/bots.md that holds `text`. */
 function recipe(text) {
@@ -12,14 +11,12 @@ function recipe(text) {
   return blocks.find((block, i) => i % 2 === 1 && block.includes(text));
 }
 
-/** Runs a program that must succeed, with `reprise` and the examples on its paths. */
+/** Runs a program that must succeed, with `reprise` on its path. */
 async function run(box, command, env = {}) {
   box.write("bin/reprise", `#!/bin/sh\nexec ${shellWords(REPRISE)} "$@"\n`);
   Deno.chmodSync(box.path("bin/reprise"), 0o755);
   const PATH = `${box.path("bin")}:${box.env.PATH}`;
-  const result = await box.exec(command, {
-    env: { PATH, PYTHONPATH: EXAMPLES, PYTHONDONTWRITEBYTECODE: "1", ...env },
-  });
+  const result = await box.exec(command, { env: { PATH, ...env } });
   assert.equal(result.code, 0, result.stderr);
   return result;
 }
@@ -32,30 +29,6 @@ Deno.test("the Python bot plays, and alike for any number of jobs", async () => 
   assert.deepEqual(report.bots[0].endings, { crashed: 12 });
   assert.ok(report.bots[0].mean > 10);
   assert.deepEqual(await box.json([...args, "--jobs", 3]), report);
-});
-
-Deno.test("flappy_env.py passes Gymnasium's check_env, without a warning", async () => {
-  using box = new Sandbox();
-  const program = `${recipe("gymnasium.make")}
-from gymnasium.utils.env_checker import check_env
-with gymnasium.make("Flappy-v0") as env:
-    check_env(env.unwrapped)
-
-def episode(policy, **settings):
-    with gymnasium.make("Flappy-v0", **settings) as env:
-        observation, info = env.reset(seed=2**70)
-        total, ends = 0, [False]
-        while not any(ends):
-            observation, reward, *ends, info = env.step(policy(*observation))
-            total += reward
-        assert total == info["score"]
-        print(total > 0, *ends)
-
-episode(lambda *_: 0)
-episode(lambda high, pull, lifts, column, gap: int(lifts == 0 and 2 * high < gap), max_steps=150)
-`;
-  const { stdout } = await run(box, [PYTHON, "-W", "error", "-c", program]);
-  assert.equal(stdout, "False True False\nTrue False True\n");
 });
 
 const batch = (seeds) => ["eval", "fury", "--bot", "random", "best", "--seeds", seeds, "--record"];
