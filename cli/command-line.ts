@@ -27,8 +27,8 @@ export function commandLine(...words: (string | number)[]): string {
 }
 
 /** A command on a stored session, with the flags that it takes to find it again. */
-export function sessionCommand(flags: Flags, verb: string, id: string): string {
+export function sessionCommand(flags: Flags, verb: string, id: string, ...more: string[]): string {
   const games = (flags.game ?? []).flatMap((module) => ["--game", module]);
   const lifted = flags.workLimit === false ? ["--no-work-limit"] : [];
-  return commandLine(verb, id, ...games, ...lifted, ...flags.db ? ["--db", flags.db] : []);
+  return commandLine(verb, id, ...more, ...games, ...lifted, ...flags.db ? ["--db", flags.db] : []);
 }

@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from "commander";
-import { messageOf } from "../games/errors.ts";
+import { InputError, messageOf, quote } from "../games/errors.ts";
+import { type Game, hasSeats } from "../games/game.ts";
 import { readSeed } from "../games/rng.ts";
 
 /** Every flag, as its parser leaves it. usage/ says which command takes which. */
@@ -97,4 +98,20 @@ export function webAddress(text: string): URL {
 
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
+}
+
+export function requireSeats(game: Game): asserts game is Game & { seats: number } {
+  if (!hasSeats(game)) throw new InputError(`--seat is for games with seats; ${game.id} has none`);
+}
+
+/** A seat of `game`, as `--seat` gives it. */
+export function seatNumber(game: Game, text: string): number {
+  requireSeats(game);
+  if (/^\s*\d+\s*$/.test(text) && Number(text) < game.seats) return Number(text);
+  throw new InputError(`--seat: ${game.id}'s seats are 0 to ${game.seats - 1}, not ${quote(text)}`);
+}
+
+/** The side that a replay shows: a seat's, or else a spectator's. */
+export function sideOf(game: Game, { seat }: Flags): number | undefined {
+  return seat && seatNumber(game, seat.at(-1)!);
 }

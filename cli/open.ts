@@ -3,10 +3,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { loadGame } from "../bench/load-game.ts";
-import { builtInGame, GAMES } from "../games/catalog.ts";
+import { builtInGame } from "../games/catalog.ts";
 import { at, InputError, quote } from "../games/errors.ts";
 import { type Game, hasSeats, underRules } from "../games/game.ts";
 import { assignAll, readAssignment } from "../games/set-options.ts";
+import { findGame } from "../replays/find-game.ts";
 import type { Header } from "../replays/header.ts";
 import type { Log } from "../replays/log.ts";
 import type { Mode } from "../replays/store/connect.ts";
@@ -53,11 +54,14 @@ export async function loadLog(flags: Flags, name: string): Promise<Log> {
 
 /** Finds the rules that a session was played under, among the built-in games and `--game`. */
 export async function gameFinder(flags: Flags): Promise<(header: Header) => Game> {
-  const games = [...GAMES, ...await Promise.all((flags.game ?? []).map(loadGame))];
-  return ({ game: id, rules }) => {
-    const game = games.find((game) => game.id === id);
-    if (game) return underRules(game, rules);
-    throw new InputError(`${quote(id)} is not a built-in game; name its module with --game`);
+  const own = await Promise.all((flags.game ?? []).map(loadGame));
+  return (header) => {
+    const game = findGame(header, own);
+    if (game) return underRules(game, header.rules);
+    const which = builtInGame(header.game) ? "this " : "";
+    throw new InputError(
+      `${which}${quote(header.game)} is not a built-in game; name its module with --game`,
+    );
   };
 }
 

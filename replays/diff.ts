@@ -12,6 +12,8 @@ export interface Side {
   checkpoint: Record<string, number>;
   ending: string | null;
   score: number | null;
+  scores?: number[];
+  /** With seats, from the side of the one that gave the input. */
   frame: Frame;
 }
 
@@ -24,11 +26,14 @@ export function diff(
 ): { step: number; sides: Side[] } | undefined {
   const cursors = sessions.map(({ name, game, log }) => at(name, () => new Cursor(game, log)));
   for (let step = 0; step === 0 || !cursors.every((cursor) => cursor.atEnd); step++) {
+    const seats = cursors.map(({ session, atEnd }) =>
+      session.log.seats && step > 0 && !atEnd ? session.ask.seat : undefined
+    );
     const sides = cursors.map((cursor, i) => at(sessions[i].name, () => advance(cursor, step)));
     if (!same(sides[0], sides[1])) {
       return {
         step,
-        sides: sides.map((side, i) => ({ ...side, frame: cursors[i].session.frame() })),
+        sides: sides.map((side, i) => ({ ...side, frame: cursors[i].session.frame(seats[i]) })),
       };
     }
     // Both hold the same illegal input, so neither can go on.
@@ -55,18 +60,20 @@ function advance(cursor: Cursor, step: number): Omit<Side, "frame"> {
   } catch (error) {
     if (!(error instanceof BadInput)) throw error;
   }
-  const { ending, score } = step >= log.steps ? log : session.log;
+  const { ending, score, scores } = step >= log.steps ? log : session.log;
   return {
     input,
     draws: rowsOf(log.draws, step),
     checkpoint: { ...session.checkpoint(), ...rowsOf(log.checkpoints, step)[0]?.[1] },
     ending,
     score,
+    ...scores && { scores },
   };
 }
 
 function same(a: Omit<Side, "frame">, b: Omit<Side, "frame">): boolean {
   return a.input === b.input && a.ending === b.ending && a.score === b.score &&
+    a.scores?.join() === b.scores?.join() &&
     JSON.stringify(a.draws) === JSON.stringify(b.draws) &&
     Object.keys({ ...a.checkpoint, ...b.checkpoint })
       .every((name) => a.checkpoint[name] === b.checkpoint[name]);

@@ -7,20 +7,28 @@ import type { Cursor } from "./cursor.ts";
 import type { Summary } from "./log.ts";
 import { frameOf, shownAsk } from "./picture.ts";
 
+interface Picture<Lines = Frame> {
+  frame: Lines;
+  narrow?: Lines;
+}
+
 /** What can be seen after one step. There is no ask once the game is over. */
-export interface Shot {
+export interface Shot extends Picture {
   ask: Ask | null;
-  frame: Frame;
-  narrow: Frame | null;
+  /** The picture from each seat's side, if those were filmed. The shot's own is a spectator's. */
+  sides?: Picture[];
 }
 
 /** Shots as data. Most lines and asks come again and again, so each is a place in `texts`. */
 export interface Film {
   texts: string[];
-  shots: { ask: number; frame: number[]; narrow?: number[] }[];
+  shots: (Picture<number[]> & { ask: number; sides?: Picture<number[]>[] })[];
 }
 
-/** Films the steps from `first` to the log's end, where it leaves the cursor. */
+/**
+ * Films the steps from `first` to the log's end, where it leaves the cursor. The seats' sides are
+ * filmed only once the session is decided, since until then they hold secrets.
+ */
 export function shoot(cursor: Cursor, first: number): Film {
   const places = new Map<string, number>();
   const place = (text: string): number => {
@@ -29,11 +37,15 @@ export function shoot(cursor: Cursor, first: number): Film {
   };
   const shots: Film["shots"] = [];
   for (let step = first; step <= cursor.log.steps; step++) {
-    const { session } = cursor.seek(step);
+    const { session, log } = cursor.seek(step);
+    const picture = (seat?: number): Picture<number[]> => ({
+      frame: session.frame(seat).map(place),
+      narrow: cursor.game.renderNarrow && frameOf(session, true, seat).map(place),
+    });
     shots.push({
       ask: place(JSON.stringify(session.outcome ? null : shownAsk(session.ask))),
-      frame: session.frame().map(place),
-      narrow: cursor.game.renderNarrow && frameOf(session, true).map(place),
+      ...picture(),
+      sides: log.scores?.map((_, seat) => picture(seat)),
     });
   }
   return { texts: [...places.keys()], shots };
@@ -41,8 +53,11 @@ export function shoot(cursor: Cursor, first: number): Film {
 
 export function develop({ texts, shots }: Film): Shot[] {
   const lines = (places: number[]): Frame => places.map((place) => texts[place]);
-  return shots.map(({ ask, frame, narrow }) => (
-    { ask: JSON.parse(texts[ask]), frame: lines(frame), narrow: narrow ? lines(narrow) : null }
+  const picture = ({ frame, narrow }: Picture<number[]>): Picture => (
+    { frame: lines(frame), narrow: narrow && lines(narrow) }
+  );
+  return shots.map((shot) => (
+    { ask: JSON.parse(texts[shot.ask]), ...picture(shot), sides: shot.sides?.map(picture) }
   ));
 }
 
@@ -50,10 +65,11 @@ export function develop({ texts, shots }: Film): Shot[] {
  * A stand-in for a session's game, which shows the next shot whatever the input. So whatever plays
  * a session back can play a film. `shots` and `session` may grow while it is in use.
  */
-export function filmedGame(session: Summary, shots: readonly Shot[]): Game<unknown, Shot> {
+export function filmedGame(session: Summary, shots: readonly Shot[]): Game<unknown, Picture> {
   return {
     id: session.game,
     rules: session.rules,
+    seats: session.seats?.length,
     options: (given) => given,
     start() {
       let step = 0;
@@ -62,10 +78,11 @@ export function filmedGame(session: Summary, shots: readonly Shot[]): Game<unkno
           return shots[step].ask!;
         },
         get outcome(): Outcome | undefined {
-          return shots[step].ask ? undefined : { ending: session.ending!, score: session.score! };
+          const { ending, score, scores } = session;
+          return shots[step].ask ? undefined : { ending: ending!, score: score!, scores };
         },
         step: () => void step++,
-        view: () => shots[step],
+        view: (seat = -1) => shots[step].sides?.[seat] ?? shots[step],
         checkpoint: () => ({}),
       };
     },

@@ -1,5 +1,7 @@
 // Who plays a game for several, and who has won it, in the words that every front end uses.
 
+import { builtInBots } from "../games/bot.ts";
+import type { Game } from "../games/game.ts";
 import type { Header, Seat } from "./header.ts";
 import type { Summary } from "./log.ts";
 import { fullName, type Player, playerKey } from "./names.ts";
@@ -9,6 +11,10 @@ export const REMOVED = { player: "(removed)", city: null } as const;
 
 export function isRemoved({ player, city }: Seat): boolean {
   return player === REMOVED.player && city === null;
+}
+
+export function isBuiltInBot(game: Game, { origin, player }: Seat): boolean {
+  return origin === "bot" && builtInBots(game).has(player);
 }
 
 /** Every place where a header names a player: its own, and then each seat. */

@@ -147,6 +147,14 @@ function observe(session: Session): Trace {
       throw new Fault("invalid_view", steps, `checkpoint ${name} is ${quote(value)}, not a number`);
     }
   }
+  const { score, scores } = session.log;
+  if (scores && scores[0] !== score) {
+    throw new Fault(
+      "invalid_view",
+      steps,
+      `an outcome's score is seat 0's, ${scores[0]}, not ${score}`,
+    );
+  }
   return {
     "the draws": JSON.stringify(rowsOf(draws, steps).map((draw) => draw.slice(2))),
     "the checkpoint": JSON.stringify(checkpoint),
@@ -163,29 +171,45 @@ function requirePlain(value: unknown, kind: Fault["kind"], step: number, what: s
   }
 }
 
+/** What a player sees, or with seats what a spectator and each seat do. */
 function look(game: Game, session: Session): Trace {
+  const seen = lookFrom(game, session);
+  for (const seat of session.log.seats?.keys() ?? []) {
+    try {
+      for (const [part, text] of Object.entries(lookFrom(game, session, seat))) {
+        seen[`${part} of seat ${seat}`] = text;
+      }
+    } catch (error) {
+      if (error instanceof Fault) error.message = `for seat ${seat}, ${error.message}`;
+      throw error;
+    }
+  }
+  return seen;
+}
+
+function lookFrom(game: Game, session: Session, seat?: number): Trace {
   const step = session.log.steps;
-  const json = (): string => requirePlain(session.view(), "invalid_view", step, "the view is");
-  const view = json(), frame = session.frame();
+  const json = (): string => requirePlain(session.view(seat), "invalid_view", step, "the view is");
+  const view = json(), frame = session.frame(seat);
   requireFrame(frame, step);
   const picture = frame.join("\n");
-  if (json() !== view || session.frame().join("\n") !== picture) {
+  if (json() !== view || session.frame(seat).join("\n") !== picture) {
     throw new Fault(
       "impure_view",
       step,
       "view() or render() gives another result when called again",
     );
   }
-  return { "the view": view, "the frame": picture, ...lookInPage(game, session, frame) };
+  return { "the view": view, "the frame": picture, ...lookInPage(game, session, frame, seat) };
 }
 
 /** What only a browser shows. */
-function lookInPage(game: Game, session: Session, frame: Frame): Trace {
+function lookInPage(game: Game, session: Session, frame: Frame, seat?: number): Trace {
   const { steps } = session;
   const [narrow, targets] = guarded(session, steps, () =>
     [
-      game.renderNarrow ? game.renderNarrow(session.view()) : frame,
-      game.targets ? game.targets(session.view()) : [],
+      game.renderNarrow ? game.renderNarrow(session.view(seat)) : frame,
+      game.targets ? game.targets(session.view(seat)) : [],
     ] as const);
   requireFrame(narrow, steps);
   const problem = targetsProblem(targets, frame) ?? targetsProblem(targets, narrow);

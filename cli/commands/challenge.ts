@@ -1,6 +1,6 @@
 import { loadGame } from "../../bench/load-game.ts";
-import { builtInGame } from "../../games/catalog.ts";
 import { at, InputError, quote } from "../../games/errors.ts";
+import { isBuiltIn } from "../../replays/find-game.ts";
 import { inert } from "../../replays/screen/inert.ts";
 import { Session } from "../../replays/session.ts";
 import { challengeTable } from "../../replays/store/attempts.ts";
@@ -47,7 +47,7 @@ export async function create(flags: Flags, name: string): Promise<void> {
   if (flags.json) return printJson(asJson(db, made));
   print(inert(`Created ${made.name}: ${counted(made.rounds, "round")} of ${game.id}.`));
   print(inert(closing(made)));
-  const play = builtInGame(game.id) ? [game.id] : ["play", module];
+  const play = isBuiltIn(game) ? [game.id] : ["play", module];
   const where = flags.db ? ["--db", flags.db] : [];
   note(
     `Under \`reprise serve\` it is at /challenges/${made.slug}. At this terminal:`,

@@ -70,12 +70,13 @@ function startOf({ epochMs }: Log): string {
   return `${epochMs} (${new Date(epochMs).toJSON()})`;
 }
 
-function fieldsOf({ input, draws, checkpoint, ending, score }: Side, step: number): Fields {
+function fieldsOf({ input, draws, checkpoint, ending, score, scores }: Side, step: number): Fields {
+  const alone = ending === null ? "none" : `${ending}, score ${score}`;
   return [
     ["input", input ?? (step === 0 ? "(set-up)" : "(the session has ended)")],
     ["draws", draws.map(describeDraw).join(", ") || "none"],
     ...Object.entries(checkpoint).map(([name, value]): Fields[0] => [name, String(value)]),
-    ["outcome", ending === null ? "none" : `${ending}, score ${score}`],
+    ["outcome", scores ? `${ending ?? "forfeit"}, scores ${scores.join(" and ")}` : alone],
   ];
 }
 

@@ -7,7 +7,7 @@ import { type Log, shortId } from "../../replays/log.ts";
 import { requireMatch, verifying } from "../../replays/verify.ts";
 import { EXPORT_HINT } from "../command-line.ts";
 import { formatOf, writeResult } from "../files.ts";
-import type { Flags } from "../flags.ts";
+import { type Flags, sideOf } from "../flags.ts";
 import { Job } from "../job.ts";
 import { gameFinder, loadLog } from "../open.ts";
 import { note, printJson } from "../output.ts";
@@ -20,7 +20,6 @@ const EXTENSIONS = {
   ".html": "html",
   ".htm": "html",
 };
-const WRITERS = { script: writeScript, cast: writeCast };
 
 export async function run(flags: Flags, name: string): Promise<void> {
   if (/^(scores|leaderboard)$/i.test(name) || /\.csv$/i.test(flags.output ?? "")) {
@@ -29,6 +28,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
   // A recording is the rows as they are, so it needs no game, and can carry a session that fails.
   const log = await loadLog(flags, name);
   const format = formatOf(flags, EXTENSIONS, "recording");
+  if (flags.seat && format !== "cast") throw new InputError("--seat chooses the side of a cast");
   const text = await textOf(flags, name, log, format);
   if (!await writeResult(flags, text, true)) return;
   if (flags.json) printJson({ id: log.id, format, output: flags.output });
@@ -43,7 +43,8 @@ async function textOf(
 ): Promise<Iterable<string>> {
   if (format === "recording") return writeRecording(log);
   const game = await checkedGame(flags, name, log);
-  if (format !== "html") return WRITERS[format as keyof typeof WRITERS](game, log);
+  if (format === "script") return writeScript(game, log);
+  if (format === "cast") return writeCast(game, log, sideOf(game, flags));
   const { exportedPage } = await import("../web/pages/exported.tsx");
   return [await exportedPage(flags.game, log)];
 }

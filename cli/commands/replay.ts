@@ -1,13 +1,16 @@
 import { InputError } from "../../games/errors.ts";
 import { branch, Cursor } from "../../replays/cursor.ts";
 import { Playback } from "../../replays/play/playback.ts";
+import { turnLine } from "../../replays/picture.ts";
+import type { Session } from "../../replays/session.ts";
 import { safeLine } from "../../replays/screen/inert.ts";
-import type { Flags } from "../flags.ts";
+import { type Flags, sideOf } from "../flags.ts";
 import { loadLog, verifiedGame } from "../open.ts";
 import { figure, keepColoursOf, note, print, printJson } from "../output.ts";
+import { branchSeats } from "../play/branch.ts";
 import { conduct } from "../play/conduct.ts";
 import { reportResult, resultJson } from "../play/report.ts";
-import { chooseSeat } from "../play/setup.ts";
+import { choosePlayer } from "../play/setup.ts";
 import { cropped } from "../table.ts";
 import { isDumb } from "../terminal/abilities.ts";
 import { TerminalDisplay } from "../terminal/display.ts";
@@ -16,36 +19,57 @@ import { hasTerminal, Screen } from "../terminal/screen.ts";
 export async function run(flags: Flags, name: string): Promise<void> {
   const log = await loadLog(flags, name);
   const game = await verifiedGame(flags, name, log);
-  const { from = 0 } = flags;
+  const { from = 0 } = flags, seat = sideOf(game, flags);
   if (from > log.steps) throw new InputError(`--from ${from}: the session has ${log.steps} steps`);
   const cursor = new Cursor(game, log).seek(from);
   keepColoursOf(log.options);
   const wanted = !flags.headless && hasTerminal();
   if (wanted && isDumb()) note("The player needs a terminal that can redraw, and TERM is dumb.");
   const plays = wanted && !isDumb();
-  if (!plays && flags.from !== undefined) return reportStep(cursor, flags);
-  if (!plays || !await watch(cursor, flags.speed)) {
-    return reportResult(cursor.seek(log.steps).session, flags);
+  if (!plays) {
+    return flags.from === undefined
+      ? reportEnd(cursor, flags, seat)
+      : reportStep(cursor, flags, seat);
   }
-  const seat = await chooseSeat(game, flags);
-  await conduct(branch(game, log, cursor.step, seat.who), flags, seat);
+  const { takesOver, side } = await watch(cursor, flags.speed, seat);
+  if (!takesOver) return reportEnd(cursor, flags, side);
+  if (log.seats) return branchSeats(game, { ...flags, seat: undefined }, log, cursor.step, side);
+  const lineup = await choosePlayer(game, flags);
+  await conduct(branch(game, log, cursor.step, lineup.who), flags, lineup);
+}
+
+/** The whole session. A forfeit is no step, so running the steps does not bring it. */
+function ended(cursor: Cursor): Session {
+  const { session, log } = cursor.seek(Infinity);
+  if (log.scores && !session.outcome) session.forfeit(log.stopped!);
+  return session;
+}
+
+function reportEnd(cursor: Cursor, flags: Flags, side: number | undefined): void {
+  reportResult(ended(cursor), flags, { side });
 }
 
 /** The frame at the cursor. JSON has it beside the result of the whole session. */
-function reportStep(cursor: Cursor, flags: Flags): void {
-  const { session, step, log: { steps } } = cursor, frame = session.frame();
+function reportStep(cursor: Cursor, flags: Flags, side: number | undefined): void {
+  const { session, step, log } = cursor, frame = session.frame(side);
   if (flags.json) {
-    const result = resultJson(cursor.seek(steps).session, true);
+    const result = resultJson(ended(cursor), true);
     printJson({ ...result, frame: frame.map((line) => safeLine(line, false)) });
-  } else if (cursor.atEnd) reportResult(session, flags);
+  } else if (cursor.atEnd) reportEnd(cursor, flags, side);
   else {
-    const place = `Step ${figure(step)} of ${figure(steps)}`;
-    print(...cropped(frame), "", `${place}. Score so far: ${session.score}`);
+    const place = `Step ${figure(step)} of ${figure(log.steps)}`;
+    const state = log.seats ? turnLine(log, session.ask.seat) : `Score so far: ${session.score}`;
+    print(...cropped(frame), "", `${place}. ${state.trimStart()}`);
   }
 }
 
-/** Returns whether the viewer takes over. */
-async function watch(cursor: Cursor, speed: number): Promise<boolean> {
+/** Returns whether the viewer takes over, and the side that they saw last. */
+async function watch(
+  cursor: Cursor,
+  speed: number,
+  seat: number | undefined,
+): Promise<{ takesOver: boolean; side: number | undefined }> {
   using screen = new Screen();
-  return await new Playback(new TerminalDisplay(screen), cursor, { speed }).run();
+  const playback = new Playback(new TerminalDisplay(screen), cursor, { speed, seat });
+  return { takesOver: await playback.run(), side: playback.seat };
 }

@@ -3,6 +3,7 @@ import { builtInGame } from "../../games/catalog.ts";
 import { InputError } from "../../games/errors.ts";
 import { hasSeats } from "../../games/game.ts";
 import { changedOptions } from "../../games/options.ts";
+import { isBuiltIn } from "../../replays/find-game.ts";
 import { toJson } from "../../replays/formats/json.ts";
 import { shortId } from "../../replays/log.ts";
 import { isCalled } from "../../replays/names.ts";
@@ -92,7 +93,9 @@ function forScreen(
   row: Partial<Omit<HighScore, "session" | "rules" | "imported">> & Named,
 ): Row {
   const game = builtInGame(id);
-  const options = Object.entries(game ? changedOptions(game, row.options) : Object(row.options));
+  const options = Object.entries(
+    game && !hasSeats(game) ? changedOptions(game, row.options) : Object(row.options),
+  );
   return {
     ...row,
     session: row.session && shortId(row.session),
@@ -113,7 +116,7 @@ function howToGetOn(named: NamedGame, name: string, flags: Flags): string {
     return "Nobody is rated yet. A match counts if it is between registered people, " +
       `as in the lobby of \`${commandLine("serve")}\`.`;
   }
-  const play = builtInGame(game) === named
+  const play = isBuiltIn(named)
     ? commandLine(game)
     : commandLine("play", name.toLowerCase() === game ? "MODULE" : name);
   return named.league

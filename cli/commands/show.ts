@@ -3,7 +3,9 @@ import type { Game } from "../../games/game.ts";
 import { Cursor } from "../../replays/cursor.ts";
 import { toJson } from "../../replays/formats/json.ts";
 import { describeDraw, drawJson, eventsOf, type Log, type Summary } from "../../replays/log.ts";
+import { fullName } from "../../replays/names.ts";
 import { inert } from "../../replays/screen/inert.ts";
+import { verdictOf } from "../../replays/seats.ts";
 import { UNRANKED } from "../../replays/store/ranking.ts";
 import { branchesOf, type Listed } from "../../replays/store/sessions.ts";
 import { writeResult } from "../files.ts";
@@ -35,7 +37,10 @@ export async function run(flags: Flags, name: string): Promise<void> {
 function* asksOf(find: (log: Log) => Game, log: Log): Generator<string, void> {
   try {
     const cursor = new Cursor(find(log), log);
-    for (const [step] of log.inputs) yield cursor.seek(step - 1).session.ask.id;
+    for (const [step] of log.inputs) {
+      const { id, seat } = cursor.seek(step - 1).session.ask;
+      yield log.seats ? `seat ${seat} ${id}` : id;
+    }
   } catch (error) {
     // A session that cannot be run is still worth a look.
     if (!(error instanceof InputError)) throw error;
@@ -53,14 +58,23 @@ function* describe(
     ["Options", toJson(log.options ?? {})],
     ["Seed", `${log.seed} (${log.freshSeed ? "fresh" : "chosen"})`],
     ["Started", localTime(log.startedMs)],
-    ["Player", `${log.player}${log.city === null ? "" : `, ${log.city}`} (${log.origin})`],
+    ...(log.seats ?? [log]).map(({ origin, player: name, city }, seat) => [
+      log.seats ? `Seat ${seat}` : "Player",
+      `${fullName({ name, city })} (${origin})`,
+    ]),
     ["Unranked", log.unranked && UNRANKED[log.unranked]],
     ["Imported", log.imported ? "yes" : null],
     ["Parent", log.parent && `${log.parent}, after step ${log.parentStep}`],
     ...branches.map(({ id, parentStep }) => ["Branch", `${id}, after step ${parentStep}`]),
     ["Steps", String(log.steps)],
-    ["Ending", log.ending ?? `unfinished${log.stopped ? ` (${log.stopped})` : ""}`],
-    ["Score", log.score?.toString()],
+    [
+      "Ending",
+      log.ending ??
+        `${log.scores ? "forfeit" : "unfinished"}${log.stopped ? ` (${log.stopped})` : ""}`,
+    ],
+    log.scores
+      ? ["Scores", `${log.scores.join(", ")} (${verdictOf(log)})`]
+      : ["Score", log.score?.toString()],
   ];
   for (const [label, fact] of facts) if (fact) yield `${label!.padEnd(9)}${inert(fact)}\n`;
 

@@ -13,7 +13,7 @@ import type { Flags } from "../flags.ts";
 import { loadLog, verifiedGame } from "../open.ts";
 import { counted, note } from "../output.ts";
 import { conduct } from "../play/conduct.ts";
-import { newSession, type Seat } from "../play/setup.ts";
+import { type Lineup, newSession } from "../play/setup.ts";
 import { start } from "../play/start.ts";
 import { DEFAULT_FILE, parseSettings } from "./settings.ts";
 
@@ -25,17 +25,17 @@ type Settings = ReturnType<typeof parseSettings>;
 const NO_SETTINGS: Settings = { options: {}, warnings: [] };
 
 export async function run(flags: Flags): Promise<void> {
-  await start(flappy, flags, (seat) => fly(flags, seat));
+  await start(flappy, flags, (lineup) => fly(flags, lineup));
 }
 
-async function fly(flags: Flags, seat: Seat): Promise<Session> {
-  const seeded = seat.script?.seed !== undefined;
+async function fly(flags: Flags, lineup: Lineup): Promise<Session> {
+  const seeded = lineup.script?.seed !== undefined;
   if (seeded && flags.config) note(`The script has an @seed, so ${flags.config} is not read.`);
   const settings = seeded ? NO_SETTINGS : await readSettings(flags.config);
-  if (flags.ghost) return race(flags, seat, settings);
+  if (flags.ghost) return race(flags, lineup, settings);
   const { options, warnings } = settings;
-  const session = newSession(flappy, flags, seat, { options });
-  await conduct(session, flags, seat, { warnings });
+  const session = newSession(flappy, flags, lineup, { options });
+  await conduct(session, flags, lineup, { warnings });
   return session;
 }
 
@@ -61,7 +61,7 @@ async function readSettings(config?: string): Promise<Settings> {
 }
 
 /** The ghost's seed and rules give the same rolls. The skins stay the player's own. */
-async function race(flags: Flags, seat: Seat, settings: Settings): Promise<Session> {
+async function race(flags: Flags, lineup: Lineup, settings: Settings): Promise<Session> {
   const log = await loadLog(flags, flags.ghost!);
   const game = await verifiedGame(flags, flags.ghost!, log);
   if (game.id !== flappy.id) {
@@ -70,7 +70,7 @@ async function race(flags: Flags, seat: Seat, settings: Settings): Promise<Sessi
   const own = flappy.options(settings.options);
   const skins = Object.fromEntries(SKINS.map((key) => [key, own[key]]));
   const options = { ...Object(log.options), ...skins };
-  const session = newSession(game, flags, seat, {
+  const session = newSession(game, flags, lineup, {
     options,
     seed: log.seed,
     epochMs: log.epochMs,
@@ -87,6 +87,6 @@ async function race(flags: Flags, seat: Seat, settings: Settings): Promise<Sessi
     return render(session.view() as FlappyView, ghost.step === steps ? high : undefined);
   };
   const remark = `The ghost scored ${ghost.seek(log.steps).session.score}.`;
-  await conduct(session, flags, seat, { frame, remark, warnings: settings.warnings });
+  await conduct(session, flags, lineup, { frame, remark, warnings: settings.warnings });
   return session;
 }

@@ -8,6 +8,7 @@ import { leaves } from "../../replays/play/display.ts";
 import type { Driver, Reply } from "../../replays/play/driver.ts";
 import { playLive } from "../../replays/play/live.ts";
 import { playOn, type Stop } from "../../replays/play/loop.ts";
+import { playAtTable } from "../../replays/play/table.ts";
 import { inert, safeLine } from "../../replays/screen/inert.ts";
 import type { Session } from "../../replays/session.ts";
 import { catchInterrupts, interrupted } from "../interrupt.ts";
@@ -28,8 +29,13 @@ export interface Console extends Disposable {
   tell(frame: Frame): Promise<void>;
   /** Types out `lines` under `frame`, where someone is there to watch. */
   typewrite(frame: Frame, lines: string[]): Promise<void>;
-  /** Returns when the battle ends, is cut at `maxSteps`, or is left. */
-  battle(session: Session, maxSteps: number | undefined, save: () => void): Promise<Stop>;
+  /** Returns when the battle ends, is cut at `maxSteps`, or is left. A duel has a `foe`. */
+  battle(
+    session: Session,
+    maxSteps: number | undefined,
+    save: () => void,
+    foe?: Driver,
+  ): Promise<Stop>;
 }
 
 const KEYSTROKE_MS = 12;
@@ -55,8 +61,12 @@ export function terminalConsole(): Console {
         if (event?.key) return;
       }
     },
-    battle: (session, maxSteps, atPrompt) =>
-      playLive(new TerminalDisplay(screen, session), session, { maxSteps, atPrompt }),
+    battle: (session, maxSteps, atPrompt, foe) => {
+      const display = new TerminalDisplay(screen, session), options = { maxSteps, atPrompt };
+      return foe
+        ? playAtTable(display, session, [undefined, foe], { ...options, paced: !screen.plain })
+        : playLive(display, session, options);
+    },
     [Symbol.dispose]: () => screen[Symbol.dispose](),
   };
 }
@@ -104,17 +114,17 @@ export function pipeConsole(quiet: boolean): Console {
     ask: async (page) => await read(page) ?? leave(),
     tell: (frame) => Promise.resolve(show(frame)),
     typewrite: () => Promise.resolve(),
-    battle(session, maxSteps, save): Promise<Stop> {
+    battle(session, maxSteps, save, foe): Promise<Stop> {
       let error: string | undefined;
       const driver: Driver = {
-        async reply({ prompt }): Promise<Reply | undefined> {
-          const typed = await read({ frame: error ? [] : session.frame(), prompt, error });
+        async reply({ prompt, seat }): Promise<Reply | undefined> {
+          const typed = await read({ frame: error ? [] : session.frame(seat), prompt, error });
           error = undefined;
           return typed === undefined ? undefined : { typed };
         },
         refused: ({ refused }) => void (error = refused),
       };
-      return playOn(session, driver, { maxSteps, beforeAsk: save });
+      return playOn(session, foe ? [driver, foe] : driver, { maxSteps, beforeAsk: save });
     },
     [Symbol.dispose](): void {},
   };

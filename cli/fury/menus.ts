@@ -1,10 +1,15 @@
 import process from "node:process";
 import { readAnswer } from "../../games/ask.ts";
+import { builtInBots } from "../../games/bot.ts";
+import { duel } from "../../games/duel/duel.ts";
 import { InputError } from "../../games/errors.ts";
 import { type Frame, ink } from "../../games/frame.ts";
 import { fury } from "../../games/fury/fury.ts";
+import type { Seat } from "../../replays/header.ts";
 import { shortId } from "../../replays/log.ts";
 import { type Player, readName } from "../../replays/names.ts";
+import { BotDriver } from "../../replays/play/bot.ts";
+import type { Driver } from "../../replays/play/driver.ts";
 import { Session } from "../../replays/session.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { Holder } from "../../replays/store/holds.ts";
@@ -25,6 +30,7 @@ import { hasTerminal } from "../terminal/screen.ts";
 import { board, knowsPassword, LEAGUE, standingOf, verdict } from "./accounts.ts";
 import { type Console, Left, pipeConsole, terminalConsole } from "./console.ts";
 import {
+  DUEL_ITEMS,
   form,
   info,
   INTRO,
@@ -115,11 +121,12 @@ class Menus {
         "Register",
         "Leaderboard",
         "Quit",
-        ...this.#continueItem(),
+        ...this.#lastItems(),
       ]);
       if (item === "quit") return;
       if (item === "leaderboard") await this.#showLeaderboard();
       else if (item === "continue") await this.#continue();
+      else if (item === "duel") await this.#duel();
       else if (item === "play") {
         const frame = form("PLAY AS A GUEST", "A guest's battles are not on the leaderboard.");
         if (await confirm(this.io, frame, "Read the rules first?")) await this.io.tell(RULES);
@@ -134,11 +141,12 @@ class Menus {
       "Leaderboard",
       "Rules",
       "Logout",
-      ...this.#continueItem(),
+      ...this.#lastItems(),
     ]);
     if (item === "play") await this.#play();
     else if (item === "continue") await this.#continue();
     else if (item === "leaderboard") await this.#showLeaderboard();
+    else if (item === "duel") await this.#duel();
     else if (item === "rules") await this.io.tell(RULES);
     else if (await confirm(this.io, form("LOGOUT", "Your points are kept."), "Log out?")) {
       this.#player = undefined;
@@ -227,10 +235,11 @@ class Menus {
     return unfinishedOf(this.db, this.#player ?? this.guest, { game: fury.id })[0];
   }
 
-  /** It comes last, so that the other items have the same numbers with it and without. */
-  #continueItem(): string[] {
+  /** These come last, so that the numbers which people and scripts know stay the same. */
+  #lastItems(): string[] {
     const battle = this.#unfinished();
-    return battle ? [`Continue your ${Object(battle.options).level} battle`] : [];
+    const wayOn = battle ? [`Continue your ${Object(battle.options).level} battle`] : [];
+    return [...wayOn, "Duel against the computer"];
   }
 
   async #continue(): Promise<void> {
@@ -262,14 +271,32 @@ class Menus {
     } while (await this.#fight(session));
   }
 
+  async #duel(): Promise<void> {
+    const { name: player = this.guest, city = null } = this.#player ?? {};
+    const you: Seat = { origin: "live", player, city };
+    const seats: Seat[] = [you, { origin: "bot", player: "best", city: null }];
+    for (let again = true; again;) {
+      const options = { level: await this.#pick("CHOOSE A DUEL", DUEL_ITEMS) };
+      const { seed, record: rows } = this.flags;
+      const session = new Session(duel, { ...you, seats, options, seed }, { rows });
+      again = await this.#fight(
+        session,
+        undefined,
+        new BotDriver(session, builtInBots(duel).get("best")!),
+      );
+    }
+  }
+
   /** Returns whether the player wants another battle. */
-  async #fight(session: Session, holder?: Holder): Promise<boolean> {
+  async #fight(session: Session, holder?: Holder, foe?: Driver): Promise<boolean> {
     const { io, flags } = this;
     this.battles.push(session);
     const db = flags.record ? this.db : undefined;
-    await recording(db, session, (save) => io.battle(session, flags.maxSteps, save), holder);
+    await recording(db, session, (save) => io.battle(session, flags.maxSteps, save, foe), holder);
     if (!session.outcome) throw new Left();
-    const frame = [...session.frame(), info(` ${verdict(this.db, session, flags)}`)];
+    const frame = foe
+      ? session.frame(0)
+      : [...session.frame(), info(` ${verdict(this.db, session, flags)}`)];
     return confirm(io, frame, "Play again?");
   }
 }

@@ -66,11 +66,15 @@ export function form(title: string, ...lines: string[]): Frame {
   return [...LOGO, heading(title), "", ...lines.map(info)];
 }
 
-export const LEVEL_ITEMS: readonly string[] = Object.entries(LEVELS).map(([name, level]) => {
-  const { size, tanks, turns, points } = level;
-  return `${(name[0].toUpperCase() + name.slice(1)).padEnd(8)}${`${size} x ${size}`.padEnd(9)}` +
-    `${tanks} tanks   ${turns} turns   points x${(points / LEVELS.easy.points).toFixed(1)}`;
-});
+export const DUEL_ITEMS: readonly string[] = Object.entries(LEVELS).map(([name, { size, tanks }]) =>
+  `${(name[0].toUpperCase() + name.slice(1)).padEnd(8)}${
+    `${size} x ${size}`.padEnd(9)
+  }${tanks} tanks`
+);
+
+export const LEVEL_ITEMS: readonly string[] = Object.values(LEVELS).map(({ turns, points }, i) =>
+  `${DUEL_ITEMS[i]}   ${turns} turns   points x${(points / LEVELS.easy.points).toFixed(1)}`
+);
 
 const TOP = 10;
 /** Two of these leave room for the score in 80 columns. Only wide characters can fill one. */

@@ -1,10 +1,12 @@
 import type { Frame } from "../../games/frame.ts";
 import { GameError, StorageError } from "../../replays/errors.ts";
 import type { Script } from "../../replays/formats/script.ts";
-import type { Driver } from "../../replays/play/driver.ts";
+import { type Driver, Forfeit } from "../../replays/play/driver.ts";
 import { playLive } from "../../replays/play/live.ts";
 import { playOn } from "../../replays/play/loop.ts";
 import { ScriptDriver, ScriptError } from "../../replays/play/script.ts";
+import { openSide, playAtTable } from "../../replays/play/table.ts";
+import { seatsDiffer } from "../../replays/picture.ts";
 import type { Session } from "../../replays/session.ts";
 import type { Holder } from "../../replays/store/holds.ts";
 import { commandLine } from "../command-line.ts";
@@ -16,7 +18,7 @@ import { TerminalDisplay } from "../terminal/display.ts";
 import { hasTerminal, requireRedrawing, Screen } from "../terminal/screen.ts";
 import { recording } from "./record.ts";
 import { reportResult, reportStored } from "./report.ts";
-import { type Seat, STDIN } from "./setup.ts";
+import { type Lineup, scriptsOf, STDIN } from "./setup.ts";
 
 interface Extras {
   /** Draws the game, where there is more to show than its own frame. */
@@ -33,36 +35,58 @@ interface Extras {
 export async function conduct(
   session: Session,
   flags: Flags,
-  seat: Seat,
+  lineup: Lineup,
   { frame, remark, warnings: early = [], holder }: Extras = {},
 ): Promise<void> {
-  const { script } = seat;
+  const players = lineup.each ?? [lineup];
+  const people = players.filter(({ script, bot }) => !script && !bot).length;
   const onScreen = !flags.headless && hasTerminal() && flags.script !== "-";
   keepColoursOf(session.log.options);
-  if (onScreen && (script || seat.bot || session.ask.kind === "tick")) requireRedrawing();
+  const hides = people > 1 && seatsDiffer(session);
+  if (onScreen && (people === 0 || hides || session.ask.kind === "tick")) requireRedrawing();
   const { maxSteps } = flags;
   // On screen, warnings wait for the end, where the last frame cannot push them out of sight.
   const warnings: string[] = [];
   const warn = (text: string): void => onScreen ? void warnings.push(text) : note(text);
-  [...seat.warnings ?? [], ...early].forEach(warn);
+  [...lineup.warnings ?? [], ...early].forEach(warn);
 
   using own = holder || flags.record === false ? undefined : await openDatabase(flags, "write");
   const db = holder?.db ?? own;
   await using bots = new AsyncDisposableStack();
-  let driver: Driver | undefined = script && new ScriptDriver(session, script, warn);
-  if (seat.bot) {
+  const scripts = new Map(
+    scriptsOf(lineup).map((script) => [script, new ScriptDriver(session, script, warn)]),
+  );
+  const drivers: (Driver | undefined)[] = [];
+  for (const { script, bot: spec } of players) {
+    if (!spec) {
+      drivers.push(script && scripts.get(script));
+      continue;
+    }
     const { openBot } = await import("../../bench/bots/spec.ts");
     const { BotDriver } = await import("../../replays/play/bot.ts");
     const print = onScreen ? undefined : (text: string): void => note(...text.split("\n"));
-    const { bot } = bots.use(openBot(session.game, seat.bot, flags.timeout, print));
-    driver = new BotDriver(session, bot, flags.reaction);
+    const { bot } = bots.use(openBot(session.game, spec, flags.timeout, print));
+    drivers.push(new BotDriver(session, bot, flags.reaction));
   }
 
   let failure: unknown;
   await recording(db, session, async (atPrompt) => {
-    if (!onScreen) return playOn(session, driver!, { maxSteps, signal: interrupted });
+    const [driver] = drivers;
+    if (!onScreen) {
+      return playOn(session, lineup.each ? drivers as Driver[] : driver!, {
+        maxSteps,
+        signal: interrupted,
+      });
+    }
     using screen = new Screen();
     const display = new TerminalDisplay(screen, session);
+    if (lineup.each) {
+      return await playAtTable(display, session, drivers, {
+        maxSteps,
+        atPrompt,
+        paced: !screen.plain,
+      });
+    }
     const waits = holder !== undefined;
     return await playLive(display, session, { frame, maxSteps, driver, atPrompt, waits });
   }, holder).catch((error) => failure = error);
@@ -70,8 +94,9 @@ export async function conduct(
   if (!(failure instanceof ScriptError)) {
     const unsaved = failure instanceof StorageError;
     // A game that threw may be in no state to be drawn, and would throw again if continued.
-    if (!failure || unsaved) {
-      reportResult(session, flags, { frame: frame?.(), remark, recorded: db !== undefined });
+    if (!failure || unsaved || (failure instanceof Forfeit && lineup.each)) {
+      const side = lineup.each && openSide(drivers);
+      reportResult(session, flags, { frame: frame?.(), side, remark, recorded: db !== undefined });
     }
     if (db && !unsaved && !flags.json) {
       reportStored(db, session, flags, !(failure instanceof GameError));
@@ -79,17 +104,26 @@ export async function conduct(
   }
   for (const warning of warnings) note(warning);
   if (failure) throw failure;
-  if (script && !interrupted.aborted) await closeScript(script, session, flags);
+  for (const script of interrupted.aborted ? [] : scripts.keys()) {
+    const seat = players.findIndex((player) => player.script === script);
+    await closeScript(script, session, session.log.scores?.[seat] ?? session.score, flags);
+  }
 }
 
-async function closeScript(script: Script, session: Session, flags: Flags): Promise<void> {
+/** With seats, `score` is that of the first seat that the script has played. */
+async function closeScript(
+  script: Script,
+  session: Session,
+  score: number,
+  flags: Flags,
+): Promise<void> {
   const { log } = session;
   const unused = await script.finish();
   if (unused && session.outcome) {
     note(`${script.name}:${unused.line}: the game was over, so the rest was not played.`);
   }
   for (const { line, field, value } of script.expectations) {
-    const found = field === "score" ? session.score : log[field] ?? "unfinished";
+    const found = field === "score" ? score : log[field] ?? "unfinished";
     if (String(found).toLowerCase() === String(value).toLowerCase()) continue;
     complain(`${script.name}:${line}: expected ${field} ${value}, found ${found}`);
     Deno.exitCode = 1;

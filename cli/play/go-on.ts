@@ -1,13 +1,16 @@
 // `--continue` and `--challenge`: playing a session that is stored already.
 
 import { InputError } from "../../games/errors.ts";
-import type { Game } from "../../games/game.ts";
-import { shortId } from "../../replays/log.ts";
+import { type Game, hasSeats } from "../../games/game.ts";
+import { isDecided, type Log, shortId } from "../../replays/log.ts";
 import { fullName } from "../../replays/names.ts";
+import { registeredIn } from "../../replays/seats.ts";
 import type { Session } from "../../replays/session.ts";
 import { nextRound, openAttempt } from "../../replays/store/attempts.ts";
+import { requireSolo } from "../../replays/store/challenges.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { Holder } from "../../replays/store/holds.ts";
+import { findAccount } from "../../replays/store/players.ts";
 import { loadSession } from "../../replays/store/sessions.ts";
 import { reopened, unfinishedOf } from "../../replays/store/unfinished.ts";
 import { namedAccount, requireAccount, requireChallenge } from "../club/choose.ts";
@@ -15,7 +18,8 @@ import type { Flags } from "../flags.ts";
 import { openDatabase } from "../open.ts";
 import { conduct } from "./conduct.ts";
 import { logIn } from "./login.ts";
-import { chooseSeat, isLive, playerName, requireSameSetup, type Seat } from "./setup.ts";
+import { sameLineup } from "./seats.ts";
+import { choosePlayer, isLive, type Lineup, playerName, requireSameSetup } from "./setup.ts";
 
 /** Returns the session that was played, unless the player left at the password. */
 export async function goOn(game: Game, flags: Flags): Promise<Session | undefined> {
@@ -29,16 +33,33 @@ export async function goOn(game: Game, flags: Flags): Promise<Session | undefine
       `--max-steps counts the ${log.steps} steps so far too; give more than that`,
     );
   }
-  const seat: Seat = isLive(flags) ? { who: log } : await chooseSeat(game, flags);
-  requireSameSetup(session.game, log, seat.script, "a continued game keeps its");
-  await conduct(session, flags, seat, { holder });
+  const lineup = await rejoin(db, game, flags, log);
+  if (!lineup) return;
+  requireSameSetup(session.game, log, lineup, "a continued game keeps its");
+  await conduct(session, flags, lineup, { holder });
   return session;
+}
+
+/** Everyone who has a seat and a password gives it. Nothing if one of them leaves instead. */
+async function rejoin(
+  db: Database,
+  game: Game,
+  flags: Flags,
+  log: Log,
+): Promise<Lineup | undefined> {
+  if (!log.seats) return isLive(flags) ? { who: log } : choosePlayer(game, flags);
+  const lineup = await sameLineup(game, flags, log);
+  for (const player of isLive(flags) ? registeredIn(log) : []) {
+    const account = findAccount(db, player);
+    if (account && !await logIn(flags, account)) return;
+  }
+  return lineup;
 }
 
 /** Takes the hold on a stored session, and gives it as it stands. */
 export function takeUp(holder: Holder, game: Game, id: string): Session {
   const log = holder.take(id) ? loadSession(holder.db, id) : undefined;
-  if (log?.ending === null) return reopened(game, log);
+  if (log && !isDecided(log)) return reopened(game, log);
   throw new InputError(
     `game ${shortId(id)} is being played in another terminal or in a browser; leave it there first`,
   );
@@ -46,14 +67,15 @@ export function takeUp(holder: Holder, game: Game, id: string): Session {
 
 /** A person goes on with a game that was played by hand, and a script with a script's. */
 async function unfinished(db: Database, game: Game, flags: Flags): Promise<string | undefined> {
-  const live = isLive(flags), query = { game: game.id, origin: live ? "live" : "script" } as const;
+  const live = isLive(flags), seated = hasSeats(game);
+  const query = { game: game.id, seated, origin: live ? "live" : "script" } as const;
   const guest = flags.player ?? playerName(flags);
   const [asGuest] = unfinishedOf(db, guest, query);
   const account = live && (game.league || !asGuest || guest.includes(","))
     ? namedAccount(db, flags.player)
     : undefined;
   const [latest] = account ? unfinishedOf(db, account, query) : [asGuest];
-  if (latest) return !account || await logIn(flags, account) ? latest.id : undefined;
+  if (latest) return !account || seated || await logIn(flags, account) ? latest.id : undefined;
   const who = account ? fullName(account) : guest;
   if (!live) {
     throw new InputError(
@@ -66,6 +88,7 @@ async function unfinished(db: Database, game: Game, flags: Flags): Promise<strin
 }
 
 async function attempt(db: Database, game: Game, flags: Flags): Promise<string | undefined> {
+  requireSolo(game);
   const [name, another] = flags.challenge!;
   if (another !== undefined) throw new InputError("one challenge is played at a time");
   const challenge = requireChallenge(db, name, game);

@@ -3,7 +3,7 @@
 import { InputError } from "../../games/errors.ts";
 import { type Frame, ink } from "../../games/frame.ts";
 import type { Game } from "../../games/game.ts";
-import { fold } from "../../replays/names.ts";
+import { fold, fullName } from "../../replays/names.ts";
 import { inert } from "../../replays/screen/inert.ts";
 import { checkPassword } from "../../replays/store/passwords.ts";
 import { type Account, accountsNamed } from "../../replays/store/players.ts";
@@ -12,7 +12,7 @@ import type { Flags } from "../flags.ts";
 import { openDatabase } from "../open.ts";
 import { askLine, type Page } from "../terminal/prompt.ts";
 import { Screen } from "../terminal/screen.ts";
-import { chooseSeat, type Seat } from "./setup.ts";
+import { choosePlayer, type Lineup } from "./setup.ts";
 
 /** `logo` stands above it. */
 export function passwordPage({ name, city }: Account, logo: Frame = []): Page {
@@ -33,10 +33,10 @@ export async function logIn(flags: Flags, account: Account): Promise<boolean> {
 }
 
 /**
- * The seat of the person at the keyboard, who is logged in if `--player` names an account. Outside a
+ * The person at the keyboard, who is logged in if `--player` names an account. Outside a
  * league that takes the city too, since a bare name is a guest's there. Nothing if they leave.
  */
-export async function namedSeat(game: Game, flags: Flags): Promise<Seat | undefined> {
+export async function namedPlayer(game: Game, flags: Flags): Promise<Lineup | undefined> {
   const typed = flags.player!;
   let account: Account | undefined;
   const warnings: string[] = [];
@@ -48,12 +48,12 @@ export async function namedSeat(game: Game, flags: Flags): Promise<Seat | undefi
     }
     if (!account && !game.league && (namesake || typed.includes(","))) {
       const why = namesake
-        ? `To log in, add the city: --player "${namesake.name}, ${namesake.city}"`
+        ? `To log in, add the city: ${flags.seat ? "" : "--player "}"${fullName(namesake)}"`
         : "Nobody of that name and city is registered.";
       warnings.push(inert(`Played as a guest. ${why}`));
     }
   }
-  if (!account) return { ...await chooseSeat(game, flags), warnings };
+  if (!account) return { ...await choosePlayer(game, flags), warnings };
   if (!await logIn(flags, account)) return;
   return { who: { origin: "live", player: account.name, city: account.city } };
 }

@@ -1,13 +1,15 @@
-import { builtInGame } from "../../games/catalog.ts";
 import { type Frame, ink } from "../../games/frame.ts";
-import { type Log, shortId } from "../../replays/log.ts";
+import { isBuiltIn } from "../../replays/find-game.ts";
+import { isDecided, type Log, shortId } from "../../replays/log.ts";
 import { fullName, playerKey } from "../../replays/names.ts";
 import { inert } from "../../replays/screen/inert.ts";
+import { isBuiltInBot, registeredIn, verdictOf } from "../../replays/seats.ts";
 import type { Session } from "../../replays/session.ts";
 import { attemptsAt, challengeTable, nextRound } from "../../replays/store/attempts.ts";
 import { type Challenge, challengeOf } from "../../replays/store/challenges.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { UNRANKED, whyUnranked } from "../../replays/store/ranking.ts";
+import defer * as rated from "../../replays/store/ratings.ts";
 import { highScores } from "../../replays/store/scores.ts";
 import { unfinishedOf } from "../../replays/store/unfinished.ts";
 import { commandLine, sessionCommand } from "../command-line.ts";
@@ -22,24 +24,48 @@ const SPACED_ROWS = 20;
 
 /** What `--json` prints for a play, a replay or a resume. An unrecorded session has no id. */
 export function resultJson({ log }: Session, recorded: boolean): Record<string, unknown> {
-  const { game, seed, steps, ending, score } = log;
-  return { id: recorded ? log.id : null, game, seed, steps, ending, score };
+  const { game, seed, steps, ending, score, seats, scores = null } = log;
+  return {
+    id: recorded ? log.id : null,
+    game,
+    seed,
+    steps,
+    ending,
+    score,
+    ...seats && { seats, scores },
+  };
 }
 
-/** The last frame and the score. */
+interface Result {
+  /** The last frame, where there is more to show than the game's own. */
+  frame?: Frame;
+  /** The seat whose side the last frame shows. */
+  side?: number;
+  remark?: string;
+  recorded?: boolean;
+}
+
+function resultLine(session: Session): string {
+  const { log } = session, length = counted(log.steps, "step");
+  if (!isDecided(log)) {
+    return `Unfinished after ${length}${log.seats ? "." : `. Score so far: ${session.score}`}`;
+  }
+  const verdict = inert(verdictOf(log) ?? `Score: ${session.score}`);
+  return `${ink("bold", `Game over! ${verdict}`)} (${
+    inert(log.ending ?? log.stopped!)
+  }, ${length})`;
+}
+
+/** The last frame, and the score or the winner. */
 export function reportResult(
   session: Session,
   flags: Flags,
-  { frame, remark, recorded = true }: { frame?: Frame; remark?: string; recorded?: boolean } = {},
+  { frame, side, remark, recorded = true }: Result = {},
 ): void {
   if (flags.json) return printJson(resultJson(session, recorded));
-  const { steps, ending } = session.log;
-  const length = counted(steps, "step");
-  const result = ending === null
-    ? `Unfinished after ${length}. Score so far: ${session.score}`
-    : `${ink("bold", `Game over! Score: ${session.score}`)} (${inert(ending)}, ${length})`;
+  const result = resultLine(session);
   print(
-    ...spaced(cropped(frame ?? session.frame()), SPACED_ROWS),
+    ...spaced(cropped(frame ?? session.frame(side)), SPACED_ROWS),
     remark ? `${result}. ${remark}` : result,
   );
 }
@@ -54,7 +80,9 @@ export function reportStored(
   const { game, log } = session, challenge = challengeOf(db, log.id);
   const unranked = whyUnranked(game, log);
   if (challenge) print(inert(attemptVerdict(db, challenge, log)));
-  else if (log.ending !== null) {
+  else if (log.seats) {
+    if (isDecided(log) && !unranked) print(inert(ratingsAfter(db, log)));
+  } else if (log.ending !== null) {
     const [best] = highScores(db, log.game, { all: unranked !== null, limit: 1 });
     if (best) {
       const holder = best.session === log.id ? "this game" : `by ${inert(best.name)}`;
@@ -66,6 +94,12 @@ export function reportStored(
   const wayOn = resumable && howToGoOn(db, session, flags);
   if (wayOn) print(wayOn);
   print(`Replay it: ${sessionCommand(flags, "replay", shortId(log.id))}`);
+}
+
+function ratingsAfter(db: Database, log: Log): string {
+  const table = rated.ratings(db, log.game);
+  const each = registeredIn(log).map((player) => `${player.name} ${rated.ratingIn(table, player)}`);
+  return `Ratings now: ${each.join(", ")}.`;
 }
 
 /** Where an attempt leaves its player in the challenge. */
@@ -81,10 +115,10 @@ export function attemptVerdict(db: Database, challenge: Challenge, log: Log): st
 }
 
 /** The command that continues a session, or else branches from it, or begins the next round. */
-export function howToGoOn(db: Database, { log }: Session, flags: Flags): string | undefined {
-  const { id, game, player: name, city, ending } = log;
+export function howToGoOn(db: Database, session: Session, flags: Flags): string | undefined {
+  const { log } = session, { id, game, player: name, city, ending } = log;
   const player = city === null ? name : { name, city };
-  const verb = builtInGame(game) ? [game] : ["play", flags.game?.at(-1) ?? "MODULE"];
+  const verb = isBuiltIn(session.game) ? [game] : ["play", flags.game?.at(-1) ?? "MODULE"];
   const again = (...words: string[]): string =>
     inert(commandLine(
       ...[...verb, ...words],
@@ -99,9 +133,19 @@ export function howToGoOn(db: Database, { log }: Session, flags: Flags): string 
       again("--challenge", challenge.slug)
     }`;
   }
-  if (ending !== null) return;
-  const isNext = log.origin === "live" && unfinishedOf(db, player, { game })[0]?.id === id;
+  if (isDecided(log)) return;
+  const { seats = [] } = log, query = { game, seated: seats.length > 0 };
+  // A script would begin again, so only a branch can give its seat to another.
+  const isNext = [log, ...seats].every(({ origin }) => origin !== "script") &&
+    log.origin === "live" &&
+    unfinishedOf(db, player, query)[0]?.id === id;
+  const programs = (flags.seat ?? []).flatMap((text) => {
+    const seat = seats[parseInt(text)];
+    return seat.origin === "bot" && !isBuiltInBot(session.game, seat) ? ["--seat", text] : [];
+  });
   return `Continue it: ${
-    isNext ? again("--continue") : sessionCommand(flags, "resume", shortId(id))
+    isNext
+      ? again("--continue", ...programs)
+      : sessionCommand(flags, "resume", shortId(id), ...programs)
   }`;
 }

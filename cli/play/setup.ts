@@ -16,10 +16,12 @@ import { note } from "../output.ts";
 import { hasTerminal } from "../terminal/screen.ts";
 
 /** Who will play: a script, a bot, or else the person at the keyboard. */
-export interface Seat {
+export interface Lineup {
+  /** In a game with seats, who has each. `script` is then the one that sets the game up. */
+  each?: Lineup[];
   script?: Script;
   bot?: BotSpec;
-  who: Pick<Header, "origin" | "player"> & Partial<Pick<Header, "city">>;
+  who: Pick<Header, "origin" | "player"> & Partial<Pick<Header, "city" | "seats">>;
   /** What to tell the player about it. */
   warnings?: string[];
 }
@@ -48,7 +50,7 @@ export function isLive(flags: Flags): boolean {
   return !flags.bot && !flags.script && !flags.headless && hasTerminal();
 }
 
-export async function chooseSeat(game: Game, flags: Flags): Promise<Seat> {
+export async function choosePlayer(game: Game, flags: Flags): Promise<Lineup> {
   const player = playerName(flags);
   if (flags.bot) {
     if (flags.bot.length > 1) {
@@ -64,6 +66,15 @@ export async function chooseSeat(game: Game, flags: Flags): Promise<Seat> {
     ? await Script.open(STDIN, ReadableStream.from([]), "pipe")
     : await openScript(flags.script ?? "-");
   return { script, who: { origin: "script", player } };
+}
+
+/** As `choosePlayer`, after any login that `--player` calls for. Nothing if the player leaves. */
+export async function seatPlayer(game: Game, flags: Flags): Promise<Lineup | undefined> {
+  // A game that is not stored needs no database, unless it has a league to log in to.
+  const mayLogIn = flags.player && isLive(flags) && (flags.record || game.league);
+  return mayLogIn
+    ? (await import("./login.ts")).namedPlayer(game, flags)
+    : choosePlayer(game, flags);
 }
 
 /** `game` under the script's rules, and `options` with the script's `@set` lines applied. */
@@ -83,18 +94,20 @@ export function underScript(
   return { game, options: assignAll(game, options, script.assignments) };
 }
 
+/** Each script that plays, once. */
+export function scriptsOf(lineup: Lineup): Script[] {
+  return [...new Set((lineup.each ?? [lineup]).flatMap(({ script }) => script ?? []))];
+}
+
 /** Throws if a script that is to go on from `log` asks for another game. */
-export function requireSameSetup(
-  game: Game,
-  log: Header,
-  script: Script | undefined,
-  whoKeeps: string,
-): void {
-  const { options } = underScript(game, log.options, script);
+export function requireSameSetup(game: Game, log: Header, lineup: Lineup, whoKeeps: string): void {
   const setup = (seed: number, given: unknown): string =>
     JSON.stringify([seed, game.options(given)]);
-  if (script && setup(script.seed ?? log.seed, options) !== setup(log.seed, log.options)) {
-    throw new InputError(`${script.name}: ${whoKeeps} seed and options`);
+  for (const script of scriptsOf(lineup)) {
+    const { options } = underScript(game, log.options, script);
+    if (setup(script.seed ?? log.seed, options) !== setup(log.seed, log.options)) {
+      throw new InputError(`${script.name}: ${whoKeeps} seed and options`);
+    }
   }
 }
 
@@ -102,17 +115,24 @@ export function requireSameSetup(
 export function newSession(
   latest: Game,
   flags: Flags,
-  { script, who }: Seat,
+  lineup: Lineup,
   base: Partial<Header> = {},
 ): Session {
+  const { script, who } = lineup;
   const { game, options } = underScript(latest, base.options ?? {}, script);
   // These give the same game anywhere, as in `eval`, so they cannot be told the real time.
-  const repeatable = script?.seed !== undefined || (flags.bot && flags.seed !== undefined);
-  return new Session(game, {
+  const repeatable = script?.seed !== undefined ||
+    (who.origin === "bot" && flags.seed !== undefined);
+  const session = new Session(game, {
     ...who,
     ...base,
     options: withSettings(game, flags, options),
     seed: flags.seed ?? script?.seed ?? base.seed,
     epochMs: script?.epochMs ?? base.epochMs ?? (repeatable ? 0 : undefined),
   }, { rows: flags.record });
+  const each = lineup.each?.filter((other) => other.script !== script);
+  if (each) {
+    requireSameSetup(game, session.log, { who, each }, "every seat's script needs the same");
+  }
+  return session;
 }

@@ -2,17 +2,20 @@
 
 import { type Frame, ink, wrap } from "../../games/frame.ts";
 import type { Position, Scene } from "../../replays/play/display.ts";
+import { widthOf } from "../../replays/screen/cells.ts";
 import { inert } from "../../replays/screen/inert.ts";
 import { overflows, spaced, TOO_SMALL } from "./prompt.ts";
 import type { Screen } from "./screen.ts";
 
 const LEGEND = "Space pause  ←→ step  [] jump  Home End  -+ speed  i info  t take over  q quit";
+const SEATED_LEGEND =
+  "Space pause  ←→ step  [] jump  -+ speed  s side  i info  t take over  q quit";
 const STATES = { playing: "Playing", paused: "Paused ", end: "End    " };
 const PANEL_LINES = 6;
 
 export function replayPicture(screen: Screen, scene: Scene & { kind: "replay" }): Frame {
-  const { line, position, position: { details, notice } } = scene;
-  const typing = line === undefined ? [] : [line];
+  const { line, position, position: { details, notice, turn, side } } = scene;
+  const typing = [turn, line].filter((text) => text !== undefined);
   const cut = overflows(screen, scene.frame, screen.rows - 2 - typing.length);
   const controls = [
     ...details === undefined ? [] : panel(details, screen.columns),
@@ -21,7 +24,7 @@ export function replayPicture(screen: Screen, scene: Scene & { kind: "replay" })
       ? ink("yellow", `${notice}  Esc quit`)
       : cut
       ? `${TOO_SMALL} q quit`
-      : ink("dim", LEGEND),
+      : ink("dim", side ? SEATED_LEGEND : LEGEND),
   ];
   const room = Math.max(0, screen.rows - controls.length - typing.length);
   const frame = scene.frame.slice(0, room);
@@ -31,11 +34,11 @@ export function replayPicture(screen: Screen, scene: Scene & { kind: "replay" })
   return [...game, ...controls];
 }
 
-function timeline({ state, step, steps, speed }: Position, columns: number): string {
+function timeline({ state, step, steps, speed, side }: Position, columns: number): string {
   const label = STATES[state];
   const place = `step ${String(step).padStart(String(steps).length)}/${steps}  ` +
-    `${Number(speed.toPrecision(4))}x`.padEnd(5);
-  const width = Math.max(1, Math.min(columns, 80) - label.length - place.length - 3);
+    `${Number(speed.toPrecision(4))}x`.padEnd(5) + (side ? ` side: ${inert(side)}` : "");
+  const width = Math.max(1, Math.min(columns, 80) - label.length - widthOf(place) - 3);
   const done = Math.round(width * step / Math.max(1, steps));
   const bar = ink("cyan", "█".repeat(done)) + "░".repeat(width - done);
   return `${ink("bold", label)} ${bar} ${place}`;

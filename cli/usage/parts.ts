@@ -55,6 +55,7 @@ export const game = flag(
   "the module of a game of your own; repeatable",
   repeated,
 );
+export const side = flag("--seat <n>", "show this seat's side (default: a spectator's)", repeated);
 export const noWorkLimit = flag("--no-work-limit", "run a session however costly its settings are");
 export const set = flag("--set <key=value>", "set one of the game's options; repeatable", repeated);
 export const output = (help: string): Option => flag("-o, --output <file>", help, path);
@@ -73,4 +74,4 @@ export const botFlags = [
 
 export const session = (name = "session"): Argument =>
   new Argument(`<${name}>`, "an id or its start, `last`, or a recording file");
-export const anyGame = new Argument("<game>", "flappy, fury, oregon, or a game's module");
+export const anyGame = new Argument("<game>", "flappy, fury, duel, oregon, or a game's module");

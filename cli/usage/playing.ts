@@ -16,6 +16,7 @@ import {
   noWorkLimit,
   session,
   set,
+  side,
 } from "./parts.ts";
 
 const playerFlags = [
@@ -30,6 +31,11 @@ const playerFlags = [
   db,
   json,
 ];
+const seat = flag(
+  "--seat <n=player>",
+  "fill a seat with human, human:NAME, script:FILE or a bot; repeatable",
+  repeated,
+);
 /** The flags that a stored game has no use for, since it has its set-up and its player. */
 const NEW_GAME = ["seed", "set", "level", "config", "ghost", "bot", "record"];
 const playFlags = [
@@ -52,12 +58,18 @@ export function addGames(program: Command): void {
     choice("--level <level>", "skip the menus", ["easy", "medium", "hard"]),
     ...playFlags,
   ], () => import("../fury/command.ts"));
+  add(program, "duel", "The FURY duel: hide your tanks, and find the other side's first", [
+    choice("--level <level>", "the boards and the tanks", ["easy", "medium", "hard"]),
+    seat,
+    ...playFlags.filter(({ long }) => long !== "--challenge"),
+  ], () => import("../commands/duel.ts"));
   add(program, "oregon", "The Oregon Trail: take a wagon 2,040 miles west", playFlags, async () => {
     const { run } = await import("../commands/play.ts");
     return { run: (flags) => run(flags, "oregon") };
   });
   add(program, "play", "Play a game of your own", [
     new Argument("<module>", "a .ts or .js file that exports a Game"),
+    seat,
     ...playFlags,
   ], () => import("../commands/play.ts"));
 }
@@ -82,6 +94,7 @@ export function addSessions(program: Command): void {
     session(),
     flag("--speed <factor>", "such as 0.5 or 4", speed).default(1),
     flag("--from <step>", "begin at this step", wholeNumber(0)),
+    side,
     flag("--headless", "run at full speed, and show only the end"),
     game,
     noWorkLimit,
@@ -92,6 +105,7 @@ export function addSessions(program: Command): void {
     session(),
     flag("--at <step>", "branch after this step (default: where it stopped)", wholeNumber(0)),
     game,
+    seat,
     ...playerFlags,
   ], () => import("../commands/resume.ts"));
   add(program, "verify", "Run sessions again and compare every draw and the score", [

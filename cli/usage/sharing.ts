@@ -3,7 +3,7 @@
 import { Argument, type Command } from "commander";
 import { EXPORT_HINT } from "../command-line.ts";
 import { path, webAddress, wholeNumber } from "../flags.ts";
-import { add, choice, db, flag, game, json, noWorkLimit, output, session } from "./parts.ts";
+import { add, choice, db, flag, game, json, noWorkLimit, output, session, side } from "./parts.ts";
 
 export function addSharing(program: Command): void {
   program.commandsGroup("Sharing:");
@@ -35,6 +35,7 @@ export function addSharing(program: Command): void {
       "html",
     ]),
     output("write to a .jsonl, .txt, .cast or .html file"),
+    side,
     game,
     noWorkLimit,
     db,

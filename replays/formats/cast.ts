@@ -3,10 +3,12 @@ import type { Game } from "../../games/game.ts";
 import { MAX_CAST_SIZE, pastLimit } from "../../games/work-limit.ts";
 import { Cursor } from "../cursor.ts";
 import type { Log } from "../log.ts";
+import { turnLine } from "../picture.ts";
 import { nextBeats } from "../play/beats.ts";
 import { widthOf } from "../screen/cells.ts";
 import { inert } from "../screen/inert.ts";
 import { Painter } from "../screen/painter.ts";
+import { seatNames, verdictOf } from "../seats.ts";
 import { toJson } from "./json.ts";
 
 /** How long the last frame stays. */
@@ -17,25 +19,39 @@ const SLOW = /[^ -~]/gu, SLOW_WEIGHT = 50;
 const PAUSE_SIZE = 10_000_000;
 
 function titleOf(log: Log): string {
+  if (log.seats) {
+    return inert(
+      `${log.game}, ${seatNames(log.seats).join(" v ")}: ${verdictOf(log) ?? "unfinished"}`,
+    );
+  }
   const result = log.ending === null ? "unfinished" : `${log.ending}, score ${log.score}`;
   return inert(
     `${log.game}, played by ${log.player}${log.origin === "bot" ? " (a bot)" : ""}: ${result}`,
   );
 }
 
-function* screens(game: Game, log: Log): Generator<{ screen: Frame; ms: number }> {
+function* screens(game: Game, log: Log, side?: number): Generator<{ screen: Frame; ms: number }> {
   const cursor = new Cursor(game, log);
+  const frameAt = (): Frame => {
+    const { session } = cursor, frame = session.frame(side);
+    if (!log.seats) return frame;
+    return [...frame, turnLine(log, cursor.atEnd && log.scores ? undefined : session.ask.seat)];
+  };
   for (; !cursor.atEnd; cursor.forward()) {
-    const frame = cursor.session.frame();
-    for (const { line, ms } of nextBeats(cursor)) yield { screen: [...frame, line], ms };
+    const frame = frameAt();
+    for (const { line, ms } of nextBeats(cursor, side)) yield { screen: [...frame, line], ms };
   }
-  yield { screen: cursor.session.frame(), ms: HOLD_MS };
+  yield { screen: frameAt(), ms: HOLD_MS };
 }
 
 /** The window that holds every screen. It yields no text, only now and then a chance to stop. */
-function* measure(game: Game, log: Log): Generator<"", { width: number; height: number }> {
+function* measure(
+  game: Game,
+  log: Log,
+  side?: number,
+): Generator<"", { width: number; height: number }> {
   let width = 80, height = 24, sincePause = 0;
-  for (const { screen } of screens(game, log)) {
+  for (const { screen } of screens(game, log, side)) {
     height = Math.max(height, screen.length + 1);
     let size = 0;
     for (const line of screen) {
@@ -54,8 +70,8 @@ function* measure(game: Game, log: Log): Generator<"", { width: number; height: 
 }
 
 /** The session as asciicast v2, a line at a time. A long one begins with some empty strings. */
-export function* writeCast(game: Game, log: Log): Generator<string> {
-  const { width, height } = yield* measure(game, log);
+export function* writeCast(game: Game, log: Log, side?: number): Generator<string> {
+  const { width, height } = yield* measure(game, log, side);
   const timestamp = Math.floor(log.startedMs / 1000);
   yield `${toJson({ version: 2, width, height, timestamp, title: titleOf(log) })}\n`;
 
@@ -63,7 +79,7 @@ export function* writeCast(game: Game, log: Log): Generator<string> {
   const event = (bytes: string): string => `${toJson([Math.round(clock) / 1000, "o", bytes])}\n`;
   yield event("\x1b[?25l\x1b[H\x1b[2J");
   const painter = new Painter(width, true);
-  for (const { screen, ms } of screens(game, log)) {
+  for (const { screen, ms } of screens(game, log, side)) {
     const bytes = painter.paint(screen);
     if (bytes) yield event(bytes);
     clock += ms;

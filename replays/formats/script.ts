@@ -228,6 +228,7 @@ export function* writeScript(game: Game, log: Log): Generator<string> {
   yield `# Session ${inert(log.id)}\n`;
   yield* writeSetup(game, log);
   yield* writeAnswers(inputsOf(game, log));
+  if (log.scores && log.ending === null) yield "# The seat whose turn it is forfeited here.\n";
   if (log.ending === null) yield "@stop\n";
   else yield `@expect ending ${quoteIfNeeded(log.ending)}\n@expect score ${log.score}\n`;
 }

@@ -1,6 +1,8 @@
 import type { Ask } from "../../games/ask.ts";
 import { ink } from "../../games/frame.ts";
 import type { Cursor } from "../cursor.ts";
+import { seatsDiffer } from "../picture.ts";
+import type { Session } from "../session.ts";
 
 /** The line under the frame, and how long it stays. */
 export interface Beat {
@@ -50,7 +52,14 @@ export function beats(ask: Ask, input: string, ms: number | null): Beat[] {
   ];
 }
 
-/** The beats of the step after the cursor's. */
-export function nextBeats(cursor: Cursor): Beat[] {
-  return beats(cursor.session.ask, cursor.input, cursor.next?.[2] ?? null);
+/** Whether the question that waits, and its answer, are kept from the side that is shown. */
+export function isAside(session: Session, side: number | undefined): boolean {
+  return session.ask.seat !== side && seatsDiffer(session);
+}
+
+/** The beats of the step after the cursor's, from a seat's side or a spectator's. */
+export function nextBeats(cursor: Cursor, side?: number): Beat[] {
+  const { session, input, next } = cursor, ms = next?.[2] ?? null;
+  if (isAside(session, side)) return [{ line: "", ms: Math.min(ms ?? UNTIMED_MS, LONGEST_MS) }];
+  return beats(session.ask, input, ms);
 }

@@ -14,6 +14,10 @@ export interface Position {
   details: string | undefined;
   /** Why the last key did nothing, or else "". */
   notice: string;
+  /** In a game with seats: a line on whose turn it is, or who has won. */
+  turn?: string;
+  /** The name of the seat whose side is shown, or "spectator", if the key `s` can switch it. */
+  side?: string;
 }
 
 /** A game's frame, and what is going on around it. Each display chooses its own words for that. */

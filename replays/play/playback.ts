@@ -2,7 +2,9 @@ import type { Frame } from "../../games/frame.ts";
 import type { Session } from "../session.ts";
 import type { Cursor } from "../cursor.ts";
 import { describeDraw, rowsOf } from "../log.ts";
-import { type Beat, nextBeats, promptLine } from "./beats.ts";
+import { turnLine } from "../picture.ts";
+import { seatNames } from "../seats.ts";
+import { type Beat, isAside, nextBeats, promptLine } from "./beats.ts";
 import { type Display, FRAME_MS, leaves, type Scene } from "./display.ts";
 
 /** A replay that nobody has touched closes this long after its end. */
@@ -20,12 +22,16 @@ export interface PlaybackOptions {
   /** Whether the log's draws have been left out, since the game is still being played. */
   sealed?: boolean;
   /** Draws the game, if not in its usual frame. */
-  frame?: (session: Session) => Frame;
+  frame?: (session: Session, seat?: number) => Frame;
+  /** The seat whose side is shown first. A sealed game has only a spectator's. */
+  seat?: number;
 }
 
 /** Plays a session back, with keys to scrub through it. */
 export class Playback {
   speed: number;
+  /** The seat whose side is shown, unless it is a spectator's. */
+  seat: number | undefined;
   #playing: boolean;
   #panel = false;
   #stays: boolean;
@@ -41,6 +47,7 @@ export class Playback {
   ) {
     const { speed = 1, playing = true, stays = false } = options;
     this.speed = speed;
+    this.seat = options.sealed ? undefined : options.seat;
     this.#playing = playing;
     this.#stays = stays;
   }
@@ -100,6 +107,7 @@ export class Playback {
       this.#seek(step + steps[key]);
     } else if (key in jumps) this.#seek(jumps[key]);
     else if (/^\d$/.test(key)) this.#seek(Math.round(log.steps * Number(key) / 10));
+    else if (key === "s") this.#switchSides();
     else if (key === "i") this.#panel = !this.#panel;
     else if (key === "space" || key === "enter") {
       this.#playing = atEnd || !this.#playing;
@@ -109,6 +117,19 @@ export class Playback {
     } else if (["-", "down"].includes(key) && this.speed > SLOWEST) {
       this.#pace(Math.min(this.speed / 2, FASTEST));
     }
+  }
+
+  /** The seats whose sides may be shown. */
+  get #sides(): string[] {
+    return this.options.sealed ? [] : seatNames(this.cursor.log.seats ?? []);
+  }
+
+  /** From a spectator's side to each seat's in turn, and back. */
+  #switchSides(): void {
+    if (this.#sides.length === 0) return;
+    const next = (this.seat ?? -1) + 1;
+    this.seat = next < this.#sides.length ? next : undefined;
+    this.#cue(performance.now());
   }
 
   #pace(speed: number): void {
@@ -124,7 +145,7 @@ export class Playback {
   /** Starts showing the coming step at the time `from`. */
   #cue(from: number): void {
     if (this.cursor.atEnd) this.#playing = false;
-    this.#beats = this.cursor.atEnd ? [] : nextBeats(this.cursor);
+    this.#beats = this.cursor.atEnd ? [] : nextBeats(this.cursor, this.seat);
     this.#due = from + (this.#beats[0]?.ms ?? 0) / this.speed;
   }
 
@@ -144,11 +165,14 @@ export class Playback {
 
   #scene(): Scene {
     const { session, step, atEnd, log } = this.cursor;
-    const asking = !session.outcome && session.ask.kind !== "tick";
+    const { seat } = this, sides = this.#sides;
+    const over = session.outcome || (atEnd && log.scores);
+    const asking = !over && session.ask.kind !== "tick";
+    const prompt = asking && !isAside(session, seat) ? promptLine(session.ask.prompt) : "";
     return {
       kind: "replay",
-      frame: this.options.frame?.(session) ?? session.frame(),
-      line: asking ? this.#beats[0]?.line ?? promptLine(session.ask.prompt) : undefined,
+      frame: this.options.frame?.(session, seat) ?? session.frame(seat),
+      line: asking ? this.#beats[0]?.line ?? prompt : undefined,
       position: {
         state: atEnd ? "end" : this.#playing ? "playing" : "paused",
         step,
@@ -156,6 +180,8 @@ export class Playback {
         speed: this.speed,
         details: this.#panel ? this.#details() : undefined,
         notice: this.#notice,
+        turn: log.seats && turnLine(log, over ? undefined : session.ask.seat),
+        side: sides.length ? sides[seat ?? -1] ?? "spectator" : undefined,
       },
     };
   }

@@ -27,10 +27,11 @@ export async function watchReply(
 }
 
 /** Waits for a reply, while the viewer's keys go on working. */
-async function think(
+export async function think(
   ticker: Ticker,
   ask: Ask,
   reply: Promise<Reply | undefined>,
+  line = promptLine(ask.prompt),
 ): Promise<Reply | undefined> {
   const { display } = ticker;
   let thinking = true;
@@ -42,7 +43,7 @@ async function think(
   for (let deadline = performance.now() + THINKING_MS; thinking; deadline = Infinity) {
     if (deadline === Infinity && ask.kind === "tick") ticker.show(ask);
     else if (deadline === Infinity) {
-      display.show({ kind: "thinking", frame: ticker.frame(), line: promptLine(ask.prompt) });
+      display.show({ kind: "thinking", frame: ticker.frame(), line });
     }
     const event = await display.next(deadline);
     if (leaves(event) && !(ask.kind === "tick" && await ticker.pause())) return;

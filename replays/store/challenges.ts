@@ -1,7 +1,7 @@
 // Challenges: a game with the same secret seeds for everyone, until a closing time.
 
 import { InputError, quote } from "../../games/errors.ts";
-import type { Game } from "../../games/game.ts";
+import { type Game, hasSeats } from "../../games/game.ts";
 import { freshSeed } from "../header.ts";
 import { fold, readName } from "../names.ts";
 import type { Database } from "./database.ts";
@@ -102,9 +102,9 @@ export function findChallenge(
   const slug = slugOf(name);
   const [stored] = challengesWhere(db, "slug = ?", slug);
   if (stored || !DAILY.test(slug)) return stored;
-  if (slug === "daily" && games.length === 1) return dailyOf(db, games[0]);
-  return games.map((game) => dailyOf(db, game))
-    .find((daily) => slug === daily.slug || slug === slugOf(`daily-${daily.game}`));
+  const dailies = games.filter((game) => !hasSeats(game)).map((game) => dailyOf(db, game));
+  if (slug === "daily" && games.length === 1) return dailies[0];
+  return dailies.find((daily) => slug === daily.slug || slug === slugOf(`daily-${daily.game}`));
 }
 
 /** Stores a challenge and draws its seeds. Returns false if its name is taken. */
@@ -126,12 +126,19 @@ export function storeChallenge(
   });
 }
 
+export function requireSolo(game: Game): void {
+  if (hasSeats(game)) {
+    throw new InputError(`a challenge is for one player, and ${game.id} has seats`);
+  }
+}
+
 export function createChallenge(
   db: Database,
   typed: string,
   game: Game,
   { options = {}, rounds = 1, closesMs = null }: Partial<Challenge> = {},
 ): Challenge {
+  requireSolo(game);
   const name = readName(typed, MAX_NAME_LENGTH), slug = slugOf(name);
   if (!slug) throw new InputError("it must have a letter or a digit");
   if (DAILY.test(slug)) throw new InputError('"daily" begins the names of the daily challenges');

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { GAMES } from "../../games/catalog.ts";
 import { at, InputError } from "../../games/errors.ts";
 import { type Game, underRules } from "../../games/game.ts";
+import { findGame } from "../find-game.ts";
 import { requireSession, requireWhole } from "../library.ts";
 import type { Session } from "../session.ts";
 import { type Mismatch, verify } from "../verify.ts";
@@ -20,7 +20,7 @@ export interface Store extends Disposable {
    * unique prefix or `last`. A game of your own must be given.
    */
   verify(id: string, game?: Game): Mismatch | undefined;
-  /** A game's best finished sessions: the ranked ones, or `all`. */
+  /** A game's best finished sessions: the ranked ones, or `all`. A game with seats has none. */
   scores(game: Game, query?: { all?: boolean; limit?: number }): HighScore[];
   /** The registered players of a game that has them (FURY), by total. */
   leaderboard(game: Game, query?: { limit?: number }): Standing[];
@@ -65,7 +65,7 @@ export function openStore(path: string): Store {
         throw new InputError(`verify takes a stored session's id, not a file: ${id}`);
       }
       const log = findSession(db, id);
-      const found = [game, ...GAMES].find((known) => known?.id === log.game);
+      const found = findGame(log, game ? [game] : []);
       if (!found) {
         throw new InputError(`session ${log.id} needs the game "${log.game}" to be given`);
       }

@@ -1,0 +1,44 @@
+// Who plays a branch of a session.
+
+import type { Game } from "../../games/game.ts";
+import { branch, Cursor } from "../../replays/cursor.ts";
+import type { Seat } from "../../replays/header.ts";
+import type { Log } from "../../replays/log.ts";
+import { presentName } from "../../replays/store/former.ts";
+import { findAccount } from "../../replays/store/players.ts";
+import type { Flags } from "../flags.ts";
+import { openDatabase } from "../open.ts";
+import { conduct } from "./conduct.ts";
+import { branchLineup } from "./seats.ts";
+import { requireSameSetup } from "./setup.ts";
+
+/** Plays a game with seats on from `step`, as a new session. The user has the seat `taken`. */
+export async function branchSeats(
+  game: Game,
+  flags: Flags,
+  log: Log,
+  step: number,
+  taken?: number,
+): Promise<void> {
+  const seats: Seat[] = [];
+  for (const seat of log.seats!) seats.push({ ...seat, ...await playerOf(seat, log, flags) });
+  const turn = new Cursor(game, log).seek(step).session.ask.seat!;
+  const lineup = await branchLineup(game, flags, seats, { turn, taken });
+  if (!lineup) return;
+  requireSameSetup(game, log, lineup, "a branch keeps its parent's");
+  await conduct(branch(game, log, step, lineup.who), flags, lineup);
+}
+
+/** A recording may name a player who is not registered here, and who is then a guest. */
+export async function playerOf(
+  { player, city }: Seat,
+  { startedMs }: Log,
+  flags: Flags,
+): Promise<Omit<Seat, "origin">> {
+  const guest = { player, city: null };
+  if (city === null || flags.record === false) return guest;
+  using db = await openDatabase(flags, "read");
+  const now = presentName(db, { name: player, city }, startedMs);
+  const account = now && findAccount(db, now);
+  return account ? { player: account.name, city: account.city } : guest;
+}
