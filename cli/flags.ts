@@ -42,6 +42,7 @@ export interface Flags {
   host: string;
   url?: URL;
   code?: string;
+  turn: number;
   continue?: boolean;
   challenge?: string[];
   rounds?: number;

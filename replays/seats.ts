@@ -1,7 +1,7 @@
 // Who plays a game for several, and who has won it, in the words that every front end uses.
 
 import { builtInBots } from "../games/bot.ts";
-import type { Game } from "../games/game.ts";
+import { endingWords, type Game } from "../games/game.ts";
 import type { Header, Seat } from "./header.ts";
 import type { Summary } from "./log.ts";
 import { fullName, type Player, playerKey } from "./names.ts";
@@ -40,6 +40,11 @@ export function seatNames(seats: readonly Seat[]): string[] {
   });
 }
 
+/** Such as "Ann v Bob". */
+export function versus(seats: readonly Seat[]): string {
+  return seatNames(seats).join(" v ");
+}
+
 /** A seat wins with the highest score, and draws if it shares that. */
 export function resultOf(scores: readonly number[], seat: number): "wins" | "draws" | "losses" {
   const top = Math.max(...scores);
@@ -54,4 +59,17 @@ export function verdictOf({ seats, scores, ending }: Summary): string | undefine
   if (leaders.length === seats.length) return "A draw";
   const who = leaders.length === 1 ? `${leaders[0]} wins` : `${leaders.join(" and ")} win`;
   return ending === null ? `${who} by forfeit` : who;
+}
+
+/** The verdict with its reason, such as "Ann wins by forfeit: Bob ran out of time". */
+export function verdictAndReason(
+  game: Pick<Game, "endings">,
+  session: Summary,
+): string | undefined {
+  const { seats, scores, ending, stopped } = session, verdict = verdictOf(session);
+  if (!verdict) return;
+  if (ending !== null) return `${verdict}: ${endingWords(game, ending)}`;
+  const loser = seatNames(seats!)[scores!.indexOf(0)];
+  const fault = stopped === "out_of_time" ? "ran out of time" : `failed (${stopped})`;
+  return `${verdict}: ${loser} ${fault}`;
 }

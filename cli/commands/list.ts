@@ -1,7 +1,7 @@
 import { shortId } from "../../replays/log.ts";
 import { fullName } from "../../replays/names.ts";
 import { inert } from "../../replays/screen/inert.ts";
-import { seatNames } from "../../replays/seats.ts";
+import { versus } from "../../replays/seats.ts";
 import { latestSessions } from "../../replays/store/sessions.ts";
 import { commandLine } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
@@ -31,7 +31,7 @@ export async function run(flags: Flags, name?: string): Promise<void> {
     sessions.map((session) => [
       ...[shortId(session.id), session.game, localTime(session.startedMs)],
       session.seats
-        ? seatNames(session.seats).join(" v ")
+        ? versus(session.seats)
         : fullName({ name: session.player, city: session.city }),
       ...[
         session.origin,

@@ -1,7 +1,7 @@
 import process from "node:process";
 import { readAnswer } from "../../games/ask.ts";
 import { builtInBots } from "../../games/bot.ts";
-import { duel } from "../../games/duel/duel.ts";
+import { builtInGame } from "../../games/catalog.ts";
 import { InputError } from "../../games/errors.ts";
 import { type Frame, ink } from "../../games/frame.ts";
 import { fury } from "../../games/fury/fury.ts";
@@ -273,6 +273,7 @@ class Menus {
 
   async #duel(): Promise<void> {
     const { name: player = this.guest, city = null } = this.#player ?? {};
+    const duel = builtInGame("duel")!;
     const you: Seat = { origin: "live", player, city };
     const seats: Seat[] = [you, { origin: "bot", player: "best", city: null }];
     for (let again = true; again;) {

@@ -178,7 +178,7 @@ export async function sameLineup(game: Game, flags: Flags, log: Log): Promise<Li
     if (origin !== "bot") return { player, city };
     return isBuiltInBot(game, seats[seat]) ? player : refuse(seat);
   });
-  for (const [seat, { origin, player }] of lineup?.who.seats!.entries() ?? []) {
+  for (const [seat, { origin, player }] of lineup?.who.seats?.entries() ?? []) {
     if (origin !== seats[seat].origin || (origin === "bot" && player !== seats[seat].player)) {
       refuse(seat);
     }

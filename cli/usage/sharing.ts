@@ -14,6 +14,11 @@ export function addSharing(program: Command): void {
     ),
     flag("--url <address>", "its public address, behind a reverse proxy", webAddress),
     flag("--code <word>", "let only those who know this word register", path),
+    flag(
+      "--turn <seconds>",
+      "the time for a turn in a match between people",
+      wholeNumber(1, 86_400),
+    ).default(60),
     game,
     noWorkLimit,
     db,

@@ -8,7 +8,7 @@ import { nextBeats } from "../play/beats.ts";
 import { widthOf } from "../screen/cells.ts";
 import { inert } from "../screen/inert.ts";
 import { Painter } from "../screen/painter.ts";
-import { seatNames, verdictOf } from "../seats.ts";
+import { verdictOf, versus } from "../seats.ts";
 import { toJson } from "./json.ts";
 
 /** How long the last frame stays. */
@@ -21,7 +21,7 @@ const PAUSE_SIZE = 10_000_000;
 function titleOf(log: Log): string {
   if (log.seats) {
     return inert(
-      `${log.game}, ${seatNames(log.seats).join(" v ")}: ${verdictOf(log) ?? "unfinished"}`,
+      `${log.game}, ${versus(log.seats)}: ${verdictOf(log) ?? "unfinished"}`,
     );
   }
   const result = log.ending === null ? "unfinished" : `${log.ending}, score ${log.score}`;

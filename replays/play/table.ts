@@ -14,6 +14,8 @@ import { think, watchReply } from "./watch.ts";
 
 export interface TableOptions {
   maxSteps?: number;
+  /** Draws a side of the game, if not in its usual frame. */
+  frame?: (seat?: number) => Frame;
   /** Called whenever the game is about to wait at a prompt. */
   atPrompt?: () => void;
   /** False for a display that cannot redraw, where bots and scripts play unseen. */
@@ -34,16 +36,19 @@ export function playAtTable(
   display: Display,
   session: Session,
   drivers: readonly (Driver | undefined)[],
-  { maxSteps, atPrompt, paced = true }: TableOptions = {},
+  { maxSteps, frame: draw = (seat) => session.frame(seat), atPrompt, paced = true }: TableOptions =
+    {},
 ): Promise<Stop> {
   const names = seatNames(session.log.seats!), watching = drivers.every((driver) => driver);
   let side = openSide(drivers);
-  const frame = (): Frame => [...session.frame(side), turnLine(session.log, session.ask.seat)];
+  const frame = (): Frame => [...draw(side), turnLine(session.log, session.ask.seat)];
   const ticker = new Ticker(display, frame, watching), typist = new Person(ticker);
 
   const person: Driver = {
     async reply(ask: Ask): Promise<Reply | undefined> {
-      if (side !== ask.seat && seatsDiffer(session)) {
+      // Whoever began the game has the keyboard already.
+      const holder = session.steps === 0 ? side ?? drivers.indexOf(undefined) : side;
+      if (holder !== ask.seat && seatsDiffer(session)) {
         // Both can see the display now, so it shows what anyone may know.
         side = undefined;
         const prompt = `Pass the keyboard to ${names[ask.seat!]}, who presses Enter`;

@@ -170,18 +170,11 @@ CREATE TABLE seats (
 CREATE INDEX seats_player ON seats (player_key) WHERE player_key IS NOT NULL;
 CREATE INDEX seats_owner ON seats (owner) WHERE owner IS NOT NULL;
 
-CREATE TABLE clocks (
-  session   INTEGER PRIMARY KEY REFERENCES sessions,
-  turn_ms   INTEGER NOT NULL,
-  forfeited INTEGER
-) STRICT;
-
 CREATE TRIGGER forget_session AFTER DELETE ON sessions BEGIN
   DELETE FROM imported_sessions WHERE session = old.key;
   DELETE FROM owners WHERE session = old.key;
   DELETE FROM holds WHERE session = old.key;
   DELETE FROM seats WHERE session = old.key;
-  DELETE FROM clocks WHERE session = old.key;
   UPDATE attempts SET session = NULL WHERE session = old.key;
 END;
 

@@ -12,8 +12,7 @@ export const SEATED = "key IN (SELECT session FROM seats)";
 export const FORFEITED = `(ending IS NULL AND stopped IS NOT NULL
   AND EXISTS (SELECT 1 FROM seats WHERE session = key AND score IS NOT NULL))`;
 export const DECIDED = `(ending IS NOT NULL OR ${FORFEITED})`;
-export const FROM_LOBBY = `(key IN (SELECT session FROM clocks)
-  OR EXISTS (SELECT 1 FROM seats WHERE session = key AND owner IS NOT NULL))`;
+export const FROM_LOBBY = "EXISTS (SELECT 1 FROM seats WHERE session = key AND owner IS NOT NULL)";
 
 /** For a SELECT from `sessions`. `quote` keeps every digit of a score, where JSON might not. */
 export const SEATS_JSON = `(SELECT json_group_array(json_array(

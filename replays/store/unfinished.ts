@@ -14,33 +14,33 @@ import { conditionOf, type Filter, IMPORTED } from "./filter.ts";
 import { FROM_LOBBY, SEATED } from "./seats.ts";
 import { type Listed, sessionsWhere } from "./sessions.ts";
 
-/**
- * Begun here and answered at least once. An attempt can go on only while its challenge is open, and
- * a lobby's match only in the lobby.
- */
+/** Begun here and answered at least once. An attempt can go on only while its challenge is open. */
 const WORTH_CONTINUING = `ending IS NULL AND coalesce(stopped = '${STEP_CAP}', 1)
-  AND NOT ${IMPORTED} AND NOT ${FROM_LOBBY}
+  AND NOT ${IMPORTED}
   AND EXISTS (SELECT 1 FROM inputs WHERE session = key AND step > coalesce(parent_step, 0))
   AND (unranked IS NOT 'challenge' OR key IN (
     SELECT session FROM attempts JOIN challenges c ON c.key = challenge WHERE ${OPEN}))`;
 
 /**
  * The unfinished games of a registered player, or of the guest of that name at a terminal, latest
- * first. Some may be held.
+ * first. Some may be held. Matches go on where they began: at a terminal, or else in the `lobby`.
  */
 export function unfinishedOf(
   db: Database,
   player: Player | string,
-  { origin = "live", ...filter }: Pick<Filter, "game" | "seated"> & { origin?: Header["origin"] } =
-    {},
+  { origin = "live", lobby = false, ...filter }: Pick<Filter, "game" | "seated"> & {
+    origin?: Header["origin"];
+    lobby?: boolean;
+  } = {},
 ): Listed[] {
   const isGuest = typeof player === "string";
   const [sql, ...values] = conditionOf(db, { ...filter, player: isGuest ? undefined : player });
   const guests = isGuest
     ? `AND (city IS NULL OR ${SEATED}) AND key NOT IN (SELECT session FROM owners)`
     : "";
+  const place = lobby ? `(${FROM_LOBBY} OR NOT ${SEATED})` : `NOT ${FROM_LOBBY}`;
   return sessionsWhere(db, [
-    `${sql} AND origin = ? AND ${WORTH_CONTINUING} ${guests}`,
+    `${sql} AND origin = ? AND ${WORTH_CONTINUING} AND ${place} ${guests}`,
     ...[...values, origin],
   ]).filter((session) =>
     !isGuest ||

@@ -3,6 +3,7 @@
 //
 // Bots and scripts played schema-1.db. It holds expressions, a branch, nukes, several deaths, an
 // unfinished trip, and a ranked battle of a player whose password is "golden".
+// seats-2.jsonl is a duel with tanks placed by hand and at random, which ends in a forfeit.
 
 import assert from "node:assert/strict";
 import { globSync } from "node:fs";
@@ -17,7 +18,7 @@ import { loadSession } from "../../replays/store/sessions.ts";
 import { describeMismatch, verify } from "../../replays/verify.ts";
 import { GOLDEN } from "../faults/fixtures.ts";
 import { gameOf, recordingOf, sample } from "../recordings.ts";
-import { Sandbox } from "../sandbox.ts";
+import { ROOT, Sandbox } from "../sandbox.ts";
 
 const readSample = ({ id }: Game) => readRecording(id, fileBytes(sample(id)));
 
@@ -72,6 +73,14 @@ Deno.test("the golden database still takes a login, gives its board, and can be 
     ...board[0],
     imported: 1,
   }]);
+});
+
+Deno.test("the golden recording with seats verifies, and passes through a database unchanged", async () => {
+  using box = new Sandbox();
+  const path = `${ROOT}tests/golden/seats-2.jsonl`;
+  assertHolds(await readRecording(path, fileBytes(path)));
+  await box.ok(["import", path]);
+  assert.equal((await box.ok(["export", "last"])).stdout.trimEnd(), Deno.readTextFileSync(path));
 });
 
 Deno.test("a changed rule fails naming the step, unless its version is raised", async () => {
