@@ -58,7 +58,10 @@ Deno.test("a cast is asciicast v2, and ends on the session's last frame", async 
     if (game === flappy) assert.equal(times.at(-1), (log.steps * 50 + 2000) / 1000);
     const screen = new xterm.Terminal({ cols: 80, rows: 24, allowProposedApi: true });
     await new Promise<void>((done) => screen.write(events.map((event) => event[2]).join(""), done));
-    const frame = new Cursor(game, log).seek(log.steps).session.frame();
+    const frame = [
+      ...new Cursor(game, log).seek(log.steps).session.frame(),
+      log.seats ? " Ann (seat 0) wins." : "",
+    ];
     for (let row = 0; row < 24; row++) {
       assert.equal(
         screen.buffer.active.getLine(row)!.translateToString().trimEnd(),

@@ -38,7 +38,8 @@ terminalTest("asciinema plays each game's cast to its last frame", async (box) =
     await box.ok(["export", sample(id), "--output", "game.cast"]);
     const args = ["play", "--speed", 1000, "game.cast"];
     await using terminal = new Terminal(box, args, { program: ["asciinema"] });
-    assert.equal(await terminal.ends(), await lastFrame(box, sample(id)));
+    const verdict = id === "duel" ? "\n best (seat 0) wins." : "";
+    assert.equal(await terminal.ends(), await lastFrame(box, sample(id)) + verdict);
   }
 });
 

@@ -119,6 +119,7 @@ Deno.test("an exported script plays its session again, finished or not", async (
     flappy: [{}, { p_skin: '\x1b[31m" #', width: 30, speed_v: "10 + time.time() % 7" }],
     fury: [{}, { level: "hard", nuke: true }],
     oregon: [{}],
+    duel: [{}, { level: "easy" }],
   };
   for (const game of GAMES) {
     for (let seed = 0; seed < 30; seed++) {
