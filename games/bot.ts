@@ -1,6 +1,10 @@
-import { type Ask, tickInputs } from "./ask.ts";
+import type { Ask } from "./ask.ts";
 import type { Game } from "./game.ts";
+import { randomInput } from "./legal.ts";
 import type { Rng } from "./rng.ts";
+import { search } from "./search.ts";
+
+export { legalInputs, randomInput } from "./legal.ts";
 
 /**
  * Makes a player for one game. `rng` is the bot's own generator. The player is called with each
@@ -14,33 +18,12 @@ export type Bot<View = unknown> = (rng: Rng) => {
 /** {@link Bot}, for messages. */
 export const BOT_SHAPE = "(rng) => (view, ask) => answer";
 
-/** The legal inputs that an ask lists, or the range of numbers that it takes. */
-export function legalInputs(ask: Ask): readonly string[] | { min: number; max: number } {
-  switch (ask.kind) {
-    case "choice":
-      return ask.choices;
-    case "text":
-      return ask.candidates;
-    case "tick":
-      return tickInputs(ask);
-    case "number":
-      return { min: ask.min, max: Math.min(ask.max, ask.min + 0xffffffff) };
-    case "reaction":
-      return { min: 0, max: ask.limitMs + 1 };
-  }
-}
-
-export function randomInput(ask: Ask, rng: Rng): string {
-  const legal = legalInputs(ask);
-  return "min" in legal
-    ? String(rng.int("input", legal.min, legal.max))
-    : legal[rng.int("input", 0, legal.length - 1)];
-}
-
 /** Plays any game, with every legal input equally likely. */
 export const random: Bot = (rng) => (_view, ask) => randomInput(ask, rng);
 
 /** The bots that can play `game` with no file or program of the user's, by name. */
 export function builtInBots(game: Game): ReadonlyMap<string, Bot> {
-  return new Map(Object.entries({ random, ...game.bots }));
+  return new Map(
+    Object.entries({ random, ...game.imagine && { search: search(game) }, ...game.bots }),
+  );
 }

@@ -3,6 +3,7 @@ import { best as aim } from "../fury/bots.ts";
 import { readLevel } from "../fury/options.ts";
 import type { Game } from "../game.ts";
 import { withDefaults } from "../options.ts";
+import { imagine } from "./imagine.ts";
 import { Match, newState } from "./match.ts";
 import { type DuelView, render, renderNarrow, targets } from "./view.ts";
 
@@ -41,6 +42,7 @@ export const duel: Game<DuelOptions, DuelView> = {
   freeOptions: ["level"],
   options: (given) => ({ level: readLevel(withDefaults(given, { level: "medium" }).level) }),
   start: ({ level }, { rng }) => new Match(newState(level), rng),
+  imagine,
   render,
   renderNarrow,
   targets,

@@ -1,4 +1,6 @@
 import type { Bot } from "../bot.ts";
+import { type Bird, type Flight, imagine } from "./flight.ts";
+import { us } from "./pace.ts";
 import type { FlappyView } from "./view.ts";
 
 /** Rolls further away than this many ticks are ignored, which bounds a plan in a wide field. */
@@ -7,12 +9,13 @@ const HORIZON = 120;
 const TAIL = 8;
 /** Moves tried in one tick. A search that needs more goes on in the next. */
 const BUDGET = 4000;
-
-type Bird = Pick<FlappyView, "high" | "pull" | "fallIn" | "lifts" | "liftIn" | "held">;
+/** The least draw is always an empty column. */
+const NO_ROLLS = { rng: { int: () => 0 } };
 
 /** A tick's input, and the bird after it. */
-interface Move extends Bird {
+interface Move {
   flap: boolean;
+  bird: Bird;
 }
 
 function wantsFlap({ high, lifts }: Bird, aim: number): boolean {
@@ -30,8 +33,10 @@ export const simple: Bot<FlappyView> = () => byThreshold;
 /** A depth-first search for a way through the visible rolls, for as long as the settings hold. */
 class Pilot {
   readonly #tick: number;
-  /** The time to the next fall at each pull. The last is also the time between lifts. */
-  readonly #pace: number[];
+  /** The time between lifts, which is also the shortest between falls. */
+  readonly #beat: number;
+  /** A game with no rolls and fixed speeds, in which each move is tried. Its crashes mean nothing. */
+  readonly #sky: Flight;
   /** The moves to come. */
   #plan: Move[] = [];
   /** The bird that the plan starts from. */
@@ -39,9 +44,16 @@ class Pilot {
   /** For each tick ahead, the birds with no way through. A new roll cannot revive one. */
   #doomed: Set<number>[] = [];
 
-  constructor(readonly speedV: number, readonly speedH: number, readonly range: number) {
-    this.#tick = Math.round(1e6 / speedV);
-    this.#pace = [1, 1, 2, 3, 4].map((pull) => Math.round(1e6 / (pull * speedH)));
+  constructor(
+    view: FlappyView,
+    readonly speedV: number,
+    readonly speedH: number,
+    readonly range: number,
+  ) {
+    this.#tick = us(speedV);
+    this.#beat = us(4 * speedH);
+    const settings = { speed_v: speedV, speed_h: speedH, roll_range: range, cooldown_tile: 0 };
+    this.#sky = imagine({ ...view, rolls: [], settings }, NO_ROLLS);
   }
 
   /** The input for this tick, or nothing if every move crashes. */
@@ -54,7 +66,8 @@ class Pilot {
     const goal = (view.rolls.findLast((roll) => roll.column <= HORIZON)?.column ?? 0) + TAIL;
     if (this.#plan.length < goal) this.#search(view, goal);
     this.#doomed.shift();
-    const move = this.#expected = this.#plan.shift();
+    const move = this.#plan.shift();
+    this.#expected = move?.bird;
     return move && (move.flap ? "flap" : "wait");
   }
 
@@ -62,7 +75,7 @@ class Pilot {
   #search(view: FlappyView, goal: number): void {
     const old = this.#plan, path: Move[] = [];
     const ahead = view.rolls.filter((roll) => roll.column <= HORIZON);
-    const fallsPerTick = this.#tick / this.#pace[4];
+    const fallsPerTick = this.#tick / this.#beat;
     let budget = BUDGET / Math.ceil(fallsPerTick);
 
     // True ends the search, at the goal or with the budget spent; false means a dead end.
@@ -80,14 +93,16 @@ class Pilot {
       const first = onOld ? old[depth].flap : wantsFlap(bird, aim);
       for (const flap of [first, !first]) {
         // To hold a flap sooner than the tick of the last lift changes nothing.
-        if (flap && bird.liftIn + (bird.lifts - 1) * this.#pace[4] > this.#tick) continue;
+        if (flap && bird.liftIn + (bird.lifts - 1) * this.#beat > this.#tick) continue;
         budget--;
-        const move = this.#advance(bird, flap);
-        if (move.high <= 0 || (roll && !this.#mayPass(move, roll.gap, roll.column - depth - 1))) {
+        this.#sky.bird = bird;
+        this.#sky.step(flap ? "flap" : "wait");
+        const after = this.#sky.bird;
+        if (after.high <= 0 || (roll && !this.#mayPass(after, roll.gap, roll.column - depth - 1))) {
           continue;
         }
-        path.push(move);
-        if (extend(move, next, onOld && flap === first)) return true;
+        path.push({ flap, bird: after });
+        if (extend(after, next, onOld && flap === first)) return true;
         if (path.length > this.#plan.length) this.#plan = [...path];
         path.pop();
       }
@@ -100,7 +115,7 @@ class Pilot {
 
   /** Whether a gap `ticks` away is within reach: exact at 0, and hopeful before. */
   #mayPass({ high }: Bird, gap: number, ticks: number): boolean {
-    const beats = Math.ceil(ticks * this.#tick / this.#pace[4]);
+    const beats = Math.ceil(ticks * this.#tick / this.#beat);
     // At best the bird falls one cell a beat, or climbs three cells in two beats.
     const climb = ticks === 0 ? 0 : 1.5 * beats + 2;
     return high - beats < gap + this.range && high + climb > gap - this.range;
@@ -108,33 +123,9 @@ class Pilot {
 
   /** Equal for birds whose timers differ so little that they nearly always share a fate. */
   #key({ high, pull, fallIn, lifts, liftIn }: Bird): number {
-    const fall = Math.floor(63 * fallIn / this.#pace[1]);
-    const lift = Math.floor(15 * liftIn / this.#pace[4]);
+    const fall = Math.floor(63 * fallIn / (4 * this.#beat));
+    const lift = Math.floor(15 * liftIn / this.#beat);
     return (((high * 5 + pull) * 3 + lifts) * 64 + fall) * 16 + lift;
-  }
-
-  /** Steps 2 and 3 of "One tick" in docs/flappy.md. */
-  #advance({ high, pull, fallIn, lifts, liftIn, held }: Bird, flap: boolean): Move {
-    const tick = this.#tick, pace = this.#pace;
-    held ||= flap;
-    while (true) {
-      if (held && lifts === 0) {
-        held = false;
-        pull = 0;
-        high++;
-        lifts = 2;
-        liftIn += pace[4];
-      } else if (lifts > 0 && liftIn <= tick && liftIn <= fallIn) {
-        high++;
-        if (--lifts > 0) liftIn += pace[4];
-      } else if (fallIn <= tick) {
-        high--;
-        if (pull < 4) pull++;
-        fallIn += pace[pull];
-      } else break;
-    }
-    liftIn = lifts > 0 ? liftIn - tick : 0;
-    return { high, pull, fallIn: fallIn - tick, lifts, liftIn, held, flap };
   }
 }
 
@@ -145,7 +136,7 @@ export const best: Bot<FlappyView> = () => {
     const { speedV, speedH, rollRange } = view;
     if (speedV === null || speedH === null || rollRange === null) return byThreshold(view);
     if (pilot?.speedV !== speedV || pilot.speedH !== speedH || pilot.range !== rollRange) {
-      pilot = new Pilot(speedV, speedH, rollRange);
+      pilot = new Pilot(view, speedV, speedH, rollRange);
     }
     return pilot.steer(view) ?? byThreshold(view);
   };

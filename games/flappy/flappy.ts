@@ -1,6 +1,6 @@
 import type { Game } from "../game.ts";
 import { best, simple } from "./bots.ts";
-import { Flight } from "./flight.ts";
+import { Flight, imagine } from "./flight.ts";
 import { renderNarrow } from "./narrow.ts";
 import { observation } from "./observation.ts";
 import { type FlappyOptions, readOptions, SKINS } from "./options.ts";
@@ -16,6 +16,7 @@ export const flappy: Game<FlappyOptions, FlappyView> = {
   freeOptions: SKINS,
   options: readOptions,
   start: (options, world) => new Flight(options, world),
+  imagine,
   render: (view) => render(view),
   renderNarrow,
   observation,

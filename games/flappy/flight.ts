@@ -3,12 +3,16 @@ import type { Outcome, Run, World } from "../game.ts";
 import type { Rng } from "../rng.ts";
 import { Meter, WorkLimitError } from "../work-limit.ts";
 import type { Values } from "./expression.ts";
+import type { Glance } from "./observation.ts";
 import { type FlappyOptions, setting } from "./options.ts";
 import { ChangingPace, FixedPace, type Pace, us } from "./pace.ts";
 import type { FlappyView } from "./view.ts";
 
 type Setting = (values: Values) => number;
 type Tick = Ask & { kind: "tick" };
+
+/** All that decides how the bird moves. */
+export type Bird = Pick<FlappyView, "high" | "pull" | "fallIn" | "lifts" | "liftIn" | "held">;
 
 interface Roll {
   /** The tick at which it reaches the bird. */
@@ -27,8 +31,8 @@ function tick(micros: number): Tick {
 }
 
 /**
- * One game of flappy, by "One tick" in docs/flappy.md. Nothing counts down: each event has the time
- * or the tick that it is due at, so most ticks only compare numbers.
+ * One game of flappy, by "One tick" in docs/rules/flappy.md. Nothing counts down: each event has the
+ * time or the tick that it is due at, so most ticks only compare numbers.
  *
  * The loop is a fifth faster when V8 inlines `step` and the three moves into their caller, which it
  * does only while they are short. Run the benchmark after an edit.
@@ -65,7 +69,8 @@ export class Flight implements Run<FlappyView>, Values {
   /** The next tick at which a column is drawn, or a roll reaches the bird or leaves. */
   #fieldAt = 1;
 
-  constructor(options: FlappyOptions, { rng, epochMs }: World) {
+  /** Begins a game, or with `from` goes on from that view of one. */
+  constructor(options: FlappyOptions, { rng, epochMs }: World, from?: FlappyView) {
     const { speed_v, speed_h } = options;
     this.#options = options;
     this.#rng = rng;
@@ -78,8 +83,39 @@ export class Flight implements Run<FlappyView>, Values {
     this.#pace = typeof speed_v === "number" && typeof speed_h === "number"
       ? new FixedPace(speed_v, speed_h)
       : new ChangingPace(() => this.#speedV(this), () => this.#speedH(this));
-    this.ask = tick(this.#pace.tick);
-    this.#fallAt = this.#pace.fall(1);
+    // While `speed_v` is invalid the next step throws, so any length will do for that tick.
+    this.ask = tick(from ? us(from.speedV ?? 1) : this.#pace.tick);
+    if (from) this.restore(from);
+    else this.#fallAt = this.#pace.fall(1);
+  }
+
+  private restore(view: FlappyView): void {
+    this.score = view.score;
+    this.clock = view.clock;
+    this.bird = view;
+    this.#drawAt = view.cooldown + 1;
+    for (const { column, gap } of view.rolls) this.append(column, gap);
+    if (view.over) this.outcome = { ending: "crashed", score: view.score };
+  }
+
+  get bird(): Bird {
+    return {
+      high: this.high,
+      pull: this.#pull,
+      fallIn: this.#fallAt - this.clock,
+      lifts: this.#lifts,
+      liftIn: this.#lifts > 0 ? this.#liftAt - this.clock : 0,
+      held: this.#held,
+    };
+  }
+
+  set bird(bird: Bird) {
+    this.high = bird.high;
+    this.#pull = bird.pull;
+    this.#fallAt = this.clock + bird.fallIn;
+    this.#lifts = bird.lifts;
+    this.#liftAt = this.clock + bird.liftIn;
+    this.#held = bird.held;
   }
 
   step(input: string): void {
@@ -119,6 +155,14 @@ export class Flight implements Run<FlappyView>, Values {
     this.#fallAt += this.#pace.fall(this.#pull);
   }
 
+  private append(arrival: number, gap: number): void {
+    const roll = { arrival, gap, next: undefined };
+    if (this.#nearest === undefined) this.#nearest = roll;
+    else this.#newest!.next = roll;
+    this.#newest = roll;
+    this.gapSum += gap;
+  }
+
   /** Appends a column, drops one, judges the bird, and sets the next ask. */
   private scroll(): void {
     const { width, height, speed_v } = this.#options;
@@ -126,11 +170,7 @@ export class Flight implements Run<FlappyView>, Values {
     if (now >= this.#drawAt) {
       const gap = this.#rng.int("roll", 0, 3 * height - 1) - 2 * height + 1;
       if (gap > 0) {
-        const roll = { arrival: now + width - 1, gap, next: undefined };
-        if (this.#nearest === undefined) this.#nearest = roll;
-        else this.#newest!.next = roll;
-        this.#newest = roll;
-        this.gapSum += gap;
+        this.append(now + width - 1, gap);
         this.#drawAt = now + 1 + this.#cooldownTile(this);
       }
     }
@@ -166,6 +206,8 @@ export class Flight implements Run<FlappyView>, Values {
 
   view(): FlappyView {
     const { width, height, roll_skin, p_skin, blank_skin, v_border, h_border } = this.#options;
+    const { speed_v, speed_h, roll_range, cooldown_tile } = this.#options;
+    const { pull, fallIn, lifts, liftIn, held } = this.bird;
     const rolls: FlappyView["rolls"] = [];
     for (let roll = this.#nearest; roll; roll = roll.next) {
       rolls.push({ column: roll.arrival - this.#ticks, gap: roll.gap });
@@ -179,15 +221,39 @@ export class Flight implements Run<FlappyView>, Values {
       rollRange: this.#shown(this.#rollRange),
       speedV: this.#shown(this.#speedV),
       speedH: this.#shown(this.#speedH),
-      pull: this.#pull,
-      fallIn: this.#fallAt - this.clock,
-      lifts: this.#lifts,
-      liftIn: this.#lifts > 0 ? this.#liftAt - this.clock : 0,
-      held: this.#held,
+      pull,
+      fallIn,
+      lifts,
+      liftIn,
+      held,
       clock: this.clock,
       epochMs: this.epochMs,
       over: this.outcome !== undefined,
       skins: { roll_skin, p_skin, blank_skin, v_border, h_border },
+      cooldown: Math.max(0, this.#drawAt - this.#ticks - 1),
+      settings: { speed_v, speed_h, roll_range, cooldown_tile },
+    };
+  }
+
+  /** What a trainer observes of the view, at a small part of a view's cost. */
+  glance(): Glance {
+    const now = this.#ticks;
+    const roll = this.#nearest?.arrival === now ? this.#nearest.next : this.#nearest;
+    const next = roll?.next;
+    const { high, pull, fallIn, lifts, liftIn, held } = this.bird;
+    return {
+      high,
+      pull,
+      fallIn,
+      lifts,
+      liftIn,
+      held,
+      width: this.#options.width,
+      height: this.#options.height,
+      column: roll ? roll.arrival - now : 0,
+      gap: roll ? roll.gap : 0,
+      nextColumn: next ? next.arrival - now : 0,
+      nextGap: next ? next.gap : 0,
     };
   }
 
@@ -199,4 +265,10 @@ export class Flight implements Run<FlappyView>, Values {
       fallIn: this.#fallAt - this.clock,
     };
   }
+}
+
+/** Only the rolls that are yet to enter the field are hidden, and `rng` draws them as they come. */
+export function imagine(view: FlappyView, { rng }: Pick<World, "rng">): Flight {
+  const { skins, settings, width, height, high, epochMs } = view;
+  return new Flight({ ...skins, width, height, high, ...settings }, { rng, epochMs }, view);
 }

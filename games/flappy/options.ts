@@ -2,7 +2,7 @@ import { at, InputError, quote } from "../errors.ts";
 import { withDefaults } from "../options.ts";
 import { compile, constant, type Values } from "./expression.ts";
 
-/** Flappy's settings. A string in place of a number is an expression; see docs/flappy.md. */
+/** Flappy's settings. A string in place of a number is an expression; see docs/rules/flappy.md. */
 export interface FlappyOptions {
   /** A cell of a roll. */
   roll_skin: string;

@@ -37,6 +37,10 @@ export interface FlappyView {
   over: boolean;
   /** The looks. */
   skins: Pick<FlappyOptions, "roll_skin" | "p_skin" | "blank_skin" | "v_border" | "h_border">;
+  /** The columns to come that are sure to have no roll. */
+  cooldown: number;
+  /** The settings that can be expressions, as they were given. */
+  settings: Pick<FlappyOptions, "speed_v" | "speed_h" | "roll_range" | "cooldown_tile">;
 }
 
 function figure(value: number | null): string {
@@ -85,6 +89,8 @@ export function render(view: FlappyView, ghost?: number): Frame {
     return text + blanks(width - drawn) + skins.v_border;
   }
 
+  // A bird that crashed into the floor, or above the field, is drawn in the nearest row.
+  const high = view.over ? Math.min(Math.max(view.high, 1), height) : view.high;
   const frame = [title(view)];
   let birdless: string | undefined;
   for (let level = height; level > 0; level--) {
@@ -92,7 +98,7 @@ export function render(view: FlappyView, ghost?: number): Frame {
     for (const { gap } of rolls) {
       if (level === gap + range - 1 || level === gap - range) birdless = undefined;
     }
-    const bird = level === view.high ? skins.p_skin : level === ghost ? ink("dim", "o") : undefined;
+    const bird = level === high ? skins.p_skin : level === ghost ? ink("dim", "o") : undefined;
     frame.push(bird === undefined ? birdless ??= row(level, undefined) : row(level, bird));
   }
   if (skins.h_border) frame.push(floorOf(skins.h_border, width));

@@ -1,5 +1,5 @@
 import type { Ask } from "../ask.ts";
-import type { Outcome, Run } from "../game.ts";
+import type { Outcome, Run, World } from "../game.ts";
 import type { Rng } from "../rng.ts";
 import { deploy, EMPTY, emptyBoard, NUKE, rowsOf, SHOT, TANK, unshot } from "./board.ts";
 import { LEVELS } from "./levels.ts";
@@ -9,14 +9,17 @@ import type { FuryView } from "./view.ts";
 
 type Result = NonNullable<FuryView["last"]>["result"];
 
-function hide(size: number, tanks: number, nuke: boolean, rng: Rng): number[] {
-  const cells = emptyBoard(size);
+/** Puts the nuke in one of the cells that are empty and unshot. */
+export function hideNuke(cells: number[], rng: Rng): void {
+  const free = [...cells.keys()].filter((cell) => cells[cell] === EMPTY);
+  cells[free[rng.int("nuke", 0, free.length - 1)]] = NUKE;
+}
+
+export function start(options: FuryOptions, { rng }: World): Battle {
+  const { size, tanks } = LEVELS[options.level], cells = emptyBoard(size);
   deploy(cells, size, tanks, rng);
-  if (nuke) {
-    const free = [...cells.keys()].filter((cell) => cells[cell] === EMPTY);
-    cells[free[rng.int("nuke", 0, free.length - 1)]] = NUKE;
-  }
-  return cells;
+  if (options.nuke) hideNuke(cells, rng);
+  return new Battle(options, cells);
 }
 
 /** The question for a shot. Its candidates cost far more than a step, so they are made on demand. */
@@ -59,7 +62,7 @@ function columnAsk(cells: readonly number[], size: number, letter: string): Ask 
   };
 }
 
-/** One battle, by "A battle" in docs/fury.md. */
+/** One battle, by "A battle" in docs/rules/fury.md. */
 export class Battle implements Run<FuryView> {
   ask: Ask;
   outcome: Outcome | undefined = undefined;
@@ -75,13 +78,23 @@ export class Battle implements Run<FuryView> {
   #lastShot = "";
   #lastResult: Result | null = null;
 
-  constructor({ level, nuke }: FuryOptions, rng: Rng) {
-    const { size, tanks, turns } = this.#rules = LEVELS[level];
+  constructor({ level, nuke }: FuryOptions, cells: number[]) {
+    const { size, turns } = this.#rules = LEVELS[level];
     this.#level = level;
     this.#turnsLeft = turns;
     this.#nukeHidden = nuke;
-    this.#cells = hide(size, tanks, nuke, rng);
+    this.#cells = cells;
     this.ask = this.#shotAsk = new ShotAsk(this.#cells, size);
+  }
+
+  /** Goes on from `view`, with which the cells must agree. */
+  restore({ turnsLeft, hits, row, last }: FuryView): this {
+    this.#turnsLeft = turnsLeft;
+    this.#hits = hits;
+    this.#lastShot = last?.shot ?? "";
+    this.#lastResult = last?.result ?? null;
+    if (row !== null) this.step(row);
+    return this;
   }
 
   step(input: string): void {

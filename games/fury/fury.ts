@@ -1,6 +1,7 @@
 import type { Game } from "../game.ts";
-import { Battle } from "./battle.ts";
+import { start } from "./battle.ts";
 import { best } from "./bots.ts";
+import { imagine } from "./imagine.ts";
 import { observation } from "./observation.ts";
 import { type FuryOptions, readOptions } from "./options.ts";
 import { type FuryView, render, renderNarrow, targets } from "./view.ts";
@@ -22,7 +23,8 @@ export const fury: Game<FuryOptions, FuryView> = {
   progress: "hits",
   freeOptions: ["level"],
   options: readOptions,
-  start: (options, { rng }) => new Battle(options, rng),
+  start,
+  imagine,
   render,
   renderNarrow,
   observation,

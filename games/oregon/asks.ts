@@ -1,6 +1,9 @@
 import type { Ask } from "../ask.ts";
+import { isScarce } from "./hunts.ts";
+import { nearestFort } from "./places.ts";
 import { ration, type Scene, type Stock, type Trail } from "./state.ts";
 import { GUNSHOTS } from "./text.ts";
+import type { OregonView } from "./view.ts";
 
 const SHOT_LIMIT_MS = 15000;
 const HUNT_BULLETS = 40;
@@ -10,17 +13,22 @@ type Stocks = Readonly<Record<Stock, number>>;
 interface Item {
   /** Its first word may be typed in place of the number. */
   readonly label: string;
-  readonly hint: string;
+  readonly hint: string | ((view: OregonView) => string);
   /** The reason that it cannot be chosen now, if there is one. */
   barred?(stocks: Stocks): string | false;
 }
 
 const HUNT: Item = {
   label: "Hunt",
-  hint: "brings food; costs 45 miles and a few bullets",
+  hint: (view) =>
+    `brings ${isScarce(view) ? "little food up here" : "food"}; costs 45 miles and a few bullets`,
   barred: ({ ammunition }) =>
     ammunition < HUNT_BULLETS &&
     `A hunt needs ${HUNT_BULLETS} bullets, and you have ${ammunition}.`,
+};
+const FORT: Item = {
+  label: "Fort",
+  hint: ({ mileage }) => `buy at ${nearestFort(mileage)}; costs 45 miles`,
 };
 const TRAVEL: Item = { label: "Travel on", hint: "Oregon is not getting any closer by itself" };
 
@@ -34,7 +42,7 @@ function meal(eating: number, label: string, hint: string): Item {
 }
 
 /** The numbered menus, by the id of their ask. Both the ask and the picture come from here. */
-export const MENUS: Readonly<Record<string, { prompt: string; items: readonly Item[] }>> = {
+const MENUS: Readonly<Record<string, { prompt: string; items: readonly Item[] }>> = {
   skill: {
     prompt: "How good a shot are you?",
     items: [
@@ -48,7 +56,7 @@ export const MENUS: Readonly<Record<string, { prompt: string; items: readonly It
   first_action: { prompt: "What will you do?", items: [HUNT, TRAVEL] },
   action: {
     prompt: "What will you do?",
-    items: [{ label: "Fort", hint: "buy at frontier prices; costs 45 miles" }, HUNT, TRAVEL],
+    items: [FORT, HUNT, TRAVEL],
   },
   eat: {
     prompt: "How will you eat?",
@@ -68,6 +76,15 @@ export const MENUS: Readonly<Record<string, { prompt: string; items: readonly It
     ],
   },
 };
+
+/** The menu on show. An item that cannot be chosen has no number, and the reason as its hint. */
+export function menuOf(view: OregonView): { number?: string; label: string; hint: string }[] {
+  return (MENUS[view.asking ?? ""]?.items ?? []).map(({ label, hint, barred }, i) => {
+    const reason = barred?.(view);
+    if (reason) return { label, hint: reason };
+    return { number: `${i + 1}`, label, hint: typeof hint === "string" ? hint : hint(view) };
+  });
+}
 
 /** What the shops sell, by the last word of the ask's id. Forts have no oxen. */
 export const GOODS = {
@@ -97,7 +114,8 @@ const LABELS = new Map(
 /** Every question goes through here, since an answer is what clears the old news. */
 export function* answer(trail: Trail, ask: Ask): Scene<string> {
   const input = yield ask;
-  trail.log = [];
+  trail.news = [];
+  trail.facing = null;
   return input;
 }
 
@@ -132,7 +150,8 @@ export function* sell(
 }
 
 /** Takes a shot, and gives its grade, from 1 (the best) to 5. */
-export function* shoot(trail: Trail): Scene<number> {
+export function* shoot(trail: Trail, facing: Trail["facing"]): Scene<number> {
+  trail.facing = facing;
   const prompt = "Steady... fire at the signal.";
   const ms = Number(
     yield* answer(trail, { id: "shoot", prompt, kind: "reaction", limitMs: SHOT_LIMIT_MS }),

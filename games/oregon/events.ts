@@ -65,22 +65,22 @@ export function* event(trail: Trail): Scene<Death | void> {
   }
 }
 
-function* bandits(trail: Trail): Scene {
+export function* bandits(trail: Trail): Scene {
   trail.report(NEWS.bandits);
-  const ammunition = -20 * (yield* shoot(trail));
+  const ammunition = -20 * (yield* shoot(trail, "bandits"));
   if (trail.ammunition + ammunition > 0) return trail.report(NEWS.banditsBeaten, { ammunition });
   const cash = Math.floor(trail.cash / 3) - trail.cash;
   trail.report(NEWS.robbed, { ammunition, supplies: -5, animals: -20, cash });
   trail.needsDoctor = true;
 }
 
-function* wolves(trail: Trail): Scene {
+export function* wolves(trail: Trail): Scene {
   if (trail.ammunition < 40) {
     trail.needsDoctor = true;
     return trail.report(NEWS.mauled);
   }
   trail.report(NEWS.wolves);
-  const grade = yield* shoot(trail);
+  const grade = yield* shoot(trail, "wolves");
   trail.report(grade <= 2 ? NEWS.wolvesBeaten : NEWS.wolvesSlow, {
     food: -8 * grade,
     ammunition: -20 * grade,

@@ -1,24 +1,30 @@
 // The same pictures as render.ts draws, laid out for a phone.
 
 import { type Frame, ink, NARROW_COLUMNS as WIDTH, wrap } from "../frame.ts";
-import { GOODS, MENUS } from "./asks.ts";
+import { GOODS, menuOf } from "./asks.ts";
+import { signpost } from "./places.ts";
 import {
+  AIM,
   boxed,
   COVER,
   CREDIT,
   dateOf,
+  ledger,
   letter,
   map,
   message,
+  mileOf,
   MOTTO,
-  SHOP_SIGNS,
+  pictureOf,
+  shopSign,
   spaced,
   STOCK_NAMES,
   stockLine,
   STOCKS,
+  story,
   TITLE,
 } from "./render.ts";
-import type { OregonView } from "./view.ts";
+import type { Message, OregonView } from "./view.ts";
 
 const INSIDE = WIDTH - 4;
 
@@ -27,11 +33,17 @@ export function renderNarrow(view: OregonView): Frame {
   if (view.asking === "instructions") {
     // The wagon and its ox, without the mountains behind.
     const wagon = COVER.slice(4).map((line, i) => line.slice(4, i < 2 ? 30 : 4 + WIDTH));
-    return spaced(title, wagon, wrap(MOTTO, WIDTH), wrap(ink("dim", CREDIT), WIDTH));
+    return spaced(title, wagon, wrap(`${MOTTO} ${AIM}`, WIDTH), wrap(ink("dim", CREDIT), WIDTH));
   }
-  const news = sentences(view.messages).flatMap((news) => message(news, WIDTH));
+  const news = sentences(story(view)).flatMap((news) => message(news, WIDTH));
   const foot = view.ending ? letter(view, WIDTH) : menu(view);
-  return spaced(view.asking === "skill" ? title : panel(view), news, foot);
+  return spaced(
+    view.asking === "skill" ? title : panel(view),
+    news,
+    pictureOf(view),
+    foot,
+    ledger(view, () => WIDTH),
+  );
 }
 
 function panel(view: OregonView): string[] {
@@ -39,13 +51,14 @@ function panel(view: OregonView): string[] {
   return boxed(view, "1847", [
     dateOf(view).slice(0, -" 1847".length).padEnd(INSIDE),
     map(view, INSIDE),
+    ...view.arrival ? [] : [signpost(mileOf(view)).ahead.padEnd(INSIDE)],
     ...stocks.map((names) => stockLine(view, names, INSIDE)),
   ], WIDTH);
 }
 
 /** The instructions come cut into lines for a wide frame. This joins each sentence again. */
-function sentences(messages: OregonView["messages"]): OregonView["messages"] {
-  const whole: OregonView["messages"] = [];
+function sentences(messages: Message[]): Message[] {
+  const whole: Message[] = [];
   for (const news of messages) {
     const last = whole.at(-1);
     if (last && /[a-z,]$/.test(last.text)) last.text += ` ${news.text}`;
@@ -59,12 +72,11 @@ function menu(view: OregonView): string[] {
   const [place, good] = (view.asking ?? "").split("_");
   if (place === "buy" || place === "fort") {
     const { stock, hint } = GOODS[good as keyof typeof GOODS];
-    return [...wrap(SHOP_SIGNS[place], WIDTH), "", ...item(">", STOCKS[stock][0], hint)];
+    return [...wrap(shopSign(view, place), WIDTH), "", ...item(">", STOCKS[stock][0], hint)];
   }
-  return (MENUS[view.asking ?? ""]?.items ?? []).flatMap(({ label, hint, barred }, i) => {
-    const reason = barred?.(view);
-    return reason ? item("-", ink("dim", label), reason) : item(`${i + 1}`, label, hint);
-  });
+  return menuOf(view).flatMap(({ number, label, hint }) =>
+    number ? item(number, label, hint) : item("-", ink("dim", label), hint)
+  );
 }
 
 function item(mark: string, name: string, hint: string): string[] {

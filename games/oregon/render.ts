@@ -1,9 +1,13 @@
 import { type Frame, ink, wrap } from "../frame.ts";
-import { GOODS, MENUS } from "./asks.ts";
-import { longDate } from "./calendar.ts";
+import { GOODS, menuOf } from "./asks.ts";
+import { DATES, longDate } from "./calendar.ts";
+import { quarryAt } from "./hunts.ts";
+import { BANDITS, CITY, FORT, GRAVE, type Picture, RIDERS, SNOW, WOLVES } from "./pictures.ts";
+import { nearestFort, signpost } from "./places.ts";
+import { earnings } from "./score.ts";
 import { MOUNTAINS_MILE, type Stock, TRAIL_MILES } from "./state.ts";
-import { condolence, welcome } from "./text.ts";
-import type { OregonView } from "./view.ts";
+import { condolence, NEWS, STORM_ROUNDS, welcome } from "./text.ts";
+import type { Message, OregonView } from "./view.ts";
 
 const WIDTH = 79;
 const HEIGHT = 21;
@@ -31,15 +35,71 @@ export const COVER = String.raw`
             (o)      (o)       /|_____| \/
     ..,..;...,....;..,....,.....||..,||...;....,..;....,...;..,...;..,..`.split("\n");
 
+/**
+ * The panel, and under it what the last answer led to, in the order of telling: the news, a picture,
+ * and the menu or the ending. So all that is under the panel is new, and can be unfolded.
+ */
 export function render(view: OregonView): Frame {
   if (view.asking === "instructions") return cover();
-  const news = view.messages.flatMap((news) => message(news, WIDTH));
+  const tell = (news: Message[]): string[] => news.flatMap((one) => message(one, WIDTH));
+  const news = tell(story(view));
   if (view.asking === "skill") return spaced([ink(["bold", "yellow"], TITLE)], news, menu(view));
-  const [top, trail, stocks, bottom] = panel(view);
-  const foot = view.ending ? letter(view, WIDTH) : menu(view);
-  const roomy = spaced([top, trail, stocks, bottom], news, foot);
-  // A very bad fortnight loses the blank lines and the map, but none of the news.
-  return roomy.length <= HEIGHT ? roomy : [top, stocks, bottom, ...news, ...foot];
+  const head = panel(view), foot = view.ending ? letter(view, WIDTH) : menu(view);
+  const score = scoreLines(view);
+  const fits = (frame: string[]): string[] | undefined =>
+    frame.length <= HEIGHT ? frame : undefined;
+  // A bad fortnight loses the picture, then the blank lines, and then has its repeats counted. The
+  // very worst loses the map and then the score's line too, but none of the news.
+  return fits(spaced(head, news, view.arrival ? [] : pictureOf(view), foot, score)) ??
+    fits(spaced(head, news, foot, score)) ??
+    fits([...head, ...news, ...foot, ...score]) ??
+    fits([...head, ...tell(view.messages), ...foot, ...score]) ??
+    [...head.toSpliced(1, 1), ...tell(view.messages), ...foot, ...score].slice(0, HEIGHT);
+}
+
+/** The news, with words of its own for each round of a blizzard. */
+export function story({ news }: OregonView): Message[] {
+  let round = 0;
+  return news.map((one) =>
+    one.text === NEWS.storm[1] ? { ...one, text: STORM_ROUNDS[round++] } : one
+  );
+}
+
+export function pictureOf(view: OregonView): string[] {
+  return subject(view).map((line) => ink("yellow", line));
+}
+
+function subject(view: OregonView): Picture {
+  const { ending, asking, facing, news } = view;
+  if (ending) return view.arrival ? CITY : GRAVE;
+  if (facing === "hunt") return quarryAt(view).picture;
+  if (facing) return facing === "wolves" ? WOLVES : facing === "bandits" ? BANDITS : RIDERS;
+  if (asking?.startsWith("fort_")) return FORT;
+  return news.some(({ text }) => text === NEWS.blizzard[1]) ? SNOW : [];
+}
+
+/** The score of an arrival item by item, or a death's in one line. `widthOf` gives each line's width. */
+export function ledger(view: OregonView, widthOf: (line: number) => number): string[] {
+  if (!view.ending) return [];
+  if (!view.arrival) {
+    return [
+      `${ink("bold", `Score ${Math.min(view.mileage, TRAIL_MILES)}`)}: a point for each mile.`,
+    ];
+  }
+  const items = earnings(view, DATES.indexOf(view.arrival));
+  const total = items.reduce((sum, [, points]) => sum + points, 0);
+  const lines = items.map(([reason, points], i) =>
+    `${reason} ${ink("dim", ".".repeat(widthOf(i) - `${reason}  ${points}`.length))} ${points}`
+  );
+  return [...lines, ink("bold", "Score" + `${total}`.padStart(widthOf(items.length) - 5))];
+}
+
+/** An arrival's items stand in two columns, beside its picture. */
+function scoreLines(view: OregonView): string[] {
+  const lines = ledger(view, (line) => line < 4 ? 25 : 16);
+  return view.arrival
+    ? pictureOf(view).map((art, i) => `${lines[i]}   ${lines[4 + i]}   ${art}`)
+    : lines;
 }
 
 export function spaced(...parts: string[][]): string[] {
@@ -47,6 +107,7 @@ export function spaced(...parts: string[][]): string[] {
 }
 
 export const MOTTO = "Independence to Oregon City, 1847. Two thousand miles. No refunds.";
+export const AIM = "Points are for arriving, for days to spare, and for what is left in the wagon.";
 export const CREDIT = "After the game by Don Rawitsch, Bill Heinemann and Paul Dillenberger";
 
 function cover(): Frame {
@@ -57,13 +118,17 @@ function cover(): Frame {
     ...COVER,
     "",
     centred(MOTTO),
+    centred(AIM),
+    "",
     ink("dim", centred(CREDIT)),
   ];
 }
 
 function panel(view: OregonView): string[] {
   const trail = `Independence ${map(view, 50)} Oregon City`;
-  return boxed(view, dateOf(view), [trail, stockLine(view, STOCK_NAMES, WIDTH - 4)], WIDTH);
+  const lines = [trail, stockLine(view, STOCK_NAMES, WIDTH - 4)];
+  const { behind, ahead } = signpost(mileOf(view));
+  return boxed(view, dateOf(view), lines, WIDTH, view.arrival ? "" : `${behind}, ${ahead}`);
 }
 
 export function dateOf(view: OregonView): string {
@@ -71,20 +136,28 @@ export function dateOf(view: OregonView): string {
 }
 
 /** A hunt on the first day leaves the mileage below 0, and the last fortnight overshoots. */
-function mileOf(view: OregonView): number {
+export function mileOf(view: OregonView): number {
   return Math.min(Math.max(view.mileage, 0), TRAIL_MILES);
 }
 
-/** `lines`, each of `width - 4` columns, in a box that bears the title, `corner` and the mileage. */
-export function boxed(view: OregonView, corner: string, lines: string[], width: number): string[] {
+/** `lines`, each of `width - 4` columns, in a box that bears the title, `date`, `place` and the mile. */
+export function boxed(
+  view: OregonView,
+  date: string,
+  lines: string[],
+  width: number,
+  place = "",
+): string[] {
+  const sign = place && ` ${place} `;
   const progress = `Mile ${mileOf(view)} of ${TRAIL_MILES}`;
   const side = ink("dim", "│");
   const rule = (used: number): string => "─".repeat(width - used);
   return [
     `${ink("dim", "╭─")} ${ink(["bold", "yellow"], TITLE)} ` +
-    `${ink("dim", rule(8 + TITLE.length + corner.length))} ${corner} ${ink("dim", "─╮")}`,
+    `${ink("dim", rule(8 + TITLE.length + date.length))} ${date} ${ink("dim", "─╮")}`,
     ...lines.map((line) => `${side} ${line} ${side}`),
-    `${ink("dim", `╰${rule(5 + progress.length)}`)} ${progress} ${ink("dim", "─╯")}`,
+    `${ink("dim", "╰─")}${sign}${ink("dim", rule(6 + sign.length + progress.length))} ` +
+    `${progress} ${ink("dim", "─╯")}`,
   ];
 }
 
@@ -114,7 +187,7 @@ export function stockLine(view: OregonView, stocks: Stock[], width: number): str
 
 /** The news, with its gains and losses at the right: on the same line if they fit. */
 export function message(
-  { tone, text, changes }: OregonView["messages"][number],
+  { tone, text, changes }: Message,
   width: number,
 ): string[] {
   const lines = wrap(text, width);
@@ -136,25 +209,28 @@ export function message(
 function menu(view: OregonView): string[] {
   const id = view.asking ?? "";
   const [place, good] = id.split("_");
-  if (place === "buy" || place === "fort") return shop(place, good);
-  const items = MENUS[id]?.items ?? [];
+  if (place === "buy" || place === "fort") return shop(view, place, good);
+  const items = menuOf(view);
   const width = Math.max(...items.map(({ label }) => label.length)) + 3;
-  return items.map(({ label, hint, barred }, i) => {
-    const reason = barred?.(view);
-    if (reason) return ink("dim", `  -  ${label.padEnd(width)}${reason}`);
-    return `  ${ink(["bold", "yellow"], `${i + 1}`)}  ${label.padEnd(width)}${ink("dim", hint)}`;
-  });
+  return items.map(({ number, label, hint }) =>
+    number
+      ? `  ${ink(["bold", "yellow"], number)}  ${label.padEnd(width)}${ink("dim", hint)}`
+      : ink("dim", `  -  ${label.padEnd(width)}${hint}`)
+  );
 }
 
-export const SHOP_SIGNS = {
-  buy: "INDEPENDENCE GENERAL STORE. $1 buys a dollar's worth, or 50 bullets.",
-  fort: "FORT TRADING POST. $1 buys 66 cents' worth, and part dollars are lost.",
-};
+export function shopSign({ mileage }: OregonView, place: "buy" | "fort"): string {
+  if (place === "buy") {
+    return "INDEPENDENCE GENERAL STORE. $1 buys a dollar's worth, or 50 bullets.";
+  }
+  const fort = nearestFort(mileage).toUpperCase();
+  return `${fort}. $1 buys 66 cents' worth, and part dollars are lost.`;
+}
 
-function shop(place: "buy" | "fort", current: string): string[] {
+function shop(view: OregonView, place: "buy" | "fort", current: string): string[] {
   const goods = Object.entries(GOODS).filter(([good]) => place === "buy" || good !== "oxen");
   return [
-    SHOP_SIGNS[place],
+    shopSign(view, place),
     ...goods.map(([good, { stock, hint }]) => {
       const name = STOCKS[stock][0].padEnd(11);
       return `  ${good === current ? ink(["bold", "yellow"], `>  ${name}`) : `   ${name}`}` +

@@ -2,15 +2,23 @@ import { choose, shoot } from "./asks.ts";
 import type { Death, Scene, Trail } from "./state.ts";
 import { NEWS } from "./text.ts";
 
-const FLEE = 1, ATTACK = 2, KEEP_GOING = 3;
+const FLEE = 1, KEEP_GOING = 3;
+export const ATTACK = 2, CIRCLE = 4;
 
 export function* riders(trail: Trail): Scene<Death | void> {
   // The odds peak at mile 400. This is `roll <= 60 / (x² + 12)`, scaled to stay in whole numbers.
   const x = trail.fifths - 2000;
   if (trail.roll("riders", 10) * (x * x + 3_000_000) > 15_000_000) return;
-  let hostile = trail.roll("riders_mood", 10) > 2;
+  return yield* sight(trail, trail.roll("riders_mood", 10) > 2);
+}
+
+export function* sight(trail: Trail, hostile: boolean): Scene<Death | void> {
   trail.report(hostile ? NEWS.hostileRiders : NEWS.friendlyRiders);
-  const tactic = yield* choose(trail, "tactic");
+  trail.facing = hostile ? "foes" : "friends";
+  return yield* meet(trail, hostile, yield* choose(trail, "tactic"));
+}
+
+export function* meet(trail: Trail, hostile: boolean, tactic: number): Scene<Death | void> {
   if (hostile) hostile = yield* meetFoes(trail, tactic);
   else if (tactic === FLEE) trail.report(NEWS.fled, { mileage: 15, animals: -10 });
   else if (tactic === ATTACK) trail.report(NEWS.attackedFriends, { ammunition: -100, mileage: -5 });
@@ -31,7 +39,7 @@ function* meetFoes(trail: Trail, tactic: number): Scene<boolean> {
     trail.report(NEWS.harried, { ammunition: -150, mileage: -15 });
   } else {
     trail.report(tactic === ATTACK ? NEWS.charge : NEWS.circle);
-    const grade = yield* shoot(trail);
+    const grade = yield* shoot(trail, tactic === ATTACK ? "attack" : "circle");
     trail.report(
       grade === 1 ? NEWS.routed : grade < 5 ? NEWS.sluggish : NEWS.stabbed,
       tactic === ATTACK

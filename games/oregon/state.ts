@@ -1,5 +1,7 @@
 import type { Ask } from "../ask.ts";
 import type { Rng } from "../rng.ts";
+import { earnings } from "./score.ts";
+import type { Message, OregonView } from "./view.ts";
 
 export const TRAIL_MILES = 2040;
 export const MOUNTAINS_MILE = 950;
@@ -18,6 +20,8 @@ export class Trail {
   turn = 0;
   /** The mileage in fifths of a mile, in which every distance is exact. */
   fifths = 0;
+  /** The mileage at which this fortnight began. */
+  startMileage = 0;
   food = 0;
   ammunition = 0;
   clothing = 0;
@@ -31,10 +35,11 @@ export class Trail {
   southPassDone = false;
   /** Days from the departure to the arrival. */
   arrivalDay: number | undefined;
+  facing: OregonView["facing"] = null;
   /** What has happened since the last input. */
-  log: { news: News; changes: Changes; times: number }[] = [];
+  news: Message[] = [];
 
-  constructor(readonly rng: Rng) {}
+  constructor(readonly rng: Rng, readonly hardHunting: boolean) {}
 
   get mileage(): number {
     return Math.floor(this.fifths / 5);
@@ -43,8 +48,7 @@ export class Trail {
   /** The score if the journey ended now. */
   get score(): number {
     if (this.arrivalDay === undefined) return Math.min(this.mileage, TRAIL_MILES);
-    return 3000 + 20 * (266 - this.arrivalDay) + this.cash + this.food + this.clothing +
-      this.supplies + Math.floor(this.ammunition / 50);
+    return earnings(this, this.arrivalDay).reduce((sum, [, points]) => sum + points, 0);
   }
 
   /** Every draw of the game starts at 1. */
@@ -52,21 +56,17 @@ export class Trail {
     return this.rng.int(label, 1, sides);
   }
 
-  /**
-   * Tells the news and applies its changes, so that the two cannot disagree. News that repeats is
-   * counted and summed, which keeps ten rounds of a blizzard on one screen.
-   */
-  report(news: News, changes: Changes = {}): void {
-    let entry = this.log.find((entry) => entry.news === news);
-    if (!entry) this.log.push(entry = { news, changes: {}, times: 0 });
-    entry.times++;
+  /** Tells the news and applies its changes, so that the two cannot disagree. */
+  report([tone, text]: News, changes: Changes = {}): void {
+    const told: Changes = {};
     for (const key of Object.keys(changes) as (keyof Changes)[]) {
       const amount = changes[key] ?? 0;
       if (amount === 0) continue;
       if (key === "mileage") this.fifths += 5 * amount;
       else this[key] += amount;
-      entry.changes[key] = (entry.changes[key] ?? 0) + amount;
+      told[key] = amount;
     }
+    this.news.push({ tone, text, changes: told });
   }
 
   /** Raises overdrawn stocks to 0. The oxen are left as they are. */

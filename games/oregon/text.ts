@@ -13,11 +13,6 @@ export const NEWS = {
   fortLeft: plain("You rejoin the trail after the detour."),
   travel: plain("The oxen lean into the yoke for a fortnight."),
 
-  hunt: plain("You creep upwind through the long grass. Something moves."),
-  bigKill: good("A buffalo! It takes all five of you to carry the best of it home."),
-  fairKill: good("An antelope, and not the fattest. Still, it is supper."),
-  miss: bad("Supper strolls over the ridge without a backward look."),
-
   breakdown: bad("A wheel parts company with the wagon. You talk it back on."),
   lameOx: bad("An ox pulls up lame, and will never be quite the same ox."),
   brokenArm: bad("Your daughter falls off the tailgate and needs a splint on her arm."),
@@ -72,6 +67,20 @@ export const NEWS = {
   arrived: good("OREGON CITY! Two thousand and forty miles, and not one more."),
 } satisfies Record<string, News>;
 
+/** What the screen says in place of `NEWS.storm`, round by round. Each fits beside its losses. */
+export const STORM_ROUNDS = [
+  NEWS.storm[1],
+  "The drifts reach the axles.",
+  "You burn the second chair.",
+  "The coffee freezes solid.",
+  "The wind takes the canvas.",
+  "You burn the first chair.",
+  "Nobody has feet any more.",
+  "The oxen are two mounds.",
+  "You forget what green was.",
+  "It cannot last. It does.",
+];
+
 /** The noise of a shot, from the best grade to the worst. */
 export const GUNSHOTS: readonly News[] = [
   good("*** CRACK! ***"),
@@ -123,4 +132,6 @@ export const INSTRUCTIONS: readonly News[] = [
   "All but bullets are counted in dollars' worth. Keep some cash for doctors and",
   "for forts, which charge more than Missouri does. Hunting brings in food.",
   "To shoot, wait for the signal and press Space or Enter. Quicker is better.",
+  "Arriving earns 3000 points, 20 more for each day to spare before 20 December,",
+  "and 1 for each dollar's worth of cash and stores. The dead get 1 for each mile.",
 ].map(plain);

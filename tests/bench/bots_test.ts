@@ -101,7 +101,7 @@ Deno.test("runBot rejects when the bot throws or answers illegally, and keeps th
 
 Deno.test("--bot takes a built-in name in any case, and explains a wrong one", () => {
   assert.deepEqual(readBotSpec(fury, " Best "), { name: "best", player: "best" });
-  assert.throws(() => readBotSpec(fury, "bset"), /built-in bots \(random, best\)/);
+  assert.throws(() => readBotSpec(fury, "bset"), /built-in bots \(random, search, best\)/);
   assert.throws(() => readBotSpec(words, "best"), /built-in bots \(random\)/);
   assert.throws(() => readBotSpec(fury, "missing.ts"), /no bot file missing\.ts/);
 });

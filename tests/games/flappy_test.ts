@@ -163,6 +163,16 @@ Deno.test("skins may be coloured or several characters long, and change no rule"
   assert.deepEqual(fancy.checkpoint(), plain.checkpoint());
 });
 
+Deno.test("a crashed bird is drawn, on the floor or at the top if it was above the field", () => {
+  const fallen = start(SMALL), soaring = start({ ...SMALL, high: 9 }, rollsAt(1));
+  assert.ok(!flappy.render(soaring.view()).slice(1).join().includes("O"));
+  for (const run of [fallen, soaring]) while (!run.outcome) run.step("wait");
+  for (const draw of [flappy.render, flappy.renderNarrow]) {
+    assert.deepEqual(draw(fallen.view()).slice(1), ["   ", "   ", "O  ", "---"]);
+    assert.deepEqual(draw(soaring.view()).slice(1), ["O  ", "|  ", "   ", "---"]);
+  }
+});
+
 Deno.test("an empty h_border draws no floor", () => {
   const view = start({ ...SMALL, h_border: "" }).view();
   assert.deepEqual(flappy.render(view).slice(1), ["   ", "O  ", "   "]);
@@ -188,7 +198,8 @@ Deno.test("a speed given as an expression plays the game that the number does", 
       if (fixed.outcome) break;
       fixed.step(input);
       live.step(input);
-      assert.deepEqual([live.view(), live.ask], [fixed.view(), fixed.ask]);
+      const { settings } = fixed.view();
+      assert.deepEqual([{ ...live.view(), settings }, live.ask], [fixed.view(), fixed.ask]);
     }
   });
   fc.assert(same, { seed: 1, numRuns: 200 });

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { stripVTControlCharacters } from "node:util";
 import { type Ask, readAnswer } from "../../games/ask.ts";
 import type { Run } from "../../games/game.ts";
+import { IN_THE_MOUNTAINS, ON_THE_PLAINS } from "../../games/oregon/hunts.ts";
 import { oregon, type OregonView } from "../../games/oregon/oregon.ts";
 import { DEATHS, GUNSHOTS, INSTRUCTIONS, NEWS } from "../../games/oregon/text.ts";
 import { type Rng, SeededRng } from "../../games/rng.ts";
@@ -95,13 +96,79 @@ Deno.test("oregon names each draw as its manual does", () => {
     const dice = dealt(draws);
     start({ int: (label, min, max) => (labels.add(label), dice.int(label, min, max)) }, ...inputs);
   }
-  const manual = Deno.readTextFileSync(new URL("../../docs/oregon.md", import.meta.url));
+  const manual = Deno.readTextFileSync(new URL("../../docs/rules/oregon.md", import.meta.url));
   assert.deepEqual(labels, new Set([...manual.matchAll(/roll\((\w+), \d+\)/g)].map((m) => m[1])));
 });
 
-Deno.test("oregon has no options", () => {
-  assert.deepEqual(oregon.options(undefined), {});
+Deno.test("oregon's option is left out while it is off, as in sessions from before it", () => {
+  for (const given of [undefined, {}, { hard_hunting: false }, { hard_hunting: " OFF" }]) {
+    assert.equal(JSON.stringify(oregon.options(given)), "{}");
+  }
+  for (const hard_hunting of [true, "Yes"]) {
+    assert.deepEqual(oregon.options({ hard_hunting }), { hard_hunting: true });
+  }
+  assert.throws(() => oregon.options({ hard_hunting: 2 }), /hard_hunting must be true or false/);
   assert.throws(() => oregon.options({ oxen: 9 }), /unknown option "oxen"/);
+});
+
+Deno.test("hard_hunting halves the bag past mile 950, and the menu says so", () => {
+  for (const hard_hunting of [false, true]) {
+    const world = { rng: loaded(QUIET), epochMs: 0 };
+    const run = type(oregon.start({ hard_hunting }, world), "no", 1, 300, 100, 9, 99, 99);
+    while (!run.outcome) {
+      const scarce = hard_hunting && run.view().mileage > 950;
+      assert.equal(prose(run).includes("little food"), scarce);
+      assert.equal(type(run, "hunt", 500).view().news[1].changes.food, scarce ? 29 : 58);
+      type(run, "well");
+    }
+    assert.equal(run.outcome.ending, "arrived");
+  }
+});
+
+Deno.test("oregon names the places on the way, and the nearest fort", () => {
+  const run = start(undefined, "no", 1, 220, 200, 9, 99, 99);
+  assert.match(prose(run), /At Independence, 40 miles to Fort Leavenworth/);
+  type(run, "travel", "well", "travel", "well", "travel", "well");
+  assert.match(prose(run), /Past Chimney Rock, 47 miles to Fort Laramie.*buy at Fort Laramie/);
+  assert.match(prose(type(run, "fort")), /FORT LARAMIE/);
+});
+
+Deno.test("oregon itemises the score, and the items add up", () => {
+  for (const { draws, inputs, arrival, score } of VECTORS) {
+    const run = start(dealt(draws), ...inputs);
+    for (const frame of [oregon.render(run.view()), oregon.renderNarrow(run.view())]) {
+      const text = stripVTControlCharacters(frame.join("\n"));
+      assert.match(text, RegExp(`Score +${score}${arrival ? "\\b" : ": a point for each mile"}`));
+      if (!arrival) continue;
+      const items = [...text.matchAll(/\w \.+ (\d+)/g)].map(([, points]) => Number(points));
+      assert.equal(items.length, 7, text);
+      assert.equal(items.reduce((sum, points) => sum + points), score);
+    }
+  }
+});
+
+Deno.test("a blizzard is told round by round, and is one counted message", () => {
+  const dice = { ...QUIET, mountains: 10, blizzard_clears: 35, blizzard_need: 3 };
+  const run = start(loaded(dice), "no", 1, 300, 200, 30, 20, 150);
+  for (let turn = 0; turn < 5; turn++) type(run, "travel", "poorly");
+  const { news, messages } = run.view(), [storm, cough] = [NEWS.storm[1], NEWS.mildIllness[1]];
+  assert.deepEqual(news.slice(3, -1).map(({ text }) => text), [
+    storm,
+    cough,
+    storm,
+    cough,
+    storm,
+    cough,
+  ]);
+  assert.deepEqual(messages.slice(3, -1), [
+    {
+      tone: "bad",
+      text: `${storm} (x3)`,
+      changes: { food: -75, ammunition: -900, supplies: -30, mileage: -93 },
+    },
+    { tone: "bad", text: `${cough} (x3)`, changes: { mileage: -15, supplies: -6 } },
+  ]);
+  assert.equal(screen(run).filter((line) => /^\S.* {2}food -25,/.test(line)).length, 3);
 });
 
 Deno.test("oregon understands answers as people type them", () => {
@@ -196,8 +263,11 @@ Deno.test("oregon's view is plain JSON that shares nothing with the game", () =>
 });
 
 Deno.test("oregon's vectors fit the screen and reach every line of news", () => {
+  const hunts = [...ON_THE_PLAINS, ...IN_THE_MOUNTAINS].flatMap((
+    quarry,
+  ) => [quarry.stalk, quarry.bigKill, quarry.fairKill, quarry.miss]);
   const unseen = new Set(
-    [...Object.values(NEWS), ...Object.values(DEATHS), ...GUNSHOTS, ...INSTRUCTIONS].map((
+    [...Object.values(NEWS), ...Object.values(DEATHS), ...GUNSHOTS, ...INSTRUCTIONS, ...hunts].map((
       [, text],
     ) => text),
   );

@@ -8,6 +8,7 @@ import { oregon } from "../../games/oregon/oregon.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { safeLine } from "../../replays/screen/inert.ts";
 import { begin, playRandomly } from "../sessions.ts";
+import { story } from "../../games/oregon/render.ts";
 
 /** A session at each step of some random games. */
 function* positions(game, options = {}) {
@@ -34,7 +35,7 @@ Deno.test("Oregon's narrow frame tells all the news, and each choice has a label
   for (const session of positions(oregon)) {
     const view = session.view(), { ask } = session;
     const shown = words(oregon.renderNarrow(view)).join(" ");
-    for (const { text } of view.messages) assert.ok(shown.includes(words([text]).join(" ")), text);
+    for (const { text } of story(view)) assert.ok(shown.includes(words([text]).join(" ")), text);
     if (session.outcome || !ask.aliases) continue;
     for (const choice of ask.choices) assert.ok(shown.includes(`${choice} ${ask.labels[choice]}`));
   }
