@@ -47,7 +47,7 @@ export interface Game<Options = unknown, View = unknown> {
    */
   imagine?(view: View, world: World): Run<View>;
   /** The game as numbers, for a trainer. */
-  readonly observation?: Observation<Options, View>;
+  readonly observation?: Observation<View>;
   /** Draws a view. It gets nothing else, so a secret cannot reach the screen. */
   render(view: View): Frame;
   /** Draws a view in at most 40 columns, for a phone. Without it, the usual frame is shrunk. */

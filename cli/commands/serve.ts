@@ -9,8 +9,11 @@ import { catchInterrupts, interrupted } from "../interrupt.ts";
 import { openDatabase } from "../open.ts";
 import { note, print, printJson } from "../output.ts";
 import { buildApp } from "../web/server/app.ts";
+import { Lobby } from "../web/server/lobby.ts";
+import { Matches } from "../web/server/matches.ts";
 import { Pages } from "../web/server/pages.ts";
 import { Players } from "../web/server/players.ts";
+import { Saver } from "../web/server/writing.ts";
 import { Shelf } from "../web/shelf.ts";
 
 const DAY_MS = 86_400_000;
@@ -28,8 +31,10 @@ export async function run(flags: Flags): Promise<void> {
     limited: workLimit.on,
   });
   using holder = new Holder(db);
-  const players = new Players(holder);
-  const app = buildApp({ db, shelf, pages, players, host, url, code });
+  const saver = new Saver(holder);
+  const players = new Players(holder, saver), matches = new Matches(saver, 1000 * flags.turn);
+  using lobby = new Lobby(db, matches, pages);
+  const app = buildApp({ db, shelf, pages, players, lobby, host, url, code });
 
   catchInterrupts();
   const server = listen(host, port, app.fetch);
@@ -52,7 +57,7 @@ export async function run(flags: Flags): Promise<void> {
     await new Promise((resolve) => interrupted.addEventListener("abort", resolve));
   }
   server.shutdown();
-  await players.settled();
+  await Promise.all([players.settled(), matches.settled()]);
 }
 
 function listen(

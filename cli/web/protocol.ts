@@ -2,14 +2,18 @@
 
 import type { Ask } from "../../games/ask.ts";
 import type { Frame } from "../../games/frame.ts";
-import type { Outcome, Target } from "../../games/game.ts";
+import type { Target } from "../../games/game.ts";
 import type { Film } from "../../replays/film.ts";
+import type { Seat } from "../../replays/header.ts";
 import type { InputRow, Log, Summary } from "../../replays/log.ts";
 
 /** What a page's script is to do. Addresses are relative to the page. */
 export type PageData =
   | { kind: "previews"; frames: Frame[] }
   | { kind: "play"; served: boolean; scores: string }
+  /** A game with seats, on a server. */
+  | { kind: "match" }
+  | { kind: "lobby" }
   | {
     kind: "replay";
     /** A {@link Reel} as JSON, gzipped, in base 64. */
@@ -33,6 +37,8 @@ export interface Reel {
 /** What a spectator is sent whenever the session has grown. */
 export interface Progress extends Pick<Summary, "steps" | "ending" | "score"> {
   inputs: InputRow[];
+  /** Set in the last message: words for how it has ended. */
+  over?: string;
   film?: Film;
 }
 
@@ -51,6 +57,14 @@ export interface Opening {
   /** A session to take over, and the step to do that at. */
   from?: string;
   step?: string;
+  /** In a game with seats: `anyone` for a quick match, or else `bot`. */
+  with?: string;
+  /** The waiting player that a quick match is wanted with. */
+  join?: string;
+  /** The secret of an invitation. All who give the same one are seated together. */
+  invite?: string;
+  /** The match to play again, against the same people. */
+  rematch?: string;
 }
 
 /** The most steps that one message may hold. */
@@ -81,9 +95,32 @@ export interface State {
   end?: End;
 }
 
-export interface End extends Outcome {
-  /** The ending in the game's own words. */
+/** What the player of a match is sent, whenever it has changed. Only their turn has an ask. */
+export interface MatchState extends State {
+  seat: number;
+  seats: Seat[];
+  /** The seat that is to answer, until the match is decided. */
+  turn?: number;
+  /** The time left for this turn, if there is a clock. */
+  leftMs?: number;
+  /** Whether another player is waiting for a rematch. */
+  rematch?: boolean;
+}
+
+/** A player is told how many more it takes, or that a match began without them, or its state. */
+export type MatchMessage = { missing: number } | { taken: string } | MatchState;
+
+/** What the lobby's page is sent, whenever it has changed. */
+export interface Listing {
+  open: { game: string; title: string; preset?: string; join: string; who: Seat; rating?: number }[];
+  running: { id: string; title: string; seats: Seat[] }[];
+}
+
+export interface End {
+  /** The ending in the game's own words. In a match, they say who has won, and there is no score. */
   words: string;
+  ending?: string;
+  score?: number;
   /** Why the game is on no leaderboard, if it is not. */
   unranked?: string;
 }

@@ -1,11 +1,13 @@
 // What of a stored session may be sent to a page.
 
 import { gzipSync } from "node:zlib";
-import { type Game, underRules } from "../../games/game.ts";
+import type { Ask } from "../../games/ask.ts";
+import { type Game, type Outcome, type Run, underRules } from "../../games/game.ts";
 import { Cursor } from "../../replays/cursor.ts";
 import { shoot } from "../../replays/film.ts";
 import type { Header } from "../../replays/header.ts";
-import type { Log, Summary } from "../../replays/log.ts";
+import { type InputRow, isDecided, type Log, type Summary } from "../../replays/log.ts";
+import { seatNames } from "../../replays/seats.ts";
 import { Session } from "../../replays/session.ts";
 import { challengeOf, isSecret } from "../../replays/store/challenges.ts";
 import type { Database } from "../../replays/store/database.ts";
@@ -23,7 +25,7 @@ export function isRealTime(game: Game, header: Header): boolean {
  * challenge is withheld whole while that is open, and has nothing to keep afterwards.
  */
 export function isSealed(db: Database, game: Game, session: Summary): boolean {
-  return session.ending === null && !isRealTime(game, session) && !challengeOf(db, session.id);
+  return !isDecided(session) && !isRealTime(game, session) && !challengeOf(db, session.id);
 }
 
 /** Why not even a session's pictures may be shown yet, as a sentence, if that is so. */
@@ -41,13 +43,48 @@ export function bare(log: Log): Log {
   return { ...plain, draws: [], checkpoints: [] };
 }
 
+/**
+ * A match as a spectator may follow it: a game for one, whose asks say only whose turn it is. What a
+ * seat is asked and what it answers are its own, as they may tell where it hides.
+ */
+export function spectated(game: Game, { seats }: Header): Game {
+  if (!seats) return game;
+  const names = seatNames(seats);
+  return {
+    ...game,
+    seats: undefined,
+    start(options, world): Run {
+      const run = game.start(options, world);
+      return {
+        get ask(): Ask {
+          const prompt = `It is ${names[run.ask.seat!]}'s turn.`;
+          return { id: "turn", prompt, kind: "text", candidates: [] };
+        },
+        get outcome(): Outcome | undefined {
+          return run.outcome;
+        },
+        step: (input) => run.step(input),
+        view: () => run.view(),
+        checkpoint: () => ({}),
+      };
+    },
+  };
+}
+
+/** The inputs that go with {@link spectated}. */
+export function spectatedInputs({ seats }: Header, inputs: InputRow[]): InputRow[] {
+  return seats ? inputs.map(([step, , ms]) => [step, "", ms]) : inputs;
+}
+
 /** The reel of a session that verifies, packed for a page. */
-export function packReel({ game, inPage }: Shelved, log: Log, sealed: boolean): string {
-  const reel: Reel = { log: bare(log), sealed };
-  if (sealed || !inPage) {
-    reel.film = shoot(new Cursor(underRules(game, log.rules), log), 0);
-    const { draws, checkpoints } = log;
-    Object.assign(reel.log, sealed ? { seed: 0 } : { draws, checkpoints });
+export function packReel({ game: latest, inPage }: Shelved, log: Log, sealed: boolean): string {
+  const game = underRules(latest, log.rules), reel: Reel = { log: bare(log), sealed };
+  if (sealed) {
+    reel.film = shoot(new Cursor(spectated(game, log), log), 0);
+    Object.assign(reel.log, { seed: 0, seats: undefined, inputs: spectatedInputs(log, log.inputs) });
+  } else if (!inPage) {
+    reel.film = shoot(new Cursor(game, log), 0);
+    Object.assign(reel.log, { draws: log.draws, checkpoints: log.checkpoints });
   }
   return gzipSync(JSON.stringify(reel)).toString("base64");
 }

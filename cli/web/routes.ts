@@ -1,14 +1,16 @@
 // From a route to a page or a file, for the server and a static site alike.
 
 import { InputError } from "../../games/errors.ts";
+import { hasSeats } from "../../games/game.ts";
 import { type Challenge, findChallenge } from "../../replays/store/challenges.ts";
 import { findSession } from "../../replays/store/sessions.ts";
-import { type Board, boardOf, boardText, challengeBoard } from "../board.ts";
+import { type Board, boardOf, boardText, challengeBoard, ratingBoard } from "../board.ts";
 import { loginPage, playerPage } from "./pages/account.tsx";
 import { challengePage, challengesPage, seasonBoard } from "./pages/challenges.tsx";
 import { filterIn } from "./pages/filters.tsx";
 import { homePage } from "./pages/home.tsx";
 import { type Content, page, type Place } from "./pages/layout.tsx";
+import { lobbyPage } from "./pages/lobby.tsx";
 import { playPage } from "./pages/play.tsx";
 import { scoresPage } from "./pages/scores.tsx";
 import { sessionPage } from "./pages/session.tsx";
@@ -60,6 +62,8 @@ function contentAt(
       return loginPage(place);
     case "me":
       return place.visitor?.player ? playerPage(place, place.visitor.player) : loginPage(place);
+    case "lobby":
+      return lobbyPage(place);
     case "challenges":
       return challengesPage(place);
     case "challenges/":
@@ -75,10 +79,11 @@ function contentAt(
   }
 }
 
-function boardAt(place: Place, section: string, name: string | undefined, best: boolean): Board {
+function boardAt(place: Place, section: string, name: string | undefined, best: boolean): Board<object> {
   const { db } = place;
   if (section === "scores" && name) {
-    return boardOf(db, gameCalled(place, name).game, { ...filterIn(place), best });
+    const { game } = gameCalled(place, name);
+    return (hasSeats(game) ? ratingBoard : boardOf)(db, game, { ...filterIn(place), best });
   }
   if (section !== "challenges" || best) throw new Trouble(404, NO_PAGE);
   return name ? challengeBoard(db, [challengeCalled(place, name)]) : seasonBoard(place);

@@ -10,14 +10,17 @@ import type { Holder } from "./holds.ts";
 import { DECIDED, FORFEITED, SEATED, SEATS_JSON, seatsIn } from "./seats.ts";
 import { type Listed, sessionsWhere } from "./sessions.ts";
 
+const KEY = "(SELECT key FROM sessions WHERE id = ?)";
+
 /** Whose a game on the server is: a registered player's, or that of the guest with this key. */
 export type Owner = Player | string;
 
-/** A session that is played through the server. `owner` is set until it has first been stored. */
+/** A session that is played through the server. */
 export interface Served {
   game: Game;
   log: Log;
-  owner?: Owner;
+  /** Set until it has first been stored. A match has one for each seat that no bot fills. */
+  owner?: Owner | (Owner | undefined)[];
 }
 
 /** Stores them all in one commit. Returns those that were deleted or taken meanwhile. */
@@ -27,14 +30,42 @@ export function saveServed<T extends Served>(holder: Holder, sessions: Iterable<
     for (const served of sessions) {
       const { game, log, owner } = served;
       if (!holder.save(game, log, owner !== undefined)) lost.add(served);
-      else if (owner !== undefined) {
-        // A registered player's game is not their browser's, so its row has no guest's key.
-        const guest = typeof owner === "string" ? owner : "";
-        db.run("INSERT INTO owners SELECT key, ? FROM sessions WHERE id = ?", guest, log.id);
-      }
+      else if (owner !== undefined) saveOwner(db, log.id, owner);
     }
   });
   return lost;
+}
+
+function saveOwner(db: Database, id: string, owner: NonNullable<Served["owner"]>): void {
+  // A registered player's game is not their browser's, so its row has no guest's key.
+  const guestOf = (owner: Owner): string => typeof owner === "string" ? owner : "";
+  if (!Array.isArray(owner)) {
+    db.run("INSERT INTO owners SELECT key, ? FROM sessions WHERE id = ?", guestOf(owner), id);
+    return;
+  }
+  const sql = `UPDATE seats SET owner = ? WHERE seat = ? AND session = ${KEY}`;
+  owner.forEach((sitter, seat) => sitter && db.run(sql, guestOf(sitter), seat, id));
+}
+
+/** A condition on `seats`. A match that was begun in a terminal has no owners. */
+function satInBy(owner: Owner): Condition {
+  return typeof owner === "string"
+    ? ["owner = ?", owner]
+    : ["player_key = ? AND +owner = ''", playerKey(owner)];
+}
+
+/** The seat that `owner` has in a match of the server's, if they have one. */
+export function seatOf(db: Database, id: string, owner: Owner): number | undefined {
+  const [sql, ...values] = satInBy(owner);
+  const query = `SELECT seat FROM seats WHERE session = ${KEY} AND ${sql}`;
+  return db.get<{ seat: number }>(query, id, ...values)?.seat;
+}
+
+/** The matches that `owner` can go on with, latest first. */
+export function unfinishedMatches(db: Database, owner: Owner, limit: number): Listed[] {
+  const [sql, ...values] = satInBy(owner);
+  const seated = `key IN (SELECT session FROM seats WHERE ${sql} AND score IS NULL)`;
+  return sessionsWhere(db, [`${seated} AND stopped IS NULL AND steps > 0`, ...values], limit);
 }
 
 function ownedBy(owner: Owner): Condition {
@@ -75,7 +106,9 @@ export function unfinishedOfGuest(db: Database, guest: string, limit: number): L
 /** Deletes the games that were opened before `ms` and never got an answer. */
 export function dropUnplayed(db: Database, ms: number): void {
   db.run(
-    `DELETE FROM sessions WHERE key IN (SELECT session FROM owners) AND steps = 0 AND started_ms < ?`,
+    `DELETE FROM sessions WHERE steps = 0 AND started_ms < ? AND key IN (
+       SELECT session FROM owners
+       UNION SELECT session FROM seats WHERE owner IS NOT NULL AND score IS NULL)`,
     ms,
   );
 }
@@ -90,6 +123,10 @@ export function latestFinished(db: Database, games: string[], limit: number): Li
      AND NOT +${SECRET}`,
     JSON.stringify(games),
   ], limit);
+}
+
+export function summaryOf(db: Database, id: string): Listed | undefined {
+  return sessionsWhere(db, ["id = ?", id])[0];
 }
 
 /** Those of the sessions `ids` that are not secret. */

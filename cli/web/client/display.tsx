@@ -7,7 +7,7 @@ import { keysOf, SceneControls } from "./controls.tsx";
 import { keyName, presses } from "./keys.ts";
 import { QuestionControls } from "./question.tsx";
 import { Screen } from "./screen.tsx";
-import { Targets } from "./targets.tsx";
+import { type Aim, Targets } from "./targets.tsx";
 
 /** What is on show: one of the core's scenes, a question, or a frame over anything else. */
 type Showing =
@@ -23,9 +23,11 @@ export class PageDisplay implements Display {
   /** Lays out a replay's controls. */
   replayControls: (scene: Scene & { kind: "replay" }) => ComponentChildren = () => null;
 
+  readonly #aim: Aim = { row: 0, column: 0, keyed: false };
   readonly #events = new EventQueue(new AbortController().signal);
   #showing: Showing | undefined;
   #notice: ComponentChildren;
+  #heading: ComponentChildren;
   /** Set once the game cannot go on here. The last frame stays, with no controls. */
   #halted = false;
   #realTime = false;
@@ -55,6 +57,7 @@ export class PageDisplay implements Display {
 
   /** Shows a frame that waits for nothing, such as the last. */
   showOver(frame: Frame, below: ComponentChildren): void {
+    this.#resolve = undefined;
     this.#paint({ kind: "other", frame, below });
   }
 
@@ -91,6 +94,12 @@ export class PageDisplay implements Display {
   /** Says something over the screen, or with nothing takes that away. */
   notify(notice?: ComponentChildren): void {
     this.#notice = notice;
+    this.#paint(this.#showing);
+  }
+
+  /** Puts something between that and the screen, such as whose turn it is. */
+  showHeading(heading: ComponentChildren): void {
+    this.#heading = heading;
     this.#paint(this.#showing);
   }
 
@@ -170,6 +179,7 @@ export class PageDisplay implements Display {
     render(
       <>
         <div class="notice" role="status">{this.#notice && <p>{this.#notice}</p>}</div>
+        {this.#heading}
         {showing && this.#screen(showing)}
         {showing && !this.#halted && <div class="controls">{this.#controls(showing)}</div>}
       </>,
@@ -187,7 +197,7 @@ export class PageDisplay implements Display {
         onPointerDown={key ? () => this.press(key) : undefined}
       >
         <Screen frame={showing.frame} wraps={this.narrow && !this.#realTime && !this.#hasTargets}>
-          {targets.length > 0 && <Targets targets={targets} pick={this.#answer} />}
+          {targets.length > 0 && <Targets targets={targets} aim={this.#aim} pick={this.#answer} />}
         </Screen>
       </section>
     );

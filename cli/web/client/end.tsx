@@ -13,7 +13,8 @@ export function EndPanel(
   return (
     <div class="end" role="group" aria-labelledby="result">
       <h2 id="result">
-        <span>{end.words}.</span> Score: <strong>{end.score}</strong>
+        <span>{end.words}.</span>
+{end.score !== undefined && <> Score: <strong>{end.score}</strong></>}
       </h2>
       <div class="actions" ref={actions}>{children}</div>
       {end.unranked && <p class="hint">Not ranked: {end.unranked}.</p>}

@@ -6,7 +6,9 @@ import { messageOf } from "../../../games/errors.ts";
 import type { Game } from "../../../games/game.ts";
 import type { PageData } from "../protocol.ts";
 import { PageDisplay } from "./display.tsx";
+import { showLobby } from "./lobby.tsx";
 import { playAlone } from "./local.tsx";
+import { playMatch } from "./match.tsx";
 import { showReplay } from "./replay.tsx";
 import { Screen } from "./screen.tsx";
 import { playServed } from "./served.tsx";
@@ -21,9 +23,11 @@ export async function main(game?: Game): Promise<void> {
   }
   const stage = document.getElementById("stage")!;
   stage.replaceChildren();
+  if (data.kind === "lobby") return showLobby(stage);
   const display = new PageDisplay(stage);
   try {
     if (data.kind === "replay") await showReplay(display, game, data);
+    else if (data.kind === "match") playMatch(display);
     else if (data.served) await playServed(display, game, data.scores);
     else await playAlone(display, game!, data.scores);
   } catch (error) {

@@ -26,7 +26,7 @@ export async function showReplay(
   const game = film ? filmedGame(given, shots) : underRules(latest!, given.rules);
   // Playing the inputs once makes the draws and checkpoints that were left out.
   const whole = film ? undefined : new Cursor(game, given, new Session(game, given)).seek(Infinity);
-  const log = whole ? Object.assign(whole.session.log, { stopped: given.stopped }) : given;
+  const log = whole ? Object.assign(whole.session.log, { stopped: given.stopped, scores: given.scores }) : given;
   if (log.score !== given.score) throw new Error("in this browser the game comes out differently");
 
   const linked = (): number | undefined => {
@@ -48,18 +48,18 @@ export async function showReplay(
 
   if (live) {
     const close = keepOpen(() => ({ session: given.id, after: String(given.steps) }), {
-      message({ inputs, film, ...result }: Progress): void {
+      message({ inputs, film, over, ...result }: Progress): void {
         const oldEnd = given.steps;
         given.inputs.push(...inputs);
         if (film) shots.push(...develop(film));
         Object.assign(given, result);
         whole?.seek(Infinity);
         player.follow(oldEnd);
-        if (result.ending === null) return;
+        if (!over) return;
         close();
         display.notify(
           <>
-            The game has ended. <a href={location.pathname}>Watch it from the start</a>
+            {over}. <a href={location.pathname}>Watch it from the start</a>
           </>,
         );
       },

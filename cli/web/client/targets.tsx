@@ -18,22 +18,38 @@ function nearest(targets: readonly Target[], to: Place): Target | undefined {
   return targets.toSorted((a, b) => distance(a) - distance(b))[0];
 }
 
+/** Where the player last aimed. It outlasts the buttons, which go during another player's turn. */
+export interface Aim extends Place {
+  /** Whether the keyboard is on the targets. It stays there when the one that it was on goes. */
+  keyed: boolean;
+}
+
 interface Props {
   targets: readonly Target[];
+  aim: Aim;
   pick(input: string): void;
 }
 
+function placeOf({ row, column }: Place): string {
+  return `${row} ${column}`;
+}
+
 /** Buttons over the frame. Tab reaches one of them, and the arrow keys the others. */
-export function Targets({ targets, pick }: Props): JSX.Element {
-  const [aim, setAim] = useState<Place>({ row: 0, column: 0 });
-  const aimed = nearest(targets, aim);
+export function Targets({ targets, aim, pick }: Props): JSX.Element {
+  const places = Map.groupBy(targets, placeOf);
+  /** The targets of one place, while the player chooses among them. */
+  const [open, setOpen] = useState<readonly Target[]>([]);
+  const aimed = nearest(targets, aim), choices = open.filter((one) => targets.includes(one));
   const button = useRef<HTMLButtonElement>(null);
-  /** Whether the keyboard is on the targets. It stays there when the one that it was on goes. */
-  const keyed = useRef(false);
-  useLayoutEffect(() => void (keyed.current && button.current?.focus()), [aimed]);
+  useLayoutEffect(() => void (aim.keyed && button.current?.focus()), [aimed, open]);
+
+  function aimAt({ row, column }: Target, offered: readonly Target[] = []): void {
+    Object.assign(aim, { row, column });
+    setOpen(offered);
+  }
 
   function move(event: KeyboardEvent, from: Target): void {
-    keyed.current = event.key in WAYS || event.key === "Enter" || event.key === " ";
+    aim.keyed = event.key in WAYS || event.key === "Enter" || event.key === " ";
     if (!(event.key in WAYS)) return;
     event.preventDefault();
     const [down, right] = WAYS[event.key];
@@ -41,7 +57,15 @@ export function Targets({ targets, pick }: Props): JSX.Element {
       (to.row - from.row) * down + (to.column - from.column) * right > 0
     );
     const inLine = ahead.filter((to) => down ? to.column === from.column : to.row === from.row);
-    setAim(nearest(inLine.length ? inLine : ahead, from) ?? from);
+    aimAt(nearest(inLine.length ? inLine : ahead, from) ?? from);
+  }
+
+  function choose(event: KeyboardEvent): void {
+    const { nextElementSibling, previousElementSibling } = event.target as Element;
+    if (event.key === "Escape") setOpen([]);
+    if (!(event.key in WAYS)) return;
+    event.preventDefault();
+    ((nextElementSibling ?? previousElementSibling) as HTMLElement).focus();
   }
 
   return (
@@ -50,22 +74,42 @@ export function Targets({ targets, pick }: Props): JSX.Element {
       role="group"
       aria-label="Places to choose; the arrow keys move between them"
     >
-      {targets.map((target) => (
+      {[...places].map(([place, here]) => (
         <button
-          key={`${target.row} ${target.column}`}
-          ref={target === aimed ? button : undefined}
+          key={place}
+          ref={here[0] === aimed && !choices.length ? button : undefined}
           type="button"
-          aria-label={target.label ?? target.input}
-          tabIndex={target === aimed ? 0 : -1}
-          style={{ "--row": target.row, "--column": target.column, "--width": target.width }}
-          onKeyDown={(event) => move(event, target)}
+          class={here[0] === choices[0] ? "chosen" : undefined}
+          aria-label={here[0].label ?? here[0].input}
+          tabIndex={here[0] === aimed ? 0 : -1}
+          style={{ "--row": here[0].row, "--column": here[0].column, "--width": here[0].width }}
+          onKeyDown={(event) => move(event, here[0])}
           onClick={(event) => {
-            keyed.current = event.detail === 0;
-            setAim(target);
-            pick(target.input);
+            aim.keyed = event.detail === 0;
+            aimAt(here[0], here.length > 1 && here[0] !== choices[0] ? here : []);
+            if (here.length === 1) pick(here[0].input);
           }}
         />
       ))}
+      {choices.length > 0 && (
+        <div
+          class="which"
+          style={{ "--row": choices[0].row, "--column": choices[0].column }}
+          onKeyDown={choose}
+        >
+          {choices.map(({ input }, i) => (
+            <button
+              key={input}
+              ref={i === 0 ? button : undefined}
+              type="button"
+              class="button primary"
+              onClick={() => pick(input)}
+            >
+              {input}
+            </button>
+          ))}
+        </div>
+      )}
     </div>
   );
 }

@@ -2,10 +2,11 @@
 
 import type { JSX } from "preact";
 import { titleOf } from "../../../games/game.ts";
+import { isDecided } from "../../../replays/log.ts";
 import type { Player } from "../../../replays/names.ts";
 import { isSecret } from "../../../replays/store/challenges.ts";
 import { bestsOf } from "../../../replays/store/scores.ts";
-import { unfinishedOfGuest } from "../../../replays/store/served.ts";
+import { unfinishedMatches, unfinishedOfGuest } from "../../../replays/store/served.ts";
 import { latestSessions } from "../../../replays/store/sessions.ts";
 import { unfinishedOf } from "../../../replays/store/unfinished.ts";
 import type { Visitor } from "../visitor.ts";
@@ -86,7 +87,10 @@ export function loginPage(place: Place): Content {
 
 export function Unfinished({ place, visitor }: { place: Place; visitor: Visitor }): JSX.Element {
   const { db } = place, { player, guest } = visitor;
-  const entries = player ? unfinishedOf(db, player) : unfinishedOfGuest(db, guest, LISTED);
+  const entries = [
+    ...unfinishedMatches(db, player ?? guest, LISTED),
+    ...player ? unfinishedOf(db, player, { seated: false }) : unfinishedOfGuest(db, guest, LISTED),
+  ];
   return (
     <Sessions place={place} title="Your unfinished games" entries={entries.slice(0, LISTED)} own />
   );
@@ -95,7 +99,7 @@ export function Unfinished({ place, visitor }: { place: Place; visitor: Visitor 
 export function playerPage(place: Place, player: Player): Content {
   const { db } = place;
   const finished = latestSessions(db, { player }, 10 * LISTED)
-    .filter((session) => session.ending !== null && !isSecret(db, session)).slice(0, LISTED);
+    .filter((session) => isDecided(session) && !isSecret(db, session)).slice(0, LISTED);
   return {
     title: "Your page",
     body: (

@@ -7,13 +7,14 @@ import { Cursor } from "../../../replays/cursor.ts";
 import { frameOf } from "../../../replays/picture.ts";
 import { BotDriver } from "../../../replays/play/bot.ts";
 import { playOn } from "../../../replays/play/loop.ts";
+import { rivalOf } from "../../../replays/play/rival.ts";
 import { Session } from "../../../replays/session.ts";
 import { latestFinished, watchable } from "../../../replays/store/served.ts";
 import type { Shelved } from "../shelf.ts";
 import type { Visitor } from "../visitor.ts";
 import { Unfinished } from "./account.tsx";
 import { ChallengeList, openChallenges } from "./challenges.tsx";
-import { type Content, link, type Place, Refusal } from "./layout.tsx";
+import { type Content, link, type Place, playLink, Refusal } from "./layout.tsx";
 import { Sessions } from "./lists.tsx";
 
 /** The length of each list. */
@@ -26,7 +27,7 @@ const previews = new Map<Game, Promise<Frame>>();
 async function previewOf(game: Game): Promise<Frame> {
   try {
     const session = new Session(game, { origin: "bot", player: "preview", seed: 1 });
-    const bot = [...builtInBots(game).values()].at(-1)!;
+    const bot = builtInBots(game).get(rivalOf(game))!;
     await playOn(session, new BotDriver(session, bot), { maxSteps: PREVIEW_STEPS });
     return frameOf(
       new Cursor(game, session.log).seek(Math.floor(session.steps * 0.6)).session,
@@ -88,7 +89,7 @@ function Card(
           ? (
             <a
               class="button primary"
-              href={link(place, `play/${game.id}`)}
+              href={playLink(place, game)}
               aria-label={`Play ${title}`}
             >
               Play

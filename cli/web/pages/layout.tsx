@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
-import { titleOf } from "../../../games/game.ts";
+import { type Game, hasSeats, titleOf } from "../../../games/game.ts";
 import { toJson } from "../../../replays/formats/json.ts";
 import type { Database } from "../../../replays/store/database.ts";
 import type { PageData } from "../protocol.ts";
@@ -120,6 +120,7 @@ export function page(place: Place, { title, body, script }: Content): string {
         <nav aria-label="Main">
           {tab("", "Games")}
           {tab(`scores/${(script?.game ?? place.games[0]).game.id}`, "Boards")}
+          {visitor && tab("lobby", "Lobby")}
           {tab("challenges", "Challenges")}
           {visitor?.player ? tab("me", "You") : visitor && tab("login", "Log in")}
         </nav>
@@ -128,6 +129,11 @@ export function page(place: Place, { title, body, script }: Content): string {
       {script && <Data data={script.data} />}
     </>,
   );
+}
+
+/** Where a game is begun. On a server, a game with seats begins in the lobby. */
+export function playLink(place: Place, game: Game): string {
+  return link(place, place.visitor && hasSeats(game) ? "lobby" : `play/${game.id}`);
 }
 
 /** A row of links, one for each game. */

@@ -4,6 +4,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { endingWords, type Game, titleOf } from "../../../games/game.ts";
 import type { Summary } from "../../../replays/log.ts";
 import { inert } from "../../../replays/screen/inert.ts";
+import { verdictOf } from "../../../replays/seats.ts";
 import { counted, localTime } from "../../output.ts";
 import { GUEST } from "../visitor.ts";
 import { fileLink, link, type Place } from "./layout.tsx";
@@ -64,13 +65,25 @@ export function When({ ms }: { ms: number }): JSX.Element {
   return <time dateTime={new Date(ms).toISOString()}>{localTime(ms)}</time>;
 }
 
-export function resultWords(
-  game: Game,
-  { ending, score, steps }: Pick<Summary, "ending" | "score" | "steps">,
-): string {
-  return ending === null
-    ? `${counted(steps, "step")} so far`
-    : `${endingWords(game, ending)}, score ${score}`;
+export function resultWords(game: Game, session: Summary): string {
+  const { ending, score, steps } = session;
+  return inert(verdictOf(session) ?? "") ||
+    (ending === null ? `${counted(steps, "step")} so far` : `${endingWords(game, ending)}, score ${score}`);
+}
+
+/** A session's player, or those of all its seats. */
+export function Players({ session }: { session: Summary }): JSX.Element {
+  return (
+    <>
+      {(session.seats ?? [session]).map(({ origin, player, city }, seat) => (
+        <>
+          {seat > 0 && " v "}
+          <Name name={player} city={city} bare={origin !== "live"} />
+          {origin !== "live" && ` (a ${origin === "library" ? "program" : origin})`}
+        </>
+      ))}
+    </>
+  );
 }
 
 interface Props {
@@ -97,7 +110,7 @@ export function Sessions({ place, title, entries, own, dated }: Props): JSX.Elem
           <span class="what">
             <strong>{titleOf(game)}</strong> {own || dated
               ? <When ms={entry.startedMs} />
-              : <Name name={entry.player} city={entry.city} />}
+              : <Players session={entry} />}
           </span>
           <span class="result">{resultWords(game, entry)}</span>
           <span class="go">{own ? "Continue" : "Watch"}</span>

@@ -1,5 +1,6 @@
-import { titleOf } from "../../../games/game.ts";
+import { hasSeats, titleOf } from "../../../games/game.ts";
 import { challengeOf } from "../../../replays/store/challenges.ts";
+import type { PageData } from "../protocol.ts";
 import type { Shelved } from "../shelf.ts";
 import { challengeTitle } from "./challenges.tsx";
 import { type Content, link, type Place, Stage } from "./layout.tsx";
@@ -10,9 +11,11 @@ export function playPage(place: Place, shelved: Shelved): Content {
   const challenge = query.session === undefined ? undefined : challengeOf(db, query.session);
   const presets = Object.keys(game.presets ?? {});
   const scores = link(place, `scores/${game.id}`);
+  const isMatch = visitor && hasSeats(game);
+  const data: PageData = isMatch ? { kind: "match" } : { kind: "play", served: !!visitor, scores };
   return {
     title: titleOf(game),
-    script: { game: shelved, data: { kind: "play", served: visitor !== undefined, scores } },
+    script: { game: shelved, data },
     body: (
       <>
         <div class="bar">
@@ -25,13 +28,13 @@ export function playPage(place: Place, shelved: Shelved): Content {
               </a>
             </span>
           )}
-          <nav class="tabs" aria-label="New game">
+          {!isMatch && <nav class="tabs" aria-label="New game">
             {presets.length > 0 && <span>New:</span>}
             {presets.map((preset) => (
               <a key={preset} href={`?${new URLSearchParams({ preset, new: "1" })}`}>{preset}</a>
             ))}
             {presets.length === 0 && <a href="?new=1">New game</a>}
-          </nav>
+          </nav>}
         </div>
         <Stage />
         {visitor && !player && game.league && (

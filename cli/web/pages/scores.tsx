@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import { endingWords, type Game, titleOf } from "../../../games/game.ts";
+import { endingWords, type Game, hasSeats, titleOf } from "../../../games/game.ts";
+import { type Rating, ratings } from "../../../replays/store/ratings.ts";
 import {
   type HighScore,
   highScores,
@@ -9,18 +10,14 @@ import {
 import { figure } from "../../output.ts";
 import type { Shelved } from "../shelf.ts";
 import { filterIn, Filters, Tick } from "./filters.tsx";
-import { type Content, GameTabs, link, type Place } from "./layout.tsx";
+import { type Content, GameTabs, link, type Place, playLink } from "./layout.tsx";
 import { Downloads, Name, Replayed, Tag, When } from "./lists.tsx";
 
 /** The rows of a page. Its downloads have them all. */
 const PAGE_ROWS = 100;
 
 export function scoresPage(place: Place, { game, inPage }: Shelved): Content {
-  const { db } = place, route = `scores/${game.id}`, title = `${titleOf(game)} leaderboard`;
-  const query = { ...filterIn(place), limit: PAGE_ROWS },
-    best = !place.query.every || !!game.league;
-  const rows = highScores(db, game.id, { ...query, best });
-  const totals = game.league ? standings(db, game.id, game.league, query) : [];
+  const title = `${titleOf(game)} leaderboard`;
   return {
     title,
     body: (
@@ -31,15 +28,28 @@ export function scoresPage(place: Place, { game, inPage }: Shelved): Content {
         </div>
         <div class="actions">
           {(place.visitor || inPage) && (
-            <a class="button primary" href={link(place, `play/${game.id}`)}>Play {titleOf(game)}</a>
+            <a class="button primary" href={playLink(place, game)}>Play {titleOf(game)}</a>
           )}
           <a class="button" href={link(place, `stats/${game.id}`)}>Statistics</a>
           <Filters place={place}>
-            {!game.league && (
+            {!game.league && !hasSeats(game) && (
               <Tick place={place} name="every">Every game, not one for each player</Tick>
             )}
           </Filters>
         </div>
+        {hasSeats(game) ? <Ratings {...{ place, game }} /> : <Scores {...{ place, game }} />}
+      </>
+    ),
+  };
+}
+
+function Scores({ place, game }: { place: Place; game: Game }): JSX.Element {
+  const { db } = place, route = `scores/${game.id}`;
+  const query = { ...filterIn(place), limit: PAGE_ROWS };
+  const best = !place.query.every || !!game.league;
+  const rows = highScores(db, game.id, { ...query, best });
+  const totals = game.league ? standings(db, game.id, game.league, query) : [];
+  return (<>
         {rows.length === 0
           ? (
             <div class="empty">
@@ -65,9 +75,48 @@ export function scoresPage(place: Place, { game, inPage }: Shelved): Content {
             <Downloads {...{ place, route }} />
           </>
         )}
-      </>
-    ),
-  };
+</>);
+}
+
+function Ratings({ place, game }: { place: Place; game: Game }): JSX.Element {
+  const rows = ratings(place.db, game.id, filterIn(place)).slice(0, PAGE_ROWS);
+  if (rows.length === 0) {
+    return (
+      <div class="empty">
+        <p class="big">No ratings yet.</p>
+        <p>A match between two registered players is rated.</p>
+      </div>
+    );
+  }
+  return (
+    <>
+      <table class="board">
+        <thead>
+          <tr>
+            <th class="figure">Rank</th>
+            <th>Player</th>
+            <th class="figure">Rating</th>
+            <th class="figure">Won</th>
+            <th class="figure wide">Drawn</th>
+            <th class="figure wide">Lost</th>
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr key={row.rank}>
+              <td class="figure rank">{row.rank}</td>
+              <Player {...{ game, row }} />
+              <td class="figure score">{row.rating}</td>
+              <td class="figure">{row.wins}</td>
+              <td class="figure wide">{row.draws}</td>
+              <td class="figure wide">{row.losses}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <Downloads place={place} route={`scores/${game.id}`} />
+    </>
+  );
 }
 
 interface Props<Row> {
@@ -77,7 +126,7 @@ interface Props<Row> {
 }
 
 /** Who a row is of, and what sets it apart from the others. */
-function Player({ game, row }: { game: Game; row: HighScore | Standing }): JSX.Element {
+function Player({ game, row }: { game: Game; row: HighScore | Standing | Rating }): JSX.Element {
   const earlier = [row.rules].flat().filter((rules) => rules !== game.rules);
   return (
     <td>

@@ -1,34 +1,31 @@
 import type { JSX } from "preact";
 import { InputError } from "../../../games/errors.ts";
 import { type Game, titleOf, underRules } from "../../../games/game.ts";
-import { type Log, shortId } from "../../../replays/log.ts";
+import { isDecided, type Log, shortId } from "../../../replays/log.ts";
 import { inert } from "../../../replays/screen/inert.ts";
+import { seatNames } from "../../../replays/seats.ts";
 import { requireVerified } from "../../../replays/verify.ts";
 import { isSealed, packReel, whyWithheld } from "../reel.ts";
 import type { Shelved } from "../shelf.ts";
 import { type Content, link, type Place, Stage } from "./layout.tsx";
-import { Name, resultWords, When } from "./lists.tsx";
+import { Players, resultWords, When } from "./lists.tsx";
 import { Trouble } from "./trouble.tsx";
 
 export function sessionTitle(game: Game, log: Log): string {
-  return inert(`${titleOf(game)}, played by ${log.player}`);
+  return inert(`${titleOf(game)}, played by ${seatNames(log.seats ?? [log]).join(" v ")}`);
 }
 
 /** A session's heading, over the place for its player. */
 export function Replay({ game, log }: { game: Game; log: Log }): JSX.Element {
-  const how = log.origin === "live"
-    ? ""
-    : ` (a ${log.origin === "library" ? "program" : log.origin})`;
   return (
     <>
       <div class="bar">
         <h1>
           {titleOf(game)}, played by{" "}
-          <Name name={log.player} city={log.city} bare={log.origin !== "live"} />
-          {how}
+          <Players session={log} />
         </h1>
         <p class="facts">
-          <span>{log.ending === null ? "Unfinished" : resultWords(game, log)}</span>
+          <span>{isDecided(log) ? resultWords(game, log) : "Unfinished"}</span>
           <When ms={log.startedMs} />
           <span>session {shortId(log.id)}</span>
         </p>
@@ -48,7 +45,7 @@ export function sessionPage(place: Place, shelved: Shelved, log: Log): Content {
       kind: "replay",
       reel: packReel(shelved, log, isSealed(place.db, game, log)),
       play: served ? link(place, `play/${game.id}`) : undefined,
-      live: served && log.ending === null,
+      live: served && !isDecided(log),
     } as const;
     return {
       title: sessionTitle(game, log),

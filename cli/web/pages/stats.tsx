@@ -9,7 +9,7 @@ import { type Content, GameTabs, link, type Place } from "./layout.tsx";
 
 export function statsPage(place: Place, game: Game): Content {
   const { db, query } = place, title = `${titleOf(game)} statistics`;
-  const { finished, unfinished, rules, endings, scores, fields, by, ends } = statsOf(db, game, {
+  const { finished, unfinished, rules, endings, scores, seats, fields, by, ends } = statsOf(db, game, {
     ...filterIn(place),
     player: query.player || undefined,
     challenges: query.challenge ? [{ slug: query.challenge }] : undefined,
@@ -71,7 +71,9 @@ export function statsPage(place: Place, game: Game): Content {
                   count,
                 }))}
               />
-              <SpreadChart title="How scores spread" spread={scores} />
+              {seats?.length
+                ? <Chart title="Which seat wins" bars={seats.map(({ wins }, seat) => ({ label: `Seat ${seat}`, count: wins }))} />
+                : <SpreadChart title="How scores spread" spread={scores} />}
               {ends && <SpreadChart title={`Where games end: ${by}`} spread={ends} />}
             </div>
           )
@@ -102,7 +104,7 @@ function SpreadChart({ title, spread }: { title: string; spread: Spread }): JSX.
 function Chart(
   { title, note, bars }: { title: string; note?: string; bars: { label: string; count: number }[] },
 ): JSX.Element {
-  const most = Math.max(...bars.map(({ count }) => count));
+  const most = Math.max(1, ...bars.map(({ count }) => count));
   return (
     <section class="panel">
       <h2>{inert(title)}</h2>

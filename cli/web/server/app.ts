@@ -5,6 +5,7 @@ import { compress } from "hono/compress";
 import { etag } from "hono/etag";
 import { secureHeaders } from "hono/secure-headers";
 import { messageOf } from "../../../games/errors.ts";
+import { hasSeats } from "../../../games/game.ts";
 import type { Database } from "../../../replays/store/database.ts";
 import { complain } from "../../output.ts";
 import { LISTED } from "../pages/home.tsx";
@@ -14,21 +15,23 @@ import type { Shelf } from "../shelf.ts";
 import { forms } from "./forms.ts";
 import { guard, type Guarded, identify, type Reach } from "./guard.ts";
 import { Sockets } from "./limits.ts";
+import type { Lobby } from "./lobby.ts";
 import type { Pages } from "./pages.ts";
 import type { Players } from "./players.ts";
-import { follow } from "./spectators.ts";
+import { follow, followLobby } from "./spectators.ts";
 
 export interface Parts extends Reach {
   db: Database;
   shelf: Shelf;
   pages: Pages;
   players: Players;
+  lobby: Lobby;
   /** The word that registering takes. */
   code?: string;
 }
 
 export function buildApp(parts: Parts): Hono<Guarded> {
-  const { db, shelf, pages, players } = parts;
+  const { db, shelf, pages, players, lobby } = parts;
   const sockets = new Sockets();
 
   /** Takes a request for a socket, and passes any other on. */
@@ -60,7 +63,7 @@ export function buildApp(parts: Parts): Hono<Guarded> {
       route,
       query: c.req.query(),
       visitor: c.var.visitor,
-      playing: route ? [] : players.playing(LISTED),
+      playing: route ? [] : [...lobby.listing().running.map(({ id }) => id), ...players.playing(LISTED)].slice(-LISTED),
       needsCode: parts.code !== undefined,
       refusal,
     });
@@ -78,10 +81,12 @@ export function buildApp(parts: Parts): Hono<Guarded> {
     "/play/:name",
     upgrade((socket, { name, visitor, query }) => {
       const shelved = shelf.find(name.toLowerCase());
-      if (shelved) players.join(socket, shelved, visitor, query);
-      else socket.close(CLOSED.refused, "This server no longer has that game.");
+      if (!shelved) socket.close(CLOSED.refused, "This server no longer has that game.");
+      else if (hasSeats(shelved.game)) lobby.join(shelved.game, { socket, visitor, opening: query });
+      else players.join(socket, shelved, visitor, query);
     }),
   );
+  app.get("/lobby", upgrade((socket) => followLobby(socket, lobby)));
   app.get(
     "/sessions/:name",
     upgrade((socket, { query }) =>

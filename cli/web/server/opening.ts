@@ -2,7 +2,7 @@
 
 import { type Game, underRules } from "../../../games/game.ts";
 import { branch, Cursor } from "../../../replays/cursor.ts";
-import type { Log } from "../../../replays/log.ts";
+import { isDecided, type Log } from "../../../replays/log.ts";
 import { STEP_CAP } from "../../../replays/play/loop.ts";
 import { Session } from "../../../replays/session.ts";
 import { challengeOf } from "../../../replays/store/challenges.ts";
@@ -13,10 +13,11 @@ import { verify } from "../../../replays/verify.ts";
 import type { Opening } from "../protocol.ts";
 import { isSealed, whyWithheld } from "../reel.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
-import { Refused } from "./table.ts";
+import { Refused } from "./listen.ts";
+import { againstRival } from "../../../replays/play/rival.ts";
 
 /** Only a game's own presets are taken, so no client chooses how much work a game is. */
-function optionsOf(game: Game, preset: string | undefined): unknown {
+export function optionsOf(game: Game, preset: string | undefined): unknown {
   const presets = Object.entries(game.presets ?? {});
   const found = presets.find(([name]) => name === (preset ?? name));
   if (!found && preset !== undefined) throw new Refused("This game cannot be set up that way.");
@@ -51,15 +52,18 @@ function rulesOf(latest: Game, log: Log | undefined): Game {
 
 export function storedSession(db: Database, latest: Game, id: string): Session {
   const log = loadSession(db, id)!, game = rulesOf(latest, log);
-  if (log.stopped !== null && log.stopped !== STEP_CAP) {
+  if (log.stopped !== null && log.stopped !== STEP_CAP && !isDecided(log)) {
     throw new Refused("That game was stopped, and cannot go on.");
   }
   if (log.ending === null && challengeOf(db, id)?.open === false) {
     throw new Refused("That game's challenge has closed.");
   }
-  return new Cursor(game, log, new Session(game, log)).seek(Infinity).session;
+  const { session } = new Cursor(game, log, new Session(game, log)).seek(Infinity);
+  if (log.scores && log.ending === null) session.forfeit(log.stopped!);
+  return session;
 }
 
+/** In a game with seats the visitor has the first, or the one whose turn it is, and bots have the others. */
 export function newSession(
   db: Database,
   latest: Game,
@@ -68,7 +72,8 @@ export function newSession(
 ): Session {
   const who = playingAs(visitor);
   if (from === undefined) {
-    return new Session(latest, { ...who, options: optionsOf(latest, preset) });
+    const seats = againstRival(latest, who);
+    return new Session(latest, { ...who, seats, options: optionsOf(latest, preset) });
   }
   const log = loadSession(db, from)!, game = rulesOf(latest, log);
   const withheld = whyWithheld(db, game, log);
@@ -80,5 +85,6 @@ export function newSession(
   if (!/^\d+$/.test(step ?? "") || Number(step) > last) {
     throw new Refused("That game cannot be taken over at that step.");
   }
-  return branch(game, log, Number(step), who);
+  const { seat } = new Cursor(game, log).seek(Number(step)).session.ask;
+  return branch(game, log, Number(step), { ...who, seats: againstRival(game, who, seat) });
 }

@@ -4,17 +4,19 @@ import { messageOf } from "../../../games/errors.ts";
 import { underRules } from "../../../games/game.ts";
 import { Cursor } from "../../../replays/cursor.ts";
 import { shoot } from "../../../replays/film.ts";
-import { rowsOf } from "../../../replays/log.ts";
+import { isDecided, rowsOf } from "../../../replays/log.ts";
+import { verdictOf } from "../../../replays/seats.ts";
 import type { Database } from "../../../replays/store/database.ts";
 import { progressOf } from "../../../replays/store/served.ts";
 import { loadSession } from "../../../replays/store/sessions.ts";
 import { complain } from "../../output.ts";
 import { CLOSED, type Progress } from "../protocol.ts";
-import { isRealTime, whyWithheld } from "../reel.ts";
+import { isRealTime, spectated, spectatedInputs, whyWithheld } from "../reel.ts";
 import type { Shelf } from "../shelf.ts";
+import type { Lobby } from "./lobby.ts";
 import { send } from "./send.ts";
 
-const LOOK_MS = 150;
+const LOOK_MS = 150, LOBBY_MS = 400;
 /** The most steps that are filmed at one look, which keeps the server free for its players. */
 const MAX_SHOTS = 50;
 
@@ -38,22 +40,26 @@ export function follow(
     draws: [],
     checkpoints: [],
   };
-  const cursor = filmed ? new Cursor(underRules(shelved.game, log.rules), shown) : undefined;
+  const cursor = filmed ? new Cursor(spectated(underRules(shelved.game, log.rules), log), shown) : undefined;
 
   function look(): void {
     const stored = progressOf(db, id, shown.steps), first = shown.steps + 1;
     if (!stored) return socket.close(CLOSED.refused, "This game has been deleted.");
-    if (stored.steps < first) return;
+    // A forfeit decides a match without a step.
+    if (stored.steps < first && !isDecided(stored)) return;
     const steps = filmed ? Math.min(stored.steps, shown.steps + MAX_SHOTS) : stored.steps;
-    const progress: Progress = steps === stored.steps
-      ? stored
-      : { steps, ending: null, score: null, inputs: rowsOf(stored.inputs, first, steps) };
+    const inputs = rowsOf(stored.inputs, first, steps), caughtUp = steps === stored.steps;
+    const { ending, score } = caughtUp ? stored : { ending: null, score: null };
+    const over = caughtUp && isDecided(stored);
     shown.steps = steps;
-    if (cursor) {
-      shown.inputs.push(...progress.inputs);
-      progress.film = shoot(cursor, first);
-    }
+    if (cursor) shown.inputs.push(...inputs);
+    const progress: Progress = {
+      ...{ steps, ending, score, inputs: spectatedInputs(shown, inputs) },
+      film: cursor && shoot(cursor, first),
+      over: over ? verdictOf({ ...shown, ...stored }) ?? "The game has ended" : undefined,
+    };
     send(socket, progress);
+    if (over) clearInterval(timer);
   }
 
   const timer = setInterval(() => {
@@ -64,6 +70,22 @@ export function follow(
       socket.close(CLOSED.refused, "This game cannot be watched any further.");
     }
   }, LOOK_MS);
+  onlyWatch(socket, timer);
+}
+
+/** Sends an open socket the lobby's lists, whenever they have changed. */
+export function followLobby(socket: WebSocket, lobby: Lobby): void {
+  let sent = "";
+  function look(): void {
+    const listing = lobby.listing(), text = JSON.stringify(listing);
+    if (text !== sent) send(socket, listing);
+    sent = text;
+  }
+  look();
+  onlyWatch(socket, setInterval(look, LOBBY_MS));
+}
+
+function onlyWatch(socket: WebSocket, timer: ReturnType<typeof setInterval>): void {
   socket.onmessage = () => socket.close(CLOSED.refused, "A spectator has nothing to send.");
   socket.addEventListener("close", () => clearInterval(timer));
 }

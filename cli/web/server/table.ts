@@ -1,4 +1,3 @@
-import { KnownError } from "../../../games/errors.ts";
 import { endingWords } from "../../../games/game.ts";
 import { Cursor } from "../../../replays/cursor.ts";
 import { frameOf, shownAsk } from "../../../replays/picture.ts";
@@ -9,9 +8,7 @@ import type { Challenge } from "../../../replays/store/challenges.ts";
 import { UNRANKED, whyUnranked } from "../../../replays/store/ranking.ts";
 import type { Answers, State } from "../protocol.ts";
 import { bare, isRealTime } from "../reel.ts";
-
-/** A page asked for what it may not have. The message is a sentence for the player. */
-export class Refused extends KnownError {}
+import { Refused } from "./listen.ts";
 
 /** A page's timers may run a little faster than the server's clock. */
 const SLACK_MS = 1000, SLACK_SHARE = 0.01;

@@ -5,6 +5,7 @@ import type { Database } from "../../../replays/store/database.ts";
 import type { Holder } from "../../../replays/store/holds.ts";
 import { saveServed, type Served } from "../../../replays/store/served.ts";
 import { BUSY, troubleOf } from "../../../replays/store/trouble.ts";
+import { Refused } from "./listen.ts";
 
 /** The longest that the server stands still for another writer, and its pause between tries. */
 const PATIENCE_MS = 5, RETRY_MS = 10;
@@ -28,12 +29,18 @@ export class Saver {
 
   constructor(readonly holder: Holder) {}
 
-  /** Resolves once the session is in the database, or with false if it was deleted or taken. */
-  async save(served: Served): Promise<boolean> {
+  /** Resolves once the session is in the database. */
+  async save(served: Served): Promise<void> {
     this.#waiting.add(served);
     const lost = await (this.#commit ??= this.#write());
     served.owner = undefined;
-    return !lost.has(served);
+    if (lost.has(served)) throw new Refused("This game has been deleted, or taken up elsewhere.");
+  }
+
+  /** Stores what it can of a session whose game has thrown. */
+  async saveThrown(served: Served): Promise<void> {
+    served.log.stopped = "game_threw";
+    await this.save(served).catch(() => {});
   }
 
   async #write(): Promise<Set<Served>> {

@@ -1,0 +1,46 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { seatNames } from "../../../replays/seats.ts";
+import type { MatchState } from "../protocol.ts";
+
+/** A clock is urgent from this many seconds down. */
+const URGENT = 10;
+
+/** Who sits where, whose turn it is, and the time left for it. */
+export function Versus({ state, endsAt }: { state: MatchState; endsAt?: number }): JSX.Element {
+  const { seats, seat: own, turn } = state;
+  return (
+    <ul class="versus" aria-label="Players">
+      {seatNames(seats).map((name, seat) => (
+        <li key={seat} aria-current={seat === turn ? "true" : undefined}>
+          <span>
+            <bdi class="name">{name}</bdi>{" "}
+            {(seat === own || seats[seat].origin === "bot") && (
+              <span class="tag">{seat === own ? "you" : "bot"}</span>
+            )}
+          </span>
+          {seat === turn && (
+            <span class="turn">
+              {seat === own ? "Your turn" : "Their turn"}
+              {endsAt !== undefined && <Clock endsAt={endsAt} />}
+            </span>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Clock({ endsAt }: { endsAt: number }): JSX.Element {
+  const [, setNow] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(performance.now()), 250);
+    return () => clearInterval(timer);
+  }, []);
+  const left = Math.max(0, Math.ceil((endsAt - performance.now()) / 1000));
+  return (
+    <span role="timer" class={left <= URGENT ? "clock urgent" : "clock"}>
+      {Math.floor(left / 60)}:{String(left % 60).padStart(2, "0")}
+    </span>
+  );
+}

@@ -1,0 +1,52 @@
+import type { JSX } from "preact";
+import { type Game, hasSeats, titleOf } from "../../../games/game.ts";
+import { Unfinished } from "./account.tsx";
+import { type Content, link, type Place, Stage } from "./layout.tsx";
+
+export function lobbyPage(place: Place): Content | undefined {
+  const { visitor } = place;
+  return visitor && {
+    title: "Lobby",
+    script: { data: { kind: "lobby" } },
+    body: (
+      <>
+        <div class="bar">
+          <h1>Lobby</h1>
+          {!visitor.player && (
+            <p class="hint">
+              <a href={`${link(place, "login")}?then=lobby`}>Log in</a> to have your matches rated.
+            </p>
+          )}
+        </div>
+        <div class="panels">
+          {place.games.map(({ game }) => hasSeats(game) && <Ways key={game.id} {...{ place, game }} />)}
+        </div>
+        <Stage />
+        <Unfinished {...{ place, visitor }} />
+      </>
+    ),
+  };
+}
+
+/** The three ways into a match. */
+function Ways({ place, game }: { place: Place; game: Game }): JSX.Element {
+  const presets = Object.keys(game.presets ?? {}), title = titleOf(game);
+  return (
+    <form class="card ways" id={game.id} action={link(place, `play/${game.id}`)} aria-label={title}>
+      <div class="bar">
+        <h2>{title}</h2>
+        <a href={link(place, `scores/${game.id}`)} aria-label={`Ratings of ${title}`}>Ratings</a>
+      </div>
+      <div class="actions">
+        {presets.length > 0 && (
+          <select name="preset" aria-label={`Set-up of ${title}`}>
+            {presets.map((preset) => <option key={preset} value={preset}>{preset}</option>)}
+          </select>
+        )}
+        <button type="submit" class="button primary" name="with" value="anyone">Quick match</button>
+        <button type="submit" class="button" name="with" value="friend">Invite a friend</button>
+        <button type="submit" class="button" name="with" value="bot">Play the bot</button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,192 @@
+// One game with seats, as the server plays it with its players' pages.
+
+import { builtInBots, random } from "../../../games/bot.ts";
+import { frameOf, shownAsk } from "../../../replays/picture.ts";
+import { BotDriver } from "../../../replays/play/bot.ts";
+import { DEFAULT_MAX_STEPS } from "../../../replays/play/defaults.ts";
+import { type Driver, Forfeit, type Pending, type Reply } from "../../../replays/play/driver.ts";
+import { playOn } from "../../../replays/play/loop.ts";
+import type { Session } from "../../../replays/session.ts";
+import type { Served } from "../../../replays/store/served.ts";
+import { CLOSED, type End, type MatchState, type Opening } from "../protocol.ts";
+import type { Visitor } from "../visitor.ts";
+import { closeFor, listen, readAnswers, Refused } from "./listen.ts";
+import { send } from "./send.ts";
+import type { Saver } from "./writing.ts";
+import { endingWords, type Game } from "../../../games/game.ts";
+import type { Log } from "../../../replays/log.ts";
+import { verdictOf } from "../../../replays/seats.ts";
+import { UNRANKED, whyUnranked } from "../../../replays/store/ranking.ts";
+
+/** A bot seems to think for this long, so that a person sees their own move first. */
+const BOT_PAUSE_MS = 400;
+
+/** Someone's page, which has a seat or wants one. */
+export interface Sitter {
+  socket: WebSocket;
+  visitor: Visitor;
+  opening: Partial<Opening>;
+}
+
+export class Match {
+  /** Settles once all is stored, and the match takes no more players or answers. */
+  readonly done: Promise<void>;
+  readonly #stop = new AbortController();
+  readonly #sitters = new Map<number, Sitter & { narrow: boolean }>();
+  /** The step that is stored, and so may be shown. */
+  #stored = -1;
+  #awaited: PromiseWithResolvers<Reply> | undefined;
+  #clock: { timer: ReturnType<typeof setTimeout>; endsMs: number } | undefined;
+  #rematch = false;
+
+  /** `turnMs` is the time for a turn. A match with only one person in it has no clock. */
+  constructor(
+    readonly session: Session,
+    readonly served: Served,
+    readonly saver: Saver,
+    readonly turnMs: number | undefined,
+  ) {
+    this.done = this.#run();
+  }
+
+  get stopped(): boolean {
+    return this.#stop.signal.aborted;
+  }
+
+  /** Stops the clock and the bots. The match can be loaded again. */
+  stop(): void {
+    this.#stop.abort();
+  }
+
+  /** Gives `seat` to a page, and takes it from any other tab. */
+  seat(seat: number, sitter: Sitter): void {
+    const { socket, opening } = sitter, other = this.#sitters.get(seat);
+    const yields = other && opening.again !== undefined && other.opening.tab !== opening.tab;
+    (yields ? sitter : other)?.socket.close(CLOSED.elsewhere, "This game is open in another tab.");
+    if (yields) return;
+    if (socket.readyState !== WebSocket.OPEN) return this.#stopIfDeserted();
+    this.#sitters.set(seat, { ...sitter, narrow: opening.narrow !== undefined });
+    socket.addEventListener("close", () => {
+      if (this.#sitters.get(seat)?.socket === socket) this.#sitters.delete(seat);
+      this.#stopIfDeserted();
+    });
+    listen(socket, (data) => this.#hear(seat, socket, data));
+    this.#tell(seat);
+  }
+
+  /** Tells the players whether one of them is waiting for a rematch. */
+  offerRematch(offered: boolean): void {
+    this.#rematch = offered;
+    for (const seat of this.#sitters.keys()) this.#tell(seat);
+  }
+
+  /** A clock runs on when everyone has left, so that the match is decided. */
+  #stopIfDeserted(): void {
+    const timed = this.turnMs !== undefined && !this.session.log.scores;
+    if (this.#sitters.size === 0 && !timed) this.stop();
+  }
+
+  async #run(): Promise<void> {
+    const { signal } = this.#stop;
+    try {
+      if (!this.session.log.scores) await this.#play();
+      await this.#publish(true);
+      if (!signal.aborted) this.#stopIfDeserted();
+      if (!signal.aborted) await new Promise((resolve) => signal.onabort = resolve);
+    } catch (error) {
+      this.stop();
+      const sockets = [...this.#sitters.values()].map(({ socket }) => socket);
+      if (closeFor(error, sockets, this.session.id)) await this.saver.saveThrown(this.served);
+    } finally {
+      clearTimeout(this.#clock?.timer);
+    }
+  }
+
+  async #play(): Promise<void> {
+    const { session } = this, bots = builtInBots(session.game);
+    const person: Driver = {
+      reply: () => (this.#awaited = Promise.withResolvers()).promise,
+      refused: ({ refused }) => this.#tell(session.ask.seat!, refused),
+    };
+    const drivers = session.log.seats!.map(({ origin, player }) =>
+      origin === "bot" ? new BotDriver(session, bots.get(player) ?? random) : person
+    );
+    const watch = async (reply: Pending): Promise<Reply | undefined> => {
+      await this.#publish();
+      if (!this.#awaited) await new Promise((resolve) => setTimeout(resolve, BOT_PAUSE_MS));
+      return reply;
+    };
+    const options = { maxSteps: DEFAULT_MAX_STEPS, signal: this.#stop.signal, watch };
+    try {
+      if (await playOn(session, drivers, options) !== "step_cap") return;
+    } catch (error) {
+      if (error instanceof Forfeit) return;
+      throw error;
+    }
+    await this.saver.save(this.served);
+    throw new Refused("This match has gone on too long, and has stopped.");
+  }
+
+  /** Stores what is new, and only then starts the next turn's clock and tells the players. */
+  async #publish(isLast = false): Promise<void> {
+    const { steps } = this.session, { turnMs } = this;
+    if (this.#stored === steps && !isLast) return;
+    clearTimeout(this.#clock?.timer);
+    this.#clock = undefined;
+    this.#stored = -1;
+    await this.saver.save(this.served);
+    this.#stored = steps;
+    if (this.stopped) return;
+    if (turnMs !== undefined && !isLast) {
+      const late = (): void => this.#awaited?.reject(new Forfeit("out_of_time", "out of time"));
+      this.#clock = { timer: setTimeout(late, turnMs), endsMs: performance.now() + turnMs };
+    }
+    for (const seat of this.#sitters.keys()) this.#tell(seat);
+  }
+
+  /** An answer that is out of turn, or has been played already, is passed over. */
+  #hear(seat: number, socket: WebSocket, data: unknown): void {
+    const sitter = this.#sitters.get(seat), { session } = this;
+    if (sitter?.socket !== socket) return;
+    try {
+      const { from, inputs, narrow } = readAnswers(this.saver.holder.db, sitter.visitor, data);
+      if (inputs.length !== 1) throw new Refused("An answer is missing.");
+      sitter.narrow = narrow ?? false;
+      if (from !== this.#stored || session.log.scores || seat !== session.ask.seat) {
+        return this.#tell(seat);
+      }
+      const [[, typed, ms]] = inputs;
+      this.#awaited?.resolve({ typed, ms: ms ?? undefined });
+      this.#awaited = undefined;
+    } catch (error) {
+      closeFor(error, [socket], session.id);
+    }
+  }
+
+  /** Sends a seat what it may see, unless that is still being stored and will be sent then. */
+  #tell(seat: number, refused?: string): void {
+    const sitter = this.#sitters.get(seat), { session } = this, { game, log, id, steps } = session;
+    if (!sitter || this.#stored !== steps) return;
+    const turn = log.scores ? undefined : session.ask.seat, mine = turn === seat;
+    const state: MatchState = {
+      ...{ id, steps, seat, seats: log.seats!, turn, refused, rematch: this.#rematch },
+      leftMs: this.#clock && Math.round(this.#clock.endsMs - performance.now()),
+      picture: {
+        frame: frameOf(session, sitter.narrow, seat),
+        ask: mine ? shownAsk(session.ask) : null,
+        targets: mine ? game.targets?.(session.view(seat)) ?? [] : [],
+      },
+      end: log.scores && matchEnd(game, log),
+    };
+    send(sitter.socket, state);
+  }
+}
+
+function matchEnd(game: Game, log: Log): End {
+  const unranked = whyUnranked(game, log);
+  const how = log.ending === null ? log.stopped! : log.ending;
+  return {
+    words: `${endingWords(game, how)}. ${verdictOf(log)}`,
+    unranked: unranked ? UNRANKED[unranked] : undefined,
+  };
+}
