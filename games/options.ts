@@ -32,3 +32,22 @@ export function changedOptions(game: Game, options: unknown): Record<string, unk
       .filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(defaults[key])),
   );
 }
+
+const ON = ["true", "yes", "on"];
+const OFF = ["false", "no", "off"];
+
+/** The option `key` as one of `words`, in any letter case. */
+export function oneOf(key: string, given: unknown, words: string[], expected: string): string {
+  const word = typeof given === "string" || typeof given === "boolean"
+    ? String(given).trim().toLowerCase()
+    : "";
+  if (words.includes(word)) return word;
+  throw new InputError(
+    `${key} must be ${expected}, not ${quote(given)}.${didYouMean(word, words)}`,
+  );
+}
+
+/** An option that is on or off. */
+export function readSwitch(key: string, given: unknown): boolean {
+  return ON.includes(oneOf(key, given, [...ON, ...OFF], "true or false"));
+}

@@ -28,7 +28,8 @@ Deno.test("the public names are these and no others", async () => {
     "runBot",
   ];
   assert.deepEqual(Object.keys(reprise), values);
-  const types = `Ask Bot DuelOptions DuelView FlappyOptions FlappyView Frame FuryOptions FuryView Game HighScore Mismatch
+  const types =
+    `Ask Bot DuelOptions DuelView FlappyOptions FlappyView Frame FuryOptions FuryView Game HighScore Mismatch
     Observation OregonView Outcome Refusal Rng Run Session Standing Store World`.split(/\s+/);
   using box = new Sandbox();
   const { stdout } = await box.exec([Deno.execPath(), "doc", "--json", MOD]);

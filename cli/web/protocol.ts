@@ -112,7 +112,14 @@ export type MatchMessage = { missing: number } | { taken: string } | MatchState;
 
 /** What the lobby's page is sent, whenever it has changed. */
 export interface Listing {
-  open: { game: string; title: string; preset?: string; join: string; who: Seat; rating?: number }[];
+  open: {
+    game: string;
+    title: string;
+    preset?: string;
+    join: string;
+    who: Seat;
+    rating?: number;
+  }[];
   running: { id: string; title: string; seats: Seat[] }[];
 }
 

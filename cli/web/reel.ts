@@ -81,7 +81,11 @@ export function packReel({ game: latest, inPage }: Shelved, log: Log, sealed: bo
   const game = underRules(latest, log.rules), reel: Reel = { log: bare(log), sealed };
   if (sealed) {
     reel.film = shoot(new Cursor(spectated(game, log), log), 0);
-    Object.assign(reel.log, { seed: 0, seats: undefined, inputs: spectatedInputs(log, log.inputs) });
+    Object.assign(reel.log, {
+      seed: 0,
+      seats: undefined,
+      inputs: spectatedInputs(log, log.inputs),
+    });
   } else if (!inPage) {
     reel.film = shoot(new Cursor(game, log), 0);
     Object.assign(reel.log, { draws: log.draws, checkpoints: log.checkpoints });

@@ -79,7 +79,12 @@ function contentAt(
   }
 }
 
-function boardAt(place: Place, section: string, name: string | undefined, best: boolean): Board<object> {
+function boardAt(
+  place: Place,
+  section: string,
+  name: string | undefined,
+  best: boolean,
+): Board<object> {
   const { db } = place;
   if (section === "scores" && name) {
     const { game } = gameCalled(place, name);

@@ -1,5 +1,4 @@
-import { didYouMean, InputError, quote } from "../errors.ts";
-import { withDefaults } from "../options.ts";
+import { oneOf, readSwitch, withDefaults } from "../options.ts";
 import { LEVELS } from "./levels.ts";
 
 /** FURY's settings; see docs/fury.md. */
@@ -10,27 +9,11 @@ export interface FuryOptions {
   nuke: boolean;
 }
 
-const ON = ["true", "yes", "on"];
-const OFF = ["false", "no", "off"];
-
-function oneOf(key: string, given: unknown, words: string[], expected: string): string {
-  const word = typeof given === "string" || typeof given === "boolean"
-    ? String(given).trim().toLowerCase()
-    : "";
-  if (words.includes(word)) return word;
-  throw new InputError(
-    `${key} must be ${expected}, not ${quote(given)}.${didYouMean(word, words)}`,
-  );
-}
-
 export function readLevel(level: unknown): FuryOptions["level"] {
   return oneOf("level", level, Object.keys(LEVELS), "easy, medium or hard") as FuryOptions["level"];
 }
 
 export function readOptions(given: unknown): FuryOptions {
   const { level, nuke } = withDefaults(given, { level: "easy", nuke: false });
-  return {
-    level: readLevel(level),
-    nuke: ON.includes(oneOf("nuke", nuke, [...ON, ...OFF], "true or false")),
-  };
+  return { level: readLevel(level), nuke: readSwitch("nuke", nuke) };
 }

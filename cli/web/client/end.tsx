@@ -14,7 +14,11 @@ export function EndPanel(
     <div class="end" role="group" aria-labelledby="result">
       <h2 id="result">
         <span>{end.words}.</span>
-{end.score !== undefined && <> Score: <strong>{end.score}</strong></>}
+        {end.score !== undefined && (
+          <>
+            Score: <strong>{end.score}</strong>
+          </>
+        )}
       </h2>
       <div class="actions" ref={actions}>{children}</div>
       {end.unranked && <p class="hint">Not ranked: {end.unranked}.</p>}

@@ -55,7 +55,11 @@ export function playMatch(display: PageDisplay): void {
             <a class="button" href="../lobby">Lobby</a>
           </EndPanel>
         )
-        : <p class="hint">Waiting for <bdi>{seatNames(seats)[turn!]}</bdi>…</p>,
+        : (
+          <p class="hint">
+            Waiting for <bdi>{seatNames(seats)[turn!]}</bdi>…
+          </p>
+        ),
     );
   }
 

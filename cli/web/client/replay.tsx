@@ -26,7 +26,9 @@ export async function showReplay(
   const game = film ? filmedGame(given, shots) : underRules(latest!, given.rules);
   // Playing the inputs once makes the draws and checkpoints that were left out.
   const whole = film ? undefined : new Cursor(game, given, new Session(game, given)).seek(Infinity);
-  const log = whole ? Object.assign(whole.session.log, { stopped: given.stopped, scores: given.scores }) : given;
+  const log = whole
+    ? Object.assign(whole.session.log, { stopped: given.stopped, scores: given.scores })
+    : given;
   if (log.score !== given.score) throw new Error("in this browser the game comes out differently");
 
   const linked = (): number | undefined => {

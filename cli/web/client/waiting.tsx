@@ -5,7 +5,9 @@ import { useEffect, useState } from "preact/hooks";
 const PATIENCE_MS = 8000;
 
 /** What a player sees until the other seats are filled. */
-export function Waiting({ missing, query }: { missing: number; query: URLSearchParams }): JSX.Element {
+export function Waiting(
+  { missing, query }: { missing: number; query: URLSearchParams },
+): JSX.Element {
   const [late, setLate] = useState(false), [copied, setCopied] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setLate(true), PATIENCE_MS);
@@ -33,7 +35,8 @@ export function Waiting({ missing, query }: { missing: number; query: URLSearchP
               <button
                 type="button"
                 class="button primary"
-                onClick={() => navigator.clipboard.writeText(location.href).then(() => setCopied(true))}
+                onClick={() =>
+                  navigator.clipboard.writeText(location.href).then(() => setCopied(true))}
               >
                 {copied ? "Copied" : "Copy"}
               </button>
@@ -45,7 +48,10 @@ export function Waiting({ missing, query }: { missing: number; query: URLSearchP
       {late && <p>No one has come yet.</p>}
       <div class="actions">
         {late && (
-          <a class="button primary" href={`?${new URLSearchParams({ with: "bot", ...preset && { preset } })}`}>
+          <a
+            class="button primary"
+            href={`?${new URLSearchParams({ with: "bot", ...preset && { preset } })}`}
+          >
             Play the bot
           </a>
         )}

@@ -68,7 +68,9 @@ export function When({ ms }: { ms: number }): JSX.Element {
 export function resultWords(game: Game, session: Summary): string {
   const { ending, score, steps } = session;
   return inert(verdictOf(session) ?? "") ||
-    (ending === null ? `${counted(steps, "step")} so far` : `${endingWords(game, ending)}, score ${score}`);
+    (ending === null
+      ? `${counted(steps, "step")} so far`
+      : `${endingWords(game, ending)}, score ${score}`);
 }
 
 /** A session's player, or those of all its seats. */
@@ -108,9 +110,8 @@ export function Sessions({ place, title, entries, own, dated }: Props): JSX.Elem
       <li key={entry.id}>
         <a href={href}>
           <span class="what">
-            <strong>{titleOf(game)}</strong> {own || dated
-              ? <When ms={entry.startedMs} />
-              : <Players session={entry} />}
+            <strong>{titleOf(game)}</strong>{" "}
+            {own || dated ? <When ms={entry.startedMs} /> : <Players session={entry} />}
           </span>
           <span class="result">{resultWords(game, entry)}</span>
           <span class="go">{own ? "Continue" : "Watch"}</span>

@@ -19,7 +19,9 @@ export function lobbyPage(place: Place): Content | undefined {
           )}
         </div>
         <div class="panels">
-          {place.games.map(({ game }) => hasSeats(game) && <Ways key={game.id} {...{ place, game }} />)}
+          {place.games.map(({ game }) =>
+            hasSeats(game) && <Ways key={game.id} {...{ place, game }} />
+          )}
         </div>
         <Stage />
         <Unfinished {...{ place, visitor }} />

@@ -28,13 +28,15 @@ export function playPage(place: Place, shelved: Shelved): Content {
               </a>
             </span>
           )}
-          {!isMatch && <nav class="tabs" aria-label="New game">
-            {presets.length > 0 && <span>New:</span>}
-            {presets.map((preset) => (
-              <a key={preset} href={`?${new URLSearchParams({ preset, new: "1" })}`}>{preset}</a>
-            ))}
-            {presets.length === 0 && <a href="?new=1">New game</a>}
-          </nav>}
+          {!isMatch && (
+            <nav class="tabs" aria-label="New game">
+              {presets.length > 0 && <span>New:</span>}
+              {presets.map((preset) => (
+                <a key={preset} href={`?${new URLSearchParams({ preset, new: "1" })}`}>{preset}</a>
+              ))}
+              {presets.length === 0 && <a href="?new=1">New game</a>}
+            </nav>
+          )}
         </div>
         <Stage />
         {visitor && !player && game.league && (

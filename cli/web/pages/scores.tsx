@@ -49,33 +49,35 @@ function Scores({ place, game }: { place: Place; game: Game }): JSX.Element {
   const best = !place.query.every || !!game.league;
   const rows = highScores(db, game.id, { ...query, best });
   const totals = game.league ? standings(db, game.id, game.league, query) : [];
-  return (<>
-        {rows.length === 0
-          ? (
-            <div class="empty">
-              <p class="big">No scores yet.</p>
-              <p>
-                {game.league
-                  ? "The first registered player to finish a game takes first place."
-                  : "The first game to be finished takes first place."}
-              </p>
-            </div>
-          )
-          : (
-            <>
-              <h2>{best ? "Each player's best" : "The best games"}</h2>
-              <Bests {...{ place, game, rows }} />
-              <Downloads place={place} route={best ? `${route}.best` : route} />
-            </>
-          )}
-        {totals.length > 0 && (
+  return (
+    <>
+      {rows.length === 0
+        ? (
+          <div class="empty">
+            <p class="big">No scores yet.</p>
+            <p>
+              {game.league
+                ? "The first registered player to finish a game takes first place."
+                : "The first game to be finished takes first place."}
+            </p>
+          </div>
+        )
+        : (
           <>
-            <h2>Totals</h2>
-            <Totals place={place} game={game} rows={totals} />
-            <Downloads {...{ place, route }} />
+            <h2>{best ? "Each player's best" : "The best games"}</h2>
+            <Bests {...{ place, game, rows }} />
+            <Downloads place={place} route={best ? `${route}.best` : route} />
           </>
         )}
-</>);
+      {totals.length > 0 && (
+        <>
+          <h2>Totals</h2>
+          <Totals place={place} game={game} rows={totals} />
+          <Downloads {...{ place, route }} />
+        </>
+      )}
+    </>
+  );
 }
 
 function Ratings({ place, game }: { place: Place; game: Game }): JSX.Element {

@@ -21,8 +21,7 @@ export function Replay({ game, log }: { game: Game; log: Log }): JSX.Element {
     <>
       <div class="bar">
         <h1>
-          {titleOf(game)}, played by{" "}
-          <Players session={log} />
+          {titleOf(game)}, played by <Players session={log} />
         </h1>
         <p class="facts">
           <span>{isDecided(log) ? resultWords(game, log) : "Unfinished"}</span>

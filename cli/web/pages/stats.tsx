@@ -9,14 +9,18 @@ import { type Content, GameTabs, link, type Place } from "./layout.tsx";
 
 export function statsPage(place: Place, game: Game): Content {
   const { db, query } = place, title = `${titleOf(game)} statistics`;
-  const { finished, unfinished, rules, endings, scores, seats, fields, by, ends } = statsOf(db, game, {
-    ...filterIn(place),
-    player: query.player || undefined,
-    challenges: query.challenge ? [{ slug: query.challenge }] : undefined,
-    by: query.by || undefined,
-    all: !!query.all,
-    hideSecret: true,
-  });
+  const { finished, unfinished, rules, endings, scores, seats, fields, by, ends } = statsOf(
+    db,
+    game,
+    {
+      ...filterIn(place),
+      player: query.player || undefined,
+      challenges: query.challenge ? [{ slug: query.challenge }] : undefined,
+      by: query.by || undefined,
+      all: !!query.all,
+      hideSecret: true,
+    },
+  );
   const challenges = listChallenges(db).filter((challenge) => challenge.game === game.id);
   return {
     title,
@@ -72,7 +76,12 @@ export function statsPage(place: Place, game: Game): Content {
                 }))}
               />
               {seats?.length
-                ? <Chart title="Which seat wins" bars={seats.map(({ wins }, seat) => ({ label: `Seat ${seat}`, count: wins }))} />
+                ? (
+                  <Chart
+                    title="Which seat wins"
+                    bars={seats.map(({ wins }, seat) => ({ label: `Seat ${seat}`, count: wins }))}
+                  />
+                )
                 : <SpreadChart title="How scores spread" spread={scores} />}
               {ends && <SpreadChart title={`Where games end: ${by}`} spread={ends} />}
             </div>

@@ -63,7 +63,11 @@ export function buildApp(parts: Parts): Hono<Guarded> {
       route,
       query: c.req.query(),
       visitor: c.var.visitor,
-      playing: route ? [] : [...lobby.listing().running.map(({ id }) => id), ...players.playing(LISTED)].slice(-LISTED),
+      playing: route
+        ? []
+        : [...lobby.listing().running.map(({ id }) => id), ...players.playing(LISTED)].slice(
+          -LISTED,
+        ),
       needsCode: parts.code !== undefined,
       refusal,
     });
@@ -82,8 +86,9 @@ export function buildApp(parts: Parts): Hono<Guarded> {
     upgrade((socket, { name, visitor, query }) => {
       const shelved = shelf.find(name.toLowerCase());
       if (!shelved) socket.close(CLOSED.refused, "This server no longer has that game.");
-      else if (hasSeats(shelved.game)) lobby.join(shelved.game, { socket, visitor, opening: query });
-      else players.join(socket, shelved, visitor, query);
+      else if (hasSeats(shelved.game)) {
+        lobby.join(shelved.game, { socket, visitor, opening: query });
+      } else players.join(socket, shelved, visitor, query);
     }),
   );
   app.get("/lobby", upgrade((socket) => followLobby(socket, lobby)));

@@ -40,7 +40,9 @@ export function follow(
     draws: [],
     checkpoints: [],
   };
-  const cursor = filmed ? new Cursor(spectated(underRules(shelved.game, log.rules), log), shown) : undefined;
+  const cursor = filmed
+    ? new Cursor(spectated(underRules(shelved.game, log.rules), log), shown)
+    : undefined;
 
   function look(): void {
     const stored = progressOf(db, id, shown.steps), first = shown.steps + 1;

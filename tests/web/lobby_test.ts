@@ -1,0 +1,208 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { nearestGroups } from "../../cli/web/server/pairing.ts";
+import { Sandbox, ROOT } from "../sandbox.ts";
+import { assertClosed, reelOf, Server, type Socket, textOf, type Visitor } from "./server.ts";
+import { develop } from "../../replays/film.ts";
+
+const FOUR = `${ROOT}/docs/examples/connect-four.ts`;
+const EASY = { preset: "Easy" };
+
+const register = (server: Server, name: string) =>
+  server.visitor().enter("register", { name, city: "Red", password: "a long password" });
+
+/** Reads a socket's messages up to the first that passes `test`. */
+async function until(socket: Socket, test: (state: Socket["state"]) => unknown) {
+  while (!socket.state || !test(socket.state)) await socket.next();
+  return socket.state;
+}
+
+/** Seats the visitors by an invitation, in their order. */
+async function invited(game: string, visitors: Visitor[], query = {}) {
+  const invite = crypto.randomUUID(), sockets = [];
+  for (const visitor of visitors) sockets.push(await visitor.play(game, { invite, ...query }));
+  for (const socket of sockets) await until(socket, ({ id }) => id);
+  return sockets;
+}
+
+/** Gives each answer from the seat whose turn it is, and waits until all have seen it. */
+async function playAll(sockets: Socket[], answers: string[]) {
+  for (const typed of answers) {
+    const { turn, steps } = sockets[0].state;
+    assert.equal((await sockets[turn].answer(typed)).refused, undefined, typed);
+    for (const socket of sockets) await until(socket, (state) => state.steps > steps);
+  }
+}
+
+Deno.test("those nearest in rating are paired first", () => {
+  const groups = (size: number, ...ratings: number[]) =>
+    nearestGroups(ratings.map((rating) => ({ rating })), size)
+      .map((group) => group.map(({ rating }) => rating));
+  assert.deepEqual(groups(2, 1500, 1900, 1200, 1850, 1480), [[1480, 1500], [1850, 1900]]);
+  assert.deepEqual(groups(2, 1000, 1490, 1500, 2000), [[1490, 1500], [1000, 2000]]);
+  assert.deepEqual(groups(3, 1, 50, 52, 55), [[50, 52, 55]]);
+  assert.deepEqual(groups(2, 1500), []);
+});
+
+Deno.test("a quick match is listed, played, rated and played again from the other side", async () => {
+  using box = new Sandbox();
+  await using server = await Server.start(box, "--game", FOUR);
+  const [ann, bob] = await Promise.all([register(server, "Ann"), register(server, "Bob")]);
+  await using lobby = await server.visitor().socket("lobby");
+  assert.deepEqual(await lobby.next(), { open: [], running: [] });
+
+  await using first = await ann.play("connect-four", { with: "anyone" });
+  assert.deepEqual(first.state, { missing: 1 });
+  const [offer] = (await until(lobby, ({ open }) => open.length)).open;
+  assert.deepEqual([offer.title, offer.who.player, offer.rating], ["Connect Four", "Ann", 1500]);
+  await using second = await bob.play("connect-four", { with: "anyone" });
+  const sockets = [first, second];
+  for (const socket of sockets) await until(socket, ({ id }) => id);
+  const { id } = first.state;
+  assert.deepEqual(sockets.map(({ state }) => [state.seat, state.turn, !!state.picture.ask]), [
+    [0, 0, true],
+    [1, 0, false],
+  ]);
+  assert.ok(first.state.leftMs > 50_000 && second.state.leftMs > 50_000);
+  assert.equal((await until(lobby, ({ running }) => running.length)).running[0].id, id);
+
+  // An answer out of turn, a second copy of one and an illegal one all count for nothing.
+  assert.equal((await second.answer("4")).steps, 0);
+  assert.match((await first.answer("9")).refused, /Answer 1, 2/);
+  await playAll(sockets, ["1"]);
+  assert.equal((await first.answer("1", 0)).steps, 1);
+  await playAll(sockets, [..."212121"]);
+  assert.deepEqual(second.state.end, { words: "Four in a row. Ann wins" });
+
+  const { json } = await box.run(["scores", FOUR, "--json"]);
+  assert.deepEqual(json.map(({ name, wins, losses }) => [name, wins, losses]), [
+    ["Ann", 1, 0],
+    ["Bob", 0, 1],
+  ]);
+  assert.deepEqual(JSON.parse((await bob.get("scores/connect-four.json")).text), json);
+  assert.match(textOf((await bob.get("scores/connect-four")).text), /1 Ann of Red 1662 1 0 0/);
+  assert.match(textOf((await bob.get("me")).text), /Connect Four .* Ann wins/);
+
+  const outsider = await server.visitor().socket("play/connect-four", { rematch: id });
+  await assertClosed(outsider, 4002, /Only a match that you have finished/);
+  await using again = await bob.play("connect-four", { rematch: id });
+  await until(first, ({ rematch }) => rematch);
+  await using accepted = await ann.play("connect-four", { rematch: id });
+  assert.deepEqual([accepted.state.seat, (await again.next()).seat], [1, 0]);
+  assert.equal((await box.run(["verify", "--all", "--game", FOUR])).code, 0);
+});
+
+Deno.test("of two who join the last seat at once, one gets it and the other may watch", async () => {
+  using box = new Sandbox();
+  await using server = await Server.start(box);
+  const invite = "secret", host = server.visitor();
+  await using replaced = await host.play("duel", { invite });
+  await using seated = await host.play("duel", { invite });
+  await assertClosed(replaced, 4001, /waiting in another tab/);
+  const rivals = await Promise.all([0, 1].map(() => server.visitor().play("duel", { invite })));
+  const { id } = await seated.next();
+  assert.deepEqual(rivals.map(({ state }) => state.taken ?? state.seat).sort(), [1, id].sort());
+
+  // The same holds for a seat in the lobby's list, where the other is left waiting.
+  await using lobby = await server.visitor().socket("lobby");
+  await using waiter = await server.visitor().play("duel", { with: "anyone", ...EASY });
+  const [{ join }] = (await until(lobby, ({ open }) => open.length)).open;
+  const joiners = await Promise.all(
+    [0, 1].map(() => server.visitor().play("duel", { with: "anyone", join, ...EASY })),
+  );
+  assert.equal((await waiter.next()).seat, 0);
+  assert.deepEqual(joiners.map(({ state }) => state.missing ? "waits" : state.seat).sort(), [1, "waits"]);
+  for (const socket of [...rivals, ...joiners]) await socket[Symbol.asyncDispose]();
+});
+
+Deno.test("the clock forfeits a player who has gone, but a reload or a restart no one", async () => {
+  using box = new Sandbox();
+  await using server = await Server.start(box, "--turn", "2");
+  const visitors = await Promise.all([register(server, "Ann"), register(server, "Bob")]);
+  const before = await invited("duel", visitors, EASY), { id } = before[0].state;
+  await playAll(before, ["A1 down"]);
+  const { picture } = before[0].state;
+  await server.stop("SIGKILL");
+  await new Promise((resolve) => setTimeout(resolve, 2100));
+  await server.restart();
+
+  assert.match(textOf((await visitors[1].get("lobby")).text), /Your unfinished games FURY duel/);
+  await using ann = await visitors[0].play("duel", { session: id });
+  assert.deepEqual([ann.state.picture, ann.state.end], [picture, undefined]);
+  await using reloaded = await visitors[0].play("duel", { session: id });
+  await assertClosed(ann, 4001, /another tab/);
+  await using stranger = await server.visitor().play("duel", { session: id });
+  assert.deepEqual(stranger.state, { taken: id });
+  await using spectator = await server.visitor().socket(`sessions/${id}`, { session: id, after: 1 });
+  assert.equal((await reloaded.answer("random")).turn, 1);
+
+  assert.deepEqual((await reloaded.next()).end, { words: "Out of time. Ann wins by forfeit" });
+  assert.equal((await until(spectator, ({ over }) => over)).over, "Ann wins by forfeit");
+  await using late = await visitors[1].play("duel", { session: id });
+  assert.equal((await late.answer("random")).steps, 2);
+  assert.match(late.state.end.words, /Ann wins by forfeit/);
+  const { json } = await box.run(["scores", "duel", "--json"]);
+  assert.deepEqual(json.map(({ name, wins }) => [name, wins]), [["Ann", 1], ["Bob", 0]]);
+  assert.equal((await box.run(["verify", id])).code, 0);
+  assert.equal(reelOf((await visitors[1].get(`sessions/${id}`)).text).sealed, false);
+});
+
+Deno.test("a guest plays the bot with no clock, comes back to it, and can take over", async () => {
+  using box = new Sandbox();
+  await using server = await Server.start(box);
+  const guest = server.visitor(), left = await guest.play("duel", EASY), { id } = left.state;
+  assert.deepEqual([left.state.seats[1].player, left.state.leftMs], ["best", undefined]);
+  await left.answer("random");
+  await left[Symbol.asyncDispose]();
+  await using back = await guest.play("duel");
+  assert.equal((await until(back, ({ picture }) => picture.ask)).id, id);
+  const early = await guest.socket("play/duel", { from: id, step: 1 });
+  await assertClosed(early, 4002, /only once it has ended/);
+  const { end } = await back.answer("resign");
+  assert.equal(end.words, "Resigned. best wins");
+  assert.ok(end.unranked);
+
+  await using branch = await server.visitor().play("duel", { from: id, step: 1 });
+  const { seat, seats, picture } = branch.state;
+  assert.deepEqual([seat, seats[0].origin, picture.ask.id], [1, "bot", "place"]);
+});
+
+Deno.test("no message or page before the end depends on the other side's unhit tanks", async () => {
+  using box = new Sandbox();
+  await using server = await Server.start(box);
+  const visitors = [server.visitor(), server.visitor()], watcher = server.visitor();
+
+  /** All that reaches the seeker and a spectator, but for ids and clocks, and who opened. */
+  async function heard(hider: number, spare: string, shots: string[]) {
+    const sockets = await invited("duel", visitors, EASY), { id } = sockets[0].state;
+    await using spectator = await watcher.socket(`sessions/${id}`, { session: id, after: 0 });
+    const tanks = [["A1 down", "A2 down"], ["A1 down", "A2 down"]];
+    tanks[hider][1] = spare;
+    await playAll(sockets, tanks.flat());
+    const opener = sockets[0].state.turn;
+    await playAll(sockets, shots.flatMap((shot) => [shot, shot]));
+    await until(spectator, ({ steps }) => steps === sockets[0].state.steps);
+    const { log, ...reel } = reelOf((await watcher.get(`sessions/${id}`)).text);
+    const watched = spectator.heard.map((text) => JSON.parse(text));
+    for (const socket of sockets) await socket[Symbol.asyncDispose]();
+    const all = JSON.stringify([
+      sockets[1 - hider].heard.map((text) => ({ ...JSON.parse(text), id: 0, leftMs: 0 })),
+      watched.flatMap(({ inputs }) => inputs),
+      watched.flatMap(({ film }) => develop(film)),
+      [reel, { ...log, id: 0, epochMs: 0, startedMs: 0 }],
+    ]);
+    return { opener, all };
+  }
+
+  const shots = fc.shuffledSubarray(["A1", "B1", "A2", "C3", "E1", "D2"], { minLength: 2 });
+  const spares = fc.shuffledSubarray(["A4 across", "B5 down", "E4 across"], { minLength: 2 });
+  await fc.assert(
+    fc.asyncProperty(fc.constantFrom(0, 1), spares, shots, async (hider, [one, other], shots) => {
+      const first = await heard(hider, one, shots);
+      let second;
+      do second = await heard(hider, other, shots); while (second.opener !== first.opener);
+      assert.equal(second.all, first.all);
+    }),
+    { seed: 3, numRuns: 4, endOnFailure: true },
+  );
+});
