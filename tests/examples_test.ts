@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { globSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, Sandbox } from "./sandbox.ts";
 
@@ -15,8 +16,8 @@ async function output(box, name) {
 }
 
 Deno.test("every example is short, imports only the public API, and has a test", () => {
-  const tests = ["examples_test.ts", "cli/own_game_test.ts", "interop/bots_test.ts"]
-    .map((name) => Deno.readTextFileSync(join(ROOT, "tests", name))).join();
+  const tests = globSync("tests/**/*_test.ts", { cwd: ROOT })
+    .map((name) => Deno.readTextFileSync(join(ROOT, name))).join();
   for (const { name, isFile } of Deno.readDirSync(EXAMPLES)) {
     if (!isFile) continue;
     const text = Deno.readTextFileSync(join(EXAMPLES, name));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { nearestGroups } from "../../cli/web/server/pairing.ts";
-import { Sandbox, ROOT } from "../sandbox.ts";
+import { ROOT, Sandbox } from "../sandbox.ts";
 import { assertClosed, reelOf, Server, type Socket, textOf, type Visitor } from "./server.ts";
 import { develop } from "../../replays/film.ts";
 
@@ -74,7 +74,7 @@ Deno.test("a quick match is listed, played, rated and played again from the othe
   await playAll(sockets, [..."212121"]);
   assert.deepEqual(second.state.end, { words: "Four in a row. Ann wins" });
 
-  const { json } = await box.run(["scores", FOUR, "--json"]);
+  const json = await box.json(["scores", FOUR	]);
   assert.deepEqual(json.map(({ name, wins, losses }) => [name, wins, losses]), [
     ["Ann", 1, 0],
     ["Bob", 0, 1],
@@ -111,7 +111,10 @@ Deno.test("of two who join the last seat at once, one gets it and the other may 
     [0, 1].map(() => server.visitor().play("duel", { with: "anyone", join, ...EASY })),
   );
   assert.equal((await waiter.next()).seat, 0);
-  assert.deepEqual(joiners.map(({ state }) => state.missing ? "waits" : state.seat).sort(), [1, "waits"]);
+  assert.deepEqual(joiners.map(({ state }) => state.missing ? "waits" : state.seat).sort(), [
+    1,
+    "waits",
+  ]);
   for (const socket of [...rivals, ...joiners]) await socket[Symbol.asyncDispose]();
 });
 
@@ -133,7 +136,10 @@ Deno.test("the clock forfeits a player who has gone, but a reload or a restart n
   await assertClosed(ann, 4001, /another tab/);
   await using stranger = await server.visitor().play("duel", { session: id });
   assert.deepEqual(stranger.state, { taken: id });
-  await using spectator = await server.visitor().socket(`sessions/${id}`, { session: id, after: 1 });
+  await using spectator = await server.visitor().socket(`sessions/${id}`, {
+    session: id,
+    after: 1,
+  });
   assert.equal((await reloaded.answer("random")).turn, 1);
 
   assert.deepEqual((await reloaded.next()).end, { words: "Out of time. Ann wins by forfeit" });
@@ -141,7 +147,7 @@ Deno.test("the clock forfeits a player who has gone, but a reload or a restart n
   await using late = await visitors[1].play("duel", { session: id });
   assert.equal((await late.answer("random")).steps, 2);
   assert.match(late.state.end.words, /Ann wins by forfeit/);
-  const { json } = await box.run(["scores", "duel", "--json"]);
+  const json = await box.json(["scores", "duel"	]);
   assert.deepEqual(json.map(({ name, wins }) => [name, wins]), [["Ann", 1], ["Bob", 0]]);
   assert.equal((await box.run(["verify", id])).code, 0);
   assert.equal(reelOf((await visitors[1].get(`sessions/${id}`)).text).sealed, false);

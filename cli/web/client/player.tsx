@@ -45,7 +45,7 @@ export function openPlayer(
     playing,
     stays: true,
     sealed: powers.sealed,
-    frame: (session) => frameOf(session, display.narrow),
+    frame: (session, seat) => frameOf(session, display.narrow, seat),
   });
 }
 
@@ -57,7 +57,7 @@ interface Props {
 }
 
 function Controls({ scene: { line, position }, display, log, powers }: Props): JSX.Element {
-  const { state, step, steps, speed, details, notice } = position;
+  const { state, step, steps, speed, details, notice, turn, side } = position;
   const control = (
     name: string,
     icon: keyof typeof ICONS,
@@ -88,7 +88,7 @@ function Controls({ scene: { line, position }, display, log, powers }: Props): J
   }
   return (
     <div class="player">
-      {line !== undefined && <Line text={line} />}
+      {(line || turn) && <Line text={line || turn!} />}
       <div class="timeline">
         <input
           type="range"
@@ -126,6 +126,11 @@ function Controls({ scene: { line, position }, display, log, powers }: Props): J
           >
             {display.narrow ? "Draws" : "Inputs and draws"}
           </button>
+          {side !== undefined && (
+            <button type="button" class="button" onClick={() => display.press("s")}>
+              Side: <bdi>{side}</bdi>
+            </button>
+          )}
           {powers.links && (
             <button type="button" class="button" onClick={linkToStep}>Link here</button>
           )}
