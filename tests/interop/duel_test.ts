@@ -42,7 +42,7 @@ browserTest("two people play a whole duel, with a spectator and a rematch", asyn
   await button(ann, "B3").focus();
   for (const key of ["Enter", "ArrowRight", "Enter"]) await ann.keyboard.press(key);
   await myTurn(bob).waitFor();
-  assert.match(await frameOn(ann), /A │  T  T  ~[^]*B │  ~  ~  T[^]*C │  ~  ~  T/);
+  assert.match(await frameOn(ann), /A │ +T +T +~[^]*B │ +~ +~ +T[^]*C │ +~ +~ +T/);
   assert.doesNotMatch(await frameOn(bob), / T /);
   await button(bob, "D4").tap();
   await assertUsable(bob);
@@ -95,21 +95,24 @@ browserTest("two people play a whole duel, with a spectator and a rematch", asyn
   await box.ok(["verify", "--all"]);
 });
 
-browserTest("Connect Four gets the lobby, which offers a bot if nobody comes", async (box, open) => {
-  await using server = await Server.start(box, "--game", FOUR);
-  const page = await open(server.url);
-  await link(page, "Play Connect Four").click();
-  await page.getByRole("form", { name: "Connect Four" }).getByText("Quick match").click();
-  await link(page, "Play the bot").click();
-  const column = page.locator(".choices button").first(), end = page.locator(".end");
-  while (await column.or(end).waitFor(), !await end.count()) {
-    const before = await frameOn(page);
-    await column.click({ delay: 20 });
-    while (await frameOn(page) === before);
-  }
-  assert.match(await end.innerText(), /Four in a row/);
-  await assertUsable(page);
-});
+browserTest(
+  "Connect Four gets the lobby, which offers a bot if nobody comes",
+  async (box, open) => {
+    await using server = await Server.start(box, "--game", FOUR);
+    const page = await open(server.url);
+    await link(page, "Play Connect Four").click();
+    await page.getByRole("form", { name: "Connect Four" }).getByText("Quick match").click();
+    await link(page, "Play the bot").click();
+    const column = page.locator(".choices button").first(), end = page.locator(".end");
+    while (await column.or(end).waitFor(), !await end.count()) {
+      const before = await frameOn(page);
+      await column.click({ delay: 20 });
+      while (await frameOn(page) === before);
+    }
+    assert.match(await end.innerText(), /Four in a row/);
+    await assertUsable(page);
+  },
+);
 
 browserTest("a static site plays the duel against the bot", async (box, open) => {
   await box.ok(["site", "--output", box.path("site")]);

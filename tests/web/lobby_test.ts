@@ -74,7 +74,7 @@ Deno.test("a quick match is listed, played, rated and played again from the othe
   await playAll(sockets, [..."212121"]);
   assert.deepEqual(second.state.end, { words: "Four in a row. Ann wins" });
 
-  const json = await box.json(["scores", FOUR	]);
+  const json = await box.json(["scores", FOUR]);
   assert.deepEqual(json.map(({ name, wins, losses }) => [name, wins, losses]), [
     ["Ann", 1, 0],
     ["Bob", 0, 1],
@@ -147,7 +147,7 @@ Deno.test("the clock forfeits a player who has gone, but a reload or a restart n
   await using late = await visitors[1].play("duel", { session: id });
   assert.equal((await late.answer("random")).steps, 2);
   assert.match(late.state.end.words, /Ann wins by forfeit/);
-  const json = await box.json(["scores", "duel"	]);
+  const json = await box.json(["scores", "duel"]);
   assert.deepEqual(json.map(({ name, wins }) => [name, wins]), [["Ann", 1], ["Bob", 0]]);
   assert.equal((await box.run(["verify", id])).code, 0);
   assert.equal(reelOf((await visitors[1].get(`sessions/${id}`)).text).sealed, false);

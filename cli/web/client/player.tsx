@@ -127,7 +127,11 @@ function Controls({ scene: { line, position }, display, log, powers }: Props): J
             {display.narrow ? "Draws" : "Inputs and draws"}
           </button>
           {side !== undefined && (
-            <button type="button" class="button" onClick={() => display.press("s")}>
+            <button
+              type="button"
+              class="button"
+              onClick={() => display.press("s")}
+            >
               Side: <bdi>{side}</bdi>
             </button>
           )}
