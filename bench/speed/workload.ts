@@ -92,6 +92,7 @@ export class Workload implements Disposable {
     const watched: Game = {
       id: game.id,
       rules: game.rules,
+      seats: game.seats,
       options: (given) => game.options(given),
       start: (options, world) => run = game.start(options, world),
       render: (view) => game.render(view),

@@ -79,7 +79,7 @@ browserTest("two people play a whole duel, with a spectator and a rematch", asyn
   await button(bob, "Place at random").tap();
   await ann.getByLabel("Where does tank 1 go").fill("resign");
   await ann.keyboard.press("Enter");
-  await bob.getByText("Resigned. Bob wins").waitFor();
+  await bob.getByText("Bob wins: Resigned").waitFor();
 
   await link(ann, "Watch").click();
   await button(ann, /^Side: spectator/).click();

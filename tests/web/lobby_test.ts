@@ -72,7 +72,7 @@ Deno.test("a quick match is listed, played, rated and played again from the othe
   await playAll(sockets, ["1"]);
   assert.equal((await first.answer("1", 0)).steps, 1);
   await playAll(sockets, [..."212121"]);
-  assert.deepEqual(second.state.end, { words: "Four in a row. Ann wins" });
+  assert.deepEqual(second.state.end, { words: "Ann wins: Four in a row" });
 
   const json = await box.json(["scores", FOUR]);
   assert.deepEqual(json.map(({ name, wins, losses }) => [name, wins, losses]), [
@@ -142,7 +142,9 @@ Deno.test("the clock forfeits a player who has gone, but a reload or a restart n
   });
   assert.equal((await reloaded.answer("random")).turn, 1);
 
-  assert.deepEqual((await reloaded.next()).end, { words: "Out of time. Ann wins by forfeit" });
+  assert.deepEqual((await reloaded.next()).end, {
+    words: "Ann wins by forfeit: Bob ran out of time",
+  });
   assert.equal((await until(spectator, ({ over }) => over)).over, "Ann wins by forfeit");
   await using late = await visitors[1].play("duel", { session: id });
   assert.equal((await late.answer("random")).steps, 2);
@@ -165,7 +167,7 @@ Deno.test("a guest plays the bot with no clock, comes back to it, and can take o
   const early = await guest.socket("play/duel", { from: id, step: 1 });
   await assertClosed(early, 4002, /only once it has ended/);
   const { end } = await back.answer("resign");
-  assert.equal(end.words, "Resigned. best wins");
+  assert.equal(end.words, "best wins: Resigned");
   assert.ok(end.unranked);
 
   await using branch = await server.visitor().play("duel", { from: id, step: 1 });

@@ -2,7 +2,7 @@
 
 import { type JSX, render } from "preact";
 import { fullName } from "../../../replays/names.ts";
-import { seatNames } from "../../../replays/seats.ts";
+import { versus } from "../../../replays/seats.ts";
 import type { Listing } from "../protocol.ts";
 import { keepOpen } from "./link.ts";
 
@@ -28,7 +28,7 @@ function Lists({ open, running }: Listing): JSX.Element {
       .filter((part) => part).join(" · "),
   }));
   const playing = running.map(({ id, title, seats }) => (
-    { href: `sessions/${id}`, who: seatNames(seats).join(" v "), what: title }
+    { href: `sessions/${id}`, who: versus(seats), what: title }
   ));
   return (
     <div class="panels">

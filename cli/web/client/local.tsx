@@ -1,11 +1,16 @@
 // Games that run wholly in the page, with no server to store or rank them.
 
+import { builtInBots } from "../../../games/bot.ts";
 import { endingWords, type Game } from "../../../games/game.ts";
-import { branch } from "../../../replays/cursor.ts";
+import { branch, Cursor } from "../../../replays/cursor.ts";
 import { freshSeed } from "../../../replays/header.ts";
 import type { Log } from "../../../replays/log.ts";
 import { frameOf } from "../../../replays/picture.ts";
+import { BotDriver } from "../../../replays/play/bot.ts";
 import { playLive } from "../../../replays/play/live.ts";
+import { againstRival, rivalOf } from "../../../replays/play/rival.ts";
+import { playAtTable } from "../../../replays/play/table.ts";
+import { verdictAndReason } from "../../../replays/seats.ts";
 import { Session } from "../../../replays/session.ts";
 import type { End } from "../protocol.ts";
 import type { PageDisplay } from "./display.tsx";
@@ -13,7 +18,7 @@ import { Download, EndPanel } from "./end.tsx";
 import { randomId } from "./link.ts";
 import { openPlayer } from "./player.tsx";
 
-const WHO = { origin: "live", player: "guest" } as const;
+const WHO = { origin: "live", player: "guest", city: null } as const;
 
 /** Lets the person at the display play `session`, and returns its end if it has one. */
 export async function playInPage(display: PageDisplay, session: Session): Promise<End | undefined> {
@@ -24,12 +29,33 @@ export async function playInPage(display: PageDisplay, session: Session): Promis
   return outcome && { ...outcome, words: endingWords(game, outcome.ending) };
 }
 
+/** The side of the person, in a game where bots have the other seats. */
+function sideOf({ log }: Session): number | undefined {
+  return log.seats?.findIndex(({ origin }) => origin === "live");
+}
+
+async function playBots(display: PageDisplay, session: Session): Promise<End> {
+  const { game, log } = session, own = sideOf(session);
+  const bot = new BotDriver(session, builtInBots(game).get(rivalOf(game))!);
+  display.targets = () => game.targets?.(session.view(own)) ?? [];
+  await playAtTable(display, session, log.seats!.map((_, seat) => seat === own ? undefined : bot), {
+    frame: (seat) => frameOf(session, display.narrow, seat),
+  });
+  return { words: verdictAndReason(game, log)! };
+}
+
 export function playAlone(display: PageDisplay, game: Game, scores: string): Promise<void> {
   const preset = new URLSearchParams(location.search).get("preset");
   const options = Object.entries(game.presets ?? {}).find(([name]) => name === (preset ?? name))
     ?.[1];
   // A seed that is given counts as chosen, so the recording is unranked wherever it is imported.
-  const session = new Session(game, { ...WHO, id: randomId(), seed: freshSeed(), options });
+  const session = new Session(game, {
+    ...WHO,
+    id: randomId(),
+    seed: freshSeed(),
+    options,
+    seats: againstRival(game, WHO),
+  });
   return playToEnd(display, session, scores);
 }
 
@@ -40,14 +66,16 @@ export function takeOver(
   step: number,
   scores?: string,
 ): Promise<void> {
-  return playToEnd(display, branch(game, log, step, { ...WHO, id: randomId() }), scores);
+  const seats = againstRival(game, WHO, new Cursor(game, log).seek(step).session.ask.seat);
+  return playToEnd(display, branch(game, log, step, { ...WHO, id: randomId(), seats }), scores);
 }
 
 async function playToEnd(display: PageDisplay, session: Session, scores?: string): Promise<void> {
-  const end = await playInPage(display, session), { game, log } = session;
+  const { game, log } = session;
+  const end = await (log.seats ? playBots : playInPage)(display, session);
   await new Promise<void>((watch) =>
     display.showOver(
-      frameOf(session, display.narrow),
+      frameOf(session, display.narrow, sideOf(session)),
       <EndPanel end={{ ...end!, unranked: "played in this page alone" }}>
         <button type="button" class="button primary" onClick={() => location.reload()}>
           {scores ? "Play again" : "Back to the replay"}

@@ -3,7 +3,7 @@ import { InputError } from "../../../games/errors.ts";
 import { type Game, titleOf, underRules } from "../../../games/game.ts";
 import { isDecided, type Log, shortId } from "../../../replays/log.ts";
 import { inert } from "../../../replays/screen/inert.ts";
-import { seatNames } from "../../../replays/seats.ts";
+import { versus } from "../../../replays/seats.ts";
 import { requireVerified } from "../../../replays/verify.ts";
 import { isSealed, packReel, whyWithheld } from "../reel.ts";
 import type { Shelved } from "../shelf.ts";
@@ -12,7 +12,7 @@ import { Players, resultWords, When } from "./lists.tsx";
 import { Trouble } from "./trouble.tsx";
 
 export function sessionTitle(game: Game, log: Log): string {
-  return inert(`${titleOf(game)}, played by ${seatNames(log.seats ?? [log]).join(" v ")}`);
+  return inert(`${titleOf(game)}, played by ${versus(log.seats ?? [log])}`);
 }
 
 /** A session's heading, over the place for its player. */

@@ -13,9 +13,9 @@ import type { Visitor } from "../visitor.ts";
 import { closeFor, listen, readAnswers, Refused } from "./listen.ts";
 import { send } from "./send.ts";
 import type { Saver } from "./writing.ts";
-import { endingWords, type Game } from "../../../games/game.ts";
+import type { Game } from "../../../games/game.ts";
 import type { Log } from "../../../replays/log.ts";
-import { verdictOf } from "../../../replays/seats.ts";
+import { verdictAndReason } from "../../../replays/seats.ts";
 import { UNRANKED, whyUnranked } from "../../../replays/store/ranking.ts";
 
 /** A bot seems to think for this long, so that a person sees their own move first. */
@@ -184,9 +184,8 @@ export class Match {
 
 function matchEnd(game: Game, log: Log): End {
   const unranked = whyUnranked(game, log);
-  const how = log.ending === null ? log.stopped! : log.ending;
   return {
-    words: `${endingWords(game, how)}. ${verdictOf(log)}`,
+    words: verdictAndReason(game, log)!,
     unranked: unranked ? UNRANKED[unranked] : undefined,
   };
 }
