@@ -1,6 +1,8 @@
 import connectFour from "../docs/examples/connect-four.ts";
 import type { Header, Seat } from "../replays/header.ts";
 import { Session } from "../replays/session.ts";
+import { Database } from "../replays/store/database.ts";
+import { saveSession } from "../replays/store/sessions.ts";
 import { ROOT } from "./sandbox.ts";
 
 export { connectFour };
@@ -29,4 +31,11 @@ export function forfeited(...given: Parameters<typeof match>) {
   const session = match(...given);
   session.forfeit("clock");
   return session;
+}
+
+/** An open database with these games of Connect Four. */
+export function holding(sessions: Session[], path = ":memory:") {
+  const db = new Database(path, "write");
+  for (const { log } of sessions) saveSession(db, connectFour, log);
+  return db;
 }

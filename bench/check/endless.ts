@@ -63,5 +63,5 @@ export function limitDraws(game: Game, draws: { count: number }): Game {
   };
   const options: Game["options"] = (given) => game.options(given);
   const render: Game["render"] = (view) => game.render(view);
-  return { id: game.id, rules: game.rules, options, start, render };
+  return { id: game.id, rules: game.rules, seats: game.seats, options, start, render };
 }

@@ -1,28 +1,12 @@
 import assert from "node:assert/strict";
-import type { Session } from "../../replays/session.ts";
-import { Database } from "../../replays/store/database.ts";
-import { saveSession } from "../../replays/store/sessions.ts";
 import { recordingOf, sample } from "../recordings.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
-import {
-  CONNECT_FOUR,
-  connectFour,
-  DRAWN,
-  FIRST_WINS,
-  forfeited,
-  match,
-  person,
-} from "../seats.ts";
+import { CONNECT_FOUR, DRAWN, FIRST_WINS, forfeited, holding, match, person } from "../seats.ts";
 
 const GAME = ["--game", CONNECT_FOUR];
 const [ann, bob] = [person("Ann"), person("Bob")];
 const who = ({ seats }: { seats: { origin: string; player: string }[] }) =>
   seats.map(({ origin, player }) => `${origin} ${player}`);
-
-function store(box: Sandbox, ...sessions: Session[]) {
-  using db = new Database(box.db, "write");
-  for (const { log } of sessions) saveSession(db, connectFour, log);
-}
 
 Deno.test("a duel's script plays every seat, and a pipe plays against best", async () => {
   using box = new Sandbox();
@@ -110,12 +94,11 @@ Deno.test("a branch keeps built-in bots, and --continue keeps every seat", async
 
 Deno.test("scores, list, show, stats and diff tell of seats", async () => {
   using box = new Sandbox();
-  store(
-    box,
+  using _db = holding([
     match(1, [ann, bob], FIRST_WINS),
     match(2, [bob, ann], DRAWN),
     forfeited(3, [ann, bob], "1"),
-  );
+  ], box.db);
   box.write("open.jsonl", recordingOf(match(3, [ann, bob], "1").log));
   const out = async (...args: string[]) => (await box.ok(args)).stdout;
   const [table, csv, json, list, show, stats, diff] = await Promise.all([

@@ -32,10 +32,16 @@ terminalTest("two people pass the keyboard, log in, and are rated", async (box) 
   assert.match(await terminal.see("Where does tank 2"), TANK);
   await terminal.answer("Where does tank 2", "random");
   assert.doesNotMatch(await terminal.see(/Pass the keyboard to Bob.*\nCtrl-C/), TANK);
-  await terminal.type(KEYS.enter);
-  assert.doesNotMatch(await terminal.see("Where does tank 1"), TANK);
-  await terminal.answer("Bob (seat 1) to play", "resign");
-  assert.match(await terminal.ends(), /Ann wins[^]*Ratings now: Ann 1662, Bob 1338/);
+  await terminal.type(KEYS.ctrlC);
+  assert.doesNotMatch(await terminal.ends(), TANK);
+
+  await using later = new Terminal(box, ["duel", "--continue", "--player", "Bob"]);
+  await later.answer("Ann of Oslo has a password", ann.password);
+  await later.answer("Bob of Oslo has a password", bob.password);
+  await later.answer("Pass the keyboard to Bob", "");
+  assert.doesNotMatch(await later.see("Where does tank 1"), TANK);
+  await later.answer("Bob (seat 1) to play", "resign");
+  assert.match(await later.ends(), /Ann wins[^]*Ratings now: Ann 1662, Bob 1338/);
 });
 
 terminalTest("Connect Four hides nothing, so its players just take turns", async (box) => {

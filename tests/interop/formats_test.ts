@@ -39,7 +39,10 @@ terminalTest("asciinema plays each game's cast to its last frame", async (box) =
     const args = ["play", "--speed", 1000, "game.cast"];
     await using terminal = new Terminal(box, args, { program: ["asciinema"] });
     const verdict = id === "duel" ? "\n best (seat 0) wins." : "";
-    assert.equal(await terminal.ends(), await lastFrame(box, sample(id)) + verdict);
+    assert.equal(
+      await terminal.ends(),
+      (await lastFrame(box, sample(id))).split("\n\nGame over!")[0] + verdict,
+    );
   }
 });
 

@@ -3,7 +3,7 @@ import { readRecording } from "../../replays/formats/recording.ts";
 import type { Log } from "../../replays/log.ts";
 import { verdictOf } from "../../replays/seats.ts";
 import type { Session } from "../../replays/session.ts";
-import { Database } from "../../replays/store/database.ts";
+import type { Database } from "../../replays/store/database.ts";
 import { erasePlayer } from "../../replays/store/erase.ts";
 import { renamePlayer } from "../../replays/store/former.ts";
 import { listMembers } from "../../replays/store/players.ts";
@@ -26,6 +26,7 @@ import {
   DRAWN,
   FIRST_WINS,
   forfeited,
+  holding,
   match,
   person,
   SECOND_WINS,
@@ -34,12 +35,6 @@ import {
 const [ann, bob, cy] = ["Ann", "Bob", "Cy"].map((name) => person(name));
 const account = (name: string) => ({ name, city: "Oslo" });
 const GAME = connectFour.id;
-
-function holding(sessions: Session[], path = ":memory:") {
-  const db = new Database(path, "write");
-  for (const { log } of sessions) saveSession(db, connectFour, log);
-  return db;
-}
 
 const table = (db: Database, filter = {}) =>
   ratings(db, GAME, filter).map((r) => `${r.name} ${r.rating} ${r.wins}-${r.draws}-${r.losses}`);
