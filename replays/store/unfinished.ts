@@ -23,14 +23,13 @@ const WORTH_CONTINUING = `ending IS NULL AND coalesce(stopped = '${STEP_CAP}', 1
 
 /**
  * The unfinished games of a registered player, or of the guest of that name at a terminal, latest
- * first. Some may be held. Matches go on where they began: at a terminal, or else in the `lobby`.
+ * first. Some may be held. A lobby's match goes on only there, so it is left out.
  */
 export function unfinishedOf(
   db: Database,
   player: Player | string,
-  { origin = "live", lobby = false, ...filter }: Pick<Filter, "game" | "seated"> & {
+  { origin = "live", ...filter }: Pick<Filter, "game" | "seated"> & {
     origin?: Header["origin"];
-    lobby?: boolean;
   } = {},
 ): Listed[] {
   const isGuest = typeof player === "string";
@@ -38,9 +37,8 @@ export function unfinishedOf(
   const guests = isGuest
     ? `AND (city IS NULL OR ${SEATED}) AND key NOT IN (SELECT session FROM owners)`
     : "";
-  const place = lobby ? `(${FROM_LOBBY} OR NOT ${SEATED})` : `NOT ${FROM_LOBBY}`;
   return sessionsWhere(db, [
-    `${sql} AND origin = ? AND ${WORTH_CONTINUING} AND ${place} ${guests}`,
+    `${sql} AND origin = ? AND ${WORTH_CONTINUING} AND NOT ${FROM_LOBBY} ${guests}`,
     ...[...values, origin],
   ]).filter((session) =>
     !isGuest ||

@@ -8,7 +8,7 @@ import { Terminal, terminalTest } from "../terminal.ts";
 /** The frame that a recording ends on. */
 async function lastFrame(box: Sandbox, file: string) {
   const { stdout } = await box.ok(["replay", file]);
-  return tidy(stdout.replace(/Game over! Score.*\n$/, ""));
+  return tidy(stdout.replace(/Game over! .*\n$/, ""));
 }
 
 const tidy = (text: string) => text.replace(/ +$/gm, "").trimEnd();
@@ -41,7 +41,7 @@ terminalTest("asciinema plays each game's cast to its last frame", async (box) =
     const verdict = id === "duel" ? "\n best (seat 0) wins." : "";
     assert.equal(
       await terminal.ends(),
-      (await lastFrame(box, sample(id))).split("\n\nGame over!")[0] + verdict,
+      await lastFrame(box, sample(id)) + verdict,
     );
   }
 });
