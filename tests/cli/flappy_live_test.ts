@@ -73,10 +73,8 @@ terminalTest("Ctrl-C stops the clock, Enter continues, and Ctrl-C twice quits", 
   await term.seeInFlight(new RegExp(`UTC {2}(?!${before.toFixed(1)}s)`));
   await pause(term);
   await term.type(KEYS.ctrlC);
-  assert.match(
-    await term.ends(),
-    /Unfinished after \d+ steps.*\nContinue it: reprise flappy --continue/,
-  );
+  // --continue passes over a flight without a flap.
+  assert.match(await term.ends(), /Unfinished after \d+ steps.*\nContinue it: reprise resume/);
   assert.deepEqual(box.sql("SELECT * FROM inputs"), [], "keys in a pause are no flaps");
   await savedUnfinished(box);
 });
