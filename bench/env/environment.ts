@@ -1,34 +1,28 @@
 import { plainAsk } from "../../games/ask.ts";
 import { at, didYouMean, InputError, quote } from "../../games/errors.ts";
-import type { Game } from "../../games/game.ts";
 import { readSeed } from "../../games/rng.ts";
 import { WorkLimitError } from "../../games/work-limit.ts";
 import { GameError } from "../../replays/errors.ts";
 import type { Driver, Reply } from "../../replays/play/driver.ts";
 import { playOn, STEP_CAP } from "../../replays/play/loop.ts";
 import { Session } from "../../replays/session.ts";
+import { resetOptions, type Setup, TRAINER } from "./setup.ts";
 
-type Observation = Record<string, unknown>;
+type Answer = Record<string, unknown>;
 
 const FIELDS = { reset: ["op", "seed", "options"], step: ["op", "input"] };
 /** A trainer may never read its warnings, so they must not be enough to fill a pipe. */
 const MAX_WARNINGS = 20;
 
-/** Episodes of a game for a trainer, a request and a reply at a time. See docs/bots.md. */
+/** Episodes of a game for a trainer, a request and a reply at a time. See docs/training.md. */
 export class Environment {
   #session: Session | undefined;
   readonly #warnings = new Set<string>();
 
-  constructor(
-    readonly game: Game,
-    readonly options: unknown,
-    readonly maxSteps: number,
-    readonly reactionMs: number,
-    readonly warn: (text: string) => void,
-  ) {}
+  constructor(readonly setup: Setup, readonly warn: (text: string) => void) {}
 
   /** A bad request is answered with its reason, and changes nothing. */
-  async answer(line: string): Promise<Observation> {
+  async answer(line: string): Promise<Answer> {
     try {
       const request = Object(at("the request", () => JSON.parse(line)));
       const { op, seed, options, input } = request;
@@ -43,6 +37,13 @@ export class Environment {
     }
   }
 
+  /** Gives up the episode that is running. It is stored as it stands, if it has a step. */
+  close(): void {
+    const session = this.#session;
+    this.#session = undefined;
+    if (session?.steps) this.setup.store?.([session.log]);
+  }
+
   /** Names each field that the request has no use for, once. */
   #warnOfStrangers(op: keyof typeof FIELDS, request: object): void {
     const known = FIELDS[op];
@@ -54,44 +55,42 @@ export class Environment {
     }
   }
 
-  async #reset(seed: unknown, options: unknown): Promise<Observation> {
-    if (typeof (options ?? {}) !== "object" || Array.isArray(options)) {
-      throw new InputError('"options" must be an object');
-    }
-    const session = new Session(this.game, {
-      origin: "bot",
-      player: "env",
+  async #reset(seed: unknown, options: unknown): Promise<Answer> {
+    const session = new Session(this.setup.game, {
+      ...TRAINER,
+      options: resetOptions(this.setup, options),
       seed: seed === undefined || seed === null ? undefined : readSeed(seed),
-      options: { ...Object(this.options), ...Object(options) },
-      epochMs: 0,
-    }, { rows: false });
+    }, { rows: this.setup.store !== undefined });
+    this.close();
     return { ...await this.#play(session, []), reward: 0 };
   }
 
-  #step(typed: unknown): Promise<Observation> {
+  #step(typed: unknown): Promise<Answer> {
     if (!this.#session) throw new InputError('no episode is running; send {"op": "reset"}');
     if (typeof typed !== "string" && typeof typed !== "number") {
       throw new InputError(`"input" must be a string or a number, not ${quote(typed)}`);
     }
     return this.#play(this.#session, [{ typed: String(typed) }]).catch((error) => {
-      if (error instanceof GameError || error instanceof WorkLimitError) this.#session = undefined;
+      if (error instanceof GameError || error instanceof WorkLimitError) this.close();
       throw error;
     });
   }
 
   /** Plays `replies`, and on until the trainer is needed again. */
-  async #play(session: Session, replies: Reply[]): Promise<Observation> {
+  async #play(session: Session, replies: Reply[]): Promise<Answer> {
+    const { reactionMs, maxSteps, store } = this.setup;
     const trainer: Driver = {
-      reactionMs: this.reactionMs,
+      reactionMs,
       reply: () => replies.shift(),
       refused({ refused }): never {
         throw new InputError(refused);
       },
     };
     const before = session.score;
-    const stop = await playOn(session, trainer, { maxSteps: this.maxSteps });
+    const stop = await playOn(session, trainer, { maxSteps });
     this.#session = stop === "left" ? session : undefined;
-    const { score, steps, outcome } = session;
+    if (stop !== "left") store?.([session.log]);
+    const { score, steps, outcome, seed } = session;
     return {
       view: session.view(),
       ask: outcome ? null : plainAsk(session.ask),
@@ -101,6 +100,8 @@ export class Environment {
       steps,
       score,
       ending: outcome?.ending ?? null,
+      seed,
+      ...store && stop !== "left" && { session: session.id },
     };
   }
 }

@@ -1,28 +1,64 @@
+import { Console } from "node:console";
 import process from "node:process";
 import { Environment } from "../../bench/env/environment.ts";
+import { serveVector } from "../../bench/env/messages.ts";
+import { requireOnePlayer, type Setup } from "../../bench/env/setup.ts";
+import { Vector } from "../../bench/env/vector.ts";
 import { loadGame } from "../../bench/load-game.ts";
+import { InputError } from "../../games/errors.ts";
 import { toJson } from "../../replays/formats/json.ts";
 import { lines } from "../../replays/formats/lines.ts";
+import type { Log } from "../../replays/log.ts";
 import { inert } from "../../replays/screen/inert.ts";
+import { SessionWriter } from "../../replays/store/sessions.ts";
 import type { Flags } from "../flags.ts";
 import { interrupted } from "../interrupt.ts";
-import { withSettings } from "../open.ts";
+import { openDatabase, withSettings } from "../open.ts";
 import { note, write } from "../output.ts";
 
 export async function run(flags: Flags, name: string): Promise<void> {
+  // What a game logs must not land among the replies.
+  Object.assign(console, new Console(process.stderr));
   const game = await loadGame(name);
-  const environment = new Environment(
-    game,
-    withSettings(game, flags),
-    flags.maxSteps!,
-    flags.reaction,
-    (warning) => note(inert(warning)),
-  );
+  requireOnePlayer(game);
+  const options = withSettings(game, flags);
+  using db = flags.record ? await openDatabase(flags, "write") : undefined;
+  const writer = db && new SessionWriter(db, game);
+  const store = writer && ((logs: Log[]): void => {
+    for (const log of logs) writer.add(log);
+    writer.flush();
+  });
+  const setup = { game, options, maxSteps: flags.maxSteps!, reactionMs: flags.reaction, store };
+  await (flags.envs ? answerInBinary(setup, flags.envs) : answerLines(setup));
+}
+
+async function answerLines(setup: Setup): Promise<void> {
+  const environment = new Environment(setup, (warning) => note(inert(warning)));
   if (Deno.stdin.isTerminal()) {
     note('Send {"op": "reset"}, then {"op": "step", "input": "..."}, one a line. Ctrl-D ends.');
   }
-  for await (const line of lines("standard input", Deno.stdin.readable)) {
-    if (line.trim()) await write(process.stdout, `${toJson(await environment.answer(line))}\n`);
-    if (interrupted.aborted) return;
+  try {
+    for await (const line of lines("standard input", Deno.stdin.readable)) {
+      if (line.trim()) await write(process.stdout, `${toJson(await environment.answer(line))}\n`);
+      if (interrupted.aborted) return;
+    }
+  } finally {
+    environment.close();
+  }
+}
+
+async function answerInBinary(setup: Setup, envs: number): Promise<void> {
+  const vector = new Vector(setup, envs), { size, actions } = vector;
+  if (Deno.stdin.isTerminal() || Deno.stdout.isTerminal()) {
+    throw new InputError("--envs talks to a program in binary; without it, you can type JSON");
+  }
+  await write(process.stdout, `${toJson({ game: setup.game.id, envs, size, actions })}\n`);
+  try {
+    serveVector(vector, {
+      readSync: (into) => Deno.stdin.readSync(into),
+      writeSync: (bytes) => Deno.stdout.writeSync(bytes),
+    });
+  } finally {
+    vector.close();
   }
 }

@@ -1,0 +1,198 @@
+import { type Ask, readAnswer, tickInputs } from "../../games/ask.ts";
+import { builtInGame } from "../../games/catalog.ts";
+import { InputError, quote } from "../../games/errors.ts";
+import type { Frame } from "../../games/frame.ts";
+import type { Run } from "../../games/game.ts";
+import type { Observation } from "../../games/observation.ts";
+import { SeededRng } from "../../games/rng.ts";
+import { WorkLimitError } from "../../games/work-limit.ts";
+import { GameError } from "../../replays/errors.ts";
+import type { Log } from "../../replays/log.ts";
+import { STEP_CAP } from "../../replays/play/loop.ts";
+import { Session } from "../../replays/session.ts";
+import { type Setup, TRAINER } from "./setup.ts";
+
+type Answers = readonly (string | number | undefined)[];
+
+/** Each action that the ask takes as it is spelt: no abbreviation counts for a choice. */
+function takenBy(ask: Ask, actions: readonly string[]): Answers {
+  const listed = ask.kind === "tick" ? tickInputs(ask) : ask.kind === "choice" ? ask.choices : null;
+  return actions.map((name) =>
+    (listed ? listed.includes(name) : typeof readAnswer(ask, name) === "string") ? name : undefined
+  );
+}
+
+/**
+ * One game, played by actions and seen as numbers. Making a `Session` costs more than a short
+ * episode does, so this steps the bare run, and {@link log} makes the session when one is wanted.
+ */
+export class Episode {
+  score = 0;
+  terminated = false;
+  truncated = false;
+  /** What each action answers now. It is the same array for as long as one tick repeats. */
+  answers: Answers = [];
+
+  readonly #setup: Setup;
+  readonly #observation: Observation<unknown>;
+  readonly #encodeRun: Observation<unknown>["encodeRun"];
+  readonly #run: Run;
+  /** The inputs so far, if the episode is to be stored. */
+  readonly #inputs: string[] | undefined;
+  readonly #startedMs: number | undefined;
+  /** The tick that `answers` holds for. */
+  #tick: Ask | undefined = undefined;
+  #steps = 0;
+  /** The illegal actions. They count toward the step cap, or a stubborn policy would never end. */
+  #refusals = 0;
+
+  /** `options` have been through the game's check. */
+  constructor(setup: Setup, readonly seed: number, readonly options: unknown) {
+    const { game, store } = this.#setup = setup;
+    this.#observation = game.observation!;
+    this.#encodeRun = builtInGame(game.id) === game ? this.#observation.encodeRun : undefined;
+    this.#inputs = store && [];
+    this.#startedMs = store && Date.now();
+    try {
+      this.#run = game.start(options, { rng: new SeededRng(seed), epochMs: TRAINER.epochMs });
+      this.#react();
+      // A game that is over already ends at the first action, which is rewarded with its score.
+      if (!this.#run.outcome) this.score = this.#run.checkpoint().score ?? 0;
+    } catch (cause) {
+      throw this.#failure(cause);
+    }
+  }
+
+  get ending(): string | null {
+    return this.#run.outcome?.ending ?? null;
+  }
+
+  /** Returns false, and leaves the game as it is, if the action is not legal. */
+  act(action: number): boolean {
+    const run = this.#run, answer = this.answers[action];
+    try {
+      if (answer === undefined) this.#refusals++;
+      else if (!run.outcome && this.#steps < this.#setup.maxSteps) {
+        this.#play(run.ask === this.#tick ? answer as string : this.#read(answer));
+        if (run.ask !== this.#tick) this.#react();
+      }
+      const { outcome } = run;
+      const score = outcome ? outcome.score : run.checkpoint().score ?? 0;
+      if (!Number.isFinite(score)) throw new InputError(`its score is ${quote(score)}`);
+      this.score = score;
+      if (outcome) this.terminated = true;
+      else this.truncated = this.#steps + this.#refusals >= this.#setup.maxSteps;
+    } catch (cause) {
+      throw this.#failure(cause);
+    }
+    return answer !== undefined;
+  }
+
+  /** Writes the `size` numbers of the observation from the index `at`, and updates `answers`. */
+  observe(numbers: Float32Array, at: number, size: number): void {
+    const run = this.#run;
+    try {
+      let view: unknown;
+      if (this.#encodeRun) this.#encodeRun(run, numbers, at);
+      else copyChecked(this.#observation.encode(view = run.view()), numbers, at, size);
+      if (run.outcome || this.#steps >= this.#setup.maxSteps) {
+        // No action will be played, and a trainer must always have one to choose.
+        this.answers = this.#observation.actions;
+      } else if (run.ask !== this.#tick) this.#findAnswers(view);
+    } catch (cause) {
+      throw this.#failure(cause);
+    }
+  }
+
+  /** The number of numbers that this step's observation has. */
+  size(): number {
+    try {
+      const numbers = this.#observation.encode(this.#run.view());
+      if (numbers?.length > 0) return numbers.length;
+      throw new InputError(`observation.encode must give a list of numbers, not ${quote(numbers)}`);
+    } catch (cause) {
+      throw this.#failure(cause);
+    }
+  }
+
+  frame(): Frame {
+    try {
+      return this.#setup.game.render(this.#run.view());
+    } catch (cause) {
+      throw this.#failure(cause);
+    }
+  }
+
+  /** The episode so far as a session's log, which only an episode of a setup that stores has. */
+  log(): Log {
+    const { seed, options } = this, startedMs = this.#startedMs;
+    const session = new Session(this.#setup.game, { ...TRAINER, seed, options, startedMs });
+    for (const input of this.#inputs!) session.answer(input);
+    if (this.truncated) session.log.stopped = STEP_CAP;
+    return session.log;
+  }
+
+  #play(input: string): void {
+    this.#steps++;
+    this.#run.step(input);
+    this.#inputs?.push(input);
+  }
+
+  /** Answers the asks for a reaction time, as the runner does for a bot. */
+  #react(): void {
+    const run = this.#run, { maxSteps, reactionMs } = this.#setup;
+    while (!run.outcome && run.ask.kind === "reaction" && this.#steps < maxSteps) {
+      this.#play(String(reactionMs));
+    }
+  }
+
+  #read(answer: string | number): string {
+    const input = readAnswer(this.#run.ask, String(answer));
+    if (typeof input === "string") return input;
+    throw new InputError(`observation.answers gave ${quote(answer)}, but: ${input.refused}`);
+  }
+
+  #findAnswers(view: unknown): void {
+    const observation = this.#observation, { actions } = observation, { ask } = this.#run;
+    const answers = observation.answers
+      ? observation.answers(view ?? this.#run.view(), ask)
+      : takenBy(ask, actions);
+    if (!Array.isArray(answers) || answers.length !== actions.length) {
+      throw new InputError(
+        `observation.answers must give a list of ${actions.length}, not ${quote(answers)}`,
+      );
+    }
+    if (answers.every((answer) => answer === undefined || answer === null)) {
+      throw new InputError(`no action of its observation is legal at the ask ${quote(ask.id)}`);
+    }
+    // One list for all episodes stays in the processor's cache. Any other is copied, since the
+    // game may fill the same array for its next episode.
+    this.answers = actions.every((name, i) => answers[i] === name)
+      ? actions
+      : answers.map((answer) => answer ?? undefined);
+    this.#tick = ask.kind === "tick" && !observation.answers ? ask : undefined;
+  }
+
+  #failure(cause: unknown): InputError {
+    const { game } = this.#setup;
+    const error = cause instanceof WorkLimitError
+      ? cause.at(`${game.id} stopped at step ${this.#steps}`)
+      : new GameError(game, this.#steps, cause);
+    return error.at(`seed ${this.seed}`);
+  }
+}
+
+function copyChecked(given: ArrayLike<number>, into: Float32Array, at: number, size: number): void {
+  if (given?.length !== size) {
+    throw new InputError(
+      `observation.encode must always give ${size} numbers, and gave ${given?.length ?? "none"}`,
+    );
+  }
+  for (let i = 0; i < size; i++) {
+    const number = into[at + i] = given[i];
+    if (number >= -1 && number <= 1) continue;
+    throw new InputError(
+      `observation.encode must give numbers from -1 to 1, and gave ${quote(number)} at index ${i}`,
+    );
+  }
+}

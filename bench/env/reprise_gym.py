@@ -1,0 +1,432 @@
+"""The games of reprise as Gymnasium environments. docs/training.md is the manual.
+
+    env = reprise_gym.Env("fury", options={"level": "hard"})
+    envs = reprise_gym.VectorEnv("flappy", 1024)
+
+Each runs one `reprise env GAME --envs N` process, and exchanges binary messages with it.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import operator
+import os
+import shlex
+import struct
+import subprocess
+import weakref
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, SupportsIndex
+
+import gymnasium as gym
+import numpy as np
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+__all__ = ["Env", "Error", "VectorEnv"]
+
+_Path = str | os.PathLike[str]
+_Info = dict[str, Any]
+_Observation = NDArray[np.float32]
+
+_SEEDS = 2**53
+_HEAD = struct.Struct("<II")
+_PATIENCE_SECONDS = 5
+_METADATA: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 20}
+
+
+class Error(gym.error.Error, RuntimeError):
+    """reprise has refused a request, or could not be run. The message says why."""
+
+
+def _to_json(value: Any) -> str:
+    def plain(item: Any) -> Any:
+        if isinstance(item, (np.generic, np.ndarray)):
+            return item.tolist()
+        raise TypeError(f"an option cannot hold a {type(item).__name__}")
+
+    return json.dumps(value, default=plain, allow_nan=False)
+
+
+class _Process:
+    """One running `reprise env --envs`, which belongs to the Python process that started it."""
+
+    def __init__(self, command: list[str]) -> None:
+        try:
+            # In a session of its own it does not hear Ctrl-C, so it can store what it holds.
+            self._child = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+            )
+        except OSError as error:
+            raise Error(
+                f"cannot run {command[0]!r}: {error.strerror}. Install reprise, or give its "
+                'command, as in reprise=["deno", "run", "-A", "path/to/cli/main.ts"]'
+            ) from None
+        assert self._child.stdin and self._child.stdout
+        self._requests, self._replies = self._child.stdin, self._child.stdout
+        self._owner = os.getpid()
+        self._in_step = False
+        line = self._replies.readline()
+        try:
+            self.greeting: _Info = dict(json.loads(line))
+        except (ValueError, TypeError):
+            self.greeting = {}
+        if "actions" not in self.greeting:
+            self.close()
+            said = f"it wrote {line[:200]!r}" if line else self._exit()
+            raise Error(self.greeting.get("error", f"`{shlex.join(command)}` did not start: {said}"))
+        self._in_step = True
+
+    @property
+    def usable(self) -> bool:
+        """False in a forked copy, and after an exchange that was cut short, as by Ctrl-C."""
+        return self._in_step and self._owner == os.getpid()
+
+    def exchange(self, binary: bytes = b"", text: bytes = b"") -> tuple[NDArray[np.uint8], _Info]:
+        """Sends one request, and returns the binary part and the JSON of its reply."""
+        self._in_step = False
+        try:
+            self._requests.write(_HEAD.pack(len(binary), len(text)) + binary + text)
+            self._requests.flush()
+            size, text_size = _HEAD.unpack(self._replies.read(_HEAD.size))
+            # A new buffer for each reply, so that the arrays made of it are the caller's to keep.
+            body = np.empty(size + text_size, np.uint8)
+            if self._replies.readinto(body) < len(body):
+                raise EOFError
+        except (OSError, EOFError, struct.error):
+            self.close()
+            raise Error(f"reprise has stopped: {self._exit()}") from None
+        self._in_step = True
+        notes: _Info = json.loads(str(body[size:], "utf-8")) if text_size else {}
+        if "error" in notes:
+            raise Error(notes["error"])
+        return body, notes
+
+    def close(self) -> None:
+        try:
+            # To end its input would not do: a forked worker may hold the pipe open too.
+            if self.usable and self._child.poll() is None:
+                self.exchange(text=b'{"op": "close"}')
+        finally:
+            self._in_step = False
+            for pipe in self._requests, self._replies:
+                with contextlib.suppress(OSError):
+                    pipe.close()
+            # In a forked copy this returns at once, as the process is no child of that one.
+            try:
+                self._child.wait(_PATIENCE_SECONDS)
+            except subprocess.TimeoutExpired:
+                self._child.terminate()
+                self._child.wait()
+
+    def _exit(self) -> str:
+        return f"it exited with code {self._child.returncode}; any message is on standard error"
+
+
+class _State(NamedTuple):
+    """A reply's arrays, each with a row for every environment."""
+
+    seed: NDArray[np.int64]
+    score: NDArray[np.float64]
+    reward: NDArray[np.float32]
+    observation: _Observation
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+    refused: NDArray[np.bool_]
+    action_mask: NDArray[np.int8]
+    ended: _Info
+
+
+class _Games:
+    """Some games in one process. A copy of this, forked or pickled, starts its own at a reset."""
+
+    def __init__(
+        self,
+        game: _Path,
+        count: int,
+        reprise: _Path | Sequence[_Path],
+        options: Mapping[str, Any] | None,
+        record: bool,
+        flags: Mapping[str, Any],
+    ) -> None:
+        program = [reprise] if isinstance(reprise, (str, os.PathLike)) else reprise
+        self._command = [*map(os.fspath, program), "env", os.fspath(game), "--json"]
+        self._command += [f"--envs={count}", *(["--record"] if record else [])]
+        self._command += [f"--{name}={value}" for name, value in flags.items() if value is not None]
+        self._command += [f"--set={key}={_to_json(value)}" for key, value in (options or {}).items()]
+        self._count = count
+        self._process: _Process | None = None
+        self._state: _State | None = None
+        self._generator: np.random.Generator | None = None
+        greeting = self._start().greeting
+        self.actions: tuple[str, ...] = tuple(greeting["actions"])
+        self.size: int = greeting["size"]
+        # The type, shape and first byte of each array of a reply.
+        self._layout: list[tuple[tuple[int, ...], np.dtype[Any], int]] = []
+        start = 0
+        for name, *row in (
+            *[("<i8",), ("<f8",), ("<f4",), ("<f4", self.size)],
+            *[("?",), ("?",), ("?",), ("i1", len(self.actions))],
+        ):
+            shape, dtype = (count, *row), np.dtype(name)
+            self._layout.append((shape, dtype, start))
+            start += int(np.prod(shape)) * dtype.itemsize
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_process": None, "_closer": None, "_state": None}
+
+    @property
+    def state(self) -> _State:
+        """The latest reply."""
+        self._running()
+        assert self._state
+        return self._state
+
+    def reset(
+        self,
+        seeds: list[int | None],
+        generator: np.random.Generator,
+        options: Mapping[str, Any] | None,
+        mask: NDArray[np.bool_] | None = None,
+    ) -> _State:
+        """A missing seed follows from the last one, or comes from `generator` if that is new."""
+        process = self._process if self._process and self._process.usable else self._start()
+        if self._state is None or generator is not self._generator:
+            seeds = [int(generator.integers(_SEEDS)) if seed is None else seed for seed in seeds]
+        request = {
+            "op": "reset",
+            "seeds": [None if seed is None else seed % _SEEDS for seed in seeds],
+            "mask": mask,
+            "options": None if options is None else dict(options),
+        }
+        state = self._read(*process.exchange(text=_to_json(request).encode()))
+        self._generator = generator
+        return state
+
+    def step(self, given: ArrayLike, shape: tuple[int, ...]) -> _State:
+        process, actions = self._running(), np.asarray(given)
+        if actions.shape != shape or actions.dtype.kind not in "iub":
+            wanted = f"{shape[0]} whole numbers" if shape else "a whole number"
+            raise ValueError(f"step takes {wanted}, not {actions.dtype} of shape {actions.shape}")
+        # As unsigned numbers the negative ones are the largest, so one pass finds both faults.
+        if actions.astype(np.uint64).max() >= len(self.actions):
+            bad = next(a for a in actions.flat if not 0 <= a < len(self.actions))
+            raise ValueError(f"an action is a number from 0 to {len(self.actions) - 1}, not {bad}")
+        return self._read(*process.exchange(actions.astype("<u2").tobytes()))
+
+    def render(self) -> tuple[str, ...]:
+        return tuple(self._running().exchange(text=b'{"op": "render"}')[1]["frames"])
+
+    def close(self) -> None:
+        if self._process:
+            self._process = self._state = None
+            self._closer()
+
+    def _start(self) -> _Process:
+        self.close()
+        self._process = _Process(self._command)
+        self._closer = weakref.finalize(self, self._process.close)
+        return self._process
+
+    def _running(self) -> _Process:
+        if self._state is None or self._process is None:
+            raise gym.error.ResetNeeded("no episode is running: call reset()")
+        if not self._process.usable:
+            raise gym.error.ResetNeeded("no episode outlives a fork or an interrupt: call reset()")
+        return self._process
+
+    def _read(self, body: NDArray[np.uint8], ended: _Info) -> _State:
+        arrays = [np.ndarray(shape, dtype, body, start) for shape, dtype, start in self._layout]
+        self._state = _State._make([*arrays, ended])
+        return self._state
+
+
+def _check_render_mode(render_mode: str | None) -> str | None:
+    if render_mode not in (None, "ansi"):
+        raise ValueError(f'render_mode is None or "ansi", not {render_mode!r}')
+    return render_mode
+
+
+def _renders(render_mode: str | None) -> bool:
+    if render_mode is None:
+        gym.logger.warn('render() gives nothing without render_mode="ansi"')
+    return render_mode is not None
+
+
+class Env(gym.Env[_Observation, SupportsIndex]):
+    """One game: flappy, fury, oregon, or the path of a module whose game has an observation.
+
+    `reprise` is the command that runs reprise, and `options` are the game's. `max_steps`,
+    `reaction_ms`, `record` and `db` are the flags of `reprise env`.
+    """
+
+    metadata = _METADATA
+
+    def __init__(
+        self,
+        game: _Path,
+        *,
+        reprise: _Path | Sequence[_Path] = ("reprise",),
+        options: Mapping[str, Any] | None = None,
+        render_mode: str | None = None,
+        max_steps: int | None = None,
+        reaction_ms: int | None = None,
+        record: bool = False,
+        db: _Path | None = None,
+    ) -> None:
+        self.render_mode = _check_render_mode(render_mode)
+        flags = {"max-steps": max_steps, "reaction": reaction_ms, "db": db}
+        self._games = _Games(game, 1, reprise, options, record, flags)
+        self.action_names = self._games.actions
+        self.action_space = gym.spaces.Discrete(len(self.action_names))
+        self.observation_space = gym.spaces.Box(-1, 1, (self._games.size,), np.float32)
+        # With a spec, `check_env` can make more of these, to try each way of rendering.
+        given = {"reprise": reprise, "options": options, "render_mode": render_mode}
+        given |= {"max_steps": max_steps, "reaction_ms": reaction_ms, "record": record, "db": db}
+        self.spec = gym.envs.registration.EnvSpec(
+            "reprise/Game-v0", "reprise_gym:Env", kwargs={"game": game, **given}
+        )
+
+    def reset(
+        self, *, seed: SupportsIndex | None = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[_Observation, _Info]:
+        """Begins the game of `seed`, with `options` laid over the constructor's."""
+        seed = None if seed is None else operator.index(seed)
+        super().reset(seed=seed)
+        state = self._games.reset([seed], self.np_random, options)
+        return state.observation[0], self._info(state)
+
+    def step(self, action: SupportsIndex) -> tuple[_Observation, float, bool, bool, _Info]:
+        """An action that the mask rules out changes nothing, and sets `info["refused"]`."""
+        if self._games.state.ended:
+            raise gym.error.ResetNeeded("the episode has ended: call reset()")
+        state = self._games.step(np.asarray(action), ())
+        ends = bool(state.terminated[0]), bool(state.truncated[0])
+        return state.observation[0], float(state.reward[0]), *ends, self._info(state)
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which actions are legal now."""
+        mask: NDArray[np.int8] = self._games.state.action_mask[0]
+        return mask.astype(np.bool_)
+
+    def render(self) -> str | None:  # type: ignore[override]
+        return self._games.render()[0] if _renders(self.render_mode) else None
+
+    def close(self) -> None:
+        self._games.close()
+
+    @staticmethod
+    def _info(state: _State) -> _Info:
+        return {
+            "seed": int(state.seed[0]),
+            "score": float(state.score[0]),
+            "action_mask": state.action_mask[0],
+            "refused": bool(state.refused[0]),
+            **{key: values[0] for key, values in state.ended.items()},
+        }
+
+
+class VectorEnv(gym.vector.VectorEnv[_Observation, ArrayLike, NDArray[Any]]):
+    """`num_envs` games that are stepped together. Each begins anew on the step after its ending.
+
+    The other arguments are those of `Env`.
+    """
+
+    metadata = {**_METADATA, "autoreset_mode": gym.vector.AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        game: _Path,
+        num_envs: int,
+        *,
+        reprise: _Path | Sequence[_Path] = ("reprise",),
+        options: Mapping[str, Any] | None = None,
+        render_mode: str | None = None,
+        max_steps: int | None = None,
+        reaction_ms: int | None = None,
+        record: bool = False,
+        db: _Path | None = None,
+    ) -> None:
+        self.num_envs = operator.index(num_envs)
+        self.render_mode = _check_render_mode(render_mode)
+        flags = {"max-steps": max_steps, "reaction": reaction_ms, "db": db}
+        self._games = _Games(game, self.num_envs, reprise, options, record, flags)
+        self.action_names = self._games.actions
+        self.single_action_space = gym.spaces.Discrete(len(self.action_names))
+        self.single_observation_space = gym.spaces.Box(-1, 1, (self._games.size,), np.float32)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self._everywhere = np.ones(self.num_envs, np.bool_)
+
+    def reset(
+        self,
+        *,
+        seed: SupportsIndex | Sequence[SupportsIndex | None] | None = None,
+        options: Mapping[str, Any] | None = None,
+    ) -> tuple[_Observation, _Info]:
+        """Begins the games of `seed`, `seed + 1` and so on, or of a list of seeds.
+
+        `options` hold until the next reset. With a "reset_mask" among them, only the environments
+        that it marks begin anew.
+        """
+        seeds: list[int | None] = [None] * self.num_envs
+        if isinstance(seed, Sequence) or np.ndim(seed) > 0:
+            seeds = [None if one is None else operator.index(one) for one in seed]
+            if len(seeds) != self.num_envs or any(one and one < 0 for one in seeds):
+                raise ValueError(f"a list of seeds has {self.num_envs} of them, none negative")
+        elif seed is not None:
+            first = operator.index(seed)
+            super().reset(seed=first)
+            seeds = list(range(first, first + self.num_envs))
+        options = dict(options or {})
+        mask = options.pop("reset_mask", None)
+        if mask is not None:
+            mask = np.asarray(mask)
+            if mask.shape != (self.num_envs,) or mask.dtype != np.bool_:
+                raise ValueError(f"reset_mask must be {self.num_envs} booleans")
+        state = self._games.reset(seeds, self.np_random, options, mask)
+        return state.observation, self._info(state)
+
+    def step(
+        self, actions: ArrayLike
+    ) -> tuple[_Observation, NDArray[np.float32], NDArray[np.bool_], NDArray[np.bool_], _Info]:
+        """An action that the mask rules out changes nothing, and sets `info["refused"]`."""
+        state = self._games.step(actions, (self.num_envs,))
+        return state.observation, state.reward, state.terminated, state.truncated, self._info(state)
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which actions are legal now, with a row for each environment."""
+        return self._games.state.action_mask.astype(np.bool_)
+
+    def render(self) -> tuple[str, ...] | None:  # type: ignore[override]
+        return self._games.render() if _renders(self.render_mode) else None
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self._games.close()
+
+    def __enter__(self) -> VectorEnv:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _info(self, state: _State) -> _Info:
+        """Gymnasium pairs each key with "_key", which marks the environments that have it."""
+        info: _Info = {}
+        for key in "seed", "score", "action_mask", "refused":
+            info[key], info["_" + key] = getattr(state, key), self._everywhere.copy()
+        for key, values in state.ended.items():
+            ended = info["_" + key] = state.terminated | state.truncated
+            info[key] = np.empty(self.num_envs, object)
+            info[key][ended] = values
+        return info
+
+
+for _id, _game in {"Flappy": "flappy", "Fury": "fury", "Oregon": "oregon", "Game": None}.items():
+    gym.register(
+        f"reprise/{_id}-v0",
+        entry_point="reprise_gym:Env",
+        vector_entry_point="reprise_gym:VectorEnv",
+        kwargs={"game": _game} if _game else {},
+    )

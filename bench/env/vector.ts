@@ -1,0 +1,185 @@
+import { at, InputError, quote } from "../../games/errors.ts";
+import type { Frame } from "../../games/frame.ts";
+import { readSeed } from "../../games/rng.ts";
+import { freshSeed } from "../../replays/header.ts";
+import type { Log } from "../../replays/log.ts";
+import { Episode } from "./episode.ts";
+import { observationOf, resetOptions, type Setup } from "./setup.ts";
+
+/** For the episodes that one step has ended, in the order of their environments. */
+export interface Ended {
+  ending: (string | null)[];
+  session?: string[];
+}
+
+/**
+ * The odd number nearest to 2^53 over the golden ratio. Steps of it go through every seed before
+ * any comes again, and keep environments that began on neighbouring seeds apart for longest.
+ */
+const STRIDE = 5_566_755_282_872_655, SEEDS = Number.MAX_SAFE_INTEGER + 1;
+
+function seedAfter(seed: number): number {
+  return seed < SEEDS - STRIDE ? seed + STRIDE : seed - (SEEDS - STRIDE);
+}
+
+/** Many games that are stepped together. Each begins anew on the step after its ending. */
+export class Vector {
+  readonly actions: readonly string[];
+  /** The numbers in one observation. */
+  readonly size: number;
+  /** The result of the latest reset or step: the arrays below, as docs/training.md lays them out. */
+  readonly state: Uint8Array;
+  readonly #seeds: BigInt64Array;
+  readonly #scores: Float64Array;
+  readonly #rewards: Float32Array;
+  readonly #observations: Float32Array;
+  readonly #terminated: Uint8Array;
+  readonly #truncated: Uint8Array;
+  readonly #refused: Uint8Array;
+  readonly #masks: Uint8Array;
+
+  /** Empty before the first reset, and after a game has thrown. */
+  #episodes: Episode[] = [];
+  /** The episodes that have taken an action and are not stored yet, with `--record`. */
+  readonly #unstored = new Set<Episode>();
+
+  constructor(readonly setup: Setup, readonly count: number) {
+    this.actions = observationOf(setup.game).actions;
+    this.size = new Episode(setup, 0, setup.options).size();
+    const buffer = new ArrayBuffer(count * (23 + 4 * this.size + this.actions.length));
+    this.state = new Uint8Array(buffer);
+    this.#seeds = new BigInt64Array(buffer, 0, count);
+    this.#scores = new Float64Array(buffer, 8 * count, count);
+    this.#rewards = new Float32Array(buffer, 16 * count, count);
+    this.#observations = new Float32Array(buffer, 20 * count, count * this.size);
+    const bytes = this.state.subarray(count * (20 + 4 * this.size));
+    this.#terminated = bytes.subarray(0, count);
+    this.#truncated = bytes.subarray(count, 2 * count);
+    this.#refused = bytes.subarray(2 * count, 3 * count);
+    this.#masks = bytes.subarray(3 * count);
+  }
+
+  /** Begins a new episode in every environment, or in those that `mask` marks. */
+  reset({ seeds, mask, options }: Record<string, unknown>): void {
+    const { game } = this.setup;
+    const given = this.#list("seeds", seeds)?.map((seed) => seed === null ? null : readSeed(seed));
+    const chosen = this.#list("mask", mask);
+    if (chosen && !chosen.every(Boolean)) this.#requireRunning();
+    const merged = resetOptions(this.setup, options);
+    const checked = at(game.id, () => game.options(merged));
+    this.#guard(() => {
+      const left: Episode[] = [];
+      for (let i = 0; i < this.count; i++) {
+        if (chosen && !chosen[i]) continue;
+        const old = this.#episodes.at(i);
+        this.#begin(i, given?.[i] ?? (old ? seedAfter(old.seed) : freshSeed()), checked);
+        if (old && this.#unstored.has(old)) left.push(old);
+      }
+      this.#store(left);
+    });
+  }
+
+  /** Plays an action in each environment. Says how the episodes ended, if any did. */
+  step(actions: Uint16Array): Ended | undefined {
+    this.#requireRunning();
+    for (let i = 0, { length } = this.actions; i < this.count; i++) {
+      if (actions[i] < length) continue;
+      throw new InputError(`an action is a number from 0 to ${length - 1}, not ${actions[i]}`);
+    }
+    return this.#guard(() => {
+      const ended = this.#stepAll(actions);
+      if (ended.length === 0) return undefined;
+      return { ending: ended.map(({ ending }) => ending), session: this.#store(ended) };
+    });
+  }
+
+  frames(): Frame[] {
+    this.#requireRunning();
+    return this.#episodes.map((episode) => episode.frame());
+  }
+
+  /** Gives up the episodes that are running. Those that have taken an action are stored. */
+  close(): void {
+    this.#episodes = [];
+    this.#store([...this.#unstored]);
+  }
+
+  /** The hot loop. Returns the episodes that have ended. */
+  #stepAll(actions: Uint16Array): Episode[] {
+    const episodes = this.#episodes, ended: Episode[] = [], stores = this.setup.store !== undefined;
+    for (let i = 0; i < episodes.length; i++) {
+      const episode = episodes[i];
+      if (episode.terminated || episode.truncated) {
+        this.#begin(i, seedAfter(episode.seed), episode.options);
+        continue;
+      }
+      if (stores) this.#unstored.add(episode);
+      const before = episode.score;
+      this.#refused[i] = episode.act(actions[i]) ? 0 : 1;
+      this.#rewards[i] = episode.score - before;
+      this.#observe(i, episode);
+      if (episode.terminated) this.#terminated[i] = 1;
+      else if (episode.truncated) this.#truncated[i] = 1;
+      else continue;
+      ended.push(episode);
+    }
+    return ended;
+  }
+
+  #begin(i: number, seed: number, options: unknown): void {
+    const episode = this.#episodes[i] = new Episode(this.setup, seed, options);
+    this.#seeds[i] = BigInt(seed);
+    this.#rewards[i] =
+      this.#terminated[i] =
+      this.#truncated[i] =
+      this.#refused[i] =
+        0;
+    this.#observe(i, episode);
+  }
+
+  #observe(i: number, episode: Episode): void {
+    const before = episode.answers;
+    episode.observe(this.#observations, i * this.size, this.size);
+    this.#scores[i] = episode.score;
+    const { answers } = episode;
+    if (answers === before) return;
+    for (let action = 0, { length } = answers; action < length; action++) {
+      this.#masks[i * length + action] = answers[action] === undefined ? 0 : 1;
+    }
+  }
+
+  /** Returns the sessions' ids, with `--record`. */
+  #store(episodes: Episode[]): string[] | undefined {
+    if (!this.setup.store) return undefined;
+    const logs: Log[] = [];
+    try {
+      for (const episode of episodes) {
+        this.#unstored.delete(episode);
+        logs.push(episode.log());
+      }
+    } finally {
+      this.setup.store(logs);
+    }
+    return logs.map(({ id }) => id);
+  }
+
+  /** A game that throws leaves the step half done, so every episode is given up. */
+  #guard<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  #requireRunning(): void {
+    if (this.#episodes.length === 0) throw new InputError("no episode is running; reset them all");
+  }
+
+  #list(name: string, given: unknown): unknown[] | undefined {
+    if (given === undefined || given === null) return undefined;
+    if (Array.isArray(given) && given.length === this.count) return given;
+    throw new InputError(`"${name}" must be a list of ${this.count}, not ${quote(given)}`);
+  }
+}
