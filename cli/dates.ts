@@ -3,8 +3,6 @@
 import * as chrono from "chrono-node";
 import { InputError, quote } from "../games/errors.ts";
 
-export { zonedTime } from "./zoned-time.ts";
-
 /** A day and a month as numbers, which countries write in either order. */
 const NUMBERS = /(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)(?:\2\d+|(?<=\/\d+))(?![\d:])/;
 const LENGTH = /^\d+ ?(h|d|w|(minute|hour|day|week|month|year)s?)$/i;

@@ -64,10 +64,9 @@ function shots(view: DuelView): string {
   return [view.turn, 1 - view.turn].flatMap((seat) => {
     const last = view.last[seat];
     if (!last) return [];
-    const [style, verb] = last.result === "hit"
-      ? ["green", "hit"] as const
-      : ["red", "missed"] as const;
-    return ink(style, `${nameOf(view, seat)} ${verb} at ${last.shot}.`);
+    const hit = last.result === "hit", theirs = view.seat === 1 - seat;
+    const text = `${nameOf(view, seat)} ${hit ? "hit" : "missed"} at ${last.shot}.`;
+    return ink(hit === theirs ? "red" : "green", text);
   }).join("  ");
 }
 

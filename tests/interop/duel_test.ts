@@ -70,7 +70,7 @@ browserTest("two people play a whole duel, with a spectator and a rematch", asyn
     for (const page of order) await shoot(page, shots.get(page)![round]);
   }
   for (const page of [ann, bob, spectator]) await page.getByText(/Ann wins/).first().waitFor();
-  assert.match(await frameOn(bob), /They win the duel[^]* T /);
+  assert.match(await frameOn(bob), / T [^]*They win the duel/);
   await assertUsable(bob);
 
   await link(bob, "Rematch").click();

@@ -5,7 +5,7 @@ import { inert } from "../../../replays/screen/inert.ts";
 import { nextRound, type Total } from "../../../replays/store/attempts.ts";
 import { type Challenge, dailyOf, listChallenges } from "../../../replays/store/challenges.ts";
 import { type Board, challengeBoard } from "../../board.ts";
-import { zonedTime } from "../../dates.ts";
+import { zonedTime } from "../../zoned-time.ts";
 import { counted } from "../../output.ts";
 import { type Content, link, type Place, Refusal } from "./layout.tsx";
 import { Downloads, Name, Replayed } from "./lists.tsx";
