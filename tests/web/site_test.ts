@@ -18,7 +18,7 @@ Deno.test("a site's links all lead to its own files, and no open game is in it",
 
   const pages = globSync("**/*.html", { cwd: box.path("public") });
   // The home page, the challenges, three pages for each game, and the two replays.
-  assert.equal(pages.length, 2 + 3 * 3 + 2);
+  assert.equal(pages.length, 2 + 3 * 4 + 2);
   for (const page of pages) {
     const text = box.read(`public/${page}`);
     assert.match(text, /Content-Security-Policy/);

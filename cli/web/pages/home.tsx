@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { JSX } from "preact";
 import { builtInBots } from "../../../games/bot.ts";
 import { KnownError } from "../../../games/errors.ts";
@@ -29,10 +30,12 @@ async function previewOf(game: Game): Promise<Frame> {
     const session = new Session(game, { origin: "bot", player: "preview", seed: 1 });
     const bot = builtInBots(game).get(rivalOf(game))!;
     await playOn(session, new BotDriver(session, bot), { maxSteps: PREVIEW_STEPS });
-    return frameOf(
-      new Cursor(game, session.log).seek(Math.floor(session.steps * 0.6)).session,
-      true,
-    );
+    const middle = new Cursor(game, session.log).seek(Math.floor(session.steps * 0.6)).session;
+    const [narrow, wide] = [frameOf(middle, true), frameOf(middle, false)];
+    // Whichever needs less shrinking. A preview has room for 2.5 columns to each line.
+    const extent = (frame: Frame): number =>
+      Math.max(2.5 * frame.length, ...frame.map((line) => stripVTControlCharacters(line).length));
+    return extent(wide) < extent(narrow) ? wide : narrow;
   } catch (error) {
     if (error instanceof KnownError) return [];
     throw error;

@@ -98,9 +98,9 @@ function Ratings({ place, game }: { place: Place; game: Game }): JSX.Element {
             <th class="figure">Rank</th>
             <th>Player</th>
             <th class="figure">Rating</th>
-            <th class="figure">Won</th>
-            <th class="figure wide">Drawn</th>
-            <th class="figure wide">Lost</th>
+            <th class="figure">
+              <abbr title="Won, drawn, lost">W–D–L</abbr>
+            </th>
           </tr>
         </thead>
         <tbody>
@@ -109,9 +109,7 @@ function Ratings({ place, game }: { place: Place; game: Game }): JSX.Element {
               <td class="figure rank">{row.rank}</td>
               <Player {...{ game, row }} />
               <td class="figure score">{row.rating}</td>
-              <td class="figure">{row.wins}</td>
-              <td class="figure wide">{row.draws}</td>
-              <td class="figure wide">{row.losses}</td>
+              <td class="figure">{row.wins}–{row.draws}–{row.losses}</td>
             </tr>
           ))}
         </tbody>
