@@ -11,9 +11,9 @@ const FIXED: Readonly<Record<string, string | number>> = {
   skill: "hopeless",
   buy_oxen: 300,
   buy_food: 1,
-  buy_ammunition: 118,
-  buy_clothing: 81,
-  buy_supplies: 200,
+  buy_ammunition: 123,
+  buy_clothing: 84,
+  buy_supplies: 192,
 };
 
 /** Lives by the rifle, and fills the wagon on the plains against the blizzards to come. */
@@ -24,7 +24,7 @@ export const best: Bot<OregonView> = () => (view, ask) => {
       return view.ammunition >= 40 && view.food < foodWanted(view) ? "hunt" : "travel";
     case "eat":
       // A meal matters only in illness, and illness comes only to the thinly dressed.
-      return view.clothing < 21 && view.food >= 40 ? "well" : "poorly";
+      return view.clothing < 21 && view.food >= 50 ? "well" : "poorly";
     case "tactic": {
       const hostile = view.messages.at(-1)?.tone === "bad";
       return hostile && view.ammunition > 120 ? "attack" : "keep";
@@ -34,8 +34,14 @@ export const best: Bot<OregonView> = () => (view, ask) => {
   }
 };
 
-/** The more trail is left, the more blizzards; but with winter close, only the next meal counts. */
-function foodWanted({ mileage, turn }: OregonView): number {
+/**
+ * A blizzard takes food, supplies and bullets together, so food is worth having as far as the others
+ * would last. Hunting is safest on the plains, and with winter close only the next meal counts. The
+ * numbers were tuned on simulated games.
+ */
+function foodWanted({ mileage, turn, supplies, ammunition }: OregonView): number {
   const left = TRAIL_MILES - mileage;
-  return left > 120 * (19 - turn) ? 14 : 40 + 0.3 * left;
+  const useful = 0.18 * left + 0.8 * supplies + ammunition / 32 - (mileage < 840 ? 45 : 115);
+  const affordable = 252 * (19 - turn) - 1.66 * left - 147;
+  return Math.max(14, Math.min(useful, affordable));
 }

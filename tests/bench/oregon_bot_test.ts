@@ -21,9 +21,9 @@ async function arrivals(seeds: number, reactionMs: number): Promise<number> {
   return count;
 }
 
-Deno.test("the best Oregon bot arrives in at least 85% of games", async () => {
+Deno.test("the best Oregon bot arrives in at least 87% of games", async () => {
   const count = await arrivals(1000, 500);
-  assert.ok(count >= 850, `${count} of 1000 arrived`);
+  assert.ok(count >= 870, `${count} of 1000 arrived`);
 });
 
 Deno.test("the best Oregon bot starves, by legal answers, if it can never hit", async () => {
