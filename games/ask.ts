@@ -20,6 +20,8 @@ export type Ask =
       readonly labels?: Readonly<Record<string, string>>;
       /** Other lower-case words for an answer, such as `{ hunt: "2" }`. */
       readonly aliases?: Readonly<Record<string, string>>;
+      /** Keys that answer at once, named as a tick's are, such as `{ up: "north" }`. */
+      readonly keys?: Readonly<Record<string, string>>;
       /** Why an answer that the menu shows cannot be given now. */
       readonly barred?: Readonly<Record<string, string>>;
     }
