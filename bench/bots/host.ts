@@ -20,12 +20,12 @@ async function answer(
 }
 
 async function replyTo(line: string): Promise<string> {
-  const { first, botSeed, view, ask, slots, botSeeds, views, asks } = JSON.parse(line);
+  const { first, botSeed, view, ask, slots, botSeeds, values } = JSON.parse(line);
   if (!slots) {
-    if (guest.many !== undefined) return JSON.stringify({ many: guest.many });
+    if (guest.many !== undefined) return JSON.stringify({ many: { games: guest.many } });
     return JSON.stringify({ input: await answer(0, first ? botSeed : null, view, ask) });
   }
-  const inputs: string[] = [];
+  const [views, asks] = values, inputs: string[] = [];
   for (let i = 0; i < slots.length; i++) {
     try {
       inputs.push(JSON.stringify(await answer(slots[i], botSeeds[i], views[i], asks[i])) ?? "null");

@@ -16,6 +16,8 @@ export interface Turn {
   ask: Ask;
 }
 
+type Key = string | number;
+
 interface Waiting {
   turn: Turn;
   resolve(answer: string | number): void;
@@ -25,9 +27,8 @@ interface Waiting {
 /** Gathers the turns of several games into one message. */
 export class Many {
   readonly games: number;
-  /** The fields that the bot wants, if not all. */
-  readonly #view: string[] | undefined;
-  readonly #ask: string[] | undefined;
+  /** The way from a turn to each value that the bot wants. */
+  readonly #paths: Key[][];
   #waiting: Waiting[] = [];
   #busy = false;
   /** A bot may ask first and load its model then, so its first answers have the extra time too. */
@@ -40,13 +41,20 @@ export class Many {
     readonly timeoutMs: number,
     wish: unknown,
   ) {
-    const { games, view, ask, ...rest } = Object(wish);
-    const isCount = Number.isInteger(games) && games >= 1 && games <= MAX_GAMES;
-    if (!isCount || ![view, ask].every(isFieldList) || Object.keys(rest).length > 0) {
-      const shape = `"games" from 1 to ${MAX_GAMES}, and perhaps lists of "view" and "ask" fields`;
-      this.#reject(`asked for many games with ${quote(wish)}, not with ${shape}`);
+    const { games, fields = ["view", "ask"], ...rest } = Object(wish);
+    if (!Number.isInteger(games) || games < 1 || games > MAX_GAMES) {
+      this.#reject(`asked for many games with ${quote(wish)}, not "games" from 1 to ${MAX_GAMES}`);
     }
-    [this.games, this.#view, this.#ask] = [games, view, ask];
+    const [unknown] = Object.keys(rest);
+    if (unknown !== undefined) {
+      this.#reject(`asked for many games with ${quote(unknown)}, not "games" or "fields"`);
+    }
+    const wrong = Array.isArray(fields) ? fields.find((field) => !isField(field)) : fields;
+    if (wrong !== undefined) {
+      this.#reject(`asked for ${quote(wrong)}, not a list of fields such as "view.score" or "ask"`);
+    }
+    this.games = games;
+    this.#paths = fields.map((field: string) => field.split(".").map(keyOf));
     child.expected = ["inputs"];
   }
 
@@ -78,8 +86,7 @@ export class Many {
       game: this.game,
       slots: turns.map(({ slot }) => slot),
       botSeeds: turns.map(({ first, botSeed }) => first ? botSeed : null),
-      views: turns.map(({ view }) => only(this.#view, view)),
-      asks: turns.map(({ ask }) => only(this.#ask, ask)),
+      values: this.#paths.map((path) => turns.map((turn) => valueAt(turn, path))),
     }));
     const reply = await this.child.receive(this.timeoutMs + this.#extraMs);
     this.#extraMs = 0;
@@ -106,14 +113,21 @@ function settle({ resolve, reject }: Waiting, input: unknown): void {
   }
 }
 
-function isFieldList(list: unknown): boolean {
-  return list === undefined ||
-    (Array.isArray(list) && list.every((field) => typeof field === "string"));
+function isField(field: unknown): boolean {
+  return typeof field === "string" && /^(view|ask)(\.[^.]+)*$/.test(field);
 }
 
-function only(fields: string[] | undefined, whole: unknown): unknown {
-  if (!fields || typeof whole !== "object" || whole === null || Array.isArray(whole)) return whole;
-  const part: Message = {};
-  for (const field of fields) part[field] = (whole as Message)[field];
-  return part;
+/** An index is looked up much faster as a number. */
+function keyOf(name: string): Key {
+  return /^(0|[1-9]\d{0,8})$/.test(name) ? Number(name) : name;
+}
+
+/** Null where the path leads nowhere. It follows no getter of a class, as JSON does not. */
+function valueAt(turn: Turn, path: Key[]): unknown {
+  let value: unknown = turn;
+  for (const key of path) {
+    if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) return null;
+    value = (value as Message)[key];
+  }
+  return value;
 }

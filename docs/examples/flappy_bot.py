@@ -4,27 +4,23 @@ import json
 import random
 import sys
 
-# In place of its first answer, it asks for many games a message, and only for what it reads.
-sys.stdin.readline()
-wish = {"games": 512, "view": ["high", "lifts", "rolls"], "ask": []}
-print(json.dumps({"many": wish}), flush=True)
-
+FIELDS = ["view.high", "view.lifts", "view.rolls.0.column", "view.rolls.0.gap", "view.rolls.1.gap"]
 cruises = {}
 
 
-def answer(slot, bot_seed, view):
+def answer(slot, bot_seed, high, lifts, column, gap, next_gap):
     if bot_seed is not None:
         # A new game begins in this slot, so whatever belongs to a game is set up here.
         cruises[slot] = random.Random(bot_seed).randint(8, 10)
-    gap = cruises[slot]
-    for roll in view["rolls"]:
-        if roll["column"] > 0:
-            gap = roll["gap"]
-            break
-    return "flap" if view["lifts"] == 0 and view["high"] < gap else "wait"
+    aim = (gap if column else next_gap) or cruises[slot]
+    return "flap" if lifts == 0 and high < aim else "wait"
 
+
+# In place of its first answer, it asks for many games a message, and for only what it reads.
+sys.stdin.readline()
+print(json.dumps({"many": {"games": 512, "fields": FIELDS}}), flush=True)
 
 for line in sys.stdin:
     request = json.loads(line)
-    inputs = map(answer, request["slots"], request["botSeeds"], request["views"])
+    inputs = map(answer, request["slots"], request["botSeeds"], *request["values"])
     print(json.dumps({"inputs": list(inputs)}), flush=True)
