@@ -3,17 +3,20 @@ import { readBotSpec } from "../../bench/bots/spec.ts";
 import { playBatch } from "../../bench/eval/batch.ts";
 import { newSecret } from "../../bench/eval/hidden.ts";
 import { botIdentity } from "../../bench/eval/identity.ts";
-import type { Plan } from "../../bench/eval/plan.ts";
-import { Mean, Tally } from "../../bench/eval/statistics.ts";
+import type { Plan, Result } from "../../bench/eval/plan.ts";
+import { pairings } from "../../bench/eval/tournament.ts";
 import { loadGame, MODULE } from "../../bench/load-game.ts";
 import { builtInGame } from "../../games/catalog.ts";
 import { InputError } from "../../games/errors.ts";
+import { hasSeats } from "../../games/game.ts";
 import { digest } from "../../replays/digest.ts";
 import { inert } from "../../replays/screen/inert.ts";
 import { dropSecret, keepSecret } from "../../replays/store/batches.ts";
 import { commandLine } from "../command-line.ts";
 import { BOM, csv } from "../csv.ts";
-import { reportBatch } from "../eval-report.ts";
+import { Comparison } from "../eval/comparison.ts";
+import { printReport } from "../eval/report.ts";
+import { Tournament } from "../eval/tournament.ts";
 import { writeResult } from "../files.ts";
 import type { Flags } from "../flags.ts";
 import { catchInterrupts, interrupted } from "../interrupt.ts";
@@ -45,13 +48,19 @@ export async function run(flags: Flags, given?: string): Promise<void> {
     game: name,
     options: withSettings(game, flags),
     bots: bots.map((bot) => readBotSpec(game, bot, flags.allow)),
-    lineups: bots.map((_, bot) => [bot]),
+    lineups: hasSeats(game) ? pairings(bots.length, game.seats) : bots.map((_, bot) => [bot]),
     first,
     last,
     maxSteps: flags.maxSteps!,
     reactionMs: flags.reaction,
     timeoutMs: flags.timeout,
   };
+  if (plan.lineups.length === 0) {
+    const example = commandLine("eval", name, "--bot", bots[0], "random");
+    throw new InputError(
+      `bots play ${game.id} against each other, so name two or more: ${example}`,
+    );
+  }
   using db = flags.record ? await openDatabase(flags, "write") : undefined;
   if (db) {
     const module = builtInGame(game.id) ? undefined : name;
@@ -61,38 +70,41 @@ export async function run(flags: Flags, given?: string): Promise<void> {
   const batch = digest(game.id, plan.options, plan.record?.identities, first, last);
   if (flags.hidden) plan.secret = db ? keepSecret(db, batch, newSecret()) : newSecret();
 
-  const tallies = plan.bots.map(() => new Tally());
-  const differences = plan.bots.slice(1).map(() => new Mean());
-  let reused = 0;
+  const report = hasSeats(game) ? new Tournament(plan) : new Comparison(flags, plan);
+  const explained = new Set<string>();
+  let seeds = 0, reused = 0;
 
-  /** Plays the batch into the tallies, and yields it as CSV if that was asked for. */
+  /** Explains each bot's first forfeit of each kind. */
+  function explain({ seed, ending, failure }: Result, lineup: number[]): void {
+    const bot = lineup[failure!.seat], kind = `${bot} ${ending}`;
+    if (explained.has(kind)) return;
+    explained.add(kind);
+    const where = [plan.bots[bot].name];
+    if (!flags.hidden) where.push(`seed ${seed}`);
+    if (hasSeats(game)) {
+      const other = plan.bots[lineup.find((other) => other !== bot)!].name;
+      where.push(`in seat ${failure!.seat} against ${other}`);
+    }
+    note(inert(`${where.join(", ")}: ${failure!.message}`));
+  }
+
+  /** Plays the batch into the report, and yields it as CSV if that was asked for. */
   async function* play(): AsyncGenerator<string> {
     using progress = new Progress(last - first + 1, "seeds");
     progress.show(0);
-    yield BOM + csv([["bot", "seed", "score", "ending", "steps", "session"]]);
+    yield BOM + csv([report.columns]);
     const jobs = flags.jobs ?? navigator.hardwareConcurrency;
     for await (const chunk of playBatch(plan, jobs, interrupted)) {
       for (const results of chunk) {
-        results.forEach((result, bot) => {
-          if (result.failure && !tallies[bot].endings.has(result.ending)) {
-            const seed = flags.hidden ? "" : `, seed ${result.seed}`;
-            note(inert(`${plan.bots[bot].name}${seed}: ${result.failure.message}`));
-          }
-          tallies[bot].record(result);
-          differences[bot - 1]?.add(result.score - results[0].score);
+        report.add(results);
+        results.forEach((result, i) => {
+          if (result.failure) explain(result, plan.lineups[i]);
           if (result.reused) reused++;
         });
       }
-      progress.show(tallies[0].count);
+      progress.show(seeds += chunk.length);
       if (!flags.output) continue;
-      yield csv(
-        chunk.flatMap((results) =>
-          results.map((
-            { seed, score, ending, steps, session = null },
-            bot,
-          ) => [plan.bots[bot].name, seed, score, ending, steps, session])
-        ),
-      );
+      yield csv(chunk.flatMap((games) => games.map((one, i) => report.row(one, plan.lineups[i]))));
     }
   }
 
@@ -101,9 +113,9 @@ export async function run(flags: Flags, given?: string): Promise<void> {
   else await Array.fromAsync(play());
   if (interrupted.aborted) {
     const next = db ? "The same command continues from there." : "--record would have kept them.";
-    return note(`Interrupted after ${counted(tallies[0].count, "seed")}. ${next}`);
+    return note(`Interrupted after ${counted(seeds, "seed")}. ${next}`);
   }
   if (db && flags.hidden) dropSecret(db, batch);
   if (reused) note(`${figure(reused)} of these games were in the database already.`);
-  reportBatch(flags, game, plan, tallies, differences);
+  printReport(flags, game, plan, report);
 }

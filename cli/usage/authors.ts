@@ -27,7 +27,7 @@ export function addAuthors(program: Command): void {
     flag("--db <file>", "not used: bench records to a temporary file").hideHelp(),
     json,
   ], () => import("../commands/bench.ts"));
-  add(program, "eval", "Compare bots over the same seeds", [
+  add(program, "eval", "Compare bots over the same seeds, or hold a tournament", [
     new Argument("[game]", anyGame.description),
     flag("--bot <bot...>", `${BOT}; repeatable`).makeOptionMandatory(),
     flag("--seeds <a..b>", "the seeds to play", seeds).default([1, 100], "1..100"),

@@ -1,0 +1,101 @@
+import type { Result } from "./plan.ts";
+import { Mean } from "./statistics.ts";
+
+/** Every pair of bots, from both sides. With more than two seats, the two sit by turns. */
+export function pairings(bots: number, seats: number): number[][] {
+  const lineups: number[][] = [];
+  const seated = (pair: number[]): number[] => Array.from({ length: seats }, (_, i) => pair[i % 2]);
+  for (let a = 0; a < bots; a++) {
+    for (let b = a + 1; b < bots; b++) lineups.push(seated([a, b]), seated([b, a]));
+  }
+  return lineups;
+}
+
+/** 1 if the bot in seat 0 has won, 0 if it has lost, and ½ for a draw or a game that was cut off. */
+function pointsOf({ scores }: Result): number {
+  if (!scores) return 0.5;
+  const [first, second] = [0, 1].map((side) => {
+    const own = scores.filter((_, seat) => seat % 2 === side);
+    return own.reduce((sum, score) => sum + score) / own.length;
+  });
+  return first === second ? 0.5 : Number(first > second);
+}
+
+/** How one bot has done, against one other or against all. */
+export class Standing {
+  wins = 0;
+  draws = 0;
+  losses = 0;
+  /** The losses that were by its own fault. */
+  forfeits = 0;
+  /**
+   * The games of one seed are not independent, so each seed is one sample. It starts with two won
+   * and two lost, as Agresti and Coull's interval does, so that a clean sweep is not taken as sure.
+   */
+  readonly #seeds = new Mean();
+  #seedPoints = 0;
+  #seedGames = 0;
+
+  constructor() {
+    for (const share of [0, 0, 1, 1]) this.#seeds.add(share);
+  }
+
+  /** Its points a game, from 0 to 1. */
+  get share(): number {
+    return (this.wins + this.draws / 2) / (this.wins + this.draws + this.losses);
+  }
+
+  /** The 95% confidence interval of its share. */
+  get interval(): [number, number] {
+    const [low, high] = this.#seeds.interval!;
+    return [Math.max(0, low), Math.min(1, high)];
+  }
+
+  addGame(points: number, forfeited: boolean): void {
+    this[points === 1 ? "wins" : points === 0 ? "losses" : "draws"]++;
+    if (forfeited) this.forfeits++;
+    this.#seedPoints += points;
+    this.#seedGames++;
+  }
+
+  endSeed(): void {
+    if (this.#seedGames > 0) this.#seeds.add(this.#seedPoints / this.#seedGames);
+    this.#seedPoints = this.#seedGames = 0;
+  }
+}
+
+/** The results of {@link pairings}. Memory does not grow with the games. */
+export class CrossTable {
+  readonly overall: Standing[];
+  /** `against[a][b]` is how bot a has done against bot b. */
+  readonly against: Standing[][];
+  readonly endings = new Map<string, number>();
+
+  constructor(bots: number, readonly lineups: number[][]) {
+    const row = (): Standing[] => Array.from({ length: bots }, () => new Standing());
+    this.overall = row();
+    this.against = this.overall.map(row);
+  }
+
+  /** Takes each lineup's game on one seed. */
+  add(results: Result[]): void {
+    results.forEach((result, i) => {
+      const lineup = this.lineups[i], first = pointsOf(result);
+      this.endings.set(result.ending, (this.endings.get(result.ending) ?? 0) + 1);
+      [first, 1 - first].forEach((points, side) => {
+        const bot = lineup[side], forfeited = !!result.failure && result.failure.seat % 2 === side;
+        this.overall[bot].addGame(points, forfeited);
+        this.against[bot][lineup[1 - side]].addGame(points, forfeited);
+      });
+    });
+    for (const row of [this.overall, ...this.against]) row.forEach((one) => one.endSeed());
+  }
+
+  /** The bots, best first. Those with equal points share a rank. */
+  get ranking(): { bot: number; rank: number }[] {
+    const shares = this.overall.map(({ share }) => share);
+    return shares
+      .map((share, bot) => ({ bot, rank: 1 + shares.filter((other) => other > share).length }))
+      .sort((a, b) => a.rank - b.rank);
+  }
+}

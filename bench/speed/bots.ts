@@ -1,0 +1,93 @@
+// How fast users' bots run, for `deno task bench:scale bots`. Commands are timed whole, start-up
+// included. It needs python3 and GNU `time`.
+
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Bot } from "../../games/bot.ts";
+import { simple } from "../../games/flappy/bots.ts";
+import { flappy } from "../../games/flappy/flappy.ts";
+import { SeededRng } from "../../games/rng.ts";
+import { play } from "../../replays/library.ts";
+import { runBot } from "../../replays/play/run-bot.ts";
+import type { Session } from "../../replays/session.ts";
+import { compare, folder, type Measure, report, REPRISE, run, timed } from "./measure.ts";
+
+const EXAMPLE = fileURLToPath(import.meta.resolve("../../docs/examples/flappy_bot.py"));
+
+/** The policy of `simple`. */
+const BOT_FILE = `export default () => ({ high, lifts, rolls, height }) => {
+  const aim = rolls.find((roll) => roll.column > 0)?.gap ?? Math.floor(height / 2);
+  return lifts === 0 && (high <= 2 || high < aim) ? "flap" : "wait";
+};`;
+
+/** The policy of the example, a step a message. */
+const ONE_BY_ONE = `import json, random, sys
+for line in sys.stdin:
+    request = json.loads(line)
+    if request["first"]:
+        cruise = random.Random(request["botSeed"]).randint(8, 10)
+    view = request["view"]
+    gap = next((roll["gap"] for roll in view["rolls"] if roll["column"] > 0), cruise)
+    flap = view["lifts"] == 0 and view["high"] < gap
+    print(json.dumps({"input": "flap" if flap else "wait"}), flush=True)`;
+
+/** Flappy's steps a millisecond under `eval`, with one job. */
+function rate(bot: string, seeds: number, ...flags: string[]): Measure {
+  return () => {
+    const words = ["eval", "flappy", "--seeds", `1..${seeds}`, "--jobs", "1", "-o", "games.csv"];
+    const ms = timed(() => run([...REPRISE, ...words, ...flags, "--bot", bot]))();
+    const rows = Deno.readTextFileSync(join(folder, "games.csv")).trim().split("\n").slice(1);
+    return rows.reduce((steps, row) => steps + Number(row.split(",").at(-2)), 0) / ms;
+  };
+}
+
+/** The peak of the largest process, in megabytes. */
+function memory(words: string): Measure {
+  const command = ["time", "-f", "%M", ...REPRISE, "eval", ...words.split(" ")];
+  return () => Number(run(command).match(/\d+\s*$/)) / 1024;
+}
+
+function plainLoop(session: Session, bot: Bot): void {
+  const player = bot(new SeededRng(session.seed));
+  while (!session.outcome) session.answer(player(session.view(), session.ask) as string);
+}
+
+async function libraryMs(playOut: (session: Session, bot: Bot) => unknown): Promise<number> {
+  const start = performance.now();
+  for (let seed = 1; seed <= 3000; seed++) await playOut(play(flappy, { seed }), simple as Bot);
+  return performance.now() - start;
+}
+
+export async function bots(): Promise<void> {
+  Deno.writeTextFileSync(join(folder, "bot.js"), BOT_FILE);
+  Deno.writeTextFileSync(join(folder, "many.js"), `${BOT_FILE}\nexport const many = 256;`);
+  Deno.writeTextFileSync(join(folder, "one.py"), ONE_BY_ONE);
+  Deno.copyFileSync(EXAMPLE, join(folder, "many.py"));
+  const rates = (name: string, a: Measure, b: Measure): void => compare(name, a, b, 3, "steps/ms");
+
+  rates("eval, a bot file : built in", rate("bot.js", 20_000), rate("simple", 20_000));
+  rates(
+    "eval, Python, many games a message : one",
+    rate("python3 many.py", 4000),
+    rate("python3 one.py", 100),
+  );
+  rates(
+    "eval --hidden, a file, many games a message : one",
+    rate("many.js", 1000, "--hidden"),
+    rate("bot.js", 50, "--hidden"),
+  );
+
+  const library: number[] = [], plain: number[] = [];
+  for (let round = 0; round < 7; round++) {
+    library.push(await libraryMs(runBot));
+    plain.push(await libraryMs(plainLoop));
+  }
+  report("runBot : a plain loop", "ms", library, plain);
+
+  const [long, short] = [5_000_000, 500_000].map((steps) =>
+    memory(`flappy --set roll_range=100 --seeds 1..8 --jobs 2 --max-steps ${steps} --bot bot.js`)
+  );
+  compare("eval's memory, 5,000,000 steps a game : 500,000", long, short, 1, "MB");
+  const million = memory("fury --seeds 1..1000000 --jobs 2 --bot random");
+  compare("eval's memory, 1,000,000 games : the limit", million, () => 250, 1, "MB");
+}
