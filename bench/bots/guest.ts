@@ -3,6 +3,7 @@
 import { type Bot, BOT_SHAPE } from "../../games/bot.ts";
 import { messageOf } from "../../games/errors.ts";
 import { SeededRng } from "../../games/rng.ts";
+import { lines } from "../../replays/formats/lines.ts";
 
 export type Player = ReturnType<Bot>;
 
@@ -51,4 +52,16 @@ export async function makePlayer({ default: bot }: Guest, botSeed: number): Prom
 /** The reply for a bot that threw. */
 export function errorReply(error: unknown): string {
   return JSON.stringify({ error: messageOf(error).slice(0, 300) });
+}
+
+/** Replies to each of the runner's lines, and exits. Awaiting this would hide `beforeunload`. */
+export async function serve(reply: (line: string) => Promise<void>): Promise<never> {
+  addEventListener("beforeunload", () => {
+    console.error("error: it waits for a promise that nothing will resolve");
+    Deno.exit(1);
+  });
+  for await (const line of lines("the runner", Deno.stdin.readable, Infinity, Infinity)) {
+    await reply(line);
+  }
+  Deno.exit();
 }

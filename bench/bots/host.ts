@@ -2,8 +2,7 @@
 
 import { writeFileSync } from "node:fs";
 import type { Ask } from "../../games/ask.ts";
-import { lines } from "../../replays/formats/lines.ts";
-import { errorReply, loadGuest, makePlayer, type Player } from "./guest.ts";
+import { errorReply, loadGuest, makePlayer, type Player, serve } from "./guest.ts";
 
 const guest = await loadGuest();
 const players: Player[] = [];
@@ -36,7 +35,4 @@ async function replyTo(line: string): Promise<string> {
   return `{"inputs":[${inputs}]}`;
 }
 
-for await (const line of lines("the runner", Deno.stdin.readable, Infinity, Infinity)) {
-  writeFileSync(1, `${await replyTo(line).catch(errorReply)}\n`);
-}
-Deno.exit();
+serve(async (line) => writeFileSync(1, `${await replyTo(line).catch(errorReply)}\n`));

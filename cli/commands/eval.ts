@@ -10,6 +10,7 @@ import { builtInGame } from "../../games/catalog.ts";
 import { InputError } from "../../games/errors.ts";
 import { hasSeats } from "../../games/game.ts";
 import { digest } from "../../replays/digest.ts";
+import { isBuiltIn } from "../../replays/find-game.ts";
 import { inert } from "../../replays/screen/inert.ts";
 import { dropSecret, keepSecret } from "../../replays/store/batches.ts";
 import { commandLine } from "../command-line.ts";
@@ -63,7 +64,7 @@ export async function run(flags: Flags, given?: string): Promise<void> {
   }
   using db = flags.record ? await openDatabase(flags, "write") : undefined;
   if (db) {
-    const module = builtInGame(game.id) ? undefined : name;
+    const module = isBuiltIn(game) ? undefined : name;
     const identities = await Promise.all(plan.bots.map((bot) => botIdentity(bot, module)));
     plan.record = { db: db.path, identities };
   }

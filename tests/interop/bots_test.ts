@@ -29,6 +29,10 @@ Deno.test("the Python bot plays, and alike for any number of jobs", async () => 
   assert.deepEqual(report.bots[0].endings, { crashed: 12 });
   assert.ok(report.bots[0].mean > 10);
   assert.deepEqual(await box.json([...args, "--jobs", 3]), report);
+
+  const single = `python3 ${box.write("bot.py", recipe('request["first"]'))}`;
+  const { differences } = await box.json([...args, "--bot", single]);
+  assert.deepEqual(differences[0].interval, [0, 0], "a step a message plays the same games");
 });
 
 const batch = (seeds) => ["eval", "fury", "--bot", "random", "best", "--seeds", seeds, "--record"];

@@ -6,12 +6,11 @@ import type { Ask } from "../../../games/ask.ts";
 import { builtInGame } from "../../../games/catalog.ts";
 import type { Game } from "../../../games/game.ts";
 import { workLimit } from "../../../games/work-limit.ts";
-import { lines } from "../../../replays/formats/lines.ts";
 import { copyAsk, viewCopier } from "../../../replays/play/copies.ts";
 import { type Driver, Forfeit, type Pending, type Reply } from "../../../replays/play/driver.ts";
 import { playOn } from "../../../replays/play/loop.ts";
 import { Session } from "../../../replays/session.ts";
-import { errorReply, loadGuest, makePlayer, type Player } from "../guest.ts";
+import { errorReply, loadGuest, makePlayer, type Player, serve } from "../guest.ts";
 import { type Order, tally } from "./messages.ts";
 import { post, postAnswer, sendNow, startSending } from "./outbox.ts";
 
@@ -111,17 +110,17 @@ for (const stream of [Deno.stdout, Deno.stderr]) {
   stream.write = (bytes) => (giveNotice(), write.call(stream, bytes));
   stream.writeSync = (bytes) => (giveNotice(), writeSync.call(stream, bytes));
 }
-for (const ending of ["beforeunload", "unload", "error", "unhandledrejection"]) {
+for (const ending of ["unload", "error", "unhandledrejection"]) {
   addEventListener(ending, giveNotice);
 }
 
 const module: Record<string, Partial<Game> | undefined> | undefined = Deno.args[1]
   ? await import(Deno.args[1])
   : undefined;
-await startSending();
 const guest = await loadGuest(giveNotice);
+await startSending();
 
-for await (const line of lines("the runner", Deno.stdin.readable, Infinity, Infinity)) {
+serve(async (line) => {
   const order: Order = JSON.parse(line);
   workLimit.on = order.limited;
   for (const [seed, botSeed] of order.games) {
@@ -131,5 +130,4 @@ for await (const line of lines("the runner", Deno.stdin.readable, Infinity, Infi
     post(JSON.stringify({ over }));
   }
   sendNow();
-}
-Deno.exit();
+});
