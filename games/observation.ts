@@ -5,7 +5,7 @@ import type { Run } from "./game.ts";
  * A game as a trainer sees it: a list of numbers, and a list of actions to choose from. It is made
  * from the view and the ask alone, so it holds nothing that a player may not know.
  */
-export interface Observation<Given, View = Given> {
+export interface Observation<View = unknown> {
   /** A name for each action. Without `answers`, an action's name is its answer. */
   readonly actions: readonly string[];
   /** The view as numbers from -1 to 1, equally many at every step and under any options. */

@@ -34,8 +34,8 @@ export class Episode {
   answers: Answers = [];
 
   readonly #setup: Setup;
-  readonly #observation: Observation<unknown>;
-  readonly #encodeRun: Observation<unknown>["encodeRun"];
+  readonly #observation: Observation;
+  readonly #encodeRun: Observation["encodeRun"];
   readonly #run: Run;
   /** The inputs so far, if the episode is to be stored. */
   readonly #inputs: string[] | undefined;

@@ -34,7 +34,7 @@ export function requireOnePlayer(game: Game): void {
 }
 
 /** The game's observation, or an error that says what is wrong with it. */
-export function observationOf(game: Game): Observation<unknown> {
+export function observationOf(game: Game): Observation {
   if (!game.observation) {
     throw new InputError(
       `${game.id} declares no observation, which --envs and Gymnasium need; see docs/training.md`,

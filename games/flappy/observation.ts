@@ -38,7 +38,7 @@ function write(glance: Glance, numbers: Float32Array, at: number): void {
 }
 
 /** docs/training.md lists the numbers. Trained policies depend on them, so they do not change. */
-export const observation: Observation<unknown, FlappyView> = {
+export const observation: Observation<FlappyView> = {
   actions: ["wait", "flap"],
   encode(view) {
     const { high, pull, fallIn, lifts, liftIn, held, width, height, rolls } = view;

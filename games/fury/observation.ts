@@ -18,7 +18,7 @@ function markAt({ board }: FuryView, cell: number): string | undefined {
 }
 
 /** docs/training.md lists the numbers. Trained policies depend on them, so they do not change. */
-export const observation: Observation<unknown, FuryView> = {
+export const observation: Observation<FuryView> = {
   actions: SHOTS,
   encode(view) {
     const numbers = new Array<number>(2 * CELLS + 3).fill(0);

@@ -34,10 +34,9 @@ function shareAnswer(ask: Ask, share: number): number | undefined {
 }
 
 /** docs/training.md lists the numbers. Trained policies depend on them, so they do not change. */
-export const observation: Observation<unknown, OregonView> = {
+export const observation: Observation<OregonView> = {
   actions: ["begin", ...ITEMS, ...SHARES.map((share) => `spend ${share}%`)],
   encode(view) {
-    const hostile = view.asking === "tactic" && view.messages.at(-1)?.tone === "bad";
     const numbers = [
       view.turn / 18,
       clip(view.mileage / TRAIL_MILES),
@@ -47,7 +46,11 @@ export const observation: Observation<unknown, OregonView> = {
       clip(view.supplies / 500),
       clip(view.animals / 300),
       clip(view.cash / 700),
-      Number(hostile),
+      view.skill / 5,
+      clip(view.eventCount / 16),
+      Number(view.needsDoctor),
+      Number(view.southPassDone),
+      Number(view.facing === "foes"),
     ];
     for (const id of ASKS) numbers.push(Number(id === view.asking));
     return numbers;

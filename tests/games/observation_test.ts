@@ -26,7 +26,7 @@ Deno.test("every observation has its size and range, and every legal action is t
     const [game, size, settings] of [
       [flappy, 9, FLAPPIES],
       [fury, 203, [{}, { level: "medium", nuke: true }, { level: "hard", nuke: true }]],
-      [oregon, 24, [{}]],
+      [oregon, 28, [{}, { hard_hunting: true }]],
     ]
   ) {
     const rng = new SeededRng(1), used = new Set();
@@ -95,7 +95,7 @@ Deno.test("an action of Oregon's means the same in every menu, and buys a share"
   assert.deepEqual(legal(oregon, session), { hunt: "1", travel: "2" });
   assert.deepEqual(
     near(oregon.observation.encode(session.view())),
-    [0, 0, .04, .1, .1, .2, 1, .3, 0, ...[0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0]],
+    [0, 0, .04, .1, .1, .2, 1, .3, 1, 0, 0, 0, 0, ...[0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0]],
   );
   session.answer("travel");
   assert.deepEqual(legal(oregon, session), { poorly: "1", moderately: "2" });
