@@ -9,7 +9,9 @@ Each runs one `reprise env GAME --envs N` process, and exchanges binary messages
 from __future__ import annotations
 
 import contextlib
+import io
 import json
+import math
 import operator
 import os
 import shlex
@@ -63,7 +65,7 @@ class _Process:
                 f"cannot run {command[0]!r}: {error.strerror}. Install reprise, or give its "
                 'command, as in reprise=["deno", "run", "-A", "path/to/cli/main.ts"]'
             ) from None
-        assert self._child.stdin and self._child.stdout
+        assert self._child.stdin and isinstance(self._child.stdout, io.BufferedReader)
         self._requests, self._replies = self._child.stdin, self._child.stdout
         self._owner = os.getpid()
         self._in_step = False
@@ -74,8 +76,8 @@ class _Process:
             self.greeting = {}
         if "actions" not in self.greeting:
             self.close()
-            said = f"it wrote {line[:200]!r}" if line else self._exit()
-            raise Error(self.greeting.get("error", f"`{shlex.join(command)}` did not start: {said}"))
+            why = f"it wrote {line[:200]!r}" if line else self._exit()
+            raise Error(self.greeting.get("error", f"`{shlex.join(command)}` failed: {why}"))
         self._in_step = True
 
     @property
@@ -151,10 +153,11 @@ class _Games:
         flags: Mapping[str, Any],
     ) -> None:
         program = [reprise] if isinstance(reprise, (str, os.PathLike)) else reprise
-        self._command = [*map(os.fspath, program), "env", os.fspath(game), "--json"]
+        self._command = [os.fspath(word) for word in (*program, "env", game, "--json")]
         self._command += [f"--envs={count}", *(["--record"] if record else [])]
         self._command += [f"--{name}={value}" for name, value in flags.items() if value is not None]
-        self._command += [f"--set={key}={_to_json(value)}" for key, value in (options or {}).items()]
+        for key, value in (options or {}).items():
+            self._command.append(f"--set={key}={_to_json(value)}")
         self._count = count
         self._process: _Process | None = None
         self._state: _State | None = None
@@ -162,16 +165,14 @@ class _Games:
         greeting = self._start().greeting
         self.actions: tuple[str, ...] = tuple(greeting["actions"])
         self.size: int = greeting["size"]
-        # The type, shape and first byte of each array of a reply.
+        # The shape, type and first byte of each array of a reply, in the order of _State.
         self._layout: list[tuple[tuple[int, ...], np.dtype[Any], int]] = []
+        rows = {"observation": (self.size,), "action_mask": (len(self.actions),)}
         start = 0
-        for name, *row in (
-            *[("<i8",), ("<f8",), ("<f4",), ("<f4", self.size)],
-            *[("?",), ("?",), ("?",), ("i1", len(self.actions))],
-        ):
-            shape, dtype = (count, *row), np.dtype(name)
+        for field, code in zip(_State._fields, ("<i8", "<f8", "<f4", "<f4", "?", "?", "?", "i1")):
+            shape, dtype = (count, *rows.get(field, ())), np.dtype(code)
             self._layout.append((shape, dtype, start))
-            start += int(np.prod(shape)) * dtype.itemsize
+            start += math.prod(shape) * dtype.itemsize
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_process": None, "_closer": None, "_state": None}
@@ -282,7 +283,7 @@ class Env(gym.Env[_Observation, SupportsIndex]):
         self.action_space = gym.spaces.Discrete(len(self.action_names))
         self.observation_space = gym.spaces.Box(-1, 1, (self._games.size,), np.float32)
         # With a spec, `check_env` can make more of these, to try each way of rendering.
-        given = {"reprise": reprise, "options": options, "render_mode": render_mode}
+        given: _Info = {"reprise": reprise, "options": options, "render_mode": render_mode}
         given |= {"max_steps": max_steps, "reaction_ms": reaction_ms, "record": record, "db": db}
         self.spec = gym.envs.registration.EnvSpec(
             "reprise/Game-v0", "reprise_gym:Env", kwargs={"game": game, **given}
@@ -310,7 +311,7 @@ class Env(gym.Env[_Observation, SupportsIndex]):
         mask: NDArray[np.int8] = self._games.state.action_mask[0]
         return mask.astype(np.bool_)
 
-    def render(self) -> str | None:  # type: ignore[override]
+    def render(self) -> str | None:
         return self._games.render()[0] if _renders(self.render_mode) else None
 
     def close(self) -> None:
@@ -371,7 +372,7 @@ class VectorEnv(gym.vector.VectorEnv[_Observation, ArrayLike, NDArray[Any]]):
         that it marks begin anew.
         """
         seeds: list[int | None] = [None] * self.num_envs
-        if isinstance(seed, Sequence) or np.ndim(seed) > 0:
+        if isinstance(seed, (Sequence, np.ndarray)):
             seeds = [None if one is None else operator.index(one) for one in seed]
             if len(seeds) != self.num_envs or any(one and one < 0 for one in seeds):
                 raise ValueError(f"a list of seeds has {self.num_envs} of them, none negative")
@@ -399,7 +400,7 @@ class VectorEnv(gym.vector.VectorEnv[_Observation, ArrayLike, NDArray[Any]]):
         """Which actions are legal now, with a row for each environment."""
         return self._games.state.action_mask.astype(np.bool_)
 
-    def render(self) -> tuple[str, ...] | None:  # type: ignore[override]
+    def render(self) -> tuple[str, ...] | None:
         return self._games.render() if _renders(self.render_mode) else None
 
     def close_extras(self, **kwargs: Any) -> None:
