@@ -22,7 +22,9 @@ export { fury, type FuryOptions, type FuryView } from "./games/fury/fury.ts";
 export { oregon, type OregonView } from "./games/oregon/oregon.ts";
 
 export type { Ask, Refusal } from "./games/ask.ts";
-export type { Frame } from "./games/frame.ts";
+export { pick, shuffle } from "./games/chance.ts";
+export type { GameDefinition } from "./games/definition.ts";
+export { type Frame, type Ink, ink } from "./games/frame.ts";
 export { fromGenerator, type Game, type Outcome, type Run, type World } from "./games/game.ts";
 export type { Observation } from "./games/observation.ts";
 export type { Rng } from "./games/rng.ts";

@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
+import { delimiter } from "node:path";
 import { pathToFileURL } from "node:url";
 import { builtInGame, GAMES } from "../games/catalog.ts";
+import { completeGame, type GameDefinition } from "../games/definition.ts";
 import { at, didYouMean, InputError, messageOf, quote } from "../games/errors.ts";
 import { type Game, requireGame } from "../games/game.ts";
 
@@ -9,6 +11,27 @@ export const MODULE = /\.m?[jt]s$/i;
 /** The `--game` flags that a later command needs for the game that was loaded as `name`. */
 export function modulesOf(name: string): string[] {
   return MODULE.test(name) ? [name] : [];
+}
+
+/** The modules that the user has named once for all commands, in `REPRISE_GAMES`. */
+export function ownModules(): string[] {
+  const asked = Deno.permissions.querySync({ name: "env", variable: "REPRISE_GAMES" });
+  const names = (asked.state === "granted" && Deno.env.get("REPRISE_GAMES") || "").split(delimiter);
+  return names.map((name) => name.trim()).filter((name) => name).map((name) => {
+    if (MODULE.test(name) && existsSync(name)) return name;
+    throw new InputError(
+      `REPRISE_GAMES names ${name}, which is not a game module; separate paths with "${delimiter}"`,
+    );
+  });
+}
+
+/** `name`, or in place of the id of one of {@link ownModules}, that module. */
+export async function moduleFor(name: string): Promise<string> {
+  if (builtInGame(name.toLowerCase()) || MODULE.test(name)) return name;
+  for (const module of ownModules()) {
+    if ((await loadGame(module)).id === name.toLowerCase()) return module;
+  }
+  return name;
 }
 
 /** A built-in game by its id, or the game that a user's module exports. */
@@ -30,12 +53,13 @@ export async function loadGame(name: string): Promise<Game> {
 }
 
 function gameIn(module: Record<string, unknown>): Game {
-  const isGame = (value: unknown): value is Game => typeof Object(value).start === "function";
+  const isGame = (value: unknown): value is GameDefinition =>
+    typeof Object(value).start === "function";
   const games = isGame(module.default) ? [module.default] : Object.values(module).filter(isGame);
   if (games.length !== 1) {
     throw new Error(`it must export one Game, or one as its default, and exports ${games.length}`);
   }
-  const [game] = games;
+  const game = completeGame(games[0]);
   requireGame(game);
   // Modules could take the id `duel` before there was such a game, so they still may.
   if (builtInGame(game.id) && game.id !== "duel" && !GAMES.includes(game)) {

@@ -19,7 +19,7 @@ export function askProblem(ask: Ask): string | undefined {
   if (ask.kind === "tick" && !(ask.micros > 0 && ask.micros < Infinity)) {
     return `${name} has a tick of ${ask.micros} microseconds`;
   }
-  if (ask.kind === "tick") {
+  if (ask.kind === "tick" || ask.kind === "choice") {
     const key = Object.keys(ask.keys ?? {}).find((key) =>
       !KEYS.includes(key) && !OTHER_KEY.test(key)
     );
@@ -30,6 +30,9 @@ export function askProblem(ask: Ask): string | undefined {
   }
   if (ask.kind === "choice" && !isWords(ask.labels ?? {})) {
     return `${name} has labels that are not like { "2": "Hunt" }`;
+  }
+  if (ask.kind === "choice" && !isWords(ask.keys ?? {})) {
+    return `${name} has keys that are not like { up: "north" }`;
   }
   const legal = legalInputs(ask) ?? [];
   if ("min" in legal) {

@@ -57,6 +57,7 @@ const FIELDS = {
       need(makesPlayer(bot), `${quote(name)} must be ${BOT_SHAPE}`);
     }
   },
+  imagine: method,
   renderNarrow: method,
   targets: method,
 } satisfies { [Field in keyof Game]?: (value: unknown, game: Game) => void };

@@ -2,10 +2,13 @@ import { legalInputs, randomInput } from "../../games/bot.ts";
 import { type Game, underRules } from "../../games/game.ts";
 import { type Rng, SeededRng } from "../../games/rng.ts";
 import type { Header } from "../../replays/header.ts";
+import { type BotSpec, openBot } from "../bots/spec.ts";
 import { loadGame } from "../load-game.ts";
 import { progress } from "./endless.ts";
 import { examine, typing, type Typist } from "./examine.ts";
+import { Fit } from "./fit.ts";
 import { examineAfresh, type Trial } from "./fresh.ts";
+import { answersOf, type Guide } from "./guide.ts";
 import { type Finding, shrink } from "./shrink.ts";
 
 /** What people type that a parser may not expect. */
@@ -33,6 +36,7 @@ export interface Verdict {
   games: number;
   steps: number;
   finding?: Finding;
+  warnings?: string[];
 }
 
 /** What to check, as data that another process can be sent. */
@@ -42,32 +46,45 @@ export interface Task {
   header: Header;
   /** The answers of the one game to check. Without them, games are played at random. */
   typed?: string[];
+  /** The bot that plays, if not chance alone. */
+  bot?: { spec: BotSpec; timeoutMs: number; reactionMs: number };
   limits: { steps: number; maxSteps: number };
 }
 
-export async function checkGame({ name, header, typed: answers, limits }: Task): Promise<Verdict> {
-  if (!answers) return fuzz(name, underRules(await loadGame(name), header.rules), header, limits);
-  const { typed, fault } = await examineAfresh({ name, header, typed: answers });
-  return { games: 1, steps: typed.length, finding: fault && { name, header, typed, fault } };
+export async function checkGame(task: Task): Promise<Verdict> {
+  const { name, header, typed: answers, bot } = task;
+  const game = underRules(await loadGame(name), header.rules), fit = new Fit(game);
+  if (!answers) {
+    await using opened = bot && openBot(game, bot.spec, bot.timeoutMs);
+    const guide = opened && { bot: opened.bot, reactionMs: bot!.reactionMs };
+    return { ...await fuzz(task, game, guide, fit), warnings: fit.warnings };
+  }
+  const examination = await examineAfresh({ name, header, typed: answers });
+  fit.measure(examination);
+  const { typed, fault } = examination, finding = fault && { name, header, typed, fault };
+  return { games: 1, steps: typed.length, finding, warnings: fit.warnings };
 }
 
-/**
- * Examines games on the seeds from `header`'s up, until `steps` are played or one has a fault.
- * `name` is what `game` was loaded by.
- */
+/** Examines games on the seeds from the header's up, until enough are played or one has a fault. */
 async function fuzz(
-  name: string,
+  { name, header, limits }: Task,
   game: Game,
-  header: Header,
-  limits: Task["limits"],
+  guide: Guide | undefined,
+  fit: Fit,
 ): Promise<Verdict> {
   let games = 0, steps = 0;
   let longest: Trial = { name, header, typed: [] };
   while (steps < limits.steps) {
     const next = { ...header, seed: (header.seed + games++) % 2 ** 53 };
     progress.tell({ games, steps });
-    const typist = randomTypist(new SeededRng(next.seed), limits.maxSteps);
-    const { typed, fault } = examine(game, next, typist);
+    const rng = new SeededRng(next.seed);
+    const lead = guide ? await answersOf(guide, game, next, limits.maxSteps) : [];
+    // In every other game, chance takes over from the bot somewhere on the way.
+    if (guide && games % 2 === 0) lead.length = rng.int("handover", 0, lead.length);
+    const led = typing(lead), random = randomTypist(rng, limits.maxSteps - lead.length);
+    const examination = examine(game, next, (ask) => led(ask) ?? random(ask));
+    fit.measure(examination);
+    const { typed, fault } = examination;
     const trial = { name, header: next, typed };
     steps += Math.max(1, typed.length);
     if (fault) return { games, steps, finding: await reduce(game, { ...trial, fault }) };

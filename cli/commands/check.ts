@@ -1,3 +1,4 @@
+import { readBotSpec } from "../../bench/bots/spec.ts";
 import { requireFields } from "../../bench/check/fields.ts";
 import { checkGame, type Task, type Verdict } from "../../bench/check/fuzz.ts";
 import { checkApart } from "../../bench/check/supervisor.ts";
@@ -18,6 +19,7 @@ import { counted, note, print, printJson } from "../output.ts";
 import { openScript, underScript } from "../play/setup.ts";
 
 export async function run(flags: Flags, name: string): Promise<void> {
+  if (flags.script && flags.bot) throw new InputError("give --script or --bot, not both");
   const script = flags.script ? await openScript(flags.script) : undefined;
   const typed = script && await answersOf(script, Math.max(flags.maxSteps!, DEFAULT_MAX_STEPS));
   const prepare = async (): Promise<Task> => {
@@ -31,7 +33,12 @@ export async function run(flags: Flags, name: string): Promise<void> {
       seed: flags.seed ?? script?.seed ?? 1,
       epochMs: script?.epochMs ?? 0,
     });
-    return { name, header, typed, limits: { steps: flags.steps, maxSteps: flags.maxSteps! } };
+    const bot = flags.bot === undefined ? undefined : {
+      spec: readBotSpec(game, flags.bot.at(-1)!, flags.allow),
+      timeoutMs: flags.timeout,
+      reactionMs: flags.reaction,
+    };
+    return { name, header, typed, bot, limits: { steps: flags.steps, maxSteps: flags.maxSteps! } };
   };
   let verdict: Verdict | undefined;
   // A built-in game has no endless loop, and narrow permissions allow no second process.
@@ -43,10 +50,14 @@ export async function run(flags: Flags, name: string): Promise<void> {
 }
 
 async function report(flags: Flags, name: string, game: Game, verdict: Verdict): Promise<void> {
-  const { games, steps, finding } = verdict;
+  const { games, steps, finding, warnings = [] } = verdict;
+  const summed = { game: game.id, games, steps, ...warnings.length && { warnings } };
+  if (!flags.json) {
+    for (const warning of warnings) note(`${ink("yellow", "Warning")}: ${warning}.`);
+  }
   const extent = `${counted(games, "game")} and ${counted(steps, "answer")}`;
   if (!finding) {
-    if (flags.json) return printJson({ game: game.id, games, steps, fault: null });
+    if (flags.json) return printJson({ ...summed, fault: null });
     return print(`${ink("green", "OK")}: no fault in ${extent} of ${game.id}.`);
   }
   Deno.exitCode = 1;
@@ -60,7 +71,7 @@ async function report(flags: Flags, name: string, game: Game, verdict: Verdict):
   ].join("");
   const written = flags.output && await writeResult(flags, [text]);
   if (flags.json) {
-    return printJson({ game: game.id, games, steps, fault: { kind, step, message, script: text } });
+    return printJson({ ...summed, fault: { kind, step, message, script: text } });
   }
   // The script alone goes to standard output, so that it can be redirected to a file.
   note(`${ink("red", "FAULT")} after ${extent}: ${summary}`);

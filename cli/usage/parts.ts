@@ -24,7 +24,10 @@ export function add(
   command.action(async () => {
     const flags = command.opts<Flags>();
     workLimit.on = flags.workLimit ?? true;
-    await (await load()).run(flags, ...command.args);
+    const args = [...command.args];
+    const at = command.registeredArguments.findIndex((one) => /^(game|module)$/.test(one.name()));
+    if (args[at]) args[at] = await (await import("../../bench/load-game.ts")).moduleFor(args[at]);
+    await (await load()).run(flags, ...args);
   });
 }
 
@@ -52,7 +55,7 @@ export const db = flag(
 export const json = flag("--json", "print the result as JSON");
 export const game = flag(
   "--game <module>",
-  "the module of a game of your own; repeatable",
+  "the module of a game of your own; repeatable; also $REPRISE_GAMES",
   repeated,
 );
 export const side = flag("--seat <n>", "show this seat's side (default: a spectator's)", repeated);

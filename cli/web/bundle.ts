@@ -53,7 +53,9 @@ export async function bundle(code: string): Promise<string> {
  */
 export function pageScript(source?: { url: string; name: string }): Promise<string> {
   const game = source
-    ? `import { ${JSON.stringify(source.name)} as game } from ${JSON.stringify(source.url)};`
+    ? `import { ${JSON.stringify(source.name)} as exported } from ${JSON.stringify(source.url)};
+       import { completeGame } from "reprise/games/definition.ts";
+       const game = completeGame(exported);`
     : "const game = undefined;";
   return bundle(`${game}
     import { main } from "reprise/cli/web/client/main.tsx";

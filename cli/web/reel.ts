@@ -51,8 +51,11 @@ export function spectated(game: Game, { seats }: Header): Game {
   if (!seats) return game;
   const names = seatNames(seats);
   return {
-    ...game,
-    seats: undefined,
+    id: game.id,
+    rules: game.rules,
+    options: (given) => game.options(given),
+    render: (view) => game.render(view),
+    renderNarrow: game.renderNarrow?.bind(game),
     start(options, world): Run {
       const run = game.start(options, world);
       return {

@@ -1,6 +1,7 @@
 import { pathToFileURL } from "node:url";
-import { loadGame } from "../../bench/load-game.ts";
+import { loadGame, ownModules } from "../../bench/load-game.ts";
 import { GAMES } from "../../games/catalog.ts";
+import { definitionOf } from "../../games/definition.ts";
 import { InputError } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { pageScript, runsInBrowser } from "./bundle.ts";
@@ -19,13 +20,13 @@ export class Shelf {
   readonly games: Shelved[] = [];
   readonly #scripts = new Map<Game | undefined, Promise<string>>();
 
-  /** The games of `modules`, and then the built-in ones. */
+  /** The games of `modules`, those of `REPRISE_GAMES`, and then the built-in ones. */
   static async open(modules: readonly string[] = []): Promise<Shelf> {
     const shelf = new Shelf();
-    for (const name of [...modules, ...GAMES.map(({ id }) => id)]) {
+    for (const name of [...modules, ...ownModules(), ...GAMES.map(({ id }) => id)]) {
       const game = await loadGame(name), twin = shelf.find(game.id);
-      // A module may have the id `duel`, and then stands in place of the built-in game.
-      if (twin?.game === game || (twin && GAMES.includes(game))) continue;
+      // The first of an id wins. That lets a module called `duel` stand in for the built-in game.
+      if (twin?.game === game || (twin && !modules.includes(name))) continue;
       if (twin) throw new InputError(`${twin.name} and ${name} both have the id "${game.id}"`);
       const shelved = { game, name, inPage: true };
       shelved.inPage = GAMES.includes(game) ||
@@ -49,6 +50,8 @@ export class Shelf {
 
 async function scriptOf({ game, name }: Shelved): Promise<string> {
   const url = GAMES.includes(game) ? import.meta.resolve("../../mod.ts") : pathToFileURL(name).href;
-  const [exported] = Object.entries(await import(url)).find(([, value]) => value === game)!;
+  const [exported] = Object.entries(await import(url)).find(([, value]) =>
+    value === definitionOf(game)
+  )!;
   return pageScript({ url, name: exported });
 }

@@ -1,11 +1,11 @@
 // Connect Four, for two seats: reprise play docs/examples/connect-four.ts
 
-import type { Game, Outcome, Run } from "reprise";
+import { type GameDefinition, ink, type Outcome, type Run } from "reprise";
 
 /** Each column's discs from the bottom up, as the digit of the seat that dropped it. */
 type View = { columns: string[]; turn: number };
 
-const HEIGHT = 6, NAMES = ["X", "O"], DISCS = ["\x1b[31mX\x1b[39m", "\x1b[33mO\x1b[39m"];
+const HEIGHT = 6, NAMES = ["X", "O"], DISCS = [ink("red", "X"), ink("yellow", "O")];
 
 /** Whether the top disc of column `x` lies in a line of four. */
 function connects(columns: string[], x: number): boolean {
@@ -51,13 +51,12 @@ function playFrom(view: View): Run<View> {
   };
 }
 
-const game: Game<unknown, View> = {
+const game: GameDefinition<unknown, View> = {
   id: "connect-four",
   title: "Connect Four",
   rules: 1,
   seats: 2,
   endings: { won: "Four in a row", drawn: "The board is full" },
-  options: () => ({}),
   start: () => playFrom({ columns: Array(7).fill(""), turn: 0 }),
   // Nothing is hidden, so the view is the whole game.
   imagine: playFrom,

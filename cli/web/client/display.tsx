@@ -1,4 +1,5 @@
 import { type ComponentChildren, type JSX, render } from "preact";
+import type { Ask } from "../../../games/ask.ts";
 import type { Frame } from "../../../games/frame.ts";
 import type { Target } from "../../../games/game.ts";
 import type { Display, DisplayEvent, Question, Scene } from "../../../replays/play/display.ts";
@@ -119,9 +120,22 @@ export class PageDisplay implements Display {
   #onKey(event: KeyboardEvent): void {
     const showing = this.#showing, name = keyName(event);
     if (!showing || !name || this.#halted) return;
-    if (showing.kind === "question") this.#keyAtRest(event, name, showing.question.lateUntil);
-    else if (showing.kind === "other") this.#keyAtRest(event, name);
-    else this.#keyInScene(event, name, showing);
+    if (showing.kind === "other") this.#keyAtRest(event, name);
+    else if (showing.kind !== "question") this.#keyInScene(event, name, showing);
+    else if (!this.#keyAsAnswer(event, name, showing.question.ask)) {
+      this.#keyAtRest(event, name, showing.question.lateUntil);
+    }
+  }
+
+  /** Gives the answer that `ask` has for a key, if it has one. */
+  #keyAsAnswer(event: KeyboardEvent, name: string, ask: Ask): boolean {
+    const keys = ask.kind === "choice" && ask.keys || {};
+    const onLink = presses(name) && (event.target as Element).matches("a");
+    if (!Object.hasOwn(keys, name) || onLink) return false;
+    event.preventDefault();
+    // A quick player's keys wait their turn, but a held key must not run on ahead of the screen.
+    this.#answer(keys[name], !event.repeat);
+    return true;
   }
 
   /** The page's own fields and buttons take the key, unless it is a slip. */

@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Ask, MAX_ANSWER_LENGTH, readAnswer } from "../../../games/ask.ts";
 import type { Question } from "../../../replays/play/display.ts";
+import { keyName } from "./keys.ts";
 
 interface Props<Kind = Ask["kind"]> {
   question: Question;
@@ -33,7 +34,9 @@ function isDoubleClick(event: MouseEvent): boolean {
 function Choices({ ask, question, answer }: Props<"choice">): JSX.Element {
   const group = useRef<HTMLDivElement>(null);
   const typed = useRef("");
-  const buttons = (): HTMLButtonElement[] => [...group.current!.querySelectorAll("button")];
+  const buttons = (): HTMLButtonElement[] => [
+    ...group.current!.querySelectorAll<HTMLButtonElement>("button:enabled"),
+  ];
   useLayoutEffect(() => {
     typed.current = "";
     buttons()[0].focus({ preventScroll: true });
@@ -42,11 +45,13 @@ function Choices({ ask, question, answer }: Props<"choice">): JSX.Element {
   function move(event: KeyboardEvent): void {
     const way = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
     const all = buttons();
+    if (Object.hasOwn(ask.keys ?? {}, keyName(event) ?? "")) return;
     if (way) {
       event.preventDefault();
       all.at((all.indexOf(event.target as HTMLButtonElement) + way) % all.length)!.focus();
     } else if (/^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey) {
-      const meant = (text: string): number => ask.choices.indexOf(readAnswer(ask, text) as string);
+      const meant = (text: string): number =>
+        all.findIndex(({ value }) => value === readAnswer(ask, text));
       typed.current = meant(typed.current + event.key) < 0 && meant(event.key) >= 0
         ? event.key
         : typed.current + event.key;
@@ -58,15 +63,19 @@ function Choices({ ask, question, answer }: Props<"choice">): JSX.Element {
     <fieldset>
       <legend>{ask.prompt}</legend>
       <div class="choices" ref={group} onKeyDown={move}>
-        {ask.choices.map((choice) => {
+        {[...new Set([...Object.values(ask.keys ?? {}), ...ask.choices])].map((choice) => {
           const label = ask.labels && Object.hasOwn(ask.labels, choice) && ask.labels[choice];
           return (
             <button
               key={choice}
+              value={choice}
               type="button"
               class="button"
+              // The answers that have keys keep their places, for a thumb that knows them.
+              disabled={!ask.choices.includes(choice)}
               // A mouse's double click would land on whatever is asked next.
-              onClick={(event) => isDoubleClick(event) || answer(choice)}
+              onClick={(event) =>
+                ask.keys ? answer(choice, true) : isDoubleClick(event) || answer(choice)}
             >
               {label && <kbd aria-hidden="true">{choice}</kbd>}
               {label || choice}

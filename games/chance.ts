@@ -1,0 +1,27 @@
+// The uses of a generator that most games need. Stored sessions depend on the draws that they make.
+
+import type { Rng } from "./rng.ts";
+
+/**
+ * One of `items`, each as likely as the others.
+ *
+ * @example
+ * ```ts
+ * import { type Bot, pick } from "reprise";
+ *
+ * const coin: Bot = (rng) => () => pick(rng, "side", ["heads", "tails"]);
+ * ```
+ */
+export function pick<T>(rng: Rng, label: string, items: readonly T[]): T {
+  return items[rng.int(label, 0, items.length - 1)];
+}
+
+/** A copy of `items`, in an order that is as likely as any other. */
+export function shuffle<T>(rng: Rng, label: string, items: readonly T[]): T[] {
+  const order = [...items];
+  for (let last = order.length - 1; last > 0; last--) {
+    const other = rng.int(label, 0, last);
+    [order[last], order[other]] = [order[other], order[last]];
+  }
+  return order;
+}
