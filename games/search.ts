@@ -95,7 +95,9 @@ function anyInput(ask: Ask, keyPercent: number, dice: Rng): string {
   return pressed.length > 0 ? pressed[dice.int("input", 0, pressed.length - 1)] : ask.idle;
 }
 
-/** The score so far. A checkpoint does not say whose its score is, so a seat has none until the end. */
+/**
+ * The score so far. A checkpoint does not say whose its score is, so a seat has none until the end.
+ */
 function scoreOf(run: Run, seat: number | undefined): number {
   const { outcome } = run;
   if (outcome) return outcome.scores?.[seat ?? 0] ?? outcome.score;

@@ -35,7 +35,9 @@ class Pilot {
   readonly #tick: number;
   /** The time between lifts, which is also the shortest between falls. */
   readonly #beat: number;
-  /** A game with no rolls and fixed speeds, in which each move is tried. Its crashes mean nothing. */
+  /**
+   * A game with no rolls and fixed speeds, in which each move is tried. Its crashes mean nothing.
+   */
   readonly #sky: Flight;
   /** The moves to come. */
   #plan: Move[] = [];

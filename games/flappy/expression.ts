@@ -104,8 +104,8 @@ function compiled(source: string): { evaluate: Evaluate; tokens: string[] } {
 }
 
 /**
- * Turns an expression (see docs/rules/flappy.md) into a function for one game, which evaluates it again
- * only when a value that it names has changed. Both throw only `InputError`.
+ * Turns an expression (see docs/rules/flappy.md) into a function for one game, which evaluates it
+ * again only when a value that it names has changed. Both throw only `InputError`.
  */
 export function compile(source: string): (values: Values) => number {
   const { evaluate, tokens } = compiled(source);

@@ -32,8 +32,8 @@ export function shownCells(board: readonly string[]): number[] {
 }
 
 /**
- * The cells of a board with `count` hidden tanks. Each layout that agrees with the marks comes up as
- * often as `deploy` would have given it.
+ * The cells of a board with `count` hidden tanks. Each layout that agrees with the marks comes up
+ * as often as `deploy` would have given it.
  */
 export function guessCells(board: readonly string[], count: number, rng: Rng): number[] {
   const cells = shownCells(board), size = board.length;
@@ -81,9 +81,9 @@ function coversOf(
 }
 
 /**
- * How likely `deploy` is to lay `tanks`, in an order drawn here, as a share of an upper bound. It is
- * 0 if they overlap. Layouts differ a little, since a tank in the open leaves fewer places to the
- * next than one in a corner does.
+ * How likely `deploy` is to lay `tanks`, in an order drawn here, as a share of an upper bound. It
+ * is 0 if they overlap. Layouts differ a little, since a tank in the open leaves fewer places to
+ * the next than one in a corner does.
  */
 function likelihood(tanks: readonly Tank[], size: number, rng: Rng): number {
   const left = [...tanks], taken: number[] = [];
@@ -100,7 +100,8 @@ function likelihood(tanks: readonly Tank[], size: number, rng: Rng): number {
   return share;
 }
 
-function neighbours(cell: number, size: number): number[] {
+/** The cells that share a side with `cell`. */
+export function neighbours(cell: number, size: number): number[] {
   const column = cell % size;
   return [cell - size, column > 0 ? cell - 1 : -1, column < size - 1 ? cell + 1 : -1, cell + size]
     .filter((other) => other >= 0 && other < size * size);

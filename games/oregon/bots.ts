@@ -35,9 +35,9 @@ export const best: Bot<OregonView> = () => (view, ask) => {
 };
 
 /**
- * A blizzard takes food, supplies and bullets together, so food is worth having as far as the others
- * would last. Hunting is safest on the plains, and with winter close only the next meal counts. The
- * numbers were tuned on simulated games.
+ * A blizzard takes food, supplies and bullets together, so food is worth having as far as the
+ * others would last. Hunting is safest on the plains, and with winter close only the next meal
+ * counts. The numbers were tuned on simulated games.
  */
 function foodWanted({ mileage, turn, supplies, ammunition }: OregonView): number {
   const left = TRAIL_MILES - mileage;

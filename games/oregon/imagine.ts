@@ -6,7 +6,9 @@ import { runFrom } from "./run.ts";
 import { Trail } from "./state.ts";
 import type { OregonView } from "./view.ts";
 
-/** Only the dice to come are hidden, so this restores the state and takes up the waiting question. */
+/**
+ * Only the dice to come are hidden, so this restores the state and takes up the waiting question.
+ */
 export function imagine(view: OregonView, { rng }: World): Run<OregonView> {
   const trail = new Trail(rng, view.hardHunting);
   trail.turn = view.turn;

@@ -36,8 +36,8 @@ export const COVER = String.raw`
     ..,..;...,....;..,....,.....||..,||...;....,..;....,...;..,...;..,..`.split("\n");
 
 /**
- * The panel, and under it what the last answer led to, in the order of telling: the news, a picture,
- * and the menu or the ending. So all that is under the panel is new, and can be unfolded.
+ * The panel, and under it what the last answer led to, in the order of telling: the news, a
+ * picture, and the menu or the ending. So all that is under the panel is new, and can be unfolded.
  */
 export function render(view: OregonView): Frame {
   if (view.asking === "instructions") return cover();
@@ -78,7 +78,10 @@ function subject(view: OregonView): Picture {
   return news.some(({ text }) => text === NEWS.blizzard[1]) ? SNOW : [];
 }
 
-/** The score of an arrival item by item, or a death's in one line. `widthOf` gives each line's width. */
+/**
+ * The score of an arrival item by item, or a death's in one line. `widthOf` gives each line's
+ * width.
+ */
 export function ledger(view: OregonView, widthOf: (line: number) => number): string[] {
   if (!view.ending) return [];
   if (!view.arrival) {
@@ -140,7 +143,10 @@ export function mileOf(view: OregonView): number {
   return Math.min(Math.max(view.mileage, 0), TRAIL_MILES);
 }
 
-/** `lines`, each of `width - 4` columns, in a box that bears the title, `date`, `place` and the mile. */
+/**
+ * `lines`, each of `width - 4` columns, in a box that bears the title, `date`, `place` and the
+ * mile.
+ */
 export function boxed(
   view: OregonView,
   date: string,
