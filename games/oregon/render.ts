@@ -57,6 +57,16 @@ export function render(view: OregonView): Frame {
     [...head.toSpliced(1, 1), ...tell(view.messages), ...foot, ...score].slice(0, HEIGHT);
 }
 
+/** The first line under the panel, if what follows is a blizzard or a death and so worth a wait. */
+export function unfoldsFrom(view: OregonView): number | undefined {
+  if (!hasBlizzard(view) && (!view.ending || view.arrival)) return undefined;
+  return render(view).findIndex((line) => line.includes("╰")) + 1;
+}
+
+function hasBlizzard({ news }: OregonView): boolean {
+  return news.some(({ text }) => text === NEWS.blizzard[1]);
+}
+
 /** The news, with words of its own for each round of a blizzard. */
 export function story({ news }: OregonView): Message[] {
   let round = 0;
@@ -70,12 +80,12 @@ export function pictureOf(view: OregonView): string[] {
 }
 
 function subject(view: OregonView): Picture {
-  const { ending, asking, facing, news } = view;
+  const { ending, asking, facing } = view;
   if (ending) return view.arrival ? CITY : GRAVE;
   if (facing === "hunt") return quarryAt(view).picture;
   if (facing) return facing === "wolves" ? WOLVES : facing === "bandits" ? BANDITS : RIDERS;
   if (asking?.startsWith("fort_")) return FORT;
-  return news.some(({ text }) => text === NEWS.blizzard[1]) ? SNOW : [];
+  return hasBlizzard(view) ? SNOW : [];
 }
 
 /**

@@ -4,6 +4,7 @@ import { type Ask, readAnswer } from "../../games/ask.ts";
 import type { Run } from "../../games/game.ts";
 import { IN_THE_MOUNTAINS, ON_THE_PLAINS } from "../../games/oregon/hunts.ts";
 import { oregon, type OregonView } from "../../games/oregon/oregon.ts";
+import { unfoldsFrom } from "../../games/oregon/render.ts";
 import { DEATHS, GUNSHOTS, INSTRUCTIONS, NEWS } from "../../games/oregon/text.ts";
 import { type Rng, SeededRng } from "../../games/rng.ts";
 import { dealt, vectors } from "../vectors.ts";
@@ -169,6 +170,17 @@ Deno.test("a blizzard is told round by round, and is one counted message", () =>
     { tone: "bad", text: `${cough} (x3)`, changes: { mileage: -15, supplies: -6 } },
   ]);
   assert.equal(screen(run).filter((line) => /^\S.* {2}food -25,/.test(line)).length, 3);
+});
+
+Deno.test("a blizzard or a death unfolds from under the panel, and nothing else does", () => {
+  for (const { draws, inputs, arrival } of VECTORS.slice(0, 100)) {
+    const run = start(dealt(draws));
+    for (const input of inputs) {
+      const from = unfoldsFrom(type(run, input).view()), lines = screen(run);
+      const grim = lines.join().includes("BLIZZARD!") || (run.outcome && !arrival);
+      assert.equal(from && lines[from - 1][0], grim ? "╰" : undefined);
+    }
+  }
 });
 
 Deno.test("oregon understands answers as people type them", () => {
