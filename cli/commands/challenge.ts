@@ -1,4 +1,4 @@
-import { loadGame } from "../../bench/load-game.ts";
+import { loadGame, moduleFor } from "../../bench/load-game.ts";
 import { at, InputError, quote } from "../../games/errors.ts";
 import { isBuiltIn } from "../../replays/find-game.ts";
 import { inert } from "../../replays/screen/inert.ts";
@@ -29,8 +29,8 @@ function asJson(db: Database, challenge: Challenge): Record<string, unknown> & {
 }
 
 export async function create(flags: Flags, name: string): Promise<void> {
-  const [module, another] = flags.game!;
-  if (another !== undefined) throw new InputError("a challenge has one game");
+  if (flags.game!.length > 1) throw new InputError("a challenge has one game");
+  const module = await moduleFor(flags.game![0]);
   const game = await loadGame(module), options = withSettings(game, flags);
   // Options that the game cannot start with are refused now, and not to each player.
   new Session(game, { origin: "live", player: "organiser", options }).frame();

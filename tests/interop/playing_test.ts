@@ -187,3 +187,31 @@ browserTest("games of one's own are played, and their text stays text", async (b
   await assertEnd(page, hops);
   assert.equal(await frameOn(page), "tick 30, jumps 1");
 });
+
+browserTest("2048 and Snake are played with their keys, or a thumb", async (box, open) => {
+  const modules = ["2048.ts", "snake.ts"].flatMap((name) => ["--game", `${ROOT}/docs/examples/${name}`]);
+  await using server = await Server.start(box, ...modules);
+  const stored = (game: string) =>
+    box.sql(`SELECT input FROM inputs JOIN sessions ON key = session WHERE game = '${game}'`)
+      .map(({ input }) => input);
+
+  const page = await open(`${server.url}play/2048`);
+  await button(page, "up").waitFor();
+  for (let moves = 0; moves < 6; moves++) {
+    const way = (await page.locator(".choices button:enabled").last().getAttribute("value"))!;
+    const before = await frameOn(page);
+    await page.keyboard.press(`Arrow${way[0].toUpperCase()}${way.slice(1)}`);
+    await until(async () => await frameOn(page) !== before, "the move");
+    assert.equal(stored("2048")[moves], way);
+  }
+  await assertUsable(page);
+
+  const phone = await open(`${server.url}play/snake`, PHONE);
+  await button(phone, "up").waitFor();
+  await assertUsable(phone);
+  await button(phone, "up").tap();
+  await phone.getByText("The snake has crashed").waitFor();
+  await link(phone, "Watch").waitFor();
+  assert.deepEqual(stored("snake"), ["up"]);
+  await box.ok(["verify", "--all", ...modules]);
+});
