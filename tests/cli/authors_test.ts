@@ -37,7 +37,11 @@ Deno.test("a snake that goes straight on meets the wall, and its bot eats", asyn
 
 Deno.test("check --bot reaches a fault that chance does not", async () => {
   using box = new Sandbox();
-  const game = snakeWith(box, "snake.unshift(head);", "snake.unshift(head); if (score() > 5) null.x;");
+  const game = snakeWith(
+    box,
+    "snake.unshift(head);",
+    "snake.unshift(head); if (score() > 5) null.x;",
+  );
   assert.equal((await box.json(["check", game, "--steps", 2000])).fault, null);
   const { code, stderr } = await box.run(["check", game, "--bot", "greedy", "-o", "fault.txt"]);
   assert.equal(code, 1);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { type Sandbox, until } from "../sandbox.ts";
+import { ROOT, type Sandbox, until } from "../sandbox.ts";
 import { FRAGILE, NODE_TICKER } from "../web/games.ts";
 import { Server } from "../web/server.ts";
 import {
@@ -189,7 +189,9 @@ browserTest("games of one's own are played, and their text stays text", async (b
 });
 
 browserTest("2048 and Snake are played with their keys, or a thumb", async (box, open) => {
-  const modules = ["2048.ts", "snake.ts"].flatMap((name) => ["--game", `${ROOT}/docs/examples/${name}`]);
+  const modules = ["2048.ts", "snake.ts"].flatMap((
+    name,
+  ) => ["--game", `${ROOT}/docs/examples/${name}`]);
   await using server = await Server.start(box, ...modules);
   const stored = (game: string) =>
     box.sql(`SELECT input FROM inputs JOIN sessions ON key = session WHERE game = '${game}'`)
