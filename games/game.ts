@@ -68,6 +68,11 @@ export interface Game<Options = unknown, View = unknown> {
     /** The number of columns. */
     readonly width: number;
   }[];
+  /**
+   * For news that is to unfold at a terminal: the line of the frame from which it is shown one line
+   * at a time. The lines above stay as they were until the end.
+   */
+  unfoldsFrom?(view: View): number | undefined;
 }
 
 export const MAX_SEATS = 8;

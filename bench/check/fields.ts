@@ -60,6 +60,7 @@ const FIELDS = {
   imagine: method,
   renderNarrow: method,
   targets: method,
+  unfoldsFrom: method,
 } satisfies { [Field in keyof Game]?: (value: unknown, game: Game) => void };
 
 function makesPlayer(bot: unknown): boolean {

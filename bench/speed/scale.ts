@@ -13,6 +13,7 @@ import { playOn } from "../../replays/play/loop.ts";
 import { Session } from "../../replays/session.ts";
 import { Database } from "../../replays/store/database.ts";
 import { SessionWriter } from "../../replays/store/sessions.ts";
+import { bots } from "./bots.ts";
 import {
   compare,
   compareCommands,
@@ -27,6 +28,7 @@ import {
   timed,
 } from "./measure.ts";
 import { answerRate, echoRate, underLoad } from "./server.ts";
+import { training } from "./training.ts";
 
 const TICKS_AN_HOUR = 72_000;
 /** Gaps so wide that a simple bot flies for as long as it is let. */
@@ -145,6 +147,9 @@ const PARTS: Record<string, () => void | Promise<void>> = {
     });
     compare("eval's peak memory, 1,000,000 games : 100,000", many, fewer, 1, "MB");
   },
+
+  bots,
+  training,
 };
 
 try {
