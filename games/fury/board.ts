@@ -43,3 +43,10 @@ export function unshot(cells: readonly number[], size: number): string[] {
   cells.forEach((state, cell) => state < SHOT && names.push(cellName(cell, size)));
   return names;
 }
+
+/** The cells that share a side with `cell`. */
+export function neighbours(cell: number, size: number): number[] {
+  const column = cell % size;
+  return [cell - size, column > 0 ? cell - 1 : -1, column < size - 1 ? cell + 1 : -1, cell + size]
+    .filter((other) => other >= 0 && other < size * size);
+}

@@ -1,23 +1,15 @@
+import { neighbours } from "./board.ts";
 import { cellName, rowOf } from "./shot.ts";
 import type { FuryView } from "./view.ts";
 
 /** What it takes to aim. */
 type Sighting = Pick<FuryView, "board" | "tanks" | "row">;
 
-/** The cells that share a side with each cell, where cells are numbered in row order. */
-function neighboursOn(size: number): number[][] {
-  return Array.from({ length: size * size }, (_, cell) => {
-    const column = cell % size;
-    return [cell - size, column > 0 ? cell - 1 : -1, column < size - 1 ? cell + 1 : -1, cell + size]
-      .filter((other) => other >= 0 && other < size * size);
-  });
-}
-
 /**
  * How likely each unshot cell is to hold a tank, up to a common factor. Every way to lay tanks
  * over the hits is tried; the other tanks are taken to lie anywhere, independently of each other.
  */
-function density({ board, tanks }: Sighting, neighbours: number[][]): number[] {
+function density({ board, tanks }: Sighting, sides: number[][]): number[] {
   const marks = [...board.join("")];
   const odds = marks.map(() => 0);
   const guessed: number[] = [];
@@ -26,7 +18,7 @@ function density({ board, tanks }: Sighting, neighbours: number[][]): number[] {
     const hit = marks.indexOf("!");
     if (hit < 0) return weigh(left);
     if (left === 0) return;
-    for (const other of neighbours[hit]) {
+    for (const other of sides[hit]) {
       const mark = marks[other];
       if (mark !== "!" && mark !== "~") continue;
       marks[hit] = marks[other] = "T";
@@ -42,7 +34,7 @@ function density({ board, tanks }: Sighting, neighbours: number[][]): number[] {
     let places = 0;
     const room = marks.map((mark, cell) => {
       let count = 0;
-      if (mark === "~") { for (const other of neighbours[cell]) if (marks[other] === "~") count++; }
+      if (mark === "~") { for (const other of sides[cell]) if (marks[other] === "~") count++; }
       places += count / 2;
       return count;
     });
@@ -59,10 +51,11 @@ function density({ board, tanks }: Sighting, neighbours: number[][]): number[] {
 
 /** Shoots where a tank is likeliest, within the row if one is already chosen. */
 export function best(): (view: Sighting) => string | number {
-  let neighbours: number[][] | undefined;
+  let sides: number[][] | undefined;
   return (view) => {
     const size = view.board.length;
-    const odds = density(view, neighbours ??= neighboursOn(size));
+    sides ??= Array.from({ length: size * size }, (_, cell) => neighbours(cell, size));
+    const odds = density(view, sides);
     let target = 0, most = -1;
     for (let row = 0; row < size; row++) {
       if (view.row !== null && row !== rowOf(view.row)) continue;

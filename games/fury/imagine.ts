@@ -1,7 +1,7 @@
 import type { World } from "../game.ts";
 import type { Rng } from "../rng.ts";
 import { Battle, hideNuke } from "./battle.ts";
-import { EMPTY, NUKE, SHOT, TANK } from "./board.ts";
+import { EMPTY, neighbours, NUKE, SHOT, TANK } from "./board.ts";
 import type { FuryView } from "./view.ts";
 
 type Tank = readonly [first: number, second: number];
@@ -98,13 +98,6 @@ function likelihood(tanks: readonly Tank[], size: number, rng: Rng): number {
     }
   }
   return share;
-}
-
-/** The cells that share a side with `cell`. */
-export function neighbours(cell: number, size: number): number[] {
-  const column = cell % size;
-  return [cell - size, column > 0 ? cell - 1 : -1, column < size - 1 ? cell + 1 : -1, cell + size]
-    .filter((other) => other >= 0 && other < size * size);
 }
 
 /** From 0 up to, but not including, 1. */

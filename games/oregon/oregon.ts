@@ -5,7 +5,7 @@ import { welcome } from "./journey.ts";
 import { renderNarrow } from "./narrow.ts";
 import { observation } from "./observation.ts";
 import { readOptions } from "./options.ts";
-import { render } from "./render.ts";
+import { render, unfoldsFrom } from "./render.ts";
 import { runFrom } from "./run.ts";
 import { Trail } from "./state.ts";
 import type { OregonView } from "./view.ts";
@@ -39,5 +39,6 @@ export const oregon: Game<{ hard_hunting?: boolean }, OregonView> = {
   imagine,
   render,
   renderNarrow,
+  unfoldsFrom,
   observation,
 };
