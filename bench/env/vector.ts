@@ -129,11 +129,8 @@ export class Vector {
   #begin(i: number, seed: number, options: unknown): void {
     const episode = this.#episodes[i] = new Episode(this.setup, seed, options);
     this.#seeds[i] = BigInt(seed);
-    this.#rewards[i] =
-      this.#terminated[i] =
-      this.#truncated[i] =
-      this.#refused[i] =
-        0;
+    this.#rewards[i] = this.#refused[i] = 0;
+    this.#terminated[i] = this.#truncated[i] = 0;
     this.#observe(i, episode);
   }
 

@@ -8,7 +8,7 @@ import gymnasium as gym
 import numpy as np
 import reprise_gym
 
-ENVS, STEPS, ROUNDS = 1024, 1000, 9
+ENVS, STEPS, WARM_UP, ROUNDS = 1024, 200, 10, 51
 ACTIONS = np.random.default_rng(1).integers(2, size=(STEPS, ENVS))
 
 
@@ -25,6 +25,5 @@ both = (
 )
 for envs in both:
     envs.reset(seed=1)
-    rate(envs)
-rounds = [[rate(envs) for envs in both] for _ in range(ROUNDS)]
+rounds = [[rate(envs) for envs in both] for _ in range(WARM_UP + ROUNDS)][WARM_UP:]
 print(json.dumps(list(zip(*rounds))), file=sys.stderr)
