@@ -90,6 +90,16 @@ export function heading(column: string): string {
   return column[0].toUpperCase() + column.slice(1);
 }
 
+const NUMBERS = ["rank", "score", "battles", "wins", "best", "rounds", "rating", "draws", "losses"];
+
+/** A board's headings as `table` takes them, with the numbers to the right. */
+export function headingsOf({ columns, parts = [] }: Board<object>): string[] {
+  return [
+    ...columns.map((column) => (NUMBERS.includes(column) ? ">" : "") + heading(column)),
+    ...parts.map((part) => `>${part}`),
+  ];
+}
+
 /** A board's headings, and then its rows. */
 export function cellsOf({ rows, columns, parts = [] }: Board<object>): Cell[][] {
   const cell = (value: unknown): Cell => {

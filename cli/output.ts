@@ -3,6 +3,7 @@ import { ink } from "../games/frame.ts";
 import { StorageError } from "../replays/errors.ts";
 import { toJson } from "../replays/formats/json.ts";
 import { inert, safeLine } from "../replays/screen/inert.ts";
+import { FIRST_SKINS } from "./flappy/skins.ts";
 import { interrupt } from "./interrupt.ts";
 import { drawable, isDumb } from "./terminal/abilities.ts";
 
@@ -37,8 +38,11 @@ export function keepColoursOf(options: unknown): void {
 /** A line as `stream` can show it: with no control sequence but colour, where that is wanted. */
 export function fitFor(stream: Stream, line: string): string {
   if (!stream.isTTY) return safeLine(line, false);
-  const own = ownColours.some((text) => line.includes(text)) && !isDumb();
-  return drawable(safeLine(line, own || hasColour(stream)));
+  if (hasColour(stream)) return drawable(safeLine(line, true));
+  for (const skin of Object.values(FIRST_SKINS)) {
+    line = line.replaceAll(skin, safeLine(skin, false));
+  }
+  return drawable(safeLine(line, ownColours.some((text) => line.includes(text)) && !isDumb()));
 }
 
 let printed = false;

@@ -8,6 +8,7 @@ import type { Flags } from "./flags.ts";
 import { interrupted } from "./interrupt.ts";
 import { complain, flush, hasPrinted, printJson } from "./output.ts";
 import { buildProgram } from "./program.ts";
+import { isDumb } from "./terminal/abilities.ts";
 import { startWatchdog } from "./watchdog.ts";
 
 function report(error: unknown): number {
@@ -36,14 +37,20 @@ function mayHang(command: Command): boolean {
     command.args.some((arg) => /\.m?[jt]s$/i.test(arg));
 }
 
-// By default a write past `ulimit -f` ends the process. This way it fails, as on a full disk.
-if (Deno.build.os !== "windows") Deno.addSignalListener("SIGXFSZ", () => {});
-
-try {
+async function runCommand(): Promise<void> {
   const program = await buildProgram(Deno.args[0]);
   if (Deno.args.length === 0) program.help();
   program.hook("preAction", (_, command) => mayHang(command) ? startWatchdog() : undefined);
   await program.parseAsync(process.argv);
+}
+
+// By default a write past `ulimit -f` ends the process. This way it fails, as on a full disk.
+if (Deno.build.os !== "windows") Deno.addSignalListener("SIGXFSZ", () => {});
+
+try {
+  const isAtHome = Deno.args.length === 0 && Deno.stdin.isTerminal() &&
+    Deno.stdout.isTerminal() && !isDumb();
+  await (isAtHome ? (await import("./home/home.ts")).run() : runCommand());
 } catch (error) {
   Deno.exitCode = report(error);
 }

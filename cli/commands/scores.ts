@@ -12,19 +12,27 @@ import type { Database } from "../../replays/store/database.ts";
 import type { Filter } from "../../replays/store/filter.ts";
 import { UNRANKED } from "../../replays/store/ranking.ts";
 import { type HighScore, leftOut } from "../../replays/store/scores.ts";
-import { type Board, boardOf, boardText, cellsOf, challengeBoard, ratingBoard } from "../board.ts";
+import {
+  type Board,
+  boardOf,
+  boardText,
+  cellsOf,
+  challengeBoard,
+  headingsOf,
+  ratingBoard,
+} from "../board.ts";
 import { filterOf } from "../club/filters.ts";
 import { commandLine } from "../command-line.ts";
 import { closing } from "../zoned-time.ts";
 import { formatOf, outputFile, writeResult } from "../files.ts";
 import type { Flags } from "../flags.ts";
+import { isFirstSkin } from "../flappy/skins.ts";
 import { type NamedGame, namedGame, openDatabase } from "../open.ts";
 import { counted, figure, hasColour, localTime, note } from "../output.ts";
 import { table } from "../table.ts";
 
 const EXTENSIONS = { ".csv": "csv", ".json": "json", ".txt": "table" };
 const SCREEN_ROWS = 20;
-const NUMBERS = ["rank", "score", "battles", "wins", "best", "rounds", "rating", "draws", "losses"];
 
 type Row = Record<string, unknown>;
 type Named = { name: string; city: string | null; session?: string | null };
@@ -76,13 +84,11 @@ function asTable(game: string | undefined, board: Board<Named>, toFile: boolean)
   const columns = board.columns.filter((column) => column !== "city" && !hidden.includes(column));
   if (board.columns.includes("city")) columns.splice(2, 0, "city");
   const rows = board.rows.map((row) => "session" in row ? forScreen(game!, row) : row);
-  const [headings, ...cells] = cellsOf({ ...board, columns, rows });
+  const shown = { ...board, columns, rows };
   const colour = !toFile && hasColour(process.stdout);
   return table(
-    headings.map((text, i) =>
-      (i >= columns.length || NUMBERS.includes(columns[i]) ? ">" : "") + text
-    ),
-    cells,
+    headingsOf(shown),
+    cellsOf(shown).slice(1),
     !toFile && process.stdout.isTTY && process.stdout.columns || Infinity,
   ).map((line) => `${safeLine(line, colour)}\n`).join("");
 }
@@ -95,7 +101,7 @@ function forScreen(
   const game = builtInGame(id);
   const options = Object.entries(
     game && !hasSeats(game) ? changedOptions(game, row.options) : Object(row.options),
-  );
+  ).filter(([, value]) => !isFirstSkin(value));
   return {
     ...row,
     session: row.session && shortId(row.session),

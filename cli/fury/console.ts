@@ -14,17 +14,14 @@ import type { Session } from "../../replays/session.ts";
 import { catchInterrupts, interrupted } from "../interrupt.ts";
 import { hasColour, write, writeLines } from "../output.ts";
 import { TerminalDisplay } from "../terminal/display.ts";
-import { askLine, type Page } from "../terminal/prompt.ts";
+import { type Asker, askerOn, leave } from "../terminal/questions.ts";
 import { Screen } from "../terminal/screen.ts";
 import { INTRO, LOGO } from "./pages.ts";
 
-/** The player has left: by Ctrl-C, Ctrl-D, a signal or the end of the input. */
-export class Left extends Error {}
-
-/** What the menus need of a terminal or a pipe. Waiting for a player who leaves throws `Left`. */
-export interface Console extends Disposable {
-  /** A pipe's empty lines are passed over, unless the answer is `optional`. */
-  ask(page: Page & { optional?: boolean }): Promise<string>;
+/** What the menus need of a terminal or a pipe. */
+export interface Console extends Asker, Disposable {
+  /** The terminal, if there is one that can show a replay. */
+  screen?: Screen;
   /** Shows a page that only needs reading. */
   tell(frame: Frame): Promise<void>;
   /** Types out `lines` under `frame`, where someone is there to watch. */
@@ -44,8 +41,9 @@ const MAX_REFUSALS = 100;
 
 export function terminalConsole(): Console {
   const screen = new Screen();
-  const ask = async (page: Page): Promise<string> => await askLine(screen, page) ?? leave();
+  const { ask } = askerOn(screen);
   return {
+    screen: screen.plain ? undefined : screen,
     ask,
     tell: async (frame) => void await ask({ frame, prompt: "Press Enter to go on", secret: true }),
     async typewrite(frame, lines): Promise<void> {
@@ -128,8 +126,4 @@ export function pipeConsole(quiet: boolean): Console {
     },
     [Symbol.dispose](): void {},
   };
-}
-
-function leave(): never {
-  throw new Left();
 }

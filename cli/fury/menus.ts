@@ -1,20 +1,20 @@
 import process from "node:process";
-import { readAnswer } from "../../games/ask.ts";
 import { builtInBots } from "../../games/bot.ts";
 import { builtInGame } from "../../games/catalog.ts";
 import { InputError } from "../../games/errors.ts";
-import { type Frame, ink } from "../../games/frame.ts";
 import { fury } from "../../games/fury/fury.ts";
+import type { FuryOptions } from "../../games/fury/options.ts";
+import { branch, Cursor } from "../../replays/cursor.ts";
 import type { Seat } from "../../replays/header.ts";
 import { shortId } from "../../replays/log.ts";
-import { type Player, readName } from "../../replays/names.ts";
+import type { Player } from "../../replays/names.ts";
 import { BotDriver } from "../../replays/play/bot.ts";
-import type { Driver } from "../../replays/play/driver.ts";
 import { Session } from "../../replays/session.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { Holder } from "../../replays/store/holds.ts";
-import { hashPassword } from "../../replays/store/passwords.ts";
-import { type Account, findAccount, register } from "../../replays/store/players.ts";
+import { checkPassword } from "../../replays/store/passwords.ts";
+import { type Account, findAccount } from "../../replays/store/players.ts";
+import { type Standing, standings } from "../../replays/store/scores.ts";
 import type { Listed } from "../../replays/store/sessions.ts";
 import { unfinishedOf } from "../../replays/store/unfinished.ts";
 import { namedAccount } from "../club/choose.ts";
@@ -22,28 +22,33 @@ import { commandLine, sessionCommand } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
 import { openDatabase } from "../open.ts";
 import { printJson, writeLines } from "../output.ts";
+import { enrol, form, identify, LEFT_EMPTY } from "../play/forms.ts";
 import { takeUp } from "../play/go-on.ts";
+import { passwordPage } from "../play/login.ts";
 import { recording } from "../play/record.ts";
 import { howToGoOn, resultJson } from "../play/report.ts";
 import { playerName } from "../play/setup.ts";
+import { lineOf, NOT_RECORDED, verdict } from "../play/standing.ts";
+import { watch } from "../play/watch.ts";
+import { choose, confirm, info, Left, problem } from "../terminal/questions.ts";
 import { hasTerminal } from "../terminal/screen.ts";
-import { board, knowsPassword, LEAGUE, standingOf, verdict } from "./accounts.ts";
-import { type Console, Left, pipeConsole, terminalConsole } from "./console.ts";
+import { type Console, pipeConsole, terminalConsole } from "./console.ts";
 import {
   DUEL_ITEMS,
-  form,
-  info,
   INTRO,
   leaderboard,
   LEVEL_ITEMS,
   LOADING,
   LOGO,
   menu,
+  nukeItem,
   RULES,
 } from "./pages.ts";
 
+const LEAGUE = fury.league!;
+
 /** FURY from its intro to its shutdown line. */
-export async function runMenus(flags: Flags, options: unknown): Promise<void> {
+export async function runMenus(flags: Flags, options: FuryOptions): Promise<void> {
   const guest = playerName(flags);
   const battles: Session[] = [];
   try {
@@ -69,33 +74,6 @@ export async function runMenus(flags: Flags, options: unknown): Promise<void> {
   ]);
 }
 
-/** Asks until the answer is one of `choices`, or one of the words that `aliases` holds. */
-async function choose(
-  io: Console,
-  frame: Frame,
-  prompt: string,
-  choices: string[],
-  aliases?: Record<string, string>,
-): Promise<string> {
-  let error: string | undefined;
-  while (true) {
-    const typed = await io.ask({ frame, prompt, error });
-    const answer = readAnswer({ id: "menu", prompt, kind: "choice", choices, aliases }, typed);
-    if (typeof answer === "string") return answer;
-    error = answer.refused;
-  }
-}
-
-async function confirm(io: Console, frame: Frame, question: string): Promise<boolean> {
-  return await choose(io, frame, `${question} (y/n)`, ["yes", "no"]) === "yes";
-}
-
-function problem(text: string): string {
-  return ink("red", text);
-}
-
-const LEFT_EMPTY = info("Cancelled: the name or the city was left empty.");
-
 class Menus {
   #player: Player | undefined;
   /** What the next menu shows under its items. */
@@ -105,7 +83,8 @@ class Menus {
     readonly io: Console,
     readonly db: Database,
     readonly flags: Flags,
-    readonly options: unknown,
+    /** The level menu changes them. */
+    private options: FuryOptions,
     readonly guest: string,
     readonly battles: Session[],
   ) {}
@@ -128,7 +107,11 @@ class Menus {
       else if (item === "continue") await this.#continue();
       else if (item === "duel") await this.#duel();
       else if (item === "play") {
-        const frame = form("PLAY AS A GUEST", "A guest's battles are not on the leaderboard.");
+        const frame = form(
+          LOGO,
+          "PLAY AS A GUEST",
+          "A guest's battles are not on the leaderboard.",
+        );
         if (await confirm(this.io, frame, "Read the rules first?")) await this.io.tell(RULES);
         await this.#play();
       } else this.#notice = item === "login" ? await this.#logIn() : await this.#register();
@@ -148,7 +131,7 @@ class Menus {
     else if (item === "leaderboard") await this.#showLeaderboard();
     else if (item === "duel") await this.#duel();
     else if (item === "rules") await this.io.tell(RULES);
-    else if (await confirm(this.io, form("LOGOUT", "Your points are kept."), "Log out?")) {
+    else if (await confirm(this.io, form(LOGO, "LOGOUT", "Your points are kept."), "Log out?")) {
       this.#player = undefined;
       this.#notice = info(`Logged out. Stand easy, ${name}.`);
     }
@@ -165,53 +148,16 @@ class Menus {
     return words[Number(number) - 1];
   }
 
-  /** A name and a city, or nothing if either is left empty. */
-  async #identify(title: string): Promise<Player | undefined> {
-    const field = async (prompt: string, ...given: string[]): Promise<string | undefined> => {
-      const frame = form(title, "A player is a name and a city. An empty line goes back.");
-      const page = { frame: [...frame, ...given], prompt, optional: true };
-      let error: string | undefined;
-      while (true) {
-        const typed = await this.io.ask({ ...page, error });
-        try {
-          return typed.trim() ? readName(typed) : undefined;
-        } catch (cause) {
-          if (!(cause instanceof InputError)) throw cause;
-          error = `That will not do: ${cause.message}.`;
-        }
-      }
-    };
-    const name = await field("Name");
-    const city = name && await field("City", "", `Name: ${name}`);
-    return name && city ? { name, city } : undefined;
-  }
-
   /** Returns what to say on the next menu, as `#logIn` does. */
   async #register(): Promise<string> {
-    const player = await this.#identify("REGISTER");
-    if (!player) return LEFT_EMPTY;
-    const taken = problem(`${player.name} of ${player.city} is already registered.`);
-    if (findAccount(this.db, player)) return taken;
-    if (!register(this.db, { ...player, password: await this.#newPassword() })) return taken;
+    const player = await enrol(this.io, LOGO, this.db);
+    if (typeof player === "string") return player;
     this.#player = player;
     return info(`Welcome, ${player.name}. You start with ${LEAGUE.bonus} points.`);
   }
 
-  async #newPassword(): Promise<string | null> {
-    const frame = form("REGISTER", "A password keeps others on this computer from playing as you.");
-    if (!await confirm(this.io, frame, "Set a password?")) return null;
-    const page = { frame, secret: true, optional: true };
-    for (let error: string | undefined;; error = "The two did not match. Try again.") {
-      const prompt = "Password (not shown; empty for none)";
-      const first = await this.io.ask({ ...page, prompt, error });
-      if (first === "") return null;
-      const second = await this.io.ask({ ...page, prompt: "The same again" });
-      if (first === second) return hashPassword(first);
-    }
-  }
-
   async #logIn(): Promise<string> {
-    const player = await this.#identify("LOGIN");
+    const player = await identify(this.io, LOGO, "LOGIN");
     if (!player) return LEFT_EMPTY;
     const account = findAccount(this.db, player);
     if (!account) return problem(`${player.name} of ${player.city} is not registered.`);
@@ -219,15 +165,22 @@ class Menus {
   }
 
   async #admit(account: Account): Promise<string> {
-    if (!await knowsPassword(this.io, this.db, account)) return problem("Wrong password.");
+    if (account.password) {
+      const typed = await this.io.ask({ ...passwordPage(account, LOGO), optional: true });
+      if (!await checkPassword(this.db, account, typed)) return problem("Wrong password.");
+    }
     this.#player = account;
-    const { score, rank } = standingOf(board(this.db), account);
+    const { score, rank } = lineOf(this.#board(), account);
     return info(`Welcome back, ${account.name}. You have ${score} points and rank ${rank}.`);
   }
 
+  #board(): Standing[] {
+    return standings(this.db, fury.id, LEAGUE);
+  }
+
   #showLeaderboard(): Promise<void> {
-    const rows = board(this.db);
-    return this.io.tell(leaderboard(rows, this.#player && standingOf(rows, this.#player)));
+    const rows = this.#board();
+    return this.io.tell(leaderboard(rows, this.#player && lineOf(rows, this.#player)));
   }
 
   #unfinished(): Listed | undefined {
@@ -257,47 +210,57 @@ class Menus {
     if (await this.#fight(session, holder)) await this.#play();
   }
 
+  #you(): Seat {
+    const { name: player = this.guest, city = null } = this.#player ?? {};
+    return { origin: "live", player, city };
+  }
+
+  /** Only a terminal is offered the nuke, since a pipe's answers may count on a 4 being refused. */
+  async #chooseLevel(): Promise<string> {
+    while (true) {
+      const { nuke } = this.options;
+      const items = [...LEVEL_ITEMS, ...hasTerminal() ? [nukeItem(nuke)] : []];
+      const item = await this.#pick("CHOOSE A LEVEL", items);
+      if (item !== "nuke") return item;
+      this.options = { ...this.options, nuke: !nuke };
+    }
+  }
+
   async #play(): Promise<void> {
-    let session: Session;
-    do {
-      const level = await this.#pick("CHOOSE A LEVEL", LEVEL_ITEMS);
-      session = new Session(fury, {
-        origin: "live",
-        player: this.#player?.name ?? this.guest,
-        city: this.#player?.city,
-        options: { ...Object(this.options), level },
-        seed: this.flags.seed,
-      }, { rows: this.flags.record });
-    } while (await this.#fight(session));
+    for (let again = true; again;) {
+      const level = await this.#chooseLevel(), options = { ...this.options, level };
+      const header = { ...this.#you(), options, seed: this.flags.seed };
+      again = await this.#fight(new Session(fury, header));
+    }
   }
 
   async #duel(): Promise<void> {
-    const { name: player = this.guest, city = null } = this.#player ?? {};
-    const duel = builtInGame("duel")!;
-    const you: Seat = { origin: "live", player, city };
-    const seats: Seat[] = [you, { origin: "bot", player: "best", city: null }];
+    const you = this.#you(), seats: Seat[] = [you, { origin: "bot", player: "best", city: null }];
     for (let again = true; again;) {
       const options = { level: await this.#pick("CHOOSE A DUEL", DUEL_ITEMS) };
-      const { seed, record: rows } = this.flags;
-      const session = new Session(duel, { ...you, seats, options, seed }, { rows });
-      again = await this.#fight(
-        session,
-        undefined,
-        new BotDriver(session, builtInBots(duel).get("best")!),
-      );
+      const header = { ...you, seats, options, seed: this.flags.seed };
+      again = await this.#fight(new Session(builtInGame("duel")!, header));
     }
   }
 
   /** Returns whether the player wants another battle. */
-  async #fight(session: Session, holder?: Holder, foe?: Driver): Promise<boolean> {
-    const { io, flags } = this;
+  async #fight(session: Session, holder?: Holder): Promise<boolean> {
+    const { io, flags } = this, { game, log } = session;
     this.battles.push(session);
     const db = flags.record ? this.db : undefined;
+    const foe = log.seats && new BotDriver(session, builtInBots(game).get("best")!);
     await recording(db, session, (save) => io.battle(session, flags.maxSteps, save, foe), holder);
     if (!session.outcome) throw new Left();
-    const frame = foe
-      ? session.frame(0)
-      : [...session.frame(), info(` ${verdict(this.db, session, flags)}`)];
-    return confirm(io, frame, "Play again?");
+    const seat = foe && 0;
+    const frame = [...session.frame(seat), info(` ${db ? verdict(db, session) : NOT_RECORDED}`)];
+    if (!io.screen || flags.json) return confirm(io, frame, "Play again?");
+    while (true) {
+      const prompt = "Play again? (y/n, or w to watch)";
+      const answer = await choose(io, frame, prompt, ["yes", "no", "watch"]);
+      if (answer !== "watch") return answer === "yes";
+      const cursor = new Cursor(game, log);
+      if (!(await watch(cursor, { seat }, io.screen)).takesOver) continue;
+      return this.#fight(branch(game, log, cursor.step, { ...this.#you(), seats: log.seats }));
+    }
   }
 }

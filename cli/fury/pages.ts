@@ -3,7 +3,9 @@
 import { type Frame, ink } from "../../games/frame.ts";
 import { LEVELS } from "../../games/fury/levels.ts";
 import type { Standing } from "../../replays/store/scores.ts";
+import { form } from "../play/forms.ts";
 import { cut, table } from "../table.ts";
+import { heading, info } from "../terminal/questions.ts";
 
 export const LOGO: Frame = [
   "",
@@ -14,14 +16,6 @@ export const LOGO: Frame = [
   "  ▀▀      ▀▀▀▀▀  ▀▀   ▀▀   ▀▀▀         ▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀",
   "",
 ].map((line) => ink("green", line));
-
-export function info(text: string): string {
-  return ink("yellow", text);
-}
-
-function heading(text: string): string {
-  return ink(["bold", "magenta"], text);
-}
 
 export const INTRO: Frame = [
   ...LOGO,
@@ -54,16 +48,12 @@ export const RULES: Frame = [
   `${ink("yellow", "T")} a tank you missed, shown at the end`,
   "",
   info("Registered players add every battle to their total on the leaderboard."),
-  info("For an unranked battle with a hidden nuke, start with --set nuke=true."),
+  info("For an unranked battle with a hidden nuke, see the levels or --set nuke=true."),
 ];
 
 export function menu(title: string, items: readonly string[], notice = ""): Frame {
   const list = items.map((item, i) => `  ${ink("cyan", `${i + 1}.`)} ${item}`);
   return [...LOGO, heading(title), "", ...list, ...notice ? ["", notice] : []];
-}
-
-export function form(title: string, ...lines: string[]): Frame {
-  return [...LOGO, heading(title), "", ...lines.map(info)];
 }
 
 export const DUEL_ITEMS: readonly string[] = Object.entries(LEVELS).map(([name, { size, tanks }]) =>
@@ -76,6 +66,10 @@ export const LEVEL_ITEMS: readonly string[] = Object.values(LEVELS).map(({ turns
   `${DUEL_ITEMS[i]}   ${turns} turns   points x${(points / LEVELS.easy.points).toFixed(1)}`
 );
 
+export function nukeItem(on: boolean): string {
+  return `Nuke    ${on ? "on " : "off"}      a hidden cell that blasts all around it (unranked)`;
+}
+
 const TOP = 10;
 /** Two of these leave room for the score in 80 columns. Only wide characters can fill one. */
 const NAME_COLUMNS = 26;
@@ -84,7 +78,7 @@ const NAME_COLUMNS = 26;
 export function leaderboard(standings: Standing[], own?: Standing): Frame {
   const rows = [...standings.slice(0, TOP), ...own && own.rank > TOP ? [own] : []];
   if (rows.length === 0) {
-    return form("LEADERBOARD", "Nobody is on it yet. Register to be the first.");
+    return form(LOGO, "LEADERBOARD", "Nobody is on it yet. Register to be the first.");
   }
   const [head, ...lines] = table(
     [">Rank", "Name", "City", ">Score"],

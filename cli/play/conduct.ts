@@ -1,6 +1,8 @@
 import type { Frame } from "../../games/frame.ts";
+import type { Game } from "../../games/game.ts";
 import { GameError, StorageError } from "../../replays/errors.ts";
 import type { Script } from "../../replays/formats/script.ts";
+import { isDecided, type Log } from "../../replays/log.ts";
 import { type Driver, Forfeit } from "../../replays/play/driver.ts";
 import { playLive } from "../../replays/play/live.ts";
 import { playOn } from "../../replays/play/loop.ts";
@@ -14,13 +16,13 @@ import type { Flags } from "../flags.ts";
 import { interrupted } from "../interrupt.ts";
 import { openDatabase } from "../open.ts";
 import { complain, keepColoursOf, note } from "../output.ts";
+import { isDumb } from "../terminal/abilities.ts";
 import { TerminalDisplay } from "../terminal/display.ts";
 import { hasTerminal, requireRedrawing, Screen } from "../terminal/screen.ts";
 import { recording } from "./record.ts";
-import { reportResult, reportStored } from "./report.ts";
 import { type Lineup, scriptsOf, STDIN } from "./setup.ts";
 
-interface Extras {
+export interface Extras {
   /** Draws the game, where there is more to show than its own frame. */
   frame?: () => Frame;
   /** A sentence to follow the score. */
@@ -29,15 +31,42 @@ interface Extras {
   warnings?: string[];
   /** What holds the session, if it is stored already. */
   holder?: Holder;
+  /** The game under today's rules, where the session may have earlier ones. */
+  latest?: Game;
+  /** The flight that is raced. */
+  ghost?: Log;
 }
 
-/** Plays a session on the screen or without one, records it, and reports how it went. */
+/** A game that a person has played to its end, and what the end screen says of it. */
+export interface Ended extends Pick<Extras, "latest" | "ghost"> {
+  session: Session;
+  frame: Frame;
+  /** The seat whose side the frame shows. */
+  side?: number;
+  lines: string[];
+}
+
+/** Plays a session, and then lets a person at a terminal go on from its end screen. */
 export async function conduct(
   session: Session,
   flags: Flags,
   lineup: Lineup,
-  { frame, remark, warnings: early = [], holder }: Extras = {},
+  extras?: Extras,
 ): Promise<void> {
+  const ended = await perform(session, flags, lineup, extras);
+  if (ended) await (await import("./end-screen.ts")).showEnds(ended, flags, lineup);
+}
+
+/**
+ * Plays a session on the screen or without one, records it, and reports how it went. Returns its
+ * end if there is someone to show an end screen to.
+ */
+export async function perform(
+  session: Session,
+  flags: Flags,
+  lineup: Lineup,
+  { frame, remark, warnings: early = [], holder, latest, ghost }: Extras = {},
+): Promise<Ended | undefined> {
   const players = lineup.each ?? [lineup];
   const people = players.filter(({ script, bot }) => !script && !bot).length;
   const onScreen = !flags.headless && hasTerminal() && flags.script !== "-";
@@ -91,15 +120,18 @@ export async function conduct(
     return await playLive(display, session, { frame, maxSteps, driver, atPrompt, waits });
   }, holder).catch((error) => failure = error);
 
+  const side = lineup.each && openSide(drivers), lines: string[] = [];
   if (!(failure instanceof ScriptError)) {
+    // The game starts sooner for not having waited for this module.
+    const { reportResult, reportStored } = await import("./report.ts");
     const unsaved = failure instanceof StorageError;
     // A game that threw may be in no state to be drawn, and would throw again if continued.
     if (!failure || unsaved || (failure instanceof Forfeit && lineup.each)) {
-      const side = lineup.each && openSide(drivers);
-      reportResult(session, flags, { frame: frame?.(), side, remark, recorded: db !== undefined });
+      const recorded = db !== undefined;
+      lines.push(...reportResult(session, flags, { frame: frame?.(), side, remark, recorded }));
     }
     if (db && !unsaved && !flags.json) {
-      reportStored(db, session, flags, !(failure instanceof GameError));
+      lines.push(...reportStored(db, session, flags, !(failure instanceof GameError)));
     }
   }
   for (const warning of warnings) note(warning);
@@ -108,6 +140,11 @@ export async function conduct(
     const seat = players.findIndex((player) => player.script === script);
     await closeScript(script, session, session.log.scores?.[seat] ?? session.score, flags);
   }
+  const byHand = onScreen && people > 0 && scripts.size === 0 && !flags.bot;
+  if (!byHand || flags.json || !Deno.stdout.isTerminal() || isDumb()) return;
+  if (!isDecided(session.log)) return;
+  lines.push(...warnings);
+  return { session, frame: frame?.() ?? session.frame(side), side, lines, latest, ghost };
 }
 
 /** With seats, `score` is that of the first seat that the script has played. */

@@ -21,11 +21,18 @@ import { logIn } from "./login.ts";
 import { sameLineup } from "./seats.ts";
 import { choosePlayer, isLive, type Lineup, playerName, requireSameSetup } from "./setup.ts";
 
-/** Returns the session that was played, unless the player left at the password. */
-export async function goOn(game: Game, flags: Flags): Promise<Session | undefined> {
+export async function goOn(game: Game, flags: Flags): Promise<void> {
   using db = await openDatabase(flags, "write");
   const id = await (flags.challenge ? attempt : unfinished)(db, game, flags);
-  if (id === undefined) return;
+  if (id !== undefined) await playStored(db, game, flags, id);
+}
+
+export async function playStored(
+  db: Database,
+  game: Game,
+  flags: Flags,
+  id: string,
+): Promise<void> {
   using holder = new Holder(db);
   const session = takeUp(holder, game, id), { log } = session;
   if (flags.maxSteps !== undefined && flags.maxSteps <= log.steps) {
@@ -36,8 +43,7 @@ export async function goOn(game: Game, flags: Flags): Promise<Session | undefine
   const lineup = await rejoin(db, game, flags, log);
   if (!lineup) return;
   requireSameSetup(session.game, log, lineup, "a continued game keeps its");
-  await conduct(session, flags, lineup, { holder });
-  return session;
+  await conduct(session, flags, lineup, { holder, latest: game });
 }
 
 /** Everyone who has a seat and a password gives it. Nothing if one of them leaves instead. */

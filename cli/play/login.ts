@@ -13,6 +13,7 @@ import { openDatabase } from "../open.ts";
 import { askLine, type Page } from "../terminal/prompt.ts";
 import { Screen } from "../terminal/screen.ts";
 import { choosePlayer, type Lineup } from "./setup.ts";
+import { visit } from "./visit.ts";
 
 /** `logo` stands above it. */
 export function passwordPage({ name, city }: Account, logo: Frame = []): Page {
@@ -22,7 +23,8 @@ export function passwordPage({ name, city }: Account, logo: Frame = []): Page {
 
 /** Asks for the password, if there is one. Returns false if the player leaves instead. */
 export async function logIn(flags: Flags, account: Account): Promise<boolean> {
-  if (!account.password) return true;
+  const { player, city } = visit.who ?? {};
+  if (!account.password || (account.name === player && account.city === city)) return true;
   // A login may strengthen the password's hash.
   using db = await openDatabase(flags, flags.record ? "write" : "read");
   using screen = new Screen();

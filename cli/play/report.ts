@@ -1,16 +1,15 @@
-import { type Frame, ink } from "../../games/frame.ts";
+import process from "node:process";
+import { type Frame, ink, wrap } from "../../games/frame.ts";
+import { endingWords } from "../../games/game.ts";
 import { isBuiltIn } from "../../replays/find-game.ts";
-import { isDecided, type Log, shortId } from "../../replays/log.ts";
-import { fullName, playerKey } from "../../replays/names.ts";
+import { isDecided, shortId } from "../../replays/log.ts";
+import { fullName } from "../../replays/names.ts";
 import { inert } from "../../replays/screen/inert.ts";
-import { isBuiltInBot, registeredIn, verdictOf } from "../../replays/seats.ts";
+import { isBuiltInBot, verdictAndReason, verdictOf } from "../../replays/seats.ts";
 import type { Session } from "../../replays/session.ts";
-import { attemptsAt, challengeTable, nextRound } from "../../replays/store/attempts.ts";
-import { type Challenge, challengeOf } from "../../replays/store/challenges.ts";
+import { nextRound } from "../../replays/store/attempts.ts";
+import { challengeOf } from "../../replays/store/challenges.ts";
 import type { Database } from "../../replays/store/database.ts";
-import { UNRANKED, whyUnranked } from "../../replays/store/ranking.ts";
-import defer * as rated from "../../replays/store/ratings.ts";
-import { highScores } from "../../replays/store/scores.ts";
 import { unfinishedOf } from "../../replays/store/unfinished.ts";
 import { commandLine, sessionCommand } from "../command-line.ts";
 import type { Flags } from "../flags.ts";
@@ -18,6 +17,7 @@ import { counted, print, printJson } from "../output.ts";
 import { cropped } from "../table.ts";
 import { spaced } from "../terminal/prompt.ts";
 import { playerName } from "./setup.ts";
+import { NOT_RECORDED, standingAfter } from "./standing.ts";
 
 /** What 24 rows leave for a frame, over three lines of report and the shell's prompt. */
 const SPACED_ROWS = 20;
@@ -45,73 +45,64 @@ interface Result {
   recorded?: boolean;
 }
 
+/** A person reads the game's own words for the ending. A pipe gets its name, as scripts have it. */
 function resultLine(session: Session): string {
-  const { log } = session, length = counted(log.steps, "step");
+  const { game, log, score } = session, length = counted(log.steps, "step");
   if (!isDecided(log)) {
-    return `Unfinished after ${length}${log.seats ? "." : `. Score so far: ${session.score}`}`;
+    return `Unfinished after ${length}${log.seats ? "." : `. Score so far: ${score}`}`;
   }
-  const verdict = inert(verdictOf(log) ?? `Score: ${session.score}`);
-  return `${ink("bold", `Game over! ${verdict}`)} (${
-    inert(log.ending ?? log.stopped!)
-  }, ${length})`;
+  if (process.stdout.isTTY) {
+    const words = verdictAndReason(game, log) ?? endingWords(game, log.ending!);
+    const result = log.seats ? words : `${sentence(words)} Score: ${score}`;
+    return `${ink("bold", inert(result))} (${length})`;
+  }
+  const verdict = verdictOf(log) ?? `Score: ${score}`;
+  return inert(`Game over! ${verdict} (${log.ending ?? log.stopped}, ${length})`);
 }
 
-/** The last frame, and the score or the winner. */
+function sentence(words: string): string {
+  return /[.!?]$/.test(words) ? words : `${words}.`;
+}
+
+/** Prints lines of text, which a terminal gets wrapped at their words, and returns them. */
+function say(lines: string[]): string[] {
+  const columns = process.stdout.isTTY && process.stdout.columns;
+  print(...columns ? lines.flatMap((line) => wrap(line, columns)) : lines);
+  return lines;
+}
+
+/** Prints the last frame, and the score or the winner. Returns the lines under the frame. */
 export function reportResult(
   session: Session,
   flags: Flags,
   { frame, side, remark, recorded = true }: Result = {},
-): void {
-  if (flags.json) return printJson(resultJson(session, recorded));
-  const result = resultLine(session);
-  print(
-    ...spaced(cropped(frame ?? session.frame(side)), SPACED_ROWS),
-    remark ? `${result}. ${remark}` : result,
-  );
+): string[] {
+  if (flags.json) {
+    printJson(resultJson(session, recorded));
+    return [];
+  }
+  const { log } = session, result = resultLine(session);
+  const missesRank = !recorded && log.origin === "live" && isDecided(log);
+  print(...spaced(cropped(frame ?? session.frame(side)), SPACED_ROWS));
+  return say([
+    remark ? `${sentence(result)} ${remark}` : result,
+    ...missesRank ? [NOT_RECORDED] : [],
+  ]);
 }
 
-/** The best score so far or the place in a challenge, and how to go on or see the session again. */
+/** Prints the standing, which it returns, and the commands to go on or to see the session again. */
 export function reportStored(
   db: Database,
   session: Session,
   flags: Flags,
   resumable: boolean,
-): void {
-  const { game, log } = session, challenge = challengeOf(db, log.id);
-  const unranked = whyUnranked(game, log);
-  if (challenge) print(inert(attemptVerdict(db, challenge, log)));
-  else if (log.seats) {
-    if (isDecided(log) && !unranked) print(inert(ratingsAfter(db, log)));
-  } else if (log.ending !== null) {
-    const [best] = highScores(db, log.game, { all: unranked !== null, limit: 1 });
-    if (best) {
-      const holder = best.session === log.id ? "this game" : `by ${inert(best.name)}`;
-      const kind = game.league ? " in one battle" : "";
-      const caveat = unranked ? ` Unranked: ${UNRANKED[unranked]}.` : "";
-      print(`Best so far${kind}: ${best.score} (${holder}).${caveat}`);
-    }
-  }
+): string[] {
+  const standing = say(standingAfter(db, session).map(inert));
+  // A command is not wrapped, so that it can be copied whole.
   const wayOn = resumable && howToGoOn(db, session, flags);
   if (wayOn) print(wayOn);
-  print(`Replay it: ${sessionCommand(flags, "replay", shortId(log.id))}`);
-}
-
-function ratingsAfter(db: Database, log: Log): string {
-  const table = rated.ratings(db, log.game);
-  const each = registeredIn(log).map((player) => `${player.name} ${rated.ratingIn(table, player)}`);
-  return `Ratings now: ${each.join(", ")}.`;
-}
-
-/** Where an attempt leaves its player in the challenge. */
-export function attemptVerdict(db: Database, challenge: Challenge, log: Log): string {
-  const attempt = attemptsAt(db, challenge).find(({ session }) => session === log.id)!;
-  const { score, rank } = challengeTable(db, [challenge])
-    .find((total) => playerKey(total) === playerKey(attempt))!;
-  const round = `${challenge.name}, round ${attempt.round} of ${challenge.rounds}`;
-  if (attempt.score !== null) return `${round}. Your total is ${score}, which is rank ${rank}.`;
-  return `${round}. ${
-    challenge.open ? "It counts once it ends" : "It has closed, so this does not count"
-  }.`;
+  print(`Replay it: ${sessionCommand(flags, "replay", shortId(session.id))}`);
+  return standing;
 }
 
 /** The command that continues a session, or else branches from it, or begins the next round. */

@@ -14,6 +14,7 @@ import type { Flags } from "../flags.ts";
 import { withSettings } from "../open.ts";
 import { note } from "../output.ts";
 import { hasTerminal } from "../terminal/screen.ts";
+import { visit } from "./visit.ts";
 
 /** Who will play: a script, a bot, or else the person at the keyboard. */
 export interface Lineup {
@@ -60,7 +61,7 @@ export async function choosePlayer(game: Game, flags: Flags): Promise<Lineup> {
     const bot = readBotSpec(game, flags.bot[0], flags.allow);
     return { bot, who: { origin: "bot", player: flags.player ? player : bot.player } };
   }
-  if (isLive(flags)) return { who: { origin: "live", player } };
+  if (isLive(flags)) return { who: { origin: "live", player, ...!flags.player && visit.who } };
   // A terminal that shows no game is not asked for answers.
   const script = !flags.script && Deno.stdin.isTerminal()
     ? await Script.open(STDIN, ReadableStream.from([]), "pipe")
@@ -129,7 +130,7 @@ export function newSession(
     options: withSettings(game, flags, options),
     seed: flags.seed ?? script?.seed ?? base.seed,
     epochMs: script?.epochMs ?? base.epochMs ?? (repeatable ? 0 : undefined),
-  }, { rows: flags.record });
+  }, { rows: flags.record || isLive(flags) });
   const each = lineup.each?.filter((other) => other.script !== script);
   if (each) {
     requireSameSetup(game, session.log, { who, each }, "every seat's script needs the same");

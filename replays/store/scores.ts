@@ -124,6 +124,21 @@ export function highScores(db: Database, game: string, query: BoardQuery = {}): 
   }));
 }
 
+/** A session's rank among all the ranked sessions of its game. Nothing unless it is one of them. */
+export function placeOf(
+  db: Database,
+  { id, game }: { id: string; game: string },
+): { rank: number; of: number } | undefined {
+  const [condition, ...values] = counted(db, game, {});
+  return db.get(
+    `SELECT rank, "of" FROM (
+       SELECT id, row_number() OVER (${ORDER}) rank, count(*) OVER () "of"
+       FROM sessions WHERE ${condition}
+     ) WHERE id = ?`,
+    ...[...values, id],
+  );
+}
+
 /** The key of each player's best session. Guests are told apart by their names, in any case. */
 function bestOfEach(db: Database, [condition, ...values]: Condition): number[] {
   const tops = db.all<{ key: number; account: string | null; player: string }>(

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { DEFAULT_FILE, parseSettings } from "../../cli/flappy/settings.ts";
+import { FIRST_FILE, PLAIN_FILE } from "../../cli/flappy/first-file.ts";
+import { parseSettings } from "../../cli/flappy/settings.ts";
+import { FIRST_SKINS } from "../../cli/flappy/skins.ts";
 import { InputError } from "../../games/errors.ts";
 import { DEFAULTS, readOptions } from "../../games/flappy/options.ts";
 
@@ -10,8 +12,9 @@ function load(text: string) {
   return options;
 }
 
-Deno.test("a new file holds every default", () => {
-  assert.deepEqual(load(DEFAULT_FILE), DEFAULTS);
+Deno.test("a new file holds every default, with the bird and the rolls in colour", () => {
+  assert.deepEqual(load(FIRST_FILE), { ...DEFAULTS, ...FIRST_SKINS });
+  assert.deepEqual(load(PLAIN_FILE), DEFAULTS);
 });
 
 Deno.test("a file laid out like the original's loads, without a final newline", () => {
@@ -64,12 +67,12 @@ Deno.test("the last assignment wins, even over an invalid one", () => {
 
 Deno.test("a file as people save or type it reads like a clean one", () => {
   const variants = [
-    DEFAULT_FILE.replaceAll("\n", "\r\n"),
-    DEFAULT_FILE.replaceAll("\n", "\r"),
-    `\ufeff${DEFAULT_FILE}`,
-    DEFAULT_FILE.replaceAll("\n", " \t\n\n \n\t  "),
-    DEFAULT_FILE.replaceAll(" = ", "\u00a0=\u202f").replaceAll("\n", "\u00a0\n\u00a0"),
-    DEFAULT_FILE.replace(/^\w+/gm, (key) => key.toUpperCase()),
+    PLAIN_FILE.replaceAll("\n", "\r\n"),
+    PLAIN_FILE.replaceAll("\n", "\r"),
+    `\ufeff${PLAIN_FILE}`,
+    PLAIN_FILE.replaceAll("\n", " \t\n\n \n\t  "),
+    PLAIN_FILE.replaceAll(" = ", "\u00a0=\u202f").replaceAll("\n", "\u00a0\n\u00a0"),
+    PLAIN_FILE.replace(/^\w+/gm, (key) => key.toUpperCase()),
   ];
   for (const text of variants) assert.deepEqual(load(text), DEFAULTS);
   assert.deepEqual(load("\ufeffwidth=5"), { width: 5 });
@@ -131,8 +134,8 @@ Deno.test("any text up to 64 KB gives valid options or an InputError with a line
   const soup = fc.string({ unit: fc.constantFrom(...pieces.split("|")), maxLength: 10 });
   const long = fc.tuple(soup, soup, fc.constantFrom(1900, 65_000))
     .map(([head, unit, length]) => head.padEnd(length, unit));
-  const edited = fc.tuple(fc.nat(DEFAULT_FILE.length), soup)
-    .map(([i, text]) => DEFAULT_FILE.slice(0, i) + text + DEFAULT_FILE.slice(i + 1));
+  const edited = fc.tuple(fc.nat(PLAIN_FILE.length), soup)
+    .map(([i, text]) => PLAIN_FILE.slice(0, i) + text + PLAIN_FILE.slice(i + 1));
   fc.assert(
     fc.property(fc.oneof(soup, long, edited, fc.string({ unit: "binary" })), (text) => {
       try {

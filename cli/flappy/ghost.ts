@@ -1,0 +1,45 @@
+import { InputError } from "../../games/errors.ts";
+import { flappy } from "../../games/flappy/flappy.ts";
+import { SKINS } from "../../games/flappy/options.ts";
+import { type FlappyView, render } from "../../games/flappy/view.ts";
+import type { Game } from "../../games/game.ts";
+import { Cursor } from "../../replays/cursor.ts";
+import type { Log } from "../../replays/log.ts";
+import type { Session } from "../../replays/session.ts";
+import type { Flags } from "../flags.ts";
+import type { Extras } from "../play/conduct.ts";
+import { type Lineup, newSession } from "../play/setup.ts";
+
+/** A race against the flight `log`, whose seed and rules give the same rolls, in the `own` skins. */
+export function race(
+  game: Game,
+  log: Log,
+  flags: Flags,
+  lineup: Lineup,
+  own: unknown,
+): { session: Session; extras: Extras } {
+  if (game.id !== flappy.id) {
+    throw new InputError(`--ghost needs a flappy session, not ${log.game}`);
+  }
+  const looks = flappy.options(own);
+  const skins = Object.fromEntries(SKINS.map((key) => [key, looks[key]]));
+  const options = { ...Object(log.options), ...skins };
+  const session = newSession(game, flags, lineup, {
+    options,
+    seed: log.seed,
+    epochMs: log.epochMs,
+  });
+  const rules = ({ seed, options }: Log): string =>
+    JSON.stringify([seed, game.options({ ...Object(options), ...skins })]);
+  if (rules(session.log) !== rules(log)) {
+    throw new InputError("--ghost takes its seed and rules from the ghost; only skins can change");
+  }
+  const ghost = new Cursor(game, log);
+  const frame = (): readonly string[] => {
+    const { steps } = session.log;
+    const { high } = ghost.seek(steps).session.checkpoint();
+    return render(session.view() as FlappyView, ghost.step === steps ? high : undefined);
+  };
+  const remark = `The ghost scored ${ghost.seek(log.steps).session.score}.`;
+  return { session, extras: { frame, remark, ghost: log } };
+}

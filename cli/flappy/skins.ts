@@ -1,0 +1,9 @@
+/**
+ * The skins of a new settings file. They are the default characters in colour, and since the player
+ * did not choose that colour, it gives way to NO_COLOR.
+ */
+export const FIRST_SKINS = { roll_skin: "\x1b[32;42m|\x1b[0m", p_skin: "\x1b[1;33mO\x1b[0m" };
+
+export function isFirstSkin(value: unknown): boolean {
+  return Object.values<unknown>(FIRST_SKINS).includes(value);
+}
