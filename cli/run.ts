@@ -31,16 +31,21 @@ function failedStep(error: unknown): number | undefined {
 }
 
 /** Whether one step may never end: the game is a module of the user's, or has no work limit. */
-function mayHang(command: Command): boolean {
+async function mayHang(command: Command): Promise<boolean> {
   const { game, workLimit } = command.opts<Flags>();
-  return Boolean(game) || workLimit === false ||
-    command.args.some((arg) => /\.m?[jt]s$/i.test(arg));
+  if (game || workLimit === false) return true;
+  const { MODULE, ownModules } = await import("../bench/load-game.ts");
+  if (command.args.some((arg) => MODULE.test(arg))) return true;
+  const parameters = [...command.registeredArguments, ...command.options];
+  return parameters.some((one) => /^(game|module)$/.test(one.name())) && ownModules().length > 0;
 }
 
 async function runCommand(): Promise<void> {
   const program = await buildProgram(Deno.args[0]);
   if (Deno.args.length === 0) program.help();
-  program.hook("preAction", (_, command) => mayHang(command) ? startWatchdog() : undefined);
+  program.hook("preAction", async (_, command) => {
+    if (await mayHang(command)) await startWatchdog();
+  });
   await program.parseAsync(process.argv);
 }
 

@@ -94,7 +94,7 @@ function raceIt({ session, ghost }: Ended, flags: Flags, lineup: Lineup): Offer 
 /** Waits for an offer's key. Space and Enter do nothing, since games end with those held down. */
 async function choose({ frame, lines }: Ended, offers: Offer[]): Promise<Offer | undefined> {
   using screen = new Screen();
-  const leave = { key: "q", label: visit.who ? "home" : "quit" };
+  const leave = { key: "q", label: visit.who ? "back" : "quit" };
   const settled = performance.now() + SETTLE_MS;
   /** The latest key, and the offer that it takes if it does not come again. */
   let last = { name: "", at: 0 }, pending: Offer | typeof leave | undefined;

@@ -25,7 +25,7 @@ export function standingAfter(db: Database, session: Session): string[] {
   if (game.league && log.origin === "live") return [...best ? [best] : [], verdict(db, session)];
   const unranked = whyUnranked(game, log), place = placeOf(db, log);
   const rank = place && `Rank ${place.rank} of ${place.of}.`;
-  const line = [best, unranked ? `Unranked: ${UNRANKED[unranked]}.` : rank].filter(Boolean);
+  const line = [rank, best, unranked && `Unranked: ${UNRANKED[unranked]}.`].filter(Boolean);
   return line.length ? [line.join(" ")] : [];
 }
 
