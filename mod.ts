@@ -1,6 +1,6 @@
 /**
  * Terminal games that can be replayed, scripted and scored: play one step by step, run a bot,
- * store and verify sessions, or write a game of your own. See docs/library.md.
+ * store, read back and verify sessions, or write a game of your own. See docs/library.md.
  *
  * @example
  * ```ts
@@ -30,9 +30,11 @@ export type { Observation } from "./games/observation.ts";
 export type { Rng } from "./games/rng.ts";
 
 export { play } from "./replays/library.ts";
+export { readRecording, verifyRecording, writeRecording } from "./replays/read-back.ts";
 export type { Session } from "./replays/session.ts";
-export { openStore, type Store } from "./replays/store/store.ts";
+export { openStore, type SessionSummary, type Store } from "./replays/store/store.ts";
 export type { HighScore, Standing } from "./replays/store/scores.ts";
+export type { Transition } from "./replays/transitions.ts";
 export type { Mismatch } from "./replays/verify.ts";
 
 export type { Bot } from "./games/bot.ts";

@@ -26,6 +26,8 @@ export interface Flags {
   ghost?: string;
   level?: string;
   all?: boolean;
+  ranked?: boolean;
+  top?: number;
   limit?: number;
   format?: string;
   output?: string;

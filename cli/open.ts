@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { loadGame } from "../bench/load-game.ts";
+import { loadGame, ownModules } from "../bench/load-game.ts";
 import { builtInGame } from "../games/catalog.ts";
 import { at, InputError, quote } from "../games/errors.ts";
 import { type Game, hasSeats, underRules } from "../games/game.ts";
@@ -52,16 +52,23 @@ export async function loadLog(flags: Flags, name: string): Promise<Log> {
   return findSession(db, name);
 }
 
-/** Finds the rules that a session was played under, among the built-in games and `--game`. */
+/** The games of `--game`, and then those of REPRISE_GAMES. */
+export function ownGames(flags: Flags): Promise<Game[]> {
+  return Promise.all([...flags.game ?? [], ...ownModules()].map(loadGame));
+}
+
+export function notBuiltIn(id: string): string {
+  return `${quote(id)} is not a built-in game; name its module with --game or in REPRISE_GAMES`;
+}
+
+/** Finds the rules that a session was played under, among the built-in games and the user's own. */
 export async function gameFinder(flags: Flags): Promise<(header: Header) => Game> {
-  const own = await Promise.all((flags.game ?? []).map(loadGame));
+  const own = await ownGames(flags);
   return (header) => {
     const game = findGame(header, own);
     if (game) return underRules(game, header.rules);
     const which = builtInGame(header.game) ? "this " : "";
-    throw new InputError(
-      `${which}${quote(header.game)} is not a built-in game; name its module with --game`,
-    );
+    throw new InputError(which + notBuiltIn(header.game));
   };
 }
 

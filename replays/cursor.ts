@@ -1,5 +1,6 @@
 import { InputError } from "../games/errors.ts";
 import type { Game } from "../games/game.ts";
+import type { Reseed } from "./fork.ts";
 import type { Given } from "./header.ts";
 import type { InputRow, Log } from "./log.ts";
 import { Session } from "./session.ts";
@@ -80,8 +81,9 @@ export function branch(
   parent: Log,
   step: number,
   who: Given,
+  reseeds?: readonly Reseed[],
 ): Session {
   const { options, seed, epochMs } = parent;
   const header = { ...who, options, seed, epochMs, parent: parent.id, parentStep: step };
-  return new Cursor(game, parent, new Session(game, header)).seek(step).session;
+  return new Cursor(game, parent, new Session(game, header, { reseeds })).seek(step).session;
 }

@@ -1,7 +1,8 @@
 // The library's way to start a session, and its checks of a program's arguments.
 
+import { completeGame, type GameDefinition } from "../games/definition.ts";
 import { at, InputError, quote } from "../games/errors.ts";
-import { type Game, requireGame } from "../games/game.ts";
+import { requireGame } from "../games/game.ts";
 import { readSeed } from "../games/rng.ts";
 import { readName } from "./names.ts";
 import { Session } from "./session.ts";
@@ -19,20 +20,28 @@ import { Session } from "./session.ts";
  * ```
  */
 export function play<Options, View>(
-  game: Game<Options, View>,
+  definition: GameDefinition<Options, View>,
   setup: { seed?: number; options?: Partial<Options>; player?: string } = {},
 ): Session<View> {
+  const game = completeGame(definition);
   requireGame(game);
-  const session = new Session(game, {
-    origin: "library",
-    player: at("player", () => readName(setup.player ?? "program")),
-    seed: setup.seed === undefined ? undefined : readSeed(setup.seed),
-    options: setup.options,
-  });
-  // A program may pass these on by themselves, as in `inputs.forEach(session.answer)`.
+  return handOver(
+    new Session(game, {
+      origin: "library",
+      player: at("player", () => readName(setup.player ?? "program")),
+      seed: setup.seed === undefined ? undefined : readSeed(setup.seed),
+      options: setup.options,
+    }),
+  );
+}
+
+/** Readies a session for a program, which may pass its methods on: `inputs.forEach(answer)`. */
+export function handOver<View>(session: Session<View>): Session<View> {
   session.answer = session.answer.bind(session);
   session.view = session.view.bind(session);
   session.frame = session.frame.bind(session);
+  session.fork = session.fork.bind(session);
+  session.transitions = session.transitions.bind(session);
   return session;
 }
 

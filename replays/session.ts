@@ -5,8 +5,10 @@ import type { Game, Outcome, Run } from "../games/game.ts";
 import { type Rng, SeededRng } from "../games/rng.ts";
 import { MAX_FRAME_SIZE, pastLimit, WorkLimitError } from "../games/work-limit.ts";
 import { GameError } from "./errors.ts";
+import { ForkedRng, forkOf, type Reseed } from "./fork.ts";
 import { type Given, newHeader } from "./header.ts";
 import { indexAfter, isOneLine, type Log, MAX_STEPS } from "./log.ts";
+import { type Transition, transitionsOf } from "./transitions.ts";
 
 /** While a game ticks, it has a checkpoint at each multiple of this many steps. */
 const CHECKPOINT_TICKS = 100;
@@ -23,9 +25,15 @@ export class Session<View = unknown> {
    * @internal
    */
   readonly log: Log;
+  /**
+   * Where a fork's draws began to come from another seed.
+   *
+   * @internal
+   */
+  readonly reseeds: readonly Reseed[];
   readonly #keepsRows: boolean;
   readonly #run: Run<View>;
-  readonly #rng: SeededRng;
+  readonly #rng: Rng;
   #outcome: Outcome | undefined;
   /** What the game threw, if it has. Its state cannot be trusted after that. */
   #failure: InputError | undefined;
@@ -45,14 +53,19 @@ export class Session<View = unknown> {
    *
    * @internal
    */
-  constructor(game: Game<unknown, View>, given: Given, { rows = true } = {}) {
+  constructor(
+    game: Game<unknown, View>,
+    given: Given,
+    { rows = true, reseeds = [] as readonly Reseed[] } = {},
+  ) {
     const header = newHeader(game, given);
     const options = header.options = at(game.id, () => game.options(header.options));
     const unplayed = { steps: 0, ending: null, score: null, stopped: null };
     this.game = game;
     this.log = Object.assign(header, unplayed, { inputs: [], draws: [], checkpoints: [] });
     this.#keepsRows = rows;
-    this.#rng = new SeededRng(header.seed);
+    this.reseeds = reseeds;
+    this.#rng = reseeds.length ? new ForkedRng(header.seed, reseeds) : new SeededRng(header.seed);
     const rng: Rng = { int: (label, min, max) => this.#draw(label, min, max) };
     this.#run = this.#guard(() => game.start(options, { rng, epochMs: header.epochMs }));
     this.#guard(() => this.look());
@@ -63,9 +76,9 @@ export class Session<View = unknown> {
     return this.log.id;
   }
 
-  /** The seed, whether given or fresh. */
+  /** The seed, whether given or fresh. A fork that was given one has that. */
   get seed(): number {
-    return this.log.seed;
+    return this.reseeds.at(-1)?.seed ?? this.log.seed;
   }
 
   /** The number of answers accepted so far. */
@@ -139,6 +152,54 @@ export class Session<View = unknown> {
     } catch (cause) {
       throw this.takeBack(cause);
     }
+  }
+
+  /**
+   * A new session that has the first `at` steps of this one, or all of them. With a `seed`, the draws
+   * after those steps come from that seed, and the fork cannot be saved. What was drawn before stays
+   * as it is, secrets included. Forking plays the steps again, so its cost grows with `at`.
+   *
+   * @example
+   * ```ts
+   * import { fury, play } from "reprise";
+   *
+   * const session = play(fury, { seed: 7 });
+   * session.answer("b4");
+   * const other = session.fork({ at: 0 });
+   * other.answer("c2");
+   * console.log(session.view().hits, other.view().hits);
+   * ```
+   */
+  fork(where: { at?: number; seed?: number } = {}): Session<View> {
+    return forkOf(this, where);
+  }
+
+  /**
+   * The steps so far, from the first, idle ticks included.
+   *
+   * @example
+   * ```ts
+   * import { fury, play } from "reprise";
+   *
+   * const session = play(fury, { seed: 7 });
+   * session.answer("b4");
+   * for (const { view, input, reward } of session.transitions()) {
+   *   console.log(view.turnsLeft, input, reward);
+   * }
+   * ```
+   */
+  transitions(): Generator<Transition<View>> {
+    return transitionsOf(this.game, { ...this.log }, this.reseeds);
+  }
+
+  /**
+   * Makes each later answer throw `reason`.
+   *
+   * @internal
+   */
+  seal(reason: InputError): void {
+    this.#idle = this.#known = NONE;
+    this.#failure = reason;
   }
 
   /**

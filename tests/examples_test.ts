@@ -49,6 +49,33 @@ Deno.test("record.ts stores a game that scores.ts lists and verify.ts checks", a
   assert.equal(code, 1);
 });
 
+Deno.test("read-back.ts prints each stored flap", async () => {
+  using box = new Sandbox();
+  await output(box, "record.ts");
+  const flaps = box.sql("SELECT step FROM inputs", box.path("games.db"));
+  assert.deepEqual(
+    (await output(box, "read-back.ts")).match(/(?<=^step )\d+(?=: flapped at height \d)/gm),
+    flaps.map(({ step }) => String(step)),
+  );
+});
+
+Deno.test("regression.ts is three lines, and fails once the game differs", async () => {
+  using box = new Sandbox();
+  assert.equal(Deno.readTextFileSync(join(EXAMPLES, "regression.ts")).match(/.+/g).length, 3);
+  const text = Deno.readTextFileSync(join(ROOT, "replays/samples/fury.jsonl"));
+  box.write("game.jsonl", text);
+  await output(box, "regression.ts");
+  box.write("game.jsonl", text.replace('"turnsLeft":19', '"turnsLeft":18'));
+  const { code, stderr } = await run(box, "regression.ts");
+  assert.match(stderr, /"step":1,"field":"checkpoint turnsLeft"/);
+  assert.equal(code, 1);
+});
+
+Deno.test("fork.ts finds that some futures arrive and some do not", async () => {
+  using box = new Sandbox();
+  assert.match(await output(box, "fork.ts"), /^[1-9]\d of 100 futures arrive\n$/);
+});
+
 Deno.test("fury-bot.ts beats random shots", async () => {
   using box = new Sandbox();
   const bot = join(EXAMPLES, "fury-bot.ts");
@@ -62,7 +89,8 @@ Deno.test("the manual shows the examples as they are", () => {
   const code = (page) => read(page).match(/(?<=^```ts\n)[^]*?(?=^```)/gm);
   assert.deepEqual(
     code("../library.md"),
-    ["step-by-step.ts", "run-bot.ts", "record.ts", "verify.ts", "scores.ts"].map(read),
+    "step-by-step run-bot fork record read-back regression verify scores".split(" ")
+      .map((name) => read(`${name}.ts`)),
   );
   assert.equal(code("../your-own-game.md").join("\n"), read("words.ts"));
 });

@@ -17,20 +17,13 @@ const glider = () => ({ high, lifts, rolls }) =>
   lifts === 0 && high < (rolls.find(({ column }) => column > 0)?.gap ?? 9) ? "flap" : "wait";
 
 Deno.test("the public names are these and no others", async () => {
-  const values = [
-    "duel",
-    "flappy",
-    "fromGenerator",
-    "fury",
-    "openStore",
-    "oregon",
-    "play",
-    "runBot",
-  ];
+  const values = `duel flappy fromGenerator fury ink openStore oregon pick play readRecording runBot
+    shuffle verifyRecording writeRecording`.split(/\s+/);
   assert.deepEqual(Object.keys(reprise), values);
   const types =
-    `Ask Bot DuelOptions DuelView FlappyOptions FlappyView Frame FuryOptions FuryView Game HighScore Mismatch
-    Observation OregonView Outcome Refusal Rng Run Session Standing Store World`.split(/\s+/);
+    `Ask Bot DuelOptions DuelView FlappyOptions FlappyView Frame FuryOptions FuryView Game
+    GameDefinition HighScore Ink Mismatch Observation OregonView Outcome Refusal Rng Run Session
+    SessionSummary Standing Store Transition World`.split(/\s+/);
   using box = new Sandbox();
   const { stdout } = await box.exec([Deno.execPath(), "doc", "--json", MOD]);
   const [{ symbols }] = Object.values(JSON.parse(stdout).nodes);
@@ -163,4 +156,18 @@ Deno.test("a store can be kept in memory", () => {
 
 Deno.test("a game that no command could load is refused", () => {
   assert.throws(() => play({ ...words, id: "My Game" }), /a game's id is/);
+});
+
+Deno.test("every function that takes a game takes one without options()", () => {
+  const { options: _, ...bare } = { ...words, league: { bonus: 0, win: "won" } };
+  const game = { ...bare, start: (_, world) => words.start(words.options({}), world) };
+  const session = play(game, { seed: 1 }), text = reprise.writeRecording(session);
+  using store = openStore(":memory:");
+  store.save(session);
+  assert.deepEqual(store.list({ game }).map(({ options }) => options), [{}]);
+  assert.deepEqual([store.scores(game), store.leaderboard(game)], [[], []]);
+  assert.equal(store.verify("last", game) ?? reprise.verifyRecording(text, game), undefined);
+  for (const again of [store.load("last", game), reprise.readRecording(text, game)]) {
+    assert.deepEqual(again.frame(), session.frame());
+  }
 });

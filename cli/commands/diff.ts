@@ -6,8 +6,9 @@ import { describeDraw, drawJson, type Log } from "../../replays/log.ts";
 import { inert, safeLine } from "../../replays/screen/inert.ts";
 import { describeMismatch, verify } from "../../replays/verify.ts";
 import type { Flags } from "../flags.ts";
-import { gameFinder, loadLog } from "../open.ts";
+import { gameFinder } from "../open.ts";
 import { counted, note, print, printJson } from "../output.ts";
+import { loadLogOrScript } from "../script-session.ts";
 import { cropped } from "../table.ts";
 
 const LABEL_WIDTH = 12;
@@ -16,7 +17,9 @@ const VALUE_WIDTH = 58;
 
 export async function run(flags: Flags, ...names: string[]): Promise<void> {
   const find = await gameFinder(flags);
-  const logs = [await loadLog(flags, names[0]), await loadLog(flags, names[1])];
+  const loaded = [await loadLogOrScript(flags, names[0]), await loadLogOrScript(flags, names[1])];
+  const logs = loaded.map(({ log }) => log);
+  const ids = loaded.map(({ log, isScript }) => isScript ? null : log.id);
   if (logs[0].game !== logs[1].game) {
     const games = logs.map(({ game }) => quote(game)).join(" and ");
     throw new InputError(`the sessions are of different games: ${games}`);
@@ -34,14 +37,18 @@ export async function run(flags: Flags, ...names: string[]): Promise<void> {
   const setup = pairs(logs.map(setupOf)).filter(([, a, b]) => a !== b);
   if (startMatters(sessions)) setup.push(["start", ...logs.map(startOf)]);
   if (flags.json) {
-    const [a, b] = logs.map(({ id, steps }, i) => {
+    const [a, b] = logs.map(({ steps }, i) => {
       const side = parting?.sides[i];
       const frame = side?.frame.map((line) => safeLine(line, false));
-      return { id, steps, ...side, draws: side?.draws.map(drawJson), frame };
+      return { id: ids[i], steps, ...side, draws: side?.draws.map(drawJson), frame };
     });
     return printJson({ step: parting?.step ?? null, setup: setup.map(([name]) => name), a, b });
   }
-  print(...logs.map((log, i) => `${"AB"[i]}: ${inert(log.id)}, ${counted(log.steps, "step")}`));
+  print(
+    ...logs.map((log, i) =>
+      `${"AB"[i]}: ${inert(ids[i] ?? names[i])}, ${counted(log.steps, "step")}`
+    ),
+  );
   for (const [name, a, b] of setup) print(`Set-up, ${name}: A has ${a}, B has ${b}`);
   if (!parting) return print("The sessions play the same, step for step.");
   const { step, sides } = parting;

@@ -3,6 +3,7 @@ import type { Game } from "../../games/game.ts";
 import { writeCast } from "../../replays/formats/cast.ts";
 import { writeRecording } from "../../replays/formats/recording.ts";
 import { writeScript } from "../../replays/formats/script.ts";
+import { writeTransitions } from "../../replays/formats/transitions.ts";
 import { type Log, shortId } from "../../replays/log.ts";
 import { requireMatch, verifying } from "../../replays/verify.ts";
 import { EXPORT_HINT } from "../command-line.ts";
@@ -21,10 +22,16 @@ const EXTENSIONS = {
   ".htm": "html",
 };
 
-export async function run(flags: Flags, name: string): Promise<void> {
-  if (/^(scores|leaderboard)$/i.test(name) || /\.csv$/i.test(flags.output ?? "")) {
+export async function run(flags: Flags, name?: string): Promise<void> {
+  if (/^(scores|leaderboard)$/i.test(name ?? "") || /\.csv$/i.test(flags.output ?? "")) {
     throw new InputError(EXPORT_HINT);
   }
+  if (flags.all) return (await import("../export-all.ts")).exportAll(flags, name);
+  if (name === undefined) {
+    throw new InputError(`name a session, such as \`last\`, or give --all. ${EXPORT_HINT}`);
+  }
+  const filter = (["player", "ranked", "top"] as const).find((key) => flags[key] !== undefined);
+  if (filter) throw new InputError(`--${filter} chooses among the sessions of --all`);
   // A recording is the rows as they are, so it needs no game, and can carry a session that fails.
   const log = await loadLog(flags, name);
   const format = formatOf(flags, EXTENSIONS, "recording");
@@ -44,6 +51,7 @@ async function textOf(
   if (format === "recording") return writeRecording(log);
   const game = await checkedGame(flags, name, log);
   if (format === "script") return writeScript(game, log);
+  if (format === "transitions") return writeTransitions(game, log);
   if (format === "cast") return writeCast(game, log, sideOf(game, flags));
   const { exportedPage } = await import("../web/pages/exported.tsx");
   return [await exportedPage(flags.game, log)];

@@ -5,19 +5,20 @@ import { turnLine } from "../../replays/picture.ts";
 import type { Session } from "../../replays/session.ts";
 import { safeLine } from "../../replays/screen/inert.ts";
 import { type Flags, sideOf } from "../flags.ts";
-import { loadLog, verifiedGame } from "../open.ts";
+import { verifiedGame } from "../open.ts";
 import { figure, keepColoursOf, note, print, printJson } from "../output.ts";
 import { branchSeats } from "../play/branch.ts";
 import { conduct } from "../play/conduct.ts";
 import { reportResult, resultJson } from "../play/report.ts";
 import { choosePlayer } from "../play/setup.ts";
+import { loadLogOrScript } from "../script-session.ts";
 import { cropped } from "../table.ts";
 import { isDumb } from "../terminal/abilities.ts";
 import { TerminalDisplay } from "../terminal/display.ts";
 import { hasTerminal, Screen } from "../terminal/screen.ts";
 
 export async function run(flags: Flags, name: string): Promise<void> {
-  const log = await loadLog(flags, name);
+  const { log, isScript } = await loadLogOrScript(flags, name), recorded = !isScript;
   const game = await verifiedGame(flags, name, log);
   const { from = 0 } = flags, seat = sideOf(game, flags);
   if (from > log.steps) throw new InputError(`--from ${from}: the session has ${log.steps} steps`);
@@ -28,11 +29,11 @@ export async function run(flags: Flags, name: string): Promise<void> {
   const plays = wanted && !isDumb();
   if (!plays) {
     return flags.from === undefined
-      ? reportEnd(cursor, flags, seat)
-      : reportStep(cursor, flags, seat);
+      ? reportEnd(cursor, flags, { side: seat, recorded })
+      : reportStep(cursor, flags, { side: seat, recorded });
   }
   const { takesOver, side } = await watch(cursor, flags.speed, seat);
-  if (!takesOver) return reportEnd(cursor, flags, side);
+  if (!takesOver) return reportEnd(cursor, flags, { side, recorded });
   if (log.seats) return branchSeats(game, { ...flags, seat: undefined }, log, cursor.step, side);
   const lineup = await choosePlayer(game, flags);
   await conduct(branch(game, log, cursor.step, lineup.who), flags, lineup);
@@ -45,17 +46,23 @@ function ended(cursor: Cursor): Session {
   return session;
 }
 
-function reportEnd(cursor: Cursor, flags: Flags, side: number | undefined): void {
-  reportResult(ended(cursor), flags, { side });
+interface Shown {
+  side: number | undefined;
+  /** False for a script, whose session has no id. */
+  recorded: boolean;
+}
+
+function reportEnd(cursor: Cursor, flags: Flags, shown: Shown): void {
+  reportResult(ended(cursor), flags, shown);
 }
 
 /** The frame at the cursor. JSON has it beside the result of the whole session. */
-function reportStep(cursor: Cursor, flags: Flags, side: number | undefined): void {
-  const { session, step, log } = cursor, frame = session.frame(side);
+function reportStep(cursor: Cursor, flags: Flags, shown: Shown): void {
+  const { session, step, log } = cursor, frame = session.frame(shown.side);
   if (flags.json) {
-    const result = resultJson(ended(cursor), true);
+    const result = resultJson(ended(cursor), shown.recorded);
     printJson({ ...result, frame: frame.map((line) => safeLine(line, false)) });
-  } else if (cursor.atEnd) reportEnd(cursor, flags, side);
+  } else if (cursor.atEnd) reportEnd(cursor, flags, shown);
   else {
     const place = `Step ${figure(step)} of ${figure(log.steps)}`;
     const state = log.seats ? turnLine(log, session.ask.seat) : `Score so far: ${session.score}`;

@@ -31,14 +31,19 @@ export function addSharing(program: Command): void {
     db,
     json,
   ], () => import("../commands/site.ts"));
-  add(program, "export", "Write a session as a recording, script, asciicast or web page", [
-    session(),
+  add(program, "export", "Write a recording, script, asciicast, web page or training data", [
+    new Argument("[session]", `${session().description}; with --all, only this game's sessions`),
     choice("--format <format>", "if the file's name does not say", [
       "recording",
       "script",
       "cast",
       "html",
+      "transitions",
     ]),
+    flag("--all", "the transitions of every stored session").conflicts("seat"),
+    flag("--player <name>", "with --all, only this player's"),
+    flag("--ranked", "with --all, only the ranked ones"),
+    flag("--top <n>", "with --all, only a game's n best", wholeNumber(1)),
     output("write to a .jsonl, .txt, .cast or .html file"),
     side,
     game,

@@ -3,6 +3,8 @@ import { InputError, messageOf } from "../../games/errors.ts";
 /** The longest line of a script, a recording, a bot's reply or a request to `env`. */
 const MAX_LINE_LENGTH = 65_536;
 
+export const LINE_END = /\r\n|\r|\n/;
+
 export const NOT_UTF8 = "it is not UTF-8 text; save it as UTF-8";
 
 /** A stream. One that knows its size can be refused as too large without being read. */
@@ -50,7 +52,7 @@ export async function* lineBatches(
     for await (const bytes of stream) {
       checkSize(size += bytes.length, maxBytes);
       const text = decode(decoder, bytes);
-      const lines = (rest + (afterCr ? text.replace(/^\n/, "") : text)).split(/\r\n|\r|\n/);
+      const lines = (rest + (afterCr ? text.replace(/^\n/, "") : text)).split(LINE_END);
       afterCr = text.endsWith("\r");
       const long = lines.findIndex((line) => line.length > maxLine);
       if (long >= 0) {

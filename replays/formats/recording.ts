@@ -4,7 +4,7 @@ import { MAX_SEATS } from "../../games/game.ts";
 import { HEADER, type Header, type Kinds, ORIGINS } from "../header.ts";
 import { eventsOf, isOneLine, type Log, MAX_STEPS } from "../log.ts";
 import { toJson } from "./json.ts";
-import { type Bytes, lineBatches, megabytes } from "./lines.ts";
+import { type Bytes, LINE_END, lineBatches, megabytes } from "./lines.ts";
 
 const FORMAT = "reprise-recording";
 /** Version 2 adds seats. A game for one stays version 1, so that every release can read it. */
@@ -149,22 +149,47 @@ export async function readRecording(
   bytes: Bytes,
   pause?: () => Promise<void>,
 ): Promise<Log> {
-  let log: Log | undefined, ended = false, place = 0;
+  const reader = new Reader(name);
   for await (const batch of lineBatches(name, bytes, MAX_BYTES, MAX_LINE)) {
     await pause?.();
-    for (const line of batch) {
-      place++;
-      if (!line.trim()) continue;
-      at(`${name}:${place}`, () => {
-        if (ended) throw new InputError("there is more after the end marker");
-        if (log) ended = addEvent(log, readJson(line, "the recording is cut or damaged"));
-        else log = readHeader(readJson(line, "this is not a reprise recording, or it is cut"));
-      });
+    reader.add(batch);
+  }
+  return reader.finish();
+}
+
+/** As {@link readRecording}, of text that is in memory already. */
+export function parseRecording(name: string, text: string): Log {
+  const reader = new Reader(name);
+  reader.add(text.split(LINE_END));
+  return reader.finish();
+}
+
+class Reader {
+  #log: Log | undefined;
+  #ended = false;
+  #lines = 0;
+
+  constructor(readonly name: string) {}
+
+  add(lines: string[]): void {
+    for (const line of lines) {
+      this.#lines++;
+      if (line.trim()) at(`${this.name}:${this.#lines}`, () => this.#read(line));
     }
   }
-  if (!log) throw new InputError(`${name}: the file is empty`);
-  if (!ended) throw new InputError(`${name}: the recording is cut: it has no end marker`);
-  return log;
+
+  finish(): Log {
+    if (!this.#log) throw new InputError(`${this.name}: the file is empty`);
+    if (this.#ended) return this.#log;
+    throw new InputError(`${this.name}: the recording is cut: it has no end marker`);
+  }
+
+  #read(line: string): void {
+    if (this.#ended) throw new InputError("there is more after the end marker");
+    if (this.#log) {
+      this.#ended = addEvent(this.#log, readJson(line, "the recording is cut or damaged"));
+    } else this.#log = readHeader(readJson(line, "this is not a reprise recording, or it is cut"));
+  }
 }
 
 function readJson(line: string, meaning: string): Record<string, unknown> {

@@ -1,26 +1,33 @@
-import { MAX_ANSWER_LENGTH } from "../../games/ask.ts";
+import { type Ask, MAX_ANSWER_LENGTH } from "../../games/ask.ts";
 import { at, didYouMean, InputError, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { changedOptions } from "../../games/options.ts";
 import { readSeed } from "../../games/rng.ts";
 import { type Assignment, readAssignment } from "../../games/set-options.ts";
-import { inputsOf } from "../cursor.ts";
+import { Cursor } from "../cursor.ts";
 import type { Header } from "../header.ts";
 import { type Log, MAX_STEPS } from "../log.ts";
 import { inert } from "../screen/inert.ts";
 import { toJson } from "./json.ts";
 import { type Bytes, lineBatches, megabytes, NOT_UTF8 } from "./lines.ts";
 
-const MAX_BYTES = megabytes(16);
+const MAX_BYTES = megabytes(64);
+/** Bounds the memory that a file of short lines can ask for. */
+const MAX_ANSWERS = 2 ** 23;
 /** Answers that are read past a game's end, in search of `@expect`, before a pipe is let go. */
 const MAX_SURPLUS = 10_000;
 /** Bounds the calls to the game's check of its options. */
 const MAX_DIRECTIVES = 1000;
 
+/** What a script can say of an ask. */
+export type AskName = Pick<Ask, "id" | "seat">;
+
 export interface Answer {
   line: number;
   text: string;
   times: number;
+  /** The ask that it is for, if the line says so with `@ask`. */
+  ask?: AskName;
 }
 
 interface Expectation {
@@ -47,6 +54,7 @@ export class Script {
   #next = 0;
   #lines = 0;
   #directives = 0;
+  #answerLines = 0;
   /** The line of the first answer, once there is one. */
   #begun = 0;
 
@@ -113,15 +121,22 @@ export class Script {
     if (text !== line && /^@\s*set[^=]*=$/i.test(text)) {
       throw new InputError(`# starts a comment here; put the value in quotes, as in "#" or ""`);
     }
-    if (text.startsWith("@")) return this.#direct(text.slice(1).trimStart());
+    if (text.startsWith("@")) this.#direct(text.slice(1).trimStart());
+    else this.#answer(text);
+  }
+
+  #answer(text: string, ask?: AskName): void {
     if (this.stops) throw new InputError("there is an answer after @stop");
+    if (++this.#answerLines > MAX_ANSWERS) {
+      throw new InputError(`a script has at most ${MAX_ANSWERS} lines of answers`);
+    }
     const repeat = /\s[x×] ?(\d+)$/i.exec(text);
     const times = Number(repeat?.[1] ?? 1);
     if (times < 1 || times > MAX_STEPS) {
       throw new InputError(`a repeat is from x1 to x${MAX_STEPS}, not ${quote(repeat![0].trim())}`);
     }
     const answer = text.slice(0, repeat?.index).trimEnd();
-    this.#answers.push({ line: this.#lines, text: unquote(answer), times });
+    this.#answers.push({ line: this.#lines, text: unquote(answer), times, ask });
     this.#begun ||= this.#lines;
   }
 
@@ -133,6 +148,7 @@ export class Script {
         `unknown directive ${quote(`@${word}`)}.${didYouMean(name, DIRECTIVES)}`,
       );
     }
+    if (name === "ask") return this.#answer(...namedAnswer(rest));
     if (++this.#directives > MAX_DIRECTIVES) {
       throw new InputError(`a script has at most ${MAX_DIRECTIVES} directives`);
     }
@@ -155,12 +171,29 @@ export class Script {
   }
 }
 
-const DIRECTIVES = ["game", "rules", "seed", "start", "set", "expect", "stop"];
+const DIRECTIVES = ["game", "rules", "seed", "start", "set", "ask", "expect", "stop"];
 
 /** `word rest`, which people also write as `word=rest` and `word: rest`. */
 function firstWord(text: string): [string, string] {
   const [word] = /^[^\s=:]*/.exec(text)!;
   return [word, text.slice(word.length).trimStart().replace(/^[=:]/, "").trimStart()];
+}
+
+/** What follows `@ask`: an id, perhaps a seat, a colon and the answer. */
+function namedAnswer(text: string): [answer: string, ask: AskName] {
+  const [, id, seat, answer] =
+    /^("(?:[^"\\]|\\.)*"|[^\s:"]+)(?:\s+seat\s*(\d{1,9}))?\s*:\s*(\S.*)$/is.exec(text) ?? [];
+  if (!answer) {
+    throw new InputError(
+      `@ask takes an ask and its answer, as in "@ask shot: B4", not ${quote(text)}`,
+    );
+  }
+  return [answer, { id: unquote(id), seat: seat === undefined ? undefined : Number(seat) }];
+}
+
+/** An ask as `@ask` names it, such as `shot` or `shot seat 1`. */
+export function writeAskName({ id, seat }: AskName): string {
+  return (/^[\w.-]+$/.test(id) ? id : toJson(id)) + (seat === undefined ? "" : ` seat ${seat}`);
 }
 
 function expectation(text: string): Omit<Expectation, "line"> {
@@ -208,26 +241,39 @@ export function* writeSetup(game: Game, log: Header): Generator<string> {
   }
 }
 
-/** A line for each run of equal inputs. */
-export function* writeAnswers(inputs: Iterable<string>): Generator<string> {
+/** Each run of equal lines as one, with a repeat. */
+function* withRepeats(lines: Iterable<string>): Generator<string> {
   let latest = "", times = 0;
-  const line = (): string => `${quoteIfNeeded(latest)}${times > 1 ? ` x${times}` : ""}\n`;
-  for (const input of inputs) {
-    if (times > 0 && input !== latest) {
-      yield line();
+  const run = (): string => `${latest}${times > 1 ? ` x${times}` : ""}\n`;
+  for (const line of lines) {
+    if (times > 0 && line !== latest) {
+      yield run();
       times = 0;
     }
-    latest = input;
+    latest = line;
     times++;
   }
-  if (times > 0) yield line();
+  if (times > 0) yield run();
+}
+
+/** Bare answers, which suit any ask. */
+export function writeAnswers(inputs: Iterable<string>): Generator<string> {
+  return withRepeats(Iterator.from(inputs).map(quoteIfNeeded));
+}
+
+/** A line for each step of `log`, with the ask that it answered. */
+function* namedAnswers(game: Game, log: Log): Generator<string> {
+  for (const cursor = new Cursor(game, log); !cursor.atEnd; cursor.forward()) {
+    const { id, seat } = cursor.session.ask;
+    yield `@ask ${writeAskName({ id, seat: log.seats && seat })}: ${quoteIfNeeded(cursor.input)}`;
+  }
 }
 
 /** A script that plays `log` again, and expects its result. */
 export function* writeScript(game: Game, log: Log): Generator<string> {
   yield `# Session ${inert(log.id)}\n`;
   yield* writeSetup(game, log);
-  yield* writeAnswers(inputsOf(game, log));
+  yield* withRepeats(namedAnswers(game, log));
   if (log.scores && log.ending === null) yield "# The seat whose turn it is forfeited here.\n";
   if (log.ending === null) yield "@stop\n";
   else yield `@expect ending ${quoteIfNeeded(log.ending)}\n@expect score ${log.score}\n`;

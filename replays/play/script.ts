@@ -1,6 +1,6 @@
 import type { Ask, Refusal } from "../../games/ask.ts";
 import { InputError, messageOf } from "../../games/errors.ts";
-import type { Answer, Script } from "../formats/script.ts";
+import { type Answer, type AskName, type Script, writeAskName } from "../formats/script.ts";
 import type { Session } from "../session.ts";
 import type { Driver, Pending, Reply } from "./driver.ts";
 
@@ -27,10 +27,14 @@ export class ScriptDriver implements Driver {
     return ask.kind === "tick" && !this.script.stops ? { typed: ask.idle } : undefined;
   }
 
-  /** A prompt asks again, as it would a player. A tick cannot, so there a bad line is an error. */
+  /**
+   * A prompt asks again, as it would a player. A tick cannot, so there a bad line is an error. So is
+   * one that names its ask, since the next line is meant for the next ask.
+   */
   refused({ refused }: Refusal): void {
     const { script, session: { ask, steps } } = this;
-    const { line, times } = this.#latest!;
+    const { line, times, ask: named } = this.#latest!;
+    if (named) this.#stop(refused);
     const message = `${script.name}:${line}: ${refused}`;
     if (ask.kind === "tick") throw new ScriptError(message);
     if (this.#refusals.step !== steps) this.#refusals = { step: steps, count: 0 };
@@ -50,7 +54,24 @@ export class ScriptDriver implements Driver {
       this.#over = true;
       return this.reply(ask);
     }
+    const { ask: named, text } = this.#latest;
+    if (named && !isNamed(ask, named)) {
+      this.#stop(
+        `the answer is for ${writeAskName(named)}, ` +
+          `but the game asks ${writeAskName(ask)}: ${ask.prompt}`,
+      );
+    }
     this.script.take();
-    return { typed: this.#latest.text };
+    return { typed: text };
   }
+
+  #stop(reason: string): never {
+    const step = this.session.steps + 1;
+    throw new ScriptError(`${this.script.name}:${this.#latest!.line}: step ${step}: ${reason}`);
+  }
+}
+
+/** A name without a seat suits every seat. */
+function isNamed(ask: Ask, { id, seat = ask.seat }: AskName): boolean {
+  return id.toLowerCase() === ask.id.toLowerCase() && seat === ask.seat;
 }

@@ -22,7 +22,7 @@ Deno.test("a file that is too large, or has too long a line, is refused", async 
   using box = new Sandbox();
   const readers: [string[], number, string][] = [
     [["flappy", "--config"], 65_536, "64 KB"],
-    [["flappy", "--script"], 16 * MB, "16 MB"],
+    [["flappy", "--script"], 64 * MB, "64 MB"],
     [["replay"], 1024 * MB, "1024 MB"],
   ];
   for (const [command, bytes, limit] of readers) {

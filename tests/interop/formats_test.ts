@@ -58,3 +58,25 @@ Deno.test("plain sqlite3 answers each query in docs/storage.md", async () => {
     assert.deepEqual(JSON.parse(stdout), box.sql(query));
   }
 });
+
+Deno.test("pandas loads exported transitions, as docs/sharing.md shows", async () => {
+  using box = new Sandbox();
+  await box.ok(["import", ...GAMES.map(({ id }) => sample(id))]);
+  await box.ok(["export", "--all", "--format", "transitions", "--output", "steps.jsonl"]);
+  const [, recipe] = /```python\n([^`]+)```/.exec(Deno.readTextFileSync(`${ROOT}docs/sharing.md`))!;
+  const { stdout, stderr } = await box.exec([
+    Deno.env.get("GYMNASIUM_PYTHON") ?? "python3",
+    "-c",
+    `${recipe}
+print(totals.reset_index().sort_values("session").to_json(orient="records"))
+print(flight.high.dtype, len(flight))`,
+  ]);
+  assert.equal(stderr, "");
+  const [totals, flight] = stdout.trimEnd().split("\n");
+  // The duel's last answer is the loser's, whose reward is 0.
+  const stored = box.sql(
+    "SELECT id session, game, steps, iif(game = 'duel', 0, score) reward FROM sessions ORDER BY id",
+  );
+  assert.deepEqual(JSON.parse(totals), stored.map(({ game: _, ...row }) => row));
+  assert.equal(flight, `int64 ${stored.find(({ game }) => game === "flappy")!.steps}`);
+});

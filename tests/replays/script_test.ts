@@ -2,12 +2,13 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { newSession } from "../../cli/play/setup.ts";
 import { GAMES } from "../../games/catalog.ts";
+import { duel } from "../../games/duel/duel.ts";
 import { InputError } from "../../games/errors.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import type { Game } from "../../games/game.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
-import { Script, writeAnswers, writeScript } from "../../replays/formats/script.ts";
+import { Script, writeAnswers, writeAskName, writeScript } from "../../replays/formats/script.ts";
 import type { Log } from "../../replays/log.ts";
 import { playOn } from "../../replays/play/loop.ts";
 import { ScriptDriver } from "../../replays/play/script.ts";
@@ -138,7 +139,20 @@ Deno.test("an exported script plays its session again, finished or not", async (
 
 const PIECES = [
   ...["@", "@seed ", "@set ", "@expect ", "@stop", "@start ", "@rules ", "score ", "level="],
-  ...["width=", "speed_v=", "__proto__=", "flap", "wait", "B4", "no", " x", "1", "999999999999"],
+  ...[
+    "@ask ",
+    "shot: ",
+    "width=",
+    "speed_v=",
+    "__proto__=",
+    "flap",
+    "wait",
+    "B4",
+    "no",
+    " x",
+    "1",
+    "999999999999",
+  ],
   ...["{", "[", "=", "#", '"', "'", "\\", " ", "\n", "\n", "\r", "\0", "\ufeff", "é", "\x1b"],
 ];
 const soup = fc.string({ unit: fc.constantFrom(...PIECES), maxLength: 12 });
@@ -162,5 +176,40 @@ Deno.test("any text or bytes give a game or an error that names the script", asy
       await play(game, seeded, 50).catch((error) => assertNamed(error, /^s(:\d+)?: /));
     }),
     { seed: 1, numRuns: 2000 },
+  );
+});
+
+Deno.test("an answer may name its ask, in any number of lines", async () => {
+  const text = `@ask tick: wait x2 # twice\n@ ASK  Tick :flap\n@ask "a: #" seat 1: ": x2"\ntick: x`;
+  assert.deepEqual(await answers(text), ["wait", "wait", "flap", ": x2", "tick: x"]);
+  assert.equal((await answers("@ask tick: wait\n".repeat(2000))).length, 2000);
+  assert.equal((await play(flappy, "@ask TICK: flap x2\nflap\n@stop")).log.steps, 3);
+  for (const line of ["@ask", "@ask tick", "@ask tick flap", "@ask tick: # flap"]) {
+    await assert.rejects(open(line), /s:1: @ask takes an ask and its answer/);
+  }
+});
+
+Deno.test("a script stops at the first answer that is for another ask or seat, or is refused", async () => {
+  const cases: [Game, string, RegExp][] = [
+    [oregon, "no\n\n@ask shot: 5", /s:3: step 2: the answer is for shot, but the game asks \w+: /],
+    [duel, "@ask place seat 1: random", /s:1: step 1: .* place seat 1, .* place seat 0/],
+    [fury, "@ask shot: A1\n@ask shot: what?\n@ask shot: A2", /s:2: step 2: /],
+  ];
+  for (const [game, text, message] of cases) await assert.rejects(play(game, text), message);
+  assert.equal((await play(duel, "@ask place: random")).log.steps, 1);
+});
+
+Deno.test("an ask's id survives being written, whatever it holds", async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.oneof(soup, fc.string({ unit: "binary" })), async (id) => {
+      const script = await open(`@ask ${writeAskName({ id, seat: 2 })}: yes x3 # comment`);
+      assert.deepEqual(await script.peek(), {
+        line: 1,
+        text: "yes",
+        times: 3,
+        ask: { id, seat: 2 },
+      });
+    }),
+    { seed: 1, numRuns: 300 },
   );
 });

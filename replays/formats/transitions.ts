@@ -1,0 +1,12 @@
+import type { Game } from "../../games/game.ts";
+import type { Log } from "../log.ts";
+import { transitionsOf } from "../transitions.ts";
+import { toJson } from "./json.ts";
+
+/** A line of JSON for each step, which also says whose it is, so that sessions can share a file. */
+export function* writeTransitions(game: Game, log: Log): Generator<string> {
+  for (const transition of transitionsOf(game, log)) {
+    const { player } = log.seats?.[transition.ask.seat!] ?? log;
+    yield `${toJson({ session: log.id, game: log.game, player, ...transition })}\n`;
+  }
+}
