@@ -18,10 +18,12 @@ export interface Turn {
 
 type Key = string | number;
 
-interface Waiting {
-  turn: Turn;
-  resolve(answer: string | number): void;
-  reject(failure: unknown): void;
+/** The next message, and the games that wait for the reply to it. */
+interface Round {
+  slots: number[];
+  botSeeds: (number | null)[];
+  values: unknown[][];
+  answers: PromiseWithResolvers<string | number>[];
 }
 
 /** Gathers the turns of several games into one message. */
@@ -29,7 +31,7 @@ export class Many {
   readonly games: number;
   /** The way from a turn to each value that the bot wants. */
   readonly #paths: Key[][];
-  #waiting: Waiting[] = [];
+  #round: Round | undefined;
   #busy = false;
   /** A bot may ask first and load its model then, so its first answers have the extra time too. */
   #extraMs = START_UP_MS;
@@ -59,42 +61,47 @@ export class Many {
   }
 
   put(turn: Turn): Promise<string | number> {
-    this.#sendSoon();
-    return new Promise((resolve, reject) => this.#waiting.push({ turn, resolve, reject }));
+    const paths = this.#paths, answer = Promise.withResolvers<string | number>();
+    const round = this.#round ??= {
+      slots: [],
+      botSeeds: [],
+      values: paths.map(() => []),
+      answers: [],
+    };
+    round.slots.push(turn.slot);
+    round.botSeeds.push(turn.first ? turn.botSeed : null);
+    for (let i = 0; i < paths.length; i++) round.values[i].push(valueAt(turn, paths[i]));
+    round.answers.push(answer);
+    if (!this.#busy) this.#sendSoon();
+    return answer.promise;
   }
 
   /** By then, every game that was answered has stepped and has put its next turn. */
   #sendSoon(): void {
-    if (this.#busy) return;
     this.#busy = true;
     setImmediate(async () => {
-      const waiting = this.#waiting;
-      this.#waiting = [];
+      const round = this.#round!;
+      this.#round = undefined;
       try {
-        const inputs = await this.#exchange(waiting.map(({ turn }) => turn));
-        waiting.forEach((game, i) => settle(game, inputs[i]));
+        const inputs = await this.#exchange(round);
+        round.answers.forEach((answer, i) => settle(answer, inputs[i]));
       } catch (failure) {
-        for (const { reject } of waiting) reject(failure);
+        for (const { reject } of round.answers) reject(failure);
       }
       this.#busy = false;
-      if (this.#waiting.length > 0) this.#sendSoon();
+      if (this.#round) this.#sendSoon();
     });
   }
 
-  async #exchange(turns: Turn[]): Promise<unknown[]> {
-    this.child.send(JSON.stringify({
-      game: this.game,
-      slots: turns.map(({ slot }) => slot),
-      botSeeds: turns.map(({ first, botSeed }) => first ? botSeed : null),
-      values: this.#paths.map((path) => turns.map((turn) => valueAt(turn, path))),
-    }));
+  async #exchange({ slots, botSeeds, values }: Round): Promise<unknown[]> {
+    this.child.send(JSON.stringify({ game: this.game, slots, botSeeds, values }));
     const reply = await this.child.receive(this.timeoutMs + this.#extraMs);
     this.#extraMs = 0;
     // Throws if the reply is one error for all the games.
     answerIn(reply, ProcessFailure);
     const { inputs } = reply;
-    if (Array.isArray(inputs) && inputs.length === turns.length) return inputs;
-    this.#reject(`gave the inputs ${quote(inputs)}, not a list of ${turns.length}`);
+    if (Array.isArray(inputs) && inputs.length === slots.length) return inputs;
+    this.#reject(`gave the inputs ${quote(inputs)}, not a list of ${slots.length}`);
   }
 
   #reject(detail: string): never {
@@ -104,7 +111,7 @@ export class Many {
   }
 }
 
-function settle({ resolve, reject }: Waiting, input: unknown): void {
+function settle({ resolve, reject }: Round["answers"][number], input: unknown): void {
   if (typeof input !== "object") return resolve(input as string | number);
   try {
     resolve(answerIn({ input, error: (input as Message | null)?.error }));

@@ -10,9 +10,12 @@ const MAX_CHUNK = 1000;
 /** Chunks that may wait for a slow one before them. It bounds memory. */
 const MAX_AHEAD = 64;
 /** A chunk's last games leave slots empty, so a chunk has this many games for each slot. */
-const GAMES_A_SLOT = 16;
-/** Left alone, V8 lets each thread's space for new objects grow to 64 MB and more. */
-const LIMITS = { maxYoungGenerationSizeMb: 12 };
+const GAMES_A_SLOT = 32;
+/**
+ * Left alone, V8 lets each thread's space for new objects grow to 64 MB, and that for old ones to
+ * four times what is in use. Under a limit of less than 2 GB, the second only doubles.
+ */
+const LIMITS = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 2000 };
 
 class Lane {
   readonly #worker = new Worker(new URL("./worker.ts", import.meta.url), {

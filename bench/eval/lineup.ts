@@ -13,7 +13,7 @@ import { type Ahead, OutOfStep } from "../bots/ahead/runner.ts";
 import { ProcessFailure } from "../bots/child.ts";
 import type { OpenBot } from "../bots/spec.ts";
 import type { Plan } from "./plan.ts";
-import { Trail } from "./trail.ts";
+import { Trail, TrailedDriver } from "./trail.ts";
 
 /** A game to play. It has an id if it is to be recorded. */
 export interface Fixture {
@@ -106,17 +106,19 @@ export class Lineup<F extends Fixture> {
   }
 
   #playInSlot(slot: number, fixture: F, trail?: Trail): Promise<Played<F>> {
-    const drivers = (session: Session): Driver[] =>
-      this.sitters.map(({ open: { process, bot } }) =>
-        new BotDriver(session, process?.inSlot(slot) ?? bot, this.plan.reactionMs)
-      );
-    return this.#play(fixture, drivers, trail);
+    const { reactionMs } = this.plan;
+    return this.#play(fixture, (session) =>
+      this.sitters.map(({ open }) => {
+        const bot = open.process?.inSlot(slot) ?? open.bot;
+        return trail
+          ? new TrailedDriver(session, bot, reactionMs, trail)
+          : new BotDriver(session, bot, reactionMs);
+      }));
   }
 
   async #play(
     fixture: F,
     drivers: (session: Session) => Driver | Driver[],
-    trail?: Trail,
   ): Promise<Played<F>> {
     const { game, plan: { options, maxSteps } } = this, { id, seed } = fixture;
     const seats = this.sitters.map(({ player }) => ({
@@ -129,7 +131,7 @@ export class Lineup<F extends Fixture> {
     try {
       const header = { id, origin, player, seats, options, seed, epochMs: 0 };
       session = new Session(game, header, { rows: id !== undefined });
-      await playOn(session, drivers(session), { maxSteps, watch: trail?.watch });
+      await playOn(session, drivers(session), { maxSteps });
       return { fixture, session, failure: undefined };
     } catch (error) {
       if (session && error instanceof Forfeit) return { fixture, session, failure: error };

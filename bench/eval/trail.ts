@@ -1,6 +1,9 @@
-import type { Pending, Reply } from "../../replays/play/driver.ts";
+import type { Bot } from "../../games/bot.ts";
+import { BotDriver } from "../../replays/play/bot.ts";
+import type { Reply } from "../../replays/play/driver.ts";
+import type { Session } from "../../replays/session.ts";
 
-/** A running hash of the answers that come from other processes, which shows if a game repeats. */
+/** A running hash of a game's answers, which shows whether another game repeats them. */
 export class Trail {
   #count = 0;
   #hash = 0;
@@ -13,17 +16,24 @@ export class Trail {
     return this.#count === this.earlier!.#count && this.#hash === this.earlier!.#hash;
   }
 
-  readonly watch = (reply: Pending): Pending =>
-    reply instanceof Promise ? reply.then(this.#add) : reply;
-
-  readonly #add = (reply: Reply | undefined): Reply | undefined => {
-    if (!reply || (this.earlier && this.#count === this.earlier.#count)) return reply;
+  add(typed: string): void {
+    if (this.earlier && this.#count === this.earlier.#count) return;
     // FNV-1a, with the count between one answer and the next.
     let hash = this.#hash ^ ++this.#count;
-    for (let i = 0; i < reply.typed.length; i++) {
-      hash = Math.imul(hash ^ reply.typed.charCodeAt(i), 0x01000193);
-    }
+    for (let i = 0; i < typed.length; i++) hash = Math.imul(hash ^ typed.charCodeAt(i), 0x01000193);
     this.#hash = hash;
+  }
+}
+
+/** A bot's driver that adds each answer to a trail. */
+export class TrailedDriver extends BotDriver {
+  constructor(session: Session, bot: Bot, reactionMs: number, readonly trail: Trail) {
+    super(session, bot, reactionMs);
+  }
+
+  protected override accept(answer: unknown): Reply {
+    const reply = super.accept(answer);
+    this.trail.add(reply.typed);
     return reply;
-  };
+  }
 }

@@ -3,9 +3,11 @@
 
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Bot } from "../../games/bot.ts";
-import { simple } from "../../games/flappy/bots.ts";
+import { type Bot, builtInBots } from "../../games/bot.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
+import { fury } from "../../games/fury/fury.ts";
+import type { Game } from "../../games/game.ts";
+import { oregon } from "../../games/oregon/oregon.ts";
 import { SeededRng } from "../../games/rng.ts";
 import { play } from "../../replays/library.ts";
 import { runBot } from "../../replays/play/run-bot.ts";
@@ -49,18 +51,27 @@ function memory(words: string): Measure {
 
 function plainLoop(session: Session, bot: Bot): void {
   const player = bot(new SeededRng(session.seed));
-  while (!session.outcome) session.answer(player(session.view(), session.ask) as string);
+  while (!session.outcome) {
+    const { ask } = session;
+    session.answer(ask.kind === "reaction" ? 500 : player(session.view(), ask) as string);
+  }
 }
 
-async function libraryMs(playOut: (session: Session, bot: Bot) => unknown): Promise<number> {
-  const start = performance.now();
-  for (let seed = 1; seed <= 3000; seed++) await playOut(play(flappy, { seed }), simple as Bot);
-  return performance.now() - start;
+async function compareRunBot(game: Game, name: string, games: number): Promise<void> {
+  const bot = builtInBots(game).get(name)!, times: number[][] = [[], []];
+  for (let round = 0; round < 15; round++) {
+    for (const [i, playOut] of [runBot, plainLoop].entries()) {
+      const start = performance.now();
+      for (let seed = 1; seed <= games; seed++) await playOut(play(game, { seed }), bot);
+      times[i].push(performance.now() - start);
+    }
+  }
+  report(`runBot : a plain loop, ${game.id}'s ${name}`, "ms", times[0], times[1]);
 }
 
 export async function bots(): Promise<void> {
   Deno.writeTextFileSync(join(folder, "bot.js"), BOT_FILE);
-  Deno.writeTextFileSync(join(folder, "many.js"), `${BOT_FILE}\nexport const many = 256;`);
+  Deno.writeTextFileSync(join(folder, "many.js"), `${BOT_FILE}\nexport const many = 128;`);
   Deno.writeTextFileSync(join(folder, "one.py"), ONE_BY_ONE);
   Deno.copyFileSync(EXAMPLE, join(folder, "many.py"));
   const rates = (name: string, a: Measure, b: Measure): void => compare(name, a, b, 3, "steps/ms");
@@ -77,12 +88,9 @@ export async function bots(): Promise<void> {
     rate("bot.js", 50, "--hidden"),
   );
 
-  const library: number[] = [], plain: number[] = [];
-  for (let round = 0; round < 7; round++) {
-    library.push(await libraryMs(runBot));
-    plain.push(await libraryMs(plainLoop));
-  }
-  report("runBot : a plain loop", "ms", library, plain);
+  await compareRunBot(flappy, "simple", 2000);
+  await compareRunBot(fury, "random", 4000);
+  await compareRunBot(oregon, "best", 1000);
 
   const [long, short] = [5_000_000, 500_000].map((steps) =>
     memory(`flappy --set roll_range=100 --seeds 1..8 --jobs 2 --max-steps ${steps} --bot bot.js`)

@@ -18,7 +18,7 @@ def answer(slot, bot_seed, high, lifts, column, gap, next_gap):
 
 # In place of its first answer, it asks for many games a message, and for only what it reads.
 sys.stdin.readline()
-print(json.dumps({"many": {"games": 512, "fields": FIELDS}}), flush=True)
+print(json.dumps({"many": {"games": 128, "fields": FIELDS}}), flush=True)
 
 for line in sys.stdin:
     request = json.loads(line)

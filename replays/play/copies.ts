@@ -39,17 +39,18 @@ function areCopies(a: unknown, b: unknown, depth = 0): boolean {
     Object.entries(a).every(([key, value]) => areCopies(value, Object(b)[key], depth + 1));
 }
 
+/** The lists and tables of an ask, which hold only text. */
+const FLAT = new Set(["choices", "candidates", "keys", "labels", "aliases", "barred"]);
+
 /** A copy of an ask, without the game's parser, which could be probed for secrets. */
 export function copyAsk(ask: Ask): Ask {
   if (ask.kind === "tick") return { ...ask, keys: { ...ask.keys } };
-  return copyData(plainAsk(ask)) as Ask;
-}
-
-/** Many times as fast as `structuredClone`, for plain JSON. */
-function copyData(value: unknown): unknown {
-  if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map(copyData);
-  const copy: Record<string, unknown> = { ...value };
-  for (const key in copy) if (typeof copy[key] === "object") copy[key] = copyData(copy[key]);
-  return copy;
+  const copy: Record<string, unknown> = { ...plainAsk(ask) };
+  for (const field in copy) {
+    const value = copy[field];
+    if (typeof value !== "object" || value === null) continue;
+    if (!FLAT.has(field)) copy[field] = structuredClone(value);
+    else copy[field] = Array.isArray(value) ? value.slice() : { ...value };
+  }
+  return copy as Ask;
 }
