@@ -32,8 +32,8 @@ export class Session<View = unknown> {
    */
   readonly reseeds: readonly Reseed[];
   readonly #keepsRows: boolean;
-  readonly #run: Run<View>;
-  readonly #rng: Rng;
+  #run!: Run<View>;
+  #rng!: Rng;
   #outcome: Outcome | undefined;
   /** What the game threw, if it has. Its state cannot be trusted after that. */
   #failure: InputError | undefined;
@@ -59,15 +59,27 @@ export class Session<View = unknown> {
     { rows = true, reseeds = [] as readonly Reseed[] } = {},
   ) {
     const header = newHeader(game, given);
-    const options = header.options = at(game.id, () => game.options(header.options));
-    const unplayed = { steps: 0, ending: null, score: null, stopped: null };
+    header.options = at(game.id, () => game.options(header.options));
     this.game = game;
-    this.log = Object.assign(header, unplayed, { inputs: [], draws: [], checkpoints: [] });
-    this.#keepsRows = rows;
+    this.log = header as Log;
     this.reseeds = reseeds;
-    this.#rng = reseeds.length ? new ForkedRng(header.seed, reseeds) : new SeededRng(header.seed);
+    this.#keepsRows = rows;
+    this.restart();
+  }
+
+  /**
+   * Empties the log, and sets the game up from its header.
+   *
+   * @internal
+   */
+  restart(): void {
+    const { game, log, reseeds, log: { options, seed, epochMs } } = this;
+    const unplayed = { steps: 0, ending: null, score: null, stopped: null };
+    Object.assign(log, unplayed, { inputs: [], draws: [], checkpoints: [] });
+    this.#outcome = undefined;
+    this.#rng = reseeds.length ? new ForkedRng(seed, reseeds) : new SeededRng(seed);
     const rng: Rng = { int: (label, min, max) => this.#draw(label, min, max) };
-    this.#run = this.#guard(() => game.start(options, { rng, epochMs: header.epochMs }));
+    this.#run = this.#guard(() => game.start(options, { rng, epochMs }));
     this.#guard(() => this.look());
   }
 

@@ -17,10 +17,13 @@ export class Recorder {
   /** Whether it was stored before this recorder began, and is being continued. */
   readonly #continues: boolean;
   #saved: number;
+  /** The ids that it may be stored under, the latest last. An undo gives a branch a new one. */
+  readonly #ids: string[];
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(readonly holder: Holder, readonly session: Session, readonly onLost: () => void) {
     this.#continues = holder.has(session.id);
+    this.#ids = [session.id];
     this.#saved = this.#continues ? session.steps : -1;
     this.#timer = setTimeout(() => this.save(), PERIOD_MS);
   }
@@ -30,7 +33,7 @@ export class Recorder {
     clearTimeout(this.#timer);
     const { log } = this.session;
     try {
-      if (this.#saved < log.steps) {
+      if (this.#saved < log.steps || log.id !== this.#ids[0]) {
         if (!this.holder.db.impatiently(PATIENCE_MS, () => this.#write())) return this.onLost();
         this.#saved = log.steps;
       }
@@ -52,7 +55,15 @@ export class Recorder {
     if (this.#saved >= 0 && !this.#continues) deleteSession(this.holder.db, this.session.id);
   }
 
+  /** Stored rows never change. After an undo, the old branch goes once the new one is whole. */
   #write(): boolean {
-    return this.holder.save(this.session.game, this.session.log, this.#saved < 0);
+    const { holder, session: { game, log } } = this, ids = this.#ids;
+    if (log.id !== ids.at(-1)) {
+      ids.push(log.id);
+      this.#saved = -1;
+    }
+    if (!holder.save(game, log, this.#saved < 0)) return false;
+    for (; ids.length > 1; ids.shift()) if (holder.has(ids[0])) deleteSession(holder.db, ids[0]);
+    return true;
   }
 }
