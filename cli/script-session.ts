@@ -44,7 +44,8 @@ async function playScript(flags: Flags, path: string): Promise<Log> {
     throw new InputError(`${path}: the script has no @seed, so each run of it is another game`);
   }
   const who = { origin: "script", player: playerName({}) } as const;
-  const session = newSession(await gameOf(flags, script), flags, { script, who });
+  const game = await gameOf(flags, script);
+  const session = newSession(game, { ...flags, record: true }, { script, who });
   try {
     await playOn(session, new ScriptDriver(session, script, (text) => note(inert(text))));
     const unused = await script.peek();

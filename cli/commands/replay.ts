@@ -1,21 +1,17 @@
 import { InputError } from "../../games/errors.ts";
-import { branch, Cursor } from "../../replays/cursor.ts";
-import { Playback } from "../../replays/play/playback.ts";
+import { Cursor } from "../../replays/cursor.ts";
 import { turnLine } from "../../replays/picture.ts";
 import type { Session } from "../../replays/session.ts";
 import { safeLine } from "../../replays/screen/inert.ts";
 import { type Flags, sideOf } from "../flags.ts";
 import { verifiedGame } from "../open.ts";
 import { figure, keepColoursOf, note, print, printJson } from "../output.ts";
-import { branchSeats } from "../play/branch.ts";
-import { conduct } from "../play/conduct.ts";
 import { reportResult, resultJson } from "../play/report.ts";
-import { choosePlayer } from "../play/setup.ts";
+import { takeOver, watch } from "../play/watch.ts";
 import { loadLogOrScript } from "../script-session.ts";
 import { cropped } from "../table.ts";
 import { isDumb } from "../terminal/abilities.ts";
-import { TerminalDisplay } from "../terminal/display.ts";
-import { hasTerminal, Screen } from "../terminal/screen.ts";
+import { hasTerminal } from "../terminal/screen.ts";
 
 export async function run(flags: Flags, name: string): Promise<void> {
   const { log, isScript } = await loadLogOrScript(flags, name), recorded = !isScript;
@@ -32,11 +28,9 @@ export async function run(flags: Flags, name: string): Promise<void> {
       ? reportEnd(cursor, flags, { side: seat, recorded })
       : reportStep(cursor, flags, { side: seat, recorded });
   }
-  const { takesOver, side } = await watch(cursor, flags.speed, seat);
-  if (!takesOver) return reportEnd(cursor, flags, { side, recorded });
-  if (log.seats) return branchSeats(game, { ...flags, seat: undefined }, log, cursor.step, side);
-  const lineup = await choosePlayer(game, flags);
-  await conduct(branch(game, log, cursor.step, lineup.who), flags, lineup);
+  const { takesOver, side } = await watch(cursor, { speed: flags.speed, seat });
+  if (takesOver) await takeOver(cursor, flags, side);
+  else reportEnd(cursor, flags, { side, recorded });
 }
 
 /** The whole session. A forfeit is no step, so running the steps does not bring it. */
@@ -68,15 +62,4 @@ function reportStep(cursor: Cursor, flags: Flags, shown: Shown): void {
     const state = log.seats ? turnLine(log, session.ask.seat) : `Score so far: ${session.score}`;
     print(...cropped(frame), "", `${place}. ${state.trimStart()}`);
   }
-}
-
-/** Returns whether the viewer takes over, and the side that they saw last. */
-async function watch(
-  cursor: Cursor,
-  speed: number,
-  seat: number | undefined,
-): Promise<{ takesOver: boolean; side: number | undefined }> {
-  using screen = new Screen();
-  const playback = new Playback(new TerminalDisplay(screen), cursor, { speed, seat });
-  return { takesOver: await playback.run(), side: playback.seat };
 }
