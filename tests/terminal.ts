@@ -123,6 +123,11 @@ export class Terminal implements AsyncDisposable {
     return this.#emulator.buffer.active.type === "alternate";
   }
 
+  /** Whether the program has asked to hear of the mouse. */
+  get reportsClicks() {
+    return this.#emulator.modes.mouseTrackingMode !== "none";
+  }
+
   /** The cursor's place, counted from 0, or nothing while it is hidden. */
   get cursor() {
     const hidden = this.output.lastIndexOf("\x1b[?25l") > this.output.lastIndexOf("\x1b[?25h");
@@ -145,6 +150,15 @@ export class Terminal implements AsyncDisposable {
   /** Types or pastes. Keys for a program that has left are lost, as they are at a real terminal. */
   async type(keys: string) {
     await this.#keys.write(new TextEncoder().encode(keys)).catch(() => {});
+  }
+
+  /** Clicks the last character of `text`, where it first shows. */
+  async click(text: string) {
+    await this.see(text);
+    await until(() => this.reportsClicks, "the mouse to be switched on");
+    const row = this.lines.findIndex((line) => line.includes(text));
+    const report = `\x1b[<0;${this.lines[row].indexOf(text) + text.length};${row + 1}`;
+    await this.type(`${report}M${report}m`);
   }
 
   /** Types a byte every 80 ms, as a slow link may deliver them. */
@@ -216,6 +230,7 @@ export class Terminal implements AsyncDisposable {
     assert.equal(this.#note("after"), this.#note("before"), "the terminal's modes");
     assert.ok(!this.fullScreen, "the main screen is back");
     assert.ok(this.cursor, "the cursor shows");
+    assert.ok(!this.reportsClicks, "the mouse is the terminal's again");
     assert.ok(this.#emulator.modes.wraparoundMode, "long lines wrap");
     return this.text;
   }

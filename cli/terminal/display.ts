@@ -1,9 +1,12 @@
+import type { Ask } from "../../games/ask.ts";
 import { type Frame, ink, wrap } from "../../games/frame.ts";
 import { SIGNAL } from "../../replays/play/beats.ts";
-import type { Display, DisplayEvent, Question, Scene } from "../../replays/play/display.ts";
+import type { Display, DisplayEvent, Question, Scene, Tools } from "../../replays/play/display.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { Session } from "../../replays/session.ts";
-import { askLine, showPage } from "./prompt.ts";
+import { Aim } from "./aim.ts";
+import type { Key } from "./keys.ts";
+import { askLine, type Page, showPage } from "./prompt.ts";
 import { replayPicture } from "./replay.ts";
 import { requireRedrawing, type Screen } from "./screen.ts";
 
@@ -18,9 +21,11 @@ interface Size {
 export class TerminalDisplay implements Display {
   /** The size of a real-time game's picture, without the line of hints. */
   readonly #needs: Size;
+  /** Each seat has its own, which would give away where it has put things. */
+  readonly #aims: Aim[] = [];
 
   /** `live` is the session that will be played on it, if one will. */
-  constructor(readonly screen: Screen, live?: Session) {
+  constructor(readonly screen: Screen, readonly live?: Session) {
     this.#needs = live ? sizeOf(live) : { columns: 0, rows: 0 };
   }
 
@@ -29,9 +34,11 @@ export class TerminalDisplay implements Display {
   }
 
   show(scene: Scene): void {
-    const { screen } = this, { frame } = scene;
+    const { screen } = this, { frame, tools } = scene;
     const trigger = screen.plain ? "Enter" : "Space or Enter";
-    const page = (line: string, remark: string): void => showPage(screen, { frame, remark }, line);
+    const page = (line: string, remark: string): void =>
+      void showPage(screen, { frame, remark }, line);
+    if (scene.kind === "typing" && scene.skips) return page(scene.line, `Any key: go on   ${QUIT}`);
     if (!["steady", "signal", "over"].includes(scene.kind)) requireRedrawing();
     switch (scene.kind) {
       case "ready":
@@ -41,10 +48,15 @@ export class TerminalDisplay implements Display {
         );
       case "countdown": {
         const count = ink(["bold", "yellow"], `Your turn in ${scene.count}...`);
-        return this.#showRunning(frame, `${count}   ${scene.ask.prompt}`);
+        return this.#showRunning(frame, `${count}   ${scene.ask.prompt}${toolHints(tools)}`);
       }
       case "tick": {
-        const hints = `${scene.watching ? "Watching" : scene.ask.prompt}   Ctrl-C: pause`;
+        const { prompt, idle } = scene.ask;
+        if (tools?.stepping) {
+          const hints = `. ${idle}  , undo  / run at ${speedOf(tools)}  ${prompt}  ${QUIT}`;
+          return this.#showRunning(frame, `${stepLabel(tools)} ${hints}`);
+        }
+        const hints = `${scene.watching ? "Watching" : prompt}${toolHints(tools)}   Ctrl-C: pause`;
         return this.#showRunning(frame, ink("dim", hints));
       }
       case "paused": {
@@ -60,14 +72,33 @@ export class TerminalDisplay implements Display {
       case "typing":
         return page(scene.line, `Watching   ${QUIT}`);
       case "over":
-        return screen.show(frame);
+        if (!tools) return screen.show(frame);
+        return this.#showRunning(
+          frame,
+          `${stepLabel(tools)} The game has ended.  , undo  / finish`,
+        );
       case "replay":
         return screen.show(replayPicture(screen, scene));
     }
   }
 
   ask({ ask, remark = QUIT, ...question }: Question): Promise<string | undefined> {
-    return askLine(this.screen, { ...question, prompt: ask.prompt, remark });
+    const { screen } = this, page = { ...question, prompt: ask.prompt, remark };
+    // A terminal that edits the line itself sends nothing before Enter.
+    return askLine(
+      screen,
+      screen.plain ? page : { ...page, ...keysOf(ask), aim: this.#aimAt(ask) },
+    );
+  }
+
+  unfoldsFrom(): number | undefined {
+    const { live } = this;
+    if (!live || this.screen.plain) return;
+    return live.game.unfoldsFrom?.(live.view(live.outcome ? undefined : live.ask.seat));
+  }
+
+  putBack(event: DisplayEvent<Key>): void {
+    this.screen.events.putBack(event);
   }
 
   next(deadline?: number): Promise<DisplayEvent | undefined> {
@@ -78,6 +109,13 @@ export class TerminalDisplay implements Display {
     this.screen.events.emit({ name: "wake" });
   }
 
+  #aimAt({ seat }: Ask): Aim | undefined {
+    const { live } = this;
+    // The question that hands the keyboard on is no seat's.
+    const targets = live && seat === live.ask.seat && live.game.targets?.(live.view(seat));
+    if (targets && targets.length) return (this.#aims[seat ?? 0] ??= new Aim()).among(targets);
+  }
+
   #showRunning(frame: Frame, footer: string): void {
     const { screen } = this, needs = this.#needs;
     if (this.fits) return screen.show([...frame, footer]);
@@ -85,6 +123,25 @@ export class TerminalDisplay implements Display {
       `the game needs ${needs.columns}x${needs.rows + 1}. Enlarge it, or Ctrl-C to quit.`;
     screen.show(wrap(message, screen.columns));
   }
+}
+
+/** There is no line to type on where every choice has a key. */
+function keysOf(ask: Ask): Pick<Page, "keys" | "keysOnly"> {
+  if (ask.kind !== "choice" || !ask.keys) return {};
+  const answers = Object.values(ask.keys);
+  return { keys: ask.keys, keysOnly: ask.choices.every((choice) => answers.includes(choice)) };
+}
+
+function speedOf({ speed }: Tools): string {
+  return speed < 1 ? `1/${1 / speed}x` : "1x";
+}
+
+function stepLabel({ step }: Tools): string {
+  return ink(["bold", "inverse"], ` Step ${step} `);
+}
+
+function toolHints(tools: Tools | undefined): string {
+  return tools ? `   . stop   -+ speed ${speedOf(tools)}` : "";
 }
 
 /** The window that a game needs. Looks may overflow it: a warped picture is the player's choice. */

@@ -7,6 +7,8 @@ export interface Key {
   text?: string;
   ctrl?: boolean;
   meta?: boolean;
+  /** Where in the window a `click` was, counted from 0. */
+  cell?: { row: number; column: number };
 }
 
 /** How long an escape waits for the rest of a sequence, which a slow link may hold up. */
@@ -17,6 +19,8 @@ const SEQUENCE_MS = 1000;
 /** An old-style mouse report, a function key of the Linux console, any other CSI, or an SS3. */
 const SEQUENCE = /^\x1b?\x1b(?:\[M[^]{3}|\[\[[A-E]|\[(?!M|\[)[0-?]*[$@-~]|O[\d;]*[ @-~])/;
 const UNFINISHED = /^\x1b?\x1b(?:\[M[^]{0,2}|\[\[|\[[0-?]{0,32}|O[\d;]{0,8})?$/;
+/** SGR's report that the left button has gone down, with its column and row. */
+const CLICK = /^\x1b+\[<0;(\d+);(\d+)M$/;
 const BROKEN_OFF = /^\x1b[[O][0-?]*/;
 
 const CHARACTERS: Record<string, string> = {
@@ -57,6 +61,8 @@ function modified(key: Key, parameter = 1): Key {
 
 /** Nothing for a sequence that is no key of ours: a function key, a report, a paste's bracket. */
 function sequenceKey(sequence: string): Key | undefined {
+  const [, x, y] = CLICK.exec(sequence) ?? [];
+  if (x) return { name: "click", cell: { row: Number(y) - 1, column: Number(x) - 1 } };
   const [, kind, parameters, last] = /^\x1b+([[O])([\d;]*)(.)$/.exec(sequence) ?? [];
   if (!kind) return;
   const [first, modifier, code] = parameters.split(";").map((text) => Number(text) || undefined);

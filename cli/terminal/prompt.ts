@@ -2,10 +2,12 @@ import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { MAX_ANSWER_LENGTH } from "../../games/ask.ts";
 import { type Frame, ink, wrap } from "../../games/frame.ts";
+import type { Place } from "../../replays/play/aim.ts";
 import { promptLine } from "../../replays/play/beats.ts";
 import { leaves } from "../../replays/play/display.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { inert } from "../../replays/screen/inert.ts";
+import type { Aim } from "./aim.ts";
 import type { Screen } from "./screen.ts";
 
 /** A picture with a question under it. */
@@ -20,6 +22,17 @@ export interface Page {
   remark?: string;
   /** Until then, Space and Enter on an empty line are taken for late presses, and dropped. */
   lateUntil?: number;
+  /** The answer that each of some keys gives at once, while nothing has been typed. */
+  keys?: Readonly<Record<string, string>>;
+  /** Whether those keys are the only way to answer. */
+  keysOnly?: boolean;
+  /** Set if the frame has targets. */
+  aim?: Aim;
+}
+
+interface Layout {
+  top: number;
+  line: number;
 }
 
 /** `frame` and a blank line, if that leaves it within `room` lines. */
@@ -36,15 +49,16 @@ export function overflows(screen: Screen, frame: Frame, rows: number): boolean {
 
 /**
  * Shows a frame over one line and a message, with the cursor at `column` of that line. In a short
- * window, the top of the frame gives way.
+ * window, the top of the frame gives way. Returns the rows at which the frame begins, which may be
+ * above the window, and at which the line is.
  */
 export function showPage(
   screen: Screen,
   { frame, error, remark = "", secret }: Omit<Page, "prompt">,
   line: string,
   column?: number,
-): void {
-  if (screen.plain) return screen.print([...frame, inert(error ?? remark), line], secret);
+): Layout | undefined {
+  if (screen.plain) return void screen.print([...frame, inert(error ?? remark), line], secret);
   const message = error
     ? wrap(inert(error), screen.columns).map((line) => ink("red", line))
     : [overflows(screen, frame, screen.rows - 2) ? TOO_SMALL : ink("dim", remark)];
@@ -52,6 +66,7 @@ export function showPage(
   const shown = spaced(frame.slice(Math.max(0, frame.length - room)), room);
   const cursor = column === undefined ? undefined : { row: shown.length, column };
   screen.show([...shown, line, ...message], cursor);
+  return { top: Math.min(0, room - frame.length), line: shown.length };
 }
 
 /** Keys that readline would take for more than editing. */
@@ -60,22 +75,38 @@ const IGNORED = ["up", "down", "ctrl-l", "ctrl-n", "ctrl-p"];
 /** The least room for an answer beside its question. */
 const ANSWER_COLUMNS = 12;
 
-/** Reads one line, with readline's editing keys. Gives nothing on Ctrl-C, Ctrl-D or an interrupt. */
+/**
+ * Reads one answer: a line with readline's editing keys, one of the page's keys, or a target. Gives
+ * nothing on Ctrl-C, Ctrl-D or an interrupt.
+ */
 export async function askLine(screen: Screen, page: Page): Promise<string | undefined> {
   const editor = createInterface({ input: new PassThrough(), terminal: true, historySize: 0 });
+  const { keys = {}, aim } = page;
+  screen.reportClicks(aim !== undefined);
   try {
     while (true) {
-      showTyping(screen, page, page.secret || screen.plain ? "" : editor.line, editor.cursor);
+      const typed = page.secret || screen.plain ? "" : editor.line;
+      const layout = showQuestion(screen, page, typed, editor.cursor);
       // A paste is taken whole before the next picture.
       for (let event = await screen.events.next(); event; event = await screen.events.next(0)) {
         const { name, key } = event, text = key?.text;
         const late = event.at < (page.lateUntil ?? 0) && !editor.line;
         if (late && (name === "enter" || name === "space")) continue;
-        if (name === "enter") return editor.line;
         if (leaves(event) && !(name === "ctrl-d" && editor.line)) return;
+        if (key && !editor.line && Object.hasOwn(keys, name)) return keys[name];
+        if (aim && (key?.cell || (!editor.line && aim.takes(name)))) {
+          const answer = key?.cell ? click(aim, layout!, key.cell) : aim.press(name);
+          if (answer !== undefined) return answer;
+          // The aim's hints take the place of a refusal, and a click may come next.
+          page = { ...page, error: undefined };
+          break;
+        }
+        if (page.keysOnly) continue;
+        if (name === "enter") return editor.line;
+        if (text) aim?.lower();
         // Readline slows down with every character, and a line this long is refused anyway.
         const full = editor.line.length > MAX_ANSWER_LENGTH && (text || name === "tab");
-        if (!key || full || IGNORED.includes(name)) continue;
+        if (!key || key.cell || full || IGNORED.includes(name)) continue;
         if (text || name === "tab") editor.write(text ?? " ");
         else if (screen.plain && name === "backspace") {
           // Under TERM=dumb readline edits nothing, and the terminal leaves a secret to us.
@@ -85,11 +116,30 @@ export async function askLine(screen: Screen, page: Page): Promise<string | unde
       }
     }
   } finally {
+    screen.reportClicks(false);
     editor.close();
   }
 }
 
-function showTyping(screen: Screen, page: Page, typed: string, cursor: number): void {
+function click(aim: Aim, { top, line }: Layout, { row, column }: Place): string | undefined {
+  return row === line ? aim.clickChoice(column) : aim.click(row - top, column);
+}
+
+function showQuestion(
+  screen: Screen,
+  page: Page,
+  typed: string,
+  cursor: number,
+): Layout | undefined {
+  const { aim, frame, prompt, remark = "" } = page;
+  if (aim) page = { ...page, frame: aim.mark(frame), remark: `${aim.hint}   ${remark}` };
+  const line = aim?.choices ?? (page.keysOnly ? prompt : undefined);
+  return line === undefined
+    ? showTyping(screen, page, typed, cursor)
+    : showPage(screen, page, line);
+}
+
+function showTyping(screen: Screen, page: Page, typed: string, cursor: number): Layout | undefined {
   const { columns } = screen;
   const beside = widthOf(promptLine(page.prompt)) + ANSWER_COLUMNS <= columns;
   const frame = beside ? page.frame : [...page.frame, ...wrap(page.prompt, columns)];
@@ -98,5 +148,5 @@ function showTyping(screen: Screen, page: Page, typed: string, cursor: number): 
   const before = [...inert(typed.slice(0, cursor))].slice(-columns);
   while (before.length && widthOf(lead + before.join("")) >= columns) before.shift();
   const start = lead + before.join("");
-  showPage(screen, { ...page, frame }, start + inert(typed.slice(cursor)), widthOf(start));
+  return showPage(screen, { ...page, frame }, start + inert(typed.slice(cursor)), widthOf(start));
 }

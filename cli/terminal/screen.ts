@@ -7,7 +7,7 @@ import { catchInterrupts, interrupt, interrupted } from "../interrupt.ts";
 import { draw, fitFor, hasColour } from "../output.ts";
 import { noteScreen } from "../watchdog.ts";
 import { drawable, isDumb } from "./abilities.ts";
-import { CLEAR, ENTER, HIDE_CURSOR, LEAVE, SHOW_CURSOR } from "./codes.ts";
+import { CLEAR, ENTER, HIDE_CURSOR, LEAVE, MOUSE_OFF, MOUSE_ON, SHOW_CURSOR } from "./codes.ts";
 import { type Key, KeyReader } from "./keys.ts";
 
 const WINDOWS = Deno.build.os === "windows";
@@ -43,6 +43,7 @@ export class Screen implements Disposable {
   #painter: Painter | undefined;
   #cursor = "";
   #active = false;
+  #mouse = false;
   #printed = "";
   readonly #undo = new DisposableStack();
 
@@ -79,6 +80,12 @@ export class Screen implements Disposable {
     if (!bytes && place === this.#cursor) return;
     draw(output!, (this.#cursor && HIDE_CURSOR) + bytes + place);
     this.#cursor = place;
+  }
+
+  /** While clicks are reported, the terminal cannot select text with them. */
+  reportClicks(on: boolean): void {
+    if (this.#active && on !== this.#mouse) draw(output!, on ? MOUSE_ON : MOUSE_OFF);
+    this.#mouse = on;
   }
 
   /** On a plain terminal, prints a page under the last. A `secret` answer to it is not echoed. */
@@ -128,7 +135,7 @@ export class Screen implements Disposable {
 
   #enter(): void {
     attempt(() => process.stdin.setRawMode(true));
-    draw(output!, ENTER);
+    draw(output!, ENTER + (this.#mouse ? MOUSE_ON : ""));
     this.#active = true;
     noteScreen(true);
   }

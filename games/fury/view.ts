@@ -31,9 +31,27 @@ export interface FuryView {
   over: boolean;
 }
 
-const REPORTS: Record<NonNullable<FuryView["last"]>["result"], [Ink, string]> = {
-  hit: ["green", "Hit! The shell tears through armour."],
-  miss: ["red", "Miss. Nothing there but mud."],
+const REPORTS: Record<NonNullable<FuryView["last"]>["result"], [Ink, ...string[]]> = {
+  hit: [
+    "green",
+    "Hit! The shell tears through armour.",
+    "Hit! A track snaps and slides off its wheels.",
+    "Hit! Black smoke climbs out of a hatch.",
+    "Hit! The turret rings like a dropped pan.",
+    "Hit! Rivets fly in every direction.",
+    "Hit! That hedge had an engine in it.",
+    "Hit! A gun barrel droops and stays down.",
+  ],
+  miss: [
+    "red",
+    "Miss. Nothing there but mud.",
+    "Miss. A scarecrow loses its hat.",
+    "Miss. The crows go up, and come down again.",
+    "Miss. That was a haystack after all.",
+    "Miss. The farmer has a new pond.",
+    "Miss. It rains turnips for a while.",
+    "Miss. The smoke clears on an empty field.",
+  ],
   off_grid: ["yellow", "Off the grid. That shell and its turn are gone."],
   repeat: ["cyan", "Already shot. The crater is deeper and the turn is gone."],
   nuke: ["magenta", "The nuke! Its blast sweeps every cell around it."],
@@ -61,9 +79,12 @@ function panel({ level, turnsLeft, hits, tanks, score, nuke, over }: FuryView): 
   ];
 }
 
-function report({ last, tanks }: FuryView): string {
+function report({ last, tanks, board }: FuryView): string {
   if (!last) return ink("yellow", `${tanks} tanks lie hidden, two cells each. Find them all.`);
-  const [style, text] = REPORTS[last.result];
+  const [style, ...texts] = REPORTS[last.result];
+  // Hits and misses each go through their lines in turn, so none comes twice running.
+  const earlier = board.join("").split(last.result === "hit" ? "!" : "X").length - 2;
+  const text = texts.at(earlier % texts.length);
   // An off-grid column may be hundreds of digits long.
   return ink(style, `${last.shot.length > 9 ? `${last.shot.slice(0, 6)}...` : last.shot}: ${text}`);
 }

@@ -20,9 +20,17 @@ export interface Position {
   side?: string;
 }
 
+/** Where a take-over of a real-time game stands, for its tools. */
+export interface Tools {
+  step: number;
+  speed: number;
+  /** Whether the clock has been stopped, and each key plays one tick. */
+  stepping: boolean;
+}
+
 /** A game's frame, and what is going on around it. Each display chooses its own words for that. */
 export type Scene =
-  & { frame: Frame }
+  & { frame: Frame; tools?: Tools }
   & (
     /** A real-time game waits for the player's first key, or counts down to a take-over. */
     | { kind: "ready"; ask: Tick }
@@ -32,8 +40,11 @@ export type Scene =
     /** A timed key press: the wait, and then the signal. */
     | { kind: "steady"; ask: Reaction }
     | { kind: "signal" }
-    /** A bot or a script is at a prompt. `line` is the prompt, and what it has typed so far. */
-    | { kind: "thinking" | "typing"; line: string }
+    /**
+     * A bot or a script is at a prompt: `line` is the prompt, and what it has typed so far. Or a
+     * person is given time to read, which any key `skips`.
+     */
+    | { kind: "thinking" | "typing"; line: string; skips?: boolean }
     | { kind: "over" }
     /** A replay has a `line` at a prompt, and none in a tick. */
     | { kind: "replay"; line: string | undefined; position: Position }
@@ -58,6 +69,7 @@ export interface DisplayEvent<Key = { text?: string }> {
    * - `resize`: the scene must be shown again.
    * - `away`: the player cannot see the game, or could not until now, so the clock must wait.
    * - `seek`: the viewer of a replay has dragged its timeline to `step`.
+   * - `click`: a key, which is the mouse's button in a terminal.
    * - `quit`: the display is closing.
    * - `wake`: from {@link Display.wake}.
    */
@@ -76,6 +88,10 @@ export interface Display {
   ask(question: Question): Promise<string | undefined>;
   /** The next event, or nothing if `deadline` (by `performance.now()`) comes first. */
   next(deadline?: number): Promise<DisplayEvent | undefined>;
+  /** Makes an event the next one again, where answers can be typed ahead. */
+  putBack?(event: DisplayEvent): void;
+  /** The line from which the game's frame is to unfold now, where that can be shown. */
+  unfoldsFrom?(): number | undefined;
   /** Ends a wait for the next event. */
   wake(): void;
   /** Whether a real-time game can be seen whole. It stays paused while it cannot. */

@@ -17,6 +17,10 @@ export class EventQueue<Key extends { text?: string }> {
     this.#wake?.();
   }
 
+  putBack(event: DisplayEvent<Key>): void {
+    this.#events.unshift(event);
+  }
+
   /** The next event, or nothing if `deadline` (by `performance.now()`) comes first. */
   async next(deadline = Infinity): Promise<DisplayEvent<Key> | undefined> {
     // Even past the deadline it waits once, so that keys and signals get their turn.

@@ -4,6 +4,7 @@ import { type Display, hold } from "./display.ts";
 import type { Driver } from "./driver.ts";
 import { playOn, type Stop } from "./loop.ts";
 import { Person } from "./person.ts";
+import { TakeOver } from "./take-over.ts";
 import { Ticker } from "./ticker.ts";
 import { watchReply } from "./watch.ts";
 
@@ -13,7 +14,10 @@ export interface LiveOptions {
   driver?: Driver;
   /** Draws the game, where there is more to show than its own frame. */
   frame?: () => Frame;
-  /** Whether a person's real-time game stands still until their first key. */
+  /**
+   * A person's real-time game stands still until their first key. A branch does so only if it
+   * `waits`. Otherwise it is a take-over, with a countdown, slow motion and undo.
+   */
   waits?: boolean;
   /** Called whenever the game is about to wait at a prompt. */
   atPrompt?: () => void;
@@ -28,27 +32,30 @@ export async function playLive(
   session: Session,
   { maxSteps, driver, frame = () => session.frame(), waits, atPrompt }: LiveOptions = {},
 ): Promise<Stop> {
-  const ticker = new Ticker(display, oncePerStep(session, frame), driver !== undefined);
-  const first = session.ask;
-  if (!driver && first.kind === "tick") {
-    if (waits && !await ticker.waitForKey(first)) return "left";
-    if (!waits && session.log.parent !== null && !await ticker.countDown(first)) return "left";
+  const draw = oncePerStep(session, frame), first = session.ask;
+  const isTakeOver = !driver && !waits && session.log.parent !== null;
+  const takeOver = isTakeOver ? new TakeOver(display, session, draw) : undefined;
+  const person = takeOver?.person ?? new Person(new Ticker(display, draw, driver !== undefined));
+  const { ticker } = person;
+  if (!driver && first.kind === "tick" && !await (takeOver?.begin() ?? ticker.waitForKey(first))) {
+    return "left";
   }
 
-  let timed = false;
-  const stop = await playOn(session, driver ?? new Person(ticker), {
-    maxSteps,
-    watch: driver && ((reply) => watchReply(ticker, session, reply)),
-    beforeAsk({ kind }): void {
-      timed = kind === "tick" || kind === "reaction";
-      if (kind === "tick") return;
-      ticker.restart();
-      atPrompt?.();
-    },
-  });
-  if (timed && stop !== "left") {
-    await hold(display, { kind: "over", frame: ticker.frame() }, LINGER_MS);
-  }
+  let timed = false, stop: Stop;
+  do {
+    stop = await playOn(session, driver ?? takeOver ?? person, {
+      maxSteps,
+      watch: driver && ((reply) => watchReply(ticker, session, reply)),
+      beforeAsk({ kind }): void {
+        timed = kind === "tick" || kind === "reaction";
+        if (kind === "tick") return;
+        ticker.restart();
+        atPrompt?.();
+      },
+    });
+  } while (stop === "ended" && await takeOver?.undoesEnding());
+  if (stop === "ended") await person.unfold();
+  if (timed && stop !== "left") await hold(display, { kind: "over", frame: draw() }, LINGER_MS);
   return stop;
 }
 

@@ -1,7 +1,11 @@
 import type { Ask, Refusal } from "../../games/ask.ts";
+import type { Frame } from "../../games/frame.ts";
+import { inert } from "../screen/inert.ts";
 import { reactionText } from "./beats.ts";
 import { type DisplayEvent, leaves, type Question, type Reaction } from "./display.ts";
 import type { Driver, Reply } from "./driver.ts";
+import { ForcedAnswers } from "./forced.ts";
+import { linger, readingMs, unfold } from "./reading.ts";
 import type { Ticker } from "./ticker.ts";
 
 /** How long after a timed press another is taken for a slip of the finger. */
@@ -28,13 +32,32 @@ export class Person implements Driver {
   /** When the question was first put. Refused answers count toward its time. */
   #asked = 0;
   #afterShot: Pick<Question, "remark" | "lateUntil"> = {};
+  readonly #forced = new ForcedAnswers();
+  /** The frame of the last question. */
+  #seen: Frame | undefined;
 
   constructor(readonly ticker: Ticker) {}
 
-  reply(ask: Ask): Promise<Reply | undefined> {
+  async reply(ask: Ask): Promise<Reply | undefined> {
+    if (ask.kind === "tick") {
+      const typed = await this.ticker.tick(ask);
+      return typed === undefined ? undefined : { typed };
+    }
+    if (this.#error !== undefined) return this.#type(ask);
+    const seen = this.#seen, only = this.#forced.to(ask);
+    const unfolding = this.unfold();
+    // The question is put at once, where nothing unfolds.
+    if (unfolding) await unfolding;
+    this.#seen = this.ticker.frame();
     if (ask.kind === "reaction") return this.#react(ask);
-    if (ask.kind !== "tick") return this.#type(ask);
-    return this.ticker.tick(ask).then((typed) => typed === undefined ? undefined : { typed });
+    return only === undefined ? this.#type(ask) : this.#give(ask, only, seen!);
+  }
+
+  /** Lets the frame's news unfold, if the game wants that. */
+  unfold(): Promise<void> | undefined {
+    const { display, frame } = this.ticker, from = display.unfoldsFrom?.();
+    if (from === undefined || !this.#seen) return;
+    return unfold(display, frame(), from, this.#seen, this.#afterShot.lateUntil);
   }
 
   refused({ refused }: Refusal): void {
@@ -49,6 +72,17 @@ export class Person implements Driver {
     this.#afterShot = {};
     const typed = await display.ask(question);
     if (typed !== undefined) return { typed, ms: Math.round(performance.now() - this.#asked) };
+  }
+
+  /** Gives the only answer, once there has been time to read what is new since `seen`. */
+  async #give(ask: Ask, typed: string, seen: Frame): Promise<Reply> {
+    const { display } = this.ticker, frame = this.ticker.frame(), start = performance.now();
+    const labels = ask.kind === "choice" ? ask.labels ?? {} : {};
+    const words = inert(Object.hasOwn(labels, typed) ? labels[typed] : typed);
+    const line = `There is only one answer here: ${words}`;
+    const scene = { kind: "typing", frame, line, skips: true } as const;
+    await linger(display, scene, readingMs(frame, seen), this.#afterShot.lateUntil);
+    return { typed, ms: Math.round(performance.now() - start) };
   }
 
   /** The wait before the signal varies, so that it cannot be learnt. It is no part of the rules. */

@@ -32,7 +32,7 @@ export function openSide(drivers: readonly (Driver | undefined)[]): number | und
 }
 
 /** Plays a game with seats until it stops. A seat without a driver is a person at the display. */
-export function playAtTable(
+export async function playAtTable(
   display: Display,
   session: Session,
   drivers: readonly (Driver | undefined)[],
@@ -41,7 +41,10 @@ export function playAtTable(
 ): Promise<Stop> {
   const names = seatNames(session.log.seats!), watching = drivers.every((driver) => driver);
   let side = openSide(drivers);
-  const frame = (): Frame => [...draw(side), turnLine(session.log, session.ask.seat)];
+  const frame = (): Frame => [
+    ...draw(side),
+    turnLine(session.log, session.outcome ? undefined : session.ask.seat),
+  ];
   const ticker = new Ticker(display, frame, watching), typist = new Person(ticker);
 
   const person: Driver = {
@@ -61,7 +64,7 @@ export function playAtTable(
     refused: (refusal) => typist.refused(refusal),
   };
 
-  return playOn(session, drivers.map((driver) => driver ?? person), {
+  const stop = await playOn(session, drivers.map((driver) => driver ?? person), {
     maxSteps,
     beforeAsk: atPrompt,
     async watch(pending): Promise<Reply | undefined> {
@@ -76,4 +79,6 @@ export function playAtTable(
       return reply;
     },
   });
+  if (stop === "ended") await typist.unfold();
+  return stop;
 }

@@ -13,7 +13,8 @@ const SENT = {
   "\ra\nb\r\nc\r\0d\r\r": "enter a enter b enter c enter d enter enter",
   "\x1b[27;2;13~\x1b[27;5;99~\x1b[99;5u": "enter ctrl-c ctrl-c",
   "\x1b[200~Bй😀\x1b[201~": "b й 😀",
-  "\x1b[I\x1b[O\x1b[M #!\x1b[<0;12;5M\x1b[<0;12;5m\x1b[32;1;1M\x1b[?1;2c\x1b[3;9Rx": "x",
+  "\x1b[I\x1b[O\x1b[M #!\x1b[<2;12;5M\x1b[<64;12;5M\x1b[32;1;1M\x1b[?1;2c\x1b[3;9Rx": "x",
+  "\x1b[<0;120;5M\x1b[<0;120;5m": "click",
   "\x1bOP\x1b[15;2~\x1b[[A\x1b[2$\x1b[E\x1b[Zx": "x",
   "\x1b\x03\x1b[1;\x03": "escape ctrl-c ctrl-c",
 };
@@ -90,7 +91,7 @@ terminalTest("a slow arrow and the key behind it each get a tick", async (box) =
     };`,
   );
   await using term = new Terminal(box, ["play", "steer.js"]);
-  await term.see("Road");
+  await term.see("Ready?");
   await term.trickle("\x1b[");
   await term.type(`A${KEYS.left}`);
   await term.seeInFlight(/Replay it/);

@@ -1,53 +1,12 @@
 import assert from "node:assert/strict";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { Cursor } from "../../replays/cursor.ts";
-import type { Display, Question, Scene } from "../../replays/play/display.ts";
+import type { Scene } from "../../replays/play/display.ts";
 import { Person } from "../../replays/play/person.ts";
 import { Playback } from "../../replays/play/playback.ts";
 import { Ticker } from "../../replays/play/ticker.ts";
 import { played } from "../recordings.ts";
-
-/** What a display gives, in order: a key, milliseconds that pass, or `null` for the deadline. */
-type Happening = string | number | null;
-
-/** It stands in for the clock too, so no test waits. */
-class FakeDisplay implements Display, Disposable {
-  fits = true;
-  scenes: Scene[] = [];
-  questions: Question[] = [];
-  now = 0;
-
-  constructor(readonly happenings: Happening[]) {
-    performance.now = () => this.now;
-  }
-
-  show(scene: Scene) {
-    this.scenes.push(scene);
-  }
-
-  ask(question: Question) {
-    this.questions.push(question);
-    return Promise.resolve("typed");
-  }
-
-  next(deadline = Infinity) {
-    while (typeof this.happenings[0] === "number") {
-      const passed = Math.min(this.happenings[0], deadline - this.now);
-      this.now += passed;
-      if ((this.happenings[0] -= passed) > 0) return Promise.resolve(undefined);
-      this.happenings.shift();
-    }
-    const name = this.happenings.length ? this.happenings.shift() as string | null : "quit";
-    if (name === null) this.now = deadline;
-    return Promise.resolve(name === null ? undefined : { name, at: this.now, key: {} });
-  }
-
-  wake() {}
-
-  [Symbol.dispose]() {
-    Reflect.deleteProperty(performance, "now");
-  }
-}
+import { FakeDisplay, type Happening } from "./display.ts";
 
 const KEYS = { up: "up", w: "up", left: "left", down: "down", right: "right" };
 const TICK = { id: "t", prompt: "", kind: "tick", micros: 50_000, keys: KEYS, idle: "-" } as const;

@@ -1,22 +1,8 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Target } from "../../../games/game.ts";
-
-const WAYS: Record<string, [down: number, right: number]> = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-};
-
-type Place = Pick<Target, "row" | "column">;
-
-/** A row is about twice as tall as a column is wide. */
-function nearest(targets: readonly Target[], to: Place): Target | undefined {
-  const distance = ({ row, column }: Target): number =>
-    2 * Math.abs(row - to.row) + Math.abs(column - to.column);
-  return targets.toSorted((a, b) => distance(a) - distance(b))[0];
-}
+import { isArrow, nearest, type Place, placeKey, toward } from "../../../replays/play/aim.ts";
+import { keyName, presses } from "./keys.ts";
 
 /** Where the player last aimed. It outlasts the buttons, which go during another player's turn. */
 export interface Aim extends Place {
@@ -30,13 +16,9 @@ interface Props {
   pick(input: string): void;
 }
 
-function placeOf({ row, column }: Place): string {
-  return `${row} ${column}`;
-}
-
 /** Buttons over the frame. Tab reaches one of them, and the arrow keys the others. */
 export function Targets({ targets, aim, pick }: Props): JSX.Element {
-  const places = Map.groupBy(targets, placeOf);
+  const places = Map.groupBy(targets, placeKey);
   /** The targets of one place, while the player chooses among them. */
   const [open, setOpen] = useState<readonly Target[]>([]);
   const aimed = nearest(targets, aim), choices = open.filter((one) => targets.includes(one));
@@ -49,21 +31,17 @@ export function Targets({ targets, aim, pick }: Props): JSX.Element {
   }
 
   function move(event: KeyboardEvent, from: Target): void {
-    aim.keyed = event.key in WAYS || event.key === "Enter" || event.key === " ";
-    if (!(event.key in WAYS)) return;
+    const key = keyName(event) ?? "";
+    aim.keyed = isArrow(key) || presses(key);
+    if (!isArrow(key)) return;
     event.preventDefault();
-    const [down, right] = WAYS[event.key];
-    const ahead = targets.filter((to) =>
-      (to.row - from.row) * down + (to.column - from.column) * right > 0
-    );
-    const inLine = ahead.filter((to) => down ? to.column === from.column : to.row === from.row);
-    aimAt(nearest(inLine.length ? inLine : ahead, from) ?? from);
+    aimAt(toward(targets, from, key) ?? from);
   }
 
   function choose(event: KeyboardEvent): void {
     const { nextElementSibling, previousElementSibling } = event.target as Element;
     if (event.key === "Escape") setOpen([]);
-    if (!(event.key in WAYS)) return;
+    if (!isArrow(keyName(event) ?? "")) return;
     event.preventDefault();
     ((nextElementSibling ?? previousElementSibling) as HTMLElement).focus();
   }

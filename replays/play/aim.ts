@@ -1,0 +1,37 @@
+// Moving between a frame's targets with the arrow keys.
+
+import type { Target } from "../../games/game.ts";
+
+export type Place = Pick<Target, "row" | "column">;
+
+const WAYS: Record<string, [down: number, right: number]> = {
+  up: [-1, 0],
+  down: [1, 0],
+  left: [0, -1],
+  right: [0, 1],
+};
+
+export function isArrow(key: string): boolean {
+  return Object.hasOwn(WAYS, key);
+}
+
+export function placeKey({ row, column }: Place): string {
+  return `${row} ${column}`;
+}
+
+/** A row is about twice as tall as a column is wide. */
+export function nearest(targets: readonly Target[], to: Place): Target | undefined {
+  const distance = ({ row, column }: Target): number =>
+    2 * Math.abs(row - to.row) + Math.abs(column - to.column);
+  return targets.toSorted((a, b) => distance(a) - distance(b))[0];
+}
+
+/** The target that an arrow key leads to, in line if there is one. Nothing at the edge. */
+export function toward(targets: readonly Target[], from: Place, arrow: string): Target | undefined {
+  const [down, right] = WAYS[arrow];
+  const ahead = targets.filter((to) =>
+    (to.row - from.row) * down + (to.column - from.column) * right > 0
+  );
+  const inLine = ahead.filter((to) => down ? to.column === from.column : to.row === from.row);
+  return nearest(inLine.length ? inLine : ahead, from);
+}
