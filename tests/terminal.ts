@@ -216,9 +216,19 @@ export class Terminal implements AsyncDisposable {
     return this.exit();
   }
 
-  /** Waits for the program to end, and returns its exit code. It must not have crashed. */
+  /**
+   * Waits for the program to end, and returns its exit code. It must not have crashed. An end screen
+   * is left.
+   */
   async exit() {
-    const code = await until(() => this.#note("code"), () => `an exit from:\n${this.text}`);
+    let left = false;
+    const code = await until(() => {
+      if (!left && /^(r: .*)?w: watch.*\s+q: quit$/m.test(this.text)) {
+        left = true;
+        this.type(KEYS.ctrlD);
+      }
+      return this.#note("code");
+    }, () => `an exit from:\n${this.text}`);
     await this.#closed;
     assert.doesNotMatch(this.output, /^\s+at .*:\d+|unexpected error|Uncaught/m);
     return Number(code);

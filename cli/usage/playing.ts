@@ -47,6 +47,9 @@ const playFlags = [
   ...playerFlags,
 ];
 
+const sessionOrScript = (name: string): Argument =>
+  new Argument(`<${name}>`, "an id or its start, `last`, a recording, or a script with a seed");
+
 export function addGames(program: Command): void {
   program.commandsGroup("Games:");
   add(program, "flappy", "Flap through the gaps for as long as you can", [
@@ -91,7 +94,7 @@ export function addSessions(program: Command): void {
     json,
   ], () => import("../commands/show.ts"));
   add(program, "replay", "Play a session back: pause, scrub, take over", [
-    session(),
+    sessionOrScript("session"),
     flag("--speed <factor>", "such as 0.5 or 4", speed).default(1),
     flag("--from <step>", "begin at this step", wholeNumber(0)),
     side,
@@ -117,8 +120,8 @@ export function addSessions(program: Command): void {
     json,
   ], () => import("../commands/verify.ts"));
   add(program, "diff", "Find the step where two sessions part", [
-    session("a"),
-    session("b"),
+    sessionOrScript("a"),
+    sessionOrScript("b"),
     game,
     noWorkLimit,
     db,

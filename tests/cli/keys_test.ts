@@ -94,7 +94,7 @@ terminalTest("a slow arrow and the key behind it each get a tick", async (box) =
   await term.see("Ready?");
   await term.trickle("\x1b[");
   await term.type(`A${KEYS.left}`);
-  await term.seeInFlight(/Replay it/);
+  await term.seeInFlight(/w: watch/);
   const [up, left] = box.sql("SELECT step, input FROM inputs ORDER BY step");
   assert.deepEqual([up.input, left], ["up", { step: Number(up.step) + 1, input: "left" }]);
 });

@@ -114,7 +114,7 @@ terminalTest("taking over a flight counts down first, and drops early keys", asy
   await term.see("Your turn in");
   await term.type(" ");
   assert.deepEqual(term.lines.slice(0, 20), frame);
-  await term.seeInFlight(/Game over!/);
+  await term.seeInFlight(/Crashed\. Score: /);
   assert.match(await term.ends(), /Unranked: continued from another session/);
   assert.deepEqual(box.sql("SELECT * FROM inputs WHERE session = 2 AND step > 90"), []);
   assert.equal(box.sql("SELECT parent_step FROM sessions")[1].parent_step, 90);

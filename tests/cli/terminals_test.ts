@@ -38,7 +38,7 @@ terminalTest("on a dumb terminal, moving pictures say what they need", async (bo
     assert.match(output, /needs a terminal that can redraw, and TERM is dumb/);
     assert.doesNotMatch(output, /\x1b/);
   }
-  assert.match(replay.text, /Game over!/);
+  assert.match(replay.text, /Victory\. Score: /);
 });
 
 terminalTest("where the locale is not UTF-8, all is drawn in ASCII", async (box) => {
@@ -87,7 +87,7 @@ terminalTest("as on Windows, a new size is noticed with no signal", async (box) 
   await using term = new Terminal(box, ["flappy", "--db", "my games.db"], { program, rows: 10 });
   await term.see("the window is too small");
   await term.resize(80, 24);
-  await term.see("PAUSED");
+  await term.see("Ready?");
   await term.type(KEYS.ctrlZ + KEYS.ctrlC);
   assert.match(await term.ends(), /--db "my games.db"/);
 });
