@@ -17,7 +17,7 @@ terminalTest("a duel is you against best, and goes on after you leave", async (b
 
   await using second = new Terminal(box, ["duel", "--continue"]);
   await second.answer("Your turn.", "resign");
-  assert.match(await second.ends(), /Game over! best wins \(resigned/);
+  assert.match(await second.ends(), /best wins: Resigned[^]*between registered people/);
   assert.equal((await box.json(["list"])).length, 1);
 });
 
@@ -41,7 +41,10 @@ terminalTest("two people pass the keyboard, log in, and are rated", async (box) 
   await later.answer("Pass the keyboard to Bob", "");
   assert.doesNotMatch(await later.see("Where does tank 1"), TANK);
   await later.answer("Bob (seat 1) to play", "resign");
-  assert.match(await later.ends(), /Ann wins[^]*Ratings now: Ann 1662, Bob 1338/);
+  assert.match(
+    await later.ends(),
+    /Ann wins[^]*Ratings now: Ann 1662 \(rank 1\), Bob 1338 \(rank 2\)/,
+  );
 });
 
 terminalTest("Connect Four hides nothing, so its players just take turns", async (box) => {
@@ -49,7 +52,7 @@ terminalTest("Connect Four hides nothing, so its players just take turns", async
   for (const [i, column] of [...FIRST_WINS].entries()) {
     await terminal.answer(i % 2 ? "guest (seat 1) to play" : "tester (seat 0) to play", column);
   }
-  assert.match(await terminal.ends(), /Game over! tester wins/);
+  assert.match(await terminal.ends(), /tester wins: Four in a row/);
   assert.doesNotMatch(terminal.output, /Pass the/);
 });
 
