@@ -11,6 +11,12 @@ const birdRow = (term: Terminal) => term.lines.findIndex((line) => line.startsWi
 const seconds = (term: Terminal) => Number(/ ([\d.]+)s /.exec(term.lines[0])![1]);
 const stored = (box: Sandbox) => box.sql("SELECT * FROM sessions ORDER BY key DESC")[0];
 
+/** Begins a game that waits for its first key. */
+async function takeOff(term: Terminal, key = " ") {
+  await term.see("Ready?");
+  await term.type(key);
+}
+
 /** Pauses with Ctrl-C, which must not be the key that quits a game that has stalled. */
 async function pause(term: Terminal) {
   if (!term.text.includes("PAUSED")) await term.type(KEYS.ctrlC);
@@ -46,7 +52,7 @@ function tickGame(box: Sandbox, code: string) {
 for (const [name, key] of [["Enter", KEYS.enter], ["Space", " "], ["Up", KEYS.up]]) {
   terminalTest(`${name} flaps, and the flap is a row while the game goes on`, async (box) => {
     await using term = new Terminal(box, HOVER);
-    await term.seeInFlight(FLYING);
+    await term.see("Ready?");
     assert.ok(term.fullScreen && !term.cursor);
     assert.equal(birdRow(term), 4);
     await term.type(`x${key}`);
@@ -62,6 +68,7 @@ for (const [name, key] of [["Enter", KEYS.enter], ["Space", " "], ["Up", KEYS.up
 
 terminalTest("Ctrl-C stops the clock, Enter continues, and Ctrl-C twice quits", async (box) => {
   await using term = new Terminal(box, HOVER);
+  await takeOff(term);
   await term.seeInFlight(FLYING);
   await pause(term);
   const paused = term.text;
@@ -73,15 +80,18 @@ terminalTest("Ctrl-C stops the clock, Enter continues, and Ctrl-C twice quits", 
   await term.seeInFlight(new RegExp(`UTC {2}(?!${before.toFixed(1)}s)`));
   await pause(term);
   await term.type(KEYS.ctrlC);
-  // --continue passes over a flight without a flap.
-  assert.match(await term.ends(), /Unfinished after \d+ steps.*\nContinue it: reprise resume/);
-  assert.deepEqual(box.sql("SELECT * FROM inputs"), [], "keys in a pause are no flaps");
+  assert.match(
+    await term.ends(),
+    /Unfinished after \d+ steps.*\nContinue it: reprise flappy --continue/,
+  );
+  assert.equal(box.sql("SELECT * FROM inputs").length, 1, "keys in a pause are no flaps");
   await savedUnfinished(box);
 });
 
 for (const [signal, code] of [["SIGINT", 130], ["SIGTERM", 143], ["SIGHUP", 129]] as const) {
   terminalTest(`${signal} saves the flight and restores the terminal`, async (box) => {
     await using term = new Terminal(box, HOVER);
+    await takeOff(term);
     await term.seeInFlight(FLYING);
     await term.signal(signal);
     const [, steps] = /Unfinished after (\d+) steps/.exec(await term.ends(code))!;
@@ -92,6 +102,7 @@ for (const [signal, code] of [["SIGINT", 130], ["SIGTERM", 143], ["SIGHUP", 129]
 
 terminalTest("closing the terminal saves the flight", async (box) => {
   await using term = new Terminal(box, HOVER);
+  await takeOff(term);
   await term.seeInFlight(FLYING);
   const seen = seconds(term);
   assert.equal(await term.hangUp(), 129);
@@ -102,6 +113,7 @@ terminalTest("closing the terminal saves the flight", async (box) => {
 terminalTest("a setting that turns invalid stops the flight, and is named", async (box) => {
   const failing = "speed_v=50 if time.time()-start_time < 0.1 else -7";
   await using term = new Terminal(box, [...HOVER, "--set", failing]);
+  await takeOff(term);
   await term.seeInFlight(/reprise:/);
   const text = await term.ends(2);
   assert.match(text, /speed_v.*-7/s);
@@ -111,6 +123,7 @@ terminalTest("a setting that turns invalid stops the flight, and is named", asyn
 
 terminalTest("an error thrown by a game saves it and restores the terminal", async (box) => {
   await using term = new Terminal(box, ["play", tickGame(box, `throw new Error("boom")`)]);
+  await takeOff(term, "a");
   await term.seeInFlight(/reprise:/);
   assert.match(await term.ends(2), /ticks stopped at step 3: boom/);
   assert.equal(stored(box).steps, 2);
@@ -119,6 +132,7 @@ terminalTest("an error thrown by a game saves it and restores the terminal", asy
 terminalTest("a stall pauses instead of fast-forwarding", async (box) => {
   const block = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500)";
   await using term = new Terminal(box, ["play", tickGame(box, block)]);
+  await takeOff(term, "a");
   await term.seeInFlight(/Tick 3/);
   assert.match(await term.see("PAUSED"), /^Tick 3\n/);
   await term.type(KEYS.ctrlC);
@@ -129,6 +143,7 @@ terminalTest("a stall pauses instead of fast-forwarding", async (box) => {
 terminalTest("Ctrl-Z gives the shell its terminal back, and fg finds a pause", async (box) => {
   await using term = new Terminal(box, ["-i"], { program: ["sh"], env: { PS1: "ready> " } });
   await term.answer("ready>", shellWords([...REPRISE, ...HOVER]));
+  await takeOff(term);
   await term.seeInFlight(FLYING);
   await term.type(KEYS.ctrlZ);
   await term.see(/Stopped[^]*ready>$/);
@@ -150,7 +165,7 @@ terminalTest("a small window pauses the game, which is redrawn when it grows", a
   await term.type(KEYS.enter);
   await idle(150);
   await term.resize(80, 24);
-  await term.see("PAUSED");
+  await term.see(/PAUSED|Ready/);
   assert.equal(seconds(term), 0);
   await term.press(KEYS.enter);
   await term.seeInFlight(FLYING);
@@ -158,16 +173,20 @@ terminalTest("a small window pauses the game, which is redrawn when it grows", a
   await term.see("too small");
   await term.resize(79, 21);
   await term.see("PAUSED");
-  assert.equal(birdRow(term), 4);
+  assert.equal(birdRow(term), 3);
   assert.equal(term.lines[19], "-".repeat(79));
 });
 
 terminalTest("a crash gives the score, the best so far and a command to replay", async (box) => {
   await using term = new Terminal(box, ["flappy"]);
+  await takeOff(term);
   await term.seeInFlight(/Game over!/);
   await term.type("   \r");
   const text = await term.ends();
-  assert.match(text, /Game over! Score: 0 .*\nBest so far: 0 \(this game\)\.\nReplay it/);
+  assert.match(
+    text,
+    /Crashed\. Score: 0 .*\nRank 1 of 1\. Best so far: 0 \(this game\)\.\nReplay it/,
+  );
   const { id, origin, player, unranked } = stored(box);
   assert.deepEqual([origin, player, unranked], ["live", "tester", null]);
   const command = /Replay it: reprise (.*)/.exec(text)![1];
@@ -180,6 +199,7 @@ terminalTest("a replay has the live frames, whatever the settings and clock say"
     `p_skin = "\\033[33m@\\033[0m"\nwidth = 30\nspeed_h = "5 + time.time() % 1"\n`,
   );
   await using live = new Terminal(box, ["flappy", "--seed", 3]);
+  await takeOff(live);
   await live.seeInFlight(FLYING);
   await live.type(" ");
   await live.seeInFlight(/Game over!/);
@@ -212,10 +232,11 @@ terminalTest("the best bot can be watched, at under 400 bytes a frame", async (b
 });
 
 terminalTest("a ghost flies as a dim bird on the same rolls", async (box) => {
-  const ghost = await box.json([...HOVER, "--max-steps", 2000], { stdin: "flap\n" });
+  const ghost = await box.json([...HOVER, "--max-steps", 2000], { stdin: "wait\n" });
   await using term = new Terminal(box, ["flappy", "--ghost", ghost.id]);
-  await term.seeInFlight(/^o.*\nO/m);
-  assert.ok(term.cell(3, 0).isDim() && !term.cell(4, 0).isDim());
+  await takeOff(term);
+  await term.seeInFlight(/^O.*\no/m);
+  assert.ok(term.cell(4, 0).isDim() && !term.cell(3, 0).isDim());
   await pause(term);
   await term.type(KEYS.ctrlC);
   assert.match(await term.ends(), /The ghost scored \d+\./);
@@ -239,6 +260,7 @@ terminalTest("a ghost must be a flight, and keeps its rules", async (box) => {
 terminalTest("with --json in a file, the game is drawn on standard error", async (box) => {
   const args = ["flappy", "--json", "--no-record", "--set", "high=1"];
   await using term = new Terminal(box, args, { redirect: "> out.json" });
+  await takeOff(term);
   await term.seeInFlight(/Game over!/);
   await term.ends();
   const { id, ending } = JSON.parse(box.read("out.json"));
