@@ -13,10 +13,12 @@ import defer * as rated from "../../replays/store/ratings.ts";
 import { highScores, placeOf, type Standing, standings } from "../../replays/store/scores.ts";
 import { loadSession } from "../../replays/store/sessions.ts";
 
+type Played = Pick<Session, "game" | "log">;
+
 export const NOT_RECORDED = "It does not count: not recorded.";
 
 /** A line or two, which hold the players' names as they were typed. */
-export function standingAfter(db: Database, session: Session): string[] {
+export function standingAfter(db: Database, session: Played): string[] {
   const { game, log } = session, challenge = challengeOf(db, log.id);
   if (challenge) return [attemptVerdict(db, challenge, log)];
   if (!isDecided(log)) return [];
@@ -37,7 +39,7 @@ function bestSoFar(db: Database, game: Game, log: Log): string | undefined {
 }
 
 /** What a finished game with a league or with seats did for its players. */
-export function verdict(db: Database, { game, log }: Session): string {
+export function verdict(db: Database, { game, log }: Played): string {
   const challenge = challengeOf(db, log.id), unranked = whyUnranked(game, log);
   if (challenge) return attemptVerdict(db, challenge, log);
   if (log.seats && unranked && ["bot", "script", "guest"].includes(unranked)) {

@@ -16,7 +16,7 @@ terminalTest("one folder is all that it takes to play and record each game", asy
   const program = reprise(NARROW);
   for (const game of ["flappy --config saves/flappy.py", "fury --level easy", "oregon"]) {
     await using terminal = new Terminal(box, [...game.split(" "), ...DB], { program });
-    await terminal.see("Ctrl-C");
+    await terminal.see(/Ctrl-C|Ready/);
     await terminal.type(KEYS.ctrlC + KEYS.ctrlC);
     assert.match(await terminal.ends(), /Replay it/);
   }

@@ -42,8 +42,9 @@ async function use(prefix: string, env: Record<string, string> = {}) {
   await using terminal = new Terminal(box, ["flappy", "--set", "speed_v=200"], {
     program: ["reprise"],
   });
+  await terminal.answer("Ready?", "");
   // A stall on a busy machine pauses the game.
-  if ((await terminal.see(/Replay it|PAUSED/)).includes("PAUSED")) await terminal.type(KEYS.ctrlC);
+  if ((await terminal.see(/q: quit|PAUSED/)).includes("PAUSED")) await terminal.type(KEYS.ctrlC);
   assert.match(await terminal.ends(), /Replay it: reprise replay/);
 
   const played = await json("oregon", "--seed", "7", "--bot", "best", "--headless");
