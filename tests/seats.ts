@@ -1,11 +1,12 @@
-import connectFour from "../docs/examples/connect-four.ts";
+import definition from "../docs/examples/connect-four.ts";
+import { completeGame } from "../games/definition.ts";
 import type { Header, Seat } from "../replays/header.ts";
 import { Session } from "../replays/session.ts";
 import { Database } from "../replays/store/database.ts";
 import { saveSession } from "../replays/store/sessions.ts";
 import { ROOT } from "./sandbox.ts";
 
-export { connectFour };
+export const connectFour = completeGame(definition);
 export const CONNECT_FOUR = `${ROOT}docs/examples/connect-four.ts`;
 
 /** The columns of a whole game of Connect Four, for each result. */

@@ -13,7 +13,8 @@ const WAYS: Record<string, (line: number, nth: number) => number> = {
   down: (line, nth) => 4 * (3 - nth) + line,
   right: (line, nth) => 4 * line + 3 - nth,
 };
-const KEYS = { up: "up", left: "left", down: "down", right: "right" };
+const keys = { up: "up", left: "left", down: "down", right: "right" };
+const SLIDE = { id: "slide", prompt: "Slide with the arrow keys.", kind: "choice", keys } as const;
 
 function slide({ cells, score }: View, way: string): View {
   const after = cells.map(() => 0);
@@ -48,11 +49,13 @@ const game: GameDefinition<{ goal: number }, View> = {
       addTile();
       do {
         addTile();
-        const choices = Object.keys(WAYS)
-          .filter((way) => `${slide(now, way).cells}` !== `${now.cells}`);
+        const stuck = Object.keys(WAYS).filter((to) =>
+          `${slide(now, to).cells}` === `${now.cells}`
+        );
+        const choices = Object.keys(WAYS).filter((way) => !stuck.includes(way));
         if (choices.length === 0) return { ending: "stuck", score: now.score };
-        const prompt = "Slide with the arrow keys.";
-        now = slide(now, yield { id: "slide", prompt, kind: "choice", choices, keys: KEYS });
+        const barred = Object.fromEntries(stuck.map((way) => [way, `Nothing can move ${way}.`]));
+        now = slide(now, yield { ...SLIDE, choices, barred });
       } while (Math.max(...now.cells) < goal);
       return { ending: "won", score: now.score };
     }
