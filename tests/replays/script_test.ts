@@ -26,7 +26,7 @@ async function answers(text: string, size?: number) {
 async function play(game: Game, text: string, maxSteps = 1000) {
   const script = await open(text), warnings: string[] = [];
   const who = { origin: "script", player: "Ann" } as const;
-  const session = newSession(game, {} as never, { script, who });
+  const session = newSession(game, { record: true } as never, { script, who });
   await playOn(session, new ScriptDriver(session, script, (text) => warnings.push(text)), {
     maxSteps,
   });
