@@ -1,7 +1,6 @@
 import { isIPv6 } from "node:net";
 import { InputError, messageOf } from "../../games/errors.ts";
 import { ink } from "../../games/frame.ts";
-import { workLimit } from "../../games/work-limit.ts";
 import { Holder } from "../../replays/store/holds.ts";
 import { dropUnplayed } from "../../replays/store/served.ts";
 import type { Flags } from "../flags.ts";
@@ -9,6 +8,7 @@ import { catchInterrupts, interrupted } from "../interrupt.ts";
 import { openDatabase } from "../open.ts";
 import { note, print, printJson } from "../output.ts";
 import { buildApp } from "../web/server/app.ts";
+import { Bots } from "../web/server/bots.ts";
 import { Lobby } from "../web/server/lobby.ts";
 import { Matches } from "../web/server/matches.ts";
 import { Pages } from "../web/server/pages.ts";
@@ -28,11 +28,11 @@ export async function run(flags: Flags): Promise<void> {
   using pages = new Pages({
     db: db.path,
     games: shelf.games.map(({ name, inPage }) => ({ name, inPage })),
-    limited: workLimit.on,
   });
   using holder = new Holder(db);
   const saver = new Saver(holder);
-  const players = new Players(holder, saver), matches = new Matches(saver, 1000 * flags.turn);
+  using bots = new Bots(shelf);
+  const players = new Players(saver), matches = new Matches(saver, bots, 1000 * flags.turn);
   using lobby = new Lobby(db, matches, pages);
   const app = buildApp({ db, shelf, pages, players, lobby, host, url, code });
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { runInNewContext } from "node:vm";
 import manifest from "../../deno.json" with { type: "json" };
 import { InputError } from "../../games/errors.ts";
+import { parser as NO_PYTHON } from "./client/no-python.ts";
 
 const ROOT = new URL("../../", import.meta.url);
 
@@ -15,9 +16,21 @@ const SWAPS = {
 
 /** Bundles `code`, a module's text. In it, `reprise/` stands for the project's folder. */
 export async function bundle(code: string): Promise<string> {
-  const own = (path: string): string => new URL(path, ROOT).href;
+  // The bundler keeps a library even if nothing uses it, and Python's parser is half of a script.
+  // So it is put in only if its stand-in is used.
+  const light = await build(code);
+  if (!light.includes(NO_PYTHON)) return light;
+  return build(code, { [own("cli/web/client/no-python.ts")]: manifest.imports["@lezer/python"] });
+}
+
+function own(path: string): string {
+  return new URL(path, ROOT).href;
+}
+
+async function build(code: string, more: Record<string, string> = {}): Promise<string> {
   const imports = {
     ...manifest.imports,
+    ...more,
     ...Object.fromEntries(Object.entries(SWAPS).map((pair) => pair.map(own))),
     "reprise": own("mod.ts"),
     "reprise/": ROOT.href,

@@ -107,8 +107,14 @@ export interface MatchState extends State {
   rematch?: boolean;
 }
 
-/** A player is told how many more it takes, or that a match began without them, or its state. */
-export type MatchMessage = { missing: number } | { taken: string } | MatchState;
+/** How many more players a match takes, and whether this one is the first. */
+export interface Wait {
+  missing: number;
+  alone: boolean;
+}
+
+/** A player is told to wait, or that a match began without them, or its state. */
+export type MatchMessage = Wait | { taken: string } | MatchState;
 
 /** What the lobby's page is sent, whenever it has changed. */
 export interface Listing {
@@ -126,10 +132,7 @@ export interface Listing {
 export interface End {
   /** The ending in the game's own words. In a match, they say who has won, and there is no score. */
   words: string;
-  ending?: string;
   score?: number;
-  /** Why the game is on no leaderboard, if it is not. */
-  unranked?: string;
 }
 
 /** Why the server closed a socket, beside a sentence for the player. A page retries only `later`. */

@@ -11,7 +11,7 @@ import { filterIn } from "./pages/filters.tsx";
 import { homePage } from "./pages/home.tsx";
 import { type Content, page, type Place } from "./pages/layout.tsx";
 import { lobbyPage } from "./pages/lobby.tsx";
-import { playPage } from "./pages/play.tsx";
+import { playPage, standingIn } from "./pages/play.tsx";
 import { scoresPage } from "./pages/scores.tsx";
 import { sessionPage } from "./pages/session.tsx";
 import { statsPage } from "./pages/stats.tsx";
@@ -34,6 +34,10 @@ export async function replyAt(place: Place): Promise<Reply> {
     if (format) {
       const body = boardText(boardAt(place, section, name, !!best), format, true);
       return { status: 200, type: format === "csv" ? "text/csv" : "application/json", body };
+    }
+    if (section === "play" && name && place.query.standing !== undefined) {
+      const body = standingIn(place, gameCalled(place, name), place.query.standing);
+      return { status: 200, type: "text/plain", body };
     }
     const content = best ? undefined : await contentAt(place, section, name);
     if (!content) throw new Trouble(404, NO_PAGE);

@@ -49,7 +49,9 @@ export class Shelf {
 }
 
 async function scriptOf({ game, name }: Shelved): Promise<string> {
-  const url = GAMES.includes(game) ? import.meta.resolve("../../mod.ts") : pathToFileURL(name).href;
+  const url = GAMES.includes(game)
+    ? import.meta.resolve(`../../games/${game.id}/${game.id}.ts`)
+    : pathToFileURL(name).href;
   const [exported] = Object.entries(await import(url)).find(([, value]) =>
     value === definitionOf(game)
   )!;

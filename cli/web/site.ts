@@ -15,9 +15,9 @@ export async function* siteFiles(
 ): AsyncGenerator<[string, string]> {
   const { games } = shelf;
   yield ["assets/style.css", STYLE];
-  for (const shelved of [undefined, ...games.filter(({ inPage }) => inPage)]) {
-    yield [scriptPath(shelved), await shelf.script(shelved)];
-  }
+  const scripted = [undefined, ...games.filter(({ inPage }) => inPage)];
+  const scripts = await Promise.all(scripted.map((shelved) => shelf.script(shelved)));
+  for (const [i, shelved] of scripted.entries()) yield [scriptPath(shelved), scripts[i]];
   // A set's loop also visits what is added to it meanwhile.
   const paths = new Set([fileOf("")]);
   for (const path of paths) {

@@ -70,6 +70,7 @@ browserTest("two people play a whole duel, with a spectator and a rematch", asyn
     for (const page of order) await shoot(page, shots.get(page)![round]);
   }
   for (const page of [ann, bob, spectator]) await page.getByText(/Ann wins/).first().waitFor();
+  await bob.getByText("Ratings now: Ann 1662 (rank 1)").waitFor();
   assert.match(await frameOn(bob), / T [^]*They win the duel/);
   await assertUsable(bob);
 

@@ -24,6 +24,7 @@ async function assertEnd(page: Page, stored: () => Record<string, unknown>) {
   await link(page, "Play again").waitFor();
   assert.equal(await page.locator("#result strong").textContent(), String(stored().score));
   assert.equal(stored().unranked, stored().game === "fury" ? "guest" : null);
+  await page.getByText(stored().unranked ? /not count for a guest/ : /^Rank \d+ of/).waitFor();
   assert.equal(await link(page, "Watch").count() + await link(page, "Leaderboard").count(), 2);
   await assertUsable(page);
 }

@@ -93,7 +93,7 @@ browserTest("a game is watched live, then linked to and taken over", async (box,
   await page.getByText("2×").waitFor();
   await button(page, "Take over").click();
   await finishBattle(page);
-  await page.getByText(/Not ranked/).waitFor();
+  await page.getByText(/does not count: continued from/).waitFor();
   assert.deepEqual(box.sql("SELECT parent, parent_step FROM sessions WHERE parent NOT NULL"), [
     { parent: id, parent_step: 3 },
   ]);

@@ -57,7 +57,11 @@ Deno.test("accounts and challenges on the server", async (t) => {
 
   await t.step("a player's game is ranked, and a guest never passes for them", async () => {
     await using own = await ann.play("fury");
-    assert.equal((await own.playOn()).end.unranked, undefined);
+    const { id } = await own.playOn();
+    assert.match(
+      (await ann.get(`play/fury?standing=${id}`)).text,
+      /total is now \d+, which is rank/,
+    );
     await refused("", { name: "Ann, Oslo" }, 400, /comma/);
     await guest.post("", { name: "Ann" });
     await using theirs = await guest.play("oregon");

@@ -3,9 +3,6 @@
 import assert from "node:assert/strict";
 import { globSync } from "node:fs";
 import { parse } from "csv-parse/sync";
-import { Database } from "../../replays/store/database.ts";
-import { startLogin } from "../../replays/store/logins.ts";
-import { findAccount } from "../../replays/store/players.ts";
 import { Sandbox } from "../sandbox.ts";
 import { Server, textOf } from "./server.ts";
 
@@ -13,18 +10,15 @@ Deno.test("a class of 25 plays a season of two challenges", async () => {
   using box = new Sandbox();
   const names = Array.from({ length: 25 }, (_, i) => `Pupil ${String.fromCharCode(65 + i)}`);
   box.write("class.csv", `\ufeffName;Team\r\n${names.map((name) => `${name};7B\r\n`).join("")}`);
+  await using server = await Server.start(box, "--code", "otter");
+  // A password is slow on purpose, so all but two of the class are members already.
+  const pupils = names.slice(0, 23).map((name) => server.member(name, "7B"));
   await box.ok(["players", "add", "class.csv", "--output", "passwords.csv"]);
   const slips: string[][] = parse(box.read("passwords.csv"), { bom: true, from: 2 });
-  await using server = await Server.start(box, "--code", "otter");
-  const pupils = slips.map(() => server.visitor());
-  for (const [i, [name, city, password]] of slips.entries()) {
-    // Checking a password is slow on purpose, so only two pupils type theirs.
-    if (i % 24 === 0) await pupils[i].enter("login", { name, city, password });
-    else {
-      using db = new Database(box.db, "write");
-      pupils[i].cookies.set("reprise_login", startLogin(db, findAccount(db, { name, city })!)!);
-    }
+  for (const [name, city, password] of slips) {
+    pupils.push(await server.visitor().enter("login", { name, city, password }));
   }
+  assert.equal(pupils.length, 25);
 
   const totals = names.map(() => 0);
   async function compete(challenge: string, game: string, rounds: number) {

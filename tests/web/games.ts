@@ -34,3 +34,34 @@ export const hopper = {
   },
   render: ({ ticks, jumps }) => [format("tick %d, jumps %d", ticks, jumps)],
 };`;
+
+/**
+ * Three seats, each of which answers once. "boom" throws. Its bot fails after "trip", and after
+ * "ponder" it keeps its thread busy until the file `go` is there.
+ */
+export const TRIO = `
+export const trio = {
+  id: "trio", rules: 1, seats: 3,
+  start() {
+    const said = [];
+    return {
+      get ask() {
+        return { id: "say", seat: said.length % 3, prompt: "Say?", kind: "choice", choices: ["on", "boom", "trip", "ponder"] };
+      },
+      get outcome() { return said.length === 3 ? { ending: "said", score: 0, scores: [0, 0, 1] } : undefined; },
+      step(input) { if (input === "boom") throw new Error("a secret"); said.push(input); },
+      view: () => ({ said: [...said] }), checkpoint: () => ({}),
+    };
+  },
+  render: ({ said }) => [said.join()],
+  bots: {
+    best: () => async ({ said }) => {
+      if (said[0] === "trip") throw new Error("tripped");
+      if (said[0] === "ponder") {
+        Deno.writeTextFileSync("pondering", "");
+        while (![...Deno.readDirSync(".")].some(({ name }) => name === "go"));
+      }
+      return "on";
+    },
+  },
+};`;

@@ -1,15 +1,17 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import * as fc from "fast-check";
 import { nearestGroups } from "../../cli/web/server/pairing.ts";
-import { ROOT, Sandbox } from "../sandbox.ts";
-import { assertClosed, reelOf, Server, type Socket, textOf, type Visitor } from "./server.ts";
 import { develop } from "../../replays/film.ts";
+import { Database } from "../../replays/store/database.ts";
+import { erasePlayer } from "../../replays/store/erase.ts";
+import { renamePlayer } from "../../replays/store/former.ts";
+import { ROOT, Sandbox, until as eventually } from "../sandbox.ts";
+import { TRIO } from "./games.ts";
+import { assertClosed, reelOf, Server, type Socket, textOf, type Visitor } from "./server.ts";
 
 const FOUR = `${ROOT}/docs/examples/connect-four.ts`;
 const EASY = { preset: "Easy" };
-
-const register = (server: Server, name: string) =>
-  server.visitor().enter("register", { name, city: "Red", password: "a long password" });
 
 /** Reads a socket's messages up to the first that passes `test`. */
 async function until(socket: Socket, test: (state: Socket["state"]) => unknown) {
@@ -44,90 +46,226 @@ Deno.test("those nearest in rating are paired first", () => {
   assert.deepEqual(groups(2, 1500), []);
 });
 
-Deno.test("a quick match is listed, played, rated and played again from the other side", async () => {
+Deno.test("the lobby and its matches", async (t) => {
   using box = new Sandbox();
-  await using server = await Server.start(box, "--game", FOUR);
-  const [ann, bob] = await Promise.all([register(server, "Ann"), register(server, "Bob")]);
-  await using lobby = await server.visitor().socket("lobby");
-  assert.deepEqual(await lobby.next(), { open: [], running: [] });
-
-  await using first = await ann.play("connect-four", { with: "anyone" });
-  assert.deepEqual(first.state, { missing: 1 });
-  const [offer] = (await until(lobby, ({ open }) => open.length)).open;
-  assert.deepEqual([offer.title, offer.who.player, offer.rating], ["Connect Four", "Ann", 1500]);
-  await using second = await bob.play("connect-four", { with: "anyone" });
-  const sockets = [first, second];
-  for (const socket of sockets) await until(socket, ({ id }) => id);
-  const { id } = first.state;
-  assert.deepEqual(sockets.map(({ state }) => [state.seat, state.turn, !!state.picture.ask]), [
-    [0, 0, true],
-    [1, 0, false],
-  ]);
-  assert.ok(first.state.leftMs > 50_000 && second.state.leftMs > 50_000);
-  assert.equal((await until(lobby, ({ running }) => running.length)).running[0].id, id);
-
-  // An answer out of turn, a second copy of one and an illegal one all count for nothing.
-  assert.equal((await second.answer("4")).steps, 0);
-  assert.match((await first.answer("9")).refused, /Answer 1, 2/);
-  await playAll(sockets, ["1"]);
-  assert.equal((await first.answer("1", 0)).steps, 1);
-  await playAll(sockets, [..."212121"]);
-  assert.deepEqual(second.state.end, { words: "Ann wins: Four in a row" });
-
-  const json = await box.json(["scores", FOUR]);
-  assert.deepEqual(json.map(({ name, wins, losses }) => [name, wins, losses]), [
-    ["Ann", 1, 0],
-    ["Bob", 0, 1],
-  ]);
-  assert.deepEqual(JSON.parse((await bob.get("scores/connect-four.json")).text), json);
-  assert.match(textOf((await bob.get("scores/connect-four")).text), /1 Ann of Red 1662 1–0–0/);
-  assert.match(textOf((await bob.get("me")).text), /Connect Four .* Ann wins/);
-
-  const outsider = await server.visitor().socket("play/connect-four", { rematch: id });
-  await assertClosed(outsider, 4002, /Only a match that you have finished/);
-  await using again = await bob.play("connect-four", { rematch: id });
-  await until(first, ({ rematch }) => rematch);
-  await using accepted = await ann.play("connect-four", { rematch: id });
-  assert.deepEqual([accepted.state.seat, (await again.next()).seat], [1, 0]);
-  assert.equal((await box.run(["verify", "--all", "--game", FOUR])).code, 0);
-});
-
-Deno.test("of two who join the last seat at once, one gets it and the other may watch", async () => {
-  using box = new Sandbox();
-  await using server = await Server.start(box);
-  const invite = "secret", host = server.visitor();
-  await using replaced = await host.play("duel", { invite });
-  await using seated = await host.play("duel", { invite });
-  await assertClosed(replaced, 4001, /waiting in another tab/);
-  const rivals = await Promise.all([0, 1].map(() => server.visitor().play("duel", { invite })));
-  const { id } = await seated.next();
-  assert.deepEqual(rivals.map(({ state }) => state.taken ?? state.seat).sort(), [1, id].sort());
-
-  // The same holds for a seat in the lobby's list, where the other is left waiting.
-  await using lobby = await server.visitor().socket("lobby");
-  await using waiter = await server.visitor().play("duel", { with: "anyone", ...EASY });
-  const [{ join }] = (await until(lobby, ({ open }) => open.length)).open;
-  const joiners = await Promise.all(
-    [0, 1].map(() => server.visitor().play("duel", { with: "anyone", join, ...EASY })),
+  await using server = await Server.start(
+    box,
+    "--game",
+    FOUR,
+    "--game",
+    box.write("trio.ts", TRIO),
   );
-  assert.equal((await waiter.next()).seat, 0);
-  assert.deepEqual(joiners.map(({ state }) => state.missing ? "waits" : state.seat).sort(), [
-    1,
-    "waits",
-  ]);
-  for (const socket of [...rivals, ...joiners]) await socket[Symbol.asyncDispose]();
+
+  await t.step(
+    "a quick match is listed, played, rated and played again from the other side",
+    async () => {
+      const [ann, bob] = [server.member("Ann"), server.member("Bob")];
+      await using lobby = await server.visitor().socket("lobby");
+      assert.deepEqual(await lobby.next(), { open: [], running: [] });
+
+      await using first = await ann.play("connect-four", { with: "anyone" });
+      assert.deepEqual(first.state, { missing: 1, alone: true });
+      const [offer] = (await until(lobby, ({ open }) => open.length)).open;
+      assert.deepEqual([offer.title, offer.who.player, offer.rating], [
+        "Connect Four",
+        "Ann",
+        1500,
+      ]);
+      await using second = await bob.play("connect-four", { with: "anyone" });
+      const sockets = [first, second];
+      for (const socket of sockets) await until(socket, ({ id }) => id);
+      const { id } = first.state;
+      assert.deepEqual(sockets.map(({ state }) => [state.seat, state.turn, !!state.picture.ask]), [
+        [0, 0, true],
+        [1, 0, false],
+      ]);
+      assert.ok(first.state.leftMs > 50_000 && second.state.leftMs > 50_000);
+      assert.equal((await until(lobby, ({ running }) => running.length)).running[0].id, id);
+
+      // An answer out of turn, a second copy of one and an illegal one all count for nothing.
+      assert.equal((await second.answer("4")).steps, 0);
+      assert.match((await first.answer("9")).refused, /Answer 1, 2/);
+      await playAll(sockets, ["1"]);
+      assert.equal((await first.answer("1", 0)).steps, 1);
+      await playAll(sockets, [..."212121"]);
+      assert.deepEqual(second.state.end, { words: "Ann wins: Four in a row" });
+
+      assert.equal(
+        (await bob.get(`play/connect-four?standing=${id}`)).text,
+        "Ratings now: Ann 1662 (rank 1), Bob 1338 (rank 2).",
+      );
+      const json = await box.json(["scores", FOUR]);
+      assert.deepEqual(json.map(({ name, wins, losses }) => [name, wins, losses]), [
+        ["Ann", 1, 0],
+        ["Bob", 0, 1],
+      ]);
+      assert.deepEqual(JSON.parse((await bob.get("scores/connect-four.json")).text), json);
+      assert.match(textOf((await bob.get("scores/connect-four")).text), /1 Ann of Red 1662 1–0–0/);
+      assert.match(textOf((await bob.get("me")).text), /Connect Four .* Ann wins/);
+
+      const outsider = await server.visitor().socket("play/connect-four", { rematch: id });
+      await assertClosed(outsider, 4002, /Only a match that you have finished/);
+      await using again = await bob.play("connect-four", { rematch: id });
+      await until(first, ({ rematch }) => rematch);
+      await using accepted = await ann.play("connect-four", { rematch: id });
+      assert.deepEqual([accepted.state.seat, (await again.next()).seat], [1, 0]);
+      assert.equal((await box.run(["verify", "--all", "--game", FOUR])).code, 0);
+    },
+  );
+
+  await t.step(
+    "of two who join the last seat at once, one gets it and the other may watch",
+    async () => {
+      const invite = "secret", host = server.visitor();
+      await using replaced = await host.play("duel", { invite });
+      await using seated = await host.play("duel", { invite });
+      await assertClosed(replaced, 4001, /waiting in another tab/);
+      const rivals = await Promise.all([0, 1].map(() => server.visitor().play("duel", { invite })));
+      const { id } = await seated.next();
+      assert.deepEqual(rivals.map(({ state }) => state.taken ?? state.seat).sort(), [1, id].sort());
+
+      // The same holds for a seat in the lobby's list, where the other is left waiting.
+      await using lobby = await server.visitor().socket("lobby");
+      await using waiter = await server.visitor().play("duel", { with: "anyone", ...EASY });
+      const [{ join }] = (await until(lobby, ({ open }) => open.length)).open;
+      const joiners = await Promise.all(
+        [0, 1].map(() => server.visitor().play("duel", { with: "anyone", join, ...EASY })),
+      );
+      assert.equal((await waiter.next()).seat, 0);
+      assert.deepEqual(joiners.map(({ state }) => state.missing ? "waits" : state.seat).sort(), [
+        1,
+        "waits",
+      ]);
+      for (const socket of [...rivals, ...joiners]) await socket[Symbol.asyncDispose]();
+    },
+  );
+
+  await t.step(
+    "a guest plays the bot with no clock, comes back to it, and can take over",
+    async () => {
+      const guest = server.visitor(), left = await guest.play("duel", EASY), { id } = left.state;
+      assert.deepEqual([left.state.seats[1].player, left.state.leftMs], ["best", undefined]);
+      await left.answer("random");
+      await left[Symbol.asyncDispose]();
+      await using back = await guest.play("duel");
+      assert.equal((await until(back, ({ picture }) => picture.ask)).id, id);
+      const early = await guest.socket("play/duel", { from: id, step: 1 });
+      await assertClosed(early, 4002, /only once it has ended/);
+      const { end } = await back.answer("resign");
+      assert.equal(end.words, "best wins: Resigned");
+      assert.match((await guest.get(`play/duel?standing=${id}`)).text, /does not count/);
+
+      await using branch = await server.visitor().play("duel", { from: id, step: 1 });
+      const { seat, seats, picture } = branch.state;
+      assert.deepEqual([seat, seats[0].origin, picture.ask.id], [1, "bot", "place"]);
+    },
+  );
+
+  await t.step("three seats are filled, and a game that throws stops only its match", async () => {
+    const visitors = [0, 1, 2].map(() => server.visitor());
+    const [sound, broken] = [await invited("trio", visitors), await invited("trio", visitors)];
+    assert.deepEqual(sound[0].heard.slice(0, 2).map((text) => JSON.parse(text)), [
+      { missing: 2, alone: true },
+      { missing: 1, alone: false },
+    ]);
+    broken[0].send({ from: 0, to: 1, inputs: [[1, "boom", 5]] });
+    for (const socket of broken) await assertClosed(socket, 4002, /^The game has met an error/);
+    await playAll(sound, ["on", "on", "on"]);
+    assert.equal(sound[0].state.end.words, "guest (seat 2) wins: Said");
+    for (const socket of sound) await socket[Symbol.asyncDispose]();
+  });
+
+  await t.step("a slow bot holds up no one else, and one that fails only forfeits", async () => {
+    await using slow = await server.visitor().play("trio", { with: "bot" });
+    await slow.answer("ponder");
+    await eventually(() => existsSync(box.path("pondering")), "the bot");
+    await using other = await server.visitor().play("fury");
+    assert.equal((await other.answer("A1")).steps, 1);
+    box.write("go", "");
+    await using failing = await server.visitor().play("trio", { with: "bot" });
+    await failing.answer("trip");
+    assert.match((await until(failing, ({ end }) => end)).end.words, /by forfeit: best .* failed/);
+    assert.match(server.complaints, /the bot threw: tripped/);
+    assert.equal((await until(slow, ({ end }) => end)).steps, 3);
+  });
+
+  await t.step("a rename, a removal and a logout reach those who play or wait", async () => {
+    const [cy, di, ed, flo] = ["Cy", "Di", "Ed", "Flo"].map((name) => server.member(name));
+    const [renamed, removed] = [await invited("duel", [cy, di]), await invited("duel", [ed, di])];
+    await using waiting = await flo.play("duel", { invite: "left" });
+    await flo.post("me", { do: "logout" });
+    await using friend = await server.visitor().play("duel", { invite: "left" });
+    assert.equal(friend.state.missing, 1);
+    await assertClosed(waiting, 4002, /logged out/);
+
+    using db = new Database(box.db, "write");
+    renamePlayer(db, { name: "Cy", city: "Red" }, { name: "Cyril", city: "Red" });
+    erasePlayer(db, { name: "Ed", city: "Red" });
+    await until(renamed[1], ({ seats }) => seats[0].player === "Cyril");
+    for (const socket of removed) await assertClosed(socket, 4002, /has been deleted/);
+    await using lobby = await server.visitor().socket("lobby");
+    assert.doesNotMatch(JSON.stringify(await lobby.next()), /"(Cy|Ed)"/);
+    await playAll(renamed, ["resign"]);
+    assert.equal(renamed[0].state.end.words, "Di wins: Resigned");
+    for (const socket of renamed) await socket[Symbol.asyncDispose]();
+  });
+
+  await t.step(
+    "no message or page before the end depends on the other side's unhit tanks",
+    async () => {
+      const visitors = [server.visitor(), server.visitor()], watcher = server.visitor();
+
+      /** All that reaches the seeker and a spectator, but for ids and clocks, and who opened. */
+      async function heard(hider: number, spare: string, shots: string[]) {
+        const sockets = await invited("duel", visitors, EASY), { id } = sockets[0].state;
+        await using spectator = await watcher.socket(`sessions/${id}`, { session: id, after: 0 });
+        const tanks = [["A1 down", "A2 down"], ["A1 down", "A2 down"]];
+        tanks[hider][1] = spare;
+        await playAll(sockets, tanks.flat());
+        const opener = sockets[0].state.turn;
+        await playAll(sockets, shots.flatMap((shot) => [shot, shot]));
+        await until(spectator, ({ steps }) => steps === sockets[0].state.steps);
+        const { log, ...reel } = reelOf((await watcher.get(`sessions/${id}`)).text);
+        const watched = spectator.heard.map((text) => JSON.parse(text));
+        for (const socket of sockets) await socket[Symbol.asyncDispose]();
+        const all = JSON.stringify([
+          sockets[1 - hider].heard.map((text) => ({ ...JSON.parse(text), id: 0, leftMs: 0 })),
+          watched.flatMap(({ inputs }) => inputs),
+          watched.flatMap(({ film }) => develop(film)),
+          [reel, { ...log, id: 0, epochMs: 0, startedMs: 0 }],
+        ]);
+        return { opener, all };
+      }
+
+      const shots = fc.shuffledSubarray(["A1", "B1", "A2", "C3", "E1", "D2"], { minLength: 2 });
+      const spares = fc.shuffledSubarray(["A4 across", "B5 down", "E4 across"], { minLength: 2 });
+      await fc.assert(
+        fc.asyncProperty(
+          fc.constantFrom(0, 1),
+          spares,
+          shots,
+          async (hider, [one, other], shots) => {
+            const first = await heard(hider, one, shots);
+            let second;
+            do second = await heard(hider, other, shots); while (second.opener !== first.opener);
+            assert.equal(second.all, first.all);
+          },
+        ),
+        { seed: 3, numRuns: 4, endOnFailure: true },
+      );
+    },
+  );
 });
 
 Deno.test("the clock forfeits a player who has gone, but a reload or a restart no one", async () => {
   using box = new Sandbox();
   await using server = await Server.start(box, "--turn", "2");
-  const visitors = await Promise.all([register(server, "Ann"), register(server, "Bob")]);
+  const visitors = [server.member("Ann"), server.member("Bob")];
   const before = await invited("duel", visitors, EASY), { id } = before[0].state;
   await playAll(before, ["A1 down"]);
   const { picture } = before[0].state;
   await server.stop("SIGKILL");
-  await new Promise((resolve) => setTimeout(resolve, 2100));
-  await server.restart();
+  await Promise.all([server.restart(), new Promise((resolve) => setTimeout(resolve, 2100))]);
 
   assert.match(textOf((await visitors[1].get("lobby")).text), /Your unfinished games FURY duel/);
   await using ann = await visitors[0].play("duel", { session: id });
@@ -153,64 +291,4 @@ Deno.test("the clock forfeits a player who has gone, but a reload or a restart n
   assert.deepEqual(json.map(({ name, wins }) => [name, wins]), [["Ann", 1], ["Bob", 0]]);
   assert.equal((await box.run(["verify", id])).code, 0);
   assert.equal(reelOf((await visitors[1].get(`sessions/${id}`)).text).sealed, false);
-});
-
-Deno.test("a guest plays the bot with no clock, comes back to it, and can take over", async () => {
-  using box = new Sandbox();
-  await using server = await Server.start(box);
-  const guest = server.visitor(), left = await guest.play("duel", EASY), { id } = left.state;
-  assert.deepEqual([left.state.seats[1].player, left.state.leftMs], ["best", undefined]);
-  await left.answer("random");
-  await left[Symbol.asyncDispose]();
-  await using back = await guest.play("duel");
-  assert.equal((await until(back, ({ picture }) => picture.ask)).id, id);
-  const early = await guest.socket("play/duel", { from: id, step: 1 });
-  await assertClosed(early, 4002, /only once it has ended/);
-  const { end } = await back.answer("resign");
-  assert.equal(end.words, "best wins: Resigned");
-  assert.ok(end.unranked);
-
-  await using branch = await server.visitor().play("duel", { from: id, step: 1 });
-  const { seat, seats, picture } = branch.state;
-  assert.deepEqual([seat, seats[0].origin, picture.ask.id], [1, "bot", "place"]);
-});
-
-Deno.test("no message or page before the end depends on the other side's unhit tanks", async () => {
-  using box = new Sandbox();
-  await using server = await Server.start(box);
-  const visitors = [server.visitor(), server.visitor()], watcher = server.visitor();
-
-  /** All that reaches the seeker and a spectator, but for ids and clocks, and who opened. */
-  async function heard(hider: number, spare: string, shots: string[]) {
-    const sockets = await invited("duel", visitors, EASY), { id } = sockets[0].state;
-    await using spectator = await watcher.socket(`sessions/${id}`, { session: id, after: 0 });
-    const tanks = [["A1 down", "A2 down"], ["A1 down", "A2 down"]];
-    tanks[hider][1] = spare;
-    await playAll(sockets, tanks.flat());
-    const opener = sockets[0].state.turn;
-    await playAll(sockets, shots.flatMap((shot) => [shot, shot]));
-    await until(spectator, ({ steps }) => steps === sockets[0].state.steps);
-    const { log, ...reel } = reelOf((await watcher.get(`sessions/${id}`)).text);
-    const watched = spectator.heard.map((text) => JSON.parse(text));
-    for (const socket of sockets) await socket[Symbol.asyncDispose]();
-    const all = JSON.stringify([
-      sockets[1 - hider].heard.map((text) => ({ ...JSON.parse(text), id: 0, leftMs: 0 })),
-      watched.flatMap(({ inputs }) => inputs),
-      watched.flatMap(({ film }) => develop(film)),
-      [reel, { ...log, id: 0, epochMs: 0, startedMs: 0 }],
-    ]);
-    return { opener, all };
-  }
-
-  const shots = fc.shuffledSubarray(["A1", "B1", "A2", "C3", "E1", "D2"], { minLength: 2 });
-  const spares = fc.shuffledSubarray(["A4 across", "B5 down", "E4 across"], { minLength: 2 });
-  await fc.assert(
-    fc.asyncProperty(fc.constantFrom(0, 1), spares, shots, async (hider, [one, other], shots) => {
-      const first = await heard(hider, one, shots);
-      let second;
-      do second = await heard(hider, other, shots); while (second.opener !== first.opener);
-      assert.equal(second.all, first.all);
-    }),
-    { seed: 3, numRuns: 4, endOnFailure: true },
-  );
 });

@@ -59,6 +59,13 @@ Deno.test("the server's pages", async (t) => {
     }
   });
 
+  await t.step("every challenge that is listed has a page", async () => {
+    const { text } = await guest.get("challenges");
+    const routes = [...text.matchAll(/href="(challenges\/[^"]+)"/g)].map(([, route]) => route);
+    for (const route of routes) assert.equal((await guest.get(route)).status, 200, route);
+    assert.equal(routes.length, 3);
+  });
+
   await t.step("a replay holds the session, unless it does not verify", async () => {
     assert.deepEqual(
       reelOf((await guest.get(`sessions/${flight.id}`)).text).log.inputs,
@@ -106,14 +113,24 @@ Deno.test("the server's pages", async (t) => {
     },
   );
 
-  await t.step("a play page, with all that it loads, is under 100 KB gzipped", async () => {
-    for (const { id } of GAMES) {
-      const page = (await guest.get(`play/${id}`)).text;
-      const assets = [...page.matchAll(/"\.\.\/(assets\/[^"]+)"/g)].map(([, path]) => path);
-      assert.equal(assets.length, 2);
-      let bytes = gzipSync(page).length;
-      for (const path of assets) bytes += gzipSync((await guest.get(path)).text).length;
-      assert.ok(bytes > 20_000 && bytes < 100_000, `${id}: ${bytes}`);
-    }
-  });
+  await t.step(
+    "a play page, with all that it loads, is one game, under 100 KB gzipped",
+    async () => {
+      for (const { id } of GAMES) {
+        const page = (await guest.get(`play/${id}`)).text;
+        const assets = [...page.matchAll(/"\.\.\/(assets\/[^"]+)"/g)].map(([, path]) => path);
+        assert.equal(assets.length, 2);
+        let bytes = gzipSync(page).length;
+        let code = "";
+        for (const path of assets) {
+          const { text } = await guest.get(path);
+          bytes += gzipSync(text).length;
+          code += text;
+        }
+        assert.equal(code.includes("Fort Laramie"), id === "oregon", id);
+        assert.equal(code.includes("LambdaExpression"), id === "flappy", id);
+        assert.ok(bytes > 20_000 && bytes < 100_000, `${id}: ${bytes}`);
+      }
+    },
+  );
 });

@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
 import { gunzipSync } from "node:zlib";
+import { Database } from "../../replays/store/database.ts";
+import { startLogin } from "../../replays/store/logins.ts";
+import { findAccount, register } from "../../replays/store/players.ts";
 import { REPRISE, type Sandbox, until } from "../sandbox.ts";
 
 /** `reprise serve` on a free port of this machine, with the sandbox's database. */
@@ -45,6 +48,16 @@ export class Server {
   /** Someone new, with a browser of their own. */
   visitor() {
     return new Visitor(this.url);
+  }
+
+  /** Someone who is registered and logged in, without the slow check of a password. */
+  member(name: string, city = "Red") {
+    using db = new Database(this.box.db, "write");
+    register(db, { name, city, password: "no hash" });
+    const visitor = this.visitor();
+    visitor.cookies.set("reprise_guest", crypto.randomUUID());
+    visitor.cookies.set("reprise_login", startLogin(db, findAccount(db, { name, city })!)!);
+    return visitor;
   }
 
   async [Symbol.asyncDispose]() {

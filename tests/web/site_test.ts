@@ -1,9 +1,13 @@
 import assert from "node:assert/strict";
 import { existsSync, globSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { exportedPage } from "../../cli/web/pages/exported.tsx";
+import { duel } from "../../games/duel/duel.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
+import { Session } from "../../replays/session.ts";
 import { played, store } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
 import { NODE_TICKER } from "./games.ts";
@@ -56,4 +60,12 @@ Deno.test("a game that no browser can load is exported as pictures", async () =>
   const { film } = reelOf(box.read("game.html"));
   assert.equal(film.shots.length, 31);
   assert.match(film.texts[film.shots[30].frame[0]], /^tick 30, jumps \d+$/);
+});
+
+Deno.test("the page of a match that can go on has neither its seed nor its tanks", async () => {
+  const session = new Session(duel, { origin: "live", player: "guest" });
+  session.answer("B2 down");
+  const { log, sealed, film } = reelOf(await exportedPage([], session.log));
+  assert.deepEqual([sealed, log.seed, log.draws, log.inputs[0][1]], [true, 0, [], ""]);
+  assert.doesNotMatch(stripVTControlCharacters(film.texts.join()), / T /);
 });

@@ -62,7 +62,7 @@ export function SceneControls({ scene, press }: Props): JSX.Element | null {
             ))}
           </div>
           <p class="hint">
-            {scene.kind === "ready" && <strong>Ready when you are.</strong>}
+            {scene.kind === "ready" && <strong>Ready when you are.</strong>}{" "}
             <span class="keys">{scene.ask.prompt}</span>
             {scene.kind === "tick" && (
               <button

@@ -1,6 +1,6 @@
 // In a bundle, this takes the place of games/deferred.ts.
 
-export * as python from "@lezer/python";
+export * as python from "./no-python.ts";
 export * as levenshtein from "fastest-levenshtein";
 export * as stringWidth from "string-width";
 export * as wrapAnsi from "wrap-ansi";

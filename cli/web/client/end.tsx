@@ -1,12 +1,12 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { writeRecording } from "../../../replays/formats/recording.ts";
 import { type Log, shortId } from "../../../replays/log.ts";
 import type { End } from "../protocol.ts";
 
 /** The result of a game, over what can be done next. The keyboard goes to the first of those. */
 export function EndPanel(
-  { end, children }: { end: End; children: ComponentChildren },
+  { end, note, children }: { end: End; note?: ComponentChildren; children: ComponentChildren },
 ): JSX.Element {
   const actions = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => actions.current!.querySelector<HTMLElement>(".button")?.focus(), []);
@@ -16,14 +16,23 @@ export function EndPanel(
         <span>{end.words}.</span>
         {end.score !== undefined && (
           <>
-            Score: <strong>{end.score}</strong>
+            {" "}Score: <strong>{end.score}</strong>
           </>
         )}
       </h2>
+      <p class="standing" role="status">{note}</p>
       <div class="actions" ref={actions}>{children}</div>
-      {end.unranked && <p class="hint">Not ranked: {end.unranked}.</p>}
     </div>
   );
+}
+
+/** Where a stored game leaves its player. That is as slow as a page, so it is asked for like one. */
+export function Standing({ id }: { id: string }): JSX.Element {
+  const [words, setWords] = useState("");
+  useEffect(() => {
+    fetch(`?standing=${id}`).then((reply) => reply.ok ? reply.text() : "").then(setWords, () => {});
+  }, [id]);
+  return <>{words}</>;
 }
 
 export function Download({ log }: { log: Log }): JSX.Element {

@@ -26,7 +26,7 @@ export async function playInPage(display: PageDisplay, session: Session): Promis
   display.targets = () => game.targets?.(session.view()) ?? [];
   await playLive(display, session, { waits: true, frame: () => frameOf(session, display.narrow) });
   const { outcome } = session;
-  return outcome && { ...outcome, words: endingWords(game, outcome.ending) };
+  return outcome && { score: outcome.score, words: endingWords(game, outcome.ending) };
 }
 
 /** The side of the person, in a game where bots have the other seats. */
@@ -76,7 +76,7 @@ async function playToEnd(display: PageDisplay, session: Session, scores?: string
   await new Promise<void>((watch) =>
     display.showOver(
       frameOf(session, display.narrow, sideOf(session)),
-      <EndPanel end={{ ...end!, unranked: "played in this page alone" }}>
+      <EndPanel end={end!} note="Not ranked: played in this page alone.">
         <button type="button" class="button primary" onClick={() => location.reload()}>
           {scores ? "Play again" : "Back to the replay"}
         </button>

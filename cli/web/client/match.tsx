@@ -5,7 +5,7 @@ import { Ticker } from "../../../replays/play/ticker.ts";
 import { seatNames } from "../../../replays/seats.ts";
 import { type Answers, CLOSED, type MatchMessage, type MatchState } from "../protocol.ts";
 import type { PageDisplay } from "./display.tsx";
-import { EndPanel } from "./end.tsx";
+import { EndPanel, Standing } from "./end.tsx";
 import { keepOpen, randomId } from "./link.ts";
 import { Versus } from "./versus.tsx";
 import { Waiting } from "./waiting.tsx";
@@ -47,7 +47,7 @@ export function playMatch(display: PageDisplay): void {
       picture!.frame,
       end
         ? (
-          <EndPanel end={end}>
+          <EndPanel end={end} note={<Standing id={id} />}>
             <a class="button primary" href={`?rematch=${id}`}>
               {rematch ? "Accept the rematch" : "Rematch"}
             </a>
@@ -76,6 +76,9 @@ export function playMatch(display: PageDisplay): void {
         display.showHeading(
           <div class="empty">
             <p class="big">Every seat of this match is taken.</p>
+            <p>
+              If one is yours, <a href="../login?then=lobby">log in</a> to go on.
+            </p>
             <div class="actions">
               <a class="button primary" href={`../sessions/${message.taken}`}>Watch it</a>
               <a class="button" href="../lobby">Lobby</a>

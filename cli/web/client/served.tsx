@@ -10,7 +10,7 @@ import { Ticker } from "../../../replays/play/ticker.ts";
 import { Session } from "../../../replays/session.ts";
 import { CLOSED, type End, MAX_BATCH, type State } from "../protocol.ts";
 import type { PageDisplay } from "./display.tsx";
-import { EndPanel } from "./end.tsx";
+import { EndPanel, Standing } from "./end.tsx";
 import { Link } from "./link.ts";
 import { playInPage } from "./local.tsx";
 
@@ -50,7 +50,9 @@ export async function playServed(
   const showEnd = (frame: Frame, end: End, saved: boolean): void =>
     display.showOver(
       frame,
-      <EndPanel key={saved} end={end}>{saved ? ways : <p class="hint">Saving…</p>}</EndPanel>,
+      <EndPanel key={saved} end={end} note={saved ? <Standing id={first.id} /> : "Saving…"}>
+        {saved && ways}
+      </EndPanel>,
     );
 
   if (first.log) {

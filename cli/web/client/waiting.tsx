@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import type { Wait } from "../protocol.ts";
 
 /** A quick match that has found no one in this time offers a bot. */
 const PATIENCE_MS = 8000;
 
 /** What a player sees until the other seats are filled. */
 export function Waiting(
-  { missing, query }: { missing: number; query: URLSearchParams },
+  { missing, alone, query }: Wait & { query: URLSearchParams },
 ): JSX.Element {
   const [late, setLate] = useState(false), [copied, setCopied] = useState(false);
   useEffect(() => {
@@ -44,7 +45,7 @@ export function Waiting(
           </div>
         </>
       )}
-      {query.has("join") && <p>That seat has been taken, so you are next in line.</p>}
+      {query.has("join") && alone && <p>That seat has been taken, so you are next in line.</p>}
       {late && <p>No one has come yet.</p>}
       <div class="actions">
         {late && (

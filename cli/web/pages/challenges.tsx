@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { type Game, titleOf } from "../../../games/game.ts";
+import { type Game, hasSeats, titleOf } from "../../../games/game.ts";
 import { changedOptions } from "../../../games/options.ts";
 import { inert } from "../../../replays/screen/inert.ts";
 import { nextRound, type Total } from "../../../replays/store/attempts.ts";
@@ -73,7 +73,7 @@ export function challengesPage(place: Place): Content {
   const closed = listChallenges(db).filter(({ open }) => !open);
   const lists = {
     "Open": openChallenges(place),
-    "Today": visitor ? games.map(({ game }) => dailyOf(db, game)) : [],
+    "Today": visitor ? games.flatMap(({ game }) => hasSeats(game) ? [] : dailyOf(db, game)) : [],
     "Closed": closed.filter(({ daily }) => !daily),
     "Earlier days": closed.filter(({ daily }) => daily).slice(0, DAILIES_LISTED),
   };

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import type { Log } from "../../../replays/log.ts";
-import { packReel } from "../reel.ts";
+import { isDecided, type Log } from "../../../replays/log.ts";
+import { isRealTime, packReel } from "../reel.ts";
 import { Shelf } from "../shelf.ts";
 import { Data, html, STYLE } from "./layout.tsx";
 import { Replay, sessionTitle } from "./session.tsx";
@@ -14,6 +14,8 @@ export async function exportedPage(
   // These would end the script's element, or change how it is parsed. In a string, a comment or a
   // pattern, which is where a bundle can have them, the escape means the same.
   const script = (await shelf.script(shelved)).replace(/<(?=\/?script|!--)/gi, "\\x3c");
+  // A page is made to be shared, and its seed would help whoever can still go on with the game.
+  const sealed = log.freshSeed && log.stopped === null && !isDecided(log) && !isRealTime(game, log);
   const hash = (text: string): string =>
     `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
   const policy = `default-src 'none'; script-src ${hash(script)}; style-src ${
@@ -33,7 +35,7 @@ export async function exportedPage(
       <main>
         <Replay {...{ game, log }} />
       </main>
-      <Data data={{ kind: "replay", reel: packReel(shelved, log, false), live: false }} />
+      <Data data={{ kind: "replay", reel: packReel(shelved, log, sealed), live: false }} />
       {/* deno-lint-ignore react-no-danger */}
       <script dangerouslySetInnerHTML={{ __html: script }} />
     </>,

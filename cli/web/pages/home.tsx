@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { JSX } from "preact";
-import { builtInBots } from "../../../games/bot.ts";
+import { builtInBots, random } from "../../../games/bot.ts";
 import { KnownError } from "../../../games/errors.ts";
 import type { Frame } from "../../../games/frame.ts";
 import { type Game, titleOf } from "../../../games/game.ts";
@@ -28,7 +28,8 @@ const previews = new Map<Game, Promise<Frame>>();
 async function previewOf(game: Game): Promise<Frame> {
   try {
     const session = new Session(game, { origin: "bot", player: "preview", seed: 1 });
-    const bot = builtInBots(game).get(rivalOf(game))!;
+    // `search` would keep the first visitor waiting for seconds.
+    const rival = rivalOf(game), bot = rival === "search" ? random : builtInBots(game).get(rival)!;
     await playOn(session, new BotDriver(session, bot), { maxSteps: PREVIEW_STEPS });
     const middle = new Cursor(game, session.log).seek(Math.floor(session.steps * 0.6)).session;
     const [narrow, wide] = [frameOf(middle, true), frameOf(middle, false)];

@@ -1,5 +1,9 @@
-import { hasSeats, titleOf } from "../../../games/game.ts";
+import { hasSeats, titleOf, underRules } from "../../../games/game.ts";
+import { inert } from "../../../replays/screen/inert.ts";
+import type { Session } from "../../../replays/session.ts";
 import { challengeOf } from "../../../replays/store/challenges.ts";
+import { loadSession } from "../../../replays/store/sessions.ts";
+import { standingAfter } from "../../play/standing.ts";
 import type { PageData } from "../protocol.ts";
 import type { Shelved } from "../shelf.ts";
 import { challengeTitle } from "./challenges.tsx";
@@ -49,4 +53,13 @@ export function playPage(place: Place, shelved: Shelved): Content {
       </>
     ),
   };
+}
+
+/** For the end screen: the rank that a session has earned, in the terminal's words. */
+export function standingIn({ db }: Place, { game }: Shelved, id: string): string {
+  const log = loadSession(db, id);
+  if (log?.game !== game.id) return "";
+  return inert(
+    standingAfter(db, { game: underRules(game, log.rules), log } as unknown as Session).join(" "),
+  );
 }

@@ -2,12 +2,15 @@
 // waits says again what it waits for, whenever it connects.
 
 import { createHash } from "node:crypto";
+import { messageOf } from "../../../games/errors.ts";
 import { type Game, titleOf } from "../../../games/game.ts";
 import type { Seat } from "../../../replays/header.ts";
 import { playerKey } from "../../../replays/names.ts";
 import { Session } from "../../../replays/session.ts";
 import type { Database } from "../../../replays/store/database.ts";
+import { loggedIn } from "../../../replays/store/logins.ts";
 import { seatOf, summaryOf, unfinishedMatches } from "../../../replays/store/served.ts";
+import { complain } from "../../output.ts";
 import { CLOSED, type Listing } from "../protocol.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
 import { closeFor, Refused } from "./listen.ts";
@@ -46,7 +49,7 @@ function keyOf({ player, guest }: Visitor): string {
 
 export class Lobby implements Disposable {
   #waiting: Waiter[] = [];
-  readonly #timer = setInterval(() => this.#pair(), PAIRING_MS);
+  readonly #timer = setInterval(() => this.#tend(), PAIRING_MS);
 
   constructor(readonly db: Database, readonly matches: Matches, readonly pages: Pages) {}
 
@@ -137,6 +140,7 @@ export class Lobby implements Disposable {
       earlier.socket.close(CLOSED.elsewhere, "You are waiting in another tab.");
       this.#leave(earlier);
     }
+    this.#checkLogins(this.#waiting.filter((other) => other.id === id));
     this.#waiting.push(waiter);
     socket.addEventListener("close", () => this.#leave(waiter));
     this.#count(waiter);
@@ -154,8 +158,31 @@ export class Lobby implements Disposable {
     const wanted = again?.seats.filter(({ origin }) => origin !== "bot").length ?? game.seats!;
     const missing = wanted - present.length;
     if (missing === 0) return this.#start(present);
-    for (const { socket } of present) send(socket, { missing });
+    for (const { socket } of present) send(socket, { missing, alone: present.length === 1 });
     if (again) this.matches.get(again.of)?.offerRematch(present.length > 0);
+  }
+
+  /** Takes each waiter's present name, and sends away those whose login has ended. */
+  #checkLogins(waiters: Waiter[]): void {
+    for (const waiter of waiters) {
+      const { visitor, socket } = waiter;
+      const account = visitor.login && loggedIn(this.db, visitor.login);
+      if (account) visitor.player = { name: account.name, city: account.city };
+      else if (visitor.login) {
+        socket.close(CLOSED.refused, "You have been logged out.");
+        this.#leave(waiter);
+      }
+    }
+  }
+
+  #tend(): void {
+    try {
+      for (const match of this.matches.running()) match.refresh();
+      this.#checkLogins(this.#waiting);
+      this.#pair();
+    } catch (error) {
+      complain(`the lobby: ${messageOf(error)}`);
+    }
   }
 
   #pair(): void {

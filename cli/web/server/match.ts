@@ -1,25 +1,23 @@
 // One game with seats, as the server plays it with its players' pages.
 
-import { builtInBots, random } from "../../../games/bot.ts";
 import { frameOf, shownAsk } from "../../../replays/picture.ts";
-import { BotDriver } from "../../../replays/play/bot.ts";
 import { DEFAULT_MAX_STEPS } from "../../../replays/play/defaults.ts";
 import { type Driver, Forfeit, type Pending, type Reply } from "../../../replays/play/driver.ts";
 import { playOn } from "../../../replays/play/loop.ts";
+import { verdictAndReason } from "../../../replays/seats.ts";
 import type { Session } from "../../../replays/session.ts";
-import type { Served } from "../../../replays/store/served.ts";
-import { CLOSED, type End, type MatchState, type Opening } from "../protocol.ts";
+import { type Served, summaryOf } from "../../../replays/store/served.ts";
+import { complain } from "../../output.ts";
+import { CLOSED, type MatchState, type Opening } from "../protocol.ts";
 import type { Visitor } from "../visitor.ts";
+import type { Bots } from "./bots.ts";
 import { closeFor, listen, readAnswers, Refused } from "./listen.ts";
 import { send } from "./send.ts";
 import type { Saver } from "./writing.ts";
-import type { Game } from "../../../games/game.ts";
-import type { Log } from "../../../replays/log.ts";
-import { verdictAndReason } from "../../../replays/seats.ts";
-import { UNRANKED, whyUnranked } from "../../../replays/store/ranking.ts";
 
 /** A bot seems to think for this long, so that a person sees their own move first. */
 const BOT_PAUSE_MS = 400;
+const OUT_OF_TIME = "out_of_time";
 
 /** Someone's page, which has a seat or wants one. */
 export interface Sitter {
@@ -36,7 +34,9 @@ export class Match {
   /** The step that is stored, and so may be shown. */
   #stored = -1;
   #awaited: PromiseWithResolvers<Reply> | undefined;
-  #clock: { timer: ReturnType<typeof setTimeout>; endsMs: number } | undefined;
+  /** When this turn's time is up, if its clock is running. */
+  #endsMs: number | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
   #rematch = false;
 
   /** `turnMs` is the time for a turn. A match with only one person in it has no clock. */
@@ -44,6 +44,7 @@ export class Match {
     readonly session: Session,
     readonly served: Served,
     readonly saver: Saver,
+    readonly bots: Bots,
     readonly turnMs: number | undefined,
   ) {
     this.done = this.#run();
@@ -77,7 +78,27 @@ export class Match {
   /** Tells the players whether one of them is waiting for a rematch. */
   offerRematch(offered: boolean): void {
     this.#rematch = offered;
-    for (const seat of this.#sitters.keys()) this.#tell(seat);
+    this.#tellAll();
+  }
+
+  /**
+   * Follows what the organiser has done meanwhile: takes the players' present names, and stops if
+   * the match has been deleted, as it is with a player who is removed.
+   */
+  refresh(): void {
+    if (this.served.owner) return;
+    const { id, log } = this.session, stored = summaryOf(this.saver.holder.db, id);
+    if (!stored) {
+      closeFor(new Refused("This match has been deleted."), this.#sockets());
+      this.stop();
+    } else if (JSON.stringify(stored.seats) !== JSON.stringify(log.seats)) {
+      log.seats = stored.seats;
+      this.#tellAll();
+    }
+  }
+
+  #sockets(): WebSocket[] {
+    return [...this.#sitters.values()].map(({ socket }) => socket);
   }
 
   /** A clock runs on when everyone has left, so that the match is decided. */
@@ -90,58 +111,63 @@ export class Match {
     const { signal } = this.#stop;
     try {
       if (!this.session.log.scores) await this.#play();
-      await this.#publish(true);
+      await this.#publish();
       if (!signal.aborted) this.#stopIfDeserted();
       if (!signal.aborted) await new Promise((resolve) => signal.onabort = resolve);
     } catch (error) {
       this.stop();
-      const sockets = [...this.#sitters.values()].map(({ socket }) => socket);
-      if (closeFor(error, sockets, this.session.id)) await this.saver.saveThrown(this.served);
+      if (closeFor(error, this.#sockets(), this.session.id)) {
+        await this.saver.saveThrown(this.served);
+      }
     } finally {
-      clearTimeout(this.#clock?.timer);
+      clearTimeout(this.#timer);
     }
   }
 
   async #play(): Promise<void> {
-    const { session } = this, bots = builtInBots(session.game);
+    const { session } = this;
     const person: Driver = {
       reply: () => (this.#awaited = Promise.withResolvers()).promise,
       refused: ({ refused }) => this.#tell(session.ask.seat!, refused),
     };
-    const drivers = session.log.seats!.map(({ origin, player }) =>
-      origin === "bot" ? new BotDriver(session, bots.get(player) ?? random) : person
+    const drivers = session.log.seats!.map(({ origin }) =>
+      origin === "bot" ? this.bots.driverOf(session) : person
     );
-    const watch = async (reply: Pending): Promise<Reply | undefined> => {
-      await this.#publish();
-      if (!this.#awaited) await new Promise((resolve) => setTimeout(resolve, BOT_PAUSE_MS));
-      return reply;
-    };
+    // Both are awaited together, as a bot may fail while the last step is being stored.
+    const watch = async (reply: Pending): Promise<Reply | undefined> =>
+      (await Promise.all([reply, this.#beginTurn()]))[0];
     const options = { maxSteps: DEFAULT_MAX_STEPS, signal: this.#stop.signal, watch };
     try {
       if (await playOn(session, drivers, options) !== "step_cap") return;
     } catch (error) {
-      if (error instanceof Forfeit) return;
-      throw error;
+      if (!(error instanceof Forfeit)) throw error;
+      if (error.reason !== OUT_OF_TIME) complain(`session ${session.id}: ${error.message}`);
+      return;
     }
     await this.saver.save(this.served);
     throw new Refused("This match has gone on too long, and has stopped.");
   }
 
+  /** Shows the last step, and sets the timer for a person. A refused answer wins them no time. */
+  async #beginTurn(): Promise<void> {
+    const awaited = this.#awaited;
+    clearTimeout(this.#timer);
+    if (this.#stored !== this.session.steps) await this.#publish();
+    if (!awaited) await new Promise((resolve) => setTimeout(resolve, BOT_PAUSE_MS));
+    else if (this.#endsMs !== undefined && !this.stopped) {
+      const late = (): void => awaited.reject(new Forfeit(OUT_OF_TIME, "out of time"));
+      this.#timer = setTimeout(late, Math.max(0, this.#endsMs - performance.now()));
+    }
+  }
+
   /** Stores what is new, and only then starts the next turn's clock and tells the players. */
-  async #publish(isLast = false): Promise<void> {
-    const { steps } = this.session, { turnMs } = this;
-    if (this.#stored === steps && !isLast) return;
-    clearTimeout(this.#clock?.timer);
-    this.#clock = undefined;
+  async #publish(): Promise<void> {
+    const { steps, log } = this.session, { turnMs } = this;
     this.#stored = -1;
     await this.saver.save(this.served);
     this.#stored = steps;
-    if (this.stopped) return;
-    if (turnMs !== undefined && !isLast) {
-      const late = (): void => this.#awaited?.reject(new Forfeit("out_of_time", "out of time"));
-      this.#clock = { timer: setTimeout(late, turnMs), endsMs: performance.now() + turnMs };
-    }
-    for (const seat of this.#sitters.keys()) this.#tell(seat);
+    this.#endsMs = turnMs === undefined || log.scores ? undefined : performance.now() + turnMs;
+    if (!this.stopped) this.#tellAll();
   }
 
   /** An answer that is out of turn, or has been played already, is passed over. */
@@ -163,6 +189,10 @@ export class Match {
     }
   }
 
+  #tellAll(): void {
+    for (const seat of this.#sitters.keys()) this.#tell(seat);
+  }
+
   /** Sends a seat what it may see, unless that is still being stored and will be sent then. */
   #tell(seat: number, refused?: string): void {
     const sitter = this.#sitters.get(seat), { session } = this, { game, log, id, steps } = session;
@@ -170,22 +200,14 @@ export class Match {
     const turn = log.scores ? undefined : session.ask.seat, mine = turn === seat;
     const state: MatchState = {
       ...{ id, steps, seat, seats: log.seats!, turn, refused, rematch: this.#rematch },
-      leftMs: this.#clock && Math.round(this.#clock.endsMs - performance.now()),
+      leftMs: this.#endsMs && Math.round(this.#endsMs - performance.now()),
       picture: {
         frame: frameOf(session, sitter.narrow, seat),
         ask: mine ? shownAsk(session.ask) : null,
         targets: mine ? game.targets?.(session.view(seat)) ?? [] : [],
       },
-      end: log.scores && matchEnd(game, log),
+      end: log.scores && { words: verdictAndReason(game, log)! },
     };
     send(sitter.socket, state);
   }
-}
-
-function matchEnd(game: Game, log: Log): End {
-  const unranked = whyUnranked(game, log);
-  return {
-    words: verdictAndReason(game, log)!,
-    unranked: unranked ? UNRANKED[unranked] : undefined,
-  };
 }

@@ -4,6 +4,7 @@ import type { Game } from "../../../games/game.ts";
 import type { Session } from "../../../replays/session.ts";
 import { type Owner, seatOf } from "../../../replays/store/served.ts";
 import { ownerOf } from "../visitor.ts";
+import type { Bots } from "./bots.ts";
 import { Refused } from "./listen.ts";
 import { Match, type Sitter } from "./match.ts";
 import { storedSession } from "./opening.ts";
@@ -12,7 +13,7 @@ import { type Saver, whenFree } from "./writing.ts";
 export class Matches {
   readonly #playing = new Map<string, Match>();
 
-  constructor(readonly saver: Saver, readonly turnMs: number) {}
+  constructor(readonly saver: Saver, readonly bots: Bots, readonly turnMs: number) {}
 
   get(id: string): Match | undefined {
     return this.#playing.get(id);
@@ -63,11 +64,12 @@ export class Matches {
     const { game, log, id } = session;
     const people = log.seats!.filter(({ origin }) => origin !== "bot").length;
     const turnMs = people > 1 ? this.turnMs : undefined;
-    const match = new Match(session, { game, log, owner }, this.saver, turnMs);
+    const match = new Match(session, { game, log, owner }, this.saver, this.bots, turnMs);
     this.#playing.set(id, match);
     match.done.then(() => {
       this.#playing.delete(id);
       this.saver.holder.release(id);
+      this.bots.forget(id);
     });
     return match;
   }

@@ -2,12 +2,12 @@
 
 import { loadGame } from "../../../bench/load-game.ts";
 import { messageOf } from "../../../games/errors.ts";
-import { workLimit } from "../../../games/work-limit.ts";
 import { Database } from "../../../replays/store/database.ts";
 import { ratingIn, ratings } from "../../../replays/store/ratings.ts";
 import type { Place } from "../pages/layout.tsx";
 import { replyAt, troubleAt } from "../routes.ts";
 import type { Job, PageReply, Setup } from "./pages.ts";
+import { takeJobs } from "./thread.ts";
 
 async function replyTo(place: Place): Promise<PageReply> {
   try {
@@ -27,20 +27,13 @@ function ratingOf(db: Database, { game, player }: Extract<Job, { game: string }>
   }
 }
 
-async function open({ db, games, limited }: Setup): Promise<Pick<Place, "db" | "games">> {
-  workLimit.on = limited;
+async function open({ db, games }: Setup): Promise<Pick<Place, "db" | "games">> {
   const loaded = games.map(async (shelved) => ({ ...shelved, game: await loadGame(shelved.name) }));
   return { db: new Database(db, "write"), games: await Promise.all(loaded) };
 }
 
-const port = self as unknown as Worker;
 let opened: ReturnType<typeof open> | undefined;
-let turn = Promise.resolve();
-port.onmessage = ({ data: { setup, job } }: MessageEvent<{ setup: Setup; job: Job }>) => {
-  turn = turn.then(async () => {
-    const place = await (opened ??= open(setup));
-    port.postMessage(
-      "page" in job ? await replyTo({ ...place, ...job.page }) : ratingOf(place.db, job),
-    );
-  });
-};
+takeJobs<Job>(async (job) => {
+  const place = await (opened ??= open(job.setup));
+  return "page" in job ? replyTo({ ...place, ...job.page }) : ratingOf(place.db, job);
+});

@@ -1,4 +1,4 @@
-// The sockets of games for one player. Each holds one game, whose every answer is stored before it is replied to.
+// The sockets of games for one. Each holds a game, and stores every answer before it replies.
 
 import { challengeOf } from "../../../replays/store/challenges.ts";
 import type { Database } from "../../../replays/store/database.ts";
@@ -27,12 +27,13 @@ interface Tab {
 export class Players {
   readonly #tabs = new Map<string, Tab>();
   readonly #saver: Saver;
-
+  readonly #holder: Holder;
   readonly #db: Database;
 
-  constructor(readonly holder: Holder, saver: Saver) {
-    this.#db = holder.db;
+  constructor(saver: Saver) {
     this.#saver = saver;
+    this.#holder = saver.holder;
+    this.#db = saver.holder.db;
   }
 
   /** The ids of at most `limit` games that are being played, the latest opened first. */
@@ -61,11 +62,11 @@ export class Players {
         log: session.log,
         owner: id ? undefined : ownerOf(visitor),
       };
-      const table = new Table(session, inPage, id ? challengeOf(db, id) : undefined);
+      const table = new Table(session, inPage, id && challengeOf(db, id)?.slug);
       const tab = { socket, name: opening.tab, visitor, table, served, done: Promise.resolve() };
       this.#listen(tab, opening.narrow !== undefined);
     } catch (error) {
-      if (id && !this.#tabs.has(id)) this.holder.release(id);
+      if (id && !this.#tabs.has(id)) this.#holder.release(id);
       await this.#fail(socket, undefined, error);
     }
   }
@@ -84,9 +85,11 @@ export class Players {
         // What the other tab has sent is stored before this one reads the game.
         await this.#release(other);
       }
-      if (!await whenFree(this.#db, () => this.holder.take(id))) return leave(socket, "a terminal");
+      if (!await whenFree(this.#db, () => this.#holder.take(id))) {
+        return leave(socket, "a terminal");
+      }
     } while (this.#tabs.has(id));
-    if (socket.readyState !== WebSocket.OPEN) this.holder.release(id);
+    if (socket.readyState !== WebSocket.OPEN) this.#holder.release(id);
     return socket.readyState === WebSocket.OPEN;
   }
 
@@ -125,7 +128,7 @@ export class Players {
     const { id } = tab.table.session;
     if (this.#tabs.get(id) !== tab) return;
     this.#tabs.delete(id);
-    this.holder.release(id);
+    this.#holder.release(id);
   }
 
   async #fail(socket: WebSocket, tab: Tab | undefined, error: unknown): Promise<void> {

@@ -4,8 +4,6 @@ import { frameOf, shownAsk } from "../../../replays/picture.ts";
 import type { Driver } from "../../../replays/play/driver.ts";
 import { playOn } from "../../../replays/play/loop.ts";
 import type { Session } from "../../../replays/session.ts";
-import type { Challenge } from "../../../replays/store/challenges.ts";
-import { UNRANKED, whyUnranked } from "../../../replays/store/ranking.ts";
 import type { Answers, State } from "../protocol.ts";
 import { bare, isRealTime } from "../reel.ts";
 import { Refused } from "./listen.ts";
@@ -20,7 +18,8 @@ export class Table {
   /** How long the ticks that were played in this session last. */
   #ticksMs = 0;
 
-  constructor(readonly session: Session, runsInPage: boolean, readonly challenge?: Challenge) {
+  /** `challenge` is the slug of the one that this is a round of. */
+  constructor(readonly session: Session, runsInPage: boolean, readonly challenge?: string) {
     const { game, log } = session;
     this.#inPage = runsInPage && isRealTime(game, log);
     for (
@@ -68,8 +67,7 @@ export class Table {
   /** What the page is told. A game that the server runs shows only what its player may see. */
   state(narrow: boolean, first = false): State {
     const { session } = this, { game, log, outcome, id, steps } = session;
-    const state: State = { id, steps }, { challenge } = this;
-    if (challenge) state.challenge = challenge.slug;
+    const state: State = { id, steps, challenge: this.challenge };
     if (!this.#inPage) {
       const targets = outcome ? [] : game.targets?.(session.view()) ?? [];
       state.picture = {
@@ -78,15 +76,7 @@ export class Table {
         targets,
       };
     } else if (first) state.log = bare(log);
-    if (outcome) {
-      const { ending, score } = outcome, unranked = challenge ? null : whyUnranked(game, log);
-      state.end = {
-        ending,
-        score,
-        words: endingWords(game, ending),
-        unranked: unranked ? UNRANKED[unranked] : undefined,
-      };
-    }
+    if (outcome) state.end = { score: outcome.score, words: endingWords(game, outcome.ending) };
     return state;
   }
 }
