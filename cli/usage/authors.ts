@@ -2,7 +2,7 @@
 
 import { Argument, type Command } from "commander";
 import { DEFAULT_MAX_STEPS } from "../../replays/play/defaults.ts";
-import { path, seed, seeds, wholeNumber } from "../flags.ts";
+import { path, repeated, seed, seeds, wholeNumber } from "../flags.ts";
 import {
   add,
   anyGame,
@@ -49,6 +49,8 @@ export function addAuthors(program: Command): void {
     maxSteps("answers to play in one game").default(10_000),
     flag("--seed <n>", "the first seed (default: 1)", seed),
     set,
+    flag("--bot <bot>", `let this bot play, to get further than chance does: ${BOT}`, repeated),
+    ...botFlags,
     flag("--script <file>", "check only the game that this script plays", path),
     output("write the script that reproduces a fault to a file"),
     noWorkLimit,
