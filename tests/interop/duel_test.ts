@@ -66,6 +66,9 @@ browserTest("two people play a whole duel, with a spectator and a rematch", asyn
       await spectator.getByText("step 10/10").waitFor();
       assert.doesNotMatch(await frameOn(spectator), / T /);
       for (const page of [ann, bob, spectator]) await assertUsable(page);
+      const edges = await ann.locator(".row:has(.shapes):has-text('~') .shapes:last-child")
+        .evaluateAll((all) => all.map((edge) => edge.getBoundingClientRect().right));
+      assert.deepEqual(edges, Array(5).fill(edges[0]), "an upright line is straight");
     }
     for (const page of order) await shoot(page, shots.get(page)![round]);
   }

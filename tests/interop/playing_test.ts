@@ -110,6 +110,25 @@ for (const [hand, device] of [["keyboard", DESKTOP], ["thumb", PHONE]] as const)
   });
 }
 
+browserTest("a question with only one answer is not asked", async (box, open) => {
+  await using server = await Server.start(box);
+  const page = await open(`${server.url}play/oregon`, PHONE), trip = await storedGame(box, page);
+  // With the page's clock stopped, only a tap can end the wait.
+  await page.clock.install();
+  await page.reload();
+  await button(page, "no").tap();
+  await button(page, "Expert").tap();
+  for (const [goods, amount] of [[/oxen/i, "300"], [/food/i, "397"]] as const) {
+    await page.getByRole("spinbutton", { name: goods }).fill(amount);
+    if (amount === "397") await page.clock.pauseAt(Date.now() + 5000);
+    await button(page, "Answer").tap();
+  }
+  await page.getByText("There is only one answer here: 1").waitFor();
+  assert.equal(trip().steps, 4);
+  await page.locator("#stage .screen").tap();
+  await until(() => trip().steps === 5, "the only answer");
+});
+
 browserTest("a reload, a second tab and a restart go on with the same game", async (box, open) => {
   await using server = await Server.start(box);
   const page = await open(`${server.url}play/fury`);

@@ -108,7 +108,10 @@ export function SceneControls({ scene, press }: Props): JSX.Element | null {
     }
     case "thinking":
     case "typing":
-      return <Line text={scene.line} />;
+      // No button: as the wait ends by itself, a tap on one could land on the next question's.
+      return scene.skips
+        ? <p class="hint" role="status">{scene.line}</p>
+        : <Line text={scene.line} />;
     case "over":
       return null;
   }

@@ -168,7 +168,7 @@ export class PageDisplay implements Display {
   /** The key that a tap on the screen itself stands for, where there is no doubt. */
   #tapKey(showing: Showing): string | undefined {
     if (showing.kind === "steady" || showing.kind === "signal") return "space";
-    if (showing.kind === "paused") return "enter";
+    if (showing.kind === "paused" || (showing.kind === "typing" && showing.skips)) return "enter";
     const keys = showing.kind === "ready" || showing.kind === "tick" ? keysOf(showing.ask) : [];
     return keys.length === 1 ? keys[0].key : undefined;
   }

@@ -21,7 +21,9 @@ function piecesOf({ chars, styles }: Cells): Piece[] {
   for (let column = 0; column < chars.length; column++) {
     const text = chars[column], style = styles?.[column] ?? "", last = pieces.at(-1);
     const kind = /^[ -~]$/.test(text) ? "plain" : isShape(text) ? "shapes" : "glyph";
-    if (last && (text === "" || (kind !== "glyph" && kind === last.kind && style === last.style))) {
+    // A corner has a box of its own, so that it is rounded to the same pixel as the line below it.
+    const joins = kind === "plain" || (kind === "shapes" && last?.text.endsWith(text));
+    if (last && (text === "" || (joins && kind === last.kind && style === last.style))) {
       last.text += text;
       last.columns++;
     } else pieces.push({ kind, text, style, columns: 1 });
@@ -36,7 +38,7 @@ function Row({ cells, wraps }: { cells: Cells; wraps: boolean }): JSX.Element {
         <span
           key={i}
           class={kind}
-          style={{ ...styleOf(style), ...kind !== "plain" && { width: `${columns}ch` } }}
+          style={{ ...styleOf(style), "--width": columns }}
         >
           {kind === "shapes"
             ? (

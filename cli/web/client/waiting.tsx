@@ -43,6 +43,12 @@ export function Waiting(
               </button>
             )}
           </div>
+          {/^(127\.|localhost$|\[::1\]$)/.test(location.hostname) && (
+            <p class="hint">
+              It works only on this machine. For a friend elsewhere, open the lobby at the address
+              that the server shares.
+            </p>
+          )}
         </>
       )}
       {query.has("join") && alone && <p>That seat has been taken, so you are next in line.</p>}

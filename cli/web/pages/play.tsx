@@ -1,6 +1,5 @@
 import { hasSeats, titleOf, underRules } from "../../../games/game.ts";
 import { inert } from "../../../replays/screen/inert.ts";
-import type { Session } from "../../../replays/session.ts";
 import { challengeOf } from "../../../replays/store/challenges.ts";
 import { loadSession } from "../../../replays/store/sessions.ts";
 import { standingAfter } from "../../play/standing.ts";
@@ -32,7 +31,7 @@ export function playPage(place: Place, shelved: Shelved): Content {
               </a>
             </span>
           )}
-          {!isMatch && (
+          {!isMatch && !challenge && (
             <nav class="tabs" aria-label="New game">
               {presets.length > 0 && <span>New:</span>}
               {presets.map((preset) => (
@@ -60,6 +59,6 @@ export function standingIn({ db }: Place, { game }: Shelved, id: string): string
   const log = loadSession(db, id);
   if (log?.game !== game.id) return "";
   return inert(
-    standingAfter(db, { game: underRules(game, log.rules), log } as unknown as Session).join(" "),
+    standingAfter(db, { game: underRules(game, log.rules), log }).join(" "),
   );
 }
