@@ -20,7 +20,6 @@ import {
   DENO,
   env,
   folder,
-  type Measure,
   report,
   REPRISE,
   reprise,
@@ -141,11 +140,6 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   eval(): void {
     const slow = "eval fury --bot best --set level=hard --seeds 1..20000 --jobs";
     compareCommands("eval of a slow bot, 1 job : 2 jobs", `${slow} 1`, `${slow} 2`, 3);
-    const [many, fewer] = [1_000_000, 100_000].map((games): Measure => () => {
-      const words = `eval fury --bot random --seeds 1..${games}`.split(" ");
-      return Number(run(["time", "-f", "%M", ...REPRISE, ...words]).match(/\d+\s*$/)) / 1024;
-    });
-    compare("eval's peak memory, 1,000,000 games : 100,000", many, fewer, 1, "MB");
   },
 
   bots,
