@@ -52,12 +52,12 @@ Deno.test("the bundled core verifies recordings as Deno does", async (t) => {
     await box.ok([...play, "--seed", 3, "--max-steps", 3000, "--headless"]);
     recordings.push((await box.ok(["export", "last"])).stdout);
   }
-  assert.ok(recordings[3].split("\n").length > 100);
+  assert.ok(recordings[GAMES.length].split("\n").length > 100);
   const forged = recordings[1].replace(/"seed":\d+/, '"seed":987');
   const code = await bundle(script([...recordings, forged]));
   await import(pathToFileURL(box.path(box.write("core.js", code))).href);
   const expected = await Reflect.get(globalThis, "results");
-  assert.deepEqual(expected.map(Array.isArray), [true, true, true, true, true, false]);
+  assert.deepEqual(expected.map(Array.isArray), [...recordings.map(() => true), false]);
   assert.equal(expected.at(-1), 0);
 
   for (const [name, command] of Object.entries(BROWSERS)) {
