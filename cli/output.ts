@@ -52,6 +52,12 @@ export function hasPrinted(): boolean {
   return printed;
 }
 
+/** For a process that runs another command, as the tests' does. */
+export function forgetOutput(): void {
+  printed = false;
+  ownColours = [];
+}
+
 /** Writes text as it is. Only for text that is ours, or has been made safe. */
 export function write(stream: Stream, text: string): Promise<void> {
   printed ||= stream === process.stdout && text !== "";
