@@ -36,7 +36,7 @@ type Seeded = Pick<Header, "game" | "seed">;
 
 /** A condition on a row of `sessions`. */
 export const BEGAN_ELSEWHERE =
-  "EXISTS (SELECT 1 FROM imported_sessions WHERE session = key AND local_steps IS NULL)";
+  "EXISTS (SELECT 1 FROM imported_sessions WHERE session = key AND NOT began_here)";
 
 /**
  * A fresh seed comes up once, so decided sessions that share one are copies of a game. This picks

@@ -94,9 +94,8 @@ CREATE INDEX sessions_open ON sessions (game, seed) WHERE fresh_seed = 1 AND end
 CREATE INDEX sessions_player ON sessions (player_key) WHERE player_key IS NOT NULL;
 
 CREATE TABLE imported_sessions (
-  session     INTEGER PRIMARY KEY REFERENCES sessions,
-  imported_ms INTEGER NOT NULL,
-  local_steps INTEGER
+  session    INTEGER PRIMARY KEY REFERENCES sessions,
+  began_here INTEGER NOT NULL
 ) STRICT;
 
 CREATE TABLE imported_players (

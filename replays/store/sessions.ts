@@ -99,8 +99,8 @@ export function saveSlice(
   }
   if (scores) saveScores(db, key, scores);
   if (imported) {
-    const sql = "INSERT INTO imported_sessions VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
-    db.run(sql, key, Date.now(), stored?.steps ?? null);
+    const sql = "INSERT INTO imported_sessions VALUES (?, ?) ON CONFLICT DO NOTHING";
+    db.run(sql, key, stored ? 1 : 0);
   } else if (!stored && log.parent === null) {
     for (const player of registeredIn(log)) notePlayer(db, player, log.startedMs);
   } else if (stored && ending !== null && !log.freshSeed) {

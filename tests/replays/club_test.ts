@@ -239,7 +239,7 @@ Deno.test("boards give each player's best, and filter by date, rules and import"
   scored(db, ANN, 40, { startedMs: 2 });
   scored(db, ANN, 10, { startedMs: 9, rules: 2 });
   const { id } = scored(db, BO, 30, { startedMs: 3 });
-  db.run("INSERT INTO imported_sessions SELECT key, 0, NULL FROM sessions WHERE id = ?", id);
+  db.run("INSERT INTO imported_sessions SELECT key, 0 FROM sessions WHERE id = ?", id);
   scored(db, { name: "Ann" }, 20);
   scored(db, { name: "ANN" }, 5);
   const best = (query = {}) =>
