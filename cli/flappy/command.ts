@@ -13,7 +13,7 @@ import { start } from "../play/start.ts";
 import { hasTerminal } from "../terminal/screen.ts";
 import { FIRST_FILE, PLAIN_FILE } from "./first-file.ts";
 import type { parseSettings } from "./settings.ts";
-import { FIRST_SKINS } from "./skins.ts";
+import { FIRST_SKINS, skinsOf } from "./skins.ts";
 
 const MAX_BYTES = 65_536;
 const MAX_WARNINGS = 10;
@@ -39,7 +39,11 @@ async function fly(flags: Flags, lineup: Lineup): Promise<void> {
   await conduct(session, flags, lineup, { ...extras, warnings });
 }
 
-async function readSettings({ config, headless }: Flags): Promise<Settings> {
+export async function ownSkins(): Promise<object> {
+  return skinsOf((await readSettings({})).options);
+}
+
+async function readSettings({ config, headless }: Partial<Flags>): Promise<Settings> {
   const path = config ?? join(homedir(), ".1-o-flappy");
   // A program that reads a session's options is spared colours that nobody chose or sees.
   const untouched = { options: hasTerminal() && !headless ? FIRST_SKINS : {}, warnings: [] };

@@ -1,6 +1,5 @@
 import { InputError } from "../../games/errors.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
-import { SKINS } from "../../games/flappy/options.ts";
 import { type FlappyView, render } from "../../games/flappy/view.ts";
 import type { Game } from "../../games/game.ts";
 import { Cursor } from "../../replays/cursor.ts";
@@ -9,6 +8,7 @@ import type { Session } from "../../replays/session.ts";
 import type { Flags } from "../flags.ts";
 import type { Extras } from "../play/conduct.ts";
 import { type Lineup, newSession } from "../play/setup.ts";
+import { skinsOf } from "./skins.ts";
 
 /** A race against the flight `log`, whose seed and rules give the same rolls, in the `own` skins. */
 export function race(
@@ -21,8 +21,7 @@ export function race(
   if (game.id !== flappy.id) {
     throw new InputError(`--ghost needs a flappy session, not ${log.game}`);
   }
-  const looks = flappy.options(own);
-  const skins = Object.fromEntries(SKINS.map((key) => [key, looks[key]]));
+  const skins = skinsOf(flappy.options(own));
   const options = { ...Object(log.options), ...skins };
   const session = newSession(game, flags, lineup, {
     options,

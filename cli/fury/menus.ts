@@ -25,7 +25,7 @@ import { printJson, writeLines } from "../output.ts";
 import { enrol, form, identify, LEFT_EMPTY } from "../play/forms.ts";
 import { takeUp } from "../play/go-on.ts";
 import { passwordPage } from "../play/login.ts";
-import { recording } from "../play/record.ts";
+import { dropIfUnplayed, recording } from "../play/record.ts";
 import { howToGoOn, resultJson } from "../play/report.ts";
 import { playerName } from "../play/setup.ts";
 import { lineOf, NOT_RECORDED, verdict } from "../play/standing.ts";
@@ -250,6 +250,7 @@ class Menus {
     const db = flags.record ? this.db : undefined;
     const foe = log.seats && new BotDriver(session, builtInBots(game).get("best")!);
     await recording(db, session, (save) => io.battle(session, flags.maxSteps, save, foe), holder);
+    if (db && io.screen && !holder && !flags.json && dropIfUnplayed(db, log)) this.battles.pop();
     if (!session.outcome) throw new Left();
     const seat = foe && 0;
     const frame = [...session.frame(seat), info(` ${db ? verdict(db, session) : NOT_RECORDED}`)];

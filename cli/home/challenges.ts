@@ -2,11 +2,11 @@
 
 import { type Game, hasSeats, titleOf } from "../../games/game.ts";
 import { playerKey } from "../../replays/names.ts";
-import { challengeTable, nextRound, openAttempt } from "../../replays/store/attempts.ts";
+import { challengeTable, nextRound } from "../../replays/store/attempts.ts";
 import { type Challenge, dailyOf, listChallenges } from "../../replays/store/challenges.ts";
 import { Database } from "../../replays/store/database.ts";
 import { localTime } from "../output.ts";
-import { playStored } from "../play/go-on.ts";
+import { openRound, playStored } from "../play/go-on.ts";
 import type { Item } from "../terminal/menu.ts";
 import { info } from "../terminal/questions.ts";
 import { type Action, headed, type House } from "./house.ts";
@@ -66,6 +66,6 @@ async function attempt(house: House, { challenge, game }: Open): Promise<void> {
     return choosePlayer(house);
   }
   using db = new Database(house.path, "write");
-  const { session } = openAttempt(db, game, challenge, house.player);
+  const session = await openRound(db, game, challenge, house.player);
   await playStored(db, game, house.handOver(game), session);
 }

@@ -19,7 +19,7 @@ import { complain, keepColoursOf, note } from "../output.ts";
 import { isDumb } from "../terminal/abilities.ts";
 import { TerminalDisplay } from "../terminal/display.ts";
 import { hasTerminal, requireRedrawing, Screen } from "../terminal/screen.ts";
-import { recording } from "./record.ts";
+import { dropIfUnplayed, recording } from "./record.ts";
 import { type Lineup, scriptsOf, STDIN } from "./setup.ts";
 
 export interface Extras {
@@ -120,8 +120,11 @@ export async function perform(
     return await playLive(display, session, { frame, maxSteps, driver, atPrompt, waits });
   }, holder).catch((error) => failure = error);
 
+  const byHand = onScreen && people > 0 && scripts.size === 0 && !flags.bot && !flags.json;
   const side = lineup.each && openSide(drivers), lines: string[] = [];
-  if (!(failure instanceof ScriptError)) {
+  if (byHand && own && !failure && dropIfUnplayed(own, session.log)) {
+    note("Left before the first move, so there is nothing to keep.");
+  } else if (!(failure instanceof ScriptError)) {
     // The game starts sooner for not having waited for this module.
     const { reportResult, reportStored } = await import("./report.ts");
     const unsaved = failure instanceof StorageError;
@@ -140,8 +143,7 @@ export async function perform(
     const seat = players.findIndex((player) => player.script === script);
     await closeScript(script, session, session.log.scores?.[seat] ?? session.score, flags);
   }
-  const byHand = onScreen && people > 0 && scripts.size === 0 && !flags.bot;
-  if (!byHand || flags.json || !Deno.stdout.isTerminal() || isDumb()) return;
+  if (!byHand || !Deno.stdout.isTerminal() || isDumb()) return;
   if (!isDecided(session.log)) return;
   lines.push(...warnings);
   return { session, frame: frame?.() ?? session.frame(side), side, lines, latest, ghost };

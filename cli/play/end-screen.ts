@@ -4,7 +4,7 @@ import { type Frame, wrap } from "../../games/frame.ts";
 import { branch, Cursor } from "../../replays/cursor.ts";
 import { leaves } from "../../replays/play/display.ts";
 import { Session } from "../../replays/session.ts";
-import { nextRound, openAttempt } from "../../replays/store/attempts.ts";
+import { nextRound } from "../../replays/store/attempts.ts";
 import { challengeOf } from "../../replays/store/challenges.ts";
 import { Holder } from "../../replays/store/holds.ts";
 import type { Flags } from "../flags.ts";
@@ -14,7 +14,7 @@ import { keyHints } from "../terminal/menu.ts";
 import { spaced } from "../terminal/prompt.ts";
 import { Screen } from "../terminal/screen.ts";
 import { type Ended, perform } from "./conduct.ts";
-import { takeUp } from "./go-on.ts";
+import { openRound, takeUp } from "./go-on.ts";
 import type { Lineup } from "./setup.ts";
 import { visit } from "./visit.ts";
 import { takeOver, watch } from "./watch.ts";
@@ -64,7 +64,7 @@ async function playAgain(ended: Ended, flags: Flags, lineup: Lineup): Promise<Of
   return offer("next round", async () => {
     using db = await openDatabase(flags, "write");
     using holder = new Holder(db);
-    const session = takeUp(holder, latest, openAttempt(db, latest, challenge, player).session);
+    const session = takeUp(holder, latest, await openRound(db, latest, challenge, player));
     return await perform(session, flags, lineup, { holder });
   });
 }

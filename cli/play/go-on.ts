@@ -3,11 +3,11 @@
 import { InputError } from "../../games/errors.ts";
 import { type Game, hasSeats } from "../../games/game.ts";
 import { isDecided, type Log, shortId } from "../../replays/log.ts";
-import { fullName } from "../../replays/names.ts";
+import { fullName, type Player } from "../../replays/names.ts";
 import { registeredIn } from "../../replays/seats.ts";
 import type { Session } from "../../replays/session.ts";
 import { nextRound, openAttempt } from "../../replays/store/attempts.ts";
-import { requireSolo } from "../../replays/store/challenges.ts";
+import { type Challenge, requireSolo } from "../../replays/store/challenges.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { Holder } from "../../replays/store/holds.ts";
 import { findAccount } from "../../replays/store/players.ts";
@@ -106,5 +106,16 @@ async function attempt(db: Database, game: Game, flags: Flags): Promise<string |
   if (flags.continue && !nextRound(db, challenge, account)?.session) {
     throw new InputError(`${fullName(account)} has no round of ${challenge.name} to continue`);
   }
-  if (await logIn(flags, account)) return openAttempt(db, game, challenge, account).session;
+  if (await logIn(flags, account)) return openRound(db, game, challenge, account);
+}
+
+/** The id of the player's next round. A flight has the skins of their settings file. */
+export async function openRound(
+  db: Database,
+  game: Game,
+  challenge: Challenge,
+  player: Player,
+): Promise<string> {
+  const flappy = game.id === "flappy" ? await import("../flappy/command.ts") : undefined;
+  return openAttempt(db, game, challenge, player, await flappy?.ownSkins()).session;
 }

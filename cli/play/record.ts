@@ -2,12 +2,13 @@ import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../../games/errors.ts";
 import { StorageError } from "../../replays/errors.ts";
-import { type Log, shortId } from "../../replays/log.ts";
+import { isDecided, type Log, shortId } from "../../replays/log.ts";
 import { ScriptError } from "../../replays/play/script.ts";
 import type { Session } from "../../replays/session.ts";
 import type { Database } from "../../replays/store/database.ts";
 import { Holder } from "../../replays/store/holds.ts";
 import { Recorder } from "../../replays/store/recorder.ts";
+import { deleteSession } from "../../replays/store/sessions.ts";
 import { catchInterrupts, interrupt } from "../interrupt.ts";
 
 const STORAGE_EXIT_CODE = 3;
@@ -35,6 +36,16 @@ export async function recording(
     throw error;
   }
   await finish(recorder);
+}
+
+/**
+ * Deletes a new session that a person has left before their first step, which would only be in the
+ * way of the real ones. Returns whether it did.
+ */
+export function dropIfUnplayed(db: Database, log: Log): boolean {
+  if (log.steps > (log.parentStep ?? 0) || isDecided(log)) return false;
+  deleteSession(db, log.id);
+  return true;
 }
 
 async function finish(recorder: Recorder): Promise<void> {

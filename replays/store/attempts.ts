@@ -2,6 +2,7 @@
 
 import { InputError } from "../../games/errors.ts";
 import { type Game, underRules } from "../../games/game.ts";
+import { changedOptions } from "../../games/options.ts";
 import { fullName, type Player, playerKey } from "../names.ts";
 import { STEP_CAP } from "../play/loop.ts";
 import { Session } from "../session.ts";
@@ -55,12 +56,14 @@ export function nextRound(
 /**
  * The stored session of a player's next round, which is begun if need be. Two calls at once give the
  * same one, which only one of them can then hold. Throws if there is nothing that they may play.
+ * `looks` are the player's own free options, which hold where the organiser has chosen none.
  */
 export function openAttempt(
   db: Database,
   latest: Game,
   given: Challenge,
   player: Player,
+  looks?: object,
 ): { round: number; session: string } {
   if (given.game !== latest.id) {
     throw new InputError(`${given.name} is a challenge of ${given.game}, not of ${latest.id}`);
@@ -75,14 +78,19 @@ export function openAttempt(
       throw new InputError(`${fullName(account)} has played every round of ${challenge.name}`);
     }
     const { round, session } = next;
-    return { round, session: session ?? begin(db, latest, challenge, account, round) };
+    if (session) return { round, session };
+    const game = underRules(latest, challenge.rules);
+    const options = looks
+      ? { ...looks, ...changedOptions(game, challenge.options) }
+      : challenge.options;
+    return { round, session: begin(db, game, { ...challenge, options }, account, round) };
   });
 }
 
 function begin(
   db: Database,
-  latest: Game,
-  { slug, rules, options, opensMs }: Challenge,
+  game: Game,
+  { slug, options, opensMs }: Challenge,
   player: Player,
   round: number,
 ): string {
@@ -93,7 +101,7 @@ function begin(
   const who = { origin: "live", player: player.name, city: player.city } as const;
   // A game may read the time, so everyone's is told the same.
   const setup = { seed, options, epochMs: opensMs };
-  const { game, log } = new Session(underRules(latest, rules), { ...who, ...setup });
+  const { log } = new Session(game, { ...who, ...setup });
   saveSession(db, game, log);
   db.run("UPDATE sessions SET unranked = 'challenge' WHERE id = ?", log.id);
   db.run(

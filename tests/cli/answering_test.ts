@@ -51,7 +51,9 @@ terminalTest("the mouse is given back while suspended, and at a signal", async (
 });
 
 terminalTest("a duel asks which way a tank lies, and keeps each seat's aim secret", async (box) => {
-  await using term = new Terminal(box, ["duel", "--level", "easy", "--seat", "1=human"]);
+  // On this seed seat 0 shoots first, so the keyboard goes back to it.
+  const duel = ["duel", "--level", "easy", "--seed", 1, "--seat", "1=human"];
+  await using term = new Terminal(box, duel);
   await term.click("B │  ~");
   await term.see("[ B1 across ]  B1 down");
   await term.type(KEYS.escape);
@@ -114,11 +116,18 @@ terminalTest(
   },
 );
 
-terminalTest("a flight that is left before its first flap has no score", async (box) => {
-  await using term = new Terminal(box, ["flappy"]);
-  await term.see("Ready?");
-  await quit(term);
-  assert.deepEqual(box.sql("SELECT * FROM sessions WHERE steps > 0 OR score IS NOT NULL"), []);
+terminalTest("a game that is left before its first move is not kept", async (box) => {
+  await box.ok(["fury"], { stdin: "y\n1\nn\n1\nA1\n" });
+  const starts = [["flappy", "", "Ready?"], ["resume last", "", "Your shot"]];
+  for (const [command, keys, screen] of [...starts, ["fury", "y\r1\rn\r1\r", "Your shot"]]) {
+    await using term = new Terminal(box, command.split(" "));
+    await term.type(keys);
+    await term.see(screen);
+    await until(() => box.sql("SELECT * FROM sessions").length === 2, "the first save");
+    await term.type(KEYS.ctrlC);
+    assert.doesNotMatch(await term.ends(), /Replay/);
+    assert.deepEqual(box.sql("SELECT steps FROM sessions"), [{ steps: 1 }]);
+  }
 });
 
 terminalTest("an undo replaces the stored branch, which verifies after a kill", async (box) => {

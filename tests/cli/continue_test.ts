@@ -120,3 +120,25 @@ terminalTest("a challenge is created, played, left, continued, closed and scored
   assert.match(stats.stdout, /^1 finished game of fury; 0 unfinished[^]*out_of_turns +0 +1 +100%/);
   await box.fails(2, /they have score, hits, turnsLeft/, ["stats", "fury", "--by", "miles"]);
 });
+
+terminalTest(
+  "a flappy challenge has the player's skins, and the organiser's rules",
+  async (box) => {
+    await box.ok(["fury"], LEFT);
+    await box.ok([
+      "challenge",
+      "create",
+      "Cup",
+      "--game=flappy",
+      "--set=high=9",
+      "--set=h_border==",
+    ]);
+    box.write(".1-o-flappy", 'p_skin = "\\033[36m@\\033[0m"\nh_border = "_"\nwidth = 30\n');
+    await using term = new Terminal(box, ["flappy", "--challenge", "Cup", ...ANN]);
+    await term.see(/={79}\nReady/);
+    assert.equal(term.colourOf("@"), "cyan");
+    await term.type(KEYS.ctrlC);
+    assert.match(await term.ends(), /Continue it/);
+    assert.deepEqual(box.sql("SELECT options ->> 'high' high FROM sessions")[1], { high: 9 });
+  },
+);

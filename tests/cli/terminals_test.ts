@@ -88,6 +88,8 @@ terminalTest("as on Windows, a new size is noticed with no signal", async (box) 
   await term.see("the window is too small");
   await term.resize(80, 24);
   await term.see("Ready?");
+  await term.type(" ");
+  await term.seeInFlight(/UTC {2}(?!0\.0s)/);
   await term.type(KEYS.ctrlZ + KEYS.ctrlC);
   assert.match(await term.ends(), /--db "my games.db"/);
 });

@@ -12,11 +12,18 @@ function reprise(permissions: string[]) {
 }
 
 terminalTest("one folder is all that it takes to play and record each game", async (box) => {
-  box.write("saves/flappy.py", "speed_v = 1\n");
+  box.write("saves/flappy.py", "speed_v = 5\nhigh = 999\n");
   const program = reprise(NARROW);
-  for (const game of ["flappy --config saves/flappy.py", "fury --level easy", "oregon"]) {
+  const moves = {
+    "flappy --config saves/flappy.py": " ",
+    "fury --level easy": "A1\r",
+    oregon: "no\r",
+  };
+  for (const [game, move] of Object.entries(moves)) {
     await using terminal = new Terminal(box, [...game.split(" "), ...DB], { program });
     await terminal.see(/Ctrl-C|Ready/);
+    await terminal.type(move);
+    await terminal.seeInFlight(/UTC {2}(?!0\.0s)|A1: |How good a shot/);
     await terminal.type(KEYS.ctrlC + KEYS.ctrlC);
     assert.match(await terminal.ends(), /Replay it/);
   }
