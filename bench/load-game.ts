@@ -34,12 +34,15 @@ export async function moduleFor(name: string): Promise<string> {
   return name;
 }
 
-/** A built-in game by its id, or the game that a user's module exports. */
+/** A built-in game or one of {@link ownModules} by its id, or the game that a module exports. */
 export async function loadGame(name: string): Promise<Game> {
   const builtIn = builtInGame(name.toLowerCase());
   if (builtIn) return builtIn;
   if (!MODULE.test(name)) {
-    const ids = GAMES.map(({ id }) => id);
+    const own = await Promise.all(ownModules().map(loadGame));
+    const named = own.find(({ id }) => id === name.toLowerCase());
+    if (named) return named;
+    const ids = [...GAMES, ...own].map(({ id }) => id);
     throw new InputError(
       `there is no game ${quote(name)}.` +
         (didYouMean(name, ids) || ` Name ${ids.join(", ")} or a module, such as ./my-game.ts.`),

@@ -35,8 +35,21 @@ export function play<Options, View>(
   );
 }
 
+/** What a program finds when it spreads a session or makes JSON of it: its fields, and no draws. */
+const FIELDS: PropertyDescriptorMap = {};
+for (const name of ["game", "log", "reseeds"]) FIELDS[name] = { enumerable: false };
+for (const name of ["id", "seed", "steps", "ask", "outcome"]) {
+  FIELDS[name] = {
+    enumerable: true,
+    get(this: Session): unknown {
+      return Reflect.get(Session.prototype, name, this);
+    },
+  };
+}
+
 /** Readies a session for a program, which may pass its methods on: `inputs.forEach(answer)`. */
 export function handOver<View>(session: Session<View>): Session<View> {
+  Object.defineProperties(session, FIELDS);
   session.answer = session.answer.bind(session);
   session.view = session.view.bind(session);
   session.frame = session.frame.bind(session);

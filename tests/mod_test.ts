@@ -171,3 +171,10 @@ Deno.test("every function that takes a game takes one without options()", () => 
     assert.deepEqual(again.frame(), session.frame());
   }
 });
+
+Deno.test("a session that is spread or made into JSON has its fields, and no draws", () => {
+  const session = play(fury, { seed: 7 });
+  session.answer("b4");
+  const { id, ask } = session, fields = JSON.stringify({ id, seed: 7, steps: 1, ask });
+  assert.deepEqual([JSON.stringify(session), JSON.stringify({ ...session })], [fields, fields]);
+});

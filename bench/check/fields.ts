@@ -6,7 +6,7 @@ import { InputError, messageOf, quote } from "../../games/errors.ts";
 import type { Game } from "../../games/game.ts";
 import { SeededRng } from "../../games/rng.ts";
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
+function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 

@@ -6,16 +6,18 @@ import { wordsOf } from "../bots/shell.ts";
 import { type BotSpec, isFile } from "../bots/spec.ts";
 import { MODULE } from "../load-game.ts";
 
+/** The built-in bots whose play has changed since a release, which must not inherit its games. */
+const REVISED = new Map([["oregon best", "best 2"]]);
+
 /**
  * The same for the same bot in any folder on any machine. It changes with the files that the bot
- * is seen to be made of, so that an edited bot is not credited with the old one's games. `module` is
- * the file of a game that is not built in.
+ * is seen to be made of, so that an edited bot is not credited with the old one's games. `game` is a
+ * built-in game's id, or a module's path.
  */
-export async function botIdentity(spec: BotSpec, module?: string): Promise<string> {
+export async function botIdentity(spec: BotSpec, game = ""): Promise<string> {
   const { name, player, allow, command } = spec;
-  if (!command && module && name !== "random") return digest(name, await contents(module));
-  // A built-in bot whose play changes needs a new identity here, for the same reason.
-  if (!command) return name;
+  if (!command && MODULE.test(game) && name !== "random") return digest(name, await contents(game));
+  if (!command) return REVISED.get(`${game} ${name}`) ?? name;
   const readable = allow?.flatMap((grant) => /^read=(.+)/.exec(grant)?.[1].split(",") ?? []);
   const words = readable ? [name, ...readable] : wordsOf(name);
   const parts: string[] = [];

@@ -64,8 +64,8 @@ export async function run(flags: Flags, given?: string): Promise<void> {
   }
   using db = flags.record ? await openDatabase(flags, "write") : undefined;
   if (db) {
-    const module = isBuiltIn(game) ? undefined : name;
-    const identities = await Promise.all(plan.bots.map((bot) => botIdentity(bot, module)));
+    const source = isBuiltIn(game) ? game.id : name;
+    const identities = await Promise.all(plan.bots.map((bot) => botIdentity(bot, source)));
     plan.record = { db: db.path, identities };
   }
   const batch = digest(game.id, plan.options, plan.record?.identities, first, last);

@@ -1,42 +1,18 @@
 // What a bot in the game's own process is handed, so that nothing it does can change the game.
 
 import { type Ask, plainAsk } from "../../games/ask.ts";
-import type { Session } from "../session.ts";
+import type { Game } from "../../games/game.ts";
+import { isBuiltIn } from "../find-game.ts";
 
-/** A game's first views are all tested, and after those one in every few. */
-const ALL_TESTED = 1000, TESTED_EVERY = 251;
-
-/** For each game, the views that it has given, and whether one of them broke the contract. */
-const records = new WeakMap<object, { views: number; broken: boolean }>();
+/** Copies a value that is not plain JSON. */
+type Fallback = (value: unknown) => unknown;
 
 /**
- * Returns what makes each view of `session` the bot's own. By the contract a view is a copy
- * already, and another costs more than a step. So only the views of a game that is seen to break
- * the contract go through `copy`.
+ * Returns what makes each view of `game` the bot's own. A built-in game makes every view anew, which
+ * a test holds it to, and a second copy would cost more than its step.
  */
-export function viewCopier(
-  session: Session,
-  copy: (view: unknown) => unknown,
-): (view: unknown, seat: number | undefined) => unknown {
-  const record = records.get(session.game) ?? { views: 0, broken: false };
-  records.set(session.game, record);
-  return (view, seat) => {
-    if (!record.broken && (++record.views <= ALL_TESTED || record.views % TESTED_EVERY === 0)) {
-      record.broken = !areCopies(view, session.view(seat));
-    }
-    return record.broken ? copy(view) : view;
-  };
-}
-
-/** Whether two views of one state are plain JSON, and have no object in common. */
-function areCopies(a: unknown, b: unknown, depth = 0): boolean {
-  if (typeof a !== "object" || a === null) {
-    return a === null || typeof a === "string" || typeof a === "boolean" || Number.isFinite(a);
-  }
-  const isPlain = Array.isArray(a) || Object.getPrototypeOf(a) === Object.prototype;
-  // The depth ends the walk of a view that holds itself.
-  return a !== b && isPlain && depth < 100 &&
-    Object.entries(a).every(([key, value]) => areCopies(value, Object(b)[key], depth + 1));
+export function viewCopier(game: Game, fallback: Fallback): (view: unknown) => unknown {
+  return isBuiltIn(game) ? (view) => view : (view) => copyOf(view, fallback);
 }
 
 /** The lists and tables of an ask, which hold only text. */
@@ -53,4 +29,21 @@ export function copyAsk(ask: Ask): Ask {
     else copy[field] = Array.isArray(value) ? value.slice() : { ...value };
   }
   return copy as Ask;
+}
+
+/** A deep copy, many times as fast as `structuredClone` on plain JSON. */
+function copyOf(value: unknown, fallback: Fallback): unknown {
+  if (isSimple(value)) return value;
+  if (Array.isArray(value)) {
+    return value.every(isSimple) ? value.slice() : value.map((item) => copyOf(item, fallback));
+  }
+  if (Object.getPrototypeOf(value) !== Object.prototype) return fallback(value);
+  const copy: Record<string, unknown> = { ...value as object };
+  for (const key in copy) if (!isSimple(copy[key])) copy[key] = copyOf(copy[key], fallback);
+  return copy;
+}
+
+function isSimple(value: unknown): boolean {
+  return typeof value === "string" || Number.isFinite(value) || typeof value === "boolean" ||
+    value === null || value === undefined;
 }

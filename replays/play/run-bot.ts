@@ -29,11 +29,11 @@ export async function runBot<View>(
   if (maxSteps !== Infinity) requireWhole("maxSteps", maxSteps);
   requireWhole("reactionMs", reactionMs);
   requireSession(session);
-  const copyView = viewCopier(session, structuredClone);
+  const copyView = viewCopier(session.game, structuredClone);
   const copying: Bot = (rng) => {
     // The generator that the same bot gets as a file under `--bot`, so that it plays the same game.
     const player = bot(new SeededRng(drawBotSeed(rng)));
-    return (view, ask) => player(copyView(view, ask.seat) as View, copyAsk(ask));
+    return (view, ask) => player(copyView(view) as View, copyAsk(ask));
   };
   await playOn(session, new BotDriver(session, copying, reactionMs), { maxSteps });
   return session.outcome;

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { type Case, CASES, median, Workload } from "../../bench/speed/workload.ts";
 import { GAMES } from "../../games/catalog.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { Flight } from "../../games/flappy/flight.ts";
 import { Painter } from "../../replays/screen/painter.ts";
 import { Session } from "../../replays/session.ts";
-import { Sandbox } from "../sandbox.ts";
+import { ROOT, Sandbox } from "../sandbox.ts";
 import { botSession } from "../sessions.ts";
 
 for (const game of GAMES) {
@@ -44,12 +45,18 @@ Deno.test("the benchmark notices a case that does less than it counts", async ()
   for (const name of CASES) assert.equal(workload.run(name), workload.games[0].inputs.length);
 });
 
-Deno.test("bench reports four rates and flappy's sizes, and stores nothing", async () => {
+Deno.test("flappy's frames and ticks are small", async () => {
+  using workload = await Workload.prepare(flappy, {}, 3);
+  for (const name of CASES) workload.run(name);
+  assert(workload.bytesPerFrame > 10 && workload.bytesPerFrame < 400);
+  assert(workload.bytesPerStep > 1);
+});
+
+Deno.test("bench reports a module's four rates and its sizes, and stores nothing", async () => {
   using box = new Sandbox();
-  const report = await box.json(["bench", "flappy"]);
+  const report = await box.json(["bench", join(ROOT, "docs/examples/words.ts")]);
   for (const name of CASES) assert(report[name].perSecond > 0, name);
-  assert(report.render.bytesPerFrame > 10 && report.render.bytesPerFrame < 400);
-  assert(report.record.bytesPerStep > 1);
+  assert(report.render.bytesPerFrame > 1 && report.record.bytesPerStep > 1);
   assert(!existsSync(box.db));
 });
 

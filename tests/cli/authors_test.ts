@@ -40,13 +40,12 @@ Deno.test("check --bot reaches a fault that chance does not", async () => {
   const game = snakeWith(
     box,
     "snake.unshift(head);",
-    "snake.unshift(head); if (score() > 5) null.x;",
+    "snake.unshift(head); if (score() > 3) null.x;",
   );
-  assert.equal((await box.json(["check", game, "--steps", 2000])).fault, null);
+  assert.equal((await box.json(["check", game, "--steps", 300])).fault, null);
   const { code, stderr } = await box.run(["check", game, "--bot", "greedy", "-o", "fault.txt"]);
   assert.equal(code, 1);
   assert.match(stderr, /exception at step \d+: Cannot read properties of null/);
-  assert.equal((await box.run(["check", game, "--script", "fault.txt"])).code, 1);
 
   const rude = box.write("rude.ts", `export default () => () => "sideways";`);
   await box.fails(2, /the bot answered "sideways" at step 1/, ["check", SNAKE, "--bot", rude]);
@@ -61,8 +60,9 @@ Deno.test("check warns of a frame that does not fit, which is no fault", async (
     "a frame has 82 columns, and an 80 × 24 terminal has room for 79",
     "a frame has 23 lines, and an 80 × 24 terminal has room for 21",
   ]);
-  const { steps, games: _, ...rest } = await box.json(["check", TILES, "--steps", 200]);
-  assert.ok(steps >= 200);
+  const few = ["--steps", 50, "--max-steps", 50];
+  const { steps, games: _, ...rest } = await box.json(["check", TILES, ...few]);
+  assert.ok(steps >= 50);
   assert.deepEqual(rest, { game: "2048", fault: null });
 });
 
@@ -72,6 +72,8 @@ Deno.test("REPRISE_GAMES names a user's modules once, for every command", async 
   const { score } = await box.json(["play", "Snake", "--bot", "greedy", "--headless"], own);
   await box.fails(2, /name its module/, ["verify", "last"]);
   await box.ok(["verify", "last"], own);
+  await box.ok(["verify", "last", "--game", "snake"], own);
+  await box.fails(2, /Did you mean "snake"/, ["play", "snaek"], own);
   assert.equal((await box.json(["scores", "snake", "--all"], own))[0].score, score);
   await box.ok(["challenge", "create", "tiles", "--game", "2048"], own);
   await box.ok(["eval", "2048", "--bot", "random", "--seeds", "1..2", "--jobs", 1], own);

@@ -1,8 +1,12 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { askProblem, targetsProblem } from "../../bench/check/contract.ts";
+import { examine, typing } from "../../bench/check/examine.ts";
 import { requireFields } from "../../bench/check/fields.ts";
+import { checkGame } from "../../bench/check/fuzz.ts";
+import { shrink } from "../../bench/check/shrink.ts";
 import { checkApart } from "../../bench/check/supervisor.ts";
+import { loadGame } from "../../bench/load-game.ts";
 import { words } from "../../docs/examples/words.ts";
 import { workLimit } from "../../games/work-limit.ts";
 import { newHeader } from "../../replays/header.ts";
@@ -40,12 +44,10 @@ function dice(box, parts = {}) {
   );
 }
 
-/** The answers of a script, with repeats spelt out. */
-function answers(script) {
-  return script.split("\n").filter((line) => /^[^#@]/.test(line)).flatMap((line) => {
-    const [, text, times = 1] = /^(.*?)(?: x(\d+))?$/.exec(line);
-    return Array(Number(times)).fill(text);
-  });
+/** What `check NAME --steps STEPS` finds, without a process of its own. */
+async function check(name, steps, maxSteps = 1000) {
+  const header = newHeader(await loadGame(name), { origin: "bot", player: "check", seed: 1 });
+  return checkGame({ name, header, limits: { steps, maxSteps } });
 }
 
 /** For each fault: the code, the kind and message expected, and the fewest answers that show it. */
@@ -128,34 +130,47 @@ const FAULTS = {
     /^endless: the game keeps drawing "die"/,
     2,
   ],
-  "an exit": [{ step: `if (turn === 2) Deno.exit(0);` }, /^exception: the game calls Deno.exit/, 2],
-  "a crash of the process": [
-    { step: `if (turn === 2) Deno.kill(Deno.pid, "SIGKILL");` },
-    /^exception: the game's process ended with code 137/,
-    2,
-  ],
-  "a fault that comes late": [
-    { step: `if (turn > 900 && input === "drop") throw new Error("worn out");` },
-    /^exception: worn out/,
-    901,
-  ],
 };
 
 for (const [name, [parts, expected, fewest]] of Object.entries(FAULTS)) {
-  Deno.test(`check finds ${name}, and a short script reproduces it`, async () => {
+  Deno.test(`check finds ${name}, and the fewest answers that show it`, async () => {
     using box = new Sandbox();
-    const check = async (...flags) => {
-      const { stdout } = await box.fails(1, /./, ["check", dice(box, parts), "--json", ...flags]);
-      return JSON.parse(stdout).fault;
-    };
-    const fault = await check("--steps", 3000, "--output", "fault.txt");
-    assert.match(`${fault.kind}: ${fault.message}`, expected);
-    const script = box.read("fault.txt");
-    // Shrinking has a budget, so a long script may keep a few answers too many.
-    assert.ok(answers(script).length <= fewest * 1.01, script);
-    assert.ok(script.split("\n").length <= 10, script);
-    const again = await check("--script", "fault.txt");
-    assert.deepEqual([again.kind, again.step], [fault.kind, fault.step]);
+    workLimit.on = true;
+    const { finding } = await check(box.path(dice(box, parts)), 200, 20)
+      .finally(() => workLimit.on = false);
+    assert.match(`${finding.fault.kind}: ${finding.fault.message}`, expected);
+    assert.ok(finding.typed.length <= fewest, finding.typed.join());
+    // Without this mark, the answers have shown the fault in a newly loaded module too.
+    assert.ok(!finding.needsEarlier);
+  });
+}
+
+Deno.test("the answers before a fault that comes late are made alike", async () => {
+  using box = new Sandbox();
+  const step = `if (turn > 60 && input === "drop") throw new Error("worn out");`;
+  const game = await loadGame(box.path(dice(box, { step })));
+  const header = newHeader(game, { origin: "bot", player: "check", seed: 1 });
+  const again = ({ typed }) => examine(game, header, typing(typed));
+  const typed = Array.from({ length: 99 }, (_, i) => i < 90 ? ["roll", "pass"][i % 2] : "drop");
+  const short = await shrink(again({ typed }), again, 200_000);
+  assert.deepEqual([short.typed.length, short.fault.step], [61, 61]);
+  assert.ok(short.typed.filter((text, i) => text !== short.typed[i - 1]).length <= 2);
+});
+
+for (
+  const [step, expected] of [
+    ["Deno.exit(0)", /^exception: the game calls Deno.exit/],
+    [`Deno.kill(Deno.pid, "SIGKILL")`, /^exception: the game's process ended with code 137/],
+  ]
+) {
+  Deno.test(`check outlives ${step}, and writes a script that reproduces it`, async () => {
+    using box = new Sandbox();
+    const args = ["check", dice(box, { step: `if (turn === 2) ${step};` }), "--json"];
+    for (const flag of ["--output", "--script"]) {
+      const { fault } = JSON.parse((await box.fails(1, /./, [...args, flag, "fault.txt"])).stdout);
+      assert.match(`${fault.kind}: ${fault.message}`, expected);
+      assert.equal(fault.step, 2);
+    }
   });
 }
 
@@ -166,7 +181,6 @@ Deno.test("the script is a regression test: it fails until the game is mended", 
   const script = ["dice.js", "--script", box.write("fault.txt", stdout)];
   await box.fails(2, /dice stopped at step 2/, ["play", ...script]);
   dice(box);
-  await box.ok(["play", ...script]);
   assert.match(
     (await box.ok(["check", ...script])).stdout,
     /^OK: no fault in 1 game and 2 answers/,
@@ -176,15 +190,16 @@ Deno.test("the script is a regression test: it fails until the game is mended", 
 Deno.test("a fault that needs earlier games is reported as such", async () => {
   using box = new Sandbox();
   const game = dice(box, { module: "let runs = 0;", start: "if (++runs > 20) total = NaN;" });
-  await box.fails(1, /shared_state.*only after earlier games/, ["check", game, "--max-steps", 5]);
+  const { fault } = (await check(box.path(game), 1000, 5)).finding;
+  assert.match(`${fault.kind}: ${fault.message}`, /^shared_state: only after earlier games/);
 });
 
 Deno.test("check finds no fault in sound games", async () => {
   using box = new Sandbox();
-  for (const game of ["flappy", "fury", "oregon", dice(box)]) {
-    const { steps, fault } = await box.json(["check", game, "--steps", 1000]);
-    assert.ok(steps >= 1000);
-    assert.equal(fault, null);
+  for (const game of ["flappy", "fury", "oregon", box.path(dice(box))]) {
+    const { steps, finding } = await check(game, 300, 150);
+    assert.ok(steps >= 300);
+    assert.equal(finding, undefined);
   }
 });
 

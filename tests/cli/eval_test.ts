@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { hiddenSeed } from "../../bench/eval/hidden.ts";
+import { botIdentity } from "../../bench/eval/identity.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { REPRISE, Sandbox, until } from "../sandbox.ts";
 import { botSession } from "../sessions.ts";
 import { shellWords, Terminal, terminalTest } from "../terminal.ts";
 
-const FURY = ["eval", "fury", "--bot", "random", "best"];
+/** One job, since each costs a thread. A later `--jobs` wins. */
+const FURY = ["eval", "fury", "--jobs", 1, "--bot", "random", "best"];
 
 /** A FURY bot with a memory, a generator and Math.random, any of which could leak between games. */
 const FORGETFUL = `export default (rng) => {
@@ -91,6 +93,7 @@ Deno.test("the results are the same for any number of jobs", async () => {
   assert.equal(box.read("three.csv"), box.read("one.csv"));
   assert.match(one.stdout, /^best minus random: [\d.]+ \(95% interval [\d.]+ to [\d.]+\)$/m);
   assert.match(one.stdout, /^ +\d+ +\d+ +█{40}$/m);
+  assert.match(one.stdout, /recognise these seeds.*--hidden/);
   assert.doesNotMatch(one.stdout + one.stderr, /\x1b|\r|bot_/);
 });
 
@@ -104,8 +107,15 @@ Deno.test("the commands for the best and the worst game play those games", async
       ["fury", "--bot", "random", "--record", "--db", "my games.db"],
     ]
   ) {
-    const { bots: [{ best, worst }] } = await box.json(["eval", ...args, "--seeds", "1..10"]);
-    for (const { command, seed, score } of [best, worst]) {
+    const { bots: [{ best, worst }] } = await box.json([
+      "eval",
+      ...args,
+      "--seeds",
+      "1..4",
+      "--jobs",
+      1,
+    ]);
+    for (const { command, seed, score } of args.includes("--record") ? [best, worst] : [best]) {
       const played = JSON.parse((await paste(box, command)).stdout);
       assert.deepEqual([played.seed, played.score], [seed, score], command);
     }
@@ -114,17 +124,19 @@ Deno.test("the commands for the best and the worst game play those games", async
 
 Deno.test("the reaction time is reported, and a slow shot does worse", async () => {
   using box = new Sandbox();
-  const quick = await box.json(["eval", "oregon", "--bot", "best"]);
-  const slow = await box.json(["eval", "oregon", "--bot", "best", "--reaction", 8000]);
+  const args = ["eval", "oregon", "--bot", "best", "--seeds", "1..20", "--jobs", 1];
+  const quick = await box.json(args), slow = await box.json([...args, "--reaction", 8000]);
   assert.deepEqual([quick.reactionMs, slow.reactionMs], [500, 8000]);
   assert.ok(quick.bots[0].mean > slow.bots[0].mean);
 });
 
 Deno.test("the step cap ends a game with its score so far, and says so", async () => {
   using box = new Sandbox();
-  const args = ["eval", "flappy", "--bot", "best", "--seeds", "1..3", "--max-steps", 300];
+  const args = ["eval", "flappy", "--bot", "best", "--seeds", "1..3", "--max-steps", 300]
+    .concat("--jobs", 1);
   const { stdout } = await box.ok([...args, "--record", "-o", "games.csv"]);
   assert.match(stdout, /at most 300 steps[^]*step_cap: 3 \(100\.00%\), stopped at --max-steps/);
+  assert.doesNotMatch(stdout, /--hidden/, "a built-in bot does not recognise seeds");
   assert.ok(rows(box, "games.csv").every(({ steps, score }) => steps === "300" && score > 0));
   assert.equal((await box.ok([...args, "--record"])).stdout, stdout);
 });
@@ -162,9 +174,10 @@ for (const hidden of [[], ["--hidden"]]) {
     assert.match(await interrupt(box, args), /The same command continues/);
     const kept = box.sql("SELECT * FROM sessions ORDER BY key");
     assert.equal(kept.length, 20);
-    const { stderr, stdout } = await box.ok([...args, "--json"]);
+    const { stderr, stdout } = await box.ok(args);
     assert.match(stderr, /^20 of these games were in the database already/);
-    assert.deepEqual(JSON.parse(stdout).bots[0].endings, { step_cap: 30 });
+    assert.match(stdout, /step_cap: 30 /);
+    assert.equal(stdout.includes("add --hidden"), hidden.length === 0);
     const all = box.sql("SELECT * FROM sessions ORDER BY key");
     assert.deepEqual([all.length, all.slice(0, 20)], [30, kept]);
   });
@@ -173,11 +186,21 @@ for (const hidden of [[], ["--hidden"]]) {
 Deno.test("an edited bot is not credited with the old one's games", async () => {
   using box = new Sandbox();
   box.write("bot.js", `import { shot } from "./shot.js"; export default () => () => shot;`);
-  for (const [shot, sessions] of [["A1", 2], ["B2", 4], ["A1", 4]]) {
+  const allow = [`read=${box.path("model.txt")}`];
+  const spec = { name: box.path("bot.js"), player: "bot.js", allow, command: [] };
+  const identities = [];
+  for (const [shot, model] of [["A1", "a"], ["B2", "a"], ["A1", "b"], ["A1", "a"]]) {
     box.write("shot.js", `export const shot = "${shot}";`);
-    await box.ok(["eval", "fury", "--bot", "bot.js", "--seeds", "1..2", "--jobs", 1, "--record"]);
-    assert.equal(box.sql("SELECT id FROM sessions").length, sessions);
+    box.write("model.txt", model);
+    identities.push(await botIdentity(spec, "fury"));
   }
+  assert.deepEqual(identities.map((one) => identities.indexOf(one)), [0, 1, 2, 0]);
+});
+
+Deno.test("of the bots of release 0.1.0, only Oregon's best has a new identity", async () => {
+  const best = { name: "best", player: "best" };
+  for (const game of ["flappy", "fury"]) assert.equal(await botIdentity(best, game), "best");
+  assert.notEqual(await botIdentity(best, "oregon"), "best");
 });
 
 Deno.test("parts from several machines import to the table of one run", async () => {
@@ -202,6 +225,7 @@ Deno.test("parts from several machines import to the table of one run", async ()
 Deno.test("bad usage is refused before any game", async () => {
   using box = new Sandbox();
   await box.fails(2, /rising range/, [...FURY, "--seeds", "9..1"]);
+  await box.fails(2, /--output writes CSV/, [...FURY, "--output", "games.json"]);
   await box.fails(2, /levle/, [...FURY, "--set", "levle=hard"]);
   await box.fails(3, /nowhere/, [...FURY, "-o", "nowhere/games.csv"]);
   await box.fails(2, /cannot run the bot/, [...FURY, "./no-such-bot --fast"]);
@@ -212,18 +236,6 @@ terminalTest("a terminal shows a progress bar, and the report leaves none of it"
   await using terminal = new Terminal(box, [...FURY, "--seeds", "1..50"], { rows: 60 });
   assert.match(await terminal.ends(), /^fury, seeds 1\.\.50, [^░]*$/);
   assert.match(terminal.output, /░{30} 0\/50 seeds[^]*█{30} 50\/50 seeds/);
-});
-
-Deno.test("a bot is another bot once a file that it may read has changed", async () => {
-  using box = new Sandbox();
-  box.write("bot.js", `export default () => () => Deno.readTextFileSync("model.txt");`);
-  const args = ["eval", "flappy", "--bot", "bot.js", "--seeds", 1, "--allow", "read=model.txt"];
-  for (const model of ["wait", "flap", "wait"]) {
-    box.write("model.txt", model);
-    await box.ok([...args, "--record"]);
-  }
-  assert.equal(box.sql("SELECT id FROM sessions").length, 2);
-  await box.fails(2, /--output writes CSV/, [...args, "--output", "games.json"]);
 });
 
 Deno.test("a hidden batch of release 0.1.0 continues on the seeds that it began with", () => {
@@ -246,11 +258,4 @@ Deno.test("the game may follow --bot, but a module is never guessed to be one", 
   await box.fails(2, /reprise eval theirs.js --bot best$/m, ["eval", "--bot", "best", "theirs.js"]);
   assert.throws(() => Deno.statSync(box.path("ran")));
   await box.fails(2, /name the game before --bot/, ["eval", "--bot", "best"]);
-});
-
-Deno.test("the report on open seeds mentions --hidden, unless every bot is built in", async () => {
-  using box = new Sandbox();
-  const report = async (...args) => (await box.ok([...FURY, ...args, "--seeds", 1])).stdout;
-  assert.match(await report(box.write("bot.js", FORGETFUL)), /recognise these seeds.*--hidden/);
-  assert.doesNotMatch(await report("bot.js", "--hidden") + await report(), /--hidden/);
 });

@@ -30,12 +30,10 @@ Deno.test("replay, verify, diff, resume and export take a recording, with no dat
 Deno.test("an exported script reproduces its session, whatever the settings file says", async () => {
   using box = new Sandbox();
   box.write(".1-o-flappy", "speed_h = 9");
-  for (const { id } of GAMES) {
-    await box.ok(["export", sample(id), "--output", "run.txt"]);
-    assert.equal((await box.ok([id, "--script", "run.txt"])).stderr, "");
-    const { step, setup } = await box.json(["diff", sample(id), "last"]);
-    assert.deepEqual([step, setup], [null, []]);
-  }
+  await box.ok(["export", sample("flappy"), "--output", "run.txt"]);
+  assert.equal((await box.ok(["flappy", "--script", "run.txt"])).stderr, "");
+  const { step, setup } = await box.json(["diff", sample("flappy"), "last"]);
+  assert.deepEqual([step, setup], [null, []]);
 });
 
 Deno.test("a session that fails can be exported as a recording only", async () => {

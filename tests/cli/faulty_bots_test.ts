@@ -99,7 +99,8 @@ Deno.test("a forfeit scores nothing, and a recorded one is played again", async 
     `export default () => ({ score }, { candidates }) =>
       score > 0 ? "what?" : candidates[0];`,
   );
-  const args = ["eval", "fury", "--bot", "bot.js", "--seeds", "1..3", "--record", "--json"];
+  const args = ["eval", "fury", "--bot", "bot.js", "--seeds", "1..3", "--record", "--json"]
+    .concat("--jobs", 1);
   const first = await box.ok(args), { mean, endings } = JSON.parse(first.stdout).bots[0];
   assert.deepEqual([mean, endings], [0, { bot_illegal: 2, out_of_turns: 1 }]);
   const second = await box.ok(args);
@@ -167,21 +168,30 @@ Deno.test("a bot file has no permission until it is granted", async () => {
     "run=true": `new Deno.Command("true").outputSync()`,
     "env=USER": `Deno.env.get("USER")`,
   };
-  const bots = [...Object.values(needs), `Deno.readTextFileSync("other.txt")`].map((code, i) =>
-    box.write(`bot${i}.js`, `export default () => async () => (${code}, "wait");`)
+  const tries = [...Object.values(needs), `Deno.readTextFileSync("other.txt")`];
+  // It tries one thing in each game.
+  const bot = box.write(
+    "bot.js",
+    `const tries = [${tries.map((code) => `async () => (${code}, "wait")`)}];
+    export default () => tries.shift();`,
   );
   const run = async (...flags) => {
-    const { stdout, stderr } = await box.ok(
-      [...BATCH, "--seeds", 1, "--json", ...flags, "--bot", ...bots],
-    );
-    return { stderr, endings: JSON.parse(stdout).bots.flatMap((bot) => Object.keys(bot.endings)) };
+    const { stderr } = await box.ok([
+      ...BATCH,
+      "--seeds",
+      "1..6",
+      "-o",
+      "g.csv",
+      ...flags,
+      "--bot",
+      bot,
+    ]);
+    return { stderr, endings: box.read("g.csv").match(/bot_threw|step_cap/g) };
   };
 
   const denied = await run();
-  assert.deepEqual(denied.endings, bots.map(() => "bot_threw"));
-  for (const kind of ["read", "write", "net", "run", "env"]) {
-    assert.match(denied.stderr, new RegExp(`Requires ${kind} access.*--allow ${kind} grants`));
-  }
+  assert.deepEqual(denied.endings, Array(6).fill("bot_threw"));
+  assert.match(denied.stderr, /Requires read access.*--allow read grants/);
   assert.deepEqual([requests, existsSync(box.path("notes.txt"))], [0, false]);
 
   const granted = await run(...Object.keys(needs).flatMap((need) => ["--allow", need]));

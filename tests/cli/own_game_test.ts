@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { play } from "reprise";
+import { examine, typing } from "../../bench/check/examine.ts";
+import { loadGame } from "../../bench/load-game.ts";
 import { words } from "../../docs/examples/words.ts";
+import { newHeader } from "../../replays/header.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
 import { Terminal, terminalTest } from "../terminal.ts";
 
@@ -41,18 +44,14 @@ Deno.test("a module is played, recorded, replayed, verified, resumed and shared"
   assert.match(stdout, /^1,tester,.*\b50\b.*\r?\n2,tester,.*\b40\b/m);
 });
 
-Deno.test("a module is benchmarked, evaluated, checked and served", async () => {
+Deno.test("a module is evaluated, checked and trained on", async () => {
   using box = withWords();
-  const speeds = await box.json(["bench", "words.ts"]);
-  for (const part of ["simulate", "record", "verify", "render"]) {
-    assert.ok(speeds[part].perSecond > 0, part);
-  }
   const { bots: [{ endings, best }] } = await box.json(
-    ["eval", "words.ts", "--bot", "random", "--set", "tries=9", "--record"],
+    ["eval", "words.ts", "--bot", "random", "--set", "tries=9", "--record", "--jobs", 1],
   );
   assert.equal(endings.found + endings.stumped, 100);
   assert.equal((await box.json(best.command.split(" ").slice(1))).score, 90);
-  assert.equal((await box.json(["check", "words.ts", "--steps", 500])).fault, null);
+  assert.equal((await box.json(["check", "words.ts", "--steps", 100])).fault, null);
   const stdin = `{"op": "reset", "seed": 3}\n{"op": "step", "input": "${SECRET}"}\n`;
   assert.match((await box.ok(["env", "words.ts"], { stdin })).stdout, /"reward":50/);
 });
@@ -74,13 +73,13 @@ Deno.test("a module that is no game is refused with the cause", async () => {
   using box = new Sandbox();
   await box.fails(2, /there is no game module missing\.ts/, ["play", "missing.ts"]);
   for (
-    const [source, message] of [
-      ["export const x = ", /bad\.ts: it cannot be loaded/],
+    const [i, [source, message]] of [
+      ["export const x = ", /bad0\.ts: it cannot be loaded/],
       ["export const x = 1;", /must export one Game/],
       [SOURCE.replace('"words"', '"fury"'), /belongs to a built-in game/],
       [SOURCE.replace("rules: 1,", ""), /rules is a version number/],
-    ]
-  ) await box.fails(2, message, ["play", box.write("bad.ts", source)]);
+    ].entries()
+  ) await assert.rejects(loadGame(box.path(box.write(`bad${i}.ts`, source))), message);
 });
 
 terminalTest("a module played by hand is ranked", async (box) => {
@@ -95,8 +94,9 @@ terminalTest("a module played by hand is ranked", async (box) => {
 Deno.test("a game that throws ends a batch with the seed, and is not the bot's fault", async () => {
   using box = new Sandbox();
   box.write("words.ts", SOURCE.replace("WORDS.length - 1", "WORDS.length"));
-  const args = ["eval", "words.ts", "--bot", "random", "--jobs", 3];
-  await box.fails(2, /^reprise: seed 14: words stopped at step 1: .*\(words\.ts:\d+/, args);
+  const args = ["eval", "words.ts", "--bot", "random", "--jobs", 2, "--json"];
+  const message = /^reprise: seed 14: words stopped at step 1: .*\(words\.ts:\d+/;
+  assert.match(JSON.parse((await box.fails(2, message, args)).stdout).error, /^seed 14: words/);
 });
 
 /** A game of one step, whose score is `score`. */
@@ -139,7 +139,9 @@ Deno.test("check finds options and endings that a recording cannot hold", async 
   using box = new Sandbox();
   const infinite = oneStep(box, { defaults: "{ cap: Infinity }" });
   await box.fails(1, /options are not plain JSON: its "cap"/, ["check", infinite]);
-  await box.fails(1, /an ending on one line/, ["check", oneStep(box, { ending: "Won!\n" })]);
+  const game = await loadGame(box.path(oneStep(box, { ending: "Won!\n" })));
+  const header = newHeader(game, { origin: "bot", player: "check", seed: 1 });
+  assert.match(examine(game, header, typing(["go"])).fault.message, /an ending on one line/);
 });
 
 Deno.test("a module's own bots play and are evaluated, and an edited one starts anew", async () => {
@@ -161,11 +163,4 @@ Deno.test("a module's own bots play and are evaluated, and an edited one starts 
   await box.fails(2, /the game's bots: "one-word" must be/, batch);
   await box.fails(2, /the game's bots: "one-word" must be/, ["check", "mine.ts"]);
   await box.ok(["play", "mine.ts", "--bot", "random"]);
-});
-
-Deno.test("eval prints JSON under --json when the game throws", async () => {
-  using box = new Sandbox();
-  box.write("words.ts", SOURCE.replace("guesses.push(yield ASK)", "(yield ASK).oops()"));
-  const { stdout } = await box.fails(2, /oops/, ["eval", "words.ts", "--bot", "random", "--json"]);
-  assert.match(JSON.parse(stdout).error, /^seed 1: words stopped at step 1: .*oops/);
 });

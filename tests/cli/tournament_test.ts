@@ -58,7 +58,7 @@ Deno.test("Connect Four gets a tournament with no other code, alike for any jobs
 Deno.test("a recorded tournament continues, and a new bot plays only its own games", async () => {
   using box = new Sandbox();
   const duel = (seeds, ...bots) =>
-    box.ok(["eval", "duel", "--seeds", seeds, "--record", "--bot", ...bots]);
+    box.ok(["eval", "duel", "--seeds", seeds, "--jobs", 1, "--record", "--bot", ...bots]);
   await duel("1..3", "random", "best");
   const quitter = box.write("quit.js", "export default () => () => 'nowhere';");
   const more = await duel("1..4", "best", quitter, "random");
@@ -96,7 +96,7 @@ Deno.test("a seated bot gets its own seat's view and generator, on hidden seeds 
 
 Deno.test("the step cap is a draw, and one bot is no tournament", async () => {
   using box = new Sandbox();
-  const args = ["eval", "duel", "--seeds", "1..2", "--max-steps", 3, "--bot", "best"];
+  const args = ["eval", "duel", "--seeds", "1..2", "--max-steps", 3, "--jobs", 1, "--bot", "best"];
   const { ranking } = await box.json([...args, "random"]);
   assert.deepEqual(ranking.map(({ rank, draws }) => [rank, draws]), [[1, 4], [1, 4]]);
   await box.fails(2, /against each other, so name two or more/, args);

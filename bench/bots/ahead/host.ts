@@ -31,11 +31,12 @@ class Poster implements Driver {
   #player: Player | undefined;
 
   constructor(readonly session: Session, readonly botSeed: number, readonly reactionMs: number) {
-    this.#copyView = viewCopier(session, (view) => JSON.parse(JSON.stringify([view]))[0]);
+    // Step by step, the view would arrive as JSON.
+    this.#copyView = viewCopier(session.game, (value) => JSON.parse(JSON.stringify([value]))[0]);
   }
 
   reply(asked: Ask): Pending {
-    const view = this.#copyView(this.session.view(), undefined), ask = copyAsk(asked);
+    const view = this.#copyView(this.session.view()), ask = copyAsk(asked);
     let answer: unknown;
     owesNotice = true;
     try {
