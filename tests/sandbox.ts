@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { fileURLToPath } from "node:url";
+import { runResident } from "./resident.ts";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 /** The command that is `reprise`. */
@@ -71,8 +73,11 @@ export class Sandbox {
   }
 
   /** Runs reprise. Whatever its exit code, it must not have crashed. */
-  async run(args: (string | number)[], options?: RunOptions) {
-    const result = await this.exec([...REPRISE, ...args.map(String)], options);
+  async run(args: (string | number)[], options: RunOptions = {}) {
+    const words = args.map(String), stdin = Buffer.from(options.stdin ?? "").toString("base64");
+    const shared = !options.env &&
+      runResident({ args: words, cwd: this.dir, env: this.env, stdin });
+    const result = await (shared || this.exec([...REPRISE, ...words], options));
     assert.doesNotMatch(result.stderr, /^\s+at .*:\d+|unexpected error|Uncaught/m);
     return result;
   }

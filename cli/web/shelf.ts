@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { loadGame, ownModules } from "../../bench/load-game.ts";
+import { loadGame, moduleFor, ownModules } from "../../bench/load-game.ts";
 import { GAMES } from "../../games/catalog.ts";
 import { definitionOf } from "../../games/definition.ts";
 import { InputError } from "../../games/errors.ts";
@@ -20,9 +20,9 @@ export class Shelf {
   readonly games: Shelved[] = [];
   readonly #scripts = new Map<Game | undefined, Promise<string>>();
 
-  /** The games of `modules`, those of `REPRISE_GAMES`, and then the built-in ones. */
-  static async open(modules: readonly string[] = []): Promise<Shelf> {
-    const shelf = new Shelf();
+  /** The games of `names`, those of `REPRISE_GAMES`, and then the built-in ones. */
+  static async open(names: readonly string[] = []): Promise<Shelf> {
+    const shelf = new Shelf(), modules = await Promise.all(names.map(moduleFor));
     for (const name of [...modules, ...ownModules(), ...GAMES.map(({ id }) => id)]) {
       const game = await loadGame(name), twin = shelf.find(game.id);
       // The first of an id wins. That lets a module called `duel` stand in for the built-in game.

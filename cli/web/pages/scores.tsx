@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { endingWords, type Game, hasSeats, titleOf } from "../../../games/game.ts";
 import { type Rating, ratings } from "../../../replays/store/ratings.ts";
 import {
@@ -65,14 +65,30 @@ function Scores({ place, game }: { place: Place; game: Game }): JSX.Element {
         : (
           <>
             <h2>{best ? "Each player's best" : "The best games"}</h2>
-            <Bests {...{ place, game, rows }} />
+            <Table
+              {...{ game, rows }}
+              columns={[
+                ["Score", "figure score", (row) => <Replayed {...{ place, ...row }} />],
+                ["Ending", "wide", ({ ending }) => endingWords(game, ending)],
+                ["Played", "wide", ({ date }) => <When ms={Date.parse(date)} />],
+              ]}
+            />
             <Downloads place={place} route={best ? `${route}.best` : route} />
           </>
         )}
       {totals.length > 0 && (
         <>
           <h2>Totals</h2>
-          <Totals place={place} game={game} rows={totals} />
+          <Table
+            game={game}
+            rows={totals}
+            columns={[
+              ["Total", "figure score", ({ score }) => figure(score)],
+              ["Games", "figure wide", ({ battles }) => battles],
+              ["Wins", "figure wide", ({ wins }) => wins],
+              ["Best", "figure", (row) => <Replayed {...{ place, ...row }} score={row.best} />],
+            ]}
+          />
           <Downloads {...{ place, route }} />
         </>
       )}
@@ -92,41 +108,22 @@ function Ratings({ place, game }: { place: Place; game: Game }): JSX.Element {
   }
   return (
     <>
-      <table class="board">
-        <thead>
-          <tr>
-            <th class="figure">Rank</th>
-            <th>Player</th>
-            <th class="figure">Rating</th>
-            <th class="figure">
-              <abbr title="Won, drawn, lost">W–D–L</abbr>
-            </th>
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((row) => (
-            <tr key={row.rank}>
-              <td class="figure rank">{row.rank}</td>
-              <Player {...{ game, row }} />
-              <td class="figure score">{row.rating}</td>
-              <td class="figure">{row.wins}–{row.draws}–{row.losses}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <Table
+        {...{ game, rows }}
+        columns={[
+          ["Rating", "figure score", ({ rating }) => rating],
+          ["W–D–L", "figure", ({ wins, draws, losses }) => `${wins}–${draws}–${losses}`],
+        ]}
+      />
       <Downloads place={place} route={`scores/${game.id}`} />
     </>
   );
 }
 
-interface Props<Row> {
-  place: Place;
-  game: Game;
-  rows: Row[];
-}
+type Ranked = HighScore | Standing | Rating;
 
 /** Who a row is of, and what sets it apart from the others. */
-function Player({ game, row }: { game: Game; row: HighScore | Standing | Rating }): JSX.Element {
+function Player({ game, row }: { game: Game; row: Ranked }): JSX.Element {
   const earlier = [row.rules].flat().filter((rules) => rules !== game.rules);
   return (
     <td>
@@ -137,48 +134,20 @@ function Player({ game, row }: { game: Game; row: HighScore | Standing | Rating 
   );
 }
 
-function Bests({ place, game, rows }: Props<HighScore>): JSX.Element {
-  return (
-    <table class="board">
-      <thead>
-        <tr>
-          <th class="figure">Rank</th>
-          <th>Player</th>
-          <th class="figure">Score</th>
-          <th class="wide">Ending</th>
-          <th class="wide">Played</th>
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((row) => (
-          <tr key={row.rank}>
-            <td class="figure rank">{row.rank}</td>
-            <Player {...{ game, row }} />
-            <td class="figure score">
-              <Replayed place={place} session={row.session} score={row.score} />
-            </td>
-            <td class="wide">{endingWords(game, row.ending)}</td>
-            <td class="wide">
-              <When ms={Date.parse(row.date)} />
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
-}
+/** A heading, the classes of the column's cells, and what a row has there. */
+type Column<Row> = [string, string, (row: Row) => ComponentChildren];
 
-function Totals({ place, game, rows }: Props<Standing>): JSX.Element {
+/** The rank and the player, and then `columns`. */
+function Table<Row extends Ranked>(
+  { game, rows, columns }: { game: Game; rows: Row[]; columns: Column<Row>[] },
+): JSX.Element {
   return (
     <table class="board">
       <thead>
         <tr>
           <th class="figure">Rank</th>
           <th>Player</th>
-          <th class="figure">Total</th>
-          <th class="figure wide">Games</th>
-          <th class="figure wide">Wins</th>
-          <th class="figure">Best</th>
+          {columns.map(([heading, kind]) => <th key={heading} class={kind}>{heading}</th>)}
         </tr>
       </thead>
       <tbody>
@@ -186,12 +155,8 @@ function Totals({ place, game, rows }: Props<Standing>): JSX.Element {
           <tr key={row.rank}>
             <td class="figure rank">{row.rank}</td>
             <Player {...{ game, row }} />
-            <td class="figure score">{figure(row.score)}</td>
-            <td class="figure wide">{row.battles}</td>
-            <td class="figure wide">{row.wins}</td>
-            <td class="figure">
-              <Replayed place={place} session={row.session} score={row.best} />
-            </td>
+            {columns.map(([heading, kind, cell]) => <td key={heading} class={kind}>{cell(row)}
+            </td>)}
           </tr>
         ))}
       </tbody>
