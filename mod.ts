@@ -14,12 +14,24 @@
  * @module
  */
 
+import type { Game } from "./games/game.ts";
+import { oregon as trail, type OregonView } from "./games/oregon/oregon.ts";
+
+/**
+ * The Oregon Trail: take a family and a wagon 2040 miles west in 1847. With the option
+ * `hard_hunting`, a hunt in the mountains brings half the food. It also keeps its type of release
+ * 0.1.0, when it had no options.
+ */
+export const oregon = trail as
+  & Game<Record<string, never>, OregonView>
+  & Game<{ hard_hunting?: boolean }, OregonView>;
+
 export { duel, type DuelOptions, type DuelView } from "./games/duel/duel.ts";
 export { flappy } from "./games/flappy/flappy.ts";
 export type { FlappyOptions } from "./games/flappy/options.ts";
 export type { FlappyView } from "./games/flappy/view.ts";
 export { fury, type FuryOptions, type FuryView } from "./games/fury/fury.ts";
-export { oregon, type OregonView } from "./games/oregon/oregon.ts";
+export type { OregonView } from "./games/oregon/oregon.ts";
 
 export type { Ask, Refusal } from "./games/ask.ts";
 export { pick, shuffle } from "./games/chance.ts";
