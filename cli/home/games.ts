@@ -1,6 +1,8 @@
 // Beginning a game from the home screen.
 
+import { builtInGame } from "../../games/catalog.ts";
 import { type Game, titleOf } from "../../games/game.ts";
+import defer * as furyPages from "../fury/level-page.ts";
 import { conduct } from "../play/conduct.ts";
 import { newSession } from "../play/setup.ts";
 import { start } from "../play/start.ts";
@@ -8,9 +10,7 @@ import { headed, type House } from "./house.ts";
 
 export async function play(house: House, game: Game): Promise<void> {
   if (game.id === "flappy") return (await import("../flappy/command.ts")).run(house.handOver());
-  const options = game.id === "fury"
-    ? await (await import("../fury/level-page.ts")).chooseBattle(house.screen)
-    : await choosePreset(house, game);
+  const options = await chooseOptions(house, game);
   if (!options) return;
   const flags = house.handOver(game);
   await start(
@@ -20,7 +20,9 @@ export async function play(house: House, game: Game): Promise<void> {
   );
 }
 
-async function choosePreset(house: House, game: Game): Promise<unknown> {
+async function chooseOptions(house: House, game: Game): Promise<unknown> {
+  if (game.id === "fury") return furyPages.chooseBattle(house.screen);
+  if (game === builtInGame("duel")) return furyPages.chooseDuel(house.screen);
   const presets = Object.entries(game.presets ?? {});
   if (presets.length < 2) return presets[0]?.[1] ?? {};
   return await house.choose({

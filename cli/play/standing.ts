@@ -74,7 +74,9 @@ function ratingsAfter(db: Database, log: Log): string {
 function attemptVerdict(db: Database, challenge: Challenge, log: Log): string {
   const attempt = attemptsAt(db, challenge).find(({ session }) => session === log.id)!;
   const { score, rank } = lineOf(challengeTable(db, [challenge]), attempt);
-  const round = `${challenge.name}, round ${attempt.round} of ${challenge.rounds}`;
+  const { name, daily, rounds } = challenge;
+  const round = (daily ? "The daily challenge" : name) +
+    (rounds > 1 ? `, round ${attempt.round} of ${rounds}` : "");
   if (attempt.score !== null) return `${round}. Your total is ${score}, which is rank ${rank}.`;
   return `${round}. ${
     challenge.open ? "It counts once it ends" : "It has closed, so this does not count"

@@ -54,7 +54,9 @@ export class Screen implements Disposable {
     const read = (bytes: Uint8Array): void => keys.read(bytes);
     // Where the terminal edits the line, Ctrl-D ends the input.
     const end = this.plain ? () => interrupt(0) : hangUp;
-    stdin.on("data", read).on("end", end).on("error", hangUp).resume();
+    stdin.on("data", read).on("end", end).resume();
+    // An error may come after the screen has closed, so this listener stays.
+    if (!stdin.listeners("error").includes(hangUp)) stdin.on("error", hangUp);
     this.#undo.defer(() => void stdin.off("data", read).off("end", end).pause());
     this.#reset();
     if (this.plain) return;

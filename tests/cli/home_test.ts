@@ -107,3 +107,13 @@ terminalTest("a game that cannot begin says why, and a small window scrolls", as
   await walk(term, ["q: quit", "1"], [/height\s+must\s+be/, KEYS.end], [/> p +Player/, "q"]);
   await term.ends();
 });
+
+terminalTest("a long visit draws no warning from the runtime", async (box) => {
+  await using term = new Terminal(box, []);
+  for (let game = 0; game < 6; game++) {
+    await walk(term, ["q: quit", "4"], [/DUEL\s+> 1 +Easy/, "1"], ["Where does", KEYS.ctrlC]);
+  }
+  await walk(term, ["q: quit", "q"]);
+  await term.ends();
+  assert.doesNotMatch(term.output, /Warning/);
+});
