@@ -52,15 +52,19 @@ terminalTest("a first flight is in colour and ranked, and can be raced", async (
   await term.see("Ready?");
   assert.equal(term.colourOf("O"), "yellow");
   await term.type(" ");
-  await term.seeInFlight(/Crashed\. Score: 0.*\nRank 1 of 1.*\n.*g: race this flight/);
+  await term.seeInFlight(
+    /Crashed\. Score: 0.*\nRank 1 of 1\. Best so far: 0 \(this game\)\.\n.*g: race this flight/,
+  );
   await term.type("g");
   await term.see("Ready?");
   await term.type(" ");
   await term.seeInFlight(/The ghost scored 0\.\n.*chosen seed\.\n.*g: race the ghost again/);
   await term.type(KEYS.escape);
-  await term.ends();
-  const [first, race] = box.sql("SELECT seed, unranked FROM sessions ORDER BY key");
-  assert.deepEqual([first.unranked, race], [null, { seed: first.seed, unranked: "seed" }]);
+  const [, replay] = /Replay it: reprise (.*)$/.exec(await term.ends())!;
+  const [first, race] = box.sql("SELECT * FROM sessions ORDER BY key");
+  assert.deepEqual([first.origin, first.player, first.unranked], ["live", "tester", null]);
+  assert.deepEqual([race.seed, race.unranked], [first.seed, "seed"]);
+  assert.equal((await box.json(replay.split(" "))).id, race.id);
 });
 
 terminalTest("the first settings file's colours give way to NO_COLOR", async (box) => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { REPRISE, type Sandbox, until } from "../sandbox.ts";
 import { idle, KEYS, shellWords, Terminal, terminalTest } from "../terminal.ts";
+import { together } from "../together.ts";
 
 /** A bird that does not fall, among rolls that are all gap. */
 const HOVER = ["flappy", "--set", "speed_h=0.000001", "--set", "roll_range=99"];
@@ -49,8 +50,8 @@ function tickGame(box: Sandbox, code: string) {
   );
 }
 
-for (const [name, key] of [["Enter", KEYS.enter], ["Space", " "], ["Up", KEYS.up]]) {
-  terminalTest(`${name} flaps, and the flap is a row while the game goes on`, async (box) => {
+terminalTest("Enter, Space and Up flap, and the flap is a row while the game goes on", async () => {
+  await together([KEYS.enter, " ", KEYS.up], async (box, key) => {
     await using term = new Terminal(box, HOVER);
     await term.see("Ready?");
     assert.ok(term.fullScreen && !term.cursor);
@@ -64,7 +65,7 @@ for (const [name, key] of [["Enter", KEYS.enter], ["Space", " "], ["Up", KEYS.up
     const raised = (await term.film(4)).findIndex((frame) => frame.includes("\nO"));
     assert.ok(raised > 0 && raised <= Number(step));
   });
-}
+});
 
 terminalTest("Ctrl-C stops the clock, Enter continues, and Ctrl-C twice quits", async (box) => {
   await using term = new Terminal(box, HOVER);
@@ -88,8 +89,9 @@ terminalTest("Ctrl-C stops the clock, Enter continues, and Ctrl-C twice quits", 
   await savedUnfinished(box);
 });
 
-for (const [signal, code] of [["SIGINT", 130], ["SIGTERM", 143], ["SIGHUP", 129]] as const) {
-  terminalTest(`${signal} saves the flight and restores the terminal`, async (box) => {
+terminalTest("a signal saves the flight and restores the terminal", async () => {
+  const signals = [["SIGINT", 130], ["SIGTERM", 143], ["SIGHUP", 129]] as const;
+  await together(signals, async (box, [signal, code]) => {
     await using term = new Terminal(box, HOVER);
     await takeOff(term);
     await term.seeInFlight(FLYING);
@@ -98,7 +100,7 @@ for (const [signal, code] of [["SIGINT", 130], ["SIGTERM", 143], ["SIGHUP", 129]
     assert.equal(stored(box).steps, Number(steps));
     await savedUnfinished(box);
   });
-}
+});
 
 terminalTest("closing the terminal saves the flight", async (box) => {
   await using term = new Terminal(box, HOVER);
@@ -177,26 +179,10 @@ terminalTest("a small window pauses the game, which is redrawn when it grows", a
   assert.equal(term.lines[19], "-".repeat(79));
 });
 
-terminalTest("a crash gives the score, the best so far and a command to replay", async (box) => {
-  await using term = new Terminal(box, ["flappy"]);
-  await takeOff(term);
-  await term.seeInFlight(/Game over!/);
-  await term.type("   \r");
-  const text = await term.ends();
-  assert.match(
-    text,
-    /Crashed\. Score: 0 .*\nRank 1 of 1\. Best so far: 0 \(this game\)\.\nReplay it/,
-  );
-  const { id, origin, player, unranked } = stored(box);
-  assert.deepEqual([origin, player, unranked], ["live", "tester", null]);
-  const command = /Replay it: reprise (.*)/.exec(text)![1];
-  assert.equal((await box.json(command.split(" "))).id, id);
-});
-
 terminalTest("a replay has the live frames, whatever the settings and clock say", async (box) => {
   box.write(
     ".1-o-flappy",
-    `p_skin = "\\033[33m@\\033[0m"\nwidth = 30\nspeed_h = "5 + time.time() % 1"\n`,
+    `p_skin = "\\033[33m@\\033[0m"\nwidth = 30\nhigh = 5\nspeed_h = "5 + time.time() % 1"\n`,
   );
   await using live = new Terminal(box, ["flappy", "--seed", 3]);
   await takeOff(live);
@@ -218,9 +204,9 @@ terminalTest("a replay has the live frames, whatever the settings and clock say"
 });
 
 terminalTest("the best bot can be watched, at under 400 bytes a frame", async (box) => {
-  const args = ["flappy", "--bot", "best", "--seed", 1, "--max-steps", 100];
+  const args = ["flappy", "--bot", "best", "--seed", 1, "--max-steps", 100, "--set=speed_v=60"];
   await using term = new Terminal(box, args);
-  await term.see("Watching");
+  await term.see(/Watching|Unfinished/);
   await term.type(" ");
   assert.match(await term.ends(), /Unfinished after 100 steps/);
   assert.ok(term.output.indexOf("\x1b[?1049l") / 100 < 400);

@@ -51,7 +51,7 @@ Deno.test("a setting past its limit is refused", async () => {
   ];
   for (const [line, limit] of cases) {
     const message = RegExp(`rc:1: ${line.split(" ")[0]}.*${limit.source}`);
-    await refuses(box, message, ["flappy", "--config", box.write("rc", line)]);
+    await box.fails(2, message, ["flappy", "--config", box.write("rc", line)]);
   }
 });
 
@@ -71,7 +71,7 @@ Deno.test("a script past its limits is refused", async () => {
     ["w".repeat(1001), /s:1: An answer has at most 1000 characters/],
   ];
   for (const [text, message] of cases) {
-    await refuses(box, message, ["flappy", "--script", box.write("s", text)]);
+    await box.fails(2, message, ["flappy", "--script", box.write("s", text)]);
   }
   // A repeat is a count, so the largest takes no room.
   box.write("s", "wait x5000000\n".repeat(1000));

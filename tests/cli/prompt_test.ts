@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { ROOT, type Sandbox, until } from "../sandbox.ts";
 import { idle, KEYS, Terminal, terminalTest } from "../terminal.ts";
+import { together } from "../together.ts";
 
 const BATTLE = ["fury", "--level", "hard"];
 const OUTFIT = ["no", "3", "250", "200", "50", "50", "50"];
@@ -55,21 +56,20 @@ terminalTest("a long answer scrolls, and a resize keeps it", async (box) => {
   await term.see(/column 1-10\)\?\n > x+end\nThe window is too small/);
 });
 
-for (const [name, key] of [["Ctrl-C", KEYS.ctrlC], ["Ctrl-D", KEYS.ctrlD]]) {
-  for (const [args, answer] of [[BATTLE, "B4"], [["oregon"], "no"]] as const) {
-    terminalTest(`${name} leaves a valid unfinished ${args[0]} session`, async (box) => {
-      await using term = new Terminal(box, [...args]);
-      await term.answer(/ >$/m, answer);
-      await term.type(key);
-      assert.match(
-        await term.ends(),
-        /Unfinished after 1 step.*\nContinue it: reprise \w+ --continue/,
-      );
-      assert.deepEqual(box.sql("SELECT steps, ending FROM sessions"), [{ steps: 1, ending: null }]);
-      await box.ok(["verify", "last"]);
-    });
-  }
-}
+terminalTest("Ctrl-C and Ctrl-D leave a valid unfinished session", async () => {
+  const cases = [[BATTLE, "B4", KEYS.ctrlD], [["oregon"], "no", KEYS.ctrlC]] as const;
+  await together(cases, async (box, [args, answer, key]) => {
+    await using term = new Terminal(box, [...args]);
+    await term.answer(/ >$/m, answer);
+    await term.type(key);
+    assert.match(
+      await term.ends(),
+      /Unfinished after 1 step.*\nContinue it: reprise \w+ --continue/,
+    );
+    assert.deepEqual(box.sql("SELECT steps, ending FROM sessions"), [{ steps: 1, ending: null }]);
+    await box.ok(["verify", "last"]);
+  });
+});
 
 terminalTest("Oregon understands $250, stray spaces and YES; a refusal is no step", async (box) => {
   await using term = new Terminal(box, ["oregon"]);

@@ -55,7 +55,7 @@ Deno.test("a bad --seat is refused with its cause, and nothing is stored", async
     [/has none/, "replay", sample("fury"), "--seat", "0"],
     [/for one player/, "challenge", "create", "cup", "--game", "duel"],
   ];
-  await Promise.all(cases.map(([message, ...args]) => box.fails(2, message, args)));
+  for (const [message, ...args] of cases) await box.fails(2, message, args);
   assert.deepEqual(await box.json(["list"]), []);
 });
 
@@ -67,11 +67,7 @@ Deno.test("a replay and a cast show one side, and by default a spectator's", asy
     const { frame } = await box.json(["replay", "last", "--from", 1, ...side]);
     return frame.join("\n").match(/ T (?=.*│)/g)?.length ?? 0;
   };
-  assert.deepEqual(await Promise.all([tanks(), tanks("--seat", "0"), tanks("--seat", "1")]), [
-    0,
-    2,
-    0,
-  ]);
+  assert.deepEqual([await tanks(), await tanks("--seat=0"), await tanks("--seat=1")], [0, 2, 0]);
   const cast = async (...side: string[]) =>
     (await box.ok(["export", "last", "--format", "cast", ...side])).stdout;
   assert.doesNotMatch(await cast(), /Where/);
@@ -101,15 +97,12 @@ Deno.test("scores, list, show, stats and diff tell of seats", async () => {
   ], box.db);
   box.write("open.jsonl", recordingOf(match(3, [ann, bob], "1").log));
   const out = async (...args: string[]) => (await box.ok(args)).stdout;
-  const [table, csv, json, list, show, stats, diff] = await Promise.all([
-    out("scores", "connect-four"),
-    out("scores", CONNECT_FOUR, "--format", "csv"),
-    box.json(["scores", "connect-four", "--player", "bob"]),
-    out("list", "--player", "bob"),
-    out("show", "last", ...GAME),
-    out("stats", "connect-four"),
-    out("diff", "last", "open.jsonl", ...GAME),
-  ]);
+  const table = await out("scores", "connect-four");
+  const csv = await out("scores", CONNECT_FOUR, "--format", "csv");
+  const json = await box.json(["scores", "connect-four", "--player", "bob"]);
+  const list = await out("list", "--player", "bob"), show = await out("show", "last", ...GAME);
+  const stats = await out("stats", "connect-four");
+  const diff = await out("diff", "last", "open.jsonl", ...GAME);
   assert.match(table, /1 +Ann +Oslo +1\d{3} +2 +1 +0\n/);
   assert.match(csv, /^Rank,Name,City,Rating,Wins,Draws,Losses\r?\n1,Ann,Oslo,1\d{3},2,1,0/);
   const [{ rating, ...row }] = json;

@@ -59,7 +59,8 @@ Deno.test("list filters and limits, and delete removes every row of one session"
 
 Deno.test("a prefix that fits two sessions is refused", async () => {
   using box = new Sandbox();
-  await Promise.all([box.ok(FLIGHT), box.ok(FLIGHT)]);
+  await box.ok(FLIGHT);
+  await box.ok(FLIGHT);
   box.sql("UPDATE sessions SET id = 'ab' || key");
   await box.fails(2, /more than one session.*ab1, ab2/, ["delete", "ab"]);
 });
@@ -89,7 +90,7 @@ Deno.test("verify names the step, the field and both values of an edit", async (
 Deno.test("seeds are distinct and repeatable, and one out of range is refused", async () => {
   using box = new Sandbox();
   const seeds = [0, 1, 2 ** 32 + 1, Number.MAX_SAFE_INTEGER];
-  await Promise.all([...seeds, ...seeds].map((seed) => box.ok(["flappy", "--seed", seed])));
+  for (const seed of [...seeds, ...seeds]) await box.ok(["flappy", "--seed", seed]);
   const games = box.sql(`SELECT seed, group_concat(value) drawn
     FROM sessions JOIN draws ON session = key GROUP BY key ORDER BY seed`);
   assert.deepEqual(games.map(({ seed }) => seed), seeds.flatMap((seed) => [seed, seed]));

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { type Sandbox, until } from "../sandbox.ts";
 import { idle, KEYS, Terminal, terminalTest } from "../terminal.ts";
+import { together } from "../together.ts";
 
 /** A game that on `spin` never returns, on `slow` takes a second, and on `throw` throws. */
 function writeGame(box: Sandbox) {
@@ -27,7 +28,7 @@ function writeGame(box: Sandbox) {
 
 const stuck = (box: Sandbox) => until(() => existsSync(box.path("stuck")), "the endless loop");
 
-terminalTest("Ctrl-C ends a game that is stuck on screen, and keeps its steps", async (box) => {
+async function byCtrlC(box: Sandbox) {
   await using term = new Terminal(box, ["play", writeGame(box)]);
   await term.answer("Next?", "go\rspin");
   await stuck(box);
@@ -37,21 +38,25 @@ terminalTest("Ctrl-C ends a game that is stuck on screen, and keeps its steps", 
   );
   assert.match(await term.ends(130), /stopped by force/);
   assert.deepEqual(box.sql("SELECT steps FROM sessions"), [{ steps: 1 }]);
-});
+}
 
-terminalTest("SIGTERM ends a game that is stuck without a screen", async (box) => {
+async function bySignalWithoutScreen(box: Sandbox) {
   const script = box.write("s.txt", "go\nspin");
   await using term = new Terminal(box, ["play", writeGame(box), "--script", script, "--headless"]);
   await stuck(box);
   await term.signal("SIGTERM");
   assert.match(await term.ends(143), /stopped by force/);
-});
+}
 
-terminalTest("closing the terminal ends a game that is stuck", async (box) => {
+async function byHangUp(box: Sandbox) {
   await using term = new Terminal(box, ["play", writeGame(box)]);
   await term.answer("Next?", "spin");
   await stuck(box);
   assert.equal(await term.hangUp(), 129);
+}
+
+terminalTest("Ctrl-C, SIGTERM and a hang-up end a stuck game, which keeps its steps", async () => {
+  await together([byCtrlC, bySignalWithoutScreen, byHangUp], (box, end) => end(box));
 });
 
 terminalTest("a game that was only slow gets its Ctrl-C back as a key", async (box) => {

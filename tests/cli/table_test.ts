@@ -7,7 +7,8 @@ import { KEYS, Terminal, terminalTest } from "../terminal.ts";
 const TANK = / T .*│/;
 
 terminalTest("a duel is you against best, and goes on after you leave", async (box) => {
-  await using first = new Terminal(box, ["duel", "--level", "hard"]);
+  // On this seed you shoot first, so none of your tanks is hit yet.
+  await using first = new Terminal(box, ["duel", "--level", "hard", "--seed", 1]);
   await first.answer("tester (seat 0) to play", "random");
   const screen = await first.see("Your turn.");
   assert.equal(screen.match(/ T (?=.*│)/g)!.length, 10);

@@ -9,15 +9,13 @@ Deno.test("with no arguments, the games and the commands are listed", async () =
 
 Deno.test("a mistyped command, flag, key or game suggests the right one", async () => {
   using box = new Sandbox();
-  await Promise.all([
-    box.fails(2, /Did you mean flappy/, ["flapy"]),
-    box.fails(2, /Did you mean .*--seed/, ["flappy", "--sed", 1]),
-    box.fails(2, /Did you mean "?width/, ["flappy", "--set", "widht=40"]),
-    box.fails(2, /Did you mean "?fury/, ["bench", "furi"]),
-    box.fails(2, /reprise scores fury/, ["export", "last", "-o", "scores.csv"]),
-    box.fails(2, /reprise scores fury/, ["export", "scores"]),
-    box.fails(2, /python3 bot\.py/, ["eval", "fury", "--bot", box.write("bot.py", "")]),
-  ]);
+  await box.fails(2, /Did you mean flappy/, ["flapy"]);
+  await box.fails(2, /Did you mean .*--seed/, ["flappy", "--sed", 1]);
+  await box.fails(2, /Did you mean "?width/, ["flappy", "--set", "widht=40"]);
+  await box.fails(2, /Did you mean "?fury/, ["bench", "furi"]);
+  await box.fails(2, /reprise scores fury/, ["export", "last", "-o", "scores.csv"]);
+  await box.fails(2, /reprise scores fury/, ["export", "scores"]);
+  await box.fails(2, /python3 bot\.py/, ["eval", "fury", "--bot", box.write("bot.py", "")]);
 });
 
 Deno.test("docs/commands.md names every command and flag", async () => {

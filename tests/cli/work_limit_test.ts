@@ -10,7 +10,7 @@ import { idle, Terminal, terminalTest } from "../terminal.ts";
 const LIFT = "--no-work-limit";
 const REFUSAL = /past the work limit of 200,000,000 operations.*--no-work-limit lifts it/;
 /** One tick of 3,200 falls, which together are just past the limit. */
-const COSTLY = { speed_v: 1.25, high: 3000, speed_h: `1000+0*(high${"+1e308%3e-320".repeat(70)})` };
+const COSTLY = { speed_v: 1.25, high: 3000, speed_h: `1000+0*(high${"+0**5e-324".repeat(15)})` };
 /** One tick of several minutes. */
 const ENDLESS = { speed_v: 0.01, speed_h: `1000+0*(high${"+2**5e-324".repeat(95)})` };
 
@@ -19,7 +19,10 @@ const sets = (options: object) =>
 
 Deno.test("a costly session is refused by name, is no mismatch, and runs with the flag", async () => {
   using box = new Sandbox();
-  box.write("slow.jsonl", recordingOf(played(flappy, 1, { options: COSTLY })));
+  const session = play(flappy, { options: COSTLY });
+  session.answer("wait");
+  assert.equal(session.outcome?.ending, "crashed", "the library has no limit");
+  box.write("slow.jsonl", recordingOf(session.log));
   const { stdout, stderr } = await box.fails(2, REFUSAL, ["import", "slow.jsonl", sample("fury")]);
   assert.match(stderr, /refused slow.jsonl: flappy stopped at step 1: speed_h/);
   assert.match(stdout, /Added 1,.*refused 1/);
@@ -36,12 +39,6 @@ Deno.test("the limit and its flag reach the workers of eval and check", async ()
   const check = ["check", "flappy", "--steps", "1", ...sets(COSTLY)];
   await box.fails(2, REFUSAL, check);
   await box.ok([...check, LIFT]);
-});
-
-Deno.test("the library has no limit", () => {
-  const session = play(flappy, { options: COSTLY });
-  session.answer("wait");
-  assert.equal(session.outcome?.ending, "crashed");
 });
 
 Deno.test("an hour of ordinary expressions takes under a fiftieth of the limit", () => {

@@ -53,11 +53,13 @@ export class LiveGame extends Terminal {
 }
 
 /** Stores a flight of each length in `steps`, in the database at `path`. */
-export function storeFlights(path: string, steps: number[]) {
+export function storeFlights(path: string, steps: number[], ticksAFlap = 5) {
   using db = new Database(path, "write");
   steps.forEach((length, seed) => {
     const session = begin(flappy, seed, ENDLESS);
-    while (session.log.steps < length) session.answer(session.log.steps % 5 ? "wait" : "flap");
+    while (session.log.steps < length) {
+      session.answer(session.log.steps % ticksAFlap ? "wait" : "flap");
+    }
     saveSession(db, flappy, session.log);
   });
 }

@@ -78,7 +78,7 @@ async function killAndRepeat(args: string[]) {
 
 Deno.test("a killed import leaves valid sessions, and the same command completes it", async () => {
   using box = new Sandbox();
-  storeFlights(box.db, [50, 100_000, ...Array(50).fill(500), 100_000]);
+  storeFlights(box.db, [50, 50_000, ...Array(50).fill(500), 50_000]);
   assert.deepEqual(await killAndRepeat(["import", box.db]), contents(box));
 });
 

@@ -5,10 +5,11 @@ import { existsSync } from "node:fs";
 import { flappy, openStore, play } from "../../mod.ts";
 import { Sandbox, until } from "../sandbox.ts";
 import { terminalTest } from "../terminal.ts";
+import { together } from "../together.ts";
 import { assertSound, contents, LiveGame, storeFlights } from "./fixtures.ts";
 
-for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"] as const) {
-  terminalTest(`a game whose database is gone leaves its recording on ${signal}`, async (box) => {
+terminalTest("a game whose database is gone leaves its recording on any signal", async () => {
+  await together(["SIGHUP", "SIGINT", "SIGTERM"] as const, async (box, signal) => {
     await using game = new LiveGame(box);
     await game.playFor(0.3);
     Deno.removeSync(box.db);
@@ -17,7 +18,7 @@ for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"] as const) {
     assert.match(game.text.replaceAll("\n", ""), /The session is in \S+ instead/);
     assert.equal((await box.json(["import", "."])).added, 1);
   });
-}
+});
 
 terminalTest("a database that is renamed over the open one stays sound", async (box) => {
   storeFlights(box.path("synced"), [500, 5000, 50]);

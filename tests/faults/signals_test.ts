@@ -11,7 +11,7 @@ let long: Uint8Array | undefined;
 /** Writes `long.db`, which keeps each command busy for a while. */
 function writeLong(box: Sandbox) {
   if (long) return box.write("long.db", long);
-  storeFlights(box.path("long.db"), [100, ...Array(8).fill(400_000)]);
+  storeFlights(box.path("long.db"), [100, ...Array(8).fill(400_000)], 1000);
   long = Deno.readFileSync(box.path("long.db"));
 }
 

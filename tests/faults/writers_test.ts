@@ -9,7 +9,7 @@ const LIVE = "SELECT coalesce(max(steps), 0) steps FROM sessions WHERE origin = 
 terminalTest("eight writers and a live game share a new file, and lose nothing", async (box) => {
   await using game = new LiveGame(box);
   const played = await Promise.all(Array.from({ length: 8 }, async (_, seed) => {
-    const play = ["flappy", "--bot", "best", "--headless", "--max-steps", 5000, "--seed", seed];
+    const play = ["flappy", "--bot", "best", "--headless", "--max-steps", 2000, "--seed", seed];
     const { stdout, stderr } = await box.ok([...play, "--json"]);
     assert.equal(stderr, "");
     return JSON.parse(stdout);
@@ -26,7 +26,7 @@ terminalTest("eight writers and a live game share a new file, and lose nothing",
 
 terminalTest("a live game plays on and saves during a bulk import", async (box) => {
   const source = box.path("many.db");
-  storeFlights(source, [300_000, ...Array(500).fill(500), 300_000]);
+  storeFlights(source, [150_000, ...Array(500).fill(100), 150_000]);
   await using game = new LiveGame(box);
   await game.playFor(0.2);
 

@@ -3,6 +3,8 @@
 //
 // Bots and scripts played schema-1.db. It holds expressions, a branch, nukes, several deaths, an
 // unfinished trip, and a ranked battle of a player whose password is "golden".
+// Random inputs played schema-2.db. It holds a closed and an open challenge, an imported battle, a
+// browser's game, two matches and a forfeit. Bob has become Bo, and Cy has been removed.
 // seats-2.jsonl is a duel with tanks placed by hand and at random, which ends in a forfeit.
 
 import assert from "node:assert/strict";
@@ -12,9 +14,12 @@ import { GAMES } from "../../games/catalog.ts";
 import { type Game, underRules } from "../../games/game.ts";
 import { readRecording } from "../../replays/formats/recording.ts";
 import type { Log } from "../../replays/log.ts";
+import type { Mode } from "../../replays/store/connect.ts";
 import { namedSessions } from "../../replays/store/damage.ts";
 import { Database } from "../../replays/store/database.ts";
+import { presentName } from "../../replays/store/former.ts";
 import { loadSession } from "../../replays/store/sessions.ts";
+import { unfinishedOf } from "../../replays/store/unfinished.ts";
 import { describeMismatch, verify } from "../../replays/verify.ts";
 import { GOLDEN } from "../faults/fixtures.ts";
 import { gameOf, recordingOf, sample } from "../recordings.ts";
@@ -22,10 +27,15 @@ import { ROOT, Sandbox } from "../sandbox.ts";
 
 const readSample = ({ id }: Game) => readRecording(id, fileBytes(sample(id)));
 
-function goldenBox() {
+function goldenBox(path = GOLDEN) {
   const box = new Sandbox();
-  Deno.copyFileSync(GOLDEN, box.db);
+  Deno.copyFileSync(path, box.db);
   return box;
+}
+
+function logsOf(path: string, mode: Mode) {
+  using db = new Database(path, mode);
+  return namedSessions(db).map(({ id }) => loadSession(db, id)!);
 }
 
 function assertHolds(log: Log, game = gameOf(log)) {
@@ -50,10 +60,7 @@ Deno.test("each game's sample is a bot's finished game that still verifies", asy
 Deno.test("every session of the golden database verifies, read in place or migrated", () => {
   using box = goldenBox();
   const bytes = Deno.readFileSync(GOLDEN);
-  const [read, migrated] = ([[GOLDEN, "read"], [box.db, "write"]] as const).map(([path, mode]) => {
-    using db = new Database(path, mode);
-    return namedSessions(db).map(({ id }) => loadSession(db, id)!);
-  });
+  const read = logsOf(GOLDEN, "read"), migrated = logsOf(box.db, "write");
   assert.equal(read.length, 16);
   for (const log of read) assertHolds(log);
   assert.deepEqual(migrated, read);
@@ -73,6 +80,45 @@ Deno.test("the golden database still takes a login, gives its board, and can be 
     ...board[0],
     imported: 1,
   }]);
+});
+
+const GOLDEN_2 = `${ROOT}tests/golden/schema-2.db`;
+
+Deno.test("every session of the format 2 database verifies, read in place or written to", () => {
+  using box = goldenBox(GOLDEN_2);
+  const bytes = Deno.readFileSync(GOLDEN_2);
+  const read = logsOf(GOLDEN_2, "read");
+  assert.equal(read.length, 13);
+  for (const log of read) assertHolds(log);
+  assert.deepEqual(logsOf(box.db, "write"), read);
+  assert.deepEqual(Deno.readFileSync(GOLDEN_2), bytes);
+  assert.deepEqual(globSync(`${GOLDEN_2}-*`), []);
+});
+
+Deno.test("the format 2 database keeps its accounts, challenges, ratings and marks", async () => {
+  using box = goldenBox(GOLDEN_2);
+  const rows = async (command: string, ...fields: string[]) =>
+    (await box.json(command.split(" ")))
+      .map((row: Record<string, unknown>) => fields.map((field) => row[field]).join(" "));
+  const { stdout } = await box.ok(["fury"], { stdin: "y\n2\nzoë\nsão paulo\ngolden\n" });
+  assert.match(stdout, /Welcome back, Zoë/);
+  const expected = [
+    ["players list", "name sessions imported", "Bo 6 false", "Di 1 true", "Zoë 7 false"],
+    ["scores fury", "name score imported", "Zoë 130 0", "Bo 130 0", "Di 110 1"],
+    ["scores duel", "name rating wins losses", "Bo 1567 1 1", "Zoë 1433 1 1"],
+    ["challenge list", "name rounds open", "Long Haul 1 true", "Week 1 2 false"],
+    ["scores --challenge week-1", "name scores", "Zoë 36,36", "Bo 36,"],
+    ["list duel", "player stopped scores", "Bo out_of_time 1,0", "(removed)  1,0", "Zoë  1,0"],
+  ];
+  for (const [command, fields, ...lines] of expected) {
+    assert.deepEqual(await rows(command, ...fields.split(" ")), lines);
+  }
+  using db = new Database(box.db, "read");
+  const now = (name: string, city: string) => presentName(db, { name, city }, 0)?.name;
+  assert.deepEqual([now("Bob", "York"), now("Cy", "Hull")], ["Bo", undefined]);
+  const left = unfinishedOf(db, { name: "Zoë", city: "São Paulo" });
+  assert.deepEqual(left.map(({ game, steps }) => [game, steps]), [["oregon", 9]]);
+  assert.equal((await box.json(["import", box.db, "--db", "new.db"])).added, 13);
 });
 
 Deno.test("the golden recording with seats verifies, and passes through a database unchanged", async () => {
