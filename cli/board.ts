@@ -1,6 +1,6 @@
 // A leaderboard's rows and files, which `scores`, the server and a static site all give alike.
 
-import { type Game, hasSeats } from "../games/game.ts";
+import type { Game } from "../games/game.ts";
 import { toJson } from "../replays/formats/json.ts";
 import { inert } from "../replays/screen/inert.ts";
 import { challengeTable, type Total } from "../replays/store/attempts.ts";
@@ -29,7 +29,7 @@ export interface Board<Row = Standing | HighScore | Total> {
 }
 
 /** A league's totals, unless the query asks for sessions. */
-export function boardRows(
+function boardRows(
   db: Database,
   game: Named,
   query: BoardQuery = {},
@@ -121,14 +121,4 @@ export function cellsOf({ rows, columns, parts = [] }: Board<object>): Cell[][] 
 export function boardText(board: Board<object>, format: string, toFile: boolean): string {
   if (format === "json") return `${toJson(board.rows, 2)}\n`;
   return (toFile ? spreadsheet.BOM : "") + spreadsheet.csv(cellsOf(board));
-}
-
-/** A whole leaderboard, as `scores --output` writes it. */
-export function boardFile(
-  db: Database,
-  game: Game,
-  format: "csv" | "json",
-  query?: BoardQuery,
-): string {
-  return boardText((hasSeats(game) ? ratingBoard : boardOf)(db, game, query), format, true);
 }

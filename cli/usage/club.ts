@@ -2,7 +2,7 @@
 
 import { Argument, type Command, type Option } from "commander";
 import { repeated, wholeNumber } from "../flags.ts";
-import { add, anyGame, choice, db, flag, json, limit, output, set } from "./parts.ts";
+import { type Action, add, anyGame, choice, db, flag, json, limit, output, set } from "./parts.ts";
 
 const filters = [
   flag("--since <date>", 'only games begun from then on, such as monday or "1 May"'),
@@ -43,19 +43,14 @@ export function addClub(program: Command): void {
   addPlayers(program.command("players").description("List, add, rename and remove players"));
 }
 
+/** Returns a way to add subcommands. Each runs the function of its name that `load` gives. */
+function verbsOf<Name extends string>(parent: Command, load: () => Promise<Record<Name, Action>>) {
+  return (name: Name, summary: string, ...more: (Argument | Option)[]): void =>
+    add(parent, name, summary, [...more, db, json], async () => ({ run: (await load())[name] }));
+}
+
 function addChallenge(parent: Command): void {
-  const verb = (
-    name: "create" | "list" | "close",
-    summary: string,
-    ...more: (Argument | Option)[]
-  ): void =>
-    add(
-      parent,
-      name,
-      summary,
-      [...more, db, json],
-      async () => ({ run: (await import("../commands/challenge.ts"))[name] }),
-    );
+  const verb = verbsOf(parent, () => import("../commands/challenge.ts"));
   const name = new Argument("<name>", "the challenge's name");
   verb(
     "create",
@@ -71,18 +66,7 @@ function addChallenge(parent: Command): void {
 }
 
 function addPlayers(parent: Command): void {
-  const verb = (
-    name: "list" | "add" | "rename" | "password" | "remove",
-    summary: string,
-    ...more: (Argument | Option)[]
-  ): void =>
-    add(
-      parent,
-      name,
-      summary,
-      [...more, db, json],
-      async () => ({ run: (await import("../commands/players.ts"))[name] }),
-    );
+  const verb = verbsOf(parent, () => import("../commands/players.ts"));
   verb("list", "List the registered players");
   verb(
     "add",

@@ -6,7 +6,7 @@ import { MAX_STEPS } from "../../replays/log.ts";
 import { DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../../replays/play/defaults.ts";
 import { type Flags, path, repeated, wholeNumber } from "../flags.ts";
 
-type Action = (flags: Flags, ...args: string[]) => void | Promise<void>;
+export type Action = (flags: Flags, ...args: string[]) => void | Promise<void>;
 
 /** A command's code is loaded only when it runs, which keeps start-up short. */
 export function add(
