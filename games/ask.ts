@@ -141,3 +141,19 @@ export function plainAsk(ask: Ask): Ask {
   const { id, prompt, seat, kind, candidates } = ask;
   return { id, prompt, ...seat !== undefined && { seat }, kind, candidates };
 }
+
+/** The lists and tables of an ask, which hold only text. */
+const FLAT = new Set(["choices", "candidates", "keys", "labels", "aliases", "barred"]);
+
+/** As {@link plainAsk}, and sharing no object with the game. */
+export function copyAsk(ask: Ask): Ask {
+  if (ask.kind === "tick") return { ...ask, keys: { ...ask.keys } };
+  const copy: Record<string, unknown> = { ...plainAsk(ask) };
+  for (const field in copy) {
+    const value = copy[field];
+    if (typeof value !== "object" || value === null) continue;
+    if (!FLAT.has(field)) copy[field] = structuredClone(value);
+    else copy[field] = Array.isArray(value) ? value.slice() : { ...value };
+  }
+  return copy as Ask;
+}

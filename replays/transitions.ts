@@ -1,9 +1,8 @@
-import type { Ask } from "../games/ask.ts";
+import { type Ask, copyAsk } from "../games/ask.ts";
 import type { Game } from "../games/game.ts";
 import { Cursor } from "./cursor.ts";
 import type { Reseed } from "./fork.ts";
 import { type Log, rowsOf } from "./log.ts";
-import { copyAsk } from "./play/copies.ts";
 import { Session } from "./session.ts";
 
 /** One step of a session: what the player knew, what they answered, and what came of it. */

@@ -1,6 +1,5 @@
 // What a bot in the game's own process is handed, so that nothing it does can change the game.
 
-import { type Ask, plainAsk } from "../../games/ask.ts";
 import type { Game } from "../../games/game.ts";
 import { isBuiltIn } from "../find-game.ts";
 
@@ -13,22 +12,6 @@ type Fallback = (value: unknown) => unknown;
  */
 export function viewCopier(game: Game, fallback: Fallback): (view: unknown) => unknown {
   return isBuiltIn(game) ? (view) => view : (view) => copyOf(view, fallback);
-}
-
-/** The lists and tables of an ask, which hold only text. */
-const FLAT = new Set(["choices", "candidates", "keys", "labels", "aliases", "barred"]);
-
-/** A copy of an ask, without the game's parser, which could be probed for secrets. */
-export function copyAsk(ask: Ask): Ask {
-  if (ask.kind === "tick") return { ...ask, keys: { ...ask.keys } };
-  const copy: Record<string, unknown> = { ...plainAsk(ask) };
-  for (const field in copy) {
-    const value = copy[field];
-    if (typeof value !== "object" || value === null) continue;
-    if (!FLAT.has(field)) copy[field] = structuredClone(value);
-    else copy[field] = Array.isArray(value) ? value.slice() : { ...value };
-  }
-  return copy as Ask;
 }
 
 /** A deep copy, many times as fast as `structuredClone` on plain JSON. */

@@ -1,10 +1,11 @@
+import { copyAsk } from "../../games/ask.ts";
 import type { Bot } from "../../games/bot.ts";
 import type { Outcome } from "../../games/game.ts";
 import { SeededRng } from "../../games/rng.ts";
 import { requireSession, requireWhole } from "../library.ts";
 import type { Session } from "../session.ts";
 import { BotDriver, drawBotSeed } from "./bot.ts";
-import { copyAsk, viewCopier } from "./copies.ts";
+import { viewCopier } from "./copies.ts";
 import { DEFAULT_MAX_STEPS, DEFAULT_REACTION_MS } from "./defaults.ts";
 import { playOn } from "./loop.ts";
 

@@ -2,11 +2,11 @@
 // argument names. The second is the game's module, unless the game is built in.
 
 import { setImmediate } from "node:timers/promises";
-import type { Ask } from "../../../games/ask.ts";
+import { type Ask, copyAsk } from "../../../games/ask.ts";
 import { builtInGame } from "../../../games/catalog.ts";
 import type { Game } from "../../../games/game.ts";
 import { workLimit } from "../../../games/work-limit.ts";
-import { copyAsk, viewCopier } from "../../../replays/play/copies.ts";
+import { viewCopier } from "../../../replays/play/copies.ts";
 import { type Driver, Forfeit, type Pending, type Reply } from "../../../replays/play/driver.ts";
 import { playOn } from "../../../replays/play/loop.ts";
 import { Session } from "../../../replays/session.ts";
