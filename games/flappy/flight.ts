@@ -94,7 +94,11 @@ export class Flight implements Run<FlappyView>, Values {
     this.clock = view.clock;
     this.bird = view;
     this.#drawAt = view.cooldown + 1;
-    for (const { column, gap } of view.rolls) this.append(column, gap);
+    for (const { column, gap } of view.rolls.toReversed()) {
+      this.#nearest = { arrival: column, gap, next: this.#nearest };
+      this.#newest ??= this.#nearest;
+      this.gapSum += gap;
+    }
     if (view.over) this.outcome = { ending: "crashed", score: view.score };
   }
 
@@ -155,14 +159,6 @@ export class Flight implements Run<FlappyView>, Values {
     this.#fallAt += this.#pace.fall(this.#pull);
   }
 
-  private append(arrival: number, gap: number): void {
-    const roll = { arrival, gap, next: undefined };
-    if (this.#nearest === undefined) this.#nearest = roll;
-    else this.#newest!.next = roll;
-    this.#newest = roll;
-    this.gapSum += gap;
-  }
-
   /** Appends a column, drops one, judges the bird, and sets the next ask. */
   private scroll(): void {
     const { width, height, speed_v } = this.#options;
@@ -170,7 +166,11 @@ export class Flight implements Run<FlappyView>, Values {
     if (now >= this.#drawAt) {
       const gap = this.#rng.int("roll", 0, 3 * height - 1) - 2 * height + 1;
       if (gap > 0) {
-        this.append(now + width - 1, gap);
+        const roll = { arrival: now + width - 1, gap, next: undefined };
+        if (this.#nearest === undefined) this.#nearest = roll;
+        else this.#newest!.next = roll;
+        this.#newest = roll;
+        this.gapSum += gap;
         this.#drawAt = now + 1 + this.#cooldownTile(this);
       }
     }
