@@ -123,6 +123,7 @@ function compareCheckpoints(
 ): Mismatch | undefined {
   for (const row of [a, b]) {
     for (const name in row?.[1]) {
+      if (a?.[1]?.[name] === b?.[1]?.[name]) continue;
       const expected = fieldOf(a, name), found = fieldOf(b, name);
       if (expected !== found) return { step, field: `checkpoint ${name}`, expected, found };
     }

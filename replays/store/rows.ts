@@ -2,7 +2,7 @@
 // JavaScript and SQLite costs more than a row does, so rows cross many at a time.
 
 import type { SQLInputValue } from "node:sqlite";
-import type { DrawRow, InputRow, Log, Row } from "../log.ts";
+import type { Log, Row } from "../log.ts";
 import type { Database } from "./database.ts";
 
 export const ROW_TABLES = ["inputs", "draws", "checkpoints"] as const;
@@ -71,13 +71,11 @@ export function selectWithRows(columns: string, condition: string): string {
 export function rowsIn(result: Record<string, unknown>): Pick<Log, Table> {
   const [inputs, draws, checkpoints] = ROW_TABLES.map((name) => JSON.parse(result[name] as string));
   const [, input] = inputs[0] ?? [], [, , label, min, max] = draws[0] ?? [];
-  return {
-    inputs: inputs.map((row: InputRow | number) =>
-      typeof row === "number" ? [row, input, null] : row
-    ),
-    draws: draws.map((row: DrawRow | [step: number, value: number]) =>
-      row.length === 2 ? [row[0], 0, label, min, max, row[1]] : row
-    ),
-    checkpoints,
-  };
+  for (let i = 0; i < inputs.length; i++) {
+    if (typeof inputs[i] === "number") inputs[i] = [inputs[i], input, null];
+  }
+  for (let i = 0; i < draws.length; i++) {
+    if (draws[i].length === 2) draws[i] = [draws[i][0], 0, label, min, max, draws[i][1]];
+  }
+  return { inputs, draws, checkpoints };
 }
