@@ -34,8 +34,9 @@ function tick(micros: number): Tick {
  * One game of flappy, by "One tick" in docs/rules/flappy.md. Nothing counts down: each event has
  * the time or the tick that it is due at, so most ticks only compare numbers.
  *
- * The loop is a fifth faster when V8 inlines `step` and the three moves into their caller, which it
- * does only while they are short. Run the benchmark after an edit.
+ * The loop is faster when V8 inlines `step` and the three moves into their caller. It does so only
+ * while they are short, and `scroll` is too long to be inlined into them. Run the benchmark after an
+ * edit.
  */
 export class Flight implements Run<FlappyView>, Values {
   ask: Tick;
