@@ -90,8 +90,11 @@ export function readAnswer(ask: Ask, typed: string): string | Refusal {
       return readNumber(text.replace(/\s*ms$/i, ""), 0, Number.MAX_SAFE_INTEGER) ??
         { refused: "Answer with a reaction time in whole milliseconds, such as 400." };
     case "text": {
-      const line = text.replaceAll("\t", " ").toWellFormed().normalize();
-      if (/\p{Cc}/u.test(line)) return { refused: "An answer cannot hold control characters." };
+      const isPlain = /^[ -~]*$/.test(text);
+      const line = isPlain ? text : text.replaceAll("\t", " ").toWellFormed().normalize();
+      if (!isPlain && /\p{Cc}/u.test(line)) {
+        return { refused: "An answer cannot hold control characters." };
+      }
       return ask.parse ? ask.parse(line) : line;
     }
   }

@@ -1,5 +1,3 @@
-import { type Game, hasSeats } from "../games/game.ts";
-
 /** Who gave the inputs. */
 export const ORIGINS = ["live", "script", "bot", "library"] as const;
 
@@ -59,32 +57,4 @@ export type Given = Pick<Header, "origin" | "player"> & Partial<Header>;
 export function freshSeed(): number {
   const [low, high] = crypto.getRandomValues(new Uint32Array(2));
   return (high >>> 11) * 4294967296 + low;
-}
-
-/** What `given` leaves out is new, now, or the default. */
-export function newHeader(game: Game, given: Given): Header {
-  const startedMs = given.startedMs ?? Date.now();
-  const header: Header = {
-    id: given.id ?? crypto.randomUUID(),
-    game: game.id,
-    rules: game.rules,
-    options: given.options ?? {},
-    seed: given.seed ?? freshSeed(),
-    freshSeed: given.freshSeed ?? given.seed === undefined,
-    epochMs: given.epochMs ?? startedMs,
-    startedMs,
-    origin: given.origin,
-    player: given.player,
-    city: given.city ?? null,
-    parent: given.parent ?? null,
-    parentStep: given.parentStep ?? null,
-  };
-  if (hasSeats(game)) {
-    const { origin, player, city } = header;
-    header.seats = Array.from(
-      { length: game.seats },
-      (_, seat) => given.seats?.[seat] ?? { origin, player, city },
-    );
-  }
-  return header;
 }

@@ -1,4 +1,5 @@
-import type { Header } from "./header.ts";
+import { type Game, hasSeats } from "../games/game.ts";
+import { freshSeed, type Given, type Header } from "./header.ts";
 
 /** 69 hours of flappy. It bounds the work that a recording can ask for. */
 export const MAX_STEPS = 5_000_000;
@@ -42,6 +43,41 @@ export interface Log extends Summary {
   inputs: InputRow[];
   draws: DrawRow[];
   checkpoints: CheckpointRow[];
+}
+
+/** A session before its set-up. What `given` leaves out is new, now, or the default. */
+export function newLog(game: Game, given: Given): Log {
+  const startedMs = given.startedMs ?? Date.now();
+  const log: Log = {
+    id: given.id ?? crypto.randomUUID(),
+    game: game.id,
+    rules: game.rules,
+    options: given.options ?? {},
+    seed: given.seed ?? freshSeed(),
+    freshSeed: given.freshSeed ?? given.seed === undefined,
+    epochMs: given.epochMs ?? startedMs,
+    startedMs,
+    origin: given.origin,
+    player: given.player,
+    city: given.city ?? null,
+    parent: given.parent ?? null,
+    parentStep: given.parentStep ?? null,
+    steps: 0,
+    ending: null,
+    score: null,
+    stopped: null,
+    inputs: [],
+    draws: [],
+    checkpoints: [],
+  };
+  if (hasSeats(game)) {
+    const { origin, player, city } = log;
+    log.seats = Array.from(
+      { length: game.seats },
+      (_, seat) => given.seats?.[seat] ?? { origin, player, city },
+    );
+  }
+  return log;
 }
 
 /** The index of the first row after `step`. */

@@ -6,8 +6,8 @@ import { type Rng, SeededRng } from "../games/rng.ts";
 import { MAX_FRAME_SIZE, pastLimit, WorkLimitError } from "../games/work-limit.ts";
 import { GameError } from "./errors.ts";
 import { ForkedRng, forkOf, type Reseed } from "./fork.ts";
-import { type Given, newHeader } from "./header.ts";
-import { indexAfter, isOneLine, type Log, MAX_STEPS } from "./log.ts";
+import type { Given } from "./header.ts";
+import { indexAfter, isOneLine, type Log, MAX_STEPS, newLog } from "./log.ts";
 import { type Transition, transitionsOf } from "./transitions.ts";
 
 /** While a game ticks, it has a checkpoint at each multiple of this many steps. */
@@ -58,25 +58,27 @@ export class Session<View = unknown> {
     given: Given,
     { rows = true, reseeds = [] as readonly Reseed[] } = {},
   ) {
-    const header = newHeader(game, given);
-    header.options = at(game.id, () => game.options(header.options));
+    const log = this.log = newLog(game, given);
+    log.options = at(game.id, () => game.options(log.options));
     this.game = game;
-    this.log = header as Log;
     this.reseeds = reseeds;
     this.#keepsRows = rows;
-    this.restart();
+    this.#setUp();
   }
 
   /**
-   * Empties the log, and sets the game up from its header.
+   * Empties the log, and sets the game up again from its header.
    *
    * @internal
    */
   restart(): void {
-    const { game, log, reseeds, log: { options, seed, epochMs } } = this;
-    const unplayed = { steps: 0, ending: null, score: null, stopped: null };
-    Object.assign(log, unplayed, { inputs: [], draws: [], checkpoints: [] });
+    Object.assign(this.log, newLog(this.game, this.log));
     this.#outcome = undefined;
+    this.#setUp();
+  }
+
+  #setUp(): void {
+    const { game, reseeds, log: { options, seed, epochMs } } = this;
     this.#rng = reseeds.length ? new ForkedRng(seed, reseeds) : new SeededRng(seed);
     const rng: Rng = { int: (label, min, max) => this.#draw(label, min, max) };
     this.#run = this.#guard(() => game.start(options, { rng, epochMs }));
@@ -157,7 +159,6 @@ export class Session<View = unknown> {
     }
     const log = this.log, run = this.#run;
     const step = ++log.steps;
-    log.stopped = null;
     try {
       run.step(typed);
       if (step >= this.#nextLook || run.outcome !== undefined || run.ask !== this.#ask) this.look();
@@ -215,6 +216,16 @@ export class Session<View = unknown> {
   }
 
   /**
+   * Notes why the session is not played on. The note goes if it is after all.
+   *
+   * @internal
+   */
+  stop(reason: string): void {
+    this.log.stopped = reason;
+    this.#nextLook = 0;
+  }
+
+  /**
    * Notes why the player whose turn it is has lost by default. With seats that decides the game:
    * they score 0, and each of the others 1.
    *
@@ -222,7 +233,7 @@ export class Session<View = unknown> {
    */
   forfeit(reason: string): void {
     const { log } = this;
-    log.stopped = reason;
+    this.stop(reason);
     if (log.seats) log.scores = log.seats.map((_, seat) => seat === this.ask.seat ? 0 : 1);
   }
 
@@ -241,6 +252,7 @@ export class Session<View = unknown> {
   /** Notes what the game asks now, and logs its state at a prompt, a checkpoint or the end. */
   private look(): void {
     const { steps } = this.log;
+    this.log.stopped = null;
     const ask = this.#ask = this.#run.outcome ? undefined : this.#run.ask;
     const ticking = ask?.kind === "tick";
     if (this.log.seats && ask) requireTurn(ask, this.log.seats.length);

@@ -128,7 +128,7 @@ export class Episode {
     const { seed, options } = this, startedMs = this.#startedMs;
     const session = new Session(this.#setup.game, { ...TRAINER, seed, options, startedMs });
     for (const input of this.#inputs!) session.answer(input);
-    if (this.truncated) session.log.stopped = STEP_CAP;
+    if (this.truncated) session.stop(STEP_CAP);
     return session.log;
   }
 

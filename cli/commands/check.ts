@@ -7,7 +7,7 @@ import { InputError } from "../../games/errors.ts";
 import { ink } from "../../games/frame.ts";
 import { type Game, underRules } from "../../games/game.ts";
 import { type Script, writeAnswers, writeSetup } from "../../replays/formats/script.ts";
-import { newHeader } from "../../replays/header.ts";
+import { newLog } from "../../replays/log.ts";
 import { DEFAULT_MAX_STEPS } from "../../replays/play/defaults.ts";
 import { inert } from "../../replays/screen/inert.ts";
 import { commandLine } from "../command-line.ts";
@@ -26,7 +26,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
     const latest = await loadGame(name);
     requireFields(name, latest);
     const { game, options } = underScript(latest, {}, script);
-    const header = newHeader(game, {
+    const header = newLog(game, {
       origin: "bot",
       player: "check",
       options: withSettings(game, flags, options),

@@ -23,6 +23,8 @@ function withoutZeros(digits: string): string {
 
 /** Reads `B4` in any of its spellings, or a row letter alone. It need not be on the board. */
 export function parseShot(typed: string): string | Refusal {
+  // Bots and replays give canonical shots, and reading one would cost more than firing it.
+  if (/^[A-Z][1-9]\d*$/.test(typed)) return typed;
   const text = typed.normalize("NFKC");
   if (/^[a-z]$/i.test(text)) return text.toUpperCase();
   const parts = /^(?<row>[a-z]) *(?:, *)?(?<column>\d+)$/i.exec(text)?.groups ??

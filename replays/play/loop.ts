@@ -37,7 +37,10 @@ export async function playOn(
   let rested = performance.now();
   try {
     for (let turn = 1; !session.outcome; turn++) {
-      if (log.steps >= maxSteps) return log.stopped = STEP_CAP;
+      if (log.steps >= maxSteps) {
+        session.stop(STEP_CAP);
+        return STEP_CAP;
+      }
       if (signal?.aborted) return "left";
       const { ask } = session;
       const driver = Array.isArray(drivers) ? drivers[ask.seat ?? 0] : drivers;

@@ -9,7 +9,7 @@ import { checkApart } from "../../bench/check/supervisor.ts";
 import { loadGame } from "../../bench/load-game.ts";
 import { words } from "../../docs/examples/words.ts";
 import { workLimit } from "../../games/work-limit.ts";
-import { newHeader } from "../../replays/header.ts";
+import { newLog } from "../../replays/log.ts";
 import { REPRISE, Sandbox, until } from "../sandbox.ts";
 
 /** A sound game of dice, into which each part puts some code. */
@@ -46,7 +46,7 @@ function dice(box, parts = {}) {
 
 /** What `check NAME --steps STEPS` finds, without a process of its own. */
 async function check(name, steps, maxSteps = 1000) {
-  const header = newHeader(await loadGame(name), { origin: "bot", player: "check", seed: 1 });
+  const header = newLog(await loadGame(name), { origin: "bot", player: "check", seed: 1 });
   return checkGame({ name, header, limits: { steps, maxSteps } });
 }
 
@@ -149,7 +149,7 @@ Deno.test("the answers before a fault that comes late are made alike", async () 
   using box = new Sandbox();
   const step = `if (turn > 60 && input === "drop") throw new Error("worn out");`;
   const game = await loadGame(box.path(dice(box, { step })));
-  const header = newHeader(game, { origin: "bot", player: "check", seed: 1 });
+  const header = newLog(game, { origin: "bot", player: "check", seed: 1 });
   const again = ({ typed }) => examine(game, header, typing(typed));
   const typed = Array.from({ length: 99 }, (_, i) => i < 90 ? ["roll", "pass"][i % 2] : "drop");
   const short = await shrink(again({ typed }), again, 200_000);
@@ -206,7 +206,7 @@ Deno.test("check finds no fault in sound games", async () => {
 Deno.test("an endless loop is a fault whose answers reproduce it, or an error at load", async () => {
   using box = new Sandbox(), other = new Sandbox();
   const printed = new Set();
-  const header = newHeader({ id: "dice", rules: 1 }, { origin: "bot", player: "check", seed: 1 });
+  const header = newLog({ id: "dice", rules: 1 }, { origin: "bot", player: "check", seed: 1 });
   const check = (name, typed) =>
     checkApart(name, () => ({ name, header, typed, limits: { steps: 100, maxSteps: 100 } }), {
       print: (line) => printed.add(line),

@@ -4,7 +4,7 @@ import { play } from "reprise";
 import { examine, typing } from "../../bench/check/examine.ts";
 import { loadGame } from "../../bench/load-game.ts";
 import { words } from "../../docs/examples/words.ts";
-import { newHeader } from "../../replays/header.ts";
+import { newLog } from "../../replays/log.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
 import { Terminal, terminalTest } from "../terminal.ts";
 
@@ -140,7 +140,7 @@ Deno.test("check finds options and endings that a recording cannot hold", async 
   const infinite = oneStep(box, { defaults: "{ cap: Infinity }" });
   await box.fails(1, /options are not plain JSON: its "cap"/, ["check", infinite]);
   const game = await loadGame(box.path(oneStep(box, { ending: "Won!\n" })));
-  const header = newHeader(game, { origin: "bot", player: "check", seed: 1 });
+  const header = newLog(game, { origin: "bot", player: "check", seed: 1 });
   assert.match(examine(game, header, typing(["go"])).fault.message, /an ending on one line/);
 });
 
