@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
-import { ROOT } from "../sandbox.ts";
+import { ROOT, until } from "../sandbox.ts";
 import { Server } from "../web/server.ts";
 import { assertUsable, browserTest, button, frameOn, link, type Page, PHONE } from "./browser.ts";
 
@@ -42,6 +42,7 @@ browserTest("two people play a whole duel, with a spectator and a rematch", asyn
   await button(ann, "B3").focus();
   for (const key of ["Enter", "ArrowRight", "Enter"]) await ann.keyboard.press(key);
   await myTurn(bob).waitFor();
+  await ann.getByText("Waiting for Bob").waitFor();
   assert.match(await frameOn(ann), /A │ +T +T +~[^]*B │ +~ +~ +T[^]*C │ +~ +~ +T/);
   assert.doesNotMatch(await frameOn(bob), / T /);
   await button(bob, "D4").tap();
@@ -50,6 +51,9 @@ browserTest("two people play a whole duel, with a spectator and a rematch", asyn
   await bob.getByText("tank 2").waitFor();
   await bob.reload();
   await button(bob, "A5").tap();
+  for (const page of [ann, bob]) {
+    await until(async () => !/placed/.test(await frameOn(page)), "the battle");
+  }
 
   const spectator = await open(`${server.url}lobby`);
   await link(spectator, /Ann v Bob/).waitFor();
