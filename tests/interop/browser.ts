@@ -2,11 +2,16 @@
 // deno-lint-ignore-file no-import-prefix
 import assert from "node:assert/strict";
 import axe from "npm:axe-core@4.14.1";
-import { type BrowserContextOptions, chromium, type Page } from "npm:playwright-core@1.66.1";
+import {
+  type BrowserContextOptions,
+  chromium,
+  type Locator,
+  type Page,
+} from "npm:playwright-core@1.66.1";
 import which from "which";
 import { Sandbox } from "../sandbox.ts";
 
-export type { Page };
+export type { Locator, Page };
 
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };

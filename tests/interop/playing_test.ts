@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { ROOT, type Sandbox, until } from "../sandbox.ts";
-import { FRAGILE, NODE_TICKER } from "../web/games.ts";
+import { FRAGILE, NODE_TICKER, QUICK_DRAW } from "../web/games.ts";
 import { Server } from "../web/server.ts";
 import {
   assertUsable,
@@ -9,6 +9,7 @@ import {
   DESKTOP,
   frameOn,
   link,
+  type Locator,
   type Page,
   PHONE,
 } from "./browser.ts";
@@ -19,9 +20,25 @@ async function storedGame(box: Sandbox, page: Page) {
   return () => box.sql(`SELECT * FROM sessions WHERE id = '${id}'`)[0];
 }
 
+/** Waits for `shown`. A real-time game pauses itself if the machine stalls, so this continues it. */
+function playUntil(shown: Locator) {
+  const page = shown.page();
+  return until(async () => {
+    if (await page.getByText("Paused.").count()) await page.keyboard.press("Enter");
+    return shown.count();
+  }, String(shown));
+}
+
+/** Opens the game again with the page's clock stopped. Only the test then makes time pass. */
+async function stopClock(page: Page) {
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 30_000);
+  await page.reload();
+}
+
 /** The end shows the stored score, and the three ways on. */
 async function assertEnd(page: Page, stored: () => Record<string, unknown>) {
-  await link(page, "Play again").waitFor();
+  await playUntil(link(page, "Play again"));
   assert.equal(await page.locator("#result strong").textContent(), String(stored().score));
   assert.equal(stored().unranked, stored().game === "fury" ? "guest" : null);
   await page.getByText(stored().unranked ? /not count for a guest/ : /^Rank \d+ of/).waitFor();
@@ -29,13 +46,15 @@ async function assertEnd(page: Page, stored: () => Record<string, unknown>) {
   await assertUsable(page);
 }
 
-/** Gives answers until the game is over, waiting each time for the page to show the next ask. */
-async function answerAll(page: Page, stored: () => Record<string, unknown>, answer: () => unknown) {
-  while (stored().ending === null) {
-    const { steps } = stored(), shown = await page.locator("#stage").innerText();
+/** Answers each question and signal until the game is over, and waits each time for the next. */
+async function answerAll(page: Page, answer: () => unknown) {
+  const stage = page.locator("#stage");
+  while (
+    await page.locator(".question, .signal, .end").waitFor(), !await page.locator(".end").count()
+  ) {
+    const shown = await stage.innerText();
     await answer();
-    await until(() => stored().steps !== steps, `an answer at:\n${shown}`);
-    await until(async () => await page.locator("#stage").innerText() !== shown, "the next ask");
+    await until(async () => await stage.innerText() !== shown, `the ask after:\n${shown}`);
   }
 }
 
@@ -77,16 +96,15 @@ for (const [hand, device] of [["keyboard", DESKTOP], ["thumb", PHONE]] as const)
     }
     await button(page, "B4").waitFor({ state: "detached" });
     if (!byThumb) await keyboard.press("Shift+Tab");
-    await answerAll(page, battle, () => byThumb ? cells.first().tap() : keyboard.press("Enter"));
+    await answerAll(page, () => byThumb ? cells.first().tap() : keyboard.press("Enter"));
     await assertEnd(page, battle);
 
     const trip = await begin("The Oregon Trail");
     const field = page.locator("#answer"), choices = page.locator(".choices button");
     let hunts = 0;
     const purchases = ["250", "60", "100", "100", "60"];
-    await answerAll(page, trip, async () => {
-      if (await page.locator(".shot").count()) {
-        await button(page, "NOW!").waitFor();
+    await answerAll(page, async () => {
+      if (await button(page, "NOW!").count()) {
         await (byThumb ? button(page, "NOW!").tap() : keyboard.press("Space"));
       } else if (await field.count()) {
         const amount = purchases.shift() ?? await field.getAttribute("min") ?? "";
@@ -113,20 +131,48 @@ for (const [hand, device] of [["keyboard", DESKTOP], ["thumb", PHONE]] as const)
 browserTest("a question with only one answer is not asked", async (box, open) => {
   await using server = await Server.start(box);
   const page = await open(`${server.url}play/oregon`, PHONE), trip = await storedGame(box, page);
-  // With the page's clock stopped, only a tap can end the wait.
-  await page.clock.install();
-  await page.reload();
+  await stopClock(page);
   await button(page, "no").tap();
   await button(page, "Expert").tap();
   for (const [goods, amount] of [[/oxen/i, "300"], [/food/i, "397"]] as const) {
     await page.getByRole("spinbutton", { name: goods }).fill(amount);
-    if (amount === "397") await page.clock.pauseAt(Date.now() + 5000);
     await button(page, "Answer").tap();
   }
   await page.getByText("There is only one answer here: 1").waitFor();
   assert.equal(trip().steps, 4);
   await page.locator("#stage .screen").tap();
   await until(() => trip().steps === 5, "the only answer");
+});
+
+browserTest("a late tap or key does not press what comes next", async (box, open) => {
+  await using server = await Server.start(box, "--game", box.write("draw.ts", QUICK_DRAW));
+  const page = await open(`${server.url}play/draw`, PHONE), { clock, keyboard } = page;
+  await storedGame(box, page);
+  await stopClock(page);
+  async function slipOnto(control: Locator) {
+    const { x, y } = (await control.boundingBox())!;
+    await page.touchscreen.tap(x + 10, y + 10);
+    for (const key of ["Space", "Enter"]) await keyboard.press(key);
+    assert.ok(await control.evaluate((one) => one.matches(":focus")));
+  }
+  await button(page, "Steady").waitFor();
+  await clock.fastForward(3000);
+  await button(page, "NOW!").tap();
+  await slipOnto(button(page, "slipped"));
+  for (const key of ["ArrowRight", "Enter"]) await keyboard.press(key);
+
+  await page.getByText("There is only one answer").waitFor();
+  await clock.fastForward(5000);
+  await slipOnto(page.getByLabel("Last words?"));
+  await keyboard.insertText("meant");
+  await keyboard.press("Enter");
+
+  await slipOnto(link(page, "Play again"));
+  await clock.fastForward(500);
+  await link(page, "Watch").tap();
+  await page.waitForURL(/sessions/);
+  const inputs = box.sql("SELECT input FROM inputs WHERE step > 1 ORDER BY step");
+  assert.deepEqual(inputs.map(({ input }) => input), ["meant", "0", "meant"]);
 });
 
 browserTest("a reload, a second tab and a restart go on with the same game", async (box, open) => {
@@ -168,22 +214,26 @@ browserTest(
     const page = await open(`${server.url}play/flappy`);
     const flight = await storedGame(box, page);
     const hide = () => page.evaluate(`document.dispatchEvent(new Event("visibilitychange"))`);
+    await stopClock(page);
     await button(page, "flap").waitFor();
     await page.keyboard.press("Enter");
-    await page.getByText(/0\.[1-9]s/).waitFor();
+    await page.clock.runFor(400);
+    await page.getByText(/0\.[1-4]s/).waitFor();
     await hide();
     await page.getByText("Paused.").waitFor();
     const frame = await frameOn(page);
-    await page.waitForTimeout(600);
+    await page.clock.runFor(600);
     assert.equal(await frameOn(page), frame);
-    await until(() => flight().steps as number > 0, "the first steps");
+    await page.clock.resume();
+    const storedFrame = async () => (await box.ok(["replay", "last"])).stdout.replace(/ +$/gm, "");
+    await until(async () => (await storedFrame()).startsWith(frame), "every step to be stored");
     await page.reload();
     await button(page, "flap").waitFor();
     assert.equal(await frameOn(page), frame);
 
     await server.stop("SIGKILL");
     await page.keyboard.press("Enter");
-    await page.getByText("Saving…").waitFor();
+    await playUntil(page.getByText("Saving…"));
     await server.restart();
     await assertEnd(page, flight);
     assert.equal(box.sql("SELECT * FROM inputs").length, 2);
@@ -232,7 +282,7 @@ browserTest("2048 and Snake are played with their keys, or a thumb", async (box,
   await button(phone, "up").waitFor();
   await assertUsable(phone);
   await button(phone, "up").tap();
-  await phone.getByText("The snake has crashed").waitFor();
+  await playUntil(phone.getByText("The snake has crashed"));
   await link(phone, "Watch").waitFor();
   assert.deepEqual(stored("snake"), ["up"]);
   await box.ok(["verify", "--all", ...modules]);

@@ -35,6 +35,28 @@ export const hopper = {
   render: ({ ticks, jumps }) => [format("tick %d, jumps %d", ticks, jumps)],
 };`;
 
+/** A timed shot, a choice, a question with one answer, and a text. */
+export const QUICK_DRAW = `
+const asks = [
+  { id: "shoot", prompt: "Steady", kind: "reaction", limitMs: 60000 },
+  { id: "go", prompt: "Go on?", kind: "choice", choices: ["slipped", "meant"], keys: { space: "slipped" } },
+  { id: "pay", prompt: "Pay?", kind: "number", min: 0, max: 0 },
+  { id: "say", prompt: "Last words?", kind: "text" },
+];
+export const draw = {
+  id: "draw", rules: 1,
+  start() {
+    let steps = 0;
+    return {
+      get ask() { return asks[steps % 4]; },
+      get outcome() { return steps === 4 ? { ending: "drawn", score: 1 } : undefined; },
+      step() { steps++; },
+      view: () => ({ steps }), checkpoint: () => ({ steps }),
+    };
+  },
+  render: ({ steps }) => ["step " + steps],
+};`;
+
 /**
  * Three seats, each of which answers once. "boom" throws. Its bot fails after "trip", and after
  * "ponder" it keeps its thread busy until the file `go` is there.

@@ -8,13 +8,25 @@ import { keysOf, SceneControls } from "./controls.tsx";
 import { keyName, presses } from "./keys.ts";
 import { QuestionControls } from "./question.tsx";
 import { Screen } from "./screen.tsx";
+import { SlipGuard } from "./slips.ts";
 import { type Aim, Targets } from "./targets.tsx";
 
 /** What is on show: one of the core's scenes, a question, or a frame over anything else. */
 type Showing =
   | Scene
   | { kind: "question"; frame: Frame; question: Question; targets: readonly Target[] }
-  | { kind: "other"; frame: Frame; below: ComponentChildren };
+  | { kind: "other"; frame: Frame; below: ComponentChildren; isEnd: boolean };
+
+/** Whether a tap or key that is meant for `last` may well arrive once `next` has replaced it. */
+function invitesSlip(last: Showing, next: Showing): boolean {
+  if (next.kind === "question") {
+    return last.kind === "tick" || last.kind === "signal" ||
+      (last.kind === "typing" && last.skips === true);
+  }
+  const isEnd = (showing: Showing): boolean => showing.kind === "other" && showing.isEnd;
+  // The core holds an `over` scene until the late presses have passed.
+  return isEnd(next) && !isEnd(last) && last.kind !== "over";
+}
 
 /** The browser's Display: a screen with its controls under it, and the page's keys and taps. */
 export class PageDisplay implements Display {
@@ -35,10 +47,10 @@ export class PageDisplay implements Display {
   #hasTargets = false;
   #resolve: ((typed: string) => void) | undefined;
   readonly #typedAhead: string[] = [];
-  /** Whether a key other than Space and Enter has been pressed since the last timed one. */
-  #typedSinceShot = false;
+  readonly #slips: SlipGuard;
 
   constructor(readonly root: HTMLElement) {
+    this.#slips = new SlipGuard(root);
     addEventListener("keydown", (event) => this.#onKey(event));
     document.addEventListener("visibilitychange", () => {
       if (this.#showing?.kind !== "replay") this.emit({ name: "away" });
@@ -56,10 +68,10 @@ export class PageDisplay implements Display {
     this.#paint(scene);
   }
 
-  /** Shows a frame that waits for nothing, such as the last. */
-  showOver(frame: Frame, below: ComponentChildren): void {
+  /** Shows a frame that waits for nothing: the game's last, or one in another player's turn. */
+  showOver(frame: Frame, below: ComponentChildren, isEnd = true): void {
     this.#resolve = undefined;
-    this.#paint({ kind: "other", frame, below });
+    this.#paint({ kind: "other", frame, below, isEnd });
   }
 
   async ask(question: Question): Promise<string> {
@@ -120,10 +132,13 @@ export class PageDisplay implements Display {
   #onKey(event: KeyboardEvent): void {
     const showing = this.#showing, name = keyName(event);
     if (!showing || !name || this.#halted) return;
-    if (showing.kind === "other") this.#keyAtRest(event, name);
-    else if (showing.kind !== "question") this.#keyInScene(event, name, showing);
-    else if (!this.#keyAsAnswer(event, name, showing.question.ask)) {
-      this.#keyAtRest(event, name, showing.question.lateUntil);
+    if (showing.kind !== "question" && showing.kind !== "other") {
+      return this.#keyInScene(event, name, showing);
+    }
+    const question = showing.kind === "question" ? showing.question : undefined;
+    if (this.#slips.catches(event, name, question?.lateUntil)) event.preventDefault();
+    else if (!question || !this.#keyAsAnswer(event, name, question.ask)) {
+      this.#keyAtRest(event, name);
     }
   }
 
@@ -138,19 +153,15 @@ export class PageDisplay implements Display {
     return true;
   }
 
-  /** The page's own fields and buttons take the key, unless it is a slip. */
-  #keyAtRest(event: KeyboardEvent, name: string, lateUntil = 0): void {
-    const late = performance.now() < lateUntil && !this.#typedSinceShot &&
-      !(event.target instanceof HTMLInputElement);
-    // A key that is still down, or was meant for the shot, must not answer what comes next.
-    if (!presses(name)) this.#typedSinceShot = true;
-    else if (event.repeat || late) event.preventDefault();
+  /** The page's own fields and buttons take the key. */
+  #keyAtRest(event: KeyboardEvent, name: string): void {
+    // A key that is still down must not answer what comes next.
+    if (presses(name) && event.repeat) event.preventDefault();
     if (/^[a-z0-9]$/.test(name)) this.root.querySelector<HTMLElement>("#answer")?.focus();
   }
 
   /** The core takes the key, unless it belongs to the page. */
   #keyInScene(event: KeyboardEvent, name: string, { kind }: Scene): void {
-    this.#typedSinceShot = false;
     // A link, a button or the timeline that has been tabbed to keeps its own keys.
     const focused = event.target as Element;
     if (presses(name) && focused.matches("a, button:not(.pad)") && kind !== "tick") return;
@@ -189,6 +200,7 @@ export class PageDisplay implements Display {
   }
 
   #paint(showing: Showing | undefined): void {
+    if (this.#showing && showing && invitesSlip(this.#showing, showing)) this.#slips.settle();
     this.#showing = showing;
     render(
       <>

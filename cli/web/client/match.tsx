@@ -60,6 +60,7 @@ export function playMatch(display: PageDisplay): void {
             Waiting for <bdi>{seatNames(seats)[turn!]}</bdi>…
           </p>
         ),
+      end !== undefined,
     );
   }
 
