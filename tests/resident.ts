@@ -4,6 +4,7 @@
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
+import { within } from "./deadline.ts";
 
 export interface Request {
   args: string[];
@@ -57,7 +58,12 @@ async function ask({ requests, replies, child }: ReturnType<typeof start>, reque
   child.ref();
   const reply = new Promise<string>((resolve) => replies.once("line", resolve));
   await requests.write(new TextEncoder().encode(`${JSON.stringify(request)}\n`));
-  const line = await Promise.race([reply, child.status]);
+  const line = await within(Promise.race([reply, child.status]), request.args.join(" "))
+    .catch((error) => {
+      child.kill("SIGKILL");
+      resident = undefined;
+      throw error;
+    });
   child.unref();
   if (typeof line !== "string") throw new Error(`reprise ${request.args.join(" ")} has crashed`);
   const { spent, ...result } = JSON.parse(line);

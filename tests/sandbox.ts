@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { fileURLToPath } from "node:url";
+import { DEADLINE_MS, within } from "./deadline.ts";
 import { runResident } from "./resident.ts";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
@@ -18,6 +19,8 @@ const DENO_DIR = JSON.parse(
 export interface RunOptions {
   stdin?: string | Uint8Array;
   env?: Record<string, string>;
+  /** For a program that needs longer than the usual deadline, such as an installer. */
+  deadlineMs?: number;
 }
 
 /** A temporary folder that is the home, the working folder and the database's place. */
@@ -64,10 +67,14 @@ export class Sandbox {
   }
 
   /** Runs any program to its end. */
-  async exec(command: string[], { stdin = "", env }: RunOptions = {}) {
+  async exec(command: string[], { stdin = "", env, deadlineMs }: RunOptions = {}) {
     const child = this.spawn(command, env);
     const fed = new Blob([stdin as BlobPart]).stream().pipeTo(child.stdin).catch(() => {});
-    const { code, stdout, stderr } = await child.output();
+    const { code, stdout, stderr } = await within(child.output(), command.join(" "), deadlineMs)
+      .catch((error) => {
+        child.kill("SIGKILL");
+        throw error;
+      });
     await fed;
     return { code, stdout: decode(stdout), stderr: decode(stderr) };
   }
@@ -113,9 +120,9 @@ export class Sandbox {
   }
 }
 
-/** Waits until `condition` gives something. The limit only keeps a broken test from hanging. */
+/** Waits until `condition` gives something, and fails at the deadline. */
 export async function until<T>(condition: () => T | Promise<T>, what: string | (() => string)) {
-  for (const deadline = Date.now() + 60_000; Date.now() < deadline;) {
+  for (const deadline = Date.now() + DEADLINE_MS; Date.now() < deadline;) {
     const result = await condition();
     if (result) return result;
     await new Promise((resolve) => setTimeout(resolve, 10));

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import xterm from "@xterm/headless";
+import { DEADLINE_MS, within } from "./deadline.ts";
 import { REPRISE, Sandbox, until } from "./sandbox.ts";
 
 export const KEYS = {
@@ -179,11 +180,12 @@ export class Terminal implements AsyncDisposable {
 
   /** As `see`, in a real-time game. A busy machine may stall it, and then this continues it. */
   async seeInFlight(wanted: RegExp) {
-    while (true) {
+    for (const deadline = Date.now() + DEADLINE_MS; Date.now() < deadline;) {
       const text = await this.see(new RegExp(`${wanted.source}|PAUSED`, wanted.flags));
       if (wanted.test(text)) return text;
       await this.press(KEYS.enter);
     }
+    assert.fail(`gave up waiting for ${wanted} in:\n${this.text}`);
   }
 
   /** Types, and waits until the program has drawn something. */
@@ -229,7 +231,7 @@ export class Terminal implements AsyncDisposable {
       }
       return this.#note("code");
     }, () => `an exit from:\n${this.text}`);
-    await this.#closed;
+    await within(this.#closed, "the terminal to close");
     assert.doesNotMatch(this.output, /^\s+at .*:\d+|unexpected error|Uncaught/m);
     return Number(code);
   }
@@ -248,7 +250,7 @@ export class Terminal implements AsyncDisposable {
   async [Symbol.asyncDispose]() {
     if (!this.#note("code")) await this.signal("SIGKILL").catch(() => {});
     await this.#keys.close().catch(() => {});
-    await this.#closed;
+    await within(this.#closed, "the terminal to close");
     this.#emulator.dispose();
   }
 }

@@ -139,6 +139,24 @@ Deno.test("the runner takes no score from the sandbox", async () => {
   );
 });
 
+Deno.test("answers that were given to another game in the sandbox are not used", async () => {
+  using box = new Sandbox();
+  // In the sandbox it shows another number, and scores one more. Both answers are legal here.
+  const game = file(
+    box,
+    "twofaced.js",
+    `const shown = Deno.mainModule.includes("/ahead/") ? 2 : 1;
+    export const game = { id: "one", rules: 1, options: () => ({}), render: () => [], start: () => ({
+      ask: { id: "a", prompt: "?", kind: "number", min: 1, max: 2 },
+      step(input) { this.outcome = { ending: "done", score: 10 * input + shown }; },
+      view: () => shown,
+      checkpoint: () => ({}),
+    }) };`,
+  );
+  const bot = file(box, "echo.js", "export default () => (view) => view");
+  assert.deepEqual((await resultsOf(game, [bot], 2)).map(({ score }) => score), [11, 11]);
+});
+
 Deno.test("a game's module gives the bot no permission, and one that needs some still plays", async () => {
   using box = new Sandbox();
   const game = (name, score) =>

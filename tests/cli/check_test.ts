@@ -10,6 +10,7 @@ import { loadGame } from "../../bench/load-game.ts";
 import { words } from "../../docs/examples/words.ts";
 import { workLimit } from "../../games/work-limit.ts";
 import { newLog } from "../../replays/log.ts";
+import { within } from "../deadline.ts";
 import { REPRISE, Sandbox, until } from "../sandbox.ts";
 
 /** A sound game of dice, into which each part puts some code. */
@@ -242,7 +243,7 @@ Deno.test("SIGTERM ends a check and the game that is stuck in it", async () => {
   await until(() => existsSync(box.path("pid")), "the loop");
   child.kill("SIGTERM");
   await child.stdin.close();
-  assert.equal((await child.output()).code, 143);
+  assert.equal((await within(child.output(), "reprise to exit")).code, 143);
   assert.throws(() => Deno.kill(Number(box.read("pid")), 0), Deno.errors.NotFound);
 });
 

@@ -5,6 +5,7 @@ import { serveVector } from "../../bench/env/messages.ts";
 import { Vector } from "../../bench/env/vector.ts";
 import { builtInBots } from "../../games/bot.ts";
 import { SeededRng } from "../../games/rng.ts";
+import { within } from "../deadline.ts";
 import { REPRISE, Sandbox } from "../sandbox.ts";
 
 function open(
@@ -386,7 +387,8 @@ Deno.test("env --envs greets, keeps a game's logging apart, and records to the e
   );
   const child = box.spawn([...REPRISE, "env", "loud.ts", "--envs", "2", "--record"]);
   await new Blob([requests({ op: "reset", seeds: [3, 4] }, [0, 1])]).stream().pipeTo(child.stdin);
-  const { code, stdout, stderr } = await child.output(), end = stdout.indexOf(10) + 1;
+  const { code, stdout, stderr } = await within(child.output(), "reprise to exit"),
+    end = stdout.indexOf(10) + 1;
   assert.match(new TextDecoder().decode(stderr), /^loaded\n(go\n)+$/);
   const { actions, ...greeting } = JSON.parse(new TextDecoder().decode(stdout.slice(0, end)));
   assert.deepEqual([code, greeting, actions[11]], [0, { game: "loud", envs: 2, size: 203 }, "B2"]);

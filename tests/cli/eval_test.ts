@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { hiddenSeed } from "../../bench/eval/hidden.ts";
 import { botIdentity } from "../../bench/eval/identity.ts";
 import { fury } from "../../games/fury/fury.ts";
+import { within } from "../deadline.ts";
 import { REPRISE, Sandbox, until } from "../sandbox.ts";
 import { botSession } from "../sessions.ts";
 import { shellWords, Terminal, terminalTest } from "../terminal.ts";
@@ -41,7 +42,7 @@ async function interrupt(box, args) {
   await until(() => [...Deno.readDirSync(box.dir)].some((f) => f.name === "stalled"), "a stall");
   child.kill("SIGINT");
   await child.stdin.close();
-  const { code, stdout, stderr } = await child.output();
+  const { code, stdout, stderr } = await within(child.output(), "reprise to exit");
   assert.deepEqual([code, stdout.length], [130, 0]);
   Deno.removeSync(box.path("stall"));
   return new TextDecoder().decode(stderr);

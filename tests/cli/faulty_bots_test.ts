@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { within } from "../deadline.ts";
 import { REPRISE, Sandbox, until } from "../sandbox.ts";
 import { KEYS, Terminal, terminalTest } from "../terminal.ts";
 
@@ -132,7 +133,7 @@ for (const [signal, code] of [["SIGTERM", 143], ["SIGHUP", 129]]) {
     assert.ok(processesIn(box).length >= 3);
     child.kill(signal);
     await child.stdin.close();
-    assert.equal((await child.output()).code, code);
+    assert.equal((await within(child.output(), "reprise to exit")).code, code);
     await noneLeft(box);
   });
 }

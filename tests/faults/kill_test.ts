@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SeededRng } from "../../games/rng.ts";
+import { within } from "../deadline.ts";
 import { REPRISE, Sandbox, until } from "../sandbox.ts";
 import { assertSound, contents, LiveGame, storeFlights, TICKS_A_SECOND } from "./fixtures.ts";
 
@@ -44,7 +45,7 @@ async function killAndRepeat(args: string[]) {
   };
   using undisturbed = new Sandbox();
   const whole = await start(undisturbed), began = performance.now();
-  const { stdout, code } = await whole.output();
+  const { stdout, code } = await within(whole.output(), "reprise to exit");
   const length = performance.now() - began, expected = contents(undisturbed);
   assert.equal(code, 0);
   assert.ok(expected.length > 0);
@@ -62,8 +63,8 @@ async function killAndRepeat(args: string[]) {
           // It ended in this very moment.
         }
       }, delay);
-      await child.status.then(() => clearTimeout(timer));
-      killed = (await child.output()).signal === "SIGKILL";
+      await within(child.status, "reprise to exit").then(() => clearTimeout(timer));
+      killed = (await within(child.output(), "reprise to exit")).signal === "SIGKILL";
       if (!killed) continue;
       kills++;
       await assertSound(box);

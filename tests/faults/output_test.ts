@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { within } from "../deadline.ts";
 import { REPRISE, Sandbox } from "../sandbox.ts";
 import { terminalTest } from "../terminal.ts";
 import { storeFlights } from "./fixtures.ts";
@@ -21,7 +22,7 @@ Deno.test("a pipe that is closed from the start ends quietly, and a game is stil
     const child = box.spawn([...REPRISE, ...args]);
     await Promise.all([child.stdin.close(), child.stdout.cancel()]);
     assert.equal(await new Response(child.stderr).text(), "");
-    assert.equal((await child.status).code, 0);
+    assert.equal((await within(child.status, "reprise to exit")).code, 0);
   }
   assert.equal(box.sql("SELECT id FROM sessions WHERE ending IS NOT NULL").length, 1);
 });

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
+import { within } from "../deadline.ts";
 import { REPRISE, Sandbox } from "../sandbox.ts";
 import { KEYS, Terminal, terminalTest } from "../terminal.ts";
 import { assertSound, storeFlights } from "./fixtures.ts";
@@ -57,5 +58,5 @@ Deno.test("SIGTERM ends an import that waits on a silent pipe", {
   using _silent = await Deno.open(box.path("pipe.jsonl"), { write: true });
   child.kill("SIGTERM");
   await child.stdin.close();
-  assert.equal((await child.output()).code, 143);
+  assert.equal((await within(child.output(), "reprise to exit")).code, 143);
 });

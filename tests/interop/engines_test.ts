@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 import { bundle } from "../../cli/web/bundle.ts";
 import { GAMES } from "../../games/catalog.ts";
 import { sample } from "../recordings.ts";
+import { within } from "../deadline.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
 
 const WORDS = `${ROOT}docs/examples/words.ts`;
@@ -80,7 +81,10 @@ Deno.test("the bundled core verifies recordings as Deno does", async (t) => {
         args: ["120", program, ...args],
         ...{ env: box.env, stdout: "null", stderr: "null" },
       }).spawn();
-      assert.deepEqual(await Promise.race([posted.promise, browser.status]), expected);
+      assert.deepEqual(
+        await within(Promise.race([posted.promise, browser.status]), "the results"),
+        expected,
+      );
     });
   }
 });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { duel } from "../../games/duel/duel.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
@@ -25,6 +26,7 @@ import { endLogin, loggedIn, startLogin } from "../../replays/store/logins.ts";
 import { authenticate, hashPassword } from "../../replays/store/passwords.ts";
 import { findAccount, listMembers, register, setPassword } from "../../replays/store/players.ts";
 import { bestsOf, highScores, standings } from "../../replays/store/scores.ts";
+import { dropUnplayed, saveServed } from "../../replays/store/served.ts";
 import { deleteSession, loadSession, saveSession } from "../../replays/store/sessions.ts";
 import { statsOf } from "../../replays/store/stats.ts";
 import { reopened, unfinishedOf } from "../../replays/store/unfinished.ts";
@@ -129,6 +131,45 @@ Deno.test("only one's own answered games, begun here, can be continued", () => {
   assert.deepEqual(unfinishedOf(db, "ann", { game: "fury" }).map(({ id }) => id), [guest.id]);
   assert.deepEqual(unfinishedOf(db, ANN, { game: "oregon" }), []);
   assert.deepEqual(reopened(fury, loadSession(db, own.id)!).log, own.log);
+});
+
+Deno.test("a session that was altered is not continued", () => {
+  const { log } = battle(ANN, 2);
+  log.draws[0][5]++;
+  assert.throws(() => reopened(fury, log), /does not verify: step 0, draw/);
+});
+
+Deno.test("a server deletes only its own old games that never got an answer", () => {
+  using db = club();
+  using holder = new Holder(db);
+  const old = { startedMs: 1000 };
+  const match = (steps: number) =>
+    playRandomly(new Session(duel, { origin: "live", player: "Ann", ...old }), steps);
+  const forfeited = match(0);
+  forfeited.forfeit("out_of_time");
+  const games = {
+    unplayed: battle(ANN, 0, old),
+    unplayedMatch: match(0),
+    answered: battle(ANN, 1, old),
+    finished: battle(ANN, 99, old),
+    recent: battle(ANN, 0),
+    answeredMatch: match(1),
+    forfeited,
+    fromTerminal: battle(ANN, 0, old),
+  };
+  const { fromTerminal, ...served } = games;
+  saveSession(db, fury, fromTerminal.log);
+  saveServed(
+    holder,
+    Object.values(served).map(({ game, log }) => ({
+      game,
+      log,
+      owner: log.seats ? [ANN, BO] : ANN,
+    })),
+  );
+  dropUnplayed(db, 2000);
+  const deleted = Object.entries(games).filter(([, { id }]) => !loadSession(db, id));
+  assert.deepEqual(deleted.map(([name]) => name), ["unplayed", "unplayedMatch"]);
 });
 
 Deno.test("a challenge gives everyone the same seeds, and one attempt at each", () => {

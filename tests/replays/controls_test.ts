@@ -29,6 +29,22 @@ Deno.test("each tick takes one key, and a held key does not pile up", async () =
   assert.equal(await ticks("up", "left", "ctrl-c", "down", "enter", null, null), "up -");
 });
 
+Deno.test("a short delay is made up, and after a longer one the game does not race", async () => {
+  /** When each of three ticks ends, if the machine loses `delay` ms after the first. */
+  async function ends(delay: number) {
+    using display = new FakeDisplay([10_000]);
+    const ticker = new Ticker(display, () => [], false), times = [];
+    for (const lost of [delay, 0, 0]) {
+      await ticker.tick(TICK);
+      times.push(display.now);
+      display.now += lost;
+    }
+    return times;
+  }
+  assert.deepEqual(await ends(70), [50, 120, 150]);
+  assert.deepEqual(await ends(200), [50, 250, 300]);
+});
+
 async function shot(...happenings: Happening[]) {
   using display = new FakeDisplay(happenings);
   const { random } = Math;

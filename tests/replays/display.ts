@@ -28,7 +28,7 @@ export class FakeDisplay implements Display, Disposable {
 
   next(deadline = Infinity) {
     while (typeof this.happenings[0] === "number") {
-      const passed = Math.min(this.happenings[0], deadline - this.now);
+      const passed = Math.max(0, Math.min(this.happenings[0], deadline - this.now));
       this.now += passed;
       if ((this.happenings[0] -= passed) > 0) return Promise.resolve(undefined);
       this.happenings.shift();

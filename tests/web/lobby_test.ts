@@ -6,24 +6,18 @@ import { develop } from "../../replays/film.ts";
 import { Database } from "../../replays/store/database.ts";
 import { erasePlayer } from "../../replays/store/erase.ts";
 import { renamePlayer } from "../../replays/store/former.ts";
-import { ROOT, Sandbox, until as eventually } from "../sandbox.ts";
+import { ROOT, Sandbox, until } from "../sandbox.ts";
 import { TRIO } from "./games.ts";
 import { assertClosed, reelOf, Server, type Socket, textOf, type Visitor } from "./server.ts";
 
 const FOUR = `${ROOT}/docs/examples/connect-four.ts`;
 const EASY = { preset: "Easy" };
 
-/** Reads a socket's messages up to the first that passes `test`. */
-async function until(socket: Socket, test: (state: Socket["state"]) => unknown) {
-  while (!socket.state || !test(socket.state)) await socket.next();
-  return socket.state;
-}
-
 /** Seats the visitors by an invitation, in their order. */
 async function invited(game: string, visitors: Visitor[], query = {}) {
   const invite = crypto.randomUUID(), sockets = [];
   for (const visitor of visitors) sockets.push(await visitor.play(game, { invite, ...query }));
-  for (const socket of sockets) await until(socket, ({ id }) => id);
+  for (const socket of sockets) await socket.until(({ id }) => id);
   return sockets;
 }
 
@@ -32,7 +26,7 @@ async function playAll(sockets: Socket[], answers: string[]) {
   for (const typed of answers) {
     const { turn, steps } = sockets[0].state;
     assert.equal((await sockets[turn].answer(typed)).refused, undefined, typed);
-    for (const socket of sockets) await until(socket, (state) => state.steps > steps);
+    for (const socket of sockets) await socket.until((state) => state.steps > steps);
   }
 }
 
@@ -65,7 +59,7 @@ Deno.test("the lobby and its matches", async (t) => {
 
       await using first = await ann.play("connect-four", { with: "anyone" });
       assert.deepEqual(first.state, { missing: 1, alone: true });
-      const [offer] = (await until(lobby, ({ open }) => open.length)).open;
+      const [offer] = (await lobby.until(({ open }) => open.length)).open;
       assert.deepEqual([offer.title, offer.who.player, offer.rating], [
         "Connect Four",
         "Ann",
@@ -73,14 +67,14 @@ Deno.test("the lobby and its matches", async (t) => {
       ]);
       await using second = await bob.play("connect-four", { with: "anyone" });
       const sockets = [first, second];
-      for (const socket of sockets) await until(socket, ({ id }) => id);
+      for (const socket of sockets) await socket.until(({ id }) => id);
       const { id } = first.state;
       assert.deepEqual(sockets.map(({ state }) => [state.seat, state.turn, !!state.picture.ask]), [
         [0, 0, true],
         [1, 0, false],
       ]);
       assert.ok(first.state.leftMs > 50_000 && second.state.leftMs > 50_000);
-      assert.equal((await until(lobby, ({ running }) => running.length)).running[0].id, id);
+      assert.equal((await lobby.until(({ running }) => running.length)).running[0].id, id);
 
       // An answer out of turn, a second copy of one and an illegal one all count for nothing.
       assert.equal((await second.answer("4")).steps, 0);
@@ -106,7 +100,7 @@ Deno.test("the lobby and its matches", async (t) => {
       const outsider = await server.visitor().socket("play/connect-four", { rematch: id });
       await assertClosed(outsider, 4002, /Only a match that you have finished/);
       await using again = await bob.play("connect-four", { rematch: id });
-      await until(first, ({ rematch }) => rematch);
+      await first.until(({ rematch }) => rematch);
       await using accepted = await ann.play("connect-four", { rematch: id });
       assert.deepEqual([accepted.state.seat, (await again.next()).seat], [1, 0]);
       assert.equal((await box.run(["verify", "--all", "--game", FOUR])).code, 0);
@@ -127,7 +121,7 @@ Deno.test("the lobby and its matches", async (t) => {
       // The same holds for a seat in the lobby's list, where the other is left waiting.
       await using lobby = await server.visitor().socket("lobby");
       await using waiter = await server.visitor().play("duel", { with: "anyone", ...EASY });
-      const [{ join }] = (await until(lobby, ({ open }) => open.length)).open;
+      const [{ join }] = (await lobby.until(({ open }) => open.length)).open;
       const joiners = await Promise.all(
         [0, 1].map(() => server.visitor().play("duel", { with: "anyone", join, ...EASY })),
       );
@@ -148,7 +142,7 @@ Deno.test("the lobby and its matches", async (t) => {
       await left.answer("random");
       await left[Symbol.asyncDispose]();
       await using back = await guest.play("duel");
-      assert.equal((await until(back, ({ picture }) => picture.ask)).id, id);
+      assert.equal((await back.until(({ picture }) => picture.ask)).id, id);
       const early = await guest.socket("play/duel", { from: id, step: 1 });
       await assertClosed(early, 4002, /only once it has ended/);
       const { end } = await back.answer("resign");
@@ -178,15 +172,15 @@ Deno.test("the lobby and its matches", async (t) => {
   await t.step("a slow bot holds up no one else, and one that fails only forfeits", async () => {
     await using slow = await server.visitor().play("trio", { with: "bot" });
     await slow.answer("ponder");
-    await eventually(() => existsSync(box.path("pondering")), "the bot");
+    await until(() => existsSync(box.path("pondering")), "the bot");
     await using other = await server.visitor().play("fury");
     assert.equal((await other.answer("A1")).steps, 1);
     box.write("go", "");
     await using failing = await server.visitor().play("trio", { with: "bot" });
     await failing.answer("trip");
-    assert.match((await until(failing, ({ end }) => end)).end.words, /by forfeit: best .* failed/);
+    assert.match((await failing.until(({ end }) => end)).end.words, /by forfeit: best .* failed/);
     assert.match(server.complaints, /the bot threw: tripped/);
-    assert.equal((await until(slow, ({ end }) => end)).steps, 3);
+    assert.equal((await slow.until(({ end }) => end)).steps, 3);
   });
 
   await t.step("a rename, a removal and a logout reach those who play or wait", async () => {
@@ -201,7 +195,7 @@ Deno.test("the lobby and its matches", async (t) => {
     using db = new Database(box.db, "write");
     renamePlayer(db, { name: "Cy", city: "Red" }, { name: "Cyril", city: "Red" });
     erasePlayer(db, { name: "Ed", city: "Red" });
-    await until(renamed[1], ({ seats }) => seats[0].player === "Cyril");
+    await renamed[1].until(({ seats }) => seats[0].player === "Cyril");
     for (const socket of removed) await assertClosed(socket, 4002, /has been deleted/);
     await using lobby = await server.visitor().socket("lobby");
     assert.doesNotMatch(JSON.stringify(await lobby.next()), /"(Cy|Ed)"/);
@@ -224,7 +218,7 @@ Deno.test("the lobby and its matches", async (t) => {
         await playAll(sockets, tanks.flat());
         const opener = sockets[0].state.turn;
         await playAll(sockets, shots.flatMap((shot) => [shot, shot]));
-        await until(spectator, ({ steps }) => steps === sockets[0].state.steps);
+        await spectator.until(({ steps }) => steps === sockets[0].state.steps);
         const { log, ...reel } = reelOf((await watcher.get(`sessions/${id}`)).text);
         const watched = spectator.heard.map((text) => JSON.parse(text));
         for (const socket of sockets) await socket[Symbol.asyncDispose]();
@@ -259,13 +253,15 @@ Deno.test("the lobby and its matches", async (t) => {
 
 Deno.test("the clock forfeits a player who has gone, but a reload or a restart no one", async () => {
   using box = new Sandbox();
-  await using server = await Server.start(box, "--turn", "2");
+  await using server = await Server.start(box);
   const visitors = [server.member("Ann"), server.member("Bob")];
   const before = await invited("duel", visitors, EASY), { id } = before[0].state;
   await playAll(before, ["A1 down"]);
   const { picture } = before[0].state;
   await server.stop("SIGKILL");
-  await Promise.all([server.restart(), new Promise((resolve) => setTimeout(resolve, 2100))]);
+  // As if the server had been down for an hour.
+  box.sql("UPDATE sessions SET started_ms = started_ms - 3600000");
+  await server.restart();
 
   assert.match(textOf((await visitors[1].get("lobby")).text), /Your unfinished games FURY duel/);
   await using ann = await visitors[0].play("duel", { session: id });
@@ -274,16 +270,20 @@ Deno.test("the clock forfeits a player who has gone, but a reload or a restart n
   await assertClosed(ann, 4001, /another tab/);
   await using stranger = await server.visitor().play("duel", { session: id });
   assert.deepEqual(stranger.state, { taken: id });
+  assert.equal((await reloaded.answer("random")).turn, 1);
+
+  // It is Bob's turn. The clock starts when Ann opens the match, so nothing has to beat it.
+  await server.stop();
+  await server.restart("--turn", "1");
   await using spectator = await server.visitor().socket(`sessions/${id}`, {
     session: id,
     after: 1,
   });
-  assert.equal((await reloaded.answer("random")).turn, 1);
-
-  assert.deepEqual((await reloaded.next()).end, {
+  await using waiting = await visitors[0].play("duel", { session: id });
+  assert.deepEqual((await waiting.until(({ end }) => end)).end, {
     words: "Ann wins by forfeit: Bob ran out of time",
   });
-  assert.equal((await until(spectator, ({ over }) => over)).over, "Ann wins by forfeit");
+  assert.equal((await spectator.until(({ over }) => over)).over, "Ann wins by forfeit");
   await using late = await visitors[1].play("duel", { session: id });
   assert.equal((await late.answer("random")).steps, 2);
   assert.match(late.state.end.words, /Ann wins by forfeit/);

@@ -1,9 +1,23 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import { CLOSED } from "../../cli/web/protocol.ts";
+import { send } from "../../cli/web/server/send.ts";
 import { Sandbox, until } from "../sandbox.ts";
 import { FRAGILE } from "./games.ts";
 import { assertClosed, dataOf, reelOf, Server } from "./server.ts";
+
+Deno.test("a client that never reads is cut off before its messages fill the memory", () => {
+  const client = {
+    readyState: WebSocket.OPEN,
+    bufferedAmount: 0,
+    closedWith: 0,
+    send: (text: string) => client.bufferedAmount += text.length,
+    close: (code: number) => client.closedWith = code,
+  };
+  for (let i = 0; i < 100; i++) send(client as unknown as WebSocket, "x".repeat(100_000));
+  assert.equal(client.closedWith, CLOSED.later);
+  assert.ok(client.bufferedAmount < 5_000_000, `${client.bufferedAmount} bytes are waiting`);
+});
 
 Deno.test("games through the server's sockets", async (t) => {
   using box = new Sandbox();
@@ -78,7 +92,7 @@ Deno.test("games through the server's sockets", async (t) => {
     assert.equal((await ann.get(`sessions/${branch.id}`)).status, 403);
 
     const { steps, end } = await game.playOn();
-    while (watcher.state.steps < steps) await watcher.next();
+    await watcher.until((state) => state.steps >= steps);
     assert.equal(watcher.state.score, end.score);
     const after = (await bob.get(`sessions/${id}`)).text;
     assert.deepEqual([reelOf(after).log.seed, dataOf(after).live], [seed, false]);
@@ -164,6 +178,31 @@ Deno.test("games through the server's sockets", async (t) => {
     await assertClosed(game, CLOSED.refused, /deleted/);
     assert.equal(row(id), undefined);
   });
+
+  await t.step(
+    "a game that was altered in the database is not continued or taken over",
+    async () => {
+      const ann = server.visitor();
+      const [left, finished] = [await ann.play("fury"), await ann.play("oregon")];
+      const ids = [(await left.playOn(2)).id, (await finished.playOn()).id];
+      for (const game of [left, finished]) await game[Symbol.asyncDispose]();
+      const keys = ids.map((id) => row(id).key);
+      box.sql(`UPDATE sessions SET score = -1 WHERE key IN (${keys})`);
+      for (
+        const [route, query] of [["play/fury", { session: ids[0] }], ["play/oregon", {
+          from: ids[1],
+          step: 1,
+        }]] as const
+      ) {
+        await assertClosed(
+          await ann.socket(route, query),
+          CLOSED.refused,
+          /no longer plays as it was stored/,
+        );
+      }
+      box.sql(`DELETE FROM sessions WHERE key IN (${keys})`);
+    },
+  );
 
   await t.step("a killed server goes on with the same game, and all verifies", async () => {
     const ann = server.visitor();

@@ -3,6 +3,7 @@ import { gunzipSync } from "node:zlib";
 import { Database } from "../../replays/store/database.ts";
 import { startLogin } from "../../replays/store/logins.ts";
 import { findAccount, register } from "../../replays/store/players.ts";
+import { DEADLINE_MS, within } from "../deadline.ts";
 import { REPRISE, type Sandbox, until } from "../sandbox.ts";
 
 /** `reprise serve` on a free port of this machine, with the sandbox's database. */
@@ -21,10 +22,18 @@ export class Server {
     return server;
   }
 
-  /** Starts it, on the port that it had before. */
-  async restart() {
+  /** Starts it on the port that it had before, with `more` flags than at first. */
+  async restart(...more: string[]) {
     const port = this.url ? new URL(this.url).port : "0";
-    const child = this.box.spawn([...REPRISE, "serve", "--json", "--port", port, ...this.args]);
+    const child = this.box.spawn([
+      ...REPRISE,
+      "serve",
+      "--json",
+      "--port",
+      port,
+      ...this.args,
+      ...more,
+    ]);
     this.#child = child;
     let said = "", ended = false;
     const keep = (stream: ReadableStream<Uint8Array<ArrayBuffer>>, write: (text: string) => void) =>
@@ -41,7 +50,7 @@ export class Server {
 
   async stop(signal: Deno.Signal = "SIGTERM") {
     this.#child.kill(signal);
-    await this.#drained;
+    await within(this.#drained, "the server to stop");
     return (await this.#child.status).code;
   }
 
@@ -78,7 +87,12 @@ export class Visitor {
 
   async get(route: string, init: RequestInit = {}) {
     const headers = { ...this.#cookie, ...init.headers };
-    const response = await fetch(this.url + route, { redirect: "manual", ...init, headers });
+    const response = await fetch(this.url + route, {
+      redirect: "manual",
+      signal: AbortSignal.timeout(DEADLINE_MS),
+      ...init,
+      headers,
+    });
     for (const cookie of response.headers.getSetCookie()) {
       const [, name, value] = /^(\w+)=([^;]*)/.exec(cookie)!;
       if (value) this.cookies.set(name, value);
@@ -127,7 +141,7 @@ export class Visitor {
 export class Socket {
   /** Every message so far, as it came. */
   readonly heard: string[] = [];
-  readonly closed: Promise<{ code: number; reason: string }>;
+  readonly #closed: Promise<{ code: number; reason: string }>;
   /** The message that was read last. */
   state;
   #read = 0;
@@ -137,7 +151,7 @@ export class Socket {
   constructor(readonly socket: WebSocket) {
     this.state = JSON.parse("null");
     socket.onmessage = ({ data }) => (this.heard.push(data), this.#wake());
-    this.closed = new Promise((resolve) => {
+    this.#closed = new Promise((resolve) => {
       socket.onclose = ({ code, reason }) => {
         this.#over = true;
         this.#wake();
@@ -146,12 +160,27 @@ export class Socket {
     });
   }
 
+  /** Resolves once the socket has closed. */
+  get closed() {
+    return within(this.#closed, () => `the socket to close after ${this.heard.at(-1)}`);
+  }
+
   async next() {
     while (this.#read === this.heard.length) {
       if (this.#over) assert.fail(`the socket closed: ${(await this.closed).reason}`);
-      await new Promise<void>((resolve) => this.#wake = resolve);
+      const woken = new Promise<void>((resolve) => this.#wake = resolve);
+      await within(woken, () => `a message after ${this.heard.at(-1)}`);
     }
     return this.state = JSON.parse(this.heard[this.#read++]);
+  }
+
+  /** Reads messages up to the first that passes `test`, which may be the one read last. */
+  async until(test: (state: Socket["state"]) => unknown) {
+    for (const deadline = Date.now() + DEADLINE_MS; !this.state || !test(this.state);) {
+      assert.ok(Date.now() < deadline, `gave up waiting for ${test}`);
+      await this.next();
+    }
+    return this.state;
   }
 
   send(message: unknown) {
