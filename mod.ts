@@ -14,7 +14,7 @@
  * @module
  */
 
-import type { Game } from "./games/game.ts";
+import type { Game } from "./games/core/game.ts";
 import { oregon as trail, type OregonView } from "./games/oregon/oregon.ts";
 
 /**
@@ -33,21 +33,22 @@ export type { FlappyView } from "./games/flappy/view.ts";
 export { fury, type FuryOptions, type FuryView } from "./games/fury/fury.ts";
 export type { OregonView } from "./games/oregon/oregon.ts";
 
-export type { Ask, Refusal } from "./games/ask.ts";
-export { pick, shuffle } from "./games/chance.ts";
-export type { GameDefinition } from "./games/definition.ts";
-export { type Frame, type Ink, ink } from "./games/frame.ts";
-export { fromGenerator, type Game, type Outcome, type Run, type World } from "./games/game.ts";
-export type { Observation } from "./games/observation.ts";
-export type { Rng } from "./games/rng.ts";
+export type { Ask, Refusal } from "./games/core/ask.ts";
+export { pick, shuffle } from "./games/core/chance.ts";
+export type { GameDefinition } from "./games/core/definition.ts";
+export { type Frame, type Ink, ink } from "./games/core/frame.ts";
+export { fromGenerator, type Game, type Outcome, type Run, type World } from "./games/core/game.ts";
+export type { Observation } from "./games/core/observation.ts";
+export type { Rng } from "./games/core/rng.ts";
 
-export { play } from "./replays/library.ts";
-export { readRecording, verifyRecording, writeRecording } from "./replays/read-back.ts";
-export type { Session } from "./replays/session.ts";
-export { openStore, type SessionSummary, type Store } from "./replays/store/store.ts";
-export type { HighScore, Standing } from "./replays/store/scores.ts";
-export type { Transition } from "./replays/transitions.ts";
-export type { Mismatch } from "./replays/verify.ts";
+export { play } from "./replays/api/play.ts";
+export { readRecording, verifyRecording, writeRecording } from "./replays/api/recordings.ts";
+export type { Session } from "./replays/api/session.ts";
+export { openStore, type SessionSummary, type Store } from "./replays/api/store.ts";
+export type { Rating } from "./replays/store/boards/ratings.ts";
+export type { HighScore, Standing } from "./replays/store/boards/scores.ts";
+export type { Transition } from "./replays/session/transitions.ts";
+export type { Mismatch } from "./replays/session/verify.ts";
 
-export type { Bot } from "./games/bot.ts";
-export { runBot } from "./replays/play/run-bot.ts";
+export type { Bot } from "./games/core/bot.ts";
+export { runBot } from "./replays/api/run-bot.ts";

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { delimiter } from "node:path";
 import { pathToFileURL } from "node:url";
 import { builtInGame, GAMES } from "../games/catalog.ts";
-import { completeGame, type GameDefinition } from "../games/definition.ts";
-import { at, didYouMean, InputError, messageOf, quote } from "../games/errors.ts";
-import { type Game, requireGame } from "../games/game.ts";
+import { completeGame, type GameDefinition } from "../games/core/definition.ts";
+import { at, didYouMean, InputError, messageOf, quote } from "../games/core/errors.ts";
+import { type Game, hasSeats, requireGame } from "../games/core/game.ts";
 
 export const MODULE = /\.m?[jt]s$/i;
 
@@ -64,8 +64,10 @@ function gameIn(module: Record<string, unknown>): Game {
   }
   const game = completeGame(games[0]);
   requireGame(game);
-  // Modules could take the id `duel` before there was such a game, so they still may.
-  if (builtInGame(game.id) && game.id !== "duel" && !GAMES.includes(game)) {
+  // The built-in games with seats came after the first release, when a module could already have
+  // had one of their ids. So only the ids of the other built-in games are reserved.
+  const builtIn = builtInGame(game.id);
+  if (builtIn && !hasSeats(builtIn) && builtIn !== game) {
     throw new Error(`the id "${game.id}" belongs to a built-in game; choose another`);
   }
   return game;

@@ -5,4 +5,4 @@ if (major < 2 || (major === 2 && minor < 8)) {
   console.error(`reprise: it needs Deno 2.8.0 or later, and this is Deno ${Deno.version.deno}.`);
   Deno.exit(2);
 }
-await import("./run.ts");
+await import("./process/run.ts");

@@ -22,7 +22,7 @@ Deno.test("the public names are these and no others", async () => {
   assert.deepEqual(Object.keys(reprise), values);
   const types =
     `Ask Bot DuelOptions DuelView FlappyOptions FlappyView Frame FuryOptions FuryView Game
-    GameDefinition HighScore Ink Mismatch Observation OregonView Outcome Refusal Rng Run Session
+    GameDefinition HighScore Ink Mismatch Observation OregonView Outcome Rating Refusal Rng Run Session
     SessionSummary Standing Store Transition World`.split(/\s+/);
   using box = new Sandbox();
   const { stdout } = await box.exec([Deno.execPath(), "doc", "--json", MOD]);
@@ -170,6 +170,13 @@ Deno.test("every function that takes a game takes one without options()", () => 
   for (const again of [store.load("last", game), reprise.readRecording(text, game)]) {
     assert.deepEqual(again.frame(), session.frame());
   }
+});
+
+Deno.test("a session has its documented members, and no way to the engine", () => {
+  const session = play(fury),
+    members = "id seed steps ask outcome view frame answer fork transitions";
+  assert.deepEqual(Reflect.ownKeys(session), members.split(" "));
+  assert.equal(Object.getPrototypeOf(session), Object.prototype);
 });
 
 Deno.test("a session that is spread or made into JSON has its fields, and no draws", () => {

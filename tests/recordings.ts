@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import { builtInGame } from "../games/catalog.ts";
-import { InputError } from "../games/errors.ts";
-import type { Game } from "../games/game.ts";
+import { InputError } from "../games/core/errors.ts";
+import type { Game } from "../games/core/game.ts";
 import { writeRecording } from "../replays/formats/recording.ts";
-import type { Header } from "../replays/header.ts";
-import type { Log } from "../replays/log.ts";
-import { Session } from "../replays/session.ts";
-import { Database } from "../replays/store/database.ts";
-import { Importer } from "../replays/store/import.ts";
-import { saveSession } from "../replays/store/sessions.ts";
-import { finish } from "../replays/work.ts";
+import type { Header } from "../replays/session/header.ts";
+import type { Log } from "../replays/session/log.ts";
+import { SessionEngine } from "../replays/session/engine.ts";
+import { Database } from "../replays/store/db/database.ts";
+import { Importer } from "../replays/store/sessions/import.ts";
+import { saveSession } from "../replays/store/sessions/sessions.ts";
+import { finish } from "../replays/session/work.ts";
 import { ROOT } from "./sandbox.ts";
 import { playRandomly } from "./sessions.ts";
 
@@ -22,7 +22,7 @@ export const gameOf = (log: Log) => builtInGame(log.game)!;
  * seed alone, so a smaller `maxSteps` gives the start of the same session.
  */
 export function played(game: Game, seed: number, given: Partial<Header> = {}, maxSteps = 300) {
-  const session = new Session(game, {
+  const session = new SessionEngine(game, {
     origin: "live",
     player: "Ann",
     freshSeed: true,

@@ -1,8 +1,8 @@
 // Runs cli/run.ts once for each line of its input, with that line's arguments, folder and streams.
 
 import process from "node:process";
-import { interrupted } from "../cli/interrupt.ts";
-import { forgetOutput } from "../cli/output.ts";
+import { interrupted } from "../cli/process/interrupt.ts";
+import { forgetOutput } from "../cli/process/output.ts";
 import { lines } from "../replays/formats/lines.ts";
 import type { Request } from "./resident.ts";
 
@@ -35,7 +35,7 @@ for await (const line of lines("the test", requests, Infinity, Infinity)) {
   Deno.exitCode = 0;
   forgetOutput();
   // The query makes this one module run again.
-  await import(`../cli/run.ts?${count++}`);
+  await import(`../cli/process/run.ts?${count++}`);
   // An interrupt cannot be taken back.
   const spent = interrupted.aborted;
   const result = { code: Deno.exitCode, stdout: stdout.join(""), stderr: stderr.join(""), spent };

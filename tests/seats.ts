@@ -1,9 +1,9 @@
 import definition from "../docs/examples/connect-four.ts";
-import { completeGame } from "../games/definition.ts";
-import type { Header, Seat } from "../replays/header.ts";
-import { Session } from "../replays/session.ts";
-import { Database } from "../replays/store/database.ts";
-import { saveSession } from "../replays/store/sessions.ts";
+import { completeGame } from "../games/core/definition.ts";
+import type { Header, Seat } from "../replays/session/header.ts";
+import { SessionEngine } from "../replays/session/engine.ts";
+import { Database } from "../replays/store/db/database.ts";
+import { saveSession } from "../replays/store/sessions/sessions.ts";
 import { ROOT } from "./sandbox.ts";
 
 export const connectFour = completeGame(definition);
@@ -22,7 +22,7 @@ export const BOT: Seat = { origin: "bot", player: "random", city: null };
 export function match(seed: number, seats: Seat[], columns: string, given: Partial<Header> = {}) {
   const id = `${String(seed).padStart(8, "0")}-match`, startedMs = seed * 1000;
   const header = { ...seats[0], seats, id, seed, freshSeed: true, startedMs, ...given };
-  const session = new Session(connectFour, header);
+  const session = new SessionEngine(connectFour, header);
   for (const column of columns) session.answer(column);
   return session;
 }
@@ -35,7 +35,7 @@ export function forfeited(...given: Parameters<typeof match>) {
 }
 
 /** An open database with these games of Connect Four. */
-export function holding(sessions: Session[], path = ":memory:") {
+export function holding(sessions: SessionEngine[], path = ":memory:") {
   const db = new Database(path, "write");
   for (const { log } of sessions) saveSession(db, connectFour, log);
   return db;

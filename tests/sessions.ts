@@ -1,12 +1,13 @@
-import { builtInBots, randomInput } from "../games/bot.ts";
-import type { Game } from "../games/game.ts";
-import { SeededRng } from "../games/rng.ts";
+import { builtInBots, randomInput } from "../games/core/bot.ts";
+import type { Game } from "../games/core/game.ts";
+import { SeededRng } from "../games/core/rng.ts";
+import type { Session } from "../replays/api/session.ts";
 import { BotDriver } from "../replays/play/bot.ts";
 import { playOn } from "../replays/play/loop.ts";
-import { Session } from "../replays/session.ts";
+import { SessionEngine } from "../replays/session/engine.ts";
 
 export function begin(game: Game, seed: number, options: unknown = {}) {
-  return new Session(game, { origin: "bot", player: "tester", seed, options, epochMs: 0 });
+  return new SessionEngine(game, { origin: "bot", player: "tester", seed, options, epochMs: 0 });
 }
 
 export function randomSession(game: Game, seed: number, maxSteps = 1000) {
@@ -14,10 +15,10 @@ export function randomSession(game: Game, seed: number, maxSteps = 1000) {
 }
 
 /** Plays random legal inputs, which hang on the session's seed alone. */
-export function playRandomly(session: Session, maxSteps: number) {
-  const rng = new SeededRng(session.log.seed);
-  while (!session.outcome && session.log.steps < maxSteps) {
-    session.timedAnswer(randomInput(session.ask, rng), rng.int("ms", 0, 3) || null);
+export function playRandomly<S extends SessionEngine | Session>(session: S, maxSteps: number) {
+  const rng = new SeededRng(session.seed);
+  while (!session.outcome && session.steps < maxSteps) {
+    session.answer(randomInput(session.ask, rng), rng.int("ms", 0, 3) || null);
   }
   return session;
 }

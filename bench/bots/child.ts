@@ -1,4 +1,4 @@
-import { InputError, messageOf, quote } from "../../games/errors.ts";
+import { InputError, messageOf, quote } from "../../games/core/errors.ts";
 import { lineBatches } from "../../replays/formats/lines.ts";
 import { BotFailure } from "../../replays/play/bot.ts";
 import { causeIn } from "./last-words.ts";

@@ -1,8 +1,8 @@
 // Loading and making a bot file, in the process without permissions where it runs.
 
-import { type Bot, BOT_SHAPE } from "../../games/bot.ts";
-import { messageOf } from "../../games/errors.ts";
-import { SeededRng } from "../../games/rng.ts";
+import { type Bot, BOT_SHAPE } from "../../games/core/bot.ts";
+import { messageOf } from "../../games/core/errors.ts";
+import { SeededRng } from "../../games/core/rng.ts";
 import { lines } from "../../replays/formats/lines.ts";
 
 export type Player = ReturnType<Bot>;

@@ -1,7 +1,7 @@
 // Runs in a process without permissions, where it serves the bot file that its argument names.
 
 import { writeFileSync } from "node:fs";
-import type { Ask } from "../../games/ask.ts";
+import type { Ask } from "../../games/core/ask.ts";
 import { errorReply, loadGuest, makePlayer, type Player, serve } from "./guest.ts";
 
 const guest = await loadGuest();

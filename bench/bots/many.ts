@@ -1,8 +1,8 @@
 // The runner's side of "Many games a message" in docs/bots.md.
 
 import { setImmediate } from "node:timers";
-import type { Ask } from "../../games/ask.ts";
-import { quote } from "../../games/errors.ts";
+import type { Ask } from "../../games/core/ask.ts";
+import { quote } from "../../games/core/errors.ts";
 import { answerIn, type Child, type Message, ProcessFailure, START_UP_MS } from "./child.ts";
 
 const MAX_GAMES = 1024;

@@ -1,6 +1,6 @@
-import { plainAsk } from "../../games/ask.ts";
-import type { Bot } from "../../games/bot.ts";
-import { InputError } from "../../games/errors.ts";
+import { plainAsk } from "../../games/core/ask.ts";
+import type { Bot } from "../../games/core/bot.ts";
+import { InputError } from "../../games/core/errors.ts";
 import { drawBotSeed } from "../../replays/play/bot.ts";
 import { answerIn, Child, START_UP_MS } from "./child.ts";
 import { Many, type Turn } from "./many.ts";

@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { InputError, quote } from "../../games/errors.ts";
+import { InputError, quote } from "../../games/core/errors.ts";
 
 const PERMISSION = /^(all|(read|write|net|env|run|sys|ffi)(=.+)?)$/;
 const RESOLVING = [

@@ -3,7 +3,7 @@
 import { posix, win32 } from "node:path";
 import defer * as shlex from "shlex";
 import defer * as which from "which";
-import { InputError } from "../../games/errors.ts";
+import { InputError } from "../../games/core/errors.ts";
 
 type System = typeof Deno.build.os;
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { type Bot, builtInBots } from "../../games/bot.ts";
-import { didYouMean, InputError, quote } from "../../games/errors.ts";
-import type { Game } from "../../games/game.ts";
+import { type Bot, builtInBots } from "../../games/core/bot.ts";
+import { didYouMean, InputError, quote } from "../../games/core/errors.ts";
+import type { Game } from "../../games/core/game.ts";
 import { fieldProblem } from "../check/fields.ts";
 import { MODULE } from "../load-game.ts";
 import { BotProcess } from "./process.ts";

@@ -2,8 +2,8 @@
 
 import { buffer } from "node:stream/consumers";
 import { deserialize } from "node:v8";
-import { at, messageOf } from "../../games/errors.ts";
-import { workLimit } from "../../games/work-limit.ts";
+import { at, messageOf } from "../../games/core/errors.ts";
+import { workLimit } from "../../games/core/work-limit.ts";
 import { loadGame } from "../load-game.ts";
 import { progress } from "./endless.ts";
 import { requireFields } from "./fields.ts";

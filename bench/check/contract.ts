@@ -1,8 +1,8 @@
-import { type Ask, readAnswer } from "../../games/ask.ts";
-import { legalInputs } from "../../games/bot.ts";
-import { quote } from "../../games/errors.ts";
-import type { Frame } from "../../games/frame.ts";
-import type { Target } from "../../games/game.ts";
+import { type Ask, readAnswer } from "../../games/core/ask.ts";
+import { legalInputs } from "../../games/core/bot.ts";
+import { quote } from "../../games/core/errors.ts";
+import type { Frame } from "../../games/core/frame.ts";
+import type { Target } from "../../games/core/game.ts";
 import { isWords } from "./fields.ts";
 
 const KINDS = ["choice", "number", "text", "tick", "reaction"];

@@ -1,11 +1,11 @@
 // How the process that examines a game helps to catch an endless loop. supervisor.ts is the other end.
 
 import { writeFileSync } from "node:fs";
-import { InputError, quote } from "../../games/errors.ts";
-import type { Game } from "../../games/game.ts";
-import type { Rng } from "../../games/rng.ts";
-import { workLimit } from "../../games/work-limit.ts";
-import type { Header } from "../../replays/header.ts";
+import { InputError, quote } from "../../games/core/errors.ts";
+import type { Game } from "../../games/core/game.ts";
+import type { Rng } from "../../games/core/rng.ts";
+import { workLimit } from "../../games/core/work-limit.ts";
+import type { Header } from "../../replays/session/header.ts";
 import type { Verdict } from "./fuzz.ts";
 
 /** What the supervisor is told. Any news at all shows that the game is not stuck. */

@@ -1,12 +1,12 @@
-import { type Ask, readAnswer } from "../../games/ask.ts";
-import { messageOf, quote } from "../../games/errors.ts";
-import type { Frame } from "../../games/frame.ts";
-import type { Game } from "../../games/game.ts";
-import { WorkLimitError } from "../../games/work-limit.ts";
-import { GameError } from "../../replays/errors.ts";
-import type { Header } from "../../replays/header.ts";
-import { rowsOf } from "../../replays/log.ts";
-import { Session } from "../../replays/session.ts";
+import { type Ask, readAnswer } from "../../games/core/ask.ts";
+import { messageOf, quote } from "../../games/core/errors.ts";
+import type { Frame } from "../../games/core/frame.ts";
+import type { Game } from "../../games/core/game.ts";
+import { WorkLimitError } from "../../games/core/work-limit.ts";
+import { GameError } from "../../replays/session/errors.ts";
+import type { Header } from "../../replays/session/header.ts";
+import { rowsOf } from "../../replays/session/log.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
 import { askProblem, plainJson, targetsProblem } from "./contract.ts";
 import { isStrings } from "./fields.ts";
 import { Endless, limitDraws, progress } from "./endless.ts";
@@ -56,7 +56,7 @@ export function examine(game: Game, header: Header, typist: Typist): Examination
   let call: string | undefined;
   using _traps = setTraps((name) => call ??= name);
 
-  const noting = (session: Session): Typist => (ask) => {
+  const noting = (session: SessionEngine): Typist => (ask) => {
     const text = typist(ask);
     if (text === undefined) return;
     progress.tell({ index: typed.push(text) - 1, text, step: session.steps + 1 });
@@ -65,7 +65,7 @@ export function examine(game: Game, header: Header, typist: Typist): Examination
 
   function* run(looking: boolean, first = false): Generator<Trace> {
     const again = typing(typed), draws = { count: 0 };
-    const session = new Session(limitDraws(game, draws), header);
+    const session = new SessionEngine(limitDraws(game, draws), header);
     if (first) requirePlain(session.log.options, "exception", 0, "the options are");
     const untrapped = (trace: Trace): Trace => {
       if (call) throw new Fault("nondeterminism", session.log.steps, `the game calls ${call}`);
@@ -105,7 +105,7 @@ export function faultOf(error: unknown): Examination["fault"] {
 }
 
 /** Types until an answer is accepted. Returns false if the typist stops first. */
-function advance(session: Session, typist: Typist): boolean {
+function advance(session: SessionEngine, typist: Typist): boolean {
   for (let text = typist(session.ask); text !== undefined; text = typist(session.ask)) {
     const input = guarded(session, session.steps + 1, () => readAnswer(session.ask, text));
     if (typeof input !== "string") {
@@ -124,7 +124,7 @@ function advance(session: Session, typist: Typist): boolean {
 }
 
 /** Runs code of the game's that the session is not asked to run. */
-function guarded<T>(session: Session, step: number, call: () => T): T {
+function guarded<T>(session: SessionEngine, step: number, call: () => T): T {
   try {
     return call();
   } catch (cause) {
@@ -133,12 +133,12 @@ function guarded<T>(session: Session, step: number, call: () => T): T {
   }
 }
 
-function checkAsk(session: Session): void {
+function checkAsk(session: SessionEngine): void {
   const problem = guarded(session, session.steps, () => askProblem(session.ask));
   if (problem) throw new Fault("invalid_ask", session.log.steps, problem);
 }
 
-function observe(session: Session): Trace {
+function observe(session: SessionEngine): Trace {
   const { steps, draws } = session.log;
   const ask = session.outcome ? undefined : session.ask;
   const checkpoint = session.checkpoint();
@@ -172,7 +172,7 @@ function requirePlain(value: unknown, kind: Fault["kind"], step: number, what: s
 }
 
 /** What a player sees, or with seats what a spectator and each seat do. */
-function look(game: Game, session: Session): Trace {
+function look(game: Game, session: SessionEngine): Trace {
   const seen = lookFrom(game, session);
   for (const seat of session.log.seats?.keys() ?? []) {
     try {
@@ -187,7 +187,7 @@ function look(game: Game, session: Session): Trace {
   return seen;
 }
 
-function lookFrom(game: Game, session: Session, seat?: number): Trace {
+function lookFrom(game: Game, session: SessionEngine, seat?: number): Trace {
   const step = session.log.steps;
   const json = (): string => requirePlain(session.view(seat), "invalid_view", step, "the view is");
   const view = json(), frame = session.frame(seat);
@@ -204,7 +204,7 @@ function lookFrom(game: Game, session: Session, seat?: number): Trace {
 }
 
 /** What only a browser shows. */
-function lookInPage(game: Game, session: Session, frame: Frame, seat?: number): Trace {
+function lookInPage(game: Game, session: SessionEngine, frame: Frame, seat?: number): Trace {
   const { steps } = session;
   const [narrow, targets] = guarded(session, steps, () =>
     [

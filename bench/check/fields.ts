@@ -1,10 +1,10 @@
 // The optional fields of a Game. A module that does not use one as reprise does can still be played,
 // so they are judged by `check`, and by `--bot` when it needs one.
 
-import { BOT_SHAPE } from "../../games/bot.ts";
-import { InputError, messageOf, quote } from "../../games/errors.ts";
-import type { Game } from "../../games/game.ts";
-import { SeededRng } from "../../games/rng.ts";
+import { BOT_SHAPE } from "../../games/core/bot.ts";
+import { InputError, messageOf, quote } from "../../games/core/errors.ts";
+import type { Game } from "../../games/core/game.ts";
+import { SeededRng } from "../../games/core/rng.ts";
 
 function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);

@@ -1,5 +1,5 @@
-import { FRAME_COLUMNS, FRAME_LINES, NARROW_COLUMNS } from "../../games/frame.ts";
-import type { Game } from "../../games/game.ts";
+import { FRAME_COLUMNS, FRAME_LINES, NARROW_COLUMNS } from "../../games/core/frame.ts";
+import type { Game } from "../../games/core/game.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import type { Examination } from "./examine.ts";
 

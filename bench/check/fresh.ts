@@ -1,6 +1,6 @@
-import { InputError } from "../../games/errors.ts";
-import { workLimit } from "../../games/work-limit.ts";
-import type { Header } from "../../replays/header.ts";
+import { InputError, messageOf } from "../../games/core/errors.ts";
+import type { Header } from "../../replays/session/header.ts";
+import { WorkerThread } from "../thread.ts";
 import { progress } from "./endless.ts";
 import { compare, type Examination, faultOf } from "./examine.ts";
 
@@ -12,16 +12,13 @@ export interface Trial {
   typed: string[];
 }
 
-function inWorker(trial: Trial): Promise<Examination> {
-  const worker = new Worker(import.meta.resolve("./worker.ts"), { type: "module" });
-  return new Promise<Examination>((resolve, reject) => {
-    worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = (event) => {
-      event.preventDefault();
-      reject(new InputError(`${trial.name}: ${event.message}`));
-    };
-    worker.postMessage({ ...trial, limited: workLimit.on, watched: progress.watched });
-  }).finally(() => worker.terminate());
+export type TrialRequest = Trial & Pick<typeof progress, "watched">;
+
+async function inWorker(trial: Trial): Promise<Examination> {
+  using thread = new WorkerThread<TrialRequest, Examination>(import.meta.resolve("./worker.ts"));
+  return await thread.call({ ...trial, watched: progress.watched }).catch((error) => {
+    throw new InputError(`${trial.name}: ${messageOf(error)}`);
+  });
 }
 
 /**

@@ -1,7 +1,7 @@
-import { legalInputs, randomInput } from "../../games/bot.ts";
-import { type Game, underRules } from "../../games/game.ts";
-import { type Rng, SeededRng } from "../../games/rng.ts";
-import type { Header } from "../../replays/header.ts";
+import { legalInputs, randomInput } from "../../games/core/bot.ts";
+import { type Game, underRules } from "../../games/core/game.ts";
+import { type Rng, SeededRng } from "../../games/core/rng.ts";
+import type { Header } from "../../replays/session/header.ts";
 import { type BotSpec, openBot } from "../bots/spec.ts";
 import { loadGame } from "../load-game.ts";
 import { progress } from "./endless.ts";

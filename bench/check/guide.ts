@@ -1,13 +1,13 @@
 // A bot shows the way into a game, to where chance alone would never get.
 
-import type { Bot } from "../../games/bot.ts";
-import type { Game } from "../../games/game.ts";
-import { GameError } from "../../replays/errors.ts";
-import type { Header } from "../../replays/header.ts";
+import type { Bot } from "../../games/core/bot.ts";
+import type { Game } from "../../games/core/game.ts";
+import { GameError } from "../../replays/session/errors.ts";
+import type { Header } from "../../replays/session/header.ts";
 import { BotDriver } from "../../replays/play/bot.ts";
 import type { Pending, Reply } from "../../replays/play/driver.ts";
 import { playOn } from "../../replays/play/loop.ts";
-import { Session } from "../../replays/session.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
 import { limitDraws, progress } from "./endless.ts";
 
 export interface Guide {
@@ -34,7 +34,7 @@ export async function answersOf(
     return reply;
   }
   try {
-    const session = new Session(limitDraws(game, draws), header, { rows: false });
+    const session = new SessionEngine(limitDraws(game, draws), header, { rows: false });
     await playOn(session, new BotDriver(session, bot, reactionMs), { maxSteps, watch });
   } catch (error) {
     // Examining these answers will meet it again, and say what it is.

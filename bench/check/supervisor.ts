@@ -1,9 +1,9 @@
 import { fileURLToPath } from "node:url";
 import { serialize } from "node:v8";
-import { at, InputError } from "../../games/errors.ts";
-import { workLimit } from "../../games/work-limit.ts";
+import { at, InputError } from "../../games/core/errors.ts";
+import { workLimit } from "../../games/core/work-limit.ts";
 import { lines } from "../../replays/formats/lines.ts";
-import type { Header } from "../../replays/header.ts";
+import type { Header } from "../../replays/session/header.ts";
 import { type News, NEWS_MARK } from "./endless.ts";
 import type { Task, Verdict } from "./fuzz.ts";
 

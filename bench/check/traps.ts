@@ -1,4 +1,4 @@
-import { InputError } from "../../games/errors.ts";
+import { InputError } from "../../games/core/errors.ts";
 
 /** The sources of time and chance that a game must not touch. */
 const FORBIDDEN: [owner: object, name: string, shown: string][] = [

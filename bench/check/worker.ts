@@ -1,16 +1,13 @@
 // Examines one game in a copy of its module that has played no other.
 
-import { workLimit } from "../../games/work-limit.ts";
-import { underRules } from "../../games/game.ts";
+import { underRules } from "../../games/core/game.ts";
 import { loadGame } from "../load-game.ts";
+import { answerCalls } from "../thread.ts";
 import { progress } from "./endless.ts";
-import { examine, typing } from "./examine.ts";
-import type { Trial } from "./fresh.ts";
+import { type Examination, examine, typing } from "./examine.ts";
+import type { TrialRequest } from "./fresh.ts";
 
-const port = self as unknown as Worker;
-port.onmessage = async ({ data }: MessageEvent<Trial & { limited: boolean; watched: boolean }>) => {
-  const { name, header, typed, limited, watched } = data;
+answerCalls<TrialRequest, Examination>(async ({ name, header, typed, watched }) => {
   progress.watched = watched;
-  workLimit.on = limited;
-  port.postMessage(examine(underRules(await loadGame(name), header.rules), header, typing(typed)));
-};
+  return examine(underRules(await loadGame(name), header.rules), header, typing(typed));
+});

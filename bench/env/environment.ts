@@ -1,11 +1,12 @@
-import { plainAsk } from "../../games/ask.ts";
-import { at, didYouMean, InputError, quote } from "../../games/errors.ts";
-import { readSeed } from "../../games/rng.ts";
-import { WorkLimitError } from "../../games/work-limit.ts";
-import { GameError } from "../../replays/errors.ts";
+import { plainAsk } from "../../games/core/ask.ts";
+import { at, didYouMean, InputError, quote } from "../../games/core/errors.ts";
+import { readSeed } from "../../games/core/rng.ts";
+import { WorkLimitError } from "../../games/core/work-limit.ts";
 import type { Driver, Reply } from "../../replays/play/driver.ts";
-import { playOn, STEP_CAP } from "../../replays/play/loop.ts";
-import { Session } from "../../replays/session.ts";
+import { playOn } from "../../replays/play/loop.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
+import { GameError } from "../../replays/session/errors.ts";
+import { STEP_CAP } from "../../replays/session/log.ts";
 import { resetOptions, type Setup, TRAINER } from "./setup.ts";
 
 type Answer = Record<string, unknown>;
@@ -16,7 +17,7 @@ const MAX_WARNINGS = 20;
 
 /** Episodes of a game for a trainer, a request and a reply at a time. See docs/training.md. */
 export class Environment {
-  #session: Session | undefined;
+  #session: SessionEngine | undefined;
   readonly #warnings = new Set<string>();
 
   constructor(readonly setup: Setup, readonly warn: (text: string) => void) {}
@@ -56,7 +57,7 @@ export class Environment {
   }
 
   async #reset(seed: unknown, options: unknown): Promise<Answer> {
-    const session = new Session(this.setup.game, {
+    const session = new SessionEngine(this.setup.game, {
       ...TRAINER,
       options: resetOptions(this.setup, options),
       seed: seed === undefined || seed === null ? undefined : readSeed(seed),
@@ -77,7 +78,7 @@ export class Environment {
   }
 
   /** Plays `replies`, and on until the trainer is needed again. */
-  async #play(session: Session, replies: Reply[]): Promise<Answer> {
+  async #play(session: SessionEngine, replies: Reply[]): Promise<Answer> {
     const { reactionMs, maxSteps, store } = this.setup;
     const trainer: Driver = {
       reactionMs,

@@ -1,15 +1,14 @@
-import { type Ask, readAnswer, tickInputs } from "../../games/ask.ts";
 import { builtInGame } from "../../games/catalog.ts";
-import { InputError, quote } from "../../games/errors.ts";
-import type { Frame } from "../../games/frame.ts";
-import type { Run } from "../../games/game.ts";
-import type { Observation } from "../../games/observation.ts";
-import { SeededRng } from "../../games/rng.ts";
-import { WorkLimitError } from "../../games/work-limit.ts";
-import { GameError } from "../../replays/errors.ts";
-import type { Log } from "../../replays/log.ts";
-import { STEP_CAP } from "../../replays/play/loop.ts";
-import { Session } from "../../replays/session.ts";
+import { type Ask, readAnswer, tickInputs } from "../../games/core/ask.ts";
+import { InputError, quote } from "../../games/core/errors.ts";
+import type { Frame } from "../../games/core/frame.ts";
+import type { Run } from "../../games/core/game.ts";
+import type { Observation } from "../../games/core/observation.ts";
+import { SeededRng } from "../../games/core/rng.ts";
+import { WorkLimitError } from "../../games/core/work-limit.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
+import { GameError } from "../../replays/session/errors.ts";
+import { type Log, STEP_CAP } from "../../replays/session/log.ts";
 import { type Setup, TRAINER } from "./setup.ts";
 
 type Answers = readonly (string | number | undefined)[];
@@ -126,7 +125,7 @@ export class Episode {
   /** The episode so far as a session's log, which only an episode of a setup that stores has. */
   log(): Log {
     const { seed, options } = this, startedMs = this.#startedMs;
-    const session = new Session(this.#setup.game, { ...TRAINER, seed, options, startedMs });
+    const session = new SessionEngine(this.#setup.game, { ...TRAINER, seed, options, startedMs });
     for (const input of this.#inputs!) session.answer(input);
     if (this.truncated) session.stop(STEP_CAP);
     return session.log;

@@ -1,8 +1,8 @@
 // The messages of `env --envs`, which docs/training.md describes. Reads and writes block: waking
 // the event loop for each would take longer than stepping a thousand games does.
 
-import { at, InputError, KnownError, quote } from "../../games/errors.ts";
-import { safeLine } from "../../replays/screen/inert.ts";
+import { at, InputError, KnownError, quote } from "../../games/core/errors.ts";
+import { safeLine } from "../../replays/screen/escape.ts";
 import type { Vector } from "./vector.ts";
 
 /** A message begins with the lengths of its two parts, the binary one and the JSON. */

@@ -1,9 +1,9 @@
 // What the two forms of `env` share, and what they ask of a game.
 
-import { InputError, quote } from "../../games/errors.ts";
-import { type Game, hasSeats } from "../../games/game.ts";
-import type { Observation } from "../../games/observation.ts";
-import type { Log } from "../../replays/log.ts";
+import { InputError, quote } from "../../games/core/errors.ts";
+import { type Game, hasSeats } from "../../games/core/game.ts";
+import type { Observation } from "../../games/core/observation.ts";
+import type { Log } from "../../replays/session/log.ts";
 
 /** What all the episodes of one `env` command share. */
 export interface Setup {

@@ -1,8 +1,8 @@
-import { at, InputError, quote } from "../../games/errors.ts";
-import type { Frame } from "../../games/frame.ts";
-import { readSeed } from "../../games/rng.ts";
-import { freshSeed } from "../../replays/header.ts";
-import type { Log } from "../../replays/log.ts";
+import { at, InputError, quote } from "../../games/core/errors.ts";
+import type { Frame } from "../../games/core/frame.ts";
+import { readSeed } from "../../games/core/rng.ts";
+import { freshSeed } from "../../replays/session/header.ts";
+import type { Log } from "../../replays/session/log.ts";
 import { Episode } from "./episode.ts";
 import { observationOf, resetOptions, type Setup } from "./setup.ts";
 

@@ -1,8 +1,7 @@
-import { Worker } from "node:worker_threads";
-import { InputError, messageOf } from "../../games/errors.ts";
-import { workLimit } from "../../games/work-limit.ts";
+import { InputError } from "../../games/core/errors.ts";
 import { unlessAborted } from "../../replays/play/abort.ts";
-import { ERRORS, type Plan, type Reply, type Request, type Result } from "./plan.ts";
+import { ThreadError, WorkerThread } from "../thread.ts";
+import type { ChunkRequest, ChunkResult, Plan, Result } from "./plan.ts";
 
 /** Chunks are sized to take about this long: short enough to share out, long enough to be cheap. */
 const CHUNK_MS = 100;
@@ -17,22 +16,17 @@ const GAMES_A_SLOT = 32;
  */
 const LIMITS = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 2000 };
 
-class Lane {
-  readonly #worker = new Worker(new URL("./worker.ts", import.meta.url), {
-    resourceLimits: LIMITS,
-  });
+/** How long a thread has to end its bots' processes. One that is stuck in a game never answers. */
+const STOP_MS = 5000;
+
+/** A thread of the batch, and the size of the chunks of seeds that suit it. */
+class BatchThread {
+  readonly #thread = new WorkerThread<ChunkRequest, ChunkResult>(
+    import.meta.resolve("./worker.ts"),
+    LIMITS,
+  );
   #size = 1;
   #slots = 1;
-  #waiting: (PromiseWithResolvers<Reply> & { stopping: boolean }) | undefined;
-
-  constructor() {
-    this.#worker.on("message", (reply: Reply) => {
-      if (!this.#waiting?.stopping || reply === "stopped") this.#waiting?.resolve(reply);
-    });
-    this.#worker.on("error", (error) => {
-      this.#waiting?.reject(new InputError(`a job failed: ${messageOf(error)}`));
-    });
-  }
 
   /** How many seeds to take next, of the `left` that remain of `all`. */
   take(left: number, all: number, jobs: number): number {
@@ -42,25 +36,18 @@ class Lane {
 
   async play(plan: Plan, from: number, count: number): Promise<Result[][]> {
     const start = performance.now();
-    const reply = await this.#send({ plan, from, count, limited: workLimit.on });
-    if (reply === "stopped") return [];
-    if ("error" in reply) throw new (ERRORS[reply.kind] ?? Error)(reply.error);
+    const reply = await this.#thread.call({ plan, from, count }).catch((error) => {
+      throw error instanceof ThreadError ? new InputError(`a job failed: ${error.message}`) : error;
+    });
     const fitting = Math.floor(count * CHUNK_MS / (performance.now() - start));
     this.#size = Math.max(1, Math.min(fitting, 2 * count, MAX_CHUNK));
     this.#slots = reply.slots;
     return reply.results;
   }
 
-  /** Lets the worker end its bots' processes. One that is stuck in a game's code cannot answer. */
   async close(): Promise<void> {
-    await unlessAborted(this.#send("stop").catch(() => {}), AbortSignal.timeout(5000));
-    this.#worker.terminate();
-  }
-
-  #send(request: Request): Promise<Reply> {
-    this.#waiting = { ...Promise.withResolvers<Reply>(), stopping: request === "stop" };
-    this.#worker.postMessage(request);
-    return this.#waiting.promise;
+    using thread = this.#thread;
+    await thread.call("stop", STOP_MS).catch(() => {});
   }
 }
 
@@ -74,29 +61,29 @@ export async function* playBatch(
   signal: AbortSignal,
 ): AsyncGenerator<Result[][]> {
   const seeds = plan.last - plan.first + 1;
-  const lanes = Array.from({ length: Math.min(jobs, seeds) }, () => new Lane());
-  const idle = [...lanes];
+  const threads = Array.from({ length: Math.min(jobs, seeds) }, () => new BatchThread());
+  const idle = [...threads];
   const chunks: Promise<Result[][]>[] = [];
   let next = plan.first, open = true;
-  const deal = (): void => {
+  const assignChunks = (): void => {
     while (open && idle.length && next <= plan.last && chunks.length < MAX_AHEAD + jobs) {
-      const lane = idle.pop()!;
-      const count = lane.take(plan.last - next + 1, seeds, jobs);
-      const chunk = lane.play(plan, next, count);
+      const thread = idle.pop()!;
+      const count = thread.take(plan.last - next + 1, seeds, jobs);
+      const chunk = thread.play(plan, next, count);
       next += count;
       chunks.push(chunk);
       // A failure is thrown below, when its turn comes.
-      chunk.then(() => (idle.push(lane), deal()), () => open = false);
+      chunk.then(() => (idle.push(thread), assignChunks()), () => open = false);
     }
   };
   try {
-    for (deal(); chunks.length; deal()) {
+    for (assignChunks(); chunks.length; assignChunks()) {
       const results = await unlessAborted(chunks.shift()!, signal);
       if (!results) return;
       yield results;
     }
   } finally {
     open = false;
-    await Promise.all(lanes.map((lane) => lane.close()));
+    await Promise.all(threads.map((thread) => thread.close()));
   }
 }

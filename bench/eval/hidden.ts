@@ -1,4 +1,4 @@
-import { derivedSeed } from "../../replays/digest.ts";
+import { derivedSeed } from "../../replays/session/digest.ts";
 
 /** Marks a secret whose seeds have at most 15 digits, which is all that a spreadsheet keeps. */
 const SHORT = "short:";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { digest } from "../../replays/digest.ts";
+import { digest } from "../../replays/session/digest.ts";
 import { wordsOf } from "../bots/shell.ts";
 import { type BotSpec, isFile } from "../bots/spec.ts";
 import { MODULE } from "../load-game.ts";

@@ -1,5 +1,3 @@
-import { InputError } from "../../games/errors.ts";
-import { StorageError, VerificationError } from "../../replays/errors.ts";
 import type { BotSpec } from "../bots/spec.ts";
 
 /** A batch, as data that a worker can be sent. */
@@ -40,12 +38,12 @@ export interface Result {
   failure?: { seat: number; message: string };
 }
 
-/** An error loses its class between threads, so a reply gives its place in this list. */
-export const ERRORS = [StorageError, VerificationError, InputError];
+/** What a batch asks of one of its threads: to play `count` seeds, or to end its bots' processes. */
+export type ChunkRequest = { plan: Plan; from: number; count: number } | "stop";
 
-export type Request = { plan: Plan; from: number; count: number; limited: boolean } | "stop";
-/** For each seed, each lineup's result, and the games that the job plays at once; or what stopped the worker. */
-export type Reply =
-  | { results: Result[][]; slots: number }
-  | { error: string; kind: number }
-  | "stopped";
+export interface ChunkResult {
+  /** For each seed, each lineup's result. */
+  results: Result[][];
+  /** How many games the thread can play at once. */
+  slots: number;
+}

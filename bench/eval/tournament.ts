@@ -22,7 +22,7 @@ function pointsOf({ scores }: Result): number {
 }
 
 /** How one bot has done, against one other or against all. */
-export class Standing {
+export class BotRecord {
   wins = 0;
   draws = 0;
   losses = 0;
@@ -66,13 +66,13 @@ export class Standing {
 
 /** The results of {@link pairings}. Memory does not grow with the games. */
 export class CrossTable {
-  readonly overall: Standing[];
+  readonly overall: BotRecord[];
   /** `against[a][b]` is how bot a has done against bot b. */
-  readonly against: Standing[][];
+  readonly against: BotRecord[][];
   readonly endings = new Map<string, number>();
 
   constructor(bots: number, readonly lineups: number[][]) {
-    const row = (): Standing[] => Array.from({ length: bots }, () => new Standing());
+    const row = (): BotRecord[] => Array.from({ length: bots }, () => new BotRecord());
     this.overall = row();
     this.against = this.overall.map(row);
   }

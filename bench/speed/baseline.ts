@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { InputError, messageOf } from "../../games/errors.ts";
+import { InputError, messageOf } from "../../games/core/errors.ts";
 
 function run(program: string, ...args: string[]): string {
   const { success, stdout, stderr } = new Deno.Command(program, { args }).outputSync();

@@ -3,15 +3,15 @@
 
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Bot, builtInBots } from "../../games/bot.ts";
+import { type Bot, builtInBots } from "../../games/core/bot.ts";
+import type { Game } from "../../games/core/game.ts";
+import { SeededRng } from "../../games/core/rng.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
-import type { Game } from "../../games/game.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
-import { SeededRng } from "../../games/rng.ts";
-import { play } from "../../replays/library.ts";
-import { runBot } from "../../replays/play/run-bot.ts";
-import type { Session } from "../../replays/session.ts";
+import { play } from "../../replays/api/play.ts";
+import { runBot } from "../../replays/api/run-bot.ts";
+import type { Session } from "../../replays/api/session.ts";
 import { compare, folder, type Measure, report, REPRISE, run, timed } from "./measure.ts";
 
 const EXAMPLE = fileURLToPath(import.meta.resolve("../../docs/examples/flappy_bot.py"));

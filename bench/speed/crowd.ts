@@ -1,12 +1,12 @@
 // Players for the server's benchmark, who speak to it as its pages do.
 
-import type { Ask } from "../../games/ask.ts";
+import type { Ask } from "../../games/core/ask.ts";
 import { simple } from "../../games/flappy/bots.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
-import { type Log, rowsOf } from "../../replays/log.ts";
+import { type Log, rowsOf } from "../../replays/session/log.ts";
 import { BotDriver } from "../../replays/play/bot.ts";
 import { playOn } from "../../replays/play/loop.ts";
-import { Session } from "../../replays/session.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
 
 /** As much of the server's messages as a player needs. */
 interface State {
@@ -28,7 +28,7 @@ export function sleep(ms: number): Promise<void> {
 
 /** Runs the game, as the page does, and sends its ticks five times a second. */
 export function flyer({ log }: State): Player {
-  const session = new Session(flappy, log!), driver = new BotDriver(session, simple);
+  const session = new SessionEngine(flappy, log!), driver = new BotDriver(session, simple);
   const start = performance.now();
   return async ({ steps: from }) => {
     await sleep(SEND_MS);

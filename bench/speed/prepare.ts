@@ -1,11 +1,11 @@
-import type { Bot } from "../../games/bot.ts";
-import { InputError } from "../../games/errors.ts";
-import type { Game } from "../../games/game.ts";
-import { inputsOf } from "../../replays/cursor.ts";
+import type { Bot } from "../../games/core/bot.ts";
+import { InputError } from "../../games/core/errors.ts";
+import type { Game } from "../../games/core/game.ts";
+import { inputsOf } from "../../replays/session/cursor.ts";
 import { BotDriver } from "../../replays/play/bot.ts";
 import { playOn } from "../../replays/play/loop.ts";
 import { Painter } from "../../replays/screen/painter.ts";
-import { Session } from "../../replays/session.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
 
 const MAX_GAME_STEPS = 10_000;
 
@@ -28,8 +28,10 @@ export interface Prepared {
   bytes: number;
 }
 
-export function start(game: Game, options: unknown, seed: number, rows: boolean): Session {
-  return new Session(game, { origin: "bot", player: "bench", options, seed, epochMs: 0 }, { rows });
+export function start(game: Game, options: unknown, seed: number, rows: boolean): SessionEngine {
+  return new SessionEngine(game, { origin: "bot", player: "bench", options, seed, epochMs: 0 }, {
+    rows,
+  });
 }
 
 export async function prepare(
@@ -46,7 +48,7 @@ export async function prepare(
 }
 
 /** Plays `inputs`, paints every frame, and returns the number of bytes. */
-export function paint(session: Session, inputs: string[]): number {
+export function paint(session: SessionEngine, inputs: string[]): number {
   const painter = new Painter(80, true);
   const encoder = new TextEncoder();
   let bytes = 0;
@@ -57,12 +59,12 @@ export function paint(session: Session, inputs: string[]): number {
   return bytes;
 }
 
-export function resultOf(session: Session): Result {
+export function resultOf(session: SessionEngine): Result {
   const { steps, ending, score } = session.log;
   return { steps, ending, score, checkpoint: session.checkpoint() };
 }
 
-export function rowsIn({ log }: Session): number {
+export function rowsIn({ log }: SessionEngine): number {
   return log.inputs.length + log.draws.length + log.checkpoints.length;
 }
 

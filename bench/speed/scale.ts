@@ -3,16 +3,16 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { random } from "../../games/bot.ts";
+import { random } from "../../games/core/bot.ts";
 import { simple } from "../../games/flappy/bots.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
-import { Cursor } from "../../replays/cursor.ts";
+import { Cursor } from "../../replays/session/cursor.ts";
 import { BotDriver } from "../../replays/play/bot.ts";
 import { playOn } from "../../replays/play/loop.ts";
-import { Session } from "../../replays/session.ts";
-import { Database } from "../../replays/store/database.ts";
-import { SessionWriter } from "../../replays/store/sessions.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { SessionWriter } from "../../replays/store/sessions/sessions.ts";
 import { bots } from "./bots.ts";
 import {
   compare,
@@ -57,7 +57,7 @@ async function battles(count: number): Promise<string> {
   using db = new Database(join(folder, name), "write");
   const writer = new SessionWriter(db, fury);
   for (let i = 0; i < count; i++) {
-    const session = new Session(fury, { origin: "live", player: `p${i % 500}`, city: "c" });
+    const session = new SessionEngine(fury, { origin: "live", player: `p${i % 500}`, city: "c" });
     await playOn(session, new BotDriver(session, random));
     writer.add(session.log);
   }
@@ -77,7 +77,7 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   },
 
   async seek(): Promise<void> {
-    const session = new Session(flappy, { origin: "bot", player: "bench", options: ENDLESS });
+    const session = new SessionEngine(flappy, { origin: "bot", player: "bench", options: ENDLESS });
     await playOn(session, new BotDriver(session, simple), { maxSteps: TICKS_AN_HOUR });
     const cursor = new Cursor(flappy, session.log).seek(Infinity);
     const back = timed(() => cursor.seek(cursor.step - 1).session.frame());

@@ -2,8 +2,8 @@
 
 import { fileURLToPath } from "node:url";
 import { lines } from "../../replays/formats/lines.ts";
-import { Database } from "../../replays/store/database.ts";
-import { loadSession } from "../../replays/store/sessions.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { loadSession } from "../../replays/store/sessions/sessions.ts";
 import { answerer, Crowd, flyer, sleep } from "./crowd.ts";
 
 const PLAYERS = 500, BUSY_PLAYERS = 100;

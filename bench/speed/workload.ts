@@ -1,30 +1,32 @@
 import { join } from "node:path";
-import { builtInBots } from "../../games/bot.ts";
-import { at } from "../../games/errors.ts";
-import type { Game, Run } from "../../games/game.ts";
-import type { Session } from "../../replays/session.ts";
-import { Database } from "../../replays/store/database.ts";
-import { loadSession, SessionWriter } from "../../replays/store/sessions.ts";
-import { requireVerified } from "../../replays/verify.ts";
+import { builtInBots } from "../../games/core/bot.ts";
+import { at } from "../../games/core/errors.ts";
+import type { Game, Run } from "../../games/core/game.ts";
+import { SeededRng } from "../../games/core/rng.ts";
+import type { SessionEngine } from "../../replays/session/engine.ts";
+import { requireVerified } from "../../replays/session/verify.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { loadSession, SessionWriter } from "../../replays/store/sessions/sessions.ts";
 import {
   expect,
   expectResult,
   paint,
   prepare,
   type Prepared,
+  type Result,
   resultOf,
   rowsIn,
   start,
 } from "./prepare.ts";
 
-export const CASES = ["simulate", "record", "verify", "render"] as const;
+export const CASES = ["rules", "simulate", "record", "verify", "render"] as const;
 export type Case = typeof CASES[number];
 
 const MAX_GAMES = 200;
 const PREPARE_MS = 3000;
 
 /**
- * Games whose inputs were chosen beforehand, and the four things that are timed on them. Each timed
+ * Games whose inputs were chosen beforehand, and the five things that are timed on them. Each timed
  * game must reach its known result, so a case cannot look fast by doing less.
  */
 export class Workload implements Disposable {
@@ -32,7 +34,7 @@ export class Workload implements Disposable {
   readonly #db = new Database(join(this.#folder, "bench.db"), "write");
   readonly #writer: SessionWriter;
   readonly #recorded: { id: string; known: Prepared }[] = [];
-  readonly #turn: Record<Case, number> = { simulate: 0, record: 0, verify: 0, render: 0 };
+  readonly #turn: Record<Case, number> = { rules: 0, simulate: 0, record: 0, verify: 0, render: 0 };
   #stepsRecorded = 0;
   #framesPainted = 0;
   #bytesPainted = 0;
@@ -63,6 +65,7 @@ export class Workload implements Disposable {
     const turn = this.#turn[name]++;
     if (name === "verify") return this.#verify(turn);
     const known = this.games[turn % this.games.length];
+    if (name === "rules") return this.#runRules(known);
     const session = start(this.game, this.options, known.seed, name === "record");
     if (name === "render") this.#render(session, known);
     else simulate(session, known.inputs);
@@ -79,6 +82,15 @@ export class Workload implements Disposable {
   /** Commits the games that `record` has not yet. */
   commit(): void {
     this.#writer.flush();
+  }
+
+  /** The game's own code alone, with no session around it. */
+  #runRules({ seed, inputs, result }: Prepared): number {
+    const { game } = this;
+    const run = game.start(game.options(this.options), { rng: new SeededRng(seed), epochMs: 0 });
+    stepThrough(run, inputs);
+    expectResult(resultOfRun(run, inputs.length), result);
+    return inputs.length;
   }
 
   #verify(turn: number): number {
@@ -98,13 +110,11 @@ export class Workload implements Disposable {
       render: (view) => game.render(view),
     };
     at(`seed ${log.seed}`, () => requireVerified(watched, log));
-    const { ending = null, score = null } = run?.outcome ?? {};
-    const checkpoint = run?.checkpoint() ?? {};
-    expectResult({ steps: log.steps, ending, score, checkpoint }, known.result);
+    expectResult(resultOfRun(run, log.steps), known.result);
     return log.steps;
   }
 
-  #render(session: Session, known: Prepared): void {
+  #render(session: SessionEngine, known: Prepared): void {
     const bytes = paint(session, known.inputs);
     expect("number of bytes painted", bytes, known.bytes);
     this.#bytesPainted += bytes;
@@ -130,7 +140,16 @@ export class Workload implements Disposable {
   }
 }
 
-function simulate(session: Session, inputs: string[]): void {
+function resultOfRun(run: Run | undefined, steps: number): Result {
+  const { ending = null, score = null } = run?.outcome ?? {};
+  return { steps, ending, score, checkpoint: run?.checkpoint() ?? {} };
+}
+
+function stepThrough(run: Run, inputs: string[]): void {
+  for (let i = 0; i < inputs.length; i++) run.step(inputs[i]);
+}
+
+function simulate(session: SessionEngine, inputs: string[]): void {
   for (let i = 0; i < inputs.length; i++) session.answer(inputs[i]);
 }
 

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { at, InputError } from "../../games/errors.ts";
-import { backUp, requireReplaceable } from "../../replays/store/backup.ts";
-import { refuseDatabase, replaceWith } from "../files.ts";
-import type { Flags } from "../flags.ts";
-import { catchInterrupts } from "../interrupt.ts";
-import { openDatabase } from "../open.ts";
-import { counted, print, printJson } from "../output.ts";
+import { at, InputError } from "../../games/core/errors.ts";
+import { counted } from "../../replays/reports/numbers.ts";
+import { backUp, requireReplaceable } from "../../replays/store/db/backup.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { openDatabase } from "../lookup/sessions.ts";
+import { refuseDatabase, replaceWith } from "../process/files.ts";
+import { catchInterrupts } from "../process/interrupt.ts";
+import { print, printJson } from "../process/output.ts";
 
 export async function run(flags: Flags, output: string): Promise<void> {
   using db = await openDatabase(flags, "read");

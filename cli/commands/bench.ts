@@ -2,11 +2,12 @@ import { cpus } from "node:os";
 import { loadGame } from "../../bench/load-game.ts";
 import { baselineRate } from "../../bench/speed/baseline.ts";
 import { type Case, CASES, median, timeRound, Workload } from "../../bench/speed/workload.ts";
-import type { Flags } from "../flags.ts";
-import { catchInterrupts, interrupted } from "../interrupt.ts";
-import { withSettings } from "../open.ts";
-import { counted, figure, note, print, printJson } from "../output.ts";
-import { table } from "../table.ts";
+import { counted, figure } from "../../replays/reports/numbers.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { withSettings } from "../lookup/sessions.ts";
+import { catchInterrupts, interrupted } from "../process/interrupt.ts";
+import { note, print, printJson } from "../process/output.ts";
+import { table } from "../terminal/table.ts";
 
 const ROUNDS = 5;
 const ROUND_MS = 200;
@@ -17,7 +18,13 @@ export async function run(flags: Flags, name: string): Promise<void> {
   if (!flags.json) note(`Timing ${game.id}: a warm-up, then ${ROUNDS} rounds of each case...`);
   catchInterrupts();
   using workload = await Workload.prepare(game, options);
-  const rates: Record<Case, number[]> = { simulate: [], record: [], verify: [], render: [] };
+  const rates: Record<Case, number[]> = {
+    rules: [],
+    simulate: [],
+    record: [],
+    verify: [],
+    render: [],
+  };
   const baselines: number[] = [];
   // The cases take turns, so that a busy moment on the machine costs each at most one round.
   for (let round = 0; round <= ROUNDS; round++) {
@@ -30,7 +37,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
     if (flags.baseline && round % 2 === 1) baselines.push(baselineRate());
   }
   const baseline = flags.baseline ? median(baselines) : undefined;
-  const [simulate, record, verify, render] = CASES.map((name) => {
+  const [rules, simulate, record, verify, render] = CASES.map((name) => {
     const perSecond = median(rates[name]);
     const spread = (Math.max(...rates[name]) - Math.min(...rates[name])) / perSecond;
     return { perSecond, spread };
@@ -43,6 +50,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
   if (flags.json) {
     return printJson({
       game: game.id,
+      rules,
       simulate,
       record: { ...record, bytesPerStep },
       verify,
@@ -52,6 +60,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
     });
   }
   const remarks = [
+    "the game alone, with no session",
     "in memory, set-up included",
     `${figure(bytesPerStep, 1)} bytes a ${unit} on disk`,
     "from that file",
@@ -59,7 +68,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
   ];
   print(...table(
     ["Case", `>${unit}s/s`, `>ns a ${unit}`, ">Spread", ...baseline ? [">Of C"] : [], ""],
-    [simulate, record, verify, render].map(({ perSecond, spread }, i) => [
+    [rules, simulate, record, verify, render].map(({ perSecond, spread }, i) => [
       ...[CASES[i], figure(perSecond), figure(1e9 / perSecond, 1), `${figure(100 * spread)}%`],
       ...baseline ? [`1/${figure(baseline / perSecond, baseline / perSecond < 10 ? 1 : 0)}`] : [],
       remarks[i],

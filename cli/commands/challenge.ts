@@ -1,24 +1,25 @@
 import { loadGame, moduleFor } from "../../bench/load-game.ts";
-import { at, InputError, quote } from "../../games/errors.ts";
-import { isBuiltIn } from "../../replays/find-game.ts";
-import { inert } from "../../replays/screen/inert.ts";
-import { Session } from "../../replays/session.ts";
-import { challengeTable } from "../../replays/store/attempts.ts";
+import { at, InputError, quote } from "../../games/core/errors.ts";
+import { readDate } from "../../replays/reports/dates.ts";
+import { counted } from "../../replays/reports/numbers.ts";
+import { closing, zonedTime } from "../../replays/reports/times.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
+import { isBuiltIn } from "../../replays/session/find-game.ts";
+import { challengeTable } from "../../replays/store/club/attempts.ts";
 import {
   type Challenge,
   closeChallenge,
   createChallenge,
   listChallenges,
-} from "../../replays/store/challenges.ts";
-import type { Database } from "../../replays/store/database.ts";
-import { requireChallenge } from "../club/choose.ts";
-import { commandLine } from "../command-line.ts";
-import { closing, zonedTime } from "../zoned-time.ts";
-import type { Flags } from "../flags.ts";
-import { openDatabase, withSettings } from "../open.ts";
-import { counted, note, print, printJson } from "../output.ts";
-import { readDate } from "../dates.ts";
-import { table } from "../table.ts";
+} from "../../replays/store/club/challenges.ts";
+import type { Database } from "../../replays/store/db/database.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { requireChallenge } from "../lookup/club.ts";
+import { openDatabase, withSettings } from "../lookup/sessions.ts";
+import { commandLine } from "../process/command-line.ts";
+import { note, print, printJson } from "../process/output.ts";
+import { table } from "../terminal/table.ts";
 
 function asJson(db: Database, challenge: Challenge): Record<string, unknown> & { players: number } {
   const { opensMs, closesMs, ...rest } = challenge;
@@ -33,7 +34,7 @@ export async function create(flags: Flags, name: string): Promise<void> {
   const module = await moduleFor(flags.game![0]);
   const game = await loadGame(module), options = withSettings(game, flags);
   // Options that the game cannot start with are refused now, and not to each player.
-  new Session(game, { origin: "live", player: "organiser", options }).frame();
+  new SessionEngine(game, { origin: "live", player: "organiser", options }).frame();
   const { closes, rounds } = flags;
   const closesMs = closes === undefined ? null : at("--closes", () => readDate(closes, "closes"));
   if (closesMs !== null && closesMs <= Date.now()) {
@@ -45,13 +46,15 @@ export async function create(flags: Flags, name: string): Promise<void> {
     () => createChallenge(db, name, game, { options, rounds, closesMs }),
   );
   if (flags.json) return printJson(asJson(db, made));
-  print(inert(`Created ${made.name}: ${counted(made.rounds, "round")} of ${game.id}.`));
-  print(inert(closing(made)));
+  print(escapeControls(`Created ${made.name}: ${counted(made.rounds, "round")} of ${game.id}.`));
+  print(escapeControls(closing(made)));
   const play = isBuiltIn(game) ? [game.id] : ["play", module];
   const where = flags.db ? ["--db", flags.db] : [];
   note(
     `Under \`reprise serve\` it is at /challenges/${made.slug}. At this terminal:`,
-    inert(commandLine(...play, "--challenge", made.slug, "--player", "NAME, CITY", ...where)),
+    escapeControls(
+      commandLine(...play, "--challenge", made.slug, "--player", "NAME, CITY", ...where),
+    ),
   );
 }
 
@@ -76,5 +79,5 @@ export async function close(flags: Flags, name: string): Promise<void> {
   using db = await openDatabase(flags, "write");
   const challenge = closeChallenge(db, requireChallenge(db, name));
   if (flags.json) printJson(asJson(db, challenge));
-  else print(inert(closing(challenge)));
+  else print(escapeControls(closing(challenge)));
 }

@@ -3,20 +3,21 @@ import { requireFields } from "../../bench/check/fields.ts";
 import { checkGame, type Task, type Verdict } from "../../bench/check/fuzz.ts";
 import { checkApart } from "../../bench/check/supervisor.ts";
 import { loadGame, MODULE } from "../../bench/load-game.ts";
-import { InputError } from "../../games/errors.ts";
-import { ink } from "../../games/frame.ts";
-import { type Game, underRules } from "../../games/game.ts";
+import { InputError } from "../../games/core/errors.ts";
+import { ink } from "../../games/core/frame.ts";
+import { type Game, underRules } from "../../games/core/game.ts";
 import { type Script, writeAnswers, writeSetup } from "../../replays/formats/script.ts";
-import { newLog } from "../../replays/log.ts";
 import { DEFAULT_MAX_STEPS } from "../../replays/play/defaults.ts";
-import { inert } from "../../replays/screen/inert.ts";
-import { commandLine } from "../command-line.ts";
-import { writeResult } from "../files.ts";
-import type { Flags } from "../flags.ts";
-import { catchInterrupts, interrupted } from "../interrupt.ts";
-import { withSettings } from "../open.ts";
-import { counted, note, print, printJson } from "../output.ts";
+import { counted } from "../../replays/reports/numbers.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
+import { newLog } from "../../replays/session/log.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { withSettings } from "../lookup/sessions.ts";
 import { openScript, underScript } from "../play/setup.ts";
+import { commandLine } from "../process/command-line.ts";
+import { writeResult } from "../process/files.ts";
+import { catchInterrupts, interrupted } from "../process/interrupt.ts";
+import { note, print, printJson } from "../process/output.ts";
 
 export async function run(flags: Flags, name: string): Promise<void> {
   if (flags.script && flags.bot) throw new InputError("give --script or --bot, not both");
@@ -62,7 +63,7 @@ async function report(flags: Flags, name: string, game: Game, verdict: Verdict):
   }
   Deno.exitCode = 1;
   const { kind, step, message } = finding.fault;
-  const summary = inert(`${kind} at step ${step}: ${message}`);
+  const summary = escapeControls(`${kind} at step ${step}: ${message}`);
   const text = [
     `# ${summary}\n`,
     ...writeSetup(underRules(game, finding.header.rules), finding.header),

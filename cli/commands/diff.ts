@@ -1,15 +1,16 @@
-import { at, InputError, quote } from "../../games/errors.ts";
-import { ink, wrap } from "../../games/frame.ts";
-import { diff, type Side, startMatters } from "../../replays/diff.ts";
+import { at, InputError, quote } from "../../games/core/errors.ts";
+import { ink, wrap } from "../../games/core/frame.ts";
 import { toJson } from "../../replays/formats/json.ts";
-import { describeDraw, drawJson, type Log } from "../../replays/log.ts";
-import { inert, safeLine } from "../../replays/screen/inert.ts";
-import { describeMismatch, verify } from "../../replays/verify.ts";
-import type { Flags } from "../flags.ts";
-import { gameFinder } from "../open.ts";
-import { counted, note, print, printJson } from "../output.ts";
-import { loadLogOrScript } from "../script-session.ts";
-import { cropped } from "../table.ts";
+import { counted } from "../../replays/reports/numbers.ts";
+import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
+import { diff, type Side, startMatters } from "../../replays/session/diff.ts";
+import { describeDraw, drawJson, type Log } from "../../replays/session/log.ts";
+import { describeMismatch, verify } from "../../replays/session/verify.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { loadLogOrScript } from "../lookup/scripts.ts";
+import { gameFinder } from "../lookup/sessions.ts";
+import { note, print, printJson } from "../process/output.ts";
+import { cropped } from "../terminal/table.ts";
 
 const LABEL_WIDTH = 12;
 /** What 80 columns leave after the mark, the label and `both:`. */
@@ -32,7 +33,7 @@ export async function run(flags: Flags, ...names: string[]): Promise<void> {
   const parting = diff(sessions);
   for (const { name, game, log } of sessions) {
     const mismatch = verify(game, log);
-    if (mismatch) note(inert(`${name} does not verify: ${describeMismatch(mismatch)}`));
+    if (mismatch) note(escapeControls(`${name} does not verify: ${describeMismatch(mismatch)}`));
   }
   const setup = pairs(logs.map(setupOf)).filter(([, a, b]) => a !== b);
   if (startMatters(sessions)) setup.push(["start", ...logs.map(startOf)]);
@@ -46,7 +47,7 @@ export async function run(flags: Flags, ...names: string[]): Promise<void> {
   }
   print(
     ...logs.map((log, i) =>
-      `${"AB"[i]}: ${inert(ids[i] ?? names[i])}, ${counted(log.steps, "step")}`
+      `${"AB"[i]}: ${escapeControls(ids[i] ?? names[i])}, ${counted(log.steps, "step")}`
     ),
   );
   for (const [name, a, b] of setup) print(`Set-up, ${name}: A has ${a}, B has ${b}`);
@@ -91,7 +92,7 @@ function fieldsOf({ input, draws, checkpoint, ending, score, scores }: Side, ste
 function pairs(sides: Fields[]): string[][] {
   const [a, b] = sides.map((fields) => new Map(fields));
   return [...new Set([...a.keys(), ...b.keys()])]
-    .map((name) => [name, a.get(name) ?? "none", b.get(name) ?? "none"].map(inert));
+    .map((name) => [name, a.get(name) ?? "none", b.get(name) ?? "none"].map(escapeControls));
 }
 
 function field(label: string, side: string, value: string): string[] {

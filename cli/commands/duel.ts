@@ -1,5 +1,5 @@
 import { duel } from "../../games/duel/duel.ts";
-import type { Flags } from "../flags.ts";
+import type { Flags } from "../flags/parsers.ts";
 import { start } from "../play/start.ts";
 
 export async function run(flags: Flags): Promise<void> {

@@ -5,16 +5,16 @@ import { serveVector } from "../../bench/env/messages.ts";
 import { requireOnePlayer, type Setup } from "../../bench/env/setup.ts";
 import { Vector } from "../../bench/env/vector.ts";
 import { loadGame } from "../../bench/load-game.ts";
-import { InputError } from "../../games/errors.ts";
+import { InputError } from "../../games/core/errors.ts";
 import { toJson } from "../../replays/formats/json.ts";
 import { lines } from "../../replays/formats/lines.ts";
-import type { Log } from "../../replays/log.ts";
-import { inert } from "../../replays/screen/inert.ts";
-import { SessionWriter } from "../../replays/store/sessions.ts";
-import type { Flags } from "../flags.ts";
-import { interrupted } from "../interrupt.ts";
-import { openDatabase, withSettings } from "../open.ts";
-import { note, write } from "../output.ts";
+import type { Log } from "../../replays/session/log.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
+import { SessionWriter } from "../../replays/store/sessions/sessions.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { interrupted } from "../process/interrupt.ts";
+import { openDatabase, withSettings } from "../lookup/sessions.ts";
+import { note, write } from "../process/output.ts";
 
 export async function run(flags: Flags, name: string): Promise<void> {
   // What a game logs must not land among the replies.
@@ -33,7 +33,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
 }
 
 async function answerLines(setup: Setup): Promise<void> {
-  const environment = new Environment(setup, (warning) => note(inert(warning)));
+  const environment = new Environment(setup, (warning) => note(escapeControls(warning)));
   if (Deno.stdin.isTerminal()) {
     note('Send {"op": "reset"}, then {"op": "step", "input": "..."}, one a line. Ctrl-D ends.');
   }

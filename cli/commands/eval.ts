@@ -7,23 +7,24 @@ import type { Plan, Result } from "../../bench/eval/plan.ts";
 import { pairings } from "../../bench/eval/tournament.ts";
 import { loadGame, MODULE } from "../../bench/load-game.ts";
 import { builtInGame } from "../../games/catalog.ts";
-import { InputError } from "../../games/errors.ts";
-import { hasSeats } from "../../games/game.ts";
-import { digest } from "../../replays/digest.ts";
-import { isBuiltIn } from "../../replays/find-game.ts";
-import { inert } from "../../replays/screen/inert.ts";
-import { dropSecret, keepSecret } from "../../replays/store/batches.ts";
-import { commandLine } from "../command-line.ts";
-import { BOM, csv } from "../csv.ts";
-import { Comparison } from "../eval/comparison.ts";
-import { printReport } from "../eval/report.ts";
-import { Tournament } from "../eval/tournament.ts";
-import { writeResult } from "../files.ts";
-import type { Flags } from "../flags.ts";
-import { catchInterrupts, interrupted } from "../interrupt.ts";
-import { openDatabase, withSettings } from "../open.ts";
-import { counted, figure, note } from "../output.ts";
+import { InputError } from "../../games/core/errors.ts";
+import { hasSeats } from "../../games/core/game.ts";
+import { BOM, csv } from "../../replays/reports/csv.ts";
+import { counted, figure } from "../../replays/reports/numbers.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
+import { digest } from "../../replays/session/digest.ts";
+import { isBuiltIn } from "../../replays/session/find-game.ts";
+import { dropSecret, keepSecret } from "../../replays/store/sessions/batches.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { openDatabase, withSettings } from "../lookup/sessions.ts";
+import { commandLine } from "../process/command-line.ts";
+import { writeResult } from "../process/files.ts";
+import { catchInterrupts, interrupted } from "../process/interrupt.ts";
+import { note } from "../process/output.ts";
 import { Progress } from "../terminal/progress.ts";
+import { Comparison } from "./eval/comparison.ts";
+import { printReport } from "./eval/report.ts";
+import { Tournament } from "./eval/tournament.ts";
 
 /** `--bot` takes every word that follows it, so in `--bot best flappy` it has taken the game. */
 function takeGame(words: string[]): [game: string, bots: string[]] {
@@ -86,7 +87,7 @@ export async function run(flags: Flags, given?: string): Promise<void> {
       const other = plan.bots[lineup.find((other) => other !== bot)!].name;
       where.push(`in seat ${failure!.seat} against ${other}`);
     }
-    note(inert(`${where.join(", ")}: ${failure!.message}`));
+    note(escapeControls(`${where.join(", ")}: ${failure!.message}`));
   }
 
   /** Plays the batch into the report, and yields it as CSV if that was asked for. */

@@ -1,17 +1,17 @@
-import { at, InputError } from "../../games/errors.ts";
-import type { Game } from "../../games/game.ts";
+import { at, InputError } from "../../games/core/errors.ts";
+import type { Game } from "../../games/core/game.ts";
 import { writeCast } from "../../replays/formats/cast.ts";
 import { writeRecording } from "../../replays/formats/recording.ts";
 import { writeScript } from "../../replays/formats/script.ts";
 import { writeTransitions } from "../../replays/formats/transitions.ts";
-import { type Log, shortId } from "../../replays/log.ts";
-import { requireMatch, verifying } from "../../replays/verify.ts";
-import { EXPORT_HINT } from "../command-line.ts";
-import { formatOf, writeResult } from "../files.ts";
-import { type Flags, sideOf } from "../flags.ts";
-import { Job } from "../job.ts";
-import { gameFinder, loadLog } from "../open.ts";
-import { note, printJson } from "../output.ts";
+import { type Log, shortId } from "../../replays/session/log.ts";
+import { requireMatch, verifying } from "../../replays/session/verify.ts";
+import { EXPORT_HINT } from "../process/command-line.ts";
+import { formatOf, writeResult } from "../process/files.ts";
+import { type Flags, sideOf } from "../flags/parsers.ts";
+import { LongTask } from "../process/long-task.ts";
+import { gameFinder, loadLog } from "../lookup/sessions.ts";
+import { note, printJson } from "../process/output.ts";
 
 const EXTENSIONS = {
   ".jsonl": "recording",
@@ -26,7 +26,7 @@ export async function run(flags: Flags, name?: string): Promise<void> {
   if (/^(scores|leaderboard)$/i.test(name ?? "") || /\.csv$/i.test(flags.output ?? "")) {
     throw new InputError(EXPORT_HINT);
   }
-  if (flags.all) return (await import("../export-all.ts")).exportAll(flags, name);
+  if (flags.all) return (await import("./export-all.ts")).exportAll(flags, name);
   if (name === undefined) {
     throw new InputError(`name a session, such as \`last\`, or give --all. ${EXPORT_HINT}`);
   }
@@ -61,8 +61,8 @@ async function textOf(
 async function checkedGame(flags: Flags, name: string, log: Log): Promise<Game> {
   const find = await gameFinder(flags);
   const game = at(name, () => find(log));
-  using job = new Job(1, "sessions verified");
-  const mismatch = await job.perform(verifying(game, log));
+  using task = new LongTask(1, "sessions verified");
+  const mismatch = await task.perform(verifying(game, log));
   at(name, () => requireMatch(mismatch));
   return game;
 }

@@ -1,21 +1,22 @@
 import { existsSync } from "node:fs";
-import { at, InputError } from "../../games/errors.ts";
-import type { Game } from "../../games/game.ts";
-import { VerificationError } from "../../replays/errors.ts";
-import type { Log } from "../../replays/log.ts";
-import { fullName, readPlayer } from "../../replays/names.ts";
-import { inert } from "../../replays/screen/inert.ts";
-import { damagedTables, namedSessions, unlessDamaged } from "../../replays/store/damage.ts";
-import { Database } from "../../replays/store/database.ts";
-import { type Imported, Importer, importPlayer } from "../../replays/store/import.ts";
-import { listPlayers } from "../../replays/store/players.ts";
-import { loadSession } from "../../replays/store/sessions.ts";
-import { DatabaseError } from "../../replays/store/trouble.ts";
-import { filesAt, isSameFile } from "../files.ts";
-import type { Flags } from "../flags.ts";
-import { completes, Job, stopGently } from "../job.ts";
-import { gameFinder, openDatabase, readRecordingFile } from "../open.ts";
-import { complain, counted, note, print, printJson } from "../output.ts";
+import { at, InputError } from "../../games/core/errors.ts";
+import type { Game } from "../../games/core/game.ts";
+import { counted } from "../../replays/reports/numbers.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
+import { VerificationError } from "../../replays/session/errors.ts";
+import type { Log } from "../../replays/session/log.ts";
+import { fullName, readPlayer } from "../../replays/session/names.ts";
+import { listPlayers } from "../../replays/store/club/players.ts";
+import { damagedTables, namedSessions, unlessDamaged } from "../../replays/store/db/damage.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { DatabaseError } from "../../replays/store/db/errors.ts";
+import { type Imported, Importer, importPlayer } from "../../replays/store/sessions/import.ts";
+import { loadSession } from "../../replays/store/sessions/sessions.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { gameFinder, openDatabase, readRecordingFile } from "../lookup/sessions.ts";
+import { filesAt, isSameFile } from "../process/files.ts";
+import { completes, LongTask, stopGently } from "../process/long-task.ts";
+import { complain, note, print, printJson } from "../process/output.ts";
 
 const NAMES = /\.(jsonl|db|sqlite3?)$/i;
 const HANDING_IN = "A copy of a database that is in use can lack its latest games; " +
@@ -32,7 +33,11 @@ export async function run(flags: Flags, ...paths: string[]): Promise<void> {
   const { counts, refused, credited, removed } = intake;
   if (removed) note(`Left out ${counted(removed, "session")} of players who were removed.`);
   for (const [player, sessions] of credited) {
-    note(inert(`Credited ${counted(sessions, "ranked session")} to the account of ${player}.`));
+    note(
+      escapeControls(
+        `Credited ${counted(sessions, "ranked session")} to the account of ${player}.`,
+      ),
+    );
   }
   if (!whole) note("Stopped early. The same command adds the rest.");
   if (flags.json) return printJson({ ...counts, refused });
@@ -58,13 +63,13 @@ class Intake {
     for (const path of paths) {
       await this.#attempt(path, async () => {
         const files = filesAt(path, NAMES).filter((file) => !isSameFile(file, this.db.path));
-        using job = new Job(files.length, "files");
+        using task = new LongTask(files.length, "files");
         for (const file of files) {
           await this.#attempt(file, async () => {
             if (isDatabase(file)) await this.#addDatabase(file);
-            else await this.#add(job, file, await readRecordingFile(file, () => job.pause()));
+            else await this.#add(task, file, await readRecordingFile(file, () => task.pause()));
           });
-          job.done++;
+          task.done++;
         }
       });
     }
@@ -74,15 +79,15 @@ class Intake {
     using other = theirs(path, () => new Database(path, "salvage"));
     const players = theirs(path, () => unlessDamaged(() => listPlayers(other))) ?? [];
     const sessions = theirs(path, () => namedSessions(other));
-    using job = new Job(sessions.length, "sessions");
-    const damaged = await job.perform(damagedTables(other));
+    using task = new LongTask(sessions.length, "sessions");
+    const damaged = await task.perform(damagedTables(other));
     if (damaged.length) {
       this.#refuse(path, new InputError(`${path}: it is damaged, in ${damaged.join(", ")}`));
     } else if (sessions.length === 0) {
-      note(inert(`${path} holds no session. ${HANDING_IN}`));
+      note(escapeControls(`${path} holds no session. ${HANDING_IN}`));
     }
     for (const player of players) {
-      await job.pause();
+      await task.pause();
       await this.#attempt(path, () => {
         const tidy = at(`${path}, a player`, () => readPlayer(player));
         importPlayer(this.db, tidy, player.sinceMs);
@@ -90,19 +95,19 @@ class Intake {
     }
     for (const { id, key } of sessions) {
       const source = `${path}, session ${id}`;
-      await job.pause();
+      await task.pause();
       await this.#attempt(source, async () => {
         const log = theirs(source, () => loadSession(other, id, key));
-        if (log) await this.#add(job, source, log);
+        if (log) await this.#add(task, source, log);
       });
-      job.done++;
+      task.done++;
     }
   }
 
-  async #add(job: Job, source: string, log: Log): Promise<void> {
+  async #add(task: LongTask, source: string, log: Log): Promise<void> {
     try {
       const report = (imported: Imported): void => this.#count(source, log.id, imported);
-      await job.perform(this.importer.add(this.find(log), log, report));
+      await task.perform(this.importer.add(this.find(log), log, report));
     } catch (error) {
       throw error instanceof InputError ? error.at(source) : error;
     }
@@ -114,7 +119,9 @@ class Intake {
     else this.counts[fate]++;
     if (copies) {
       const { ranked, duplicate } = copies, other = ranked === id ? duplicate : ranked;
-      note(inert(`${source}: the same game as session ${other}; only ${ranked} is ranked.`));
+      note(
+        escapeControls(`${source}: the same game as session ${other}; only ${ranked} is ranked.`),
+      );
     }
     for (const player of credited?.map(fullName) ?? []) {
       this.credited.set(player, (this.credited.get(player) ?? 0) + 1);
@@ -145,7 +152,7 @@ function theirs<T>(source: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    throw error instanceof DatabaseError ? new InputError(`${source}: ${error.trouble}`) : error;
+    throw error instanceof DatabaseError ? new InputError(`${source}: ${error.reason}`) : error;
   }
 }
 

@@ -1,13 +1,14 @@
-import { shortId } from "../../replays/log.ts";
-import { fullName } from "../../replays/names.ts";
-import { inert } from "../../replays/screen/inert.ts";
-import { versus } from "../../replays/seats.ts";
-import { latestSessions } from "../../replays/store/sessions.ts";
-import { commandLine } from "../command-line.ts";
-import type { Flags } from "../flags.ts";
-import { namedGame, openDatabase } from "../open.ts";
-import { localTime, note, print, printJson } from "../output.ts";
-import { table } from "../table.ts";
+import { localTime } from "../../replays/reports/times.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
+import { shortId } from "../../replays/session/log.ts";
+import { fullName } from "../../replays/session/names.ts";
+import { versus } from "../../replays/session/seats.ts";
+import { latestSessions } from "../../replays/store/sessions/sessions.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { namedGame, openDatabase } from "../lookup/sessions.ts";
+import { commandLine } from "../process/command-line.ts";
+import { note, print, printJson } from "../process/output.ts";
+import { table } from "../terminal/table.ts";
 
 const USUAL_LIMIT = 20;
 
@@ -23,7 +24,7 @@ export async function run(flags: Flags, name?: string): Promise<void> {
   const sessions = found.slice(0, limit);
   if (flags.json) return printJson(sessions);
   if (sessions.length === 0) {
-    if (flags.player !== undefined) return note(inert(`No sessions by ${flags.player}.`));
+    if (flags.player !== undefined) return note(escapeControls(`No sessions by ${flags.player}.`));
     return note(`No sessions yet. Play one: ${commandLine("flappy")}`);
   }
   const [heading, ...lines] = table(
@@ -44,7 +45,7 @@ export async function run(flags: Flags, name?: string): Promise<void> {
   print(heading);
   for (const [i, { parent, parentStep }] of sessions.entries()) {
     print(lines[i]);
-    if (parent) print(inert(`  └ branch of ${shortId(parent)} after step ${parentStep}`));
+    if (parent) print(escapeControls(`  └ branch of ${shortId(parent)} after step ${parentStep}`));
   }
   if (found.length > limit) note(`These are the latest ${limit}; --limit lists more.`);
 }

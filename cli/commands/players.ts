@@ -1,26 +1,33 @@
 import { existsSync } from "node:fs";
 import process from "node:process";
-import { InputError } from "../../games/errors.ts";
+import { InputError } from "../../games/core/errors.ts";
 import { lines, megabytes } from "../../replays/formats/lines.ts";
-import { fullName, isCalled, type Player, playerKey } from "../../replays/names.ts";
-import { inert } from "../../replays/screen/inert.ts";
-import { namedIn } from "../../replays/seats.ts";
-import type { Database } from "../../replays/store/database.ts";
-import { erasePlayer, fatesOf } from "../../replays/store/erase.ts";
-import { renamePlayer } from "../../replays/store/former.ts";
-import { hashPassword, newPassword } from "../../replays/store/passwords.ts";
-import { findAccount, listMembers, register, setPassword } from "../../replays/store/players.ts";
-import { latestSessions } from "../../replays/store/sessions.ts";
-import { boardText } from "../board.ts";
-import { requireAccount } from "../club/choose.ts";
-import { readClassList, readFullName } from "../club/class-list.ts";
-import { fileBytes } from "../file-bytes.ts";
-import { replaceWith } from "../files.ts";
-import type { Flags } from "../flags.ts";
-import { Job } from "../job.ts";
-import { openDatabase } from "../open.ts";
-import { counted, localTime, note, print, printJson, write } from "../output.ts";
-import { table } from "../table.ts";
+import { boardText } from "../../replays/reports/board.ts";
+import { counted } from "../../replays/reports/numbers.ts";
+import { localTime } from "../../replays/reports/times.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
+import { fullName, isCalled, type Player, playerKey } from "../../replays/session/names.ts";
+import { namedIn } from "../../replays/session/seats.ts";
+import { erasePlayer, sessionsToErase } from "../../replays/store/club/erase.ts";
+import { hashPassword, newPassword } from "../../replays/store/club/passwords.ts";
+import {
+  findAccount,
+  listMembers,
+  register,
+  setPassword,
+} from "../../replays/store/club/players.ts";
+import { renamePlayer } from "../../replays/store/club/renames.ts";
+import type { Database } from "../../replays/store/db/database.ts";
+import { latestSessions } from "../../replays/store/sessions/sessions.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { requireAccount } from "../lookup/club.ts";
+import { openDatabase } from "../lookup/sessions.ts";
+import { fileBytes } from "../process/file-bytes.ts";
+import { replaceWith } from "../process/files.ts";
+import { LongTask } from "../process/long-task.ts";
+import { note, print, printJson, write } from "../process/output.ts";
+import { table } from "../terminal/table.ts";
+import { readClassList, readFullName } from "./players/class-list.ts";
 
 export async function list(flags: Flags): Promise<void> {
   using db = await openDatabase(flags, "read");
@@ -46,14 +53,16 @@ export async function add(flags: Flags, ...sources: string[]): Promise<void> {
   const named = (await Promise.all(sources.map((one) => playersIn(one, flags.city)))).flat();
   using db = await openDatabase(flags, "write");
   const fresh = [...Map.groupBy(named, playerKey).values()].flatMap(([player, twin]) => {
-    if (twin) note(inert(`${fullName(player)} is listed more than once, and is one player.`));
+    if (twin) {
+      note(escapeControls(`${fullName(player)} is listed more than once, and is one player.`));
+    }
     return findAccount(db, player) ? [] : [{ ...player, password: newPassword() }];
   });
   const hashes: string[] = [];
   {
-    using job = new Job(fresh.length, "passwords");
-    for (let done = 0; done < fresh.length; job.done = done += navigator.hardwareConcurrency) {
-      await job.pause();
+    using task = new LongTask(fresh.length, "passwords");
+    for (let done = 0; done < fresh.length; task.done = done += navigator.hardwareConcurrency) {
+      await task.pause();
       const some = fresh.slice(done, done + navigator.hardwareConcurrency);
       hashes.push(...await Promise.all(some.map(({ password }) => hashPassword(password))));
     }
@@ -77,7 +86,7 @@ export async function add(flags: Flags, ...sources: string[]): Promise<void> {
     const fate = findAccount(db, player)?.password
       ? "and keeps their password"
       : "without a password; `reprise players password` gives one";
-    note(inert(`${fullName(player)} is registered already, ${fate}.`));
+    note(escapeControls(`${fullName(player)} is registered already, ${fate}.`));
   }
   if (flags.json) return printJson({ added, known });
   if (added.length === 0) return print("Added nobody.");
@@ -85,7 +94,9 @@ export async function add(flags: Flags, ...sources: string[]): Promise<void> {
     print(...table(["Name", "City", "Password"], added.map((p) => [p.name, p.city, p.password])));
   }
   const where = output === undefined ? "are not shown again" : `are in ${output}`;
-  note(inert(`Added ${counted(added.length, "player")}. The passwords to hand out ${where}.`));
+  note(
+    escapeControls(`Added ${counted(added.length, "player")}. The passwords to hand out ${where}.`),
+  );
 }
 
 async function playersIn(source: string, city: string | undefined): Promise<Player[]> {
@@ -105,7 +116,7 @@ export async function rename(flags: Flags, from: string, to: string): Promise<vo
   const { merged, sessions, player } = renamePlayer(db, old, readFullName(to, old.city));
   if (flags.json) return printJson({ ...player, merged, sessions });
   const done = merged ? `Merged ${fullName(old)} into` : `Renamed ${fullName(old)} to`;
-  print(inert(`${done} ${fullName(player)} (${counted(sessions, "session")}).`));
+  print(escapeControls(`${done} ${fullName(player)} (${counted(sessions, "session")}).`));
 }
 
 export async function password(flags: Flags, who: string): Promise<void> {
@@ -117,7 +128,7 @@ export async function password(flags: Flags, who: string): Promise<void> {
     return account;
   });
   if (flags.json) return printJson({ name, city, password });
-  print(inert(`The new password of ${name}, ${city} is ${password}`));
+  print(escapeControls(`The new password of ${name}, ${city} is ${password}`));
   note("It is not shown again. They are logged out everywhere.");
 }
 
@@ -128,9 +139,9 @@ export async function remove(flags: Flags, who: string): Promise<void> {
   const { name, city } = requireAccount(db, fullName(player));
   const { sessions, kept, trouble } = erasePlayer(db, { name, city });
   if (flags.json) printJson({ name, city, sessions });
-  else print(inert(`Removed ${name}, ${city} and ${counted(sessions, "session")}.`));
+  else print(escapeControls(`Removed ${name}, ${city} and ${counted(sessions, "session")}.`));
   if (kept) note(`Their opponents keep ${counted(kept, "game")}, unrated and without the name.`);
-  if (trouble) note(inert(`Some of their bytes may remain in the file: ${trouble}.`));
+  if (trouble) note(escapeControls(`Some of their bytes may remain in the file: ${trouble}.`));
   noteNamesakes(db, { name, city });
 }
 
@@ -138,8 +149,11 @@ async function confirmed(flags: Flags, who: string): Promise<Player> {
   using db = await openDatabase(flags, "read");
   const player = requireAccount(db, who);
   if (flags.yes) return player;
-  const sessions = counted(fatesOf(db, player).deleted.length, "session");
-  write(process.stderr, inert(`Erase ${fullName(player)} and their ${sessions} for good? (y/n) `));
+  const sessions = counted(sessionsToErase(db, player).deleted.length, "session");
+  write(
+    process.stderr,
+    escapeControls(`Erase ${fullName(player)} and their ${sessions} for good? (y/n) `),
+  );
   const { value: answer } = await lines("standard input", Deno.stdin.readable).next();
   if (answer === undefined || !Deno.stdin.isTerminal()) note("");
   if (/^\s*y(es)?\s*$/i.test(answer ?? "")) return player;
@@ -155,7 +169,7 @@ function noteNamesakes(db: Database, player: Player): void {
       )
     );
     if (length === 0) continue;
-    note(inert(
+    note(escapeControls(
       `Kept ${
         counted(length, "session")
       } of a guest called ${name}; see \`reprise list --player\`.`,

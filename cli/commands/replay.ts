@@ -1,17 +1,19 @@
-import { InputError } from "../../games/errors.ts";
-import { Cursor } from "../../replays/cursor.ts";
-import { turnLine } from "../../replays/picture.ts";
-import type { Session } from "../../replays/session.ts";
-import { safeLine } from "../../replays/screen/inert.ts";
-import { type Flags, sideOf } from "../flags.ts";
-import { verifiedGame } from "../open.ts";
-import { figure, keepColoursOf, note, print, printJson } from "../output.ts";
+import { InputError } from "../../games/core/errors.ts";
+import { figure } from "../../replays/reports/numbers.ts";
+import { safeLine } from "../../replays/screen/escape.ts";
+import { turnLine } from "../../replays/screen/picture.ts";
+import { Cursor } from "../../replays/session/cursor.ts";
+import type { SessionEngine } from "../../replays/session/engine.ts";
+import { restore } from "../../replays/session/restore.ts";
+import { type Flags, sideOf } from "../flags/parsers.ts";
+import { loadLogOrScript } from "../lookup/scripts.ts";
+import { verifiedGame } from "../lookup/sessions.ts";
 import { reportResult, resultJson } from "../play/report.ts";
 import { takeOver, watch } from "../play/watch.ts";
-import { loadLogOrScript } from "../script-session.ts";
-import { cropped } from "../table.ts";
+import { keepColoursOf, note, print, printJson } from "../process/output.ts";
 import { isDumb } from "../terminal/abilities.ts";
 import { hasTerminal } from "../terminal/screen.ts";
+import { cropped } from "../terminal/table.ts";
 
 export async function run(flags: Flags, name: string): Promise<void> {
   const { log, isScript } = await loadLogOrScript(flags, name), recorded = !isScript;
@@ -33,11 +35,9 @@ export async function run(flags: Flags, name: string): Promise<void> {
   else reportEnd(cursor, flags, { side, recorded });
 }
 
-/** The whole session. A forfeit is no step, so running the steps does not bring it. */
-function ended(cursor: Cursor): Session {
-  const { session, log } = cursor.seek(Infinity);
-  if (log.scores && !session.outcome) session.forfeit(log.stopped!);
-  return session;
+/** The whole session, played on from the cursor. */
+function ended({ game, log, session }: Cursor): SessionEngine {
+  return restore(game, log, session);
 }
 
 interface Shown {

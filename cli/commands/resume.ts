@@ -1,10 +1,10 @@
-import { InputError } from "../../games/errors.ts";
-import { branch } from "../../replays/cursor.ts";
-import { isDecided } from "../../replays/log.ts";
-import { type Flags, requireSeats } from "../flags.ts";
-import { loadLog, verifiedGame } from "../open.ts";
+import { InputError } from "../../games/core/errors.ts";
+import { branch } from "../../replays/session/cursor.ts";
+import { isDecided } from "../../replays/session/log.ts";
+import { type Flags, requireSeats } from "../flags/parsers.ts";
+import { loadLog, verifiedGame } from "../lookup/sessions.ts";
 import { branchSeats, playerOf } from "../play/branch.ts";
-import { conduct } from "../play/conduct.ts";
+import { playWithEndScreen } from "../play/play-once.ts";
 import { requireSameSetup, seatPlayer } from "../play/setup.ts";
 
 export async function run(flags: Flags, name: string): Promise<void> {
@@ -30,5 +30,5 @@ export async function run(flags: Flags, name: string): Promise<void> {
   requireSameSetup(game, log, lineup, "a branch keeps its parent's");
   const isSomeoneElse = flags.player !== undefined || flags.bot || log.origin === "bot";
   const who = isSomeoneElse ? lineup.who : { ...lineup.who, ...await playerOf(log, log, flags) };
-  await conduct(branch(game, log, step, who), flags, lineup);
+  await playWithEndScreen(branch(game, log, step, who), flags, lineup);
 }

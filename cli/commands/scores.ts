@@ -1,17 +1,9 @@
 import process from "node:process";
 import { builtInGame } from "../../games/catalog.ts";
-import { InputError } from "../../games/errors.ts";
-import { hasSeats } from "../../games/game.ts";
-import { changedOptions } from "../../games/options.ts";
-import { isBuiltIn } from "../../replays/find-game.ts";
+import { InputError } from "../../games/core/errors.ts";
+import { hasSeats } from "../../games/core/game.ts";
+import { changedOptions } from "../../games/core/options.ts";
 import { toJson } from "../../replays/formats/json.ts";
-import { shortId } from "../../replays/log.ts";
-import { isCalled } from "../../replays/names.ts";
-import { inert, safeLine } from "../../replays/screen/inert.ts";
-import type { Database } from "../../replays/store/database.ts";
-import type { Filter } from "../../replays/store/filter.ts";
-import { UNRANKED } from "../../replays/store/ranking.ts";
-import { type HighScore, leftOut } from "../../replays/store/scores.ts";
 import {
   type Board,
   boardOf,
@@ -20,16 +12,25 @@ import {
   challengeBoard,
   headingsOf,
   ratingBoard,
-} from "../board.ts";
-import { filterOf } from "../club/filters.ts";
-import { commandLine } from "../command-line.ts";
-import { closing } from "../zoned-time.ts";
-import { formatOf, outputFile, writeResult } from "../files.ts";
-import type { Flags } from "../flags.ts";
+} from "../../replays/reports/board.ts";
+import { counted, figure } from "../../replays/reports/numbers.ts";
+import { closing, localTime } from "../../replays/reports/times.ts";
+import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
+import { isBuiltIn } from "../../replays/session/find-game.ts";
+import { shortId } from "../../replays/session/log.ts";
+import { isCalled } from "../../replays/session/names.ts";
+import { UNRANKED } from "../../replays/store/boards/ranking.ts";
+import { type HighScore, leftOut } from "../../replays/store/boards/scores.ts";
+import type { Database } from "../../replays/store/db/database.ts";
+import type { Filter } from "../../replays/store/sessions/filter.ts";
+import type { Flags } from "../flags/parsers.ts";
 import { isFirstSkin } from "../flappy/skins.ts";
-import { type NamedGame, namedGame, openDatabase } from "../open.ts";
-import { counted, figure, hasColour, localTime, note } from "../output.ts";
-import { table } from "../table.ts";
+import { filterOf } from "../lookup/filters.ts";
+import { type NamedGame, namedGame, openDatabase } from "../lookup/sessions.ts";
+import { commandLine } from "../process/command-line.ts";
+import { formatOf, outputFile, writeResult } from "../process/files.ts";
+import { hasColour, note } from "../process/output.ts";
+import { table } from "../terminal/table.ts";
 
 const EXTENSIONS = { ".csv": "csv", ".json": "json", ".txt": "table" };
 const SCREEN_ROWS = 20;
@@ -70,8 +71,10 @@ export async function run(flags: Flags, name?: string): Promise<void> {
   }
   if (found.length > limit && !flags.limit) note(`These are the top ${limit}; --limit shows more.`);
   if (challenges) {
-    if (found.length === 0) note(inert(`No attempts${player ? ` by ${player}` : ""} yet.`));
-    return note(...challenges.filter(({ open }) => open).map(closing).map(inert));
+    if (found.length === 0) {
+      note(escapeControls(`No attempts${player ? ` by ${player}` : ""} yet.`));
+    }
+    return note(...challenges.filter(({ open }) => open).map(closing).map(escapeControls));
   }
   if (found.length === 0) note(howToGetOn(game!, name!, flags));
   if (!all) noteLeftOut(db, game!.id, { ...filter, seated });
@@ -114,7 +117,7 @@ function forScreen(
 
 function howToGetOn(named: NamedGame, name: string, flags: Flags): string {
   const game = named.id;
-  if (flags.player !== undefined) return `No ${game} scores by ${inert(flags.player)}.`;
+  if (flags.player !== undefined) return `No ${game} scores by ${escapeControls(flags.player)}.`;
   if (flags.since || flags.until || flags.rules !== undefined || !flags.imported) {
     return `No ${game} scores match.`;
   }

@@ -1,12 +1,12 @@
 import { isIPv6 } from "node:net";
-import { InputError, messageOf } from "../../games/errors.ts";
-import { ink } from "../../games/frame.ts";
-import { Holder } from "../../replays/store/holds.ts";
-import { dropUnplayed } from "../../replays/store/served.ts";
-import type { Flags } from "../flags.ts";
-import { catchInterrupts, interrupted } from "../interrupt.ts";
-import { openDatabase } from "../open.ts";
-import { note, print, printJson } from "../output.ts";
+import { InputError, messageOf } from "../../games/core/errors.ts";
+import { ink } from "../../games/core/frame.ts";
+import { SessionLock } from "../../replays/store/sessions/locks.ts";
+import { dropUnplayed } from "../../replays/store/sessions/owners.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { catchInterrupts, interrupted } from "../process/interrupt.ts";
+import { openDatabase } from "../lookup/sessions.ts";
+import { note, print, printJson } from "../process/output.ts";
 import { buildApp } from "../web/server/app.ts";
 import { Bots } from "../web/server/bots.ts";
 import { Lobby } from "../web/server/lobby.ts";
@@ -14,27 +14,33 @@ import { Matches } from "../web/server/matches.ts";
 import { Pages } from "../web/server/pages.ts";
 import { Players } from "../web/server/players.ts";
 import { Saver } from "../web/server/writing.ts";
-import { Shelf } from "../web/shelf.ts";
+import { GameRegistry } from "../web/registry.ts";
 
 const DAY_MS = 86_400_000;
 
 export async function run(flags: Flags): Promise<void> {
   const { port, host, url, code } = flags;
   using db = await openDatabase(flags, "write");
+  if (db.hasWalBug) {
+    note(
+      `${ink("yellow", "Warning")}: the SQLite in Deno ${Deno.version.deno} can, very rarely, ` +
+        "damage a database that two programs write to at once. Upgrade to Deno 2.9.1 or later.",
+    );
+  }
   dropUnplayed(db, Date.now() - DAY_MS);
-  const shelf = await Shelf.open(flags.game);
+  const registry = await GameRegistry.open(flags.game);
   // The home page needs this script. If none can be built, it is better said now.
-  await shelf.script();
+  await registry.script();
   using pages = new Pages({
     db: db.path,
-    games: shelf.games.map(({ name, inPage }) => ({ name, inPage })),
+    games: registry.games.map(({ name, inPage }) => ({ name, inPage })),
   });
-  using holder = new Holder(db);
-  const saver = new Saver(holder);
-  using bots = new Bots(shelf);
+  using lock = new SessionLock(db);
+  const saver = new Saver(lock);
+  using bots = new Bots(registry);
   const players = new Players(saver), matches = new Matches(saver, bots, 1000 * flags.turn);
   using lobby = new Lobby(db, matches, pages);
-  const app = buildApp({ db, shelf, pages, players, lobby, host, url, code });
+  const app = buildApp({ db, registry, pages, players, lobby, host, url, code });
 
   catchInterrupts();
   const server = listen(host, port, app.fetch);
@@ -48,7 +54,7 @@ export async function run(flags: Flags): Promise<void> {
     if (!url && /^(127\.|::1$)/.test(server.addr.hostname)) {
       note("Only this machine can reach it. To share it, add --host 0.0.0.0.");
     }
-    for (const { name, inPage } of shelf.games) {
+    for (const { name, inPage } of registry.games) {
       if (!inPage) note(`A browser cannot run ${name}, so the server runs every step of it.`);
     }
     note("Ctrl-C stops the server. Games go on where they were when it starts again.");

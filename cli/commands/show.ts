@@ -1,17 +1,24 @@
-import { InputError } from "../../games/errors.ts";
-import type { Game } from "../../games/game.ts";
-import { Cursor } from "../../replays/cursor.ts";
+import { InputError } from "../../games/core/errors.ts";
+import type { Game } from "../../games/core/game.ts";
 import { toJson } from "../../replays/formats/json.ts";
-import { describeDraw, drawJson, eventsOf, type Log, type Summary } from "../../replays/log.ts";
-import { fullName } from "../../replays/names.ts";
-import { inert } from "../../replays/screen/inert.ts";
-import { verdictOf } from "../../replays/seats.ts";
-import { UNRANKED } from "../../replays/store/ranking.ts";
-import { branchesOf, type Listed } from "../../replays/store/sessions.ts";
-import { writeResult } from "../files.ts";
-import type { Flags } from "../flags.ts";
-import { gameFinder, loadLog, namesFile, openDatabase } from "../open.ts";
-import { localTime, printJson } from "../output.ts";
+import { localTime } from "../../replays/reports/times.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
+import { Cursor } from "../../replays/session/cursor.ts";
+import {
+  describeDraw,
+  drawJson,
+  eventsOf,
+  type Log,
+  type Summary,
+} from "../../replays/session/log.ts";
+import { fullName } from "../../replays/session/names.ts";
+import { verdictOf } from "../../replays/session/seats.ts";
+import { UNRANKED } from "../../replays/store/boards/ranking.ts";
+import { branchesOf, type Listed } from "../../replays/store/sessions/sessions.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { gameFinder, loadLog, namesFile, openDatabase } from "../lookup/sessions.ts";
+import { writeResult } from "../process/files.ts";
+import { printJson } from "../process/output.ts";
 
 export async function run(flags: Flags, name: string): Promise<void> {
   const log = await loadLog(flags, name);
@@ -76,7 +83,7 @@ function* describe(
       ? ["Scores", `${log.scores.join(", ")} (${verdictOf(log)})`]
       : ["Score", log.score?.toString()],
   ];
-  for (const [label, fact] of facts) if (fact) yield `${label!.padEnd(9)}${inert(fact)}\n`;
+  for (const [label, fact] of facts) if (fact) yield `${label!.padEnd(9)}${escapeControls(fact)}\n`;
 
   yield `\n${line("Step", "Ask", "Input", "ms", "Draws")}`;
   for (const { step, input, draws } of eventsOf(log)) {
@@ -87,7 +94,7 @@ function* describe(
 }
 
 function line(...cells: (string | number)[]): string {
-  const [step, ask, input, ms, draws] = cells.map((cell) => inert(String(cell)));
+  const [step, ask, input, ms, draws] = cells.map((cell) => escapeControls(String(cell)));
   const text = [step.padStart(7), ask.padEnd(14), input.padEnd(10), ms.padStart(6), draws];
   return `${text.join("  ").trimEnd()}\n`;
 }

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { InputError } from "../../games/errors.ts";
-import { StorageError } from "../../replays/errors.ts";
-import { fileTrouble } from "../../replays/formats/lines.ts";
-import type { Flags } from "../flags.ts";
-import { openDatabase } from "../open.ts";
-import { complain, counted, note, print, printJson } from "../output.ts";
-import { Shelf } from "../web/shelf.ts";
+import { InputError } from "../../games/core/errors.ts";
+import { fileErrorReason } from "../../replays/formats/lines.ts";
+import { counted } from "../../replays/reports/numbers.ts";
+import { StorageError } from "../../replays/session/errors.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { openDatabase } from "../lookup/sessions.ts";
+import { complain, note, print, printJson } from "../process/output.ts";
+import { GameRegistry } from "../web/registry.ts";
 import { siteFiles } from "../web/site.ts";
 
 /** Lists the files that are ours, so that a later run replaces or removes those and no others. */
@@ -15,8 +16,8 @@ const MANIFEST = ".reprise-site";
 export async function run(flags: Flags): Promise<void> {
   const folder = flags.output!, at = (path: string): string => join(folder, path);
   using db = await openDatabase(flags, "read");
-  const shelf = await Shelf.open(flags.game);
-  const files = new Map(await Array.fromAsync(siteFiles(db, shelf, complain)));
+  const registry = await GameRegistry.open(flags.game);
+  const files = new Map(await Array.fromAsync(siteFiles(db, registry, complain)));
   try {
     const listed = existsSync(at(MANIFEST))
       ? Deno.readTextFileSync(at(MANIFEST)).split(/\r?\n/)
@@ -43,9 +44,11 @@ export async function run(flags: Flags): Promise<void> {
     write(MANIFEST, [...files.keys()].join("\n"));
   } catch (cause) {
     if (cause instanceof InputError) throw cause;
-    throw new StorageError(`cannot write the site to ${folder}: ${fileTrouble(cause)}`, { cause });
+    throw new StorageError(`cannot write the site to ${folder}: ${fileErrorReason(cause)}`, {
+      cause,
+    });
   }
-  for (const { name, inPage } of shelf.games) {
+  for (const { name, inPage } of registry.games) {
     if (!inPage) note(`A browser cannot run ${name}, so the site has only its scores and replays.`);
   }
   if (flags.json) return printJson({ output: folder, files: files.size });

@@ -1,12 +1,14 @@
-import { InputError, quote } from "../../games/errors.ts";
-import { ink } from "../../games/frame.ts";
-import { inert } from "../../replays/screen/inert.ts";
-import { type Spread, statsOf } from "../../replays/store/stats.ts";
-import { filterOf } from "../club/filters.ts";
-import type { Flags } from "../flags.ts";
-import { namedGame, openDatabase } from "../open.ts";
-import { counted, figure, note, print, printJson } from "../output.ts";
-import { type Cell, table } from "../table.ts";
+import { InputError, quote } from "../../games/core/errors.ts";
+import { ink } from "../../games/core/frame.ts";
+import type { Cell } from "../../replays/reports/csv.ts";
+import { counted, figure } from "../../replays/reports/numbers.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
+import { type Spread, statsOf } from "../../replays/store/boards/stats.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { filterOf } from "../lookup/filters.ts";
+import { namedGame, openDatabase } from "../lookup/sessions.ts";
+import { note, print, printJson } from "../process/output.ts";
+import { table } from "../terminal/table.ts";
 
 const BAR_COLUMNS = 30;
 
@@ -51,7 +53,7 @@ function spread(title: string, { min, median, mean, max, bins }: Spread): string
   const summary = Object.entries({ least: min, median, mean, most: max })
     .map(([word, value]) => `${word} ${number(value)}`).join(", ");
   const rows = bins.map(({ from, to, count }) => ({ cells: [from, to], count }));
-  return [inert(`${title}: ${summary}`), ...chart([">From", ">Below"], rows)];
+  return [escapeControls(`${title}: ${summary}`), ...chart([">From", ">Below"], rows)];
 }
 
 /** A table with each row's count, share and bar. */

@@ -1,17 +1,24 @@
-import { at, InputError } from "../../games/errors.ts";
-import { ink } from "../../games/frame.ts";
-import { StorageError } from "../../replays/errors.ts";
-import type { Log } from "../../replays/log.ts";
-import { inert } from "../../replays/screen/inert.ts";
-import { damagedTables, namedSessions, unlessDamaged } from "../../replays/store/damage.ts";
-import { loadSession } from "../../replays/store/sessions.ts";
-import { DAMAGED, DatabaseError } from "../../replays/store/trouble.ts";
-import { describeMismatch, type Mismatch, verifying } from "../../replays/verify.ts";
-import { filesAt } from "../files.ts";
-import type { Flags } from "../flags.ts";
-import { completes, Job, stopGently } from "../job.ts";
-import { gameFinder, loadLog, namesFile, openDatabase, readRecordingFile } from "../open.ts";
-import { complain, counted, note, print, printJson } from "../output.ts";
+import { at, InputError } from "../../games/core/errors.ts";
+import { ink } from "../../games/core/frame.ts";
+import { counted } from "../../replays/reports/numbers.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
+import { StorageError } from "../../replays/session/errors.ts";
+import type { Log } from "../../replays/session/log.ts";
+import { describeMismatch, type Mismatch, verifying } from "../../replays/session/verify.ts";
+import { damagedTables, namedSessions, unlessDamaged } from "../../replays/store/db/damage.ts";
+import { DAMAGED, DatabaseError } from "../../replays/store/db/errors.ts";
+import { loadSession } from "../../replays/store/sessions/sessions.ts";
+import type { Flags } from "../flags/parsers.ts";
+import {
+  gameFinder,
+  loadLog,
+  namesFile,
+  openDatabase,
+  readRecordingFile,
+} from "../lookup/sessions.ts";
+import { filesAt } from "../process/files.ts";
+import { completes, LongTask, stopGently } from "../process/long-task.ts";
+import { complain, note, print, printJson } from "../process/output.ts";
 
 type Loader = () => Promise<Log> | Log | undefined;
 
@@ -25,14 +32,14 @@ export async function run(flags: Flags, ...names: string[]): Promise<void> {
   let damage: DatabaseError | undefined;
 
   function fail(session: string, why: string): void {
-    if (!flags.json) print(`${ink("red", "FAILED")} ${inert(`${session}: ${why}`)}`);
+    if (!flags.json) print(`${ink("red", "FAILED")} ${escapeControls(`${session}: ${why}`)}`);
   }
 
-  async function check(job: Job, session: string, load: Loader): Promise<void> {
+  async function check(task: LongTask, session: string, load: Loader): Promise<void> {
     try {
       const log = await load();
       if (!log) return;
-      const mismatch = await job.perform(verifying(at(session, () => find(log)), log))
+      const mismatch = await task.perform(verifying(at(session, () => find(log)), log))
         .catch((error) => Promise.reject(error instanceof InputError ? error.at(session) : error));
       if (mismatch) {
         const name = namesFile(session) ? session : log.id;
@@ -47,30 +54,30 @@ export async function run(flags: Flags, ...names: string[]): Promise<void> {
       failed.push({ session, error: error.message });
       complain(error.message);
     } finally {
-      job.done++;
+      task.done++;
     }
   }
 
   async function checkNamed(): Promise<void> {
     const all = names.flatMap((name) => namesFile(name) ? filesAt(name, /\.jsonl$/i) : name);
-    using job = new Job(all.length, "sessions");
+    using task = new LongTask(all.length, "sessions");
     for (const name of all) {
       const load: Loader = () =>
-        namesFile(name) ? readRecordingFile(name, () => job.pause()) : loadLog(flags, name);
-      await check(job, name, load);
+        namesFile(name) ? readRecordingFile(name, () => task.pause()) : loadLog(flags, name);
+      await check(task, name, load);
     }
   }
 
   async function checkStored(): Promise<void> {
     using db = await openDatabase(flags, "salvage");
     const sessions = namedSessions(db);
-    using job = new Job(sessions.length, "sessions");
-    const tables = await job.perform(damagedTables(db, true));
+    using task = new LongTask(sessions.length, "sessions");
+    const tables = await task.perform(damagedTables(db, true));
     if (tables.length) damage = damageError(db.path, tables);
-    else if (sessions.length === 0) note(`There is no session in ${inert(db.path)} yet.`);
+    else if (sessions.length === 0) note(`There is no session in ${escapeControls(db.path)} yet.`);
     for (const { id, key } of sessions) {
-      await job.pause();
-      await check(job, id, () => {
+      await task.pause();
+      await check(task, id, () => {
         const log = unlessDamaged(() => [loadSession(db, id, key)]);
         if (log) return log[0];
         damage ??= damageError(db.path, ["sessions"]);

@@ -2,14 +2,15 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { flappy } from "../../games/flappy/flappy.ts";
-import { fileTrouble, lines } from "../../replays/formats/lines.ts";
-import { fileBytes } from "../file-bytes.ts";
-import type { Flags } from "../flags.ts";
-import { loadLog, verifiedGame } from "../open.ts";
-import { counted, note } from "../output.ts";
-import { conduct } from "../play/conduct.ts";
+import { fileErrorReason, lines } from "../../replays/formats/lines.ts";
+import { counted } from "../../replays/reports/numbers.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { loadLog, verifiedGame } from "../lookup/sessions.ts";
+import { playWithEndScreen } from "../play/play-once.ts";
 import { type Lineup, newSession } from "../play/setup.ts";
 import { start } from "../play/start.ts";
+import { fileBytes } from "../process/file-bytes.ts";
+import { note } from "../process/output.ts";
 import { hasTerminal } from "../terminal/screen.ts";
 import { FIRST_FILE, PLAIN_FILE } from "./first-file.ts";
 import type { parseSettings } from "./settings.ts";
@@ -31,12 +32,14 @@ async function fly(flags: Flags, lineup: Lineup): Promise<void> {
   if (seeded && flags.config) note(`The script has an @seed, so ${flags.config} is not read.`);
   const { options, warnings } = seeded ? NO_SETTINGS : await readSettings(flags);
   if (!flags.ghost) {
-    return conduct(newSession(flappy, flags, lineup, { options }), flags, lineup, { warnings });
+    return playWithEndScreen(newSession(flappy, flags, lineup, { options }), flags, lineup, {
+      warnings,
+    });
   }
   const log = await loadLog(flags, flags.ghost);
   const game = await verifiedGame(flags, flags.ghost, log);
   const { session, extras } = (await import("./ghost.ts")).race(game, log, flags, lineup, options);
-  await conduct(session, flags, lineup, { ...extras, warnings });
+  await playWithEndScreen(session, flags, lineup, { ...extras, warnings });
 }
 
 export async function ownSkins(): Promise<object> {
@@ -51,7 +54,7 @@ async function readSettings({ config, headless }: Partial<Flags>): Promise<Setti
     try {
       Deno.writeTextFileSync(path, FIRST_FILE, { createNew: true });
     } catch (error) {
-      const warning = `Could not create ${path}: ${fileTrouble(error)}.`;
+      const warning = `Could not create ${path}: ${fileErrorReason(error)}.`;
       if (!existsSync(path)) return { ...untouched, warnings: [warning] };
     }
     return untouched;

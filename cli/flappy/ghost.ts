@@ -1,12 +1,12 @@
-import { InputError } from "../../games/errors.ts";
+import { InputError } from "../../games/core/errors.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { type FlappyView, render } from "../../games/flappy/view.ts";
-import type { Game } from "../../games/game.ts";
-import { Cursor } from "../../replays/cursor.ts";
-import type { Log } from "../../replays/log.ts";
-import type { Session } from "../../replays/session.ts";
-import type { Flags } from "../flags.ts";
-import type { Extras } from "../play/conduct.ts";
+import type { Game } from "../../games/core/game.ts";
+import { Cursor } from "../../replays/session/cursor.ts";
+import type { Log } from "../../replays/session/log.ts";
+import type { SessionEngine } from "../../replays/session/engine.ts";
+import type { Flags } from "../flags/parsers.ts";
+import type { Extras } from "../play/play-once.ts";
 import { type Lineup, newSession } from "../play/setup.ts";
 import { skinsOf } from "./skins.ts";
 
@@ -17,7 +17,7 @@ export function race(
   flags: Flags,
   lineup: Lineup,
   own: unknown,
-): { session: Session; extras: Extras } {
+): { session: SessionEngine; extras: Extras } {
   if (game.id !== flappy.id) {
     throw new InputError(`--ghost needs a flappy session, not ${log.game}`);
   }

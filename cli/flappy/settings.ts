@@ -1,5 +1,5 @@
-import { levenshtein } from "../../games/deferred.ts";
-import { at, didYouMean, InputError, quote } from "../../games/errors.ts";
+import { levenshtein } from "../../games/core/deferred.ts";
+import { at, didYouMean, InputError, quote } from "../../games/core/errors.ts";
 import { constant } from "../../games/flappy/expression.ts";
 import { DEFAULTS, type FlappyOptions, readOptions, SKINS } from "../../games/flappy/options.ts";
 import {

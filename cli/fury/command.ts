@@ -1,6 +1,6 @@
 import { fury } from "../../games/fury/fury.ts";
-import type { Flags } from "../flags.ts";
-import { withSettings } from "../open.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { withSettings } from "../lookup/sessions.ts";
 import { start } from "../play/start.ts";
 import { runMenus } from "./menus.ts";
 

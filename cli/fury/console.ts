@@ -1,18 +1,18 @@
 import process from "node:process";
-import { InputError } from "../../games/errors.ts";
-import { type Frame, ink } from "../../games/frame.ts";
+import { InputError } from "../../games/core/errors.ts";
+import { type Frame, ink } from "../../games/core/frame.ts";
 import { lines } from "../../replays/formats/lines.ts";
 import { unlessAborted } from "../../replays/play/abort.ts";
-import { promptLine } from "../../replays/play/beats.ts";
+import { promptLine } from "../../replays/play/keyframes.ts";
 import { leaves } from "../../replays/play/display.ts";
 import type { Driver, Reply } from "../../replays/play/driver.ts";
 import { playLive } from "../../replays/play/live.ts";
 import { playOn, type Stop } from "../../replays/play/loop.ts";
-import { playAtTable } from "../../replays/play/table.ts";
-import { inert, safeLine } from "../../replays/screen/inert.ts";
-import type { Session } from "../../replays/session.ts";
-import { catchInterrupts, interrupted } from "../interrupt.ts";
-import { hasColour, write, writeLines } from "../output.ts";
+import { playSeated } from "../../replays/play/seated.ts";
+import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
+import type { SessionEngine } from "../../replays/session/engine.ts";
+import { catchInterrupts, interrupted } from "../process/interrupt.ts";
+import { hasColour, write, writeLines } from "../process/output.ts";
 import { TerminalDisplay } from "../terminal/display.ts";
 import { type Asker, askerOn, leave } from "../terminal/questions.ts";
 import { Screen } from "../terminal/screen.ts";
@@ -28,7 +28,7 @@ export interface Console extends Asker, Disposable {
   typewrite(frame: Frame, lines: string[]): Promise<void>;
   /** Returns when the battle ends, is cut at `maxSteps`, or is left. A duel has a `foe`. */
   battle(
-    session: Session,
+    session: SessionEngine,
     maxSteps: number | undefined,
     save: () => void,
     foe?: Driver,
@@ -62,7 +62,7 @@ export function terminalConsole(): Console {
     battle: (session, maxSteps, atPrompt, foe) => {
       const display = new TerminalDisplay(screen, session), options = { maxSteps, atPrompt };
       return foe
-        ? playAtTable(display, session, [undefined, foe], { ...options, paced: !screen.plain })
+        ? playSeated(display, session, [undefined, foe], { ...options, paced: !screen.plain })
         : playLive(display, session, options);
     },
     [Symbol.dispose]: () => screen[Symbol.dispose](),
@@ -92,7 +92,7 @@ export function pipeConsole(quiet: boolean): Console {
       );
     }
     show(page.frame);
-    if (page.error) writeLines(stream, [ink("red", inert(page.error))]);
+    if (page.error) writeLines(stream, [ink("red", escapeControls(page.error))]);
     write(stream, safeLine(promptLine(page.prompt), hasColour(stream)));
     while (true) {
       const next = await unlessAborted(input.next(), interrupted);
@@ -103,7 +103,7 @@ export function pipeConsole(quiet: boolean): Console {
           "standard input is a script, not answers to the menus; add --script -",
         );
       }
-      writeLines(stream, [page.secret ? "" : inert(line?.trim() ?? ""), ""]);
+      writeLines(stream, [page.secret ? "" : escapeControls(line?.trim() ?? ""), ""]);
       return line;
     }
   }

@@ -1,34 +1,34 @@
 import process from "node:process";
-import { builtInBots } from "../../games/bot.ts";
+import { builtInBots } from "../../games/core/bot.ts";
 import { builtInGame } from "../../games/catalog.ts";
-import { InputError } from "../../games/errors.ts";
+import { InputError } from "../../games/core/errors.ts";
 import { fury } from "../../games/fury/fury.ts";
 import type { FuryOptions } from "../../games/fury/options.ts";
-import { branch, Cursor } from "../../replays/cursor.ts";
-import type { Seat } from "../../replays/header.ts";
-import { shortId } from "../../replays/log.ts";
-import type { Player } from "../../replays/names.ts";
+import { branch, Cursor } from "../../replays/session/cursor.ts";
+import type { Seat } from "../../replays/session/header.ts";
+import { shortId } from "../../replays/session/log.ts";
+import type { Player } from "../../replays/session/names.ts";
 import { BotDriver } from "../../replays/play/bot.ts";
-import { Session } from "../../replays/session.ts";
-import type { Database } from "../../replays/store/database.ts";
-import { Holder } from "../../replays/store/holds.ts";
-import { checkPassword } from "../../replays/store/passwords.ts";
-import { type Account, findAccount } from "../../replays/store/players.ts";
-import { type Standing, standings } from "../../replays/store/scores.ts";
-import type { Listed } from "../../replays/store/sessions.ts";
-import { unfinishedOf } from "../../replays/store/unfinished.ts";
-import { namedAccount } from "../club/choose.ts";
-import { commandLine, sessionCommand } from "../command-line.ts";
-import type { Flags } from "../flags.ts";
-import { openDatabase } from "../open.ts";
-import { printJson, writeLines } from "../output.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
+import type { Database } from "../../replays/store/db/database.ts";
+import { SessionLock } from "../../replays/store/sessions/locks.ts";
+import { checkPassword } from "../../replays/store/club/passwords.ts";
+import { type Account, findAccount } from "../../replays/store/club/players.ts";
+import { type Standing, standings } from "../../replays/store/boards/scores.ts";
+import type { Listed } from "../../replays/store/sessions/sessions.ts";
+import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
+import { namedAccount } from "../lookup/club.ts";
+import { commandLine, sessionCommand } from "../process/command-line.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { openDatabase } from "../lookup/sessions.ts";
+import { printJson, writeLines } from "../process/output.ts";
 import { enrol, form, identify, LEFT_EMPTY } from "../play/forms.ts";
-import { takeUp } from "../play/go-on.ts";
+import { takeUp } from "../play/stored.ts";
 import { passwordPage } from "../play/login.ts";
 import { dropIfUnplayed, recording } from "../play/record.ts";
 import { howToGoOn, resultJson } from "../play/report.ts";
 import { playerName } from "../play/setup.ts";
-import { lineOf, NOT_RECORDED, verdict } from "../play/standing.ts";
+import { lineOf, NOT_RECORDED, verdict } from "../../replays/reports/standing.ts";
 import { watch } from "../play/watch.ts";
 import { choose, confirm, info, Left, problem } from "../terminal/questions.ts";
 import { hasTerminal } from "../terminal/screen.ts";
@@ -50,7 +50,7 @@ const LEAGUE = fury.league!;
 /** FURY from its intro to its shutdown line. */
 export async function runMenus(flags: Flags, options: FuryOptions): Promise<void> {
   const guest = playerName(flags);
-  const battles: Session[] = [];
+  const battles: SessionEngine[] = [];
   try {
     using io = hasTerminal() ? terminalConsole() : pipeConsole(!!flags.json);
     if (!await confirm(io, INTRO, "Ready to play?")) throw new Left();
@@ -86,7 +86,7 @@ class Menus {
     /** The level menu changes them. */
     private options: FuryOptions,
     readonly guest: string,
-    readonly battles: Session[],
+    readonly battles: SessionEngine[],
   ) {}
 
   async main(): Promise<void> {
@@ -198,16 +198,16 @@ class Menus {
   async #continue(): Promise<void> {
     const id = this.#unfinished()?.id;
     if (id === undefined) return;
-    using holder = new Holder(this.db);
-    let session: Session;
+    using lock = new SessionLock(this.db);
+    let session: SessionEngine;
     try {
-      session = takeUp(holder, fury, id);
+      session = takeUp(lock, fury, id);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.#notice = problem(`Not now: ${error.message}.`);
       return;
     }
-    if (await this.#fight(session, holder)) await this.#play();
+    if (await this.#fight(session, lock)) await this.#play();
   }
 
   #you(): Seat {
@@ -230,7 +230,7 @@ class Menus {
     for (let again = true; again;) {
       const level = await this.#chooseLevel(), options = { ...this.options, level };
       const header = { ...this.#you(), options, seed: this.flags.seed };
-      again = await this.#fight(new Session(fury, header));
+      again = await this.#fight(new SessionEngine(fury, header));
     }
   }
 
@@ -239,18 +239,18 @@ class Menus {
     for (let again = true; again;) {
       const options = { level: await this.#pick("CHOOSE A DUEL", DUEL_ITEMS) };
       const header = { ...you, seats, options, seed: this.flags.seed };
-      again = await this.#fight(new Session(builtInGame("duel")!, header));
+      again = await this.#fight(new SessionEngine(builtInGame("duel")!, header));
     }
   }
 
   /** Returns whether the player wants another battle. */
-  async #fight(session: Session, holder?: Holder): Promise<boolean> {
+  async #fight(session: SessionEngine, lock?: SessionLock): Promise<boolean> {
     const { io, flags } = this, { game, log } = session;
     this.battles.push(session);
     const db = flags.record ? this.db : undefined;
     const foe = log.seats && new BotDriver(session, builtInBots(game).get("best")!);
-    await recording(db, session, (save) => io.battle(session, flags.maxSteps, save, foe), holder);
-    if (db && io.screen && !holder && !flags.json && dropIfUnplayed(db, log)) this.battles.pop();
+    await recording(db, session, (save) => io.battle(session, flags.maxSteps, save, foe), lock);
+    if (db && io.screen && !lock && !flags.json && dropIfUnplayed(db, log)) this.battles.pop();
     if (!session.outcome) throw new Left();
     const seat = foe && 0;
     const frame = [...session.frame(seat), info(` ${db ? verdict(db, session) : NOT_RECORDED}`)];

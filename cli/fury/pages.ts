@@ -1,10 +1,10 @@
 // The words and pictures around FURY's battles.
 
-import { type Frame, ink } from "../../games/frame.ts";
+import { type Frame, ink } from "../../games/core/frame.ts";
 import { LEVELS } from "../../games/fury/levels.ts";
-import type { Standing } from "../../replays/store/scores.ts";
+import type { Standing } from "../../replays/store/boards/scores.ts";
 import { form } from "../play/forms.ts";
-import { cut, table } from "../table.ts";
+import { cut, table } from "../terminal/table.ts";
 import { heading, info } from "../terminal/questions.ts";
 
 export const LOGO: Frame = [

@@ -1,15 +1,22 @@
 // The leaderboards on the home screen.
 
-import { endingWords, type Game, hasSeats, titleOf } from "../../games/game.ts";
-import { fold } from "../../replays/names.ts";
-import { type Challenge, listChallenges } from "../../replays/store/challenges.ts";
-import type { Database } from "../../replays/store/database.ts";
-import { type Board, boardOf, cellsOf, challengeBoard, headingsOf, ratingBoard } from "../board.ts";
-import { localTime } from "../output.ts";
-import { table } from "../table.ts";
+import { endingWords, type Game, hasSeats, titleOf } from "../../games/core/game.ts";
+import {
+  type Board,
+  boardOf,
+  cellsOf,
+  challengeBoard,
+  headingsOf,
+  ratingBoard,
+} from "../../replays/reports/board.ts";
+import { localTime } from "../../replays/reports/times.ts";
+import { fold } from "../../replays/session/names.ts";
+import { type Challenge, listChallenges } from "../../replays/store/club/challenges.ts";
+import type { Database } from "../../replays/store/db/database.ts";
 import type { Item, Menu } from "../terminal/menu.ts";
+import { table } from "../terminal/table.ts";
 import { challengeTitle } from "./challenges.ts";
-import { type Action, headed, type House } from "./house.ts";
+import { type Action, headed, type HomeContext } from "./context.ts";
 import { sessionItem } from "./sessions.ts";
 
 const TOP = 100;
@@ -36,7 +43,7 @@ export function leaderOf(db: Database, game: Game): string | undefined {
   return leading(gameBoard(db, game, 1).rows);
 }
 
-export function chooseBoard(house: House): Promise<void> {
+export function chooseBoard(home: HomeContext): Promise<void> {
   const item = (
     game: Game,
     label: string,
@@ -45,16 +52,16 @@ export function chooseBoard(house: House): Promise<void> {
   ): Item<Action> => ({
     label,
     detail: leading(board(db).rows),
-    value: () => house.browse(() => page(house, game, label, house.read(board))),
+    value: () => home.browse(() => page(home, game, label, home.read(board))),
   });
   const ofChallenge = (db: Database, challenge: Challenge): Item<Action>[] =>
-    house.games.filter(({ id }) => id === challenge.game).slice(-1).map((game) =>
+    home.games.filter(({ id }) => id === challenge.game).slice(-1).map((game) =>
       item(game, challengeTitle(challenge, game), (db) => challengeBoard(db, [challenge]), db)
     );
-  return house.browse(() => ({
+  return home.browse(() => ({
     head: headed("BOARDS"),
-    items: house.read((db) => [
-      ...house.games.map((game) => item(game, titleOf(game), (db) => gameBoard(db, game, TOP), db)),
+    items: home.read((db) => [
+      ...home.games.map((game) => item(game, titleOf(game), (db) => gameBoard(db, game, TOP), db)),
       ...listChallenges(db).filter(({ open, daily }) => open || !daily)
         .flatMap((challenge) => ofChallenge(db, challenge))
         .map((item, i) => ({ ...item, apart: i === 0 })),
@@ -62,7 +69,7 @@ export function chooseBoard(house: House): Promise<void> {
   }));
 }
 
-function page(house: House, game: Game, title: string, board: Board<Row>): Menu<Action> {
+function page(home: HomeContext, game: Game, title: string, board: Board<Row>): Menu<Action> {
   if (board.rows.length === 0) {
     const how = hasSeats(game)
       ? "It rates the matches between registered people."
@@ -81,13 +88,13 @@ function page(house: House, game: Game, title: string, board: Board<Row>): Menu<
   const [head, ...lines] = table(
     headingsOf(shown),
     cellsOf(shown).slice(1),
-    house.screen.columns - 9,
+    home.screen.columns - 9,
   );
-  const { player, city } = house.who;
+  const { player, city } = home.who;
   return {
     head: [...headed(title), `  ${head}`],
     items: rows.map((row, i) => ({
-      ...row.session ? sessionItem(house, game, row.session, lines[i]) : { label: lines[i] },
+      ...row.session ? sessionItem(home, game, row.session, lines[i]) : { label: lines[i] },
       detail: fold(row.name) === fold(player) && row.city === city ? "you" : undefined,
     })),
   };

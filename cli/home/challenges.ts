@@ -1,16 +1,16 @@
 // The open challenges on the home screen.
 
-import { type Game, hasSeats, titleOf } from "../../games/game.ts";
-import { playerKey } from "../../replays/names.ts";
-import { challengeTable, nextRound } from "../../replays/store/attempts.ts";
-import { type Challenge, dailyOf, listChallenges } from "../../replays/store/challenges.ts";
-import { Database } from "../../replays/store/database.ts";
-import { localTime } from "../output.ts";
-import { openRound, playStored } from "../play/go-on.ts";
+import { type Game, hasSeats, titleOf } from "../../games/core/game.ts";
+import { localTime } from "../../replays/reports/times.ts";
+import { playerKey } from "../../replays/session/names.ts";
+import { challengeTable, nextRound } from "../../replays/store/club/attempts.ts";
+import { type Challenge, dailyOf, listChallenges } from "../../replays/store/club/challenges.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { openRound, playStored } from "../play/stored.ts";
 import type { Item } from "../terminal/menu.ts";
 import { info } from "../terminal/questions.ts";
-import { type Action, headed, type House } from "./house.ts";
-import { choosePlayer } from "./players.ts";
+import { choosePlayer } from "./choose-player.ts";
+import { type Action, headed, type HomeContext } from "./context.ts";
 
 type Open = { challenge: Challenge; game: Game };
 
@@ -19,8 +19,8 @@ export function challengeTitle({ daily, name }: Challenge, game: Game): string {
 }
 
 /** Today's challenge of each game, and then the organiser's. */
-function openChallenges(house: House, db: Database): Open[] {
-  const solo = house.games.filter((game) => !hasSeats(game));
+function openChallenges(home: HomeContext, db: Database): Open[] {
+  const solo = home.games.filter((game) => !hasSeats(game));
   const set = listChallenges(db).filter(({ daily }) => !daily);
   return [
     ...solo.map((game) => ({ challenge: dailyOf(db, game), game })),
@@ -30,20 +30,20 @@ function openChallenges(house: House, db: Database): Open[] {
   ].filter(({ challenge }) => challenge.open);
 }
 
-export function challengesItem(house: House, db: Database): Item<Action> {
-  const { player } = house, open = openChallenges(house, db);
+export function challengesItem(home: HomeContext, db: Database): Item<Action> {
+  const { player } = home, open = openChallenges(home, db);
   const left = open.filter(({ challenge }) => !player || nextRound(db, challenge, player));
   const value = (): Promise<void> =>
-    house.browse(() => ({
+    home.browse(() => ({
       head: headed("CHALLENGES", "Everyone gets the same game, and one try at it."),
-      items: house.read((db) => openChallenges(house, db).map((open) => itemOf(house, db, open))),
+      items: home.read((db) => openChallenges(home, db).map((open) => itemOf(home, db, open))),
     }));
   const detail = left.length ? `${left.length} to play` : "All played. There are new ones tomorrow";
   return { key: "t", label: "Today's challenges", detail, value };
 }
 
-function itemOf(house: House, db: Database, open: Open): Item<Action> {
-  const { player } = house, { challenge, game } = open, { rounds, daily, closesMs } = challenge;
+function itemOf(home: HomeContext, db: Database, open: Open): Item<Action> {
+  const { player } = home, { challenge, game } = open, { rounds, daily, closesMs } = challenge;
   const label = challengeTitle(challenge, game), totals = challengeTable(db, [challenge]);
   const next = player ? nextRound(db, challenge, player) : { round: 1, session: null };
   if (!next) {
@@ -56,16 +56,16 @@ function itemOf(house: House, db: Database, open: Open): Item<Action> {
     !daily && closesMs && `closes ${localTime(closesMs)}`,
   ].filter(Boolean).join(", ");
   const verb = next.session ? "continue" : "play";
-  return { label, detail, verb, value: () => attempt(house, open) };
+  return { label, detail, verb, value: () => attempt(home, open) };
 }
 
-async function attempt(house: House, { challenge, game }: Open): Promise<void> {
-  if (!house.player) {
-    house.notice = info("A challenge is for registered players.");
+async function attempt(home: HomeContext, { challenge, game }: Open): Promise<void> {
+  if (!home.player) {
+    home.notice = info("A challenge is for registered players.");
     // The list comes back first, since there is only one try and it may have been had.
-    return choosePlayer(house);
+    return choosePlayer(home);
   }
-  using db = new Database(house.path, "write");
-  const session = await openRound(db, game, challenge, house.player);
-  await playStored(db, game, house.handOver(game), session);
+  using db = new Database(home.path, "write");
+  const session = await openRound(db, game, challenge, home.player);
+  await playStored(db, game, home.handOver(game), session);
 }

@@ -1,31 +1,31 @@
 // The home screen: `reprise` alone, at a terminal.
 
-import { ink } from "../../games/frame.ts";
-import { titleOf } from "../../games/game.ts";
+import { ink } from "../../games/core/frame.ts";
+import { titleOf } from "../../games/core/game.ts";
 import { ownModules } from "../../bench/load-game.ts";
-import { inert } from "../../replays/screen/inert.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
 import type { Item } from "../terminal/menu.ts";
 import { Left } from "../terminal/questions.ts";
-import { startWatchdog } from "../watchdog.ts";
+import { startWatchdog } from "../process/watchdog.ts";
 import { chooseBoard, leaderOf } from "./boards.ts";
 import { challengesItem } from "./challenges.ts";
 import { play } from "./games.ts";
-import { type Action, House } from "./house.ts";
+import { type Action, HomeContext } from "./context.ts";
 import { LOGO } from "./logo.ts";
-import { choosePlayer } from "./players.ts";
+import { choosePlayer } from "./choose-player.ts";
 import { continueItem, replaysItem } from "./sessions.ts";
 
 export async function run(): Promise<void> {
   const modules = ownModules();
   if (modules.length) await startWatchdog();
-  using house = await House.open(modules);
+  using home = await HomeContext.open(modules);
   try {
-    await house.browse(() => {
-      const { name, city } = house.player ?? { name: house.who.player };
+    await home.browse(() => {
+      const { name, city } = home.player ?? { name: home.who.player };
       const who = city ? `${name} of ${city}` : `${name}, a guest`;
       return {
-        head: [...LOGO, `  Playing as ${ink("bold", inert(who))}`, ""],
-        items: mainItems(house),
+        head: [...LOGO, `  Playing as ${ink("bold", escapeControls(who))}`, ""],
+        items: mainItems(home),
         exit: "quit",
       };
     });
@@ -34,25 +34,25 @@ export async function run(): Promise<void> {
   }
 }
 
-function mainItems(house: House): Item<Action>[] {
-  return house.read((db) => [
-    ...continueItem(house, db),
-    ...house.games.map((game, i) => ({
+function mainItems(home: HomeContext): Item<Action>[] {
+  return home.read((db) => [
+    ...continueItem(home, db),
+    ...home.games.map((game, i) => ({
       key: i < 9 ? String(i + 1) : undefined,
       label: titleOf(game),
       detail: leaderOf(db, game),
       verb: "play",
-      value: () => play(house, game),
+      value: () => play(home, game),
       apart: i === 0,
     })),
-    { ...challengesItem(house, db), apart: true },
-    replaysItem(house, db),
-    { key: "b", label: "Boards", value: () => chooseBoard(house) },
+    { ...challengesItem(home, db), apart: true },
+    replaysItem(home, db),
+    { key: "b", label: "Boards", value: () => chooseBoard(home) },
     {
       key: "p",
       label: "Player",
-      detail: house.player ? "Change who is playing" : "Register, log in or change your name",
-      value: () => choosePlayer(house),
+      detail: home.player ? "Change who is playing" : "Register, log in or change your name",
+      value: () => choosePlayer(home),
     },
   ]);
 }

@@ -1,4 +1,4 @@
-import { type Frame, ink } from "../../games/frame.ts";
+import { type Frame, ink } from "../../games/core/frame.ts";
 
 export const LOGO: Frame = [
   "",

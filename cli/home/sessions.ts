@@ -1,30 +1,31 @@
 // Stored sessions on the home screen: going on with them, watching them and racing them.
 
-import { at } from "../../games/errors.ts";
-import { endingWords, type Game, titleOf, underRules } from "../../games/game.ts";
-import { Cursor } from "../../replays/cursor.ts";
-import { findGame } from "../../replays/find-game.ts";
-import { verdictOf, versus } from "../../replays/seats.ts";
-import { Database } from "../../replays/store/database.ts";
-import { watchable } from "../../replays/store/recent.ts";
-import { findSession, type Listed } from "../../replays/store/sessions.ts";
-import { unfinishedOf } from "../../replays/store/unfinished.ts";
-import { requireVerified } from "../../replays/verify.ts";
-import { counted, localTime } from "../output.ts";
-import { playStored } from "../play/go-on.ts";
+import { at } from "../../games/core/errors.ts";
+import { endingWords, type Game, titleOf, underRules } from "../../games/core/game.ts";
+import { counted } from "../../replays/reports/numbers.ts";
+import { localTime } from "../../replays/reports/times.ts";
+import { Cursor } from "../../replays/session/cursor.ts";
+import { findGame } from "../../replays/session/find-game.ts";
+import { verdictOf, versus } from "../../replays/session/seats.ts";
+import { requireVerified } from "../../replays/session/verify.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { findSession, type Listed } from "../../replays/store/sessions/sessions.ts";
+import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
+import { latestWatchable } from "../../replays/store/sessions/watchable.ts";
+import { playStored } from "../play/stored.ts";
 import { takeOver, watch } from "../play/watch.ts";
-import { table } from "../table.ts";
 import type { Item } from "../terminal/menu.ts";
-import { type Action, headed, type House } from "./house.ts";
+import { table } from "../terminal/table.ts";
+import { type Action, headed, type HomeContext } from "./context.ts";
 
 const RECENT = 100;
 
 type Known = { session: Listed; game: Game };
 
 /** Those of `sessions` whose games are at hand. */
-function known(house: House, sessions: Listed[]): Known[] {
+function known(home: HomeContext, sessions: Listed[]): Known[] {
   return sessions.flatMap((session) => {
-    const game = findGame(session, [...house.own.keys()]);
+    const game = findGame(session, [...home.own.keys()]);
     return game ? { session, game } : [];
   });
 }
@@ -37,13 +38,13 @@ function ago(ms: number): string {
 }
 
 /** An item, if the player has a game to go on with. */
-export function continueItem(house: House, db: Database): Item<Action>[] {
-  const games = known(house, unfinishedOf(db, house.player ?? house.who.player));
+export function continueItem(home: HomeContext, db: Database): Item<Action>[] {
+  const games = known(home, unfinishedOf(db, home.player ?? home.who.player));
   if (games.length === 0) return [];
   const progress = ({ steps, startedMs }: Listed): string =>
     `${counted(steps, "step")} in, begun ${ago(startedMs)}`;
   async function value(): Promise<void> {
-    const chosen = games.length === 1 ? games[0] : await house.choose({
+    const chosen = games.length === 1 ? games[0] : await home.choose({
       head: headed("CONTINUE"),
       items: games.map((value) => ({
         label: titleOf(value.game),
@@ -53,20 +54,20 @@ export function continueItem(house: House, db: Database): Item<Action>[] {
       })),
     });
     if (!chosen) return;
-    using db = new Database(house.path, "write");
-    await playStored(db, chosen.game, house.handOver(chosen.game), chosen.session.id);
+    using db = new Database(home.path, "write");
+    await playStored(db, chosen.game, home.handOver(chosen.game), chosen.session.id);
   }
   const [{ game, session }, ...others] = games;
   const more = others.length ? `and ${others.length} more` : progress(session);
   return [{ key: "c", label: "Continue", detail: `${titleOf(game)}, ${more}`, value }];
 }
 
-export function replaysItem(house: House, db: Database): Item<Action> {
-  const recent = (db: Database): Known[] => known(house, watchable(db, house.player, RECENT));
+export function replaysItem(home: HomeContext, db: Database): Item<Action> {
+  const recent = (db: Database): Known[] => known(home, latestWatchable(db, home.player, RECENT));
   const [latest] = recent(db);
   const value = (): Promise<void> =>
-    house.browse(() => {
-      const games = house.read(recent);
+    home.browse(() => {
+      const games = home.read(recent);
       if (games.length === 0) {
         return { head: headed("REPLAYS", "Every game that you finish is kept here."), items: [] };
       }
@@ -79,11 +80,11 @@ export function replaysItem(house: House, db: Database): Item<Action> {
           session.seats ? null : session.score,
           ago(session.startedMs),
         ]),
-        house.screen.columns - 3,
+        home.screen.columns - 3,
       );
       return {
         head: [...headed("REPLAYS"), `  ${head}`],
-        items: games.map(({ game, session }, i) => sessionItem(house, game, session.id, rows[i])),
+        items: games.map(({ game, session }, i) => sessionItem(home, game, session.id, rows[i])),
       };
     });
   const detail = latest && `${titleOf(latest.game)}, ${ago(latest.session.startedMs)}`;
@@ -91,16 +92,21 @@ export function replaysItem(house: House, db: Database): Item<Action> {
 }
 
 /** A line that stands for a finished session. */
-export function sessionItem(house: House, game: Game, id: string, label: string): Item<Action> {
+export function sessionItem(
+  home: HomeContext,
+  game: Game,
+  id: string,
+  label: string,
+): Item<Action> {
   async function replay(): Promise<void> {
-    const log = house.read((db) => findSession(db, id)), played = underRules(game, log.rules);
+    const log = home.read((db) => findSession(db, id)), played = underRules(game, log.rules);
     at("it does not verify", () => requireVerified(played, log));
     const cursor = new Cursor(played, log);
-    const { takesOver, side } = await watch(cursor, {}, house.screen);
-    if (takesOver) await takeOver(cursor, house.handOver(game), side);
+    const { takesOver, side } = await watch(cursor, {}, home.screen);
+    if (takesOver) await takeOver(cursor, home.handOver(game), side);
   }
   async function race(): Promise<void> {
-    await (await import("../flappy/command.ts")).run({ ...house.handOver(), ghost: id });
+    await (await import("../flappy/command.ts")).run({ ...home.handOver(), ghost: id });
   }
   const also = game.id === "flappy" ? { key: "g", label: "race it", value: race } : undefined;
   return { label, verb: "watch", value: replay, also };

@@ -1,15 +1,15 @@
 // Who plays a branch of a session.
 
-import type { Game } from "../../games/game.ts";
-import { branch, Cursor } from "../../replays/cursor.ts";
-import type { Seat } from "../../replays/header.ts";
-import type { Log } from "../../replays/log.ts";
-import { presentName } from "../../replays/store/former.ts";
-import { findAccount } from "../../replays/store/players.ts";
-import type { Flags } from "../flags.ts";
-import { openDatabase } from "../open.ts";
-import { conduct } from "./conduct.ts";
-import { branchLineup } from "./seats.ts";
+import type { Game } from "../../games/core/game.ts";
+import { branch, Cursor } from "../../replays/session/cursor.ts";
+import type { Seat } from "../../replays/session/header.ts";
+import type { Log } from "../../replays/session/log.ts";
+import { currentName } from "../../replays/store/club/renames.ts";
+import { findAccount } from "../../replays/store/club/players.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { openDatabase } from "../lookup/sessions.ts";
+import { playWithEndScreen } from "./play-once.ts";
+import { branchLineup } from "./seat-assigner.ts";
 import { requireSameSetup } from "./setup.ts";
 
 /** Plays a game with seats on from `step`, as a new session. The user has the seat `taken`. */
@@ -26,7 +26,7 @@ export async function branchSeats(
   const lineup = await branchLineup(game, flags, seats, { turn, taken });
   if (!lineup) return;
   requireSameSetup(game, log, lineup, "a branch keeps its parent's");
-  await conduct(branch(game, log, step, lineup.who), flags, lineup);
+  await playWithEndScreen(branch(game, log, step, lineup.who), flags, lineup);
 }
 
 /** A recording may name a player who is not registered here, and who is then a guest. */
@@ -38,7 +38,7 @@ export async function playerOf(
   const guest = { player, city: null };
   if (city === null || flags.record === false) return guest;
   using db = await openDatabase(flags, "read");
-  const now = presentName(db, { name: player, city }, startedMs);
+  const now = currentName(db, { name: player, city }, startedMs);
   const account = now && findAccount(db, now);
   return account ? { player: account.name, city: account.city } : guest;
 }

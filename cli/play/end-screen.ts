@@ -1,20 +1,20 @@
 // The screen after a person's game, with the keys to play again, to watch it and to race it.
 
-import { type Frame, wrap } from "../../games/frame.ts";
-import { branch, Cursor } from "../../replays/cursor.ts";
+import { type Frame, wrap } from "../../games/core/frame.ts";
+import { branch, Cursor } from "../../replays/session/cursor.ts";
 import { leaves } from "../../replays/play/display.ts";
-import { Session } from "../../replays/session.ts";
-import { nextRound } from "../../replays/store/attempts.ts";
-import { challengeOf } from "../../replays/store/challenges.ts";
-import { Holder } from "../../replays/store/holds.ts";
-import type { Flags } from "../flags.ts";
-import { interrupted } from "../interrupt.ts";
-import { openDatabase } from "../open.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
+import { nextRound } from "../../replays/store/club/attempts.ts";
+import { challengeOf } from "../../replays/store/club/challenges.ts";
+import { SessionLock } from "../../replays/store/sessions/locks.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { interrupted } from "../process/interrupt.ts";
+import { openDatabase } from "../lookup/sessions.ts";
 import { keyHints } from "../terminal/menu.ts";
 import { spaced } from "../terminal/prompt.ts";
 import { Screen } from "../terminal/screen.ts";
-import { type Ended, perform } from "./conduct.ts";
-import { openRound, takeUp } from "./go-on.ts";
+import { type Ended, playOnce } from "./play-once.ts";
+import { openRound, takeUp } from "./stored.ts";
 import type { Lineup } from "./setup.ts";
 import { visit } from "./visit.ts";
 import { takeOver, watch } from "./watch.ts";
@@ -50,22 +50,22 @@ async function playAgain(ended: Ended, flags: Flags, lineup: Lineup): Promise<Of
   const { game, log } = ended.session, { latest = game } = ended;
   const offer = (label: string, run: Offer["run"]): Offer[] => [{ key: "r", label, run }];
   if (log.parent !== null) {
-    const retry = (): Session => branch(game, log, log.parentStep!, lineup.who);
-    return offer("try again", () => perform(retry(), flags, lineup));
+    const retry = (): SessionEngine => branch(game, log, log.parentStep!, lineup.who);
+    return offer("try again", () => playOnce(retry(), flags, lineup));
   }
   using db = flags.record === false ? undefined : await openDatabase(flags, "read");
   const challenge = db && challengeOf(db, log.id);
   if (!challenge) {
     const header = { ...lineup.who, options: log.options, seed: flags.seed };
-    return offer("play again", () => perform(new Session(latest, header), flags, lineup));
+    return offer("play again", () => playOnce(new SessionEngine(latest, header), flags, lineup));
   }
   const player = { name: log.player, city: log.city! };
   if (!nextRound(db, challenge, player)) return [];
   return offer("next round", async () => {
     using db = await openDatabase(flags, "write");
-    using holder = new Holder(db);
-    const session = takeUp(holder, latest, await openRound(db, latest, challenge, player));
-    return await perform(session, flags, lineup, { holder });
+    using lock = new SessionLock(db);
+    const session = takeUp(lock, latest, await openRound(db, latest, challenge, player));
+    return await playOnce(session, flags, lineup, { lock });
   });
 }
 
@@ -86,7 +86,7 @@ function raceIt({ session, ghost }: Ended, flags: Flags, lineup: Lineup): Offer 
   async function run(): Promise<Ended | undefined> {
     const { race } = await import("../flappy/ghost.ts");
     const { session, extras } = race(game, isBeaten ? log : ghost, flags, lineup, log.options);
-    return perform(session, flags, lineup, extras);
+    return playOnce(session, flags, lineup, extras);
   }
   return { key: "g", label: isBeaten ? "race this flight" : "race the ghost again", run };
 }

@@ -1,11 +1,11 @@
 // The forms that ask who someone is. Each has the `logo` of the menus that show it.
 
-import { InputError } from "../../games/errors.ts";
-import type { Frame } from "../../games/frame.ts";
-import { type Player, readName } from "../../replays/names.ts";
-import type { Database } from "../../replays/store/database.ts";
-import { hashPassword } from "../../replays/store/passwords.ts";
-import { findAccount, register } from "../../replays/store/players.ts";
+import { InputError } from "../../games/core/errors.ts";
+import type { Frame } from "../../games/core/frame.ts";
+import { type Player, readName } from "../../replays/session/names.ts";
+import type { Database } from "../../replays/store/db/database.ts";
+import { hashPassword } from "../../replays/store/club/passwords.ts";
+import { findAccount, register } from "../../replays/store/club/players.ts";
 import { type Asker, confirm, heading, info, problem } from "../terminal/questions.ts";
 
 export const LEFT_EMPTY = info("Cancelled: the name or the city was left empty.");

@@ -1,15 +1,15 @@
 // Playing as a registered player.
 
-import { InputError } from "../../games/errors.ts";
-import { type Frame, ink } from "../../games/frame.ts";
-import type { Game } from "../../games/game.ts";
-import { fold, fullName } from "../../replays/names.ts";
-import { inert } from "../../replays/screen/inert.ts";
-import { checkPassword } from "../../replays/store/passwords.ts";
-import { type Account, accountsNamed } from "../../replays/store/players.ts";
-import { namedAccount } from "../club/choose.ts";
-import type { Flags } from "../flags.ts";
-import { openDatabase } from "../open.ts";
+import { InputError } from "../../games/core/errors.ts";
+import { type Frame, ink } from "../../games/core/frame.ts";
+import type { Game } from "../../games/core/game.ts";
+import { fold, fullName } from "../../replays/session/names.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
+import { checkPassword } from "../../replays/store/club/passwords.ts";
+import { type Account, accountsNamed } from "../../replays/store/club/players.ts";
+import { namedAccount } from "../lookup/club.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { openDatabase } from "../lookup/sessions.ts";
 import { askLine, type Page } from "../terminal/prompt.ts";
 import { Screen } from "../terminal/screen.ts";
 import { choosePlayer, type Lineup } from "./setup.ts";
@@ -17,7 +17,12 @@ import { visit } from "./visit.ts";
 
 /** `logo` stands above it. */
 export function passwordPage({ name, city }: Account, logo: Frame = []): Page {
-  const frame = [...logo, ink("bold", "LOGIN"), "", inert(`${name} of ${city} has a password.`)];
+  const frame = [
+    ...logo,
+    ink("bold", "LOGIN"),
+    "",
+    escapeControls(`${name} of ${city} has a password.`),
+  ];
   return { frame, prompt: "Password (not shown)", secret: true };
 }
 
@@ -52,7 +57,7 @@ export async function namedPlayer(game: Game, flags: Flags): Promise<Lineup | un
       const why = namesake
         ? `To log in, add the city: ${flags.seat ? "" : "--player "}"${fullName(namesake)}"`
         : "Nobody of that name and city is registered.";
-      warnings.push(inert(`Played as a guest. ${why}`));
+      warnings.push(escapeControls(`Played as a guest. ${why}`));
     }
   }
   if (!account) return { ...await choosePlayer(game, flags), warnings };

@@ -1,31 +1,31 @@
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
-import { messageOf } from "../../games/errors.ts";
-import { StorageError } from "../../replays/errors.ts";
-import { isDecided, type Log, shortId } from "../../replays/log.ts";
+import { messageOf } from "../../games/core/errors.ts";
+import { StorageError } from "../../replays/session/errors.ts";
+import { isDecided, type Log, shortId } from "../../replays/session/log.ts";
 import { ScriptError } from "../../replays/play/script.ts";
-import type { Session } from "../../replays/session.ts";
-import type { Database } from "../../replays/store/database.ts";
-import { Holder } from "../../replays/store/holds.ts";
-import { Recorder } from "../../replays/store/recorder.ts";
-import { deleteSession } from "../../replays/store/sessions.ts";
-import { catchInterrupts, interrupt } from "../interrupt.ts";
+import type { SessionEngine } from "../../replays/session/engine.ts";
+import type { Database } from "../../replays/store/db/database.ts";
+import { SessionLock } from "../../replays/store/sessions/locks.ts";
+import { Recorder } from "../../replays/store/sessions/recorder.ts";
+import { deleteSession } from "../../replays/store/sessions/sessions.ts";
+import { catchInterrupts, interrupt } from "../process/interrupt.ts";
 
 const STORAGE_EXIT_CODE = 3;
 
 /**
  * Runs `play` and saves the session as it goes and however it ends, unless there is no `db`. A
- * session that is stored already needs the holder that has `taken` it.
+ * session that is stored already needs the lock that has `taken` it.
  */
 export async function recording(
   db: Database | undefined,
-  session: Session,
+  session: SessionEngine,
   play: (save: () => void) => Promise<unknown>,
-  taken?: Holder,
+  taken?: SessionLock,
 ): Promise<void> {
   catchInterrupts();
   if (!db) return void await play(() => {});
-  using own = taken ? undefined : new Holder(db);
+  using own = taken ? undefined : new SessionLock(db);
   const recorder = new Recorder(taken ?? own!, session, () => interrupt(STORAGE_EXIT_CODE));
   try {
     await play(() => recorder.save());
@@ -68,7 +68,7 @@ async function finish(recorder: Recorder): Promise<void> {
 /** Writes a recording to the first place that takes it, and returns its path. */
 async function rescue(log: Log): Promise<string | undefined> {
   const { writeRecording } = await import("../../replays/formats/recording.ts");
-  const { replaceFile } = await import("../files.ts");
+  const { replaceFile } = await import("../process/files.ts");
   for (const folder of [Deno.cwd, homedir, tmpdir]) {
     try {
       const path = join(folder(), `reprise-${log.game}-${shortId(log.id)}.jsonl`);

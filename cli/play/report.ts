@@ -1,29 +1,30 @@
 import process from "node:process";
-import { type Frame, ink, wrap } from "../../games/frame.ts";
-import { endingWords } from "../../games/game.ts";
-import { isBuiltIn } from "../../replays/find-game.ts";
-import { isDecided, shortId } from "../../replays/log.ts";
-import { fullName } from "../../replays/names.ts";
-import { inert } from "../../replays/screen/inert.ts";
-import { isBuiltInBot, verdictAndReason, verdictOf } from "../../replays/seats.ts";
-import type { Session } from "../../replays/session.ts";
-import { nextRound } from "../../replays/store/attempts.ts";
-import { challengeOf } from "../../replays/store/challenges.ts";
-import type { Database } from "../../replays/store/database.ts";
-import { unfinishedOf } from "../../replays/store/unfinished.ts";
-import { commandLine, sessionCommand } from "../command-line.ts";
-import type { Flags } from "../flags.ts";
-import { counted, print, printJson } from "../output.ts";
-import { cropped } from "../table.ts";
+import { type Frame, ink, wrap } from "../../games/core/frame.ts";
+import { endingWords } from "../../games/core/game.ts";
+import { counted } from "../../replays/reports/numbers.ts";
+import { NOT_RECORDED, standingAfter } from "../../replays/reports/standing.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
+import type { SessionEngine } from "../../replays/session/engine.ts";
+import { isBuiltIn } from "../../replays/session/find-game.ts";
+import { isDecided, shortId } from "../../replays/session/log.ts";
+import { fullName } from "../../replays/session/names.ts";
+import { isBuiltInBot, verdictAndReason, verdictOf } from "../../replays/session/seats.ts";
+import { nextRound } from "../../replays/store/club/attempts.ts";
+import { challengeOf } from "../../replays/store/club/challenges.ts";
+import type { Database } from "../../replays/store/db/database.ts";
+import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { commandLine, sessionCommand } from "../process/command-line.ts";
+import { print, printJson } from "../process/output.ts";
 import { spaced } from "../terminal/prompt.ts";
+import { cropped } from "../terminal/table.ts";
 import { playerName } from "./setup.ts";
-import { NOT_RECORDED, standingAfter } from "./standing.ts";
 
 /** What 24 rows leave for a frame, over three lines of report and the shell's prompt. */
 const SPACED_ROWS = 20;
 
 /** What `--json` prints for a play, a replay or a resume. An unrecorded session has no id. */
-export function resultJson({ log }: Session, recorded: boolean): Record<string, unknown> {
+export function resultJson({ log }: SessionEngine, recorded: boolean): Record<string, unknown> {
   const { game, seed, steps, ending, score, seats, scores = null } = log;
   return {
     id: recorded ? log.id : null,
@@ -46,7 +47,7 @@ interface Result {
 }
 
 /** A person reads the game's own words for the ending. A pipe gets its name, as scripts have it. */
-function resultLine(session: Session): string {
+function resultLine(session: SessionEngine): string {
   const { game, log, score } = session, length = counted(log.steps, "step");
   if (!isDecided(log)) {
     return `Unfinished after ${length}${log.seats ? "." : `. Score so far: ${score}`}`;
@@ -54,10 +55,10 @@ function resultLine(session: Session): string {
   if (process.stdout.isTTY) {
     const words = verdictAndReason(game, log) ?? endingWords(game, log.ending!);
     const result = log.seats ? words : `${sentence(words)} Score: ${score}`;
-    return `${ink("bold", inert(result))} (${length})`;
+    return `${ink("bold", escapeControls(result))} (${length})`;
   }
   const verdict = verdictOf(log) ?? `Score: ${score}`;
-  return inert(`Game over! ${verdict} (${log.ending ?? log.stopped}, ${length})`);
+  return escapeControls(`Game over! ${verdict} (${log.ending ?? log.stopped}, ${length})`);
 }
 
 function sentence(words: string): string {
@@ -73,7 +74,7 @@ function say(lines: string[]): string[] {
 
 /** Prints the last frame, and the score or the winner. Returns the lines under the frame. */
 export function reportResult(
-  session: Session,
+  session: SessionEngine,
   flags: Flags,
   { frame, side, remark, recorded = true }: Result = {},
 ): string[] {
@@ -93,11 +94,11 @@ export function reportResult(
 /** Prints the standing, which it returns, and the commands to go on or to see the session again. */
 export function reportStored(
   db: Database,
-  session: Session,
+  session: SessionEngine,
   flags: Flags,
   resumable: boolean,
 ): string[] {
-  const standing = say(standingAfter(db, session).map(inert));
+  const standing = say(standingAfter(db, session).map(escapeControls));
   // A command is not wrapped, so that it can be copied whole.
   const wayOn = resumable && howToGoOn(db, session, flags);
   if (wayOn) print(wayOn);
@@ -106,12 +107,12 @@ export function reportStored(
 }
 
 /** The command that continues a session, or else branches from it, or begins the next round. */
-export function howToGoOn(db: Database, session: Session, flags: Flags): string | undefined {
+export function howToGoOn(db: Database, session: SessionEngine, flags: Flags): string | undefined {
   const { log } = session, { id, game, player: name, city, ending } = log;
   const player = city === null ? name : { name, city };
   const verb = isBuiltIn(session.game) ? [game] : ["play", flags.game?.at(-1) ?? "MODULE"];
   const again = (...words: string[]): string =>
-    inert(commandLine(
+    escapeControls(commandLine(
       ...[...verb, ...words],
       ...city === null && name === playerName({}) ? [] : ["--player", fullName({ name, city })],
       ...flags.workLimit === false ? ["--no-work-limit"] : [],

@@ -2,17 +2,17 @@
 
 import { userInfo } from "node:os";
 import type { BotSpec } from "../../bench/bots/spec.ts";
-import { at, InputError, quote } from "../../games/errors.ts";
-import { type Game, underRules } from "../../games/game.ts";
-import { assignAll } from "../../games/set-options.ts";
+import { at, InputError, quote } from "../../games/core/errors.ts";
+import { type Game, underRules } from "../../games/core/game.ts";
+import { assignAll } from "../../games/core/set-options.ts";
 import { Script } from "../../replays/formats/script.ts";
-import type { Header } from "../../replays/header.ts";
-import { readName } from "../../replays/names.ts";
-import { Session } from "../../replays/session.ts";
-import { fileBytes } from "../file-bytes.ts";
-import type { Flags } from "../flags.ts";
-import { withSettings } from "../open.ts";
-import { note } from "../output.ts";
+import type { Header } from "../../replays/session/header.ts";
+import { readName } from "../../replays/session/names.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
+import { fileBytes } from "../process/file-bytes.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { withSettings } from "../lookup/sessions.ts";
+import { note } from "../process/output.ts";
 import { hasTerminal } from "../terminal/screen.ts";
 import { visit } from "./visit.ts";
 
@@ -118,13 +118,13 @@ export function newSession(
   flags: Flags,
   lineup: Lineup,
   base: Partial<Header> = {},
-): Session {
+): SessionEngine {
   const { script, who } = lineup;
   const { game, options } = underScript(latest, base.options ?? {}, script);
   // These give the same game anywhere, as in `eval`, so they cannot be told the real time.
   const repeatable = script?.seed !== undefined ||
     (who.origin === "bot" && flags.seed !== undefined);
-  const session = new Session(game, {
+  const session = new SessionEngine(game, {
     ...who,
     ...base,
     options: withSettings(game, flags, options),

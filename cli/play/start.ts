@@ -1,6 +1,6 @@
-import { type Game, hasSeats } from "../../games/game.ts";
-import { type Flags, requireSeats } from "../flags.ts";
-import { conduct } from "./conduct.ts";
+import { type Game, hasSeats } from "../../games/core/game.ts";
+import { type Flags, requireSeats } from "../flags/parsers.ts";
+import { playWithEndScreen } from "./play-once.ts";
 import { type Lineup, newSession, seatPlayer } from "./setup.ts";
 
 /**
@@ -11,12 +11,12 @@ export async function start(
   game: Game,
   flags: Flags,
   begin = (lineup: Lineup): Promise<void> =>
-    conduct(newSession(game, flags, lineup), flags, lineup),
+    playWithEndScreen(newSession(game, flags, lineup), flags, lineup),
 ): Promise<void> {
   if (flags.seat) requireSeats(game);
-  if (flags.continue || flags.challenge) return (await import("./go-on.ts")).goOn(game, flags);
+  if (flags.continue || flags.challenge) return (await import("./stored.ts")).goOn(game, flags);
   const lineup = hasSeats(game)
-    ? await (await import("./seats.ts")).newLineup(game, flags)
+    ? await (await import("./seat-assigner.ts")).newLineup(game, flags)
     : await seatPlayer(game, flags);
   if (lineup) await begin(lineup);
 }

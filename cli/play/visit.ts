@@ -1,4 +1,4 @@
-import type { Seat } from "../../replays/header.ts";
+import type { Seat } from "../../replays/session/header.ts";
 
 /**
  * Who is at the home screen, while it is open. They have given their password there, and play every

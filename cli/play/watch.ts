@@ -1,13 +1,13 @@
 // Watching a session at a terminal, and taking it over.
 
-import { branch, type Cursor } from "../../replays/cursor.ts";
+import { branch, type Cursor } from "../../replays/session/cursor.ts";
 import { Playback } from "../../replays/play/playback.ts";
-import type { Flags } from "../flags.ts";
-import { keepColoursOf } from "../output.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { keepColoursOf } from "../process/output.ts";
 import { TerminalDisplay } from "../terminal/display.ts";
 import { Screen } from "../terminal/screen.ts";
 import { branchSeats } from "./branch.ts";
-import { conduct } from "./conduct.ts";
+import { playWithEndScreen } from "./play-once.ts";
 import { choosePlayer, type Lineup } from "./setup.ts";
 
 interface Watched {
@@ -37,5 +37,5 @@ export async function takeOver(
 ): Promise<void> {
   if (log.seats) return branchSeats(game, { ...flags, seat: undefined }, log, step, side);
   lineup ??= await choosePlayer(game, flags);
-  await conduct(branch(game, log, step, lineup.who), flags, lineup);
+  await playWithEndScreen(branch(game, log, step, lineup.who), flags, lineup);
 }

@@ -1,10 +1,10 @@
 // Answering at a frame's targets, with the arrow keys or the mouse.
 
-import { type Frame, ink } from "../../games/frame.ts";
-import type { Target } from "../../games/game.ts";
+import { type Frame, ink } from "../../games/core/frame.ts";
+import type { Target } from "../../games/core/game.ts";
 import { isArrow, nearest, placeKey, toward } from "../../replays/play/aim.ts";
 import { styleCode, toCells, widthOf } from "../../replays/screen/cells.ts";
-import { inert } from "../../replays/screen/inert.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
 
 const INVERSE = "7";
 
@@ -62,7 +62,7 @@ export class Aim {
   clickChoice(column: number): string | undefined {
     let end = 0;
     for (const { input } of this.#choices) {
-      end += widthOf(inert(`[ ${input} ]`));
+      end += widthOf(escapeControls(`[ ${input} ]`));
       if (column < end) return input;
     }
   }
@@ -78,15 +78,15 @@ export class Aim {
   get choices(): string | undefined {
     return this.#choices.map((choice) =>
       choice === this.#at
-        ? ink(["bold", "inverse"], `[ ${inert(choice.input)} ]`)
-        : `  ${inert(choice.input)}  `
+        ? ink(["bold", "inverse"], `[ ${escapeControls(choice.input)} ]`)
+        : `  ${escapeControls(choice.input)}  `
     ).join("") || undefined;
   }
 
   get hint(): string {
     if (this.#choices.length) return "Which one?   Arrows, then Enter, or click   Esc: back";
     if (!this.#armed) return "Type, click, or aim with the arrows";
-    return `Enter: ${inert(this.#at!.label ?? this.#at!.input)}   Arrows: aim`;
+    return `Enter: ${escapeControls(this.#at!.label ?? this.#at!.input)}   Arrows: aim`;
   }
 
   #pick(target: Target): string | undefined {

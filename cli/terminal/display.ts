@@ -1,9 +1,9 @@
-import type { Ask } from "../../games/ask.ts";
-import { type Frame, ink, wrap } from "../../games/frame.ts";
-import { SIGNAL } from "../../replays/play/beats.ts";
+import type { Ask } from "../../games/core/ask.ts";
+import { type Frame, ink, wrap } from "../../games/core/frame.ts";
+import { SIGNAL } from "../../replays/play/keyframes.ts";
 import type { Display, DisplayEvent, Question, Scene, Tools } from "../../replays/play/display.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
-import { Session } from "../../replays/session.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
 import { Aim } from "./aim.ts";
 import type { Key } from "./keys.ts";
 import { askLine, type Page, showPage } from "./prompt.ts";
@@ -25,7 +25,7 @@ export class TerminalDisplay implements Display {
   readonly #aims: Aim[] = [];
 
   /** `live` is the session that will be played on it, if one will. */
-  constructor(readonly screen: Screen, readonly live?: Session) {
+  constructor(readonly screen: Screen, readonly live?: SessionEngine) {
     this.#needs = live ? sizeOf(live) : { columns: 0, rows: 0 };
   }
 
@@ -145,13 +145,13 @@ function toolHints(tools: Tools | undefined): string {
 }
 
 /** The window that a game needs. Looks may overflow it: a warped picture is the player's choice. */
-function sizeOf(session: Session): Size {
+function sizeOf(session: SessionEngine): Size {
   const { game, log } = session;
   const frames = [session.frame()];
   if (game.freeOptions && session.ask.kind === "tick") {
     const rules = Object.entries(Object(log.options))
       .filter(([key]) => !game.freeOptions!.includes(key));
-    frames.push(new Session(game, { ...log, options: Object.fromEntries(rules) }).frame());
+    frames.push(new SessionEngine(game, { ...log, options: Object.fromEntries(rules) }).frame());
   }
   const widths = frames.map((frame) => Math.max(0, ...frame.map(widthOf)));
   return { columns: Math.min(...widths), rows: frames[0].length };

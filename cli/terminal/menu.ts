@@ -1,10 +1,10 @@
 // A list that is moved through with the arrow keys.
 
-import { type Frame, ink, wrap } from "../../games/frame.ts";
+import { type Frame, ink, wrap } from "../../games/core/frame.ts";
 import { leaves } from "../../replays/play/display.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
-import { inert } from "../../replays/screen/inert.ts";
-import { cut } from "../table.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
+import { cut } from "./table.ts";
 import { Left } from "./questions.ts";
 import type { Screen } from "./screen.ts";
 
@@ -120,7 +120,7 @@ function list<T>(
 ): { lines: string[]; marked: number } {
   const hasKeys = items.some(({ key }) => key);
   const room = Math.max(2, columns - (hasKeys ? 6 : 3));
-  const labels = items.map(({ label }) => cut(inert(label), room));
+  const labels = items.map(({ label }) => cut(escapeControls(label), room));
   const width = Math.max(0, ...labels.map(widthOf));
   const lines: string[] = [];
   let marked = 0;
@@ -131,7 +131,7 @@ function list<T>(
     lines.push(
       (i === at ? ink(["bold", "cyan"], "> ") : "  ") + (hasKeys ? `${ink("cyan", key)}  ` : "") +
         (i === at ? ink(["bold", "cyan"], labels[i]) : labels[i]) +
-        (detail && rest > 1 ? padding + ink("dim", cut(inert(detail), rest)) : ""),
+        (detail && rest > 1 ? padding + ink("dim", cut(escapeControls(detail), rest)) : ""),
     );
   }
   return { lines, marked };

@@ -1,4 +1,5 @@
-import { figure, showStatus } from "../output.ts";
+import { figure } from "../../replays/reports/numbers.ts";
+import { showStatus } from "../process/output.ts";
 
 const WIDTH = 30;
 

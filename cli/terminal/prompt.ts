@@ -1,12 +1,12 @@
 import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
-import { MAX_ANSWER_LENGTH } from "../../games/ask.ts";
-import { type Frame, ink, wrap } from "../../games/frame.ts";
+import { MAX_ANSWER_LENGTH } from "../../games/core/ask.ts";
+import { type Frame, ink, wrap } from "../../games/core/frame.ts";
 import type { Place } from "../../replays/play/aim.ts";
-import { promptLine } from "../../replays/play/beats.ts";
+import { promptLine } from "../../replays/play/keyframes.ts";
 import { leaves } from "../../replays/play/display.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
-import { inert } from "../../replays/screen/inert.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
 import type { Aim } from "./aim.ts";
 import type { Screen } from "./screen.ts";
 
@@ -58,9 +58,11 @@ export function showPage(
   line: string,
   column?: number,
 ): Layout | undefined {
-  if (screen.plain) return void screen.print([...frame, inert(error ?? remark), line], secret);
+  if (screen.plain) {
+    return void screen.print([...frame, escapeControls(error ?? remark), line], secret);
+  }
   const message = error
-    ? wrap(inert(error), screen.columns).map((line) => ink("red", line))
+    ? wrap(escapeControls(error), screen.columns).map((line) => ink("red", line))
     : [overflows(screen, frame, screen.rows - 2) ? TOO_SMALL : ink("dim", remark)];
   const room = Math.max(0, screen.rows - 1 - message.length);
   const shown = spaced(frame.slice(Math.max(0, frame.length - room)), room);
@@ -145,8 +147,13 @@ function showTyping(screen: Screen, page: Page, typed: string, cursor: number): 
   const frame = beside ? page.frame : [...page.frame, ...wrap(page.prompt, columns)];
   const lead = promptLine(beside ? page.prompt : "");
   // A long answer scrolls, so that the cursor stays in the window.
-  const before = [...inert(typed.slice(0, cursor))].slice(-columns);
+  const before = [...escapeControls(typed.slice(0, cursor))].slice(-columns);
   while (before.length && widthOf(lead + before.join("")) >= columns) before.shift();
   const start = lead + before.join("");
-  return showPage(screen, { ...page, frame }, start + inert(typed.slice(cursor)), widthOf(start));
+  return showPage(
+    screen,
+    { ...page, frame },
+    start + escapeControls(typed.slice(cursor)),
+    widthOf(start),
+  );
 }

@@ -1,7 +1,7 @@
 // Questions that are answered with a line, as in a menu or a form.
 
-import { readAnswer } from "../../games/ask.ts";
-import { type Frame, ink } from "../../games/frame.ts";
+import { readAnswer } from "../../games/core/ask.ts";
+import { type Frame, ink } from "../../games/core/frame.ts";
 import { askLine, type Page } from "./prompt.ts";
 import type { Screen } from "./screen.ts";
 

@@ -1,9 +1,9 @@
 // How a replay and its controls are laid out in a terminal.
 
-import { type Frame, ink, wrap } from "../../games/frame.ts";
+import { type Frame, ink, wrap } from "../../games/core/frame.ts";
 import type { Position, Scene } from "../../replays/play/display.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
-import { inert } from "../../replays/screen/inert.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
 import { overflows, spaced, TOO_SMALL } from "./prompt.ts";
 import type { Screen } from "./screen.ts";
 
@@ -37,7 +37,7 @@ export function replayPicture(screen: Screen, scene: Scene & { kind: "replay" })
 function timeline({ state, step, steps, speed, side }: Position, columns: number): string {
   const label = STATES[state];
   const place = `step ${String(step).padStart(String(steps).length)}/${steps}  ` +
-    `${Number(speed.toPrecision(4))}x`.padEnd(5) + (side ? ` side: ${inert(side)}` : "");
+    `${Number(speed.toPrecision(4))}x`.padEnd(5) + (side ? ` side: ${escapeControls(side)}` : "");
   const width = Math.max(1, Math.min(columns, 80) - label.length - widthOf(place) - 3);
   const done = Math.round(width * step / Math.max(1, steps));
   const bar = ink("cyan", "█".repeat(done)) + "░".repeat(width - done);
@@ -45,7 +45,7 @@ function timeline({ state, step, steps, speed, side }: Position, columns: number
 }
 
 function panel(details: string, columns: number): string[] {
-  const lines = wrap(inert(details), Math.max(20, columns - 1));
+  const lines = wrap(escapeControls(details), Math.max(20, columns - 1));
   if (lines.length > PANEL_LINES) {
     lines.splice(PANEL_LINES - 1, Infinity, "... `show` has the rest");
   }

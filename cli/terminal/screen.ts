@@ -1,11 +1,11 @@
 import process from "node:process";
-import { InputError } from "../../games/errors.ts";
-import type { Frame } from "../../games/frame.ts";
+import { InputError } from "../../games/core/errors.ts";
+import type { Frame } from "../../games/core/frame.ts";
 import { EventQueue } from "../../replays/play/events.ts";
 import { Painter } from "../../replays/screen/painter.ts";
-import { catchInterrupts, interrupt, interrupted } from "../interrupt.ts";
-import { draw, fitFor, hasColour } from "../output.ts";
-import { noteScreen } from "../watchdog.ts";
+import { catchInterrupts, interrupt, interrupted } from "../process/interrupt.ts";
+import { draw, fitFor, hasColour } from "../process/output.ts";
+import { noteScreen } from "../process/watchdog.ts";
 import { drawable, isDumb } from "./abilities.ts";
 import { CLEAR, ENTER, HIDE_CURSOR, LEAVE, MOUSE_OFF, MOUSE_ON, SHOW_CURSOR } from "./codes.ts";
 import { type Key, KeyReader } from "./keys.ts";

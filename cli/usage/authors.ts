@@ -2,7 +2,7 @@
 
 import { Argument, type Command } from "commander";
 import { DEFAULT_MAX_STEPS } from "../../replays/play/defaults.ts";
-import { path, repeated, seed, seeds, wholeNumber } from "../flags.ts";
+import { path, repeated, seed, seeds, wholeNumber } from "../flags/parsers.ts";
 import {
   add,
   anyGame,
@@ -15,7 +15,7 @@ import {
   noWorkLimit,
   output,
   set,
-} from "./parts.ts";
+} from "../flags/shared.ts";
 
 export function addAuthors(program: Command): void {
   program.commandsGroup("For bot and game authors:");

@@ -1,8 +1,19 @@
 // The commands for leaderboards, challenges and players.
 
 import { Argument, type Command, type Option } from "commander";
-import { repeated, wholeNumber } from "../flags.ts";
-import { type Action, add, anyGame, choice, db, flag, json, limit, output, set } from "./parts.ts";
+import { repeated, wholeNumber } from "../flags/parsers.ts";
+import {
+  type Action,
+  add,
+  anyGame,
+  choice,
+  db,
+  flag,
+  json,
+  limit,
+  output,
+  set,
+} from "../flags/shared.ts";
 
 const filters = [
   flag("--since <date>", 'only games begun from then on, such as monday or "1 May"'),

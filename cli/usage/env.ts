@@ -2,8 +2,8 @@
 
 import type { Command } from "commander";
 import { DEFAULT_MAX_STEPS } from "../../replays/play/defaults.ts";
-import { wholeNumber } from "../flags.ts";
-import { add, anyGame, db, flag, maxSteps, noWorkLimit, reaction, set } from "./parts.ts";
+import { wholeNumber } from "../flags/parsers.ts";
+import { add, anyGame, db, flag, maxSteps, noWorkLimit, reaction, set } from "../flags/shared.ts";
 
 const MAX_ENVS = 65_536;
 

@@ -1,7 +1,7 @@
 // The commands that play games, and those that work on sessions.
 
 import { Argument, type Command } from "commander";
-import { path, repeated, seed, speed, wholeNumber } from "../flags.ts";
+import { path, repeated, seed, speed, wholeNumber } from "../flags/parsers.ts";
 import {
   add,
   BOT,
@@ -17,7 +17,7 @@ import {
   session,
   set,
   side,
-} from "./parts.ts";
+} from "../flags/shared.ts";
 
 const playerFlags = [
   flag("--player <name>", 'who plays; "NAME, CITY" logs in (default: your user name)'),

@@ -1,9 +1,20 @@
 // The commands that take sessions to other people and machines.
 
 import { Argument, type Command } from "commander";
-import { EXPORT_HINT } from "../command-line.ts";
-import { path, webAddress, wholeNumber } from "../flags.ts";
-import { add, choice, db, flag, game, json, noWorkLimit, output, session, side } from "./parts.ts";
+import { EXPORT_HINT } from "../process/command-line.ts";
+import { path, webAddress, wholeNumber } from "../flags/parsers.ts";
+import {
+  add,
+  choice,
+  db,
+  flag,
+  game,
+  json,
+  noWorkLimit,
+  output,
+  session,
+  side,
+} from "../flags/shared.ts";
 
 export function addSharing(program: Command): void {
   program.commandsGroup("Sharing:");

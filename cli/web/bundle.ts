@@ -3,15 +3,15 @@
 import { join } from "node:path";
 import { runInNewContext } from "node:vm";
 import manifest from "../../deno.json" with { type: "json" };
-import { InputError } from "../../games/errors.ts";
+import { InputError } from "../../games/core/errors.ts";
 import { parser as NO_PYTHON } from "./client/no-python.ts";
 
 const ROOT = new URL("../../", import.meta.url);
 
 /** The modules that a browser cannot load, and those that take their place. */
 const SWAPS = {
-  "games/deferred.ts": "cli/web/client/eager.ts",
-  "replays/store/store.ts": "cli/web/client/no-store.ts",
+  "games/core/deferred.ts": "cli/web/client/eager.ts",
+  "replays/api/store.ts": "cli/web/client/no-store.ts",
 };
 
 /** Bundles `code`, a module's text. In it, `reprise/` stands for the project's folder. */
@@ -67,14 +67,14 @@ async function build(code: string, more: Record<string, string> = {}): Promise<s
 export function pageScript(source?: { url: string; name: string }): Promise<string> {
   const game = source
     ? `import { ${JSON.stringify(source.name)} as exported } from ${JSON.stringify(source.url)};
-       import { completeGame } from "reprise/games/definition.ts";
+       import { completeGame } from "reprise/games/core/definition.ts";
        const game = completeGame(exported);`
     : "const game = undefined;";
   return bundle(`${game}
     import { main } from "reprise/cli/web/client/main.tsx";
-    import { Session } from "reprise/replays/session.ts";
+    import { SessionEngine } from "reprise/replays/session/engine.ts";
     if (globalThis.document) main(game);
-    else new Session(game, { id: "trial", seed: 1, origin: "bot", player: "trial" }).frame();`);
+    else new SessionEngine(game, { id: "trial", seed: 1, origin: "bot", player: "trial" }).frame();`);
 }
 
 /** Whether a game's script does without Deno and Node.js, as far as its first frame shows. */

@@ -1,11 +1,11 @@
 // What a page is given, and what it says to the server. All of it is private to our own pages.
 
-import type { Ask } from "../../games/ask.ts";
-import type { Frame } from "../../games/frame.ts";
-import type { Target } from "../../games/game.ts";
-import type { Film } from "../../replays/film.ts";
-import type { Seat } from "../../replays/header.ts";
-import type { InputRow, Log, Summary } from "../../replays/log.ts";
+import type { Ask } from "../../games/core/ask.ts";
+import type { Frame } from "../../games/core/frame.ts";
+import type { Target } from "../../games/core/game.ts";
+import type { RenderedFrames } from "../../replays/screen/rendered-frames.ts";
+import type { Seat } from "../../replays/session/header.ts";
+import type { InputRow, Log, Summary } from "../../replays/session/log.ts";
 
 /** What a page's script is to do. Addresses are relative to the page. */
 export type PageData =
@@ -16,8 +16,8 @@ export type PageData =
   | { kind: "lobby" }
   | {
     kind: "replay";
-    /** A {@link Reel} as JSON, gzipped, in base 64. */
-    reel: string;
+    /** A {@link ReplayData} as JSON, gzipped, in base 64. */
+    replay: string;
     /** Where a take-over is played, if not in this page. */
     play?: string;
     /** Whether to ask the server for further steps. */
@@ -25,21 +25,21 @@ export type PageData =
   };
 
 /** A session for the player in a page. */
-export interface Reel {
-  /** Without a film, its draws and checkpoints are left out, and the page makes them again. */
+export interface ReplayData {
+  /** Without a rendered, its draws and checkpoints are left out, and the page makes them again. */
   log: Log;
   /** Present if the page cannot run the game, or is not told the seed. */
-  film?: Film;
+  rendered?: RenderedFrames;
   /** Whether the seed, the draws and the checkpoints are withheld. */
   sealed: boolean;
 }
 
 /** What a spectator is sent whenever the session has grown. */
-export interface Progress extends Pick<Summary, "steps" | "ending" | "score"> {
+export interface SpectatorUpdate extends Pick<Summary, "steps" | "ending" | "score"> {
   inputs: InputRow[];
   /** Set in the last message: words for how it has ended. */
   over?: string;
-  film?: Film;
+  rendered?: RenderedFrames;
 }
 
 /** The query of a player's socket. The page's own query has all but the first three. */

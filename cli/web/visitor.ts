@@ -1,6 +1,6 @@
-import type { Header } from "../../replays/header.ts";
-import type { Player } from "../../replays/names.ts";
-import type { Owner } from "../../replays/store/served.ts";
+import type { Header } from "../../replays/session/header.ts";
+import type { Player } from "../../replays/session/names.ts";
+import type { Owner } from "../../replays/store/sessions/owners.ts";
 
 /** The name of a guest who has given none. */
 export const GUEST = "guest";

@@ -1,7 +1,7 @@
 // The duel's two questions. Neither knows anything that its seat may not.
 
-import type { Ask, Refusal } from "../ask.ts";
-import { quote } from "../errors.ts";
+import type { Ask, Refusal } from "../core/ask.ts";
+import { quote } from "../core/errors.ts";
 import { cellName, parseShot, rowLetter, rowOf } from "../fury/shot.ts";
 
 export const RANDOM = "random", RESIGN = "resign";

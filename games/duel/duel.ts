@@ -1,11 +1,11 @@
-import type { Bot } from "../bot.ts";
+import type { Bot } from "../core/bot.ts";
+import type { Game } from "../core/game.ts";
+import { withDefaults } from "../core/options.ts";
 import { best as aim } from "../fury/bots.ts";
 import { readLevel } from "../fury/options.ts";
-import type { Game } from "../game.ts";
-import { withDefaults } from "../options.ts";
 import { imagine } from "./imagine.ts";
 import { Match, newState } from "./match.ts";
-import { type DuelView, render, renderNarrow, targets } from "./view.ts";
+import { DuelView, render, renderNarrow, targets } from "./view.ts";
 
 export type { DuelView };
 

@@ -1,5 +1,5 @@
 import { guessCells, shownCells } from "../fury/imagine.ts";
-import type { World } from "../game.ts";
+import type { World } from "../core/game.ts";
 import { Match } from "./match.ts";
 import type { DuelView } from "./view.ts";
 

@@ -1,7 +1,7 @@
-import { type Frame, ink, NARROW_COLUMNS, wrap } from "../frame.ts";
+import { type Frame, ink, NARROW_COLUMNS, wrap } from "../core/frame.ts";
 import { grid, gridWidth, heading, legend, placeOf } from "../fury/grid.ts";
 import { cellName } from "../fury/shot.ts";
-import type { Target } from "../game.ts";
+import type { Target } from "../core/game.ts";
 import { places, RANDOM } from "./asks.ts";
 
 /** What one seat of a duel knows, or a spectator. Each list has an entry for each seat. */

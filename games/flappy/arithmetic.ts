@@ -1,6 +1,6 @@
 // Python's arithmetic on doubles. Replays need the same bits on every engine, so this file uses
 // only operations whose results IEEE 754 fixes: Math.pow has changed between versions of V8.
-import { InputError } from "../errors.ts";
+import { InputError } from "../core/errors.ts";
 
 export function finite(value: number): number {
   if (Number.isFinite(value)) return value;

@@ -1,4 +1,4 @@
-import type { Bot } from "../bot.ts";
+import type { Bot } from "../core/bot.ts";
 import { type Bird, type Flight, imagine } from "./flight.ts";
 import { us } from "./pace.ts";
 import type { FlappyView } from "./view.ts";

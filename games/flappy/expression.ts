@@ -1,5 +1,5 @@
-import { didYouMean, InputError, quote } from "../errors.ts";
-import type { Meter } from "../work-limit.ts";
+import { didYouMean, InputError, quote } from "../core/errors.ts";
+import type { Meter } from "../core/work-limit.ts";
 import {
   divide,
   finite,

@@ -1,4 +1,4 @@
-import type { Game } from "../game.ts";
+import type { Game } from "../core/game.ts";
 import { best, simple } from "./bots.ts";
 import { Flight, imagine } from "./flight.ts";
 import { renderNarrow } from "./narrow.ts";

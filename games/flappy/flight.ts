@@ -1,7 +1,7 @@
-import type { Ask } from "../ask.ts";
-import type { Outcome, Run, World } from "../game.ts";
-import type { Rng } from "../rng.ts";
-import { Meter, WorkLimitError } from "../work-limit.ts";
+import type { Ask } from "../core/ask.ts";
+import type { Outcome, Run, World } from "../core/game.ts";
+import type { Rng } from "../core/rng.ts";
+import { Meter, WorkLimitError } from "../core/work-limit.ts";
 import type { Values } from "./expression.ts";
 import type { Glance } from "./observation.ts";
 import { type FlappyOptions, setting } from "./options.ts";

@@ -1,4 +1,4 @@
-import { type Frame, NARROW_COLUMNS } from "../frame.ts";
+import { type Frame, NARROW_COLUMNS } from "../core/frame.ts";
 import { type FlappyView, render } from "./view.ts";
 
 /** The near end of the field, which by default holds the next two rolls, under the score. */

@@ -1,4 +1,4 @@
-import { clip, type Observation } from "../observation.ts";
+import { clip, type Observation } from "../core/observation.ts";
 import type { Flight } from "./flight.ts";
 import type { FlappyView } from "./view.ts";
 

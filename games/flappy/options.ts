@@ -1,5 +1,5 @@
-import { at, InputError, quote } from "../errors.ts";
-import { withDefaults } from "../options.ts";
+import { at, InputError, quote } from "../core/errors.ts";
+import { withDefaults } from "../core/options.ts";
 import { compile, constant, type Values } from "./expression.ts";
 
 /** Flappy's settings. A string in place of a number is an expression; see docs/rules/flappy.md. */

@@ -1,5 +1,5 @@
-import { python } from "../deferred.ts";
-import { InputError, quote } from "../errors.ts";
+import { python } from "../core/deferred.ts";
+import { InputError, quote } from "../core/errors.ts";
 
 /** A piece of Python syntax. `kind` is the name that Lezer's grammar gives it. */
 export interface Syntax {

@@ -1,4 +1,4 @@
-import { type Frame, ink } from "../frame.ts";
+import { type Frame, ink } from "../core/frame.ts";
 import type { FlappyOptions } from "./options.ts";
 
 /** What a flappy player knows. Times are in microseconds. */

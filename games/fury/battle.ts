@@ -1,6 +1,6 @@
-import type { Ask } from "../ask.ts";
-import type { Outcome, Run, World } from "../game.ts";
-import type { Rng } from "../rng.ts";
+import type { Ask } from "../core/ask.ts";
+import type { Outcome, Run, World } from "../core/game.ts";
+import type { Rng } from "../core/rng.ts";
 import { deploy, EMPTY, emptyBoard, NUKE, rowsOf, SHOT, TANK, unshot } from "./board.ts";
 import { LEVELS } from "./levels.ts";
 import type { FuryOptions } from "./options.ts";

@@ -1,6 +1,6 @@
 // A board of hidden tanks, as FURY and the duel both have it. Cells are numbered in row order.
 
-import type { Rng } from "../rng.ts";
+import type { Rng } from "../core/rng.ts";
 import { cellName } from "./shot.ts";
 
 // A cell is what it holds, plus SHOT once it has been shot.

@@ -1,10 +1,10 @@
-import type { Game } from "../game.ts";
+import type { Game } from "../core/game.ts";
 import { start } from "./battle.ts";
 import { best } from "./bots.ts";
 import { imagine } from "./imagine.ts";
 import { observation } from "./observation.ts";
-import { type FuryOptions, readOptions } from "./options.ts";
-import { type FuryView, render, renderNarrow, targets } from "./view.ts";
+import { FuryOptions, readOptions } from "./options.ts";
+import { FuryView, render, renderNarrow, targets } from "./view.ts";
 
 export type { FuryOptions, FuryView };
 

@@ -1,7 +1,7 @@
 // How a board of tanks is drawn, in FURY and in the duel.
 
-import { type Ink, ink } from "../frame.ts";
-import type { Target } from "../game.ts";
+import { type Ink, ink } from "../core/frame.ts";
+import type { Target } from "../core/game.ts";
 import { rowLetter } from "./shot.ts";
 
 const MARKS: Record<string, { style: Ink; meaning: string }> = {

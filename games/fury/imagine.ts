@@ -1,5 +1,5 @@
-import type { World } from "../game.ts";
-import type { Rng } from "../rng.ts";
+import type { World } from "../core/game.ts";
+import type { Rng } from "../core/rng.ts";
 import { Battle, hideNuke } from "./battle.ts";
 import { EMPTY, neighbours, NUKE, SHOT, TANK } from "./board.ts";
 import type { FuryView } from "./view.ts";

@@ -1,4 +1,4 @@
-import type { Observation } from "../observation.ts";
+import type { Observation } from "../core/observation.ts";
 import { LEVELS } from "./levels.ts";
 import { cellName } from "./shot.ts";
 import type { FuryView } from "./view.ts";

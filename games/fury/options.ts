@@ -1,4 +1,4 @@
-import { oneOf, readSwitch, withDefaults } from "../options.ts";
+import { oneOf, readSwitch, withDefaults } from "../core/options.ts";
 import { LEVELS } from "./levels.ts";
 
 /** FURY's settings; see docs/fury.md. */

@@ -1,5 +1,5 @@
-import type { Refusal } from "../ask.ts";
-import { quote } from "../errors.ts";
+import type { Refusal } from "../core/ask.ts";
+import { quote } from "../core/errors.ts";
 
 /** The letter of a zero-based row. */
 export function rowLetter(row: number): string {

@@ -1,5 +1,5 @@
-import { type Frame, type Ink, ink, NARROW_COLUMNS, wrap } from "../frame.ts";
-import type { Target } from "../game.ts";
+import { type Frame, type Ink, ink, NARROW_COLUMNS, wrap } from "../core/frame.ts";
+import type { Target } from "../core/game.ts";
 import { grid, gridWidth, heading, legend, placeOf } from "./grid.ts";
 import { LEVELS } from "./levels.ts";
 import { cellName } from "./shot.ts";

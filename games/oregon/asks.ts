@@ -1,4 +1,4 @@
-import type { Ask } from "../ask.ts";
+import type { Ask } from "../core/ask.ts";
 import { isScarce } from "./hunts.ts";
 import { nearestFort } from "./places.ts";
 import { ration, type Scene, type Stock, type Trail } from "./state.ts";

@@ -1,4 +1,4 @@
-import type { Bot } from "../bot.ts";
+import type { Bot } from "../core/bot.ts";
 import { TRAIL_MILES } from "./state.ts";
 import type { OregonView } from "./view.ts";
 

@@ -1,4 +1,4 @@
-import type { Run, World } from "../game.ts";
+import type { Run, World } from "../core/game.ts";
 import { bandits, wolves } from "./events.ts";
 import * as parts from "./journey.ts";
 import { ATTACK, CIRCLE, meet, sight } from "./riders.ts";

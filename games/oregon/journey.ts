@@ -1,7 +1,7 @@
 // The order of play. Each part runs on to the end of its fortnight, so that an imagined journey can
 // begin with whichever part asks the waiting question.
 
-import type { Outcome } from "../game.ts";
+import type { Outcome } from "../core/game.ts";
 import { answer, choose, sell, shoot } from "./asks.ts";
 import { event } from "./events.ts";
 import { isScarce, quarryAt } from "./hunts.ts";

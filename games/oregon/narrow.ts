@@ -1,6 +1,6 @@
 // The same pictures as render.ts draws, laid out for a phone.
 
-import { type Frame, ink, NARROW_COLUMNS as WIDTH, wrap } from "../frame.ts";
+import { type Frame, ink, NARROW_COLUMNS as WIDTH, wrap } from "../core/frame.ts";
 import { GOODS, menuOf } from "./asks.ts";
 import { signpost } from "./places.ts";
 import {

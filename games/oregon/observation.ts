@@ -1,5 +1,5 @@
-import type { Ask } from "../ask.ts";
-import { clip, type Observation } from "../observation.ts";
+import type { Ask } from "../core/ask.ts";
+import { clip, type Observation } from "../core/observation.ts";
 import { TRAIL_MILES } from "./state.ts";
 import type { OregonView } from "./view.ts";
 

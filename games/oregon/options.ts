@@ -1,4 +1,4 @@
-import { readSwitch, withDefaults } from "../options.ts";
+import { readSwitch, withDefaults } from "../core/options.ts";
 
 /**
  * An option that is off is left out, as it is in the sessions that were stored before it existed.

@@ -1,4 +1,4 @@
-import type { Game } from "../game.ts";
+import type { Game } from "../core/game.ts";
 import { best } from "./bots.ts";
 import { imagine } from "./imagine.ts";
 import { welcome } from "./journey.ts";
@@ -8,7 +8,7 @@ import { readOptions } from "./options.ts";
 import { render, unfoldsFrom } from "./render.ts";
 import { runFrom } from "./run.ts";
 import { Trail } from "./state.ts";
-import type { OregonView } from "./view.ts";
+import { OregonView } from "./view.ts";
 
 export type { OregonView };
 

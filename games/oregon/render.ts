@@ -1,4 +1,4 @@
-import { type Frame, ink, wrap } from "../frame.ts";
+import { type Frame, ink, wrap } from "../core/frame.ts";
 import { GOODS, menuOf } from "./asks.ts";
 import { DATES, longDate } from "./calendar.ts";
 import { quarryAt } from "./hunts.ts";

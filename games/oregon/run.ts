@@ -1,4 +1,4 @@
-import { fromGenerator, type Run } from "../game.ts";
+import { fromGenerator, type Run } from "../core/game.ts";
 import { DATES } from "./calendar.ts";
 import { journey, type Rest } from "./journey.ts";
 import type { Trail } from "./state.ts";

@@ -1,5 +1,5 @@
-import type { Ask } from "../ask.ts";
-import type { Rng } from "../rng.ts";
+import type { Ask } from "../core/ask.ts";
+import type { Rng } from "../core/rng.ts";
 import { earnings } from "./score.ts";
 import type { Message, OregonView } from "./view.ts";
 

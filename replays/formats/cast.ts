@@ -1,14 +1,14 @@
-import type { Frame } from "../../games/frame.ts";
-import type { Game } from "../../games/game.ts";
-import { MAX_CAST_SIZE, pastLimit } from "../../games/work-limit.ts";
-import { Cursor } from "../cursor.ts";
-import type { Log } from "../log.ts";
-import { turnLine } from "../picture.ts";
-import { nextBeats } from "../play/beats.ts";
+import type { Frame } from "../../games/core/frame.ts";
+import type { Game } from "../../games/core/game.ts";
+import { MAX_CAST_SIZE, pastLimit } from "../../games/core/work-limit.ts";
+import { Cursor } from "../session/cursor.ts";
+import type { Log } from "../session/log.ts";
+import { turnLine } from "../screen/picture.ts";
+import { nextKeyframes } from "../play/keyframes.ts";
 import { widthOf } from "../screen/cells.ts";
-import { inert } from "../screen/inert.ts";
+import { escapeControls } from "../screen/escape.ts";
 import { Painter } from "../screen/painter.ts";
-import { verdictOf, versus } from "../seats.ts";
+import { verdictOf, versus } from "../session/seats.ts";
 import { toJson } from "./json.ts";
 
 /** How long the last frame stays. */
@@ -20,12 +20,12 @@ const PAUSE_SIZE = 10_000_000;
 
 function titleOf(log: Log): string {
   if (log.seats) {
-    return inert(
+    return escapeControls(
       `${log.game}, ${versus(log.seats)}: ${verdictOf(log) ?? "unfinished"}`,
     );
   }
   const result = log.ending === null ? "unfinished" : `${log.ending}, score ${log.score}`;
-  return inert(
+  return escapeControls(
     `${log.game}, played by ${log.player}${log.origin === "bot" ? " (a bot)" : ""}: ${result}`,
   );
 }
@@ -39,7 +39,7 @@ function* screens(game: Game, log: Log, side?: number): Generator<{ screen: Fram
   };
   for (; !cursor.atEnd; cursor.forward()) {
     const frame = frameAt();
-    for (const { line, ms } of nextBeats(cursor, side)) yield { screen: [...frame, line], ms };
+    for (const { line, ms } of nextKeyframes(cursor, side)) yield { screen: [...frame, line], ms };
   }
   yield { screen: frameAt(), ms: HOLD_MS };
 }

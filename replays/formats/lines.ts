@@ -1,4 +1,4 @@
-import { InputError, messageOf } from "../../games/errors.ts";
+import { InputError, messageOf } from "../../games/core/errors.ts";
 
 /** The longest line of a script, a recording, a bot's reply or a request to `env`. */
 const MAX_LINE_LENGTH = 65_536;
@@ -15,7 +15,7 @@ export function megabytes(count: number): number {
 }
 
 /** Why a file could not be read or written, without the system call's details. */
-export function fileTrouble(error: unknown): string {
+export function fileErrorReason(error: unknown): string {
   if (Object(error).code === "ENOENT") return "no such file or folder";
   return messageOf(error).replace(/^E[A-Z]+: ([^,]*).*| \(os error.*/s, "$1")
     .replace(/^\w(?=[a-z])/, (c) => c.toLowerCase());
@@ -65,7 +65,7 @@ export async function* lineBatches(
     }
     decode(decoder);
   } catch (cause) {
-    throw new InputError(`${place}: ${fileTrouble(cause)}`, { cause });
+    throw new InputError(`${place}: ${fileErrorReason(cause)}`, { cause });
   }
   if (rest) yield [rest];
 }

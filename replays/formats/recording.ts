@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { at, InputError, quote } from "../../games/errors.ts";
-import { MAX_SEATS } from "../../games/game.ts";
-import { HEADER, type Header, type Kinds, ORIGINS } from "../header.ts";
-import { eventsOf, isOneLine, type Log, MAX_STEPS } from "../log.ts";
+import { at, InputError, quote } from "../../games/core/errors.ts";
+import { MAX_SEATS } from "../../games/core/game.ts";
+import { HEADER, type Header, type Kinds, ORIGINS } from "../session/header.ts";
+import { eventsOf, isOneLine, type Log, MAX_STEPS } from "../session/log.ts";
 import { toJson } from "./json.ts";
 import { type Bytes, LINE_END, lineBatches, megabytes } from "./lines.ts";
 

@@ -1,13 +1,13 @@
-import { type Ask, MAX_ANSWER_LENGTH } from "../../games/ask.ts";
-import { at, didYouMean, InputError, quote } from "../../games/errors.ts";
-import type { Game } from "../../games/game.ts";
-import { changedOptions } from "../../games/options.ts";
-import { readSeed } from "../../games/rng.ts";
-import { type Assignment, readAssignment } from "../../games/set-options.ts";
-import { Cursor } from "../cursor.ts";
-import type { Header } from "../header.ts";
-import { type Log, MAX_STEPS } from "../log.ts";
-import { inert } from "../screen/inert.ts";
+import { type Ask, MAX_ANSWER_LENGTH } from "../../games/core/ask.ts";
+import { at, didYouMean, InputError, quote } from "../../games/core/errors.ts";
+import type { Game } from "../../games/core/game.ts";
+import { changedOptions } from "../../games/core/options.ts";
+import { readSeed } from "../../games/core/rng.ts";
+import { type Assignment, readAssignment } from "../../games/core/set-options.ts";
+import { Cursor } from "../session/cursor.ts";
+import type { Header } from "../session/header.ts";
+import { type Log, MAX_STEPS } from "../session/log.ts";
+import { escapeControls } from "../screen/escape.ts";
 import { toJson } from "./json.ts";
 import { type Bytes, lineBatches, megabytes, NOT_UTF8 } from "./lines.ts";
 
@@ -271,7 +271,7 @@ function* namedAnswers(game: Game, log: Log): Generator<string> {
 
 /** A script that plays `log` again, and expects its result. */
 export function* writeScript(game: Game, log: Log): Generator<string> {
-  yield `# Session ${inert(log.id)}\n`;
+  yield `# Session ${escapeControls(log.id)}\n`;
   yield* writeSetup(game, log);
   yield* withRepeats(namedAnswers(game, log));
   if (log.scores && log.ending === null) yield "# The seat whose turn it is forfeited here.\n";

@@ -1,6 +1,6 @@
-import type { Game } from "../../games/game.ts";
-import type { Log } from "../log.ts";
-import { transitionsOf } from "../transitions.ts";
+import type { Game } from "../../games/core/game.ts";
+import type { Log } from "../session/log.ts";
+import { transitionsOf } from "../session/transitions.ts";
 import { toJson } from "./json.ts";
 
 /** A line of JSON for each step, which also says whose it is, so that sessions can share a file. */

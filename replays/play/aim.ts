@@ -1,6 +1,6 @@
 // Moving between a frame's targets with the arrow keys.
 
-import type { Target } from "../../games/game.ts";
+import type { Target } from "../../games/core/game.ts";
 
 export type Place = Pick<Target, "row" | "column">;
 

@@ -1,9 +1,9 @@
-import type { Ask, Refusal } from "../../games/ask.ts";
-import { type Bot, BOT_SHAPE } from "../../games/bot.ts";
-import { InputError, messageOf, quote } from "../../games/errors.ts";
-import { type Rng, SeededRng } from "../../games/rng.ts";
-import { derivedSeed } from "../digest.ts";
-import type { Session } from "../session.ts";
+import type { Ask, Refusal } from "../../games/core/ask.ts";
+import { type Bot, BOT_SHAPE } from "../../games/core/bot.ts";
+import { InputError, messageOf, quote } from "../../games/core/errors.ts";
+import { type Rng, SeededRng } from "../../games/core/rng.ts";
+import { derivedSeed } from "../session/digest.ts";
+import type { SessionEngine } from "../session/engine.ts";
 import { DEFAULT_REACTION_MS } from "./defaults.ts";
 import { type Driver, Forfeit, type Pending, type Reply } from "./driver.ts";
 
@@ -32,7 +32,7 @@ export function botRng(seed: number, seat?: number): Rng {
 export abstract class StrictDriver implements Driver {
   #latest: unknown;
 
-  constructor(readonly session: Session, readonly reactionMs: number) {}
+  constructor(readonly session: SessionEngine, readonly reactionMs: number) {}
 
   abstract reply(ask: Ask): Pending;
 
@@ -55,7 +55,7 @@ export class BotDriver extends StrictDriver {
   /** A bot that fills several seats is made once for each, so none knows what another saw. */
   readonly #players: ReturnType<Bot>[] = [];
 
-  constructor(session: Session, readonly bot: Bot, reactionMs = DEFAULT_REACTION_MS) {
+  constructor(session: SessionEngine, readonly bot: Bot, reactionMs = DEFAULT_REACTION_MS) {
     super(session, reactionMs);
   }
 

@@ -1,7 +1,7 @@
 // What a bot in the game's own process is handed, so that nothing it does can change the game.
 
-import type { Game } from "../../games/game.ts";
-import { isBuiltIn } from "../find-game.ts";
+import type { Game } from "../../games/core/game.ts";
+import { isBuiltIn } from "../session/find-game.ts";
 
 /** Copies a value that is not plain JSON. */
 type Fallback = (value: unknown) => unknown;

@@ -1,5 +1,5 @@
-import type { Ask } from "../../games/ask.ts";
-import type { Frame } from "../../games/frame.ts";
+import type { Ask } from "../../games/core/ask.ts";
+import type { Frame } from "../../games/core/frame.ts";
 
 export type Tick = Ask & { kind: "tick" };
 export type Reaction = Ask & { kind: "reaction" };

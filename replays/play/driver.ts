@@ -1,5 +1,5 @@
-import type { Ask, Refusal } from "../../games/ask.ts";
-import { InputError } from "../../games/errors.ts";
+import type { Ask, Refusal } from "../../games/core/ask.ts";
+import { InputError } from "../../games/core/errors.ts";
 
 /** What a player gave for an ask, before the session has judged it. */
 export interface Reply {

@@ -1,4 +1,4 @@
-import type { Ask } from "../../games/ask.ts";
+import type { Ask } from "../../games/core/ask.ts";
 
 /** The most answers that are given for a person in a row, so that no game plays itself. */
 const MAX_IN_A_ROW = 8;

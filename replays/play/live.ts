@@ -1,5 +1,5 @@
-import type { Frame } from "../../games/frame.ts";
-import type { Session } from "../session.ts";
+import type { Frame } from "../../games/core/frame.ts";
+import type { SessionEngine } from "../session/engine.ts";
 import { type Display, hold } from "./display.ts";
 import type { Driver } from "./driver.ts";
 import { playOn, type Stop } from "./loop.ts";
@@ -29,7 +29,7 @@ const LINGER_MS = 600;
 /** Plays a session on a display, at a human pace, until it stops. */
 export async function playLive(
   display: Display,
-  session: Session,
+  session: SessionEngine,
   { maxSteps, driver, frame = () => session.frame(), waits, atPrompt }: LiveOptions = {},
 ): Promise<Stop> {
   const draw = oncePerStep(session, frame), first = session.ask;
@@ -60,7 +60,7 @@ export async function playLive(
 }
 
 /** A frame is shown again at each key, and need not be drawn again. */
-function oncePerStep(session: Session, draw: () => Frame): () => Frame {
+function oncePerStep(session: SessionEngine, draw: () => Frame): () => Frame {
   let drawn: { step: number; frame: Frame } | undefined;
   return () => {
     if (drawn?.step !== session.steps) drawn = { step: session.steps, frame: draw() };

@@ -1,11 +1,8 @@
-import type { Ask } from "../../games/ask.ts";
-import { MAX_STEPS } from "../log.ts";
-import type { Session } from "../session.ts";
+import type { Ask } from "../../games/core/ask.ts";
+import type { SessionEngine } from "../session/engine.ts";
+import { MAX_STEPS, STEP_CAP } from "../session/log.ts";
 import { unlessAborted } from "./abort.ts";
 import { type Driver, Forfeit, type Pending } from "./driver.ts";
-
-/** The `stopped` of a session that reached `maxSteps`. */
-export const STEP_CAP = "step_cap";
 
 /** The game has ended, or is at the step cap, or its driver had no reply or was interrupted. */
 export type Stop = "ended" | typeof STEP_CAP | "left";
@@ -29,7 +26,7 @@ const CLOCK_TURNS = 16;
  * seat, or one for all. A step cap or a forfeit is noted in the log, and a forfeit is thrown too.
  */
 export async function playOn(
-  session: Session,
+  session: SessionEngine,
   drivers: Driver | Driver[],
   { maxSteps = MAX_STEPS, signal, beforeAsk, watch }: PlayOptions = {},
 ): Promise<Stop> {
@@ -53,7 +50,7 @@ export async function playOn(
       // Awaiting only what needs it keeps a built-in bot's loop several times as fast.
       if (reply instanceof Promise) reply = await (signal ? unlessAborted(reply, signal) : reply);
       if (reply === undefined) return "left";
-      const refusal = session.timedAnswer(reply.typed, reply.ms ?? null);
+      const refusal = session.answer(reply.typed, reply.ms ?? null);
       if (refusal) driver.refused(refusal);
       if (turn % CLOCK_TURNS === 0 && performance.now() - rested > BUSY_MS) {
         await new Promise((resolve) => setTimeout(resolve));

@@ -1,7 +1,7 @@
-import type { Ask, Refusal } from "../../games/ask.ts";
-import type { Frame } from "../../games/frame.ts";
-import { inert } from "../screen/inert.ts";
-import { reactionText } from "./beats.ts";
+import type { Ask, Refusal } from "../../games/core/ask.ts";
+import type { Frame } from "../../games/core/frame.ts";
+import { escapeControls } from "../screen/escape.ts";
+import { reactionText } from "./keyframes.ts";
 import { type DisplayEvent, leaves, type Question, type Reaction } from "./display.ts";
 import type { Driver, Reply } from "./driver.ts";
 import { ForcedAnswers } from "./forced.ts";
@@ -78,7 +78,7 @@ export class Person implements Driver {
   async #give(ask: Ask, typed: string, seen: Frame): Promise<Reply> {
     const { display } = this.ticker, frame = this.ticker.frame(), start = performance.now();
     const labels = ask.kind === "choice" ? ask.labels ?? {} : {};
-    const words = inert(Object.hasOwn(labels, typed) ? labels[typed] : typed);
+    const words = escapeControls(Object.hasOwn(labels, typed) ? labels[typed] : typed);
     const line = `There is only one answer here: ${words}`;
     const scene = { kind: "typing", frame, line, skips: true } as const;
     await linger(display, scene, readingMs(frame, seen), this.#afterShot.lateUntil);

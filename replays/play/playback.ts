@@ -1,10 +1,10 @@
-import type { Frame } from "../../games/frame.ts";
-import type { Session } from "../session.ts";
-import type { Cursor } from "../cursor.ts";
-import { describeDraw, rowsOf } from "../log.ts";
-import { turnLine } from "../picture.ts";
-import { seatNames } from "../seats.ts";
-import { type Beat, isAside, nextBeats, promptLine } from "./beats.ts";
+import type { Frame } from "../../games/core/frame.ts";
+import type { SessionEngine } from "../session/engine.ts";
+import type { Cursor } from "../session/cursor.ts";
+import { describeDraw, rowsOf } from "../session/log.ts";
+import { turnLine } from "../screen/picture.ts";
+import { seatNames } from "../session/seats.ts";
+import { isAside, type Keyframe, nextKeyframes, promptLine } from "./keyframes.ts";
 import { type Display, FRAME_MS, leaves, type Scene } from "./display.ts";
 
 /** A replay that nobody has touched closes this long after its end. */
@@ -22,7 +22,7 @@ export interface PlaybackOptions {
   /** Whether the log's draws have been left out, since the game is still being played. */
   sealed?: boolean;
   /** Draws the game, if not in its usual frame. */
-  frame?: (session: Session, seat?: number) => Frame;
+  frame?: (session: SessionEngine, seat?: number) => Frame;
   /** The seat whose side is shown first. A sealed game has only a spectator's. */
   seat?: number;
 }
@@ -37,7 +37,7 @@ export class Playback {
   #stays: boolean;
   #notice = "";
   /** What is left to show of the coming step, and when the first of it ends. */
-  #beats: Beat[] = [];
+  #keyframes: Keyframe[] = [];
   #due = 0;
 
   constructor(
@@ -145,8 +145,8 @@ export class Playback {
   /** Starts showing the coming step at the time `from`. */
   #cue(from: number): void {
     if (this.cursor.atEnd) this.#playing = false;
-    this.#beats = this.cursor.atEnd ? [] : nextBeats(this.cursor, this.seat);
-    this.#due = from + (this.#beats[0]?.ms ?? 0) / this.speed;
+    this.#keyframes = this.cursor.atEnd ? [] : nextKeyframes(this.cursor, this.seat);
+    this.#due = from + (this.#keyframes[0]?.ms ?? 0) / this.speed;
   }
 
   #catchUp(): void {
@@ -154,8 +154,8 @@ export class Playback {
     if (now - this.#due > BEHIND_MS) this.#due = now;
     // A timer may fire up to a millisecond early.
     while (this.#playing && this.#due < now + 1) {
-      this.#beats.shift();
-      if (this.#beats.length) this.#due += this.#beats[0].ms / this.speed;
+      this.#keyframes.shift();
+      if (this.#keyframes.length) this.#due += this.#keyframes[0].ms / this.speed;
       else {
         this.cursor.forward();
         this.#cue(this.#due);
@@ -172,7 +172,7 @@ export class Playback {
     return {
       kind: "replay",
       frame: this.options.frame?.(session, seat) ?? session.frame(seat),
-      line: asking ? this.#beats[0]?.line ?? prompt : undefined,
+      line: asking ? this.#keyframes[0]?.line ?? prompt : undefined,
       position: {
         state: atEnd ? "end" : this.#playing ? "playing" : "paused",
         step,

@@ -1,7 +1,7 @@
 // Giving a person time to read, which any key cuts short.
 
-import type { Frame } from "../../games/frame.ts";
-import { safeLine } from "../screen/inert.ts";
+import type { Frame } from "../../games/core/frame.ts";
+import { safeLine } from "../screen/escape.ts";
 import { type Display, leaves, type Scene } from "./display.ts";
 
 const GLANCE_MS = 350, WORD_MS = 150;

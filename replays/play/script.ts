@@ -1,7 +1,7 @@
-import type { Ask, Refusal } from "../../games/ask.ts";
-import { InputError, messageOf } from "../../games/errors.ts";
+import type { Ask, Refusal } from "../../games/core/ask.ts";
+import { InputError, messageOf } from "../../games/core/errors.ts";
 import { type Answer, type AskName, type Script, writeAskName } from "../formats/script.ts";
-import type { Session } from "../session.ts";
+import type { SessionEngine } from "../session/engine.ts";
 import type { Driver, Pending, Reply } from "./driver.ts";
 
 /** Refused answers in a row, after which a script is taken for some other file, or for `yes`. */
@@ -17,7 +17,7 @@ export class ScriptDriver implements Driver {
   #refusals = { step: -1, count: 0 };
 
   constructor(
-    readonly session: Session,
+    readonly session: SessionEngine,
     readonly script: Script,
     readonly warn: (text: string) => void,
   ) {}

@@ -1,9 +1,9 @@
 // Taking over a real-time game: in slow motion, or a tick at a time with undo.
 
-import type { Refusal } from "../../games/ask.ts";
-import type { Frame } from "../../games/frame.ts";
-import { Cursor } from "../cursor.ts";
-import type { Session } from "../session.ts";
+import type { Refusal } from "../../games/core/ask.ts";
+import type { Frame } from "../../games/core/frame.ts";
+import { Cursor } from "../session/cursor.ts";
+import type { SessionEngine } from "../session/engine.ts";
 import { type Display, type DisplayEvent, leaves, type Scene } from "./display.ts";
 import type { Driver, Reply } from "./driver.ts";
 import { Person } from "./person.ts";
@@ -18,7 +18,11 @@ export class TakeOver implements Driver {
   #stepping = false;
   #used = false;
 
-  constructor(readonly display: Display, readonly session: Session, readonly frame: () => Frame) {
+  constructor(
+    readonly display: Display,
+    readonly session: SessionEngine,
+    readonly frame: () => Frame,
+  ) {
     // The ticker gets a display on which the tools' keys work.
     this.person = new Person(
       new Ticker(

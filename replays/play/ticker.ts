@@ -1,4 +1,4 @@
-import type { Frame } from "../../games/frame.ts";
+import type { Frame } from "../../games/core/frame.ts";
 import { type Display, FRAME_MS, hold, leaves, type Tick } from "./display.ts";
 
 /** A tick this late means that the player has lost sight of the game, so it pauses. */

@@ -1,6 +1,6 @@
-import type { Ask } from "../../games/ask.ts";
-import type { Session } from "../session.ts";
-import { beats, promptLine } from "./beats.ts";
+import type { Ask } from "../../games/core/ask.ts";
+import type { SessionEngine } from "../session/engine.ts";
+import { keyframesOf, promptLine } from "./keyframes.ts";
 import { hold, leaves } from "./display.ts";
 import type { Pending, Reply } from "./driver.ts";
 import type { Ticker } from "./ticker.ts";
@@ -11,7 +11,7 @@ const THINKING_MS = 20;
 /** Shows a bot's or a script's reply being given. Returns it, or nothing if the viewer leaves. */
 export async function watchReply(
   ticker: Ticker,
-  session: Session,
+  session: SessionEngine,
   pending: Pending,
 ): Promise<Reply | undefined> {
   const { ask } = session;
@@ -20,7 +20,7 @@ export async function watchReply(
   // A reply that will be refused is no move to show.
   if (typeof input !== "string") return reply;
   if (ask.kind === "tick") return await ticker.tick(ask) === undefined ? undefined : reply;
-  for (const { line, ms } of beats(ask, input, null)) {
+  for (const { line, ms } of keyframesOf(ask, input, null)) {
     if (!await hold(ticker.display, { kind: "typing", frame: ticker.frame(), line }, ms)) return;
   }
   return reply;

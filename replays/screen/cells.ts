@@ -1,5 +1,5 @@
-import { stringWidth } from "../../games/deferred.ts";
-import { inert, safeLine, SGR } from "./inert.ts";
+import { stringWidth } from "../../games/core/deferred.ts";
+import { escapeControls, safeLine, SGR } from "./escape.ts";
 
 /** A line as terminal cells. A wide character is followed by an empty cell. */
 export interface Cells {
@@ -58,7 +58,11 @@ export function toCells(line: string, columns: number, colour: boolean): Cells {
     }
     const codes = [...style.values()].join(";");
     const narrow = NARROW.test(part);
-    for (const piece of narrow ? part : (graphemes ??= new Intl.Segmenter()).segment(inert(part))) {
+    for (
+      const piece of narrow
+        ? part
+        : (graphemes ??= new Intl.Segmenter()).segment(escapeControls(part))
+    ) {
       const char = typeof piece === "string" ? piece : piece.segment;
       const width = narrow || NARROW.test(char) ? 1 : stringWidth.default(char);
       if (chars.length + width > columns) return { chars, styles };

@@ -1,4 +1,4 @@
-import type { Frame } from "../../games/frame.ts";
+import type { Frame } from "../../games/core/frame.ts";
 import { type Cells, styleCode, toCells } from "./cells.ts";
 
 const EMPTY: Cells = { chars: "" };

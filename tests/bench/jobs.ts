@@ -1,11 +1,11 @@
 import { readBotSpec } from "../../bench/bots/spec.ts";
-import { Job } from "../../bench/eval/job.ts";
+import { SeedRunner } from "../../bench/eval/seed-runner.ts";
 import { loadGame } from "../../bench/load-game.ts";
 
 /** Plays seeds 1 to `count` in this thread, as one job of `eval` does, and returns the results. */
 export async function resultsOf(name, bots, count, more = {}) {
   const game = await loadGame(name);
-  const job = new Job(game, {
+  const job = new SeedRunner(game, {
     game: name,
     options: game.options({}),
     bots: bots.map((bot) => readBotSpec(game, bot)),

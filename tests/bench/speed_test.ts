@@ -6,7 +6,7 @@ import { GAMES } from "../../games/catalog.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { Flight } from "../../games/flappy/flight.ts";
 import { Painter } from "../../replays/screen/painter.ts";
-import { Session } from "../../replays/session.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
 import { botSession } from "../sessions.ts";
 
@@ -37,7 +37,7 @@ Deno.test("the benchmark notices a case that does less than it counts", async ()
     for (const name of names) assert.throws(() => workload.run(name), message, name);
   };
   const played = ["simulate", "record", "render"] as const;
-  broken(Session.prototype, "answer", () => {}, fails(played, /went wrong/));
+  broken(SessionEngine.prototype, "answer", () => {}, fails(played, /went wrong/));
   broken(Flight.prototype, "step", () => {}, fails(CASES, /went wrong|does not verify/));
   broken(Flight.prototype, "checkpoint", () => ({}), fails(played, /its high is undefined/));
   broken(Painter.prototype, "paint", () => "", fails(["render"], /bytes painted is 0/));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { Mean, Tally } from "../../bench/eval/statistics.ts";
-import { SeededRng } from "../../games/rng.ts";
+import { SeededRng } from "../../games/core/rng.ts";
 
 function tally(scores) {
   const tally = new Tally();

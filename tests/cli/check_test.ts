@@ -8,8 +8,8 @@ import { shrink } from "../../bench/check/shrink.ts";
 import { checkApart } from "../../bench/check/supervisor.ts";
 import { loadGame } from "../../bench/load-game.ts";
 import { words } from "../../docs/examples/words.ts";
-import { workLimit } from "../../games/work-limit.ts";
-import { newLog } from "../../replays/log.ts";
+import { workLimit } from "../../games/core/work-limit.ts";
+import { newLog } from "../../replays/session/log.ts";
 import { within } from "../deadline.ts";
 import { REPRISE, Sandbox, until } from "../sandbox.ts";
 

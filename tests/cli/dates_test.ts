@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { readDate } from "../../cli/dates.ts";
-import { localTime } from "../../cli/output.ts";
+import { readDate } from "../../replays/reports/dates.ts";
+import { localTime } from "../../replays/reports/times.ts";
 
 const DAY_MS = 86_400_000;
 

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
-import { Cursor } from "../../replays/cursor.ts";
-import { diff } from "../../replays/diff.ts";
-import type { Log } from "../../replays/log.ts";
+import { Cursor } from "../../replays/session/cursor.ts";
+import { diff } from "../../replays/session/diff.ts";
+import type { Log } from "../../replays/session/log.ts";
 import { gameOf, played, recordingOf, sample } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
 

@@ -3,8 +3,8 @@ import { flappy, fury, oregon, play, runBot } from "reprise";
 import { Environment } from "../../bench/env/environment.ts";
 import { serveVector } from "../../bench/env/messages.ts";
 import { Vector } from "../../bench/env/vector.ts";
-import { builtInBots } from "../../games/bot.ts";
-import { SeededRng } from "../../games/rng.ts";
+import { builtInBots } from "../../games/core/bot.ts";
+import { SeededRng } from "../../games/core/rng.ts";
 import { within } from "../deadline.ts";
 import { REPRISE, Sandbox } from "../sandbox.ts";
 

@@ -3,11 +3,11 @@ import * as fc from "fast-check";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
-import type { Log } from "../../replays/log.ts";
-import { Session } from "../../replays/session.ts";
-import { Database } from "../../replays/store/database.ts";
-import { register } from "../../replays/store/players.ts";
-import { highScores, standings } from "../../replays/store/scores.ts";
+import type { Log } from "../../replays/session/log.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { register } from "../../replays/store/club/players.ts";
+import { highScores, standings } from "../../replays/store/boards/scores.ts";
 import { gameOf, importSession, played, recordingOf, sample, store } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
 
@@ -76,7 +76,7 @@ Deno.test("a conflict or a bad file is refused by name, and the rest goes in", a
   using box = new Sandbox();
   const kept = played(fury, 1, ANN, 5), text = recordingOf(kept);
   store(box.db, [kept]);
-  const other = new Session(fury, kept);
+  const other = new SessionEngine(fury, kept);
   other.answer("Z9");
   const bad: [string, string, RegExp][] = [
     ["a.jsonl", text.slice(0, -1), /cut/],

@@ -4,7 +4,7 @@ import { play } from "reprise";
 import { examine, typing } from "../../bench/check/examine.ts";
 import { loadGame } from "../../bench/load-game.ts";
 import { words } from "../../docs/examples/words.ts";
-import { newLog } from "../../replays/log.ts";
+import { newLog } from "../../replays/session/log.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
 import { Terminal, terminalTest } from "../terminal.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { readClassList } from "../../cli/club/class-list.ts";
-import { fullName } from "../../replays/names.ts";
+import { readClassList } from "../../cli/commands/players/class-list.ts";
+import { fullName } from "../../replays/session/names.ts";
 import { Sandbox } from "../sandbox.ts";
 
 const LOST = "Z9\n".repeat(15);

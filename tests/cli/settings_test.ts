@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { FIRST_FILE, PLAIN_FILE } from "../../cli/flappy/first-file.ts";
 import { parseSettings } from "../../cli/flappy/settings.ts";
 import { FIRST_SKINS } from "../../cli/flappy/skins.ts";
-import { InputError } from "../../games/errors.ts";
+import { InputError } from "../../games/core/errors.ts";
 import { DEFAULTS, readOptions } from "../../games/flappy/options.ts";
 
 function load(text: string) {

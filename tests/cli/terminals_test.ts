@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { windowsWord } from "../../cli/command-line.ts";
+import { windowsWord } from "../../cli/process/command-line.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { played, recordingOf, sample } from "../recordings.ts";
 import { REPRISE } from "../sandbox.ts";

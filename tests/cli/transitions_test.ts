@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { duel, flappy, fury, play, readRecording } from "reprise";
 import { words } from "../../docs/examples/words.ts";
-import { Database } from "../../replays/store/database.ts";
-import { selectSessions } from "../../replays/store/selection.ts";
-import { saveSession } from "../../replays/store/sessions.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { selectSessions } from "../../replays/store/sessions/selection.ts";
+import { saveSession } from "../../replays/store/sessions/sessions.ts";
 import { played, sample, store } from "../recordings.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { buildProgram } from "../../cli/program.ts";
+import { buildProgram } from "../../cli/commands/program.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
 
 Deno.test("with no arguments, the games and the commands are listed", async () => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { copyFileSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
-import { Database } from "../../replays/store/database.ts";
+import { Database } from "../../replays/store/db/database.ts";
 import { REPRISE, ROOT, Sandbox } from "../sandbox.ts";
 import { execute, files, storeFlights } from "./fixtures.ts";
 

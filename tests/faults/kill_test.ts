@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SeededRng } from "../../games/rng.ts";
+import { SeededRng } from "../../games/core/rng.ts";
 import { within } from "../deadline.ts";
 import { REPRISE, Sandbox, until } from "../sandbox.ts";
 import { assertSound, contents, LiveGame, storeFlights, TICKS_A_SECOND } from "./fixtures.ts";

@@ -56,7 +56,7 @@ Deno.test("a writer that is killed in mid-migration leaves the old format, whole
   // With so small a cache, the half-made tables reach the disk before the kill.
   const program = `
     import { DatabaseSync } from "node:sqlite";
-    import { Database } from ${JSON.stringify(`${ROOT}replays/store/database.ts`)};
+    import { Database } from ${JSON.stringify(`${ROOT}replays/store/db/database.ts`)};
     const { exec } = DatabaseSync.prototype;
     DatabaseSync.prototype.exec = function (sql) {
       exec.call(this, "PRAGMA cache_size = 1; " + sql);

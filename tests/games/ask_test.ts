@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { type Ask, readAnswer } from "../../games/ask.ts";
+import { type Ask, readAnswer } from "../../games/core/ask.ts";
 
 const common = { id: "q", prompt: "?" };
 const ASKS = {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { completeGame, definitionOf } from "../../games/definition.ts";
-import { SeededRng } from "../../games/rng.ts";
+import { completeGame, definitionOf } from "../../games/core/definition.ts";
+import { SeededRng } from "../../games/core/rng.ts";
 import { fury, ink, pick, shuffle } from "../../mod.ts";
 
 const bare = { id: "bare", rules: 2, start: fury.start, render: fury.render };

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { stripVTControlCharacters as plain } from "node:util";
 import * as fc from "fast-check";
-import { plainAsk } from "../../games/ask.ts";
-import { randomInput } from "../../games/bot.ts";
-import { SeededRng } from "../../games/rng.ts";
+import { plainAsk } from "../../games/core/ask.ts";
+import { randomInput } from "../../games/core/bot.ts";
+import { SeededRng } from "../../games/core/rng.ts";
 import { duel, play, runBot } from "../../mod.ts";
 
 const easy = (seed: number, ...inputs: string[]) => {

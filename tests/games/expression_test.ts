@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { InputError } from "../../games/errors.ts";
+import { InputError } from "../../games/core/errors.ts";
 import { compile, constant, type Values } from "../../games/flappy/expression.ts";
-import { Meter } from "../../games/work-limit.ts";
+import { Meter } from "../../games/core/work-limit.ts";
 
 const VALUES: Values = {
   score: 3,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { styleText } from "node:util";
-import { type Ink, ink, wrap } from "../../games/frame.ts";
+import { type Ink, ink, wrap } from "../../games/core/frame.ts";
 
 Deno.test("ink gives the bytes of Node's styleText", () => {
   const styles: Ink[] = ["dim", "red", "green", "yellow", "magenta", ["bold", "inverse", "cyan"]];

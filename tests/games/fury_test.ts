@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { stripVTControlCharacters } from "node:util";
 import * as fc from "fast-check";
-import { readAnswer } from "../../games/ask.ts";
-import { InputError } from "../../games/errors.ts";
-import { type Ink, ink } from "../../games/frame.ts";
+import { readAnswer } from "../../games/core/ask.ts";
+import { InputError } from "../../games/core/errors.ts";
+import { type Ink, ink } from "../../games/core/frame.ts";
 import { fury, type FuryView } from "../../games/fury/fury.ts";
 import { LEVELS } from "../../games/fury/levels.ts";
-import type { Run } from "../../games/game.ts";
-import { type Rng, SeededRng } from "../../games/rng.ts";
+import type { Run } from "../../games/core/game.ts";
+import { type Rng, SeededRng } from "../../games/core/rng.ts";
 import { dealt, vectors } from "../vectors.ts";
 
 type Battle = Run<FuryView>;

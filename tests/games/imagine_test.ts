@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { plainAsk, readAnswer } from "../../games/ask.ts";
-import { randomInput } from "../../games/bot.ts";
+import { plainAsk, readAnswer } from "../../games/core/ask.ts";
+import { randomInput } from "../../games/core/bot.ts";
 import { duel } from "../../games/duel/duel.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { deploy, emptyBoard, SHOT, TANK } from "../../games/fury/board.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { guessCells } from "../../games/fury/imagine.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
-import { SeededRng } from "../../games/rng.ts";
+import { SeededRng } from "../../games/core/rng.ts";
 import { dealt, vectors } from "../vectors.ts";
 
 const world = (seed) => ({ rng: new SeededRng(seed), epochMs: 0 });

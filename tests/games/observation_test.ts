@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { flappy, fury, oregon, play } from "reprise";
 import { simple } from "../../games/flappy/bots.ts";
-import { SeededRng } from "../../games/rng.ts";
+import { SeededRng } from "../../games/core/rng.ts";
 
 const near = (numbers) => Array.from(numbers, (number) => Math.round(number * 1000) / 1000);
 

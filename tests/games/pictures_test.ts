@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { GAMES } from "../../games/catalog.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
-import { NARROW_COLUMNS } from "../../games/frame.ts";
+import { NARROW_COLUMNS } from "../../games/core/frame.ts";
 import { fury } from "../../games/fury/fury.ts";
-import { endingWords } from "../../games/game.ts";
+import { endingWords } from "../../games/core/game.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
-import { safeLine } from "../../replays/screen/inert.ts";
+import { safeLine } from "../../replays/screen/escape.ts";
 import { begin, playRandomly } from "../sessions.ts";
 import { story } from "../../games/oregon/render.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readSeed, type Rng, SeededRng } from "../../games/rng.ts";
+import { readSeed, type Rng, SeededRng } from "../../games/core/rng.ts";
 
 const take = (rng: Rng, count: number, label: string, min: number, max: number) =>
   Array.from({ length: count }, () => rng.int(label, min, max));

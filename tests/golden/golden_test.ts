@@ -9,18 +9,18 @@
 
 import assert from "node:assert/strict";
 import { globSync } from "node:fs";
-import { fileBytes } from "../../cli/file-bytes.ts";
+import { fileBytes } from "../../cli/process/file-bytes.ts";
 import { GAMES } from "../../games/catalog.ts";
-import { type Game, underRules } from "../../games/game.ts";
+import { type Game, underRules } from "../../games/core/game.ts";
 import { readRecording } from "../../replays/formats/recording.ts";
-import type { Log } from "../../replays/log.ts";
-import type { Mode } from "../../replays/store/connect.ts";
-import { namedSessions } from "../../replays/store/damage.ts";
-import { Database } from "../../replays/store/database.ts";
-import { presentName } from "../../replays/store/former.ts";
-import { loadSession } from "../../replays/store/sessions.ts";
-import { unfinishedOf } from "../../replays/store/unfinished.ts";
-import { describeMismatch, verify } from "../../replays/verify.ts";
+import type { Log } from "../../replays/session/log.ts";
+import type { Mode } from "../../replays/store/db/connect.ts";
+import { namedSessions } from "../../replays/store/db/damage.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { currentName } from "../../replays/store/club/renames.ts";
+import { loadSession } from "../../replays/store/sessions/sessions.ts";
+import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
+import { describeMismatch, verify } from "../../replays/session/verify.ts";
 import { GOLDEN } from "../faults/fixtures.ts";
 import { gameOf, recordingOf, sample } from "../recordings.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
@@ -114,7 +114,7 @@ Deno.test("the format 2 database keeps its accounts, challenges, ratings and mar
     assert.deepEqual(await rows(command, ...fields.split(" ")), lines);
   }
   using db = new Database(box.db, "read");
-  const now = (name: string, city: string) => presentName(db, { name, city }, 0)?.name;
+  const now = (name: string, city: string) => currentName(db, { name, city }, 0)?.name;
   assert.deepEqual([now("Bob", "York"), now("Cy", "Hull")], ["Bo", undefined]);
   const left = unfinishedOf(db, { name: "Zoë", city: "São Paulo" });
   assert.deepEqual(left.map(({ game, steps }) => [game, steps]), [["oregon", 9]]);

@@ -1,13 +1,19 @@
 import assert from "node:assert/strict";
+import { KnownError } from "../../games/core/errors.ts";
 import { duel } from "../../games/duel/duel.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
-import { branch } from "../../replays/cursor.ts";
-import type { Log } from "../../replays/log.ts";
-import { fullName, type Player } from "../../replays/names.ts";
-import { Session } from "../../replays/session.ts";
-import { attemptsAt, challengeTable, openAttempt } from "../../replays/store/attempts.ts";
+import { standingAfter } from "../../replays/reports/standing.ts";
+import { branch } from "../../replays/session/cursor.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
+import { canContinue, type Log } from "../../replays/session/log.ts";
+import { fullName, type Player } from "../../replays/session/names.ts";
+import { restoreVerified } from "../../replays/session/restore.ts";
+import { finish } from "../../replays/session/work.ts";
+import { bestsOf, highScores, standings } from "../../replays/store/boards/scores.ts";
+import { statsOf } from "../../replays/store/boards/stats.ts";
+import { attemptsAt, challengeTable, openAttempt } from "../../replays/store/club/attempts.ts";
 import {
   type Challenge,
   challengeOf,
@@ -16,21 +22,29 @@ import {
   findChallenge,
   isSecret,
   listChallenges,
-} from "../../replays/store/challenges.ts";
-import { Database } from "../../replays/store/database.ts";
-import { erasePlayer } from "../../replays/store/erase.ts";
-import { renamePlayer } from "../../replays/store/former.ts";
-import { Holder, isHeld } from "../../replays/store/holds.ts";
-import { type Imported, Importer, importPlayer } from "../../replays/store/import.ts";
-import { endLogin, loggedIn, startLogin } from "../../replays/store/logins.ts";
-import { authenticate, hashPassword } from "../../replays/store/passwords.ts";
-import { findAccount, listMembers, register, setPassword } from "../../replays/store/players.ts";
-import { bestsOf, highScores, standings } from "../../replays/store/scores.ts";
-import { dropUnplayed, saveServed } from "../../replays/store/served.ts";
-import { deleteSession, loadSession, saveSession } from "../../replays/store/sessions.ts";
-import { statsOf } from "../../replays/store/stats.ts";
-import { reopened, unfinishedOf } from "../../replays/store/unfinished.ts";
-import { finish } from "../../replays/work.ts";
+} from "../../replays/store/club/challenges.ts";
+import { erasePlayer } from "../../replays/store/club/erase.ts";
+import { endLogin, loggedIn, startLogin } from "../../replays/store/club/logins.ts";
+import { authenticate, hashPassword } from "../../replays/store/club/passwords.ts";
+import {
+  findAccount,
+  listMembers,
+  register,
+  setPassword,
+} from "../../replays/store/club/players.ts";
+import { renamePlayer } from "../../replays/store/club/renames.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { reasonOf } from "../../replays/store/db/errors.ts";
+import { type Imported, Importer, importPlayer } from "../../replays/store/sessions/import.ts";
+import { isLocked, SessionLock } from "../../replays/store/sessions/locks.ts";
+import { dropUnplayed, saveServed } from "../../replays/store/sessions/owners.ts";
+import { deleteSession, loadSession, saveSession } from "../../replays/store/sessions/sessions.ts";
+import {
+  unfinishedMatches,
+  unfinishedOf,
+  unfinishedOfGuest,
+  whyNotContinuable,
+} from "../../replays/store/sessions/unfinished.ts";
 import { Sandbox } from "../sandbox.ts";
 import { playRandomly } from "../sessions.ts";
 
@@ -44,7 +58,10 @@ function club(path = ":memory:") {
 }
 
 function battle({ name, city }: { name: string; city?: string }, steps = 99, more = {}) {
-  return playRandomly(new Session(fury, { origin: "live", player: name, city, ...more }), steps);
+  return playRandomly(
+    new SessionEngine(fury, { origin: "live", player: name, city, ...more }),
+    steps,
+  );
 }
 
 /** Stores a finished battle as if it had scored `score`. */
@@ -56,7 +73,7 @@ function scored(db: Database, who: Parameters<typeof battle>[0], score: number, 
 
 function attempt(db: Database, challenge: Challenge, player: Player, steps = 99) {
   const { session: id } = openAttempt(db, fury, challenge, player);
-  const session = playRandomly(reopened(fury, loadSession(db, id)!), steps);
+  const session = playRandomly(restoreVerified(fury, loadSession(db, id)!), steps);
   saveSession(db, fury, session.log);
   return session;
 }
@@ -95,13 +112,13 @@ Deno.test("a login follows a rename, and ends with time, a new password or a rem
   assert.equal(loggedIn(db, anne), undefined);
 });
 
-Deno.test("one holder has a session at a time, and one that lost it cannot write", () => {
+Deno.test("one process has a session's lock at a time, and one that lost it cannot write", () => {
   using db = club();
-  using first = new Holder(db), second = new Holder(db);
+  using first = new SessionLock(db), second = new SessionLock(db);
   const session = battle(ANN, 1), { log, id } = session;
   assert.ok(first.save(fury, log, true));
   assert.ok(!second.take(id));
-  assert.match(imported(db, playRandomly(reopened(fury, log), 2).log), /being played here/);
+  assert.match(imported(db, playRandomly(restoreVerified(fury, log), 2).log), /being played here/);
 
   db.run("UPDATE holds SET until_ms = 0");
   assert.ok(first.save(fury, playRandomly(session, 2).log, false));
@@ -111,7 +128,7 @@ Deno.test("one holder has a session at a time, and one that lost it cannot write
     assert.ok(!first.save(fury, playRandomly(session, 3).log, isNew));
   }
   assert.equal(loadSession(db, id)!.steps, 2);
-  assert.ok(!isHeld(db, id) && first.take(id));
+  assert.ok(!isLocked(db, id) && first.take(id));
 
   erasePlayer(db, ANN);
   assert.ok(!first.save(fury, log, false) && !first.save(fury, battle(ANN).log, true));
@@ -130,21 +147,75 @@ Deno.test("only one's own answered games, begun here, can be continued", () => {
   assert.deepEqual(unfinishedOf(db, ANN).map(({ id }) => id), [own.id]);
   assert.deepEqual(unfinishedOf(db, "ann", { game: "fury" }).map(({ id }) => id), [guest.id]);
   assert.deepEqual(unfinishedOf(db, ANN, { game: "oregon" }), []);
-  assert.deepEqual(reopened(fury, loadSession(db, own.id)!).log, own.log);
+  assert.deepEqual(restoreVerified(fury, loadSession(db, own.id)!).log, own.log);
+});
+
+Deno.test("every list agrees with the one rule for what can be continued", () => {
+  using db = club();
+  using lock = new SessionLock(db);
+  const challenge = createChallenge(db, "Week 1", fury);
+  for (
+    const [stopped, expected] of [[null, true], ["step_cap", true], ["game_threw", false]] as const
+  ) {
+    const match = playRandomly(new SessionEngine(duel, { origin: "live", player: "Cy" }), 1);
+    const [own, guests, round] = [
+      battle(ANN, 1),
+      battle({ name: "Cy" }, 1),
+      attempt(db, challenge, BO, 1),
+    ];
+    for (const { log } of [own, guests, match, round]) log.stopped = stopped;
+    for (const { log } of [own, round]) saveSession(db, fury, log);
+    saveServed(lock, [
+      { game: fury, log: guests.log, owner: "cookie" },
+      { game: duel, log: match.log, owner: ["cookie", "other"] },
+    ]);
+    const answers = [
+      canContinue(own.log),
+      whyNotContinuable(db, own.log) === undefined,
+      unfinishedOf(db, ANN)[0]?.id === own.id,
+      unfinishedOfGuest(db, "cookie", 1)[0]?.id === guests.id,
+      unfinishedMatches(db, "cookie", 1)[0]?.id === match.id,
+      attemptsAt(db, challenge, BO)[0].unfinished,
+    ];
+    assert.deepEqual(answers, answers.map(() => expected), String(stopped));
+  }
+  const { log } = attempt(db, challenge, ANN, 1);
+  closeChallenge(db, challenge);
+  assert.match(whyNotContinuable(db, log)!, /challenge that has closed/);
+  assert.equal(whyNotContinuable(db, battle(ANN).log), "is over");
+});
+
+Deno.test("a copy of a ranked game is told that it does not count", () => {
+  using db = club();
+  const first = battle(ANN), { seed, startedMs } = first.log;
+  const copy = battle(ANN, 99, { seed, freshSeed: true, startedMs: startedMs + 1 });
+  for (const { log } of [first, copy]) saveSession(db, fury, log);
+  assert.match(standingAfter(db, first).at(-1)!, /^Your total is now/);
+  assert.equal(standingAfter(db, copy).at(-1), "It does not count: a copy of a ranked game.");
+});
+
+Deno.test("a mistake in reprise's own SQL is a bug, and not damage to the file", () => {
+  using db = club();
+  for (const sql of ["SELECT scroe FROM sessions", "SELECT * FROM locked", "SELEC 1"]) {
+    assert.throws(() => db.all(sql), (error) => !(error instanceof KnownError), sql);
+  }
+  assert.throws(() => db.all("SELECT json('{')"), /it is damaged/);
+  const full = Object.assign(new Error("in other words"), { errcode: 13 });
+  assert.equal(reasonOf(full), "the disk is full");
 });
 
 Deno.test("a session that was altered is not continued", () => {
   const { log } = battle(ANN, 2);
   log.draws[0][5]++;
-  assert.throws(() => reopened(fury, log), /does not verify: step 0, draw/);
+  assert.throws(() => restoreVerified(fury, log), /does not verify: step 0, draw/);
 });
 
 Deno.test("a server deletes only its own old games that never got an answer", () => {
   using db = club();
-  using holder = new Holder(db);
+  using lock = new SessionLock(db);
   const old = { startedMs: 1000 };
   const match = (steps: number) =>
-    playRandomly(new Session(duel, { origin: "live", player: "Ann", ...old }), steps);
+    playRandomly(new SessionEngine(duel, { origin: "live", player: "Ann", ...old }), steps);
   const forfeited = match(0);
   forfeited.forfeit("out_of_time");
   const games = {
@@ -160,7 +231,7 @@ Deno.test("a server deletes only its own old games that never got an answer", ()
   const { fromTerminal, ...served } = games;
   saveSession(db, fury, fromTerminal.log);
   saveServed(
-    holder,
+    lock,
     Object.values(served).map(({ game, log }) => ({
       game,
       log,
@@ -316,7 +387,7 @@ Deno.test("stats count people's games, and spread them by score and by a checkpo
   assert.deepEqual([secret.finished, secret.ends], [1, null]);
 
   const trips = [1, 2, 3].map((seed) =>
-    playRandomly(new Session(oregon, { origin: "script", player: "x", seed }), 999)
+    playRandomly(new SessionEngine(oregon, { origin: "script", player: "x", seed }), 999)
   );
   for (const { log } of trips) saveSession(db, oregon, log);
   const { by, ends } = statsOf(db, oregon);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { flappy } from "../../games/flappy/flappy.ts";
-import { Cursor } from "../../replays/cursor.ts";
+import { Cursor } from "../../replays/session/cursor.ts";
 import type { Scene } from "../../replays/play/display.ts";
 import { Person } from "../../replays/play/person.ts";
 import { Playback } from "../../replays/play/playback.ts";

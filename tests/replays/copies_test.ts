@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { play, runBot } from "reprise";
-import { builtInBots } from "../../games/bot.ts";
+import { builtInBots } from "../../games/core/bot.ts";
 import { GAMES } from "../../games/catalog.ts";
 
 function objectsIn(value) {

@@ -48,7 +48,7 @@ Deno.test("a seed keeps the past, and draws a future that depends on that seed",
   assert.equal(fork(2).seed, 2);
   // Even the parent's own seed repeats neither its future nor its beginning.
   const futures = [parent, fork(1), fork(2)].map((session) => drawsOf(session, 20));
-  const all = [...futures, parent.log.draws.map((row) => row[5])];
+  const all = [...futures, drawsOf(parent)];
   assert.equal(new Set(all.map((draws) => draws.slice(0, 10).join())).size, 4);
 });
 

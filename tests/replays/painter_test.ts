@@ -3,10 +3,10 @@ import xterm from "@xterm/headless";
 import * as fc from "fast-check";
 import { GAMES } from "../../games/catalog.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
-import type { Frame } from "../../games/frame.ts";
-import { Cursor } from "../../replays/cursor.ts";
+import type { Frame } from "../../games/core/frame.ts";
+import { Cursor } from "../../replays/session/cursor.ts";
 import { crop, widthOf } from "../../replays/screen/cells.ts";
-import { inert, safeLine } from "../../replays/screen/inert.ts";
+import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
 import { Painter } from "../../replays/screen/painter.ts";
 import { botSession } from "../sessions.ts";
 
@@ -112,5 +112,5 @@ Deno.test("a frame can set colours, and send no other control sequence", () => {
   assert.equal(new Painter(80, true).paint([hostile]), `\x1b[1H\x1b[0;31m${shown}\x1b[m`);
   assert.equal(new Painter(80, false).paint([hostile]), `\x1b[1H${shown}`);
   assert.equal(safeLine(hostile, true), `\x1b[31m${shown}\x1b[m`);
-  assert.equal(inert(hostile), `�[31m${shown}`);
+  assert.equal(escapeControls(hostile), `�[31m${shown}`);
 });

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import type { Ask } from "../../games/ask.ts";
+import type { Ask } from "../../games/core/ask.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
-import { fromGenerator, type Game } from "../../games/game.ts";
-import { branch, inputsOf } from "../../replays/cursor.ts";
+import { fromGenerator, type Game } from "../../games/core/game.ts";
+import { branch, inputsOf } from "../../replays/session/cursor.ts";
 import { playLive } from "../../replays/play/live.ts";
-import { Session } from "../../replays/session.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
 import { played } from "../recordings.ts";
 import { FakeDisplay, type Happening } from "./display.ts";
 
@@ -32,7 +32,7 @@ function quiz(asks: Ask[], frames: string[][] = []) {
       return fromGenerator(play(), { view: () => step, checkpoint: () => ({}) });
     },
   };
-  return new Session(game as Game, WHO);
+  return new SessionEngine(game as Game, WHO);
 }
 
 /** The places in `asks` of those that are put to a person who always answers 1. */
@@ -99,7 +99,7 @@ Deno.test("unfolding takes no time from a shot", async () => {
 
 Deno.test("a flight waits for its first flap", async () => {
   using display = new FakeDisplay([60_000, "x", "space", null]);
-  const session = new Session(flappy as Game, WHO);
+  const session = new SessionEngine(flappy as Game, WHO);
   assert.equal(await playLive(display, session), "left");
   assert.deepEqual([...inputsOf(flappy, session.log)], ["flap"]);
 });
@@ -139,14 +139,14 @@ Deno.test("a crash can be taken back, but only once the tools have been used", a
 
 Deno.test("a game that is no branch has no tools", async () => {
   using display = new FakeDisplay(["space", null, ".", ",", "-", null]);
-  const session = new Session(flappy as Game, WHO);
+  const session = new SessionEngine(flappy as Game, WHO);
   await playLive(display, session);
   assert.equal(session.steps, 2);
   assert.ok(display.scenes.every(({ tools }) => !tools));
 });
 
 Deno.test("FURY never tells two hits or two misses running in the same words", () => {
-  const session = new Session(fury, { ...WHO, seed: 1, options: { level: "hard" } });
+  const session = new SessionEngine(fury, { ...WHO, seed: 1, options: { level: "hard" } });
   const told: Record<string, string[]> = { "Hit!": [], "Miss.": [] };
   while (!session.outcome) {
     session.answer(fury.targets!(session.view())[0].input);

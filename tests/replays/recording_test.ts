@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { GAMES } from "../../games/catalog.ts";
-import { InputError } from "../../games/errors.ts";
+import { InputError } from "../../games/core/errors.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { readRecording } from "../../replays/formats/recording.ts";
-import { Database } from "../../replays/store/database.ts";
-import { loadSession } from "../../replays/store/sessions.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { loadSession } from "../../replays/store/sessions/sessions.ts";
 import { assertNamed, bytesOf, importSession, played, recordingOf } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
 

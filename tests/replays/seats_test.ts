@@ -1,23 +1,23 @@
 import assert from "node:assert/strict";
 import { readRecording } from "../../replays/formats/recording.ts";
-import type { Log } from "../../replays/log.ts";
-import { verdictOf } from "../../replays/seats.ts";
-import type { Session } from "../../replays/session.ts";
-import type { Database } from "../../replays/store/database.ts";
-import { erasePlayer } from "../../replays/store/erase.ts";
-import { renamePlayer } from "../../replays/store/former.ts";
-import { listMembers } from "../../replays/store/players.ts";
-import { ratingIn, ratings } from "../../replays/store/ratings.ts";
-import { highScores, leftOut } from "../../replays/store/scores.ts";
+import type { Log } from "../../replays/session/log.ts";
+import { verdictOf } from "../../replays/session/seats.ts";
+import type { SessionEngine } from "../../replays/session/engine.ts";
+import type { Database } from "../../replays/store/db/database.ts";
+import { erasePlayer } from "../../replays/store/club/erase.ts";
+import { renamePlayer } from "../../replays/store/club/renames.ts";
+import { listMembers } from "../../replays/store/club/players.ts";
+import { ratingIn, ratings } from "../../replays/store/boards/ratings.ts";
+import { highScores, leftOut } from "../../replays/store/boards/scores.ts";
 import {
   deleteSession,
   latestSessions,
   loadSession,
   saveSession,
-} from "../../replays/store/sessions.ts";
-import { statsOf } from "../../replays/store/stats.ts";
-import { unfinishedOf } from "../../replays/store/unfinished.ts";
-import { verify } from "../../replays/verify.ts";
+} from "../../replays/store/sessions/sessions.ts";
+import { statsOf } from "../../replays/store/boards/stats.ts";
+import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
+import { verify } from "../../replays/session/verify.ts";
 import { bytesOf, importSession, recordingOf } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
 import {
@@ -155,7 +155,7 @@ Deno.test("a removed player's name leaves the file, and their opponents keep dec
 
 Deno.test("an import may decide a match, but not change its seats or go past a forfeit", () => {
   using db = holding([match(1, [ann, bob], "12")]);
-  const add = ({ log }: Session) => importSession(db, connectFour, log);
+  const add = ({ log }: SessionEngine) => importSession(db, connectFour, log);
   assert.throws(() => add(match(1, [ann, cy], "123")), /conflicts .* seats/);
   assert.throws(() => add(forfeited(1, [ann, bob], "1")), /conflicts .* scores/);
   add(forfeited(1, [ann, bob], "12"));

@@ -3,9 +3,9 @@ import * as fc from "fast-check";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
-import { Cursor } from "../../replays/cursor.ts";
-import { beats } from "../../replays/play/beats.ts";
-import { safeLine } from "../../replays/screen/inert.ts";
+import { Cursor } from "../../replays/session/cursor.ts";
+import { keyframesOf } from "../../replays/play/keyframes.ts";
+import { safeLine } from "../../replays/screen/escape.ts";
 import { begin, botSession, randomSession } from "../sessions.ts";
 
 for (const game of [flappy, fury, oregon]) {
@@ -32,10 +32,13 @@ for (const game of [flappy, fury, oregon]) {
 }
 
 const SHOT = begin(fury, 1).ask;
-const length = (ms: number | null) => beats(SHOT, "B10", ms).reduce((sum, { ms }) => sum + ms, 0);
+const length = (ms: number | null) =>
+  keyframesOf(SHOT, "B10", ms).reduce((sum, { ms }) => sum + ms, 0);
 
 Deno.test("an answer is typed out a character at a time", () => {
-  const typed = beats(SHOT, "B10", 1200).map(({ line }) => safeLine(line, false).split("> ")[1]);
+  const typed = keyframesOf(SHOT, "B10", 1200).map(({ line }) =>
+    safeLine(line, false).split("> ")[1]
+  );
   assert.deepEqual(typed, ["", "B", "B1", "B10"]);
 });
 

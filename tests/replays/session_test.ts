@@ -1,17 +1,17 @@
 import assert from "node:assert/strict";
-import type { Ask } from "../../games/ask.ts";
-import { randomInput } from "../../games/bot.ts";
+import type { Ask } from "../../games/core/ask.ts";
+import { randomInput } from "../../games/core/bot.ts";
 import { GAMES } from "../../games/catalog.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
-import { fromGenerator, type Game, underRules } from "../../games/game.ts";
-import { SeededRng } from "../../games/rng.ts";
-import { branch } from "../../replays/cursor.ts";
-import { GameError } from "../../replays/errors.ts";
-import { freshSeed } from "../../replays/header.ts";
-import { Session } from "../../replays/session.ts";
-import { Database } from "../../replays/store/database.ts";
-import { loadSession, SessionWriter } from "../../replays/store/sessions.ts";
-import { verify } from "../../replays/verify.ts";
+import { fromGenerator, type Game, underRules } from "../../games/core/game.ts";
+import { SeededRng } from "../../games/core/rng.ts";
+import { branch } from "../../replays/session/cursor.ts";
+import { GameError } from "../../replays/session/errors.ts";
+import { freshSeed } from "../../replays/session/header.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { loadSession, SessionWriter } from "../../replays/store/sessions/sessions.ts";
+import { verify } from "../../replays/session/verify.ts";
 import { Sandbox } from "../sandbox.ts";
 import { begin, botSession, randomSession } from "../sessions.ts";
 
@@ -43,7 +43,7 @@ for (const game of GAMES) {
 
   Deno.test(`${game.id} plays the same whether or not it is logged`, () => {
     const { log } = randomSession(game, 3);
-    const quiet = new Session(game, log, { rows: false });
+    const quiet = new SessionEngine(game, log, { rows: false });
     const inputs = new Map(log.inputs.map(([step, text]) => [step, text]));
     while (!quiet.outcome) quiet.answer(inputs.get(quiet.log.steps + 1) ?? "wait");
     assert.deepEqual([quiet.log.steps, quiet.score], [log.steps, log.score]);
@@ -80,7 +80,7 @@ const dice: Game = {
 
 Deno.test("a prompt game logs draws by step and order, and a checkpoint at each prompt", () => {
   const session = begin(dice, 1);
-  session.timedAnswer("roll", 250);
+  session.answer("roll", 250);
   const { inputs, draws, checkpoints } = session.log;
   assert.deepEqual(inputs, [[1, "roll", 250]]);
   assert.deepEqual(draws.map((draw) => draw.slice(0, 5)), [

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { GAMES } from "../../games/catalog.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
-import type { Game } from "../../games/game.ts";
-import { type Log, MAX_STEPS } from "../../replays/log.ts";
-import { verify } from "../../replays/verify.ts";
+import type { Game } from "../../games/core/game.ts";
+import { type Log, MAX_STEPS } from "../../replays/session/log.ts";
+import { verify } from "../../replays/session/verify.ts";
 import { botSession } from "../sessions.ts";
 
 function edited(game: Game, log: Log, edit: (log: Log) => unknown) {

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { CLOSED } from "../../cli/web/protocol.ts";
 import { fury } from "../../games/fury/fury.ts";
-import { Database } from "../../replays/store/database.ts";
-import { Holder } from "../../replays/store/holds.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { SessionLock } from "../../replays/store/sessions/locks.ts";
 import { played, recordingOf } from "../recordings.ts";
 import { Sandbox, until } from "../sandbox.ts";
-import { assertClosed, reelOf, Server, textOf, type Visitor } from "./server.ts";
+import { assertClosed, replayDataOf, Server, textOf, type Visitor } from "./server.ts";
 
 const ANN = { name: "Ann", city: "Oslo", password: "correct horse", code: "Otter" };
 const BOB = { ...ANN, name: "Bob", code: " otter " };
@@ -90,7 +90,7 @@ Deno.test("accounts and challenges on the server", async (t) => {
     const moved = await phone.play("fury");
     assert.deepEqual([moved.state.id, moved.state.steps], [id, 2]);
 
-    using db = new Database(box.db, "write"), terminal = new Holder(db);
+    using db = new Database(box.db, "write"), terminal = new SessionLock(db);
     assert.equal(terminal.take(id), false);
     await phone.post("me", { do: "logout" });
     moved.send({ from: 2, to: 3, inputs: [[3, "E5", 0]] });
@@ -138,7 +138,7 @@ Deno.test("accounts and challenges on the server", async (t) => {
 
       await box.ok(["challenge", "close", "week-1"]);
       for (const session of [id, left.state.id]) {
-        assert.equal(reelOf((await guest.get(`sessions/${session}`)).text).log.seed, seed);
+        assert.equal(replayDataOf((await guest.get(`sessions/${session}`)).text).log.seed, seed);
       }
       assert.ok((await guest.get("challenges/week-1")).text.includes(`sessions/${id}`));
       await refused("challenges/week-1", {}, 400, /has closed/, bob);

@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import * as fc from "fast-check";
 import { nearestGroups } from "../../cli/web/server/pairing.ts";
-import { develop } from "../../replays/film.ts";
-import { Database } from "../../replays/store/database.ts";
-import { erasePlayer } from "../../replays/store/erase.ts";
-import { renamePlayer } from "../../replays/store/former.ts";
+import { unpackFrames } from "../../replays/screen/rendered-frames.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { erasePlayer } from "../../replays/store/club/erase.ts";
+import { renamePlayer } from "../../replays/store/club/renames.ts";
 import { ROOT, Sandbox, until } from "../sandbox.ts";
 import { TRIO } from "./games.ts";
-import { assertClosed, reelOf, Server, type Socket, textOf, type Visitor } from "./server.ts";
+import { assertClosed, replayDataOf, Server, type Socket, textOf, type Visitor } from "./server.ts";
 
 const FOUR = `${ROOT}/docs/examples/connect-four.ts`;
 const EASY = { preset: "Easy" };
@@ -219,14 +219,14 @@ Deno.test("the lobby and its matches", async (t) => {
         const opener = sockets[0].state.turn;
         await playAll(sockets, shots.flatMap((shot) => [shot, shot]));
         await spectator.until(({ steps }) => steps === sockets[0].state.steps);
-        const { log, ...reel } = reelOf((await watcher.get(`sessions/${id}`)).text);
+        const { log, ...replay } = replayDataOf((await watcher.get(`sessions/${id}`)).text);
         const watched = spectator.heard.map((text) => JSON.parse(text));
         for (const socket of sockets) await socket[Symbol.asyncDispose]();
         const all = JSON.stringify([
           sockets[1 - hider].heard.map((text) => ({ ...JSON.parse(text), id: 0, leftMs: 0 })),
           watched.flatMap(({ inputs }) => inputs),
-          watched.flatMap(({ film }) => develop(film)),
-          [reel, { ...log, id: 0, epochMs: 0, startedMs: 0 }],
+          watched.flatMap(({ rendered }) => unpackFrames(rendered)),
+          [replay, { ...log, id: 0, epochMs: 0, startedMs: 0 }],
         ]);
         return { opener, all };
       }
@@ -290,5 +290,5 @@ Deno.test("the clock forfeits a player who has gone, but a reload or a restart n
   const json = await box.json(["scores", "duel"]);
   assert.deepEqual(json.map(({ name, wins }) => [name, wins]), [["Ann", 1], ["Bob", 0]]);
   assert.equal((await box.run(["verify", id])).code, 0);
-  assert.equal(reelOf((await visitors[1].get(`sessions/${id}`)).text).sealed, false);
+  assert.equal(replayDataOf((await visitors[1].get(`sessions/${id}`)).text).sealed, false);
 });

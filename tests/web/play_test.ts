@@ -4,7 +4,7 @@ import { CLOSED } from "../../cli/web/protocol.ts";
 import { send } from "../../cli/web/server/send.ts";
 import { Sandbox, until } from "../sandbox.ts";
 import { FRAGILE } from "./games.ts";
-import { assertClosed, dataOf, reelOf, Server } from "./server.ts";
+import { assertClosed, dataOf, replayDataOf, Server } from "./server.ts";
 
 Deno.test("a client that never reads is cut off before its messages fill the memory", () => {
   const client = {
@@ -75,16 +75,16 @@ Deno.test("games through the server's sockets", async (t) => {
     await using game = await ann.play("oregon");
     const { id } = await game.playOn(6);
     await using watcher = await bob.socket(`sessions/${id}`, { session: id, after: 0 });
-    assert.equal((await watcher.next()).film.shots.length, 6);
+    assert.equal((await watcher.next()).rendered.steps.length, 6);
     const { seed } = row(id);
     const pages = await Promise.all(
       ["", "play/oregon", `sessions/${id}`, "scores/oregon.json"].map((route) => ann.get(route)),
     );
-    const reel = reelOf(pages[2].text);
+    const replay = replayDataOf(pages[2].text);
     for (const text of [...game.heard, ...watcher.heard, ...pages.map(({ text }) => text)]) {
       assert.ok(!text.includes(String(seed)));
     }
-    assert.deepEqual([reel.sealed, reel.log.seed, reel.log.draws], [true, 0, []]);
+    assert.deepEqual([replay.sealed, replay.log.seed, replay.log.draws], [true, 0, []]);
     const thief = await ann.socket("play/oregon", { from: id, step: 3 });
     await assertClosed(thief, CLOSED.refused, /only once it has ended/);
     // A branch that the organiser makes in a terminal has the same seed.
@@ -95,7 +95,7 @@ Deno.test("games through the server's sockets", async (t) => {
     await watcher.until((state) => state.steps >= steps);
     assert.equal(watcher.state.score, end.score);
     const after = (await bob.get(`sessions/${id}`)).text;
-    assert.deepEqual([reelOf(after).log.seed, dataOf(after).live], [seed, false]);
+    assert.deepEqual([replayDataOf(after).log.seed, dataOf(after).live], [seed, false]);
     await using taken = await bob.play("oregon", { from: id, step: 3 });
     const { parent, parent_step, unranked } = row((await taken.playOn()).id);
     assert.deepEqual([parent, parent_step, unranked], [id, 3, "branch"]);

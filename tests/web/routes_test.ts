@@ -6,7 +6,7 @@ import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { played, store } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
-import { reelOf, Server, textOf } from "./server.ts";
+import { replayDataOf, Server, textOf } from "./server.ts";
 
 const MARKUP = '"><script>alert(1)</script>';
 
@@ -68,7 +68,7 @@ Deno.test("the server's pages", async (t) => {
 
   await t.step("a replay holds the session, unless it does not verify", async () => {
     assert.deepEqual(
-      reelOf((await guest.get(`sessions/${flight.id}`)).text).log.inputs,
+      replayDataOf((await guest.get(`sessions/${flight.id}`)).text).log.inputs,
       flight.inputs,
     );
     const { status, text } = await guest.get(`sessions/${forged.id}`);

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { gunzipSync } from "node:zlib";
-import { Database } from "../../replays/store/database.ts";
-import { startLogin } from "../../replays/store/logins.ts";
-import { findAccount, register } from "../../replays/store/players.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { startLogin } from "../../replays/store/club/logins.ts";
+import { findAccount, register } from "../../replays/store/club/players.ts";
 import { DEADLINE_MS, within } from "../deadline.ts";
 import { REPRISE, type Sandbox, until } from "../sandbox.ts";
 
@@ -217,8 +217,8 @@ export function dataOf(html: string) {
 }
 
 /** The session that a page plays. */
-export function reelOf(html: string) {
-  return JSON.parse(gunzipSync(Uint8Array.fromBase64(dataOf(html).reel)).toString());
+export function replayDataOf(html: string) {
+  return JSON.parse(gunzipSync(Uint8Array.fromBase64(dataOf(html).replay)).toString());
 }
 
 /** A page's words. */

@@ -7,11 +7,11 @@ import { duel } from "../../games/duel/duel.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
-import { Session } from "../../replays/session.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
 import { played, store } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
 import { NODE_TICKER } from "./games.ts";
-import { reelOf } from "./server.ts";
+import { replayDataOf } from "./server.ts";
 
 Deno.test("a site's links all lead to its own files, and no open game is in it", async () => {
   using box = new Sandbox();
@@ -48,7 +48,7 @@ Deno.test("an hour of flappy is a page of under 500 KB", async () => {
   const hour = ["--set", "roll_range=100", "--max-steps", 72_000, "--headless"];
   await box.ok(["flappy", "--bot", "simple", "--seed", 1, ...hour]);
   await box.ok(["export", "last", "--output", "hour.html"]);
-  assert.equal(reelOf(box.read("hour.html")).log.steps, 72_000);
+  assert.equal(replayDataOf(box.read("hour.html")).log.steps, 72_000);
   assert.ok(Deno.statSync(box.path("hour.html")).size < 500_000);
 });
 
@@ -57,15 +57,15 @@ Deno.test("a game that no browser can load is exported as pictures", async () =>
   const module = box.write("hopper.ts", NODE_TICKER);
   await box.ok(["play", module, "--bot", "random", "--headless"]);
   await box.ok(["export", "last", "--game", module, "--output", "game.html"]);
-  const { film } = reelOf(box.read("game.html"));
-  assert.equal(film.shots.length, 31);
-  assert.match(film.texts[film.shots[30].frame[0]], /^tick 30, jumps \d+$/);
+  const { rendered } = replayDataOf(box.read("game.html"));
+  assert.equal(rendered.steps.length, 31);
+  assert.match(rendered.texts[rendered.steps[30].frame[0]], /^tick 30, jumps \d+$/);
 });
 
 Deno.test("the page of a match that can go on has neither its seed nor its tanks", async () => {
-  const session = new Session(duel, { origin: "live", player: "guest" });
+  const session = new SessionEngine(duel, { origin: "live", player: "guest" });
   session.answer("B2 down");
-  const { log, sealed, film } = reelOf(await exportedPage([], session.log));
+  const { log, sealed, rendered } = replayDataOf(await exportedPage([], session.log));
   assert.deepEqual([sealed, log.seed, log.draws, log.inputs[0][1]], [true, 0, [], ""]);
-  assert.doesNotMatch(stripVTControlCharacters(film.texts.join()), / T /);
+  assert.doesNotMatch(stripVTControlCharacters(rendered.texts.join()), / T /);
 });

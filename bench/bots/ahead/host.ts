@@ -2,14 +2,14 @@
 // argument names. The second is the game's module, unless the game is built in.
 
 import { setImmediate } from "node:timers/promises";
-import { type Ask, copyAsk } from "../../../games/ask.ts";
+import { type Ask, copyAsk } from "../../../games/core/ask.ts";
 import { builtInGame } from "../../../games/catalog.ts";
-import type { Game } from "../../../games/game.ts";
-import { workLimit } from "../../../games/work-limit.ts";
+import type { Game } from "../../../games/core/game.ts";
+import { workLimit } from "../../../games/core/work-limit.ts";
 import { viewCopier } from "../../../replays/play/copies.ts";
 import { type Driver, Forfeit, type Pending, type Reply } from "../../../replays/play/driver.ts";
 import { playOn } from "../../../replays/play/loop.ts";
-import { Session } from "../../../replays/session.ts";
+import { SessionEngine } from "../../../replays/session/engine.ts";
 import { errorReply, loadGuest, makePlayer, type Player, serve } from "../guest.ts";
 import { type Order, tally } from "./messages.ts";
 import { post, postAnswer, sendNow, startSending } from "./outbox.ts";
@@ -30,7 +30,11 @@ class Poster implements Driver {
   readonly #copyView: ReturnType<typeof viewCopier>;
   #player: Player | undefined;
 
-  constructor(readonly session: Session, readonly botSeed: number, readonly reactionMs: number) {
+  constructor(
+    readonly session: SessionEngine,
+    readonly botSeed: number,
+    readonly reactionMs: number,
+  ) {
     // Step by step, the view would arrive as JSON.
     this.#copyView = viewCopier(session.game, (value) => JSON.parse(JSON.stringify([value]))[0]);
   }
@@ -96,7 +100,7 @@ async function play(order: Order, seed: number, botSeed: number): Promise<string
       )
       : builtInGame(order.game);
     const header = { id: "", origin: "bot", player: "", options, seed, epochMs: 0 } as const;
-    const session = new Session(game as Game, header, { rows: false });
+    const session = new SessionEngine(game as Game, header, { rows: false });
     await playOn(session, new Poster(session, botSeed, reactionMs), { maxSteps }).catch((error) => {
       if (!(error instanceof Forfeit)) throw error;
     });

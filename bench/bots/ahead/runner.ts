@@ -1,9 +1,9 @@
 // The runner's side of a bot file that plays ahead. It trusts the sandbox for answers alone.
 
-import { InputError } from "../../../games/errors.ts";
+import { InputError } from "../../../games/core/errors.ts";
 import { BotFailure, botRng, drawBotSeed, StrictDriver } from "../../../replays/play/bot.ts";
 import type { Driver, Pending } from "../../../replays/play/driver.ts";
-import type { Session } from "../../../replays/session.ts";
+import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { answerIn, Child, type Message, START_UP_MS } from "../child.ts";
 import { type Item, type Order, SEND_MS, tally } from "./messages.ts";
 
@@ -37,7 +37,7 @@ export class Ahead {
     this.#ordered = false;
   }
 
-  begin(session: Session): Driver {
+  begin(session: SessionEngine): Driver {
     if (this.#closed) throw new InputError("the bot was stopped");
     if (!this.#child || this.#blamed) {
       this.#child = new Child(this.command, { streams: true });
@@ -64,7 +64,7 @@ export class Ahead {
   }
 
   /** Throws {@link OutOfStep} unless the sandbox's game has ended as `session` has. */
-  async end(session: Session): Promise<void> {
+  async end(session: SessionEngine): Promise<void> {
     if (this.#blamed) return;
     const item = await this.#take(this.timeoutMs + START_UP_MS).catch((error) => {
       throw error instanceof BotFailure ? new OutOfStep() : error;
@@ -113,7 +113,7 @@ export class Ahead {
 }
 
 class AheadDriver extends StrictDriver {
-  constructor(session: Session, readonly ahead: Ahead) {
+  constructor(session: SessionEngine, readonly ahead: Ahead) {
     super(session, ahead.order.reactionMs);
   }
 

@@ -1,7 +1,7 @@
 // What stands under the frame while a game runs against the clock.
 
 import type { JSX } from "preact";
-import { tickInputs } from "../../../games/ask.ts";
+import { tickInputs } from "../../../games/core/ask.ts";
 import type { Scene, Tick } from "../../../replays/play/display.ts";
 import { Line } from "./screen.tsx";
 

@@ -1,15 +1,15 @@
 import { type ComponentChildren, type JSX, render } from "preact";
-import type { Ask } from "../../../games/ask.ts";
-import type { Frame } from "../../../games/frame.ts";
-import type { Target } from "../../../games/game.ts";
+import type { Ask } from "../../../games/core/ask.ts";
+import type { Frame } from "../../../games/core/frame.ts";
+import type { Target } from "../../../games/core/game.ts";
 import type { Display, DisplayEvent, Question, Scene } from "../../../replays/play/display.ts";
 import { EventQueue } from "../../../replays/play/events.ts";
 import { keysOf, SceneControls } from "./controls.tsx";
 import { keyName, presses } from "./keys.ts";
 import { QuestionControls } from "./question.tsx";
 import { Screen } from "./screen.tsx";
-import { SlipGuard } from "./slips.ts";
-import { type Aim, Targets } from "./targets.tsx";
+import { LateInputGuard } from "./late-input.ts";
+import { type AimState, Targets } from "./targets.tsx";
 
 /** What is on show: one of the core's scenes, a question, or a frame over anything else. */
 type Showing =
@@ -18,7 +18,7 @@ type Showing =
   | { kind: "other"; frame: Frame; below: ComponentChildren; isEnd: boolean };
 
 /** Whether a tap or key that is meant for `last` may well arrive once `next` has replaced it. */
-function invitesSlip(last: Showing, next: Showing): boolean {
+function risksLateInput(last: Showing, next: Showing): boolean {
   if (next.kind === "question") {
     return last.kind === "tick" || last.kind === "signal" ||
       (last.kind === "typing" && last.skips === true);
@@ -36,7 +36,7 @@ export class PageDisplay implements Display {
   /** Lays out a replay's controls. */
   replayControls: (scene: Scene & { kind: "replay" }) => ComponentChildren = () => null;
 
-  readonly #aim: Aim = { row: 0, column: 0, keyed: false };
+  readonly #aim: AimState = { row: 0, column: 0, keyed: false };
   readonly #events = new EventQueue(new AbortController().signal);
   #showing: Showing | undefined;
   #notice: ComponentChildren;
@@ -47,10 +47,10 @@ export class PageDisplay implements Display {
   #hasTargets = false;
   #resolve: ((typed: string) => void) | undefined;
   readonly #typedAhead: string[] = [];
-  readonly #slips: SlipGuard;
+  readonly #lateInput: LateInputGuard;
 
   constructor(readonly root: HTMLElement) {
-    this.#slips = new SlipGuard(root);
+    this.#lateInput = new LateInputGuard(root);
     addEventListener("keydown", (event) => this.#onKey(event));
     document.addEventListener("visibilitychange", () => {
       if (this.#showing?.kind !== "replay") this.emit({ name: "away" });
@@ -136,7 +136,7 @@ export class PageDisplay implements Display {
       return this.#keyInScene(event, name, showing);
     }
     const question = showing.kind === "question" ? showing.question : undefined;
-    if (this.#slips.catches(event, name, question?.lateUntil)) event.preventDefault();
+    if (this.#lateInput.catches(event, name, question?.lateUntil)) event.preventDefault();
     else if (!question || !this.#keyAsAnswer(event, name, question.ask)) {
       this.#keyAtRest(event, name);
     }
@@ -200,7 +200,9 @@ export class PageDisplay implements Display {
   }
 
   #paint(showing: Showing | undefined): void {
-    if (this.#showing && showing && invitesSlip(this.#showing, showing)) this.#slips.settle();
+    if (this.#showing && showing && risksLateInput(this.#showing, showing)) {
+      this.#lateInput.settle();
+    }
     this.#showing = showing;
     render(
       <>

@@ -1,4 +1,4 @@
-// In a bundle, this takes the place of games/deferred.ts.
+// In a bundle, this takes the place of games/core/deferred.ts.
 
 export * as python from "./no-python.ts";
 export * as levenshtein from "fastest-levenshtein";

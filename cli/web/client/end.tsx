@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { writeRecording } from "../../../replays/formats/recording.ts";
-import { type Log, shortId } from "../../../replays/log.ts";
+import { type Log, shortId } from "../../../replays/session/log.ts";
 import type { End } from "../protocol.ts";
 
 /** The result of a game, over what can be done next. The keyboard goes to the first of those. */
@@ -27,7 +27,7 @@ export function EndPanel(
 }
 
 /** Where a stored game leaves its player. That is as slow as a page, so it is asked for like one. */
-export function Standing({ id }: { id: string }): JSX.Element {
+export function RankNote({ id }: { id: string }): JSX.Element {
   const [words, setWords] = useState("");
   useEffect(() => {
     fetch(`?standing=${id}`).then((reply) => reply.ok ? reply.text() : "").then(setWords, () => {});

@@ -1,10 +1,10 @@
 // The lobby's lists, which follow the server.
 
 import { type JSX, render } from "preact";
-import { fullName } from "../../../replays/names.ts";
-import { versus } from "../../../replays/seats.ts";
+import { fullName } from "../../../replays/session/names.ts";
+import { versus } from "../../../replays/session/seats.ts";
 import type { Listing } from "../protocol.ts";
-import { keepOpen } from "./link.ts";
+import { keepOpen } from "./socket.ts";
 
 interface Item {
   href: string;

@@ -1,27 +1,30 @@
 // Games that run wholly in the page, with no server to store or rank them.
 
-import { builtInBots } from "../../../games/bot.ts";
-import { endingWords, type Game } from "../../../games/game.ts";
-import { branch, Cursor } from "../../../replays/cursor.ts";
-import { freshSeed } from "../../../replays/header.ts";
-import type { Log } from "../../../replays/log.ts";
-import { frameOf } from "../../../replays/picture.ts";
+import { builtInBots } from "../../../games/core/bot.ts";
+import { endingWords, type Game } from "../../../games/core/game.ts";
+import { branch, Cursor } from "../../../replays/session/cursor.ts";
+import { freshSeed } from "../../../replays/session/header.ts";
+import type { Log } from "../../../replays/session/log.ts";
+import { frameOf } from "../../../replays/screen/picture.ts";
 import { BotDriver } from "../../../replays/play/bot.ts";
 import { playLive } from "../../../replays/play/live.ts";
-import { againstRival, rivalOf } from "../../../replays/play/rival.ts";
-import { playAtTable } from "../../../replays/play/table.ts";
-import { verdictAndReason } from "../../../replays/seats.ts";
-import { Session } from "../../../replays/session.ts";
+import { defaultOpponent, seatsAgainstBots } from "../../../replays/play/opponent.ts";
+import { playSeated } from "../../../replays/play/seated.ts";
+import { verdictAndReason } from "../../../replays/session/seats.ts";
+import { SessionEngine } from "../../../replays/session/engine.ts";
 import type { End } from "../protocol.ts";
 import type { PageDisplay } from "./display.tsx";
 import { Download, EndPanel } from "./end.tsx";
-import { randomId } from "./link.ts";
-import { openPlayer } from "./player.tsx";
+import { randomId } from "./socket.ts";
+import { openViewer } from "./viewer.tsx";
 
 const WHO = { origin: "live", player: "guest", city: null } as const;
 
 /** Lets the person at the display play `session`, and returns its end if it has one. */
-export async function playInPage(display: PageDisplay, session: Session): Promise<End | undefined> {
+export async function playInPage(
+  display: PageDisplay,
+  session: SessionEngine,
+): Promise<End | undefined> {
   const { game } = session;
   display.targets = () => game.targets?.(session.view()) ?? [];
   await playLive(display, session, { waits: true, frame: () => frameOf(session, display.narrow) });
@@ -30,15 +33,15 @@ export async function playInPage(display: PageDisplay, session: Session): Promis
 }
 
 /** The side of the person, in a game where bots have the other seats. */
-function sideOf({ log }: Session): number | undefined {
+function sideOf({ log }: SessionEngine): number | undefined {
   return log.seats?.findIndex(({ origin }) => origin === "live");
 }
 
-async function playBots(display: PageDisplay, session: Session): Promise<End> {
+async function playBots(display: PageDisplay, session: SessionEngine): Promise<End> {
   const { game, log } = session, own = sideOf(session);
-  const bot = new BotDriver(session, builtInBots(game).get(rivalOf(game))!);
+  const bot = new BotDriver(session, builtInBots(game).get(defaultOpponent(game))!);
   display.targets = () => game.targets?.(session.view(own)) ?? [];
-  await playAtTable(display, session, log.seats!.map((_, seat) => seat === own ? undefined : bot), {
+  await playSeated(display, session, log.seats!.map((_, seat) => seat === own ? undefined : bot), {
     frame: (seat) => frameOf(session, display.narrow, seat),
   });
   return { words: verdictAndReason(game, log)! };
@@ -49,12 +52,12 @@ export function playAlone(display: PageDisplay, game: Game, scores: string): Pro
   const options = Object.entries(game.presets ?? {}).find(([name]) => name === (preset ?? name))
     ?.[1];
   // A seed that is given counts as chosen, so the recording is unranked wherever it is imported.
-  const session = new Session(game, {
+  const session = new SessionEngine(game, {
     ...WHO,
     id: randomId(),
     seed: freshSeed(),
     options,
-    seats: againstRival(game, WHO),
+    seats: seatsAgainstBots(game, WHO),
   });
   return playToEnd(display, session, scores);
 }
@@ -66,11 +69,15 @@ export function takeOver(
   step: number,
   scores?: string,
 ): Promise<void> {
-  const seats = againstRival(game, WHO, new Cursor(game, log).seek(step).session.ask.seat);
+  const seats = seatsAgainstBots(game, WHO, new Cursor(game, log).seek(step).session.ask.seat);
   return playToEnd(display, branch(game, log, step, { ...WHO, id: randomId(), seats }), scores);
 }
 
-async function playToEnd(display: PageDisplay, session: Session, scores?: string): Promise<void> {
+async function playToEnd(
+  display: PageDisplay,
+  session: SessionEngine,
+  scores?: string,
+): Promise<void> {
   const { game, log } = session;
   const end = await (log.seats ? playBots : playInPage)(display, session);
   await new Promise<void>((watch) =>
@@ -86,8 +93,8 @@ async function playToEnd(display: PageDisplay, session: Session, scores?: string
       </EndPanel>,
     )
   );
-  const powers = { takesOver: true, downloads: true, sealed: false, links: false };
-  const player = openPlayer(display, game, log, powers, { step: 0, playing: true });
+  const features = { takesOver: true, downloads: true, sealed: false, links: false };
+  const player = openViewer(display, game, log, features, { step: 0, playing: true });
   await player.run();
   await takeOver(display, game, log, player.cursor.step, scores);
 }

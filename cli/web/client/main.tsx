@@ -2,8 +2,8 @@
 // Where a page's script begins. cli/web/bundle.ts joins it to one game, or to none.
 
 import { render } from "preact";
-import { messageOf } from "../../../games/errors.ts";
-import type { Game } from "../../../games/game.ts";
+import { messageOf } from "../../../games/core/errors.ts";
+import type { Game } from "../../../games/core/game.ts";
 import type { PageData } from "../protocol.ts";
 import { PageDisplay } from "./display.tsx";
 import { showLobby } from "./lobby.tsx";

@@ -2,11 +2,11 @@
 
 import { Person } from "../../../replays/play/person.ts";
 import { Ticker } from "../../../replays/play/ticker.ts";
-import { seatNames } from "../../../replays/seats.ts";
+import { seatNames } from "../../../replays/session/seats.ts";
 import { type Answers, CLOSED, type MatchMessage, type MatchState } from "../protocol.ts";
 import type { PageDisplay } from "./display.tsx";
-import { EndPanel, Standing } from "./end.tsx";
-import { keepOpen, randomId } from "./link.ts";
+import { EndPanel, RankNote } from "./end.tsx";
+import { keepOpen, randomId } from "./socket.ts";
 import { Versus } from "./versus.tsx";
 import { Waiting } from "./waiting.tsx";
 
@@ -47,7 +47,7 @@ export function playMatch(display: PageDisplay): void {
       picture!.frame,
       end
         ? (
-          <EndPanel end={end} note={<Standing id={id} />}>
+          <EndPanel end={end} note={<RankNote id={id} />}>
             <a class="button primary" href={`?rematch=${id}`}>
               {rematch ? "Accept the rematch" : "Rematch"}
             </a>

@@ -1,4 +1,4 @@
-// In a bundle, this takes the place of replays/store/store.ts, so that "reprise" can be imported.
+// In a bundle, this takes the place of replays/api/store.ts, so that "reprise" can be imported.
 
 export function openStore(): never {
   throw new Error("a browser has no database to open");

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type Ask, MAX_ANSWER_LENGTH, readAnswer } from "../../../games/ask.ts";
+import { type Ask, MAX_ANSWER_LENGTH, readAnswer } from "../../../games/core/ask.ts";
 import type { Question } from "../../../replays/play/display.ts";
 import { keyName } from "./keys.ts";
 

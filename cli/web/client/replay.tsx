@@ -1,16 +1,15 @@
-// A session's page: unpacks its reel, plays it, and follows it while it is being played.
+// A session's page: unpacks its replay, plays it, and follows it while it is being played.
 
-import { type Game, underRules } from "../../../games/game.ts";
-import { Cursor } from "../../../replays/cursor.ts";
-import { develop, filmedGame } from "../../../replays/film.ts";
-import { Session } from "../../../replays/session.ts";
-import type { PageData, Progress, Reel } from "../protocol.ts";
+import { type Game, underRules } from "../../../games/core/game.ts";
+import { gameFromFrames, unpackFrames } from "../../../replays/screen/rendered-frames.ts";
+import { restore } from "../../../replays/session/restore.ts";
+import type { PageData, ReplayData, SpectatorUpdate } from "../protocol.ts";
 import type { PageDisplay } from "./display.tsx";
-import { keepOpen } from "./link.ts";
 import { takeOver } from "./local.tsx";
-import { openPlayer } from "./player.tsx";
+import { keepOpen } from "./socket.ts";
+import { openViewer } from "./viewer.tsx";
 
-function unpack(packed: string): Promise<Reel> {
+function unpack(packed: string): Promise<ReplayData> {
   const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
   const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Response(json).json();
@@ -19,30 +18,27 @@ function unpack(packed: string): Promise<Reel> {
 export async function showReplay(
   display: PageDisplay,
   latest: Game | undefined,
-  { reel, play, live }: PageData & { kind: "replay" },
+  { replay, play, live }: PageData & { kind: "replay" },
 ): Promise<void> {
-  const { log: given, film, sealed } = await unpack(reel);
-  const shots = film ? develop(film) : [];
-  const game = film ? filmedGame(given, shots) : underRules(latest!, given.rules);
+  const { log: given, rendered, sealed } = await unpack(replay);
+  const shots = rendered ? unpackFrames(rendered) : [];
+  const game = rendered ? gameFromFrames(given, shots) : underRules(latest!, given.rules);
   // Playing the inputs once makes the draws and checkpoints that were left out.
-  const whole = film ? undefined : new Cursor(game, given, new Session(game, given)).seek(Infinity);
-  const log = whole
-    ? Object.assign(whole.session.log, { stopped: given.stopped, scores: given.scores })
-    : given;
+  const whole = rendered ? undefined : restore(game, given), log = whole?.log ?? given;
   if (log.score !== given.score) throw new Error("in this browser the game comes out differently");
 
   const linked = (): number | undefined => {
     const step = /^#step=(\d+)$/.exec(location.hash)?.[1];
     return step === undefined ? undefined : Number(step);
   };
-  const powers = {
+  const features = {
     takesOver: !sealed && !!(play || whole),
-    downloads: !(film && live) && !sealed,
+    downloads: !(rendered && live) && !sealed,
     sealed,
     links: true,
   };
   const start = { step: linked() ?? (live ? log.steps : 0), playing: linked() === undefined };
-  const player = openPlayer(display, game, log, powers, start);
+  const player = openViewer(display, game, log, features, start);
   addEventListener("hashchange", () => {
     display.press("away");
     display.emit({ name: "seek", step: linked() ?? 0 });
@@ -50,12 +46,12 @@ export async function showReplay(
 
   if (live) {
     const close = keepOpen(() => ({ session: given.id, after: String(given.steps) }), {
-      message({ inputs, film, over, ...result }: Progress): void {
+      message({ inputs, rendered, over, ...result }: SpectatorUpdate): void {
         const oldEnd = given.steps;
         given.inputs.push(...inputs);
-        if (film) shots.push(...develop(film));
+        if (rendered) shots.push(...unpackFrames(rendered));
         Object.assign(given, result);
-        whole?.seek(Infinity);
+        if (whole) restore(game, given, whole);
         player.follow(oldEnd);
         if (!over) return;
         close();
@@ -69,7 +65,7 @@ export async function showReplay(
       opened: () => display.notify(),
     });
   }
-  while (await player.run() && !powers.takesOver);
+  while (await player.run() && !features.takesOver);
   const { step } = player.cursor;
   if (play) location.href = `${play}?from=${log.id}&step=${step}`;
   else await takeOver(display, game, log, step);

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { type Frame, NARROW_COLUMNS } from "../../../games/frame.ts";
+import { type Frame, NARROW_COLUMNS } from "../../../games/core/frame.ts";
 import { type Cells, toCells } from "../../../replays/screen/cells.ts";
 import { styleOf } from "./colours.ts";
 import { isShape, Shapes } from "./shapes.tsx";

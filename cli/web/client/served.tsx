@@ -1,18 +1,18 @@
 // A game that the server stores, and either runs or checks.
 
-import type { Frame } from "../../../games/frame.ts";
-import { type Game, underRules } from "../../../games/game.ts";
-import { Cursor } from "../../../replays/cursor.ts";
-import { rowsOf } from "../../../replays/log.ts";
-import { frameOf } from "../../../replays/picture.ts";
+import type { Frame } from "../../../games/core/frame.ts";
+import { type Game, underRules } from "../../../games/core/game.ts";
 import { Person } from "../../../replays/play/person.ts";
 import { Ticker } from "../../../replays/play/ticker.ts";
-import { Session } from "../../../replays/session.ts";
+import { frameOf } from "../../../replays/screen/picture.ts";
+import type { SessionEngine } from "../../../replays/session/engine.ts";
+import { rowsOf } from "../../../replays/session/log.ts";
+import { restore } from "../../../replays/session/restore.ts";
 import { CLOSED, type End, MAX_BATCH, type State } from "../protocol.ts";
 import type { PageDisplay } from "./display.tsx";
-import { EndPanel, Standing } from "./end.tsx";
-import { Link } from "./link.ts";
+import { EndPanel, RankNote } from "./end.tsx";
 import { playInPage } from "./local.tsx";
+import { Link } from "./socket.ts";
 
 /** How often a real-time game's inputs are sent, which is the most that a reload can lose. */
 const SEND_MS = 200;
@@ -50,14 +50,13 @@ export async function playServed(
   const showEnd = (frame: Frame, end: End, saved: boolean): void =>
     display.showOver(
       frame,
-      <EndPanel key={saved} end={end} note={saved ? <Standing id={first.id} /> : "Saving…"}>
+      <EndPanel key={saved} end={end} note={saved ? <RankNote id={first.id} /> : "Saving…"}>
         {saved && ways}
       </EndPanel>,
     );
 
   if (first.log) {
-    const rules = underRules(game!, first.log.rules);
-    const { session } = new Cursor(rules, first.log, new Session(rules, first.log)).seek(Infinity);
+    const session = restore(underRules(game!, first.log.rules), first.log);
     const stored = stream(link, session, first);
     const end = session.outcome ? first.end : await playInPage(display, session);
     if (!end) return;
@@ -72,7 +71,7 @@ export async function playServed(
 }
 
 /** Sends the steps of a game that runs in the page, which never waits for it. Gives the end. */
-async function stream(link: Link, session: Session, state: State): Promise<End> {
+async function stream(link: Link, session: SessionEngine, state: State): Promise<End> {
   while (!state.end) {
     const from = state.steps;
     if (session.steps - from < MAX_BATCH) {

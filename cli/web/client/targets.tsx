@@ -1,18 +1,18 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Target } from "../../../games/game.ts";
+import type { Target } from "../../../games/core/game.ts";
 import { isArrow, nearest, type Place, placeKey, toward } from "../../../replays/play/aim.ts";
 import { keyName, presses } from "./keys.ts";
 
 /** Where the player last aimed. It outlasts the buttons, which go during another player's turn. */
-export interface Aim extends Place {
+export interface AimState extends Place {
   /** Whether the keyboard is on the targets. It stays there when the one that it was on goes. */
   keyed: boolean;
 }
 
 interface Props {
   targets: readonly Target[];
-  aim: Aim;
+  aim: AimState;
   pick(input: string): void;
 }
 

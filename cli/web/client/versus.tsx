@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { seatNames } from "../../../replays/seats.ts";
+import { seatNames } from "../../../replays/session/seats.ts";
 import type { MatchState } from "../protocol.ts";
 
 /** A clock is urgent from this many seconds down. */

@@ -1,16 +1,19 @@
 // Logging in, registering, and a player's own page.
 
 import type { JSX } from "preact";
-import { titleOf } from "../../../games/game.ts";
-import { isDecided } from "../../../replays/log.ts";
-import type { Player } from "../../../replays/names.ts";
-import { isSecret } from "../../../replays/store/challenges.ts";
-import { bestsOf } from "../../../replays/store/scores.ts";
-import { unfinishedMatches, unfinishedOfGuest } from "../../../replays/store/served.ts";
-import { latestSessions } from "../../../replays/store/sessions.ts";
-import { unfinishedOf } from "../../../replays/store/unfinished.ts";
+import { titleOf } from "../../../games/core/game.ts";
+import { isDecided } from "../../../replays/session/log.ts";
+import type { Player } from "../../../replays/session/names.ts";
+import { bestsOf } from "../../../replays/store/boards/scores.ts";
+import { isSecret } from "../../../replays/store/club/challenges.ts";
+import { latestSessions } from "../../../replays/store/sessions/sessions.ts";
+import {
+  unfinishedMatches,
+  unfinishedOf,
+  unfinishedOfGuest,
+} from "../../../replays/store/sessions/unfinished.ts";
 import type { Visitor } from "../visitor.ts";
-import { type Content, link, type Place, Refusal } from "./layout.tsx";
+import { type Content, link, type PageContext, Refusal } from "./layout.tsx";
 import { Name, Replayed, Sessions, When } from "./lists.tsx";
 
 export const MIN_PASSWORD = 8;
@@ -39,11 +42,11 @@ function NewPassword({ label }: { label: string }): JSX.Element {
   );
 }
 
-export function loginPage(place: Place): Content {
-  const isNew = place.route === "register", title = isNew ? "Register" : "Log in";
-  const then = place.route === "me" ? "me" : place.query.then;
+export function loginPage(context: PageContext): Content {
+  const isNew = context.route === "register", title = isNew ? "Register" : "Log in";
+  const then = context.route === "me" ? "me" : context.query.then;
   const to = (route: string): string =>
-    link(place, route) + (then ? `?${new URLSearchParams({ then })}` : "");
+    link(context, route) + (then ? `?${new URLSearchParams({ then })}` : "");
   return {
     title,
     body: (
@@ -57,14 +60,14 @@ export function loginPage(place: Place): Content {
         <Field
           label="Name"
           name="name"
-          value={place.refusal?.name}
+          value={context.refusal?.name}
           autocomplete="username"
           autofocus
         />
         <Field
           label="City or team"
           name="city"
-          value={place.refusal?.city}
+          value={context.refusal?.city}
           autocomplete="organization"
         />
         {isNew ? <NewPassword label="Password" /> : (
@@ -75,29 +78,36 @@ export function loginPage(place: Place): Content {
             autocomplete="current-password"
           />
         )}
-        {isNew && place.needsCode && (
+        {isNew && context.needsCode && (
           <Field label="The club's code" name="code" autocomplete="off" />
         )}
-        <Refusal place={place} />
+        <Refusal context={context} />
         <button type="submit" class="button primary">{title}</button>
       </form>
     ),
   };
 }
 
-export function Unfinished({ place, visitor }: { place: Place; visitor: Visitor }): JSX.Element {
-  const { db } = place, { player, guest } = visitor;
+export function Unfinished(
+  { context, visitor }: { context: PageContext; visitor: Visitor },
+): JSX.Element {
+  const { db } = context, { player, guest } = visitor;
   const entries = [
     ...unfinishedMatches(db, player ?? guest, LISTED),
     ...player ? unfinishedOf(db, player, { seated: false }) : unfinishedOfGuest(db, guest, LISTED),
   ];
   return (
-    <Sessions place={place} title="Your unfinished games" entries={entries.slice(0, LISTED)} own />
+    <Sessions
+      context={context}
+      title="Your unfinished games"
+      entries={entries.slice(0, LISTED)}
+      own
+    />
   );
 }
 
-export function playerPage(place: Place, player: Player): Content {
-  const { db } = place;
+export function playerPage(context: PageContext, player: Player): Content {
+  const { db } = context;
   const finished = latestSessions(db, { player }, 10 * LISTED)
     .filter((session) => isDecided(session) && !isSecret(db, session)).slice(0, LISTED);
   return {
@@ -114,18 +124,18 @@ export function playerPage(place: Place, player: Player): Content {
         </div>
         <div class="panels">
           <div class="column">
-            <Unfinished place={place} visitor={place.visitor!} />
-            <Sessions place={place} title="Your latest games" entries={finished} dated />
+            <Unfinished context={context} visitor={context.visitor!} />
+            <Sessions context={context} title="Your latest games" entries={finished} dated />
             {finished.length === 0 && (
               <div class="empty">
                 <p>The games that you finish will be listed here.</p>
-                <a class="button primary" href={link(place, "")}>Pick a game</a>
+                <a class="button primary" href={link(context, "")}>Pick a game</a>
               </div>
             )}
           </div>
           <div class="column">
-            <Bests {...{ place, player }} />
-            <form class="panel" method="post" action={link(place, "me")}>
+            <Bests {...{ context, player }} />
+            <form class="panel" method="post" action={link(context, "me")}>
               <h2>Change your password</h2>
               <Field
                 label="Present password"
@@ -134,8 +144,8 @@ export function playerPage(place: Place, player: Player): Content {
                 autocomplete="current-password"
               />
               <NewPassword label="New password" />
-              <Refusal place={place} />
-              {"changed" in place.query && (
+              <Refusal context={context} />
+              {"changed" in context.query && (
                 <p role="status">Changed. Any other browser has been logged out.</p>
               )}
               <button type="submit" class="button">Change it</button>
@@ -147,19 +157,19 @@ export function playerPage(place: Place, player: Player): Content {
   };
 }
 
-function Bests({ place, player }: { place: Place; player: Player }): JSX.Element | null {
-  const bests = bestsOf(place.db, player);
-  const rows = place.games.flatMap(({ game }) =>
+function Bests({ context, player }: { context: PageContext; player: Player }): JSX.Element | null {
+  const bests = bestsOf(context.db, player);
+  const rows = context.games.flatMap(({ game }) =>
     bests.filter((best) => best.game === game.id).map(({ score, session, date }) => (
       <tr key={game.id}>
         <td>
-          <a href={link(place, `scores/${game.id}`)}>{titleOf(game)}</a>
+          <a href={link(context, `scores/${game.id}`)}>{titleOf(game)}</a>
         </td>
         <td class="wide">
           <When ms={Date.parse(date)} />
         </td>
         <td class="figure score">
-          <Replayed {...{ place, session, score }} />
+          <Replayed {...{ context, session, score }} />
         </td>
       </tr>
     ))

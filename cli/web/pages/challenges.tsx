@@ -1,33 +1,35 @@
 import type { JSX } from "preact";
-import { type Game, hasSeats, titleOf } from "../../../games/game.ts";
-import { changedOptions } from "../../../games/options.ts";
-import { inert } from "../../../replays/screen/inert.ts";
-import { nextRound, type Total } from "../../../replays/store/attempts.ts";
-import { type Challenge, dailyOf, listChallenges } from "../../../replays/store/challenges.ts";
-import { type Board, challengeBoard } from "../../board.ts";
-import { zonedTime } from "../../zoned-time.ts";
-import { counted } from "../../output.ts";
-import { type Content, link, type Place, Refusal } from "./layout.tsx";
+import { type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
+import { changedOptions } from "../../../games/core/options.ts";
+import { type Board, challengeBoard } from "../../../replays/reports/board.ts";
+import { counted } from "../../../replays/reports/numbers.ts";
+import { zonedTime } from "../../../replays/reports/times.ts";
+import { escapeControls } from "../../../replays/screen/escape.ts";
+import { nextRound, type Total } from "../../../replays/store/club/attempts.ts";
+import { type Challenge, dailyOf, listChallenges } from "../../../replays/store/club/challenges.ts";
+import { type Content, link, type PageContext, Refusal } from "./layout.tsx";
 import { Downloads, Name, Replayed } from "./lists.tsx";
 
 /** The closed daily challenges that are listed. */
 const DAILIES_LISTED = 14;
 
-function gameOf({ games }: Place, challenge: Challenge): Game | undefined {
+function gameOf({ games }: PageContext, challenge: Challenge): Game | undefined {
   return games.find(({ game }) => game.id === challenge.game)?.game;
 }
 
 export function challengeTitle({ daily, name }: Challenge): string {
-  return daily ? `Daily challenge, ${name.slice(-10)}` : inert(name);
+  return daily ? `Daily challenge, ${name.slice(-10)}` : escapeControls(name);
 }
 
 /** Such as "FURY (level hard), 3 rounds". */
-function setUp(place: Place, challenge: Challenge): string {
-  const game = gameOf(place, challenge);
+function setUp(context: PageContext, challenge: Challenge): string {
+  const game = gameOf(context, challenge);
   const options = Object.entries(game ? changedOptions(game, challenge.options) : {})
     .map(([key, value]) => `${key} ${value}`).join(", ");
   const title = game ? titleOf(game) : challenge.game;
-  return inert(`${title}${options && ` (${options})`}, ${counted(challenge.rounds, "round")}`);
+  return escapeControls(
+    `${title}${options && ` (${options})`}, ${counted(challenge.rounds, "round")}`,
+  );
 }
 
 function closing({ open, closesMs }: Challenge): string {
@@ -36,17 +38,17 @@ function closing({ open, closesMs }: Challenge): string {
 }
 
 /** The organiser's own, which the home page shows. */
-export function openChallenges({ db }: Place): Challenge[] {
+export function openChallenges({ db }: PageContext): Challenge[] {
   return listChallenges(db).filter(({ open, daily }) => open && !daily);
 }
 
 /** The season is all the challenges that the organiser has set, in their order. */
-export function seasonBoard({ db }: Place): Board<Total> {
+export function seasonBoard({ db }: PageContext): Board<Total> {
   return challengeBoard(db, listChallenges(db).filter(({ daily }) => !daily).reverse());
 }
 
 export function ChallengeList(
-  { place, title, challenges }: { place: Place; title: string; challenges: Challenge[] },
+  { context, title, challenges }: { context: PageContext; title: string; challenges: Challenge[] },
 ): JSX.Element | null {
   return challenges.length === 0 ? null : (
     <section class="panel">
@@ -54,12 +56,12 @@ export function ChallengeList(
       <ul class="sessions">
         {challenges.map((challenge) => (
           <li key={challenge.slug}>
-            <a href={link(place, `challenges/${challenge.slug}`)}>
+            <a href={link(context, `challenges/${challenge.slug}`)}>
               <strong class="what">
                 <bdi class="name">{challengeTitle(challenge)}</bdi>
               </strong>
-              <span class="result">{setUp(place, challenge)}</span>
-              <span class="go">{challenge.open && place.visitor ? "Enter" : "Table"}</span>
+              <span class="result">{setUp(context, challenge)}</span>
+              <span class="go">{challenge.open && context.visitor ? "Enter" : "Table"}</span>
             </a>
           </li>
         ))}
@@ -68,11 +70,11 @@ export function ChallengeList(
   );
 }
 
-export function challengesPage(place: Place): Content {
-  const { db, games, visitor } = place, season = seasonBoard(place);
+export function challengesPage(context: PageContext): Content {
+  const { db, games, visitor } = context, season = seasonBoard(context);
   const closed = listChallenges(db).filter(({ open }) => !open);
   const lists = {
-    "Open": openChallenges(place),
+    "Open": openChallenges(context),
     "Today": visitor ? games.flatMap(({ game }) => hasSeats(game) ? [] : dailyOf(db, game)) : [],
     "Closed": closed.filter(({ daily }) => !daily),
     "Earlier days": closed.filter(({ daily }) => daily).slice(0, DAILIES_LISTED),
@@ -93,13 +95,13 @@ export function challengesPage(place: Place): Content {
         )}
         <div class="panels">
           {Object.entries(lists).map(([title, challenges]) => (
-            <ChallengeList key={title} {...{ place, title, challenges }} />
+            <ChallengeList key={title} {...{ context, title, challenges }} />
           ))}
         </div>
         {hasSeason && season.rows.length > 0 && (
           <>
             <h2>The season</h2>
-            <Table place={place} board={season} replays={false} />
+            <Table context={context} board={season} replays={false} />
           </>
         )}
       </>
@@ -107,9 +109,9 @@ export function challengesPage(place: Place): Content {
   };
 }
 
-export function challengePage(place: Place, challenge: Challenge): Content {
-  const board = challengeBoard(place.db, [challenge]), title = challengeTitle(challenge);
-  const { open } = challenge, onShelf = gameOf(place, challenge) !== undefined;
+export function challengePage(context: PageContext, challenge: Challenge): Content {
+  const board = challengeBoard(context.db, [challenge]), title = challengeTitle(challenge);
+  const { open } = challenge, isOffered = gameOf(context, challenge) !== undefined;
   return {
     title,
     body: (
@@ -119,19 +121,19 @@ export function challengePage(place: Place, challenge: Challenge): Content {
             <bdi>{title}</bdi>
           </h1>
           <p class="facts">
-            <span>{setUp(place, challenge)}</span>
+            <span>{setUp(context, challenge)}</span>
             <span>{closing(challenge)}</span>
           </p>
         </div>
-        {open && onShelf && place.visitor && <Entry {...{ place, challenge }} />}
-        <Refusal place={place} />
+        {open && isOffered && context.visitor && <Entry {...{ context, challenge }} />}
+        <Refusal context={context} />
         {board.rows.length === 0
           ? (
             <div class="empty">
               <p class="big">Nobody {open ? "has played yet" : "played"}.</p>
             </div>
           )
-          : <Table {...{ place, board }} replays={!open && onShelf} />}
+          : <Table {...{ context, board }} replays={!open && isOffered} />}
         {open && <p class="hint">Its games can be watched once it has closed.</p>}
       </>
     ),
@@ -139,8 +141,10 @@ export function challengePage(place: Place, challenge: Challenge): Content {
 }
 
 /** The way into a player's next round. Only a form begins one, so no link can spend an attempt. */
-function Entry({ place, challenge }: { place: Place; challenge: Challenge }): JSX.Element {
-  const { player } = place.visitor!, next = player && nextRound(place.db, challenge, player);
+function Entry(
+  { context, challenge }: { context: PageContext; challenge: Challenge },
+): JSX.Element {
+  const { player } = context.visitor!, next = player && nextRound(context.db, challenge, player);
   if (player && !next) return <p>You have played every round.</p>;
   return (
     <form class="actions" method="post">
@@ -153,7 +157,7 @@ function Entry({ place, challenge }: { place: Place; challenge: Challenge }): JS
 }
 
 function Table(
-  { place, board, replays }: { place: Place; board: Board<Total>; replays: boolean },
+  { context, board, replays }: { context: PageContext; board: Board<Total>; replays: boolean },
 ): JSX.Element {
   return (
     <>
@@ -164,7 +168,8 @@ function Table(
               <th class="figure">Rank</th>
               <th class="who-played">Player</th>
               <th class="figure">Total</th>
-              {board.parts!.map((part) => <th key={part} class="figure">{inert(part)}</th>)}
+              {board.parts!.map((part) => <th key={part} class="figure">{escapeControls(part)}
+              </th>)}
             </tr>
           </thead>
           <tbody>
@@ -177,7 +182,7 @@ function Table(
                 <td class="figure score">{score}</td>
                 {scores.map((score, i) => (
                   <td key={i} class="figure">
-                    <Replayed {...{ place, score }} session={replays ? sessions[i] : null} />
+                    <Replayed {...{ context, score }} session={replays ? sessions[i] : null} />
                   </td>
                 ))}
               </tr>
@@ -185,7 +190,7 @@ function Table(
           </tbody>
         </table>
       </div>
-      <Downloads place={place} route={place.route} />
+      <Downloads context={context} route={context.route} />
     </>
   );
 }

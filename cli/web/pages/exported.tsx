@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { isDecided, type Log } from "../../../replays/log.ts";
-import { isRealTime, packReel } from "../reel.ts";
-import { Shelf } from "../shelf.ts";
+import { canContinue, type Log } from "../../../replays/session/log.ts";
+import { GameRegistry } from "../registry.ts";
+import { isRealTime, packReplayData } from "../replay-data.ts";
 import { Data, html, STYLE } from "./layout.tsx";
 import { Replay, sessionTitle } from "./session.tsx";
 
@@ -10,12 +10,14 @@ export async function exportedPage(
   modules: readonly string[] | undefined,
   log: Log,
 ): Promise<string> {
-  const shelf = await Shelf.open(modules), shelved = shelf.find(log.game)!, { game } = shelved;
+  const registry = await GameRegistry.open(modules),
+    entry = registry.find(log.game)!,
+    { game } = entry;
   // These would end the script's element, or change how it is parsed. In a string, a comment or a
   // pattern, which is where a bundle can have them, the escape means the same.
-  const script = (await shelf.script(shelved)).replace(/<(?=\/?script|!--)/gi, "\\x3c");
+  const script = (await registry.script(entry)).replace(/<(?=\/?script|!--)/gi, "\\x3c");
   // A page is made to be shared, and its seed would help whoever can still go on with the game.
-  const sealed = log.freshSeed && log.stopped === null && !isDecided(log) && !isRealTime(game, log);
+  const sealed = log.freshSeed && canContinue(log) && !isRealTime(game, log);
   const hash = (text: string): string =>
     `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
   const policy = `default-src 'none'; script-src ${hash(script)}; style-src ${
@@ -35,7 +37,7 @@ export async function exportedPage(
       <main>
         <Replay {...{ game, log }} />
       </main>
-      <Data data={{ kind: "replay", reel: packReel(shelved, log, sealed), live: false }} />
+      <Data data={{ kind: "replay", replay: packReplayData(entry, log, sealed), live: false }} />
       {/* deno-lint-ignore react-no-danger */}
       <script dangerouslySetInnerHTML={{ __html: script }} />
     </>,

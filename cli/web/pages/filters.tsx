@@ -1,14 +1,16 @@
 // Narrowing a board or statistics, by the page's query. A static site has no such form.
 
 import type { ComponentChildren, JSX } from "preact";
-import type { Filter } from "../../../replays/store/filter.ts";
-import { readDate } from "../../dates.ts";
-import type { Place } from "./layout.tsx";
-import { sentence } from "./trouble.tsx";
+import type { Filter } from "../../../replays/store/sessions/filter.ts";
+import { readDate } from "../../../replays/reports/dates.ts";
+import type { PageContext } from "./layout.tsx";
+import { orBadRequest } from "./error.tsx";
 
-export function filterIn({ query }: Place): Filter {
+export function filterIn({ query }: PageContext): Filter {
   const date = (use: "since" | "until"): number | undefined =>
-    query[use] ? sentence("That date cannot be used", () => readDate(query[use]!, use)) : undefined;
+    query[use]
+      ? orBadRequest("That date cannot be used", () => readDate(query[use]!, use))
+      : undefined;
   return {
     sinceMs: date("since"),
     untilMs: date("until"),
@@ -17,10 +19,10 @@ export function filterIn({ query }: Place): Filter {
 }
 
 export function Filters(
-  { place, children }: { place: Place; children?: ComponentChildren },
+  { context, children }: { context: PageContext; children?: ComponentChildren },
 ): JSX.Element | null {
-  if (!place.visitor) return null;
-  const { query } = place;
+  if (!context.visitor) return null;
+  const { query } = context;
   return (
     <details class="filters" open={Object.keys(query).length > 0}>
       <summary>Filter</summary>
@@ -32,7 +34,7 @@ export function Filters(
           To<input type="date" name="until" value={query.until} />
         </label>
         {children}
-        <Tick place={place} name="local">Leave out imported games</Tick>
+        <Tick context={context} name="local">Leave out imported games</Tick>
         <button type="submit" class="button">Show</button>
       </form>
     </details>
@@ -40,11 +42,11 @@ export function Filters(
 }
 
 export function Tick(
-  { place, name, children }: { place: Place; name: string; children: string },
+  { context, name, children }: { context: PageContext; name: string; children: string },
 ): JSX.Element {
   return (
     <label class="tick">
-      <input type="checkbox" name={name} value="1" checked={!!place.query[name]} />
+      <input type="checkbox" name={name} value="1" checked={!!context.query[name]} />
       {children}
     </label>
   );

@@ -1,21 +1,21 @@
 import { stripVTControlCharacters } from "node:util";
 import type { JSX } from "preact";
-import { builtInBots, random } from "../../../games/bot.ts";
-import { KnownError } from "../../../games/errors.ts";
-import type { Frame } from "../../../games/frame.ts";
-import { type Game, titleOf } from "../../../games/game.ts";
-import { Cursor } from "../../../replays/cursor.ts";
-import { frameOf } from "../../../replays/picture.ts";
+import { builtInBots, random } from "../../../games/core/bot.ts";
+import { KnownError } from "../../../games/core/errors.ts";
+import type { Frame } from "../../../games/core/frame.ts";
+import { type Game, titleOf } from "../../../games/core/game.ts";
 import { BotDriver } from "../../../replays/play/bot.ts";
 import { playOn } from "../../../replays/play/loop.ts";
-import { rivalOf } from "../../../replays/play/rival.ts";
-import { Session } from "../../../replays/session.ts";
-import { latestFinished, watchable } from "../../../replays/store/served.ts";
-import type { Shelved } from "../shelf.ts";
+import { defaultOpponent } from "../../../replays/play/opponent.ts";
+import { frameOf } from "../../../replays/screen/picture.ts";
+import { Cursor } from "../../../replays/session/cursor.ts";
+import { SessionEngine } from "../../../replays/session/engine.ts";
+import { latestFinished, watchable } from "../../../replays/store/sessions/watchable.ts";
+import type { GameEntry } from "../registry.ts";
 import type { Visitor } from "../visitor.ts";
 import { Unfinished } from "./account.tsx";
 import { ChallengeList, openChallenges } from "./challenges.tsx";
-import { type Content, link, type Place, playLink, Refusal } from "./layout.tsx";
+import { type Content, link, type PageContext, playLink, Refusal } from "./layout.tsx";
 import { Sessions } from "./lists.tsx";
 
 /** The length of each list. */
@@ -27,9 +27,10 @@ const previews = new Map<Game, Promise<Frame>>();
 /** The middle of a game that a bot plays. A game that throws has an empty picture. */
 async function previewOf(game: Game): Promise<Frame> {
   try {
-    const session = new Session(game, { origin: "bot", player: "preview", seed: 1 });
+    const session = new SessionEngine(game, { origin: "bot", player: "preview", seed: 1 });
     // `search` would keep the first visitor waiting for seconds.
-    const rival = rivalOf(game), bot = rival === "search" ? random : builtInBots(game).get(rival)!;
+    const rival = defaultOpponent(game),
+      bot = rival === "search" ? random : builtInBots(game).get(rival)!;
     await playOn(session, new BotDriver(session, bot), { maxSteps: PREVIEW_STEPS });
     const middle = new Cursor(game, session.log).seek(Math.floor(session.steps * 0.6)).session;
     const [narrow, wide] = [frameOf(middle, true), frameOf(middle, false)];
@@ -43,8 +44,8 @@ async function previewOf(game: Game): Promise<Frame> {
   }
 }
 
-export async function homePage(place: Place): Promise<Content> {
-  const { db, games, visitor } = place;
+export async function homePage(context: PageContext): Promise<Content> {
+  const { db, games, visitor } = context;
   for (const { game } of games) if (!previews.has(game)) previews.set(game, previewOf(game));
   const frames = await Promise.all(games.map(({ game }) => previews.get(game)!));
   const latest = latestFinished(db, games.map(({ game }) => game.id), LISTED);
@@ -62,18 +63,22 @@ export async function homePage(place: Place): Promise<Content> {
           </p>
         </div>
         <ul class="cards">
-          {games.map((shelved) => <Card key={shelved.name} {...{ place, shelved }} />)}
+          {games.map((entry) => <Card key={entry.name} {...{ context, entry }} />)}
         </ul>
         <div class="panels">
-          {visitor && <Unfinished {...{ place, visitor }} />}
+          {visitor && <Unfinished {...{ context, visitor }} />}
           <Sessions
-            place={place}
+            context={context}
             title="Being played now"
-            entries={watchable(db, place.playing ?? [])}
+            entries={watchable(db, context.playing ?? [])}
           />
-          <ChallengeList place={place} title="Open challenges" challenges={openChallenges(place)} />
-          {visitor && !visitor.player && <GuestName {...{ place, visitor }} />}
-          <Sessions place={place} title="Latest games" entries={latest} />
+          <ChallengeList
+            context={context}
+            title="Open challenges"
+            challenges={openChallenges(context)}
+          />
+          {visitor && !visitor.player && <GuestName {...{ context, visitor }} />}
+          <Sessions context={context} title="Latest games" entries={latest} />
         </div>
       </>
     ),
@@ -81,7 +86,7 @@ export async function homePage(place: Place): Promise<Content> {
 }
 
 function Card(
-  { place, shelved: { game, inPage } }: { place: Place; shelved: Shelved },
+  { context, entry: { game, inPage } }: { context: PageContext; entry: GameEntry },
 ): JSX.Element {
   const title = titleOf(game);
   return (
@@ -89,18 +94,18 @@ function Card(
       <div class="screen preview" aria-hidden="true" />
       <h2>{title}</h2>
       <div class="actions">
-        {place.visitor || inPage
+        {context.visitor || inPage
           ? (
             <a
               class="button primary"
-              href={playLink(place, game)}
+              href={playLink(context, game)}
               aria-label={`Play ${title}`}
             >
               Play
             </a>
           )
           : <span class="hint">It needs a server to play.</span>}
-        <a href={link(place, `scores/${game.id}`)} aria-label={`Leaderboard of ${title}`}>
+        <a href={link(context, `scores/${game.id}`)} aria-label={`Leaderboard of ${title}`}>
           Leaderboard
         </a>
       </div>
@@ -108,28 +113,28 @@ function Card(
   );
 }
 
-function GuestName({ place, visitor }: { place: Place; visitor: Visitor }): JSX.Element {
+function GuestName({ context, visitor }: { context: PageContext; visitor: Visitor }): JSX.Element {
   return (
     <section class="panel">
       <h2>Your name</h2>
-      <form method="post" action={link(place, "")}>
+      <form method="post" action={link(context, "")}>
         <label for="name">The leaderboards show it beside your next games.</label>
         <div class="entry">
           <input
             id="name"
             name="name"
-            value={place.refusal?.name ?? visitor.name}
+            value={context.refusal?.name ?? visitor.name}
             maxLength={100}
             required
             autocomplete="nickname"
           />
           <button type="submit" class="button">Save</button>
         </div>
-        <Refusal place={place} />
+        <Refusal context={context} />
       </form>
       <p class="hint">
-        <a href={link(place, "register")}>Register</a> or <a href={link(place, "login")}>log in</a>
-        {" "}
+        <a href={link(context, "register")}>Register</a> or{" "}
+        <a href={link(context, "login")}>log in</a>{" "}
         to enter challenges, and to have your games on any device.
       </p>
     </section>

@@ -2,19 +2,19 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
-import { type Game, hasSeats, titleOf } from "../../../games/game.ts";
+import { type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
 import { toJson } from "../../../replays/formats/json.ts";
-import type { Database } from "../../../replays/store/database.ts";
+import type { Database } from "../../../replays/store/db/database.ts";
 import type { PageData } from "../protocol.ts";
-import type { Shelved } from "../shelf.ts";
+import type { GameEntry } from "../registry.ts";
 import type { Visitor } from "../visitor.ts";
-import type { Trouble } from "./trouble.tsx";
+import type { HttpError } from "./error.tsx";
 
 /** Where a page is, and what it may draw on. */
-export interface Place {
+export interface PageContext {
   /** The page's route, such as `scores/fury`. The home page's is "". */
   route: string;
-  games: readonly Shelved[];
+  games: readonly GameEntry[];
   db: Database;
   query: Record<string, string | undefined>;
   /** A static site has none, nor any of what follows. */
@@ -24,7 +24,7 @@ export interface Place {
   /** Whether registering takes the club's code. */
   needsCode?: boolean;
   /** Why the page's form was refused, with what is worth putting back into it. */
-  refusal?: Pick<Trouble, "status" | "message"> & { name: string; city: string };
+  refusal?: Pick<HttpError, "status" | "message"> & { name: string; city: string };
 }
 
 export const STYLE: string = Deno.readTextFileSync(new URL("style.css", import.meta.url));
@@ -39,7 +39,7 @@ const ICON = "data:image/svg+xml," + encodeURIComponent(
 );
 
 /** A file's address from this page. Being relative, it works in a folder and under any path. */
-export function fileLink({ route }: Place, path: string): string {
+export function fileLink({ route }: PageContext, path: string): string {
   return "../".repeat(route.split("/").length - 1) + path;
 }
 
@@ -48,12 +48,12 @@ export function fileOf(route: string): string {
   return `${route || "index"}.html`;
 }
 
-export function link(place: Place, route: string): string {
-  return fileLink(place, place.visitor ? route : fileOf(route)) || "./";
+export function link(context: PageContext, route: string): string {
+  return fileLink(context, context.visitor ? route : fileOf(route)) || "./";
 }
 
-export function scriptPath(shelved?: Shelved): string {
-  return shelved?.inPage ? `assets/game-${shelved.game.id}.js` : "assets/page.js";
+export function scriptPath(entry?: GameEntry): string {
+  return entry?.inPage ? `assets/game-${entry.game.id}.js` : "assets/page.js";
 }
 
 /** A whole document. */
@@ -94,32 +94,32 @@ export interface Content {
   title: string;
   body: ComponentChildren;
   /** What the script is to do, and the game that it needs for that. */
-  script?: { data: PageData; game?: Shelved };
+  script?: { data: PageData; game?: GameEntry };
 }
 
-export function page(place: Place, { title, body, script }: Content): string {
-  const { visitor } = place;
+export function page(context: PageContext, { title, body, script }: Content): string {
+  const { visitor } = context;
   const head = (
     <>
       {!visitor && <meta http-equiv="Content-Security-Policy" content={POLICY} />}
-      <link rel="stylesheet" href={fileLink(place, "assets/style.css")} />
-      {script && <script src={fileLink(place, scriptPath(script.game))} defer />}
+      <link rel="stylesheet" href={fileLink(context, "assets/style.css")} />
+      {script && <script src={fileLink(context, scriptPath(script.game))} defer />}
     </>
   );
   const tab = (route: string, name: string): JSX.Element => (
-    <a href={link(place, route)} aria-current={place.route === route ? "page" : undefined}>
+    <a href={link(context, route)} aria-current={context.route === route ? "page" : undefined}>
       {name}
     </a>
   );
   return html(
-    place.route ? `${title} · reprise` : title,
+    context.route ? `${title} · reprise` : title,
     head,
     <>
       <header class="top">
-        <a class="logo" href={link(place, "")}>reprise</a>
+        <a class="logo" href={link(context, "")}>reprise</a>
         <nav aria-label="Main">
           {tab("", "Games")}
-          {tab(`scores/${(script?.game ?? place.games[0]).game.id}`, "Boards")}
+          {tab(`scores/${(script?.game ?? context.games[0]).game.id}`, "Boards")}
           {visitor && tab("lobby", "Lobby")}
           {tab("challenges", "Challenges")}
           {visitor?.player ? tab("me", "You") : visitor && tab("login", "Log in")}
@@ -132,19 +132,19 @@ export function page(place: Place, { title, body, script }: Content): string {
 }
 
 /** Where a game is begun. On a server, a game with seats begins in the lobby. */
-export function playLink(place: Place, game: Game): string {
-  return link(place, place.visitor && hasSeats(game) ? "lobby" : `play/${game.id}`);
+export function playLink(context: PageContext, game: Game): string {
+  return link(context, context.visitor && hasSeats(game) ? "lobby" : `play/${game.id}`);
 }
 
 /** A row of links, one for each game. */
-export function GameTabs({ place, under }: { place: Place; under: string }): JSX.Element {
+export function GameTabs({ context, under }: { context: PageContext; under: string }): JSX.Element {
   return (
     <nav class="tabs" aria-label="Games">
-      {place.games.map(({ game }) => (
+      {context.games.map(({ game }) => (
         <a
           key={game.id}
-          href={link(place, `${under}/${game.id}`)}
-          aria-current={place.route === `${under}/${game.id}` ? "page" : undefined}
+          href={link(context, `${under}/${game.id}`)}
+          aria-current={context.route === `${under}/${game.id}` ? "page" : undefined}
         >
           {titleOf(game)}
         </a>
@@ -154,6 +154,6 @@ export function GameTabs({ place, under }: { place: Place; under: string }): JSX
 }
 
 /** Why a form was refused, beside it. */
-export function Refusal({ place }: { place: Place }): JSX.Element | null {
-  return place.refusal ? <p class="refusal" role="alert">{place.refusal.message}</p> : null;
+export function Refusal({ context }: { context: PageContext }): JSX.Element | null {
+  return context.refusal ? <p class="refusal" role="alert">{context.refusal.message}</p> : null;
 }

@@ -1,13 +1,14 @@
 // Small pieces that several pages show.
 
 import type { ComponentChildren, JSX } from "preact";
-import { endingWords, type Game, titleOf } from "../../../games/game.ts";
-import type { Summary } from "../../../replays/log.ts";
-import { inert } from "../../../replays/screen/inert.ts";
-import { verdictOf } from "../../../replays/seats.ts";
-import { counted, localTime } from "../../output.ts";
+import { endingWords, type Game, titleOf } from "../../../games/core/game.ts";
+import { counted } from "../../../replays/reports/numbers.ts";
+import { localTime } from "../../../replays/reports/times.ts";
+import { escapeControls } from "../../../replays/screen/escape.ts";
+import type { Summary } from "../../../replays/session/log.ts";
+import { verdictOf } from "../../../replays/session/seats.ts";
 import { GUEST } from "../visitor.ts";
-import { fileLink, link, type Place } from "./layout.tsx";
+import { fileLink, link, type PageContext } from "./layout.tsx";
 
 /**
  * A name is set apart, so that one written from right to left cannot disorder its line. One that
@@ -18,12 +19,12 @@ export function Name(
 ): JSX.Element {
   return (
     <>
-      <bdi class="name">{inert(name)}</bdi>
+      <bdi class="name">{escapeControls(name)}</bdi>
       {city
         ? (
           <span class="city">
             {" of "}
-            <bdi>{inert(city)}</bdi>
+            <bdi>{escapeControls(city)}</bdi>
           </span>
         )
         : !bare && name !== GUEST && <Tag>guest</Tag>}
@@ -42,19 +43,25 @@ export function Tag({ children }: { children: ComponentChildren }): JSX.Element 
 
 /** A score that leads to its replay, if it has one. */
 export function Replayed(
-  { place, session, score }: { place: Place; session?: string | null; score: number | null },
+  { context, session, score }: {
+    context: PageContext;
+    session?: string | null;
+    score: number | null;
+  },
 ): JSX.Element {
   if (score === null) return <>–</>;
   return session
-    ? <a href={link(place, `sessions/${session}`)} title="Watch this game">{score}</a>
+    ? <a href={link(context, `sessions/${session}`)} title="Watch this game">{score}</a>
     : <>{score}</>;
 }
 
 /** The links to a board as files. `route` has no extension. */
-export function Downloads({ place, route }: { place: Place; route: string }): JSX.Element {
-  const query = new URLSearchParams(place.query as Record<string, string>).toString();
+export function Downloads(
+  { context, route }: { context: PageContext; route: string },
+): JSX.Element {
+  const query = new URLSearchParams(context.query as Record<string, string>).toString();
   const file = (format: string): JSX.Element => (
-    <a href={fileLink(place, `${route}.${format}${query && `?${query}`}`)} download>
+    <a href={fileLink(context, `${route}.${format}${query && `?${query}`}`)} download>
       {format.toUpperCase()}
     </a>
   );
@@ -67,7 +74,7 @@ export function When({ ms }: { ms: number }): JSX.Element {
 
 export function resultWords(game: Game, session: Summary): string {
   const { ending, score, steps } = session;
-  return inert(verdictOf(session) ?? "") ||
+  return escapeControls(verdictOf(session) ?? "") ||
     (ending === null
       ? `${counted(steps, "step")} so far`
       : `${endingWords(game, ending)}, score ${score}`);
@@ -89,7 +96,7 @@ export function Players({ session }: { session: Summary }): JSX.Element {
 }
 
 interface Props {
-  place: Place;
+  context: PageContext;
   title: string;
   entries: Summary[];
   /** Whether the links go on with the games, and do not replay them. */
@@ -99,13 +106,13 @@ interface Props {
 }
 
 /** A list of sessions, or nothing if there are none of the games on offer. */
-export function Sessions({ place, title, entries, own, dated }: Props): JSX.Element | null {
+export function Sessions({ context, title, entries, own, dated }: Props): JSX.Element | null {
   const items = entries.flatMap((entry) => {
-    const game = place.games.find(({ game }) => game.id === entry.game)?.game;
+    const game = context.games.find(({ game }) => game.id === entry.game)?.game;
     if (!game) return [];
     const href = own
-      ? `${link(place, `play/${game.id}`)}?session=${entry.id}`
-      : link(place, `sessions/${entry.id}`);
+      ? `${link(context, `play/${game.id}`)}?session=${entry.id}`
+      : link(context, `sessions/${entry.id}`);
     return (
       <li key={entry.id}>
         <a href={href}>

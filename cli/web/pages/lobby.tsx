@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
-import { type Game, hasSeats, titleOf } from "../../../games/game.ts";
+import { type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
 import { Unfinished } from "./account.tsx";
-import { type Content, link, type Place, Stage } from "./layout.tsx";
+import { type Content, link, type PageContext, Stage } from "./layout.tsx";
 
-export function lobbyPage(place: Place): Content | undefined {
-  const { visitor } = place;
+export function lobbyPage(context: PageContext): Content | undefined {
+  const { visitor } = context;
   return visitor && {
     title: "Lobby",
     script: { data: { kind: "lobby" } },
@@ -14,30 +14,36 @@ export function lobbyPage(place: Place): Content | undefined {
           <h1>Lobby</h1>
           {!visitor.player && (
             <p class="hint">
-              <a href={`${link(place, "login")}?then=lobby`}>Log in</a> to have your matches rated.
+              <a href={`${link(context, "login")}?then=lobby`}>Log in</a>{" "}
+              to have your matches rated.
             </p>
           )}
         </div>
         <div class="panels">
-          {place.games.map(({ game }) =>
-            hasSeats(game) && <Ways key={game.id} {...{ place, game }} />
+          {context.games.map(({ game }) =>
+            hasSeats(game) && <Ways key={game.id} {...{ context, game }} />
           )}
         </div>
         <Stage />
-        <Unfinished {...{ place, visitor }} />
+        <Unfinished {...{ context, visitor }} />
       </>
     ),
   };
 }
 
 /** The three ways into a match. */
-function Ways({ place, game }: { place: Place; game: Game }): JSX.Element {
+function Ways({ context, game }: { context: PageContext; game: Game }): JSX.Element {
   const presets = Object.keys(game.presets ?? {}), title = titleOf(game);
   return (
-    <form class="card ways" id={game.id} action={link(place, `play/${game.id}`)} aria-label={title}>
+    <form
+      class="card ways"
+      id={game.id}
+      action={link(context, `play/${game.id}`)}
+      aria-label={title}
+    >
       <div class="bar">
         <h2>{title}</h2>
-        <a href={link(place, `scores/${game.id}`)} aria-label={`Ratings of ${title}`}>Ratings</a>
+        <a href={link(context, `scores/${game.id}`)} aria-label={`Ratings of ${title}`}>Ratings</a>
       </div>
       <div class="actions">
         {presets.length > 0 && (

@@ -1,24 +1,24 @@
-import { hasSeats, titleOf, underRules } from "../../../games/game.ts";
-import { inert } from "../../../replays/screen/inert.ts";
-import { challengeOf } from "../../../replays/store/challenges.ts";
-import { loadSession } from "../../../replays/store/sessions.ts";
-import { standingAfter } from "../../play/standing.ts";
+import { hasSeats, titleOf, underRules } from "../../../games/core/game.ts";
+import { escapeControls } from "../../../replays/screen/escape.ts";
+import { challengeOf } from "../../../replays/store/club/challenges.ts";
+import { loadSession } from "../../../replays/store/sessions/sessions.ts";
+import { standingAfter } from "../../../replays/reports/standing.ts";
 import type { PageData } from "../protocol.ts";
-import type { Shelved } from "../shelf.ts";
+import type { GameEntry } from "../registry.ts";
 import { challengeTitle } from "./challenges.tsx";
-import { type Content, link, type Place, Stage } from "./layout.tsx";
+import { type Content, link, type PageContext, Stage } from "./layout.tsx";
 import { Name } from "./lists.tsx";
 
-export function playPage(place: Place, shelved: Shelved): Content {
-  const { game } = shelved, { visitor, db, query } = place, player = visitor?.player;
+export function playPage(context: PageContext, entry: GameEntry): Content {
+  const { game } = entry, { visitor, db, query } = context, player = visitor?.player;
   const challenge = query.session === undefined ? undefined : challengeOf(db, query.session);
   const presets = Object.keys(game.presets ?? {});
-  const scores = link(place, `scores/${game.id}`);
+  const scores = link(context, `scores/${game.id}`);
   const isMatch = visitor && hasSeats(game);
   const data: PageData = isMatch ? { kind: "match" } : { kind: "play", served: !!visitor, scores };
   return {
     title: titleOf(game),
-    script: { game: shelved, data },
+    script: { game: entry, data },
     body: (
       <>
         <div class="bar">
@@ -26,7 +26,7 @@ export function playPage(place: Place, shelved: Shelved): Content {
           {visitor && (
             <span class="who">
               as{" "}
-              <a href={player ? link(place, "me") : `${link(place, "")}#name`}>
+              <a href={player ? link(context, "me") : `${link(context, "")}#name`}>
                 <Name name={player?.name ?? visitor.name} city={player?.city} />
               </a>
             </span>
@@ -45,7 +45,7 @@ export function playPage(place: Place, shelved: Shelved): Content {
         {visitor && !player && game.league && (
           <p class="hint aside">
             A guest's games are not ranked.{" "}
-            <a href={`${link(place, "login")}?then=${place.route}`}>Log in or register</a>{" "}
+            <a href={`${link(context, "login")}?then=${context.route}`}>Log in or register</a>{" "}
             to be on the leaderboard.
           </p>
         )}
@@ -55,10 +55,10 @@ export function playPage(place: Place, shelved: Shelved): Content {
 }
 
 /** For the end screen: the rank that a session has earned, in the terminal's words. */
-export function standingIn({ db }: Place, { game }: Shelved, id: string): string {
+export function standingIn({ db }: PageContext, { game }: GameEntry, id: string): string {
   const log = loadSession(db, id);
   if (log?.game !== game.id) return "";
-  return inert(
+  return escapeControls(
     standingAfter(db, { game: underRules(game, log.rules), log }).join(" "),
   );
 }

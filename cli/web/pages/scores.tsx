@@ -1,22 +1,22 @@
 import type { ComponentChildren, JSX } from "preact";
-import { endingWords, type Game, hasSeats, titleOf } from "../../../games/game.ts";
-import { type Rating, ratings } from "../../../replays/store/ratings.ts";
+import { endingWords, type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
+import { figure } from "../../../replays/reports/numbers.ts";
+import { type Rating, ratings } from "../../../replays/store/boards/ratings.ts";
 import {
   type HighScore,
   highScores,
   type Standing,
   standings,
-} from "../../../replays/store/scores.ts";
-import { figure } from "../../output.ts";
-import type { Shelved } from "../shelf.ts";
+} from "../../../replays/store/boards/scores.ts";
+import type { GameEntry } from "../registry.ts";
 import { filterIn, Filters, Tick } from "./filters.tsx";
-import { type Content, GameTabs, link, type Place, playLink } from "./layout.tsx";
+import { type Content, GameTabs, link, type PageContext, playLink } from "./layout.tsx";
 import { Downloads, Name, Replayed, Tag, When } from "./lists.tsx";
 
 /** The rows of a page. Its downloads have them all. */
 const PAGE_ROWS = 100;
 
-export function scoresPage(place: Place, { game, inPage }: Shelved): Content {
+export function scoresPage(context: PageContext, { game, inPage }: GameEntry): Content {
   const title = `${titleOf(game)} leaderboard`;
   return {
     title,
@@ -24,29 +24,29 @@ export function scoresPage(place: Place, { game, inPage }: Shelved): Content {
       <>
         <div class="bar">
           <h1>{title}</h1>
-          <GameTabs place={place} under="scores" />
+          <GameTabs context={context} under="scores" />
         </div>
         <div class="actions">
-          {(place.visitor || inPage) && (
-            <a class="button primary" href={playLink(place, game)}>Play {titleOf(game)}</a>
+          {(context.visitor || inPage) && (
+            <a class="button primary" href={playLink(context, game)}>Play {titleOf(game)}</a>
           )}
-          <a class="button" href={link(place, `stats/${game.id}`)}>Statistics</a>
-          <Filters place={place}>
+          <a class="button" href={link(context, `stats/${game.id}`)}>Statistics</a>
+          <Filters context={context}>
             {!game.league && !hasSeats(game) && (
-              <Tick place={place} name="every">Every game, not one for each player</Tick>
+              <Tick context={context} name="every">Every game, not one for each player</Tick>
             )}
           </Filters>
         </div>
-        {hasSeats(game) ? <Ratings {...{ place, game }} /> : <Scores {...{ place, game }} />}
+        {hasSeats(game) ? <Ratings {...{ context, game }} /> : <Scores {...{ context, game }} />}
       </>
     ),
   };
 }
 
-function Scores({ place, game }: { place: Place; game: Game }): JSX.Element {
-  const { db } = place, route = `scores/${game.id}`;
-  const query = { ...filterIn(place), limit: PAGE_ROWS };
-  const best = !place.query.every || !!game.league;
+function Scores({ context, game }: { context: PageContext; game: Game }): JSX.Element {
+  const { db } = context, route = `scores/${game.id}`;
+  const query = { ...filterIn(context), limit: PAGE_ROWS };
+  const best = !context.query.every || !!game.league;
   const rows = highScores(db, game.id, { ...query, best });
   const totals = game.league ? standings(db, game.id, game.league, query) : [];
   return (
@@ -68,12 +68,12 @@ function Scores({ place, game }: { place: Place; game: Game }): JSX.Element {
             <Table
               {...{ game, rows }}
               columns={[
-                ["Score", "figure score", (row) => <Replayed {...{ place, ...row }} />],
+                ["Score", "figure score", (row) => <Replayed {...{ context, ...row }} />],
                 ["Ending", "wide", ({ ending }) => endingWords(game, ending)],
                 ["Played", "wide", ({ date }) => <When ms={Date.parse(date)} />],
               ]}
             />
-            <Downloads place={place} route={best ? `${route}.best` : route} />
+            <Downloads context={context} route={best ? `${route}.best` : route} />
           </>
         )}
       {totals.length > 0 && (
@@ -86,18 +86,18 @@ function Scores({ place, game }: { place: Place; game: Game }): JSX.Element {
               ["Total", "figure score", ({ score }) => figure(score)],
               ["Games", "figure wide", ({ battles }) => battles],
               ["Wins", "figure wide", ({ wins }) => wins],
-              ["Best", "figure", (row) => <Replayed {...{ place, ...row }} score={row.best} />],
+              ["Best", "figure", (row) => <Replayed {...{ context, ...row }} score={row.best} />],
             ]}
           />
-          <Downloads {...{ place, route }} />
+          <Downloads {...{ context, route }} />
         </>
       )}
     </>
   );
 }
 
-function Ratings({ place, game }: { place: Place; game: Game }): JSX.Element {
-  const rows = ratings(place.db, game.id, filterIn(place)).slice(0, PAGE_ROWS);
+function Ratings({ context, game }: { context: PageContext; game: Game }): JSX.Element {
+  const rows = ratings(context.db, game.id, filterIn(context)).slice(0, PAGE_ROWS);
   if (rows.length === 0) {
     return (
       <div class="empty">
@@ -115,7 +115,7 @@ function Ratings({ place, game }: { place: Place; game: Game }): JSX.Element {
           ["W–D–L", "figure", ({ wins, draws, losses }) => `${wins}–${draws}–${losses}`],
         ]}
       />
-      <Downloads place={place} route={`scores/${game.id}`} />
+      <Downloads context={context} route={`scores/${game.id}`} />
     </>
   );
 }

@@ -1,21 +1,21 @@
 import type { JSX } from "preact";
-import { InputError } from "../../../games/errors.ts";
-import { type Game, titleOf, underRules } from "../../../games/game.ts";
-import { isDecided, type Log, shortId } from "../../../replays/log.ts";
-import { inert } from "../../../replays/screen/inert.ts";
-import { versus } from "../../../replays/seats.ts";
-import { requireVerified } from "../../../replays/verify.ts";
-import { isSealed, packReel, whyWithheld } from "../reel.ts";
-import type { Shelved } from "../shelf.ts";
-import { type Content, link, type Place, Stage } from "./layout.tsx";
+import { InputError } from "../../../games/core/errors.ts";
+import { type Game, titleOf, underRules } from "../../../games/core/game.ts";
+import { isDecided, type Log, shortId } from "../../../replays/session/log.ts";
+import { escapeControls } from "../../../replays/screen/escape.ts";
+import { versus } from "../../../replays/session/seats.ts";
+import { requireVerified } from "../../../replays/session/verify.ts";
+import { isSealed, packReplayData, whyWithheld } from "../replay-data.ts";
+import type { GameEntry } from "../registry.ts";
+import { type Content, link, type PageContext, Stage } from "./layout.tsx";
 import { Players, resultWords, When } from "./lists.tsx";
-import { Trouble } from "./trouble.tsx";
+import { HttpError } from "./error.tsx";
 
 export function sessionTitle(game: Game, log: Log): string {
-  return inert(`${titleOf(game)}, played by ${versus(log.seats ?? [log])}`);
+  return escapeControls(`${titleOf(game)}, played by ${versus(log.seats ?? [log])}`);
 }
 
-/** A session's heading, over the place for its player. */
+/** A session's heading, above the element that the replay viewer draws in. */
 export function Replay({ game, log }: { game: Game; log: Log }): JSX.Element {
   return (
     <>
@@ -34,27 +34,27 @@ export function Replay({ game, log }: { game: Game; log: Log }): JSX.Element {
   );
 }
 
-export function sessionPage(place: Place, shelved: Shelved, log: Log): Content {
-  const { game } = shelved, served = place.visitor !== undefined;
-  const withheld = whyWithheld(place.db, game, log);
-  if (withheld) throw new Trouble(403, withheld);
+export function sessionPage(context: PageContext, entry: GameEntry, log: Log): Content {
+  const { game } = entry, served = context.visitor !== undefined;
+  const withheld = whyWithheld(context.db, game, log);
+  if (withheld) throw new HttpError(403, withheld);
   try {
     requireVerified(underRules(game, log.rules), log);
     const data = {
       kind: "replay",
-      reel: packReel(shelved, log, isSealed(place.db, game, log)),
-      play: served ? link(place, `play/${game.id}`) : undefined,
+      replay: packReplayData(entry, log, isSealed(context.db, game, log)),
+      play: served ? link(context, `play/${game.id}`) : undefined,
       live: served && !isDecided(log),
     } as const;
     return {
       title: sessionTitle(game, log),
-      script: { game: shelved, data },
+      script: { game: entry, data },
       body: <Replay {...{ game, log }} />,
     };
   } catch (error) {
     // The cause may name a draw, so it is left to `verify`.
     if (!(error instanceof InputError)) throw error;
-    throw new Trouble(
+    throw new HttpError(
       409,
       "This game cannot be played back. `reprise verify` tells its organiser why.",
     );

@@ -1,19 +1,19 @@
 import type { JSX } from "preact";
-import { endingWords, type Game, titleOf } from "../../../games/game.ts";
-import { inert } from "../../../replays/screen/inert.ts";
-import { listChallenges } from "../../../replays/store/challenges.ts";
-import { type Spread, statsOf } from "../../../replays/store/stats.ts";
-import { counted, figure } from "../../output.ts";
+import { endingWords, type Game, titleOf } from "../../../games/core/game.ts";
+import { counted, figure } from "../../../replays/reports/numbers.ts";
+import { escapeControls } from "../../../replays/screen/escape.ts";
+import { type Spread, statsOf } from "../../../replays/store/boards/stats.ts";
+import { listChallenges } from "../../../replays/store/club/challenges.ts";
 import { filterIn, Filters, Tick } from "./filters.tsx";
-import { type Content, GameTabs, link, type Place } from "./layout.tsx";
+import { type Content, GameTabs, link, type PageContext } from "./layout.tsx";
 
-export function statsPage(place: Place, game: Game): Content {
-  const { db, query } = place, title = `${titleOf(game)} statistics`;
+export function statsPage(context: PageContext, game: Game): Content {
+  const { db, query } = context, title = `${titleOf(game)} statistics`;
   const { finished, unfinished, rules, endings, scores, seats, fields, by, ends } = statsOf(
     db,
     game,
     {
-      ...filterIn(place),
+      ...filterIn(context),
       player: query.player || undefined,
       challenges: query.challenge ? [{ slug: query.challenge }] : undefined,
       by: query.by || undefined,
@@ -28,11 +28,11 @@ export function statsPage(place: Place, game: Game): Content {
       <>
         <div class="bar">
           <h1>{title}</h1>
-          <GameTabs place={place} under="stats" />
+          <GameTabs context={context} under="stats" />
         </div>
         <div class="actions">
-          <a class="button" href={link(place, `scores/${game.id}`)}>Leaderboard</a>
-          <Filters place={place}>
+          <a class="button" href={link(context, `scores/${game.id}`)}>Leaderboard</a>
+          <Filters context={context}>
             <label class="field">
               Player<input name="player" value={query.player} />
             </label>
@@ -42,7 +42,7 @@ export function statsPage(place: Place, game: Game): Content {
                 <option value="">Any, or none</option>
                 {challenges.map(({ slug, name }) => (
                   <option key={slug} value={slug} selected={slug === query.challenge}>
-                    {inert(name)}
+                    {escapeControls(name)}
                   </option>
                 ))}
               </select>
@@ -57,7 +57,7 @@ export function statsPage(place: Place, game: Game): Content {
                 </select>
               </label>
             )}
-            <Tick place={place} name="all">Count bots and branches too</Tick>
+            <Tick context={context} name="all">Count bots and branches too</Tick>
           </Filters>
         </div>
         <p class="facts">
@@ -116,12 +116,12 @@ function Chart(
   const most = Math.max(1, ...bars.map(({ count }) => count));
   return (
     <section class="panel">
-      <h2>{inert(title)}</h2>
+      <h2>{escapeControls(title)}</h2>
       <table class="chart">
         <tbody>
           {bars.map(({ label, count }) => (
             <tr key={label}>
-              <th scope="row">{inert(label)}</th>
+              <th scope="row">{escapeControls(label)}</th>
               <td>
                 <svg aria-hidden="true">
                   <rect width={`${100 * count / most}%`} height="100%" rx="2" />

@@ -1,16 +1,16 @@
 // Registering, logging in and changing a password. Each gives the token of a new login.
 
-import { digest } from "../../../replays/digest.ts";
-import { fold, type Player, playerKey, readName } from "../../../replays/names.ts";
-import type { Database } from "../../../replays/store/database.ts";
-import { startLogin } from "../../../replays/store/logins.ts";
-import { authenticate, hashPassword } from "../../../replays/store/passwords.ts";
-import { type Account, register, setPassword } from "../../../replays/store/players.ts";
+import { digest } from "../../../replays/session/digest.ts";
+import { fold, type Player, playerKey, readName } from "../../../replays/session/names.ts";
+import type { Database } from "../../../replays/store/db/database.ts";
+import { startLogin } from "../../../replays/store/club/logins.ts";
+import { authenticate, hashPassword } from "../../../replays/store/club/passwords.ts";
+import { type Account, register, setPassword } from "../../../replays/store/club/players.ts";
 import { MIN_PASSWORD } from "../pages/account.tsx";
-import { sentence, Trouble } from "../pages/trouble.tsx";
+import { HttpError, orBadRequest } from "../pages/error.tsx";
 import type { Visitor } from "../visitor.ts";
-import { Allowance } from "./limits.ts";
-import { whenFree } from "./writing.ts";
+import { RateLimiter } from "./limits.ts";
+import { retryWhileBusy } from "./writing.ts";
 
 /** A form as it was sent. A field that is missing reads as empty. */
 export type Form = (field: string) => string;
@@ -20,25 +20,25 @@ const TOO_MANY = "Too many tries. Wait a minute, and try again.";
 
 export class Accounts {
   // Wrong passwords are counted by account, never by address, so a class is not locked out.
-  readonly #wrongFromBrowser = new Allowance(5, MINUTE_MS);
-  readonly #wrongInAll = new Allowance(20, MINUTE_MS);
+  readonly #wrongFromBrowser = new RateLimiter(5, MINUTE_MS);
+  readonly #wrongInAll = new RateLimiter(20, MINUTE_MS);
   /** The browsers that have logged in to an account, which others' guesses do not keep out. */
   readonly #trusted = new Set<string>();
-  readonly #registrations = new Allowance(120, MINUTE_MS);
+  readonly #registrations = new RateLimiter(120, MINUTE_MS);
   #hashing: Promise<unknown> = Promise.resolve();
 
   /** With a `code`, only those who know it may register. */
   constructor(readonly db: Database, readonly code?: string) {}
 
   async register(form: Form, address: string): Promise<string> {
-    if (!this.#registrations.take(address)) throw new Trouble(429, TOO_MANY);
+    if (!this.#registrations.take(address)) throw new HttpError(429, TOO_MANY);
     if (this.code !== undefined && digest(fold(form("code"))) !== digest(fold(this.code))) {
-      throw new Trouble(403, "That is not the club's code. The organiser can tell you it.");
+      throw new HttpError(403, "That is not the club's code. The organiser can tell you it.");
     }
     const account = { ...playerIn(form), password: await this.#hash(form("password")) };
     return this.#logIn(account, () => {
       if (register(this.db, account)) return;
-      throw new Trouble(
+      throw new HttpError(
         409,
         "That name is taken in that city or team. If it is yours, log in, or ask the organiser " +
           "for a password.",
@@ -71,9 +71,9 @@ export class Accounts {
     const count = (cost: number): boolean =>
       this.#wrongFromBrowser.take(pair, cost) &&
       (this.#trusted.has(pair) || this.#wrongInAll.take(key, cost));
-    if (!count(1)) throw new Trouble(429, TOO_MANY);
+    if (!count(1)) throw new HttpError(429, TOO_MANY);
     const account = await this.#inTurn(() => authenticate(this.db, player, password));
-    if (!account) throw new Trouble(403, wrong);
+    if (!account) throw new HttpError(403, wrong);
     count(-1);
     this.#trusted.add(pair);
     return account;
@@ -81,7 +81,7 @@ export class Accounts {
 
   #hash(password: string): Promise<string> {
     if ([...password].length >= MIN_PASSWORD) return this.#inTurn(() => hashPassword(password));
-    throw new Trouble(400, `A password needs at least ${MIN_PASSWORD} characters.`);
+    throw new HttpError(400, `A password needs at least ${MIN_PASSWORD} characters.`);
   }
 
   /** Hashing takes a core for a while, so it is done for one person at a time. */
@@ -93,18 +93,18 @@ export class Accounts {
 
   async #logIn(account: Account, first?: () => void): Promise<string> {
     const { db } = this;
-    const token = await whenFree(
+    const token = await retryWhileBusy(
       db,
       () => db.transaction(() => (first?.(), startLogin(db, account))),
     );
-    if (token === undefined) throw new Trouble(409, "The account has just changed. Try again.");
+    if (token === undefined) throw new HttpError(409, "The account has just changed. Try again.");
     return token;
   }
 }
 
 function playerIn(form: Form): Player {
   return {
-    name: sentence("That name cannot be used", () => readName(form("name"))),
-    city: sentence("That city or team cannot be used", () => readName(form("city"))),
+    name: orBadRequest("That name cannot be used", () => readName(form("name"))),
+    city: orBadRequest("That city or team cannot be used", () => readName(form("city"))),
   };
 }

@@ -4,14 +4,14 @@ import { type Context, Hono } from "hono";
 import { compress } from "hono/compress";
 import { etag } from "hono/etag";
 import { secureHeaders } from "hono/secure-headers";
-import { messageOf } from "../../../games/errors.ts";
-import { hasSeats } from "../../../games/game.ts";
-import type { Database } from "../../../replays/store/database.ts";
-import { complain } from "../../output.ts";
+import { messageOf } from "../../../games/core/errors.ts";
+import { hasSeats } from "../../../games/core/game.ts";
+import type { Database } from "../../../replays/store/db/database.ts";
+import { complain } from "../../process/output.ts";
 import { LISTED } from "../pages/home.tsx";
-import { type Place, POLICY, scriptPath, STYLE } from "../pages/layout.tsx";
+import { type PageContext, POLICY, scriptPath, STYLE } from "../pages/layout.tsx";
 import { CLOSED } from "../protocol.ts";
-import type { Shelf } from "../shelf.ts";
+import type { GameRegistry } from "../registry.ts";
 import { forms } from "./forms.ts";
 import { guard, type Guarded, identify, type Reach } from "./guard.ts";
 import { Sockets } from "./limits.ts";
@@ -22,7 +22,7 @@ import { follow, followLobby } from "./spectators.ts";
 
 export interface Parts extends Reach {
   db: Database;
-  shelf: Shelf;
+  registry: GameRegistry;
   pages: Pages;
   players: Players;
   lobby: Lobby;
@@ -31,7 +31,7 @@ export interface Parts extends Reach {
 }
 
 export function buildApp(parts: Parts): Hono<Guarded> {
-  const { db, shelf, pages, players, lobby } = parts;
+  const { db, registry, pages, players, lobby } = parts;
   const sockets = new Sockets();
 
   /** Takes a request for a socket, and passes any other on. */
@@ -57,7 +57,7 @@ export function buildApp(parts: Parts): Hono<Guarded> {
       return response;
     };
 
-  async function show(c: Context<Guarded>, refusal?: Place["refusal"]): Promise<Response> {
+  async function show(c: Context<Guarded>, refusal?: PageContext["refusal"]): Promise<Response> {
     const route = c.req.path.slice(1);
     const { status, type, body, fault } = await pages.get({
       route,
@@ -84,18 +84,18 @@ export function buildApp(parts: Parts): Hono<Guarded> {
   app.get(
     "/play/:name",
     upgrade((socket, { name, visitor, query }) => {
-      const shelved = shelf.find(name.toLowerCase());
-      if (!shelved) socket.close(CLOSED.refused, "This server no longer has that game.");
-      else if (hasSeats(shelved.game)) {
-        lobby.join(shelved.game, { socket, visitor, opening: query });
-      } else players.join(socket, shelved, visitor, query);
+      const entry = registry.find(name.toLowerCase());
+      if (!entry) socket.close(CLOSED.refused, "This server no longer has that game.");
+      else if (hasSeats(entry.game)) {
+        lobby.join(entry.game, { socket, visitor, opening: query });
+      } else players.join(socket, entry, visitor, query);
     }),
   );
   app.get("/lobby", upgrade((socket) => followLobby(socket, lobby)));
   app.get(
     "/sessions/:name",
     upgrade((socket, { query }) =>
-      follow(socket, db, shelf, query.session ?? "", Number(query.after))
+      follow(socket, db, registry, query.session ?? "", Number(query.after))
     ),
   );
 
@@ -109,8 +109,8 @@ export function buildApp(parts: Parts): Hono<Guarded> {
     if (path === "assets/style.css") {
       return c.body(STYLE, 200, { ...headers, "Content-Type": "text/css; charset=utf-8" });
     }
-    const [found] = [undefined, ...shelf.games].filter((shelved) => scriptPath(shelved) === path)
-      .map((shelved) => shelf.script(shelved));
+    const [found] = [undefined, ...registry.games].filter((entry) => scriptPath(entry) === path)
+      .map((entry) => registry.script(entry));
     return found
       ? c.body(await found, 200, { ...headers, "Content-Type": "text/javascript; charset=utf-8" })
       : next();

@@ -1,11 +1,11 @@
 // The bots' thread. It follows each match in a session of its own, and keeps its bots between turns.
 
 import { loadGame } from "../../../bench/load-game.ts";
-import { builtInBots, random } from "../../../games/bot.ts";
-import { underRules } from "../../../games/game.ts";
-import { type Log, rowsOf } from "../../../replays/log.ts";
+import { builtInBots, random } from "../../../games/core/bot.ts";
+import { underRules } from "../../../games/core/game.ts";
+import { type Log, rowsOf } from "../../../replays/session/log.ts";
 import { BotDriver } from "../../../replays/play/bot.ts";
-import { Session } from "../../../replays/session.ts";
+import { SessionEngine } from "../../../replays/session/engine.ts";
 import type { Job } from "./bots.ts";
 import { takeJobs } from "./thread.ts";
 
@@ -14,7 +14,7 @@ const matches = new Map<string, Promise<BotDriver[]>>();
 
 async function driversOf(module: string, log: Log): Promise<BotDriver[]> {
   const game = underRules(await loadGame(module), log.rules), bots = builtInBots(game);
-  const session = new Session(game, log, { rows: false });
+  const session = new SessionEngine(game, log, { rows: false });
   return log.seats!.map(({ player }) => new BotDriver(session, bots.get(player) ?? random));
 }
 

@@ -2,23 +2,23 @@
 
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { openAttempt } from "../../../replays/store/attempts.ts";
-import { findChallenge } from "../../../replays/store/challenges.ts";
-import type { Database } from "../../../replays/store/database.ts";
-import { endLogin, LOGIN_MS } from "../../../replays/store/logins.ts";
-import type { Place } from "../pages/layout.tsx";
-import { sentence, Trouble } from "../pages/trouble.tsx";
-import type { Shelf } from "../shelf.ts";
+import { openAttempt } from "../../../replays/store/club/attempts.ts";
+import { findChallenge } from "../../../replays/store/club/challenges.ts";
+import type { Database } from "../../../replays/store/db/database.ts";
+import { endLogin, LOGIN_MS } from "../../../replays/store/club/logins.ts";
+import type { PageContext } from "../pages/layout.tsx";
+import { HttpError, orBadRequest } from "../pages/error.tsx";
+import type { GameRegistry } from "../registry.ts";
 import { Accounts, type Form } from "./accounts.ts";
 import { COOKIES, type Guarded, readGuestName, remember } from "./guard.ts";
 import { MAX_FORM } from "./limits.ts";
-import { whenFree } from "./writing.ts";
+import { retryWhileBusy } from "./writing.ts";
 
 type Request = Context<Guarded>;
 
 export function forms(
-  { db, shelf, code }: { db: Database; shelf: Shelf; code?: string },
-  show: (c: Request, refusal: Place["refusal"]) => Promise<Response>,
+  { db, registry, code }: { db: Database; registry: GameRegistry; code?: string },
+  show: (c: Request, refusal: PageContext["refusal"]) => Promise<Response>,
 ): Hono<Guarded> {
   const app = new Hono<Guarded>(), accounts = new Accounts(db, code);
 
@@ -30,7 +30,7 @@ export function forms(
       try {
         return c.redirect(await act(c, form), 303);
       } catch (error) {
-        if (!(error instanceof Trouble)) throw error;
+        if (!(error instanceof HttpError)) throw error;
         const { status, message } = error;
         return show(c, { status, message, name: form("name"), city: form("city") });
       }
@@ -47,7 +47,7 @@ export function forms(
     remember(
       c,
       COOKIES.name,
-      sentence("That name cannot be used", () => readGuestName(form("name"))),
+      orBadRequest("That name cannot be used", () => readGuestName(form("name"))),
     );
     return "./";
   });
@@ -60,19 +60,23 @@ export function forms(
       enter(c, await accounts.changePassword(form, visitor));
       return "me?changed";
     }
-    await whenFree(db, () => endLogin(db, login));
+    await retryWhileBusy(db, () => endLogin(db, login));
     remember(c, COOKIES.login, "", 0);
     return "./";
   });
   post("/challenges/:name", async (c) => {
     const { player } = c.var.visitor;
-    const challenge = findChallenge(db, c.req.param("name")!, shelf.games.map(({ game }) => game));
-    const game = challenge && shelf.find(challenge.game)?.game;
-    if (!game) throw new Trouble(404, "This server does not have that challenge's game.");
-    if (!player) return `../login?then=challenges/${challenge.slug}`;
-    const { session } = await whenFree(
+    const challenge = findChallenge(
       db,
-      () => sentence("No round can be played", () => openAttempt(db, game, challenge, player)),
+      c.req.param("name")!,
+      registry.games.map(({ game }) => game),
+    );
+    const game = challenge && registry.find(challenge.game)?.game;
+    if (!game) throw new HttpError(404, "This server does not have that challenge's game.");
+    if (!player) return `../login?then=challenges/${challenge.slug}`;
+    const { session } = await retryWhileBusy(
+      db,
+      () => orBadRequest("No round can be played", () => openAttempt(db, game, challenge, player)),
     );
     return `../play/${game.id}?session=${session}`;
   });

@@ -4,13 +4,13 @@ import { isIP } from "node:net";
 import { hostname } from "node:os";
 import type { Context, MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
-import { InputError } from "../../../games/errors.ts";
-import { digest } from "../../../replays/digest.ts";
-import { readName } from "../../../replays/names.ts";
-import type { Database } from "../../../replays/store/database.ts";
-import { loggedIn } from "../../../replays/store/logins.ts";
+import { InputError } from "../../../games/core/errors.ts";
+import { digest } from "../../../replays/session/digest.ts";
+import { readName } from "../../../replays/session/names.ts";
+import type { Database } from "../../../replays/store/db/database.ts";
+import { loggedIn } from "../../../replays/store/club/logins.ts";
 import { GUEST, type Visitor } from "../visitor.ts";
-import { Allowance, MAX_REQUESTS } from "./limits.ts";
+import { MAX_REQUESTS, RateLimiter } from "./limits.ts";
 
 /** What the guard has learnt of a request, for the handlers. */
 export interface Guarded {
@@ -38,7 +38,7 @@ export function remember(c: Context<Guarded>, name: string, value: string, maxAg
 export function guard({ host, url }: Reach): MiddlewareHandler<Guarded> {
   const names = ["localhost", host, hostname(), `${hostname()}.local`, url?.hostname]
     .map((name) => name?.toLowerCase());
-  const requests = new Allowance(MAX_REQUESTS);
+  const requests = new RateLimiter(MAX_REQUESTS);
   return async (c, next) => {
     const own = new URL(c.req.url), origin = c.req.header("Origin");
     if (!names.includes(own.hostname) && !isIP(own.hostname.replace(/^\[|\]$/g, ""))) {

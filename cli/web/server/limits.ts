@@ -1,7 +1,7 @@
 // What one client may ask of the server. A whole school may come from one address.
 
 /** Counts by key, and starts again from nothing after each period. */
-export class Allowance {
+export class RateLimiter {
   readonly #used = new Map<string, number>();
   #since = performance.now();
 

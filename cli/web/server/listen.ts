@@ -1,15 +1,15 @@
 // What a player's socket may send, and how it is closed when something goes wrong.
 
 import * as v from "valibot";
-import { KnownError, messageOf } from "../../../games/errors.ts";
-import { StorageError } from "../../../replays/errors.ts";
-import { MAX_STEPS } from "../../../replays/log.ts";
-import type { Database } from "../../../replays/store/database.ts";
-import { loggedIn } from "../../../replays/store/logins.ts";
-import { complain } from "../../output.ts";
+import { KnownError, messageOf } from "../../../games/core/errors.ts";
+import { StorageError } from "../../../replays/session/errors.ts";
+import { MAX_STEPS } from "../../../replays/session/log.ts";
+import type { Database } from "../../../replays/store/db/database.ts";
+import { loggedIn } from "../../../replays/store/club/logins.ts";
+import { complain } from "../../process/output.ts";
 import { type Answers, CLOSED, MAX_BATCH } from "../protocol.ts";
 import type { Visitor } from "../visitor.ts";
-import { Allowance, MAX_MESSAGE, MAX_MESSAGES } from "./limits.ts";
+import { MAX_MESSAGE, MAX_MESSAGES, RateLimiter } from "./limits.ts";
 
 /** A page asked for what it may not have. The message is a sentence for the player. */
 export class Refused extends KnownError {}
@@ -31,7 +31,7 @@ const ANSWERS: v.GenericSchema<unknown, Answers> = v.pipe(
 
 /** Passes a socket's messages on, and closes it if they come too fast. */
 export function listen(socket: WebSocket, take: (data: unknown) => void): void {
-  const messages = new Allowance(MAX_MESSAGES);
+  const messages = new RateLimiter(MAX_MESSAGES);
   socket.onmessage = ({ data }) => {
     if (messages.take()) take(data);
     else socket.close(CLOSED.later, "This page sends too much.");

@@ -2,19 +2,21 @@
 // waits says again what it waits for, whenever it connects.
 
 import { createHash } from "node:crypto";
-import { messageOf } from "../../../games/errors.ts";
-import { type Game, titleOf } from "../../../games/game.ts";
-import type { Seat } from "../../../replays/header.ts";
-import { playerKey } from "../../../replays/names.ts";
-import { Session } from "../../../replays/session.ts";
-import type { Database } from "../../../replays/store/database.ts";
-import { loggedIn } from "../../../replays/store/logins.ts";
-import { seatOf, summaryOf, unfinishedMatches } from "../../../replays/store/served.ts";
-import { complain } from "../../output.ts";
+import { messageOf } from "../../../games/core/errors.ts";
+import { type Game, titleOf } from "../../../games/core/game.ts";
+import { SessionEngine } from "../../../replays/session/engine.ts";
+import type { Seat } from "../../../replays/session/header.ts";
+import { playerKey } from "../../../replays/session/names.ts";
+import { loggedIn } from "../../../replays/store/club/logins.ts";
+import type { Database } from "../../../replays/store/db/database.ts";
+import { seatOf } from "../../../replays/store/sessions/owners.ts";
+import { summaryOf } from "../../../replays/store/sessions/sessions.ts";
+import { unfinishedMatches } from "../../../replays/store/sessions/unfinished.ts";
+import { complain } from "../../process/output.ts";
 import { CLOSED, type Listing } from "../protocol.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
 import { closeFor, Refused } from "./listen.ts";
-import type { Sitter } from "./match.ts";
+import type { SeatConnection } from "./match.ts";
 import type { Matches } from "./matches.ts";
 import { newSession, optionsOf } from "./opening.ts";
 import type { Pages } from "./pages.ts";
@@ -26,7 +28,7 @@ const PAIRING_MS = 1500;
 /** The length of each of the lobby's lists. */
 const LISTED = 30;
 
-interface Waiter extends Sitter {
+interface Waiter extends SeatConnection {
   game: Game;
   options: unknown;
   /** The id that their match is to have. All who wait for the same one are seated together. */
@@ -54,16 +56,16 @@ export class Lobby implements Disposable {
   constructor(readonly db: Database, readonly matches: Matches, readonly pages: Pages) {}
 
   /** Gives an open socket the seat that it asks for, now or once the others have come. */
-  async join(game: Game, sitter: Sitter): Promise<void> {
-    const { session, invite, rematch, with: rival } = sitter.opening;
+  async join(game: Game, connection: SeatConnection): Promise<void> {
+    const { session, invite, rematch, with: rival } = connection.opening;
     try {
-      if (session !== undefined) await this.#resume(session, game, sitter);
-      else if (rematch !== undefined) await this.#rematch(rematch, game, sitter);
-      else if (invite !== undefined) await this.#invite(invite, game, sitter);
-      else if (rival === "anyone") await this.#quick(game, sitter);
-      else await this.#againstBots(game, sitter);
+      if (session !== undefined) await this.#resume(session, game, connection);
+      else if (rematch !== undefined) await this.#rematch(rematch, game, connection);
+      else if (invite !== undefined) await this.#invite(invite, game, connection);
+      else if (rival === "anyone") await this.#quick(game, connection);
+      else await this.#againstBots(game, connection);
     } catch (error) {
-      closeFor(error, [sitter.socket]);
+      closeFor(error, [connection.socket]);
     }
   }
 
@@ -83,51 +85,59 @@ export class Lobby implements Disposable {
     clearInterval(this.#timer);
   }
 
-  async #resume(id: string, game: Game, sitter: Sitter): Promise<void> {
-    if (!await this.matches.resume(id, game, sitter)) send(sitter.socket, { taken: id });
+  async #resume(id: string, game: Game, connection: SeatConnection): Promise<void> {
+    if (!await this.matches.resume(id, game, connection)) send(connection.socket, { taken: id });
   }
 
   /** Unless a new game is asked for, this goes on with the visitor's last. */
-  async #againstBots(game: Game, sitter: Sitter): Promise<void> {
-    const { visitor, opening } = sitter;
+  async #againstBots(game: Game, connection: SeatConnection): Promise<void> {
+    const { visitor, opening } = connection;
     const last = [opening.with, opening.new, opening.from].every((given) => given === undefined) &&
       unfinishedMatches(this.db, ownerOf(visitor), LISTED).find((log) => log.game === game.id);
-    if (last) return await this.#resume(last.id, game, sitter);
+    if (last) return await this.#resume(last.id, game, connection);
     const session = newSession(this.db, game, visitor, opening);
-    const sitters = session.log.seats!.map(({ origin }) => origin === "bot" ? undefined : sitter);
-    this.matches.start(session, sitters);
+    const connections = session.log.seats!.map(({ origin }) =>
+      origin === "bot" ? undefined : connection
+    );
+    this.matches.start(session, connections);
   }
 
-  async #invite(secret: string, game: Game, sitter: Sitter): Promise<void> {
-    const { preset = "" } = sitter.opening, id = idFor("invite", game.id, preset, secret);
-    await this.#wait({ ...sitter, game, id, options: optionsOf(game, preset || undefined) });
+  async #invite(secret: string, game: Game, connection: SeatConnection): Promise<void> {
+    const { preset = "" } = connection.opening, id = idFor("invite", game.id, preset, secret);
+    await this.#wait({ ...connection, game, id, options: optionsOf(game, preset || undefined) });
   }
 
   /** The same players, each one seat further on. */
-  async #rematch(of: string, game: Game, sitter: Sitter): Promise<void> {
-    const own = seatOf(this.db, of, ownerOf(sitter.visitor)), last = summaryOf(this.db, of);
+  async #rematch(of: string, game: Game, connection: SeatConnection): Promise<void> {
+    const own = seatOf(this.db, of, ownerOf(connection.visitor)), last = summaryOf(this.db, of);
     if (own === undefined || last?.game !== game.id || !last.scores) {
       throw new Refused("Only a match that you have finished can be played again.");
     }
     const seats = [last.seats!.at(-1)!, ...last.seats!.slice(0, -1)];
     const again = { of, seats, seat: (own + 1) % seats.length };
-    await this.#wait({ ...sitter, game, id: idFor("rematch", of), options: last.options, again });
+    await this.#wait({
+      ...connection,
+      game,
+      id: idFor("rematch", of),
+      options: last.options,
+      again,
+    });
   }
 
-  async #quick(game: Game, sitter: Sitter): Promise<void> {
-    const { visitor, opening } = sitter, options = optionsOf(game, opening.preset);
+  async #quick(game: Game, connection: SeatConnection): Promise<void> {
+    const { visitor, opening } = connection, options = optionsOf(game, opening.preset);
     const rating = await this.pages.rating(game.id, visitor.player);
     // A page that is reloaded as its match begins must not leave the other player waiting.
     const begun = this.matches.running().find(({ session, turnMs }) =>
       session.game.id === game.id && turnMs !== undefined &&
       seatOf(this.db, session.id, ownerOf(visitor)) !== undefined
     );
-    if (begun) return await this.#resume(begun.session.id, game, sitter);
+    if (begun) return await this.#resume(begun.session.id, game, connection);
     const wanted = this.#waiting.find((other) =>
       other.id === opening.join && other.rating !== undefined && other.game === game
     );
     const id = wanted?.id ?? crypto.randomUUID();
-    await this.#wait({ ...sitter, game, id, options: wanted?.options ?? options, rating });
+    await this.#wait({ ...connection, game, id, options: wanted?.options ?? options, rating });
   }
 
   async #wait(waiter: Waiter): Promise<void> {
@@ -198,13 +208,17 @@ export class Lobby implements Disposable {
   #start(group: Waiter[]): void {
     this.#waiting = this.#waiting.filter((waiter) => !group.includes(waiter));
     const [{ game, options, again, visitor }] = group;
-    const sitters = again?.seats.map((_, seat) => group.find((one) => one.again!.seat === seat)) ??
-      group;
-    const seats = sitters.map((one, seat) => one ? playingAs(one.visitor) : again!.seats[seat]);
+    const connections =
+      again?.seats.map((_, seat) => group.find((one) => one.again!.seat === seat)) ??
+        group;
+    const seats = connections.map((one, seat) => one ? playingAs(one.visitor) : again!.seats[seat]);
     // Those who wait for a quick match may share an id with others, who were not chosen.
     const id = group[0].rating === undefined ? group[0].id : undefined;
     try {
-      this.matches.start(new Session(game, { ...playingAs(visitor), id, options, seats }), sitters);
+      this.matches.start(
+        new SessionEngine(game, { ...playingAs(visitor), id, options, seats }),
+        connections,
+      );
     } catch (error) {
       closeFor(error, group.map(({ socket }) => socket));
     }

@@ -1,13 +1,14 @@
 // One game with seats, as the server plays it with its players' pages.
 
-import { frameOf, shownAsk } from "../../../replays/picture.ts";
 import { DEFAULT_MAX_STEPS } from "../../../replays/play/defaults.ts";
 import { type Driver, Forfeit, type Pending, type Reply } from "../../../replays/play/driver.ts";
 import { playOn } from "../../../replays/play/loop.ts";
-import { verdictAndReason } from "../../../replays/seats.ts";
-import type { Session } from "../../../replays/session.ts";
-import { type Served, summaryOf } from "../../../replays/store/served.ts";
-import { complain } from "../../output.ts";
+import { frameOf, shownAsk } from "../../../replays/screen/picture.ts";
+import type { SessionEngine } from "../../../replays/session/engine.ts";
+import { verdictAndReason } from "../../../replays/session/seats.ts";
+import type { Served } from "../../../replays/store/sessions/owners.ts";
+import { summaryOf } from "../../../replays/store/sessions/sessions.ts";
+import { complain } from "../../process/output.ts";
 import { CLOSED, type MatchState, type Opening } from "../protocol.ts";
 import type { Visitor } from "../visitor.ts";
 import type { Bots } from "./bots.ts";
@@ -20,7 +21,7 @@ const BOT_PAUSE_MS = 400;
 const OUT_OF_TIME = "out_of_time";
 
 /** Someone's page, which has a seat or wants one. */
-export interface Sitter {
+export interface SeatConnection {
   socket: WebSocket;
   visitor: Visitor;
   opening: Partial<Opening>;
@@ -30,7 +31,7 @@ export class Match {
   /** Settles once all is stored, and the match takes no more players or answers. */
   readonly done: Promise<void>;
   readonly #stop = new AbortController();
-  readonly #sitters = new Map<number, Sitter & { narrow: boolean }>();
+  readonly #connections = new Map<number, SeatConnection & { narrow: boolean }>();
   /** The step that is stored, and so may be shown. */
   #stored = -1;
   #awaited: PromiseWithResolvers<Reply> | undefined;
@@ -41,7 +42,7 @@ export class Match {
 
   /** `turnMs` is the time for a turn. A match with only one person in it has no clock. */
   constructor(
-    readonly session: Session,
+    readonly session: SessionEngine,
     readonly served: Served,
     readonly saver: Saver,
     readonly bots: Bots,
@@ -60,15 +61,18 @@ export class Match {
   }
 
   /** Gives `seat` to a page, and takes it from any other tab. */
-  seat(seat: number, sitter: Sitter): void {
-    const { socket, opening } = sitter, other = this.#sitters.get(seat);
+  seat(seat: number, connection: SeatConnection): void {
+    const { socket, opening } = connection, other = this.#connections.get(seat);
     const yields = other && opening.again !== undefined && other.opening.tab !== opening.tab;
-    (yields ? sitter : other)?.socket.close(CLOSED.elsewhere, "This game is open in another tab.");
+    (yields ? connection : other)?.socket.close(
+      CLOSED.elsewhere,
+      "This game is open in another tab.",
+    );
     if (yields) return;
     if (socket.readyState !== WebSocket.OPEN) return this.#stopIfDeserted();
-    this.#sitters.set(seat, { ...sitter, narrow: opening.narrow !== undefined });
+    this.#connections.set(seat, { ...connection, narrow: opening.narrow !== undefined });
     socket.addEventListener("close", () => {
-      if (this.#sitters.get(seat)?.socket === socket) this.#sitters.delete(seat);
+      if (this.#connections.get(seat)?.socket === socket) this.#connections.delete(seat);
       this.#stopIfDeserted();
     });
     listen(socket, (data) => this.#hear(seat, socket, data));
@@ -87,7 +91,7 @@ export class Match {
    */
   refresh(): void {
     if (this.served.owner) return;
-    const { id, log } = this.session, stored = summaryOf(this.saver.holder.db, id);
+    const { id, log } = this.session, stored = summaryOf(this.saver.lock.db, id);
     if (!stored) {
       closeFor(new Refused("This match has been deleted."), this.#sockets());
       this.stop();
@@ -98,13 +102,13 @@ export class Match {
   }
 
   #sockets(): WebSocket[] {
-    return [...this.#sitters.values()].map(({ socket }) => socket);
+    return [...this.#connections.values()].map(({ socket }) => socket);
   }
 
   /** A clock runs on when everyone has left, so that the match is decided. */
   #stopIfDeserted(): void {
     const timed = this.turnMs !== undefined && !this.session.log.scores;
-    if (this.#sitters.size === 0 && !timed) this.stop();
+    if (this.#connections.size === 0 && !timed) this.stop();
   }
 
   async #run(): Promise<void> {
@@ -172,12 +176,12 @@ export class Match {
 
   /** An answer that is out of turn, or has been played already, is passed over. */
   #hear(seat: number, socket: WebSocket, data: unknown): void {
-    const sitter = this.#sitters.get(seat), { session } = this;
-    if (sitter?.socket !== socket) return;
+    const connection = this.#connections.get(seat), { session } = this;
+    if (connection?.socket !== socket) return;
     try {
-      const { from, inputs, narrow } = readAnswers(this.saver.holder.db, sitter.visitor, data);
+      const { from, inputs, narrow } = readAnswers(this.saver.lock.db, connection.visitor, data);
       if (inputs.length !== 1) throw new Refused("An answer is missing.");
-      sitter.narrow = narrow ?? false;
+      connection.narrow = narrow ?? false;
       if (from !== this.#stored || session.log.scores || seat !== session.ask.seat) {
         return this.#tell(seat);
       }
@@ -190,24 +194,26 @@ export class Match {
   }
 
   #tellAll(): void {
-    for (const seat of this.#sitters.keys()) this.#tell(seat);
+    for (const seat of this.#connections.keys()) this.#tell(seat);
   }
 
   /** Sends a seat what it may see, unless that is still being stored and will be sent then. */
   #tell(seat: number, refused?: string): void {
-    const sitter = this.#sitters.get(seat), { session } = this, { game, log, id, steps } = session;
-    if (!sitter || this.#stored !== steps) return;
+    const connection = this.#connections.get(seat),
+      { session } = this,
+      { game, log, id, steps } = session;
+    if (!connection || this.#stored !== steps) return;
     const turn = log.scores ? undefined : session.ask.seat, mine = turn === seat;
     const state: MatchState = {
       ...{ id, steps, seat, seats: log.seats!, turn, refused, rematch: this.#rematch },
       leftMs: this.#endsMs && Math.round(this.#endsMs - performance.now()),
       picture: {
-        frame: frameOf(session, sitter.narrow, seat),
+        frame: frameOf(session, connection.narrow, seat),
         ask: mine ? shownAsk(session.ask) : null,
         targets: mine ? game.targets?.(session.view(seat)) ?? [] : [],
       },
       end: log.scores && { words: verdictAndReason(game, log)! },
     };
-    send(sitter.socket, state);
+    send(connection.socket, state);
   }
 }

@@ -1,14 +1,14 @@
 // The matches that the server has in play. The database has all of each, but for its clock.
 
-import type { Game } from "../../../games/game.ts";
-import type { Session } from "../../../replays/session.ts";
-import { type Owner, seatOf } from "../../../replays/store/served.ts";
+import type { Game } from "../../../games/core/game.ts";
+import type { SessionEngine } from "../../../replays/session/engine.ts";
+import { type Owner, seatOf } from "../../../replays/store/sessions/owners.ts";
 import { ownerOf } from "../visitor.ts";
 import type { Bots } from "./bots.ts";
 import { Refused } from "./listen.ts";
-import { Match, type Sitter } from "./match.ts";
+import { Match, type SeatConnection } from "./match.ts";
 import { storedSession } from "./opening.ts";
-import { type Saver, whenFree } from "./writing.ts";
+import { retryWhileBusy, type Saver } from "./writing.ts";
 
 export class Matches {
   readonly #playing = new Map<string, Match>();
@@ -24,32 +24,35 @@ export class Matches {
     return [...this.#playing.values()].filter(({ session }) => !session.log.scores);
   }
 
-  /** Starts a new session. `sitters` has a gap for each bot. */
-  start(session: Session, sitters: (Sitter | undefined)[]): void {
-    const match = this.#play(session, sitters.map((sitter) => sitter && ownerOf(sitter.visitor)));
-    sitters.forEach((sitter, seat) => sitter && match.seat(seat, sitter));
+  /** Starts a new session. `connections` has a gap for each bot. */
+  start(session: SessionEngine, connections: (SeatConnection | undefined)[]): void {
+    const match = this.#play(
+      session,
+      connections.map((connection) => connection && ownerOf(connection.visitor)),
+    );
+    connections.forEach((connection, seat) => connection && match.seat(seat, connection));
   }
 
   /** Gives a page its seat in the match `id`. Returns false if it has none there. */
-  async resume(id: string, latest: Game, sitter: Sitter): Promise<boolean> {
-    const { holder } = this.saver, { db } = holder;
+  async resume(id: string, latest: Game, connection: SeatConnection): Promise<boolean> {
+    const { lock } = this.saver, { db } = lock;
     // A match that has only just begun has no seats in the database yet.
     if (this.get(id)?.served.owner) await this.saver.save(this.get(id)!.served);
-    const seat = seatOf(db, id, ownerOf(sitter.visitor));
+    const seat = seatOf(db, id, ownerOf(connection.visitor));
     if (seat === undefined) return false;
     while (this.get(id)?.stopped !== false) {
       await this.get(id)?.done;
-      if (!await whenFree(db, () => holder.take(id))) {
+      if (!await retryWhileBusy(db, () => lock.take(id))) {
         throw new Refused("This game is open in a terminal.");
       }
       try {
         if (!this.get(id)) this.#play(storedSession(db, latest, id));
       } catch (error) {
-        holder.release(id);
+        lock.release(id);
         throw error;
       }
     }
-    this.get(id)!.seat(seat, sitter);
+    this.get(id)!.seat(seat, connection);
     return true;
   }
 
@@ -60,7 +63,7 @@ export class Matches {
     await Promise.all(matches.map(({ done }) => done));
   }
 
-  #play(session: Session, owner?: (Owner | undefined)[]): Match {
+  #play(session: SessionEngine, owner?: (Owner | undefined)[]): Match {
     const { game, log, id } = session;
     const people = log.seats!.filter(({ origin }) => origin !== "bot").length;
     const turnMs = people > 1 ? this.turnMs : undefined;
@@ -68,7 +71,7 @@ export class Matches {
     this.#playing.set(id, match);
     match.done.then(() => {
       this.#playing.delete(id);
-      this.saver.holder.release(id);
+      this.saver.lock.release(id);
       this.bots.forget(id);
     });
     return match;

@@ -1,20 +1,20 @@
 // Which session a player's socket is for: one of their own, a take-over, or a new one.
 
-import { type Game, underRules } from "../../../games/game.ts";
-import { branch, Cursor } from "../../../replays/cursor.ts";
-import { isDecided, type Log } from "../../../replays/log.ts";
-import { STEP_CAP } from "../../../replays/play/loop.ts";
-import { Session } from "../../../replays/session.ts";
-import { challengeOf } from "../../../replays/store/challenges.ts";
-import type { Database } from "../../../replays/store/database.ts";
-import { isOwner, latestOwned } from "../../../replays/store/served.ts";
-import { loadSession } from "../../../replays/store/sessions.ts";
-import { verify } from "../../../replays/verify.ts";
+import type { Game } from "../../../games/core/game.ts";
+import { seatsAgainstBots } from "../../../replays/play/opponent.ts";
+import { branch, Cursor } from "../../../replays/session/cursor.ts";
+import { SessionEngine } from "../../../replays/session/engine.ts";
+import { VerificationError } from "../../../replays/session/errors.ts";
+import { canContinue, isDecided, type Log } from "../../../replays/session/log.ts";
+import { restoreVerified } from "../../../replays/session/restore.ts";
+import type { Database } from "../../../replays/store/db/database.ts";
+import { isOwner, latestOwned } from "../../../replays/store/sessions/owners.ts";
+import { loadSession } from "../../../replays/store/sessions/sessions.ts";
+import { whyNotContinuable } from "../../../replays/store/sessions/unfinished.ts";
 import type { Opening } from "../protocol.ts";
-import { isSealed, whyWithheld } from "../reel.ts";
+import { isSealed, whyWithheld } from "../replay-data.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
 import { Refused } from "./listen.ts";
-import { againstRival } from "../../../replays/play/rival.ts";
 
 /** Only a game's own presets are taken, so no client chooses how much work a game is. */
 export function optionsOf(game: Game, preset: string | undefined): unknown {
@@ -37,29 +37,27 @@ export function ownSession(
   if (opening.from !== undefined || opening.new !== undefined) return;
   const options = preset === undefined ? undefined : optionsOf(game, preset);
   const latest = latestOwned(db, ownerOf(visitor), game.id, options);
-  if (!latest || latest.ending !== null || latest.stopped !== null) return;
+  if (!latest || !canContinue(latest)) return;
   // A game that has had no answer is not worth playing under a name that has since been changed.
   return latest.steps > 0 || latest.player === playingAs(visitor).player ? latest.id : undefined;
 }
 
-/** The game under a stored session's rules. Throws unless the session is of it, and verifies. */
-function rulesOf(latest: Game, log: Log | undefined): Game {
+/** Rebuilds a stored session of the game `latest`. Throws unless there is one, and it verifies. */
+function restoreStored(latest: Game, log: Log | undefined): SessionEngine {
   if (log?.game !== latest.id) throw new Refused("That game is not on this server.");
-  const game = underRules(latest, log.rules);
-  if (verify(game, log)) throw new Refused("That game no longer plays as it was stored.");
-  return game;
+  try {
+    return restoreVerified(latest, log);
+  } catch (error) {
+    if (!(error instanceof VerificationError)) throw error;
+    throw new Refused("That game no longer plays as it was stored.");
+  }
 }
 
-export function storedSession(db: Database, latest: Game, id: string): Session {
-  const log = loadSession(db, id)!, game = rulesOf(latest, log);
-  if (log.stopped !== null && log.stopped !== STEP_CAP && !isDecided(log)) {
-    throw new Refused("That game was stopped, and cannot go on.");
-  }
-  if (log.ending === null && challengeOf(db, id)?.open === false) {
-    throw new Refused("That game's challenge has closed.");
-  }
-  const { session } = new Cursor(game, log, new Session(game, log)).seek(Infinity);
-  if (log.scores && log.ending === null) session.forfeit(log.stopped!);
+/** A stored session, to be continued or, if it is decided, to have its end shown. */
+export function storedSession(db: Database, latest: Game, id: string): SessionEngine {
+  const session = restoreStored(latest, loadSession(db, id));
+  const why = !isDecided(session.log) && whyNotContinuable(db, session.log);
+  if (why) throw new Refused(`That game ${why}.`);
   return session;
 }
 
@@ -69,13 +67,13 @@ export function newSession(
   latest: Game,
   visitor: Visitor,
   { from, step, preset }: Partial<Opening>,
-): Session {
+): SessionEngine {
   const who = playingAs(visitor);
   if (from === undefined) {
-    const seats = againstRival(latest, who);
-    return new Session(latest, { ...who, seats, options: optionsOf(latest, preset) });
+    const seats = seatsAgainstBots(latest, who);
+    return new SessionEngine(latest, { ...who, seats, options: optionsOf(latest, preset) });
   }
-  const log = loadSession(db, from)!, game = rulesOf(latest, log);
+  const { game, log } = restoreStored(latest, loadSession(db, from));
   const withheld = whyWithheld(db, game, log);
   if (withheld) throw new Refused(withheld);
   if (isSealed(db, game, log)) {
@@ -86,5 +84,5 @@ export function newSession(
     throw new Refused("That game cannot be taken over at that step.");
   }
   const { seat } = new Cursor(game, log).seek(Number(step)).session.ask;
-  return branch(game, log, Number(step), { ...who, seats: againstRival(game, who, seat) });
+  return branch(game, log, Number(step), { ...who, seats: seatsAgainstBots(game, who, seat) });
 }

@@ -1,20 +1,20 @@
 // The thread that makes the server's pages. It only reads the database.
 
 import { loadGame } from "../../../bench/load-game.ts";
-import { messageOf } from "../../../games/errors.ts";
-import { Database } from "../../../replays/store/database.ts";
-import { ratingIn, ratings } from "../../../replays/store/ratings.ts";
-import type { Place } from "../pages/layout.tsx";
-import { replyAt, troubleAt } from "../routes.ts";
+import { messageOf } from "../../../games/core/errors.ts";
+import { Database } from "../../../replays/store/db/database.ts";
+import { ratingIn, ratings } from "../../../replays/store/boards/ratings.ts";
+import type { PageContext } from "../pages/layout.tsx";
+import { errorResponse, renderRoute } from "../routes.ts";
 import type { Job, PageReply, Setup } from "./pages.ts";
 import { takeJobs } from "./thread.ts";
 
-async function replyTo(place: Place): Promise<PageReply> {
+async function replyTo(context: PageContext): Promise<PageReply> {
   try {
-    return await replyAt(place);
+    return await renderRoute(context);
   } catch (error) {
     const message = "The server could not make this page. Its organiser has been shown why.";
-    return { ...troubleAt(place, { status: 500, message }), fault: messageOf(error) };
+    return { ...errorResponse(context, { status: 500, message }), fault: messageOf(error) };
   }
 }
 
@@ -27,13 +27,13 @@ function ratingOf(db: Database, { game, player }: Extract<Job, { game: string }>
   }
 }
 
-async function open({ db, games }: Setup): Promise<Pick<Place, "db" | "games">> {
-  const loaded = games.map(async (shelved) => ({ ...shelved, game: await loadGame(shelved.name) }));
+async function open({ db, games }: Setup): Promise<Pick<PageContext, "db" | "games">> {
+  const loaded = games.map(async (entry) => ({ ...entry, game: await loadGame(entry.name) }));
   return { db: new Database(db, "write"), games: await Promise.all(loaded) };
 }
 
 let opened: ReturnType<typeof open> | undefined;
 takeJobs<Job>(async (job) => {
-  const place = await (opened ??= open(job.setup));
-  return "page" in job ? replyTo({ ...place, ...job.page }) : ratingOf(place.db, job);
+  const context = await (opened ??= open(job.setup));
+  return "page" in job ? replyTo({ ...context, ...job.page }) : ratingOf(context.db, job);
 });

@@ -1,19 +1,19 @@
 // The server's pages are made in a thread of their own, so that a slow one holds up no player.
 
-import type { Player } from "../../../replays/names.ts";
-import type { Place } from "../pages/layout.tsx";
-import type { Reply } from "../routes.ts";
-import type { Shelved } from "../shelf.ts";
+import type { Player } from "../../../replays/session/names.ts";
+import type { PageContext } from "../pages/layout.tsx";
+import type { PageResponse } from "../routes.ts";
+import type { GameEntry } from "../registry.ts";
 import { Thread } from "./thread.ts";
 
 export interface Setup {
   db: string;
-  games: Omit<Shelved, "game">[];
+  games: Omit<GameEntry, "game">[];
 }
 
-export type PageRequest = Omit<Place, "db" | "games">;
+export type PageRequest = Omit<PageContext, "db" | "games">;
 
-export interface PageReply extends Reply {
+export interface PageReply extends PageResponse {
   /** What went wrong, for the organiser. */
   fault?: string;
 }

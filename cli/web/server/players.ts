@@ -1,17 +1,17 @@
 // The sockets of games for one. Each holds a game, and stores every answer before it replies.
 
-import { challengeOf } from "../../../replays/store/challenges.ts";
-import type { Database } from "../../../replays/store/database.ts";
-import type { Holder } from "../../../replays/store/holds.ts";
-import type { Served } from "../../../replays/store/served.ts";
+import { challengeOf } from "../../../replays/store/club/challenges.ts";
+import type { Database } from "../../../replays/store/db/database.ts";
+import type { SessionLock } from "../../../replays/store/sessions/locks.ts";
+import type { Served } from "../../../replays/store/sessions/owners.ts";
 import { CLOSED, type Opening } from "../protocol.ts";
-import type { Shelved } from "../shelf.ts";
+import type { GameEntry } from "../registry.ts";
 import { ownerOf, type Visitor } from "../visitor.ts";
 import { closeFor, listen, readAnswers } from "./listen.ts";
 import { newSession, ownSession, storedSession } from "./opening.ts";
 import { send } from "./send.ts";
 import { Table } from "./table.ts";
-import { type Saver, whenFree } from "./writing.ts";
+import { retryWhileBusy, type Saver } from "./writing.ts";
 
 /** A game, and the tab that has it. */
 interface Tab {
@@ -27,13 +27,13 @@ interface Tab {
 export class Players {
   readonly #tabs = new Map<string, Tab>();
   readonly #saver: Saver;
-  readonly #holder: Holder;
+  readonly #lock: SessionLock;
   readonly #db: Database;
 
   constructor(saver: Saver) {
     this.#saver = saver;
-    this.#holder = saver.holder;
-    this.#db = saver.holder.db;
+    this.#lock = saver.lock;
+    this.#db = saver.lock.db;
   }
 
   /** The ids of at most `limit` games that are being played, the latest opened first. */
@@ -47,7 +47,7 @@ export class Players {
   /** Gives an open socket its game, and from then on plays what it sends. */
   async join(
     socket: WebSocket,
-    { game, inPage }: Shelved,
+    { game, inPage }: GameEntry,
     visitor: Visitor,
     opening: Partial<Opening>,
   ): Promise<void> {
@@ -66,7 +66,7 @@ export class Players {
       const tab = { socket, name: opening.tab, visitor, table, served, done: Promise.resolve() };
       this.#listen(tab, opening.narrow !== undefined);
     } catch (error) {
-      if (id && !this.#tabs.has(id)) this.#holder.release(id);
+      if (id && !this.#tabs.has(id)) this.#lock.release(id);
       await this.#fail(socket, undefined, error);
     }
   }
@@ -85,11 +85,11 @@ export class Players {
         // What the other tab has sent is stored before this one reads the game.
         await this.#release(other);
       }
-      if (!await whenFree(this.#db, () => this.#holder.take(id))) {
+      if (!await retryWhileBusy(this.#db, () => this.#lock.take(id))) {
         return leave(socket, "a terminal");
       }
     } while (this.#tabs.has(id));
-    if (socket.readyState !== WebSocket.OPEN) this.#holder.release(id);
+    if (socket.readyState !== WebSocket.OPEN) this.#lock.release(id);
     return socket.readyState === WebSocket.OPEN;
   }
 
@@ -128,7 +128,7 @@ export class Players {
     const { id } = tab.table.session;
     if (this.#tabs.get(id) !== tab) return;
     this.#tabs.delete(id);
-    this.#holder.release(id);
+    this.#lock.release(id);
   }
 
   async #fail(socket: WebSocket, tab: Tab | undefined, error: unknown): Promise<void> {

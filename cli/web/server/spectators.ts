@@ -1,38 +1,38 @@
 // A spectator follows the database, and so can watch a game that is played in a terminal too.
 
-import { messageOf } from "../../../games/errors.ts";
-import { underRules } from "../../../games/game.ts";
-import { Cursor } from "../../../replays/cursor.ts";
-import { shoot } from "../../../replays/film.ts";
-import { isDecided, rowsOf } from "../../../replays/log.ts";
-import { verdictOf } from "../../../replays/seats.ts";
-import type { Database } from "../../../replays/store/database.ts";
-import { progressOf } from "../../../replays/store/served.ts";
-import { loadSession } from "../../../replays/store/sessions.ts";
-import { complain } from "../../output.ts";
-import { CLOSED, type Progress } from "../protocol.ts";
-import { isRealTime, spectated, spectatedInputs, whyWithheld } from "../reel.ts";
-import type { Shelf } from "../shelf.ts";
+import { messageOf } from "../../../games/core/errors.ts";
+import { underRules } from "../../../games/core/game.ts";
+import { renderFrames } from "../../../replays/screen/rendered-frames.ts";
+import { Cursor } from "../../../replays/session/cursor.ts";
+import { isDecided, rowsOf } from "../../../replays/session/log.ts";
+import { verdictOf } from "../../../replays/session/seats.ts";
+import type { Database } from "../../../replays/store/db/database.ts";
+import { loadSession } from "../../../replays/store/sessions/sessions.ts";
+import { progressOf } from "../../../replays/store/sessions/watchable.ts";
+import { complain } from "../../process/output.ts";
+import { CLOSED, type SpectatorUpdate } from "../protocol.ts";
+import type { GameRegistry } from "../registry.ts";
+import { isRealTime, spectated, spectatedInputs, whyWithheld } from "../replay-data.ts";
 import type { Lobby } from "./lobby.ts";
 import { send } from "./send.ts";
 
 const LOOK_MS = 150, LOBBY_MS = 400;
-/** The most steps that are filmed at one look, which keeps the server free for its players. */
+/** The most steps that are isRendered at one look, which keeps the server free for its players. */
 const MAX_SHOTS = 50;
 
 /** Sends an open socket the steps of session `id` that follow `after`, as they are stored. */
 export function follow(
   socket: WebSocket,
   db: Database,
-  shelf: Shelf,
+  registry: GameRegistry,
   id: string,
   after: number,
 ): void {
-  const log = loadSession(db, id), shelved = log && shelf.find(log.game);
-  if (!shelved || whyWithheld(db, shelved.game, log) || !(after >= 0 && after <= log.steps)) {
+  const log = loadSession(db, id), entry = log && registry.find(log.game);
+  if (!entry || whyWithheld(db, entry.game, log) || !(after >= 0 && after <= log.steps)) {
     return socket.close(CLOSED.refused, "This game cannot be watched.");
   }
-  const filmed = !shelved.inPage || !isRealTime(shelved.game, log);
+  const isRendered = !entry.inPage || !isRealTime(entry.game, log);
   const shown = {
     ...log,
     steps: after,
@@ -40,8 +40,8 @@ export function follow(
     draws: [],
     checkpoints: [],
   };
-  const cursor = filmed
-    ? new Cursor(spectated(underRules(shelved.game, log.rules), log), shown)
+  const cursor = isRendered
+    ? new Cursor(spectated(underRules(entry.game, log.rules), log), shown)
     : undefined;
 
   function look(): void {
@@ -49,15 +49,15 @@ export function follow(
     if (!stored) return socket.close(CLOSED.refused, "This game has been deleted.");
     // A forfeit decides a match without a step.
     if (stored.steps < first && !isDecided(stored)) return;
-    const steps = filmed ? Math.min(stored.steps, shown.steps + MAX_SHOTS) : stored.steps;
+    const steps = isRendered ? Math.min(stored.steps, shown.steps + MAX_SHOTS) : stored.steps;
     const inputs = rowsOf(stored.inputs, first, steps), caughtUp = steps === stored.steps;
     const { ending, score } = caughtUp ? stored : { ending: null, score: null };
     const over = caughtUp && isDecided(stored);
     shown.steps = steps;
     if (cursor) shown.inputs.push(...inputs);
-    const progress: Progress = {
+    const progress: SpectatorUpdate = {
       ...{ steps, ending, score, inputs: spectatedInputs(shown, inputs) },
-      film: cursor && shoot(cursor, first),
+      rendered: cursor && renderFrames(cursor, first),
       over: over ? verdictOf({ ...shown, ...stored }) ?? "The game has ended" : undefined,
     };
     send(socket, progress);

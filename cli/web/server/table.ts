@@ -1,11 +1,11 @@
-import { endingWords } from "../../../games/game.ts";
-import { Cursor } from "../../../replays/cursor.ts";
-import { frameOf, shownAsk } from "../../../replays/picture.ts";
+import { endingWords } from "../../../games/core/game.ts";
+import { Cursor } from "../../../replays/session/cursor.ts";
+import { frameOf, shownAsk } from "../../../replays/screen/picture.ts";
 import type { Driver } from "../../../replays/play/driver.ts";
 import { playOn } from "../../../replays/play/loop.ts";
-import type { Session } from "../../../replays/session.ts";
+import type { SessionEngine } from "../../../replays/session/engine.ts";
 import type { Answers, State } from "../protocol.ts";
-import { bare, isRealTime } from "../reel.ts";
+import { inputsOnly, isRealTime } from "../replay-data.ts";
 import { Refused } from "./listen.ts";
 
 /** A page's timers may run a little faster than the server's clock. */
@@ -19,7 +19,7 @@ export class Table {
   #ticksMs = 0;
 
   /** `challenge` is the slug of the one that this is a round of. */
-  constructor(readonly session: Session, runsInPage: boolean, readonly challenge?: string) {
+  constructor(readonly session: SessionEngine, runsInPage: boolean, readonly challenge?: string) {
     const { game, log } = session;
     this.#inPage = runsInPage && isRealTime(game, log);
     for (
@@ -75,7 +75,7 @@ export class Table {
         ask: outcome ? null : shownAsk(session.ask),
         targets,
       };
-    } else if (first) state.log = bare(log);
+    } else if (first) state.log = inputsOnly(log);
     if (outcome) state.end = { score: outcome.score, words: endingWords(game, outcome.ending) };
     return state;
   }

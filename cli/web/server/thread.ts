@@ -1,7 +1,7 @@
 // A second thread, for work that would hold up the players' answers.
 
-import { messageOf } from "../../../games/errors.ts";
-import { workLimit } from "../../../games/work-limit.ts";
+import { messageOf } from "../../../games/core/errors.ts";
+import { workLimit } from "../../../games/core/work-limit.ts";
 
 type Outcome = { serial: number } & ({ result: unknown } | { fault: string });
 

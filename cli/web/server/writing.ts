@@ -1,22 +1,22 @@
 // The server writes without standing still, however long another process holds the database.
 
 import { setImmediate, setTimeout } from "node:timers/promises";
-import type { Database } from "../../../replays/store/database.ts";
-import type { Holder } from "../../../replays/store/holds.ts";
-import { saveServed, type Served } from "../../../replays/store/served.ts";
-import { BUSY, troubleOf } from "../../../replays/store/trouble.ts";
+import type { Database } from "../../../replays/store/db/database.ts";
+import type { SessionLock } from "../../../replays/store/sessions/locks.ts";
+import { saveServed, type Served } from "../../../replays/store/sessions/owners.ts";
+import { BUSY, reasonOf } from "../../../replays/store/db/errors.ts";
 import { Refused } from "./listen.ts";
 
 /** The longest that the server stands still for another writer, and its pause between tries. */
 const PATIENCE_MS = 5, RETRY_MS = 10;
 
 /** Does `write` as soon as no other process is writing. */
-export async function whenFree<T>(db: Database, write: () => T): Promise<T> {
+export async function retryWhileBusy<T>(db: Database, write: () => T): Promise<T> {
   while (true) {
     try {
-      return db.impatiently(PATIENCE_MS, write);
+      return db.withBusyTimeout(PATIENCE_MS, write);
     } catch (error) {
-      if (troubleOf(error) !== BUSY) throw error;
+      if (reasonOf(error) !== BUSY) throw error;
       await setTimeout(RETRY_MS);
     }
   }
@@ -27,7 +27,7 @@ export class Saver {
   #waiting = new Set<Served>();
   #commit: Promise<Set<Served>> | undefined;
 
-  constructor(readonly holder: Holder) {}
+  constructor(readonly lock: SessionLock) {}
 
   /** Resolves once the session is in the database. */
   async save(served: Served): Promise<void> {
@@ -48,6 +48,6 @@ export class Saver {
     const batch = this.#waiting;
     this.#waiting = new Set();
     this.#commit = undefined;
-    return whenFree(this.holder.db, () => saveServed(this.holder, batch));
+    return retryWhileBusy(this.lock.db, () => saveServed(this.lock, batch));
   }
 }

@@ -1,0 +1,85 @@
+import type { Plan, Result } from "../../../bench/eval/plan.ts";
+import { type BotRecord, CrossTable } from "../../../bench/eval/tournament.ts";
+import { ink } from "../../../games/core/frame.ts";
+import type { Cell } from "../../../replays/reports/csv.ts";
+import { figure } from "../../../replays/reports/numbers.ts";
+import { table } from "../../terminal/table.ts";
+import { byCount, endingLines, type Report } from "./report.ts";
+
+/** The report on a game with seats, in which the bots play each other. */
+export class Tournament implements Report {
+  readonly columns: string[];
+  readonly #table: CrossTable;
+  readonly #names: string[];
+
+  constructor({ bots, lineups }: Plan) {
+    const each = (name: string): string[] => lineups[0].map((_, seat) => `${name}_${seat}`);
+    this.columns = ["seed", ...each("bot"), ...each("score"), "ending", "steps", "session"];
+    this.#table = new CrossTable(bots.length, lineups);
+    this.#names = bots.map(({ name }) => name);
+  }
+
+  row({ seed, scores, ending, steps, session }: Result, lineup: number[]): Cell[] {
+    const bots = lineup.map((bot) => this.#names[bot]);
+    return [seed, ...bots, ...scores ?? bots.map(() => null), ending, steps, session ?? null];
+  }
+
+  add(results: Result[]): void {
+    this.#table.add(results);
+  }
+
+  json(): Record<string, unknown> {
+    const { ranking, overall, against, endings } = this.#table, names = this.#names;
+    return {
+      games: endings.values().reduce((sum, count) => sum + count),
+      ranking: ranking.map(({ bot, rank }) => ({ rank, name: names[bot], ...data(overall[bot]) })),
+      pairs: against.flatMap((row, a) =>
+        row.flatMap((one, b) => a === b ? [] : { name: names[a], against: names[b], ...data(one) })
+      ),
+      endings: byCount(endings),
+    };
+  }
+
+  lines(): string[] {
+    const { ranking, overall, against, endings } = this.#table, names = this.#names;
+    const ranked = ranking.map(({ bot, rank }) => {
+      const { share, wins, draws, losses, forfeits } = overall[bot];
+      const counts = [wins, draws, losses, forfeits].map((count) => figure(count));
+      return [rank, names[bot], `${percent(share)}%`, range(overall[bot]), ...counts];
+    });
+    // A bot's name may be a long command, so the columns go by the numbers of the rows.
+    const crossed = ranking.map(({ bot: a }, row) => [
+      row + 1,
+      names[a],
+      ...ranking.map(({ bot: b }) =>
+        a === b ? null : `${percent(against[a][b].share).padStart(5)} (${range(against[a][b])})`
+      ),
+    ]);
+    return [
+      ...table(
+        [">Rank", "Bot", ">Points", "95% interval", ">Won", ">Drawn", ">Lost", ">Forfeits"],
+        ranked,
+      ),
+      "",
+      ink("bold", "Each bot's points against each other, in percent, with the 95% interval"),
+      ...table([">", "Bot", ...ranking.map((_, row) => `Against ${row + 1}`)], crossed),
+      "",
+      ink("bold", "Endings"),
+      ...endingLines(endings, "and counted as draws"),
+    ];
+  }
+}
+
+function data(
+  { share, interval, wins, draws, losses, forfeits }: BotRecord,
+): Record<string, unknown> {
+  return { mean: share, interval, wins, draws, losses, forfeits };
+}
+
+function percent(share: number): string {
+  return figure(100 * share, 1);
+}
+
+function range({ interval }: BotRecord): string {
+  return interval.map(percent).join(" to ");
+}

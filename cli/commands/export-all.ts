@@ -1,0 +1,79 @@
+// `export --all`: the steps of many stored sessions as one stream.
+
+import process from "node:process";
+import { modulesOf } from "../../bench/load-game.ts";
+import { InputError, quote } from "../../games/core/errors.ts";
+import { hasSeats } from "../../games/core/game.ts";
+import { writeTransitions } from "../../replays/formats/transitions.ts";
+import { counted } from "../../replays/reports/numbers.ts";
+import { VerificationError } from "../../replays/session/errors.ts";
+import { requireMatch, verifying } from "../../replays/session/verify.ts";
+import type { Database } from "../../replays/store/db/database.ts";
+import { type Selection, selectSessions } from "../../replays/store/sessions/selection.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { gameFinder, namedGame, openDatabase } from "../lookup/sessions.ts";
+import { formatOf, outputFile, writeResult } from "../process/files.ts";
+import { LongTask } from "../process/long-task.ts";
+import { complain, note, printJson } from "../process/output.ts";
+
+const FORMAT = "transitions";
+
+/** `name` is the game whose sessions are wanted, if not every game's. */
+export async function exportAll(flags: Flags, name: string | undefined): Promise<void> {
+  if (formatOf(flags, { ".jsonl": FORMAT }, FORMAT) !== FORMAT) {
+    throw new InputError("--all needs --format transitions; `reprise backup` copies every session");
+  }
+  // An id after --game brings no code, so it can only mean the game that is wanted.
+  const given = flags.game ?? [], modules = [...given, name ?? ""].flatMap(modulesOf);
+  const wanted = [name ?? [], given.filter((word) => !modules.includes(word))].flat();
+  using db = await openDatabase(flags, "read");
+  const { count, logs } = selectSessions(db, await selectionOf(db, flags, wanted));
+  const find = await gameFinder({ ...flags, game: modules });
+  let sessions = 0, steps = 0;
+
+  async function* text(): AsyncGenerator<string> {
+    using task = new LongTask(count, "sessions");
+    task.silent = !outputFile(flags) && process.stdout.isTTY;
+    for (const log of logs) {
+      try {
+        const game = find(log);
+        requireMatch(await task.perform(verifying(game, log)));
+        let step = 0;
+        for (const line of writeTransitions(game, log)) {
+          yield line;
+          if (++step % 256 === 0) await task.pause(step / log.steps);
+        }
+        sessions++;
+        steps += step;
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        complain(`session ${log.id}: ${error.message}`);
+        Deno.exitCode = error instanceof VerificationError ? 1 : Deno.exitCode || 2;
+      }
+      task.done++;
+    }
+  }
+
+  const written = await writeResult(flags, text());
+  if (count === 0) note("No stored session matches.");
+  if (!written) return;
+  if (flags.json) printJson({ format: FORMAT, output: flags.output, sessions, steps });
+  else {note(
+      `Wrote ${counted(steps, "step")} of ${counted(sessions, "session")} to ${flags.output}.`,
+    );}
+}
+
+async function selectionOf(db: Database, flags: Flags, wanted: string[]): Promise<Selection> {
+  if (wanted.length > 1) {
+    throw new InputError(`--all takes one game, not ${wanted.map(quote).join(" and ")}`);
+  }
+  if (/^(last|[0-9a-f]{8}[0-9a-f-]*|.*\.jsonl)$/i.test(wanted[0] ?? "")) {
+    throw new InputError(`--all takes a game, not a session; leave it out to export ${wanted[0]}`);
+  }
+  const game = wanted.length ? await namedGame(db, wanted[0]) : undefined;
+  const { player, ranked, top } = flags;
+  if (top !== undefined && (!game || hasSeats(game))) {
+    throw new InputError("--top needs a game for one, as in: reprise export flappy --all --top 10");
+  }
+  return { game: game?.id, seated: game && hasSeats(game), player, ranked, top };
+}

@@ -1,0 +1,120 @@
+import { InvalidArgumentError } from "commander";
+import { InputError, messageOf, quote } from "../../games/core/errors.ts";
+import { type Game, hasSeats } from "../../games/core/game.ts";
+import { readSeed } from "../../games/core/rng.ts";
+
+/** Every flag, as its parser leaves it. usage/ says which command takes which. */
+export interface Flags {
+  db?: string;
+  json?: boolean;
+  /** Modules of games that are not built in. */
+  game?: string[];
+  seed?: number;
+  set?: string[];
+  player?: string;
+  script?: string;
+  bot?: string[];
+  /** `N=PLAYER` for each seat that is filled, or in a replay the `N` whose side is shown. */
+  seat?: string[];
+  headless?: boolean;
+  maxSteps?: number;
+  record?: boolean;
+  reaction: number;
+  timeout: number;
+  allow?: string[];
+  config?: string;
+  ghost?: string;
+  level?: string;
+  all?: boolean;
+  ranked?: boolean;
+  top?: number;
+  limit?: number;
+  format?: string;
+  output?: string;
+  speed: number;
+  from?: number;
+  at?: number;
+  seeds: [first: number, last: number];
+  jobs?: number;
+  envs?: number;
+  hidden?: boolean;
+  steps: number;
+  baseline?: boolean;
+  port: number;
+  host: string;
+  url?: URL;
+  code?: string;
+  turn: number;
+  continue?: boolean;
+  challenge?: string[];
+  rounds?: number;
+  closes?: string;
+  since?: string;
+  until?: string;
+  best?: boolean;
+  rules?: number;
+  imported?: boolean;
+  by?: string;
+  city?: string;
+  yes?: boolean;
+  workLimit?: boolean;
+}
+
+export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    const value = Number(text);
+    if (/^\s*\d+\s*$/.test(text) && value >= min && value <= max) return value;
+    const top = max < Number.MAX_SAFE_INTEGER ? `to ${max}` : "up";
+    throw new InvalidArgumentError(`It must be a whole number from ${min} ${top}.`);
+  };
+}
+
+export function speed(text: string): number {
+  const value = Number(text.replace(/x$/i, ""));
+  if (value > 0 && value < Infinity) return value;
+  throw new InvalidArgumentError("It must be a number above 0, such as 0.5 or 4.");
+}
+
+export function seed(text: string): number {
+  try {
+    return readSeed(text);
+  } catch (error) {
+    throw new InvalidArgumentError(`${messageOf(error).replace(/^a/, "A")}.`);
+  }
+}
+
+export function seeds(text: string): [number, number] {
+  const [, from, to = from] = /^\s*(\d+)(?:\.\.(\d+))?\s*$/.exec(text) ?? [];
+  if (from !== undefined && seed(from) <= seed(to)) return [seed(from), seed(to)];
+  throw new InvalidArgumentError("It must be a rising range, such as 1..1000, or one seed.");
+}
+
+export function path(text: string): string {
+  if (text === "") throw new InvalidArgumentError("It must not be empty.");
+  return text;
+}
+
+export function webAddress(text: string): URL {
+  if (/^\s*https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
+  throw new InvalidArgumentError("It must be a whole address, such as https://games.example.org.");
+}
+
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
+export function requireSeats(game: Game): asserts game is Game & { seats: number } {
+  if (!hasSeats(game)) throw new InputError(`--seat is for games with seats; ${game.id} has none`);
+}
+
+/** A seat of `game`, as `--seat` gives it. */
+export function seatNumber(game: Game, text: string): number {
+  requireSeats(game);
+  if (/^\s*\d+\s*$/.test(text) && Number(text) < game.seats) return Number(text);
+  throw new InputError(`--seat: ${game.id}'s seats are 0 to ${game.seats - 1}, not ${quote(text)}`);
+}
+
+/** The side that a replay shows: a seat's, or else a spectator's. */
+export function sideOf(game: Game, { seat }: Flags): number | undefined {
+  return seat && seatNumber(game, seat.at(-1)!);
+}

@@ -1,0 +1,41 @@
+import { builtInGame } from "../../games/catalog.ts";
+import { at, InputError } from "../../games/core/errors.ts";
+import type { Game } from "../../games/core/game.ts";
+import type { Challenge } from "../../replays/store/club/challenges.ts";
+import type { Database } from "../../replays/store/db/database.ts";
+import type { Filter } from "../../replays/store/sessions/filter.ts";
+import { zonedTime } from "../../replays/reports/times.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { note } from "../process/output.ts";
+import { requireChallenge } from "./club.ts";
+
+/** What the flags of `scores` and `stats` choose. Each date is echoed as it was understood. */
+export async function filterOf(
+  db: Database,
+  flags: Flags,
+  game: Pick<Game, "id"> | Game | undefined,
+): Promise<Omit<Filter, "challenges"> & { challenges?: Challenge[] }> {
+  const date = async (use: "since" | "until"): Promise<number | undefined> => {
+    const typed = flags[use];
+    if (typed === undefined) return;
+    const { readDate } = await import("../../replays/reports/dates.ts");
+    const ms = at(`--${use}`, () => readDate(typed, use));
+    note(`Games begun ${use} ${zonedTime(ms)}.`);
+    return ms;
+  };
+  const loaded = game && ("start" in game ? game : builtInGame(game.id));
+  const named = flags.challenge?.map((name) => requireChallenge(db, name, loaded));
+  const challenges = named && [...new Map(named.map((one) => [one.slug, one])).values()];
+  if (game && challenges?.every((challenge) => challenge.game !== game.id)) {
+    const [{ name, game: other }] = challenges;
+    throw new InputError(`${name} is a challenge of ${other}, not of ${game.id}`);
+  }
+  const { rules, imported } = flags;
+  return {
+    sinceMs: await date("since"),
+    untilMs: await date("until"),
+    rules,
+    imported,
+    challenges,
+  };
+}

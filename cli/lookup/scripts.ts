@@ -1,0 +1,74 @@
+// A script with a seed is a whole game, so `replay` and `diff` take one in place of a session.
+
+import { existsSync } from "node:fs";
+import { builtInGame } from "../../games/catalog.ts";
+import { InputError } from "../../games/core/errors.ts";
+import type { Game } from "../../games/core/game.ts";
+import { lines } from "../../replays/formats/lines.ts";
+import type { Script } from "../../replays/formats/script.ts";
+import type { Log } from "../../replays/session/log.ts";
+import { playOn } from "../../replays/play/loop.ts";
+import { ScriptDriver, ScriptError } from "../../replays/play/script.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
+import { fileBytes } from "../process/file-bytes.ts";
+import type { Flags } from "../flags/parsers.ts";
+import { loadLog, namesFile, notBuiltIn, ownGames } from "./sessions.ts";
+import { complain, note } from "../process/output.ts";
+import { newSession, openScript, playerName } from "../play/setup.ts";
+
+/** As `loadLog`, and `name` may be a script. That is played now, and is not stored. */
+export async function loadLogOrScript(
+  flags: Flags,
+  name: string,
+): Promise<{ log: Log; isScript: boolean }> {
+  const isScript = namesFile(name) && await holdsScript(name);
+  return { log: await (isScript ? playScript : loadLog)(flags, name), isScript };
+}
+
+/** A recording may have any name, so the first line decides. A pipe can be read only once. */
+async function holdsScript(path: string): Promise<boolean> {
+  if (!existsSync(path) || !Deno.statSync(path).isFile) return false;
+  const start = /\.(txt|script)$/i.test(path) ? /^\s*[^{\s]/ : /^\s*[#@]/;
+  try {
+    for await (const line of lines(path, fileBytes(path))) if (line.trim()) return start.test(line);
+  } catch {
+    // The recording's reader, whose limits are higher, says what is wrong with the file.
+  }
+  return false;
+}
+
+/** A script that stops at an error still gives the steps before it, which help to mend it. */
+async function playScript(flags: Flags, path: string): Promise<Log> {
+  const script = await openScript(path);
+  if (script.seed === undefined) {
+    throw new InputError(`${path}: the script has no @seed, so each run of it is another game`);
+  }
+  const who = { origin: "script", player: playerName({}) } as const;
+  const game = await gameOf(flags, script);
+  const session = newSession(game, { ...flags, record: true }, { script, who });
+  try {
+    await playOn(session, new ScriptDriver(session, script, (text) => note(escapeControls(text))));
+    const unused = await script.peek();
+    if (unused) {
+      note(
+        escapeControls(`${path}:${unused.line}: the game was over, so the rest was not played.`),
+      );
+    }
+  } catch (error) {
+    if (!(error instanceof ScriptError)) throw error;
+    complain(error.message);
+    Deno.exitCode = 2;
+  }
+  return session.log;
+}
+
+async function gameOf(flags: Flags, { name, game: id }: Script): Promise<Game> {
+  const own = await ownGames(flags);
+  if (id === undefined) {
+    if (flags.game?.length === 1) return own[0];
+    throw new InputError(`${name}: the script needs a line that names its game, as in @game fury`);
+  }
+  const game = own.find((one) => one.id === id) ?? builtInGame(id);
+  if (game) return game;
+  throw new InputError(`${name}: ${notBuiltIn(id)}`);
+}

@@ -1,0 +1,36 @@
+import type { GameDefinition } from "../../games/core/definition.ts";
+import { at } from "../../games/core/errors.ts";
+import { requireGame } from "../../games/core/game.ts";
+import { readSeed } from "../../games/core/rng.ts";
+import { SessionEngine } from "../session/engine.ts";
+import { readName } from "../session/names.ts";
+import { resolveGame } from "./arguments.ts";
+import { type Session, wrapEngine } from "./session.ts";
+
+/**
+ * Starts a game, which may be given by its id if it is built in. Without a seed it draws a fresh one. Throws on a bad seed, option or player.
+ *
+ * @example
+ * ```ts
+ * import { fury, play } from "reprise";
+ *
+ * const session = play(fury, { seed: 7, options: { level: "hard" } });
+ * session.answer("b4");
+ * console.log(session.frame().join("\n"));
+ * ```
+ */
+export function play<Options, View>(
+  definition: GameDefinition<Options, View> | string,
+  setup: { seed?: number; options?: Partial<Options>; player?: string } = {},
+): Session<View> {
+  const game = resolveGame(definition);
+  requireGame(game);
+  return wrapEngine(
+    new SessionEngine(game, {
+      origin: "library",
+      player: at("player", () => readName(setup.player ?? "program")),
+      seed: setup.seed === undefined ? undefined : readSeed(setup.seed),
+      options: setup.options,
+    }),
+  );
+}

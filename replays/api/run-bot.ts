@@ -1,0 +1,44 @@
+import { copyAsk } from "../../games/core/ask.ts";
+import type { Bot } from "../../games/core/bot.ts";
+import type { Outcome } from "../../games/core/game.ts";
+import { SeededRng } from "../../games/core/rng.ts";
+import { BotDriver, drawBotSeed } from "../play/bot.ts";
+import { viewCopier } from "../play/copies.ts";
+import { DEFAULT_MAX_STEPS, DEFAULT_REACTION_MS } from "../play/defaults.ts";
+import { playOn } from "../play/loop.ts";
+import { requireWhole } from "./arguments.ts";
+import { internalsOf, refuseAnswers, type Session } from "./session.ts";
+
+/**
+ * Lets a bot play a session until it ends or has `maxSteps` steps (100,000 by default), and
+ * returns the outcome if there is one. The bot gets copies of each view and ask. Reaction asks are
+ * answered with `reactionMs` (500 by default). Rejects if the bot throws or answers illegally.
+ *
+ * @example
+ * ```ts
+ * import { flappy, play, runBot } from "reprise";
+ *
+ * const outcome = await runBot(play(flappy), () => (view) => view.high < 9 ? "flap" : "wait");
+ * ```
+ */
+export async function runBot<View>(
+  session: Session<View>,
+  bot: Bot<View>,
+  limits: { maxSteps?: number; reactionMs?: number } = {},
+): Promise<Outcome | undefined> {
+  const { maxSteps = DEFAULT_MAX_STEPS, reactionMs = DEFAULT_REACTION_MS } = limits;
+  if (maxSteps !== Infinity) requireWhole("maxSteps", maxSteps);
+  requireWhole("reactionMs", reactionMs);
+  const { engine, isReadBack } = internalsOf(session);
+  if (isReadBack) {
+    return engine.outcome || engine.steps >= maxSteps ? engine.outcome : refuseAnswers();
+  }
+  const copyView = viewCopier(engine.game, structuredClone);
+  const copying: Bot = (rng) => {
+    // The generator that the same bot gets as a file under `--bot`, so that it plays the same game.
+    const player = bot(new SeededRng(drawBotSeed(rng)));
+    return (view, ask) => player(copyView(view) as View, copyAsk(ask));
+  };
+  await playOn(engine, new BotDriver(engine, copying, reactionMs), { maxSteps });
+  return session.outcome;
+}

@@ -1,0 +1,91 @@
+// Where a stored session leaves its player: on a board, in a league or a challenge, or in the ratings.
+
+import type { Game } from "../../games/core/game.ts";
+import type { SessionEngine } from "../session/engine.ts";
+import { isDecided, type Log, type Summary } from "../session/log.ts";
+import { type Player, playerKey } from "../session/names.ts";
+import { registeredIn } from "../session/seats.ts";
+import { UNRANKED, type Unranked, whyUnranked } from "../store/boards/ranking.ts";
+import defer * as rated from "../store/boards/ratings.ts";
+import { highScores, placeOf, type Standing, standings } from "../store/boards/scores.ts";
+import { attemptsAt, challengeTable } from "../store/club/attempts.ts";
+import { type Challenge, challengeOf } from "../store/club/challenges.ts";
+import type { Database } from "../store/db/database.ts";
+import { summaryOf } from "../store/sessions/sessions.ts";
+
+type Played = Pick<SessionEngine, "game" | "log">;
+
+export const NOT_RECORDED = "It does not count: not recorded.";
+
+/** A line or two, which hold the players' names as they were typed. */
+export function standingAfter(db: Database, session: Played): string[] {
+  const { game, log } = session, challenge = challengeOf(db, log.id);
+  if (challenge) return [attemptVerdict(db, challenge, log)];
+  if (!isDecided(log)) return [];
+  if (log.seats) return [verdict(db, session)];
+  const unranked = unrankedReason(db, session), best = bestSoFar(db, game, log, unranked !== null);
+  if (game.league && log.origin === "live") return [...best ? [best] : [], verdict(db, session)];
+  const place = placeOf(db, log);
+  const rank = place && `Rank ${place.rank} of ${place.of}.`;
+  const line = [rank, best, unranked && `Unranked: ${UNRANKED[unranked]}.`].filter(Boolean);
+  return line.length ? [line.join(" ")] : [];
+}
+
+/** Some reasons, such as `duplicate`, are known only to the database. */
+function unrankedReason(db: Database, { game, log }: Played): Unranked | null {
+  const stored = summaryOf(db, log.id);
+  return stored ? stored.unranked : whyUnranked(game, log);
+}
+
+/** The best ranked score of the game, or the best of `all`. */
+function bestSoFar(db: Database, game: Game, log: Log, all: boolean): string | undefined {
+  const [best] = highScores(db, log.game, { all, limit: 1 });
+  if (!best) return;
+  const holder = best.session === log.id ? "this game" : `by ${best.name}`;
+  return `Best so far${game.league ? " in one battle" : ""}: ${best.score} (${holder}).`;
+}
+
+/** What a finished game with a league or with seats did for its players. */
+export function verdict(db: Database, { game, log }: Played): string {
+  const challenge = challengeOf(db, log.id), unranked = unrankedReason(db, { game, log });
+  if (challenge) return attemptVerdict(db, challenge, log);
+  if (log.seats && unranked && ["bot", "script", "guest"].includes(unranked)) {
+    return "It does not count: only a match between registered people is rated.";
+  }
+  if (unranked === "guest") {
+    return "It does not count for a guest. Register, and your battles will.";
+  }
+  if (unranked) return `It does not count: ${UNRANKED[unranked]}.`;
+  // A player may have been renamed during the game.
+  const stored = summaryOf(db, log.id) ?? log;
+  if (log.seats) return ratingsAfter(db, stored);
+  const { score, rank } = lineOf(standings(db, game.id, game.league!), registeredIn(stored)[0]);
+  return `Your total is now ${score}, which is rank ${rank}.`;
+}
+
+/** A player's line on a board that has one for them. */
+export function lineOf<Line extends Pick<Standing, keyof Player>>(
+  board: readonly Line[],
+  player: Player,
+): Line {
+  return board.find((line) => playerKey(line) === playerKey(player))!;
+}
+
+function ratingsAfter(db: Database, log: Summary): string {
+  const table = rated.ratings(db, log.game);
+  const each = registeredIn(log).flatMap((player) => lineOf(table, player) ?? [])
+    .map(({ name, rating, rank }) => `${name} ${rating} (rank ${rank})`);
+  return `Ratings now: ${each.join(", ")}.`;
+}
+
+function attemptVerdict(db: Database, challenge: Challenge, log: Log): string {
+  const attempt = attemptsAt(db, challenge).find(({ session }) => session === log.id)!;
+  const { score, rank } = lineOf(challengeTable(db, [challenge]), attempt);
+  const { name, daily, rounds } = challenge;
+  const round = (daily ? "The daily challenge" : name) +
+    (rounds > 1 ? `, round ${attempt.round} of ${rounds}` : "");
+  if (attempt.score !== null) return `${round}. Your total is ${score}, which is rank ${rank}.`;
+  return `${round}. ${
+    challenge.open ? "It counts once it ends" : "It has closed, so this does not count"
+  }.`;
+}

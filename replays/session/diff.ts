@@ -1,0 +1,80 @@
+import { at } from "../../games/core/errors.ts";
+import type { Frame } from "../../games/core/frame.ts";
+import type { Game } from "../../games/core/game.ts";
+import { BadInput, Cursor } from "./cursor.ts";
+import { type DrawRow, type Log, rowsOf } from "./log.ts";
+import { verify } from "./verify.ts";
+
+/** One session at the step where two part. Its input is null at step 0 and past its end. */
+export interface Side {
+  input: string | null;
+  draws: DrawRow[];
+  checkpoint: Record<string, number>;
+  ending: string | null;
+  score: number | null;
+  scores?: number[];
+  /** With seats, from the side of the one that gave the input. */
+  frame: Frame;
+}
+
+/**
+ * The first step at which inputs, draws, checkpoint fields or outcomes differ, if there is one.
+ * What a log states counts over what its game gives, so an edit shows up where it was made.
+ */
+export function diff(
+  sessions: { name: string; game: Game; log: Log }[],
+): { step: number; sides: Side[] } | undefined {
+  const cursors = sessions.map(({ name, game, log }) => at(name, () => new Cursor(game, log)));
+  for (let step = 0; step === 0 || !cursors.every((cursor) => cursor.atEnd); step++) {
+    const seats = cursors.map(({ session, atEnd }) =>
+      session.log.seats && step > 0 && !atEnd ? session.ask.seat : undefined
+    );
+    const sides = cursors.map((cursor, i) => at(sessions[i].name, () => advance(cursor, step)));
+    if (!same(sides[0], sides[1])) {
+      return {
+        step,
+        sides: sides.map((side, i) => ({ ...side, frame: cursors[i].session.frame(seats[i]) })),
+      };
+    }
+    // Both hold the same illegal input, so neither can go on.
+    if (cursors[0].step < step) at(sessions[0].name, () => cursors[0].forward());
+  }
+}
+
+/**
+ * Whether a session would have gone another way from the other's start time. Any two live sessions
+ * start at different times, and few games read it.
+ */
+export function startMatters(sessions: { game: Game; log: Log }[]): boolean {
+  return sessions.some(({ game, log }, i) => {
+    const { epochMs } = sessions[1 - i].log;
+    return epochMs !== log.epochMs && verify(game, { ...log, epochMs }) && !verify(game, log);
+  });
+}
+
+function advance(cursor: Cursor, step: number): Omit<Side, "frame"> {
+  const { session, log } = cursor;
+  const input = step > 0 && !cursor.atEnd ? cursor.input : null;
+  try {
+    if (input !== null) cursor.forward();
+  } catch (error) {
+    if (!(error instanceof BadInput)) throw error;
+  }
+  const { ending, score, scores } = step >= log.steps ? log : session.log;
+  return {
+    input,
+    draws: rowsOf(log.draws, step),
+    checkpoint: { ...session.checkpoint(), ...rowsOf(log.checkpoints, step)[0]?.[1] },
+    ending,
+    score,
+    ...scores && { scores },
+  };
+}
+
+function same(a: Omit<Side, "frame">, b: Omit<Side, "frame">): boolean {
+  return a.input === b.input && a.ending === b.ending && a.score === b.score &&
+    a.scores?.join() === b.scores?.join() &&
+    JSON.stringify(a.draws) === JSON.stringify(b.draws) &&
+    Object.keys({ ...a.checkpoint, ...b.checkpoint })
+      .every((name) => a.checkpoint[name] === b.checkpoint[name]);
+}

@@ -1,0 +1,54 @@
+import { type Ask, copyAsk } from "../../games/core/ask.ts";
+import type { Game } from "../../games/core/game.ts";
+import { Cursor } from "./cursor.ts";
+import { SessionEngine } from "./engine.ts";
+import { type Log, rowsOf } from "./log.ts";
+import type { Reseed } from "./reseed.ts";
+
+/** One step of a session: what the player knew, what they answered, and what came of it. */
+export interface Transition<View = unknown> {
+  /** The step's number, from 1. */
+  readonly step: number;
+  /** The view before the answer. With seats, it is that of `ask.seat`, which answers. */
+  readonly view: View;
+  /** What was asked. */
+  readonly ask: Ask;
+  /** The answer, in its canonical form. */
+  readonly input: string;
+  /** The change in the score. With seats, it is the answering seat's part of `rewards`. */
+  readonly reward: number;
+  /** Only with seats: each seat's score at the last step of a decided game, and zeros before. */
+  readonly rewards?: readonly number[];
+  /** The random draws that the game made in this step. */
+  readonly draws: readonly { label: string; min: number; max: number; value: number }[];
+  /** How the game ended, if it did with this step. */
+  readonly ending: string | null;
+}
+
+/** Views and asks are not stored, so this runs the game again. `log` must be one that verifies. */
+export function* transitionsOf<View>(
+  game: Game<unknown, View>,
+  log: Log,
+  reseeds?: readonly Reseed[],
+): Generator<Transition<View>> {
+  const session = new SessionEngine(game, log, { rows: false, reseeds });
+  for (const cursor = new Cursor(game, log, session); !cursor.atEnd;) {
+    const ask = copyAsk(session.ask), view = session.view(log.seats && ask.seat);
+    const { input } = cursor, before = session.score;
+    cursor.forward();
+    const { step, atEnd } = cursor;
+    const rewards = log.seats?.map((_, seat) => atEnd ? log.scores?.[seat] ?? 0 : 0);
+    yield {
+      step,
+      view,
+      ask,
+      input,
+      reward: rewards ? rewards[ask.seat!] : session.score - before,
+      ...rewards && { rewards },
+      draws: rowsOf(log.draws, step).map(([, , label, min, max, value]) => (
+        { label, min, max, value }
+      )),
+      ending: session.log.ending,
+    };
+  }
+}

@@ -1,0 +1,72 @@
+import type { Game } from "../../../games/core/game.ts";
+import { changedOptions } from "../../../games/core/options.ts";
+import type { Header } from "../../session/header.ts";
+import { namedIn } from "../../session/seats.ts";
+import type { Database } from "../db/database.ts";
+import { FORFEITED, keyOf } from "../sessions/seat-rows.ts";
+
+/** Why a session is not ranked: the values of `sessions.unranked`, and what they mean. */
+export const UNRANKED = {
+  branch: "continued from another session",
+  script: "played by a script",
+  bot: "played by a bot",
+  library: "played by a program",
+  challenge: "played in a challenge",
+  seed: "played from a chosen seed",
+  options: "played with changed options",
+  guest: "played as a guest",
+  self: "played against oneself",
+  duplicate: "a copy of a ranked game",
+} as const;
+export type Unranked = keyof typeof UNRANKED;
+
+/** An attempt at a challenge gives `seed`, since only the database knows what it is. */
+export function whyUnranked(game: Game, header: Header): Unranked | null {
+  if (header.parent !== null) return "branch";
+  for (const { origin } of namedIn(header)) if (origin !== "live") return origin;
+  if (!header.freshSeed) return "seed";
+  const changed = Object.keys(changedOptions(game, game.options(header.options)));
+  if (changed.some((key) => !game.freeOptions?.includes(key))) return "options";
+  if (!header.seats) return game.league && header.city === null ? "guest" : null;
+  const keys = header.seats.map(keyOf);
+  return keys.includes(null) ? "guest" : new Set(keys).size < keys.length ? "self" : null;
+}
+
+type Seeded = Pick<Header, "game" | "seed">;
+
+/** A condition on a row of `sessions`. */
+export const BEGAN_ELSEWHERE =
+  "EXISTS (SELECT 1 FROM imported_sessions WHERE session = key AND NOT began_here)";
+
+/**
+ * A fresh seed comes up once, so decided sessions that share one are copies of a game. This picks
+ * those with one value of `unranked`, the one with the best claim first: a session that was played
+ * here, and then the earliest. Each half of the union has an index.
+ */
+const COPIES = `WITH same AS NOT MATERIALIZED (
+    SELECT *, ${BEGAN_ELSEWHERE} elsewhere FROM sessions
+    WHERE game = ?1 AND seed = ?2 AND unranked IS ?3 AND fresh_seed = 1)
+  SELECT id FROM (
+    SELECT id, elsewhere, started_ms FROM same WHERE ending IS NOT NULL
+    UNION ALL SELECT id, elsewhere, started_ms FROM same WHERE ${FORFEITED})
+  ORDER BY elsewhere, started_ms, id`;
+
+/** The ids of two sessions of one game. */
+export interface Copies {
+  ranked: string;
+  duplicate: string;
+}
+
+/** Called when a session finishes. If another is ranked for the same game, one gives way. */
+export function settleCopies(db: Database, { game, seed }: Seeded): Copies | undefined {
+  const [first, second] = db.all<{ id: string }>(COPIES, game, seed, null);
+  if (!second) return;
+  db.run("UPDATE sessions SET unranked = 'duplicate' WHERE id = ?", second.id);
+  return { ranked: first.id, duplicate: second.id };
+}
+
+/** Called when a session is deleted. If it was ranked, a copy of it takes its place. */
+export function promoteCopy(db: Database, { game, seed }: Seeded): void {
+  if (db.get(COPIES, game, seed, null)) return;
+  db.run(`UPDATE sessions SET unranked = NULL WHERE id = (${COPIES})`, game, seed, "duplicate");
+}

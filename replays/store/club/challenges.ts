@@ -1,0 +1,160 @@
+// Challenges: a game with the same secret seeds for everyone, until a closing time.
+
+import { InputError, quote } from "../../../games/core/errors.ts";
+import { type Game, hasSeats } from "../../../games/core/game.ts";
+import { freshSeed } from "../../session/header.ts";
+import { fold, readName } from "../../session/names.ts";
+import type { Database } from "../db/database.ts";
+
+/** It holds no seed, so all of it may be shown. */
+export interface Challenge {
+  name: string;
+  /** The name in `a-z`, `0-9` and `-`, for addresses and files. It finds the challenge too. */
+  slug: string;
+  game: string;
+  rules: number;
+  options: unknown;
+  rounds: number;
+  opensMs: number;
+  /** Null if it is open until the organiser closes it. */
+  closesMs: number | null;
+  open: boolean;
+  daily: boolean;
+}
+
+const MAX_NAME_LENGTH = 40;
+const DAILY = /^daily(-|$)/;
+
+/** A condition on a row of `challenges`. */
+export const OPEN = "coalesce(closes_ms > unixepoch('subsec') * 1000, 1)";
+
+/**
+ * A condition on a row of `sessions`: it has the seed of an open challenge's round. So it holds for
+ * an attempt, and for any branch or copy of one.
+ */
+export const SECRET =
+  `seed IN (SELECT r.seed FROM challenges c JOIN rounds r ON r.challenge = c.key WHERE ${OPEN})`;
+
+/** Whether a session must be kept from everyone but its player. See {@link SECRET}. */
+export function isSecret(db: Database, { seed }: { seed: number }): boolean {
+  return db.get(`SELECT 1 FROM (SELECT ? seed) WHERE ${SECRET}`, seed) !== undefined;
+}
+
+function slugOf(name: string): string {
+  return fold(name).normalize("NFD").replace(/\p{M}/gu, "").replace(/[^\p{L}\p{N}]+/gu, "-")
+    .replace(/^-|-$/g, "").replace(/[^a-z0-9-]/gu, (letter) => letter.codePointAt(0)!.toString(36));
+}
+
+function challengesWhere(db: Database, condition: string, ...values: string[]): Challenge[] {
+  return db.all<Omit<Challenge, "open"> & { options: string; open: number }>(
+    `SELECT name, slug, game, rules, options,
+       (SELECT count(*) FROM rounds WHERE challenge = key) rounds,
+       opens_ms opensMs, closes_ms closesMs, ${OPEN} open
+     FROM challenges WHERE ${condition} ORDER BY key DESC`,
+    ...values,
+  ).map((row) => ({
+    ...row,
+    options: JSON.parse(row.options),
+    open: row.open === 1,
+    daily: DAILY.test(row.slug),
+  }));
+}
+
+/** Latest first. A daily challenge is among them once someone has begun it. */
+export function listChallenges(db: Database): Challenge[] {
+  return challengesWhere(db, "1");
+}
+
+/** The challenge that a session is an attempt at. */
+export function challengeOf(db: Database, id: string): Challenge | undefined {
+  const attempt = "SELECT challenge FROM attempts JOIN sessions s ON s.key = session WHERE id = ?";
+  return challengesWhere(db, `key = (${attempt})`, id)[0];
+}
+
+/** Today's daily challenge of a game, whether or not it is stored yet. A day is a local one. */
+export function dailyOf(db: Database, game: Game): Challenge {
+  const now = new Date(), [year, month, day] = [now.getFullYear(), now.getMonth(), now.getDate()];
+  const date = new Date(Date.UTC(year, month, day)).toJSON().slice(0, 10);
+  const name = `daily-${game.id}-${date}`, slug = slugOf(name);
+  return challengesWhere(db, "slug = ?", slug)[0] ?? {
+    name,
+    slug,
+    game: game.id,
+    rules: game.rules,
+    options: game.options({}),
+    rounds: 1,
+    opensMs: new Date(year, month, day).getTime(),
+    closesMs: new Date(year, month, day + 1).getTime(),
+    open: true,
+    daily: true,
+  };
+}
+
+/**
+ * The challenge of that name or slug. Today's daily challenge of one of `games` is also
+ * `daily-GAME`, or just `daily` if there is only one game.
+ */
+export function findChallenge(
+  db: Database,
+  name: string,
+  games: readonly Game[] = [],
+): Challenge | undefined {
+  const slug = slugOf(name);
+  const [stored] = challengesWhere(db, "slug = ?", slug);
+  if (stored || !DAILY.test(slug)) return stored;
+  const dailies = games.filter((game) => !hasSeats(game)).map((game) => dailyOf(db, game));
+  if (slug === "daily" && games.length === 1) return dailies[0];
+  return dailies.find((daily) => slug === daily.slug || slug === slugOf(`daily-${daily.game}`));
+}
+
+/** Stores a challenge and draws its seeds. Returns false if its name is taken. */
+export function storeChallenge(
+  db: Database,
+  challenge: Omit<Challenge, "open" | "daily">,
+): boolean {
+  const { slug, name, game, rules, options, rounds, opensMs, closesMs } = challenge;
+  return db.transaction(() => {
+    if (db.get("SELECT 1 FROM challenges WHERE slug = ?", slug)) return false;
+    const key = db.insert(
+      "INSERT INTO challenges VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+      ...[slug, name, game, rules, JSON.stringify(options ?? {}), opensMs, closesMs],
+    );
+    for (let round = 1; round <= rounds; round++) {
+      db.run("INSERT INTO rounds VALUES (?, ?, ?)", key, round, freshSeed());
+    }
+    return true;
+  });
+}
+
+export function requireSolo(game: Game): void {
+  if (hasSeats(game)) {
+    throw new InputError(`a challenge is for one player, and ${game.id} has seats`);
+  }
+}
+
+export function createChallenge(
+  db: Database,
+  typed: string,
+  game: Game,
+  { options = {}, rounds = 1, closesMs = null }: Partial<Challenge> = {},
+): Challenge {
+  requireSolo(game);
+  const name = readName(typed, MAX_NAME_LENGTH), slug = slugOf(name);
+  if (!slug) throw new InputError("it must have a letter or a digit");
+  if (DAILY.test(slug)) throw new InputError('"daily" begins the names of the daily challenges');
+  const played = { game: game.id, rules: game.rules, options: game.options(options), rounds };
+  const isNew = storeChallenge(db, { name, slug, ...played, opensMs: Date.now(), closesMs });
+  const stored = findChallenge(db, slug)!;
+  if (!isNew) throw new InputError(`there is a challenge called ${quote(stored.name)} already`);
+  return stored;
+}
+
+/** Closes a challenge now, unless it has closed already. Returns it as it then is. */
+export function closeChallenge(db: Database, challenge: Challenge): Challenge {
+  db.transaction(() => {
+    storeChallenge(db, challenge);
+    const sql = `UPDATE challenges SET closes_ms = ? WHERE slug = ? AND ${OPEN}`;
+    db.run(sql, Date.now(), challenge.slug);
+  });
+  return findChallenge(db, challenge.slug)!;
+}

@@ -1,0 +1,35 @@
+// Browsers that are logged in. Only a hash of each token is stored, so a backup logs nobody in.
+
+import { randomBytes } from "node:crypto";
+import { digest } from "../../session/digest.ts";
+import { playerKey } from "../../session/names.ts";
+import type { Database } from "../db/database.ts";
+import type { Account } from "./players.ts";
+
+export const LOGIN_MS = 30 * 86_400_000;
+
+/** Returns the token, or nothing if the account has no password, or no longer this one. */
+export function startLogin(db: Database, account: Account): string | undefined {
+  const token = randomBytes(32).toString("base64url");
+  return db.transaction(() => {
+    db.run("DELETE FROM logins WHERE until_ms <= ?", Date.now());
+    const added = db.run(
+      "INSERT INTO logins SELECT ?, key, ? FROM players WHERE key = ? AND password = ?",
+      ...[digest(token), Date.now() + LOGIN_MS, playerKey(account), account.password],
+    );
+    return added ? token : undefined;
+  });
+}
+
+/** The account that a token is logged in to, under the name that it has now. */
+export function loggedIn(db: Database, token: string): Account | undefined {
+  return db.get(
+    `SELECT name, city, password FROM logins JOIN players ON key = player
+     WHERE token = ? AND until_ms > ?`,
+    ...[digest(token), Date.now()],
+  );
+}
+
+export function endLogin(db: Database, token: string): void {
+  db.run("DELETE FROM logins WHERE token = ?", digest(token));
+}

@@ -1,0 +1,81 @@
+// A session's inputs, draws and checkpoints, into their tables and out again. Each crossing between
+// JavaScript and SQLite costs more than a row does, so rows cross many at a time.
+
+import type { SQLInputValue } from "node:sqlite";
+import type { Log, Row } from "../../session/log.ts";
+import type { Database } from "../db/database.ts";
+
+export const ROW_TABLES = ["inputs", "draws", "checkpoints"] as const;
+type Table = typeof ROW_TABLES[number];
+
+const ROWS_A_STATEMENT = 64;
+const inserts = new Map<string, string>();
+
+/** Adds rows to the session whose key is `session`. */
+export function insertRows(db: Database, table: Table, session: number, rows: Row[]): void {
+  for (let done = 0; done < rows.length; done += ROWS_A_STATEMENT) {
+    insertBatch(db, table, session, rows.slice(done, done + ROWS_A_STATEMENT));
+  }
+}
+
+/**
+ * A value that every row has, such as the label of flappy's draws, is handed over only with the
+ * first row, and the others refer to it by its number. That saves a fifth of recording's time.
+ */
+function insertBatch(db: Database, table: Table, session: number, rows: Row[]): void {
+  const [first] = rows;
+  const shared = first.map((value, column) => rows.every((row) => row[column] === value));
+  const values: SQLInputValue[] = [session];
+  for (const row of rows) {
+    for (let column = 0; column < row.length; column++) {
+      if (shared[column] && row !== first) continue;
+      const value = row[column];
+      values.push(typeof value === "object" && value ? JSON.stringify(value) : value);
+    }
+  }
+  const shape = `${table} ${rows.length} ${shared}`;
+  if (!inserts.has(shape)) {
+    const tuples = rows.map((row) =>
+      `(?1, ${shared.map((same, column) => same || row === first ? `?${column + 2}` : "?")})`
+    );
+    // OR FAIL spares SQLite a journal for the statement; the whole transaction is undone anyway.
+    inserts.set(shape, `INSERT OR FAIL INTO ${table} VALUES ${tuples}`);
+  }
+  db.run(inserts.get(shape)!, ...values);
+}
+
+/**
+ * A query for `columns` of the session that meets `condition`, and for its rows, as a JSON array
+ * for each table. Rows come in step order, since that is their table's only key.
+ *
+ * Most of a flight's rows repeat the first of their table. Such an input comes as just its step, and
+ * such a draw as its step and value, which saves a fifth of verifying's time.
+ */
+export function selectWithRows(columns: string, condition: string): string {
+  return `SELECT ${columns},
+    (SELECT json_group_array(iif(
+       step > i.step AND input = i.input AND ms IS NULL,
+       step, json_array(step, input, ms)))
+     FROM inputs WHERE session = key) inputs,
+    (SELECT json_group_array(iif(
+       step > d.step AND ord = 0 AND label = d.label AND min = d.min AND max = d.max,
+       json_array(step, value), json_array(step, ord, label, min, max, value)))
+     FROM draws WHERE session = key) draws,
+    (SELECT json_group_array(json_array(step, json(state)))
+     FROM checkpoints WHERE session = key) checkpoints
+    FROM sessions LEFT JOIN inputs i ON i.session = key LEFT JOIN draws d ON d.session = key
+    WHERE ${condition} LIMIT 1`;
+}
+
+/** The rows in a result of {@link selectWithRows}, with the repeats filled in. */
+export function rowsIn(result: Record<string, unknown>): Pick<Log, Table> {
+  const [inputs, draws, checkpoints] = ROW_TABLES.map((name) => JSON.parse(result[name] as string));
+  const [, input] = inputs[0] ?? [], [, , label, min, max] = draws[0] ?? [];
+  for (let i = 0; i < inputs.length; i++) {
+    if (typeof inputs[i] === "number") inputs[i] = [inputs[i], input, null];
+  }
+  for (let i = 0; i < draws.length; i++) {
+    if (draws[i].length === 2) draws[i] = [draws[i][0], 0, label, min, max, draws[i][1]];
+  }
+  return { inputs, draws, checkpoints };
+}

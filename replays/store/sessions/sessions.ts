@@ -1,0 +1,229 @@
+import type { SQLInputValue } from "node:sqlite";
+import { InputError, quote } from "../../../games/core/errors.ts";
+import type { Game } from "../../../games/core/game.ts";
+import {
+  indexAfter,
+  isDecided,
+  type Log,
+  type Row,
+  rowsOf,
+  type Summary,
+} from "../../session/log.ts";
+import { registeredIn } from "../../session/seats.ts";
+import { HEADER_COLUMNS, HEADER_JSON, headerValues, scoreValue } from "./columns.ts";
+import { sleep } from "../db/connect.ts";
+import type { Database } from "../db/database.ts";
+import { type Condition, conditionOf, type Filter, IMPORTED } from "./filter.ts";
+import { notePlayer } from "../club/players.ts";
+import {
+  type Copies,
+  promoteCopy,
+  settleCopies,
+  type Unranked,
+  whyUnranked,
+} from "../boards/ranking.ts";
+import { insertRows, ROW_TABLES, rowsIn, selectWithRows } from "./rows.ts";
+import { insertSeats, keyOf, saveScores, SEATS_JSON, seatsIn } from "./seat-rows.ts";
+
+/** A session as the database lists it. */
+export interface Listed extends Summary {
+  unranked: Unranked | null;
+  /** Whether an import added it, or added to it. */
+  imported: boolean;
+}
+
+/** Rows of one table in one transaction. Longer ones would keep a live game from saving. */
+const SLICE = 2000;
+
+/** What storing a session costs, in rows. Its own row, with the indexes, is worth twenty. */
+export function weightOf(log: Log): number {
+  return log.inputs.length + log.draws.length + log.checkpoints.length + 20;
+}
+
+/**
+ * Appends what the database lacks of `log`. Each transaction holds whole steps, so whatever
+ * interrupts it leaves a valid session.
+ */
+export function saveSession(db: Database, game: Game, log: Log): void {
+  while (db.transaction(() => saveSlice(db, game, log)).steps < log.steps) sleep(3);
+}
+
+/** Saves many sessions, several to a commit, since a short game costs less than its commit. */
+export class SessionWriter {
+  readonly #waiting: Log[] = [];
+  #rows = 0;
+
+  constructor(readonly db: Database, readonly game: Game) {}
+
+  /** The session is stored by the next `flush` at the latest. */
+  add(log: Log): void {
+    const rows = weightOf(log);
+    if (this.#rows + rows > 2 * SLICE) this.flush();
+    if (rows > SLICE) {
+      this.flush();
+      return saveSession(this.db, this.game, log);
+    }
+    this.#waiting.push(log);
+    this.#rows += rows;
+  }
+
+  flush(): void {
+    const logs = this.#waiting.splice(0);
+    this.#rows = 0;
+    if (logs.length === 0) return;
+    this.db.transaction(() => logs.forEach((log) => saveSlice(this.db, this.game, log)));
+  }
+}
+
+/**
+ * Stores the next slice of `log`, inside a transaction. Returns the steps that are stored afterwards
+ * and, if it has finished as a copy of a ranked game, which of the two is ranked.
+ */
+export function saveSlice(
+  db: Database,
+  game: Game,
+  log: Log,
+  { imported = false } = {},
+): { steps: number; copies?: Copies } {
+  const stored = db.get<{ key: number; steps: number }>(
+    "SELECT key, steps FROM sessions WHERE id = ?",
+    log.id,
+  );
+  const after = stored?.steps ?? -1;
+  if (after > log.steps) return { steps: after };
+  const steps = Math.min(
+    log.steps,
+    ...ROW_TABLES.map((name) => log[name][indexAfter(log[name], after) + SLICE]?.[0] ?? Infinity),
+  );
+  const { ending = null, score = null, stopped = null, scores } = steps === log.steps ? log : {};
+  const result = [steps, ending, scoreValue(score), stopped];
+  const key = stored?.key ?? insertSession(db, game, log, result);
+  if (stored) {
+    db.run(
+      // A reason for stopping holds until there is a further step.
+      `UPDATE sessions SET steps = ?1, ending = ?2, score = ?3,
+         stopped = coalesce(?4, iif(steps = ?1, stopped, NULL)) WHERE key = ?5`,
+      ...result,
+      key,
+    );
+  }
+  for (const name of ROW_TABLES) {
+    insertRows(db, name, key, rowsOf<Row>(log[name], after + 1, steps));
+  }
+  if (scores) saveScores(db, key, scores);
+  if (imported) {
+    const sql = "INSERT INTO imported_sessions VALUES (?, ?) ON CONFLICT DO NOTHING";
+    db.run(sql, key, stored ? 1 : 0);
+  } else if (!stored && log.parent === null) {
+    for (const player of registeredIn(log)) notePlayer(db, player, log.startedMs);
+  } else if (stored && ending !== null && !log.freshSeed) {
+    const sql = "UPDATE attempts SET finished_ms = ? WHERE session = ? AND finished_ms IS NULL";
+    db.run(sql, Date.now(), key);
+  }
+  const settles = log.freshSeed && isDecided({ ending, scores });
+  return { steps, copies: settles ? settleCopies(db, log) : undefined };
+}
+
+const COLUMNS = [
+  ...HEADER_COLUMNS,
+  "player_key",
+  "unranked",
+  "steps",
+  "ending",
+  "score",
+  "stopped",
+];
+const INSERT = `INSERT INTO sessions (${COLUMNS}) VALUES (${COLUMNS.map(() => "?")})`;
+
+function insertSession(db: Database, game: Game, log: Log, result: SQLInputValue[]): number {
+  const values = [...headerValues(log), keyOf(log), whyUnranked(game, log), ...result];
+  const key = db.insert(INSERT, ...values);
+  if (log.seats) insertSeats(db, key, log.seats);
+  return key;
+}
+
+/** The score stays out of the JSON, where some versions of SQLite would round it. */
+const LISTED = `${HEADER_JSON} header, steps, ending, score, stopped, unranked,
+  ${IMPORTED} imported, ${SEATS_JSON} seats`;
+type ListedRow = Record<string, unknown> & { header: string; seats: string };
+
+function listedIn(row: ListedRow): Listed {
+  const { steps, ending, score, stopped, unranked } = row, imported = row.imported === 1;
+  return Object.assign(JSON.parse(row.header), {
+    steps,
+    ending,
+    score,
+    stopped,
+    unranked,
+    imported,
+  }, seatsIn(row.seats));
+}
+
+/** The sessions that meet a condition, latest first. */
+export function sessionsWhere(db: Database, [sql, ...values]: Condition, limit = -1): Listed[] {
+  return db.all<ListedRow>(
+    `SELECT ${LISTED} FROM sessions WHERE ${sql} ORDER BY key DESC LIMIT ?`,
+    ...[...values, limit],
+  ).map(listedIn);
+}
+
+export function latestSessions(db: Database, filter: Filter, limit = -1): Listed[] {
+  return sessionsWhere(db, conditionOf(db, filter), limit);
+}
+
+export function summaryOf(db: Database, id: string): Listed | undefined {
+  return sessionsWhere(db, ["id = ?", id])[0];
+}
+
+export function branchesOf(db: Database, id: string): Listed[] {
+  return sessionsWhere(db, ["parent = ?", id]).reverse();
+}
+
+// One statement each, so that a session that is being played is seen at one moment.
+const BY_ID = selectWithRows(LISTED, "id = ?");
+const BY_KEY = selectWithRows(LISTED, "key = ?2 AND +id = ?1");
+
+/** Given its key too, a session is found without the index of ids, which may be damaged. */
+export function loadSession(db: Database, id: string, key?: number): (Log & Listed) | undefined {
+  const stored = key === undefined
+    ? db.get<ListedRow>(BY_ID, id)
+    : db.get<ListedRow>(BY_KEY, id, key);
+  return stored && Object.assign(listedIn(stored), rowsIn(stored));
+}
+
+export function holdsGame(db: Database, game: string): boolean {
+  return db.get("SELECT 1 FROM sessions WHERE game = ? LIMIT 1", game) !== undefined;
+}
+
+/** The session that `name` stands for: an id, the start of just one, or `last`. */
+export function findSession(db: Database, name: string): Log & Listed {
+  const start = name.trim().toLowerCase();
+  const ids =
+    (start === "last"
+      ? db.all<{ id: string }>("SELECT id FROM sessions ORDER BY key DESC LIMIT 1")
+      : db.all<{ id: string }>(
+        "SELECT id FROM sessions WHERE id >= ?1 AND id < ?1 || '~' AND ?1 <> '' ORDER BY id LIMIT 4",
+        start,
+      )).map(({ id }) => id);
+  if (ids.length > 1 && ids[0] !== start) {
+    throw new InputError(`more than one session starts with ${quote(name)}: ${ids.join(", ")}`);
+  }
+  const log = ids.length ? loadSession(db, ids[0]) : undefined;
+  if (log) return log;
+  throw new InputError(
+    start === "last"
+      ? `there is no session in ${db.path} yet`
+      : `there is no session ${quote(name)} in ${db.path}`,
+  );
+}
+
+/** Branches hold their own copy of the steps that they share, so they outlive their parent. */
+export function deleteSession(db: Database, id: string): void {
+  db.transaction(() => {
+    const gone = db.get<{ game: string; seed: number }>(
+      "DELETE FROM sessions WHERE id = ? RETURNING game, seed",
+      id,
+    );
+    if (gone) promoteCopy(db, gone);
+  });
+}
