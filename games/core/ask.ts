@@ -69,11 +69,6 @@ export const MAX_ANSWER_LENGTH = 1000;
 
 /** Turns typed text into a canonical input or a refusal, for keyboard, script and bot alike. */
 export function readAnswer(ask: Ask, typed: string): string | Refusal {
-  if (ask.kind === "tick") {
-    // Replays come through here at every flap, so what is canonical already is let by first.
-    if (typed === ask.idle) return typed;
-    for (const key in ask.keys) if (typed === ask.keys[key]) return typed;
-  }
   if (typed.length > MAX_ANSWER_LENGTH) {
     return { refused: `An answer has at most ${MAX_ANSWER_LENGTH} characters.` };
   }

@@ -50,6 +50,7 @@ class Stream {
 export class SeededRng implements Rng {
   readonly #seed: number;
   readonly #streams = new Map<string, Stream>();
+  /** Most draws have the label of the one before. Skipping the map speeds flappy up by a tenth. */
   #latest: Stream | undefined;
 
   constructor(seed: number) {

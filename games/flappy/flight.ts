@@ -86,11 +86,11 @@ export class Flight implements Run<FlappyView>, Values {
       : new ChangingPace(() => this.#speedV(this), () => this.#speedH(this));
     // While `speed_v` is invalid the next step throws, so any length will do for that tick.
     this.ask = tick(from ? us(from.speedV ?? 1) : this.#pace.tick);
-    if (from) this.restore(from);
+    if (from) this.#restore(from);
     else this.#fallAt = this.#pace.fall(1);
   }
 
-  private restore(view: FlappyView): void {
+  #restore(view: FlappyView): void {
     this.score = view.score;
     this.clock = view.clock;
     this.bird = view;
@@ -126,42 +126,42 @@ export class Flight implements Run<FlappyView>, Values {
   step(input: string): void {
     const end = this.clock + this.#pace.tick;
     if (input === "flap") {
-      if (this.#lifts === 0) this.flap(this.clock);
+      if (this.#lifts === 0) this.#flap(this.clock);
       else this.#held = true;
     }
     while (true) {
-      if (this.#lifts > 0 && this.#liftAt <= end && this.#liftAt <= this.#fallAt) this.lift();
-      else if (this.#fallAt <= end) this.fall();
+      if (this.#lifts > 0 && this.#liftAt <= end && this.#liftAt <= this.#fallAt) this.#lift();
+      else if (this.#fallAt <= end) this.#fall();
       else break;
     }
     this.clock = end;
-    if (++this.#ticks >= this.#fieldAt || this.high <= 0) this.scroll();
+    if (++this.#ticks >= this.#fieldAt || this.high <= 0) this.#scroll();
   }
 
-  private flap(when: number): void {
+  #flap(when: number): void {
     this.#pull = 0;
     this.high++;
     this.#lifts = 2;
     this.#liftAt = when + this.#pace.lift;
   }
 
-  private lift(): void {
+  #lift(): void {
     this.high++;
     if (--this.#lifts > 0) this.#liftAt += this.#pace.lift;
     else if (this.#held) {
       this.#held = false;
-      this.flap(this.#liftAt);
+      this.#flap(this.#liftAt);
     }
   }
 
-  private fall(): void {
+  #fall(): void {
     this.high--;
     this.#pull = Math.min(this.#pull + 1, 4);
     this.#fallAt += this.#pace.fall(this.#pull);
   }
 
   /** Appends a column, drops one, judges the bird, and sets the next ask. */
-  private scroll(): void {
+  #scroll(): void {
     const { width, height, speed_v } = this.#options;
     const now = this.#ticks;
     if (now >= this.#drawAt) {
