@@ -8,9 +8,12 @@ const LAYERS = ["games", "replays", "bench", "cli"];
 const sources = globSync(`{${LAYERS}}/**/*.{ts,tsx}`, { cwd: ROOT }).map((name) => {
   const path = name.replaceAll("\\", "/");
   const code = Deno.readTextFileSync(join(ROOT, path)).replace(/\/\*[^]*?\*\/|^\s*\/\/.*/gm, "");
-  const imports = [...code.matchAll(/(?:from |import ?\(?)"([^"]+)"/g)]
-    .map(([, to]) => to.startsWith(".") ? join(dirname(path), to) : to);
-  return { path, layer: path.split("/")[0], code, imports };
+  const importsIn = (text: string) =>
+    [...text.matchAll(/(?:from |import ?\(?)"([^"]+)"/g)]
+      .map(([, to]) => to.startsWith(".") ? join(dirname(path), to) : to);
+  // An import of types alone loads nothing. Lint makes every such import say `import type`.
+  const loads = importsIn(code.replace(/^(import|export) type [^;]+ from "[^"]+";/gm, ""));
+  return { path, layer: path.split("/")[0], code, imports: importsIn(code), loads };
 });
 
 const inLayers = (...layers: string[]) => sources.filter(({ layer }) => layers.includes(layer));
@@ -21,6 +24,34 @@ Deno.test("imports point one way: cli, bench, replays, games", () => {
     for (const to of imports) {
       assert.ok(LAYERS.indexOf(to.split("/")[0]) <= LAYERS.indexOf(layer), `${path} uses ${to}`);
     }
+  }
+});
+
+Deno.test("no module loads itself through others, even by a dynamic import", () => {
+  const loadsOf = new Map(sources.map(({ path, loads }) => [path, loads]));
+  assert.ok(loadsOf.get("cli/play/loop.ts")!.includes("cli/play/end-screen.ts"));
+  const finished = new Set<string>();
+  function visit(path: string, chain: string[]) {
+    assert.ok(!chain.includes(path), [...chain.slice(chain.indexOf(path)), path].join(" -> "));
+    if (finished.has(path)) return;
+    for (const next of loadsOf.get(path) ?? []) visit(next, [...chain, path]);
+    finished.add(path);
+  }
+  for (const { path } of sources) visit(path, []);
+});
+
+Deno.test("cli/web imports nothing from the rest of cli", () => {
+  for (const { path, imports } of sources.filter(({ path }) => path.startsWith("cli/web/"))) {
+    assert.deepEqual(imports.filter((to) => /^cli\/(?!web\/)/.test(to)), [], path);
+  }
+});
+
+Deno.test("generic code does not ask which game it has", () => {
+  const ownCode =
+    /^(games|cli)\/(flappy|fury|duel|oregon)\/|^cli\/(play\/catalog|commands\/program)|^bench\/speed/;
+  for (const { path, code, imports } of sources.filter(({ path }) => !ownCode.test(path))) {
+    assert.doesNotMatch(code, /([=!]== |builtInGame\(|case )"(flappy|fury|duel|oregon)"/, path);
+    assert.deepEqual(imports.filter((to) => /^cli\/(flappy|fury)\//.test(to)), [], path);
   }
 });
 
@@ -42,7 +73,7 @@ Deno.test("only the command line touches the terminal", () => {
 Deno.test("only a game's own files and the catalogs import it", () => {
   for (const { path, imports } of sources) {
     for (const id of imports.map((to) => to.match(/^games\/(\w+)\//)?.[1])) {
-      if (!id || (id === "fury" && path.startsWith("games/duel/"))) continue;
+      if (!id || id === "core" || (id === "fury" && path.startsWith("games/duel/"))) continue;
       assert.match(path, new RegExp(`/${id}(/|\\.ts)|^games/catalog\\.ts$|^bench/speed/`));
     }
   }
@@ -50,7 +81,7 @@ Deno.test("only a game's own files and the catalogs import it", () => {
 
 Deno.test("the core and the browser's client use nothing of Deno's or Node.js's", () => {
   const anywhere = sources.filter(({ path }) =>
-    /^(games|replays(?!\/store)|cli\/web\/client)\//.test(path)
+    /^(games|replays(?!\/(store|reports|api\/store))|cli\/web\/client)\//.test(path)
   );
   assert.ok(anywhere.length > 60);
   for (const { path, code, imports } of anywhere) {
@@ -58,7 +89,7 @@ Deno.test("the core and the browser's client use nothing of Deno's or Node.js's"
     for (const to of imports) {
       assert.doesNotMatch(
         to,
-        /^(node:|replays\/store|bench|cli\/(?!web\/(client|protocol)))/,
+        /^(node:|replays\/(store|reports)|bench|cli\/(?!web\/(client|protocol)))/,
         path,
       );
     }

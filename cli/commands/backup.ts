@@ -1,14 +1,28 @@
 import { existsSync } from "node:fs";
+import { Argument } from "commander";
 import { at, InputError } from "../../games/core/errors.ts";
 import { counted } from "../../replays/reports/numbers.ts";
 import { backUp, requireReplaceable } from "../../replays/store/db/backup.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { openDatabase } from "../lookup/sessions.ts";
+import { type CommandDefinition, defineCommand, type FlagValues } from "../flags/declare.ts";
+import { db, json } from "../flags/shared.ts";
+import { openDatabase } from "../lookup/database.ts";
 import { refuseDatabase, replaceWith } from "../process/files.ts";
 import { catchInterrupts } from "../process/interrupt.ts";
 import { print, printJson } from "../process/output.ts";
 
-export async function run(flags: Flags, output: string): Promise<void> {
+const FLAGS = {
+  db,
+  json,
+};
+type Flags = FlagValues<typeof FLAGS>;
+
+export const command: CommandDefinition = defineCommand({
+  arguments: [new Argument("<file>", "the copy, such as backup.db")],
+  flags: FLAGS,
+  run,
+});
+
+async function run(flags: Flags, output: string): Promise<void> {
   using db = await openDatabase(flags, "read");
   if (!existsSync(db.path) || Deno.statSync(db.path).size === 0) {
     throw new InputError(`there is no database at ${db.path} yet`);

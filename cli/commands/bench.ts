@@ -3,8 +3,15 @@ import { loadGame } from "../../bench/load-game.ts";
 import { baselineRate } from "../../bench/speed/baseline.ts";
 import { type Case, CASES, median, timeRound, Workload } from "../../bench/speed/workload.ts";
 import { counted, figure } from "../../replays/reports/numbers.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { withSettings } from "../lookup/sessions.ts";
+import {
+  type CommandDefinition,
+  defineCommand,
+  flag,
+  type FlagValues,
+  toggle,
+} from "../flags/declare.ts";
+import { GAME_ARGUMENT, json, noWorkLimit, set } from "../flags/shared.ts";
+import { withSettings } from "../lookup/games.ts";
 import { catchInterrupts, interrupted } from "../process/interrupt.ts";
 import { note, print, printJson } from "../process/output.ts";
 import { table } from "../terminal/table.ts";
@@ -12,7 +19,22 @@ import { table } from "../terminal/table.ts";
 const ROUNDS = 5;
 const ROUND_MS = 200;
 
-export async function run(flags: Flags, name: string): Promise<void> {
+const FLAGS = {
+  set,
+  baseline: toggle("--baseline", "compare with flappy's tick written in C (needs cc)"),
+  workLimit: noWorkLimit,
+  db: flag("--db <file>", "not used: bench records to a temporary file").hidden(),
+  json,
+};
+type Flags = FlagValues<typeof FLAGS>;
+
+export const command: CommandDefinition = defineCommand({
+  arguments: [GAME_ARGUMENT],
+  flags: FLAGS,
+  run,
+});
+
+async function run(flags: Flags, name: string): Promise<void> {
   const game = await loadGame(name);
   const options = withSettings(game, flags);
   if (!flags.json) note(`Timing ${game.id}: a warm-up, then ${ROUNDS} rounds of each case...`);

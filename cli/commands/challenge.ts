@@ -1,3 +1,4 @@
+import { Argument } from "commander";
 import { loadGame, moduleFor } from "../../bench/load-game.ts";
 import { at, InputError, quote } from "../../games/core/errors.ts";
 import { readDate } from "../../replays/reports/dates.ts";
@@ -14,12 +15,50 @@ import {
   listChallenges,
 } from "../../replays/store/club/challenges.ts";
 import type { Database } from "../../replays/store/db/database.ts";
-import type { Flags } from "../flags/parsers.ts";
+import {
+  type CommandDefinition,
+  defineCommand,
+  defineGroup,
+  flag,
+  type FlagValues,
+} from "../flags/declare.ts";
+import { repeated, wholeNumber } from "../flags/parsers.ts";
+import { db, GAME_ARGUMENT, json, set } from "../flags/shared.ts";
 import { requireChallenge } from "../lookup/club.ts";
-import { openDatabase, withSettings } from "../lookup/sessions.ts";
+import { openDatabase } from "../lookup/database.ts";
+import { withSettings } from "../lookup/games.ts";
 import { commandLine } from "../process/command-line.ts";
 import { note, print, printJson } from "../process/output.ts";
 import { table } from "../terminal/table.ts";
+
+const MAX_ROUNDS = 100;
+const NAME = new Argument("<name>", "the challenge's name");
+
+const FLAGS = { db, json };
+type Flags = FlagValues<typeof FLAGS>;
+
+const CREATE_FLAGS = {
+  game: flag("--game <game>", GAME_ARGUMENT.description, repeated).required(),
+  rounds: flag("--rounds <n>", "the games that each player gets", wholeNumber(1, MAX_ROUNDS))
+    .default(1),
+  closes: flag("--closes <date>", 'such as "friday 4pm" (default: when you close it)'),
+  set,
+  ...FLAGS,
+};
+
+export const command: CommandDefinition = defineGroup(
+  [
+    "create",
+    "Create a challenge: the same secret seeds for everyone",
+    defineCommand({ arguments: [NAME], flags: CREATE_FLAGS, run: create }),
+  ],
+  ["list", "List the challenges, latest first", defineCommand({ flags: FLAGS, run: list })],
+  [
+    "close",
+    "Close a challenge now, and show its games to all",
+    defineCommand({ arguments: [NAME], flags: FLAGS, run: close }),
+  ],
+);
 
 function asJson(db: Database, challenge: Challenge): Record<string, unknown> & { players: number } {
   const { opensMs, closesMs, ...rest } = challenge;
@@ -29,9 +68,9 @@ function asJson(db: Database, challenge: Challenge): Record<string, unknown> & {
   return { ...rest, opens, closes, players: challengeTable(db, [challenge]).length };
 }
 
-export async function create(flags: Flags, name: string): Promise<void> {
-  if (flags.game!.length > 1) throw new InputError("a challenge has one game");
-  const module = await moduleFor(flags.game![0]);
+async function create(flags: FlagValues<typeof CREATE_FLAGS>, name: string): Promise<void> {
+  if (flags.game.length > 1) throw new InputError("a challenge has one game");
+  const module = await moduleFor(flags.game[0]);
   const game = await loadGame(module), options = withSettings(game, flags);
   // Options that the game cannot start with are refused now, and not to each player.
   new SessionEngine(game, { origin: "live", player: "organiser", options }).frame();
@@ -58,7 +97,7 @@ export async function create(flags: Flags, name: string): Promise<void> {
   );
 }
 
-export async function list(flags: Flags): Promise<void> {
+async function list(flags: Flags): Promise<void> {
   using db = await openDatabase(flags, "read");
   const challenges = listChallenges(db);
   if (flags.json) return printJson(challenges.map((challenge) => asJson(db, challenge)));
@@ -75,7 +114,7 @@ export async function list(flags: Flags): Promise<void> {
   ));
 }
 
-export async function close(flags: Flags, name: string): Promise<void> {
+async function close(flags: Flags, name: string): Promise<void> {
   using db = await openDatabase(flags, "write");
   const challenge = closeChallenge(db, requireChallenge(db, name));
   if (flags.json) printJson(asJson(db, challenge));

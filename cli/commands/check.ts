@@ -11,18 +11,54 @@ import { DEFAULT_MAX_STEPS } from "../../replays/play/defaults.ts";
 import { counted } from "../../replays/reports/numbers.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { newLog } from "../../replays/session/log.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { withSettings } from "../lookup/sessions.ts";
+import { type CommandDefinition, defineCommand, flag, type FlagValues } from "../flags/declare.ts";
+import { path, repeated, seed, wholeNumber } from "../flags/parsers.ts";
+import {
+  BOT_FLAGS,
+  BOT_KINDS,
+  GAME_ARGUMENT,
+  json,
+  maxStepsFlag,
+  noWorkLimit,
+  outputFlag,
+  set,
+} from "../flags/shared.ts";
+import { withSettings } from "../lookup/games.ts";
 import { openScript, underScript } from "../play/setup.ts";
 import { commandLine } from "../process/command-line.ts";
 import { writeResult } from "../process/files.ts";
 import { catchInterrupts, interrupted } from "../process/interrupt.ts";
 import { note, print, printJson } from "../process/output.ts";
 
-export async function run(flags: Flags, name: string): Promise<void> {
+const FLAGS = {
+  steps: flag("--steps <n>", "answers to play in all", wholeNumber(1)).default(50_000),
+  maxSteps: maxStepsFlag("answers to play in one game").default(10_000),
+  seed: flag("--seed <n>", "the first seed (default: 1)", seed),
+  set,
+  bot: flag(
+    "--bot <bot>",
+    `let this bot play, to get further than chance does: ${BOT_KINDS}`,
+    repeated,
+  ),
+  ...BOT_FLAGS,
+  script: flag("--script <file>", "check only the game that this script plays", path),
+  output: outputFlag("write the script that reproduces a fault to a file"),
+  workLimit: noWorkLimit,
+  db: flag("--db <file>", "not used: check stores nothing").hidden(),
+  json,
+};
+type Flags = FlagValues<typeof FLAGS>;
+
+export const command: CommandDefinition = defineCommand({
+  arguments: [GAME_ARGUMENT],
+  flags: FLAGS,
+  run,
+});
+
+async function run(flags: Flags, name: string): Promise<void> {
   if (flags.script && flags.bot) throw new InputError("give --script or --bot, not both");
   const script = flags.script ? await openScript(flags.script) : undefined;
-  const typed = script && await answersOf(script, Math.max(flags.maxSteps!, DEFAULT_MAX_STEPS));
+  const typed = script && await answersOf(script, Math.max(flags.maxSteps, DEFAULT_MAX_STEPS));
   const prepare = async (): Promise<Task> => {
     const latest = await loadGame(name);
     requireFields(name, latest);
@@ -39,7 +75,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
       timeoutMs: flags.timeout,
       reactionMs: flags.reaction,
     };
-    return { name, header, typed, bot, limits: { steps: flags.steps, maxSteps: flags.maxSteps! } };
+    return { name, header, typed, bot, limits: { steps: flags.steps, maxSteps: flags.maxSteps } };
   };
   let verdict: Verdict | undefined;
   // A built-in game has no endless loop, and narrow permissions allow no second process.

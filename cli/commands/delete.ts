@@ -1,13 +1,28 @@
+import { Argument } from "commander";
 import { InputError } from "../../games/core/errors.ts";
 import { counted } from "../../replays/reports/numbers.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { fullName } from "../../replays/session/names.ts";
 import { eraseSession } from "../../replays/store/club/erase.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { loadLog, namesFile, openDatabase } from "../lookup/sessions.ts";
+import { type CommandDefinition, defineCommand, type FlagValues } from "../flags/declare.ts";
+import { db, json } from "../flags/shared.ts";
+import { openDatabase } from "../lookup/database.ts";
+import { loadLog, namesFile } from "../lookup/sessions.ts";
 import { note, print, printJson } from "../process/output.ts";
 
-export async function run(flags: Flags, name: string): Promise<void> {
+const FLAGS = {
+  db,
+  json,
+};
+type Flags = FlagValues<typeof FLAGS>;
+
+export const command: CommandDefinition = defineCommand({
+  arguments: [new Argument("<session>", "an id or its start, or `last`")],
+  flags: FLAGS,
+  run,
+});
+
+async function run(flags: Flags, name: string): Promise<void> {
   if (namesFile(name)) {
     throw new InputError(`delete takes a stored session's id, not a file: ${name}`);
   }

@@ -6,9 +6,10 @@ import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
 import { diff, type Side, startMatters } from "../../replays/session/diff.ts";
 import { describeDraw, drawJson, type Log } from "../../replays/session/log.ts";
 import { describeMismatch, verify } from "../../replays/session/verify.ts";
-import type { Flags } from "../flags/parsers.ts";
+import { type CommandDefinition, defineCommand } from "../flags/declare.ts";
+import { SESSION_FLAGS, type SessionFlags, sessionOrScriptArgument } from "../flags/shared.ts";
+import { gameFinder } from "../lookup/games.ts";
 import { loadLogOrScript } from "../lookup/scripts.ts";
-import { gameFinder } from "../lookup/sessions.ts";
 import { note, print, printJson } from "../process/output.ts";
 import { cropped } from "../terminal/table.ts";
 
@@ -16,7 +17,13 @@ const LABEL_WIDTH = 12;
 /** What 80 columns leave after the mark, the label and `both:`. */
 const VALUE_WIDTH = 58;
 
-export async function run(flags: Flags, ...names: string[]): Promise<void> {
+export const command: CommandDefinition = defineCommand({
+  arguments: [sessionOrScriptArgument("a"), sessionOrScriptArgument("b")],
+  flags: SESSION_FLAGS,
+  run,
+});
+
+async function run(flags: SessionFlags, ...names: string[]): Promise<void> {
   const find = await gameFinder(flags);
   const loaded = [await loadLogOrScript(flags, names[0]), await loadLogOrScript(flags, names[1])];
   const logs = loaded.map(({ log }) => log);

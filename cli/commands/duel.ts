@@ -1,8 +1,17 @@
 import { duel } from "../../games/duel/duel.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { start } from "../play/start.ts";
+import { choice, type CommandDefinition, defineCommand } from "../flags/declare.ts";
+import { PLAY_FLAGS, seatFlag, withLevel } from "../play/flags.ts";
+import { playWithEndScreen } from "../play/loop.ts";
+import { firstGame } from "../play/start.ts";
 
-export async function run(flags: Flags): Promise<void> {
-  if (flags.level) flags.set = [...flags.set ?? [], `level=${flags.level}`];
-  await start(duel, flags);
-}
+// A game with seats has no challenges.
+const { challenge: _, ...DUEL_FLAGS } = PLAY_FLAGS;
+
+export const command: CommandDefinition = defineCommand({
+  flags: {
+    level: choice("--level <level>", "the boards and the tanks", ["easy", "medium", "hard"]),
+    seat: seatFlag,
+    ...DUEL_FLAGS,
+  },
+  run: async (flags) => await playWithEndScreen(await firstGame(duel, withLevel(flags))),
+});

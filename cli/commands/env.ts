@@ -8,15 +8,45 @@ import { loadGame } from "../../bench/load-game.ts";
 import { InputError } from "../../games/core/errors.ts";
 import { toJson } from "../../replays/formats/json.ts";
 import { lines } from "../../replays/formats/lines.ts";
-import type { Log } from "../../replays/session/log.ts";
+import { DEFAULT_MAX_STEPS } from "../../replays/play/defaults.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
+import type { Log } from "../../replays/session/log.ts";
 import { SessionWriter } from "../../replays/store/sessions/sessions.ts";
-import type { Flags } from "../flags/parsers.ts";
+import {
+  type CommandDefinition,
+  defineCommand,
+  flag,
+  type FlagValues,
+  toggle,
+} from "../flags/declare.ts";
+import { wholeNumber } from "../flags/parsers.ts";
+import { db, GAME_ARGUMENT, maxStepsFlag, noWorkLimit, reaction, set } from "../flags/shared.ts";
+import { openDatabase } from "../lookup/database.ts";
+import { withSettings } from "../lookup/games.ts";
 import { interrupted } from "../process/interrupt.ts";
-import { openDatabase, withSettings } from "../lookup/sessions.ts";
 import { note, write } from "../process/output.ts";
 
-export async function run(flags: Flags, name: string): Promise<void> {
+const MAX_ENVS = 65_536;
+
+const FLAGS = {
+  envs: flag("--envs <n>", "step this many games at once, in binary", wholeNumber(1, MAX_ENVS)),
+  record: toggle("--record", "store each episode"),
+  set,
+  maxSteps: maxStepsFlag("truncate an episode after this many steps").default(DEFAULT_MAX_STEPS),
+  reaction,
+  workLimit: noWorkLimit,
+  db,
+  json: toggle("--json", "report a failure to start as JSON too"),
+};
+type Flags = FlagValues<typeof FLAGS>;
+
+export const command: CommandDefinition = defineCommand({
+  arguments: [GAME_ARGUMENT],
+  flags: FLAGS,
+  run,
+});
+
+async function run(flags: Flags, name: string): Promise<void> {
   // What a game logs must not land among the replies.
   Object.assign(console, new Console(process.stderr));
   const game = await loadGame(name);
@@ -28,7 +58,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
     for (const log of logs) writer.add(log);
     writer.flush();
   });
-  const setup = { game, options, maxSteps: flags.maxSteps!, reactionMs: flags.reaction, store };
+  const setup = { game, options, maxSteps: flags.maxSteps, reactionMs: flags.reaction, store };
   await (flags.envs ? answerInBinary(setup, flags.envs) : answerLines(setup));
 }
 

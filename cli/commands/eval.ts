@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { Argument } from "commander";
 import { readBotSpec } from "../../bench/bots/spec.ts";
 import { playBatch } from "../../bench/eval/batch.ts";
 import { newSecret } from "../../bench/eval/hidden.ts";
@@ -9,14 +10,34 @@ import { loadGame, MODULE } from "../../bench/load-game.ts";
 import { builtInGame } from "../../games/catalog.ts";
 import { InputError } from "../../games/core/errors.ts";
 import { hasSeats } from "../../games/core/game.ts";
+import { DEFAULT_MAX_STEPS } from "../../replays/play/defaults.ts";
 import { BOM, csv } from "../../replays/reports/csv.ts";
 import { counted, figure } from "../../replays/reports/numbers.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { digest } from "../../replays/session/digest.ts";
 import { isBuiltIn } from "../../replays/session/find-game.ts";
 import { dropSecret, keepSecret } from "../../replays/store/sessions/batches.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { openDatabase, withSettings } from "../lookup/sessions.ts";
+import {
+  type CommandDefinition,
+  defineCommand,
+  flag,
+  type FlagValues,
+  toggle,
+} from "../flags/declare.ts";
+import { seeds, wholeNumber } from "../flags/parsers.ts";
+import {
+  BOT_FLAGS,
+  BOT_KINDS,
+  db,
+  GAME_ARGUMENT,
+  json,
+  maxStepsFlag,
+  noWorkLimit,
+  outputFlag,
+  set,
+} from "../flags/shared.ts";
+import { openDatabase } from "../lookup/database.ts";
+import { withSettings } from "../lookup/games.ts";
 import { commandLine } from "../process/command-line.ts";
 import { writeResult } from "../process/files.ts";
 import { catchInterrupts, interrupted } from "../process/interrupt.ts";
@@ -38,8 +59,31 @@ function takeGame(words: string[]): [game: string, bots: string[]] {
   throw new InputError(`name the game before --bot. ${example}`);
 }
 
-export async function run(flags: Flags, given?: string): Promise<void> {
-  const [name, bots] = given === undefined ? takeGame(flags.bot!) : [given, flags.bot!];
+const FLAGS = {
+  bot: flag<string[]>("--bot <bot...>", `${BOT_KINDS}; repeatable`).required(),
+  seeds: flag("--seeds <a..b>", "the seeds to play", seeds).default([1, 100], "1..100"),
+  hidden: toggle("--hidden", "play that many fresh, secret seeds instead"),
+  set,
+  jobs: flag("--jobs <n>", "games at once (default: the number of cores)", wholeNumber(1, 256)),
+  maxSteps: maxStepsFlag("give up on a game after this many steps").default(DEFAULT_MAX_STEPS),
+  ...BOT_FLAGS,
+  record: toggle("--record", "store each game, and skip those already stored"),
+  output: outputFlag("write every game's result to a CSV file"),
+  workLimit: noWorkLimit,
+  db,
+  json,
+};
+export type EvalFlags = FlagValues<typeof FLAGS>;
+
+export const command: CommandDefinition = defineCommand({
+  arguments: [new Argument("[game]", GAME_ARGUMENT.description)],
+  flags: FLAGS,
+  hint: "For example: reprise eval fury --bot random best",
+  run,
+});
+
+async function run(flags: EvalFlags, given?: string): Promise<void> {
+  const [name, bots] = given === undefined ? takeGame(flags.bot) : [given, flags.bot];
   if (flags.output === "-") throw new InputError("--output needs a file, as the report goes here");
   if (extname(flags.output ?? "").toLowerCase() === ".json") {
     throw new InputError("--output writes CSV; --json prints the report as JSON");
@@ -53,7 +97,7 @@ export async function run(flags: Flags, given?: string): Promise<void> {
     lineups: hasSeats(game) ? pairings(bots.length, game.seats) : bots.map((_, bot) => [bot]),
     first,
     last,
-    maxSteps: flags.maxSteps!,
+    maxSteps: flags.maxSteps,
     reactionMs: flags.reaction,
     timeoutMs: flags.timeout,
   };

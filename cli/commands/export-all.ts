@@ -10,16 +10,17 @@ import { VerificationError } from "../../replays/session/errors.ts";
 import { requireMatch, verifying } from "../../replays/session/verify.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import { type Selection, selectSessions } from "../../replays/store/sessions/selection.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { gameFinder, namedGame, openDatabase } from "../lookup/sessions.ts";
+import { openDatabase } from "../lookup/database.ts";
+import { gameFinder, namedGame } from "../lookup/games.ts";
 import { formatOf, outputFile, writeResult } from "../process/files.ts";
 import { LongTask } from "../process/long-task.ts";
 import { complain, note, printJson } from "../process/output.ts";
+import type { ExportFlags } from "./export.ts";
 
 const FORMAT = "transitions";
 
 /** `name` is the game whose sessions are wanted, if not every game's. */
-export async function exportAll(flags: Flags, name: string | undefined): Promise<void> {
+export async function exportAll(flags: ExportFlags, name: string | undefined): Promise<void> {
   if (formatOf(flags, { ".jsonl": FORMAT }, FORMAT) !== FORMAT) {
     throw new InputError("--all needs --format transitions; `reprise backup` copies every session");
   }
@@ -63,7 +64,7 @@ export async function exportAll(flags: Flags, name: string | undefined): Promise
     );}
 }
 
-async function selectionOf(db: Database, flags: Flags, wanted: string[]): Promise<Selection> {
+async function selectionOf(db: Database, flags: ExportFlags, wanted: string[]): Promise<Selection> {
   if (wanted.length > 1) {
     throw new InputError(`--all takes one game, not ${wanted.map(quote).join(" and ")}`);
   }

@@ -1,3 +1,4 @@
+import { Argument } from "commander";
 import { at, InputError } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import { writeCast } from "../../replays/formats/cast.ts";
@@ -6,12 +7,24 @@ import { writeScript } from "../../replays/formats/script.ts";
 import { writeTransitions } from "../../replays/formats/transitions.ts";
 import { type Log, shortId } from "../../replays/session/log.ts";
 import { requireMatch, verifying } from "../../replays/session/verify.ts";
-import { EXPORT_HINT } from "../process/command-line.ts";
+import {
+  choice,
+  type CommandDefinition,
+  defineCommand,
+  flag,
+  type FlagValues,
+  toggle,
+} from "../flags/declare.ts";
+import { sideOf, wholeNumber } from "../flags/parsers.ts";
+import { outputFlag, SESSION_ARGUMENT, SESSION_FLAGS, sideFlag } from "../flags/shared.ts";
+import { gameFinder } from "../lookup/games.ts";
+import { loadLog } from "../lookup/sessions.ts";
 import { formatOf, writeResult } from "../process/files.ts";
-import { type Flags, sideOf } from "../flags/parsers.ts";
 import { LongTask } from "../process/long-task.ts";
-import { gameFinder, loadLog } from "../lookup/sessions.ts";
 import { note, printJson } from "../process/output.ts";
+
+const EXPORT_HINT =
+  "export writes one session. For a leaderboard: reprise scores fury --output scores.csv";
 
 const EXTENSIONS = {
   ".jsonl": "recording",
@@ -22,7 +35,38 @@ const EXTENSIONS = {
   ".htm": "html",
 };
 
-export async function run(flags: Flags, name?: string): Promise<void> {
+const FLAGS = {
+  format: choice("--format <format>", "if the file's name does not say", [
+    "recording",
+    "script",
+    "cast",
+    "html",
+    "transitions",
+  ]),
+  all: toggle("--all", "the transitions of every stored session").conflicts("seat"),
+  player: flag("--player <name>", "with --all, only this player's"),
+  ranked: toggle("--ranked", "with --all, only the ranked ones"),
+  top: flag("--top <n>", "with --all, only a game's n best", wholeNumber(1)),
+  output: outputFlag("write to a .jsonl, .txt, .cast or .html file"),
+  seat: sideFlag,
+  ...SESSION_FLAGS,
+  json: toggle("--json", "with --output, print what was written as JSON"),
+};
+export type ExportFlags = FlagValues<typeof FLAGS>;
+
+export const command: CommandDefinition = defineCommand({
+  arguments: [
+    new Argument(
+      "[session]",
+      `${SESSION_ARGUMENT.description}; with --all, only this game's sessions`,
+    ),
+  ],
+  flags: FLAGS,
+  hint: EXPORT_HINT,
+  run,
+});
+
+async function run(flags: ExportFlags, name?: string): Promise<void> {
   if (/^(scores|leaderboard)$/i.test(name ?? "") || /\.csv$/i.test(flags.output ?? "")) {
     throw new InputError(EXPORT_HINT);
   }
@@ -43,7 +87,7 @@ export async function run(flags: Flags, name?: string): Promise<void> {
 }
 
 async function textOf(
-  flags: Flags,
+  flags: ExportFlags,
   name: string,
   log: Log,
   format: string,
@@ -58,7 +102,7 @@ async function textOf(
 }
 
 /** The session's game, once the session has verified, which for a long one takes a while. */
-async function checkedGame(flags: Flags, name: string, log: Log): Promise<Game> {
+async function checkedGame(flags: ExportFlags, name: string, log: Log): Promise<Game> {
   const find = await gameFinder(flags);
   const game = at(name, () => find(log));
   using task = new LongTask(1, "sessions verified");

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { Argument } from "commander";
 import { at, InputError } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import { counted } from "../../replays/reports/numbers.ts";
@@ -12,8 +13,11 @@ import { Database } from "../../replays/store/db/database.ts";
 import { DatabaseError } from "../../replays/store/db/errors.ts";
 import { type Imported, Importer, importPlayer } from "../../replays/store/sessions/import.ts";
 import { loadSession } from "../../replays/store/sessions/sessions.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { gameFinder, openDatabase, readRecordingFile } from "../lookup/sessions.ts";
+import { type CommandDefinition, defineCommand } from "../flags/declare.ts";
+import { SESSION_FLAGS, type SessionFlags } from "../flags/shared.ts";
+import { openDatabase } from "../lookup/database.ts";
+import { gameFinder } from "../lookup/games.ts";
+import { readRecordingFile } from "../lookup/sessions.ts";
 import { filesAt, isSameFile } from "../process/files.ts";
 import { completes, LongTask, stopGently } from "../process/long-task.ts";
 import { complain, note, print, printJson } from "../process/output.ts";
@@ -22,7 +26,13 @@ const NAMES = /\.(jsonl|db|sqlite3?)$/i;
 const HANDING_IN = "A copy of a database that is in use can lack its latest games; " +
   "`reprise backup` makes a whole one.";
 
-export async function run(flags: Flags, ...paths: string[]): Promise<void> {
+export const command: CommandDefinition = defineCommand({
+  arguments: [new Argument("<paths...>", "recordings, reprise databases, or folders of them")],
+  flags: SESSION_FLAGS,
+  run,
+});
+
+async function run(flags: SessionFlags, ...paths: string[]): Promise<void> {
   const find = await gameFinder(flags);
   using db = await openDatabase(flags, "write");
   stopGently(flags);

@@ -1,18 +1,35 @@
+import { Argument } from "commander";
 import { localTime } from "../../replays/reports/times.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { shortId } from "../../replays/session/log.ts";
 import { fullName } from "../../replays/session/names.ts";
 import { versus } from "../../replays/session/seats.ts";
 import { latestSessions } from "../../replays/store/sessions/sessions.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { namedGame, openDatabase } from "../lookup/sessions.ts";
+import { type CommandDefinition, defineCommand, flag, type FlagValues } from "../flags/declare.ts";
+import { db, json, limitFlag } from "../flags/shared.ts";
+import { openDatabase } from "../lookup/database.ts";
+import { namedGame } from "../lookup/games.ts";
 import { commandLine } from "../process/command-line.ts";
 import { note, print, printJson } from "../process/output.ts";
 import { table } from "../terminal/table.ts";
 
 const USUAL_LIMIT = 20;
 
-export async function run(flags: Flags, name?: string): Promise<void> {
+const FLAGS = {
+  player: flag("--player <name>", "only this player's"),
+  limit: limitFlag("list this many (default: 20, or all with --json)"),
+  db,
+  json,
+};
+type Flags = FlagValues<typeof FLAGS>;
+
+export const command: CommandDefinition = defineCommand({
+  arguments: [new Argument("[game]", "only this game's")],
+  flags: FLAGS,
+  run,
+});
+
+async function run(flags: Flags, name?: string): Promise<void> {
   using db = await openDatabase(flags, "read");
   const game = name === undefined ? undefined : (await namedGame(db, name)).id;
   const limit = flags.limit ?? (flags.json ? Infinity : USUAL_LIMIT);

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import process from "node:process";
+import { Argument } from "commander";
 import { InputError } from "../../games/core/errors.ts";
 import { lines, megabytes } from "../../replays/formats/lines.ts";
 import { boardText } from "../../replays/reports/board.ts";
@@ -19,9 +20,17 @@ import {
 import { renamePlayer } from "../../replays/store/club/renames.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import { latestSessions } from "../../replays/store/sessions/sessions.ts";
-import type { Flags } from "../flags/parsers.ts";
+import {
+  type CommandDefinition,
+  defineCommand,
+  defineGroup,
+  flag,
+  type FlagValues,
+  toggle,
+} from "../flags/declare.ts";
+import { db, json, outputFlag } from "../flags/shared.ts";
 import { requireAccount } from "../lookup/club.ts";
-import { openDatabase } from "../lookup/sessions.ts";
+import { openDatabase } from "../lookup/database.ts";
 import { fileBytes } from "../process/file-bytes.ts";
 import { replaceWith } from "../process/files.ts";
 import { LongTask } from "../process/long-task.ts";
@@ -29,7 +38,47 @@ import { note, print, printJson, write } from "../process/output.ts";
 import { table } from "../terminal/table.ts";
 import { readClassList, readFullName } from "./players/class-list.ts";
 
-export async function list(flags: Flags): Promise<void> {
+const PLAYER = new Argument("<player>", '"NAME, CITY", or a name that only one player has');
+const NEW_NAME = new Argument("<new>", '"NAME, CITY", or a name to go with the same city');
+const SOURCES = new Argument("<players...>", '"NAME, CITY", or a class list in a CSV file');
+
+const FLAGS = { db, json };
+type Flags = FlagValues<typeof FLAGS>;
+
+const ADD_FLAGS = {
+  city: flag("--city <city>", "the city or team of those who are given none"),
+  output: outputFlag("write the passwords to a new CSV file"),
+  ...FLAGS,
+};
+
+const REMOVE_FLAGS = { yes: toggle("-y, --yes", "do not ask first"), ...FLAGS };
+type RemoveFlags = FlagValues<typeof REMOVE_FLAGS>;
+
+export const command: CommandDefinition = defineGroup(
+  ["list", "List the registered players", defineCommand({ flags: FLAGS, run: list })],
+  [
+    "add",
+    "Register players, with passwords to hand out",
+    defineCommand({ arguments: [SOURCES], flags: ADD_FLAGS, run: add }),
+  ],
+  [
+    "rename",
+    "Rename a player everywhere, or merge two",
+    defineCommand({ arguments: [PLAYER, NEW_NAME], flags: FLAGS, run: rename }),
+  ],
+  [
+    "password",
+    "Give a player a new password, and end their logins",
+    defineCommand({ arguments: [PLAYER], flags: FLAGS, run: password }),
+  ],
+  [
+    "remove",
+    "Erase a player and their sessions",
+    defineCommand({ arguments: [PLAYER], flags: REMOVE_FLAGS, run: remove }),
+  ],
+);
+
+async function list(flags: Flags): Promise<void> {
   using db = await openDatabase(flags, "read");
   const members = listMembers(db);
   if (flags.json) return printJson(members);
@@ -45,7 +94,7 @@ export async function list(flags: Flags): Promise<void> {
   ));
 }
 
-export async function add(flags: Flags, ...sources: string[]): Promise<void> {
+async function add(flags: FlagValues<typeof ADD_FLAGS>, ...sources: string[]): Promise<void> {
   const { output } = flags;
   if (output !== undefined && existsSync(output)) {
     throw new InputError(`${output} is there already, and may hold passwords; choose a new file`);
@@ -110,7 +159,7 @@ async function playersIn(source: string, city: string | undefined): Promise<Play
   return readClassList(name, await Array.fromAsync(lines(name, bytes, megabytes(1))), city);
 }
 
-export async function rename(flags: Flags, from: string, to: string): Promise<void> {
+async function rename(flags: Flags, from: string, to: string): Promise<void> {
   using db = await openDatabase(flags, "write");
   const old = requireAccount(db, from);
   const { merged, sessions, player } = renamePlayer(db, old, readFullName(to, old.city));
@@ -119,7 +168,7 @@ export async function rename(flags: Flags, from: string, to: string): Promise<vo
   print(escapeControls(`${done} ${fullName(player)} (${counted(sessions, "session")}).`));
 }
 
-export async function password(flags: Flags, who: string): Promise<void> {
+async function password(flags: Flags, who: string): Promise<void> {
   const password = newPassword(), hash = await hashPassword(password);
   using db = await openDatabase(flags, "write");
   const { name, city } = db.transaction(() => {
@@ -132,7 +181,7 @@ export async function password(flags: Flags, who: string): Promise<void> {
   note("It is not shown again. They are logged out everywhere.");
 }
 
-export async function remove(flags: Flags, who: string): Promise<void> {
+async function remove(flags: RemoveFlags, who: string): Promise<void> {
   const player = await confirmed(flags, who);
   using db = await openDatabase(flags, "write");
   // They may have been renamed while the question waited.
@@ -145,7 +194,7 @@ export async function remove(flags: Flags, who: string): Promise<void> {
   noteNamesakes(db, { name, city });
 }
 
-async function confirmed(flags: Flags, who: string): Promise<Player> {
+async function confirmed(flags: RemoveFlags, who: string): Promise<Player> {
   using db = await openDatabase(flags, "read");
   const player = requireAccount(db, who);
   if (flags.yes) return player;

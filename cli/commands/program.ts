@@ -1,20 +1,89 @@
+// The list of commands. Each declares its flags in its own file, beside its action.
+
 import process from "node:process";
 import { Command } from "commander";
 import manifest from "../../deno.json" with { type: "json" };
 import { escapeControls } from "../../replays/screen/escape.ts";
+import type { CommandDefinition } from "../flags/declare.ts";
 import { write } from "../process/output.ts";
-import { addAuthors } from "../usage/authors.ts";
-import { addClub } from "../usage/club.ts";
-import { addEnv } from "../usage/env.ts";
-import { addGames, addSessions } from "../usage/playing.ts";
-import { addSharing } from "../usage/sharing.ts";
+
+type Entry = [name: string, summary: string, load: () => Promise<{ command: CommandDefinition }>];
+
+const GROUPS: Record<string, Entry[]> = {
+  "Games:": [
+    [
+      "flappy",
+      "Flap through the gaps for as long as you can",
+      () => import("../flappy/command.ts"),
+    ],
+    [
+      "fury",
+      "FURY: find the hidden tanks before your turns run out",
+      () => import("../fury/command.ts"),
+    ],
+    [
+      "duel",
+      "The FURY duel: hide your tanks, and find the other side's first",
+      () => import("./duel.ts"),
+    ],
+    ["oregon", "The Oregon Trail: take a wagon 2,040 miles west", () => import("./oregon.ts")],
+    ["play", "Play a game of your own", () => import("./play.ts")],
+  ],
+  "Sessions:": [
+    ["list", "List the stored sessions, latest first", () => import("./list.ts")],
+    ["show", "Show a session's inputs and draws, step by step", () => import("./show.ts")],
+    ["replay", "Play a session back: pause, scrub, take over", () => import("./replay.ts")],
+    ["resume", "Continue a session as a new branch", () => import("./resume.ts")],
+    [
+      "verify",
+      "Run sessions again and compare every draw and the score",
+      () => import("./verify.ts"),
+    ],
+    ["diff", "Find the step where two sessions part", () => import("./diff.ts")],
+    ["delete", "Delete a stored session", () => import("./delete.ts")],
+  ],
+  "Sharing:": [
+    ["serve", "Serve the games, replays and leaderboards to browsers", () => import("./serve.ts")],
+    [
+      "site",
+      "Write the games, replays and leaderboards as static pages",
+      () => import("./site.ts"),
+    ],
+    [
+      "export",
+      "Write a recording, script, asciicast, web page or training data",
+      () => import("./export.ts"),
+    ],
+    ["import", "Check and add sessions from elsewhere", () => import("./import.ts")],
+    ["backup", "Copy the whole database, even while games are played", () => import("./backup.ts")],
+  ],
+  "Club:": [
+    ["scores", "Show or export a game's leaderboard", () => import("./scores.ts")],
+    ["stats", "Chart how games end, and how their scores spread", () => import("./stats.ts")],
+    ["challenge", "Create, list and close challenges", () => import("./challenge.ts")],
+    ["players", "List, add, rename and remove players", () => import("./players.ts")],
+  ],
+  "For bot and game authors:": [
+    [
+      "bench",
+      "Time a game's loop: rules, simulate, record, verify, render",
+      () => import("./bench.ts"),
+    ],
+    ["eval", "Compare bots over the same seeds, or hold a tournament", () => import("./eval.ts")],
+    ["check", "Fuzz a game for crashes and nondeterminism", () => import("./check.ts")],
+    ["env", "Let a trainer drive reset and step", () => import("./env.ts")],
+  ],
+};
 
 const FOOTER = `
 Start with: reprise flappy
 Each command has a --help. From a clone, reprise is \`deno run -A cli/main.ts\`.`;
 
-/** Every command and flag. `verb` is the command that is about to run. */
-export async function buildProgram(verb?: string): Promise<Command> {
+/**
+ * The program for a command line. Start-up is mostly the loading of modules, so only the first
+ * command that `args` name is loaded. The others get just their name and summary, for the help.
+ */
+export async function buildProgram(args: readonly string[]): Promise<Command> {
   const program = new Command("reprise")
     .description("Terminal games that you can replay, script, benchmark and score.")
     .version(manifest.version)
@@ -28,12 +97,18 @@ export async function buildProgram(verb?: string): Promise<Command> {
     })
     .addHelpText("after", FOOTER);
 
-  for (const addGroup of [addGames, addSessions, addSharing, addClub, addAuthors, addEnv]) {
-    addGroup(program);
+  const names = Object.values(GROUPS).flat().map(([name]) => name);
+  const wanted = args.find((arg) => names.includes(arg));
+  for (const [heading, entries] of Object.entries(GROUPS)) {
+    program.commandsGroup(heading);
+    for (const [name, summary, load] of entries) {
+      const command = program.command(name).description(summary);
+      if (name === wanted) (await load()).command(command);
+    }
   }
 
   program.commandsGroup("Other:").helpCommand("help [command]", "Show a command's help");
-  if (verb === "complete") (await import("./complete.ts")).addCompletion(program);
+  if (args[0] === "complete") (await import("./complete.ts")).addCompletion(program);
   else {
     program.command("complete").description("Print a shell's completion script")
       .argument("<shell>", "bash, zsh, fish or powershell");

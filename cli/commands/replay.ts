@@ -5,23 +5,49 @@ import { turnLine } from "../../replays/screen/picture.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
 import type { SessionEngine } from "../../replays/session/engine.ts";
 import { restore } from "../../replays/session/restore.ts";
-import { type Flags, sideOf } from "../flags/parsers.ts";
+import {
+  type CommandDefinition,
+  defineCommand,
+  flag,
+  type FlagValues,
+  toggle,
+} from "../flags/declare.ts";
+import { sideOf, speed, wholeNumber } from "../flags/parsers.ts";
+import { SESSION_FLAGS, sessionOrScriptArgument, sideFlag } from "../flags/shared.ts";
 import { loadLogOrScript } from "../lookup/scripts.ts";
 import { verifiedGame } from "../lookup/sessions.ts";
+import { useColoursOf } from "../play/catalog.ts";
+import { usualPlayFlags } from "../play/flags.ts";
+import { playWithEndScreen } from "../play/loop.ts";
 import { reportResult, resultJson } from "../play/report.ts";
 import { takeOver, watch } from "../play/watch.ts";
-import { keepColoursOf, note, print, printJson } from "../process/output.ts";
+import { note, print, printJson } from "../process/output.ts";
 import { isDumb } from "../terminal/abilities.ts";
 import { hasTerminal } from "../terminal/screen.ts";
 import { cropped } from "../terminal/table.ts";
 
-export async function run(flags: Flags, name: string): Promise<void> {
+const FLAGS = {
+  speed: flag("--speed <factor>", "such as 0.5 or 4", speed).default(1),
+  from: flag("--from <step>", "begin at this step", wholeNumber(0)),
+  seat: sideFlag,
+  headless: toggle("--headless", "run at full speed, and show only the end"),
+  ...SESSION_FLAGS,
+};
+type Flags = FlagValues<typeof FLAGS>;
+
+export const command: CommandDefinition = defineCommand({
+  arguments: [sessionOrScriptArgument("session")],
+  flags: FLAGS,
+  run,
+});
+
+async function run(flags: Flags, name: string): Promise<void> {
   const { log, isScript } = await loadLogOrScript(flags, name), recorded = !isScript;
   const game = await verifiedGame(flags, name, log);
   const { from = 0 } = flags, seat = sideOf(game, flags);
   if (from > log.steps) throw new InputError(`--from ${from}: the session has ${log.steps} steps`);
   const cursor = new Cursor(game, log).seek(from);
-  keepColoursOf(log.options);
+  await useColoursOf(cursor);
   const wanted = !flags.headless && hasTerminal();
   if (wanted && isDumb()) note("The player needs a terminal that can redraw, and TERM is dumb.");
   const plays = wanted && !isDumb();
@@ -31,7 +57,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
       : reportStep(cursor, flags, { side: seat, recorded });
   }
   const { takesOver, side } = await watch(cursor, { speed: flags.speed, seat });
-  if (takesOver) await takeOver(cursor, flags, side);
+  if (takesOver) await playWithEndScreen(await takeOver(cursor, usualPlayFlags(flags), side));
   else reportEnd(cursor, flags, { side, recorded });
 }
 

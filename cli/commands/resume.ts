@@ -1,13 +1,30 @@
 import { InputError } from "../../games/core/errors.ts";
 import { branch } from "../../replays/session/cursor.ts";
 import { isDecided } from "../../replays/session/log.ts";
-import { type Flags, requireSeats } from "../flags/parsers.ts";
+import { type CommandDefinition, defineCommand, flag, type FlagValues } from "../flags/declare.ts";
+import { requireSeats, wholeNumber } from "../flags/parsers.ts";
+import { SESSION_ARGUMENT, SESSION_FLAGS } from "../flags/shared.ts";
 import { loadLog, verifiedGame } from "../lookup/sessions.ts";
 import { branchSeats, playerOf } from "../play/branch.ts";
-import { playWithEndScreen } from "../play/play-once.ts";
+import { PLAYER_FLAGS, seatFlag } from "../play/flags.ts";
+import { playWithEndScreen } from "../play/loop.ts";
 import { requireSameSetup, seatPlayer } from "../play/setup.ts";
 
-export async function run(flags: Flags, name: string): Promise<void> {
+const FLAGS = {
+  at: flag("--at <step>", "branch after this step (default: where it stopped)", wholeNumber(0)),
+  game: SESSION_FLAGS.game,
+  seat: seatFlag,
+  ...PLAYER_FLAGS,
+};
+type Flags = FlagValues<typeof FLAGS>;
+
+export const command: CommandDefinition = defineCommand({
+  arguments: [SESSION_ARGUMENT],
+  flags: FLAGS,
+  run,
+});
+
+async function run(flags: Flags, name: string): Promise<void> {
   const log = await loadLog(flags, name);
   const game = await verifiedGame(flags, name, log);
   const step = flags.at ?? log.steps;
@@ -24,11 +41,11 @@ export async function run(flags: Flags, name: string): Promise<void> {
     );
   }
   if (flags.seat) requireSeats(game);
-  if (log.seats) return branchSeats(game, flags, log, step);
+  if (log.seats) return playWithEndScreen(await branchSeats(game, flags, log, step));
   const lineup = await seatPlayer(game, flags);
   if (!lineup) return;
   requireSameSetup(game, log, lineup, "a branch keeps its parent's");
   const isSomeoneElse = flags.player !== undefined || flags.bot || log.origin === "bot";
   const who = isSomeoneElse ? lineup.who : { ...lineup.who, ...await playerOf(log, log, flags) };
-  await playWithEndScreen(branch(game, log, step, who), flags, lineup);
+  await playWithEndScreen({ session: branch(game, log, step, who), flags, lineup });
 }

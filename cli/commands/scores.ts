@@ -1,4 +1,5 @@
 import process from "node:process";
+import { Argument } from "commander";
 import { builtInGame } from "../../games/catalog.ts";
 import { InputError } from "../../games/core/errors.ts";
 import { hasSeats } from "../../games/core/game.ts";
@@ -23,10 +24,20 @@ import { UNRANKED } from "../../replays/store/boards/ranking.ts";
 import { type HighScore, leftOut } from "../../replays/store/boards/scores.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import type { Filter } from "../../replays/store/sessions/filter.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { isFirstSkin } from "../flappy/skins.ts";
-import { filterOf } from "../lookup/filters.ts";
-import { type NamedGame, namedGame, openDatabase } from "../lookup/sessions.ts";
+import {
+  choice,
+  type CommandDefinition,
+  defineCommand,
+  flag,
+  type FlagValues,
+  toggle,
+} from "../flags/declare.ts";
+import { repeated } from "../flags/parsers.ts";
+import { db, GAME_ARGUMENT, limitFlag, outputFlag } from "../flags/shared.ts";
+import { openDatabase } from "../lookup/database.ts";
+import { FILTER_FLAGS, filterOf } from "../lookup/filters.ts";
+import { type NamedGame, namedGame } from "../lookup/games.ts";
+import { extrasOf } from "../play/catalog.ts";
 import { commandLine } from "../process/command-line.ts";
 import { formatOf, outputFile, writeResult } from "../process/files.ts";
 import { hasColour, note } from "../process/output.ts";
@@ -38,7 +49,28 @@ const SCREEN_ROWS = 20;
 type Row = Record<string, unknown>;
 type Named = { name: string; city: string | null; session?: string | null };
 
-export async function run(flags: Flags, name?: string): Promise<void> {
+const FLAGS = {
+  format: choice("--format <format>", "if the file's name does not say", ["table", "csv", "json"]),
+  output: outputFlag("write to a file, such as scores.csv or scores.json"),
+  all: toggle("--all", "list every finished session, the unranked ones too"),
+  best: toggle("--best", "each player's best session"),
+  challenge: flag("--challenge <name>", "a challenge's table; several add up to a season", repeated)
+    .conflicts("all", "rules"),
+  ...FILTER_FLAGS,
+  player: flag("--player <name>", "only this player's rows"),
+  limit: limitFlag("this many rows (default: 20 in a table, all in an export)"),
+  db,
+  json: toggle("--json", "the same as --format json").conflicts("format"),
+};
+type Flags = FlagValues<typeof FLAGS>;
+
+export const command: CommandDefinition = defineCommand({
+  arguments: [new Argument("[game]", GAME_ARGUMENT.description)],
+  flags: FLAGS,
+  run,
+});
+
+async function run(flags: Flags, name?: string): Promise<void> {
   const format = flags.json ? "json" : formatOf(flags, EXTENSIONS, "table");
   using db = await openDatabase(flags, "read");
   const game = name === undefined ? undefined : await namedGame(db, name);
@@ -64,7 +96,7 @@ export async function run(flags: Flags, name?: string): Promise<void> {
   const found = whole.rows.filter((row) => player === undefined || isCalled(row, player));
   const board = { ...whole, rows: found.slice(0, limit) };
   const text = format === "table"
-    ? asTable(game?.id, board, toFile)
+    ? await asTable(game, board, toFile)
     : boardText(board, format, toFile);
   if (await writeResult(flags, [text])) {
     note(`Wrote ${counted(board.rows.length, "row")} to ${flags.output}.`);
@@ -80,13 +112,20 @@ export async function run(flags: Flags, name?: string): Promise<void> {
   if (!all) noteLeftOut(db, game!.id, { ...filter, seated });
 }
 
-function asTable(game: string | undefined, board: Board<Named>, toFile: boolean): string {
+async function asTable(
+  game: NamedGame | undefined,
+  board: Board<Named>,
+  toFile: boolean,
+): Promise<string> {
   if (board.rows.length === 0) return "";
   // To fit 80 columns, a table of all sessions has no date, and gives the reason with the origin.
   const hidden = board.columns.includes("origin") ? ["date", "unranked"] : [];
   const columns = board.columns.filter((column) => column !== "city" && !hidden.includes(column));
   if (board.columns.includes("city")) columns.splice(2, 0, "city");
-  const rows = board.rows.map((row) => "session" in row ? forScreen(game!, row) : row);
+  const { defaultLooks = [] } = game ? await extrasOf(game) : {};
+  const rows = board.rows.map((row) =>
+    "session" in row ? forScreen(game!.id, row, defaultLooks) : row
+  );
   const shown = { ...board, columns, rows };
   const colour = !toFile && hasColour(process.stdout);
   return table(
@@ -100,11 +139,12 @@ function asTable(game: string | undefined, board: Board<Named>, toFile: boolean)
 function forScreen(
   id: string,
   row: Partial<Omit<HighScore, "session" | "rules" | "imported">> & Named,
+  defaultLooks: readonly unknown[],
 ): Row {
   const game = builtInGame(id);
   const options = Object.entries(
     game && !hasSeats(game) ? changedOptions(game, row.options) : Object(row.options),
-  ).filter(([, value]) => !isFirstSkin(value));
+  ).filter(([, value]) => !defaultLooks.includes(value));
   return {
     ...row,
     session: row.session && shortId(row.session),

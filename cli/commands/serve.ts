@@ -3,22 +3,50 @@ import { InputError, messageOf } from "../../games/core/errors.ts";
 import { ink } from "../../games/core/frame.ts";
 import { SessionLock } from "../../replays/store/sessions/locks.ts";
 import { dropUnplayed } from "../../replays/store/sessions/owners.ts";
-import type { Flags } from "../flags/parsers.ts";
+import {
+  type CommandDefinition,
+  defineCommand,
+  flag,
+  type FlagValues,
+  toggle,
+} from "../flags/declare.ts";
+import { path, webAddress, wholeNumber } from "../flags/parsers.ts";
+import { SESSION_FLAGS } from "../flags/shared.ts";
+import { openDatabase } from "../lookup/database.ts";
 import { catchInterrupts, interrupted } from "../process/interrupt.ts";
-import { openDatabase } from "../lookup/sessions.ts";
-import { note, print, printJson } from "../process/output.ts";
-import { buildApp } from "../web/server/app.ts";
-import { Bots } from "../web/server/bots.ts";
-import { Lobby } from "../web/server/lobby.ts";
-import { Matches } from "../web/server/matches.ts";
-import { Pages } from "../web/server/pages.ts";
-import { Players } from "../web/server/players.ts";
-import { Saver } from "../web/server/writing.ts";
+import { complain, note, print, printJson } from "../process/output.ts";
 import { GameRegistry } from "../web/registry.ts";
+import { buildApp } from "../web/server/app.ts";
+import { BotPool } from "../web/server/bots.ts";
+import { HostedGames } from "../web/server/hosted-games.ts";
+import { Lobby } from "../web/server/lobby.ts";
+import { Pages } from "../web/server/pages.ts";
+import { Saver } from "../web/server/saver.ts";
 
 const DAY_MS = 86_400_000;
 
-export async function run(flags: Flags): Promise<void> {
+const FLAGS = {
+  port: flag("--port <n>", "the port; 0 picks a free one", wholeNumber(0, 65_535)).default(8000),
+  host: flag("--host <address>", "the address to listen on; 0.0.0.0 shares it", path)
+    .default("127.0.0.1"),
+  url: flag("--url <address>", "its public address, behind a reverse proxy", webAddress),
+  code: flag("--code <word>", "let only those who know this word register", path),
+  turn: flag(
+    "--turn <seconds>",
+    "the time for a turn in a match between people",
+    wholeNumber(1, 86_400),
+  ).default(60),
+  ...SESSION_FLAGS,
+  json: toggle("--json", "print the address as JSON once it listens"),
+};
+type Flags = FlagValues<typeof FLAGS>;
+
+export const command: CommandDefinition = defineCommand({
+  flags: FLAGS,
+  run,
+});
+
+async function run(flags: Flags): Promise<void> {
   const { port, host, url, code } = flags;
   using db = await openDatabase(flags, "write");
   if (db.hasWalBug) {
@@ -36,11 +64,11 @@ export async function run(flags: Flags): Promise<void> {
     games: registry.games.map(({ name, inPage }) => ({ name, inPage })),
   });
   using lock = new SessionLock(db);
-  const saver = new Saver(lock);
-  using bots = new Bots(registry);
-  const players = new Players(saver), matches = new Matches(saver, bots, 1000 * flags.turn);
-  using lobby = new Lobby(db, matches, pages);
-  const app = buildApp({ db, registry, pages, players, lobby, host, url, code });
+  using bots = new BotPool();
+  const turnMs = 1000 * flags.turn;
+  await using games = new HostedGames({ db, saver: new Saver(lock), bots, turnMs, complain });
+  using lobby = new Lobby(games, pages);
+  const app = buildApp({ db, registry, pages, games, lobby, complain, host, url, code });
 
   catchInterrupts();
   const server = listen(host, port, app.fetch);
@@ -63,7 +91,6 @@ export async function run(flags: Flags): Promise<void> {
     await new Promise((resolve) => interrupted.addEventListener("abort", resolve));
   }
   server.shutdown();
-  await Promise.all([players.settled(), matches.settled()]);
 }
 
 function listen(

@@ -15,12 +15,21 @@ import { fullName } from "../../replays/session/names.ts";
 import { verdictOf } from "../../replays/session/seats.ts";
 import { UNRANKED } from "../../replays/store/boards/ranking.ts";
 import { branchesOf, type Listed } from "../../replays/store/sessions/sessions.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { gameFinder, loadLog, namesFile, openDatabase } from "../lookup/sessions.ts";
+import { type CommandDefinition, defineCommand } from "../flags/declare.ts";
+import { SESSION_ARGUMENT, SESSION_FLAGS, type SessionFlags } from "../flags/shared.ts";
+import { openDatabase } from "../lookup/database.ts";
+import { gameFinder } from "../lookup/games.ts";
+import { loadLog, namesFile } from "../lookup/sessions.ts";
 import { writeResult } from "../process/files.ts";
 import { printJson } from "../process/output.ts";
 
-export async function run(flags: Flags, name: string): Promise<void> {
+export const command: CommandDefinition = defineCommand({
+  arguments: [SESSION_ARGUMENT],
+  flags: SESSION_FLAGS,
+  run,
+});
+
+async function run(flags: SessionFlags, name: string): Promise<void> {
   const log = await loadLog(flags, name);
   let branches: Summary[] = [];
   if (!namesFile(name)) {
@@ -29,7 +38,7 @@ export async function run(flags: Flags, name: string): Promise<void> {
   }
   if (!flags.json) {
     const asks = asksOf(await gameFinder(flags), log);
-    return void await writeResult(flags, describe(log, branches, asks));
+    return void await writeResult({}, describe(log, branches, asks));
   }
   printJson({
     ...log,

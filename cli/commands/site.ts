@@ -4,8 +4,10 @@ import { InputError } from "../../games/core/errors.ts";
 import { fileErrorReason } from "../../replays/formats/lines.ts";
 import { counted } from "../../replays/reports/numbers.ts";
 import { StorageError } from "../../replays/session/errors.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { openDatabase } from "../lookup/sessions.ts";
+import { type CommandDefinition, defineCommand, flag, type FlagValues } from "../flags/declare.ts";
+import { path } from "../flags/parsers.ts";
+import { SESSION_FLAGS } from "../flags/shared.ts";
+import { openDatabase } from "../lookup/database.ts";
 import { complain, note, print, printJson } from "../process/output.ts";
 import { GameRegistry } from "../web/registry.ts";
 import { siteFiles } from "../web/site.ts";
@@ -13,8 +15,19 @@ import { siteFiles } from "../web/site.ts";
 /** Lists the files that are ours, so that a later run replaces or removes those and no others. */
 const MANIFEST = ".reprise-site";
 
-export async function run(flags: Flags): Promise<void> {
-  const folder = flags.output!, at = (path: string): string => join(folder, path);
+const FLAGS = {
+  output: flag("-o, --output <folder>", "the folder to write to", path).required(),
+  ...SESSION_FLAGS,
+};
+type Flags = FlagValues<typeof FLAGS>;
+
+export const command: CommandDefinition = defineCommand({
+  flags: FLAGS,
+  run,
+});
+
+async function run(flags: Flags): Promise<void> {
+  const folder = flags.output, at = (path: string): string => join(folder, path);
   using db = await openDatabase(flags, "read");
   const registry = await GameRegistry.open(flags.game);
   const files = new Map(await Array.fromAsync(siteFiles(db, registry, complain)));

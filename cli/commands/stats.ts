@@ -4,15 +4,41 @@ import type { Cell } from "../../replays/reports/csv.ts";
 import { counted, figure } from "../../replays/reports/numbers.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { type Spread, statsOf } from "../../replays/store/boards/stats.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { filterOf } from "../lookup/filters.ts";
-import { namedGame, openDatabase } from "../lookup/sessions.ts";
+import {
+  type CommandDefinition,
+  defineCommand,
+  flag,
+  type FlagValues,
+  toggle,
+} from "../flags/declare.ts";
+import { repeated } from "../flags/parsers.ts";
+import { db, GAME_ARGUMENT, json } from "../flags/shared.ts";
+import { openDatabase } from "../lookup/database.ts";
+import { FILTER_FLAGS, filterOf } from "../lookup/filters.ts";
+import { namedGame } from "../lookup/games.ts";
 import { note, print, printJson } from "../process/output.ts";
 import { table } from "../terminal/table.ts";
 
 const BAR_COLUMNS = 30;
 
-export async function run(flags: Flags, name: string): Promise<void> {
+const FLAGS = {
+  by: flag("--by <field>", "the checkpoint field to chart the ends by, such as mileage"),
+  all: toggle("--all", "count bots' games and branches too"),
+  challenge: flag("--challenge <name>", "only attempts at this challenge; repeatable", repeated),
+  ...FILTER_FLAGS,
+  player: flag("--player <name>", "only this player's games"),
+  db,
+  json,
+};
+type Flags = FlagValues<typeof FLAGS>;
+
+export const command: CommandDefinition = defineCommand({
+  arguments: [GAME_ARGUMENT],
+  flags: FLAGS,
+  run,
+});
+
+async function run(flags: Flags, name: string): Promise<void> {
   using db = await openDatabase(flags, "read");
   const game = await namedGame(db, name), { all, by, player } = flags;
   const stats = statsOf(db, game, { ...await filterOf(db, flags, game), all, by, player });

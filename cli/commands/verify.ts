@@ -1,3 +1,4 @@
+import { Argument } from "commander";
 import { at, InputError } from "../../games/core/errors.ts";
 import { ink } from "../../games/core/frame.ts";
 import { counted } from "../../replays/reports/numbers.ts";
@@ -8,21 +9,35 @@ import { describeMismatch, type Mismatch, verifying } from "../../replays/sessio
 import { damagedTables, namedSessions, unlessDamaged } from "../../replays/store/db/damage.ts";
 import { DAMAGED, DatabaseError } from "../../replays/store/db/errors.ts";
 import { loadSession } from "../../replays/store/sessions/sessions.ts";
-import type { Flags } from "../flags/parsers.ts";
 import {
-  gameFinder,
-  loadLog,
-  namesFile,
-  openDatabase,
-  readRecordingFile,
-} from "../lookup/sessions.ts";
+  type CommandDefinition,
+  defineCommand,
+  type FlagValues,
+  toggle,
+} from "../flags/declare.ts";
+import { SESSION_FLAGS } from "../flags/shared.ts";
+import { openDatabase } from "../lookup/database.ts";
+import { gameFinder } from "../lookup/games.ts";
+import { loadLog, namesFile, readRecordingFile } from "../lookup/sessions.ts";
 import { filesAt } from "../process/files.ts";
 import { completes, LongTask, stopGently } from "../process/long-task.ts";
 import { complain, note, print, printJson } from "../process/output.ts";
 
 type Loader = () => Promise<Log> | Log | undefined;
 
-export async function run(flags: Flags, ...names: string[]): Promise<void> {
+const FLAGS = {
+  all: toggle("--all", "every stored session"),
+  ...SESSION_FLAGS,
+};
+type Flags = FlagValues<typeof FLAGS>;
+
+export const command: CommandDefinition = defineCommand({
+  arguments: [new Argument("[sessions...]", "ids, `last`, recording files, or folders of them")],
+  flags: FLAGS,
+  run,
+});
+
+async function run(flags: Flags, ...names: string[]): Promise<void> {
   if (names.length === 0 && !flags.all) {
     throw new InputError("name a session, such as `last`, or give --all");
   }

@@ -1,64 +1,9 @@
+// Turning the text of a flag into its value.
+
 import { InvalidArgumentError } from "commander";
 import { InputError, messageOf, quote } from "../../games/core/errors.ts";
 import { type Game, hasSeats } from "../../games/core/game.ts";
 import { readSeed } from "../../games/core/rng.ts";
-
-/** Every flag, as its parser leaves it. usage/ says which command takes which. */
-export interface Flags {
-  db?: string;
-  json?: boolean;
-  /** Modules of games that are not built in. */
-  game?: string[];
-  seed?: number;
-  set?: string[];
-  player?: string;
-  script?: string;
-  bot?: string[];
-  /** `N=PLAYER` for each seat that is filled, or in a replay the `N` whose side is shown. */
-  seat?: string[];
-  headless?: boolean;
-  maxSteps?: number;
-  record?: boolean;
-  reaction: number;
-  timeout: number;
-  allow?: string[];
-  config?: string;
-  ghost?: string;
-  level?: string;
-  all?: boolean;
-  ranked?: boolean;
-  top?: number;
-  limit?: number;
-  format?: string;
-  output?: string;
-  speed: number;
-  from?: number;
-  at?: number;
-  seeds: [first: number, last: number];
-  jobs?: number;
-  envs?: number;
-  hidden?: boolean;
-  steps: number;
-  baseline?: boolean;
-  port: number;
-  host: string;
-  url?: URL;
-  code?: string;
-  turn: number;
-  continue?: boolean;
-  challenge?: string[];
-  rounds?: number;
-  closes?: string;
-  since?: string;
-  until?: string;
-  best?: boolean;
-  rules?: number;
-  imported?: boolean;
-  by?: string;
-  city?: string;
-  yes?: boolean;
-  workLimit?: boolean;
-}
 
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
@@ -115,6 +60,6 @@ export function seatNumber(game: Game, text: string): number {
 }
 
 /** The side that a replay shows: a seat's, or else a spectator's. */
-export function sideOf(game: Game, { seat }: Flags): number | undefined {
+export function sideOf(game: Game, { seat }: { seat?: string[] }): number | undefined {
   return seat && seatNumber(game, seat.at(-1)!);
 }

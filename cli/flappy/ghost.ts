@@ -1,12 +1,11 @@
 import { InputError } from "../../games/core/errors.ts";
+import type { Game } from "../../games/core/game.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { type FlappyView, render } from "../../games/flappy/view.ts";
-import type { Game } from "../../games/core/game.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
 import type { Log } from "../../replays/session/log.ts";
-import type { SessionEngine } from "../../replays/session/engine.ts";
-import type { Flags } from "../flags/parsers.ts";
-import type { Extras } from "../play/play-once.ts";
+import type { PlayFlags } from "../play/flags.ts";
+import type { NextGame } from "../play/loop.ts";
 import { type Lineup, newSession } from "../play/setup.ts";
 import { skinsOf } from "./skins.ts";
 
@@ -14,10 +13,10 @@ import { skinsOf } from "./skins.ts";
 export function race(
   game: Game,
   log: Log,
-  flags: Flags,
+  flags: PlayFlags,
   lineup: Lineup,
   own: unknown,
-): { session: SessionEngine; extras: Extras } {
+): NextGame {
   if (game.id !== flappy.id) {
     throw new InputError(`--ghost needs a flappy session, not ${log.game}`);
   }
@@ -40,5 +39,5 @@ export function race(
     return render(session.view() as FlappyView, ghost.step === steps ? high : undefined);
   };
   const remark = `The ghost scored ${ghost.seek(log.steps).session.score}.`;
-  return { session, extras: { frame, remark, ghost: log } };
+  return { session, flags, lineup, frame, remark, ghost: log };
 }

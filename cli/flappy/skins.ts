@@ -6,10 +6,6 @@ import { SKINS } from "../../games/flappy/options.ts";
  */
 export const FIRST_SKINS = { roll_skin: "\x1b[32;42m|\x1b[0m", p_skin: "\x1b[1;33mO\x1b[0m" };
 
-export function isFirstSkin(value: unknown): boolean {
-  return Object.values<unknown>(FIRST_SKINS).includes(value);
-}
-
 /** Those of flappy's options that only change its looks. */
 export function skinsOf(options: unknown): object {
   const isSkin = (key: string): boolean => SKINS.some((skin) => skin === key);

@@ -3,17 +3,15 @@ import { InputError } from "../../games/core/errors.ts";
 import { type Frame, ink } from "../../games/core/frame.ts";
 import { lines } from "../../replays/formats/lines.ts";
 import { unlessAborted } from "../../replays/play/abort.ts";
-import { promptLine } from "../../replays/play/keyframes.ts";
 import { leaves } from "../../replays/play/display.ts";
 import type { Driver, Reply } from "../../replays/play/driver.ts";
-import { playLive } from "../../replays/play/live.ts";
+import { promptLine } from "../../replays/play/keyframes.ts";
 import { playOn, type Stop } from "../../replays/play/loop.ts";
-import { playSeated } from "../../replays/play/seated.ts";
 import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
-import type { SessionEngine } from "../../replays/session/engine.ts";
+import { type Drivers, playOnScreen } from "../play/drivers.ts";
+import type { NextGame } from "../play/loop.ts";
 import { catchInterrupts, interrupted } from "../process/interrupt.ts";
 import { hasColour, write, writeLines } from "../process/output.ts";
-import { TerminalDisplay } from "../terminal/display.ts";
 import { type Asker, askerOn, leave } from "../terminal/questions.ts";
 import { Screen } from "../terminal/screen.ts";
 import { INTRO, LOGO } from "./pages.ts";
@@ -26,13 +24,8 @@ export interface Console extends Asker, Disposable {
   tell(frame: Frame): Promise<void>;
   /** Types out `lines` under `frame`, where someone is there to watch. */
   typewrite(frame: Frame, lines: string[]): Promise<void>;
-  /** Returns when the battle ends, is cut at `maxSteps`, or is left. A duel has a `foe`. */
-  battle(
-    session: SessionEngine,
-    maxSteps: number | undefined,
-    save: () => void,
-    foe?: Driver,
-  ): Promise<Stop>;
+  /** Returns when the battle ends, reaches `--max-steps`, or is left. `save` stores it so far. */
+  battle(game: NextGame, drivers: Drivers, save: () => void): Promise<Stop>;
 }
 
 const KEYSTROKE_MS = 12;
@@ -59,12 +52,7 @@ export function terminalConsole(): Console {
         if (event?.key) return;
       }
     },
-    battle: (session, maxSteps, atPrompt, foe) => {
-      const display = new TerminalDisplay(screen, session), options = { maxSteps, atPrompt };
-      return foe
-        ? playSeated(display, session, [undefined, foe], { ...options, paced: !screen.plain })
-        : playLive(display, session, options);
-    },
+    battle: (game, drivers, save) => playOnScreen(screen, game, drivers, save),
     [Symbol.dispose]: () => screen[Symbol.dispose](),
   };
 }
@@ -112,9 +100,9 @@ export function pipeConsole(quiet: boolean): Console {
     ask: async (page) => await read(page) ?? leave(),
     tell: (frame) => Promise.resolve(show(frame)),
     typewrite: () => Promise.resolve(),
-    battle(session, maxSteps, save, foe): Promise<Stop> {
+    battle({ session, flags: { maxSteps } }, { bySeat }, save): Promise<Stop> {
       let error: string | undefined;
-      const driver: Driver = {
+      const person: Driver = {
         async reply({ prompt, seat }): Promise<Reply | undefined> {
           const typed = await read({ frame: error ? [] : session.frame(seat), prompt, error });
           error = undefined;
@@ -122,7 +110,7 @@ export function pipeConsole(quiet: boolean): Console {
         },
         refused: ({ refused }) => void (error = refused),
       };
-      return playOn(session, foe ? [driver, foe] : driver, { maxSteps, beforeAsk: save });
+      return playOn(session, bySeat.map((bot) => bot ?? person), { maxSteps, beforeAsk: save });
     },
     [Symbol.dispose](): void {},
   };

@@ -1,37 +1,43 @@
 import process from "node:process";
-import { builtInBots } from "../../games/core/bot.ts";
 import { builtInGame } from "../../games/catalog.ts";
 import { InputError } from "../../games/core/errors.ts";
+import type { Game } from "../../games/core/game.ts";
 import { fury } from "../../games/fury/fury.ts";
 import type { FuryOptions } from "../../games/fury/options.ts";
-import { branch, Cursor } from "../../replays/session/cursor.ts";
+import { seatsAgainstBots } from "../../replays/play/opponent.ts";
+import { openSide } from "../../replays/play/seated.ts";
+import { lineOf, NOT_RECORDED, verdict } from "../../replays/reports/standing.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
 import type { Seat } from "../../replays/session/header.ts";
 import { shortId } from "../../replays/session/log.ts";
 import type { Player } from "../../replays/session/names.ts";
-import { BotDriver } from "../../replays/play/bot.ts";
-import { SessionEngine } from "../../replays/session/engine.ts";
-import type { Database } from "../../replays/store/db/database.ts";
-import { SessionLock } from "../../replays/store/sessions/locks.ts";
+import { type Standing, standings } from "../../replays/store/boards/scores.ts";
 import { checkPassword } from "../../replays/store/club/passwords.ts";
 import { type Account, findAccount } from "../../replays/store/club/players.ts";
-import { type Standing, standings } from "../../replays/store/boards/scores.ts";
+import type { Database } from "../../replays/store/db/database.ts";
 import type { Listed } from "../../replays/store/sessions/sessions.ts";
 import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
 import { namedAccount } from "../lookup/club.ts";
-import { commandLine, sessionCommand } from "../process/command-line.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { openDatabase } from "../lookup/sessions.ts";
-import { printJson, writeLines } from "../process/output.ts";
+import { openDatabase } from "../lookup/database.ts";
+import { openDrivers } from "../play/drivers.ts";
+import type { PlayFlags } from "../play/flags.ts";
 import { enrol, form, identify, LEFT_EMPTY } from "../play/forms.ts";
-import { takeUp } from "../play/stored.ts";
 import { passwordPage } from "../play/login.ts";
+import {
+  type EndAction,
+  type EndedGame,
+  type NextGame,
+  type PlayUi,
+  playWithEndScreen,
+} from "../play/loop.ts";
 import { dropIfUnplayed, recording } from "../play/record.ts";
 import { howToGoOn, resultJson } from "../play/report.ts";
-import { playerName } from "../play/setup.ts";
-import { lineOf, NOT_RECORDED, verdict } from "../../replays/reports/standing.ts";
-import { watch } from "../play/watch.ts";
+import { type Lineup, playerName } from "../play/setup.ts";
+import { storedGame } from "../play/stored.ts";
+import { commandLine, sessionCommand } from "../process/command-line.ts";
+import { printJson, writeLines } from "../process/output.ts";
 import { choose, confirm, info, Left, problem } from "../terminal/questions.ts";
-import { hasTerminal } from "../terminal/screen.ts";
+import { hasTerminal, type Screen } from "../terminal/screen.ts";
 import { type Console, pipeConsole, terminalConsole } from "./console.ts";
 import {
   DUEL_ITEMS,
@@ -48,7 +54,7 @@ import {
 const LEAGUE = fury.league!;
 
 /** FURY from its intro to its shutdown line. */
-export async function runMenus(flags: Flags, options: FuryOptions): Promise<void> {
+export async function runMenus(flags: PlayFlags, options: FuryOptions): Promise<void> {
   const guest = playerName(flags);
   const battles: SessionEngine[] = [];
   try {
@@ -74,7 +80,7 @@ export async function runMenus(flags: Flags, options: FuryOptions): Promise<void
   ]);
 }
 
-class Menus {
+class Menus implements PlayUi {
   #player: Player | undefined;
   /** What the next menu shows under its items. */
   #notice = "";
@@ -82,12 +88,16 @@ class Menus {
   constructor(
     readonly io: Console,
     readonly db: Database,
-    readonly flags: Flags,
+    readonly flags: PlayFlags,
     /** The level menu changes them. */
     private options: FuryOptions,
     readonly guest: string,
     readonly battles: SessionEngine[],
   ) {}
+
+  get screen(): Screen | undefined {
+    return this.io.screen;
+  }
 
   async main(): Promise<void> {
     const named = namedAccount(this.db, this.flags.player);
@@ -105,7 +115,7 @@ class Menus {
       if (item === "quit") return;
       if (item === "leaderboard") await this.#showLeaderboard();
       else if (item === "continue") await this.#continue();
-      else if (item === "duel") await this.#duel();
+      else if (item === "duel") await playWithEndScreen(await this.#newDuel(), this);
       else if (item === "play") {
         const frame = form(
           LOGO,
@@ -113,7 +123,7 @@ class Menus {
           "A guest's battles are not on the leaderboard.",
         );
         if (await confirm(this.io, frame, "Read the rules first?")) await this.io.tell(RULES);
-        await this.#play();
+        await playWithEndScreen(await this.#newBattle(), this);
       } else this.#notice = item === "login" ? await this.#logIn() : await this.#register();
     }
   }
@@ -126,10 +136,10 @@ class Menus {
       "Logout",
       ...this.#lastItems(),
     ]);
-    if (item === "play") await this.#play();
+    if (item === "play") await playWithEndScreen(await this.#newBattle(), this);
     else if (item === "continue") await this.#continue();
     else if (item === "leaderboard") await this.#showLeaderboard();
-    else if (item === "duel") await this.#duel();
+    else if (item === "duel") await playWithEndScreen(await this.#newDuel(), this);
     else if (item === "rules") await this.io.tell(RULES);
     else if (await confirm(this.io, form(LOGO, "LOGOUT", "Your points are kept."), "Log out?")) {
       this.#player = undefined;
@@ -198,21 +208,23 @@ class Menus {
   async #continue(): Promise<void> {
     const id = this.#unfinished()?.id;
     if (id === undefined) return;
-    using lock = new SessionLock(this.db);
-    let session: SessionEngine;
-    try {
-      session = takeUp(lock, fury, id);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.#notice = problem(`Not now: ${error.message}.`);
-      return;
-    }
-    if (await this.#fight(session, lock)) await this.#play();
+    const next = await storedGame(fury, this.#playFlags(), id, { who: this.#you() }).catch(
+      (error) => {
+        if (!(error instanceof InputError)) throw error;
+        return void (this.#notice = problem(`Not now: ${error.message}.`));
+      },
+    );
+    await playWithEndScreen(next, this);
   }
 
   #you(): Seat {
     const { name: player = this.guest, city = null } = this.#player ?? {};
     return { origin: "live", player, city };
+  }
+
+  /** Who plays is settled in the menus, whatever `--player` said. */
+  #playFlags(): PlayFlags {
+    return { ...this.flags, player: undefined, user: this.#you() };
   }
 
   /** Only a terminal is offered the nuke, since a pipe's answers may count on a 4 being refused. */
@@ -226,42 +238,55 @@ class Menus {
     }
   }
 
-  async #play(): Promise<void> {
-    for (let again = true; again;) {
-      const level = await this.#chooseLevel(), options = { ...this.options, level };
-      const header = { ...this.#you(), options, seed: this.flags.seed };
-      again = await this.#fight(new SessionEngine(fury, header));
-    }
+  async #newBattle(): Promise<NextGame> {
+    const level = await this.#chooseLevel();
+    return this.#newGame(fury, { ...this.options, level }, { who: this.#you() });
   }
 
-  async #duel(): Promise<void> {
-    const you = this.#you(), seats: Seat[] = [you, { origin: "bot", player: "best", city: null }];
-    for (let again = true; again;) {
-      const options = { level: await this.#pick("CHOOSE A DUEL", DUEL_ITEMS) };
-      const header = { ...you, seats, options, seed: this.flags.seed };
-      again = await this.#fight(new SessionEngine(builtInGame("duel")!, header));
-    }
+  async #newDuel(): Promise<NextGame> {
+    const duel = builtInGame("duel")!, level = await this.#pick("CHOOSE A DUEL", DUEL_ITEMS);
+    const seats = seatsAgainstBots(duel, this.#you());
+    const each = seats.map((who) => ({
+      who,
+      bot: who.origin === "bot" ? { name: who.player, player: who.player } : undefined,
+    }));
+    return this.#newGame(duel, { level }, { who: { ...this.#you(), seats }, each });
   }
 
-  /** Returns whether the player wants another battle. */
-  async #fight(session: SessionEngine, lock?: SessionLock): Promise<boolean> {
-    const { io, flags } = this, { game, log } = session;
+  #newGame(game: Game, options: unknown, lineup: Lineup): NextGame {
+    const session = new SessionEngine(game, { ...lineup.who, options, seed: this.flags.seed });
+    return { session, flags: this.#playFlags(), lineup };
+  }
+
+  /** Leaving a battle unfinished leaves the menus too. */
+  async play(next: NextGame): Promise<EndedGame> {
+    const { io } = this, { session, flags, lineup } = next;
+    using _lockedDb = next.lock?.db;
+    using lock = next.lock;
+    await using drivers = await openDrivers(next);
     this.battles.push(session);
     const db = flags.record ? this.db : undefined;
-    const foe = log.seats && new BotDriver(session, builtInBots(game).get("best")!);
-    await recording(db, session, (save) => io.battle(session, flags.maxSteps, save, foe), lock);
-    if (db && io.screen && !lock && !flags.json && dropIfUnplayed(db, log)) this.battles.pop();
-    if (!session.outcome) throw new Left();
-    const seat = foe && 0;
-    const frame = [...session.frame(seat), info(` ${db ? verdict(db, session) : NOT_RECORDED}`)];
-    if (!io.screen || flags.json) return confirm(io, frame, "Play again?");
-    while (true) {
-      const prompt = "Play again? (y/n, or w to watch)";
-      const answer = await choose(io, frame, prompt, ["yes", "no", "watch"]);
-      if (answer !== "watch") return answer === "yes";
-      const cursor = new Cursor(game, log);
-      if (!(await watch(cursor, { seat }, io.screen)).takesOver) continue;
-      return this.#fight(branch(game, log, cursor.step, { ...this.#you(), seats: log.seats }));
+    await recording(db, session, (save) => io.battle(next, drivers, save), lock);
+    if (db && io.screen && !lock && !flags.json && dropIfUnplayed(db, session.log)) {
+      this.battles.pop();
     }
+    if (!session.outcome) throw new Left();
+    const side = lineup.each && openSide(drivers.bySeat);
+    const lines = [db ? verdict(db, session) : NOT_RECORDED];
+    return { session, flags, lineup, frame: session.frame(side), side, lines };
+  }
+
+  async endScreen({ session, frame, lines }: EndedGame): Promise<EndAction | undefined> {
+    const { io } = this, page = [...frame, ...lines.map((line) => info(` ${line}`))];
+    const again = (): Promise<NextGame> => session.log.seats ? this.#newDuel() : this.#newBattle();
+    if (!io.screen || this.flags.json) {
+      return await confirm(io, page, "Play again?") ? again : undefined;
+    }
+    const answer = await choose(io, page, "Play again? (y/n, or w to watch)", [
+      "yes",
+      "no",
+      "watch",
+    ]);
+    return answer === "watch" ? "watch" : answer === "yes" ? again : undefined;
   }
 }

@@ -5,8 +5,9 @@ import { localTime } from "../../replays/reports/times.ts";
 import { playerKey } from "../../replays/session/names.ts";
 import { challengeTable, nextRound } from "../../replays/store/club/attempts.ts";
 import { type Challenge, dailyOf, listChallenges } from "../../replays/store/club/challenges.ts";
-import { Database } from "../../replays/store/db/database.ts";
-import { openRound, playStored } from "../play/stored.ts";
+import type { Database } from "../../replays/store/db/database.ts";
+import { playWithEndScreen } from "../play/loop.ts";
+import { challengeRound } from "../play/stored.ts";
 import type { Item } from "../terminal/menu.ts";
 import { info } from "../terminal/questions.ts";
 import { choosePlayer } from "./choose-player.ts";
@@ -65,7 +66,7 @@ async function attempt(home: HomeContext, { challenge, game }: Open): Promise<vo
     // The list comes back first, since there is only one try and it may have been had.
     return choosePlayer(home);
   }
-  using db = new Database(home.path, "write");
-  const session = await openRound(db, game, challenge, home.player);
-  await playStored(db, game, home.handOver(game), session);
+  await playWithEndScreen(
+    await challengeRound(game, home.releaseScreen(game), challenge, home.player),
+  );
 }

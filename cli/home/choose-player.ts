@@ -56,6 +56,6 @@ async function beGuest(home: HomeContext): Promise<void> {
 async function admit(home: HomeContext, player: Player): Promise<void> {
   const account = home.read((db) => findAccount(db, player));
   if (!account) throw new InputError(`${fullName(player)} is no longer registered`);
-  if (account.password && !await logIn(home.handOver(), account)) return;
+  if (account.password && !await logIn(home.releaseScreen(), account)) return;
   welcome(home, account.name, account.city);
 }

@@ -5,17 +5,16 @@ import { GAMES } from "../../games/catalog.ts";
 import { InputError } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
 import type { Seat } from "../../replays/session/header.ts";
 import type { Player } from "../../replays/session/names.ts";
-import { DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../../replays/play/defaults.ts";
-import { escapeControls } from "../../replays/screen/escape.ts";
 import { Database } from "../../replays/store/db/database.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { interrupted } from "../process/interrupt.ts";
-import { databasePath } from "../lookup/sessions.ts";
+import { databasePath } from "../lookup/database.ts";
+import { extrasOf, type TerminalExtras } from "../play/catalog.ts";
+import { type PlayFlags, usualPlayFlags } from "../play/flags.ts";
 import { form } from "../play/forms.ts";
 import { playerName } from "../play/setup.ts";
-import { visit } from "../play/visit.ts";
+import { interrupted } from "../process/interrupt.ts";
 import { type Menu, pick } from "../terminal/menu.ts";
 import { leave, problem } from "../terminal/questions.ts";
 import { Screen } from "../terminal/screen.ts";
@@ -24,35 +23,28 @@ import { LOGO } from "./logo.ts";
 /** What choosing an item does. */
 export type Action = () => Promise<void>;
 
-/** The flags of a game's command when none is typed. */
-const USUAL = { record: true, reaction: DEFAULT_REACTION_MS, timeout: DEFAULT_TIMEOUT_MS } as Flags;
-
 export class HomeContext implements Disposable {
   /** What the next page shows under its list. */
   notice = "";
   #screen: Screen | undefined;
 
-  /** `own` has the module of each game that is not built in. */
-  private constructor(readonly path: string, readonly own: Map<Game, string>) {
-    this.who = { player: playerName({}), city: null };
-  }
+  /** Who plays every game that is begun from here. */
+  who: Omit<Seat, "origin"> = { player: playerName({}), city: null };
+  /** The module of each game that is not built in. */
+  readonly own = new Map<Game, string>();
+  readonly extras = new Map<Game, TerminalExtras>();
+
+  private constructor(readonly path: string) {}
 
   static async open(modules: string[]): Promise<HomeContext> {
-    const own = new Map<Game, string>();
-    for (const module of modules) own.set(await loadGame(module), module);
-    return new HomeContext(await databasePath(USUAL), own);
+    const home = new HomeContext(await databasePath({}));
+    for (const module of modules) home.own.set(await loadGame(module), module);
+    for (const game of home.games) home.extras.set(game, await extrasOf(game));
+    return home;
   }
 
   get games(): Game[] {
     return [...new Set([...GAMES, ...this.own.keys()])];
-  }
-
-  get who(): Omit<Seat, "origin"> {
-    return visit.who!;
-  }
-
-  set who(who: Omit<Seat, "origin">) {
-    visit.who = who;
   }
 
   /** Nothing for a guest. */
@@ -72,10 +64,10 @@ export class HomeContext implements Disposable {
   }
 
   /** Gives up the terminal for a game or a replay, and returns the flags to run that with. */
-  handOver(game?: Game): Flags {
+  releaseScreen(game?: Game): PlayFlags {
     this[Symbol.dispose]();
     const module = game && this.own.get(game);
-    return { ...USUAL, game: module ? [module] : [] };
+    return { ...usualPlayFlags({ game: module ? [module] : [] }), user: this.who };
   }
 
   /** Shows a page until something is chosen from it. Nothing if the player goes back. */

@@ -8,11 +8,13 @@ import { Cursor } from "../../replays/session/cursor.ts";
 import { findGame } from "../../replays/session/find-game.ts";
 import { verdictOf, versus } from "../../replays/session/seats.ts";
 import { requireVerified } from "../../replays/session/verify.ts";
-import { Database } from "../../replays/store/db/database.ts";
+import type { Database } from "../../replays/store/db/database.ts";
 import { findSession, type Listed } from "../../replays/store/sessions/sessions.ts";
 import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
 import { latestWatchable } from "../../replays/store/sessions/watchable.ts";
-import { playStored } from "../play/stored.ts";
+import { playWithEndScreen } from "../play/loop.ts";
+import { firstGame } from "../play/start.ts";
+import { storedGame } from "../play/stored.ts";
 import { takeOver, watch } from "../play/watch.ts";
 import type { Item } from "../terminal/menu.ts";
 import { table } from "../terminal/table.ts";
@@ -54,8 +56,8 @@ export function continueItem(home: HomeContext, db: Database): Item<Action>[] {
       })),
     });
     if (!chosen) return;
-    using db = new Database(home.path, "write");
-    await playStored(db, chosen.game, home.handOver(chosen.game), chosen.session.id);
+    const { game, session } = chosen;
+    await playWithEndScreen(await storedGame(game, home.releaseScreen(game), session.id));
   }
   const [{ game, session }, ...others] = games;
   const more = others.length ? `and ${others.length} more` : progress(session);
@@ -103,11 +105,13 @@ export function sessionItem(
     at("it does not verify", () => requireVerified(played, log));
     const cursor = new Cursor(played, log);
     const { takesOver, side } = await watch(cursor, {}, home.screen);
-    if (takesOver) await takeOver(cursor, home.handOver(game), side);
+    if (takesOver) await playWithEndScreen(await takeOver(cursor, home.releaseScreen(game), side));
   }
-  async function race(): Promise<void> {
-    await (await import("../flappy/command.ts")).run({ ...home.handOver(), ghost: id });
+  const { race, newGame } = home.extras.get(game) ?? {};
+  async function raceIt(): Promise<void> {
+    const flags = { ...home.releaseScreen(game), ghost: id };
+    await playWithEndScreen(await firstGame(game, flags, (lineup) => newGame!(flags, lineup)));
   }
-  const also = game.id === "flappy" ? { key: "g", label: "race it", value: race } : undefined;
+  const also = race && { key: "g", label: "race it", value: raceIt };
   return { label, verb: "watch", value: replay, also };
 }

@@ -1,18 +1,26 @@
 import { builtInGame } from "../../games/catalog.ts";
 import { at, InputError } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
+import { zonedTime } from "../../replays/reports/times.ts";
 import type { Challenge } from "../../replays/store/club/challenges.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import type { Filter } from "../../replays/store/sessions/filter.ts";
-import { zonedTime } from "../../replays/reports/times.ts";
-import type { Flags } from "../flags/parsers.ts";
+import { flag, type FlagValues, toggle } from "../flags/declare.ts";
+import { wholeNumber } from "../flags/parsers.ts";
 import { note } from "../process/output.ts";
 import { requireChallenge } from "./club.ts";
+
+export const FILTER_FLAGS = {
+  since: flag("--since <date>", 'only games begun from then on, such as monday or "1 May"'),
+  until: flag("--until <date>", "only games begun up to then"),
+  rules: flag("--rules <n>", "only games under this version of the rules", wholeNumber(0)),
+  imported: toggle("--no-imported", "leave out what came by import"),
+};
 
 /** What the flags of `scores` and `stats` choose. Each date is echoed as it was understood. */
 export async function filterOf(
   db: Database,
-  flags: Flags,
+  flags: FlagValues<typeof FILTER_FLAGS> & { challenge?: string[] },
   game: Pick<Game, "id"> | Game | undefined,
 ): Promise<Omit<Filter, "challenges"> & { challenges?: Challenge[] }> {
   const date = async (use: "since" | "until"): Promise<number | undefined> => {

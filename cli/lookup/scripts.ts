@@ -6,19 +6,21 @@ import { InputError } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import { lines } from "../../replays/formats/lines.ts";
 import type { Script } from "../../replays/formats/script.ts";
-import type { Log } from "../../replays/session/log.ts";
 import { playOn } from "../../replays/play/loop.ts";
 import { ScriptDriver, ScriptError } from "../../replays/play/script.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
-import { fileBytes } from "../process/file-bytes.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { loadLog, namesFile, notBuiltIn, ownGames } from "./sessions.ts";
-import { complain, note } from "../process/output.ts";
+import type { Log } from "../../replays/session/log.ts";
+import type { SessionFlags } from "../flags/shared.ts";
+import { usualPlayFlags } from "../play/flags.ts";
 import { newSession, openScript, playerName } from "../play/setup.ts";
+import { fileBytes } from "../process/file-bytes.ts";
+import { complain, note } from "../process/output.ts";
+import { notBuiltIn, ownGames } from "./games.ts";
+import { loadLog, namesFile } from "./sessions.ts";
 
 /** As `loadLog`, and `name` may be a script. That is played now, and is not stored. */
 export async function loadLogOrScript(
-  flags: Flags,
+  flags: SessionFlags,
   name: string,
 ): Promise<{ log: Log; isScript: boolean }> {
   const isScript = namesFile(name) && await holdsScript(name);
@@ -38,14 +40,14 @@ async function holdsScript(path: string): Promise<boolean> {
 }
 
 /** A script that stops at an error still gives the steps before it, which help to mend it. */
-async function playScript(flags: Flags, path: string): Promise<Log> {
+async function playScript(flags: SessionFlags, path: string): Promise<Log> {
   const script = await openScript(path);
   if (script.seed === undefined) {
     throw new InputError(`${path}: the script has no @seed, so each run of it is another game`);
   }
   const who = { origin: "script", player: playerName({}) } as const;
   const game = await gameOf(flags, script);
-  const session = newSession(game, { ...flags, record: true }, { script, who });
+  const session = newSession(game, usualPlayFlags(flags), { script, who });
   try {
     await playOn(session, new ScriptDriver(session, script, (text) => note(escapeControls(text))));
     const unused = await script.peek();
@@ -62,7 +64,7 @@ async function playScript(flags: Flags, path: string): Promise<Log> {
   return session.log;
 }
 
-async function gameOf(flags: Flags, { name, game: id }: Script): Promise<Game> {
+async function gameOf(flags: SessionFlags, { name, game: id }: Script): Promise<Game> {
   const own = await ownGames(flags);
   if (id === undefined) {
     if (flags.game?.length === 1) return own[0];

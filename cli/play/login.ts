@@ -3,17 +3,16 @@
 import { InputError } from "../../games/core/errors.ts";
 import { type Frame, ink } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
-import { fold, fullName } from "../../replays/session/names.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
+import { fold, fullName } from "../../replays/session/names.ts";
 import { checkPassword } from "../../replays/store/club/passwords.ts";
 import { type Account, accountsNamed } from "../../replays/store/club/players.ts";
 import { namedAccount } from "../lookup/club.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { openDatabase } from "../lookup/sessions.ts";
+import { openDatabase } from "../lookup/database.ts";
 import { askLine, type Page } from "../terminal/prompt.ts";
 import { Screen } from "../terminal/screen.ts";
-import { choosePlayer, type Lineup } from "./setup.ts";
-import { visit } from "./visit.ts";
+import type { PlayFlags } from "./flags.ts";
+import type { Lineup } from "./setup.ts";
 
 /** `logo` stands above it. */
 export function passwordPage({ name, city }: Account, logo: Frame = []): Page {
@@ -27,8 +26,8 @@ export function passwordPage({ name, city }: Account, logo: Frame = []): Page {
 }
 
 /** Asks for the password, if there is one. Returns false if the player leaves instead. */
-export async function logIn(flags: Flags, account: Account): Promise<boolean> {
-  const { player, city } = visit.who ?? {};
+export async function logIn(flags: PlayFlags, account: Account): Promise<boolean> {
+  const { player, city } = flags.user ?? {};
   if (!account.password || (account.name === player && account.city === city)) return true;
   // A login may strengthen the password's hash.
   using db = await openDatabase(flags, flags.record ? "write" : "read");
@@ -40,10 +39,14 @@ export async function logIn(flags: Flags, account: Account): Promise<boolean> {
 }
 
 /**
- * The person at the keyboard, who is logged in if `--player` names an account. Outside a
- * league that takes the city too, since a bare name is a guest's there. Nothing if they leave.
+ * The person at the keyboard, who is logged in if `--player` names an account. Unless the game has a
+ * league, that takes the city too, and a bare name is a guest's. Returns nothing if they leave.
  */
-export async function namedPlayer(game: Game, flags: Flags): Promise<Lineup | undefined> {
+export async function namedPlayer(
+  game: Game,
+  flags: PlayFlags,
+  guest: () => Promise<Lineup>,
+): Promise<Lineup | undefined> {
   const typed = flags.player!;
   let account: Account | undefined;
   const warnings: string[] = [];
@@ -60,7 +63,7 @@ export async function namedPlayer(game: Game, flags: Flags): Promise<Lineup | un
       warnings.push(escapeControls(`Played as a guest. ${why}`));
     }
   }
-  if (!account) return { ...await choosePlayer(game, flags), warnings };
+  if (!account) return { ...await guest(), warnings };
   if (!await logIn(flags, account)) return;
   return { who: { origin: "live", player: account.name, city: account.city } };
 }

@@ -13,11 +13,11 @@ import { nextRound } from "../../replays/store/club/attempts.ts";
 import { challengeOf } from "../../replays/store/club/challenges.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
-import type { Flags } from "../flags/parsers.ts";
 import { commandLine, sessionCommand } from "../process/command-line.ts";
 import { print, printJson } from "../process/output.ts";
 import { spaced } from "../terminal/prompt.ts";
 import { cropped } from "../terminal/table.ts";
+import type { PlayFlags } from "./flags.ts";
 import { playerName } from "./setup.ts";
 
 /** What 24 rows leave for a frame, over three lines of report and the shell's prompt. */
@@ -75,7 +75,7 @@ function say(lines: string[]): string[] {
 /** Prints the last frame, and the score or the winner. Returns the lines under the frame. */
 export function reportResult(
   session: SessionEngine,
-  flags: Flags,
+  flags: { json?: boolean },
   { frame, side, remark, recorded = true }: Result = {},
 ): string[] {
   if (flags.json) {
@@ -95,7 +95,7 @@ export function reportResult(
 export function reportStored(
   db: Database,
   session: SessionEngine,
-  flags: Flags,
+  flags: PlayFlags,
   resumable: boolean,
 ): string[] {
   const standing = say(standingAfter(db, session).map(escapeControls));
@@ -107,7 +107,11 @@ export function reportStored(
 }
 
 /** The command that continues a session, or else branches from it, or begins the next round. */
-export function howToGoOn(db: Database, session: SessionEngine, flags: Flags): string | undefined {
+export function howToGoOn(
+  db: Database,
+  session: SessionEngine,
+  flags: PlayFlags,
+): string | undefined {
   const { log } = session, { id, game, player: name, city, ending } = log;
   const player = city === null ? name : { name, city };
   const verb = isBuiltIn(session.game) ? [game] : ["play", flags.game?.at(-1) ?? "MODULE"];

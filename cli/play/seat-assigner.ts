@@ -2,11 +2,13 @@
 
 import { at, InputError, quote } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
+import { defaultOpponent } from "../../replays/play/opponent.ts";
 import type { Seat } from "../../replays/session/header.ts";
 import type { Log } from "../../replays/session/log.ts";
 import { readName } from "../../replays/session/names.ts";
 import { isBuiltInBot } from "../../replays/session/seats.ts";
-import { type Flags, seatNumber } from "../flags/parsers.ts";
+import { seatNumber } from "../flags/parsers.ts";
+import type { PlayFlags } from "./flags.ts";
 import { choosePlayer, isLive, type Lineup, openScript, playerName, seatPlayer } from "./setup.ts";
 
 /** The name of each further person who has not given one. */
@@ -19,7 +21,7 @@ const GUEST = "guest";
 type Usual = string | Partial<Pick<Seat, "player" | "city">>;
 
 /** The player that `--seat` names for each seat. */
-function readSeats(game: Game, flags: Flags): Map<number, string> {
+function readSeats(game: Game, flags: PlayFlags): Map<number, string> {
   const named = new Map<number, string>();
   for (const text of flags.seat ?? []) {
     const [, number, player] = /^([^=]*)=\s*(\S.*?)\s*$/s.exec(text) ?? [];
@@ -37,12 +39,12 @@ function readSeats(game: Game, flags: Flags): Map<number, string> {
 
 /** Fills one seat after another. People share the keyboard, or without one standard input. */
 class SeatAssigner {
-  readonly #keyboard: Flags;
+  readonly #keyboard: PlayFlags;
   #standIn: Lineup | undefined;
   #piped: Lineup | undefined;
   #nameTaken = false;
 
-  constructor(readonly game: Game, readonly flags: Flags) {
+  constructor(readonly game: Game, readonly flags: PlayFlags) {
     const headless = flags.headless || flags.script === "-";
     this.#keyboard = { ...flags, bot: undefined, script: undefined, headless };
   }
@@ -101,7 +103,7 @@ class SeatAssigner {
 /** Nothing if someone leaves at their password. */
 async function fillSeats(
   game: Game,
-  flags: Flags,
+  flags: PlayFlags,
   usual: (seat: number, assigner: SeatAssigner) => Usual,
 ): Promise<Lineup | undefined> {
   const named = readSeats(game, flags),
@@ -128,12 +130,18 @@ async function fillSeats(
   };
 }
 
-/** A new game is the user's against the game's `best`. Without one, every seat is the user's. */
-export function newLineup(game: Game, flags: Flags): Promise<Lineup | undefined> {
+/**
+ * In a new game the user has seat 0, and the game's default opponent has the seats that `--seat`
+ * leaves. There are two exceptions, which programs rely on: a script of a whole game has every
+ * seat, and so does any script or bot in a game that has no bot called `best`.
+ */
+export function newLineup(game: Game, flags: PlayFlags): Promise<Lineup | undefined> {
+  const hasOpponent = isLive(flags) || game.bots?.best !== undefined;
   return fillSeats(
     game,
     flags,
-    (seat, assigner) => seat > 0 && game.bots?.best && !assigner.hasWholeScript ? "best" : {},
+    (seat, assigner) =>
+      seat > 0 && hasOpponent && !assigner.hasWholeScript ? defaultOpponent(game) : {},
   );
 }
 
@@ -144,7 +152,7 @@ export function newLineup(game: Game, flags: Flags): Promise<Lineup | undefined>
  */
 export async function branchLineup(
   game: Game,
-  flags: Flags,
+  flags: PlayFlags,
   seats: readonly Seat[],
   { turn, taken }: { turn: number; taken?: number },
 ): Promise<Lineup | undefined> {
@@ -166,7 +174,11 @@ export async function branchLineup(
 }
 
 /** A game that goes on keeps its players. `--seat` brings a script or a bot's program again. */
-export async function sameLineup(game: Game, flags: Flags, log: Log): Promise<Lineup | undefined> {
+export async function sameLineup(
+  game: Game,
+  flags: PlayFlags,
+  log: Log,
+): Promise<Lineup | undefined> {
   const seats = log.seats!;
   const refuse = (seat: number): never => {
     const { origin, player } = seats[seat];

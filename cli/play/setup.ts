@@ -6,15 +6,14 @@ import { at, InputError, quote } from "../../games/core/errors.ts";
 import { type Game, underRules } from "../../games/core/game.ts";
 import { assignAll } from "../../games/core/set-options.ts";
 import { Script } from "../../replays/formats/script.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
 import type { Header } from "../../replays/session/header.ts";
 import { readName } from "../../replays/session/names.ts";
-import { SessionEngine } from "../../replays/session/engine.ts";
+import { withSettings } from "../lookup/games.ts";
 import { fileBytes } from "../process/file-bytes.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { withSettings } from "../lookup/sessions.ts";
 import { note } from "../process/output.ts";
 import { hasTerminal } from "../terminal/screen.ts";
-import { visit } from "./visit.ts";
+import type { PlayFlags } from "./flags.ts";
 
 /** Who will play: a script, a bot, or else the person at the keyboard. */
 export interface Lineup {
@@ -29,7 +28,7 @@ export interface Lineup {
 
 export const STDIN = "standard input";
 
-export function playerName({ player }: Pick<Flags, "player">): string {
+export function playerName({ player }: Pick<PlayFlags, "player">): string {
   if (player !== undefined) return at("--player", () => readName(player));
   try {
     return readName(Deno.env.get("USER") || userInfo().username, 100);
@@ -47,11 +46,11 @@ export async function openScript(path: string): Promise<Script> {
 }
 
 /** Whether the person at the keyboard plays. */
-export function isLive(flags: Flags): boolean {
+export function isLive(flags: PlayFlags): boolean {
   return !flags.bot && !flags.script && !flags.headless && hasTerminal();
 }
 
-export async function choosePlayer(game: Game, flags: Flags): Promise<Lineup> {
+export async function choosePlayer(game: Game, flags: PlayFlags): Promise<Lineup> {
   const player = playerName(flags);
   if (flags.bot) {
     if (flags.bot.length > 1) {
@@ -61,7 +60,7 @@ export async function choosePlayer(game: Game, flags: Flags): Promise<Lineup> {
     const bot = readBotSpec(game, flags.bot[0], flags.allow);
     return { bot, who: { origin: "bot", player: flags.player ? player : bot.player } };
   }
-  if (isLive(flags)) return { who: { origin: "live", player, ...!flags.player && visit.who } };
+  if (isLive(flags)) return { who: { origin: "live", player, ...!flags.player && flags.user } };
   // A terminal that shows no game is not asked for answers.
   const script = !flags.script && Deno.stdin.isTerminal()
     ? await Script.open(STDIN, ReadableStream.from([]), "pipe")
@@ -70,11 +69,11 @@ export async function choosePlayer(game: Game, flags: Flags): Promise<Lineup> {
 }
 
 /** As `choosePlayer`, after any login that `--player` calls for. Nothing if the player leaves. */
-export async function seatPlayer(game: Game, flags: Flags): Promise<Lineup | undefined> {
+export async function seatPlayer(game: Game, flags: PlayFlags): Promise<Lineup | undefined> {
   // A game that is not stored needs no database, unless it has a league to log in to.
   const mayLogIn = flags.player && isLive(flags) && (flags.record || game.league);
   return mayLogIn
-    ? (await import("./login.ts")).namedPlayer(game, flags)
+    ? (await import("./login.ts")).namedPlayer(game, flags, () => choosePlayer(game, flags))
     : choosePlayer(game, flags);
 }
 
@@ -115,7 +114,7 @@ export function requireSameSetup(game: Game, log: Header, lineup: Lineup, whoKee
 /** Flags win over the script's directives, and those over `base`. */
 export function newSession(
   latest: Game,
-  flags: Flags,
+  flags: PlayFlags,
   lineup: Lineup,
   base: Partial<Header> = {},
 ): SessionEngine {

@@ -1,22 +1,26 @@
 import { type Game, hasSeats } from "../../games/core/game.ts";
-import { type Flags, requireSeats } from "../flags/parsers.ts";
-import { playWithEndScreen } from "./play-once.ts";
+import { requireSeats } from "../flags/parsers.ts";
+import type { PlayFlags } from "./flags.ts";
+import type { NextGame } from "./loop.ts";
 import { type Lineup, newSession, seatPlayer } from "./setup.ts";
 
 /**
- * Plays the game that the flags ask for: a stored one, or else a new one, which `begin` may set up
- * and conduct in its own way.
+ * Sets up the game that the flags ask for: a stored one, or else a new one, which `newGame` may set
+ * up in its own way. Returns nothing if a player leaves at their password.
  */
-export async function start(
+export async function firstGame(
   game: Game,
-  flags: Flags,
-  begin = (lineup: Lineup): Promise<void> =>
-    playWithEndScreen(newSession(game, flags, lineup), flags, lineup),
-): Promise<void> {
+  flags: PlayFlags,
+  newGame = (lineup: Lineup): NextGame | Promise<NextGame> => (
+    { session: newSession(game, flags, lineup), flags, lineup }
+  ),
+): Promise<NextGame | undefined> {
   if (flags.seat) requireSeats(game);
-  if (flags.continue || flags.challenge) return (await import("./stored.ts")).goOn(game, flags);
+  if (flags.continue || flags.challenge) {
+    return (await import("./stored.ts")).storedGameFromFlags(game, flags);
+  }
   const lineup = hasSeats(game)
     ? await (await import("./seat-assigner.ts")).newLineup(game, flags)
     : await seatPlayer(game, flags);
-  if (lineup) await begin(lineup);
+  return lineup && newGame(lineup);
 }

@@ -9,52 +9,84 @@ import { restoreVerified } from "../../replays/session/restore.ts";
 import { registeredIn } from "../../replays/session/seats.ts";
 import { nextRound, openAttempt } from "../../replays/store/club/attempts.ts";
 import { type Challenge, requireSolo } from "../../replays/store/club/challenges.ts";
-import { findAccount } from "../../replays/store/club/players.ts";
+import { type Account, findAccount } from "../../replays/store/club/players.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import { SessionLock } from "../../replays/store/sessions/locks.ts";
 import { loadSession } from "../../replays/store/sessions/sessions.ts";
 import { unfinishedOf, whyNotContinuable } from "../../replays/store/sessions/unfinished.ts";
-import type { Flags } from "../flags/parsers.ts";
 import { namedAccount, requireAccount, requireChallenge } from "../lookup/club.ts";
-import { openDatabase } from "../lookup/sessions.ts";
+import { openDatabase } from "../lookup/database.ts";
+import { extrasOf } from "./catalog.ts";
+import type { PlayFlags } from "./flags.ts";
 import { logIn } from "./login.ts";
-import { playWithEndScreen } from "./play-once.ts";
+import type { NextGame } from "./loop.ts";
 import { sameLineup } from "./seat-assigner.ts";
 import { choosePlayer, isLive, type Lineup, playerName, requireSameSetup } from "./setup.ts";
 
-export async function goOn(game: Game, flags: Flags): Promise<void> {
+/** The game that `--continue` or `--challenge` asks for. Nothing if a player leaves instead. */
+export async function storedGameFromFlags(
+  game: Game,
+  flags: PlayFlags,
+): Promise<NextGame | undefined> {
   using db = await openDatabase(flags, "write");
-  const id = await (flags.challenge ? attempt : unfinished)(db, game, flags);
-  if (id !== undefined) await playStored(db, game, flags, id);
+  if (!flags.challenge) {
+    const id = await latestUnfinished(db, game, flags);
+    return id === undefined ? undefined : storedGame(game, flags, id);
+  }
+  const { challenge, account } = requireEntry(db, game, flags);
+  if (await logIn(flags, account)) return challengeRound(game, flags, challenge, account);
 }
 
-export async function playStored(
-  db: Database,
+/** The player's next round of a challenge, with their own looks. It is begun if need be. */
+export async function challengeRound(
   game: Game,
-  flags: Flags,
+  flags: PlayFlags,
+  challenge: Challenge,
+  player: Player,
+): Promise<NextGame | undefined> {
+  const looks = await (await extrasOf(game)).ownLooks?.();
+  using db = await openDatabase(flags, "write");
+  return storedGame(game, flags, openAttempt(db, game, challenge, player, looks).session);
+}
+
+/**
+ * Locks a stored session, and sets it up to be continued. It keeps its players, unless a `lineup` is
+ * given. Returns nothing if one of them leaves at their password.
+ */
+export async function storedGame(
+  game: Game,
+  flags: PlayFlags,
   id: string,
-): Promise<void> {
-  using lock = new SessionLock(db);
-  const session = takeUp(lock, game, id), { log } = session;
+  lineup?: Lineup,
+): Promise<NextGame | undefined> {
+  using untilReady = new DisposableStack();
+  const db = untilReady.use(await openDatabase(flags, "write"));
+  const lock = untilReady.use(new SessionLock(db));
+  const session = lockAndRestore(lock, game, id), { log } = session;
   if (flags.maxSteps !== undefined && flags.maxSteps <= log.steps) {
     throw new InputError(
       `--max-steps counts the ${log.steps} steps so far too; give more than that`,
     );
   }
-  const lineup = await rejoin(db, game, flags, log);
+  lineup ??= await rejoin(db, game, flags, log);
   if (!lineup) return;
   requireSameSetup(session.game, log, lineup, "a continued game keeps its");
-  await playWithEndScreen(session, flags, lineup, { lock, latest: game });
+  // From here on, whoever plays the game closes the lock and the database.
+  untilReady.move();
+  return { session, flags, lineup, lock, latest: game };
 }
 
 /** Everyone who has a seat and a password gives it. Nothing if one of them leaves instead. */
 async function rejoin(
   db: Database,
   game: Game,
-  flags: Flags,
+  flags: PlayFlags,
   log: Log,
 ): Promise<Lineup | undefined> {
-  if (!log.seats) return isLive(flags) ? { who: log } : choosePlayer(game, flags);
+  if (!log.seats) {
+    const { origin, player, city } = log;
+    return isLive(flags) ? { who: { origin, player, city } } : choosePlayer(game, flags);
+  }
   const lineup = await sameLineup(game, flags, log);
   for (const player of isLive(flags) ? registeredIn(log) : []) {
     const account = findAccount(db, player);
@@ -63,8 +95,7 @@ async function rejoin(
   return lineup;
 }
 
-/** Takes the hold on a stored session, and gives it as it stands. */
-export function takeUp(lock: SessionLock, game: Game, id: string): SessionEngine {
+function lockAndRestore(lock: SessionLock, game: Game, id: string): SessionEngine {
   const log = lock.take(id) ? loadSession(lock.db, id) : undefined;
   const why = log
     ? whyNotContinuable(lock.db, log)
@@ -74,7 +105,11 @@ export function takeUp(lock: SessionLock, game: Game, id: string): SessionEngine
 }
 
 /** A person goes on with a game that was played by hand, and a script with a script's. */
-async function unfinished(db: Database, game: Game, flags: Flags): Promise<string | undefined> {
+async function latestUnfinished(
+  db: Database,
+  game: Game,
+  flags: PlayFlags,
+): Promise<string | undefined> {
   const live = isLive(flags), seated = hasSeats(game);
   const query = { game: game.id, seated, origin: live ? "live" : "script" } as const;
   const guest = flags.player ?? playerName(flags);
@@ -95,7 +130,12 @@ async function unfinished(db: Database, game: Game, flags: Flags): Promise<strin
   throw new InputError(`${who} has no unfinished game of ${game.id}${hint}`);
 }
 
-async function attempt(db: Database, game: Game, flags: Flags): Promise<string | undefined> {
+/** The challenge and the player that the flags name. Throws unless they may play it so. */
+function requireEntry(
+  db: Database,
+  game: Game,
+  flags: PlayFlags,
+): { challenge: Challenge; account: Account } {
   requireSolo(game);
   const [name, another] = flags.challenge!;
   if (another !== undefined) throw new InputError("one challenge is played at a time");
@@ -108,16 +148,5 @@ async function attempt(db: Database, game: Game, flags: Flags): Promise<string |
   if (flags.continue && !nextRound(db, challenge, account)?.session) {
     throw new InputError(`${fullName(account)} has no round of ${challenge.name} to continue`);
   }
-  if (await logIn(flags, account)) return openRound(db, game, challenge, account);
-}
-
-/** The id of the player's next round. A flight has the skins of their settings file. */
-export async function openRound(
-  db: Database,
-  game: Game,
-  challenge: Challenge,
-  player: Player,
-): Promise<string> {
-  const flappy = game.id === "flappy" ? await import("../flappy/command.ts") : undefined;
-  return openAttempt(db, game, challenge, player, await flappy?.ownSkins()).session;
+  return { challenge, account };
 }

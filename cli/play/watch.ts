@@ -1,13 +1,13 @@
 // Watching a session at a terminal, and taking it over.
 
-import { branch, type Cursor } from "../../replays/session/cursor.ts";
 import { Playback } from "../../replays/play/playback.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { keepColoursOf } from "../process/output.ts";
+import { branch, type Cursor } from "../../replays/session/cursor.ts";
 import { TerminalDisplay } from "../terminal/display.ts";
 import { Screen } from "../terminal/screen.ts";
 import { branchSeats } from "./branch.ts";
-import { playWithEndScreen } from "./play-once.ts";
+import { useColoursOf } from "./catalog.ts";
+import type { PlayFlags } from "./flags.ts";
+import type { NextGame } from "./loop.ts";
 import { choosePlayer, type Lineup } from "./setup.ts";
 
 interface Watched {
@@ -22,20 +22,20 @@ export async function watch(
   options: { speed?: number; seat?: number } = {},
   open?: Screen,
 ): Promise<Watched> {
-  keepColoursOf(cursor.log.options);
+  await useColoursOf(cursor);
   using own = open ? undefined : new Screen();
   const playback = new Playback(new TerminalDisplay(open ?? own!), cursor, options);
   return { takesOver: await playback.run(), side: playback.seat };
 }
 
-/** Plays on from the cursor, as a branch. `lineup` is the viewer, if they have logged in already. */
+/** A branch that goes on from the cursor. `lineup` is the viewer, if they have logged in already. */
 export async function takeOver(
   { session: { game }, log, step }: Cursor,
-  flags: Flags,
+  flags: PlayFlags,
   side: number | undefined,
   lineup?: Lineup,
-): Promise<void> {
+): Promise<NextGame | undefined> {
   if (log.seats) return branchSeats(game, { ...flags, seat: undefined }, log, step, side);
   lineup ??= await choosePlayer(game, flags);
-  await playWithEndScreen(branch(game, log, step, lineup.who), flags, lineup);
+  return { session: branch(game, log, step, lineup.who), flags, lineup };
 }

@@ -1,9 +1,6 @@
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Flags } from "../flags/parsers.ts";
-
-export const EXPORT_HINT =
-  "export writes one session. For a leaderboard: reprise scores fury --output scores.csv";
+import type { SessionFlags } from "../flags/shared.ts";
 
 function posixWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
@@ -27,7 +24,12 @@ export function commandLine(...words: (string | number)[]): string {
 }
 
 /** A command on a stored session, with the flags that it takes to find it again. */
-export function sessionCommand(flags: Flags, verb: string, id: string, ...more: string[]): string {
+export function sessionCommand(
+  flags: SessionFlags,
+  verb: string,
+  id: string,
+  ...more: string[]
+): string {
   const games = (flags.game ?? []).flatMap((module) => ["--game", module]);
   const lifted = flags.workLimit === false ? ["--no-work-limit"] : [];
   return commandLine(verb, id, ...more, ...games, ...lifted, ...flags.db ? ["--db", flags.db] : []);

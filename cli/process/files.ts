@@ -5,14 +5,20 @@ import { open } from "node:fs/promises";
 import { extname, join } from "node:path";
 import process from "node:process";
 import { at, InputError } from "../../games/core/errors.ts";
-import { StorageError } from "../../replays/session/errors.ts";
 import { fileErrorReason, megabytes } from "../../replays/formats/lines.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
-import type { Flags } from "../flags/parsers.ts";
+import { StorageError } from "../../replays/session/errors.ts";
+import { databasePath } from "../lookup/database.ts";
 import { catchInterrupts } from "./interrupt.ts";
 import { completes, LongTask } from "./long-task.ts";
-import { databasePath } from "../lookup/sessions.ts";
 import { note, write } from "./output.ts";
+
+/** The flags that say where a result goes. `db` names the file that it must not overwrite. */
+interface OutputFlags {
+  output?: string;
+  format?: string;
+  db?: string;
+}
 
 /** The path itself or, for a folder, the files below it whose names match, hidden ones aside. */
 export function filesAt(path: string, names: RegExp): string[] {
@@ -30,7 +36,11 @@ export function isSameFile(a: string, b: string): boolean {
 }
 
 /** `--format`, or else what the extension of `--output` stands for, or else `usual`. */
-export function formatOf(flags: Flags, extensions: Record<string, string>, usual: string): string {
+export function formatOf(
+  flags: OutputFlags,
+  extensions: Record<string, string>,
+  usual: string,
+): string {
   const extension = extname(flags.output ?? "").toLowerCase();
   const format = flags.format ?? (extension ? extensions[extension] : usual);
   if (format) return format;
@@ -58,7 +68,7 @@ async function* blocks(pieces: Text, task?: LongTask): AsyncGenerator<string> {
 }
 
 /** The file that `--output` names, unless it names standard output. */
-export function outputFile({ output }: Flags): string | undefined {
+export function outputFile({ output }: OutputFlags): string | undefined {
   return output === "-" || output === "/dev/stdout" ? undefined : output;
 }
 
@@ -75,7 +85,11 @@ export function refuseDatabase(output: string, database: string): void {
  * Writes to `--output`, or else to standard output. Returns whether a whole file was written. With
  * `progress`, a terminal that the text does not go to shows how much has been.
  */
-export async function writeResult(flags: Flags, text: Text, progress = false): Promise<boolean> {
+export async function writeResult(
+  flags: OutputFlags,
+  text: Text,
+  progress = false,
+): Promise<boolean> {
   const output = outputFile(flags);
   const shown = progress && (output !== undefined || !process.stdout.isTTY);
   using task = new LongTask(undefined, "MB written");

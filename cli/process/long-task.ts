@@ -2,9 +2,9 @@
 
 import { KnownError } from "../../games/core/errors.ts";
 import type { Work } from "../../replays/session/work.ts";
-import type { Flags } from "../flags/parsers.ts";
-import { catchInterrupts, interrupted } from "./interrupt.ts";
+import type { SessionFlags } from "../flags/shared.ts";
 import { Progress } from "../terminal/progress.ts";
+import { catchInterrupts, interrupted } from "./interrupt.ts";
 
 const PAUSE_EVERY_MS = 100;
 /** How long a job has to stop by itself. It may be waiting on a pipe that never answers. */
@@ -14,7 +14,7 @@ const GRACE_MS = 3000;
 export class Stopped extends KnownError {}
 
 /** Lets a job end in good order on a signal, with a word on what it has done. */
-export function stopGently({ game }: Flags): void {
+export function stopGently({ game }: SessionFlags): void {
   // A game of the user's own may never give control back, so there a signal ends the process.
   if (game) return;
   catchInterrupts();

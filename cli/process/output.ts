@@ -1,11 +1,10 @@
 import process from "node:process";
 import { ink } from "../../games/core/frame.ts";
-import { StorageError } from "../../replays/session/errors.ts";
 import { toJson } from "../../replays/formats/json.ts";
 import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
-import { FIRST_SKINS } from "../flappy/skins.ts";
-import { interrupt } from "./interrupt.ts";
+import { StorageError } from "../../replays/session/errors.ts";
 import { drawable, isDumb } from "../terminal/abilities.ts";
+import { interrupt } from "./interrupt.ts";
 
 type Stream = typeof process.stdout | typeof process.stderr;
 
@@ -27,22 +26,29 @@ export function hasColour(stream: Stream): boolean {
   return Boolean(stream.isTTY) && !Deno.noColor && !isDumb();
 }
 
-let ownColours: string[] = [];
+/** The coloured text in the options of the session that is on show. */
+let colouredOptions: { text: string; isDefault: boolean }[] = [];
 
-/** Text that is coloured in a session's options is the user's choice, which wins over NO_COLOR. */
-export function keepColoursOf(options: unknown): void {
-  ownColours = Object.values(Object(options))
-    .filter((value): value is string => typeof value === "string" && value.includes("\x1b["));
+/**
+ * Text that the user has coloured in a session's options keeps its colour, even under NO_COLOR.
+ * `defaults` are the coloured values that reprise chose for them, which do not.
+ */
+export function keepColoursOf(options: unknown, defaults: readonly string[] = []): void {
+  colouredOptions = Object.values(Object(options))
+    .filter((value): value is string => typeof value === "string" && value.includes("\x1b["))
+    .map((text) => ({ text, isDefault: defaults.includes(text) }));
 }
 
 /** A line as `stream` can show it: with no control sequence but colour, where that is wanted. */
 export function fitFor(stream: Stream, line: string): string {
   if (!stream.isTTY) return safeLine(line, false);
   if (hasColour(stream)) return drawable(safeLine(line, true));
-  for (const skin of Object.values(FIRST_SKINS)) {
-    line = line.replaceAll(skin, safeLine(skin, false));
+  for (const { text, isDefault } of colouredOptions) {
+    if (isDefault) line = line.replaceAll(text, safeLine(text, false));
   }
-  return drawable(safeLine(line, ownColours.some((text) => line.includes(text)) && !isDumb()));
+  return drawable(
+    safeLine(line, colouredOptions.some(({ text }) => line.includes(text)) && !isDumb()),
+  );
 }
 
 let printed = false;
@@ -55,7 +61,7 @@ export function hasPrinted(): boolean {
 /** For a process that runs another command, as the tests' does. */
 export function forgetOutput(): void {
   printed = false;
-  ownColours = [];
+  colouredOptions = [];
 }
 
 /** Writes text as it is. Only for text that is ours, or has been made safe. */

@@ -2,13 +2,14 @@
 
 import process from "node:process";
 import { type Command, CommanderError } from "commander";
+import { MODULE, ownModules } from "../../bench/load-game.ts";
 import { InputError, messageOf } from "../../games/core/errors.ts";
 import { GameError, StorageError, VerificationError } from "../../replays/session/errors.ts";
-import type { Flags } from "../flags/parsers.ts";
+import { buildProgram } from "../commands/program.ts";
+import type { SessionFlags } from "../flags/shared.ts";
+import { isDumb } from "../terminal/abilities.ts";
 import { interrupted } from "./interrupt.ts";
 import { complain, flush, hasPrinted, printJson } from "./output.ts";
-import { buildProgram } from "../commands/program.ts";
-import { isDumb } from "../terminal/abilities.ts";
 import { startWatchdog } from "./watchdog.ts";
 
 function report(error: unknown): number {
@@ -31,20 +32,19 @@ function failedStep(error: unknown): number | undefined {
 }
 
 /** Whether one step may never end: the game is a module of the user's, or has no work limit. */
-async function mayHang(command: Command): Promise<boolean> {
-  const { game, workLimit } = command.opts<Flags>();
+function mayHang(command: Command): boolean {
+  const { game, workLimit } = command.opts<SessionFlags>();
   if (game || workLimit === false) return true;
-  const { MODULE, ownModules } = await import("../../bench/load-game.ts");
   if (command.args.some((arg) => MODULE.test(arg))) return true;
   const parameters = [...command.registeredArguments, ...command.options];
   return parameters.some((one) => /^(game|module)$/.test(one.name())) && ownModules().length > 0;
 }
 
 async function runCommand(): Promise<void> {
-  const program = await buildProgram(Deno.args[0]);
+  const program = await buildProgram(Deno.args);
   if (Deno.args.length === 0) program.help();
   program.hook("preAction", async (_, command) => {
-    if (await mayHang(command)) await startWatchdog();
+    if (mayHang(command)) await startWatchdog();
   });
   await program.parseAsync(process.argv);
 }

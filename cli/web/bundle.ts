@@ -14,11 +14,19 @@ const SWAPS = {
   "replays/api/store.ts": "cli/web/client/no-store.ts",
 };
 
+/** Far longer than a build takes, even with the download of the bundler. */
+const BUILD_TIMEOUT_MS = 300_000;
+
+/** Deno downloads its bundler on first use, and fails or hangs if two builds do that at once. */
+let firstBuild: Promise<unknown> | undefined;
+
 /** Bundles `code`, a module's text. In it, `reprise/` stands for the project's folder. */
 export async function bundle(code: string): Promise<string> {
   // The bundler keeps a library even if nothing uses it, and Python's parser is half of a script.
   // So it is put in only if its stand-in is used.
-  const light = await build(code);
+  const building = firstBuild?.then(() => build(code)) ?? build(code);
+  firstBuild ??= building.catch(() => {});
+  const light = await building;
   if (!light.includes(NO_PYTHON)) return light;
   return build(code, { [own("cli/web/client/no-python.ts")]: manifest.imports["@lezer/python"] });
 }
@@ -49,6 +57,7 @@ async function build(code: string, more: Record<string, string> = {}): Promise<s
       args: ["bundle", "--quiet", "--platform=browser", "--format=iife", "--minify", "entry.js"],
       cwd: folder,
       env: { NO_COLOR: "1" },
+      signal: AbortSignal.timeout(BUILD_TIMEOUT_MS),
     }).output();
     if (success) return new TextDecoder().decode(stdout);
     const [why] = new TextDecoder().decode(stderr).trim().split("\n");
@@ -77,13 +86,23 @@ export function pageScript(source?: { url: string; name: string }): Promise<stri
     else new SessionEngine(game, { id: "trial", seed: 1, origin: "bot", player: "trial" }).frame();`);
 }
 
-/** Whether a game's script does without Deno and Node.js, as far as its first frame shows. */
-export function runsInBrowser(script: string): boolean {
+/**
+ * Whether a game's script does without Deno and Node.js. It must draw its first frame without them,
+ * and none of its code may name the global `Deno`. Text that merely holds that word does not count.
+ */
+export async function runsInBrowser(script: string): Promise<boolean> {
   try {
     const web = { TextEncoder, TextDecoder, URL, structuredClone, setTimeout };
     runInNewContext(script, web, { timeout: 5000 });
-    return !/\bDeno\b/.test(script);
+    return !await namesDeno(script);
   } catch {
     return false;
   }
+}
+
+/** Asks the bundler, which keeps a variable called `Deno` only if some code refers to it. */
+async function namesDeno(script: string): Promise<boolean> {
+  if (!script.includes("Deno")) return false;
+  const mark = crypto.randomUUID();
+  return (await build(`const Deno = ["${mark}"];\n${script}`)).includes(mark);
 }

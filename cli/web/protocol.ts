@@ -3,6 +3,7 @@
 import type { Ask } from "../../games/core/ask.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import type { Target } from "../../games/core/game.ts";
+import type { End } from "../../replays/screen/picture.ts";
 import type { RenderedFrames } from "../../replays/screen/rendered-frames.ts";
 import type { Seat } from "../../replays/session/header.ts";
 import type { InputRow, Log, Summary } from "../../replays/session/log.ts";
@@ -82,7 +83,7 @@ export interface Answers {
 }
 
 /** The server's first message, and its reply to each of the page's. All of it is stored. */
-export interface State {
+export interface GameState {
   id: string;
   steps: number;
   /** For a game that the server runs. There is no ask once it is over. */
@@ -95,8 +96,8 @@ export interface State {
   end?: End;
 }
 
-/** What the player of a match is sent, whenever it has changed. Only their turn has an ask. */
-export interface MatchState extends State {
+/** What a state has as well in a match. There, each player is sent it whenever it has changed. */
+export interface MatchFields {
   seat: number;
   seats: Seat[];
   /** The seat that is to answer, until the match is decided. */
@@ -113,8 +114,10 @@ export interface Wait {
   alone: boolean;
 }
 
-/** A player is told to wait, or that a match began without them, or its state. */
-export type MatchMessage = Wait | { taken: string } | MatchState;
+export type MatchState = GameState & MatchFields;
+
+/** A player is told to wait for a match, or that it began without them, or the state of their game. */
+export type GameMessage = Wait | { taken: string } | GameState;
 
 /** What the lobby's page is sent, whenever it has changed. */
 export interface Listing {
@@ -127,12 +130,6 @@ export interface Listing {
     rating?: number;
   }[];
   running: { id: string; title: string; seats: Seat[] }[];
-}
-
-export interface End {
-  /** The ending in the game's own words. In a match, they say who has won, and there is no score. */
-  words: string;
-  score?: number;
 }
 
 /** Why the server closed a socket, beside a sentence for the player. A page retries only `later`. */

@@ -5,7 +5,7 @@ import { best as aim } from "../fury/bots.ts";
 import { readLevel } from "../fury/options.ts";
 import { imagine } from "./imagine.ts";
 import { Match, newState } from "./match.ts";
-import { DuelView, render, renderNarrow, targets } from "./view.ts";
+import { type DuelView, render, renderNarrow, targets } from "./view.ts";
 
 export type { DuelView };
 

@@ -3,8 +3,8 @@ import { start } from "./battle.ts";
 import { best } from "./bots.ts";
 import { imagine } from "./imagine.ts";
 import { observation } from "./observation.ts";
-import { FuryOptions, readOptions } from "./options.ts";
-import { FuryView, render, renderNarrow, targets } from "./view.ts";
+import { type FuryOptions, readOptions } from "./options.ts";
+import { type FuryView, render, renderNarrow, targets } from "./view.ts";
 
 export type { FuryOptions, FuryView };
 

@@ -8,7 +8,7 @@ import { readOptions } from "./options.ts";
 import { render, unfoldsFrom } from "./render.ts";
 import { runFrom } from "./run.ts";
 import { Trail } from "./state.ts";
-import { OregonView } from "./view.ts";
+import type { OregonView } from "./view.ts";
 
 export type { OregonView };
 

@@ -49,12 +49,18 @@ terminalTest("two people pass the keyboard, log in, and are rated", async (box) 
 });
 
 terminalTest("Connect Four hides nothing, so its players just take turns", async (box) => {
-  await using terminal = new Terminal(box, ["play", CONNECT_FOUR]);
+  await using terminal = new Terminal(box, ["play", CONNECT_FOUR, "--seat", "1=human"]);
   for (const [i, column] of [...FIRST_WINS].entries()) {
     await terminal.answer(i % 2 ? "guest (seat 1) to play" : "tester (seat 0) to play", column);
   }
   assert.match(await terminal.ends(), /tester wins: Four in a row/);
   assert.doesNotMatch(terminal.output, /Pass the/);
+});
+
+terminalTest("with no --seat, a person plays the default opponent, as in a page", async (box) => {
+  await using terminal = new Terminal(box, ["play", CONNECT_FOUR]);
+  await terminal.answer("tester (seat 0) to play", "resign");
+  assert.match(await terminal.ends(), /search wins/);
 });
 
 terminalTest("a replay switches sides, and the side that is shown is taken over", async (box) => {

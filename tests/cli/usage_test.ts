@@ -20,7 +20,12 @@ Deno.test("a mistyped command, flag, key or game suggests the right one", async 
 
 Deno.test("docs/commands.md names every command and flag", async () => {
   const page = Deno.readTextFileSync(`${ROOT}/docs/commands.md`);
-  const { commands } = await buildProgram();
+  const names = (await buildProgram([])).commands.map((command) => command.name());
+  const commands = await Promise.all(
+    names.filter((name) => name !== "complete")
+      .map(async (name, i) => (await buildProgram([name])).commands[i]),
+  );
+  assert.ok(commands.every(({ options, commands }) => options.length + commands.length > 0));
   for (const command of [...commands, ...commands.flatMap(({ commands }) => commands)]) {
     const words = `${command.parent!.name()} ${command.name()}`.replace("reprise ", "");
     assert.match(page, new RegExp(`\`${words}\\b`));

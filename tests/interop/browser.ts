@@ -2,7 +2,12 @@
 // deno-lint-ignore-file no-import-prefix
 import assert from "node:assert/strict";
 import axe from "npm:axe-core@4.14.1";
-import { type BrowserContextOptions, chromium, Locator, Page } from "npm:playwright-core@1.66.1";
+import {
+  type BrowserContextOptions,
+  chromium,
+  type Locator,
+  type Page,
+} from "npm:playwright-core@1.66.1";
 import which from "which";
 import { Sandbox } from "../sandbox.ts";
 

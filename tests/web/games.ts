@@ -58,8 +58,9 @@ export const draw = {
 };`;
 
 /**
- * Three seats, each of which answers once. "boom" throws. Its bot fails after "trip", and after
- * "ponder" it keeps its thread busy until the file `go` is there.
+ * Three seats, each of which answers once. "boom" throws. The first answer decides what its bot does:
+ * after "trip" it throws, after "leak" it leaves a promise rejected, after "spin" it never answers,
+ * and after "ponder" it keeps its thread busy until the file `go` is there.
  */
 export const TRIO = `
 export const trio = {
@@ -68,7 +69,7 @@ export const trio = {
     const said = [];
     return {
       get ask() {
-        return { id: "say", seat: said.length % 3, prompt: "Say?", kind: "choice", choices: ["on", "boom", "trip", "ponder"] };
+        return { id: "say", seat: said.length % 3, prompt: "Say?", kind: "choice", choices: ["on", "boom", "trip", "leak", "spin", "ponder"] };
       },
       get outcome() { return said.length === 3 ? { ending: "said", score: 0, scores: [0, 0, 1] } : undefined; },
       step(input) { if (input === "boom") throw new Error("a secret"); said.push(input); },
@@ -79,6 +80,9 @@ export const trio = {
   bots: {
     best: () => async ({ said }) => {
       if (said[0] === "trip") throw new Error("tripped");
+      if (said[0] === "leak") Promise.reject(new Error("leaked"));
+      if (said[0] === "spin") Deno.writeTextFileSync("spinning", "");
+      while (said[0] === "spin");
       if (said[0] === "ponder") {
         Deno.writeTextFileSync("pondering", "");
         while (![...Deno.readDirSync(".")].some(({ name }) => name === "go"));

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import * as fc from "fast-check";
-import { nearestGroups } from "../../cli/web/server/pairing.ts";
+import { nearestGroups } from "../../cli/web/server/lobby.ts";
 import { unpackFrames } from "../../replays/screen/rendered-frames.ts";
-import { Database } from "../../replays/store/db/database.ts";
 import { erasePlayer } from "../../replays/store/club/erase.ts";
 import { renamePlayer } from "../../replays/store/club/renames.ts";
+import { Database } from "../../replays/store/db/database.ts";
 import { ROOT, Sandbox, until } from "../sandbox.ts";
 import { TRIO } from "./games.ts";
 import { assertClosed, replayDataOf, Server, type Socket, textOf, type Visitor } from "./server.ts";
@@ -175,13 +175,35 @@ Deno.test("the lobby and its matches", async (t) => {
     await until(() => existsSync(box.path("pondering")), "the bot");
     await using other = await server.visitor().play("fury");
     assert.equal((await other.answer("A1")).steps, 1);
-    box.write("go", "");
     await using failing = await server.visitor().play("trio", { with: "bot" });
     await failing.answer("trip");
     assert.match((await failing.until(({ end }) => end)).end.words, /by forfeit: best .* failed/);
     assert.match(server.complaints, /the bot threw: tripped/);
+    // That other bot has had its turn while the slow one was still thinking.
+    assert.equal(slow.heard.length, 2);
+    box.write("go", "");
     assert.equal((await slow.until(({ end }) => end)).steps, 3);
   });
+
+  await t.step(
+    "a bot that leaks a rejection or never answers forfeits only its own match",
+    async () => {
+      const match = async (first: string) => {
+        const socket = await server.visitor().play("trio", { with: "bot" });
+        await socket.answer(first);
+        return socket;
+      };
+      const wordsOf = async (socket: Socket) => (await socket.until(({ end }) => end)).end.words;
+      await using spinning = await match("spin");
+      await until(() => existsSync(box.path("spinning")), "the bot");
+      await using leaking = await match("leak"), sound = await match("on");
+      assert.match(await wordsOf(leaking), /by forfeit: best .* failed \(bot_threw\)/);
+      assert.equal(await wordsOf(sound), "best (seat 2) wins: Said");
+      assert.match(await wordsOf(spinning), /by forfeit: best .* failed \(bot_hung\)/);
+      assert.match(server.complaints, /left a promise rejected: leaked/);
+      assert.equal((await server.visitor().get("")).status, 200);
+    },
+  );
 
   await t.step("a rename, a removal and a logout reach those who play or wait", async () => {
     const [cy, di, ed, flo] = ["Cy", "Di", "Ed", "Flo"].map((name) => server.member(name));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import { CLOSED } from "../../cli/web/protocol.ts";
-import { send } from "../../cli/web/server/send.ts";
+import { send } from "../../cli/web/server/socket.ts";
 import { Sandbox, until } from "../sandbox.ts";
 import { FRAGILE } from "./games.ts";
 import { assertClosed, dataOf, replayDataOf, Server } from "./server.ts";

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, globSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { runsInBrowser } from "../../cli/web/bundle.ts";
 import { exportedPage } from "../../cli/web/pages/exported.tsx";
 import { duel } from "../../games/duel/duel.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
@@ -68,4 +69,11 @@ Deno.test("the page of a match that can go on has neither its seed nor its tanks
   const { log, sealed, rendered } = replayDataOf(await exportedPage([], session.log));
   assert.deepEqual([sealed, log.seed, log.draws, log.inputs[0][1]], [true, 0, [], ""]);
   assert.doesNotMatch(stripVTControlCharacters(rendered.texts.join()), / T /);
+});
+
+Deno.test("a game runs in a browser unless its code uses Deno, whatever its text says", async () => {
+  const script = (code: string) => `(() => { globalThis.later = () => ${code}; })();`;
+  assert.ok(await runsInBrowser(script('["Deno Four", { Deno: 1 }.Deno, "Deno.exit()"]')));
+  assert.ok(!await runsInBrowser(script('Deno.readTextFileSync("words.txt")')));
+  assert.ok(!await runsInBrowser("process.cwd()"));
 });

@@ -7,9 +7,9 @@ import type { Cell } from "../../../replays/reports/csv.ts";
 import { figure } from "../../../replays/reports/numbers.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import { shortId, STEP_CAP } from "../../../replays/session/log.ts";
-import type { Flags } from "../../flags/parsers.ts";
 import { commandLine, sessionCommand } from "../../process/command-line.ts";
 import { table } from "../../terminal/table.ts";
+import type { EvalFlags } from "../eval.ts";
 import { byCount, endingLines, type Report } from "./report.ts";
 
 const BAR_WIDTH = 40;
@@ -22,7 +22,7 @@ export class Comparison implements Report {
   readonly #differences: Mean[];
   readonly #names: string[];
 
-  constructor(readonly flags: Flags, readonly plan: Plan) {
+  constructor(readonly flags: EvalFlags, readonly plan: Plan) {
     this.#tallies = plan.bots.map(() => new Tally());
     this.#differences = plan.bots.slice(1).map(() => new Mean());
     this.#names = plan.bots.map(({ name }) => name);

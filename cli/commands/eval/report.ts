@@ -6,8 +6,8 @@ import type { Cell } from "../../../replays/reports/csv.ts";
 import { counted, figure } from "../../../replays/reports/numbers.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import { STEP_CAP } from "../../../replays/session/log.ts";
-import type { Flags } from "../../flags/parsers.ts";
 import { note, print, printJson } from "../../process/output.ts";
+import type { EvalFlags } from "../eval.ts";
 
 const OPEN_SEEDS = "A bot can recognise these seeds. To judge someone else's bot, add --hidden.";
 
@@ -23,7 +23,7 @@ export interface Report {
   lines(): string[];
 }
 
-export function printReport(flags: Flags, game: Game, plan: Plan, report: Report): void {
+export function printReport(flags: EvalFlags, game: Game, plan: Plan, report: Report): void {
   const { first, last, maxSteps, reactionMs, options } = plan;
   const games = last - first + 1;
   const couldCheat = !flags.hidden && plan.bots.some(({ command }) => command);

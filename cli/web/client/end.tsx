@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { writeRecording } from "../../../replays/formats/recording.ts";
+import type { End } from "../../../replays/screen/picture.ts";
 import { type Log, shortId } from "../../../replays/session/log.ts";
-import type { End } from "../protocol.ts";
 
 /** The result of a game, over what can be done next. The keyboard goes to the first of those. */
 export function EndPanel(

@@ -1,18 +1,17 @@
 // Games that run wholly in the page, with no server to store or rank them.
 
 import { builtInBots } from "../../../games/core/bot.ts";
-import { endingWords, type Game } from "../../../games/core/game.ts";
-import { branch, Cursor } from "../../../replays/session/cursor.ts";
-import { freshSeed } from "../../../replays/session/header.ts";
-import type { Log } from "../../../replays/session/log.ts";
-import { frameOf } from "../../../replays/screen/picture.ts";
+import type { Frame } from "../../../games/core/frame.ts";
+import type { Game } from "../../../games/core/game.ts";
 import { BotDriver } from "../../../replays/play/bot.ts";
 import { playLive } from "../../../replays/play/live.ts";
 import { defaultOpponent, seatsAgainstBots } from "../../../replays/play/opponent.ts";
 import { playSeated } from "../../../replays/play/seated.ts";
-import { verdictAndReason } from "../../../replays/session/seats.ts";
+import { endOf, frameOf } from "../../../replays/screen/picture.ts";
+import { branch, Cursor } from "../../../replays/session/cursor.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
-import type { End } from "../protocol.ts";
+import { freshSeed } from "../../../replays/session/header.ts";
+import type { Log } from "../../../replays/session/log.ts";
 import type { PageDisplay } from "./display.tsx";
 import { Download, EndPanel } from "./end.tsx";
 import { randomId } from "./socket.ts";
@@ -20,31 +19,20 @@ import { openViewer } from "./viewer.tsx";
 
 const WHO = { origin: "live", player: "guest", city: null } as const;
 
-/** Lets the person at the display play `session`, and returns its end if it has one. */
-export async function playInPage(
-  display: PageDisplay,
-  session: SessionEngine,
-): Promise<End | undefined> {
-  const { game } = session;
-  display.targets = () => game.targets?.(session.view()) ?? [];
-  await playLive(display, session, { waits: true, frame: () => frameOf(session, display.narrow) });
-  const { outcome } = session;
-  return outcome && { score: outcome.score, words: endingWords(game, outcome.ending) };
-}
-
-/** The side of the person, in a game where bots have the other seats. */
-function sideOf({ log }: SessionEngine): number | undefined {
+/** The seat of the person, in a game where bots have the other seats. */
+function ownSeat({ log }: SessionEngine): number | undefined {
   return log.seats?.findIndex(({ origin }) => origin === "live");
 }
 
-async function playBots(display: PageDisplay, session: SessionEngine): Promise<End> {
-  const { game, log } = session, own = sideOf(session);
-  const bot = new BotDriver(session, builtInBots(game).get(defaultOpponent(game))!);
+/** Lets the person at the display play `session`, against the default opponent if it has seats. */
+export async function playInPage(display: PageDisplay, session: SessionEngine): Promise<void> {
+  const { game, log: { seats } } = session, own = ownSeat(session);
+  const frame = (seat?: number): Frame => frameOf(session, display.narrow, seat);
   display.targets = () => game.targets?.(session.view(own)) ?? [];
-  await playSeated(display, session, log.seats!.map((_, seat) => seat === own ? undefined : bot), {
-    frame: (seat) => frameOf(session, display.narrow, seat),
-  });
-  return { words: verdictAndReason(game, log)! };
+  if (!seats) return void await playLive(display, session, { waits: true, frame });
+  const bot = new BotDriver(session, builtInBots(game).get(defaultOpponent(game))!);
+  const drivers = seats.map((_, seat) => seat === own ? undefined : bot);
+  await playSeated(display, session, drivers, { frame });
 }
 
 export function playAlone(display: PageDisplay, game: Game, scores: string): Promise<void> {
@@ -79,11 +67,11 @@ async function playToEnd(
   scores?: string,
 ): Promise<void> {
   const { game, log } = session;
-  const end = await (log.seats ? playBots : playInPage)(display, session);
+  await playInPage(display, session);
   await new Promise<void>((watch) =>
     display.showOver(
-      frameOf(session, display.narrow, sideOf(session)),
-      <EndPanel end={end!} note="Not ranked: played in this page alone.">
+      frameOf(session, display.narrow, ownSeat(session)),
+      <EndPanel end={endOf(session)!} note="Not ranked: played in this page alone.">
         <button type="button" class="button primary" onClick={() => location.reload()}>
           {scores ? "Play again" : "Back to the replay"}
         </button>

@@ -27,7 +27,7 @@ export async function main(game?: Game): Promise<void> {
   const display = new PageDisplay(stage);
   try {
     if (data.kind === "replay") await showReplay(display, game, data);
-    else if (data.kind === "match") playMatch(display);
+    else if (data.kind === "match") await playMatch(display);
     else if (data.served) await playServed(display, game, data.scores);
     else await playAlone(display, game!, data.scores);
   } catch (error) {

@@ -10,6 +10,7 @@ import { defaultOpponent } from "../../../replays/play/opponent.ts";
 import { frameOf } from "../../../replays/screen/picture.ts";
 import { Cursor } from "../../../replays/session/cursor.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
+import { isBuiltIn } from "../../../replays/session/find-game.ts";
 import { latestFinished, watchable } from "../../../replays/store/sessions/watchable.ts";
 import type { GameEntry } from "../registry.ts";
 import type { Visitor } from "../visitor.ts";
@@ -28,9 +29,8 @@ const previews = new Map<Game, Promise<Frame>>();
 async function previewOf(game: Game): Promise<Frame> {
   try {
     const session = new SessionEngine(game, { origin: "bot", player: "preview", seed: 1 });
-    // `search` would keep the first visitor waiting for seconds.
-    const rival = defaultOpponent(game),
-      bot = rival === "search" ? random : builtInBots(game).get(rival)!;
+    // A module's own bot may be slow or faulty, and must not hold up every page.
+    const bot = isBuiltIn(game) ? builtInBots(game).get(defaultOpponent(game))! : random;
     await playOn(session, new BotDriver(session, bot), { maxSteps: PREVIEW_STEPS });
     const middle = new Cursor(game, session.log).seek(Math.floor(session.steps * 0.6)).session;
     const [narrow, wide] = [frameOf(middle, true), frameOf(middle, false)];

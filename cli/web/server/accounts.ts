@@ -10,7 +10,7 @@ import { MIN_PASSWORD } from "../pages/account.tsx";
 import { HttpError, orBadRequest } from "../pages/error.tsx";
 import type { Visitor } from "../visitor.ts";
 import { RateLimiter } from "./limits.ts";
-import { retryWhileBusy } from "./writing.ts";
+import { retryWhileBusy } from "./saver.ts";
 
 /** A form as it was sent. A field that is missing reads as empty. */
 export type Form = (field: string) => string;

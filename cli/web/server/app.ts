@@ -7,51 +7,52 @@ import { secureHeaders } from "hono/secure-headers";
 import { messageOf } from "../../../games/core/errors.ts";
 import { hasSeats } from "../../../games/core/game.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
-import { complain } from "../../process/output.ts";
 import { LISTED } from "../pages/home.tsx";
 import { type PageContext, POLICY, scriptPath, STYLE } from "../pages/layout.tsx";
 import { CLOSED } from "../protocol.ts";
 import type { GameRegistry } from "../registry.ts";
 import { forms } from "./forms.ts";
 import { guard, type Guarded, identify, type Reach } from "./guard.ts";
+import type { HostedGames } from "./hosted-games.ts";
 import { Sockets } from "./limits.ts";
 import type { Lobby } from "./lobby.ts";
+import { newSession, ownSession } from "./opening.ts";
 import type { Pages } from "./pages.ts";
-import type { Players } from "./players.ts";
+import { closeFor, type Complain, Refused } from "./socket.ts";
 import { follow, followLobby } from "./spectators.ts";
 
 export interface Parts extends Reach {
   db: Database;
   registry: GameRegistry;
   pages: Pages;
-  players: Players;
+  games: HostedGames;
   lobby: Lobby;
+  complain: Complain;
   /** The word that registering takes. */
   code?: string;
 }
 
 export function buildApp(parts: Parts): Hono<Guarded> {
-  const { db, registry, pages, players, lobby } = parts;
+  const { db, registry, pages, games, lobby, complain } = parts;
   const sockets = new Sockets();
 
   /** Takes a request for a socket, and passes any other on. */
   const upgrade =
-    (open: (socket: WebSocket, request: Opened) => void) =>
+    (open: (socket: WebSocket, request: Opened) => void | Promise<void>) =>
     (c: Context<Guarded>, next: () => Promise<void>): Response | Promise<void> => {
       if (c.req.header("Upgrade")?.toLowerCase() !== "websocket") return next();
       const request = { name: c.req.param("name")!, query: c.req.query(), visitor: c.var.visitor };
       const { address } = c.var, { socket, response } = Deno.upgradeWebSocket(c.req.raw);
-      socket.onopen = () => {
+      socket.onopen = async () => {
         const free = sockets.admit(address, request.visitor.guest);
         if (!free) {
           return socket.close(CLOSED.later, "Too many games are open. Close a tab, or wait.");
         }
         socket.addEventListener("close", free);
         try {
-          open(socket, request);
+          await open(socket, request);
         } catch (error) {
-          complain(messageOf(error));
-          socket.close(CLOSED.refused, "The server has met an error.");
+          closeFor(error, [socket], complain);
         }
       };
       return response;
@@ -63,11 +64,7 @@ export function buildApp(parts: Parts): Hono<Guarded> {
       route,
       query: c.req.query(),
       visitor: c.var.visitor,
-      playing: route
-        ? []
-        : [...lobby.listing().running.map(({ id }) => id), ...players.playing(LISTED)].slice(
-          -LISTED,
-        ),
+      playing: route ? [] : beingPlayed(games).slice(-LISTED),
       needsCode: parts.code !== undefined,
       refusal,
     });
@@ -83,19 +80,21 @@ export function buildApp(parts: Parts): Hono<Guarded> {
   app.use(guard(parts), identify(db));
   app.get(
     "/play/:name",
-    upgrade((socket, { name, visitor, query }) => {
+    upgrade(async (socket, { name, visitor, query }) => {
       const entry = registry.find(name.toLowerCase());
-      if (!entry) socket.close(CLOSED.refused, "This server no longer has that game.");
-      else if (hasSeats(entry.game)) {
-        lobby.join(entry.game, { socket, visitor, opening: query });
-      } else players.join(socket, entry, visitor, query);
+      if (!entry) throw new Refused("This server no longer has that game.");
+      const connection = { socket, visitor, opening: query, narrow: query.narrow !== undefined };
+      if (hasSeats(entry.game)) return await lobby.join(entry, connection);
+      const id = ownSession(db, entry.game, visitor, query);
+      if (id) await games.resume(id, entry, 0, connection);
+      else games.start(newSession(db, entry.game, visitor, query), entry, [connection]);
     }),
   );
   app.get("/lobby", upgrade((socket) => followLobby(socket, lobby)));
   app.get(
     "/sessions/:name",
     upgrade((socket, { query }) =>
-      follow(socket, db, registry, query.session ?? "", Number(query.after))
+      follow(socket, parts, registry, query.session ?? "", Number(query.after))
     ),
   );
 
@@ -124,6 +123,12 @@ export function buildApp(parts: Parts): Hono<Guarded> {
     return c.text("The server has met an error.\n", 500);
   });
   return app;
+}
+
+/** The ids of the games that are worth watching. A game for one is so from its first step. */
+function beingPlayed(games: HostedGames): string[] {
+  return games.running().map(({ session }) => session)
+    .filter(({ log, steps }) => log.seats || steps > 0).map(({ id }) => id);
 }
 
 interface Opened {

@@ -1,28 +1,83 @@
-// The bots' thread. It follows each match in a session of its own, and keeps its bots between turns.
+// A thread for bots. It follows each match in a session of its own, and keeps its bots between turns.
 
+import { AsyncLocalStorage } from "node:async_hooks";
+import { setTimeout as delay } from "node:timers/promises";
+import { runInNewContext } from "node:vm";
 import { loadGame } from "../../../bench/load-game.ts";
+import { answerCalls } from "../../../bench/thread.ts";
 import { builtInBots, random } from "../../../games/core/bot.ts";
+import { messageOf } from "../../../games/core/errors.ts";
 import { underRules } from "../../../games/core/game.ts";
-import { type Log, rowsOf } from "../../../replays/session/log.ts";
 import { BotDriver } from "../../../replays/play/bot.ts";
+import { DEFAULT_TIMEOUT_MS } from "../../../replays/play/defaults.ts";
+import { Forfeit, type Pending } from "../../../replays/play/driver.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
-import type { Job } from "./bots.ts";
-import { takeJobs } from "./thread.ts";
+import type { Log } from "../../../replays/session/log.ts";
+import { restore } from "../../../replays/session/restore.ts";
+import type { BotReply, BotRequest } from "./bots.ts";
 
-/** Each match's drivers, by seat. They share one session. */
-const matches = new Map<string, Promise<BotDriver[]>>();
-
-async function driversOf(module: string, log: Log): Promise<BotDriver[]> {
-  const game = underRules(await loadGame(module), log.rules), bots = builtInBots(game);
-  const session = new SessionEngine(game, log, { rows: false });
-  return log.seats!.map(({ player }) => new BotDriver(session, bots.get(player) ?? random));
+interface MatchBots {
+  session: SessionEngine;
+  /** A driver for each seat. */
+  drivers: BotDriver[];
+  /** The reason of a promise that one of the bots has left rejected. */
+  uncaught?: string;
 }
 
-takeJobs<Job>(async (job) => {
-  if ("forget" in job) return matches.delete(job.forget);
-  const { module, log } = job;
-  if (!matches.has(log.id)) matches.set(log.id, driversOf(module, log));
-  const drivers = await matches.get(log.id)!, [{ session }] = drivers;
-  for (const [, input] of rowsOf(log.inputs, session.steps + 1, log.steps)) session.answer(input);
-  return (await drivers[session.ask.seat!].reply(session.ask))!.typed;
-});
+const matches = new Map<string, MatchBots>();
+/** The match whose bot is running, or has made the promise that is being handled. */
+const currentMatch = new AsyncLocalStorage<MatchBots>();
+
+const OUT_OF_TIME: BotReply = {
+  reason: "bot_hung",
+  message: `the bot gave no answer in ${DEFAULT_TIMEOUT_MS / 1000} s`,
+};
+
+async function botsOf(module: string, log: Log): Promise<MatchBots> {
+  if (!matches.has(log.id)) {
+    const game = underRules(await loadGame(module), log.rules), bots = builtInBots(game);
+    const session = new SessionEngine(game, log, { rows: false });
+    const drivers = log.seats!.map(({ player }) =>
+      new BotDriver(session, bots.get(player) ?? random)
+    );
+    matches.set(log.id, { session, drivers });
+  }
+  return matches.get(log.id)!;
+}
+
+async function think(match: MatchBots): Promise<BotReply> {
+  const { session: { ask }, drivers } = match, timer = new AbortController();
+  const late = delay(DEFAULT_TIMEOUT_MS, undefined, timer).catch(() => {});
+  try {
+    // A timer cannot interrupt a bot that never gives control back, and `vm`'s timeout can.
+    const reply = (): Pending => drivers[ask.seat!].reply(ask);
+    const pending: Pending = runInNewContext("reply()", { reply }, { timeout: DEFAULT_TIMEOUT_MS });
+    const answer = await Promise.race([pending, late]);
+    // A promise that the bot has left rejected is reported only after this turn of the event loop.
+    await delay(0);
+    if (match.uncaught === undefined) return answer ?? OUT_OF_TIME;
+    return { reason: "bot_threw", message: `the bot left a promise rejected: ${match.uncaught}` };
+  } catch (error) {
+    if (Object(error).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return OUT_OF_TIME;
+    return {
+      reason: error instanceof Forfeit ? error.reason : "bot_threw",
+      message: messageOf(error),
+    };
+  } finally {
+    timer.abort();
+  }
+}
+
+/** Returns false for an error that cannot be traced to a match, which then ends the thread. */
+function blameMatch(error: unknown): boolean {
+  const match = currentMatch.getStore();
+  if (match) match.uncaught ??= messageOf(error);
+  return match !== undefined;
+}
+
+answerCalls<BotRequest, BotReply | undefined>(async (request) => {
+  if ("forget" in request) return void matches.delete(request.forget);
+  const match = await botsOf(request.module, request.log);
+  restore(match.session.game, request.log, match.session);
+  return currentMatch.run(match, () => think(match));
+}, blameMatch);

@@ -12,7 +12,7 @@ import type { GameRegistry } from "../registry.ts";
 import { Accounts, type Form } from "./accounts.ts";
 import { COOKIES, type Guarded, readGuestName, remember } from "./guard.ts";
 import { MAX_FORM } from "./limits.ts";
-import { retryWhileBusy } from "./writing.ts";
+import { retryWhileBusy } from "./saver.ts";
 
 type Request = Context<Guarded>;
 

@@ -3,7 +3,7 @@
 
 import { createHash } from "node:crypto";
 import { messageOf } from "../../../games/core/errors.ts";
-import { type Game, titleOf } from "../../../games/core/game.ts";
+import { titleOf } from "../../../games/core/game.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
 import type { Seat } from "../../../replays/session/header.ts";
 import { playerKey } from "../../../replays/session/names.ts";
@@ -12,16 +12,13 @@ import type { Database } from "../../../replays/store/db/database.ts";
 import { seatOf } from "../../../replays/store/sessions/owners.ts";
 import { summaryOf } from "../../../replays/store/sessions/sessions.ts";
 import { unfinishedMatches } from "../../../replays/store/sessions/unfinished.ts";
-import { complain } from "../../process/output.ts";
 import { CLOSED, type Listing } from "../protocol.ts";
+import type { GameEntry } from "../registry.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
-import { closeFor, Refused } from "./listen.ts";
-import type { SeatConnection } from "./match.ts";
-import type { Matches } from "./matches.ts";
+import type { HostedGames } from "./hosted-games.ts";
 import { newSession, optionsOf } from "./opening.ts";
 import type { Pages } from "./pages.ts";
-import { nearestGroups } from "./pairing.ts";
-import { send } from "./send.ts";
+import { closeFor, Refused, type SeatConnection, send } from "./socket.ts";
 
 /** Quick matches are made this often, so that there are several players to choose among. */
 const PAIRING_MS = 1500;
@@ -29,7 +26,7 @@ const PAIRING_MS = 1500;
 const LISTED = 30;
 
 interface Waiter extends SeatConnection {
-  game: Game;
+  entry: GameEntry;
   options: unknown;
   /** The id that their match is to have. All who wait for the same one are seated together. */
   id: string;
@@ -51,32 +48,38 @@ function keyOf({ player, guest }: Visitor): string {
 
 export class Lobby implements Disposable {
   #waiting: Waiter[] = [];
-  readonly #timer = setInterval(() => this.#tend(), PAIRING_MS);
+  readonly #timer = setInterval(() => this.#update(), PAIRING_MS);
 
-  constructor(readonly db: Database, readonly matches: Matches, readonly pages: Pages) {}
+  readonly db: Database;
+
+  constructor(readonly games: HostedGames, readonly pages: Pages) {
+    this.db = games.services.db;
+  }
 
   /** Gives an open socket the seat that it asks for, now or once the others have come. */
-  async join(game: Game, connection: SeatConnection): Promise<void> {
+  async join(entry: GameEntry, connection: SeatConnection): Promise<void> {
     const { session, invite, rematch, with: rival } = connection.opening;
-    try {
-      if (session !== undefined) await this.#resume(session, game, connection);
-      else if (rematch !== undefined) await this.#rematch(rematch, game, connection);
-      else if (invite !== undefined) await this.#invite(invite, game, connection);
-      else if (rival === "anyone") await this.#quick(game, connection);
-      else await this.#againstBots(game, connection);
-    } catch (error) {
-      closeFor(error, [connection.socket]);
-    }
+    if (session !== undefined) await this.#resume(session, entry, connection);
+    else if (rematch !== undefined) await this.#rematch(rematch, entry, connection);
+    else if (invite !== undefined) await this.#invite(invite, entry, connection);
+    else if (rival === "anyone") await this.#quick(entry, connection);
+    else await this.#againstBots(entry, connection);
   }
 
   listing(): Listing {
     const open = this.#waiting.filter(({ rating }) => rating !== undefined);
     return {
-      open: open.slice(0, LISTED).map(({ game, id, opening: { preset }, visitor, rating }) => ({
-        ...{ game: game.id, title: titleOf(game), preset, join: id, who: playingAs(visitor) },
+      open: open.slice(0, LISTED).map((
+        { entry: { game }, id, opening: { preset }, visitor, rating },
+      ) => ({
+        game: game.id,
+        title: titleOf(game),
+        preset,
+        join: id,
+        who: playingAs(visitor),
         rating: visitor.player && rating,
       })),
-      running: this.matches.running().slice(-LISTED).reverse()
+      running: this.games.matches().slice(-LISTED).reverse()
         .map(({ session: { id, game, log } }) => ({ id, title: titleOf(game), seats: log.seats! })),
     };
   }
@@ -85,64 +88,72 @@ export class Lobby implements Disposable {
     clearInterval(this.#timer);
   }
 
-  async #resume(id: string, game: Game, connection: SeatConnection): Promise<void> {
-    if (!await this.matches.resume(id, game, connection)) send(connection.socket, { taken: id });
+  async #resume(id: string, entry: GameEntry, connection: SeatConnection): Promise<void> {
+    // A match that has only just begun has no seats in the database yet.
+    await this.games.get(id)?.stored;
+    const seat = seatOf(this.db, id, ownerOf(connection.visitor));
+    if (seat === undefined) send(connection.socket, { taken: id });
+    else await this.games.resume(id, entry, seat, connection);
   }
 
   /** Unless a new game is asked for, this goes on with the visitor's last. */
-  async #againstBots(game: Game, connection: SeatConnection): Promise<void> {
-    const { visitor, opening } = connection;
+  async #againstBots(entry: GameEntry, connection: SeatConnection): Promise<void> {
+    const { game } = entry, { visitor, opening } = connection;
     const last = [opening.with, opening.new, opening.from].every((given) => given === undefined) &&
       unfinishedMatches(this.db, ownerOf(visitor), LISTED).find((log) => log.game === game.id);
-    if (last) return await this.#resume(last.id, game, connection);
+    if (last) return await this.#resume(last.id, entry, connection);
     const session = newSession(this.db, game, visitor, opening);
     const connections = session.log.seats!.map(({ origin }) =>
       origin === "bot" ? undefined : connection
     );
-    this.matches.start(session, connections);
+    this.games.start(session, entry, connections);
   }
 
-  async #invite(secret: string, game: Game, connection: SeatConnection): Promise<void> {
-    const { preset = "" } = connection.opening, id = idFor("invite", game.id, preset, secret);
-    await this.#wait({ ...connection, game, id, options: optionsOf(game, preset || undefined) });
+  async #invite(secret: string, entry: GameEntry, connection: SeatConnection): Promise<void> {
+    const { game } = entry,
+      { preset = "" } = connection.opening,
+      id = idFor("invite", game.id, preset, secret);
+    await this.#wait({ ...connection, entry, id, options: optionsOf(game, preset || undefined) });
   }
 
   /** The same players, each one seat further on. */
-  async #rematch(of: string, game: Game, connection: SeatConnection): Promise<void> {
+  async #rematch(of: string, entry: GameEntry, connection: SeatConnection): Promise<void> {
     const own = seatOf(this.db, of, ownerOf(connection.visitor)), last = summaryOf(this.db, of);
-    if (own === undefined || last?.game !== game.id || !last.scores) {
+    if (own === undefined || last?.game !== entry.game.id || !last.scores) {
       throw new Refused("Only a match that you have finished can be played again.");
     }
     const seats = [last.seats!.at(-1)!, ...last.seats!.slice(0, -1)];
     const again = { of, seats, seat: (own + 1) % seats.length };
     await this.#wait({
       ...connection,
-      game,
+      entry,
       id: idFor("rematch", of),
       options: last.options,
       again,
     });
   }
 
-  async #quick(game: Game, connection: SeatConnection): Promise<void> {
-    const { visitor, opening } = connection, options = optionsOf(game, opening.preset);
+  async #quick(entry: GameEntry, connection: SeatConnection): Promise<void> {
+    const { game } = entry,
+      { visitor, opening } = connection,
+      options = optionsOf(game, opening.preset);
     const rating = await this.pages.rating(game.id, visitor.player);
     // A page that is reloaded as its match begins must not leave the other player waiting.
-    const begun = this.matches.running().find(({ session, turnMs }) =>
-      session.game.id === game.id && turnMs !== undefined &&
+    const begun = this.games.matches().find(({ session, hasClock }) =>
+      session.game.id === game.id && hasClock &&
       seatOf(this.db, session.id, ownerOf(visitor)) !== undefined
     );
-    if (begun) return await this.#resume(begun.session.id, game, connection);
+    if (begun) return await this.#resume(begun.session.id, entry, connection);
     const wanted = this.#waiting.find((other) =>
-      other.id === opening.join && other.rating !== undefined && other.game === game
+      other.id === opening.join && other.rating !== undefined && other.entry === entry
     );
     const id = wanted?.id ?? crypto.randomUUID();
-    await this.#wait({ ...connection, game, id, options: wanted?.options ?? options, rating });
+    await this.#wait({ ...connection, entry, id, options: wanted?.options ?? options, rating });
   }
 
   async #wait(waiter: Waiter): Promise<void> {
-    const { id, game, socket, visitor } = waiter;
-    if (this.matches.get(id) || summaryOf(this.db, id)) return await this.#resume(id, game, waiter);
+    const { id, entry, socket, visitor } = waiter;
+    if (this.games.get(id) || summaryOf(this.db, id)) return await this.#resume(id, entry, waiter);
     if (socket.readyState !== WebSocket.OPEN) return;
     // No one waits twice, and so no one is seated against themselves.
     const earlier = this.#waiting.find((other) => keyOf(other.visitor) === keyOf(visitor));
@@ -163,13 +174,13 @@ export class Lobby implements Disposable {
   }
 
   /** Starts the match that a waiter came for if all are there, or else says how many are not. */
-  #count({ id, game, again }: Waiter): void {
+  #count({ id, entry: { game }, again }: Waiter): void {
     const present = this.#waiting.filter((other) => other.id === id);
     const wanted = again?.seats.filter(({ origin }) => origin !== "bot").length ?? game.seats!;
     const missing = wanted - present.length;
     if (missing === 0) return this.#start(present);
     for (const { socket } of present) send(socket, { missing, alone: present.length === 1 });
-    if (again) this.matches.get(again.of)?.offerRematch(present.length > 0);
+    if (again) this.games.get(again.of)?.offerRematch(present.length > 0);
   }
 
   /** Takes each waiter's present name, and sends away those whose login has ended. */
@@ -185,13 +196,12 @@ export class Lobby implements Disposable {
     }
   }
 
-  #tend(): void {
+  #update(): void {
     try {
-      for (const match of this.matches.running()) match.refresh();
       this.#checkLogins(this.#waiting);
       this.#pair();
     } catch (error) {
-      complain(`the lobby: ${messageOf(error)}`);
+      this.games.services.complain(`the lobby: ${messageOf(error)}`);
     }
   }
 
@@ -199,15 +209,18 @@ export class Lobby implements Disposable {
     const quick = this.#waiting.filter((waiter): waiter is Waiter & { rating: number } =>
       waiter.rating !== undefined
     );
-    const pools = Map.groupBy(quick, ({ game, options }) => JSON.stringify([game.id, options]));
+    const pools = Map.groupBy(
+      quick,
+      ({ entry, options }) => JSON.stringify([entry.game.id, options]),
+    );
     for (const pool of pools.values()) {
-      for (const group of nearestGroups(pool, pool[0].game.seats!)) this.#start(group);
+      for (const group of nearestGroups(pool, pool[0].entry.game.seats!)) this.#start(group);
     }
   }
 
   #start(group: Waiter[]): void {
     this.#waiting = this.#waiting.filter((waiter) => !group.includes(waiter));
-    const [{ game, options, again, visitor }] = group;
+    const [{ entry, options, again, visitor }] = group;
     const connections =
       again?.seats.map((_, seat) => group.find((one) => one.again!.seat === seat)) ??
         group;
@@ -215,12 +228,20 @@ export class Lobby implements Disposable {
     // Those who wait for a quick match may share an id with others, who were not chosen.
     const id = group[0].rating === undefined ? group[0].id : undefined;
     try {
-      this.matches.start(
-        new SessionEngine(game, { ...playingAs(visitor), id, options, seats }),
-        connections,
-      );
+      const header = { ...playingAs(visitor), id, options, seats };
+      this.games.start(new SessionEngine(entry.game, header), entry, connections);
     } catch (error) {
-      closeFor(error, group.map(({ socket }) => socket));
+      closeFor(error, group.map(({ socket }) => socket), this.games.services.complain);
     }
   }
+}
+
+/** Splits as many of `waiting` as it can into groups of `size`, the nearest in rating first. */
+export function nearestGroups<T extends { rating: number }>(waiting: T[], size: number): T[][] {
+  const left = waiting.toSorted((a, b) => a.rating - b.rating), groups: T[][] = [];
+  while (left.length >= size) {
+    const spreads = left.slice(size - 1).map((highest, i) => highest.rating - left[i].rating);
+    groups.push(left.splice(spreads.indexOf(Math.min(...spreads)), size));
+  }
+  return groups;
 }

@@ -9,12 +9,12 @@ import { canContinue, isDecided, type Log } from "../../../replays/session/log.t
 import { restoreVerified } from "../../../replays/session/restore.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { isOwner, latestOwned } from "../../../replays/store/sessions/owners.ts";
-import { loadSession } from "../../../replays/store/sessions/sessions.ts";
+import { loadSession, summaryOf } from "../../../replays/store/sessions/sessions.ts";
 import { whyNotContinuable } from "../../../replays/store/sessions/unfinished.ts";
 import type { Opening } from "../protocol.ts";
 import { isSealed, whyWithheld } from "../replay-data.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
-import { Refused } from "./listen.ts";
+import { Refused } from "./socket.ts";
 
 /** Only a game's own presets are taken, so no client chooses how much work a game is. */
 export function optionsOf(game: Game, preset: string | undefined): unknown {
@@ -43,7 +43,7 @@ export function ownSession(
 }
 
 /** Rebuilds a stored session of the game `latest`. Throws unless there is one, and it verifies. */
-function restoreStored(latest: Game, log: Log | undefined): SessionEngine {
+export function restoreStored(latest: Game, log: Log | undefined): SessionEngine {
   if (log?.game !== latest.id) throw new Refused("That game is not on this server.");
   try {
     return restoreVerified(latest, log);
@@ -53,12 +53,12 @@ function restoreStored(latest: Game, log: Log | undefined): SessionEngine {
   }
 }
 
-/** A stored session, to be continued or, if it is decided, to have its end shown. */
-export function storedSession(db: Database, latest: Game, id: string): SessionEngine {
-  const session = restoreStored(latest, loadSession(db, id));
-  const why = !isDecided(session.log) && whyNotContinuable(db, session.log);
+/** Throws unless a stored session can be continued, or is decided and so has an end to show. */
+export function requireOpenable(db: Database, id: string): void {
+  const session = summaryOf(db, id);
+  if (!session) throw new Refused("That game is not on this server.");
+  const why = !isDecided(session) && whyNotContinuable(db, session);
   if (why) throw new Refused(`That game ${why}.`);
-  return session;
 }
 
 /** In a game with seats the visitor has the first, or the one whose turn it is, and bots have the others. */

@@ -1,13 +1,13 @@
 // The thread that makes the server's pages. It only reads the database.
 
 import { loadGame } from "../../../bench/load-game.ts";
+import { answerCalls } from "../../../bench/thread.ts";
 import { messageOf } from "../../../games/core/errors.ts";
-import { Database } from "../../../replays/store/db/database.ts";
 import { ratingIn, ratings } from "../../../replays/store/boards/ratings.ts";
+import { Database } from "../../../replays/store/db/database.ts";
 import type { PageContext } from "../pages/layout.tsx";
 import { errorResponse, renderRoute } from "../routes.ts";
-import type { Job, PageReply, Setup } from "./pages.ts";
-import { takeJobs } from "./thread.ts";
+import type { PageReply, PagesCall, Setup } from "./pages.ts";
 
 async function replyTo(context: PageContext): Promise<PageReply> {
   try {
@@ -19,7 +19,7 @@ async function replyTo(context: PageContext): Promise<PageReply> {
 }
 
 /** If the ratings cannot be read, a player is matched as a newcomer. */
-function ratingOf(db: Database, { game, player }: Extract<Job, { game: string }>): number {
+function ratingOf(db: Database, { game, player }: Extract<PagesCall, { game: string }>): number {
   try {
     return ratingIn(player ? ratings(db, game) : [], player);
   } catch {
@@ -33,7 +33,7 @@ async function open({ db, games }: Setup): Promise<Pick<PageContext, "db" | "gam
 }
 
 let opened: ReturnType<typeof open> | undefined;
-takeJobs<Job>(async (job) => {
-  const context = await (opened ??= open(job.setup));
-  return "page" in job ? replyTo({ ...context, ...job.page }) : ratingOf(context.db, job);
+answerCalls<PagesCall, PageReply | number>(async (call) => {
+  const context = await (opened ??= open(call.setup));
+  return "page" in call ? replyTo({ ...context, ...call.page }) : ratingOf(context.db, call);
 });

@@ -6,15 +6,14 @@ import { renderFrames } from "../../../replays/screen/rendered-frames.ts";
 import { Cursor } from "../../../replays/session/cursor.ts";
 import { isDecided, rowsOf } from "../../../replays/session/log.ts";
 import { verdictOf } from "../../../replays/session/seats.ts";
-import type { Database } from "../../../replays/store/db/database.ts";
 import { loadSession } from "../../../replays/store/sessions/sessions.ts";
 import { progressOf } from "../../../replays/store/sessions/watchable.ts";
-import { complain } from "../../process/output.ts";
 import { CLOSED, type SpectatorUpdate } from "../protocol.ts";
 import type { GameRegistry } from "../registry.ts";
 import { isRealTime, spectated, spectatedInputs, whyWithheld } from "../replay-data.ts";
+import type { GameServices } from "./hosted-game.ts";
 import type { Lobby } from "./lobby.ts";
-import { send } from "./send.ts";
+import { send } from "./socket.ts";
 
 const LOOK_MS = 150, LOBBY_MS = 400;
 /** The most steps that are isRendered at one look, which keeps the server free for its players. */
@@ -23,7 +22,7 @@ const MAX_SHOTS = 50;
 /** Sends an open socket the steps of session `id` that follow `after`, as they are stored. */
 export function follow(
   socket: WebSocket,
-  db: Database,
+  { db, complain }: Pick<GameServices, "db" | "complain">,
   registry: GameRegistry,
   id: string,
   after: number,

@@ -5,7 +5,7 @@ import type { Database } from "../../../replays/store/db/database.ts";
 import type { SessionLock } from "../../../replays/store/sessions/locks.ts";
 import { saveServed, type Served } from "../../../replays/store/sessions/owners.ts";
 import { BUSY, reasonOf } from "../../../replays/store/db/errors.ts";
-import { Refused } from "./listen.ts";
+import { Refused } from "./socket.ts";
 
 /** The longest that the server stands still for another writer, and its pause between tries. */
 const PATIENCE_MS = 5, RETRY_MS = 10;

@@ -1,15 +1,26 @@
-// What a player's socket may send, and how it is closed when something goes wrong.
+// The server's end of a socket: sending, checking what arrives, and closing it on an error.
 
 import * as v from "valibot";
 import { KnownError, messageOf } from "../../../games/core/errors.ts";
 import { StorageError } from "../../../replays/session/errors.ts";
 import { MAX_STEPS } from "../../../replays/session/log.ts";
-import type { Database } from "../../../replays/store/db/database.ts";
 import { loggedIn } from "../../../replays/store/club/logins.ts";
-import { complain } from "../../process/output.ts";
-import { type Answers, CLOSED, MAX_BATCH } from "../protocol.ts";
+import type { Database } from "../../../replays/store/db/database.ts";
+import { type Answers, CLOSED, MAX_BATCH, type Opening } from "../protocol.ts";
 import type { Visitor } from "../visitor.ts";
 import { MAX_MESSAGE, MAX_MESSAGES, RateLimiter } from "./limits.ts";
+
+/** Tells the server's organiser of a problem. */
+export type Complain = (message: string) => void;
+
+/** The socket of a page that has a seat in a game, or wants one. */
+export interface SeatConnection {
+  socket: WebSocket;
+  visitor: Visitor;
+  opening: Partial<Opening>;
+  /** Whether the page is as narrow as a phone. */
+  narrow: boolean;
+}
 
 /** A page asked for what it may not have. The message is a sentence for the player. */
 export class Refused extends KnownError {}
@@ -28,6 +39,14 @@ const ANSWERS: v.GenericSchema<unknown, Answers> = v.pipe(
   }),
   v.check(({ from, to }) => from < to && to <= from + MAX_BATCH),
 );
+
+/** The most bytes that may wait to be sent. A client that never reads must not fill the memory. */
+const MAX_UNSENT = 2 ** 22;
+
+export function send(socket: WebSocket, message: unknown): void {
+  if (socket.bufferedAmount > MAX_UNSENT) socket.close(CLOSED.later, "The connection is too slow.");
+  else if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
 
 /** Passes a socket's messages on, and closes it if they come too fast. */
 export function listen(socket: WebSocket, take: (data: unknown) => void): void {
@@ -50,7 +69,12 @@ export function readAnswers(db: Database, { login }: Visitor, data: unknown): An
  * Closes the sockets of session `id`, and returns whether its game is at fault. The cause goes to
  * the organiser alone, as a game's error may hold its secrets.
  */
-export function closeFor(error: unknown, sockets: WebSocket[], id?: string): boolean {
+export function closeFor(
+  error: unknown,
+  sockets: WebSocket[],
+  complain: Complain,
+  id?: string,
+): boolean {
   const close = (code: number, why: string): void =>
     sockets.forEach((socket) => socket.close(code, why));
   if (error instanceof Refused) {

@@ -1,0 +1,102 @@
+// Declaring a command and its flags, so that its action gets their values with the right types.
+
+import { type Argument, type Command, Option } from "commander";
+import { moduleFor } from "../../bench/load-game.ts";
+import { workLimit } from "../../games/core/work-limit.ts";
+
+/** A flag whose parsed value has the type `Value`. */
+export class Flag<Value> {
+  /** Never set. It only carries the type. */
+  declare readonly value: Value;
+
+  constructor(readonly option: Option) {}
+
+  /** `words` are what the help calls the default, if not its JSON. */
+  default(value: NonNullable<Value>, words?: string): Flag<NonNullable<Value>> {
+    return new Flag(this.option.default(value, words));
+  }
+
+  required(): Flag<NonNullable<Value>> {
+    return new Flag(this.option.makeOptionMandatory());
+  }
+
+  conflicts(...keys: string[]): Flag<Value> {
+    return new Flag(this.option.conflicts(keys));
+  }
+
+  hidden(): Flag<Value> {
+    return new Flag(this.option.hideHelp());
+  }
+}
+
+/** A flag that takes a value, such as `--seed <n>`. Without `parse`, the value is the text. */
+export function flag<Value = string>(
+  usage: string,
+  help: string,
+  parse?: (text: string, earlier: Value) => Value,
+): Flag<Value | undefined> {
+  const option = new Option(usage, help);
+  return new Flag(parse ? option.argParser(parse) : option);
+}
+
+/** A flag without a value. One named `--no-x` sets `x` to false, and `x` is otherwise true. */
+export function toggle(usage: string, help: string): Flag<boolean | undefined> {
+  return new Flag(new Option(usage, help));
+}
+
+/** A flag that takes one of a few words, in any letter case. */
+export function choice(usage: string, help: string, words: string[]): Flag<string | undefined> {
+  const option = new Option(usage, help).choices(words);
+  const check = option.parseArg!;
+  return new Flag(option.argParser((text: string) => check(text.toLowerCase(), "")));
+}
+
+/** Flags by the keys of their values, which are their names in camel case: `maxSteps`. */
+type FlagSet = Record<string, Flag<unknown>>;
+
+/** The values of a set of flags. Those that may be left out are optional. */
+export type FlagValues<Flags extends FlagSet> =
+  & { [Key in keyof Flags]?: Flags[Key]["value"] }
+  & {
+    [Key in keyof Flags as undefined extends Flags[Key]["value"] ? never : Key]:
+      Flags[Key]["value"];
+  };
+
+/** Gives a command, which has only its name and summary so far, its flags and its action. */
+export type CommandDefinition = (command: Command) => void;
+
+export function defineCommand<Flags extends FlagSet>(definition: {
+  arguments?: Argument[];
+  flags: Flags;
+  /** A line to print after a mistake in the arguments or flags. */
+  hint?: string;
+  run(flags: FlagValues<Flags>, ...args: string[]): Promise<void>;
+}): CommandDefinition {
+  return (command) => {
+    for (const argument of definition.arguments ?? []) command.addArgument(argument);
+    for (const [key, { option }] of Object.entries(definition.flags)) {
+      if (option.attributeName() !== key) throw new Error(`${option.long} has the key ${key}`);
+      command.addOption(option);
+    }
+    if (definition.hint) command.showHelpAfterError(definition.hint);
+    command.action(async () => {
+      workLimit.on = command.opts().workLimit ?? true;
+      // The id of a game in REPRISE_GAMES stands for its module.
+      const args = [...command.args];
+      const at = command.registeredArguments.findIndex((one) => /^(game|module)$/.test(one.name()));
+      if (args[at]) args[at] = await moduleFor(args[at]);
+      await definition.run(command.opts(), ...args);
+    });
+  };
+}
+
+/** A command that only holds others, such as `players`. */
+export function defineGroup(
+  ...subcommands: [name: string, summary: string, define: CommandDefinition][]
+): CommandDefinition {
+  return (parent) => {
+    for (const [name, summary, define] of subcommands) {
+      define(parent.command(name).description(summary));
+    }
+  };
+}

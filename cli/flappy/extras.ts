@@ -1,0 +1,76 @@
+// What flappy adds to the terminal: a settings file, and races against a ghost.
+
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { flappy } from "../../games/flappy/flappy.ts";
+import { fileErrorReason, lines } from "../../replays/formats/lines.ts";
+import { counted } from "../../replays/reports/numbers.ts";
+import { loadLog, verifiedGame } from "../lookup/sessions.ts";
+import type { TerminalExtras } from "../play/catalog.ts";
+import type { PlayFlags } from "../play/flags.ts";
+import type { NextGame } from "../play/loop.ts";
+import { type Lineup, newSession } from "../play/setup.ts";
+import { fileBytes } from "../process/file-bytes.ts";
+import { note } from "../process/output.ts";
+import { hasTerminal } from "../terminal/screen.ts";
+import { FIRST_FILE, PLAIN_FILE } from "./first-file.ts";
+import { race } from "./ghost.ts";
+import type { parseSettings } from "./settings.ts";
+import { FIRST_SKINS, skinsOf } from "./skins.ts";
+
+const MAX_BYTES = 65_536;
+const MAX_WARNINGS = 10;
+
+type Settings = ReturnType<typeof parseSettings>;
+
+const NO_SETTINGS: Settings = { options: {}, warnings: [] };
+
+export const FLAPPY_EXTRAS: TerminalExtras = {
+  newGame: newFlight,
+  race,
+  ownLooks: async () => skinsOf((await readSettings({})).options),
+  defaultLooks: Object.values(FIRST_SKINS),
+};
+
+/** A flight with the options of the settings file `config`, or of the user's usual one. */
+export async function newFlight(
+  flags: PlayFlags & { config?: string; ghost?: string },
+  lineup: Lineup,
+): Promise<NextGame> {
+  const seeded = lineup.script?.seed !== undefined;
+  if (seeded && flags.config) note(`The script has an @seed, so ${flags.config} is not read.`);
+  const { options, warnings } = seeded ? NO_SETTINGS : await readSettings(flags);
+  if (!flags.ghost) {
+    return { session: newSession(flappy, flags, lineup, { options }), flags, lineup, warnings };
+  }
+  const log = await loadLog(flags, flags.ghost);
+  const game = await verifiedGame(flags, flags.ghost, log);
+  return { ...race(game, log, flags, lineup, options), warnings };
+}
+
+async function readSettings(
+  { config, headless }: { config?: string; headless?: boolean },
+): Promise<Settings> {
+  const path = config ?? join(homedir(), ".1-o-flappy");
+  // A program that reads a session's options is spared colours that nobody chose or sees.
+  const untouched = { options: hasTerminal() && !headless ? FIRST_SKINS : {}, warnings: [] };
+  if (config === undefined && !existsSync(path)) {
+    try {
+      Deno.writeTextFileSync(path, FIRST_FILE, { createNew: true });
+    } catch (error) {
+      const warning = `Could not create ${path}: ${fileErrorReason(error)}.`;
+      if (!existsSync(path)) return { ...untouched, warnings: [warning] };
+    }
+    return untouched;
+  }
+  const text = (await Array.fromAsync(lines(path, fileBytes(path), MAX_BYTES))).join("\n");
+  // Most players never edit the file, and need not wait for the parser.
+  if (text === FIRST_FILE.trimEnd()) return untouched;
+  if (text === PLAIN_FILE.trimEnd()) return NO_SETTINGS;
+  const { options, warnings } = (await import("./settings.ts")).parseSettings(text, path);
+  if (warnings.length > MAX_WARNINGS) {
+    warnings.splice(MAX_WARNINGS, Infinity, `... ${counted(warnings.length, "warning")} in all.`);
+  }
+  return { options, warnings };
+}

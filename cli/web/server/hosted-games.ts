@@ -1,0 +1,93 @@
+// The games that the server has open. It holds the lock on each for as long as it is open.
+
+import type { SessionEngine } from "../../../replays/session/engine.ts";
+import { isDecided } from "../../../replays/session/log.ts";
+import type { Served } from "../../../replays/store/sessions/owners.ts";
+import { loadSession } from "../../../replays/store/sessions/sessions.ts";
+import { CLOSED } from "../protocol.ts";
+import type { GameEntry } from "../registry.ts";
+import { ownerOf } from "../visitor.ts";
+import { type GameServices, HostedGame } from "./hosted-game.ts";
+import { requireOpenable, restoreStored } from "./opening.ts";
+import { retryWhileBusy } from "./saver.ts";
+import type { SeatConnection } from "./socket.ts";
+
+/** How often the open matches are compared with the database. */
+const REFRESH_MS = 1500;
+
+export class HostedGames implements AsyncDisposable {
+  readonly #open = new Map<string, HostedGame>();
+  readonly #timer = setInterval(() => this.matches().forEach((game) => game.refresh()), REFRESH_MS);
+
+  constructor(readonly services: GameServices) {}
+
+  get(id: string): HostedGame | undefined {
+    return this.#open.get(id);
+  }
+
+  /** The games that are not decided, the latest opened last. */
+  running(): HostedGame[] {
+    return [...this.#open.values()].filter(({ session }) => !isDecided(session.log));
+  }
+
+  /** Those of {@link running} that have seats. */
+  matches(): HostedGame[] {
+    return this.running().filter(({ session }) => session.log.seats);
+  }
+
+  /** Opens a new session. `connections` has a page for each seat, and a gap for each bot. */
+  start(
+    session: SessionEngine,
+    entry: GameEntry,
+    connections: (SeatConnection | undefined)[],
+  ): void {
+    const owners = connections.map((connection) => connection && ownerOf(connection.visitor));
+    const game = this.#host(session, entry, session.log.seats ? owners : owners[0]);
+    connections.forEach((connection, seat) => connection && game.connect(seat, connection));
+  }
+
+  /** Gives a page its seat in a stored session, which is locked and loaded unless it is open. */
+  async resume(
+    id: string,
+    entry: GameEntry,
+    seat: number,
+    connection: SeatConnection,
+  ): Promise<void> {
+    const { db, saver: { lock } } = this.services;
+    requireOpenable(db, id);
+    while (this.get(id)?.isClosing !== false) {
+      await this.get(id)?.closed;
+      if (!await retryWhileBusy(db, () => lock.take(id))) {
+        return connection.socket.close(CLOSED.elsewhere, "This game is open in a terminal.");
+      }
+      try {
+        // Another page may have opened it while this one waited.
+        if (!this.get(id)) this.#host(restoreStored(entry.game, loadSession(db, id)), entry);
+      } catch (error) {
+        lock.release(id);
+        throw error;
+      }
+    }
+    this.get(id)!.connect(seat, connection);
+  }
+
+  /** Resolves once every answer that was taken has been stored. No one is forfeited. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    clearInterval(this.#timer);
+    const games = [...this.#open.values()];
+    for (const game of games) game.close();
+    await Promise.all(games.map(({ closed }) => closed));
+  }
+
+  #host(session: SessionEngine, entry: GameEntry, owner?: Served["owner"]): HostedGame {
+    const { id } = session, { saver, bots } = this.services;
+    const game = new HostedGame(session, entry, this.services, owner);
+    this.#open.set(id, game);
+    game.closed.then(() => {
+      this.#open.delete(id);
+      saver.lock.release(id);
+      bots.forget(id);
+    });
+    return game;
+  }
+}
