@@ -1,7 +1,7 @@
 import { builtInBots, randomInput } from "../games/core/bot.ts";
 import type { Game } from "../games/core/game.ts";
 import { SeededRng } from "../games/core/rng.ts";
-import type { Session } from "../replays/api/session.ts";
+import { internalsOf, type Session } from "../replays/api/session.ts";
 import { BotDriver } from "../replays/play/bot.ts";
 import { playOn } from "../replays/play/loop.ts";
 import { SessionEngine } from "../replays/session/engine.ts";
@@ -9,6 +9,9 @@ import { SessionEngine } from "../replays/session/engine.ts";
 export function begin(game: Game, seed: number, options: unknown = {}) {
   return new SessionEngine(game, { origin: "bot", player: "tester", seed, options, epochMs: 0 });
 }
+
+/** The engine behind a session of the library, for a test that reads its log. */
+export const engineOf = (session: Session) => internalsOf(session).engine;
 
 export function randomSession(game: Game, seed: number, maxSteps = 1000) {
   return playRandomly(begin(game, seed), maxSteps);

@@ -5,7 +5,7 @@ import { words } from "../../docs/examples/words.ts";
 import { builtInBots } from "../../games/core/bot.ts";
 import { SeededRng } from "../../games/core/rng.ts";
 import { Sandbox } from "../sandbox.ts";
-import { botSession } from "../sessions.ts";
+import { botSession, engineOf } from "../sessions.ts";
 import { Terminal, terminalTest } from "../terminal.ts";
 
 const GAMES = [flappy, fury, oregon, words];
@@ -14,7 +14,7 @@ const random = builtInBots(words).get("random");
 async function logOf(game, seed, bot, limits) {
   const session = play(game, { seed });
   await runBot(session, bot, limits);
-  const { inputs, draws, checkpoints, ending, score } = session.log;
+  const { inputs, draws, checkpoints, ending, score } = engineOf(session).log;
   return { inputs, draws, checkpoints, ending, score };
 }
 

@@ -7,6 +7,7 @@ import { builtInBots } from "../../games/core/bot.ts";
 import { SeededRng } from "../../games/core/rng.ts";
 import { within } from "../deadline.ts";
 import { REPRISE, Sandbox } from "../sandbox.ts";
+import { engineOf } from "../sessions.ts";
 
 function open(
   game,
@@ -177,7 +178,7 @@ Deno.test("each of many environments is the game of its seed, and is stored as p
           const answers = observation.answers?.(session.view(), session.ask) ?? observation.actions;
           assert.equal(session.answer(answers[actions[i]]), undefined);
           while (!session.outcome && session.ask.kind === "reaction") session.answer(500);
-          assert.equal(state.rewards[i], session.score - before.scores[i]);
+          assert.equal(state.rewards[i], engineOf(session).score - before.scores[i]);
         }
         assert.deepEqual(
           [
@@ -187,12 +188,12 @@ Deno.test("each of many environments is the game of its seed, and is stored as p
             state.truncated[i],
             state.refused[i],
           ],
-          [session.seed, session.score, session.outcome ? 1 : 0, 0, 0],
+          [session.seed, engineOf(session).score, session.outcome ? 1 : 0, 0, 0],
         );
         const numbers = Float32Array.from(observation.encode(session.view()));
         assert.deepEqual(row(state.observations, i), [...numbers]);
         if (!session.outcome) return;
-        finished.push(session.log);
+        finished.push(engineOf(session).log);
         assert.equal(state.ending.shift(), session.outcome.ending);
         assert.equal(state.session.shift(), logs[finished.length - 1].id);
       });
@@ -204,7 +205,10 @@ Deno.test("each of many environments is the game of its seed, and is stored as p
     const played = (all) =>
       all.map(({ seed, inputs, draws, score }) => ({ seed, inputs, draws, score }))
         .sort((a, b) => a.seed - b.seed);
-    assert.deepEqual(played(logs), played([...finished, ...running.map(({ log }) => log)]));
+    assert.deepEqual(
+      played(logs),
+      played([...finished, ...running.map((one) => engineOf(one).log)]),
+    );
   }
 });
 

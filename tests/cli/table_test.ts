@@ -59,8 +59,8 @@ terminalTest("Connect Four hides nothing, so its players just take turns", async
 
 terminalTest("with no --seat, a person plays the default opponent, as in a page", async (box) => {
   await using terminal = new Terminal(box, ["play", CONNECT_FOUR]);
-  await terminal.answer("tester (seat 0) to play", "resign");
-  assert.match(await terminal.ends(), /search wins/);
+  await terminal.answer("tester (seat 0) to play against search (seat 1)", "4");
+  await terminal.see(/│ O │[^]*tester \(seat 0\) to play/);
 });
 
 terminalTest("a replay switches sides, and the side that is shown is taken over", async (box) => {

@@ -6,6 +6,7 @@ import { selectSessions } from "../../replays/store/sessions/selection.ts";
 import { saveSession } from "../../replays/store/sessions/sessions.ts";
 import { played, sample, store } from "../recordings.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
+import { engineOf } from "../sessions.ts";
 
 const rowsIn = (text) => text.split("\n").slice(0, -1).map((line) => JSON.parse(line));
 const sessionsIn = ({ stdout }) => [...new Set(rowsIn(stdout).map(({ session }) => session))];
@@ -53,7 +54,7 @@ Deno.test("--all names each session that it cannot run, and writes the others", 
   own.answer("zzzz");
   store(box.db, [{ ...played(fury, 1), score: 999 }, good]);
   using db = new Database(box.db, "write");
-  saveSession(db, own.game, own.log);
+  saveSession(db, words, engineOf(own).log);
   const { stdout } = await box.fails(
     1,
     /00000001-fury: it does not verify[^]*"words" is not a built-in/,

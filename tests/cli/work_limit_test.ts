@@ -5,6 +5,7 @@ import { MAX_OPERATIONS } from "../../games/core/work-limit.ts";
 import { play } from "../../mod.ts";
 import { played, recordingOf, sample } from "../recordings.ts";
 import { Sandbox, until } from "../sandbox.ts";
+import { engineOf } from "../sessions.ts";
 import { idle, Terminal, terminalTest } from "../terminal.ts";
 
 const LIFT = "--no-work-limit";
@@ -22,7 +23,7 @@ Deno.test("a costly session is refused by name, is no mismatch, and runs with th
   const session = play(flappy, { options: COSTLY });
   session.answer("wait");
   assert.equal(session.outcome?.ending, "crashed", "the library has no limit");
-  box.write("slow.jsonl", recordingOf(session.log));
+  box.write("slow.jsonl", recordingOf(engineOf(session).log));
   const { stdout, stderr } = await box.fails(2, REFUSAL, ["import", "slow.jsonl", sample("fury")]);
   assert.match(stderr, /refused slow.jsonl: flappy stopped at step 1: speed_h/);
   assert.match(stdout, /Added 1,.*refused 1/);

@@ -5,6 +5,7 @@ import { plainAsk } from "../../games/core/ask.ts";
 import { randomInput } from "../../games/core/bot.ts";
 import { SeededRng } from "../../games/core/rng.ts";
 import { duel, play, runBot } from "../../mod.ts";
+import { engineOf } from "../sessions.ts";
 
 const easy = (seed: number, ...inputs: string[]) => {
   const session = play(duel, { seed, options: { level: "easy" } });
@@ -24,9 +25,12 @@ Deno.test("seat 0 places all its tanks, then seat 1, and a draw picks who opens"
     session.answer(input);
   }
   assert.deepEqual(asked, [["place", 0], ["place", 0], ["place", 1], ["place", 1]]);
-  assert.deepEqual(session.log.inputs.map(([, input]) => input).slice(2), ["A1 across", "C3 down"]);
+  assert.deepEqual(engineOf(session).log.inputs.map(([, input]) => input).slice(2), [
+    "A1 across",
+    "C3 down",
+  ]);
   assert.deepEqual(session.view(0).boards[0], ["TT~~~", "~~~~~", "~~T~~", "~~T~~", "~~~~~"]);
-  const [[, , label, , , opener]] = session.log.draws;
+  const [[, , label, , , opener]] = engineOf(session).log.draws;
   assert.deepEqual([label, session.ask.id, session.ask.seat], ["first", "shot", opener]);
   const openers = [1, 2, 3, 4, 5, 6].map((seed) => easy(seed, ...PLACED).ask.seat);
   assert.deepEqual(new Set(openers), new Set([0, 1]));
@@ -115,7 +119,7 @@ Deno.test("nothing that a seat or a spectator gets depends on the other side's u
           for (const view of [session.view(), session.view(1 - hider)]) {
             got.push(view, duel.render(view), duel.renderNarrow!(view), duel.targets!(view));
           }
-          got.push(session.checkpoint());
+          got.push(engineOf(session).checkpoint());
         }
         return got;
       };
@@ -137,7 +141,7 @@ Deno.test("every frame fits, and each target is a legal answer on its own cell",
         assert.ok(narrow.every((line) => line.length <= 40));
         assert.equal(targets.length > 0, !over && seat === session.ask.seat);
         for (const { input, row, column, width } of targets) {
-          assert.equal(session.read(input), input);
+          assert.equal(engineOf(session).read(input), input);
           for (const frame of [wide, narrow]) {
             assert.match(frame[row].slice(column, column + width), /^( ~ |\[.*random \])$/);
           }
