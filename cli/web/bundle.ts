@@ -1,46 +1,53 @@
-// Joins the client and a game into one script for a browser.
+// Bundles the browser client, and optionally one game, into a single script.
 
 import { join } from "node:path";
 import { runInNewContext } from "node:vm";
 import manifest from "../../deno.json" with { type: "json" };
 import { InputError } from "../../games/core/errors.ts";
-import { parser as NO_PYTHON } from "./client/no-python.ts";
+import { parser as PYTHON_STUB_MARKER } from "./client/stubs/lezer-python.ts";
 
 const ROOT = new URL("../../", import.meta.url);
 
-/** The modules that a browser cannot load, and those that take their place. */
-const SWAPS = {
-  "games/core/deferred.ts": "cli/web/client/eager.ts",
-  "replays/api/store.ts": "cli/web/client/no-store.ts",
+/** Maps each module that a browser cannot load to the stub that replaces it in a bundle. */
+const STUBS = {
+  "games/core/deferred.ts": "cli/web/client/stubs/deferred.ts",
+  "replays/api/store.ts": "cli/web/client/stubs/store.ts",
 };
 
 /** Far longer than a build takes, even with the download of the bundler. */
 const BUILD_TIMEOUT_MS = 300_000;
 
-/** Deno downloads its bundler on first use, and fails or hangs if two builds do that at once. */
+/**
+ * Later builds wait for this promise. Deno downloads its bundler on first use, and fails or hangs
+ * if two builds start that download at once.
+ */
 let firstBuild: Promise<unknown> | undefined;
 
-/** Bundles `code`, a module's text. In it, `reprise/` stands for the project's folder. */
+/**
+ * Bundles the module whose source is `code`. Its imports may use `reprise/` for the project root.
+ */
 export async function bundle(code: string): Promise<string> {
-  // The bundler keeps a library even if nothing uses it, and Python's parser is half of a script.
-  // So it is put in only if its stand-in is used.
+  // The bundler keeps a library even if nothing uses it, and the Python parser would be half of the
+  // script. So build with a stub first, and again with the real parser only if the stub was used.
   const building = firstBuild?.then(() => build(code)) ?? build(code);
   firstBuild ??= building.catch(() => {});
-  const light = await building;
-  if (!light.includes(NO_PYTHON)) return light;
-  return build(code, { [own("cli/web/client/no-python.ts")]: manifest.imports["@lezer/python"] });
+  const withStub = await building;
+  if (!withStub.includes(PYTHON_STUB_MARKER)) return withStub;
+  return build(code, {
+    [projectUrl("cli/web/client/stubs/lezer-python.ts")]: manifest.imports["@lezer/python"],
+  });
 }
 
-function own(path: string): string {
+function projectUrl(path: string): string {
   return new URL(path, ROOT).href;
 }
 
-async function build(code: string, more: Record<string, string> = {}): Promise<string> {
+async function build(code: string, extraImports: Record<string, string> = {}): Promise<string> {
   const imports = {
     ...manifest.imports,
-    ...more,
-    ...Object.fromEntries(Object.entries(SWAPS).map((pair) => pair.map(own))),
-    "reprise": own("mod.ts"),
+    ...extraImports,
+    ...Object.fromEntries(Object.entries(STUBS).map((pair) => pair.map(projectUrl))),
+    "reprise": projectUrl("mod.ts"),
     "reprise/": ROOT.href,
   };
   const { compilerOptions } = manifest;
@@ -70,8 +77,9 @@ async function build(code: string, more: Record<string, string> = {}): Promise<s
 }
 
 /**
- * The script of a page, with the game that `source` exports under that `name` if one is given.
- * Where there is no page, the script only starts the game, which is how it is tried.
+ * Builds a page's script. If `source` is given, the script includes the game that the module at
+ * `url` exports as `name`. Outside a page, the script only starts the game and renders one frame,
+ * which is how {@link runsInBrowser} tests it.
  */
 export function pageScript(source?: { url: string; name: string }): Promise<string> {
   const game = source
@@ -87,22 +95,25 @@ export function pageScript(source?: { url: string; name: string }): Promise<stri
 }
 
 /**
- * Whether a game's script does without Deno and Node.js. It must draw its first frame without them,
- * and none of its code may name the global `Deno`. Text that merely holds that word does not count.
+ * Returns whether a game's script works without Deno and Node.js. The script must render its first
+ * frame without them, and must not refer to the global `Deno`. That word in a string is allowed.
  */
 export async function runsInBrowser(script: string): Promise<boolean> {
   try {
-    const web = { TextEncoder, TextDecoder, URL, structuredClone, setTimeout };
-    runInNewContext(script, web, { timeout: 5000 });
-    return !await namesDeno(script);
+    const webGlobals = { TextEncoder, TextDecoder, URL, structuredClone, setTimeout };
+    runInNewContext(script, webGlobals, { timeout: 5000 });
+    return !await usesDenoGlobal(script);
   } catch {
     return false;
   }
 }
 
-/** Asks the bundler, which keeps a variable called `Deno` only if some code refers to it. */
-async function namesDeno(script: string): Promise<boolean> {
+/**
+ * Returns whether `script` refers to the global `Deno`. It declares a variable of that name and
+ * bundles the script again: the bundler keeps the variable only if some code refers to it.
+ */
+async function usesDenoGlobal(script: string): Promise<boolean> {
   if (!script.includes("Deno")) return false;
-  const mark = crypto.randomUUID();
-  return (await build(`const Deno = ["${mark}"];\n${script}`)).includes(mark);
+  const marker = crypto.randomUUID();
+  return (await build(`const Deno = ["${marker}"];\n${script}`)).includes(marker);
 }

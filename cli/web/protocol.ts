@@ -1,4 +1,5 @@
-// What a page is given, and what it says to the server. All of it is private to our own pages.
+// The data embedded in pages, and the socket messages between a page and the server. None of this
+// is a public API: only reprise's own pages use it.
 
 import type { Ask } from "../../games/core/ask.ts";
 import type { Frame } from "../../games/core/frame.ts";
@@ -8,7 +9,9 @@ import type { RenderedFrames } from "../../replays/screen/rendered-frames.ts";
 import type { Seat } from "../../replays/session/header.ts";
 import type { InputRow, Log, Summary } from "../../replays/session/log.ts";
 
-/** What a page's script is to do. Addresses are relative to the page. */
+/**
+ * The JSON embedded in a page, which tells its script what to do. URLs are relative to the page.
+ */
 export type PageData =
   | { kind: "previews"; frames: Frame[] }
   | { kind: "play"; served: boolean; scores: string }
@@ -19,52 +22,60 @@ export type PageData =
     kind: "replay";
     /** A {@link ReplayData} as JSON, gzipped, in base 64. */
     replay: string;
-    /** Where a take-over is played, if not in this page. */
+    /** The URL of the page that plays a take-over. Absent if take-overs run in this page. */
     play?: string;
-    /** Whether to ask the server for further steps. */
+    /** Whether to follow the session's new steps over a socket. */
     live: boolean;
   };
 
-/** A session for the player in a page. */
+/** A session in the form that the replay viewer receives. */
 export interface ReplayData {
-  /** Without a rendered, its draws and checkpoints are left out, and the page makes them again. */
+  /**
+   * The draws and checkpoints are left out, unless the session is unsealed and `rendered` is
+   * present. Without `rendered`, the page recomputes them by running the game.
+   */
   log: Log;
-  /** Present if the page cannot run the game, or is not told the seed. */
+  /**
+   * Frames rendered in advance. Present if the page cannot run the game or is not sent the seed.
+   */
   rendered?: RenderedFrames;
   /** Whether the seed, the draws and the checkpoints are withheld. */
   sealed: boolean;
 }
 
-/** What a spectator is sent whenever the session has grown. */
+/** The message that a spectator receives when the session has new steps or has been decided. */
 export interface SpectatorUpdate extends Pick<Summary, "steps" | "ending" | "score"> {
   inputs: InputRow[];
-  /** Set in the last message: words for how it has ended. */
+  /** A description of how the session ended. Present only in the last message. */
   over?: string;
   rendered?: RenderedFrames;
 }
 
-/** The query of a player's socket. The page's own query has all but the first three. */
-export interface Opening {
-  /** Names one load of the page. */
+/**
+ * The query parameters of a player's socket. The client adds `tab`, `again` and `narrow`, and
+ * copies the others from the page's own URL.
+ */
+export interface SocketQuery {
+  /** A random id for one load of the page. */
   tab: string;
-  /** Set when a dropped socket is opened again, which takes the game from no other tab. */
+  /** Set on a reconnection. Unlike a new page, a reconnection never takes over from another tab. */
   again?: string;
   narrow?: string;
-  /** The session to go on with. */
+  /** The id of the session to continue. */
   session?: string;
   /** Set to start a game even though the last one is unfinished. */
   new?: string;
   preset?: string;
-  /** A session to take over, and the step to do that at. */
+  /** The id of a session to take over. `step` is the step to branch at. */
   from?: string;
   step?: string;
   /** In a game with seats: `anyone` for a quick match, or else `bot`. */
   with?: string;
-  /** The waiting player that a quick match is wanted with. */
+  /** For a quick match: the `join` id, from the lobby's listing, of the waiting player to join. */
   join?: string;
-  /** The secret of an invitation. All who give the same one are seated together. */
+  /** The secret of an invitation. Players who send the same secret are seated in the same match. */
   invite?: string;
-  /** The match to play again, against the same people. */
+  /** The id of a finished match to play again with the same players. */
   rematch?: string;
 }
 
@@ -72,8 +83,8 @@ export interface Opening {
 export const MAX_BATCH = 500;
 
 /**
- * The inputs of the steps after `from`, up to `to`. An idle tick has no row. The numbers make it
- * safe to send again, as steps that have been played are passed over.
+ * A page's message: the inputs of the steps after `from`, up to and including `to`. An idle tick
+ * has no row. Resending is safe, because the server skips steps that it has already played.
  */
 export interface Answers {
   from: number;
@@ -82,13 +93,18 @@ export interface Answers {
   narrow?: boolean;
 }
 
-/** The server's first message, and its reply to each of the page's. All of it is stored. */
+/**
+ * The server's first message on a socket, and its reply to each message from the page. It describes
+ * only steps that are already in the database.
+ */
 export interface GameState {
   id: string;
   steps: number;
-  /** For a game that the server runs. There is no ask once it is over. */
+  /**
+   * Present if the server runs the game. `ask` is null after the end, and in another seat's turn.
+   */
   picture?: { frame: Frame; ask: Ask | null; targets: readonly Target[] };
-  /** For a game that the page runs, in the first message. */
+  /** Present only in the first message, and only if the page runs the game. */
   log?: Log;
   /** The slug of the challenge that this game is a round of. */
   challenge?: string;
@@ -96,11 +112,11 @@ export interface GameState {
   end?: End;
 }
 
-/** What a state has as well in a match. There, each player is sent it whenever it has changed. */
+/** The extra fields of a {@link GameState} in a match. Every change is sent to all players. */
 export interface MatchFields {
   seat: number;
   seats: Seat[];
-  /** The seat that is to answer, until the match is decided. */
+  /** The seat whose turn it is. Absent once the match is decided. */
   turn?: number;
   /** The time left for this turn, if there is a clock. */
   leftMs?: number;
@@ -108,19 +124,19 @@ export interface MatchFields {
   rematch?: boolean;
 }
 
-/** How many more players a match takes, and whether this one is the first. */
-export interface Wait {
+/** Sent to a waiting player: how many players are missing, and whether no one else is waiting. */
+export interface WaitStatus {
   missing: number;
   alone: boolean;
 }
 
 export type MatchState = GameState & MatchFields;
 
-/** A player is told to wait for a match, or that it began without them, or the state of their game. */
-export type GameMessage = Wait | { taken: string } | GameState;
+/** Any message to a player. `taken` is the id of a match in which the player has no seat. */
+export type GameMessage = WaitStatus | { taken: string } | GameState;
 
-/** What the lobby's page is sent, whenever it has changed. */
-export interface Listing {
+/** The lobby's lists of waiting players and running matches, which are sent on every change. */
+export interface LobbyListing {
   open: {
     game: string;
     title: string;
@@ -132,5 +148,8 @@ export interface Listing {
   running: { id: string; title: string; seats: Seat[] }[];
 }
 
-/** Why the server closed a socket, beside a sentence for the player. A page retries only `later`. */
+/**
+ * The server's socket close codes. Each is sent with a reason to show to the player. A page
+ * reconnects after `later`, but not after the other two.
+ */
 export const CLOSED = { elsewhere: 4001, refused: 4002, later: 4003 } as const;

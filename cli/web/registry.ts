@@ -9,25 +9,32 @@ import { pageScript, runsInBrowser } from "./bundle.ts";
 /** A game that the pages offer. */
 export interface GameEntry {
   game: Game;
-  /** What it was loaded by: its id, or its module's path. */
+  /** The name that loads the game: a built-in game's id, or a module's path. */
   name: string;
-  /** Whether a browser can run it. One that cannot is run by the server, and replayed as a rendered. */
+  /**
+   * Whether a browser can run the game. If not, the server runs it, and its replays use frames
+   * rendered in advance.
+   */
   inPage: boolean;
 }
 
-/** The games of a server or a site, and their scripts, each of which is built when first needed. */
+/** The games that a server or static site offers, with a cache of their browser scripts. */
 export class GameRegistry {
   readonly games: GameEntry[] = [];
   readonly #scripts = new Map<Game | undefined, Promise<string>>();
 
-  /** The games of `names`, those of `REPRISE_GAMES`, and then the built-in ones. */
+  /** Loads the games in `names`, then those in `REPRISE_GAMES`, then the built-in games. */
   static async open(names: readonly string[] = []): Promise<GameRegistry> {
-    const registry = new GameRegistry(), modules = await Promise.all(names.map(moduleFor));
+    const registry = new GameRegistry();
+    const modules = await Promise.all(names.map(moduleFor));
     for (const name of [...modules, ...ownModules(), ...GAMES.map(({ id }) => id)]) {
-      const game = await loadGame(name), twin = registry.find(game.id);
-      // The first of an id wins. That lets a module called `duel` stand in for the built-in game.
-      if (twin?.game === game || (twin && !modules.includes(name))) continue;
-      if (twin) throw new InputError(`${twin.name} and ${name} both have the id "${game.id}"`);
+      const game = await loadGame(name);
+      const existing = registry.find(game.id);
+      // The first game with an id wins, so a module with the id `duel` replaces the built-in game.
+      if (existing?.game === game || (existing && !modules.includes(name))) continue;
+      if (existing) {
+        throw new InputError(`${existing.name} and ${name} both have the id "${game.id}"`);
+      }
       const entry = { game, name, inPage: true };
       entry.inPage = GAMES.includes(game) ||
         await registry.script(entry).then(runsInBrowser, () => false);
@@ -40,7 +47,10 @@ export class GameRegistry {
     return this.games.find(({ game }) => game.id === id);
   }
 
-  /** The script of a page about one game, or about none. */
+  /**
+   * Returns the script for `entry`'s pages, building it on first use. The script includes no game
+   * if `entry` is absent or cannot run in a browser.
+   */
   script(entry?: GameEntry): Promise<string> {
     const game = entry?.inPage ? entry.game : undefined;
     if (!this.#scripts.has(game)) this.#scripts.set(game, game ? scriptOf(entry!) : pageScript());

@@ -1,4 +1,4 @@
-// What of a stored session may be sent to a page.
+// Decides which parts of a stored session may be sent to a page, and packs them for the viewer.
 
 import { gzipSync } from "node:zlib";
 import type { Ask } from "../../games/core/ask.ts";
@@ -15,38 +15,47 @@ import { sharesOpenSeed } from "../../replays/store/sessions/watchable.ts";
 import type { ReplayData } from "./protocol.ts";
 import type { GameEntry } from "./registry.ts";
 
-/** Whether a game begins with a tick. A page runs such a game itself, and so knows its seed. */
+/**
+ * Returns whether the first ask is a tick. A page runs such a game itself, so it knows the seed.
+ */
 export function isRealTime(game: Game, header: Header): boolean {
   return new SessionEngine(underRules(game, header.rules), header, { rows: false }).ask.kind ===
     "tick";
 }
 
 /**
- * An unfinished game of prompts keeps its seed, draws and checkpoints to itself. A round of a
- * challenge is withheld whole while that is open, and has nothing to keep afterwards.
+ * Returns whether a session's seed, draws and checkpoints must be withheld, which is so while a
+ * game of prompts is unfinished. A challenge's round is never sealed: {@link whyWithheld} hides all
+ * of it while the challenge is open, and it has no secrets afterwards.
  */
 export function isSealed(db: Database, game: Game, session: Summary): boolean {
   return !isDecided(session) && !isRealTime(game, session) && !challengeOf(db, session.id);
 }
 
-/** Why not even a session's pictures may be shown yet, as a sentence, if that is so. */
+/**
+ * Returns a sentence that says why a session cannot be shown at all yet, or undefined if it can.
+ */
 export function whyWithheld(db: Database, game: Game, session: Summary): string | undefined {
   if (isSecret(db, session)) return "This game is secret until its challenge closes.";
-  // A branch has its parent's seed, so its pictures would give the parent's secrets away.
+  // A branch has its parent's seed, so its frames would reveal the parent's secrets.
   if (sharesOpenSeed(db, session) && !isRealTime(game, session)) {
     return "This game branched from one that is still being played, and is secret until that ends.";
   }
 }
 
-/** Only what a recording holds, less what the page can make again. */
+/**
+ * Returns a copy of `log` without the fields that only the database has, and without the draws and
+ * checkpoints, which the receiver can recompute.
+ */
 export function inputsOnly(log: Log): Log {
   const { unranked: _, imported: __, ...plain } = log as Log & Record<string, unknown>;
   return { ...plain, draws: [], checkpoints: [] };
 }
 
 /**
- * A match as a spectator may follow it: a game for one, whose asks say only whose turn it is. What a
- * seat is asked and what it answers are its own, as they may tell where it hides.
+ * Wraps a match's game as a single-player game for spectators, whose asks say only whose turn it
+ * is. A seat's real asks and answers are private, as they may reveal hidden state such as its
+ * position. Returns `game` itself if the session has no seats.
  */
 export function spectated(game: Game, { seats }: Header): Game {
   if (!seats) return game;
@@ -75,18 +84,19 @@ export function spectated(game: Game, { seats }: Header): Game {
   };
 }
 
-/** The inputs that go with {@link spectated}. */
+/** Returns the inputs to use with {@link spectated}. In a match, their text is blanked out. */
 export function spectatedInputs({ seats }: Header, inputs: InputRow[]): InputRow[] {
   return seats ? inputs.map(([step, , ms]) => [step, "", ms]) : inputs;
 }
 
-/** The replay of a session that verifies, packed for a page. */
+/** Returns a verified session's {@link ReplayData} as JSON, gzipped and encoded in base 64. */
 export function packReplayData(
   { game: latest, inPage }: GameEntry,
   log: Log,
   sealed: boolean,
 ): string {
-  const game = underRules(latest, log.rules), replay: ReplayData = { log: inputsOnly(log), sealed };
+  const game = underRules(latest, log.rules);
+  const replay: ReplayData = { log: inputsOnly(log), sealed };
   if (sealed) {
     replay.rendered = renderFrames(new Cursor(spectated(game, log), log), 0);
     Object.assign(replay.log, {

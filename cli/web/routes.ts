@@ -1,4 +1,4 @@
-// From a route to a page or a file, for the server and a static site alike.
+// Renders the page or file at a route. Both the server and the static site use this.
 
 import { InputError } from "../../games/core/errors.ts";
 import { hasSeats } from "../../games/core/game.ts";
@@ -13,11 +13,11 @@ import {
 } from "../../replays/reports/board.ts";
 import { loginPage, playerPage } from "./pages/account.tsx";
 import { challengePage, challengesPage, seasonBoard } from "./pages/challenges.tsx";
-import { filterIn } from "./pages/filters.tsx";
+import { readFilter } from "./pages/filters.tsx";
 import { homePage } from "./pages/home.tsx";
 import { type Content, page, type PageContext } from "./pages/layout.tsx";
 import { lobbyPage } from "./pages/lobby.tsx";
-import { playPage, standingIn } from "./pages/play.tsx";
+import { playPage, standingText } from "./pages/play.tsx";
 import { scoresPage } from "./pages/scores.tsx";
 import { sessionPage } from "./pages/session.tsx";
 import { statsPage } from "./pages/stats.tsx";
@@ -31,7 +31,7 @@ export interface PageResponse {
 }
 
 const NO_PAGE = "There is no page at this address.";
-/** Such as `scores/fury.best.csv`. */
+/** Matches a route such as `scores/fury.best.csv`: section, name, `.best` and format. */
 const ROUTE = /^(\w*)(?:\/([^/.]+))?(\.best)?(?:\.(csv|json))?$/;
 
 export async function renderRoute(context: PageContext): Promise<PageResponse> {
@@ -42,7 +42,7 @@ export async function renderRoute(context: PageContext): Promise<PageResponse> {
       return { status: 200, type: format === "csv" ? "text/csv" : "application/json", body };
     }
     if (section === "play" && name && context.query.standing !== undefined) {
-      const body = standingIn(context, gameCalled(context, name), context.query.standing);
+      const body = standingText(context, requireGame(context, name), context.query.standing);
       return { status: 200, type: "text/plain", body };
     }
     const content = best ? undefined : await contentAt(context, section, name);
@@ -60,10 +60,10 @@ export async function renderRoute(context: PageContext): Promise<PageResponse> {
 
 export function errorResponse(
   context: PageContext,
-  trouble: Pick<HttpError, "status" | "message">,
+  error: Pick<HttpError, "status" | "message">,
 ): PageResponse {
-  const body = page(context, errorPage(context, trouble));
-  return { status: trouble.status, type: "text/html", body };
+  const body = page(context, errorPage(context, error));
+  return { status: error.status, type: "text/html", body };
 }
 
 function contentAt(
@@ -86,15 +86,15 @@ function contentAt(
     case "challenges":
       return challengesPage(context);
     case "challenges/":
-      return challengePage(context, challengeCalled(context, name!));
+      return challengePage(context, requireChallenge(context, name!));
     case "play/":
-      return playPage(context, gameCalled(context, name!));
+      return playPage(context, requireGame(context, name!));
     case "scores/":
-      return scoresPage(context, gameCalled(context, name!));
+      return scoresPage(context, requireGame(context, name!));
     case "stats/":
-      return statsPage(context, gameCalled(context, name!).game);
+      return statsPage(context, requireGame(context, name!).game);
     case "sessions/":
-      return replayOf(context, name!);
+      return replayPage(context, name!);
   }
 }
 
@@ -106,31 +106,31 @@ function boardAt(
 ): Board<object> {
   const { db } = context;
   if (section === "scores" && name) {
-    const { game } = gameCalled(context, name);
-    return (hasSeats(game) ? ratingBoard : boardOf)(db, game, { ...filterIn(context), best });
+    const { game } = requireGame(context, name);
+    return (hasSeats(game) ? ratingBoard : boardOf)(db, game, { ...readFilter(context), best });
   }
   if (section !== "challenges" || best) throw new HttpError(404, NO_PAGE);
-  return name ? challengeBoard(db, [challengeCalled(context, name)]) : seasonBoard(context);
+  return name ? challengeBoard(db, [requireChallenge(context, name)]) : seasonBoard(context);
 }
 
-function gameCalled({ games }: PageContext, id: string): GameEntry {
+function requireGame({ games }: PageContext, id: string): GameEntry {
   const found = games.find(({ game }) => game.id === id.toLowerCase());
   if (found) return found;
   const message = `This server has no game called "${id}". Its organiser can add one with --game.`;
   throw new HttpError(404, message);
 }
 
-function challengeCalled({ db, games }: PageContext, name: string): Challenge {
+function requireChallenge({ db, games }: PageContext, name: string): Challenge {
   const found = findChallenge(db, name, games.map(({ game }) => game));
   if (found) return found;
   throw new HttpError(404, `There is no challenge called "${name}".`);
 }
 
-function replayOf(context: PageContext, id: string): Content {
+function replayPage(context: PageContext, id: string): Content {
   try {
-    // `last` and short beginnings are for the organiser's own use.
+    // `last` and short id prefixes are for the command line only, so here they match nothing.
     const log = findSession(context.db, id.length < 8 ? "" : id);
-    return sessionPage(context, gameCalled(context, log.game), log);
+    return sessionPage(context, requireGame(context, log.game), log);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new HttpError(

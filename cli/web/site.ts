@@ -1,3 +1,5 @@
+// Generates the files of a static site by crawling its pages from the home page.
+
 import { posix } from "node:path";
 import type { Database } from "../../replays/store/db/database.ts";
 import { fileOf, scriptPath, STYLE } from "./pages/layout.tsx";
@@ -5,8 +7,8 @@ import { renderRoute } from "./routes.ts";
 import type { GameRegistry } from "./registry.ts";
 
 /**
- * The path and the text of each file of a static site: the home page, and all that can be reached
- * from it. `warn` hears of a replay that is left out.
+ * Yields the path and the text of each file of a static site: the assets, the home page, and
+ * everything reachable from it by links. Calls `warn` for each file that is only an error page.
  */
 export async function* siteFiles(
   db: Database,
@@ -18,7 +20,7 @@ export async function* siteFiles(
   const scripted = [undefined, ...games.filter(({ inPage }) => inPage)];
   const scripts = await Promise.all(scripted.map((entry) => registry.script(entry)));
   for (const [i, entry] of scripted.entries()) yield [scriptPath(entry), scripts[i]];
-  // A set's loop also visits what is added to it meanwhile.
+  // Iterating over a Set also visits the paths that are added during the loop.
   const paths = new Set([fileOf("")]);
   for (const path of paths) {
     const route = path.replace(/^index\.html$|\.html$/, "");
@@ -26,7 +28,7 @@ export async function* siteFiles(
     if (status !== 200) warn(`${path} holds only an error page; \`reprise verify\` may say why`);
     yield [path, body];
     if (type !== "text/html") continue;
-    // Users' text has no "<" left in it, so only our own links match.
+    // Every "<" in users' text has been escaped, so only reprise's own links match.
     for (const [, href] of body.matchAll(/<a [^<>]*?href="([\w./-]+)"/g)) {
       paths.add(posix.join(posix.dirname(path), href));
     }

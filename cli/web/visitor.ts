@@ -5,13 +5,13 @@ import type { Owner } from "../../replays/store/sessions/owners.ts";
 /** The name of a guest who has given none. */
 export const GUEST = "guest";
 
-/** Whoever asked a server for a page or a game. */
+/** The person, guest or logged in, who sent a request to the server. */
 export interface Visitor {
-  /** What the store knows their browser by. */
+  /** The hash of the guest cookie, which identifies the browser in the database. */
   guest: string;
-  /** The name that they play under as a guest. */
+  /** The name that the visitor plays under while not logged in. */
   name: string;
-  /** While they are logged in: who they are, and the token that says so. */
+  /** The registered player. Absent, like the `login` token, unless the visitor is logged in. */
   player?: Player;
   login?: string;
 }
@@ -20,7 +20,7 @@ export function ownerOf({ player, guest }: Visitor): Owner {
   return player ?? guest;
 }
 
-/** Who a visitor is in a session's header. */
+/** Returns the fields of a session's header that identify the visitor. */
 export function playingAs({ player, name }: Visitor): Pick<Header, "origin" | "player" | "city"> {
   return { origin: "live", player: player?.name ?? name, city: player?.city ?? null };
 }

@@ -1,8 +1,8 @@
-/** A terminal's 16 colours, chosen to be read on the screen's dark background. */
+/** The 16 basic terminal colours, in shades that are legible on the screen's dark background. */
 const BASIC = `#20272a #ff7b72 #6ee787 #f2d16b #79b8ff #e79cff #66dbe0 #d9e2dc
   #8f9c96 #ffa8a1 #a5f5b6 #ffe9a3 #a9d1ff #f2c4ff #a6f0f3 #ffffff`.split(/\s+/);
 
-/** One of xterm's 256: the basic ones, a cube of six levels a side, and then greys. */
+/** Returns a colour of xterm's 256: the 16 basic colours, a 6×6×6 colour cube, and then greys. */
 function indexed(index: number): string {
   if (index < 16) return BASIC[index];
   const cube = index - 16;
@@ -12,13 +12,14 @@ function indexed(index: number): string {
   return `rgb(${levels})`;
 }
 
-/** The CSS for a cell's SGR parameters. */
+/** Converts a cell's SGR parameters (the terminal's colour and style codes) to CSS properties. */
 export function styleOf(parameters: string): Record<string, string> {
   const style: Record<string, string> = {};
   const codes = parameters.split(/[;:]+/).map(Number);
   let inverse = false;
   while (codes.length > 0) {
-    const code = codes.shift()!, digit = code % 10;
+    const code = codes.shift()!;
+    const digit = code % 10;
     const side = (code >= 40 && code < 50) || code >= 100 ? "backgroundColor" : "color";
     if (code === 1) style.fontWeight = "bold";
     else if (code === 2) style.opacity = "0.68";

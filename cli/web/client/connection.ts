@@ -1,4 +1,4 @@
-// The page's end of a game on the server, for one seat or several. It knows nothing of the DOM.
+// The client's connection to a game on the server, with or without seats. It does not use the DOM.
 
 import type { Display } from "../../../replays/play/display.ts";
 import { Person } from "../../../replays/play/person.ts";
@@ -10,34 +10,41 @@ import {
   type GameMessage,
   type GameState,
   MAX_BATCH,
-  type Opening,
+  type SocketQuery,
 } from "../protocol.ts";
 import { keepOpen, randomId, type SocketListener } from "./socket.ts";
 
 export interface ConnectionListener extends Omit<SocketListener<GameMessage>, "message"> {
   message(message: GameMessage): void;
-  /** Whether the page is as narrow as a phone just now. */
+  /** Returns whether the page is currently as narrow as a phone. */
   isNarrow(): boolean;
-  /** A game for one has been played on elsewhere, so the page must start again from there. */
+  /** Called if a single-player game advanced elsewhere while disconnected. The page must reload. */
   outdated(): void;
 }
 
-/** One message of answers is under way at a time, and is sent again until the server has replied. */
+/**
+ * A reconnecting socket to a game. At most one message of answers is in flight, and it is resent
+ * after each reconnection until the server replies.
+ */
 export class GameConnection {
   readonly close: () => void;
-  /** The latest state. There is none while the player waits for a match. */
+  /** The latest state from the server. Undefined before the first, as while waiting for a match. */
   state: GameState | undefined;
-  /** The socket, once the server has greeted it. */
+  /**
+   * The socket that delivered the latest message. A new socket is not used until it delivers one.
+   */
   #socket: WebSocket | undefined;
   #unconfirmed: Answers | undefined;
   #change = Promise.withResolvers<GameState>();
 
-  /** `opening` says which game is wanted. After a drop, the connection asks for the one it has. */
-  constructor(opening: Partial<Opening>, readonly listener: ConnectionListener) {
+  /**
+   * `query` chooses the game. Once there is a state, a reconnection asks for that session instead.
+   */
+  constructor(query: Partial<SocketQuery>, readonly listener: ConnectionListener) {
     const tab = randomId();
     this.close = keepOpen<GameMessage>(
       () => ({
-        ...this.state ? { again: "1", session: this.state.id } : opening,
+        ...this.state ? { again: "1", session: this.state.id } : query,
         ...listener.isNarrow() && { narrow: "1" },
         tab,
       }),
@@ -45,7 +52,7 @@ export class GameConnection {
     );
   }
 
-  /** Resolves with the next state that is news: the first, a further step, a refusal or the end. */
+  /** Resolves with the next state that is the first, or has a new step, a refusal or the end. */
   nextChange(): Promise<GameState> {
     return this.#change.promise;
   }
@@ -62,20 +69,21 @@ export class GameConnection {
   }
 
   #receive(message: GameMessage, socket: WebSocket): void {
-    const known = this.state, isGreeting = socket !== this.#socket;
+    const previous = this.state;
+    const isFirstMessage = socket !== this.#socket;
     this.#socket = socket;
     if (!("id" in message)) return this.listener.message(message);
-    if (isGreeting && known && !("seats" in message)) {
-      const expectedSteps = [known.steps, this.#unconfirmed?.to];
-      if (message.id !== known.id || !expectedSteps.includes(message.steps)) {
+    if (isFirstMessage && previous && !("seats" in message)) {
+      const expectedSteps = [previous.steps, this.#unconfirmed?.to];
+      if (message.id !== previous.id || !expectedSteps.includes(message.steps)) {
         return this.listener.outdated();
       }
     }
     this.state = message;
     this.listener.message(message);
-    const isNews = message.steps !== known?.steps || message.refused !== undefined ||
-      (message.end !== undefined && known.end === undefined);
-    if (!isNews) return void (isGreeting && this.#transmit());
+    const hasChanged = message.steps !== previous?.steps || message.refused !== undefined ||
+      (message.end !== undefined && previous.end === undefined);
+    if (!hasChanged) return void (isFirstMessage && this.#transmit());
     this.#unconfirmed = undefined;
     this.#change.resolve(message);
     this.#change = Promise.withResolvers();
@@ -83,8 +91,8 @@ export class GameConnection {
 }
 
 /**
- * Lets the person at the display play a game that the server runs, from its first state. `showWait`
- * is called in another player's turn. Returns when the game ends, or the display closes.
+ * Lets the user play a game that the server runs. The connection must already have a state. Calls
+ * `showWait` during another player's turn. Returns when the game ends or the display closes.
  */
 export async function answerQuestions(
   display: Display,
@@ -92,10 +100,13 @@ export async function answerQuestions(
   showWait: (state: GameState) => void = () => {},
 ): Promise<void> {
   const ticker = new Ticker(display, () => connection.state!.picture!.frame, false);
-  const person = new Person(ticker), first = connection.state!.picture!.ask;
+  const person = new Person(ticker);
+  const first = connection.state!.picture!.ask;
   if (first?.kind === "tick" && !await ticker.waitForKey(first)) return;
   while (!connection.state!.end) {
-    const state = connection.state!, { ask } = state.picture!, change = connection.nextChange();
+    const state = connection.state!;
+    const { ask } = state.picture!;
+    const change = connection.nextChange();
     if (ask?.kind !== "tick") ticker.restart();
     if (ask) {
       // A match can move on without an answer, when the turn's time runs out.
@@ -109,8 +120,10 @@ export async function answerQuestions(
   }
 }
 
-/** How often a real-time game's inputs are sent, which is the most that a reload can lose. */
-const SEND_MS = 200;
+/**
+ * The interval at which a real-time game's inputs are sent. A reload loses at most this much play.
+ */
+const SEND_INTERVAL_MS = 200;
 
 /** Sends the steps of a game that runs in the page, until the server has stored its end. */
 export async function streamSteps(
@@ -120,7 +133,7 @@ export async function streamSteps(
   while (!connection.state!.end) {
     const from = connection.state!.steps;
     if (session.steps - from < MAX_BATCH) {
-      await new Promise((resolve) => setTimeout(resolve, SEND_MS));
+      await new Promise((resolve) => setTimeout(resolve, SEND_INTERVAL_MS));
     }
     const to = Math.min(session.steps, from + MAX_BATCH);
     if (to === from) continue;

@@ -1,4 +1,4 @@
-// What stands under the frame while a game runs against the clock.
+// The controls under the frame for scenes other than a replay: real-time play, pauses and waits.
 
 import type { JSX } from "preact";
 import { tickInputs } from "../../../games/core/ask.ts";
@@ -7,11 +7,11 @@ import { Line } from "./screen.tsx";
 
 interface Props {
   scene: Exclude<Scene, { kind: "replay" }>;
-  /** Acts as the key of that name. */
+  /** Simulates a press of the named key. */
   press(key: string): void;
 }
 
-/** A key for each input other than the idle one. */
+/** Returns each of a tick's inputs, except the idle input, with a key that gives it. */
 export function keysOf(ask: Tick): { input: string; key: string }[] {
   return tickInputs(ask).slice(1)
     .map((input) => ({
@@ -20,19 +20,22 @@ export function keysOf(ask: Tick): { input: string; key: string }[] {
     }));
 }
 
-/** It acts as the finger lands, as a click would come too late. The keyboard has its own keys. */
-function Pad(
-  { label, press, tone = "" }: { label: string; press(): void; tone?: string },
+/**
+ * A touch button that fires on pointer down, because a click would come too late. Keyboard players
+ * use the game's own keys instead.
+ */
+function PadButton(
+  { label, press, variant = "" }: { label: string; press(): void; variant?: string },
 ): JSX.Element {
   return (
     <button
       type="button"
-      class={`button pad ${tone}`}
+      class={`button pad ${variant}`}
       onPointerDown={(event) => {
         event.preventDefault();
         press();
       }}
-      // A screen reader's click comes with no pointer.
+      // A screen reader sends a click with no pointer event, and its `detail` is 0.
       onClick={({ detail }) => detail === 0 && press()}
     >
       {label}
@@ -53,10 +56,10 @@ export function SceneControls({ scene, press }: Props): JSX.Element | null {
         <>
           <div class="pads">
             {pads.map(({ input, key }) => (
-              <Pad
+              <PadButton
                 key={key}
                 label={input}
-                tone="primary"
+                variant="primary"
                 press={() => press(key)}
               />
             ))}
@@ -81,7 +84,7 @@ export function SceneControls({ scene, press }: Props): JSX.Element | null {
       return (
         <>
           <div class="pads">
-            <Pad label="Continue" press={() => press("enter")} />
+            <PadButton label="Continue" press={() => press("enter")} />
           </div>
           <p class="hint" role="status">
             <strong>Paused.</strong> <span class="keys">Enter or Space: continue</span>
@@ -94,9 +97,9 @@ export function SceneControls({ scene, press }: Props): JSX.Element | null {
       return (
         <>
           <div class="pads shot" aria-live="assertive">
-            <Pad
+            <PadButton
               label={now ? "NOW!" : scene.ask.prompt}
-              tone={now ? "signal" : ""}
+              variant={now ? "signal" : ""}
               press={() => press("space")}
             />
           </div>
@@ -108,7 +111,8 @@ export function SceneControls({ scene, press }: Props): JSX.Element | null {
     }
     case "thinking":
     case "typing":
-      // No button: as the wait ends by itself, a tap on one could land on the next question's.
+      // There is no skip button: the wait ends by itself, so a late tap could hit a button of the
+      // next question.
       return scene.skips
         ? <p class="hint" role="status">{scene.line}</p>
         : <Line text={scene.line} />;

@@ -5,47 +5,51 @@ import type { Target } from "../../../games/core/game.ts";
 import type { Display, DisplayEvent, Question, Scene } from "../../../replays/play/display.ts";
 import { EventQueue } from "../../../replays/play/events.ts";
 import { keysOf, SceneControls } from "./controls.tsx";
-import { keyName, presses } from "./keys.ts";
+import { isActivationKey, keyName } from "./keys.ts";
 import { QuestionControls } from "./question.tsx";
 import { Screen } from "./screen.tsx";
 import { LateInputGuard } from "./late-input.ts";
 import { type AimState, Targets } from "./targets.tsx";
 
-/** What is on show: one of the core's scenes, a question, or a frame over anything else. */
-type Showing =
+/**
+ * What the display shows: a scene from the core, a question, or a frame with custom content below.
+ */
+type DisplayContent =
   | Scene
   | { kind: "question"; frame: Frame; question: Question; targets: readonly Target[] }
   | { kind: "other"; frame: Frame; below: ComponentChildren; isEnd: boolean };
 
-/** Whether a tap or key that is meant for `last` may well arrive once `next` has replaced it. */
-function risksLateInput(last: Showing, next: Showing): boolean {
+/**
+ * Returns whether a tap or key meant for `last` is likely to arrive after `next` has replaced it.
+ */
+function risksLateInput(last: DisplayContent, next: DisplayContent): boolean {
   if (next.kind === "question") {
     return last.kind === "tick" || last.kind === "signal" ||
       (last.kind === "typing" && last.skips === true);
   }
-  const isEnd = (showing: Showing): boolean => showing.kind === "other" && showing.isEnd;
-  // The core holds an `over` scene until the late presses have passed.
+  const isEnd = (content: DisplayContent): boolean => content.kind === "other" && content.isEnd;
+  // An `over` scene needs no guard, as the core keeps it up until late presses have passed.
   return isEnd(next) && !isEnd(last) && last.kind !== "over";
 }
 
-/** The browser's Display: a screen with its controls under it, and the page's keys and taps. */
+/** The browser's Display. It renders the screen and its controls, and handles keys and taps. */
 export class PageDisplay implements Display {
   readonly fits = true;
-  /** The places that can be clicked to answer the next question. */
+  /** Returns the places in the frame that can be clicked to answer the next question. */
   targets: () => readonly Target[] = () => [];
-  /** Lays out a replay's controls. */
+  /** Renders the replay viewer's controls. `openViewer` sets this. */
   replayControls: (scene: Scene & { kind: "replay" }) => ComponentChildren = () => null;
 
-  readonly #aim: AimState = { row: 0, column: 0, keyed: false };
+  readonly #aim: AimState = { row: 0, column: 0, usesKeyboard: false };
   readonly #events = new EventQueue(new AbortController().signal);
-  #showing: Showing | undefined;
+  #content: DisplayContent | undefined;
   #notice: ComponentChildren;
   #heading: ComponentChildren;
-  /** Set once the game cannot go on here. The last frame stays, with no controls. */
+  /** Set once the game cannot continue in this page. The last frame stays, without controls. */
   #halted = false;
   #realTime = false;
   #hasTargets = false;
-  #resolve: ((typed: string) => void) | undefined;
+  #resolveAnswer: ((typed: string) => void) | undefined;
   readonly #typedAhead: string[] = [];
   readonly #lateInput: LateInputGuard;
 
@@ -53,11 +57,11 @@ export class PageDisplay implements Display {
     this.#lateInput = new LateInputGuard(root);
     addEventListener("keydown", (event) => this.#onKey(event));
     document.addEventListener("visibilitychange", () => {
-      if (this.#showing?.kind !== "replay") this.emit({ name: "away" });
+      if (this.#content?.kind !== "replay") this.emit({ name: "away" });
     });
   }
 
-  /** Whether the window is a phone's. The stylesheet has the same width. */
+  /** Whether the window is as narrow as a phone. style.css uses the same breakpoint. */
   get narrow(): boolean {
     return matchMedia("(max-width: 40rem)").matches;
   }
@@ -68,9 +72,12 @@ export class PageDisplay implements Display {
     this.#paint(scene);
   }
 
-  /** Shows a frame that waits for nothing: the game's last, or one in another player's turn. */
-  showOver(frame: Frame, below: ComponentChildren, isEnd = true): void {
-    this.#resolve = undefined;
+  /**
+   * Shows a frame that takes no answer, with `below` under it: the game's last frame, or a frame
+   * during another player's turn.
+   */
+  showFrame(frame: Frame, below: ComponentChildren, isEnd = true): void {
+    this.#resolveAnswer = undefined;
     this.#paint({ kind: "other", frame, below, isEnd });
   }
 
@@ -78,14 +85,16 @@ export class PageDisplay implements Display {
     const targets = this.targets();
     this.#hasTargets ||= targets.length > 0;
     this.#paint({ kind: "question", frame: question.frame, question, targets });
-    // A refusal must be seen, and what followed the refused answer was meant for a later question.
+    // After a refusal, drop the typed-ahead answers: they were meant for later questions, and the
+    // player must see the error.
     if (question.error) this.#typedAhead.length = 0;
-    return this.#typedAhead.shift() ?? await new Promise((resolve) => this.#resolve = resolve);
+    return this.#typedAhead.shift() ??
+      await new Promise((resolve) => this.#resolveAnswer = resolve);
   }
 
   async next(deadline?: number): Promise<DisplayEvent | undefined> {
-    // No signal is given to a hidden page.
-    if (document.hidden && this.#showing?.kind === "steady") deadline = Infinity;
+    // A reaction test's signal is delayed while the page is hidden.
+    if (document.hidden && this.#content?.kind === "steady") deadline = Infinity;
     const event = await this.#events.next(deadline);
     return this.#halted ? { name: "quit", at: performance.now() } : event;
   }
@@ -95,8 +104,8 @@ export class PageDisplay implements Display {
   }
 
   emit(event: Omit<DisplayEvent, "at">): void {
-    // The core reads no events at a question, and must not find them there afterwards.
-    if (this.#showing?.kind !== "question" && this.#showing?.kind !== "other") {
+    // The core reads events only during a scene. Any others are dropped, or it would get them late.
+    if (this.#content?.kind !== "question" && this.#content?.kind !== "other") {
       this.#events.emit(event as DisplayEvent<{ text?: string }>);
     }
   }
@@ -104,16 +113,16 @@ export class PageDisplay implements Display {
   readonly press = (name: string): void =>
     this.emit(name === "away" ? { name } : { name, key: {} });
 
-  /** Says something over the screen, or with nothing takes that away. */
+  /** Shows a notice above the screen. With no argument, removes the notice. */
   notify(notice?: ComponentChildren): void {
     this.#notice = notice;
-    this.#paint(this.#showing);
+    this.#paint(this.#content);
   }
 
-  /** Puts something between that and the screen, such as whose turn it is. */
+  /** Shows content between the notice and the screen, such as whose turn it is. */
   showHeading(heading: ComponentChildren): void {
     this.#heading = heading;
-    this.#paint(this.#showing);
+    this.#paint(this.#content);
   }
 
   halt(notice: ComponentChildren): void {
@@ -123,72 +132,75 @@ export class PageDisplay implements Display {
   }
 
   #answer = (text: string, typed = false): void => {
-    const resolve = this.#resolve;
-    this.#resolve = undefined;
+    const resolve = this.#resolveAnswer;
+    this.#resolveAnswer = undefined;
     if (resolve) resolve(text);
     else if (typed && text) this.#typedAhead.push(text);
   };
 
   #onKey(event: KeyboardEvent): void {
-    const showing = this.#showing, name = keyName(event);
-    if (!showing || !name || this.#halted) return;
-    if (showing.kind !== "question" && showing.kind !== "other") {
-      return this.#keyInScene(event, name, showing);
+    const content = this.#content;
+    const name = keyName(event);
+    if (!content || !name || this.#halted) return;
+    if (content.kind !== "question" && content.kind !== "other") {
+      return this.#handleSceneKey(event, name, content);
     }
-    const question = showing.kind === "question" ? showing.question : undefined;
-    if (this.#lateInput.catches(event, name, question?.lateUntil)) event.preventDefault();
-    else if (!question || !this.#keyAsAnswer(event, name, question.ask)) {
-      this.#keyAtRest(event, name);
+    const question = content.kind === "question" ? content.question : undefined;
+    if (this.#lateInput.shouldIgnore(event, name, question?.lateUntil)) event.preventDefault();
+    else if (!question || !this.#answerWithKey(event, name, question.ask)) {
+      this.#handlePageKey(event, name);
     }
   }
 
-  /** Gives the answer that `ask` has for a key, if it has one. */
-  #keyAsAnswer(event: KeyboardEvent, name: string, ask: Ask): boolean {
+  /** Submits the answer that `ask` binds to the key, and returns whether there was one. */
+  #answerWithKey(event: KeyboardEvent, name: string, ask: Ask): boolean {
     const keys = ask.kind === "choice" && ask.keys || {};
-    const onLink = presses(name) && (event.target as Element).matches("a");
+    const onLink = isActivationKey(name) && (event.target as Element).matches("a");
     if (!Object.hasOwn(keys, name) || onLink) return false;
     event.preventDefault();
-    // A quick player's keys wait their turn, but a held key must not run on ahead of the screen.
+    // Quick presses are queued for later questions, but a held key's repeats are not.
     this.#answer(keys[name], !event.repeat);
     return true;
   }
 
-  /** The page's own fields and buttons take the key. */
-  #keyAtRest(event: KeyboardEvent, name: string): void {
-    // A key that is still down must not answer what comes next.
-    if (presses(name) && event.repeat) event.preventDefault();
+  /** Leaves a key to the page's fields and buttons. A letter or digit focuses the answer field. */
+  #handlePageKey(event: KeyboardEvent, name: string): void {
+    // A key that is still held down must not answer the next question.
+    if (isActivationKey(name) && event.repeat) event.preventDefault();
     if (/^[a-z0-9]$/.test(name)) this.root.querySelector<HTMLElement>("#answer")?.focus();
   }
 
-  /** The core takes the key, unless it belongs to the page. */
-  #keyInScene(event: KeyboardEvent, name: string, { kind }: Scene): void {
-    // A link, a button or the timeline that has been tabbed to keeps its own keys.
+  /** Passes a key to the core as an event, unless the focused element needs it. */
+  #handleSceneKey(event: KeyboardEvent, name: string, { kind }: Scene): void {
+    // A focused link, button or timeline keeps the keys that operate it.
     const focused = event.target as Element;
-    if (presses(name) && focused.matches("a, button:not(.pad)") && kind !== "tick") return;
+    if (isActivationKey(name) && focused.matches("a, button:not(.pad)") && kind !== "tick") return;
     if (focused.matches("input") && /^(left|right|up|down|home|end|page)/.test(name)) return;
-    // A page's player has nothing to quit to.
+    // The viewer cannot be quit in a page, as there is nothing to return to.
     if (kind === "replay" && (name === "q" || name === "escape")) return;
     event.preventDefault();
-    const mayRepeat = kind === "tick" || (kind === "replay" && !presses(name));
+    const mayRepeat = kind === "tick" || (kind === "replay" && !isActivationKey(name));
     if (event.repeat && !mayRepeat) return;
     if (name === "escape") this.press("away");
-    else if (kind === "paused" && presses(name)) this.press("enter");
+    else if (kind === "paused" && isActivationKey(name)) this.press("enter");
     else this.emit({ name, key: { text: event.key } });
   }
 
-  /** The key that a tap on the screen itself stands for, where there is no doubt. */
-  #tapKey(showing: Showing): string | undefined {
-    if (showing.kind === "steady" || showing.kind === "signal") return "space";
-    if (showing.kind === "paused" || (showing.kind === "typing" && showing.skips)) return "enter";
-    const keys = showing.kind === "ready" || showing.kind === "tick" ? keysOf(showing.ask) : [];
+  /**
+   * Returns the key that a tap on the screen stands for, or undefined if there is no obvious key.
+   */
+  #tapKey(content: DisplayContent): string | undefined {
+    if (content.kind === "steady" || content.kind === "signal") return "space";
+    if (content.kind === "paused" || (content.kind === "typing" && content.skips)) return "enter";
+    const keys = content.kind === "ready" || content.kind === "tick" ? keysOf(content.ask) : [];
     return keys.length === 1 ? keys[0].key : undefined;
   }
 
-  #controls(showing: Showing): ComponentChildren {
-    if (showing.kind === "other") return showing.below;
-    if (showing.kind === "replay") return this.replayControls(showing);
-    if (showing.kind !== "question") return <SceneControls scene={showing} press={this.press} />;
-    const { question, targets } = showing;
+  #controls(content: DisplayContent): ComponentChildren {
+    if (content.kind === "other") return content.below;
+    if (content.kind === "replay") return this.replayControls(content);
+    if (content.kind !== "question") return <SceneControls scene={content} press={this.press} />;
+    const { question, targets } = content;
     return (
       <QuestionControls
         question={question}
@@ -199,32 +211,32 @@ export class PageDisplay implements Display {
     );
   }
 
-  #paint(showing: Showing | undefined): void {
-    if (this.#showing && showing && risksLateInput(this.#showing, showing)) {
-      this.#lateInput.settle();
+  #paint(content: DisplayContent | undefined): void {
+    if (this.#content && content && risksLateInput(this.#content, content)) {
+      this.#lateInput.activate();
     }
-    this.#showing = showing;
+    this.#content = content;
     render(
       <>
         <div class="notice" role="status">{this.#notice && <p>{this.#notice}</p>}</div>
         {this.#heading}
-        {showing && this.#screen(showing)}
-        {showing && !this.#halted && <div class="controls">{this.#controls(showing)}</div>}
+        {content && this.#screen(content)}
+        {content && !this.#halted && <div class="controls">{this.#controls(content)}</div>}
       </>,
       this.root,
     );
   }
 
-  #screen(showing: Showing): JSX.Element {
-    const key = this.#tapKey(showing);
-    const targets = showing.kind === "question" && !this.#halted ? showing.targets : [];
+  #screen(content: DisplayContent): JSX.Element {
+    const key = this.#tapKey(content);
+    const targets = content.kind === "question" && !this.#halted ? content.targets : [];
     return (
       <section
         class={`screen ${key ? "tappable" : ""} ${this.#hasTargets ? "roomy" : ""}`}
         aria-label="The game's screen"
         onPointerDown={key ? () => this.press(key) : undefined}
       >
-        <Screen frame={showing.frame} wraps={this.narrow && !this.#realTime && !this.#hasTargets}>
+        <Screen frame={content.frame} wraps={this.narrow && !this.#realTime && !this.#hasTargets}>
           {targets.length > 0 && <Targets targets={targets} aim={this.#aim} pick={this.#answer} />}
         </Screen>
       </section>

@@ -4,7 +4,7 @@ import { writeRecording } from "../../../replays/formats/recording.ts";
 import type { End } from "../../../replays/screen/picture.ts";
 import { type Log, shortId } from "../../../replays/session/log.ts";
 
-/** The result of a game, over what can be done next. The keyboard goes to the first of those. */
+/** Shows a game's result above the buttons for what to do next, and focuses the first button. */
 export function EndPanel(
   { end, note, children }: { end: End; note?: ComponentChildren; children: ComponentChildren },
 ): JSX.Element {
@@ -26,7 +26,9 @@ export function EndPanel(
   );
 }
 
-/** Where a stored game leaves its player. That is as slow as a page, so it is asked for like one. */
+/**
+ * Shows the rank that a session has earned. Ranking is slow, so it is fetched from the page worker.
+ */
 export function RankNote({ id }: { id: string }): JSX.Element {
   const [words, setWords] = useState("");
   useEffect(() => {

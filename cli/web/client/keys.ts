@@ -12,18 +12,18 @@ const NAMES: Record<string, string> = {
   PageDown: "pagedown",
 };
 
-/** A key's name as the core knows it, or nothing for a key that belongs to the browser. */
+/** Returns the core's name for a key, or undefined if the key is left to the browser. */
 export function keyName(
   { key, code, ctrlKey, metaKey, altKey }: KeyboardEvent,
 ): string | undefined {
   if (ctrlKey || metaKey || altKey || !key) return;
   if (Object.hasOwn(NAMES, key)) return NAMES[key];
   if (/^[!-~]$/.test(key)) return key.toLowerCase();
-  // In a layout without Latin letters, a key stands for the letter that is in its place.
+  // In a non-Latin layout, use the Latin letter at the same physical position.
   return /^Key([A-Z])$/.exec(code)?.[1].toLowerCase();
 }
 
-/** Whether the key of that name presses a button. */
-export function presses(name: string): boolean {
+/** Returns whether the named key activates a focused button. */
+export function isActivationKey(name: string): boolean {
   return name === "enter" || name === "space";
 }

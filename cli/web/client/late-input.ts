@@ -1,37 +1,40 @@
-// Keeping a tap or key that was meant for one thing from pressing the controls that replace it.
+// Stops a late tap or key press, meant for the previous controls, from activating the new ones.
 
-import { presses } from "./keys.ts";
+import { isActivationKey } from "./keys.ts";
 
-const SETTLE_MS = 500;
-/** The root has this class while its controls are new. The stylesheet lets no tap reach them. */
-const SETTLING = "settling";
+const GUARD_MS = 500;
+/** The root's CSS class while the guard is active. It turns off pointer events on the controls. */
+const ACTIVE_CLASS = "settling";
 
 export class LateInputGuard {
   #timer: ReturnType<typeof setTimeout> | undefined;
-  /** Any key but Space and Enter shows that the player has seen the new controls. */
+  /**
+   * Set by any key other than Space and Enter, which shows that the player has seen the controls.
+   */
   #typed = false;
 
   constructor(readonly root: HTMLElement) {
     // An ignored tap would otherwise take the keyboard's focus off the controls.
-    root.addEventListener("mousedown", (event) => this.#settling && event.preventDefault());
+    root.addEventListener("mousedown", (event) => this.#isActive && event.preventDefault());
   }
 
-  get #settling(): boolean {
-    return this.root.classList.contains(SETTLING);
+  get #isActive(): boolean {
+    return this.root.classList.contains(ACTIVE_CLASS);
   }
 
   /** Ignores taps, Space and Enter for a moment. */
-  settle(): void {
+  activate(): void {
     this.#typed = false;
-    this.root.classList.add(SETTLING);
+    this.root.classList.add(ACTIVE_CLASS);
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.root.classList.remove(SETTLING), SETTLE_MS);
+    this.#timer = setTimeout(() => this.root.classList.remove(ACTIVE_CLASS), GUARD_MS);
   }
 
-  /** Whether to ignore a key. After a timed shot, `lateUntil` makes the moment longer. */
-  catches({ target }: KeyboardEvent, name: string, lateUntil = 0): boolean {
-    // A phone's keyboard fills a field without naming its keys.
-    this.#typed ||= !presses(name) || (target instanceof HTMLInputElement && target.value !== "");
-    return !this.#typed && (this.#settling || performance.now() < lateUntil);
+  /** Returns whether to ignore a key. After a reaction test, `lateUntil` extends the guard. */
+  shouldIgnore({ target }: KeyboardEvent, name: string, lateUntil = 0): boolean {
+    // A phone's keyboard does not report which keys are pressed, so text in the field counts too.
+    this.#typed ||= !isActivationKey(name) ||
+      (target instanceof HTMLInputElement && target.value !== "");
+    return !this.#typed && (this.#isActive || performance.now() < lateUntil);
   }
 }

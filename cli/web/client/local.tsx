@@ -17,16 +17,17 @@ import { Download, EndPanel } from "./end.tsx";
 import { randomId } from "./socket.ts";
 import { openViewer } from "./viewer.tsx";
 
-const WHO = { origin: "live", player: "guest", city: null } as const;
+const GUEST_PLAYER = { origin: "live", player: "guest", city: null } as const;
 
-/** The seat of the person, in a game where bots have the other seats. */
+/** Returns the user's seat in a match against bots, or undefined if the game has no seats. */
 function ownSeat({ log }: SessionEngine): number | undefined {
   return log.seats?.findIndex(({ origin }) => origin === "live");
 }
 
-/** Lets the person at the display play `session`, against the default opponent if it has seats. */
+/** Lets the user play `session`. The game's default opponent plays any other seats. */
 export async function playInPage(display: PageDisplay, session: SessionEngine): Promise<void> {
-  const { game, log: { seats } } = session, own = ownSeat(session);
+  const { game, log: { seats } } = session;
+  const own = ownSeat(session);
   const frame = (seat?: number): Frame => frameOf(session, display.narrow, seat);
   display.targets = () => game.targets?.(session.view(own)) ?? [];
   if (!seats) return void await playLive(display, session, { waits: true, frame });
@@ -35,17 +36,17 @@ export async function playInPage(display: PageDisplay, session: SessionEngine): 
   await playSeated(display, session, drivers, { frame });
 }
 
-export function playAlone(display: PageDisplay, game: Game, scores: string): Promise<void> {
+export function playLocal(display: PageDisplay, game: Game, scores: string): Promise<void> {
   const preset = new URLSearchParams(location.search).get("preset");
   const options = Object.entries(game.presets ?? {}).find(([name]) => name === (preset ?? name))
     ?.[1];
-  // A seed that is given counts as chosen, so the recording is unranked wherever it is imported.
+  // A seed passed in counts as chosen, not fresh, so the recording is unranked if it is imported.
   const session = new SessionEngine(game, {
-    ...WHO,
+    ...GUEST_PLAYER,
     id: randomId(),
     seed: freshSeed(),
     options,
-    seats: seatsAgainstBots(game, WHO),
+    seats: seatsAgainstBots(game, GUEST_PLAYER),
   });
   return playToEnd(display, session, scores);
 }
@@ -57,8 +58,16 @@ export function takeOver(
   step: number,
   scores?: string,
 ): Promise<void> {
-  const seats = seatsAgainstBots(game, WHO, new Cursor(game, log).seek(step).session.ask.seat);
-  return playToEnd(display, branch(game, log, step, { ...WHO, id: randomId(), seats }), scores);
+  const seats = seatsAgainstBots(
+    game,
+    GUEST_PLAYER,
+    new Cursor(game, log).seek(step).session.ask.seat,
+  );
+  return playToEnd(
+    display,
+    branch(game, log, step, { ...GUEST_PLAYER, id: randomId(), seats }),
+    scores,
+  );
 }
 
 async function playToEnd(
@@ -69,7 +78,7 @@ async function playToEnd(
   const { game, log } = session;
   await playInPage(display, session);
   await new Promise<void>((watch) =>
-    display.showOver(
+    display.showFrame(
       frameOf(session, display.narrow, ownSeat(session)),
       <EndPanel end={endOf(session)!} note="Not ranked: played in this page alone.">
         <button type="button" class="button primary" onClick={() => location.reload()}>
@@ -81,8 +90,8 @@ async function playToEnd(
       </EndPanel>,
     )
   );
-  const features = { takesOver: true, downloads: true, sealed: false, links: false };
-  const player = openViewer(display, game, log, features, { step: 0, playing: true });
-  await player.run();
-  await takeOver(display, game, log, player.cursor.step, scores);
+  const features = { canTakeOver: true, canDownload: true, sealed: false, canLink: false };
+  const viewer = openViewer(display, game, log, features, { step: 0, playing: true });
+  await viewer.run();
+  await takeOver(display, game, log, viewer.cursor.step, scores);
 }

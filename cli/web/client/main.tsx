@@ -1,5 +1,5 @@
 /// <reference lib="dom" />
-// Where a page's script begins. cli/web/bundle.ts joins it to one game, or to none.
+// The entry point of a page's script. cli/web/bundle.ts bundles it with at most one game.
 
 import { render } from "preact";
 import { messageOf } from "../../../games/core/errors.ts";
@@ -7,7 +7,7 @@ import type { Game } from "../../../games/core/game.ts";
 import type { PageData } from "../protocol.ts";
 import { PageDisplay } from "./display.tsx";
 import { showLobby } from "./lobby.tsx";
-import { playAlone } from "./local.tsx";
+import { playLocal } from "./local.tsx";
 import { playMatch } from "./match.tsx";
 import { showReplay } from "./replay.tsx";
 import { Screen } from "./screen.tsx";
@@ -29,7 +29,7 @@ export async function main(game?: Game): Promise<void> {
     if (data.kind === "replay") await showReplay(display, game, data);
     else if (data.kind === "match") await playMatch(display);
     else if (data.served) await playServed(display, game, data.scores);
-    else await playAlone(display, game!, data.scores);
+    else await playLocal(display, game!, data.scores);
   } catch (error) {
     display.halt(`The game cannot go on: ${messageOf(error)}`);
   }

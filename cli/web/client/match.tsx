@@ -12,7 +12,8 @@ import { Versus } from "./versus.tsx";
 import { Waiting } from "./waiting.tsx";
 
 export async function playMatch(display: PageDisplay): Promise<void> {
-  const query = new URLSearchParams(location.search), { title } = document;
+  const query = new URLSearchParams(location.search);
+  const { title } = document;
   if (query.get("with") === "friend") {
     query.delete("with");
     query.set("invite", randomId());
@@ -22,12 +23,13 @@ export async function playMatch(display: PageDisplay): Promise<void> {
   function show(message: GameMessage): void {
     if ("missing" in message) return display.showHeading(<Waiting {...message} query={query} />);
     if ("taken" in message) return display.showHeading(<SeatsTaken id={message.taken} />);
-    const state = message as MatchState, { seat, turn, leftMs, picture, end } = state;
+    const state = message as MatchState;
+    const { seat, turn, leftMs, picture, end } = state;
     document.title = turn === seat ? `Your turn · ${title}` : title;
     const endsAt = leftMs === undefined ? undefined : performance.now() + leftMs;
     display.showHeading(<Versus state={state} endsAt={endsAt} />);
-    // The end is drawn at each message, since an offer of a rematch changes it.
-    if (end) display.showOver(picture!.frame, <MatchEnd {...state} />);
+    // The end panel is redrawn for every message, because an offer of a rematch changes it.
+    if (end) display.showFrame(picture!.frame, <MatchEnd {...state} />);
   }
 
   const connection = connectPage(display, <a href="../lobby">Back to the lobby</a>, show);
@@ -39,7 +41,7 @@ export async function playMatch(display: PageDisplay): Promise<void> {
         Waiting for <bdi>{seatNames(seats)[turn!]}</bdi>…
       </p>
     );
-    display.showOver(picture!.frame, hint, false);
+    display.showFrame(picture!.frame, hint, false);
   });
 }
 

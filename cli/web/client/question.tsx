@@ -1,4 +1,4 @@
-// The controls for an ask that is answered in one's own time.
+// The controls for an ask that is not timed: buttons for a choice, and otherwise a field.
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
@@ -9,7 +9,10 @@ import { keyName } from "./keys.ts";
 interface Props<Kind = Ask["kind"]> {
   question: Question;
   ask: Ask & { kind: Kind };
-  /** An answer that was `typed` is kept for the next question if this one has had its own. */
+  /**
+   * Submits an answer. If the question has already been answered, a `typed` answer is queued for
+   * the next question, and any other is dropped.
+   */
   answer(text: string, typed?: boolean): void;
   /** Whether the frame has places to click, which a phone's keyboard would cover. */
   hasTargets: boolean;
@@ -30,7 +33,10 @@ function isDoubleClick(event: MouseEvent): boolean {
   return event.detail === 2 && (event as PointerEvent).pointerType === "mouse";
 }
 
-/** Typing an answer moves to its button, so that `2`, Enter does what it does in a terminal. */
+/**
+ * A button for each choice. Typing a choice focuses its button, so `2`, Enter works as in a
+ * terminal.
+ */
 function Choices({ ask, question, answer }: Props<"choice">): JSX.Element {
   const group = useRef<HTMLDivElement>(null);
   const typed = useRef("");
@@ -43,19 +49,19 @@ function Choices({ ask, question, answer }: Props<"choice">): JSX.Element {
   }, [question]);
 
   function move(event: KeyboardEvent): void {
-    const way = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+    const direction = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
     const all = buttons();
     if (Object.hasOwn(ask.keys ?? {}, keyName(event) ?? "")) return;
-    if (way) {
+    if (direction) {
       event.preventDefault();
-      all.at((all.indexOf(event.target as HTMLButtonElement) + way) % all.length)!.focus();
+      all.at((all.indexOf(event.target as HTMLButtonElement) + direction) % all.length)!.focus();
     } else if (/^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey) {
-      const meant = (text: string): number =>
+      const indexOfChoice = (text: string): number =>
         all.findIndex(({ value }) => value === readAnswer(ask, text));
-      typed.current = meant(typed.current + event.key) < 0 && meant(event.key) >= 0
+      typed.current = indexOfChoice(typed.current + event.key) < 0 && indexOfChoice(event.key) >= 0
         ? event.key
         : typed.current + event.key;
-      all[meant(typed.current)]?.focus();
+      all[indexOfChoice(typed.current)]?.focus();
     }
   }
 
@@ -71,9 +77,11 @@ function Choices({ ask, question, answer }: Props<"choice">): JSX.Element {
               value={choice}
               type="button"
               class="button"
-              // The answers that have keys keep their places, for a thumb that knows them.
+              // An unavailable choice that has a key is disabled, not removed, so that the buttons
+              // do not move.
               disabled={!ask.choices.includes(choice)}
-              // A mouse's double click would land on whatever is asked next.
+              // The second click of a double click is ignored, as it would answer the next
+              // question.
               onClick={(event) =>
                 ask.keys ? answer(choice, true) : isDoubleClick(event) || answer(choice)}
             >
@@ -94,7 +102,7 @@ function Field({ ask, question, answer, hasTargets }: Props): JSX.Element {
   const range = ask.kind === "number" ? { min: ask.min, max: ask.max } : undefined;
   useLayoutEffect(() => {
     if (question.error && sent.current && !field.current!.value) {
-      // The refused answer comes back, selected, to be mended or typed over.
+      // Put the refused answer back, selected, so that it can be corrected or typed over.
       setText(field.current!.value = sent.current);
       field.current!.select();
     }
@@ -110,7 +118,7 @@ function Field({ ask, question, answer, hasTargets }: Props): JSX.Element {
     setText(field.current!.value = "");
   }
 
-  const follow = (event: Event): void => setText((event.target as HTMLInputElement).value);
+  const onInput = (event: Event): void => setText((event.target as HTMLInputElement).value);
   return (
     <form onSubmit={submit} noValidate>
       <label for="answer">{ask.prompt}</label>
@@ -123,7 +131,7 @@ function Field({ ask, question, answer, hasTargets }: Props): JSX.Element {
           placeholder={range && `${range.min} to ${range.max}`}
           maxLength={MAX_ANSWER_LENGTH}
           value={text}
-          onInput={follow}
+          onInput={onInput}
           autocomplete="off"
           autocapitalize="off"
           spellcheck={false}
@@ -136,7 +144,7 @@ function Field({ ask, question, answer, hasTargets }: Props): JSX.Element {
             type="range"
             {...range}
             value={text || range.min}
-            onInput={follow}
+            onInput={onInput}
             aria-label={`Slide from ${range.min} to ${range.max}`}
           />
         )}

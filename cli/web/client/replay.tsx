@@ -1,4 +1,4 @@
-// A session's page: unpacks its replay, plays it, and follows it while it is being played.
+// A session's page. It unpacks the replay, opens the viewer, and follows a live session's steps.
 
 import { type Game, underRules } from "../../../games/core/game.ts";
 import { gameFromFrames, unpackFrames } from "../../../replays/screen/rendered-frames.ts";
@@ -20,39 +20,47 @@ export async function showReplay(
   latest: Game | undefined,
   { replay, play, live }: PageData & { kind: "replay" },
 ): Promise<void> {
-  const { log: given, rendered, sealed } = await unpack(replay);
-  const shots = rendered ? unpackFrames(rendered) : [];
-  const game = rendered ? gameFromFrames(given, shots) : underRules(latest!, given.rules);
-  // Playing the inputs once makes the draws and checkpoints that were left out.
-  const whole = rendered ? undefined : restore(game, given), log = whole?.log ?? given;
-  if (log.score !== given.score) throw new Error("in this browser the game comes out differently");
+  const { log: received, rendered, sealed } = await unpack(replay);
+  const renderedSteps = rendered ? unpackFrames(rendered) : [];
+  const game = rendered
+    ? gameFromFrames(received, renderedSteps)
+    : underRules(latest!, received.rules);
+  // Playing the inputs once recomputes the draws and checkpoints that were left out.
+  const restored = rendered ? undefined : restore(game, received);
+  const log = restored?.log ?? received;
+  if (log.score !== received.score) {
+    throw new Error("in this browser the game comes out differently");
+  }
 
-  const linked = (): number | undefined => {
+  const linkedStep = (): number | undefined => {
     const step = /^#step=(\d+)$/.exec(location.hash)?.[1];
     return step === undefined ? undefined : Number(step);
   };
   const features = {
-    takesOver: !sealed && !!(play || whole),
-    downloads: !(rendered && live) && !sealed,
+    canTakeOver: !sealed && !!(play || restored),
+    canDownload: !(rendered && live) && !sealed,
     sealed,
-    links: true,
+    canLink: true,
   };
-  const start = { step: linked() ?? (live ? log.steps : 0), playing: linked() === undefined };
-  const player = openViewer(display, game, log, features, start);
+  const start = {
+    step: linkedStep() ?? (live ? log.steps : 0),
+    playing: linkedStep() === undefined,
+  };
+  const viewer = openViewer(display, game, log, features, start);
   addEventListener("hashchange", () => {
     display.press("away");
-    display.emit({ name: "seek", step: linked() ?? 0 });
+    display.emit({ name: "seek", step: linkedStep() ?? 0 });
   });
 
   if (live) {
-    const close = keepOpen(() => ({ session: given.id, after: String(given.steps) }), {
+    const close = keepOpen(() => ({ session: received.id, after: String(received.steps) }), {
       message({ inputs, rendered, over, ...result }: SpectatorUpdate): void {
-        const oldEnd = given.steps;
-        given.inputs.push(...inputs);
-        if (rendered) shots.push(...unpackFrames(rendered));
-        Object.assign(given, result);
-        if (whole) restore(game, given, whole);
-        player.follow(oldEnd);
+        const oldEnd = received.steps;
+        received.inputs.push(...inputs);
+        if (rendered) renderedSteps.push(...unpackFrames(rendered));
+        Object.assign(received, result);
+        if (restored) restore(game, received, restored);
+        viewer.follow(oldEnd);
         if (!over) return;
         close();
         display.notify(
@@ -65,8 +73,8 @@ export async function showReplay(
       opened: () => display.notify(),
     });
   }
-  while (await player.run() && !features.takesOver);
-  const { step } = player.cursor;
+  while (await viewer.run() && !features.canTakeOver);
+  const { step } = viewer.cursor;
   if (play) location.href = `${play}?from=${log.id}&step=${step}`;
   else await takeOver(display, game, log, step);
 }

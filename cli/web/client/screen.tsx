@@ -5,36 +5,42 @@ import { type Cells, toCells } from "../../../replays/screen/cells.ts";
 import { styleOf } from "./colours.ts";
 import { isShape, Shapes } from "./shapes.tsx";
 
-/** A frame is cut to this, so that no game can swamp the page. */
-const MAX_COLUMNS = 1000, MAX_ROWS = 510;
+/** A frame is cropped to these limits, so that a huge frame cannot freeze the page. */
+const MAX_COLUMNS = 1000;
+const MAX_ROWS = 510;
 
-interface Piece {
+interface Span {
   kind: "plain" | "shapes" | "glyph";
   text: string;
   style: string;
   columns: number;
 }
 
-/** Only ASCII is sure to be a column wide in any font, so each other character gets a box. */
-function piecesOf({ chars, styles }: Cells): Piece[] {
-  const pieces: Piece[] = [];
+/**
+ * Splits a row into spans. Only ASCII is sure to be one column wide in every font, so any other
+ * character gets a fixed-width span, which only repeats of the same shape may share.
+ */
+function spansOf({ chars, styles }: Cells): Span[] {
+  const spans: Span[] = [];
   for (let column = 0; column < chars.length; column++) {
-    const text = chars[column], style = styles?.[column] ?? "", last = pieces.at(-1);
+    const text = chars[column];
+    const style = styles?.[column] ?? "";
+    const last = spans.at(-1);
     const kind = /^[ -~]$/.test(text) ? "plain" : isShape(text) ? "shapes" : "glyph";
-    // A corner has a box of its own, so that it is rounded to the same pixel as the line below it.
+    // Only identical shapes are joined, so a corner rounds to the same pixel as the line below it.
     const joins = kind === "plain" || (kind === "shapes" && last?.text.endsWith(text));
     if (last && (text === "" || (joins && kind === last.kind && style === last.style))) {
       last.text += text;
       last.columns++;
-    } else pieces.push({ kind, text, style, columns: 1 });
+    } else spans.push({ kind, text, style, columns: 1 });
   }
-  return pieces;
+  return spans;
 }
 
 function Row({ cells, wraps }: { cells: Cells; wraps: boolean }): JSX.Element {
   return (
     <div class={wraps ? "row wraps" : "row"}>
-      {piecesOf(cells).map(({ kind, text, style, columns }, i) => (
+      {spansOf(cells).map(({ kind, text, style, columns }, i) => (
         <span
           key={i}
           class={kind}
@@ -54,7 +60,9 @@ function Row({ cells, wraps }: { cells: Cells; wraps: boolean }): JSX.Element {
   );
 }
 
-/** Sentences can be broken over lines without harm. Pictures and tables cannot. */
+/**
+ * Returns whether a row is mostly letters. Prose can be wrapped, but pictures and tables cannot.
+ */
 function isProse({ chars }: Cells): boolean {
   const text = [...chars].join("").trim();
   return text.replace(/\P{L}/gu, "").length > text.length / 2;
@@ -62,13 +70,13 @@ function isProse({ chars }: Cells): boolean {
 
 interface Props {
   frame: Frame;
-  /** Whether long sentences wrap, where they would otherwise shrink the whole frame. */
+  /** Whether to wrap long lines of prose, which would otherwise shrink the whole frame. */
   wraps?: boolean;
-  /** What lies over the frame. */
+  /** Elements to overlay on the frame. */
   children?: ComponentChildren;
 }
 
-/** A frame as text, as large as there is room for. It keeps the size of the largest so far. */
+/** Renders a frame as text, scaled to fit. It keeps the size of the largest frame so far. */
 export function Screen({ frame, wraps, children }: Props): JSX.Element {
   const rows = frame.slice(0, MAX_ROWS).map((line) => toCells(line, MAX_COLUMNS, true));
   const size = useRef({ columns: 0, rows: 0, narrow: wraps }).current;
@@ -89,7 +97,7 @@ export function Screen({ frame, wraps, children }: Props): JSX.Element {
   );
 }
 
-/** One line that may hold colour codes. */
+/** Renders one line of text, which may contain terminal colour codes. */
 export function Line({ text }: { text: string }): JSX.Element {
   return (
     <div class="line">

@@ -11,10 +11,13 @@ import type { PageDisplay } from "./display.tsx";
 import { EndPanel, RankNote } from "./end.tsx";
 import { playInPage } from "./local.tsx";
 
-/** Opens the page's game, and shows the state of the connection. `wayOut` follows a refusal. */
+/**
+ * Connects to the game that the page's URL asks for, and shows connection problems as notices.
+ * `exitLink` is shown after the reason if the server refuses the connection.
+ */
 export function connectPage(
   display: PageDisplay,
-  wayOut: ComponentChildren,
+  exitLink: ComponentChildren,
   message: (message: GameMessage) => void = () => {},
 ): GameConnection {
   const connection = new GameConnection(Object.fromEntries(new URLSearchParams(location.search)), {
@@ -24,16 +27,18 @@ export function connectPage(
     opened: () => display.notify(),
     dropped(why, code): void {
       if (!code) return display.notify(why);
-      const way = code === CLOSED.elsewhere ? <a href={location.search}>Play it here</a> : wayOut;
+      const link = code === CLOSED.elsewhere
+        ? <a href={location.search}>Play it here</a>
+        : exitLink;
       display.showHeading(null);
-      display.halt(<>{why} {way}</>);
+      display.halt(<>{why} {link}</>);
     },
   });
   display.targets = () => connection.state!.picture!.targets;
   return connection;
 }
 
-/** A game for one. `scores` is the address of its leaderboard. */
+/** Plays a single-player game on the server. `scores` is the URL of its leaderboard. */
 export async function playServed(
   display: PageDisplay,
   game: Game | undefined,
@@ -56,7 +61,7 @@ export async function playServed(
       </>
     );
   const showEnd = (frame: Frame, end: End, saved: boolean): void =>
-    display.showOver(
+    display.showFrame(
       frame,
       <EndPanel key={saved} end={end} note={saved ? <RankNote id={first.id} /> : "Saving…"}>
         {saved && links}

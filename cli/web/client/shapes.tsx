@@ -1,10 +1,12 @@
-// Box lines and blocks are drawn as shapes, since in most fonts they leave gaps between rows.
+// Draws box-drawing and block characters as SVG, since most fonts leave gaps between their rows.
 
 import type { JSX } from "preact";
 
-/** The arms (up, right, down, left) of the characters in each of the `FAMILIES`. */
+/**
+ * The lines (up, right, down, left) that leave the centre of each character, in `FAMILIES` order.
+ */
 const ARMS = ["rl", "ud", "rd", "dl", "ur", "ul", "urd", "udl", "rdl", "url", "urdl"];
-const FAMILIES: [characters: string, upright: Weight, level: Weight][] = [
+const FAMILIES: [characters: string, vertical: Weight, horizontal: Weight][] = [
   ["─│┌┐└┘├┤┬┴┼", "light", "light"],
   ["━┃┏┓┗┛┣┫┳┻╋", "heavy", "heavy"],
   ["═║╔╗╚╝╠╣╦╩╬", "double", "double"],
@@ -15,29 +17,29 @@ const FAMILIES: [characters: string, upright: Weight, level: Weight][] = [
 ];
 type Weight = "light" | "heavy" | "double";
 
-/** A pen's class in the stylesheet, and its path from the centre of a cell of 2 by 2. */
-type Stroke = [pen: string, path: string];
+/** A CSS class, and an SVG path that starts from the centre of a 2×2 cell. */
+type Stroke = [className: string, path: string];
 
 const ARM_PATHS: Record<string, string> = { u: "v-1", r: "h1", d: "v1", l: "h-1" };
-const WHOLE = "m-1-1h2v2h-2z";
+const FULL_CELL = "m-1-1h2v2h-2z";
 
 const SHAPES = new Map<string, Stroke[]>([
   ["╭", [["light", "m1 0q-1 0-1 .5v.5"]]],
   ["╮", [["light", "m-1 0q1 0 1 .5v.5"]]],
   ["╰", [["light", "m1 0q-1 0-1-.5v-.5"]]],
   ["╯", [["light", "m-1 0q1 0 1-.5v-.5"]]],
-  ["█", [["solid", WHOLE]]],
-  ["▓", [["solid dark", WHOLE]]],
-  ["▒", [["solid half", WHOLE]]],
-  ["░", [["solid pale", WHOLE]]],
+  ["█", [["solid", FULL_CELL]]],
+  ["▓", [["solid dark", FULL_CELL]]],
+  ["▒", [["solid half", FULL_CELL]]],
+  ["░", [["solid pale", FULL_CELL]]],
   ["▀", [["solid", "m-1-1h2v1h-2z"]]],
   ["▄", [["solid", "m-1 0h2v1h-2z"]]],
   ["▌", [["solid", "m-1-1h1v2h-1z"]]],
   ["▐", [["solid", "m0-1h1v2h-1z"]]],
-  ...FAMILIES.flatMap(([characters, upright, level]) =>
+  ...FAMILIES.flatMap(([characters, vertical, horizontal]) =>
     [...characters].map((character, i): [string, Stroke[]] => [
       character,
-      [...ARMS[i]].map((arm) => ["ud".includes(arm) ? upright : level, ARM_PATHS[arm]]),
+      [...ARMS[i]].map((arm) => ["ud".includes(arm) ? vertical : horizontal, ARM_PATHS[arm]]),
     ])
   ),
 ]);
@@ -46,19 +48,19 @@ export function isShape(character: string): boolean {
   return SHAPES.has(character);
 }
 
-/** The shapes of a run of characters, stretched over the element that holds them. */
+/** Draws a sequence of shape characters as one SVG, which is stretched over its parent element. */
 export function Shapes({ characters }: { characters: string }): JSX.Element {
   const paths = new Map<string, string>();
   [...characters].forEach((character, cell) => {
-    for (const [pen, path] of SHAPES.get(character)!) {
-      paths.set(pen, `${paths.get(pen) ?? ""}M${2 * cell + 1} 1${path}`);
+    for (const [className, path] of SHAPES.get(character)!) {
+      paths.set(className, `${paths.get(className) ?? ""}M${2 * cell + 1} 1${path}`);
     }
   });
-  // A double line is a broad one with a gap drawn along its middle.
+  // A double line is drawn as a thick line, with a background-coloured line along its middle.
   if (paths.has("double")) paths.set("gap", paths.get("double")!);
   return (
     <svg viewBox={`0 0 ${2 * characters.length} 2`} preserveAspectRatio="none" aria-hidden="true">
-      {[...paths].map(([pen, path]) => <path key={pen} class={pen} d={path} />)}
+      {[...paths].map(([className, path]) => <path key={className} class={className} d={path} />)}
     </svg>
   );
 }

@@ -1,10 +1,11 @@
-// The page's socket, which is opened again whenever it drops.
+// The page's WebSocket, which reconnects with exponential backoff.
 
 import { CLOSED } from "../protocol.ts";
 
-const FIRST_RETRY_MS = 200, LONGEST_RETRY_MS = 3000;
+const FIRST_RETRY_MS = 200;
+const LONGEST_RETRY_MS = 3000;
 
-/** As `crypto.randomUUID`, which a page that came by plain HTTP does not have. */
+/** Returns a random UUID. `crypto.randomUUID` is not available to a page served over plain HTTP. */
 export function randomId(): string {
   const digit = (): string => (crypto.getRandomValues(new Uint8Array(1))[0] % 16).toString(16);
   return "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, digit);
@@ -13,7 +14,7 @@ export function randomId(): string {
 export interface SocketListener<Message> {
   message(message: Message, socket: WebSocket): void;
   opened(): void;
-  /** With a `code`, the server has closed it for good. */
+  /** Called when the socket closes. `code` is given only if there will be no reconnection. */
   dropped(why: string, code?: number): void;
 }
 
@@ -22,13 +23,14 @@ export function keepOpen<Message>(
   query: () => Record<string, string>,
   listener: SocketListener<Message>,
 ): () => void {
-  let socket: WebSocket, wait = FIRST_RETRY_MS;
+  let socket: WebSocket;
+  let retryMs = FIRST_RETRY_MS;
   function open(): void {
     const address = new URL(`?${new URLSearchParams(query())}`, location.href);
     socket = new WebSocket(address.href.replace(/^http/, "ws"));
     socket.onopen = () => listener.opened();
     socket.onmessage = ({ data }) => {
-      wait = FIRST_RETRY_MS;
+      retryMs = FIRST_RETRY_MS;
       listener.message(JSON.parse(data), socket);
     };
     socket.onclose = ({ code, reason }) => {
@@ -36,9 +38,9 @@ export function keepOpen<Message>(
         return listener.dropped(reason, code);
       }
       listener.dropped(`${reason || "The connection is lost."} Trying again…`);
-      // A class that lost the server together should not all come back at one moment.
-      setTimeout(open, wait * (0.5 + Math.random()));
-      wait = Math.min(2 * wait, LONGEST_RETRY_MS);
+      // The jitter keeps clients that were disconnected together from all reconnecting at once.
+      setTimeout(open, retryMs * (0.5 + Math.random()));
+      retryMs = Math.min(2 * retryMs, LONGEST_RETRY_MS);
     };
   }
   open();

@@ -1,13 +1,17 @@
+// The clickable places in a frame, which answer the current question.
+
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Target } from "../../../games/core/game.ts";
 import { isArrow, nearest, type Place, placeKey, toward } from "../../../replays/play/aim.ts";
-import { keyName, presses } from "./keys.ts";
+import { isActivationKey, keyName } from "./keys.ts";
 
-/** Where the player last aimed. It outlasts the buttons, which go during another player's turn. */
+/**
+ * Where the player last aimed. The display keeps this, as the buttons are removed between turns.
+ */
 export interface AimState extends Place {
-  /** Whether the keyboard is on the targets. It stays there when the one that it was on goes. */
-  keyed: boolean;
+  /** Whether the player aims by keyboard. If so, focus stays on the targets when they change. */
+  usesKeyboard: boolean;
 }
 
 interface Props {
@@ -16,14 +20,17 @@ interface Props {
   pick(input: string): void;
 }
 
-/** Buttons over the frame. Tab reaches one of them, and the arrow keys the others. */
+/**
+ * A button over each target in the frame. Tab focuses one, and the arrow keys move between them.
+ */
 export function Targets({ targets, aim, pick }: Props): JSX.Element {
   const places = Map.groupBy(targets, placeKey);
-  /** The targets of one place, while the player chooses among them. */
+  /** The targets that share the clicked place, while a menu of them is open. */
   const [open, setOpen] = useState<readonly Target[]>([]);
-  const aimed = nearest(targets, aim), choices = open.filter((one) => targets.includes(one));
+  const aimed = nearest(targets, aim);
+  const choices = open.filter((target) => targets.includes(target));
   const button = useRef<HTMLButtonElement>(null);
-  useLayoutEffect(() => void (aim.keyed && button.current?.focus()), [aimed, open]);
+  useLayoutEffect(() => void (aim.usesKeyboard && button.current?.focus()), [aimed, open]);
 
   function aimAt({ row, column }: Target, offered: readonly Target[] = []): void {
     Object.assign(aim, { row, column });
@@ -32,7 +39,7 @@ export function Targets({ targets, aim, pick }: Props): JSX.Element {
 
   function move(event: KeyboardEvent, from: Target): void {
     const key = keyName(event) ?? "";
-    aim.keyed = isArrow(key) || presses(key);
+    aim.usesKeyboard = isArrow(key) || isActivationKey(key);
     if (!isArrow(key)) return;
     event.preventDefault();
     aimAt(toward(targets, from, key) ?? from);
@@ -63,7 +70,7 @@ export function Targets({ targets, aim, pick }: Props): JSX.Element {
           style={{ "--row": here[0].row, "--column": here[0].column, "--width": here[0].width }}
           onKeyDown={(event) => move(event, here[0])}
           onClick={(event) => {
-            aim.keyed = event.detail === 0;
+            aim.usesKeyboard = event.detail === 0;
             aimAt(here[0], here.length > 1 && here[0] !== choices[0] ? here : []);
             if (here.length === 1) pick(here[0].input);
           }}

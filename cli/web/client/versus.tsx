@@ -1,12 +1,14 @@
+// The heading of a match, with its players and the turn's clock.
+
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { seatNames } from "../../../replays/session/seats.ts";
 import type { MatchState } from "../protocol.ts";
 
-/** A clock is urgent from this many seconds down. */
-const URGENT = 10;
+/** The clock is highlighted when this many seconds or fewer are left. */
+const URGENT_SECONDS = 10;
 
-/** Who sits where, whose turn it is, and the time left for it. */
+/** Shows each seat's player, whose turn it is, and the time left for the turn. */
 export function Versus({ state, endsAt }: { state: MatchState; endsAt?: number }): JSX.Element {
   const { seats, seat: own, turn } = state;
   return (
@@ -39,7 +41,7 @@ function Clock({ endsAt }: { endsAt: number }): JSX.Element {
   }, []);
   const left = Math.max(0, Math.ceil((endsAt - performance.now()) / 1000));
   return (
-    <span role="timer" class={left <= URGENT ? "clock urgent" : "clock"}>
+    <span role="timer" class={left <= URGENT_SECONDS ? "clock urgent" : "clock"}>
       {Math.floor(left / 60)}:{String(left % 60).padStart(2, "0")}
     </span>
   );

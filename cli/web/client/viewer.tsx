@@ -1,4 +1,4 @@
-// The one player of every page: a session's on the server, on a static site, and an exported one.
+// The browser's replay viewer, which the server's pages, static sites and exported files all use.
 
 import type { ComponentChildren, JSX } from "preact";
 import type { Game } from "../../../games/core/game.ts";
@@ -12,15 +12,15 @@ import { Download } from "./end.tsx";
 import { Line } from "./screen.tsx";
 
 export interface ViewerFeatures {
-  /** A isRendered game cannot be taken over. */
-  takesOver: boolean;
-  downloads: boolean;
+  /** False if the session is sealed, or if this page cannot run the game and has no server. */
+  canTakeOver: boolean;
+  canDownload: boolean;
   sealed: boolean;
-  /** Whether the page's address, with a step, leads back to this session. */
-  links: boolean;
+  /** Whether the page's URL leads back to this session, so that a step can be linked to. */
+  canLink: boolean;
 }
 
-/** Drawn, since phones show the characters for these as coloured pictures. */
+/** The icons are SVG paths, because phones show the equivalent characters as coloured emoji. */
 const ICONS = {
   start: "M3 3h2v10H3zM13 3v10L6 8z",
   back: "M11 3 6 8l5 5-1.5 1.5L3 8l6.5-6.5z",
@@ -32,7 +32,9 @@ const ICONS = {
   faster: "M3 7h4V3h2v4h4v2H9v4H7V9H3z",
 };
 
-/** Shows `log` in the display's controls. Its `run` returns when the viewer takes over. */
+/**
+ * Sets up the viewer for `log`. The result's `run` plays it, and returns when the user takes over.
+ */
 export function openViewer(
   display: PageDisplay,
   game: Game,
@@ -40,7 +42,9 @@ export function openViewer(
   features: ViewerFeatures,
   { step, playing }: { step: number; playing: boolean },
 ): Playback {
-  display.replayControls = (scene) => <Controls {...{ scene, display, log, features }} />;
+  display.replayControls = (scene) => (
+    <Controls scene={scene} display={display} log={log} features={features} />
+  );
   return new Playback(display, new Cursor(game, log).seek(step), {
     playing,
     stays: true,
@@ -62,11 +66,11 @@ function Controls({ scene: { line, position }, display, log, features }: Props):
     name: string,
     icon: keyof typeof ICONS,
     key: string,
-    tone = "",
+    variant = "",
   ): ComponentChildren => (
     <button
       type="button"
-      class={`button icon ${tone}`}
+      class={`button icon ${variant}`}
       aria-label={name}
       title={name}
       onClick={() => display.press(key)}
@@ -79,7 +83,7 @@ function Controls({ scene: { line, position }, display, log, features }: Props):
   function linkToStep(): void {
     if (state === "playing") display.press("space");
     history.replaceState(null, "", `#step=${step}`);
-    // Only a page that came by HTTPS, or from this machine, has a clipboard.
+    // The clipboard API exists only over HTTPS and on localhost.
     const copied = navigator.clipboard?.writeText(location.href) ?? Promise.reject();
     copied.then(() => "was copied", () => "is in the address bar").then((where) => {
       display.notify(`The link to step ${step} ${where}.`);
@@ -135,10 +139,10 @@ function Controls({ scene: { line, position }, display, log, features }: Props):
               Side: <bdi>{side}</bdi>
             </button>
           )}
-          {features.links && (
+          {features.canLink && (
             <button type="button" class="button" onClick={linkToStep}>Link here</button>
           )}
-          {features.takesOver && (
+          {features.canTakeOver && (
             <button
               type="button"
               class="button"
@@ -147,14 +151,14 @@ function Controls({ scene: { line, position }, display, log, features }: Props):
               Take over
             </button>
           )}
-          {features.downloads && <Download log={log} />}
+          {features.canDownload && <Download log={log} />}
         </div>
       </div>
-      {notice && features.takesOver && <p class="refusal" role="alert">{notice}</p>}
+      {notice && features.canTakeOver && <p class="refusal" role="alert">{notice}</p>}
       {details !== undefined && <p class="details">{details}</p>}
       <p class="hint keys">
         Space: pause · ← →: step · [ ]: jump · − +: speed · i: inputs and
-        draws{features.takesOver &&
+        draws{features.canTakeOver &&
           " · t: take over"}
       </p>
     </div>

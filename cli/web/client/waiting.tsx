@@ -1,17 +1,18 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Wait } from "../protocol.ts";
+import type { WaitStatus } from "../protocol.ts";
 
-/** A quick match that has found no one in this time offers a bot. */
-const PATIENCE_MS = 8000;
+/** After waiting this long, the player is offered a match against the bot. */
+const OFFER_BOT_AFTER_MS = 8000;
 
 /** What a player sees until the other seats are filled. */
 export function Waiting(
-  { missing, alone, query }: Wait & { query: URLSearchParams },
+  { missing, alone, query }: WaitStatus & { query: URLSearchParams },
 ): JSX.Element {
-  const [late, setLate] = useState(false), [copied, setCopied] = useState(false);
+  const [offersBot, setOffersBot] = useState(false);
+  const [copied, setCopied] = useState(false);
   useEffect(() => {
-    const timer = setTimeout(() => setLate(true), PATIENCE_MS);
+    const timer = setTimeout(() => setOffersBot(true), OFFER_BOT_AFTER_MS);
     return () => clearTimeout(timer);
   }, []);
   const whom = missing === 1 ? "one more player" : `${missing} more players`;
@@ -31,7 +32,7 @@ export function Waiting(
               value={location.href}
               onFocus={(event) => event.currentTarget.select()}
             />
-            {/* Only a page that came by HTTPS, or from this machine, has a clipboard. */}
+            {/* The clipboard API exists only over HTTPS and on localhost. */}
             {navigator.clipboard && (
               <button
                 type="button"
@@ -52,9 +53,9 @@ export function Waiting(
         </>
       )}
       {query.has("join") && alone && <p>That seat has been taken, so you are next in line.</p>}
-      {late && <p>No one has come yet.</p>}
+      {offersBot && <p>No one has come yet.</p>}
       <div class="actions">
-        {late && (
+        {offersBot && (
           <a
             class="button primary"
             href={`?${new URLSearchParams({ with: "bot", ...preset && { preset } })}`}

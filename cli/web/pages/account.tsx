@@ -14,10 +14,10 @@ import {
 } from "../../../replays/store/sessions/unfinished.ts";
 import type { Visitor } from "../visitor.ts";
 import { type Content, link, type PageContext, Refusal } from "./layout.tsx";
-import { Name, Replayed, Sessions, When } from "./lists.tsx";
+import { Name, ScoreLink, SessionList, Timestamp } from "./lists.tsx";
 
 export const MIN_PASSWORD = 8;
-const LISTED = 20;
+const MAX_LISTED = 20;
 
 function Field(
   { label, ...input }: { label: string; name: string } & JSX.IntrinsicElements["input"],
@@ -43,7 +43,8 @@ function NewPassword({ label }: { label: string }): JSX.Element {
 }
 
 export function loginPage(context: PageContext): Content {
-  const isNew = context.route === "register", title = isNew ? "Register" : "Log in";
+  const isNew = context.route === "register";
+  const title = isNew ? "Register" : "Log in";
   const then = context.route === "me" ? "me" : context.query.then;
   const to = (route: string): string =>
     link(context, route) + (then ? `?${new URLSearchParams({ then })}` : "");
@@ -88,28 +89,31 @@ export function loginPage(context: PageContext): Content {
   };
 }
 
-export function Unfinished(
+export function UnfinishedGames(
   { context, visitor }: { context: PageContext; visitor: Visitor },
 ): JSX.Element {
-  const { db } = context, { player, guest } = visitor;
+  const { db } = context;
+  const { player, guest } = visitor;
   const entries = [
-    ...unfinishedMatches(db, player ?? guest, LISTED),
-    ...player ? unfinishedOf(db, player, { seated: false }) : unfinishedOfGuest(db, guest, LISTED),
+    ...unfinishedMatches(db, player ?? guest, MAX_LISTED),
+    ...player
+      ? unfinishedOf(db, player, { seated: false })
+      : unfinishedOfGuest(db, guest, MAX_LISTED),
   ];
   return (
-    <Sessions
+    <SessionList
       context={context}
       title="Your unfinished games"
-      entries={entries.slice(0, LISTED)}
-      own
+      entries={entries.slice(0, MAX_LISTED)}
+      continues
     />
   );
 }
 
 export function playerPage(context: PageContext, player: Player): Content {
   const { db } = context;
-  const finished = latestSessions(db, { player }, 10 * LISTED)
-    .filter((session) => isDecided(session) && !isSecret(db, session)).slice(0, LISTED);
+  const finished = latestSessions(db, { player }, 10 * MAX_LISTED)
+    .filter((session) => isDecided(session) && !isSecret(db, session)).slice(0, MAX_LISTED);
   return {
     title: "Your page",
     body: (
@@ -124,8 +128,8 @@ export function playerPage(context: PageContext, player: Player): Content {
         </div>
         <div class="panels">
           <div class="column">
-            <Unfinished context={context} visitor={context.visitor!} />
-            <Sessions context={context} title="Your latest games" entries={finished} dated />
+            <UnfinishedGames context={context} visitor={context.visitor!} />
+            <SessionList context={context} title="Your latest games" entries={finished} dated />
             {finished.length === 0 && (
               <div class="empty">
                 <p>The games that you finish will be listed here.</p>
@@ -134,7 +138,7 @@ export function playerPage(context: PageContext, player: Player): Content {
             )}
           </div>
           <div class="column">
-            <Bests {...{ context, player }} />
+            <Bests context={context} player={player} />
             <form class="panel" method="post" action={link(context, "me")}>
               <h2>Change your password</h2>
               <Field
@@ -166,10 +170,10 @@ function Bests({ context, player }: { context: PageContext; player: Player }): J
           <a href={link(context, `scores/${game.id}`)}>{titleOf(game)}</a>
         </td>
         <td class="wide">
-          <When ms={Date.parse(date)} />
+          <Timestamp ms={Date.parse(date)} />
         </td>
         <td class="figure score">
-          <Replayed {...{ context, session, score }} />
+          <ScoreLink context={context} session={session} score={score} />
         </td>
       </tr>
     ))

@@ -8,10 +8,10 @@ import { escapeControls } from "../../../replays/screen/escape.ts";
 import { nextRound, type Total } from "../../../replays/store/club/attempts.ts";
 import { type Challenge, dailyOf, listChallenges } from "../../../replays/store/club/challenges.ts";
 import { type Content, link, type PageContext, Refusal } from "./layout.tsx";
-import { Downloads, Name, Replayed } from "./lists.tsx";
+import { Downloads, Name, ScoreLink } from "./lists.tsx";
 
-/** The closed daily challenges that are listed. */
-const DAILIES_LISTED = 14;
+/** The maximum number of closed daily challenges to list. */
+const MAX_DAILIES_LISTED = 14;
 
 function gameOf({ games }: PageContext, challenge: Challenge): Game | undefined {
   return games.find(({ game }) => game.id === challenge.game)?.game;
@@ -21,8 +21,8 @@ export function challengeTitle({ daily, name }: Challenge): string {
   return daily ? `Daily challenge, ${name.slice(-10)}` : escapeControls(name);
 }
 
-/** Such as "FURY (level hard), 3 rounds". */
-function setUp(context: PageContext, challenge: Challenge): string {
+/** Describes a challenge's game, options and rounds, as in "FURY (level hard), 3 rounds". */
+function describeSetup(context: PageContext, challenge: Challenge): string {
   const game = gameOf(context, challenge);
   const options = Object.entries(game ? changedOptions(game, challenge.options) : {})
     .map(([key, value]) => `${key} ${value}`).join(", ");
@@ -32,17 +32,17 @@ function setUp(context: PageContext, challenge: Challenge): string {
   );
 }
 
-function closing({ open, closesMs }: Challenge): string {
+function describeDeadline({ open, closesMs }: Challenge): string {
   if (closesMs === null) return "Open until the organiser closes it";
   return `${open ? "Closes" : "Closed"} ${zonedTime(closesMs)}`;
 }
 
-/** The organiser's own, which the home page shows. */
+/** Returns the open challenges that the organiser has created, which excludes daily challenges. */
 export function openChallenges({ db }: PageContext): Challenge[] {
   return listChallenges(db).filter(({ open, daily }) => open && !daily);
 }
 
-/** The season is all the challenges that the organiser has set, in their order. */
+/** Returns the season's board, which totals all the organiser's challenges, oldest first. */
 export function seasonBoard({ db }: PageContext): Board<Total> {
   return challengeBoard(db, listChallenges(db).filter(({ daily }) => !daily).reverse());
 }
@@ -60,7 +60,7 @@ export function ChallengeList(
               <strong class="what">
                 <bdi class="name">{challengeTitle(challenge)}</bdi>
               </strong>
-              <span class="result">{setUp(context, challenge)}</span>
+              <span class="result">{describeSetup(context, challenge)}</span>
               <span class="go">{challenge.open && context.visitor ? "Enter" : "Table"}</span>
             </a>
           </li>
@@ -71,13 +71,14 @@ export function ChallengeList(
 }
 
 export function challengesPage(context: PageContext): Content {
-  const { db, games, visitor } = context, season = seasonBoard(context);
+  const { db, games, visitor } = context;
+  const season = seasonBoard(context);
   const closed = listChallenges(db).filter(({ open }) => !open);
   const lists = {
     "Open": openChallenges(context),
     "Today": visitor ? games.flatMap(({ game }) => hasSeats(game) ? [] : dailyOf(db, game)) : [],
     "Closed": closed.filter(({ daily }) => !daily),
-    "Earlier days": closed.filter(({ daily }) => daily).slice(0, DAILIES_LISTED),
+    "Earlier days": closed.filter(({ daily }) => daily).slice(0, MAX_DAILIES_LISTED),
   };
   const hasSeason = listChallenges(db).filter(({ daily }) => !daily).length > 1;
   return {
@@ -95,7 +96,7 @@ export function challengesPage(context: PageContext): Content {
         )}
         <div class="panels">
           {Object.entries(lists).map(([title, challenges]) => (
-            <ChallengeList key={title} {...{ context, title, challenges }} />
+            <ChallengeList key={title} context={context} title={title} challenges={challenges} />
           ))}
         </div>
         {hasSeason && season.rows.length > 0 && (
@@ -110,8 +111,10 @@ export function challengesPage(context: PageContext): Content {
 }
 
 export function challengePage(context: PageContext, challenge: Challenge): Content {
-  const board = challengeBoard(context.db, [challenge]), title = challengeTitle(challenge);
-  const { open } = challenge, isOffered = gameOf(context, challenge) !== undefined;
+  const board = challengeBoard(context.db, [challenge]);
+  const title = challengeTitle(challenge);
+  const { open } = challenge;
+  const isOffered = gameOf(context, challenge) !== undefined;
   return {
     title,
     body: (
@@ -121,11 +124,13 @@ export function challengePage(context: PageContext, challenge: Challenge): Conte
             <bdi>{title}</bdi>
           </h1>
           <p class="facts">
-            <span>{setUp(context, challenge)}</span>
-            <span>{closing(challenge)}</span>
+            <span>{describeSetup(context, challenge)}</span>
+            <span>{describeDeadline(challenge)}</span>
           </p>
         </div>
-        {open && isOffered && context.visitor && <Entry {...{ context, challenge }} />}
+        {open && isOffered && context.visitor && (
+          <EntryForm context={context} challenge={challenge} />
+        )}
         <Refusal context={context} />
         {board.rows.length === 0
           ? (
@@ -133,18 +138,22 @@ export function challengePage(context: PageContext, challenge: Challenge): Conte
               <p class="big">Nobody {open ? "has played yet" : "played"}.</p>
             </div>
           )
-          : <Table {...{ context, board }} replays={!open && isOffered} />}
+          : <Table context={context} board={board} replays={!open && isOffered} />}
         {open && <p class="hint">Its games can be watched once it has closed.</p>}
       </>
     ),
   };
 }
 
-/** The way into a player's next round. Only a form begins one, so no link can spend an attempt. */
-function Entry(
+/**
+ * The button for a player's next round. It is a POST form, so that following a link can never use
+ * up an attempt.
+ */
+function EntryForm(
   { context, challenge }: { context: PageContext; challenge: Challenge },
 ): JSX.Element {
-  const { player } = context.visitor!, next = player && nextRound(context.db, challenge, player);
+  const { player } = context.visitor!;
+  const next = player && nextRound(context.db, challenge, player);
   if (player && !next) return <p>You have played every round.</p>;
   return (
     <form class="actions" method="post">
@@ -177,12 +186,16 @@ function Table(
               <tr key={rank}>
                 <td class="figure rank">{rank}</td>
                 <td>
-                  <Name {...{ name, city }} />
+                  <Name name={name} city={city} />
                 </td>
                 <td class="figure score">{score}</td>
                 {scores.map((score, i) => (
                   <td key={i} class="figure">
-                    <Replayed {...{ context, score }} session={replays ? sessions[i] : null} />
+                    <ScoreLink
+                      context={context}
+                      score={score}
+                      session={replays ? sessions[i] : null}
+                    />
                   </td>
                 ))}
               </tr>

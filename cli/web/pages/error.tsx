@@ -1,19 +1,19 @@
 import { InputError } from "../../../games/core/errors.ts";
 import { type Content, link, type PageContext } from "./layout.tsx";
 
-/** A request that cannot be met, with its HTTP status and a sentence for the visitor. */
+/** A failed request, with its HTTP status and a message to show to the visitor. */
 export class HttpError extends Error {
   constructor(readonly status: 400 | 403 | 404 | 409 | 429 | 500, message: string) {
     super(message);
   }
 }
 
-/** Does `work`, and turns a complaint of bad input into a sentence that begins with `lead`. */
-export function orBadRequest<T>(lead: string, work: () => T): T {
+/** Runs `work`, and turns an `InputError` into a 400 error whose message begins with `prefix`. */
+export function orBadRequest<T>(prefix: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    throw error instanceof InputError ? new HttpError(400, `${lead}: ${error.message}.`) : error;
+    throw error instanceof InputError ? new HttpError(400, `${prefix}: ${error.message}.`) : error;
   }
 }
 

@@ -1,22 +1,27 @@
+// A replay exported as a single HTML file.
+
 import { createHash } from "node:crypto";
 import { canContinue, type Log } from "../../../replays/session/log.ts";
 import { GameRegistry } from "../registry.ts";
 import { isRealTime, packReplayData } from "../replay-data.ts";
-import { Data, html, STYLE } from "./layout.tsx";
+import { html, PageDataScript, STYLE } from "./layout.tsx";
 import { Replay, sessionTitle } from "./session.tsx";
 
-/** One file that plays a verified session, and may fetch nothing. */
+/**
+ * Returns a self-contained HTML file that replays a verified session. Its policy forbids fetching.
+ */
 export async function exportedPage(
   modules: readonly string[] | undefined,
   log: Log,
 ): Promise<string> {
-  const registry = await GameRegistry.open(modules),
-    entry = registry.find(log.game)!,
-    { game } = entry;
-  // These would end the script's element, or change how it is parsed. In a string, a comment or a
-  // pattern, which is where a bundle can have them, the escape means the same.
+  const registry = await GameRegistry.open(modules);
+  const entry = registry.find(log.game)!;
+  const { game } = entry;
+  // `<script`, `</script` and `<!--` would end the script element or change how it is parsed. A
+  // bundle has them only in strings, comments and regular expressions, where `\x3c` means the same.
   const script = (await registry.script(entry)).replace(/<(?=\/?script|!--)/gi, "\\x3c");
-  // A page is made to be shared, and its seed would help whoever can still go on with the game.
+  // An exported page is meant for sharing, and the seed would help anyone who continues the
+  // session.
   const sealed = log.freshSeed && canContinue(log) && !isRealTime(game, log);
   const hash = (text: string): string =>
     `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
@@ -35,9 +40,11 @@ export async function exportedPage(
         <span class="logo">reprise</span>
       </header>
       <main>
-        <Replay {...{ game, log }} />
+        <Replay game={game} log={log} />
       </main>
-      <Data data={{ kind: "replay", replay: packReplayData(entry, log, sealed), live: false }} />
+      <PageDataScript
+        data={{ kind: "replay", replay: packReplayData(entry, log, sealed), live: false }}
+      />
       {/* deno-lint-ignore react-no-danger */}
       <script dangerouslySetInnerHTML={{ __html: script }} />
     </>,

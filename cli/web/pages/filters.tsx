@@ -1,4 +1,4 @@
-// Narrowing a board or statistics, by the page's query. A static site has no such form.
+// The form that filters a board or statistics through the page's query. A static site omits it.
 
 import type { ComponentChildren, JSX } from "preact";
 import type { Filter } from "../../../replays/store/sessions/filter.ts";
@@ -6,7 +6,7 @@ import { readDate } from "../../../replays/reports/dates.ts";
 import type { PageContext } from "./layout.tsx";
 import { orBadRequest } from "./error.tsx";
 
-export function filterIn({ query }: PageContext): Filter {
+export function readFilter({ query }: PageContext): Filter {
   const date = (use: "since" | "until"): number | undefined =>
     query[use]
       ? orBadRequest("That date cannot be used", () => readDate(query[use]!, use))
@@ -34,14 +34,14 @@ export function Filters(
           To<input type="date" name="until" value={query.until} />
         </label>
         {children}
-        <Tick context={context} name="local">Leave out imported games</Tick>
+        <Checkbox context={context} name="local">Leave out imported games</Checkbox>
         <button type="submit" class="button">Show</button>
       </form>
     </details>
   );
 }
 
-export function Tick(
+export function Checkbox(
   { context, name, children }: { context: PageContext; name: string; children: string },
 ): JSX.Element {
   return (

@@ -14,27 +14,30 @@ import { isBuiltIn } from "../../../replays/session/find-game.ts";
 import { latestFinished, watchable } from "../../../replays/store/sessions/watchable.ts";
 import type { GameEntry } from "../registry.ts";
 import type { Visitor } from "../visitor.ts";
-import { Unfinished } from "./account.tsx";
+import { UnfinishedGames } from "./account.tsx";
 import { ChallengeList, openChallenges } from "./challenges.tsx";
 import { type Content, link, type PageContext, playLink, Refusal } from "./layout.tsx";
-import { Sessions } from "./lists.tsx";
+import { SessionList } from "./lists.tsx";
 
-/** The length of each list. */
-export const LISTED = 8;
+/** The maximum length of the home page's lists of running and finished games. */
+export const MAX_LISTED = 8;
 const PREVIEW_STEPS = 200;
 
 const previews = new Map<Game, Promise<Frame>>();
 
-/** The middle of a game that a bot plays. A game that throws has an empty picture. */
+/**
+ * Returns a frame from the middle of a game played by a bot, or an empty frame if the game throws.
+ */
 async function previewOf(game: Game): Promise<Frame> {
   try {
     const session = new SessionEngine(game, { origin: "bot", player: "preview", seed: 1 });
-    // A module's own bot may be slow or faulty, and must not hold up every page.
+    // A user's own bot may be slow or faulty and would block the page worker, so it is not used.
     const bot = isBuiltIn(game) ? builtInBots(game).get(defaultOpponent(game))! : random;
     await playOn(session, new BotDriver(session, bot), { maxSteps: PREVIEW_STEPS });
     const middle = new Cursor(game, session.log).seek(Math.floor(session.steps * 0.6)).session;
-    const [narrow, wide] = [frameOf(middle, true), frameOf(middle, false)];
-    // Whichever needs less shrinking. A preview has room for 2.5 columns to each line.
+    const narrow = frameOf(middle, true);
+    const wide = frameOf(middle, false);
+    // Use the frame that needs less shrinking. A preview has room for 2.5 columns per line.
     const extent = (frame: Frame): number =>
       Math.max(2.5 * frame.length, ...frame.map((line) => stripVTControlCharacters(line).length));
     return extent(wide) < extent(narrow) ? wide : narrow;
@@ -48,7 +51,7 @@ export async function homePage(context: PageContext): Promise<Content> {
   const { db, games, visitor } = context;
   for (const { game } of games) if (!previews.has(game)) previews.set(game, previewOf(game));
   const frames = await Promise.all(games.map(({ game }) => previews.get(game)!));
-  const latest = latestFinished(db, games.map(({ game }) => game.id), LISTED);
+  const latest = latestFinished(db, games.map(({ game }) => game.id), MAX_LISTED);
   return {
     title: "reprise: games that you can replay",
     script: { data: { kind: "previews", frames } },
@@ -63,11 +66,11 @@ export async function homePage(context: PageContext): Promise<Content> {
           </p>
         </div>
         <ul class="cards">
-          {games.map((entry) => <Card key={entry.name} {...{ context, entry }} />)}
+          {games.map((entry) => <Card key={entry.name} context={context} entry={entry} />)}
         </ul>
         <div class="panels">
-          {visitor && <Unfinished {...{ context, visitor }} />}
-          <Sessions
+          {visitor && <UnfinishedGames context={context} visitor={visitor} />}
+          <SessionList
             context={context}
             title="Being played now"
             entries={watchable(db, context.playing ?? [])}
@@ -77,8 +80,8 @@ export async function homePage(context: PageContext): Promise<Content> {
             title="Open challenges"
             challenges={openChallenges(context)}
           />
-          {visitor && !visitor.player && <GuestName {...{ context, visitor }} />}
-          <Sessions context={context} title="Latest games" entries={latest} />
+          {visitor && !visitor.player && <GuestName context={context} visitor={visitor} />}
+          <SessionList context={context} title="Latest games" entries={latest} />
         </div>
       </>
     ),

@@ -1,4 +1,4 @@
-// What all pages share, whether a server sends them, a static site holds them, or one is a file.
+// The layout, links and types shared by the server's pages, static sites and exported files.
 
 import type { ComponentChildren, JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
@@ -10,27 +10,28 @@ import type { GameEntry } from "../registry.ts";
 import type { Visitor } from "../visitor.ts";
 import type { HttpError } from "./error.tsx";
 
-/** Where a page is, and what it may draw on. */
+/** A page's route, and the data available for rendering it. */
 export interface PageContext {
   /** The page's route, such as `scores/fury`. The home page's is "". */
   route: string;
   games: readonly GameEntry[];
   db: Database;
   query: Record<string, string | undefined>;
-  /** A static site has none, nor any of what follows. */
+  /** Absent in a static site, as are all the fields below. */
   visitor?: Visitor;
-  /** The ids of some games that are open now. */
+  /** The ids of the running sessions to list on the home page. */
   playing?: string[];
-  /** Whether registering takes the club's code. */
+  /** Whether a visitor must enter the club's code to register. */
   needsCode?: boolean;
-  /** Why the page's form was refused, with what is worth putting back into it. */
+  /** Why the submitted form was refused, and the values to fill in again. Absent otherwise. */
   refusal?: Pick<HttpError, "status" | "message"> & { name: string; city: string };
 }
 
 export const STYLE: string = Deno.readTextFileSync(new URL("style.css", import.meta.url));
 
-/** A page may load its own script and style, and nothing else. */
-export const POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; " +
+/** Lets a page load scripts and styles from its own origin, and nothing from any other. */
+export const CONTENT_SECURITY_POLICY =
+  "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; " +
   "connect-src 'self'; form-action 'self'; base-uri 'none'";
 
 const ICON = "data:image/svg+xml," + encodeURIComponent(
@@ -38,12 +39,12 @@ const ICON = "data:image/svg+xml," + encodeURIComponent(
     `<path d="M3 4h2v8H3zM13 4v8L6 8z" fill="#6ee787"/></svg>`,
 );
 
-/** A file's address from this page. Being relative, it works in a folder and under any path. */
+/** Returns the URL of a file, relative to this page so that it works on disk and under any path. */
 export function fileLink({ route }: PageContext, path: string): string {
   return "../".repeat(route.split("/").length - 1) + path;
 }
 
-/** The file in which a static site keeps a route. */
+/** Returns the path of the file that holds a route in a static site. */
 export function fileOf(route: string): string {
   return `${route || "index"}.html`;
 }
@@ -56,7 +57,7 @@ export function scriptPath(entry?: GameEntry): string {
   return entry?.inPage ? `assets/game-${entry.game.id}.js` : "assets/page.js";
 }
 
-/** A whole document. */
+/** Renders a complete HTML document. */
 export function html(title: string, head: ComponentChildren, body: ComponentChildren): string {
   return "<!doctype html>\n" + renderToString(
     <html lang="en">
@@ -72,14 +73,17 @@ export function html(title: string, head: ComponentChildren, body: ComponentChil
   );
 }
 
-/** Every "<" of JSON is inside a string, where its escape means the same. */
-export function Data({ data }: { data: PageData }): JSX.Element {
+/**
+ * Embeds the script's data as JSON. Every "<" is escaped so that it cannot end the element. That is
+ * safe because JSON has "<" only inside strings.
+ */
+export function PageDataScript({ data }: { data: PageData }): JSX.Element {
   const __html = toJson(data).replaceAll("<", "\\u003c");
   // deno-lint-ignore react-no-danger
   return <script id="data" type="application/json" dangerouslySetInnerHTML={{ __html }} />;
 }
 
-/** Where the script puts a game. */
+/** The element that the page's script renders into. */
 export function Stage(): JSX.Element {
   return (
     <div id="stage">
@@ -93,7 +97,9 @@ export function Stage(): JSX.Element {
 export interface Content {
   title: string;
   body: ComponentChildren;
-  /** What the script is to do, and the game that it needs for that. */
+  /**
+   * The data for the page's script, and the game to bundle with it. Absent if there is no script.
+   */
   script?: { data: PageData; game?: GameEntry };
 }
 
@@ -101,7 +107,7 @@ export function page(context: PageContext, { title, body, script }: Content): st
   const { visitor } = context;
   const head = (
     <>
-      {!visitor && <meta http-equiv="Content-Security-Policy" content={POLICY} />}
+      {!visitor && <meta http-equiv="Content-Security-Policy" content={CONTENT_SECURITY_POLICY} />}
       <link rel="stylesheet" href={fileLink(context, "assets/style.css")} />
       {script && <script src={fileLink(context, scriptPath(script.game))} defer />}
     </>
@@ -126,12 +132,12 @@ export function page(context: PageContext, { title, body, script }: Content): st
         </nav>
       </header>
       <main>{body}</main>
-      {script && <Data data={script.data} />}
+      {script && <PageDataScript data={script.data} />}
     </>,
   );
 }
 
-/** Where a game is begun. On a server, a game with seats begins in the lobby. */
+/** Returns the URL that starts a game. On a server, a game with seats starts in the lobby. */
 export function playLink(context: PageContext, game: Game): string {
   return link(context, context.visitor && hasSeats(game) ? "lobby" : `play/${game.id}`);
 }
@@ -153,7 +159,7 @@ export function GameTabs({ context, under }: { context: PageContext; under: stri
   );
 }
 
-/** Why a form was refused, beside it. */
+/** Shows why the submitted form was refused, if it was. */
 export function Refusal({ context }: { context: PageContext }): JSX.Element | null {
   return context.refusal ? <p class="refusal" role="alert">{context.refusal.message}</p> : null;
 }

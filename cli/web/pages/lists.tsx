@@ -1,4 +1,4 @@
-// Small pieces that several pages show.
+// Small components that several pages use.
 
 import type { ComponentChildren, JSX } from "preact";
 import { endingWords, type Game, titleOf } from "../../../games/core/game.ts";
@@ -11,11 +11,11 @@ import { GUEST } from "../visitor.ts";
 import { fileLink, link, type PageContext } from "./layout.tsx";
 
 /**
- * A name is set apart, so that one written from right to left cannot disorder its line. One that
- * has no city is marked as a guest's, unless it is to be `bare`.
+ * Shows a player's name, in `<bdi>` so that a right-to-left name cannot reorder its line. A name
+ * without a city is tagged as a guest's, unless `noGuestTag` is set.
  */
 export function Name(
-  { name, city, bare }: { name: string; city?: string | null; bare?: boolean },
+  { name, city, noGuestTag }: { name: string; city?: string | null; noGuestTag?: boolean },
 ): JSX.Element {
   return (
     <>
@@ -27,7 +27,7 @@ export function Name(
             <bdi>{escapeControls(city)}</bdi>
           </span>
         )
-        : !bare && name !== GUEST && <Tag>guest</Tag>}
+        : !noGuestTag && name !== GUEST && <Tag>guest</Tag>}
     </>
   );
 }
@@ -41,8 +41,8 @@ export function Tag({ children }: { children: ComponentChildren }): JSX.Element 
   );
 }
 
-/** A score that leads to its replay, if it has one. */
-export function Replayed(
+/** Shows a score, as a link to its replay if `session` is given. */
+export function ScoreLink(
   { context, session, score }: {
     context: PageContext;
     session?: string | null;
@@ -55,7 +55,7 @@ export function Replayed(
     : <>{score}</>;
 }
 
-/** The links to a board as files. `route` has no extension. */
+/** Links to a board's CSV and JSON files. `route` has no extension. */
 export function Downloads(
   { context, route }: { context: PageContext; route: string },
 ): JSX.Element {
@@ -68,11 +68,11 @@ export function Downloads(
   return <p class="hint downloads">Download as {file("csv")} or {file("json")}</p>;
 }
 
-export function When({ ms }: { ms: number }): JSX.Element {
+export function Timestamp({ ms }: { ms: number }): JSX.Element {
   return <time dateTime={new Date(ms).toISOString()}>{localTime(ms)}</time>;
 }
 
-export function resultWords(game: Game, session: Summary): string {
+export function resultText(game: Game, session: Summary): string {
   const { ending, score, steps } = session;
   return escapeControls(verdictOf(session) ?? "") ||
     (ending === null
@@ -87,7 +87,7 @@ export function Players({ session }: { session: Summary }): JSX.Element {
       {(session.seats ?? [session]).map(({ origin, player, city }, seat) => (
         <>
           {seat > 0 && " v "}
-          <Name name={player} city={city} bare={origin !== "live"} />
+          <Name name={player} city={city} noGuestTag={origin !== "live"} />
           {origin !== "live" && ` (a ${origin === "library" ? "program" : origin})`}
         </>
       ))}
@@ -99,18 +99,22 @@ interface Props {
   context: PageContext;
   title: string;
   entries: Summary[];
-  /** Whether the links go on with the games, and do not replay them. */
-  own?: boolean;
-  /** Whether to say when each was played, and not by whom. */
+  /** Whether each link continues its session instead of opening the replay. */
+  continues?: boolean;
+  /** Whether to show when each session was played instead of who played it. */
   dated?: boolean;
 }
 
-/** A list of sessions, or nothing if there are none of the games on offer. */
-export function Sessions({ context, title, entries, own, dated }: Props): JSX.Element | null {
+/**
+ * Lists sessions, skipping those of games that are not offered. Renders nothing if none is left.
+ */
+export function SessionList(
+  { context, title, entries, continues, dated }: Props,
+): JSX.Element | null {
   const items = entries.flatMap((entry) => {
     const game = context.games.find(({ game }) => game.id === entry.game)?.game;
     if (!game) return [];
-    const href = own
+    const href = continues
       ? `${link(context, `play/${game.id}`)}?session=${entry.id}`
       : link(context, `sessions/${entry.id}`);
     return (
@@ -118,10 +122,10 @@ export function Sessions({ context, title, entries, own, dated }: Props): JSX.El
         <a href={href}>
           <span class="what">
             <strong>{titleOf(game)}</strong>{" "}
-            {own || dated ? <When ms={entry.startedMs} /> : <Players session={entry} />}
+            {continues || dated ? <Timestamp ms={entry.startedMs} /> : <Players session={entry} />}
           </span>
-          <span class="result">{resultWords(game, entry)}</span>
-          <span class="go">{own ? "Continue" : "Watch"}</span>
+          <span class="result">{resultText(game, entry)}</span>
+          <span class="go">{continues ? "Continue" : "Watch"}</span>
         </a>
       </li>
     );

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
-import { Unfinished } from "./account.tsx";
+import { UnfinishedGames } from "./account.tsx";
 import { type Content, link, type PageContext, Stage } from "./layout.tsx";
 
 export function lobbyPage(context: PageContext): Content | undefined {
@@ -21,19 +21,20 @@ export function lobbyPage(context: PageContext): Content | undefined {
         </div>
         <div class="panels">
           {context.games.map(({ game }) =>
-            hasSeats(game) && <Ways key={game.id} {...{ context, game }} />
+            hasSeats(game) && <MatchForm key={game.id} context={context} game={game} />
           )}
         </div>
         <Stage />
-        <Unfinished {...{ context, visitor }} />
+        <UnfinishedGames context={context} visitor={visitor} />
       </>
     ),
   };
 }
 
-/** The three ways into a match. */
-function Ways({ context, game }: { context: PageContext; game: Game }): JSX.Element {
-  const presets = Object.keys(game.presets ?? {}), title = titleOf(game);
+/** The form that starts a match: a quick match, an invitation, or a match against the bot. */
+function MatchForm({ context, game }: { context: PageContext; game: Game }): JSX.Element {
+  const presets = Object.keys(game.presets ?? {});
+  const title = titleOf(game);
   return (
     <form
       class="card ways"

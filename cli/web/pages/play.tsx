@@ -10,7 +10,9 @@ import { type Content, link, type PageContext, Stage } from "./layout.tsx";
 import { Name } from "./lists.tsx";
 
 export function playPage(context: PageContext, entry: GameEntry): Content {
-  const { game } = entry, { visitor, db, query } = context, player = visitor?.player;
+  const { game } = entry;
+  const { visitor, db, query } = context;
+  const player = visitor?.player;
   const challenge = query.session === undefined ? undefined : challengeOf(db, query.session);
   const presets = Object.keys(game.presets ?? {});
   const scores = link(context, `scores/${game.id}`);
@@ -54,8 +56,8 @@ export function playPage(context: PageContext, entry: GameEntry): Content {
   };
 }
 
-/** For the end screen: the rank that a session has earned, in the terminal's words. */
-export function standingIn({ db }: PageContext, { game }: GameEntry, id: string): string {
+/** Returns the end screen's text about the rank that session `id` has earned, as in a terminal. */
+export function standingText({ db }: PageContext, { game }: GameEntry, id: string): string {
   const log = loadSession(db, id);
   if (log?.game !== game.id) return "";
   return escapeControls(

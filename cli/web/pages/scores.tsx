@@ -9,11 +9,11 @@ import {
   standings,
 } from "../../../replays/store/boards/scores.ts";
 import type { GameEntry } from "../registry.ts";
-import { filterIn, Filters, Tick } from "./filters.tsx";
+import { Checkbox, Filters, readFilter } from "./filters.tsx";
 import { type Content, GameTabs, link, type PageContext, playLink } from "./layout.tsx";
-import { Downloads, Name, Replayed, Tag, When } from "./lists.tsx";
+import { Downloads, Name, ScoreLink, Tag, Timestamp } from "./lists.tsx";
 
-/** The rows of a page. Its downloads have them all. */
+/** The maximum number of rows in a page's table. The downloads have every row. */
 const PAGE_ROWS = 100;
 
 export function scoresPage(context: PageContext, { game, inPage }: GameEntry): Content {
@@ -33,19 +33,24 @@ export function scoresPage(context: PageContext, { game, inPage }: GameEntry): C
           <a class="button" href={link(context, `stats/${game.id}`)}>Statistics</a>
           <Filters context={context}>
             {!game.league && !hasSeats(game) && (
-              <Tick context={context} name="every">Every game, not one for each player</Tick>
+              <Checkbox context={context} name="every">
+                Every game, not one for each player
+              </Checkbox>
             )}
           </Filters>
         </div>
-        {hasSeats(game) ? <Ratings {...{ context, game }} /> : <Scores {...{ context, game }} />}
+        {hasSeats(game)
+          ? <Ratings context={context} game={game} />
+          : <Scores context={context} game={game} />}
       </>
     ),
   };
 }
 
 function Scores({ context, game }: { context: PageContext; game: Game }): JSX.Element {
-  const { db } = context, route = `scores/${game.id}`;
-  const query = { ...filterIn(context), limit: PAGE_ROWS };
+  const { db } = context;
+  const route = `scores/${game.id}`;
+  const query = { ...readFilter(context), limit: PAGE_ROWS };
   const best = !context.query.every || !!game.league;
   const rows = highScores(db, game.id, { ...query, best });
   const totals = game.league ? standings(db, game.id, game.league, query) : [];
@@ -66,11 +71,16 @@ function Scores({ context, game }: { context: PageContext; game: Game }): JSX.El
           <>
             <h2>{best ? "Each player's best" : "The best games"}</h2>
             <Table
-              {...{ game, rows }}
+              game={game}
+              rows={rows}
               columns={[
-                ["Score", "figure score", (row) => <Replayed {...{ context, ...row }} />],
+                [
+                  "Score",
+                  "figure score",
+                  (row) => <ScoreLink context={context} session={row.session} score={row.score} />,
+                ],
                 ["Ending", "wide", ({ ending }) => endingWords(game, ending)],
-                ["Played", "wide", ({ date }) => <When ms={Date.parse(date)} />],
+                ["Played", "wide", ({ date }) => <Timestamp ms={Date.parse(date)} />],
               ]}
             />
             <Downloads context={context} route={best ? `${route}.best` : route} />
@@ -86,10 +96,14 @@ function Scores({ context, game }: { context: PageContext; game: Game }): JSX.El
               ["Total", "figure score", ({ score }) => figure(score)],
               ["Games", "figure wide", ({ battles }) => battles],
               ["Wins", "figure wide", ({ wins }) => wins],
-              ["Best", "figure", (row) => <Replayed {...{ context, ...row }} score={row.best} />],
+              [
+                "Best",
+                "figure",
+                (row) => <ScoreLink context={context} session={row.session} score={row.best} />,
+              ],
             ]}
           />
-          <Downloads {...{ context, route }} />
+          <Downloads context={context} route={route} />
         </>
       )}
     </>
@@ -97,7 +111,7 @@ function Scores({ context, game }: { context: PageContext; game: Game }): JSX.El
 }
 
 function Ratings({ context, game }: { context: PageContext; game: Game }): JSX.Element {
-  const rows = ratings(context.db, game.id, filterIn(context)).slice(0, PAGE_ROWS);
+  const rows = ratings(context.db, game.id, readFilter(context)).slice(0, PAGE_ROWS);
   if (rows.length === 0) {
     return (
       <div class="empty">
@@ -109,7 +123,8 @@ function Ratings({ context, game }: { context: PageContext; game: Game }): JSX.E
   return (
     <>
       <Table
-        {...{ game, rows }}
+        game={game}
+        rows={rows}
         columns={[
           ["Rating", "figure score", ({ rating }) => rating],
           ["W–D–L", "figure", ({ wins, draws, losses }) => `${wins}–${draws}–${losses}`],
@@ -122,8 +137,8 @@ function Ratings({ context, game }: { context: PageContext; game: Game }): JSX.E
 
 type Ranked = HighScore | Standing | Rating;
 
-/** Who a row is of, and what sets it apart from the others. */
-function Player({ game, row }: { game: Game; row: Ranked }): JSX.Element {
+/** The cell with a row's player, and tags for imported games and other versions of the rules. */
+function PlayerCell({ game, row }: { game: Game; row: Ranked }): JSX.Element {
   const earlier = [row.rules].flat().filter((rules) => rules !== game.rules);
   return (
     <td>
@@ -134,10 +149,10 @@ function Player({ game, row }: { game: Game; row: Ranked }): JSX.Element {
   );
 }
 
-/** A heading, the classes of the column's cells, and what a row has there. */
+/** A column's heading, the CSS classes of its cells, and a function that renders a row's cell. */
 type Column<Row> = [string, string, (row: Row) => ComponentChildren];
 
-/** The rank and the player, and then `columns`. */
+/** A table with columns for the rank and the player, followed by `columns`. */
 function Table<Row extends Ranked>(
   { game, rows, columns }: { game: Game; rows: Row[]; columns: Column<Row>[] },
 ): JSX.Element {
@@ -154,7 +169,7 @@ function Table<Row extends Ranked>(
         {rows.map((row) => (
           <tr key={row.rank}>
             <td class="figure rank">{row.rank}</td>
-            <Player {...{ game, row }} />
+            <PlayerCell game={game} row={row} />
             {columns.map(([heading, kind, cell]) => <td key={heading} class={kind}>{cell(row)}
             </td>)}
           </tr>

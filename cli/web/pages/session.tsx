@@ -8,7 +8,7 @@ import { requireVerified } from "../../../replays/session/verify.ts";
 import { isSealed, packReplayData, whyWithheld } from "../replay-data.ts";
 import type { GameEntry } from "../registry.ts";
 import { type Content, link, type PageContext, Stage } from "./layout.tsx";
-import { Players, resultWords, When } from "./lists.tsx";
+import { Players, resultText, Timestamp } from "./lists.tsx";
 import { HttpError } from "./error.tsx";
 
 export function sessionTitle(game: Game, log: Log): string {
@@ -24,8 +24,8 @@ export function Replay({ game, log }: { game: Game; log: Log }): JSX.Element {
           {titleOf(game)}, played by <Players session={log} />
         </h1>
         <p class="facts">
-          <span>{isDecided(log) ? resultWords(game, log) : "Unfinished"}</span>
-          <When ms={log.startedMs} />
+          <span>{isDecided(log) ? resultText(game, log) : "Unfinished"}</span>
+          <Timestamp ms={log.startedMs} />
           <span>session {shortId(log.id)}</span>
         </p>
       </div>
@@ -35,7 +35,8 @@ export function Replay({ game, log }: { game: Game; log: Log }): JSX.Element {
 }
 
 export function sessionPage(context: PageContext, entry: GameEntry, log: Log): Content {
-  const { game } = entry, served = context.visitor !== undefined;
+  const { game } = entry;
+  const served = context.visitor !== undefined;
   const withheld = whyWithheld(context.db, game, log);
   if (withheld) throw new HttpError(403, withheld);
   try {
@@ -49,10 +50,10 @@ export function sessionPage(context: PageContext, entry: GameEntry, log: Log): C
     return {
       title: sessionTitle(game, log),
       script: { game: entry, data },
-      body: <Replay {...{ game, log }} />,
+      body: <Replay game={game} log={log} />,
     };
   } catch (error) {
-    // The cause may name a draw, so it is left to `verify`.
+    // The error's message may reveal a draw, so the visitor is not shown it.
     if (!(error instanceof InputError)) throw error;
     throw new HttpError(
       409,

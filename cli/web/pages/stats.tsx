@@ -4,16 +4,17 @@ import { counted, figure } from "../../../replays/reports/numbers.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import { type Spread, statsOf } from "../../../replays/store/boards/stats.ts";
 import { listChallenges } from "../../../replays/store/club/challenges.ts";
-import { filterIn, Filters, Tick } from "./filters.tsx";
+import { Checkbox, Filters, readFilter } from "./filters.tsx";
 import { type Content, GameTabs, link, type PageContext } from "./layout.tsx";
 
 export function statsPage(context: PageContext, game: Game): Content {
-  const { db, query } = context, title = `${titleOf(game)} statistics`;
+  const { db, query } = context;
+  const title = `${titleOf(game)} statistics`;
   const { finished, unfinished, rules, endings, scores, seats, fields, by, ends } = statsOf(
     db,
     game,
     {
-      ...filterIn(context),
+      ...readFilter(context),
       player: query.player || undefined,
       challenges: query.challenge ? [{ slug: query.challenge }] : undefined,
       by: query.by || undefined,
@@ -57,7 +58,7 @@ export function statsPage(context: PageContext, game: Game): Content {
                 </select>
               </label>
             )}
-            <Tick context={context} name="all">Count bots and branches too</Tick>
+            <Checkbox context={context} name="all">Count bots and branches too</Checkbox>
           </Filters>
         </div>
         <p class="facts">
@@ -109,7 +110,7 @@ function SpreadChart({ title, spread }: { title: string; spread: Spread }): JSX.
   );
 }
 
-/** Bars in a table, which a screen reader can read as it is. */
+/** A bar chart, built as a table so that a screen reader can read it. */
 function Chart(
   { title, note, bars }: { title: string; note?: string; bars: { label: string; count: number }[] },
 ): JSX.Element {

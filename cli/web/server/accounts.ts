@@ -1,4 +1,4 @@
-// Registering, logging in and changing a password. Each gives the token of a new login.
+// Registering, logging in and changing a password. Each returns the token of a new login.
 
 import { digest } from "../../../replays/session/digest.ts";
 import { fold, type Player, playerKey, readName } from "../../../replays/session/names.ts";
@@ -12,22 +12,26 @@ import type { Visitor } from "../visitor.ts";
 import { RateLimiter } from "./limits.ts";
 import { retryWhileBusy } from "./saver.ts";
 
-/** A form as it was sent. A field that is missing reads as empty. */
+/** Returns the value of a submitted form's field, or "" if the field is missing. */
 export type Form = (field: string) => string;
 
 const MINUTE_MS = 60_000;
 const TOO_MANY = "Too many tries. Wait a minute, and try again.";
 
 export class Accounts {
-  // Wrong passwords are counted by account, never by address, so a class is not locked out.
-  readonly #wrongFromBrowser = new RateLimiter(5, MINUTE_MS);
-  readonly #wrongInAll = new RateLimiter(20, MINUTE_MS);
-  /** The browsers that have logged in to an account, which others' guesses do not keep out. */
+  // Wrong passwords are counted by account, never by IP address, so that a class that shares an
+  // address is not locked out.
+  readonly #failuresPerBrowser = new RateLimiter(5, MINUTE_MS);
+  readonly #failuresPerAccount = new RateLimiter(20, MINUTE_MS);
+  /**
+   * Each browser and account that have had a successful login together. These skip the per-account
+   * limit, so that other people's guesses cannot lock an owner out.
+   */
   readonly #trusted = new Set<string>();
   readonly #registrations = new RateLimiter(120, MINUTE_MS);
-  #hashing: Promise<unknown> = Promise.resolve();
+  #hashQueue: Promise<unknown> = Promise.resolve();
 
-  /** With a `code`, only those who know it may register. */
+  /** If `code` is given, a visitor must enter it to register. */
   constructor(readonly db: Database, readonly code?: string) {}
 
   async register(form: Form, address: string): Promise<string> {
@@ -35,8 +39,8 @@ export class Accounts {
     if (this.code !== undefined && digest(fold(form("code"))) !== digest(fold(this.code))) {
       throw new HttpError(403, "That is not the club's code. The organiser can tell you it.");
     }
-    const account = { ...playerIn(form), password: await this.#hash(form("password")) };
-    return this.#logIn(account, () => {
+    const account = { ...readPlayer(form), password: await this.#hash(form("password")) };
+    return this.#startLogin(account, () => {
       if (register(this.db, account)) return;
       throw new HttpError(
         409,
@@ -47,62 +51,81 @@ export class Accounts {
   }
 
   async logIn(form: Form, visitor: Visitor): Promise<string> {
-    const wrong = "No player has that name, city or team, and password. If you have forgotten " +
+    const failureMessage =
+      "No player has that name, city or team, and password. If you have forgotten " +
       "yours, or never had one, the organiser can set it.";
-    return this.#logIn(await this.#check(playerIn(form), form("password"), visitor, wrong));
+    return this.#startLogin(
+      await this.#checkPassword(readPlayer(form), form("password"), visitor, failureMessage),
+    );
   }
 
-  /** Ends the player's logins in every other browser. */
+  /** Changes the password, which also logs the player out of every other browser. */
   async changePassword(form: Form, visitor: Visitor): Promise<string> {
-    const wrong = "That is not your present password.";
-    const account = await this.#check(visitor.player!, form("present"), visitor, wrong);
+    const failureMessage = "That is not your present password.";
+    const account = await this.#checkPassword(
+      visitor.player!,
+      form("present"),
+      visitor,
+      failureMessage,
+    );
     const password = await this.#hash(form("password"));
-    return this.#logIn({ ...account, password }, () => setPassword(this.db, account, password));
+    return this.#startLogin(
+      { ...account, password },
+      () => setPassword(this.db, account, password),
+    );
   }
 
-  async #check(
+  async #checkPassword(
     player: Player,
     password: string,
     visitor: Visitor,
-    wrong: string,
+    failureMessage: string,
   ): Promise<Account> {
-    const key = playerKey(player), pair = `${visitor.guest} ${key}`;
-    // A guess counts before it is checked, so that sending many at once gains nothing.
+    const key = playerKey(player);
+    const browserKey = `${visitor.guest} ${key}`;
+    // A guess is counted before it is checked, so that parallel guesses cannot exceed the limit.
+    // The count is refunded if the password is right.
     const count = (cost: number): boolean =>
-      this.#wrongFromBrowser.take(pair, cost) &&
-      (this.#trusted.has(pair) || this.#wrongInAll.take(key, cost));
+      this.#failuresPerBrowser.take(browserKey, cost) &&
+      (this.#trusted.has(browserKey) || this.#failuresPerAccount.take(key, cost));
     if (!count(1)) throw new HttpError(429, TOO_MANY);
-    const account = await this.#inTurn(() => authenticate(this.db, player, password));
-    if (!account) throw new HttpError(403, wrong);
+    const account = await this.#enqueueHash(() => authenticate(this.db, player, password));
+    if (!account) throw new HttpError(403, failureMessage);
     count(-1);
-    this.#trusted.add(pair);
+    this.#trusted.add(browserKey);
     return account;
   }
 
   #hash(password: string): Promise<string> {
-    if ([...password].length >= MIN_PASSWORD) return this.#inTurn(() => hashPassword(password));
+    if ([...password].length >= MIN_PASSWORD) {
+      return this.#enqueueHash(() => hashPassword(password));
+    }
     throw new HttpError(400, `A password needs at least ${MIN_PASSWORD} characters.`);
   }
 
-  /** Hashing takes a core for a while, so it is done for one person at a time. */
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.#hashing.then(work, work);
-    this.#hashing = done;
+  /** Queues `work`. Hashing keeps a CPU core busy, so only one password is hashed at a time. */
+  #enqueueHash<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.#hashQueue.then(work, work);
+    this.#hashQueue = done;
     return done;
   }
 
-  async #logIn(account: Account, first?: () => void): Promise<string> {
+  async #startLogin(account: Account, beforeLogin?: () => void): Promise<string> {
     const { db } = this;
     const token = await retryWhileBusy(
       db,
-      () => db.transaction(() => (first?.(), startLogin(db, account))),
+      () =>
+        db.transaction(() => {
+          beforeLogin?.();
+          return startLogin(db, account);
+        }),
     );
     if (token === undefined) throw new HttpError(409, "The account has just changed. Try again.");
     return token;
   }
 }
 
-function playerIn(form: Form): Player {
+function readPlayer(form: Form): Player {
   return {
     name: orBadRequest("That name cannot be used", () => readName(form("name"))),
     city: orBadRequest("That city or team cannot be used", () => readName(form("city"))),

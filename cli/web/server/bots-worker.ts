@@ -1,4 +1,5 @@
-// A thread for bots. It follows each match in a session of its own, and keeps its bots between turns.
+// The worker thread that runs bots. It keeps its own copy of each match's session, and keeps the
+// match's bots between turns.
 
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setTimeout as delay } from "node:timers/promises";
@@ -20,12 +21,14 @@ interface MatchBots {
   session: SessionEngine;
   /** A driver for each seat. */
   drivers: BotDriver[];
-  /** The reason of a promise that one of the bots has left rejected. */
+  /**
+   * The message of an unhandled rejection or uncaught error from one of the match's bots, if any.
+   */
   uncaught?: string;
 }
 
 const matches = new Map<string, MatchBots>();
-/** The match whose bot is running, or has made the promise that is being handled. */
+/** The match whose bot started the current asynchronous work, for attributing uncaught errors. */
 const currentMatch = new AsyncLocalStorage<MatchBots>();
 
 const OUT_OF_TIME: BotReply = {
@@ -35,7 +38,8 @@ const OUT_OF_TIME: BotReply = {
 
 async function botsOf(module: string, log: Log): Promise<MatchBots> {
   if (!matches.has(log.id)) {
-    const game = underRules(await loadGame(module), log.rules), bots = builtInBots(game);
+    const game = underRules(await loadGame(module), log.rules);
+    const bots = builtInBots(game);
     const session = new SessionEngine(game, log, { rows: false });
     const drivers = log.seats!.map(({ player }) =>
       new BotDriver(session, bots.get(player) ?? random)
@@ -45,15 +49,16 @@ async function botsOf(module: string, log: Log): Promise<MatchBots> {
   return matches.get(log.id)!;
 }
 
-async function think(match: MatchBots): Promise<BotReply> {
-  const { session: { ask }, drivers } = match, timer = new AbortController();
-  const late = delay(DEFAULT_TIMEOUT_MS, undefined, timer).catch(() => {});
+async function nextReply(match: MatchBots): Promise<BotReply> {
+  const { session: { ask }, drivers } = match;
+  const timer = new AbortController();
+  const deadline = delay(DEFAULT_TIMEOUT_MS, undefined, timer).catch(() => {});
   try {
-    // A timer cannot interrupt a bot that never gives control back, and `vm`'s timeout can.
+    // A timer cannot interrupt a bot that is stuck in a synchronous loop, but `vm`'s timeout can.
     const reply = (): Pending => drivers[ask.seat!].reply(ask);
     const pending: Pending = runInNewContext("reply()", { reply }, { timeout: DEFAULT_TIMEOUT_MS });
-    const answer = await Promise.race([pending, late]);
-    // A promise that the bot has left rejected is reported only after this turn of the event loop.
+    const answer = await Promise.race([pending, deadline]);
+    // An unhandled rejection is reported only after this turn of the event loop, so wait for it.
     await delay(0);
     if (match.uncaught === undefined) return answer ?? OUT_OF_TIME;
     return { reason: "bot_threw", message: `the bot left a promise rejected: ${match.uncaught}` };
@@ -68,8 +73,11 @@ async function think(match: MatchBots): Promise<BotReply> {
   }
 }
 
-/** Returns false for an error that cannot be traced to a match, which then ends the thread. */
-function blameMatch(error: unknown): boolean {
+/**
+ * Records an uncaught error against the match that caused it. Returns false if the error cannot be
+ * traced to a match, which ends the thread.
+ */
+function attributeToMatch(error: unknown): boolean {
   const match = currentMatch.getStore();
   if (match) match.uncaught ??= messageOf(error);
   return match !== undefined;
@@ -79,5 +87,5 @@ answerCalls<BotRequest, BotReply | undefined>(async (request) => {
   if ("forget" in request) return void matches.delete(request.forget);
   const match = await botsOf(request.module, request.log);
   restore(match.session.game, request.log, match.session);
-  return currentMatch.run(match, () => think(match));
-}, blameMatch);
+  return currentMatch.run(match, () => nextReply(match));
+}, attributeToMatch);

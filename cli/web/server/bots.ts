@@ -1,4 +1,4 @@
-// The bots of matches think in worker threads, so that the server goes on answering people.
+// Runs the bots of matches in worker threads, so that a slow bot does not block the server.
 
 import { setTimeout as delay } from "node:timers/promises";
 import { ThreadError, ThreadTimeout, WorkerThread } from "../../../bench/thread.ts";
@@ -9,28 +9,31 @@ import type { Log } from "../../../replays/session/log.ts";
 import type { GameEntry } from "../registry.ts";
 import { inputsOnly } from "../replay-data.ts";
 
-/** Asks for the next answer in a match of the game `module`, or says that a match has closed. */
+/** Asks for the next answer in a match of the game `module`, or frees a closed match's bots. */
 export type BotRequest = { module: string; log: Log } | { forget: string };
 
-/** A bot's answer, or else why it forfeits: the session's `stopped`, and words for the organiser. */
+/**
+ * A bot's answer, or its forfeit: a `reason` for the log's `stopped`, and a `message` for the
+ * organiser.
+ */
 export type BotReply = { typed: string } | { reason: string; message: string };
 
-/** A thread that has spent this long on one answer is passed over for another. */
+/** Once a thread has spent this long on one answer, other requests go to another thread. */
 const SLOW_MS = 500;
 const MAX_THREADS = 8;
-/** A thread keeps to a bot's time limit itself. This is for one that has stopped answering. */
+/** A thread enforces a bot's time limit itself. This longer timeout catches a thread that hangs. */
 const THREAD_TIMEOUT_MS = 3 * DEFAULT_TIMEOUT_MS;
 const POLL_MS = 20;
 
 interface BotThread {
   worker: WorkerThread<BotRequest, BotReply>;
-  /** When it was given the request that it is working on. It takes one at a time. */
+  /** When the current request was sent. Absent while idle. A thread takes one request at a time. */
   busySince?: number;
 }
 
 /**
- * One thread serves all matches while their bots are quick. While a bot is slow, the other matches
- * move to another thread, where their bots are made anew, as they are after a restart.
+ * A pool of bot threads. One thread serves all matches while their bots are fast. While a bot is
+ * slow, the other matches move to another thread, which recreates their bots, as after a restart.
  */
 export class BotPool implements Disposable {
   readonly #threads: BotThread[] = [];
@@ -38,11 +41,12 @@ export class BotPool implements Disposable {
   readonly #threadOf = new Map<string, BotThread>();
   #isDisposed = false;
 
-  /** The reply of the bot whose turn it is. It never rejects. */
+  /** Returns the reply of the bot whose turn it is. Never rejects: a failure becomes a forfeit. */
   async answer({ name }: GameEntry, { id, ask, log }: SessionEngine): Promise<BotReply> {
     if (ask.kind === "reaction") return { typed: String(DEFAULT_REACTION_MS) };
     const call = (): Promise<BotReply> => this.#call(id, { module: name, log: inputsOnly(log) });
-    // A thread may have crashed because of another match's bot, so this one gets a second try.
+    // The thread may have crashed because of another match's bot, so retry once, unless it timed
+    // out.
     return await call()
       .catch((error) => error instanceof ThreadTimeout ? Promise.reject(error) : call())
       .catch((error) => ({
@@ -75,21 +79,27 @@ export class BotPool implements Disposable {
     }
   }
 
-  /** A thread that can take a match's request now, or nothing if the match is to wait. */
+  /**
+   * Returns an idle thread for match `id`, starting one if need be, or undefined if it must wait.
+   */
   #freeThread(id: string): BotThread | undefined {
     if (this.#isDisposed) throw new ThreadError("the server is stopping");
-    const now = performance.now(), own = this.#threadOf.get(id);
-    const quick = this.#threads.filter(({ busySince = now }) => now - busySince < SLOW_MS);
-    if (quick.length === 0 && this.#threads.length < MAX_THREADS) {
+    const now = performance.now();
+    const current = this.#threadOf.get(id);
+    const responsive = this.#threads.filter(({ busySince = now }) => now - busySince < SLOW_MS);
+    if (responsive.length === 0 && this.#threads.length < MAX_THREADS) {
       this.#threads.push({ worker: new WorkerThread(import.meta.resolve("./bots-worker.ts")) });
       return this.#threads.at(-1);
     }
-    const wanted = own && quick.includes(own) ? [own] : quick;
-    return wanted.find(({ busySince }) => busySince === undefined);
+    const candidates = current && responsive.includes(current) ? [current] : responsive;
+    return candidates.find(({ busySince }) => busySince === undefined);
   }
 }
 
-/** Plays a bot's answer, or else forfeits its seat. Returns why it forfeits, if it does. */
+/**
+ * Plays a bot's answer. If the bot failed or its answer is illegal, forfeits its seat and returns a
+ * message for the organiser.
+ */
 export function playBotReply(session: SessionEngine, reply: BotReply): string | undefined {
   if ("reason" in reply) {
     session.forfeit(reply.reason);

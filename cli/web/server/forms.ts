@@ -1,4 +1,5 @@
-// What the pages' forms do. Each leads on to another page, or shows its own again with a refusal.
+// The handlers of the pages' forms. Each redirects on success, or renders the form's page again
+// with the reason for the refusal.
 
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
@@ -10,58 +11,69 @@ import type { PageContext } from "../pages/layout.tsx";
 import { HttpError, orBadRequest } from "../pages/error.tsx";
 import type { GameRegistry } from "../registry.ts";
 import { Accounts, type Form } from "./accounts.ts";
-import { COOKIES, type Guarded, readGuestName, remember } from "./guard.ts";
-import { MAX_FORM } from "./limits.ts";
+import { type AppEnv, COOKIES, readGuestName, writeCookie } from "./guard.ts";
+import { MAX_FORM_BYTES } from "./limits.ts";
 import { retryWhileBusy } from "./saver.ts";
 
-type Request = Context<Guarded>;
+type RequestContext = Context<AppEnv>;
 
-export function forms(
+export function formRoutes(
   { db, registry, code }: { db: Database; registry: GameRegistry; code?: string },
-  show: (c: Request, refusal: PageContext["refusal"]) => Promise<Response>,
-): Hono<Guarded> {
-  const app = new Hono<Guarded>(), accounts = new Accounts(db, code);
+  renderPage: (c: RequestContext, refusal: PageContext["refusal"]) => Promise<Response>,
+): Hono<AppEnv> {
+  const app = new Hono<AppEnv>();
+  const accounts = new Accounts(db, code);
 
-  /** `act` gives the address to go on to. */
-  function post(path: string, act: (c: Request, form: Form) => string | Promise<string>): void {
-    app.post(path, bodyLimit({ maxSize: MAX_FORM }), async (c) => {
+  /** Adds a POST route. `handle` returns the URL to redirect to, or throws an `HttpError`. */
+  function post(
+    path: string,
+    handle: (c: RequestContext, form: Form) => string | Promise<string>,
+  ): void {
+    app.post(path, bodyLimit({ maxSize: MAX_FORM_BYTES }), async (c) => {
       const fields = new URLSearchParams(await c.req.text());
       const form: Form = (field) => fields.get(field) ?? "";
       try {
-        return c.redirect(await act(c, form), 303);
+        return c.redirect(await handle(c, form), 303);
       } catch (error) {
         if (!(error instanceof HttpError)) throw error;
         const { status, message } = error;
-        return show(c, { status, message, name: form("name"), city: form("city") });
+        return renderPage(c, { status, message, name: form("name"), city: form("city") });
       }
     });
   }
 
-  /** Keeps the login, and leads back to where the visitor was, if that is one of our pages. */
-  function enter(c: Request, token: string): string {
-    remember(c, COOKIES.login, token, LOGIN_MS / 1000);
+  /**
+   * Sets the login cookie. Returns the URL to redirect to: the `then` parameter if it is a route of
+   * this site, or else the home page.
+   */
+  function finishLogin(c: RequestContext, token: string): string {
+    writeCookie(c, COOKIES.login, token, LOGIN_MS / 1000);
     return /^(\w[\w-]*(\/[\w-]+)?)$/.exec(c.req.query("then") ?? "")?.[1] ?? "./";
   }
 
   post("/", (c, form) => {
-    remember(
+    writeCookie(
       c,
       COOKIES.name,
       orBadRequest("That name cannot be used", () => readGuestName(form("name"))),
     );
     return "./";
   });
-  post("/register", async (c, form) => enter(c, await accounts.register(form, c.var.address)));
-  post("/login", async (c, form) => enter(c, await accounts.logIn(form, c.var.visitor)));
+  post(
+    "/register",
+    async (c, form) => finishLogin(c, await accounts.register(form, c.var.address)),
+  );
+  post("/login", async (c, form) => finishLogin(c, await accounts.logIn(form, c.var.visitor)));
   post("/me", async (c, form) => {
-    const { visitor } = c.var, { login } = visitor;
+    const { visitor } = c.var;
+    const { login } = visitor;
     if (login === undefined) return "login";
     if (form("do") !== "logout") {
-      enter(c, await accounts.changePassword(form, visitor));
+      finishLogin(c, await accounts.changePassword(form, visitor));
       return "me?changed";
     }
     await retryWhileBusy(db, () => endLogin(db, login));
-    remember(c, COOKIES.login, "", 0);
+    writeCookie(c, COOKIES.login, "", 0);
     return "./";
   });
   post("/challenges/:name", async (c) => {

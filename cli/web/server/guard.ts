@@ -1,4 +1,4 @@
-// Who a request comes from, and whether it was meant for this server.
+// Middleware that rejects foreign or excessive requests, and identifies the visitor.
 
 import { isIP } from "node:net";
 import { hostname } from "node:os";
@@ -12,48 +12,58 @@ import { loggedIn } from "../../../replays/store/club/logins.ts";
 import { GUEST, type Visitor } from "../visitor.ts";
 import { MAX_REQUESTS, RateLimiter } from "./limits.ts";
 
-/** What the guard has learnt of a request, for the handlers. */
-export interface Guarded {
+/** Hono's environment type. `Variables` holds what the middleware here sets for the handlers. */
+export interface AppEnv {
   Bindings: { remoteAddr: Deno.NetAddr };
   Variables: { address: string; visitor: Visitor; secure: boolean };
 }
 
-export interface Reach {
+export interface ServerAddress {
   /** The name or address that the server listens on. */
   host: string;
-  /** Where a reverse proxy makes it public. */
+  /** The server's public URL. Absent unless it is behind a reverse proxy. */
   url?: URL;
 }
 
 const YEAR_S = 365 * 24 * 3600;
 
-export function remember(c: Context<Guarded>, name: string, value: string, maxAge = YEAR_S): void {
+export function writeCookie(
+  c: Context<AppEnv>,
+  name: string,
+  value: string,
+  maxAge = YEAR_S,
+): void {
   setCookie(c, name, value, { httpOnly: true, sameSite: "Lax", secure: c.var.secure, maxAge });
 }
 
 /**
- * Refuses another site's pages, which a browser names in Origin, and another site's name that has
- * been pointed at this machine, which it gives as Host.
+ * Returns middleware that rejects a request from another site's page (by its Origin header) or for
+ * an unknown host name (by its Host header, against DNS rebinding). It also rate-limits each client
+ * address.
  */
-export function guard({ host, url }: Reach): MiddlewareHandler<Guarded> {
+export function guard({ host, url }: ServerAddress): MiddlewareHandler<AppEnv> {
   const names = ["localhost", host, hostname(), `${hostname()}.local`, url?.hostname]
     .map((name) => name?.toLowerCase());
   const requests = new RateLimiter(MAX_REQUESTS);
   return async (c, next) => {
-    const own = new URL(c.req.url), origin = c.req.header("Origin");
-    if (!names.includes(own.hostname) && !isIP(own.hostname.replace(/^\[|\]$/g, ""))) {
+    const requestUrl = new URL(c.req.url);
+    const origin = c.req.header("Origin");
+    if (
+      !names.includes(requestUrl.hostname) && !isIP(requestUrl.hostname.replace(/^\[|\]$/g, ""))
+    ) {
       return c.text(
         "This server does not go by that name. Its organiser can add one with --url.\n",
         403,
       );
     }
-    if (origin !== undefined && origin !== own.origin && origin !== url?.origin) {
+    if (origin !== undefined && origin !== requestUrl.origin && origin !== url?.origin) {
       return c.text(
         "This server answers only its own pages. Behind a proxy, it needs --url.\n",
         403,
       );
     }
-    // Only a proxy on this machine is believed, and it puts the address that it saw last.
+    // X-Forwarded-For is trusted only from a proxy on this machine. The proxy appends the address
+    // that it saw, so only the last entry is reliable.
     const peer = c.env.remoteAddr.hostname;
     const forwarded = url && /^(127\.|::1$)/.test(peer) && c.req.header("X-Forwarded-For");
     const address = forwarded ? forwarded.split(",").at(-1)!.trim() : peer;
@@ -61,35 +71,40 @@ export function guard({ host, url }: Reach): MiddlewareHandler<Guarded> {
       return c.text("Too many requests. Wait a few seconds.\n", 429, { "Retry-After": "10" });
     }
     c.set("address", address);
-    c.set("secure", url?.protocol === "https:" && (!!forwarded || own.host === url.host));
+    c.set("secure", url?.protocol === "https:" && (!!forwarded || requestUrl.host === url.host));
     await next();
   };
 }
 
 export const COOKIES = { guest: "reprise_guest", name: "reprise_name", login: "reprise_login" };
 
-/** A guest and a login are each known by a random cookie, of which the database holds a hash. */
-export function identify(db: Database): MiddlewareHandler<Guarded> {
+/**
+ * Returns middleware that sets `visitor`. A guest and a login are each identified by a random
+ * cookie, and the database stores only its hash.
+ */
+export function identifyVisitor(db: Database): MiddlewareHandler<AppEnv> {
   return async (c, next) => {
-    const known = getCookie(c, COOKIES.guest), token = known ?? crypto.randomUUID();
-    const login = getCookie(c, COOKIES.login), account = login && loggedIn(db, login);
+    const existingToken = getCookie(c, COOKIES.guest);
+    const token = existingToken ?? crypto.randomUUID();
+    const login = getCookie(c, COOKIES.login);
+    const account = login && loggedIn(db, login);
     c.set("visitor", {
       guest: digest("guest", token),
-      name: nameIn(getCookie(c, COOKIES.name)),
+      name: guestNameOrDefault(getCookie(c, COOKIES.name)),
       ...account && { login, player: { name: account.name, city: account.city } },
     });
-    if (known === undefined) remember(c, COOKIES.guest, token);
+    if (existingToken === undefined) writeCookie(c, COOKIES.guest, token);
     await next();
   };
 }
 
-/** With a comma, a guest's name could be read as a registered player's "NAME, CITY". */
+/** Validates a guest's name. A comma is refused, as it could pass for a player's "NAME, CITY". */
 export function readGuestName(typed: string): string {
   if (typed.normalize("NFKC").includes(",")) throw new InputError("it cannot hold a comma");
   return readName(typed);
 }
 
-function nameIn(cookie = ""): string {
+function guestNameOrDefault(cookie = ""): string {
   try {
     return readGuestName(cookie);
   } catch {

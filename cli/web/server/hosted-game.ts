@@ -1,4 +1,4 @@
-// One game that the server is playing with its players' pages, for one seat or several.
+// One session that is open on the server, with the sockets of its players. It may have seats.
 
 import { setTimeout as delay } from "node:timers/promises";
 import { InputError } from "../../../games/core/errors.ts";
@@ -17,45 +17,45 @@ import { type BotPool, playBotReply } from "./bots.ts";
 import { isTurnOf, PageAnswers } from "./page-answers.ts";
 import type { Saver } from "./saver.ts";
 import {
-  closeFor,
-  type Complain,
+  closeOnError,
+  type ErrorReporter,
   listen,
   readAnswers,
-  Refused,
+  RefusedError,
   type SeatConnection,
   send,
 } from "./socket.ts";
 
-/** A bot seems to think for at least this long, so that a person sees their own move first. */
+/** The shortest time that a bot's turn takes, so that a person sees their own move first. */
 const BOT_PAUSE_MS = 400;
 
-/** What all of a server's games share. */
+/** The services and settings that all hosted games share. */
 export interface GameServices {
   db: Database;
   saver: Saver;
   bots: BotPool;
-  /** The time for a turn in a match between people. */
+  /** The time limit for a turn in a match between people. */
   turnMs: number;
-  complain: Complain;
+  complain: ErrorReporter;
 }
 
 /**
- * All that happens to the game goes through one queue: a page's answers, a bot's answer, the end of
- * a turn's time, and greeting a page. Each change is stored before the next item runs, so a page is
- * only ever told what the database has.
+ * Every event goes through one queue: a page's answers, a bot's answer, a turn's timeout, and a
+ * page connecting. Each change is stored before the next item runs, so a page is never sent a step
+ * that is not in the database.
  */
 export class HostedGame {
   readonly #closed = Promise.withResolvers<void>();
   #isClosing = false;
   #hasFailed = false;
   #queue = Promise.resolve();
-  /** The page that has each seat. A game for one has only seat 0. */
+  /** The connection of each seat. A single-player game has only seat 0. */
   readonly #connections = new Map<number, SeatConnection>();
   readonly #served: Served;
-  readonly #player: PageAnswers;
-  readonly #challenge: string | undefined;
+  readonly #pageAnswers: PageAnswers;
+  readonly #challengeSlug: string | undefined;
   readonly #openedAtStep: number;
-  /** When this turn's time is up, by `performance.now()`, if the game has a clock. */
+  /** The current turn's deadline, by `performance.now()`. Undefined if the game has no clock. */
   #turnEndsAt: number | undefined;
   #turnTimer: ReturnType<typeof setTimeout> | undefined;
   #isRematchOffered = false;
@@ -68,8 +68,8 @@ export class HostedGame {
     owner?: Served["owner"],
   ) {
     this.#served = { game: session.game, log: session.log, owner };
-    this.#player = new PageAnswers(session, entry.inPage);
-    this.#challenge = challengeOf(services.db, session.id)?.slug;
+    this.#pageAnswers = new PageAnswers(session, entry.inPage);
+    this.#challengeSlug = challengeOf(services.db, session.id)?.slug;
     this.#openedAtStep = session.steps;
     this.#enqueue(async () => {
       if (owner !== undefined) await services.saver.save(this.#served);
@@ -77,7 +77,7 @@ export class HostedGame {
     });
   }
 
-  /** Resolves once the game has closed, and all that it took has been stored. */
+  /** Resolves once the game has closed and every accepted answer has been stored. */
   get closed(): Promise<void> {
     return this.#closed.promise;
   }
@@ -86,7 +86,7 @@ export class HostedGame {
     return this.#isClosing;
   }
 
-  /** Resolves once all that has happened so far has been stored. */
+  /** Resolves once everything queued so far has been processed and stored. */
   get stored(): Promise<void> {
     return this.#queue;
   }
@@ -97,49 +97,53 @@ export class HostedGame {
     return !scores && seats.filter(({ origin }) => origin !== "bot").length > 1;
   }
 
-  /** Takes no more pages or answers, and stops the clock. The game can be loaded again. */
+  /** Stops accepting connections and answers, and stops the clock. The session can be reopened. */
   close(): void {
     this.#isClosing = true;
     clearTimeout(this.#turnTimer);
     this.#queue.then(this.#closed.resolve);
   }
 
-  /** Gives `seat` to a page. A page that was just loaded takes it from any other tab. */
+  /** Connects a page to `seat`. A newly loaded page replaces any other tab that has the seat. */
   connect(seat: number, connection: SeatConnection): void {
-    const { socket, opening } = connection, other = this.#connections.get(seat);
+    const { socket, query } = connection;
+    const other = this.#connections.get(seat);
     // A tab that only reconnects must not take the game back from one that was opened meanwhile.
-    const isOutdated = other && opening.again !== undefined && other.opening.tab !== opening.tab;
+    const isOutdated = other && query.again !== undefined && other.query.tab !== query.tab;
     (isOutdated ? connection : other)?.socket.close(
       CLOSED.elsewhere,
       "This game is open in another tab.",
     );
     if (isOutdated) return;
-    if (socket.readyState !== WebSocket.OPEN) return this.#closeIfDeserted();
+    if (socket.readyState !== WebSocket.OPEN) return this.#closeIfEmpty();
     this.#connections.set(seat, connection);
     socket.addEventListener("close", () => {
       if (this.#connections.get(seat) === connection) this.#connections.delete(seat);
-      this.#closeIfDeserted();
+      this.#closeIfEmpty();
     });
     listen(socket, (data) => this.#enqueue(() => this.#receive(seat, connection, data)));
     this.#enqueue(() => {
-      if (this.#connections.get(seat) === connection) this.#tell(seat, { isGreeting: true });
+      if (this.#connections.get(seat) === connection) {
+        this.#sendState(seat, { isFirstMessage: true });
+      }
     });
   }
 
   /** Tells the players whether one of them is waiting for a rematch. */
   offerRematch(isOffered: boolean): void {
     this.#isRematchOffered = isOffered;
-    this.#enqueue(() => this.#tellAll());
+    this.#enqueue(() => this.#broadcastState());
   }
 
-  /** Takes over what the organiser has done to a match: renamed a player, or deleted it. */
+  /** Picks up the organiser's changes from the database: a renamed player, or a deleted match. */
   refresh(): void {
     this.#enqueue(() => {
-      const { id, log } = this.session, stored = summaryOf(this.services.db, id);
-      if (!stored) throw new Refused("This match has been deleted.");
+      const { id, log } = this.session;
+      const stored = summaryOf(this.services.db, id);
+      if (!stored) throw new RefusedError("This match has been deleted.");
       if (JSON.stringify(stored.seats) === JSON.stringify(log.seats)) return;
       log.seats = stored.seats;
-      this.#tellAll();
+      this.#broadcastState();
     });
   }
 
@@ -154,49 +158,61 @@ export class HostedGame {
     this.#hasFailed = true;
     this.close();
     const sockets = [...this.#connections.values()].map(({ socket }) => socket);
-    if (closeFor(error, sockets, complain, this.session.id)) await saver.saveThrown(this.#served);
+    if (closeOnError(error, sockets, complain, this.session.id)) {
+      await saver.saveAfterGameError(this.#served);
+    }
   }
 
-  /** A clock runs on when everyone has left, so that the match is decided. */
-  #closeIfDeserted(): void {
+  /**
+   * Closes the game if no page is connected. A match with a clock stays open, so that a timeout can
+   * decide it.
+   */
+  #closeIfEmpty(): void {
     if (this.#connections.size === 0 && !this.hasClock) this.close();
   }
 
-  /** A bad message closes only the socket that sent it. A late one is answered with the state. */
+  /**
+   * Handles a page's message. An invalid message closes only the socket that sent it. A message
+   * with no new steps is answered with the current state.
+   */
   async #receive(seat: number, connection: SeatConnection, data: unknown): Promise<void> {
-    const { session, services } = this, { socket, visitor } = connection;
+    const { session, services } = this;
+    const { socket, visitor } = connection;
     if (socket.readyState !== WebSocket.OPEN) return;
     const before = session.steps;
     let refused: string | undefined;
     try {
       const answers = readAnswers(services.db, visitor, data);
       connection.narrow = answers.narrow ?? false;
-      refused = await this.#player.play(seat, answers);
+      refused = await this.#pageAnswers.play(seat, answers);
     } catch (error) {
       // Steps that were played before the error are not stored, so the game must be loaded again.
       if (session.steps > before || error instanceof InputError) throw error;
-      return void closeFor(error, [socket], services.complain, session.id);
+      return void closeOnError(error, [socket], services.complain, session.id);
     }
-    if (session.steps > before) await this.#publish();
-    if (session.steps === before || refused !== undefined) this.#tell(seat, { refused });
+    if (session.steps > before) await this.#saveAndBroadcast();
+    if (session.steps === before || refused !== undefined) this.#sendState(seat, { refused });
   }
 
-  /** Stores what is new, and only then starts the next turn and tells the players. */
-  async #publish(): Promise<void> {
+  /**
+   * Stores the new steps, and only then starts the next turn and sends the state to the players.
+   */
+  async #saveAndBroadcast(): Promise<void> {
     const { session } = this;
     const isTooLong = session.log.seats && !isDecided(session.log) &&
       session.steps - this.#openedAtStep >= DEFAULT_MAX_STEPS;
     if (isTooLong) session.stop(STEP_CAP);
     await this.services.saver.save(this.#served);
-    if (isTooLong) throw new Refused("This match has gone on too long, and has stopped.");
+    if (isTooLong) throw new RefusedError("This match has gone on too long, and has stopped.");
     this.#startTurn();
-    this.#tellAll();
-    this.#closeIfDeserted();
+    this.#broadcastState();
+    this.#closeIfEmpty();
   }
 
-  /** Asks the bot whose turn it is, or else starts a person's clock. */
+  /** Requests an answer if it is a bot's turn. Otherwise starts the turn's timer, given a clock. */
   #startTurn(): void {
-    const { session, services: { bots, turnMs, complain } } = this, { log, steps } = session;
+    const { session, services: { bots, turnMs, complain } } = this;
+    const { log, steps } = session;
     clearTimeout(this.#turnTimer);
     this.#turnEndsAt = undefined;
     if (!log.seats || isDecided(log) || this.#isClosing) return;
@@ -205,7 +221,7 @@ export class HostedGame {
         // The person's answer may have been ahead of this in the queue.
         if (session.steps !== steps) return;
         play();
-        await this.#publish();
+        await this.#saveAndBroadcast();
       });
     if (this.hasClock) this.#turnEndsAt = performance.now() + turnMs;
     if (log.seats[session.ask.seat!].origin === "bot") {
@@ -220,28 +236,28 @@ export class HostedGame {
     }
   }
 
-  #tellAll(): void {
-    for (const seat of this.#connections.keys()) this.#tell(seat);
+  #broadcastState(): void {
+    for (const seat of this.#connections.keys()) this.#sendState(seat);
   }
 
-  /** Sends a seat's page the state of the game, as far as that seat may know it. */
-  #tell(
+  /** Sends a seat's page the state of the game, limited to what that seat may see. */
+  #sendState(
     seat: number,
-    { isGreeting, refused }: { isGreeting?: boolean; refused?: string } = {},
+    { isFirstMessage, refused }: { isFirstMessage?: boolean; refused?: string } = {},
   ): void {
-    const connection = this.#connections.get(seat),
-      { session } = this,
-      { id, steps, log } = session;
+    const connection = this.#connections.get(seat);
+    const { session } = this;
+    const { id, steps, log } = session;
     if (!connection) return;
     const state: GameState = {
       id,
       steps,
-      challenge: this.#challenge,
+      challenge: this.#challengeSlug,
       refused,
       end: endOf(session),
     };
-    if (!this.#player.runsInPage) state.picture = pictureFor(session, seat, connection.narrow);
-    else if (isGreeting) state.log = inputsOnly(log);
+    if (!this.#pageAnswers.runsInPage) state.picture = pictureFor(session, seat, connection.narrow);
+    else if (isFirstMessage) state.log = inputsOnly(log);
     const match: MatchFields | undefined = log.seats && {
       seat,
       seats: log.seats,
@@ -253,9 +269,10 @@ export class HostedGame {
   }
 }
 
-/** Only the seat whose turn it is gets the question. */
+/** Returns a seat's frame. The ask and its targets are included only in that seat's turn. */
 function pictureFor(session: SessionEngine, seat: number, narrow: boolean): GameState["picture"] {
-  const side = session.log.seats && seat, isAsked = isTurnOf(session, seat);
+  const side = session.log.seats && seat;
+  const isAsked = isTurnOf(session, seat);
   return {
     frame: frameOf(session, narrow, side),
     ask: isAsked ? shownAsk(session.ask) : null,

@@ -1,4 +1,4 @@
-// The games that the server has open. It holds the lock on each for as long as it is open.
+// The sessions that are open on the server. Each is locked for as long as it is open.
 
 import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { isDecided } from "../../../replays/session/log.ts";
@@ -8,7 +8,7 @@ import { CLOSED } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
 import { ownerOf } from "../visitor.ts";
 import { type GameServices, HostedGame } from "./hosted-game.ts";
-import { requireOpenable, restoreStored } from "./opening.ts";
+import { requireOpenable, restoreStored } from "./choose-session.ts";
 import { retryWhileBusy } from "./saver.ts";
 import type { SeatConnection } from "./socket.ts";
 
@@ -25,17 +25,17 @@ export class HostedGames implements AsyncDisposable {
     return this.#open.get(id);
   }
 
-  /** The games that are not decided, the latest opened last. */
+  /** Returns the undecided games, in the order in which they were opened. */
   running(): HostedGame[] {
     return [...this.#open.values()].filter(({ session }) => !isDecided(session.log));
   }
 
-  /** Those of {@link running} that have seats. */
+  /** Returns the undecided games that have seats. */
   matches(): HostedGame[] {
     return this.running().filter(({ session }) => session.log.seats);
   }
 
-  /** Opens a new session. `connections` has a page for each seat, and a gap for each bot. */
+  /** Opens a new session. `connections` is indexed by seat, with undefined for a bot's seat. */
   start(
     session: SessionEngine,
     entry: GameEntry,
@@ -46,7 +46,7 @@ export class HostedGames implements AsyncDisposable {
     connections.forEach((connection, seat) => connection && game.connect(seat, connection));
   }
 
-  /** Gives a page its seat in a stored session, which is locked and loaded unless it is open. */
+  /** Connects a page to its seat in a stored session. Locks and loads the session if need be. */
   async resume(
     id: string,
     entry: GameEntry,
@@ -71,7 +71,7 @@ export class HostedGames implements AsyncDisposable {
     this.get(id)!.connect(seat, connection);
   }
 
-  /** Resolves once every answer that was taken has been stored. No one is forfeited. */
+  /** Closes all games without forfeiting anyone, and waits until their answers are stored. */
   async [Symbol.asyncDispose](): Promise<void> {
     clearInterval(this.#timer);
     const games = [...this.#open.values()];
@@ -80,7 +80,8 @@ export class HostedGames implements AsyncDisposable {
   }
 
   #host(session: SessionEngine, entry: GameEntry, owner?: Served["owner"]): HostedGame {
-    const { id } = session, { saver, bots } = this.services;
+    const { id } = session;
+    const { saver, bots } = this.services;
     const game = new HostedGame(session, entry, this.services, owner);
     this.#open.set(id, game);
     game.closed.then(() => {

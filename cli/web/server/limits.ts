@@ -1,43 +1,51 @@
-// What one client may ask of the server. A whole school may come from one address.
+// Rate and size limits for clients. The per-address limits are high, because a whole school may
+// share one address.
 
-/** Counts by key, and starts again from nothing after each period. */
+/** A fixed-window rate limiter. It counts by key, and resets all counts after each period. */
 export class RateLimiter {
   readonly #used = new Map<string, number>();
-  #since = performance.now();
+  #periodStart = performance.now();
 
-  constructor(readonly most: number, readonly periodMs = 10_000) {}
+  constructor(readonly limit: number, readonly periodMs = 10_000) {}
 
-  /** Returns false once `key` has had its share. A cost below 0 gives some of it back. */
+  /**
+   * Adds `cost` to `key`'s count. Returns false if that is over the limit. A negative cost refunds.
+   */
   take(key = "", cost = 1): boolean {
-    if (performance.now() - this.#since > this.periodMs) {
-      this.#since = performance.now();
+    if (performance.now() - this.#periodStart > this.periodMs) {
+      this.#periodStart = performance.now();
       this.#used.clear();
     }
     const used = (this.#used.get(key) ?? 0) + cost;
     this.#used.set(key, used);
-    return used <= this.most;
+    return used <= this.limit;
   }
 }
 
-/** Requests from an address, and messages on a socket, in ten seconds. */
-export const MAX_REQUESTS = 3000, MAX_MESSAGES = 2500;
-/** The characters of a socket's message, and the bytes of a form. */
-export const MAX_MESSAGE = 32_768, MAX_FORM = 4096;
+/** The most requests from one address in ten seconds. */
+export const MAX_REQUESTS = 3000;
+/** The most messages on one socket in ten seconds. */
+export const MAX_MESSAGES = 2500;
+/** The most characters in a socket's message. */
+export const MAX_MESSAGE_LENGTH = 32_768;
+export const MAX_FORM_BYTES = 4096;
 
-const MAX_SOCKETS = { all: 2000, address: 1000, owner: 12 };
+const MAX_SOCKETS = { all: 2000, address: 1000, browser: 12 };
 
-/** Counts the open sockets, which are the open games and the spectators. */
-export class Sockets {
+/** Limits the open sockets of players and spectators: in total, per address and per browser. */
+export class SocketLimiter {
   readonly #open = new Map<string, number>();
 
-  /** Returns a function that frees the place, or nothing if there is none. */
-  admit(address: string, owner: string): (() => void) | undefined {
+  /**
+   * Counts a new socket and returns a function that releases it, or returns undefined at a limit.
+   */
+  acquire(address: string, browser: string): (() => void) | undefined {
     const limits = Object.entries({
       "all": MAX_SOCKETS.all,
       [`address ${address}`]: MAX_SOCKETS.address,
-      [`owner ${owner}`]: MAX_SOCKETS.owner,
+      [`browser ${browser}`]: MAX_SOCKETS.browser,
     });
-    if (limits.some(([key, most]) => (this.#open.get(key) ?? 0) >= most)) return;
+    if (limits.some(([key, limit]) => (this.#open.get(key) ?? 0) >= limit)) return;
     const count = (change: number): void => {
       for (const [key] of limits) {
         const open = (this.#open.get(key) ?? 0) + change;

@@ -1,5 +1,5 @@
-// Where the players of a game with seats wait for each other. Nothing of that is stored: a page that
-// waits says again what it waits for, whenever it connects.
+// Matchmaking for games with seats. The waiting list is not stored: a waiting page repeats its
+// request each time it connects.
 
 import { createHash } from "node:crypto";
 import { messageOf } from "../../../games/core/errors.ts";
@@ -12,43 +12,45 @@ import type { Database } from "../../../replays/store/db/database.ts";
 import { seatOf } from "../../../replays/store/sessions/owners.ts";
 import { summaryOf } from "../../../replays/store/sessions/sessions.ts";
 import { unfinishedMatches } from "../../../replays/store/sessions/unfinished.ts";
-import { CLOSED, type Listing } from "../protocol.ts";
+import { CLOSED, type LobbyListing } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
 import type { HostedGames } from "./hosted-games.ts";
-import { newSession, optionsOf } from "./opening.ts";
+import { newSession, optionsOf } from "./choose-session.ts";
 import type { Pages } from "./pages.ts";
-import { closeFor, Refused, type SeatConnection, send } from "./socket.ts";
+import { closeOnError, RefusedError, type SeatConnection, send } from "./socket.ts";
 
-/** Quick matches are made this often, so that there are several players to choose among. */
-const PAIRING_MS = 1500;
-/** The length of each of the lobby's lists. */
-const LISTED = 30;
+/**
+ * The interval between rounds of pairing, which lets several candidates for a quick match gather.
+ */
+const PAIRING_INTERVAL_MS = 1500;
+/** The maximum length of each of the lobby's lists. */
+const MAX_LISTED = 30;
 
 interface Waiter extends SeatConnection {
   entry: GameEntry;
   options: unknown;
-  /** The id that their match is to have. All who wait for the same one are seated together. */
+  /** The id of the match being waited for. Waiters with the same id are seated together. */
   id: string;
-  /** For a quick match, which is listed and takes anyone. */
+  /** The player's rating. Present only for a quick match, which is listed and open to anyone. */
   rating?: number;
-  /** For a rematch: who is to sit where, and their own place. */
-  again?: { of: string; seats: Seat[]; seat: number };
+  /** For a rematch: the previous match's id, the new seating, and this waiter's seat in it. */
+  rematch?: { previousId: string; seats: Seat[]; seat: number };
 }
 
-/** An id that follows from `parts`, and does not lead back to an invitation's secret. */
-function idFor(...parts: string[]): string {
+/** Hashes `parts` into a UUID, so that the id does not reveal an invitation's secret. */
+function deriveMatchId(...parts: string[]): string {
   const hex = createHash("sha256").update(JSON.stringify(parts)).digest("hex");
   return hex.replace(/(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5");
 }
 
-function keyOf({ player, guest }: Visitor): string {
+function visitorKey({ player, guest }: Visitor): string {
   return player ? playerKey(player) : guest;
 }
 
 export class Lobby implements Disposable {
   #waiting: Waiter[] = [];
-  readonly #timer = setInterval(() => this.#update(), PAIRING_MS);
+  readonly #timer = setInterval(() => this.#update(), PAIRING_INTERVAL_MS);
 
   readonly db: Database;
 
@@ -56,21 +58,21 @@ export class Lobby implements Disposable {
     this.db = games.services.db;
   }
 
-  /** Gives an open socket the seat that it asks for, now or once the others have come. */
+  /** Seats a connection in the match that its query asks for, now or once the others arrive. */
   async join(entry: GameEntry, connection: SeatConnection): Promise<void> {
-    const { session, invite, rematch, with: rival } = connection.opening;
+    const { session, invite, rematch, with: opponent } = connection.query;
     if (session !== undefined) await this.#resume(session, entry, connection);
     else if (rematch !== undefined) await this.#rematch(rematch, entry, connection);
     else if (invite !== undefined) await this.#invite(invite, entry, connection);
-    else if (rival === "anyone") await this.#quick(entry, connection);
+    else if (opponent === "anyone") await this.#quickMatch(entry, connection);
     else await this.#againstBots(entry, connection);
   }
 
-  listing(): Listing {
+  listing(): LobbyListing {
     const open = this.#waiting.filter(({ rating }) => rating !== undefined);
     return {
-      open: open.slice(0, LISTED).map((
-        { entry: { game }, id, opening: { preset }, visitor, rating },
+      open: open.slice(0, MAX_LISTED).map((
+        { entry: { game }, id, query: { preset }, visitor, rating },
       ) => ({
         game: game.id,
         title: titleOf(game),
@@ -79,7 +81,7 @@ export class Lobby implements Disposable {
         who: playingAs(visitor),
         rating: visitor.player && rating,
       })),
-      running: this.games.matches().slice(-LISTED).reverse()
+      running: this.games.matches().slice(-MAX_LISTED).reverse()
         .map(({ session: { id, game, log } }) => ({ id, title: titleOf(game), seats: log.seats! })),
     };
   }
@@ -96,13 +98,16 @@ export class Lobby implements Disposable {
     else await this.games.resume(id, entry, seat, connection);
   }
 
-  /** Unless a new game is asked for, this goes on with the visitor's last. */
+  /**
+   * Starts a match against bots, or resumes the visitor's last match if no new one is asked for.
+   */
   async #againstBots(entry: GameEntry, connection: SeatConnection): Promise<void> {
-    const { game } = entry, { visitor, opening } = connection;
-    const last = [opening.with, opening.new, opening.from].every((given) => given === undefined) &&
-      unfinishedMatches(this.db, ownerOf(visitor), LISTED).find((log) => log.game === game.id);
+    const { game } = entry;
+    const { visitor, query } = connection;
+    const last = [query.with, query.new, query.from].every((given) => given === undefined) &&
+      unfinishedMatches(this.db, ownerOf(visitor), MAX_LISTED).find((log) => log.game === game.id);
     if (last) return await this.#resume(last.id, entry, connection);
-    const session = newSession(this.db, game, visitor, opening);
+    const session = newSession(this.db, game, visitor, query);
     const connections = session.log.seats!.map(({ origin }) =>
       origin === "bot" ? undefined : connection
     );
@@ -110,33 +115,34 @@ export class Lobby implements Disposable {
   }
 
   async #invite(secret: string, entry: GameEntry, connection: SeatConnection): Promise<void> {
-    const { game } = entry,
-      { preset = "" } = connection.opening,
-      id = idFor("invite", game.id, preset, secret);
+    const { game } = entry;
+    const { preset = "" } = connection.query;
+    const id = deriveMatchId("invite", game.id, preset, secret);
     await this.#wait({ ...connection, entry, id, options: optionsOf(game, preset || undefined) });
   }
 
-  /** The same players, each one seat further on. */
-  async #rematch(of: string, entry: GameEntry, connection: SeatConnection): Promise<void> {
-    const own = seatOf(this.db, of, ownerOf(connection.visitor)), last = summaryOf(this.db, of);
-    if (own === undefined || last?.game !== entry.game.id || !last.scores) {
-      throw new Refused("Only a match that you have finished can be played again.");
+  /** Waits for a rematch of match `previousId`, in which each player moves to the next seat. */
+  async #rematch(previousId: string, entry: GameEntry, connection: SeatConnection): Promise<void> {
+    const ownSeat = seatOf(this.db, previousId, ownerOf(connection.visitor));
+    const last = summaryOf(this.db, previousId);
+    if (ownSeat === undefined || last?.game !== entry.game.id || !last.scores) {
+      throw new RefusedError("Only a match that you have finished can be played again.");
     }
     const seats = [last.seats!.at(-1)!, ...last.seats!.slice(0, -1)];
-    const again = { of, seats, seat: (own + 1) % seats.length };
+    const rematch = { previousId, seats, seat: (ownSeat + 1) % seats.length };
     await this.#wait({
       ...connection,
       entry,
-      id: idFor("rematch", of),
+      id: deriveMatchId("rematch", previousId),
       options: last.options,
-      again,
+      rematch,
     });
   }
 
-  async #quick(entry: GameEntry, connection: SeatConnection): Promise<void> {
-    const { game } = entry,
-      { visitor, opening } = connection,
-      options = optionsOf(game, opening.preset);
+  async #quickMatch(entry: GameEntry, connection: SeatConnection): Promise<void> {
+    const { game } = entry;
+    const { visitor, query } = connection;
+    const options = optionsOf(game, query.preset);
     const rating = await this.pages.rating(game.id, visitor.player);
     // A page that is reloaded as its match begins must not leave the other player waiting.
     const begun = this.games.matches().find(({ session, hasClock }) =>
@@ -145,7 +151,7 @@ export class Lobby implements Disposable {
     );
     if (begun) return await this.#resume(begun.session.id, entry, connection);
     const wanted = this.#waiting.find((other) =>
-      other.id === opening.join && other.rating !== undefined && other.entry === entry
+      other.id === query.join && other.rating !== undefined && other.entry === entry
     );
     const id = wanted?.id ?? crypto.randomUUID();
     await this.#wait({ ...connection, entry, id, options: wanted?.options ?? options, rating });
@@ -155,8 +161,10 @@ export class Lobby implements Disposable {
     const { id, entry, socket, visitor } = waiter;
     if (this.games.get(id) || summaryOf(this.db, id)) return await this.#resume(id, entry, waiter);
     if (socket.readyState !== WebSocket.OPEN) return;
-    // No one waits twice, and so no one is seated against themselves.
-    const earlier = this.#waiting.find((other) => keyOf(other.visitor) === keyOf(visitor));
+    // A visitor may wait only once, which also prevents a match against themselves.
+    const earlier = this.#waiting.find((other) =>
+      visitorKey(other.visitor) === visitorKey(visitor)
+    );
     if (earlier) {
       earlier.socket.close(CLOSED.elsewhere, "You are waiting in another tab.");
       this.#leave(earlier);
@@ -164,26 +172,26 @@ export class Lobby implements Disposable {
     this.#checkLogins(this.#waiting.filter((other) => other.id === id));
     this.#waiting.push(waiter);
     socket.addEventListener("close", () => this.#leave(waiter));
-    this.#count(waiter);
+    this.#startIfFull(waiter);
   }
 
   #leave(waiter: Waiter): void {
     if (!this.#waiting.includes(waiter)) return;
     this.#waiting = this.#waiting.filter((other) => other !== waiter);
-    this.#count(waiter);
+    this.#startIfFull(waiter);
   }
 
-  /** Starts the match that a waiter came for if all are there, or else says how many are not. */
-  #count({ id, entry: { game }, again }: Waiter): void {
+  /** Starts the waiter's match if it is full. Otherwise tells its waiters how many are missing. */
+  #startIfFull({ id, entry: { game }, rematch }: Waiter): void {
     const present = this.#waiting.filter((other) => other.id === id);
-    const wanted = again?.seats.filter(({ origin }) => origin !== "bot").length ?? game.seats!;
+    const wanted = rematch?.seats.filter(({ origin }) => origin !== "bot").length ?? game.seats!;
     const missing = wanted - present.length;
     if (missing === 0) return this.#start(present);
     for (const { socket } of present) send(socket, { missing, alone: present.length === 1 });
-    if (again) this.games.get(again.of)?.offerRematch(present.length > 0);
+    if (rematch) this.games.get(rematch.previousId)?.offerRematch(present.length > 0);
   }
 
-  /** Takes each waiter's present name, and sends away those whose login has ended. */
+  /** Refreshes each logged-in waiter's name, and disconnects any whose login has ended. */
   #checkLogins(waiters: Waiter[]): void {
     for (const waiter of waiters) {
       const { visitor, socket } = waiter;
@@ -220,28 +228,34 @@ export class Lobby implements Disposable {
 
   #start(group: Waiter[]): void {
     this.#waiting = this.#waiting.filter((waiter) => !group.includes(waiter));
-    const [{ entry, options, again, visitor }] = group;
+    const [{ entry, options, rematch, visitor }] = group;
     const connections =
-      again?.seats.map((_, seat) => group.find((one) => one.again!.seat === seat)) ??
+      rematch?.seats.map((_, seat) => group.find((waiter) => waiter.rematch!.seat === seat)) ??
         group;
-    const seats = connections.map((one, seat) => one ? playingAs(one.visitor) : again!.seats[seat]);
-    // Those who wait for a quick match may share an id with others, who were not chosen.
+    const seats = connections.map((waiter, seat) =>
+      waiter ? playingAs(waiter.visitor) : rematch!.seats[seat]
+    );
+    // A quick match gets a fresh id, as its waiters may share theirs with others who were not
+    // chosen.
     const id = group[0].rating === undefined ? group[0].id : undefined;
     try {
       const header = { ...playingAs(visitor), id, options, seats };
       this.games.start(new SessionEngine(entry.game, header), entry, connections);
     } catch (error) {
-      closeFor(error, group.map(({ socket }) => socket), this.games.services.complain);
+      closeOnError(error, group.map(({ socket }) => socket), this.games.services.complain);
     }
   }
 }
 
-/** Splits as many of `waiting` as it can into groups of `size`, the nearest in rating first. */
+/** Forms as many groups of `size` as possible, taking the group closest in rating each time. */
 export function nearestGroups<T extends { rating: number }>(waiting: T[], size: number): T[][] {
-  const left = waiting.toSorted((a, b) => a.rating - b.rating), groups: T[][] = [];
-  while (left.length >= size) {
-    const spreads = left.slice(size - 1).map((highest, i) => highest.rating - left[i].rating);
-    groups.push(left.splice(spreads.indexOf(Math.min(...spreads)), size));
+  const remaining = waiting.toSorted((a, b) => a.rating - b.rating);
+  const groups: T[][] = [];
+  while (remaining.length >= size) {
+    const spreads = remaining.slice(size - 1).map((highest, i) =>
+      highest.rating - remaining[i].rating
+    );
+    groups.push(remaining.splice(spreads.indexOf(Math.min(...spreads)), size));
   }
   return groups;
 }

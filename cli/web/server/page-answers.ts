@@ -1,4 +1,4 @@
-// Playing the answers that a page sends, without trusting them.
+// Checks and plays the answers that a page sends, which cannot be trusted.
 
 import type { Driver } from "../../../replays/play/driver.ts";
 import { playOn } from "../../../replays/play/loop.ts";
@@ -7,20 +7,21 @@ import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { isDecided } from "../../../replays/session/log.ts";
 import type { Answers } from "../protocol.ts";
 import { isRealTime } from "../replay-data.ts";
-import { Refused } from "./socket.ts";
+import { RefusedError } from "./socket.ts";
 
 /** A page's timers may run a little faster than the server's clock. */
-const SLACK_MS = 1000, SLACK_SHARE = 0.01;
+const CLOCK_TOLERANCE_MS = 1000;
+const CLOCK_TOLERANCE_RATIO = 0.01;
 
-/** Whether the game waits for `seat`. In a game for one, the player has seat 0. */
+/** Returns whether it is `seat`'s turn. A single-player game always waits for its player. */
 export function isTurnOf(session: SessionEngine, seat: number): boolean {
   return !isDecided(session.log) && (!session.log.seats || session.ask.seat === seat);
 }
 
 export class PageAnswers {
-  /** Whether the page runs the game too, and so needs no pictures. */
+  /** Whether the page runs the game too, and so needs no frames from the server. */
   readonly runsInPage: boolean;
-  /** The total length of the ticks that have been played in this session. */
+  /** The total duration of the session's ticks, not counting those inherited from a parent. */
   #ticksMs = 0;
 
   constructor(readonly session: SessionEngine, canRunInPage: boolean) {
@@ -34,13 +35,14 @@ export class PageAnswers {
   }
 
   /**
-   * Plays those of the steps that are new, for as long as it is `seat`'s turn. Returns why an answer
-   * was not accepted, if one was not.
+   * Plays the steps that have not been played yet, for as long as it is `seat`'s turn. Returns the
+   * reason if the game refused an answer.
    */
   async play(seat: number, { from, to, inputs }: Answers): Promise<string | undefined> {
-    const { session } = this, rows = new Map(inputs.map((row) => [row[0], row]));
+    const { session } = this;
+    const rows = new Map(inputs.map((row) => [row[0], row]));
     if (from > session.steps) {
-      throw new Refused("Some of this game's steps never reached the server.");
+      throw new RefusedError("Some of this game's steps never reached the server.");
     }
     const elapsedMs = Date.now() - session.log.startedMs;
     let refusal: string | undefined;
@@ -50,21 +52,21 @@ export class PageAnswers {
         const [, typed, ms] = rows.get(session.steps + 1) ?? [];
         if (ask.kind === "tick") {
           const ticksMs = this.#ticksMs + ask.micros / 1000;
-          if (ticksMs > elapsedMs * (1 + SLACK_SHARE) + SLACK_MS) {
-            throw new Refused("This game ran ahead of the clock.");
+          if (ticksMs > elapsedMs * (1 + CLOCK_TOLERANCE_RATIO) + CLOCK_TOLERANCE_MS) {
+            throw new RefusedError("This game ran ahead of the clock.");
           }
           this.#ticksMs = ticksMs;
           return { typed: typed ?? ask.idle };
         }
-        if (typed === undefined) throw new Refused("An answer is missing.");
+        if (typed === undefined) throw new RefusedError("An answer is missing.");
         return { typed, ms: ms ?? undefined };
       },
       refused: ({ refused }) => void (refusal = refused),
     };
     await playOn(session, page);
-    // A page that runs the game would have refused it too, so the two no longer agree.
+    // A page that runs the game never sends an illegal answer, so its run and ours have diverged.
     if (refusal !== undefined && this.runsInPage) {
-      throw new Refused("The server could not follow this game.");
+      throw new RefusedError("The server could not follow this game.");
     }
     return refusal;
   }

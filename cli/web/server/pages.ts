@@ -1,4 +1,4 @@
-// The server's pages are made in a thread of their own, so that a slow one holds up no player.
+// The server's pages are rendered in a worker thread, so that a slow page does not block any game.
 
 import { WorkerThread } from "../../../bench/thread.ts";
 import type { Player } from "../../../replays/session/names.ts";
@@ -6,7 +6,7 @@ import type { PageContext } from "../pages/layout.tsx";
 import type { GameEntry } from "../registry.ts";
 import type { PageResponse } from "../routes.ts";
 
-export interface Setup {
+export interface PageWorkerConfig {
   db: string;
   games: Omit<GameEntry, "game">[];
 }
@@ -14,28 +14,28 @@ export interface Setup {
 export type PageRequest = Omit<PageContext, "db" | "games">;
 
 export interface PageReply extends PageResponse {
-  /** What went wrong, for the organiser. */
-  fault?: string;
+  /** The message of an unexpected error, to be shown to the organiser but not to the visitor. */
+  internalError?: string;
 }
 
-export type PagesCall =
-  & { setup: Setup }
+export type PageWorkerCall =
+  & { config: PageWorkerConfig }
   & ({ page: PageRequest } | { game: string; player?: Player });
 
-/** A page that takes this long is given up, and the thread is replaced. */
+/** A call that takes this long fails, and the thread is replaced. */
 const TIMEOUT_MS = 120_000;
 
-export class Pages extends WorkerThread<PagesCall, PageReply | number> {
-  constructor(readonly setup: Setup) {
+export class Pages extends WorkerThread<PageWorkerCall, PageReply | number> {
+  constructor(readonly config: PageWorkerConfig) {
     super(import.meta.resolve("./pages-worker.ts"));
   }
 
   get(page: PageRequest): Promise<PageReply> {
-    return this.call({ setup: this.setup, page }, TIMEOUT_MS) as Promise<PageReply>;
+    return this.call({ config: this.config, page }, TIMEOUT_MS) as Promise<PageReply>;
   }
 
   /** A rating is computed from all of a game's matches, which is too slow for the main thread. */
   rating(game: string, player: Player | undefined): Promise<number> {
-    return this.call({ setup: this.setup, game, player }, TIMEOUT_MS) as Promise<number>;
+    return this.call({ config: this.config, game, player }, TIMEOUT_MS) as Promise<number>;
   }
 }

@@ -1,28 +1,31 @@
-// The server writes without standing still, however long another process holds the database.
+// Writes are retried asynchronously, so a locked database does not block the event loop.
 
 import { setImmediate, setTimeout } from "node:timers/promises";
 import type { Database } from "../../../replays/store/db/database.ts";
 import type { SessionLock } from "../../../replays/store/sessions/locks.ts";
 import { saveServed, type Served } from "../../../replays/store/sessions/owners.ts";
 import { BUSY, reasonOf } from "../../../replays/store/db/errors.ts";
-import { Refused } from "./socket.ts";
+import { RefusedError } from "./socket.ts";
 
-/** The longest that the server stands still for another writer, and its pause between tries. */
-const PATIENCE_MS = 5, RETRY_MS = 10;
+/** The longest that one try may block the event loop while it waits for another writer. */
+const BUSY_TIMEOUT_MS = 5;
+const RETRY_DELAY_MS = 10;
 
-/** Does `write` as soon as no other process is writing. */
+/** Runs `write`, and retries for as long as another process has the database locked. */
 export async function retryWhileBusy<T>(db: Database, write: () => T): Promise<T> {
   while (true) {
     try {
-      return db.withBusyTimeout(PATIENCE_MS, write);
+      return db.withBusyTimeout(BUSY_TIMEOUT_MS, write);
     } catch (error) {
       if (reasonOf(error) !== BUSY) throw error;
-      await setTimeout(RETRY_MS);
+      await setTimeout(RETRY_DELAY_MS);
     }
   }
 }
 
-/** Stores the answers that arrive together in one commit, which costs little more than one would. */
+/**
+ * Batches the saves that arrive together into one commit, which costs little more than one save.
+ */
 export class Saver {
   #waiting = new Set<Served>();
   #commit: Promise<Set<Served>> | undefined;
@@ -34,11 +37,13 @@ export class Saver {
     this.#waiting.add(served);
     const lost = await (this.#commit ??= this.#write());
     served.owner = undefined;
-    if (lost.has(served)) throw new Refused("This game has been deleted, or taken up elsewhere.");
+    if (lost.has(served)) {
+      throw new RefusedError("This game has been deleted, or taken up elsewhere.");
+    }
   }
 
-  /** Stores what it can of a session whose game has thrown. */
-  async saveThrown(served: Served): Promise<void> {
+  /** Marks a session as stopped because its game threw, and saves it. Ignores a failure to save. */
+  async saveAfterGameError(served: Served): Promise<void> {
     served.log.stopped = "game_threw";
     await this.save(served).catch(() => {});
   }

@@ -1,4 +1,4 @@
-// The server's end of a socket: sending, checking what arrives, and closing it on an error.
+// Helpers for the server's sockets: sending, validating messages, and closing on an error.
 
 import * as v from "valibot";
 import { KnownError, messageOf } from "../../../games/core/errors.ts";
@@ -6,78 +6,86 @@ import { StorageError } from "../../../replays/session/errors.ts";
 import { MAX_STEPS } from "../../../replays/session/log.ts";
 import { loggedIn } from "../../../replays/store/club/logins.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
-import { type Answers, CLOSED, MAX_BATCH, type Opening } from "../protocol.ts";
+import { type Answers, CLOSED, MAX_BATCH, type SocketQuery } from "../protocol.ts";
 import type { Visitor } from "../visitor.ts";
-import { MAX_MESSAGE, MAX_MESSAGES, RateLimiter } from "./limits.ts";
+import { MAX_MESSAGE_LENGTH, MAX_MESSAGES, RateLimiter } from "./limits.ts";
 
 /** Tells the server's organiser of a problem. */
-export type Complain = (message: string) => void;
+export type ErrorReporter = (message: string) => void;
 
-/** The socket of a page that has a seat in a game, or wants one. */
+/** The connection of a page that has a seat in a game, or is waiting for one. */
 export interface SeatConnection {
   socket: WebSocket;
   visitor: Visitor;
-  opening: Partial<Opening>;
+  query: Partial<SocketQuery>;
   /** Whether the page is as narrow as a phone. */
   narrow: boolean;
 }
 
-/** A page asked for what it may not have. The message is a sentence for the player. */
-export class Refused extends KnownError {}
+/**
+ * A page's request is not allowed. The message is shown to the player as the socket's close reason.
+ */
+export class RefusedError extends KnownError {}
 
-const count = (most: number): v.GenericSchema<number> =>
-  v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(most));
+const integerUpTo = (max: number): v.GenericSchema<number> =>
+  v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(max));
 const ANSWERS: v.GenericSchema<unknown, Answers> = v.pipe(
   v.string(),
-  v.maxLength(MAX_MESSAGE),
+  v.maxLength(MAX_MESSAGE_LENGTH),
   v.parseJson(),
   v.object({
-    from: count(MAX_STEPS),
-    to: count(MAX_STEPS),
-    inputs: v.array(v.tuple([count(MAX_STEPS), v.string(), v.nullable(count(2 ** 40))])),
+    from: integerUpTo(MAX_STEPS),
+    to: integerUpTo(MAX_STEPS),
+    inputs: v.array(
+      v.tuple([integerUpTo(MAX_STEPS), v.string(), v.nullable(integerUpTo(2 ** 40))]),
+    ),
     narrow: v.optional(v.boolean()),
   }),
   v.check(({ from, to }) => from < to && to <= from + MAX_BATCH),
 );
 
-/** The most bytes that may wait to be sent. A client that never reads must not fill the memory. */
-const MAX_UNSENT = 2 ** 22;
+/** The limit on a socket's unsent data, so that a client that never reads cannot exhaust memory. */
+const MAX_BUFFERED_BYTES = 2 ** 22;
 
 export function send(socket: WebSocket, message: unknown): void {
-  if (socket.bufferedAmount > MAX_UNSENT) socket.close(CLOSED.later, "The connection is too slow.");
-  else if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+  if (socket.bufferedAmount > MAX_BUFFERED_BYTES) {
+    socket.close(CLOSED.later, "The connection is too slow.");
+  } else if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
 }
 
-/** Passes a socket's messages on, and closes it if they come too fast. */
-export function listen(socket: WebSocket, take: (data: unknown) => void): void {
+/**
+ * Passes a socket's messages to `onMessage`, and closes the socket if it exceeds the rate limit.
+ */
+export function listen(socket: WebSocket, onMessage: (data: unknown) => void): void {
   const messages = new RateLimiter(MAX_MESSAGES);
   socket.onmessage = ({ data }) => {
-    if (messages.take()) take(data);
+    if (messages.take()) onMessage(data);
     else socket.close(CLOSED.later, "This page sends too much.");
   };
 }
 
-/** Throws unless `data` is a page's answers, from a visitor who is still who they were. */
+/** Parses a page's message. Throws if it is invalid, or if the visitor's login has ended. */
 export function readAnswers(db: Database, { login }: Visitor, data: unknown): Answers {
   const { success, output } = v.safeParse(ANSWERS, data, { abortEarly: true });
-  if (!success) throw new Refused("The server did not understand this page. Reload it.");
-  if (login && !loggedIn(db, login)) throw new Refused("You have been logged out.");
+  if (!success) throw new RefusedError("The server did not understand this page. Reload it.");
+  if (login && !loggedIn(db, login)) throw new RefusedError("You have been logged out.");
   return output;
 }
 
 /**
- * Closes the sockets of session `id`, and returns whether its game is at fault. The cause goes to
- * the organiser alone, as a game's error may hold its secrets.
+ * Closes `sockets` because of `error`, and returns whether the game's code is at fault. An
+ * unexpected error is reported only to the organiser, as its message may contain the game's
+ * secrets. `id` names the session in that report.
  */
-export function closeFor(
+export function closeOnError(
   error: unknown,
   sockets: WebSocket[],
-  complain: Complain,
+  complain: ErrorReporter,
   id?: string,
 ): boolean {
   const close = (code: number, why: string): void =>
     sockets.forEach((socket) => socket.close(code, why));
-  if (error instanceof Refused) {
+  if (error instanceof RefusedError) {
     close(CLOSED.refused, error.message);
     return false;
   }

@@ -1,4 +1,5 @@
-// A spectator follows the database, and so can watch a game that is played in a terminal too.
+// Sockets that only watch a session or the lobby. A session is followed by polling the database, so
+// a game that is played in a terminal can be watched too.
 
 import { messageOf } from "../../../games/core/errors.ts";
 import { underRules } from "../../../games/core/game.ts";
@@ -15,24 +16,26 @@ import type { GameServices } from "./hosted-game.ts";
 import type { Lobby } from "./lobby.ts";
 import { send } from "./socket.ts";
 
-const LOOK_MS = 150, LOBBY_MS = 400;
-/** The most steps that are isRendered at one look, which keeps the server free for its players. */
-const MAX_SHOTS = 50;
+const SESSION_POLL_MS = 150;
+const LOBBY_POLL_MS = 400;
+/** The most steps rendered in one poll, so that a spectator cannot block the server's players. */
+const MAX_RENDERED_STEPS = 50;
 
-/** Sends an open socket the steps of session `id` that follow `after`, as they are stored. */
-export function follow(
+/** Sends `socket` the steps of session `id` that come after step `after`, as they are stored. */
+export function followSession(
   socket: WebSocket,
   { db, complain }: Pick<GameServices, "db" | "complain">,
   registry: GameRegistry,
   id: string,
   after: number,
 ): void {
-  const log = loadSession(db, id), entry = log && registry.find(log.game);
+  const log = loadSession(db, id);
+  const entry = log && registry.find(log.game);
   if (!entry || whyWithheld(db, entry.game, log) || !(after >= 0 && after <= log.steps)) {
     return socket.close(CLOSED.refused, "This game cannot be watched.");
   }
   const isRendered = !entry.inPage || !isRealTime(entry.game, log);
-  const shown = {
+  const sentLog = {
     ...log,
     steps: after,
     inputs: rowsOf(log.inputs, 1, after),
@@ -40,24 +43,31 @@ export function follow(
     checkpoints: [],
   };
   const cursor = isRendered
-    ? new Cursor(spectated(underRules(entry.game, log.rules), log), shown)
+    ? new Cursor(spectated(underRules(entry.game, log.rules), log), sentLog)
     : undefined;
 
-  function look(): void {
-    const stored = progressOf(db, id, shown.steps), first = shown.steps + 1;
+  function poll(): void {
+    const stored = progressOf(db, id, sentLog.steps);
+    const first = sentLog.steps + 1;
     if (!stored) return socket.close(CLOSED.refused, "This game has been deleted.");
     // A forfeit decides a match without a step.
     if (stored.steps < first && !isDecided(stored)) return;
-    const steps = isRendered ? Math.min(stored.steps, shown.steps + MAX_SHOTS) : stored.steps;
-    const inputs = rowsOf(stored.inputs, first, steps), caughtUp = steps === stored.steps;
+    const steps = isRendered
+      ? Math.min(stored.steps, sentLog.steps + MAX_RENDERED_STEPS)
+      : stored.steps;
+    const inputs = rowsOf(stored.inputs, first, steps);
+    const caughtUp = steps === stored.steps;
     const { ending, score } = caughtUp ? stored : { ending: null, score: null };
     const over = caughtUp && isDecided(stored);
-    shown.steps = steps;
-    if (cursor) shown.inputs.push(...inputs);
+    sentLog.steps = steps;
+    if (cursor) sentLog.inputs.push(...inputs);
     const progress: SpectatorUpdate = {
-      ...{ steps, ending, score, inputs: spectatedInputs(shown, inputs) },
+      steps,
+      ending,
+      score,
+      inputs: spectatedInputs(sentLog, inputs),
       rendered: cursor && renderFrames(cursor, first),
-      over: over ? verdictOf({ ...shown, ...stored }) ?? "The game has ended" : undefined,
+      over: over ? verdictOf({ ...sentLog, ...stored }) ?? "The game has ended" : undefined,
     };
     send(socket, progress);
     if (over) clearInterval(timer);
@@ -65,28 +75,29 @@ export function follow(
 
   const timer = setInterval(() => {
     try {
-      look();
+      poll();
     } catch (error) {
       complain(`session ${id}: ${messageOf(error)}`);
       socket.close(CLOSED.refused, "This game cannot be watched any further.");
     }
-  }, LOOK_MS);
-  onlyWatch(socket, timer);
+  }, SESSION_POLL_MS);
+  makeReadOnly(socket, timer);
 }
 
-/** Sends an open socket the lobby's lists, whenever they have changed. */
+/** Sends `socket` the lobby's lists, now and whenever they change. */
 export function followLobby(socket: WebSocket, lobby: Lobby): void {
   let sent = "";
-  function look(): void {
-    const listing = lobby.listing(), text = JSON.stringify(listing);
+  function poll(): void {
+    const listing = lobby.listing();
+    const text = JSON.stringify(listing);
     if (text !== sent) send(socket, listing);
     sent = text;
   }
-  look();
-  onlyWatch(socket, setInterval(look, LOBBY_MS));
+  poll();
+  makeReadOnly(socket, setInterval(poll, LOBBY_POLL_MS));
 }
 
-function onlyWatch(socket: WebSocket, timer: ReturnType<typeof setInterval>): void {
+function makeReadOnly(socket: WebSocket, timer: ReturnType<typeof setInterval>): void {
   socket.onmessage = () => socket.close(CLOSED.refused, "A spectator has nothing to send.");
   socket.addEventListener("close", () => clearInterval(timer));
 }

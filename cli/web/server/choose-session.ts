@@ -1,4 +1,4 @@
-// Which session a player's socket is for: one of their own, a take-over, or a new one.
+// Chooses the session for a player's socket: one of the player's own, a take-over, or a new one.
 
 import type { Game } from "../../../games/core/game.ts";
 import { seatsAgainstBots } from "../../../replays/play/opponent.ts";
@@ -11,62 +11,70 @@ import type { Database } from "../../../replays/store/db/database.ts";
 import { isOwner, latestOwned } from "../../../replays/store/sessions/owners.ts";
 import { loadSession, summaryOf } from "../../../replays/store/sessions/sessions.ts";
 import { whyNotContinuable } from "../../../replays/store/sessions/unfinished.ts";
-import type { Opening } from "../protocol.ts";
+import type { SocketQuery } from "../protocol.ts";
 import { isSealed, whyWithheld } from "../replay-data.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
-import { Refused } from "./socket.ts";
+import { RefusedError } from "./socket.ts";
 
-/** Only a game's own presets are taken, so no client chooses how much work a game is. */
+/**
+ * Returns the options of `preset`, or of the first preset if none is named. Only presets are
+ * accepted, so that a client cannot choose options that make a game expensive to run.
+ */
 export function optionsOf(game: Game, preset: string | undefined): unknown {
   const presets = Object.entries(game.presets ?? {});
   const found = presets.find(([name]) => name === (preset ?? name));
-  if (!found && preset !== undefined) throw new Refused("This game cannot be set up that way.");
+  if (!found && preset !== undefined) {
+    throw new RefusedError("This game cannot be set up that way.");
+  }
   return game.options(found?.[1] ?? {});
 }
 
-/** The id of the visitor's own session that `opening` leads to, if it leads to one. */
+/** Returns the id of the visitor's own session to continue, or undefined if a new one is needed. */
 export function ownSession(
   db: Database,
   game: Game,
   visitor: Visitor,
-  opening: Partial<Opening>,
+  query: Partial<SocketQuery>,
 ): string | undefined {
-  const { session, preset } = opening;
-  // A link to someone else's game is only a link to the game.
+  const { session, preset } = query;
+  // The id of someone else's session is ignored, so a shared link just opens the same game.
   if (session !== undefined && isOwner(db, session, ownerOf(visitor))) return session;
-  if (opening.from !== undefined || opening.new !== undefined) return;
+  if (query.from !== undefined || query.new !== undefined) return;
   const options = preset === undefined ? undefined : optionsOf(game, preset);
   const latest = latestOwned(db, ownerOf(visitor), game.id, options);
   if (!latest || !canContinue(latest)) return;
-  // A game that has had no answer is not worth playing under a name that has since been changed.
+  // A session with no steps is not resumed if the visitor has changed their name since it began.
   return latest.steps > 0 || latest.player === playingAs(visitor).player ? latest.id : undefined;
 }
 
-/** Rebuilds a stored session of the game `latest`. Throws unless there is one, and it verifies. */
+/** Rebuilds a stored session. Throws unless `log` exists, is of the game `latest`, and verifies. */
 export function restoreStored(latest: Game, log: Log | undefined): SessionEngine {
-  if (log?.game !== latest.id) throw new Refused("That game is not on this server.");
+  if (log?.game !== latest.id) throw new RefusedError("That game is not on this server.");
   try {
     return restoreVerified(latest, log);
   } catch (error) {
     if (!(error instanceof VerificationError)) throw error;
-    throw new Refused("That game no longer plays as it was stored.");
+    throw new RefusedError("That game no longer plays as it was stored.");
   }
 }
 
 /** Throws unless a stored session can be continued, or is decided and so has an end to show. */
 export function requireOpenable(db: Database, id: string): void {
   const session = summaryOf(db, id);
-  if (!session) throw new Refused("That game is not on this server.");
+  if (!session) throw new RefusedError("That game is not on this server.");
   const why = !isDecided(session) && whyNotContinuable(db, session);
-  if (why) throw new Refused(`That game ${why}.`);
+  if (why) throw new RefusedError(`That game ${why}.`);
 }
 
-/** In a game with seats the visitor has the first, or the one whose turn it is, and bots have the others. */
+/**
+ * Creates a session: a new game, or a take-over if `from` is given. In a game with seats, the
+ * visitor gets the first seat (in a take-over, the seat whose turn it is) and bots get the others.
+ */
 export function newSession(
   db: Database,
   latest: Game,
   visitor: Visitor,
-  { from, step, preset }: Partial<Opening>,
+  { from, step, preset }: Partial<SocketQuery>,
 ): SessionEngine {
   const who = playingAs(visitor);
   if (from === undefined) {
@@ -75,13 +83,13 @@ export function newSession(
   }
   const { game, log } = restoreStored(latest, loadSession(db, from));
   const withheld = whyWithheld(db, game, log);
-  if (withheld) throw new Refused(withheld);
+  if (withheld) throw new RefusedError(withheld);
   if (isSealed(db, game, log)) {
-    throw new Refused("That game can be taken over only once it has ended.");
+    throw new RefusedError("That game can be taken over only once it has ended.");
   }
   const last = log.ending === null ? log.steps : log.steps - 1;
   if (!/^\d+$/.test(step ?? "") || Number(step) > last) {
-    throw new Refused("That game cannot be taken over at that step.");
+    throw new RefusedError("That game cannot be taken over at that step.");
   }
   const { seat } = new Cursor(game, log).seek(Number(step)).session.ask;
   return branch(game, log, Number(step), { ...who, seats: seatsAgainstBots(game, who, seat) });
