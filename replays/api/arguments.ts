@@ -1,4 +1,4 @@
-// Checks of the arguments that programs pass to the library.
+// Validation of the arguments that are passed to the public API.
 
 import { builtInGame } from "../../games/catalog.ts";
 import { completeGame, type GameDefinition } from "../../games/core/definition.ts";
@@ -10,14 +10,14 @@ export function requireWhole(name: string, value: number | undefined): number | 
   throw new InputError(`${name} must be a whole number from 0, not ${quote(value)}`);
 }
 
-/** The id of a game that was given as itself or by its id. */
+/** Returns the id of `game`, which may be a game or an id. */
 export function idOf(game: GameDefinition | string): string {
   const id = typeof game === "string" ? game.toLowerCase() : game?.id;
   if (typeof id === "string") return id;
   throw new TypeError(`expected a game or its id, not ${quote(game)}`);
 }
 
-/** The game itself, or the built-in game that has this id. */
+/** Returns the complete game for a definition or a built-in game's id. Throws for any other id. */
 export function resolveGame<Options, View>(
   game: GameDefinition<Options, View> | string,
 ): Game<Options, View> {

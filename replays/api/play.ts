@@ -8,7 +8,8 @@ import { resolveGame } from "./arguments.ts";
 import { type Session, wrapEngine } from "./session.ts";
 
 /**
- * Starts a game, which may be given by its id if it is built in. Without a seed it draws a fresh one. Throws on a bad seed, option or player.
+ * Starts a session. A built-in game may be given by its id. If `seed` is left out, a random one is
+ * generated. Throws if the seed, an option or the player's name is not valid.
  *
  * @example
  * ```ts

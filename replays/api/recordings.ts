@@ -1,4 +1,5 @@
-// The library's way from a recording or a stored session to a `Session`, and back to a recording.
+// The public functions for reading, verifying and writing recordings. The store shares the helpers
+// that turn a log into a `Session`.
 
 import type { GameDefinition } from "../../games/core/definition.ts";
 import { at, InputError, quote } from "../../games/core/errors.ts";
@@ -14,8 +15,9 @@ import { idOf, resolveGame } from "./arguments.ts";
 import { internalsOf, type Session, wrapEngine } from "./session.ts";
 
 /**
- * The session in a recording's text. It can be looked at and forked, but takes no answers. Throws if
- * the recording is malformed or does not verify. A game of your own must be given.
+ * Parses the text of a recording and returns a read-only session, which can be inspected and forked
+ * but takes no answers. `game` is required unless the game is built in. Throws if the recording is
+ * malformed or does not verify.
  *
  * @example
  * ```ts
@@ -29,12 +31,12 @@ export function readRecording<Options, View>(
   text: string,
   game?: GameDefinition<Options, View> | string,
 ): Session<View> {
-  return readBack(logIn(text), game);
+  return readOnlySession(parseText(text), game);
 }
 
 /**
- * Runs a recording's game again and returns the first difference, if there is one. Throws if the
- * recording is malformed. A game of your own must be given.
+ * Runs a recording's game again and returns the first mismatch, or undefined if there is none.
+ * `game` is required unless the game is built in. Throws if the recording is malformed.
  *
  * @example
  * ```ts
@@ -48,12 +50,13 @@ export function verifyRecording(
   text: string,
   game?: GameDefinition | string,
 ): Mismatch | undefined {
-  const log = logIn(text);
+  const log = parseText(text);
   return verify(gameOf(log, game), log);
 }
 
 /**
- * A session as the text of a `.jsonl` recording, which the commands take in place of an id.
+ * Returns a session as the text of a `.jsonl` recording. Commands accept such a file in place of a
+ * session id. Throws for a fork that was given a seed of its own.
  *
  * @example
  * ```ts
@@ -66,22 +69,25 @@ export function writeRecording(session: Session): string {
   return [...format.writeRecording(storableLog(internalsOf(session).engine))].join("");
 }
 
-function logIn(text: string): Log {
+function parseText(text: string): Log {
   if (typeof text !== "string" || /^[^\n{]*\.jsonl$/i.test(text)) {
     throw new TypeError("expected the text of a recording; read its file first");
   }
   return format.parseRecording("recording", text);
 }
 
-/** The rules that `log` was played under: those of the game that is `given`, or of a built-in one. */
+/**
+ * Returns the game that `log` was played in, at the version of the rules that the log names. Looks
+ * at `given` first, and then at the built-in games. Throws if neither matches.
+ */
 export function gameOf(log: Log, given?: GameDefinition | string): Game {
   const found = findGame(log, given ? [resolveGame(given)] : []);
   if (!found) throw new InputError(`session ${log.id} needs the game "${log.game}" to be given`);
   return at(`session ${log.id}`, () => underRules(found, log.rules));
 }
 
-/** The read-only session that `log` describes. Throws unless it verifies. */
-export function readBack<Options, View>(
+/** Rebuilds `log` as a read-only session. Throws if the log does not verify. */
+export function readOnlySession<Options, View>(
   log: Log,
   given?: GameDefinition<Options, View> | string,
 ): Session<View> {

@@ -10,9 +10,10 @@ import { requireWhole } from "./arguments.ts";
 import { internalsOf, refuseAnswers, type Session } from "./session.ts";
 
 /**
- * Lets a bot play a session until it ends or has `maxSteps` steps (100,000 by default), and
- * returns the outcome if there is one. The bot gets copies of each view and ask. Reaction asks are
- * answered with `reactionMs` (500 by default). Rejects if the bot throws or answers illegally.
+ * Lets a bot play a session until the game ends or the session has `maxSteps` steps (100,000 by
+ * default). Resolves to the outcome, or to undefined if the game has not ended. The bot gets a copy
+ * of each view and ask. Reaction asks are answered for it with `reactionMs` (500 by default).
+ * Rejects if the bot throws or gives an illegal answer.
  *
  * @example
  * ```ts
@@ -29,16 +30,16 @@ export async function runBot<View>(
   const { maxSteps = DEFAULT_MAX_STEPS, reactionMs = DEFAULT_REACTION_MS } = limits;
   if (maxSteps !== Infinity) requireWhole("maxSteps", maxSteps);
   requireWhole("reactionMs", reactionMs);
-  const { engine, isReadBack } = internalsOf(session);
-  if (isReadBack) {
+  const { engine, isReadOnly } = internalsOf(session);
+  if (isReadOnly) {
     return engine.outcome || engine.steps >= maxSteps ? engine.outcome : refuseAnswers();
   }
   const copyView = viewCopier(engine.game, structuredClone);
-  const copying: Bot = (rng) => {
-    // The generator that the same bot gets as a file under `--bot`, so that it plays the same game.
-    const player = bot(new SeededRng(drawBotSeed(rng)));
-    return (view, ask) => player(copyView(view) as View, copyAsk(ask));
+  const copyingBot: Bot = (rng) => {
+    // Seed the bot as `--bot FILE` does, so that it plays the same game either way.
+    const choose = bot(new SeededRng(drawBotSeed(rng)));
+    return (view, ask) => choose(copyView(view) as View, copyAsk(ask));
   };
-  await playOn(engine, new BotDriver(engine, copying, reactionMs), { maxSteps });
+  await playOn(engine, new BotDriver(engine, copyingBot, reactionMs), { maxSteps });
   return session.outcome;
 }

@@ -1,4 +1,4 @@
-// The `Session` that programs get. It wraps the engine, so that they cannot reach its internals.
+// The public `Session`: a wrapper that hides the engine's internals from users of the library.
 
 import type { Ask, Refusal } from "../../games/core/ask.ts";
 import { InputError } from "../../games/core/errors.ts";
@@ -10,31 +10,37 @@ import { fork } from "../session/fork.ts";
 import { type Transition, transitionsOf } from "../session/transitions.ts";
 import { requireWhole } from "./arguments.ts";
 
-/** A game being played, whose inputs and draws are logged in memory. `play` starts one. */
+/** One play-through of a game, with its inputs and draws logged in memory. `play` starts one. */
 export interface Session<View = unknown> {
   /** The globally unique id that commands such as `replay` take. */
   readonly id: string;
-  /** The seed, whether given or fresh. A fork that was given one has that. */
+  /** The seed, whether given or generated. For a fork that was given a seed, it is that seed. */
   readonly seed: number;
   /** The number of answers accepted so far. */
   readonly steps: number;
-  /** What the game waits for. It has no meaning once there is an outcome. */
+  /** The question that the game is waiting on. Meaningless once there is an outcome. */
   readonly ask: Ask;
-  /** How the game ended, once it has. */
+  /** How the game ended, or undefined if it has not. */
   readonly outcome: Outcome | undefined;
-  /** What a player may know. In a game with seats: what `seat` may, or else a spectator. */
+  /**
+   * Returns what a player may know. In a game with seats, returns the view of `seat`, or a
+   * spectator's view if `seat` is left out.
+   */
   view(seat?: number): View;
-  /** What a player would see, or with seats what `seat` or else a spectator would. */
+  /** Returns {@link Session.view} rendered as the lines that a player would see. */
   frame(seat?: number): Frame;
   /**
-   * Plays what a player would type. Returns a refusal, and changes nothing, if it is not legal. If
-   * the game throws, the session keeps the steps before, and each later answer throws that error.
+   * Plays an answer, written as a player would type it. If the answer is not legal, returns a
+   * refusal and changes nothing. If the game throws, the session keeps its earlier steps, and every
+   * later call throws the same error.
    */
   answer(typed: string | number): Refusal | undefined;
   /**
-   * A new session that has the first `at` steps of this one, or all of them. With a `seed`, the draws
-   * after those steps come from that seed, and the fork cannot be saved. What was drawn before stays
-   * as it is, secrets included. Forking plays the steps again, so its cost grows with `at`.
+   * Returns a new session with the first `at` steps of this one (all of them by default). Forking
+   * plays those steps again, so its cost grows with `at`.
+   *
+   * If `seed` is given, later draws come from that seed, and the fork cannot be saved. Earlier
+   * draws do not change, even those that are still hidden from the player.
    *
    * @example
    * ```ts
@@ -49,7 +55,7 @@ export interface Session<View = unknown> {
    */
   fork(where?: { at?: number; seed?: number }): Session<View>;
   /**
-   * The steps so far, from the first, idle ticks included.
+   * Yields each step so far, in order, including idle ticks.
    *
    * @example
    * ```ts
@@ -68,10 +74,10 @@ export interface Session<View = unknown> {
 interface Internals {
   engine: SessionEngine;
   /**
-   * Whether the session came from a recording or a store. It then takes no answers, since they
-   * would pass for those of whoever played it.
+   * True for a session that was loaded from a recording or a store. Such a session takes no
+   * answers, because they would be attributed to its original player.
    */
-  isReadBack: boolean;
+  isReadOnly: boolean;
 }
 
 const internals = new WeakMap<Session, Internals>();
@@ -87,10 +93,11 @@ export function refuseAnswers(): never {
 }
 
 /**
- * Every member is the object's own, and none uses `this`. So a program can spread a session, make
- * JSON of it, or pass a method on, as in `inputs.forEach(session.answer)`.
+ * Returns the public `Session` for an engine. Every member is an own property and none uses `this`,
+ * so a caller can spread a session, convert it to JSON, or pass a method as a callback, as in
+ * `inputs.forEach(session.answer)`.
  */
-export function wrapEngine<View>(engine: SessionEngine<View>, isReadBack = false): Session<View> {
+export function wrapEngine<View>(engine: SessionEngine<View>, isReadOnly = false): Session<View> {
   const session: Session<View> = {
     get id(): string {
       return engine.id;
@@ -109,7 +116,7 @@ export function wrapEngine<View>(engine: SessionEngine<View>, isReadBack = false
     },
     view: (seat) => engine.view(seat),
     frame: (seat) => engine.frame(seat),
-    answer: isReadBack ? refuseAnswers : (typed) => engine.answer(typed),
+    answer: isReadOnly ? refuseAnswers : (typed) => engine.answer(typed),
     fork({ at: step = engine.steps, seed } = {}): Session<View> {
       requireWhole("at", step);
       if (step > engine.steps) {
@@ -119,6 +126,6 @@ export function wrapEngine<View>(engine: SessionEngine<View>, isReadBack = false
     },
     transitions: () => transitionsOf(engine.game, { ...engine.log }, engine.reseeds),
   };
-  internals.set(session, { engine, isReadBack });
+  internals.set(session, { engine, isReadOnly });
   return session;
 }

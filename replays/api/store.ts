@@ -15,10 +15,10 @@ import { Database } from "../store/db/database.ts";
 import { Importer } from "../store/sessions/import.ts";
 import { findSession, latestSessions, saveSession } from "../store/sessions/sessions.ts";
 import { idOf, requireWhole, resolveGame } from "./arguments.ts";
-import { gameOf, readBack } from "./recordings.ts";
+import { gameOf, readOnlySession } from "./recordings.ts";
 import { internalsOf, type Session } from "./session.ts";
 
-/** A stored session's line in a list. */
+/** A stored session, as `Store.list` describes it. */
 export interface SessionSummary {
   /** The id that `load` and `verify` take. */
   id: string;
@@ -32,60 +32,71 @@ export interface SessionSummary {
   startedMs: number;
   /** `live`, `script`, `bot` or `library`. */
   origin: string;
-  /** Who played, or with seats who began the game. */
+  /** The player's name. In a game with seats, this is the player who started the game. */
   player: string;
-  /** A registered player's city, or null. */
+  /** The player's city, or null if the player is not registered. */
   city: string | null;
   /** The number of steps. */
   steps: number;
-  /** How the game ended, or null. */
+  /** How the game ended, or null if it has not. */
   ending: string | null;
-  /** The final score, or null. With seats, it is seat 0's. */
+  /** The final score, or null if the game has not ended. With seats, it is seat 0's score. */
   score: number | null;
   /** Why the session is not ranked, or null if it is. */
   unranked: string | null;
-  /** Only with seats: who has each. */
+  /** The player in each seat. Present only in a game with seats. */
   seats?: { origin: string; player: string; city: string | null }[];
-  /** Only with seats, once the game is decided: the score of each. */
+  /** Each seat's score. Present only in a game with seats, once it is decided. */
   scores?: number[];
 }
 
 /**
- * A database of sessions. Declare it with `using`, or call `close`. Wherever a game is taken its id
- * will do, except that `load`, `verify` and `leaderboard` need the code of a game of your own.
+ * A database of sessions. Declare it with `using`, or call `close`.
+ *
+ * Every method that takes a game also accepts the game's id. The exception is a game that is not
+ * built in: `load`, `verify` and `leaderboard` need the game itself.
  */
 export interface Store extends Disposable {
   /**
-   * Stores a session. Calling it again appends the steps played since. One that was read back from a
-   * recording or another store is added as `reprise import` would add it.
+   * Stores a session. Saving it again appends the steps played since. A session that was loaded
+   * from a recording or another store is added in the same way as by `reprise import`.
    */
   save(session: Session): void;
-  /** The stored sessions, latest first. `player` is `NAME` or `NAME, CITY`, in any seat. */
+  /**
+   * Lists stored sessions, latest first. `player` is `NAME` or `NAME, CITY`, and matches any seat.
+   */
   list(
     query?: { game?: GameDefinition | string; player?: string; limit?: number },
   ): SessionSummary[];
   /**
-   * A stored session, which can be looked at and forked, but takes no answers. Throws unless it
-   * verifies. `id` may be a unique prefix or `last`. A game of your own must be given.
+   * Loads a read-only session, which can be inspected and forked but takes no answers. `id` may be
+   * a unique prefix, or `last`. `game` is required unless the game is built in. Throws if the
+   * session does not verify.
    */
   load<Options, View>(id: string, game?: GameDefinition<Options, View> | string): Session<View>;
   /**
-   * Runs a stored session again and returns the first difference, if there is one. `id` may be a
-   * unique prefix or `last`. A game of your own must be given.
+   * Runs a stored session's game again and returns the first mismatch, or undefined if there is
+   * none. `id` may be a unique prefix, or `last`. `game` is required unless the game is built in.
    */
   verify(id: string, game?: GameDefinition | string): Mismatch | undefined;
-  /** A game's best finished sessions: the ranked ones, or `all`. A game with seats has none. */
+  /**
+   * Returns a game's best finished sessions. Unranked sessions are included only with `all`. The
+   * list is empty for a game with seats.
+   */
   scores(game: GameDefinition | string, query?: { all?: boolean; limit?: number }): HighScore[];
-  /** The registered players of a game that has them (FURY), by total. */
+  /**
+   * Returns the registered players of a game with a league (such as FURY), highest total first.
+   * Throws for any other game.
+   */
   leaderboard(game: GameDefinition | string, query?: { limit?: number }): Standing[];
-  /** The rated players of a game with seats (the duel), best first. */
+  /** Returns the rated players of a game with seats (such as the duel), best first. */
   ratings(game: GameDefinition | string, query?: { limit?: number }): Rating[];
   /** Closes the database. */
   close(): void;
 }
 
 /**
- * Opens a database file, and creates it if need be. Throws if the file is not a reprise database.
+ * Opens a database file, creating it if necessary. Throws if the file is not a reprise database.
  *
  * @example
  * ```ts
@@ -96,10 +107,10 @@ export interface Store extends Disposable {
  * ```
  */
 export function openStore(path: string): Store {
-  // A file that is there is opened for writing, and so migrated, only by the first save.
+  // Opening a file for writing migrates it, so an existing file is read-only until the first save.
   let mode: Mode = existsSync(path) && Deno.statSync(path).size > 0 ? "read" : "write";
   let db = new Database(path, mode);
-  const place = path === ":memory:" ? path : resolve(path);
+  const absolutePath = path === ":memory:" ? path : resolve(path);
   let closed = false;
   const close = (): void => {
     closed = true;
@@ -111,15 +122,15 @@ export function openStore(path: string): Store {
   };
   return {
     save(session): void {
-      const { engine, isReadBack } = internalsOf(session);
+      const { engine, isReadOnly } = internalsOf(session);
       const log = storableLog(engine);
       if (mode === "read" && !closed) {
-        const writer = new Database(place, "write");
+        const writer = new Database(absolutePath, "write");
         db[Symbol.dispose]();
         db = writer;
         mode = "write";
       }
-      if (isReadBack) importSession(db, engine);
+      if (isReadOnly) importSession(db, engine);
       else saveSession(db, engine.game, log);
     },
     list: ({ game, player, limit } = {}) =>
@@ -128,7 +139,7 @@ export function openStore(path: string): Store {
         { game: game == undefined ? undefined : idOf(game), player },
         requireWhole("limit", limit),
       ),
-    load: (id, game) => readBack(find("load", id), game),
+    load: (id, game) => readOnlySession(find("load", id), game),
     verify(id, game): Mismatch | undefined {
       const log = find("verify", id);
       return verify(gameOf(log, game), log);

@@ -1,3 +1,5 @@
+// Exporting a session as an asciicast, the format that asciinema plays.
+
 import type { Frame } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
 import { MAX_CAST_SIZE, pastLimit } from "../../games/core/work-limit.ts";
@@ -11,12 +13,14 @@ import { Painter } from "../screen/painter.ts";
 import { verdictOf, versus } from "../session/seats.ts";
 import { toJson } from "./json.ts";
 
-/** How long the last frame stays. */
-const HOLD_MS = 2000;
-/** Characters that are slow to paint, and how many plain ones each counts for. */
-const SLOW = /[^ -~]/gu, SLOW_WEIGHT = 50;
-/** The characters that are measured between two chances to stop. */
-const PAUSE_SIZE = 10_000_000;
+/** How long the last frame is shown. */
+const LAST_FRAME_MS = 2000;
+/** Characters other than printable ASCII, which are slow to paint. */
+const SLOW_CHARS = /[^ -~]/gu;
+/** The number of ASCII characters that one slow character counts as, towards the size limit. */
+const SLOW_WEIGHT = 50;
+/** The number of characters that `measure` processes between yields. */
+const CHARS_PER_YIELD = 10_000_000;
 
 function titleOf(log: Log): string {
   if (log.seats) {
@@ -33,7 +37,8 @@ function titleOf(log: Log): string {
 function* screens(game: Game, log: Log, side?: number): Generator<{ screen: Frame; ms: number }> {
   const cursor = new Cursor(game, log);
   const frameAt = (): Frame => {
-    const { session } = cursor, frame = session.frame(side);
+    const { session } = cursor;
+    const frame = session.frame(side);
     if (!log.seats) return frame;
     return [...frame, turnLine(log, cursor.atEnd && log.scores ? undefined : session.ask.seat)];
   };
@@ -41,48 +46,58 @@ function* screens(game: Game, log: Log, side?: number): Generator<{ screen: Fram
     const frame = frameAt();
     for (const { line, ms } of nextKeyframes(cursor, side)) yield { screen: [...frame, line], ms };
   }
-  yield { screen: frameAt(), ms: HOLD_MS };
+  yield { screen: frameAt(), ms: LAST_FRAME_MS };
 }
 
-/** The window that holds every screen. It yields no text, only now and then a chance to stop. */
+/**
+ * Returns the terminal size that fits every screen. Yields an empty string from time to time, so
+ * that the caller can cancel.
+ */
 function* measure(
   game: Game,
   log: Log,
   side?: number,
 ): Generator<"", { width: number; height: number }> {
-  let width = 80, height = 24, sincePause = 0;
+  let width = 80, height = 24;
+  let sinceYield = 0;
   for (const { screen } of screens(game, log, side)) {
     height = Math.max(height, screen.length + 1);
     let size = 0;
     for (const line of screen) {
-      const slow = line.match(SLOW)?.length ?? 0;
+      const slow = line.match(SLOW_CHARS)?.length ?? 0;
       size += line.length + (SLOW_WEIGHT - 1) * slow;
-      // Measuring is slow, and a character takes two columns at most.
+      // `widthOf` is slow, so skip lines that cannot be the widest. A character takes at most two
+      // columns.
       if (line.length + slow > width) width = Math.max(width, widthOf(line));
     }
-    // Judged as if every frame were this one, so that the refusal need not wait for the work.
+    // Estimate the total from this frame alone, so that an oversized cast is refused early.
     if (size * log.steps > MAX_CAST_SIZE) pastLimit(MAX_CAST_SIZE, "characters for a cast");
-    if ((sincePause += size) < PAUSE_SIZE) continue;
-    sincePause = 0;
+    if ((sinceYield += size) < CHARS_PER_YIELD) continue;
+    sinceYield = 0;
     yield "";
   }
   return { width, height };
 }
 
-/** The session as asciicast v2, a line at a time. A long one begins with some empty strings. */
+/**
+ * Yields the session as asciicast v2, one line at a time. A long session first yields some empty
+ * strings while it is measured. `side` is the seat whose view is shown.
+ */
 export function* writeCast(game: Game, log: Log, side?: number): Generator<string> {
   const { width, height } = yield* measure(game, log, side);
   const timestamp = Math.floor(log.startedMs / 1000);
   yield `${toJson({ version: 2, width, height, timestamp, title: titleOf(log) })}\n`;
 
-  let clock = 0, rows = 0;
-  const event = (bytes: string): string => `${toJson([Math.round(clock) / 1000, "o", bytes])}\n`;
+  let elapsedMs = 0;
+  let rows = 0;
+  const event = (bytes: string): string =>
+    `${toJson([Math.round(elapsedMs) / 1000, "o", bytes])}\n`;
   yield event("\x1b[?25l\x1b[H\x1b[2J");
   const painter = new Painter(width, true);
   for (const { screen, ms } of screens(game, log, side)) {
     const bytes = painter.paint(screen);
     if (bytes) yield event(bytes);
-    clock += ms;
+    elapsedMs += ms;
     rows = screen.length;
   }
   yield event(`\x1b[${rows + 1}H\x1b[?25h`);

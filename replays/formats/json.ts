@@ -1,4 +1,7 @@
-/** JSON that is safe on a terminal too: `JSON.stringify` leaves DEL, C1 and bidi controls raw. */
+/**
+ * Returns JSON that is also safe to print to a terminal. `JSON.stringify` alone leaves DEL, C1 and
+ * bidirectional controls unescaped.
+ */
 export function toJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, undefined, indent).replace(
     /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,

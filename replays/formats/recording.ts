@@ -1,21 +1,29 @@
+// The recording format: JSON Lines, with a header, a line for each input, draw and checkpoint, and
+// an end marker.
+
 import * as v from "valibot";
 import { at, InputError, quote } from "../../games/core/errors.ts";
 import { MAX_SEATS } from "../../games/core/game.ts";
-import { HEADER, type Header, type Kinds, ORIGINS } from "../session/header.ts";
+import { HEADER, type Header, type KindTypes, ORIGINS } from "../session/header.ts";
 import { eventsOf, isOneLine, type Log, MAX_STEPS } from "../session/log.ts";
 import { toJson } from "./json.ts";
 import { type Bytes, LINE_END, lineBatches, megabytes } from "./lines.ts";
 
 const FORMAT = "reprise-recording";
-/** Version 2 adds seats. A game for one stays version 1, so that every release can read it. */
+/**
+ * Version 2 adds seats. A one-player session is written as version 1, which every release reads.
+ */
 const SOLO = 1, SEATED = 2;
-/** Writing has the same limits as reading, so that whatever is written can be read. */
+/** Writing has the same limits as reading, so that every file that is written can be read. */
 const MAX_BYTES = megabytes(1024);
 const MAX_LINE = megabytes(4);
 const MAX_DEPTH = 100;
-const PIECE_LENGTH = 65_536;
+const CHUNK_LENGTH = 65_536;
 
-/** JSON can be read at depths where it can no longer be written. */
+/**
+ * Whether `value` nests at most `MAX_DEPTH` deep. `JSON.parse` accepts nesting so deep that
+ * `JSON.stringify` could not write it back.
+ */
 function isShallow(value: unknown, depth = 0): boolean {
   if (typeof value !== "object" || value === null) return true;
   return depth < MAX_DEPTH && Object.values(value).every((part) => isShallow(part, depth + 1));
@@ -25,7 +33,9 @@ const whole = v.pipe(v.number(), v.safeInteger("it must be a whole number"));
 const number = v.pipe(v.number(), v.finite("it must be a finite number"));
 const count = v.pipe(whole, v.minValue(0, "it cannot be negative"));
 const step = v.pipe(count, v.maxValue(MAX_STEPS, `a session has at most ${MAX_STEPS} steps`));
-/** Up to the end of the year 9000, which leaves the longest game inside four-digit years. */
+/**
+ * A time up to the end of the year 9000, so that even the longest game ends in a four-digit year.
+ */
 const time = v.pipe(count, v.maxValue(221_876_928_000_000, "it is too far in the future"));
 const text = v.pipe(
   v.string(),
@@ -33,7 +43,7 @@ const text = v.pipe(
 );
 const id = v.pipe(v.string(), v.regex(/^[0-9a-z-]{8,64}$/, "it is not a session id"));
 
-const KINDS: { [Kind in keyof Kinds]: v.GenericSchema<unknown, Kinds[Kind]> } = {
+const KIND_SCHEMAS: { [Kind in keyof KindTypes]: v.GenericSchema<unknown, KindTypes[Kind]> } = {
   id,
   text,
   count,
@@ -46,9 +56,10 @@ const KINDS: { [Kind in keyof Kinds]: v.GenericSchema<unknown, Kinds[Kind]> } = 
   "step or null": v.nullable(step),
 };
 
-// Parsing drops unknown fields and puts the rest in the schema's order, which is the file's.
+// Parsing drops unknown fields and puts the rest in the schema's order, which is also their order
+// in the file.
 const HEADER_SCHEMAS = Object.fromEntries(
-  Object.entries(HEADER).map(([field, kind]) => [field, KINDS[kind]]),
+  Object.entries(HEADER).map(([field, kind]) => [field, KIND_SCHEMAS[kind]]),
 );
 const RESULT = {
   steps: step,
@@ -56,12 +67,12 @@ const RESULT = {
   score: v.nullable(number),
   stopped: v.nullable(text),
 };
-const SEAT = v.object({ origin: KINDS.origin, player: text, city: v.nullable(text) });
+const SEAT = v.object({ origin: KIND_SCHEMAS.origin, player: text, city: v.nullable(text) });
 const SEATS = v.pipe(
   v.array(SEAT),
   v.check(({ length }) => length > 1 && length <= MAX_SEATS, `there must be 2 to ${MAX_SEATS}`),
 );
-/** The first and the last line of each version. */
+/** The schemas of the header line and the end marker, for each version of the format. */
 const VERSIONS = {
   [SOLO]: { start: v.object(HEADER_SCHEMAS), end: v.object(RESULT) },
   [SEATED]: {
@@ -75,7 +86,10 @@ const INPUT = v.object({
   ms: v.nullish(count),
 });
 const DRAW = v.object({ step, draw: v.string(), min: whole, max: whole, value: whole });
-/** Valibot's `record` would drop such fields as `constructor`. Verifying judges the values. */
+/**
+ * Uses `custom` because Valibot's `record` would drop fields with names such as `constructor`. The
+ * values are checked later, by `verify`.
+ */
 const CHECKPOINT = v.object({
   step,
   checkpoint: v.custom<Record<string, number>>(
@@ -99,36 +113,41 @@ function versionOf({ seats }: Header): keyof typeof VERSIONS {
   return seats ? SEATED : SOLO;
 }
 
-/** Holds a session from any source to what a recording may say. */
+/** Throws unless `log`, whatever its source, could be written as a well-formed recording. */
 export function checkForm(log: Log): void {
   const { start, end } = VERSIONS[versionOf(log)];
   parse(start, log);
   parse(end, log);
-  // Verifying compares the rest of each row with what the game gives.
+  // Only an input's time needs checking here. `verify` checks everything else in the rows.
   for (const [step, input, ms] of log.inputs) if (ms !== null) parse(INPUT, { step, input, ms });
 }
 
-/** The file's text, in pieces. It ends without a newline, so that no shorter file is whole. */
+/**
+ * Yields a recording's text in chunks. There is no final newline, so that a file that is cut by
+ * even one byte is detected.
+ */
 export function* writeRecording(log: Log): Generator<string> {
   const refuse = (limit: string): never => {
     throw new InputError(
       `session ${log.id} is past a recording's limit of ${limit}; \`reprise backup\` can carry it`,
     );
   };
-  let piece = "", size = 0;
+  let chunk = "";
+  let size = 0;
   for (const line of linesOf(log)) {
     if (line.length > MAX_LINE) refuse("4 MB for a line");
-    piece += line;
+    chunk += line;
     const isLast = !line.endsWith("\n");
-    if (piece.length < PIECE_LENGTH && !isLast) continue;
-    if ((size += new TextEncoder().encode(piece).length) > MAX_BYTES) refuse("1 GB");
-    yield piece;
-    piece = "";
+    if (chunk.length < CHUNK_LENGTH && !isLast) continue;
+    if ((size += new TextEncoder().encode(chunk).length) > MAX_BYTES) refuse("1 GB");
+    yield chunk;
+    chunk = "";
   }
 }
 
 function* linesOf(log: Log): Generator<string> {
-  const version = versionOf(log), { start, end } = VERSIONS[version];
+  const version = versionOf(log);
+  const { start, end } = VERSIONS[version];
   yield `${toJson({ format: FORMAT, version, ...parse(start, log) })}\n`;
   for (const { step, input, draws, checkpoint } of eventsOf(log)) {
     if (input) yield `${toJson({ step, input: input[1], ms: input[2] ?? undefined })}\n`;
@@ -141,30 +160,30 @@ function* linesOf(log: Log): Generator<string> {
 }
 
 /**
- * Reads a recording, checking its form. Only `verify` can say whether it is true. `pause` is awaited
- * before each batch of lines.
+ * Reads a recording and checks that it is well formed. Use `verify` to check that it matches its
+ * game. `pause` is awaited before each batch of lines.
  */
 export async function readRecording(
   name: string,
   bytes: Bytes,
   pause?: () => Promise<void>,
 ): Promise<Log> {
-  const reader = new Reader(name);
+  const parser = new RecordingParser(name);
   for await (const batch of lineBatches(name, bytes, MAX_BYTES, MAX_LINE)) {
     await pause?.();
-    reader.add(batch);
+    parser.add(batch);
   }
-  return reader.finish();
+  return parser.finish();
 }
 
-/** As {@link readRecording}, of text that is in memory already. */
+/** Like {@link readRecording}, for text that is already in memory. */
 export function parseRecording(name: string, text: string): Log {
-  const reader = new Reader(name);
-  reader.add(text.split(LINE_END));
-  return reader.finish();
+  const parser = new RecordingParser(name);
+  parser.add(text.split(LINE_END));
+  return parser.finish();
 }
 
-class Reader {
+class RecordingParser {
   #log: Log | undefined;
   #ended = false;
   #lines = 0;
@@ -192,11 +211,11 @@ class Reader {
   }
 }
 
-function readJson(line: string, meaning: string): Record<string, unknown> {
+function readJson(line: string, explanation: string): Record<string, unknown> {
   try {
     return Object(JSON.parse(line.trim()));
   } catch {
-    throw new InputError(`the line is not JSON: ${meaning}`);
+    throw new InputError(`the line is not JSON: ${explanation}`);
   }
 }
 
@@ -214,24 +233,27 @@ function readHeader(data: Record<string, unknown>): Log {
   return { ...header, ...unfinished, inputs: [], draws: [], checkpoints: [] };
 }
 
-/** Returns whether the line was the end marker. Until then, `log.steps` is the latest event's. */
+/**
+ * Adds a parsed line to `log`, and returns whether it was the end marker. Until the end marker,
+ * `log.steps` holds the step of the latest line.
+ */
 function addEvent(log: Log, data: Record<string, unknown>): boolean {
   if (data.end === true) {
     Object.assign(log, parse(VERSIONS[versionOf(log)].end, data));
     return true;
   }
-  const latest = log.steps;
-  let twice = false;
+  const previousStep = log.steps;
+  let isDuplicate = false;
   if ("input" in data) {
     const { step, input, ms = null } = parse(INPUT, data);
-    twice = log.inputs.at(-1)?.[0] === step;
+    isDuplicate = log.inputs.at(-1)?.[0] === step;
     log.inputs.push([log.steps = step, input, ms]);
   } else if ("draw" in data) {
     const { step, draw, min, max, value } = parse(DRAW, data);
-    const before = log.draws.at(-1);
+    const previous = log.draws.at(-1);
     log.draws.push([
       log.steps = step,
-      before?.[0] === step ? before[1] + 1 : 0,
+      previous?.[0] === step ? previous[1] + 1 : 0,
       draw,
       min,
       max,
@@ -239,9 +261,11 @@ function addEvent(log: Log, data: Record<string, unknown>): boolean {
     ]);
   } else if ("checkpoint" in data) {
     const { step, checkpoint } = parse(CHECKPOINT, data);
-    twice = log.checkpoints.at(-1)?.[0] === step;
+    isDuplicate = log.checkpoints.at(-1)?.[0] === step;
     log.checkpoints.push([log.steps = step, checkpoint]);
   } else throw new InputError("the line is no input, draw, checkpoint or end marker");
-  if (twice || log.steps < latest) throw new InputError(`step ${log.steps} is out of order`);
+  if (isDuplicate || log.steps < previousStep) {
+    throw new InputError(`step ${log.steps} is out of order`);
+  }
   return false;
 }

@@ -1,3 +1,5 @@
+// Parsing and writing scripts. docs/scripts.md describes the format.
+
 import { type Ask, MAX_ANSWER_LENGTH } from "../../games/core/ask.ts";
 import { at, didYouMean, InputError, quote } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
@@ -12,21 +14,23 @@ import { toJson } from "./json.ts";
 import { type Bytes, lineBatches, megabytes, NOT_UTF8 } from "./lines.ts";
 
 const MAX_BYTES = megabytes(64);
-/** Bounds the memory that a file of short lines can ask for. */
+/** Limits the memory that a file of many short lines can use. */
 const MAX_ANSWERS = 2 ** 23;
-/** Answers that are read past a game's end, in search of `@expect`, before a pipe is let go. */
-const MAX_SURPLUS = 10_000;
-/** Bounds the calls to the game's check of its options. */
+/**
+ * The most unplayed answer lines that `finish` skips in search of `@expect`. A pipe may never end.
+ */
+const MAX_UNPLAYED = 10_000;
+/** Limits how often `@set` can make the game validate its options. */
 const MAX_DIRECTIVES = 1000;
 
-/** What a script can say of an ask. */
+/** The fields by which `@ask` identifies an ask. */
 export type AskName = Pick<Ask, "id" | "seat">;
 
 export interface Answer {
   line: number;
   text: string;
   times: number;
-  /** The ask that it is for, if the line says so with `@ask`. */
+  /** The ask that this answer is meant for. Present only if the line uses `@ask`. */
   ask?: AskName;
 }
 
@@ -36,7 +40,7 @@ interface Expectation {
   value: string | number;
 }
 
-/** What a player would type, one answer a line, and the directives around it. */
+/** A script that is being read: answers, one to a line, and directives such as `@seed`. */
 export class Script {
   game?: string;
   rules?: number;
@@ -45,40 +49,43 @@ export class Script {
   /** From `@set`, in order. */
   readonly assignments: (Assignment & { place: string })[] = [];
   readonly expectations: Expectation[] = [];
-  /** Whether a real-time game stops with the script, instead of idling to its end. */
+  /** Set by `@stop`. A real-time game then stops after the last answer, instead of idling on. */
   stops = false;
 
   readonly #batches: AsyncIterator<string[]>;
-  /** Answers read and not yet played, the next one at `#next`. */
+  /** The queue of parsed answers. Those from index `#next` onwards have not been played. */
   #answers: Answer[] = [];
   #next = 0;
-  #lines = 0;
-  #directives = 0;
+  #lineNumber = 0;
+  #directiveCount = 0;
   #answerLines = 0;
-  /** The line of the first answer, once there is one. */
-  #begun = 0;
+  /** The line number of the first answer, or 0 until one has been read. */
+  #firstAnswerLine = 0;
 
-  /** Whether it has held nothing but comments and blank lines. */
+  /** Whether only comments and blank lines have been read so far. */
   get empty(): boolean {
-    return !this.#begun && !this.#directives;
+    return !this.#firstAnswerLine && !this.#directiveCount;
   }
 
   private constructor(readonly name: string, bytes: Bytes) {
     this.#batches = lineBatches(name, bytes, MAX_BYTES);
   }
 
-  /** Reads a file whole, so that errors come before play; a pipe, up to its first answer. */
+  /**
+   * Opens a script. A file is read in full, so that errors are reported before play begins. A pipe
+   * is read only as far as its first answer.
+   */
   static async open(
     name: string,
     bytes: Bytes,
     kind: "file" | "pipe",
   ): Promise<Script> {
     const script = new Script(name, bytes);
-    while ((kind === "file" || !script.#begun) && await script.#read());
+    while ((kind === "file" || !script.#firstAnswerLine) && await script.#read());
     return script;
   }
 
-  /** The next answer, with the number of times that it is still to be given. */
+  /** Returns the next answer without consuming it. Its `times` is the number of repeats left. */
   async peek(): Promise<Answer | undefined> {
     while (this.#next === this.#answers.length) {
       this.#answers = [];
@@ -88,44 +95,45 @@ export class Script {
     return this.#answers[this.#next];
   }
 
-  /** Uses up the next answer once, or with all its repeats. */
+  /** Consumes one repeat of the next answer, or `all` of its repeats. */
   take(all = false): void {
     if (all || --this.#answers[this.#next].times === 0) this.#next++;
   }
 
-  /** Reads to the end. Returns the first answer that was not played, if there is one. */
+  /** Reads the rest of the script, and returns the first unplayed answer, if there is one. */
   async finish(): Promise<Answer | undefined> {
     const unused = await this.peek();
-    for (let i = 0; i < MAX_SURPLUS && await this.peek(); i++) this.take(true);
+    for (let i = 0; i < MAX_UNPLAYED && await this.peek(); i++) this.take(true);
     return unused;
   }
 
+  /** Parses the next batch of lines. Returns false at the end of the stream. */
   async #read(): Promise<boolean> {
     const { done, value } = await this.#batches.next();
     for (const text of done ? [] : value) {
       const line = text.trim();
-      this.#lines++;
-      if (line) at(this.#place, () => this.#add(line));
+      this.#lineNumber++;
+      if (line) at(this.#place, () => this.#addLine(line));
     }
     return !done;
   }
 
   get #place(): string {
-    return `${this.name}:${this.#lines}`;
+    return `${this.name}:${this.#lineNumber}`;
   }
 
-  #add(line: string): void {
+  #addLine(line: string): void {
     if (line.includes("\0")) throw new InputError(NOT_UTF8);
     if (line.startsWith("#")) return;
     const text = withoutComment(line);
     if (text !== line && /^@\s*set[^=]*=$/i.test(text)) {
       throw new InputError(`# starts a comment here; put the value in quotes, as in "#" or ""`);
     }
-    if (text.startsWith("@")) this.#direct(text.slice(1).trimStart());
-    else this.#answer(text);
+    if (text.startsWith("@")) this.#addDirective(text.slice(1).trimStart());
+    else this.#addAnswer(text);
   }
 
-  #answer(text: string, ask?: AskName): void {
+  #addAnswer(text: string, ask?: AskName): void {
     if (this.stops) throw new InputError("there is an answer after @stop");
     if (++this.#answerLines > MAX_ANSWERS) {
       throw new InputError(`a script has at most ${MAX_ANSWERS} lines of answers`);
@@ -136,30 +144,33 @@ export class Script {
       throw new InputError(`a repeat is from x1 to x${MAX_STEPS}, not ${quote(repeat![0].trim())}`);
     }
     const answer = text.slice(0, repeat?.index).trimEnd();
-    this.#answers.push({ line: this.#lines, text: unquote(answer), times, ask });
-    this.#begun ||= this.#lines;
+    this.#answers.push({ line: this.#lineNumber, text: unquote(answer), times, ask });
+    this.#firstAnswerLine ||= this.#lineNumber;
   }
 
-  #direct(text: string): void {
-    const [word, rest] = firstWord(text);
+  #addDirective(text: string): void {
+    const [word, rest] = splitFirstWord(text);
     const name = word.toLowerCase();
     if (!DIRECTIVES.includes(name)) {
       throw new InputError(
         `unknown directive ${quote(`@${word}`)}.${didYouMean(name, DIRECTIVES)}`,
       );
     }
-    if (name === "ask") return this.#answer(...namedAnswer(rest));
-    if (++this.#directives > MAX_DIRECTIVES) {
+    if (name === "ask") return this.#addAnswer(...parseAskLine(rest));
+    if (++this.#directiveCount > MAX_DIRECTIVES) {
       throw new InputError(`a script has at most ${MAX_DIRECTIVES} directives`);
     }
     if (name === "stop") this.stops = true;
-    else if (name === "expect") this.expectations.push({ line: this.#lines, ...expectation(rest) });
-    else this.#setUp(name, rest);
+    else if (name === "expect") {
+      this.expectations.push({ line: this.#lineNumber, ...parseExpectation(rest) });
+    } else this.#addSetupDirective(name, rest);
   }
 
-  #setUp(name: string, rest: string): void {
-    if (this.#begun) {
-      throw new InputError(`@${name} must come before the first answer, on line ${this.#begun}`);
+  #addSetupDirective(name: string, rest: string): void {
+    if (this.#firstAnswerLine) {
+      throw new InputError(
+        `@${name} must come before the first answer, on line ${this.#firstAnswerLine}`,
+      );
     }
     if (name === "set") {
       this.assignments.push({ place: this.#place, ...readAssignment(rest, "script") });
@@ -173,14 +184,14 @@ export class Script {
 
 const DIRECTIVES = ["game", "rules", "seed", "start", "set", "ask", "expect", "stop"];
 
-/** `word rest`, which people also write as `word=rest` and `word: rest`. */
-function firstWord(text: string): [string, string] {
+/** Splits `word rest` into its two parts. Also accepts `word=rest` and `word: rest`. */
+function splitFirstWord(text: string): [string, string] {
   const [word] = /^[^\s=:]*/.exec(text)!;
   return [word, text.slice(word.length).trimStart().replace(/^[=:]/, "").trimStart()];
 }
 
-/** What follows `@ask`: an id, perhaps a seat, a colon and the answer. */
-function namedAnswer(text: string): [answer: string, ask: AskName] {
+/** Parses the text after `@ask`: an id, an optional seat, a colon and the answer. */
+function parseAskLine(text: string): [answer: string, ask: AskName] {
   const [, id, seat, answer] =
     /^("(?:[^"\\]|\\.)*"|[^\s:"]+)(?:\s+seat\s*(\d{1,9}))?\s*:\s*(\S.*)$/is.exec(text) ?? [];
   if (!answer) {
@@ -191,13 +202,13 @@ function namedAnswer(text: string): [answer: string, ask: AskName] {
   return [answer, { id: unquote(id), seat: seat === undefined ? undefined : Number(seat) }];
 }
 
-/** An ask as `@ask` names it, such as `shot` or `shot seat 1`. */
+/** Formats an ask as it is written after `@ask`, such as `shot` or `shot seat 1`. */
 export function writeAskName({ id, seat }: AskName): string {
   return (/^[\w.-]+$/.test(id) ? id : toJson(id)) + (seat === undefined ? "" : ` seat ${seat}`);
 }
 
-function expectation(text: string): Omit<Expectation, "line"> {
-  const [word, value] = firstWord(text);
+function parseExpectation(text: string): Omit<Expectation, "line"> {
+  const [word, value] = splitFirstWord(text);
   const field = word.toLowerCase();
   if (field === "ending" && value && value.length <= MAX_ANSWER_LENGTH) {
     return { field, value: unquote(value) };
@@ -208,7 +219,7 @@ function expectation(text: string): Omit<Expectation, "line"> {
   throw new InputError(`@expect takes "score N", "steps N" or "ending NAME", not ${quote(text)}`);
 }
 
-/** A comment starts at a `#` that follows a space outside double quotes. */
+/** Removes a trailing comment, which starts at a `#` after whitespace and outside double quotes. */
 function withoutComment(line: string): string {
   let quoted = false;
   for (let i = 1, char = line[0]; i < line.length; char = line[i++]) {
@@ -232,7 +243,7 @@ function quoteIfNeeded(text: string): string {
   return /^$|^[\s@]|[#"\p{C}]|\s$|\s[x×] ?\d+$/iu.test(text) ? toJson(text) : text;
 }
 
-/** The lines that set up a game. */
+/** Yields the directives that reproduce a session's game, rules, seed, start time and options. */
 export function* writeSetup(game: Game, log: Header): Generator<string> {
   yield `@game ${log.game}\n@rules ${log.rules}\n@seed ${log.seed}\n`;
   if (log.epochMs) yield `@start ${log.epochMs}\n`;
@@ -241,39 +252,40 @@ export function* writeSetup(game: Game, log: Header): Generator<string> {
   }
 }
 
-/** Each run of equal lines as one, with a repeat. */
+/** Collapses consecutive equal lines into one line with a repeat count, such as `wait x3`. */
 function* withRepeats(lines: Iterable<string>): Generator<string> {
-  let latest = "", times = 0;
-  const run = (): string => `${latest}${times > 1 ? ` x${times}` : ""}\n`;
+  let latest = "";
+  let times = 0;
+  const collapsed = (): string => `${latest}${times > 1 ? ` x${times}` : ""}\n`;
   for (const line of lines) {
     if (times > 0 && line !== latest) {
-      yield run();
+      yield collapsed();
       times = 0;
     }
     latest = line;
     times++;
   }
-  if (times > 0) yield run();
+  if (times > 0) yield collapsed();
 }
 
-/** Bare answers, which suit any ask. */
+/** Yields script lines for `inputs` without `@ask`, so that each can answer any ask. */
 export function writeAnswers(inputs: Iterable<string>): Generator<string> {
   return withRepeats(Iterator.from(inputs).map(quoteIfNeeded));
 }
 
-/** A line for each step of `log`, with the ask that it answered. */
-function* namedAnswers(game: Game, log: Log): Generator<string> {
+/** Yields an `@ask` line for each step of `log`. */
+function* askLines(game: Game, log: Log): Generator<string> {
   for (const cursor = new Cursor(game, log); !cursor.atEnd; cursor.forward()) {
     const { id, seat } = cursor.session.ask;
     yield `@ask ${writeAskName({ id, seat: log.seats && seat })}: ${quoteIfNeeded(cursor.input)}`;
   }
 }
 
-/** A script that plays `log` again, and expects its result. */
+/** Yields a script that plays `log` again and expects the same result. */
 export function* writeScript(game: Game, log: Log): Generator<string> {
   yield `# Session ${escapeControls(log.id)}\n`;
   yield* writeSetup(game, log);
-  yield* withRepeats(namedAnswers(game, log));
+  yield* withRepeats(askLines(game, log));
   if (log.scores && log.ending === null) yield "# The seat whose turn it is forfeited here.\n";
   if (log.ending === null) yield "@stop\n";
   else yield `@expect ending ${quoteIfNeeded(log.ending)}\n@expect score ${log.score}\n`;

@@ -3,7 +3,10 @@ import type { Log } from "../session/log.ts";
 import { transitionsOf } from "../session/transitions.ts";
 import { toJson } from "./json.ts";
 
-/** A line of JSON for each step, which also says whose it is, so that sessions can share a file. */
+/**
+ * Yields a line of JSON for each step. Each line names its session, game and player, so that
+ * several sessions can share a file.
+ */
 export function* writeTransitions(game: Game, log: Log): Generator<string> {
   for (const transition of transitionsOf(game, log)) {
     const { player } = log.seats?.[transition.ask.seat!] ?? log;

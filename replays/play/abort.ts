@@ -1,4 +1,4 @@
-/** The promise's result, or nothing if the signal comes first. */
+/** Resolves to the promise's result, or to undefined if `signal` is aborted first. */
 export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
   return new Promise((resolve, reject) => {
     const abort = (): void => resolve(undefined);

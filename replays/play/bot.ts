@@ -7,7 +7,7 @@ import type { SessionEngine } from "../session/engine.ts";
 import { DEFAULT_REACTION_MS } from "./defaults.ts";
 import { type Driver, Forfeit, type Pending, type Reply } from "./driver.ts";
 
-/** A bot lost its game by its own fault. */
+/** Thrown when a bot forfeits by its own fault. */
 export class BotFailure extends Forfeit {
   constructor(
     reason: "bot_threw" | "bot_hung" | "bot_exited" | "bot_illegal" | "bot_flooded",
@@ -18,19 +18,22 @@ export class BotFailure extends Forfeit {
   }
 }
 
-function fail(cause: unknown): never {
+function throwBotFailure(cause: unknown): never {
   if (cause instanceof InputError) throw cause;
   throw new BotFailure("bot_threw", `threw: ${messageOf(cause)}`, { cause });
 }
 
-/** Drawn from the seed, so that a game repeats; through a hash, so that it tells nothing. */
+/**
+ * Returns a bot's random number generator. It is derived from the session's seed, so that games are
+ * repeatable, and through a hash, so that it does not reveal that seed.
+ */
 export function botRng(seed: number, seat?: number): Rng {
   return new SeededRng(derivedSeed(seat === undefined ? "bot" : `bot ${seat}`, seed));
 }
 
-/** Gives a bot's answers, wherever they come from. An illegal one forfeits the game. */
+/** The base class of bots' drivers, in this process or another. An illegal answer forfeits. */
 export abstract class StrictDriver implements Driver {
-  #latest: unknown;
+  #lastAnswer: unknown;
 
   constructor(readonly session: SessionEngine, readonly reactionMs: number) {}
 
@@ -38,22 +41,22 @@ export abstract class StrictDriver implements Driver {
 
   refused({ refused }: Refusal): never {
     const step = this.session.steps + 1;
-    const detail = `answered ${quote(this.#latest)} at step ${step}: ${refused}`;
+    const detail = `answered ${quote(this.#lastAnswer)} at step ${step}: ${refused}`;
     throw new BotFailure("bot_illegal", detail);
   }
 
   protected accept(answer: unknown): Reply {
-    this.#latest = answer;
+    this.#lastAnswer = answer;
     if (typeof answer === "string") return { typed: answer };
     if (typeof answer === "number") return { typed: String(answer) };
     this.refused({ refused: "An answer is a string or a number." });
   }
 }
 
-/** Makes `bot` anew for one session, and asks it for each answer. */
+/** Drives a bot that runs in this process. Each session gets a new instance of the bot. */
 export class BotDriver extends StrictDriver {
-  /** A bot that fills several seats is made once for each, so none knows what another saw. */
-  readonly #players: ReturnType<Bot>[] = [];
+  /** One instance of the bot for each seat, so that no instance sees another seat's view. */
+  readonly #instances: ReturnType<Bot>[] = [];
 
   constructor(session: SessionEngine, readonly bot: Bot, reactionMs = DEFAULT_REACTION_MS) {
     super(session, reactionMs);
@@ -64,19 +67,22 @@ export class BotDriver extends StrictDriver {
     const view = session.view(ask.seat);
     let answer: unknown;
     try {
-      const player = this.#players[ask.seat ?? 0] ??= bot(botRng(session.seed, ask.seat));
-      if (typeof player !== "function") throw new Error(`a bot must be ${BOT_SHAPE}`);
-      answer = player(view, ask);
+      const instance = this.#instances[ask.seat ?? 0] ??= bot(botRng(session.seed, ask.seat));
+      if (typeof instance !== "function") throw new Error(`a bot must be ${BOT_SHAPE}`);
+      answer = instance(view, ask);
     } catch (error) {
-      fail(error);
+      throwBotFailure(error);
     }
     return answer instanceof Promise
-      ? answer.then((given) => this.accept(given), fail)
+      ? answer.then((given) => this.accept(given), throwBotFailure)
       : this.accept(answer);
   }
 }
 
-/** The seed that a bot in another process is sent. Any language's generator takes 32 bits. */
+/**
+ * Draws the seed to send to a bot in another process. It has 32 bits, which a generator in any
+ * language accepts.
+ */
 export function drawBotSeed(rng: Rng): number {
   return rng.int("seed", 0, 0xffffffff);
 }

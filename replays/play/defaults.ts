@@ -1,8 +1,9 @@
-// Apart from the code that uses them, so that `--help` can show them without loading it.
+// These defaults have their own module so that `--help` can show them without loading the code that
+// uses them.
 
-/** Where a batch or a trainer's episode gives up on an endless game. */
+/** The default step cap for bots and trainers, which stops a game that would never end. */
 export const DEFAULT_MAX_STEPS = 100_000;
-/** The reaction time that the runner answers for a bot. */
+/** The reaction time that the play loop answers on a bot's behalf. */
 export const DEFAULT_REACTION_MS = 500;
 /** How long a bot in another process has for each answer. */
 export const DEFAULT_TIMEOUT_MS = 5000;

@@ -1,26 +1,31 @@
+// The interface between the play loop and a front end (a terminal or a page).
+
 import type { Ask } from "../../games/core/ask.ts";
 import type { Frame } from "../../games/core/frame.ts";
 
 export type Tick = Ask & { kind: "tick" };
 export type Reaction = Ask & { kind: "reaction" };
 
-/** Where a replay stands, for its controls. */
+/** The state of a replay, for drawing its controls. */
 export interface Position {
   state: "playing" | "paused" | "end";
   step: number;
   steps: number;
   speed: number;
-  /** The step's input and draws, while the viewer wants them. */
+  /** The step's input and draws. Undefined while the details panel is closed. */
   details: string | undefined;
-  /** Why the last key did nothing, or else "". */
+  /** Why the last key did nothing, or "" if there is nothing to report. */
   notice: string;
-  /** In a game with seats: a line on whose turn it is, or who has won. */
+  /** A line that says whose turn it is, or who has won. Present only in a match. */
   turn?: string;
-  /** The name of the seat whose side is shown, or "spectator", if the key `s` can switch it. */
+  /**
+   * The name of the seat whose view is shown, or "spectator". Present only if the `s` key can
+   * switch between views.
+   */
   side?: string;
 }
 
-/** Where a take-over of a real-time game stands, for its tools. */
+/** The state of a take-over's slow-motion and single-step controls. */
 export interface Tools {
   step: number;
   speed: number;
@@ -28,7 +33,7 @@ export interface Tools {
   stepping: boolean;
 }
 
-/** A game's frame, and what is going on around it. Each display chooses its own words for that. */
+/** What to show: a game's frame and the state of play. Each display words that state itself. */
 export type Scene =
   & { frame: Frame; tools?: Tools }
   & (
@@ -37,16 +42,16 @@ export type Scene =
     | { kind: "countdown"; ask: Tick; count: number }
     | { kind: "tick"; ask: Tick; watching: boolean }
     | { kind: "paused" }
-    /** A timed key press: the wait, and then the signal. */
+    /** A reaction ask: `steady` is the wait before the signal, and `signal` is the signal. */
     | { kind: "steady"; ask: Reaction }
     | { kind: "signal" }
     /**
-     * A bot or a script is at a prompt: `line` is the prompt, and what it has typed so far. Or a
-     * person is given time to read, which any key `skips`.
+     * A bot or a script is at a prompt, and `line` is the prompt with the text typed so far. With
+     * `skips`, the scene is instead a pause for a person to read, which any key ends.
      */
     | { kind: "thinking" | "typing"; line: string; skips?: boolean }
     | { kind: "over" }
-    /** A replay has a `line` at a prompt, and none in a tick. */
+    /** `line` is the prompt line. It is undefined at a tick, and once the game is over. */
     | { kind: "replay"; line: string | undefined; position: Position }
   );
 
@@ -56,9 +61,12 @@ export interface Question {
   ask: Ask;
   /** Why the last answer was refused. */
   error?: string;
-  /** The result of the timed key press before it. */
+  /** The result of the reaction ask that came just before this question, if one did. */
   remark?: string;
-  /** Until then, Space and Enter are taken for late presses of that key, and dropped. */
+  /**
+   * Until this time (by `performance.now()`), Space and Enter are ignored, because they are
+   * probably late presses meant for the reaction ask.
+   */
   lateUntil?: number;
 }
 
@@ -67,50 +75,53 @@ export interface DisplayEvent<Key = { text?: string }> {
    * A key (`enter`, `space`, `up`, `a`, `ctrl-c`, ...), or one of these:
    *
    * - `resize`: the scene must be shown again.
-   * - `away`: the player cannot see the game, or could not until now, so the clock must wait.
-   * - `seek`: the viewer of a replay has dragged its timeline to `step`.
-   * - `click`: a key, which is the mouse's button in a terminal.
+   * - `away`: the game is hidden from the player, or was until now, so the clock must pause.
+   * - `seek`: the replay's timeline has been dragged to `step`.
+   * - `click`: a mouse click in a terminal, which counts as a key.
    * - `quit`: the display is closing.
    * - `wake`: from {@link Display.wake}.
    */
   name: string;
-  /** When it came, by `performance.now()`. */
+  /** When the event arrived, by `performance.now()`. */
   at: number;
-  /** Present for a key, with the character that it types if it types one. */
+  /** Present only for a key press. `text` is the character that the key types, if any. */
   key?: Key;
   step?: number;
 }
 
-/** All that the core knows of a terminal or a page. */
+/** A terminal or a page. The play code uses a front end only through this interface. */
 export interface Display {
   show(scene: Scene): void;
-  /** Waits for an answer. It gives nothing if the person leaves. */
+  /** Shows a question and resolves to the answer, or to undefined if the person leaves. */
   ask(question: Question): Promise<string | undefined>;
-  /** The next event, or nothing if `deadline` (by `performance.now()`) comes first. */
+  /** Resolves to the next event, or to undefined at `deadline` (by `performance.now()`). */
   next(deadline?: number): Promise<DisplayEvent | undefined>;
-  /** Makes an event the next one again, where answers can be typed ahead. */
+  /** Returns an event to the front of the queue. Only a display with type-ahead has this. */
   putBack?(event: DisplayEvent): void;
-  /** The line from which the game's frame is to unfold now, where that can be shown. */
+  /**
+   * Returns the line from which the current frame should be revealed one line at a time, if any.
+   * See `Game.unfoldsFrom`.
+   */
   unfoldsFrom?(): number | undefined;
-  /** Ends a wait for the next event. */
+  /** Emits a `wake` event, which ends a pending call of `next`. */
   wake(): void;
-  /** Whether a real-time game can be seen whole. It stays paused while it cannot. */
+  /** Whether the whole frame fits on the display. A real-time game stays paused until it does. */
   readonly fits: boolean;
 }
 
-/** Steps faster than a display can show share a frame. */
+/** The shortest interval between repaints. Steps that come faster than this share a frame. */
 export const FRAME_MS = 8;
 
-/** Whether an event asks to leave a prompt or a picture. */
+/** Whether an event is a request to leave: `quit`, Ctrl-C or Ctrl-D. */
 export function leaves(event: DisplayEvent | undefined): boolean {
   return ["quit", "ctrl-c", "ctrl-d"].includes(event?.name ?? "");
 }
 
 /**
- * Keeps a scene up for `ms`, dropping keys, and for that long again if the player was away. Returns
- * false if asked to leave.
+ * Shows a scene for `ms`, ignoring keys. An `away` event restarts the timer. Returns false if the
+ * person asks to leave.
  */
-export async function hold(display: Display, scene: Scene, ms: number): Promise<boolean> {
+export async function showFor(display: Display, scene: Scene, ms: number): Promise<boolean> {
   for (let deadline = performance.now() + ms;;) {
     display.show(scene);
     const event = await display.next(deadline);

@@ -1,20 +1,20 @@
 import type { Ask, Refusal } from "../../games/core/ask.ts";
 import { InputError } from "../../games/core/errors.ts";
 
-/** What a player gave for an ask, before the session has judged it. */
+/** A player's answer to an ask, before the session has validated it. */
 export interface Reply {
   typed: string;
-  /** How long a person took over it. */
+  /** How long the player took to answer. Set only for a person. */
   ms?: number;
 }
 
-/** A reply, now or later. There is none from a player who has left or has run out of answers. */
+/** A reply or a promise of one. Undefined if the player has left or has run out of answers. */
 export type Pending = Reply | undefined | Promise<Reply | undefined>;
 
-/** Gives one player's answers: a person's, a script's, a bot's or a socket's. */
+/** The source of one seat's answers: a person, a script, a bot or a socket. */
 export interface Driver {
   reply(ask: Ask): Pending;
-  /** The session has refused the last reply. Unless this throws, the same ask comes again. */
+  /** Called when the last reply is refused. Unless this throws, the same ask is repeated. */
   refused(refusal: Refusal): void;
   /** Set for a player who cannot react to a signal. The loop answers those asks with this time. */
   readonly reactionMs?: number;

@@ -1,6 +1,6 @@
 import type { DisplayEvent } from "./display.ts";
 
-/** A display's events, kept until the core asks for them. Once `closed`, each is a `quit`. */
+/** Queues a display's events. Once `closed` is aborted, `next` always returns a `quit` event. */
 export class EventQueue<Key extends { text?: string }> {
   readonly #events: DisplayEvent<Key>[] = [];
   #wake: (() => void) | undefined;
@@ -21,15 +21,16 @@ export class EventQueue<Key extends { text?: string }> {
     this.#events.unshift(event);
   }
 
-  /** The next event, or nothing if `deadline` (by `performance.now()`) comes first. */
+  /** Resolves to the next event, or to undefined at `deadline` (by `performance.now()`). */
   async next(deadline = Infinity): Promise<DisplayEvent<Key> | undefined> {
-    // Even past the deadline it waits once, so that keys and signals get their turn.
+    // Wait once even if the deadline has passed, so that the event loop can handle keys and
+    // signals.
     for (let waited = false; !this.closed.aborted; waited = true) {
-      const left = deadline - performance.now();
-      if (this.#events.length || (waited && left < 1)) return this.#events.shift();
+      const remainingMs = deadline - performance.now();
+      if (this.#events.length || (waited && remainingMs < 1)) return this.#events.shift();
       const { promise, resolve } = Promise.withResolvers<void>();
       const wake = this.#wake = (): void => resolve();
-      const timer = setTimeout(wake, Math.min(Math.max(0, left), 1e9));
+      const timer = setTimeout(wake, Math.min(Math.max(0, remainingMs), 1e9));
       this.closed.addEventListener("abort", wake);
       await promise;
       this.closed.removeEventListener("abort", wake);

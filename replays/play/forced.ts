@@ -1,25 +1,30 @@
 import type { Ask } from "../../games/core/ask.ts";
 
-/** The most answers that are given for a person in a row, so that no game plays itself. */
+/** The most consecutive automatic answers, so that a game cannot play itself to the end. */
 const MAX_IN_A_ROW = 8;
 
-/** Tells which of a person's questions leave them nothing to decide. */
+/** Detects questions with only one legal answer, so that they can be answered for the person. */
 export class ForcedAnswers {
-  /** Each ask's id with each answer that it has offered among others. */
+  /** An `ID CHOICE` entry for each choice that has been offered in a menu of two or more. */
   readonly #offered = new Set<string>();
-  /** The first question is always put. */
+  /** Starts at the limit, so that the first question is never answered automatically. */
   #inARow = MAX_IN_A_ROW;
 
-  /** The answer to give for the person. Call it once for each question, in order. */
-  to(ask: Ask): string | undefined {
+  /**
+   * Returns the answer to give automatically, or undefined if the person must be asked. Call it
+   * once for each question, in order.
+   */
+  answerFor(ask: Ask): string | undefined {
     const only = this.#onlyAnswer(ask);
     if (only !== undefined && this.#inARow++ < MAX_IN_A_ROW) return only;
     this.#inARow = 0;
   }
 
   /**
-   * One choice counts if it is what is left of a menu. Otherwise it is a "Continue", which waits for
-   * the reader. Where keys answer, the next is on its way, and was meant for this question.
+   * Returns the ask's only legal answer, if it should be given automatically. A single choice
+   * qualifies only if it is the last one left of a larger menu. Any other single choice is a
+   * "Continue", which should wait for the reader. An ask with `keys` never qualifies, because the
+   * person's next key press, meant for this ask, would answer the following one.
    */
   #onlyAnswer(ask: Ask): string | undefined {
     if (ask.kind === "number" && ask.min === ask.max) return String(ask.min);

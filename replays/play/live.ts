@@ -1,6 +1,6 @@
 import type { Frame } from "../../games/core/frame.ts";
 import type { SessionEngine } from "../session/engine.ts";
-import { type Display, hold } from "./display.ts";
+import { type Display, showFor } from "./display.ts";
 import type { Driver } from "./driver.ts";
 import { playOn, type Stop } from "./loop.ts";
 import { Person } from "./person.ts";
@@ -10,21 +10,21 @@ import { watchReply } from "./watch.ts";
 
 export interface LiveOptions {
   maxSteps?: number;
-  /** A script or a bot to watch. Without one, the person at the display plays. */
+  /** A script or a bot to watch. Without a driver, the person at the display plays. */
   driver?: Driver;
-  /** Draws the game, where there is more to show than its own frame. */
+  /** Renders the frame, for a caller that shows more than the game's own frame. */
   frame?: () => Frame;
   /**
-   * A person's real-time game stands still until their first key. A branch does so only if it
-   * `waits`. Otherwise it is a take-over, with a countdown, slow motion and undo.
+   * Whether a branch starts like a new session, in which a real-time game waits for the person's
+   * first key. By default a branch starts as a take-over, with a countdown, slow motion and undo.
    */
   waits?: boolean;
   /** Called whenever the game is about to wait at a prompt. */
   atPrompt?: () => void;
 }
 
-/** How long the last frame stays after a race for a key, so that late presses do nothing. */
-const LINGER_MS = 600;
+/** How long the last frame stays up after a tick or a reaction ask, to absorb late key presses. */
+const LAST_FRAME_MS = 600;
 
 /** Plays a session on a display, at a human pace, until it stops. */
 export async function playLive(
@@ -32,38 +32,44 @@ export async function playLive(
   session: SessionEngine,
   { maxSteps, driver, frame = () => session.frame(), waits, atPrompt }: LiveOptions = {},
 ): Promise<Stop> {
-  const draw = oncePerStep(session, frame), first = session.ask;
+  const render = cachePerStep(session, frame);
+  const firstAsk = session.ask;
   const isTakeOver = !driver && !waits && session.log.parent !== null;
-  const takeOver = isTakeOver ? new TakeOver(display, session, draw) : undefined;
-  const person = takeOver?.person ?? new Person(new Ticker(display, draw, driver !== undefined));
+  const takeOver = isTakeOver ? new TakeOver(display, session, render) : undefined;
+  const person = takeOver?.person ?? new Person(new Ticker(display, render, driver !== undefined));
   const { ticker } = person;
-  if (!driver && first.kind === "tick" && !await (takeOver?.begin() ?? ticker.waitForKey(first))) {
+  if (
+    !driver && firstAsk.kind === "tick" && !await (takeOver?.begin() ?? ticker.waitForKey(firstAsk))
+  ) {
     return "left";
   }
 
-  let timed = false, stop: Stop;
+  let lastAskWasTimed = false;
+  let stop: Stop;
   do {
     stop = await playOn(session, driver ?? takeOver ?? person, {
       maxSteps,
       watch: driver && ((reply) => watchReply(ticker, session, reply)),
       beforeAsk({ kind }): void {
-        timed = kind === "tick" || kind === "reaction";
+        lastAskWasTimed = kind === "tick" || kind === "reaction";
         if (kind === "tick") return;
         ticker.restart();
         atPrompt?.();
       },
     });
-  } while (stop === "ended" && await takeOver?.undoesEnding());
+  } while (stop === "ended" && await takeOver?.offerUndo());
   if (stop === "ended") await person.unfold();
-  if (timed && stop !== "left") await hold(display, { kind: "over", frame: draw() }, LINGER_MS);
+  if (lastAskWasTimed && stop !== "left") {
+    await showFor(display, { kind: "over", frame: render() }, LAST_FRAME_MS);
+  }
   return stop;
 }
 
-/** A frame is shown again at each key, and need not be drawn again. */
-function oncePerStep(session: SessionEngine, draw: () => Frame): () => Frame {
-  let drawn: { step: number; frame: Frame } | undefined;
+/** Caches the rendered frame until the next step, because the frame is shown again at each key. */
+function cachePerStep(session: SessionEngine, render: () => Frame): () => Frame {
+  let cached: { step: number; frame: Frame } | undefined;
   return () => {
-    if (drawn?.step !== session.steps) drawn = { step: session.steps, frame: draw() };
-    return drawn.frame;
+    if (cached?.step !== session.steps) cached = { step: session.steps, frame: render() };
+    return cached.frame;
   };
 }

@@ -4,7 +4,10 @@ import { MAX_STEPS, STEP_CAP } from "../session/log.ts";
 import { unlessAborted } from "./abort.ts";
 import { type Driver, Forfeit, type Pending } from "./driver.ts";
 
-/** The game has ended, or is at the step cap, or its driver had no reply or was interrupted. */
+/**
+ * Why play stopped: the game ended, the step cap was reached, or (`left`) the driver had no reply
+ * or the signal was aborted.
+ */
 export type Stop = "ended" | typeof STEP_CAP | "left";
 
 export interface PlayOptions {
@@ -12,18 +15,22 @@ export interface PlayOptions {
   signal?: AbortSignal;
   /** Called before the driver is asked. */
   beforeAsk?: (ask: Ask) => void;
-  /** Sees each reply before it is played, and may hold it back to show it at a human pace. */
+  /** Receives each reply before it is played, and may delay it to show it at a human pace. */
   watch?: (reply: Pending) => Pending;
 }
 
-/** The longest that timers and signals wait for a loop that never has to. */
-const BUSY_MS = 40;
-/** Reading the clock costs more than a tick, so it is read once in this many turns. */
-const CLOCK_TURNS = 16;
+/**
+ * A loop whose replies are all synchronous yields to the event loop this often, so that timers and
+ * signal handlers can run.
+ */
+const YIELD_INTERVAL_MS = 40;
+/** Reading the clock costs more than a tick, so it is read only once in this many iterations. */
+const CLOCK_CHECK_INTERVAL = 16;
 
 /**
- * The play loop: asks for each answer until there is a reason to stop. `drivers` is one for each
- * seat, or one for all. A step cap or a forfeit is noted in the log, and a forfeit is thrown too.
+ * The play loop: gets each answer from a driver and plays it, and returns why it stopped. `drivers`
+ * is one driver for each seat, or a single driver for all. A step cap or a forfeit is recorded in
+ * the log, and a forfeit is also rethrown.
  */
 export async function playOn(
   session: SessionEngine,
@@ -31,9 +38,9 @@ export async function playOn(
   { maxSteps = MAX_STEPS, signal, beforeAsk, watch }: PlayOptions = {},
 ): Promise<Stop> {
   const { log } = session;
-  let rested = performance.now();
+  let lastYield = performance.now();
   try {
-    for (let turn = 1; !session.outcome; turn++) {
+    for (let iteration = 1; !session.outcome; iteration++) {
       if (log.steps >= maxSteps) {
         session.stop(STEP_CAP);
         return STEP_CAP;
@@ -47,14 +54,16 @@ export async function playOn(
         ? { typed: String(reactionMs) }
         : driver.reply(ask);
       if (watch) reply = watch(reply);
-      // Awaiting only what needs it keeps a built-in bot's loop several times as fast.
+      // Skipping `await` for a synchronous reply makes a built-in bot several times as fast.
       if (reply instanceof Promise) reply = await (signal ? unlessAborted(reply, signal) : reply);
       if (reply === undefined) return "left";
       const refusal = session.answer(reply.typed, reply.ms ?? null);
       if (refusal) driver.refused(refusal);
-      if (turn % CLOCK_TURNS === 0 && performance.now() - rested > BUSY_MS) {
+      if (
+        iteration % CLOCK_CHECK_INTERVAL === 0 && performance.now() - lastYield > YIELD_INTERVAL_MS
+      ) {
         await new Promise((resolve) => setTimeout(resolve));
-        rested = performance.now();
+        lastYield = performance.now();
       }
     }
     return "ended";

@@ -5,20 +5,25 @@ import { reactionText } from "./keyframes.ts";
 import { type DisplayEvent, leaves, type Question, type Reaction } from "./display.ts";
 import type { Driver, Reply } from "./driver.ts";
 import { ForcedAnswers } from "./forced.ts";
-import { linger, readingMs, unfold } from "./reading.ts";
+import { readingMs, showUntilKey, unfold } from "./reading.ts";
 import type { Ticker } from "./ticker.ts";
 
-/** How long after a timed press another is taken for a slip of the finger. */
-const LATE_MS = 1500;
+/** For this long after a reaction ask, Space and Enter are treated as accidental late presses. */
+const LATE_PRESS_MS = 1500;
 
-/** A held key first repeats within this time, and from then on within this one. */
-const REPEAT_DELAY_MS = 700, REPEAT_MS = 250;
+/** The longest expected delay before a held key first repeats. */
+const REPEAT_DELAY_MS = 700;
+/** The longest expected interval between a held key's later repeats. */
+const REPEAT_MS = 250;
 
-/** Tells a new press of Space or Enter from a held key, which a terminal sends as more presses. */
-class Trigger {
+/**
+ * Distinguishes a new press of Space or Enter from the auto-repeat of a held key, which a terminal
+ * sends as more presses.
+ */
+class KeyRepeatFilter {
   #heldUntil = -Infinity;
 
-  pulledBy({ name, at }: DisplayEvent): boolean {
+  isNewPress({ name, at }: DisplayEvent): boolean {
     if (name !== "space" && name !== "enter") return false;
     const fresh = at > this.#heldUntil;
     this.#heldUntil = at + (fresh ? REPEAT_DELAY_MS : REPEAT_MS);
@@ -26,15 +31,15 @@ class Trigger {
   }
 }
 
-/** Someone at the ticker's display, who types, presses keys in time, or reacts to a signal. */
+/** The driver for a person at the ticker's display. Handles prompts, ticks and reaction asks. */
 export class Person implements Driver {
   #error: string | undefined;
-  /** When the question was first put. Refused answers count toward its time. */
-  #asked = 0;
-  #afterShot: Pick<Question, "remark" | "lateUntil"> = {};
+  /** When the question was first shown. Time spent on refused answers counts towards the total. */
+  #askedAt = 0;
+  #afterReaction: Pick<Question, "remark" | "lateUntil"> = {};
   readonly #forced = new ForcedAnswers();
   /** The frame of the last question. */
-  #seen: Frame | undefined;
+  #lastFrame: Frame | undefined;
 
   constructor(readonly ticker: Ticker) {}
 
@@ -43,73 +48,85 @@ export class Person implements Driver {
       const typed = await this.ticker.tick(ask);
       return typed === undefined ? undefined : { typed };
     }
-    if (this.#error !== undefined) return this.#type(ask);
-    const seen = this.#seen, only = this.#forced.to(ask);
+    if (this.#error !== undefined) return this.#prompt(ask);
+    const seen = this.#lastFrame;
+    const only = this.#forced.answerFor(ask);
     const unfolding = this.unfold();
-    // The question is put at once, where nothing unfolds.
+    // Await only if there is something to reveal, so that otherwise the question is shown at once.
     if (unfolding) await unfolding;
-    this.#seen = this.ticker.frame();
+    this.#lastFrame = this.ticker.frame();
     if (ask.kind === "reaction") return this.#react(ask);
-    return only === undefined ? this.#type(ask) : this.#give(ask, only, seen!);
+    return only === undefined ? this.#prompt(ask) : this.#autoAnswer(ask, only, seen!);
   }
 
-  /** Lets the frame's news unfold, if the game wants that. */
+  /**
+   * Reveals the frame one line at a time, if the game asks for that (`Game.unfoldsFrom`). Returns
+   * undefined if there is nothing to wait for.
+   */
   unfold(): Promise<void> | undefined {
-    const { display, frame } = this.ticker, from = display.unfoldsFrom?.();
-    if (from === undefined || !this.#seen) return;
-    return unfold(display, frame(), from, this.#seen, this.#afterShot.lateUntil);
+    const { display, frame } = this.ticker;
+    const from = display.unfoldsFrom?.();
+    if (from === undefined || !this.#lastFrame) return;
+    return unfold(display, frame(), from, this.#lastFrame, this.#afterReaction.lateUntil);
   }
 
   refused({ refused }: Refusal): void {
     this.#error = refused;
   }
 
-  async #type(ask: Ask): Promise<Reply | undefined> {
+  async #prompt(ask: Ask): Promise<Reply | undefined> {
     const { display, frame } = this.ticker;
-    const question = { frame: frame(), ask, error: this.#error, ...this.#afterShot };
-    if (this.#error === undefined) this.#asked = performance.now();
+    const question = { frame: frame(), ask, error: this.#error, ...this.#afterReaction };
+    if (this.#error === undefined) this.#askedAt = performance.now();
     this.#error = undefined;
-    this.#afterShot = {};
+    this.#afterReaction = {};
     const typed = await display.ask(question);
-    if (typed !== undefined) return { typed, ms: Math.round(performance.now() - this.#asked) };
+    if (typed !== undefined) return { typed, ms: Math.round(performance.now() - this.#askedAt) };
   }
 
-  /** Gives the only answer, once there has been time to read what is new since `seen`. */
-  async #give(ask: Ask, typed: string, seen: Frame): Promise<Reply> {
-    const { display } = this.ticker, frame = this.ticker.frame(), start = performance.now();
+  /** Gives the only legal answer, after a pause for reading whatever is new since `seen`. */
+  async #autoAnswer(ask: Ask, typed: string, seen: Frame): Promise<Reply> {
+    const { display } = this.ticker;
+    const frame = this.ticker.frame();
+    const start = performance.now();
     const labels = ask.kind === "choice" ? ask.labels ?? {} : {};
     const words = escapeControls(Object.hasOwn(labels, typed) ? labels[typed] : typed);
     const line = `There is only one answer here: ${words}`;
     const scene = { kind: "typing", frame, line, skips: true } as const;
-    await linger(display, scene, readingMs(frame, seen), this.#afterShot.lateUntil);
+    await showUntilKey(display, scene, readingMs(frame, seen), this.#afterReaction.lateUntil);
     return { typed, ms: Math.round(performance.now() - start) };
   }
 
-  /** The wait before the signal varies, so that it cannot be learnt. It is no part of the rules. */
+  /**
+   * Shows the signal and times the person's key press. The wait before the signal is random, so
+   * that it cannot be learnt. The wait is not part of the rules, so it is not a logged draw.
+   */
   async #react(ask: Reaction): Promise<Reply | undefined> {
-    const { display } = this.ticker, frame = this.ticker.frame();
-    const trigger = new Trigger(), wait = 1500 + 1500 * Math.random();
+    const { display } = this.ticker;
+    const frame = this.ticker.frame();
+    const keys = new KeyRepeatFilter();
+    const wait = 1500 + 1500 * Math.random();
     for (let deadline = performance.now() + wait;;) {
       display.show({ kind: "steady", frame, ask });
       const event = await display.next(deadline);
       if (!event) break;
       if (leaves(event)) return;
       if (event.name === "away") deadline = performance.now() + wait;
-      trigger.pulledBy(event);
+      keys.isNewPress(event);
     }
     const start = performance.now();
     while (true) {
       display.show({ kind: "signal", frame });
       const event = await display.next(start + ask.limitMs);
       if (leaves(event)) return;
-      // Time spent away is not the player's.
+      // Start again, so that time spent away does not count as reaction time.
       if (event?.name === "away") return this.#react(ask);
-      if (event && !trigger.pulledBy(event)) continue;
+      if (event && !keys.isNewPress(event)) continue;
       const ms = Math.min(Math.round((event?.at ?? Infinity) - start), ask.limitMs + 1);
       const typed = String(ms);
-      this.#afterShot = {
+      this.#afterReaction = {
         remark: reactionText(ask, typed),
-        lateUntil: performance.now() + LATE_MS,
+        lateUntil: performance.now() + LATE_PRESS_MS,
       };
       return { typed, ms };
     }

@@ -4,40 +4,44 @@ import type { Cursor } from "../session/cursor.ts";
 import { describeDraw, rowsOf } from "../session/log.ts";
 import { turnLine } from "../screen/picture.ts";
 import { seatNames } from "../session/seats.ts";
-import { isAside, type Keyframe, nextKeyframes, promptLine } from "./keyframes.ts";
+import { isAskHidden, type Keyframe, nextKeyframes, promptLine } from "./keyframes.ts";
 import { type Display, FRAME_MS, leaves, type Scene } from "./display.ts";
 
-/** A replay that nobody has touched closes this long after its end. */
-const CLOSING_MS = 2000;
-/** Playback that has fallen this far behind goes on from where it is. */
-const BEHIND_MS = 250;
-/** The limits of the speed keys. `--speed` may go beyond them. */
-const SLOWEST = 1 / 64, FASTEST = 4096;
+/** If no key has been pressed, a replay closes this long after reaching its end. */
+const AUTO_CLOSE_MS = 2000;
+/** Playback that falls this far behind schedule continues from there instead of catching up. */
+const MAX_LAG_MS = 250;
+/** The range of the speed keys. `--speed` may be outside it. */
+const MIN_SPEED = 1 / 64, MAX_SPEED = 4096;
 
 export interface PlaybackOptions {
   speed?: number;
   playing?: boolean;
-  /** Whether it stays open at the end. Otherwise it does so only once a key has been pressed. */
+  /** Whether the replay stays open at its end. By default it does only if a key was pressed. */
   stays?: boolean;
-  /** Whether the log's draws have been left out, since the game is still being played. */
+  /**
+   * Whether the session is still being played, so that its draws have been left out of the log and
+   * only a spectator's view may be shown.
+   */
   sealed?: boolean;
-  /** Draws the game, if not in its usual frame. */
+  /** Renders the frame, in place of `session.frame`. */
   frame?: (session: SessionEngine, seat?: number) => Frame;
-  /** The seat whose side is shown first. A sealed game has only a spectator's. */
+  /** The seat whose view is shown first. Ignored if `sealed` is set. */
   seat?: number;
 }
 
-/** Plays a session back, with keys to scrub through it. */
+/** Plays a session back on a display, with keys to pause, seek and change speed. */
 export class Playback {
   speed: number;
-  /** The seat whose side is shown, unless it is a spectator's. */
+  /** The seat whose view is shown, or undefined for a spectator's view. */
   seat: number | undefined;
   #playing: boolean;
-  #panel = false;
-  #stays: boolean;
+  #showsDetails = false;
+  #staysOpen: boolean;
   #notice = "";
-  /** What is left to show of the coming step, and when the first of it ends. */
+  /** The keyframes of the next step that have not finished yet. */
   #keyframes: Keyframe[] = [];
+  /** When the first of `#keyframes` ends, by `performance.now()`. */
   #due = 0;
 
   constructor(
@@ -49,44 +53,44 @@ export class Playback {
     this.speed = speed;
     this.seat = options.sealed ? undefined : options.seat;
     this.#playing = playing;
-    this.#stays = stays;
+    this.#staysOpen = stays;
   }
 
-  /** Returns whether the viewer takes over at the cursor's step. */
+  /** Runs until the replay closes. Returns true if the user takes over at the cursor's step. */
   async run(): Promise<boolean> {
     const { cursor, display } = this;
-    this.#cue(performance.now());
+    this.#schedule(performance.now());
     while (true) {
       this.#catchUp();
       display.show(this.#scene());
       const now = performance.now();
-      const closing = cursor.atEnd && !this.#stays ? now + CLOSING_MS : Infinity;
+      const closesAt = cursor.atEnd && !this.#staysOpen ? now + AUTO_CLOSE_MS : Infinity;
       const event = await display.next(
-        this.#playing ? Math.max(this.#due, now + FRAME_MS) : closing,
+        this.#playing ? Math.max(this.#due, now + FRAME_MS) : closesAt,
       );
       if (!event) {
-        if (cursor.atEnd && !this.#stays) return false;
+        if (cursor.atEnd && !this.#staysOpen) return false;
       } else if (leaves(event) || event.name === "q" || event.name === "escape") return false;
       else if (event.name === "t" && !cursor.session.outcome) return true;
       else if (event.name === "away") this.#playing = false;
       else if (event.name === "seek") this.#seek(event.step!);
-      else if (event.key) this.#press(event.key.text === "G" ? "end" : event.name);
+      else if (event.key) this.#handleKey(event.key.text === "G" ? "end" : event.name);
     }
   }
 
-  /** Goes on with steps that have been added to the log, if it had reached the `oldEnd`. */
+  /** Call this after adding steps to the log. Resumes playback if it had stopped at `oldEnd`. */
   follow(oldEnd: number): void {
     if (this.cursor.step === oldEnd && !this.#playing) {
       this.#playing = true;
-      this.#cue(performance.now());
+      this.#schedule(performance.now());
     }
     this.display.wake();
   }
 
-  #press(key: string): void {
+  #handleKey(key: string): void {
     const { step, atEnd, log } = this.cursor;
     const tenth = Math.max(1, Math.round(log.steps / 10));
-    this.#stays = true;
+    this.#staysOpen = true;
     this.#notice = key === "t"
       ? "The game is over here. Step back to take over."
       : /^(?!\p{sc=Latin})\p{L}$/u.test(key)
@@ -108,42 +112,42 @@ export class Playback {
     } else if (key in jumps) this.#seek(jumps[key]);
     else if (/^\d$/.test(key)) this.#seek(Math.round(log.steps * Number(key) / 10));
     else if (key === "s") this.#switchSides();
-    else if (key === "i") this.#panel = !this.#panel;
+    else if (key === "i") this.#showsDetails = !this.#showsDetails;
     else if (key === "space" || key === "enter") {
       this.#playing = atEnd || !this.#playing;
       this.#seek(atEnd ? 0 : step);
-    } else if (["+", "=", "up"].includes(key) && this.speed < FASTEST) {
-      this.#pace(Math.max(this.speed * 2, SLOWEST));
-    } else if (["-", "down"].includes(key) && this.speed > SLOWEST) {
-      this.#pace(Math.min(this.speed / 2, FASTEST));
+    } else if (["+", "=", "up"].includes(key) && this.speed < MAX_SPEED) {
+      this.#setSpeed(Math.max(this.speed * 2, MIN_SPEED));
+    } else if (["-", "down"].includes(key) && this.speed > MIN_SPEED) {
+      this.#setSpeed(Math.min(this.speed / 2, MAX_SPEED));
     }
   }
 
-  /** The seats whose sides may be shown. */
+  /** The names of the seats whose views may be shown. */
   get #sides(): string[] {
     return this.options.sealed ? [] : seatNames(this.cursor.log.seats ?? []);
   }
 
-  /** From a spectator's side to each seat's in turn, and back. */
+  /** Cycles from the spectator's view through each seat's view, and back. */
   #switchSides(): void {
     if (this.#sides.length === 0) return;
     const next = (this.seat ?? -1) + 1;
     this.seat = next < this.#sides.length ? next : undefined;
-    this.#cue(performance.now());
+    this.#schedule(performance.now());
   }
 
-  #pace(speed: number): void {
+  #setSpeed(speed: number): void {
     this.speed = speed;
-    this.#cue(performance.now());
+    this.#schedule(performance.now());
   }
 
   #seek(step: number): void {
     this.cursor.seek(Math.max(0, step));
-    this.#cue(performance.now());
+    this.#schedule(performance.now());
   }
 
-  /** Starts showing the coming step at the time `from`. */
-  #cue(from: number): void {
+  /** Schedules the next step's keyframes to start at the time `from`. */
+  #schedule(from: number): void {
     if (this.cursor.atEnd) this.#playing = false;
     this.#keyframes = this.cursor.atEnd ? [] : nextKeyframes(this.cursor, this.seat);
     this.#due = from + (this.#keyframes[0]?.ms ?? 0) / this.speed;
@@ -151,24 +155,25 @@ export class Playback {
 
   #catchUp(): void {
     const now = performance.now();
-    if (now - this.#due > BEHIND_MS) this.#due = now;
+    if (now - this.#due > MAX_LAG_MS) this.#due = now;
     // A timer may fire up to a millisecond early.
     while (this.#playing && this.#due < now + 1) {
       this.#keyframes.shift();
       if (this.#keyframes.length) this.#due += this.#keyframes[0].ms / this.speed;
       else {
         this.cursor.forward();
-        this.#cue(this.#due);
+        this.#schedule(this.#due);
       }
     }
   }
 
   #scene(): Scene {
     const { session, step, atEnd, log } = this.cursor;
-    const { seat } = this, sides = this.#sides;
+    const { seat } = this;
+    const sides = this.#sides;
     const over = session.outcome || (atEnd && log.scores);
     const asking = !over && session.ask.kind !== "tick";
-    const prompt = asking && !isAside(session, seat) ? promptLine(session.ask.prompt) : "";
+    const prompt = asking && !isAskHidden(session, seat) ? promptLine(session.ask.prompt) : "";
     return {
       kind: "replay",
       frame: this.options.frame?.(session, seat) ?? session.frame(seat),
@@ -178,7 +183,7 @@ export class Playback {
         step,
         steps: log.steps,
         speed: this.speed,
-        details: this.#panel ? this.#details() : undefined,
+        details: this.#showsDetails ? this.#details() : undefined,
         notice: this.#notice,
         turn: log.seats && turnLine(log, over ? undefined : session.ask.seat),
         side: sides.length ? sides[seat ?? -1] ?? "spectator" : undefined,
@@ -186,7 +191,7 @@ export class Playback {
     };
   }
 
-  /** The input and the draws of the step that led to this frame. */
+  /** Describes the input and the draws of the step that led to the current frame. */
   #details(): string {
     const { step, log } = this.cursor;
     const [row] = rowsOf(log.inputs, step);

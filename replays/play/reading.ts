@@ -1,29 +1,34 @@
-// Giving a person time to read, which any key cuts short.
+// Pauses that give a person time to read. Any key ends a pause early.
 
 import type { Frame } from "../../games/core/frame.ts";
 import { safeLine } from "../screen/escape.ts";
 import { type Display, leaves, type Scene } from "./display.ts";
 
-const GLANCE_MS = 350, WORD_MS = 150;
-/** A line that unfolds need not be read to its end, since it stays. */
-const LINE_MS = 200, LINE_WORD_MS = 50;
+/** A pause for reading lasts a base time, plus a time for each new word. */
+const BASE_MS = 350, WORD_MS = 150;
+/**
+ * The same for each line that `unfold` reveals. These are shorter, because the line stays visible.
+ */
+const LINE_BASE_MS = 200, LINE_WORD_MS = 50;
 
 function wordsOf(frame: Frame): string[] {
   return frame.flatMap((line) => safeLine(line, false).match(/[\p{L}\p{N}]+/gu) ?? []);
 }
 
-/** The time to read what `frame` says and `seen` did not. */
+/** Returns the time needed to read the words that are in `frame` but were not in `seen`. */
 export function readingMs(frame: Frame, seen: Frame): number {
   const known = new Set(wordsOf(seen));
-  return GLANCE_MS + WORD_MS * wordsOf(frame).filter((word) => !known.has(word)).length;
+  return BASE_MS + WORD_MS * wordsOf(frame).filter((word) => !known.has(word)).length;
 }
 
 /**
- * Keeps a scene up for `ms`, and returns false if a key ends that early. The key is left for what
- * comes next, unless it is a Space or Enter that was pressed only to go on. Before `lateUntil`,
- * those two are late presses of a timed key, and do nothing.
+ * Shows a scene for `ms`. Returns false if a key, or a request to leave, ends the pause early.
+ *
+ * That event is put back for the next prompt, unless it is a Space or Enter that was pressed during
+ * the pause to skip it. Space and Enter are ignored before `lateUntil`, as late presses meant for a
+ * reaction ask.
  */
-export async function linger(
+export async function showUntilKey(
   display: Display,
   scene: Scene,
   ms: number,
@@ -34,15 +39,18 @@ export async function linger(
     display.show(scene);
     const event = await display.next(deadline);
     if (!event) return true;
-    const goesOn = event.name === "space" || event.name === "enter";
+    const isSkipKey = event.name === "space" || event.name === "enter";
     if (event.name === "away") deadline = performance.now() + ms;
-    if (!(event.key || leaves(event)) || (goesOn && event.at < lateUntil)) continue;
-    if (!goesOn || event.at < start) display.putBack?.(event);
+    if (!(event.key || leaves(event)) || (isSkipKey && event.at < lateUntil)) continue;
+    if (!isSkipKey || event.at < start) display.putBack?.(event);
     return false;
   }
 }
 
-/** Shows the lines of `frame` from `from` on, one at a time, under the first lines of `seen`. */
+/**
+ * Reveals the lines of `frame` one at a time, starting at line `from`. Meanwhile the lines above
+ * `from` are those of `seen`, the previous frame.
+ */
 export async function unfold(
   display: Display,
   frame: Frame,
@@ -54,9 +62,9 @@ export async function unfold(
   for (const line of frame.slice(from)) {
     shown.push(line);
     if (!line) continue;
-    const ms = LINE_MS + LINE_WORD_MS * wordsOf([line]).length;
+    const ms = LINE_BASE_MS + LINE_WORD_MS * wordsOf([line]).length;
     const blanked = frame.map((_, row) => shown[row] ?? "");
     const scene: Scene = { kind: "typing", frame: blanked, line: "", skips: true };
-    if (!await linger(display, scene, ms, lateUntil)) return;
+    if (!await showUntilKey(display, scene, ms, lateUntil)) return;
   }
 }

@@ -4,16 +4,21 @@ import { type Answer, type AskName, type Script, writeAskName } from "../formats
 import type { SessionEngine } from "../session/engine.ts";
 import type { Driver, Pending, Reply } from "./driver.ts";
 
-/** Refused answers in a row, after which a script is taken for some other file, or for `yes`. */
+/**
+ * After this many refusals in a row, the input is assumed not to be a script for this game: it may
+ * be the wrong file, or the output of `yes`.
+ */
 const MAX_REFUSALS = 1000;
 
-/** A script cannot be played. */
+/** Thrown when a script cannot be played. */
 export class ScriptError extends InputError {}
 
-/** Gives a script's answers, and then lets a real-time game idle unless the script says `@stop`. */
+/**
+ * Plays a script's answers. When they run out, a real-time game idles unless there is an `@stop`.
+ */
 export class ScriptDriver implements Driver {
-  #latest: Answer | undefined;
-  #over = false;
+  #lastAnswer: Answer | undefined;
+  #exhausted = false;
   #refusals = { step: -1, count: 0 };
 
   constructor(
@@ -23,18 +28,19 @@ export class ScriptDriver implements Driver {
   ) {}
 
   reply(ask: Ask): Pending {
-    if (!this.#over) return this.#read(ask);
+    if (!this.#exhausted) return this.#read(ask);
     return ask.kind === "tick" && !this.script.stops ? { typed: ask.idle } : undefined;
   }
 
   /**
-   * A prompt asks again, as it would a player. A tick cannot, so there a bad line is an error. So is
-   * one that names its ask, since the next line is meant for the next ask.
+   * At a prompt, warns and moves on to the next line, as if a player had mistyped. Throws at a
+   * tick, which cannot be asked again. Also throws for an `@ask` line, because the line after it is
+   * meant for the next ask.
    */
   refused({ refused }: Refusal): void {
     const { script, session: { ask, steps } } = this;
-    const { line, times, ask: named } = this.#latest!;
-    if (named) this.#stop(refused);
+    const { line, times, ask: named } = this.#lastAnswer!;
+    if (named) this.#fail(refused);
     const message = `${script.name}:${line}: ${refused}`;
     if (ask.kind === "tick") throw new ScriptError(message);
     if (this.#refusals.step !== steps) this.#refusals = { step: steps, count: 0 };
@@ -47,16 +53,16 @@ export class ScriptDriver implements Driver {
   }
 
   async #read(ask: Ask): Promise<Reply | undefined> {
-    this.#latest = await this.script.peek().catch((error) => {
+    this.#lastAnswer = await this.script.peek().catch((error) => {
       throw new ScriptError(messageOf(error));
     });
-    if (!this.#latest) {
-      this.#over = true;
+    if (!this.#lastAnswer) {
+      this.#exhausted = true;
       return this.reply(ask);
     }
-    const { ask: named, text } = this.#latest;
-    if (named && !isNamed(ask, named)) {
-      this.#stop(
+    const { ask: named, text } = this.#lastAnswer;
+    if (named && !matchesName(ask, named)) {
+      this.#fail(
         `the answer is for ${writeAskName(named)}, ` +
           `but the game asks ${writeAskName(ask)}: ${ask.prompt}`,
       );
@@ -65,13 +71,13 @@ export class ScriptDriver implements Driver {
     return { typed: text };
   }
 
-  #stop(reason: string): never {
+  #fail(reason: string): never {
     const step = this.session.steps + 1;
-    throw new ScriptError(`${this.script.name}:${this.#latest!.line}: step ${step}: ${reason}`);
+    throw new ScriptError(`${this.script.name}:${this.#lastAnswer!.line}: step ${step}: ${reason}`);
   }
 }
 
-/** A name without a seat suits every seat. */
-function isNamed(ask: Ask, { id, seat = ask.seat }: AskName): boolean {
+/** Whether `ask` is the one that an `@ask` line names. A name without a seat matches any seat. */
+function matchesName(ask: Ask, { id, seat = ask.seat }: AskName): boolean {
   return id.toLowerCase() === ask.id.toLowerCase() && seat === ask.seat;
 }

@@ -1,4 +1,5 @@
-// A game with seats on one display: whose side it shows, and handing it from person to person.
+// Playing a match on one display: choosing whose view to show, and passing the keyboard between
+// people.
 
 import type { Ask } from "../../games/core/ask.ts";
 import type { Frame } from "../../games/core/frame.ts";
@@ -10,75 +11,83 @@ import type { Driver, Reply } from "./driver.ts";
 import { playOn, type Stop } from "./loop.ts";
 import { Person } from "./person.ts";
 import { Ticker } from "./ticker.ts";
-import { think, watchReply } from "./watch.ts";
+import { awaitReply, watchReply } from "./watch.ts";
 
 export interface SeatedOptions {
   maxSteps?: number;
-  /** Draws a side of the game, if not in its usual frame. */
+  /** Renders a seat's view, in place of `session.frame`. */
   frame?: (seat?: number) => Frame;
   /** Called whenever the game is about to wait at a prompt. */
   atPrompt?: () => void;
-  /** False for a display that cannot redraw, where bots and scripts play unseen. */
+  /**
+   * Whether bots' and scripts' moves are shown at a human pace. Pass false for a display that
+   * cannot redraw.
+   */
   paced?: boolean;
 }
 
-/** How long a person sees their own move before a bot or a script answers it. */
-const ANSWER_MS = 400;
+/** How long a person sees the result of their move before a bot's or a script's reply is played. */
+const OPPONENT_DELAY_MS = 400;
 
-/** The side that a display may show at any time: its only person's, or else a spectator's. */
+/**
+ * Returns the seat whose view is safe to show at any time, which exists only if exactly one seat is
+ * a person's. Otherwise returns undefined, for a spectator's view.
+ */
 export function openSide(drivers: readonly (Driver | undefined)[]): number | undefined {
   const people = [...drivers.keys()].filter((seat) => !drivers[seat]);
   return people.length === 1 ? people[0] : undefined;
 }
 
-/** Plays a game with seats until it stops. A seat without a driver is a person at the display. */
+/** Plays a match until it stops. A seat without a driver is played by a person at the display. */
 export async function playSeated(
   display: Display,
   session: SessionEngine,
   drivers: readonly (Driver | undefined)[],
-  { maxSteps, frame: draw = (seat) => session.frame(seat), atPrompt, paced = true }: SeatedOptions =
-    {},
+  { maxSteps, frame: render = (seat) => session.frame(seat), atPrompt, paced = true }:
+    SeatedOptions = {},
 ): Promise<Stop> {
-  const names = seatNames(session.log.seats!), watching = drivers.every((driver) => driver);
+  const names = seatNames(session.log.seats!);
+  const watching = drivers.every((driver) => driver);
   let side = openSide(drivers);
   const frame = (): Frame => [
-    ...draw(side),
+    ...render(side),
     turnLine(session.log, session.outcome ? undefined : session.ask.seat),
   ];
-  const ticker = new Ticker(display, frame, watching), typist = new Person(ticker);
+  const ticker = new Ticker(display, frame, watching);
+  const person = new Person(ticker);
 
-  const person: Driver = {
+  const sharedKeyboard: Driver = {
     async reply(ask: Ask): Promise<Reply | undefined> {
-      // Whoever began the game has the keyboard already.
-      const holder = session.steps === 0 ? side ?? drivers.indexOf(undefined) : side;
-      if (holder !== ask.seat && seatsDiffer(session)) {
-        // Both can see the display now, so it shows what anyone may know.
+      // At the start, the first person already has the keyboard.
+      const seatAtKeyboard = session.steps === 0 ? side ?? drivers.indexOf(undefined) : side;
+      if (seatAtKeyboard !== ask.seat && seatsDiffer(session)) {
+        // Both people can see the display during the handover, so show the spectator's view.
         side = undefined;
         const prompt = `Pass the keyboard to ${names[ask.seat!]}, who presses Enter`;
         const pass: Ask = { id: "pass", prompt, kind: "text", candidates: [] };
         if (await display.ask({ frame: frame(), ask: pass }) === undefined) return;
       }
       side = ask.seat;
-      return await typist.reply(ask);
+      return await person.reply(ask);
     },
-    refused: (refusal) => typist.refused(refusal),
+    refused: (refusal) => person.refused(refusal),
   };
 
-  const stop = await playOn(session, drivers.map((driver) => driver ?? person), {
+  const stop = await playOn(session, drivers.map((driver) => driver ?? sharedKeyboard), {
     maxSteps,
     beforeAsk: atPrompt,
     async watch(pending): Promise<Reply | undefined> {
       const { ask } = session;
       if (!paced || !drivers[ask.seat!]) return pending;
       if (watching) return watchReply(ticker, session, pending);
-      // An opponent's question and answer may be secrets. The frame tells what came of them.
-      const reply = await think(ticker, ask, Promise.resolve(pending), "");
+      // An opponent's ask and answer may be secret, so only the resulting frame is shown.
+      const reply = await awaitReply(ticker, ask, Promise.resolve(pending), "");
       display.show({ kind: "thinking", frame: frame(), line: "" });
-      // No event is taken meanwhile, so what a quick player types ahead is kept.
-      await new Promise((resolve) => setTimeout(resolve, ANSWER_MS));
+      // Sleep without reading events, so that keys that are typed ahead stay in the queue.
+      await new Promise((resolve) => setTimeout(resolve, OPPONENT_DELAY_MS));
       return reply;
     },
   });
-  if (stop === "ended") await typist.unfold();
+  if (stop === "ended") await person.unfold();
   return stop;
 }

@@ -9,21 +9,25 @@ import type { Driver, Reply } from "./driver.ts";
 import { Person } from "./person.ts";
 import { Ticker } from "./ticker.ts";
 
-const SLOWEST = 1 / 16;
+const MIN_SPEED = 1 / 16;
 
-/** A person who plays a branch, with the tools. Their keys are none that a tick can name. */
+/**
+ * The driver for a person who plays a branch. At ticks it adds controls for speed (`-`, `+`),
+ * single steps (`.`), undo (`,`) and resuming (`/`). These are not among the keys that a tick is
+ * documented to use.
+ */
 export class TakeOver implements Driver {
   readonly person: Person;
   #speed = 1;
   #stepping = false;
-  #used = false;
+  #usedControls = false;
 
   constructor(
     readonly display: Display,
     readonly session: SessionEngine,
     readonly frame: () => Frame,
   ) {
-    // The ticker gets a display on which the tools' keys work.
+    // Wrap the display, so that the ticker's scenes show the controls and their keys are handled.
     this.person = new Person(
       new Ticker(
         {
@@ -49,7 +53,7 @@ export class TakeOver implements Driver {
     return ask.kind !== "tick" || await this.person.ticker.countDown(ask) || this.#stepping;
   }
 
-  /** After an undo, the reply is to the ask that the session has gone back to. */
+  /** Returns the reply to the session's current ask, which an undo may change while this waits. */
   async reply(): Promise<Reply | undefined> {
     while (true) {
       const { ask } = this.session;
@@ -58,7 +62,7 @@ export class TakeOver implements Driver {
         const reply = await this.person.reply({ ...ask, micros: ask.micros / this.#speed });
         if (reply || !this.#stepping) return reply;
       }
-      const key = await this.#keyAt({ kind: "tick", frame: this.frame(), ask, watching: false });
+      const key = await this.#nextKey({ kind: "tick", frame: this.frame(), ask, watching: false });
       if (key === undefined) return;
       if (Object.hasOwn(ask.keys, key)) return { typed: ask.keys[key] };
       if (key === ".") return { typed: ask.idle };
@@ -74,11 +78,14 @@ export class TakeOver implements Driver {
     this.person.refused(refusal);
   }
 
-  /** Lets a player who has used the tools take the ending back. Returns whether they have. */
-  async undoesEnding(): Promise<boolean> {
-    this.#stepping = this.#used;
+  /**
+   * Called when the game ends. If the player has used slow motion or single steps, lets them undo
+   * the last step. Returns whether they did.
+   */
+  async offerUndo(): Promise<boolean> {
+    this.#stepping = this.#usedControls;
     while (this.#stepping) {
-      const key = await this.#keyAt({ kind: "over", frame: this.frame() });
+      const key = await this.#nextKey({ kind: "over", frame: this.frame() });
       if (key === undefined || key === "/") break;
       if (key !== ",") continue;
       this.#undo();
@@ -87,11 +94,11 @@ export class TakeOver implements Driver {
     return false;
   }
 
-  /** Nothing if the player leaves. */
-  async #keyAt(scene: Scene): Promise<string | undefined> {
+  /** Shows `scene` and returns the name of the next event, or undefined if the player leaves. */
+  async #nextKey(scene: Scene): Promise<string | undefined> {
     this.#show(scene);
     const event = (await this.display.next())!;
-    this.#pace(event.name);
+    this.#adjustSpeed(event.name);
     return leaves(event) ? undefined : event.name;
   }
 
@@ -100,24 +107,32 @@ export class TakeOver implements Driver {
     this.display.show({ ...scene, tools });
   }
 
-  /** A key that stops the clock ends the ticker's wait, as leaving would. */
+  /**
+   * Handles the control keys while the clock runs. A key that starts single-stepping is turned into
+   * a `quit` event, which makes the ticker return.
+   */
   #intercept(event: DisplayEvent | undefined): DisplayEvent | undefined {
     if (!event || this.session.outcome || this.session.ask.kind !== "tick") return event;
-    this.#pace(event.name);
+    this.#adjustSpeed(event.name);
     if (event.name !== "." && event.name !== ",") return event;
-    this.#stepping = this.#used = true;
+    this.#stepping = this.#usedControls = true;
     return { name: "quit", at: event.at };
   }
 
-  #pace(key: string): void {
-    if (key === "-") this.#speed = Math.max(SLOWEST, this.#speed / 2);
+  #adjustSpeed(key: string): void {
+    if (key === "-") this.#speed = Math.max(MIN_SPEED, this.#speed / 2);
     if (key === "+" || key === "=") this.#speed = Math.min(1, this.#speed * 2);
-    this.#used ||= this.#speed < 1;
+    this.#usedControls ||= this.#speed < 1;
   }
 
-  /** What is stored under an id never changes, so the shorter branch has a new one. */
+  /**
+   * Undoes the last step. Steps that are stored under an id never change, so the shortened branch
+   * gets a new id.
+   */
   #undo(): void {
-    const { session, session: { game, log } } = this, before = { ...log }, step = log.steps - 1;
+    const { session, session: { game, log } } = this;
+    const before = { ...log };
+    const step = log.steps - 1;
     if (step < 0) return;
     log.id = crypto.randomUUID();
     log.parentStep = Math.min(log.parentStep!, step);

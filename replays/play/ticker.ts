@@ -1,55 +1,62 @@
 import type { Frame } from "../../games/core/frame.ts";
-import { type Display, FRAME_MS, hold, leaves, type Tick } from "./display.ts";
+import { type Display, FRAME_MS, leaves, showFor, type Tick } from "./display.ts";
 
-/** A tick this late means that the player has lost sight of the game, so it pauses. */
+/**
+ * A tick this late means that the process stalled and the player lost control, so the game pauses.
+ */
 const STALL_MS = 250;
-/** Lateness up to this is made up, and beyond it forgiven, so the game never races. */
+/**
+ * A delay up to this long is made up in the next ticks. A longer one is not, so that the game never
+ * speeds up noticeably.
+ */
 const CATCH_UP_MS = 30;
-/** The time allowed for the keys that piled up during a stall to arrive. */
+/** After a stall, how long to spend discarding the keys that were pressed during it. */
 const DRAIN_MS = 100;
-const COUNT_MS = 700;
-/** The most keys that wait for a tick of their own. More would steer the game long after. */
-const MAX_WAITING = 3;
+const COUNTDOWN_STEP_MS = 700;
+/**
+ * The most keys that can be queued. With more, a key would take effect long after it was pressed.
+ */
+const MAX_QUEUED_KEYS = 3;
 
 /** Paces a real-time game on absolute deadlines, collects its keys, and pauses it. */
 export class Ticker {
   #deadline: number | undefined;
-  #painted = -Infinity;
-  /** The keys that no tick has taken yet. Each tick takes one. */
-  #waiting: string[] = [];
+  #paintedAt = -Infinity;
+  /** The queue of keys that have not been played yet. Each tick takes one. */
+  #queue: string[] = [];
 
-  /** `watching` says that a bot or a script plays, and the keys only pause. */
+  /** `watching` is true when a bot or a script is playing, in which case keys can only pause. */
   constructor(readonly display: Display, readonly frame: () => Frame, readonly watching: boolean) {}
 
-  /** Starts the clock anew, after something else has had the display. */
+  /** Resets the clock and the key queue. Call it after something else has used the display. */
   restart(): void {
     this.#deadline = undefined;
-    this.#waiting = [];
+    this.#queue = [];
   }
 
-  /** Shows the frame for one tick. Returns the input that the keys gave, or nothing to quit. */
+  /** Shows the frame for one tick. Returns the tick's input, or undefined if the player quits. */
   async tick(ask: Tick): Promise<string | undefined> {
-    const length = ask.micros / 1000;
-    this.#waiting = this.#waiting.filter((key) => Object.hasOwn(ask.keys, key));
+    const tickMs = ask.micros / 1000;
+    this.#queue = this.#queue.filter((key) => Object.hasOwn(ask.keys, key));
     if (!this.display.fits && !await this.pause()) return;
-    let deadline = (this.#deadline ?? performance.now()) + length;
-    while (performance.now() < deadline || performance.now() - this.#painted >= FRAME_MS) {
+    let deadline = (this.#deadline ?? performance.now()) + tickMs;
+    while (performance.now() < deadline || performance.now() - this.#paintedAt >= FRAME_MS) {
       this.show(ask);
       const event = await this.display.next(deadline);
       if (event?.name === "quit") return;
-      // A slow bot is no stall: nobody has lost control.
+      // A slow bot does not count as a stall, because no person has lost control.
       const stalled = performance.now() - deadline > STALL_MS && !this.watching;
       if (stalled || leaves(event) || event?.name === "away" || !this.display.fits) {
-        // Flaps that piled up meanwhile must not end the pause.
+        // Keys that were pressed during the stall must not end the pause.
         if (stalled) await this.#drain();
         if (!await this.pause()) return;
-        deadline = performance.now() + length;
+        deadline = performance.now() + tickMs;
       } else if (!event) break;
-      else this.#press(ask, event.name);
+      else this.#enqueue(ask, event.name);
     }
     const now = performance.now();
     this.#deadline = now - deadline > CATCH_UP_MS ? now : deadline;
-    const key = this.#waiting.shift();
+    const key = this.#queue.shift();
     return key === undefined ? ask.idle : ask.keys[key];
   }
 
@@ -59,29 +66,31 @@ export class Ticker {
       this.display.show({ kind: "ready", frame: this.frame(), ask });
       const event = (await this.display.next())!;
       if (leaves(event)) return false;
-      this.#press(ask, event.name);
-      if (this.#waiting.length || event.name === "enter") return true;
+      this.#enqueue(ask, event.name);
+      if (this.#queue.length || event.name === "enter") return true;
     }
   }
 
-  /** Returns false if the player leaves instead. */
+  /** Counts down from 3. Returns false if the player leaves instead. */
   async countDown(ask: Tick): Promise<boolean> {
     for (const count of [3, 2, 1]) {
       const scene = { kind: "countdown", frame: this.frame(), ask, count } as const;
-      if (!await hold(this.display, scene, COUNT_MS)) return false;
+      if (!await showFor(this.display, scene, COUNTDOWN_STEP_MS)) return false;
     }
     return true;
   }
 
   show(ask: Tick): void {
-    this.#painted = performance.now();
+    this.#paintedAt = performance.now();
     this.display.show({ kind: "tick", frame: this.frame(), ask, watching: this.watching });
   }
 
-  /** Returns whether to go on. */
+  /**
+   * Pauses until Enter is pressed and the frame fits. Returns false if the player leaves instead.
+   */
   async pause(): Promise<boolean> {
-    // The tick under way keeps its key. Later ones would come as a surprise.
-    this.#waiting.splice(1);
+    // Keep only the current tick's key. Playing older keys after a pause would surprise the player.
+    this.#queue.splice(1);
     while (true) {
       this.display.show({ kind: "paused", frame: this.frame() });
       const event = (await this.display.next())!;
@@ -90,12 +99,15 @@ export class Ticker {
     }
   }
 
-  /** A key that only repeats the last one's input adds nothing, so a held key never piles up. */
-  #press({ keys }: Tick, key: string): void {
-    const waiting = this.#waiting;
+  /**
+   * Queues a key, unless it gives the same input as the last key in the queue, so that a held key
+   * does not fill the queue.
+   */
+  #enqueue({ keys }: Tick, key: string): void {
+    const queue = this.#queue;
     if (!Object.hasOwn(keys, key)) return;
-    if (waiting.length === MAX_WAITING) waiting.pop();
-    if (!waiting.length || keys[waiting.at(-1)!] !== keys[key]) waiting.push(key);
+    if (queue.length === MAX_QUEUED_KEYS) queue.pop();
+    if (!queue.length || keys[queue.at(-1)!] !== keys[key]) queue.push(key);
   }
 
   async #drain(): Promise<void> {

@@ -1,33 +1,38 @@
+// Showing a bot's or a script's play at a human pace.
+
 import type { Ask } from "../../games/core/ask.ts";
 import type { SessionEngine } from "../session/engine.ts";
 import { keyframesOf, promptLine } from "./keyframes.ts";
-import { hold, leaves } from "./display.ts";
+import { leaves, showFor } from "./display.ts";
 import type { Pending, Reply } from "./driver.ts";
 import type { Ticker } from "./ticker.ts";
 
-/** A driver that takes longer than this over a reply is seen to think. */
+/** If a reply takes longer than this, the display shows that the driver is thinking. */
 const THINKING_MS = 20;
 
-/** Shows a bot's or a script's reply being given. Returns it, or nothing if the viewer leaves. */
+/** Animates a bot's or a script's reply. Returns the reply, or undefined if the user leaves. */
 export async function watchReply(
   ticker: Ticker,
   session: SessionEngine,
   pending: Pending,
 ): Promise<Reply | undefined> {
   const { ask } = session;
-  const reply = pending instanceof Promise ? await think(ticker, ask, pending) : pending;
+  const reply = pending instanceof Promise ? await awaitReply(ticker, ask, pending) : pending;
   const input = reply && session.read(reply.typed);
-  // A reply that will be refused is no move to show.
+  // A reply that will be refused is not shown.
   if (typeof input !== "string") return reply;
   if (ask.kind === "tick") return await ticker.tick(ask) === undefined ? undefined : reply;
   for (const { line, ms } of keyframesOf(ask, input, null)) {
-    if (!await hold(ticker.display, { kind: "typing", frame: ticker.frame(), line }, ms)) return;
+    if (!await showFor(ticker.display, { kind: "typing", frame: ticker.frame(), line }, ms)) return;
   }
   return reply;
 }
 
-/** Waits for a reply, while the viewer's keys go on working. */
-export async function think(
+/**
+ * Waits for a reply while still handling the keys that pause or leave. Returns undefined if the
+ * user leaves.
+ */
+export async function awaitReply(
   ticker: Ticker,
   ask: Ask,
   reply: Promise<Reply | undefined>,

@@ -1,4 +1,4 @@
-// A leaderboard's rows and files, which `scores`, the server and a static site all give alike.
+// Building boards and formatting them, shared by `scores`, the server and static sites.
 
 import type { Game } from "../../games/core/game.ts";
 import { toJson } from "../formats/json.ts";
@@ -17,21 +17,24 @@ import type { Database } from "../store/db/database.ts";
 import defer * as spreadsheet from "./csv.ts";
 import type { Cell } from "./csv.ts";
 
-/** A game may be known only by the id that the database has for it. */
-type Named = Pick<Game, "id"> & Partial<Pick<Game, "league" | "rules" | "seats">>;
+/** The fields of a game that a board needs. For a game that is not loaded, only the id is known. */
+type BoardGame = Pick<Game, "id"> & Partial<Pick<Game, "league" | "rules" | "seats">>;
 
 export interface Board<Row = Standing | HighScore | Total> {
   rows: Row[];
   /** The fields that a table or a CSV file shows. */
   columns: string[];
-  /** The headings of the columns that follow those, one for each of a row's `scores`. */
+  /** The headings of extra columns after `columns`, one for each entry of a row's `scores`. */
   parts?: string[];
 }
 
-/** A league's totals, unless the query asks for sessions. */
+/**
+ * Returns players' totals for a game with a league, unless the query sets `all` or `best`.
+ * Otherwise returns the best sessions.
+ */
 function boardRows(
   db: Database,
-  game: Named,
+  game: BoardGame,
   query: BoardQuery = {},
 ): (Standing | HighScore)[] {
   return game.league && !query.all && !query.best
@@ -39,30 +42,36 @@ function boardRows(
     : highScores(db, game.id, query);
 }
 
-/** A column that would say the same of every row is left out. */
-export function boardOf(db: Database, game: Named, query: BoardQuery = {}): Board {
+/** Returns the board of a one-player game. Optional columns appear only if they are informative. */
+export function boardOf(db: Database, game: BoardGame, query: BoardQuery = {}): Board {
   const rows = boardRows(db, game, query);
   const columns = game.league && !query.all && !query.best
     ? ["rank", "name", "city", "score", "battles", "wins", "best", "session"]
     : ["rank", "name", ...game.league ? ["city"] : [], "score", "ending", "date", "session"];
   if (query.all) columns.push("origin", "unranked", "options");
   if (!game.league && rows.some(({ city }) => city !== null)) columns.push("city");
-  return { rows, columns: [...columns, ...caveats(game, rows)] };
+  return { rows, columns: [...columns, ...caveatColumns(game, rows)] };
 }
 
-/** The board of a game with seats. */
+/** Returns the ratings board of a game with seats. */
 export function ratingBoard(
   db: Database,
-  game: Named,
+  game: BoardGame,
   query: BoardQuery = {},
 ): Board<Rating> {
   const rows = ratings(db, game.id, query);
   const columns = ["rank", "name", "city", "rating", "wins", "draws", "losses"];
-  return { rows, columns: [...columns, ...caveats(game, rows)] };
+  return { rows, columns: [...columns, ...caveatColumns(game, rows)] };
 }
 
-/** The columns that tell rows of other rules, or from elsewhere, if there are any such rows. */
-function caveats(game: Named, rows: Pick<Rating | HighScore, "rules" | "imported">[]): string[] {
+/**
+ * Returns the `rules` column if more than one version of the rules is involved, and the `imported`
+ * column if any row was imported.
+ */
+function caveatColumns(
+  game: BoardGame,
+  rows: Pick<Rating | HighScore, "rules" | "imported">[],
+): string[] {
   const versions = new Set(rows.flatMap(({ rules }) => rules));
   if (game.rules !== undefined) versions.add(game.rules);
   return [
@@ -71,7 +80,10 @@ function caveats(game: Named, rows: Pick<Rating | HighScore, "rules" | "imported
   ];
 }
 
-/** One challenge with a column for each round, or a season with one for each challenge. */
+/**
+ * Returns the board of one challenge, with a column for each round, or of a season of several, with
+ * a column for each challenge.
+ */
 export function challengeBoard(
   db: Database,
   challenges: readonly Challenge[],
@@ -90,17 +102,29 @@ export function heading(column: string): string {
   return column[0].toUpperCase() + column.slice(1);
 }
 
-const NUMBERS = ["rank", "score", "battles", "wins", "best", "rounds", "rating", "draws", "losses"];
+const NUMERIC_COLUMNS = [
+  "rank",
+  "score",
+  "battles",
+  "wins",
+  "best",
+  "rounds",
+  "rating",
+  "draws",
+  "losses",
+];
 
-/** A board's headings as `table` takes them, with the numbers to the right. */
+/**
+ * Returns a board's headings for the command line's `table`. A leading `>` right-aligns a column.
+ */
 export function headingsOf({ columns, parts = [] }: Board<object>): string[] {
   return [
-    ...columns.map((column) => (NUMBERS.includes(column) ? ">" : "") + heading(column)),
+    ...columns.map((column) => (NUMERIC_COLUMNS.includes(column) ? ">" : "") + heading(column)),
     ...parts.map((part) => `>${part}`),
   ];
 }
 
-/** A board's headings, and then its rows. */
+/** Returns a board as rows of cells, with the headings in the first row. */
 export function cellsOf({ rows, columns, parts = [] }: Board<object>): Cell[][] {
   const cell = (value: unknown): Cell => {
     if (typeof value === "string") return escapeControls(value);
@@ -117,7 +141,10 @@ export function cellsOf({ rows, columns, parts = [] }: Board<object>): Cell[][] 
   ];
 }
 
-/** JSON, or else CSV. A CSV file starts with the mark that tells a spreadsheet that it is UTF-8. */
+/**
+ * Formats a board as JSON if `format` is "json", and otherwise as CSV. CSV for a file starts with a
+ * byte order mark, so that a spreadsheet reads it as UTF-8.
+ */
 export function boardText(board: Board<object>, format: string, toFile: boolean): string {
   if (format === "json") return `${toJson(board.rows, 2)}\n`;
   return (toFile ? spreadsheet.BOM : "") + spreadsheet.csv(cellsOf(board));

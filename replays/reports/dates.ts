@@ -1,22 +1,25 @@
-// Dates as people type them, in local time. The parser is slow to load, so import this only to use it.
+// Parsing dates as people type them, in local time. chrono-node is slow to load, so import this
+// module only when there is a date to parse.
 
 import * as chrono from "chrono-node";
 import { InputError, quote } from "../../games/core/errors.ts";
 
-/** A day and a month as numbers, which countries write in either order. */
-const NUMBERS = /(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)(?:\2\d+|(?<=\/\d+))(?![\d:])/;
-const LENGTH = /^\d+ ?(h|d|w|(minute|hour|day|week|month|year)s?)$/i;
+/** Matches a day and a month written as numbers, whose order differs between countries. */
+const NUMERIC_DATE = /(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)(?:\2\d+|(?<=\/\d+))(?![\d:])/;
+const DURATION = /^\d+ ?(h|d|w|(minute|hour|day|week|month|year)s?)$/i;
 const MAX_LENGTH = 100;
 
 /**
- * The moment that `typed` names. A day without a time begins a period (`since`) at its start, and
- * ends one at its end. Where the week or the year is left out, `closes` looks ahead, and the others
- * look back.
+ * Parses `typed` into milliseconds since 1970, and throws if it is not a date or is ambiguous. A
+ * day without a time means the start of that day for `since`, and its end for `until` and `closes`.
+ * If the week or the year is left out, `closes` picks the next such date, and the others pick the
+ * previous one.
  */
 export function readDate(typed: string, use: "since" | "until" | "closes"): number {
-  const ahead = use === "closes", now = new Date();
+  const ahead = use === "closes";
+  const now = new Date();
   let text = typed.normalize("NFKC").trim().replace(/\s+/g, " ");
-  if (!ahead && LENGTH.test(text)) text += " ago";
+  if (!ahead && DURATION.test(text)) text += " ago";
   refuseAmbiguous(text);
   const read = (reference: Date): chrono.ParsedResult | undefined =>
     chrono.parse(text.slice(0, MAX_LENGTH), reference, { forwardDate: ahead })[0];
@@ -27,7 +30,7 @@ export function readDate(typed: string, use: "since" | "until" | "closes"): numb
     );
   }
   const hasTime = found.start.isCertain("hour") || /night|morning|noon|evening/i.test(text);
-  // Seen from its start, today is still ahead.
+  // Without a time, parse relative to the start of today, so that today counts as a future date.
   const { start } = hasTime ? found : read(new Date(new Date(now).setHours(0, 0, 0, 0)))!;
   const date = start.date();
   const endsDay = /night/i.test(text) &&
@@ -46,7 +49,7 @@ export function readDate(typed: string, use: "since" | "until" | "closes"): numb
 }
 
 function refuseAmbiguous(text: string): void {
-  const [numbers, first, , second] = NUMBERS.exec(text) ?? [];
+  const [numbers, first, , second] = NUMERIC_DATE.exec(text) ?? [];
   if (!numbers || +first === +second || +first > 12 || +second > 12) return;
   const spelt = (day: string, month: string): string =>
     `${+day} ${new Date(2000, +month - 1).toLocaleString("en", { month: "long" })}`;

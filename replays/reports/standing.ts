@@ -1,4 +1,4 @@
-// Where a stored session leaves its player: on a board, in a league or a challenge, or in the ratings.
+// The messages that tell a player how a session affected their rank, total or rating.
 
 import type { Game } from "../../games/core/game.ts";
 import type { SessionEngine } from "../session/engine.ts";
@@ -13,17 +13,22 @@ import { type Challenge, challengeOf } from "../store/club/challenges.ts";
 import type { Database } from "../store/db/database.ts";
 import { summaryOf } from "../store/sessions/sessions.ts";
 
-type Played = Pick<SessionEngine, "game" | "log">;
+type PlayedSession = Pick<SessionEngine, "game" | "log">;
 
 export const NOT_RECORDED = "It does not count: not recorded.";
 
-/** A line or two, which hold the players' names as they were typed. */
-export function standingAfter(db: Database, session: Played): string[] {
-  const { game, log } = session, challenge = challengeOf(db, log.id);
+/**
+ * Returns up to two lines on how a session affected its player's standing. Players' names in them
+ * are not escaped.
+ */
+export function standingAfter(db: Database, session: PlayedSession): string[] {
+  const { game, log } = session;
+  const challenge = challengeOf(db, log.id);
   if (challenge) return [attemptVerdict(db, challenge, log)];
   if (!isDecided(log)) return [];
   if (log.seats) return [verdict(db, session)];
-  const unranked = unrankedReason(db, session), best = bestSoFar(db, game, log, unranked !== null);
+  const unranked = unrankedReason(db, session);
+  const best = bestSoFar(db, game, log, unranked !== null);
   if (game.league && log.origin === "live") return [...best ? [best] : [], verdict(db, session)];
   const place = placeOf(db, log);
   const rank = place && `Rank ${place.rank} of ${place.of}.`;
@@ -31,23 +36,30 @@ export function standingAfter(db: Database, session: Played): string[] {
   return line.length ? [line.join(" ")] : [];
 }
 
-/** Some reasons, such as `duplicate`, are known only to the database. */
-function unrankedReason(db: Database, { game, log }: Played): Unranked | null {
+/**
+ * Returns why a session is unranked, or null if it is ranked. The stored reason is preferred,
+ * because some reasons, such as `duplicate`, can be found only in the database.
+ */
+function unrankedReason(db: Database, { game, log }: PlayedSession): Unranked | null {
   const stored = summaryOf(db, log.id);
   return stored ? stored.unranked : whyUnranked(game, log);
 }
 
-/** The best ranked score of the game, or the best of `all`. */
+/** Describes the game's best ranked score. With `all`, unranked scores count too. */
 function bestSoFar(db: Database, game: Game, log: Log, all: boolean): string | undefined {
   const [best] = highScores(db, log.game, { all, limit: 1 });
   if (!best) return;
-  const holder = best.session === log.id ? "this game" : `by ${best.name}`;
-  return `Best so far${game.league ? " in one battle" : ""}: ${best.score} (${holder}).`;
+  const scoredBy = best.session === log.id ? "this game" : `by ${best.name}`;
+  return `Best so far${game.league ? " in one battle" : ""}: ${best.score} (${scoredBy}).`;
 }
 
-/** What a finished game with a league or with seats did for its players. */
-export function verdict(db: Database, { game, log }: Played): string {
-  const challenge = challengeOf(db, log.id), unranked = unrankedReason(db, { game, log });
+/**
+ * Returns a sentence on how a finished session changed its players' totals or ratings, or why it
+ * does not count. For a game with a league or with seats, or an attempt at a challenge.
+ */
+export function verdict(db: Database, { game, log }: PlayedSession): string {
+  const challenge = challengeOf(db, log.id);
+  const unranked = unrankedReason(db, { game, log });
   if (challenge) return attemptVerdict(db, challenge, log);
   if (log.seats && unranked && ["bot", "script", "guest"].includes(unranked)) {
     return "It does not count: only a match between registered people is rated.";
@@ -63,7 +75,7 @@ export function verdict(db: Database, { game, log }: Played): string {
   return `Your total is now ${score}, which is rank ${rank}.`;
 }
 
-/** A player's line on a board that has one for them. */
+/** Returns a player's row of a board. The caller must know that the board has one. */
 export function lineOf<Line extends Pick<Standing, keyof Player>>(
   board: readonly Line[],
   player: Player,
@@ -73,9 +85,9 @@ export function lineOf<Line extends Pick<Standing, keyof Player>>(
 
 function ratingsAfter(db: Database, log: Summary): string {
   const table = rated.ratings(db, log.game);
-  const each = registeredIn(log).flatMap((player) => lineOf(table, player) ?? [])
+  const entries = registeredIn(log).flatMap((player) => lineOf(table, player) ?? [])
     .map(({ name, rating, rank }) => `${name} ${rating} (rank ${rank})`);
-  return `Ratings now: ${each.join(", ")}.`;
+  return `Ratings now: ${entries.join(", ")}.`;
 }
 
 function attemptVerdict(db: Database, challenge: Challenge, log: Log): string {

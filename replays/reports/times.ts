@@ -1,14 +1,14 @@
-// Times as they are echoed to people.
+// Formatting times for people to read.
 
 import type { Challenge } from "../store/club/challenges.ts";
 
-/** A local date and time, to the minute. */
+/** Formats a local date and time to the minute, such as `2030-05-17 16:00`. */
 export function localTime(ms: number): string {
   const local = new Date(ms - new Date(ms).getTimezoneOffset() * 60_000);
   return local.toJSON()?.slice(0, 16).replace("T", " ") ?? "?";
 }
 
-/** Such as `Fri 2030-05-17 16:00 (Europe/London, UTC+01:00)`. */
+/** Formats a time with its weekday and zone: `Fri 2030-05-17 16:00 (Europe/London, UTC+01:00)`. */
 export function zonedTime(ms: number): string {
   const format = new Intl.DateTimeFormat("en", { weekday: "short", timeZoneName: "longOffset" });
   const part = (type: string): string =>
@@ -19,7 +19,7 @@ export function zonedTime(ms: number): string {
   return `${part("weekday")} ${localTime(ms)} (${zone})`;
 }
 
-/** Such as `Week 1 closes on Fri 2030-05-17 16:00 (UTC).` */
+/** Describes a challenge's deadline, such as `Week 1 closes on Fri 2030-05-17 16:00 (UTC).` */
 export function closing({ name, open, closesMs }: Challenge): string {
   if (closesMs === null) return `${name} is open until it is closed by hand.`;
   return `${name} ${open ? "closes" : "closed"} on ${zonedTime(closesMs)}.`;

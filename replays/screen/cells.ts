@@ -1,3 +1,5 @@
+// Splitting coloured text into terminal cells, and measuring and cropping it.
+
 import { stringWidth } from "../../games/core/deferred.ts";
 import { escapeControls, safeLine, SGR } from "./escape.ts";
 
@@ -8,7 +10,10 @@ export interface Cells {
   readonly styles?: readonly string[];
 }
 
-/** ASCII, Latin letters, and the lines and blocks that games draw with: one cell each. */
+/**
+ * Matches text with one cell for each character: ASCII, Latin letters, punctuation, arrows, and the
+ * lines and blocks that games draw with.
+ */
 const NARROW = /^[ -~\xa1-\xac\xae-\u024f\u2010-\u2027\u2190-\u2193\u2500-\u259f]*$/;
 
 export function widthOf(line: string): number {
@@ -16,8 +21,8 @@ export function widthOf(line: string): number {
   return NARROW.test(text) ? text.length : stringWidth.default(text);
 }
 
-/** For each code that turns something off, what it turns off. */
-const CANCELS: Record<number, string[]> = {
+/** Maps each SGR reset code to the style entries that it clears. */
+const RESETS: Record<number, string[]> = {
   22: ["1", "2"],
   23: ["3"],
   24: ["4"],
@@ -28,8 +33,11 @@ const CANCELS: Record<number, string[]> = {
   49: ["bg"],
 };
 
-/** Folds SGR parameters into `style`, so that a style stays short however many codes made it. */
-function restyle(style: Map<string, string>, parameters: string): void {
+/**
+ * Applies SGR parameters to `style`, which has one entry for each attribute and so stays short
+ * however many codes are applied.
+ */
+function applySgr(style: Map<string, string>, parameters: string): void {
   const codes = parameters.split(";");
   for (let i = 0; i < codes.length; i++) {
     const code = parseInt(codes[i]) || 0;
@@ -37,7 +45,7 @@ function restyle(style: Map<string, string>, parameters: string): void {
     const whole = codes.slice(i, i + length).join(";").slice(0, 24);
     i += length - 1;
     if (code === 0) style.clear();
-    else if (code in CANCELS) { for (const slot of CANCELS[code]) style.delete(slot); }
+    else if (code in RESETS) { for (const slot of RESETS[code]) style.delete(slot); }
     else if ([1, 2, 3, 4, 5, 7, 9].includes(code)) style.set(String(code), String(code));
     else if ((code >= 30 && code <= 38) || (code >= 90 && code <= 97)) style.set("fg", whole);
     else if ((code >= 40 && code <= 48) || (code >= 100 && code <= 107)) style.set("bg", whole);
@@ -46,14 +54,14 @@ function restyle(style: Map<string, string>, parameters: string): void {
 
 let graphemes: Intl.Segmenter | undefined;
 
-/** The cells of `line` that fit in `columns`. */
+/** Returns the cells of `line` that fit in `columns`. */
 export function toCells(line: string, columns: number, colour: boolean): Cells {
   if (!/[^ -~]/.test(line)) return { chars: line.length > columns ? line.slice(0, columns) : line };
   const chars: string[] = [], styles: string[] = [];
   const style = new Map<string, string>();
   for (const [i, part] of line.split(SGR).entries()) {
     if (i % 2) {
-      if (colour) restyle(style, part);
+      if (colour) applySgr(style, part);
       continue;
     }
     const codes = [...style.values()].join(";");
@@ -75,9 +83,10 @@ export function toCells(line: string, columns: number, colour: boolean): Cells {
   return { chars, styles };
 }
 
-/** As much of a line as fits in `columns`, in its colours. */
+/** Returns as much of `line` as fits in `columns`, keeping its colours. */
 export function crop(line: string, columns: number): string {
-  let text = "", room = columns;
+  let text = "";
+  let room = columns;
   for (const [i, part] of line.split(SGR).entries()) {
     if (i % 2) text += `\x1b[${part}m`;
     else {
@@ -89,7 +98,7 @@ export function crop(line: string, columns: number): string {
   return text.includes("\x1b") ? text + styleCode("") : text;
 }
 
-/** The code that sets a cell's style, whatever the style was before. */
+/** Returns the escape sequence that resets the terminal's style and then sets `style`. */
 export function styleCode(style: string): string {
   return style ? `\x1b[0;${style}m` : "\x1b[m";
 }

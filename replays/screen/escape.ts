@@ -1,13 +1,16 @@
-/** A colour code, with its parameters as the group. */
+/** Matches an SGR (colour or style) escape sequence, and captures its parameters. */
 export const SGR = /\x1b\[([\d;:]*)m/g;
 const CONTROL = /[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069]/gu;
 
-/** Text that can do nothing to a terminal: each control character is shown as `�`. */
+/** Makes text safe to print to a terminal, by replacing each control character with `�`. */
 export function escapeControls(text: string): string {
   return text.replace(CONTROL, "�");
 }
 
-/** As {@link escapeControls}, but colour codes are kept and closed at the end, or dropped. */
+/**
+ * Like {@link escapeControls}, except for colour codes. With `colour` they are kept, and the style
+ * is reset at the end of the line. Without it they are removed.
+ */
 export function safeLine(line: string, colour: boolean): string {
   const parts = line.split(SGR);
   const text = parts.map((part, i) =>

@@ -3,10 +3,10 @@ import { type Cells, styleCode, toCells } from "./cells.ts";
 
 const EMPTY: Cells = { chars: "" };
 const DELETE_CHARACTER = "\x1b[P";
-/** A patch this short is not worth trying to better. */
-const SHORT = 10;
+/** For a patch of at most this many characters, no shorter alternative is tried. */
+const SHORT_PATCH = 10;
 
-/** Turns each frame into the bytes that change the frame before it into this one. */
+/** Diffs each frame against the previous one, and returns the bytes that update the terminal. */
 export class Painter {
   #lines: Frame = [];
   readonly #rows: Cells[] = [];
@@ -17,16 +17,16 @@ export class Painter {
   paint(frame: Frame): string {
     let bytes = "";
     let cursorRow = -2;
-    /** The latest row that changed. The next one often changes in the same way. */
-    let last: { was: string; is: string; cells: Cells; change: string } | undefined;
+    /** The last row that changed. The next row often has the same change, and can reuse this. */
+    let last: { oldLine: string; newLine: string; cells: Cells; change: string } | undefined;
     for (let row = 0; row < Math.max(frame.length, this.#lines.length); row++) {
-      const was = this.#lines[row] ?? "", is = frame[row] ?? "";
-      if (is !== last?.is || was !== last.was) {
-        if (is === was) continue;
+      const oldLine = this.#lines[row] ?? "", newLine = frame[row] ?? "";
+      if (newLine !== last?.newLine || oldLine !== last.oldLine) {
+        if (newLine === oldLine) continue;
         const before = this.#rows[row] ?? EMPTY;
-        const scroll = scrollPlain(before, is);
-        const cells = scroll ? { chars: is } : toCells(is, this.columns, this.colour);
-        last = { was, is, cells, change: scroll ?? patchRow(before, cells) };
+        const scroll = scrollPlain(before, newLine);
+        const cells = scroll ? { chars: newLine } : toCells(newLine, this.columns, this.colour);
+        last = { oldLine, newLine, cells, change: scroll ?? patchRow(before, cells) };
       }
       const { cells, change } = last;
       this.#rows[row] = cells;
@@ -40,8 +40,9 @@ export class Painter {
 }
 
 /**
- * In a scrolling game most rows have moved one cell left, which a terminal does in three bytes. For
- * a row of plain text that has, and is new only at its two ends, these are the bytes.
+ * The fast path for a scrolling game, in which most rows move one cell left, which a terminal can
+ * do in three bytes. Returns the bytes for a plain ASCII row that has moved left and otherwise
+ * differs only at its two ends. Returns undefined for any other row.
  */
 function scrollPlain({ chars: old }: Cells, line: string): string | undefined {
   if (typeof old !== "string" || old.length !== line.length || line.length < 3) return;
@@ -52,35 +53,42 @@ function scrollPlain({ chars: old }: Cells, line: string): string | undefined {
     (last === " " ? "" : `\x1b[${line.length}G${last}`);
 }
 
-/** The shorter of two ways to change a row: as it stands, or after moving it one cell left. */
+/** Returns the shorter of two patches for a row: in place, or after scrolling it one cell left. */
 function patchRow(before: Cells, after: Cells): string {
   const direct = patch(before, 0, after);
   // Terminals disagree on deleting half of a wide character.
-  if (direct.length <= SHORT || before.chars.length < 2 || before.chars[1] === "") return direct;
+  if (direct.length <= SHORT_PATCH || before.chars.length < 2 || before.chars[1] === "") {
+    return direct;
+  }
   const scrolled = DELETE_CHARACTER + patch(before, 1, after);
   return direct.length <= scrolled.length ? direct : scrolled;
 }
 
-/** From the row's start, rewrites the cells of `after` that `before`, moved `shift` left, lacks. */
+/**
+ * Returns the bytes that turn `before`, shifted left by `shift` cells, into `after`. The cursor
+ * must be at the start of the row.
+ */
 function patch(before: Cells, shift: number, after: Cells): string {
   const { chars, styles } = after;
-  const known = before.chars.length - shift;
-  let bytes = "", cursor = 0, pen = "";
+  const oldLength = before.chars.length - shift;
+  let bytes = "";
+  let cursor = 0;
+  let currentStyle = "";
   for (let column = 0; column < chars.length; column++) {
     const char = chars[column], style = styles ? styles[column] : "";
-    const same = column < known
+    const same = column < oldLength
       ? char === before.chars[column + shift] &&
         style === (before.styles ? before.styles[column + shift] : "")
       : char === " " && style === "";
     if (same || char === "") continue;
     if (cursor !== column) bytes += `\x1b[${column + 1}G`;
-    if (style !== pen) bytes += styleCode(style);
-    pen = style;
+    if (style !== currentStyle) bytes += styleCode(style);
+    currentStyle = style;
     bytes += char;
-    // After a wide character this is one short, so the next write sets its own column.
+    // After a wide character this is one too small, which makes the next write set its column.
     cursor = column + 1;
   }
-  if (pen) bytes += "\x1b[m";
-  if (known > chars.length) bytes += `\x1b[${chars.length + 1}G\x1b[K`;
+  if (currentStyle) bytes += "\x1b[m";
+  if (oldLength > chars.length) bytes += `\x1b[${chars.length + 1}G\x1b[K`;
   return bytes;
 }

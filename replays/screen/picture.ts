@@ -1,3 +1,5 @@
+// What every front end shows of a session: its frame, its ask, whose turn it is, and how it ended.
+
 import type { Ask } from "../../games/core/ask.ts";
 import { type Frame, ink } from "../../games/core/frame.ts";
 import { endingWords } from "../../games/core/game.ts";
@@ -6,19 +8,24 @@ import { isDecided, type Summary } from "../session/log.ts";
 import { seatNames, verdictAndReason, verdictOf } from "../session/seats.ts";
 import { escapeControls } from "./escape.ts";
 
-/** The session's frame, from a seat's side if one is given: for a phone if `narrow`, and the game has one. */
+/**
+ * Returns the session's frame, as seen by `seat` if one is given. With `narrow`, returns the frame
+ * for a phone, if the game has one.
+ */
 export function frameOf(session: SessionEngine, narrow: boolean, seat?: number): Frame {
   const { game } = session;
   return narrow && game.renderNarrow ? game.renderNarrow(session.view(seat)) : session.frame(seat);
 }
 
-/** Whether the seats have different views just now, so that one may hold a secret. */
+/** Whether the seats currently have different views, in which case a view may contain a secret. */
 export function seatsDiffer(session: SessionEngine): boolean {
   const views = session.log.seats?.map((_, seat) => JSON.stringify(session.view(seat)));
   return new Set(views).size > 1;
 }
 
-/** Whose `turn` it is and who waits or, with no turn, who has won. */
+/**
+ * Returns a line that says whose turn it is and against whom, or who won if `turn` is undefined.
+ */
 export function turnLine(log: Summary, turn: number | undefined): string {
   if (turn === undefined) return ` ${ink("bold", escapeControls(`${verdictOf(log)}.`))}`;
   const names = seatNames(log.seats!).map((name, seat) =>
@@ -30,8 +37,9 @@ export function turnLine(log: Summary, turn: number | undefined): string {
 
 /** How a decided game has ended. */
 export interface End {
-  /** The ending in the game's own words. With seats they say who has won, and there is no score. */
+  /** The ending in the game's own words. In a match, this also says who won. */
   words: string;
+  /** Absent in a match. */
   score?: number;
 }
 
@@ -41,7 +49,7 @@ export function endOf({ game, log }: SessionEngine): End | undefined {
   return { words: endingWords(game, log.ending!), score: log.score! };
 }
 
-/** An ask as a person gets it: without the game's parser, or the candidates that bots pick from. */
+/** Returns the ask to show to a person, without a text ask's parser or its candidates for bots. */
 export function shownAsk(ask: Ask): Ask {
   return ask.kind === "text"
     ? { id: ask.id, prompt: ask.prompt, seat: ask.seat, kind: "text", candidates: [] }

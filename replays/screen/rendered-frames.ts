@@ -1,4 +1,5 @@
-// A session as pictures, for a viewer who cannot run its game or must not know its seed.
+// Pre-rendered frames of a session, for replaying it in a browser that cannot run the game or must
+// not be given the seed.
 
 import type { Ask } from "../../games/core/ask.ts";
 import type { Frame } from "../../games/core/frame.ts";
@@ -12,62 +13,67 @@ interface Picture<Lines = Frame> {
   narrow?: Lines;
 }
 
-/** What can be seen after one step. There is no ask once the game is over. */
+/** The frames and the ask after one step. `ask` is null once the game is over. */
 export interface RenderedStep extends Picture {
   ask: Ask | null;
-  /** The picture from each seat's side, if those were filmed. The shot's own is a spectator's. */
+  /** Each seat's frames, present only in a decided match. The step's own are a spectator's. */
   sides?: Picture[];
 }
 
-/** Shots as data. Most lines and asks come again and again, so each is a place in `texts`. */
+/**
+ * Rendered steps in a compact form. Most lines and asks repeat, so each is stored once in `texts`
+ * and referred to by its index.
+ */
 export interface RenderedFrames {
   texts: string[];
   steps: (Picture<number[]> & { ask: number; sides?: Picture<number[]>[] })[];
 }
 
 /**
- * Films the steps from `first` to the log's end, where it leaves the cursor. The seats' sides are
- * filmed only once the session is decided, since until then they hold secrets.
+ * Renders the steps from `first` to the end of the log, and leaves the cursor at the end. The
+ * seats' own views are rendered only once the match is decided, because until then they contain
+ * secrets.
  */
 export function renderFrames(cursor: Cursor, first: number): RenderedFrames {
-  const places = new Map<string, number>();
-  const place = (text: string): number => {
-    if (!places.has(text)) places.set(text, places.size);
-    return places.get(text)!;
+  const indexes = new Map<string, number>();
+  const intern = (text: string): number => {
+    if (!indexes.has(text)) indexes.set(text, indexes.size);
+    return indexes.get(text)!;
   };
-  const shots: RenderedFrames["steps"] = [];
+  const steps: RenderedFrames["steps"] = [];
   for (let step = first; step <= cursor.log.steps; step++) {
     const { session, log } = cursor.seek(step);
     const picture = (seat?: number): Picture<number[]> => ({
-      frame: session.frame(seat).map(place),
-      narrow: cursor.game.renderNarrow && frameOf(session, true, seat).map(place),
+      frame: session.frame(seat).map(intern),
+      narrow: cursor.game.renderNarrow && frameOf(session, true, seat).map(intern),
     });
-    shots.push({
-      ask: place(JSON.stringify(session.outcome ? null : shownAsk(session.ask))),
+    steps.push({
+      ask: intern(JSON.stringify(session.outcome ? null : shownAsk(session.ask))),
       ...picture(),
       sides: log.scores?.map((_, seat) => picture(seat)),
     });
   }
-  return { texts: [...places.keys()], steps: shots };
+  return { texts: [...indexes.keys()], steps };
 }
 
-export function unpackFrames({ texts, steps: shots }: RenderedFrames): RenderedStep[] {
-  const lines = (places: number[]): Frame => places.map((place) => texts[place]);
+export function unpackFrames({ texts, steps }: RenderedFrames): RenderedStep[] {
+  const lines = (indexes: number[]): Frame => indexes.map((index) => texts[index]);
   const picture = ({ frame, narrow }: Picture<number[]>): Picture => (
     { frame: lines(frame), narrow: narrow && lines(narrow) }
   );
-  return shots.map((shot) => (
-    { ask: JSON.parse(texts[shot.ask]), ...picture(shot), sides: shot.sides?.map(picture) }
+  return steps.map((step) => (
+    { ask: JSON.parse(texts[step.ask]), ...picture(step), sides: step.sides?.map(picture) }
   ));
 }
 
 /**
- * A stand-in for a session's game, which shows the next shot whatever the input. So whatever plays
- * a session back can play a film. `shots` and `session` may grow while it is in use.
+ * Returns a stub `Game` that moves to the next rendered step whatever the input, so that the usual
+ * playback code can play pre-rendered frames. `steps` may grow, and `session` may be updated, while
+ * the game is in use.
  */
 export function gameFromFrames(
   session: Summary,
-  shots: readonly RenderedStep[],
+  steps: readonly RenderedStep[],
 ): Game<unknown, Picture> {
   return {
     id: session.game,
@@ -78,14 +84,14 @@ export function gameFromFrames(
       let step = 0;
       return {
         get ask(): Ask {
-          return shots[step].ask!;
+          return steps[step].ask!;
         },
         get outcome(): Outcome | undefined {
           const { ending, score, scores } = session;
-          return shots[step].ask ? undefined : { ending: ending!, score: score!, scores };
+          return steps[step].ask ? undefined : { ending: ending!, score: score!, scores };
         },
         step: () => void step++,
-        view: (seat = -1) => shots[step].sides?.[seat] ?? shots[step],
+        view: (seat = -1) => steps[step].sides?.[seat] ?? steps[step],
         checkpoint: () => ({}),
       };
     },

@@ -1,30 +1,36 @@
 import { InputError } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import { SessionEngine } from "./engine.ts";
-import type { Given } from "./header.ts";
+import type { HeaderInit } from "./header.ts";
 import { indexAfter, type InputRow, type Log } from "./log.ts";
 import type { Reseed } from "./reseed.ts";
 
-/** A log's input cannot be played where it stands. */
+/** Thrown when a log's input is missing or is not legal at its step. */
 export class BadInput extends InputError {
   constructor(readonly step: number, readonly expected: string, readonly found: string | null) {
     super(`step ${step}: expected ${expected}, found ${JSON.stringify(found ?? "no input")}`);
   }
 }
 
-/** The rows are in `log` already, so only verifying and branching need them made again. */
-function unlogged(game: Game, log: Log): SessionEngine {
+/**
+ * Returns an engine that logs no rows. `log` has the rows already, and only verifying and branching
+ * need to generate them again.
+ */
+function engineWithoutRows(game: Game, log: Log): SessionEngine {
   return new SessionEngine(game, log, { rows: false });
 }
 
-/** A position in a logged session. It goes back by starting again, which needs no snapshots. */
+/**
+ * A position in a log. Seeking backwards runs the game again from the start, so no snapshots are
+ * needed.
+ */
 export class Cursor {
   session: SessionEngine;
   /** The index of the next row in the log's inputs. */
   #row: number;
 
-  /** `session` is the one to play the log's steps in. It may have played the first of them. */
-  constructor(readonly game: Game, readonly log: Log, session = unlogged(game, log)) {
+  /** The log's steps are played in `session`, which may have played the first steps already. */
+  constructor(readonly game: Game, readonly log: Log, session = engineWithoutRows(game, log)) {
     this.session = session;
     this.#row = session.steps > 0 ? indexAfter(log.inputs, session.steps) : 0;
   }
@@ -37,7 +43,7 @@ export class Cursor {
     return this.step >= this.log.steps || this.session.outcome !== undefined;
   }
 
-  /** The row of the next step's input. An idle tick has none. */
+  /** The input row for the next step. Undefined for an idle tick, which has no row. */
   get next(): InputRow | undefined {
     const { inputs } = this.log;
     return this.#row < inputs.length && inputs[this.#row][0] <= this.step + 1
@@ -51,6 +57,7 @@ export class Cursor {
     return this.next?.[1] ?? (ask.kind === "tick" ? ask.idle : "");
   }
 
+  /** Plays the next step. Throws {@link BadInput} if its input is missing or not legal. */
   forward(): void {
     const { session, next } = this;
     const { ask } = session;
@@ -62,10 +69,10 @@ export class Cursor {
     this.#row++;
   }
 
-  /** Moves to `step`, or to the nearer end of the session. */
+  /** Moves to `step`, or to the start or end of the session if `step` is out of range. */
   seek(step: number): this {
     if (step < this.step) {
-      this.session = unlogged(this.game, this.log);
+      this.session = engineWithoutRows(this.game, this.log);
       this.#row = 0;
     }
     while (this.step < step && !this.atEnd) this.forward();
@@ -73,20 +80,20 @@ export class Cursor {
   }
 }
 
-/** The input of each step of `log`, idle ticks included. */
+/** Yields the input of each step of `log`, including idle ticks. */
 export function* inputsOf(game: Game, log: Log): Generator<string> {
   for (const cursor = new Cursor(game, log); !cursor.atEnd; cursor.forward()) yield cursor.input;
 }
 
-/** A new session that begins with the first `step` steps of `parent`. */
+/** Returns a new session that begins with the first `step` steps of `parent`. */
 export function branch(
   game: Game,
   parent: Log,
   step: number,
-  who: Given,
+  init: HeaderInit,
   reseeds?: readonly Reseed[],
 ): SessionEngine {
   const { options, seed, epochMs } = parent;
-  const header = { ...who, options, seed, epochMs, parent: parent.id, parentStep: step };
+  const header = { ...init, options, seed, epochMs, parent: parent.id, parentStep: step };
   return new Cursor(game, parent, new SessionEngine(game, header, { reseeds })).seek(step).session;
 }

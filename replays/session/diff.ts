@@ -1,3 +1,5 @@
+// Finding the first step at which two sessions differ.
+
 import { at } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
@@ -5,21 +7,23 @@ import { BadInput, Cursor } from "./cursor.ts";
 import { type DrawRow, type Log, rowsOf } from "./log.ts";
 import { verify } from "./verify.ts";
 
-/** One session at the step where two part. Its input is null at step 0 and past its end. */
+/** One session's data at the step where two sessions first differ. */
 export interface Side {
+  /** Null at step 0, and after the session's last step. */
   input: string | null;
   draws: DrawRow[];
   checkpoint: Record<string, number>;
   ending: string | null;
   score: number | null;
   scores?: number[];
-  /** With seats, from the side of the one that gave the input. */
+  /** In a game with seats, this is the frame of the seat that gave the input. */
   frame: Frame;
 }
 
 /**
- * The first step at which inputs, draws, checkpoint fields or outcomes differ, if there is one.
- * What a log states counts over what its game gives, so an edit shows up where it was made.
+ * Returns the first step at which two sessions' inputs, draws, checkpoint fields or outcomes
+ * differ, or undefined if there is none. Values in a log take priority over those that running the
+ * game gives, so an edited log is reported at the step that was edited.
  */
 export function diff(
   sessions: { name: string; game: Game; log: Log }[],
@@ -36,14 +40,16 @@ export function diff(
         sides: sides.map((side, i) => ({ ...side, frame: cursors[i].session.frame(seats[i]) })),
       };
     }
-    // Both hold the same illegal input, so neither can go on.
+    // Both logs have the same illegal input, so neither cursor moved. Play it again to throw the
+    // error.
     if (cursors[0].step < step) at(sessions[0].name, () => cursors[0].forward());
   }
 }
 
 /**
- * Whether a session would have gone another way from the other's start time. Any two live sessions
- * start at different times, and few games read it.
+ * Whether either session verifies with its own start time (`epochMs`) but not with the other's. Any
+ * two live sessions start at different times and few games read the time, so the difference is
+ * usually not worth reporting.
  */
 export function startMatters(sessions: { game: Game; log: Log }[]): boolean {
   return sessions.some(({ game, log }, i) => {
@@ -52,6 +58,7 @@ export function startMatters(sessions: { game: Game; log: Log }[]): boolean {
   });
 }
 
+/** Plays `step`, if the log has a legal input for it, and returns the data to compare. */
 function advance(cursor: Cursor, step: number): Omit<Side, "frame"> {
   const { session, log } = cursor;
   const input = step > 0 && !cursor.atEnd ? cursor.input : null;

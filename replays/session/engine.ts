@@ -5,35 +5,36 @@ import type { Game, Outcome, Run } from "../../games/core/game.ts";
 import { type Rng, SeededRng } from "../../games/core/rng.ts";
 import { MAX_FRAME_SIZE, pastLimit, WorkLimitError } from "../../games/core/work-limit.ts";
 import { GameError } from "./errors.ts";
-import type { Given } from "./header.ts";
+import type { HeaderInit } from "./header.ts";
 import { indexAfter, isDecided, isOneLine, type Log, MAX_STEPS, newLog } from "./log.ts";
 import { ForkedRng, type Reseed } from "./reseed.ts";
 
-/** While a game ticks, it has a checkpoint at each multiple of this many steps. */
+/** A real-time game gets a checkpoint at each multiple of this many steps. */
 const CHECKPOINT_TICKS = 100;
-/** A value that is equal to no answer. */
+/** A sentinel that never equals an answer. */
 const NONE = Symbol();
 
 /**
- * Runs one game: checks each answer, steps the game, and logs the inputs, draws and checkpoints in
- * memory. Programs never get this class. They get the `Session` of replays/api, which wraps it.
+ * Runs one session: validates each answer, steps the game, and logs the inputs, draws and
+ * checkpoints in memory. This class is internal. Users of the library get the `Session` in
+ * replays/api, which wraps it.
  */
 export class SessionEngine<View = unknown> {
   readonly game: Game<unknown, View>;
-  /** All that has happened, as data. */
+  /** The session's data so far. */
   readonly log: Log;
-  /** For a fork: the steps at which its draws began to come from another seed. */
+  /** The points at which a fork switched to another seed. Empty for other sessions. */
   readonly reseeds: readonly Reseed[];
   readonly #keepsRows: boolean;
   #run!: Run<View>;
   #outcome: Outcome | undefined;
-  /** What the game threw, if it has. Its state cannot be trusted after that. */
+  /** Set once the game has thrown. The run's state cannot be trusted after that. */
   #failure: InputError | undefined;
 
-  // A real-time game repeats the same ask at every tick. These fields cache what is known about that
-  // ask, so that most ticks skip both the parsing of the answer and `afterStep`.
+  // A real-time game repeats the same ask at every tick. These fields cache what is known about
+  // that ask, so that most ticks skip both the parsing of the answer and `afterStep`.
   #ask: Ask | undefined;
-  /** The tick's idle input, while the game ticks and can go on. */
+  /** The current tick's idle input. `NONE` at other asks, at `MAX_STEPS` and after an error. */
   #idle: string | typeof NONE = NONE;
   /** The latest input that was legal for this tick. Caching it speeds flappy up by a fifth. */
   #lastLegal: string | typeof NONE = NONE;
@@ -46,7 +47,7 @@ export class SessionEngine<View = unknown> {
    */
   constructor(
     game: Game<unknown, View>,
-    given: Given,
+    given: HeaderInit,
     { rows = true, reseeds = [] as readonly Reseed[] } = {},
   ) {
     const log = this.log = newLog(game, given);
@@ -67,7 +68,7 @@ export class SessionEngine<View = unknown> {
   #setUp(): void {
     const { game, reseeds, log: { options, seed, epochMs } } = this;
     const source = reseeds.length ? new ForkedRng(seed, reseeds) : new SeededRng(seed);
-    const rng = this.#keepsRows ? this.#logging(source) : source;
+    const rng = this.#keepsRows ? this.#loggingRng(source) : source;
     this.#run = this.#guard(() => game.start(options, { rng, epochMs }));
     this.#guard(() => this.#afterStep());
   }
@@ -76,7 +77,7 @@ export class SessionEngine<View = unknown> {
     return this.log.id;
   }
 
-  /** The seed that the draws come from now, which for a fork may not be the log's. */
+  /** The seed that draws currently come from. In a fork it may differ from the log's seed. */
   get seed(): number {
     return this.reseeds.at(-1)?.seed ?? this.log.seed;
   }
@@ -85,7 +86,7 @@ export class SessionEngine<View = unknown> {
     return this.log.steps;
   }
 
-  /** What the game waits for. It has no meaning once there is an outcome. */
+  /** The question that the game is waiting on. Meaningless once there is an outcome. */
   get ask(): Ask {
     return this.#run.ask;
   }
@@ -94,17 +95,19 @@ export class SessionEngine<View = unknown> {
     return this.#outcome;
   }
 
-  /** The final score, or else the one so far. */
+  /** The final score, or the score so far if the game has not ended. */
   get score(): number {
     return this.log.score ?? this.checkpoint().score ?? 0;
   }
 
-  /** What a player may know. In a game with seats: what `seat` may, or else a spectator. */
+  /**
+   * Returns what a player may know. In a match, that is `seat`'s view, or by default a spectator's.
+   */
   view(seat?: number): View {
     return this.#guard(() => this.#run.view(seat));
   }
 
-  /** The picture of {@link view}. */
+  /** Renders {@link view}. Throws if the frame is too large. */
   frame(seat?: number): Frame {
     const frame = this.#guard(() => this.game.render(this.#run.view(seat)));
     if (sizeOf(frame) > MAX_FRAME_SIZE) pastLimit(MAX_FRAME_SIZE, "characters for a frame");
@@ -116,9 +119,9 @@ export class SessionEngine<View = unknown> {
   }
 
   /**
-   * Plays what a player typed, who took `ms` over it. Returns a refusal, and changes nothing, if it
-   * is not legal. If the game throws, the log keeps the steps before, and each later answer throws
-   * the same error.
+   * Plays an answer. `ms` is the time that the player took over it. If the answer is not legal,
+   * returns a refusal and changes nothing. If the game throws, the log keeps the earlier steps, and
+   * every later call throws the same error.
    */
   answer(typed: string | number, ms: number | null = null): Refusal | undefined {
     // V8 inlines this hot method only while it is short, so the rare cases are in other methods.
@@ -141,8 +144,8 @@ export class SessionEngine<View = unknown> {
   }
 
   /**
-   * Notes why play has stopped before the game's end. The note is cleared if play goes on after all.
-   * A session that is decided keeps its result.
+   * Records why play stopped before the game's end. The reason is cleared by the next step, if
+   * there is one. Does nothing if the session is already decided.
    */
   stop(reason: string): void {
     if (isDecided(this.log)) return;
@@ -151,8 +154,8 @@ export class SessionEngine<View = unknown> {
   }
 
   /**
-   * As {@link stop}, when the player whose turn it is has lost by their own fault. With seats that
-   * decides the game: they score 0, and each of the others 1.
+   * Like {@link stop}, for when the player whose turn it is loses by their own fault. This decides
+   * a match: that player scores 0, and every other seat scores 1.
    */
   forfeit(reason: string): void {
     const { log } = this;
@@ -160,19 +163,23 @@ export class SessionEngine<View = unknown> {
     if (log.seats) log.scores ??= log.seats.map((_, seat) => seat === this.ask.seat ? 0 : 1);
   }
 
-  /** Logs the input of the step to come. An idle tick has no row. */
+  /** Logs the input of the next step, unless it is an idle tick. */
   #logInput(input: string, ms: number | null): void {
     if (input !== this.#idle) this.log.inputs.push([this.log.steps + 1, input, ms]);
   }
 
-  /** Caches what the game asks now, and logs its state at a prompt, a checkpoint or the end. */
+  /**
+   * Caches the current ask. Logs a checkpoint at each prompt, every `CHECKPOINT_TICKS` steps of a
+   * real-time game, and at the end.
+   */
   #afterStep(): void {
     const { steps } = this.log;
     this.log.stopped = null;
-    const ask = this.#run.outcome ? undefined : this.#run.ask, isSameAsk = ask === this.#ask;
+    const ask = this.#run.outcome ? undefined : this.#run.ask;
+    const isSameAsk = ask === this.#ask;
     this.#ask = ask;
     const ticking = ask?.kind === "tick";
-    if (this.log.seats && ask) requireTurn(ask, this.log.seats.length);
+    if (this.log.seats && ask) requireSeatedAsk(ask, this.log.seats.length);
     const sinceCheckpoint = steps % CHECKPOINT_TICKS;
     this.#idle = ticking && steps < MAX_STEPS ? ask.idle : NONE;
     if (!isSameAsk || this.#idle === NONE) this.#lastLegal = this.#idle;
@@ -180,7 +187,7 @@ export class SessionEngine<View = unknown> {
     if (!ticking || (sinceCheckpoint === 0 && steps > 0)) this.#logState();
   }
 
-  /** Takes the step that threw out of the log. */
+  /** Removes the step that threw from the log, and returns the error to throw. */
   #undoFailedStep(cause: unknown): Error {
     const { log } = this;
     const step = log.steps--;
@@ -188,7 +195,7 @@ export class SessionEngine<View = unknown> {
     return this.#fail(step, cause);
   }
 
-  /** The input that `typed` would be played as, or the reason why it would be refused. */
+  /** Returns the canonical input for `typed`, or a refusal if it is not legal. Plays nothing. */
   read(typed: string | number): string | Refusal {
     return typed === this.#lastLegal ? typed : this.#parse(String(typed));
   }
@@ -209,14 +216,15 @@ export class SessionEngine<View = unknown> {
     }
   }
 
-  /** A generator that draws from `source`, and logs each draw. */
-  #logging(source: Rng): Rng {
+  /** Wraps `source` so that each draw is logged. */
+  #loggingRng(source: Rng): Rng {
     const { log } = this;
     return {
       int(label, min, max): number {
-        const value = source.int(label, min, max), { draws, steps: step } = log;
-        const before = draws.at(-1);
-        draws.push([step, before?.[0] === step ? before[1] + 1 : 0, label, min, max, value]);
+        const value = source.int(label, min, max);
+        const { draws, steps: step } = log;
+        const previous = draws.at(-1);
+        draws.push([step, previous?.[0] === step ? previous[1] + 1 : 0, label, min, max, value]);
         return value;
       },
     };
@@ -224,7 +232,8 @@ export class SessionEngine<View = unknown> {
 
   /** Logs a checkpoint, and the outcome if there is one. */
   #logState(): void {
-    const { log } = this, { outcome } = this.#run;
+    const { log } = this;
+    const { outcome } = this.#run;
     if (outcome && !(isOneLine(outcome.ending) && Number.isFinite(outcome.score))) {
       const needs = "an ending on one line and a finite score";
       throw new TypeError(`an outcome needs ${needs}, not ${quote(outcome)}`);
@@ -237,7 +246,7 @@ export class SessionEngine<View = unknown> {
     log.score = outcome.score;
   }
 
-  /** Calls the game's own code. */
+  /** Calls the game's own code. If that throws, the session is marked as failed. */
   #guard<T>(call: () => T): T {
     try {
       return call();
@@ -246,6 +255,7 @@ export class SessionEngine<View = unknown> {
     }
   }
 
+  /** Marks the session as failed, and returns the error to throw, which is always the first one. */
   #fail(step: number, cause: unknown): InputError {
     this.#idle = this.#lastLegal = NONE;
     return this.#failure ??= cause instanceof WorkLimitError
@@ -254,12 +264,12 @@ export class SessionEngine<View = unknown> {
   }
 }
 
-/** The number of characters in a frame. A faulty game's `render` may return anything. */
+/** Counts a frame's characters, allowing for a faulty `render` that returns something else. */
 function sizeOf(frame: Frame): number {
   return Array.isArray(frame) ? frame.reduce((sum, line) => sum + (line?.length ?? 0), 0) : 0;
 }
 
-function requireTurn({ id, kind, seat }: Ask, seats: number): void {
+function requireSeatedAsk({ id, kind, seat }: Ask, seats: number): void {
   if (kind === "tick") throw new TypeError("a game with seats takes turns, so it cannot tick");
   if (seat === undefined || !Number.isInteger(seat) || seat < 0 || seat >= seats) {
     const needs = `a seat from 0 to ${seats - 1}`;

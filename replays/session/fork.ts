@@ -1,4 +1,4 @@
-// Copies of a session, whose draws may go on from another seed.
+// Forking: copying a session, optionally with another seed for its later draws.
 
 import { InputError } from "../../games/core/errors.ts";
 import { branch } from "./cursor.ts";
@@ -6,7 +6,9 @@ import type { SessionEngine } from "./engine.ts";
 import type { Seat } from "./header.ts";
 import { indexAfter, type Log } from "./log.ts";
 
-/** A copy of the first `step` steps. With a `seed`, the draws after those steps come from that. */
+/**
+ * Returns a copy of the first `step` steps. If `seed` is given, later draws come from that seed.
+ */
 export function fork<View>(
   { game, log, reseeds: earlier }: SessionEngine<View>,
   step: number,
@@ -14,13 +16,16 @@ export function fork<View>(
 ): SessionEngine<View> {
   const reseeds = earlier.filter((reseed) => reseed.step <= step);
   if (seed !== undefined) reseeds.push({ step, draws: indexAfter(log.draws, step), seed });
-  // A program plays the fork, so it must not count for the account of whoever played the original.
+  // A program plays the fork, so the fork must not be credited to the original's players.
   const guest = ({ player }: Seat): Seat => ({ origin: "library", player, city: null });
-  const who = { ...guest(log), seats: log.seats?.map(guest) };
-  return branch(game, log, step, who, reseeds) as SessionEngine<View>;
+  const init = { ...guest(log), seats: log.seats?.map(guest) };
+  return branch(game, log, step, init, reseeds) as SessionEngine<View>;
 }
 
-/** A stored session is one seed and its inputs, which would not give a reseeded fork again. */
+/**
+ * Returns the session's log for saving. Throws for a reseeded fork, because a stored session has
+ * only one seed and so could not reproduce it.
+ */
 export function storableLog({ log, reseeds }: SessionEngine): Log {
   if (reseeds.length === 0) return log;
   throw new InputError(

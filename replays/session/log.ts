@@ -1,37 +1,37 @@
 import { type Game, hasSeats } from "../../games/core/game.ts";
-import { freshSeed, type Given, type Header } from "./header.ts";
+import { freshSeed, type Header, type HeaderInit } from "./header.ts";
 
-/** 69 hours of flappy. It bounds the work that a recording can ask for. */
+/** The most steps in a session (69 hours of flappy). Limits the work that a recording can cause. */
 export const MAX_STEPS = 5_000_000;
 
-/** Whether a name or an ending may stand in a session. */
+/** Whether `text` is valid as a name or an ending: 1 to 1000 characters, none of them a control. */
 export function isOneLine(text: unknown): boolean {
   return typeof text === "string" && /^[^\p{Cc}\p{Cs}]{1,1000}$/u.test(text);
 }
 
-/** A session without its rows. Ending and score are null while it is unfinished. */
+/** A log without its rows. `ending` and `score` are null until the game ends. */
 export interface Summary extends Header {
   steps: number;
   ending: string | null;
   score: number | null;
   /** Why play stopped before the game's end, such as `step_cap` or `bot_threw`. */
   stopped: string | null;
-  /** Each seat's score, once a game with seats is decided: by its ending, or by a forfeit. */
+  /** Each seat's score. Present only once a match is decided, by its ending or by a forfeit. */
   scores?: number[];
 }
 
-/** Whether a session is over for good: its game has ended, or a seat has forfeited. */
+/** Whether a session has a final result: its game has ended, or a seat has forfeited. */
 export function isDecided({ ending, scores }: Pick<Summary, "ending" | "scores">): boolean {
   return ending !== null || scores !== undefined;
 }
 
-/** The `stopped` of a session that reached its limit on steps, such as `--max-steps`. */
+/** The value of `stopped` for a session that reached a limit on steps, such as `--max-steps`. */
 export const STEP_CAP = "step_cap";
 
 /**
  * Whether more steps may be added to a session. A step cap only interrupts play. Any other reason
  * for stopping, such as a bot's failure or an error in the game, is final. `CAN_CONTINUE` in
- * store/sessions/unfinished.ts is this rule in SQL, and a test holds the two together.
+ * store/sessions/unfinished.ts is the same rule in SQL, and a test checks that the two agree.
  */
 export function canContinue({ ending, stopped }: Pick<Summary, "ending" | "stopped">): boolean {
   return ending === null && (stopped === null || stopped === STEP_CAP);
@@ -57,8 +57,11 @@ export interface Log extends Summary {
   checkpoints: CheckpointRow[];
 }
 
-/** A session before its set-up. What `given` leaves out is new, now, or the default. */
-export function newLog(game: Game, given: Given): Log {
+/**
+ * Returns an empty log. Fields that `given` leaves out get a new id, a fresh seed, the current time
+ * or their default.
+ */
+export function newLog(game: Game, given: HeaderInit): Log {
   const startedMs = given.startedMs ?? Date.now();
   const log: Log = {
     id: given.id ?? crypto.randomUUID(),
@@ -92,7 +95,7 @@ export function newLog(game: Game, given: Given): Log {
   return log;
 }
 
-/** The index of the first row after `step`. */
+/** Returns the index of the first row after `step`, or `rows.length` if there is none. */
 export function indexAfter(rows: readonly Row[], step: number): number {
   let low = 0, high = rows.length;
   while (low < high) {
@@ -103,12 +106,12 @@ export function indexAfter(rows: readonly Row[], step: number): number {
   return low;
 }
 
-/** The rows of the steps from `first` to `last`. */
+/** Returns the rows of the steps from `first` to `last`, inclusive. */
 export function rowsOf<T extends Row>(rows: readonly T[], first: number, last = first): T[] {
   return rows.slice(indexAfter(rows, first - 1), indexAfter(rows, last));
 }
 
-/** The rows of each step that has any, in order. */
+/** Yields the log's rows grouped by step, in order. Steps without rows are skipped. */
 export function* eventsOf(
   log: Log,
 ): Generator<{ step: number; input?: InputRow; draws: DrawRow[]; checkpoint?: CheckpointRow }> {
@@ -117,7 +120,8 @@ export function* eventsOf(
     const after = step;
     step = Math.min(...tables.map((rows) => rows[indexAfter(rows, after)]?.[0] ?? Infinity));
     if (step === Infinity) return;
-    const [input] = rowsOf(log.inputs, step), [checkpoint] = rowsOf(log.checkpoints, step);
+    const [input] = rowsOf(log.inputs, step);
+    const [checkpoint] = rowsOf(log.checkpoints, step);
     yield { step, input, draws: rowsOf(log.draws, step), checkpoint };
   }
 }
@@ -126,7 +130,7 @@ export function describeDraw([, , label, min, max, value]: DrawRow): string {
   return `${label}=${value} (${min}..${max})`;
 }
 
-/** A draw in a command's JSON. */
+/** Returns a draw as it appears in a command's JSON output. */
 export function drawJson([step, , label, min, max, value]: DrawRow): Record<string, unknown> {
   return { step, label, min, max, value };
 }

@@ -1,4 +1,4 @@
-// Players' names: which are allowed, and when two are the same.
+// Validating and comparing players' names.
 
 import { InputError } from "../../games/core/errors.ts";
 
@@ -10,15 +10,18 @@ export interface Player {
 
 const MAX_NAME_LENGTH = 24;
 
-/** Tidies a name or a city. Length counts what a reader sees as one character. */
-export function readName(typed: string, most = MAX_NAME_LENGTH): string {
+/**
+ * Normalises a name or a city. Throws if it is blank, too long or has control characters. Length is
+ * counted in graphemes, which a reader sees as single characters.
+ */
+export function readName(typed: string, maxLength = MAX_NAME_LENGTH): string {
   const name = typed.normalize().trim().replace(/\p{Zs}+/gu, " ");
   if (/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]/u.test(name)) {
     throw new InputError("it cannot hold control characters");
   }
-  const tooLong = name.length > most &&
-    (name.length > 10 * most || [...new Intl.Segmenter().segment(name)].length > most);
-  if (tooLong || !fold(name)) throw new InputError(`it must have 1 to ${most} characters`);
+  const tooLong = name.length > maxLength &&
+    (name.length > 10 * maxLength || [...new Intl.Segmenter().segment(name)].length > maxLength);
+  if (tooLong || !fold(name)) throw new InputError(`it must have 1 to ${maxLength} characters`);
   return name;
 }
 
@@ -26,13 +29,17 @@ export function readPlayer({ name, city }: Player): Player {
   return { name: readName(name), city: readName(city) };
 }
 
-/** Text without its letter case, Unicode form, invisible characters and spare spaces. */
+/**
+ * Returns `text` in a form for comparing, in which letter case, Unicode form, invisible characters,
+ * the style of apostrophes and extra spaces make no difference.
+ */
 export function fold(text: string): string {
   return text.normalize("NFKC").toLowerCase().toUpperCase().toLowerCase().normalize("NFKC")
     .replace(/\p{Default_Ignorable_Code_Point}/gu, "").replace(/[‘’ʼ]/g, "'")
     .replace(/\s+/g, " ").trim();
 }
 
+/** Returns a key that is equal for every spelling of the same player's name and city. */
 export function playerKey({ name, city }: Player): string {
   return `${fold(name)}\t${fold(city)}`;
 }
@@ -42,11 +49,12 @@ export function isCalled(
   { name, city }: { name: string; city: string | null },
   text: string,
 ): boolean {
-  const tidy = (text: string): string => fold(text.replaceAll(",", ", "));
-  return tidy(name) === tidy(text) || (city !== null && tidy(`${name}, ${city}`) === tidy(text));
+  const normalise = (text: string): string => fold(text.replaceAll(",", ", "));
+  return normalise(name) === normalise(text) ||
+    (city !== null && normalise(`${name}, ${city}`) === normalise(text));
 }
 
-/** `NAME, CITY`, which is how a player is named in a command. */
+/** Returns `NAME, CITY`, or `NAME` if there is no city. Commands take a player in this form. */
 export function fullName({ name, city }: { name: string; city: string | null }): string {
   return city === null ? name : `${name}, ${city}`;
 }

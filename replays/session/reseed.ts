@@ -1,15 +1,17 @@
-// The generator of a fork whose draws go on from another seed.
+// The random number generator for a fork that switches to another seed partway through.
 
 import { type Rng, SeededRng } from "../../games/core/rng.ts";
 
-/** After `step`, by which the game had made `draws` draws, they come from `seed`. */
+/** A switch to `seed` after `step`. `draws` is the number of draws that were made before it. */
 export interface Reseed {
   step: number;
   draws: number;
   seed: number;
 }
 
-/** Draws from one seed, and then from each of `reseeds` in its turn. */
+/**
+ * Draws from the original seed, and switches to each of `reseeds` when its draw count is reached.
+ */
 export class ForkedRng implements Rng {
   #rng: Rng;
   #draws = 0;
@@ -28,7 +30,10 @@ export class ForkedRng implements Rng {
   }
 }
 
-/** The step is mixed in, or a fork with the game's own seed would draw its beginning again. */
+/**
+ * Returns the generator to use after a reseed. The step is mixed into the seed, because otherwise a
+ * fork that is given the session's own seed would repeat the session's first draws.
+ */
 function rngOf({ step, seed }: Reseed): Rng {
   const mixer = new SeededRng(seed);
   const [high, low] = [0x1fffff, 0xffffffff].map((max) => mixer.int(`fork ${step}`, 0, max));

@@ -7,8 +7,9 @@ import type { Log } from "./log.ts";
 import { requireVerified } from "./verify.ts";
 
 /**
- * The session as it stands at the end of `log`. It does not check the log's draws or checkpoints,
- * which may even be missing. Given a `session` that has played the first steps, it goes on in that.
+ * Plays the steps of `log` and returns the resulting session. The log's draws and checkpoints are
+ * not checked, and may be missing. If `session` is given, it may have played the first steps
+ * already, and the rest are played in it.
  */
 export function restore(
   game: Game,
@@ -16,7 +17,7 @@ export function restore(
   session = new SessionEngine(game, log),
 ): SessionEngine {
   new Cursor(game, log, session).seek(log.steps);
-  // Stopping and forfeiting are not steps, so playing the steps has not repeated them.
+  // A stop or a forfeit is not a step, so it has to be applied separately.
   if (log.stopped !== null) {
     if (log.scores) session.forfeit(log.stopped);
     else session.stop(log.stopped);
@@ -24,7 +25,10 @@ export function restore(
   return session;
 }
 
-/** As {@link restore}, under the version of the rules that `log` names. Throws unless it verifies. */
+/**
+ * Like {@link restore}, but uses the version of the rules that `log` names, and throws if the log
+ * does not verify.
+ */
 export function restoreVerified(latest: Game, log: Log): SessionEngine {
   const game = underRules(latest, log.rules);
   requireVerified(game, log);

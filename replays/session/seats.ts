@@ -1,4 +1,4 @@
-// Who plays a game for several, and who has won it, in the words that every front end uses.
+// Helpers for matches: who is in each seat and who won, worded the same for every front end.
 
 import { builtInBots } from "../../games/core/bot.ts";
 import { endingWords, type Game } from "../../games/core/game.ts";
@@ -6,7 +6,7 @@ import type { Header, Seat } from "./header.ts";
 import type { Summary } from "./log.ts";
 import { fullName, type Player, playerKey } from "./names.ts";
 
-/** Stands in for a player who has been removed, in the matches that their opponents keep. */
+/** The placeholder for a removed player, in matches that are kept for their opponents. */
 export const REMOVED = { player: "(removed)", city: null } as const;
 
 export function isRemoved({ player, city }: Seat): boolean {
@@ -17,12 +17,12 @@ export function isBuiltInBot(game: Game, { origin, player }: Seat): boolean {
   return origin === "bot" && builtInBots(game).has(player);
 }
 
-/** Every place where a header names a player: its own, and then each seat. */
+/** Returns every player entry in a header: the header's own, and then each seat's. */
 export function namedIn(header: Header): Seat[] {
   return [header, ...header.seats ?? []];
 }
 
-/** The registered players of a session, each once. */
+/** Returns the registered players of a session, without duplicates. */
 export function registeredIn(header: Header): Player[] {
   const all = namedIn(header).flatMap(({ player: name, city }) =>
     city === null ? [] : { name, city }
@@ -30,29 +30,35 @@ export function registeredIn(header: Header): Player[] {
   return header.seats ? [...Map.groupBy(all, playerKey).values()].map(([first]) => first) : all;
 }
 
-/** What to call each seat: its player's name, with the city or the seat where that is not enough. */
+/**
+ * Returns a display name for each seat. If two players have the same name, the city is added, or
+ * the seat number if the cities are the same too.
+ */
 export function seatNames(seats: readonly Seat[]): string[] {
   const full = seats.map(({ player, city }) => fullName({ name: player, city }));
   return seats.map(({ player }, seat) => {
     if (seats.filter((other) => other.player === player).length === 1) return player;
-    const isEnough = full.filter((name) => name === full[seat]).length === 1;
-    return isEnough ? full[seat] : `${player} (seat ${seat})`;
+    const isUnique = full.filter((name) => name === full[seat]).length === 1;
+    return isUnique ? full[seat] : `${player} (seat ${seat})`;
   });
 }
 
-/** Such as "Ann v Bob". */
+/** Returns the seats' names in the form "Ann v Bob". */
 export function versus(seats: readonly Seat[]): string {
   return seatNames(seats).join(" v ");
 }
 
-/** A seat wins with the highest score, and draws if it shares that. */
+/** Returns a seat's result. The highest score wins, and seats that share the highest score draw. */
 export function resultOf(scores: readonly number[], seat: number): "wins" | "draws" | "losses" {
   const top = Math.max(...scores);
   if (scores[seat] < top) return "losses";
   return scores.filter((score) => score === top).length > 1 ? "draws" : "wins";
 }
 
-/** Who won, such as "Ann wins", "Ann wins by forfeit" or "A draw". Nothing until it is decided. */
+/**
+ * Returns who won, such as "Ann wins", "Ann wins by forfeit" or "A draw". Returns undefined unless
+ * the session is a decided match.
+ */
 export function verdictOf({ seats, scores, ending }: Summary): string | undefined {
   if (!seats || !scores) return;
   const leaders = seatNames(seats).filter((_, seat) => resultOf(scores, seat) !== "losses");
@@ -61,12 +67,13 @@ export function verdictOf({ seats, scores, ending }: Summary): string | undefine
   return ending === null ? `${who} by forfeit` : who;
 }
 
-/** The verdict with its reason, such as "Ann wins by forfeit: Bob ran out of time". */
+/** Returns the verdict with its reason, such as "Ann wins by forfeit: Bob ran out of time". */
 export function verdictAndReason(
   game: Pick<Game, "endings">,
   session: Summary,
 ): string | undefined {
-  const { seats, scores, ending, stopped } = session, verdict = verdictOf(session);
+  const { seats, scores, ending, stopped } = session;
+  const verdict = verdictOf(session);
   if (!verdict) return;
   if (ending !== null) return `${verdict}: ${endingWords(game, ending)}`;
   const loser = seatNames(seats!)[scores!.indexOf(0)];

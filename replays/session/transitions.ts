@@ -5,27 +5,33 @@ import { SessionEngine } from "./engine.ts";
 import { type Log, rowsOf } from "./log.ts";
 import type { Reseed } from "./reseed.ts";
 
-/** One step of a session: what the player knew, what they answered, and what came of it. */
+/** One step of a session: what the player knew, what they answered, and the result. */
 export interface Transition<View = unknown> {
   /** The step's number, from 1. */
   readonly step: number;
-  /** The view before the answer. With seats, it is that of `ask.seat`, which answers. */
+  /** The view before the answer. In a game with seats, it is the view of `ask.seat`. */
   readonly view: View;
   /** What was asked. */
   readonly ask: Ask;
   /** The answer, in its canonical form. */
   readonly input: string;
-  /** The change in the score. With seats, it is the answering seat's part of `rewards`. */
+  /** The change in the score. In a game with seats, it is `rewards[ask.seat]`. */
   readonly reward: number;
-  /** Only with seats: each seat's score at the last step of a decided game, and zeros before. */
+  /**
+   * Each seat's score at the last step of a decided game, and zeros at every other step. Present
+   * only in a game with seats.
+   */
   readonly rewards?: readonly number[];
   /** The random draws that the game made in this step. */
   readonly draws: readonly { label: string; min: number; max: number; value: number }[];
-  /** How the game ended, if it did with this step. */
+  /** The game's ending if this step ended it, and otherwise null. */
   readonly ending: string | null;
 }
 
-/** Views and asks are not stored, so this runs the game again. `log` must be one that verifies. */
+/**
+ * Yields a transition for each step of `log`, which must verify. Views and asks are not stored, so
+ * the game is run again.
+ */
 export function* transitionsOf<View>(
   game: Game<unknown, View>,
   log: Log,
@@ -33,8 +39,10 @@ export function* transitionsOf<View>(
 ): Generator<Transition<View>> {
   const session = new SessionEngine(game, log, { rows: false, reseeds });
   for (const cursor = new Cursor(game, log, session); !cursor.atEnd;) {
-    const ask = copyAsk(session.ask), view = session.view(log.seats && ask.seat);
-    const { input } = cursor, before = session.score;
+    const ask = copyAsk(session.ask);
+    const view = session.view(log.seats && ask.seat);
+    const { input } = cursor;
+    const scoreBefore = session.score;
     cursor.forward();
     const { step, atEnd } = cursor;
     const rewards = log.seats?.map((_, seat) => atEnd ? log.scores?.[seat] ?? 0 : 0);
@@ -43,7 +51,7 @@ export function* transitionsOf<View>(
       view,
       ask,
       input,
-      reward: rewards ? rewards[ask.seat!] : session.score - before,
+      reward: rewards ? rewards[ask.seat!] : session.score - scoreBefore,
       ...rewards && { rewards },
       draws: rowsOf(log.draws, step).map(([, , label, min, max, value]) => (
         { label, min, max, value }

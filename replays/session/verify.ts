@@ -14,15 +14,15 @@ import {
 } from "./log.ts";
 import { finish, type Work } from "./work.ts";
 
-/** The first place where a session differs from what its seed, options and inputs give. */
+/** The first difference between a session's log and the result of running its game again. */
 export interface Mismatch {
   /** The step: 0 for the set-up, n for the nth input. */
   readonly step: number;
   /** What differs, such as `draw roll`, `checkpoint high`, `input` or `score`. */
   readonly field: string;
-  /** What running the game again gives. Null stands for nothing. */
+  /** The value that running the game again gives, or null if it gives none. */
   readonly expected: string | number | null;
-  /** What the session holds. Null stands for nothing. */
+  /** The value in the session's log, or null if the log has none. */
   readonly found: string | number | null;
 }
 
@@ -38,45 +38,59 @@ export function requireVerified(game: Game, log: Log): void {
   requireMatch(verify(game, log));
 }
 
-/** Runs `log` again and compares every draw, every checkpoint and the outcome. */
+/**
+ * Runs the game again and compares every draw, every checkpoint and the outcome with `log`. Returns
+ * the first mismatch, or undefined if there is none.
+ */
 export function verify(game: Game, log: Log): Mismatch | undefined {
   return finish(verifying(game, log));
 }
 
-/** Comparing as it goes keeps a false claim of millions of steps cheap to refuse. */
-const STRIDE = 1000;
+/**
+ * The number of steps that are played between comparisons. Comparing in batches means that a false
+ * log that claims millions of steps is rejected early.
+ */
+const BATCH_STEPS = 1000;
 
-/** As {@link verify}, in strides. */
+/** Like {@link verify}, but yields its progress after each batch of steps. */
 export function* verifying(game: Game, log: Log): Work<Mismatch | undefined> {
   let cursor: Cursor;
   try {
     cursor = new Cursor(game, log, new SessionEngine(game, log));
   } catch (error) {
-    return failure(error);
+    return mismatchFromError(error);
   }
   const replay = cursor.session.log;
   const [expected, found] = [replay, log].map(({ seats }) => seats?.length ?? null);
   if (expected !== found) return { step: 0, field: "seats", expected, found };
-  const draws = comparer(replay.draws, log.draws, compareDraws);
-  const checkpoints = comparer(replay.checkpoints, log.checkpoints, compareCheckpoints);
+  const draws = rowComparer(replay.draws, log.draws, compareDraws);
+  const checkpoints = rowComparer(replay.checkpoints, log.checkpoints, compareCheckpoints);
   while (true) {
-    let stop: Mismatch | undefined;
+    let failure: Mismatch | undefined;
     try {
-      cursor.seek(cursor.step + STRIDE);
+      cursor.seek(cursor.step + BATCH_STEPS);
     } catch (error) {
-      stop = failure(error);
+      failure = mismatchFromError(error);
     }
-    const done = !stop && cursor.atEnd;
+    const done = !failure && cursor.atEnd;
     const upTo = done ? Infinity : cursor.step;
-    // Within a step the order is that of cause and effect, and the sort keeps it.
-    const [first] = [draws(upTo), done ? compareEnds(cursor.session, log) : stop, checkpoints(upTo)]
+    // These are listed in the order in which they happen within a step, and the sort is stable.
+    const [first] = [
+      draws(upTo),
+      done ? compareEnds(cursor.session, log) : failure,
+      checkpoints(upTo),
+    ]
       .filter((mismatch) => mismatch !== undefined).sort((a, b) => a.step - b.step);
     if (first || done) return first;
     yield cursor.step / log.steps;
   }
 }
 
-function failure(error: unknown): Mismatch {
+/**
+ * Converts an error from running the game into a mismatch. Rethrows a `WorkLimitError`, and any
+ * error that is not an `InputError`.
+ */
+function mismatchFromError(error: unknown): Mismatch {
   if (error instanceof BadInput) {
     return { step: error.step, field: "input", expected: error.expected, found: error.found };
   }
@@ -85,8 +99,11 @@ function failure(error: unknown): Mismatch {
   return { step, field, expected: "no error", found: messageOf(error.cause) };
 }
 
-/** Compares two growing lists of rows, going on from where the last call stopped. */
-function comparer<T extends Row>(
+/**
+ * Returns a function that compares two lists of rows up to a given step. `expected` may grow
+ * between calls, and each call resumes where the previous one stopped.
+ */
+function rowComparer<T extends Row>(
   expected: T[],
   found: T[],
   compare: (step: number, expected?: T, found?: T) => Mismatch | undefined,
@@ -94,7 +111,8 @@ function comparer<T extends Row>(
   let i = 0;
   return (upTo) => {
     for (; i < expected.length || (i < found.length && found[i][0] <= upTo); i++) {
-      const a: T | undefined = expected[i], b: T | undefined = found[i];
+      const a: T | undefined = expected[i];
+      const b: T | undefined = found[i];
       const step = Math.min(a?.[0] ?? Infinity, b?.[0] ?? Infinity);
       const mismatch = compare(
         step,
@@ -116,7 +134,7 @@ function compareDraws(step: number, a?: DrawRow, b?: DrawRow): Mismatch | undefi
   return { step, field: `draw ${(a ?? b)![2]}`, expected, found };
 }
 
-/** A field as it would be stored: JSON has no NaN or infinity, and writes null for them. */
+/** Returns a checkpoint field as it would be stored: JSON writes null for NaN and infinity. */
 function fieldOf(row: CheckpointRow | undefined, name: string): number | null {
   const value = row?.[1] && Object.hasOwn(row[1], name) ? row[1][name] : null;
   return typeof value === "number" && !Number.isFinite(value) ? null : value ?? null;
@@ -130,7 +148,8 @@ function compareCheckpoints(
   for (const row of [a, b]) {
     for (const name in row?.[1]) {
       if (a?.[1]?.[name] === b?.[1]?.[name]) continue;
-      const expected = fieldOf(a, name), found = fieldOf(b, name);
+      const expected = fieldOf(a, name);
+      const found = fieldOf(b, name);
       if (expected !== found) return { step, field: `checkpoint ${name}`, expected, found };
     }
   }
@@ -141,7 +160,8 @@ function compareCheckpoints(
 }
 
 function compareEnds(session: SessionEngine, log: Log): Mismatch | undefined {
-  const replay = session.log, step = replay.steps;
+  const replay = session.log;
+  const step = replay.steps;
   if (step < log.steps) {
     return {
       step,
@@ -155,12 +175,14 @@ function compareEnds(session: SessionEngine, log: Log): Mismatch | undefined {
       return { step, field, expected: replay[field], found: log[field] };
     }
   }
-  // Nothing can prove why a seat forfeited, but only the one whose turn it was can have done so.
+  // The reason for a forfeit cannot be verified. The scores can, because only the seat whose turn
+  // it was can have forfeited.
   if (!session.outcome && log.stopped !== null && log.stopped !== STEP_CAP) {
     session.forfeit(log.stopped);
   }
   const [expected, found] = [replay, log].map(({ scores }) => scores?.join(" ") ?? null);
   if (expected !== found) return { step, field: "scores", expected, found };
-  const late = log.inputs.find((row) => row[0] > step);
-  return late && { step: late[0], field: "input", expected: null, found: late[1] };
+  const extraInput = log.inputs.find((row) => row[0] > step);
+  return extraInput &&
+    { step: extraInput[0], field: "input", expected: null, found: extraInput[1] };
 }

@@ -1,10 +1,11 @@
 /**
- * Long work, written as a generator that yields wherever it can pause. A front end may then show
- * progress or stop in between. What it yields is the share that is done, from 0 to 1, if it knows.
+ * A long computation, written as a generator that yields wherever it can be paused, so that a front
+ * end can show progress or cancel it. Each yield gives the fraction done, from 0 to 1, if that is
+ * known.
  */
 export type Work<Result = void> = Generator<number | void, Result>;
 
-/** Does all of `work` at once. */
+/** Runs `work` to completion without pausing, and returns its result. */
 export function finish<Result>(work: Work<Result>): Result {
   while (true) {
     const { done, value } = work.next();
