@@ -30,7 +30,8 @@ async function run(flags: Flags, output: string): Promise<void> {
   refuseDatabase(output, db.path);
   at(output, () => requireReplaceable(output));
   catchInterrupts();
-  // It holds the same passwords, so it is no more widely readable.
+  // The backup contains the password hashes, so it must not be more widely readable than the
+  // original.
   const mode = Deno.statSync(db.path).mode! & 0o666 | 0o600;
   const sessions = await replaceWith(output, mode, (draft) => backUp(db, draft));
   if (flags.json) printJson({ output, sessions });

@@ -48,7 +48,8 @@ async function run(flags: Flags, name: string): Promise<void> {
     render: [],
   };
   const baselines: number[] = [];
-  // The cases take turns, so that a busy moment on the machine costs each at most one round.
+  // The cases are interleaved, so that a brief load on the machine affects at most one round of
+  // each.
   for (let round = 0; round <= ROUNDS; round++) {
     for (const name of CASES) {
       const rate = timeRound(workload, name, ROUND_MS);
@@ -65,10 +66,9 @@ async function run(flags: Flags, name: string): Promise<void> {
     return { perSecond, spread };
   });
   const { bytesPerStep, bytesPerFrame, games, bot, unit } = workload;
-  const machine = `${cpus()[0]?.model.trim() ?? Deno.build.arch}, ` +
-    `${
-      counted(navigator.hardwareConcurrency, "core")
-    }, ${Deno.build.os}, Deno ${Deno.version.deno}`;
+  const cpu = cpus()[0]?.model.trim() ?? Deno.build.arch;
+  const cores = counted(navigator.hardwareConcurrency, "core");
+  const machine = `${cpu}, ${cores}, ${Deno.build.os}, Deno ${Deno.version.deno}`;
   if (flags.json) {
     return printJson({
       game: game.id,
@@ -91,7 +91,10 @@ async function run(flags: Flags, name: string): Promise<void> {
   print(...table(
     ["Case", `>${unit}s/s`, `>ns a ${unit}`, ">Spread", ...baseline ? [">Of C"] : [], ""],
     [rules, simulate, record, verify, render].map(({ perSecond, spread }, i) => [
-      ...[CASES[i], figure(perSecond), figure(1e9 / perSecond, 1), `${figure(100 * spread)}%`],
+      CASES[i],
+      figure(perSecond),
+      figure(1e9 / perSecond, 1),
+      `${figure(100 * spread)}%`,
       ...baseline ? [`1/${figure(baseline / perSecond, baseline / perSecond < 10 ? 1 : 0)}`] : [],
       remarks[i],
     ]),

@@ -71,8 +71,9 @@ function asJson(db: Database, challenge: Challenge): Record<string, unknown> & {
 async function create(flags: FlagValues<typeof CREATE_FLAGS>, name: string): Promise<void> {
   if (flags.game.length > 1) throw new InputError("a challenge has one game");
   const module = await moduleFor(flags.game[0]);
-  const game = await loadGame(module), options = withSettings(game, flags);
-  // Options that the game cannot start with are refused now, and not to each player.
+  const game = await loadGame(module);
+  const options = withSettings(game, flags);
+  // Start the game once, so that bad options fail here instead of for every player.
   new SessionEngine(game, { origin: "live", player: "organiser", options }).frame();
   const { closes, rounds } = flags;
   const closesMs = closes === undefined ? null : at("--closes", () => readDate(closes, "closes"));
@@ -80,19 +81,21 @@ async function create(flags: FlagValues<typeof CREATE_FLAGS>, name: string): Pro
     throw new InputError(`--closes: ${zonedTime(closesMs)} is in the past`);
   }
   using db = await openDatabase(flags, "write");
-  const made = at(
+  const created = at(
     quote(name),
     () => createChallenge(db, name, game, { options, rounds, closesMs }),
   );
-  if (flags.json) return printJson(asJson(db, made));
-  print(escapeControls(`Created ${made.name}: ${counted(made.rounds, "round")} of ${game.id}.`));
-  print(escapeControls(closing(made)));
+  if (flags.json) return printJson(asJson(db, created));
+  print(
+    escapeControls(`Created ${created.name}: ${counted(created.rounds, "round")} of ${game.id}.`),
+  );
+  print(escapeControls(closing(created)));
   const play = isBuiltIn(game) ? [game.id] : ["play", module];
-  const where = flags.db ? ["--db", flags.db] : [];
+  const dbFlag = flags.db ? ["--db", flags.db] : [];
   note(
-    `Under \`reprise serve\` it is at /challenges/${made.slug}. At this terminal:`,
+    `Under \`reprise serve\` it is at /challenges/${created.slug}. At this terminal:`,
     escapeControls(
-      commandLine(...play, "--challenge", made.slug, "--player", "NAME, CITY", ...where),
+      commandLine(...play, "--challenge", created.slug, "--player", "NAME, CITY", ...dbFlag),
     ),
   );
 }
@@ -107,7 +110,8 @@ async function list(flags: Flags): Promise<void> {
   print(...table(
     ["Name", "Game", ">Rounds", ">Players", "State", "Closes"],
     challenges.map((challenge) => {
-      const { name, game, rounds, open, closesMs } = challenge, { players } = asJson(db, challenge);
+      const { name, game, rounds, open, closesMs } = challenge;
+      const { players } = asJson(db, challenge);
       const closes = closesMs === null ? null : zonedTime(closesMs);
       return [name, game, rounds, players, open ? "open" : "closed", closes];
     }),

@@ -78,7 +78,7 @@ async function run(flags: Flags, name: string): Promise<void> {
     return { name, header, typed, bot, limits: { steps: flags.steps, maxSteps: flags.maxSteps } };
   };
   let verdict: Verdict | undefined;
-  // A built-in game has no endless loop, and narrow permissions allow no second process.
+  // A user's module may loop forever, so it is checked in a child process if permissions allow one.
   if (MODULE.test(name) && Deno.permissions.querySync({ name: "run" }).state === "granted") {
     catchInterrupts();
     verdict = await checkApart(name, prepare, { print: note, signal: interrupted });
@@ -88,13 +88,13 @@ async function run(flags: Flags, name: string): Promise<void> {
 
 async function report(flags: Flags, name: string, game: Game, verdict: Verdict): Promise<void> {
   const { games, steps, finding, warnings = [] } = verdict;
-  const summed = { game: game.id, games, steps, ...warnings.length && { warnings } };
+  const totals = { game: game.id, games, steps, ...warnings.length && { warnings } };
   if (!flags.json) {
     for (const warning of warnings) note(`${ink("yellow", "Warning")}: ${warning}.`);
   }
   const extent = `${counted(games, "game")} and ${counted(steps, "answer")}`;
   if (!finding) {
-    if (flags.json) return printJson({ ...summed, fault: null });
+    if (flags.json) return printJson({ ...totals, fault: null });
     return print(`${ink("green", "OK")}: no fault in ${extent} of ${game.id}.`);
   }
   Deno.exitCode = 1;
@@ -108,7 +108,7 @@ async function report(flags: Flags, name: string, game: Game, verdict: Verdict):
   ].join("");
   const written = flags.output && await writeResult(flags, [text]);
   if (flags.json) {
-    return printJson({ ...summed, fault: { kind, step, message, script: text } });
+    return printJson({ ...totals, fault: { kind, step, message, script: text } });
   }
   // The script alone goes to standard output, so that it can be redirected to a file.
   note(`${ink("red", "FAULT")} after ${extent}: ${summary}`);
@@ -118,11 +118,11 @@ async function report(flags: Flags, name: string, game: Game, verdict: Verdict):
   note(`${written ? "" : "Save that script as FILE. "}To reproduce the fault: ${again}`);
 }
 
-async function answersOf(script: Script, most: number): Promise<string[]> {
+async function answersOf(script: Script, limit: number): Promise<string[]> {
   const answers: string[] = [];
   for (let next = await script.peek(); next; next = await script.peek()) {
-    if (answers.push(next.text) > most) {
-      throw new InputError(`${script.name} has more than ${most} answers; raise --max-steps`);
+    if (answers.push(next.text) > limit) {
+      throw new InputError(`${script.name} has more than ${limit} answers; raise --max-steps`);
     }
     script.take();
   }

@@ -7,7 +7,7 @@ import { eraseSession } from "../../replays/store/club/erase.ts";
 import { type CommandDefinition, defineCommand, type FlagValues } from "../flags/declare.ts";
 import { db, json } from "../flags/shared.ts";
 import { openDatabase } from "../lookup/database.ts";
-import { loadLog, namesFile } from "../lookup/sessions.ts";
+import { isFilePath, loadLog } from "../lookup/sessions.ts";
 import { note, print, printJson } from "../process/output.ts";
 
 const FLAGS = {
@@ -23,19 +23,20 @@ export const command: CommandDefinition = defineCommand({
 });
 
 async function run(flags: Flags, name: string): Promise<void> {
-  if (namesFile(name)) {
+  if (isFilePath(name)) {
     throw new InputError(`delete takes a stored session's id, not a file: ${name}`);
   }
-  const log = await loadLog(flags, name), { id, game, steps } = log;
+  const log = await loadLog(flags, name);
+  const { id, game, steps } = log;
   using db = await openDatabase(flags, "write");
-  const { accounts, whyBytesRemain: trouble } = eraseSession(db, log);
+  const { accounts, whyBytesRemain } = eraseSession(db, log);
   if (flags.json) printJson({ id });
   else print(`Deleted ${id} (${game}, ${counted(steps, "step")}).`);
-  for (const { player, went } of accounts) {
-    const fate = went ? "came by import and had no other session, so it went too" : "stays";
-    note(escapeControls(`The account of ${fullName(player)} ${fate}.`));
+  for (const { player, deleted } of accounts) {
+    const result = deleted ? "came by import and had no other session, so it went too" : "stays";
+    note(escapeControls(`The account of ${fullName(player)} ${result}.`));
   }
-  if (trouble) {
-    note(escapeControls(`Some of the session's bytes may remain in the file: ${trouble}.`));
+  if (whyBytesRemain) {
+    note(escapeControls(`Some of the session's bytes may remain in the file: ${whyBytesRemain}.`));
   }
 }

@@ -14,7 +14,7 @@ import { note, print, printJson } from "../process/output.ts";
 import { cropped } from "../terminal/table.ts";
 
 const LABEL_WIDTH = 12;
-/** What 80 columns leave after the mark, the label and `both:`. */
+/** The width left in 80 columns after the `*` marker, the label and `both:`. */
 const VALUE_WIDTH = 58;
 
 export const command: CommandDefinition = defineCommand({
@@ -37,7 +37,7 @@ async function run(flags: SessionFlags, ...names: string[]): Promise<void> {
     game: at(names[i], () => find(log)),
     log,
   }));
-  const parting = diff(sessions);
+  const divergence = diff(sessions);
   for (const { name, game, log } of sessions) {
     const mismatch = verify(game, log);
     if (mismatch) note(escapeControls(`${name} does not verify: ${describeMismatch(mismatch)}`));
@@ -46,11 +46,11 @@ async function run(flags: SessionFlags, ...names: string[]): Promise<void> {
   if (startMatters(sessions)) setup.push(["start", ...logs.map(startOf)]);
   if (flags.json) {
     const [a, b] = logs.map(({ steps }, i) => {
-      const side = parting?.sides[i];
+      const side = divergence?.sides[i];
       const frame = side?.frame.map((line) => safeLine(line, false));
       return { id: ids[i], steps, ...side, draws: side?.draws.map(drawJson), frame };
     });
-    return printJson({ step: parting?.step ?? null, setup: setup.map(([name]) => name), a, b });
+    return printJson({ step: divergence?.step ?? null, setup: setup.map(([name]) => name), a, b });
   }
   print(
     ...logs.map((log, i) =>
@@ -58,8 +58,8 @@ async function run(flags: SessionFlags, ...names: string[]): Promise<void> {
     ),
   );
   for (const [name, a, b] of setup) print(`Set-up, ${name}: A has ${a}, B has ${b}`);
-  if (!parting) return print("The sessions play the same, step for step.");
-  const { step, sides } = parting;
+  if (!divergence) return print("The sessions play the same, step for step.");
+  const { step, sides } = divergence;
   print(ink("bold", `They part at step ${step}.`));
   for (const [name, a, b] of pairs(sides.map((side) => fieldsOf(side, step)))) {
     if (a === b) print(...field(`  ${name}`, "both:", a));
@@ -80,22 +80,22 @@ function setupOf({ rules, seed, options }: Log): Fields {
     .map(([name, value]) => [String(name), toJson(value)]);
 }
 
-/** The start time as a script's `@start` gives it, and as a date. */
+/** Formats the start time in milliseconds, as a script's `@start` takes it, and as a date. */
 function startOf({ epochMs }: Log): string {
   return `${epochMs} (${new Date(epochMs).toJSON()})`;
 }
 
 function fieldsOf({ input, draws, checkpoint, ending, score, scores }: Side, step: number): Fields {
-  const alone = ending === null ? "none" : `${ending}, score ${score}`;
+  const soloOutcome = ending === null ? "none" : `${ending}, score ${score}`;
   return [
     ["input", input ?? (step === 0 ? "(set-up)" : "(the session has ended)")],
     ["draws", draws.map(describeDraw).join(", ") || "none"],
     ...Object.entries(checkpoint).map(([name, value]): Fields[0] => [name, String(value)]),
-    ["outcome", scores ? `${ending ?? "forfeit"}, scores ${scores.join(" and ")}` : alone],
+    ["outcome", scores ? `${ending ?? "forfeit"}, scores ${scores.join(" and ")}` : soloOutcome],
   ];
 }
 
-/** Each name with its value on both sides, safe to print. */
+/** Returns `[name, value in A, value in B]` for each field, with control characters escaped. */
 function pairs(sides: Fields[]): string[][] {
   const [a, b] = sides.map((fields) => new Map(fields));
   return [...new Set([...a.keys(), ...b.keys()])]

@@ -47,7 +47,7 @@ export const command: CommandDefinition = defineCommand({
 });
 
 async function run(flags: Flags, name: string): Promise<void> {
-  // What a game logs must not land among the replies.
+  // Send a game's console output to standard error, because standard output carries the replies.
   Object.assign(console, new Console(process.stderr));
   const game = await loadGame(name);
   requireOnePlayer(game);
@@ -78,7 +78,8 @@ async function answerLines(setup: Setup): Promise<void> {
 }
 
 async function answerInBinary(setup: Setup, envs: number): Promise<void> {
-  const vector = new Vector(setup, envs), { size, actions } = vector;
+  const vector = new Vector(setup, envs);
+  const { size, actions } = vector;
   if (Deno.stdin.isTerminal() || Deno.stdout.isTerminal()) {
     throw new InputError("--envs talks to a program in binary; without it, you can type JSON");
   }

@@ -16,7 +16,7 @@ import { counted, figure } from "../../replays/reports/numbers.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { digest } from "../../replays/session/digest.ts";
 import { isBuiltIn } from "../../replays/session/find-game.ts";
-import { dropSecret, keepSecret } from "../../replays/store/sessions/batches.ts";
+import { deleteSecret, getOrStoreSecret } from "../../replays/store/sessions/batches.ts";
 import {
   type CommandDefinition,
   defineCommand,
@@ -47,11 +47,14 @@ import { Comparison } from "./eval/comparison.ts";
 import { printReport } from "./eval/report.ts";
 import { Tournament } from "./eval/tournament.ts";
 
-/** `--bot` takes every word that follows it, so in `--bot best flappy` it has taken the game. */
-function takeGame(words: string[]): [game: string, bots: string[]] {
-  const at = words.findLastIndex((word) => builtInGame(word.toLowerCase()));
-  if (at > 0) return [words[at], words.toSpliced(at, 1)];
-  // A module is never guessed to be the game: if it were a bot, it would run outside its sandbox.
+/**
+ * Finds the game among the values of `--bot`, or throws. `--bot` consumes every following word, so
+ * in `--bot best flappy` the game ends up among the bots.
+ */
+function splitGameFromBots(words: string[]): [game: string, bots: string[]] {
+  const index = words.findLastIndex((word) => builtInGame(word.toLowerCase()));
+  if (index > 0) return [words[index], words.toSpliced(index, 1)];
+  // Never guess that a module is the game: if it were a bot, it would run outside the sandbox.
   const last = words.at(-1)!;
   const example = words.length > 1 && MODULE.test(last)
     ? `If ${last} is the game: ${commandLine("eval", last, "--bot", ...words.slice(0, -1))}`
@@ -83,7 +86,7 @@ export const command: CommandDefinition = defineCommand({
 });
 
 async function run(flags: EvalFlags, given?: string): Promise<void> {
-  const [name, bots] = given === undefined ? takeGame(flags.bot) : [given, flags.bot];
+  const [name, bots] = given === undefined ? splitGameFromBots(flags.bot) : [given, flags.bot];
   if (flags.output === "-") throw new InputError("--output needs a file, as the report goes here");
   if (extname(flags.output ?? "").toLowerCase() === ".json") {
     throw new InputError("--output writes CSV; --json prints the report as JSON");
@@ -114,15 +117,17 @@ async function run(flags: EvalFlags, given?: string): Promise<void> {
     plan.record = { db: db.path, identities };
   }
   const batch = digest(game.id, plan.options, plan.record?.identities, first, last);
-  if (flags.hidden) plan.secret = db ? keepSecret(db, batch, newSecret()) : newSecret();
+  if (flags.hidden) plan.secret = db ? getOrStoreSecret(db, batch, newSecret()) : newSecret();
 
   const report = hasSeats(game) ? new Tournament(plan) : new Comparison(flags, plan);
   const explained = new Set<string>();
-  let seeds = 0, reused = 0;
+  let seedsDone = 0;
+  let reused = 0;
 
   /** Explains each bot's first forfeit of each kind. */
   function explain({ seed, ending, failure }: Result, lineup: number[]): void {
-    const bot = lineup[failure!.seat], kind = `${bot} ${ending}`;
+    const bot = lineup[failure!.seat];
+    const kind = `${bot} ${ending}`;
     if (explained.has(kind)) return;
     explained.add(kind);
     const where = [plan.bots[bot].name];
@@ -134,7 +139,7 @@ async function run(flags: EvalFlags, given?: string): Promise<void> {
     note(escapeControls(`${where.join(", ")}: ${failure!.message}`));
   }
 
-  /** Plays the batch into the report, and yields it as CSV if that was asked for. */
+  /** Plays the batch and adds the results to the report. With `--output`, yields them as CSV. */
   async function* play(): AsyncGenerator<string> {
     using progress = new Progress(last - first + 1, "seeds");
     progress.show(0);
@@ -148,9 +153,11 @@ async function run(flags: EvalFlags, given?: string): Promise<void> {
           if (result.reused) reused++;
         });
       }
-      progress.show(seeds += chunk.length);
+      progress.show(seedsDone += chunk.length);
       if (!flags.output) continue;
-      yield csv(chunk.flatMap((games) => games.map((one, i) => report.row(one, plan.lineups[i]))));
+      yield csv(
+        chunk.flatMap((games) => games.map((result, i) => report.row(result, plan.lineups[i]))),
+      );
     }
   }
 
@@ -159,9 +166,9 @@ async function run(flags: EvalFlags, given?: string): Promise<void> {
   else await Array.fromAsync(play());
   if (interrupted.aborted) {
     const next = db ? "The same command continues from there." : "--record would have kept them.";
-    return note(`Interrupted after ${counted(seeds, "seed")}. ${next}`);
+    return note(`Interrupted after ${counted(seedsDone, "seed")}. ${next}`);
   }
-  if (db && flags.hidden) dropSecret(db, batch);
+  if (db && flags.hidden) deleteSecret(db, batch);
   if (reused) note(`${figure(reused)} of these games were in the database already.`);
   printReport(flags, game, plan, report);
 }

@@ -19,18 +19,21 @@ import type { ExportFlags } from "./export.ts";
 
 const FORMAT = "transitions";
 
-/** `name` is the game whose sessions are wanted, if not every game's. */
+/** Exports the sessions of the game `name`, or of every game if none is named. */
 export async function exportAll(flags: ExportFlags, name: string | undefined): Promise<void> {
   if (formatOf(flags, { ".jsonl": FORMAT }, FORMAT) !== FORMAT) {
     throw new InputError("--all needs --format transitions; `reprise backup` copies every session");
   }
-  // An id after --game brings no code, so it can only mean the game that is wanted.
-  const given = flags.game ?? [], modules = [...given, name ?? ""].flatMap(modulesOf);
+  // A --game value that is an id, not a module, has no code to load, so it selects the game to
+  // export.
+  const given = flags.game ?? [];
+  const modules = [...given, name ?? ""].flatMap(modulesOf);
   const wanted = [name ?? [], given.filter((word) => !modules.includes(word))].flat();
   using db = await openDatabase(flags, "read");
   const { count, logs } = selectSessions(db, await selectionOf(db, flags, wanted));
   const find = await gameFinder({ ...flags, game: modules });
-  let sessions = 0, steps = 0;
+  let sessions = 0;
+  let steps = 0;
 
   async function* text(): AsyncGenerator<string> {
     using task = new LongTask(count, "sessions");
@@ -59,9 +62,10 @@ export async function exportAll(flags: ExportFlags, name: string | undefined): P
   if (count === 0) note("No stored session matches.");
   if (!written) return;
   if (flags.json) printJson({ format: FORMAT, output: flags.output, sessions, steps });
-  else {note(
-      `Wrote ${counted(steps, "step")} of ${counted(sessions, "session")} to ${flags.output}.`,
-    );}
+  else {
+    const total = `${counted(steps, "step")} of ${counted(sessions, "session")}`;
+    note(`Wrote ${total} to ${flags.output}.`);
+  }
 }
 
 async function selectionOf(db: Database, flags: ExportFlags, wanted: string[]): Promise<Selection> {

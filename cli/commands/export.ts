@@ -15,8 +15,8 @@ import {
   type FlagValues,
   toggle,
 } from "../flags/declare.ts";
-import { sideOf, wholeNumber } from "../flags/parsers.ts";
-import { outputFlag, SESSION_ARGUMENT, SESSION_FLAGS, sideFlag } from "../flags/shared.ts";
+import { viewedSeat, wholeNumber } from "../flags/parsers.ts";
+import { outputFlag, SESSION_ARGUMENT, SESSION_FLAGS, viewedSeatFlag } from "../flags/shared.ts";
 import { gameFinder } from "../lookup/games.ts";
 import { loadLog } from "../lookup/sessions.ts";
 import { formatOf, writeResult } from "../process/files.ts";
@@ -48,7 +48,7 @@ const FLAGS = {
   ranked: toggle("--ranked", "with --all, only the ranked ones"),
   top: flag("--top <n>", "with --all, only a game's n best", wholeNumber(1)),
   output: outputFlag("write to a .jsonl, .txt, .cast or .html file"),
-  seat: sideFlag,
+  seat: viewedSeatFlag,
   ...SESSION_FLAGS,
   json: toggle("--json", "with --output, print what was written as JSON"),
 };
@@ -76,7 +76,6 @@ async function run(flags: ExportFlags, name?: string): Promise<void> {
   }
   const filter = (["player", "ranked", "top"] as const).find((key) => flags[key] !== undefined);
   if (filter) throw new InputError(`--${filter} chooses among the sessions of --all`);
-  // A recording is the rows as they are, so it needs no game, and can carry a session that fails.
   const log = await loadLog(flags, name);
   const format = formatOf(flags, EXTENSIONS, "recording");
   if (flags.seat && format !== "cast") throw new InputError("--seat chooses the side of a cast");
@@ -92,17 +91,19 @@ async function textOf(
   log: Log,
   format: string,
 ): Promise<Iterable<string>> {
+  // A recording is a plain copy of the log. It needs no game, so even a session that does not
+  // verify can be exported.
   if (format === "recording") return writeRecording(log);
-  const game = await checkedGame(flags, name, log);
+  const game = await verifyWithProgress(flags, name, log);
   if (format === "script") return writeScript(game, log);
   if (format === "transitions") return writeTransitions(game, log);
-  if (format === "cast") return writeCast(game, log, sideOf(game, flags));
+  if (format === "cast") return writeCast(game, log, viewedSeat(game, flags));
   const { exportedPage } = await import("../web/pages/exported.tsx");
   return [await exportedPage(flags.game, log)];
 }
 
-/** The session's game, once the session has verified, which for a long one takes a while. */
-async function checkedGame(flags: ExportFlags, name: string, log: Log): Promise<Game> {
+/** Verifies a session and returns its game. Shows progress, since a long session takes a while. */
+async function verifyWithProgress(flags: ExportFlags, name: string, log: Log): Promise<Game> {
   const find = await gameFinder(flags);
   const game = at(name, () => find(log));
   using task = new LongTask(1, "sessions verified");

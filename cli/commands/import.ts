@@ -22,8 +22,8 @@ import { filesAt, isSameFile } from "../process/files.ts";
 import { completes, LongTask, stopGently } from "../process/long-task.ts";
 import { complain, note, print, printJson } from "../process/output.ts";
 
-const NAMES = /\.(jsonl|db|sqlite3?)$/i;
-const HANDING_IN = "A copy of a database that is in use can lack its latest games; " +
+const IMPORTABLE_FILE = /\.(jsonl|db|sqlite3?)$/i;
+const BACKUP_HINT = "A copy of a database that is in use can lack its latest games; " +
   "`reprise backup` makes a whole one.";
 
 export const command: CommandDefinition = defineCommand({
@@ -36,11 +36,11 @@ async function run(flags: SessionFlags, ...paths: string[]): Promise<void> {
   const find = await gameFinder(flags);
   using db = await openDatabase(flags, "write");
   stopGently(flags);
-  const intake = new Intake(db, find);
-  const whole = await completes(() => intake.addPaths(paths));
-  intake.importer.flush();
+  const job = new ImportJob(db, find);
+  const completed = await completes(() => job.addPaths(paths));
+  job.importer.flush();
 
-  const { counts, refused, credited, removed } = intake;
+  const { counts, refused, credited, removed } = job;
   if (removed) note(`Left out ${counted(removed, "session")} of players who were removed.`);
   for (const [player, sessions] of credited) {
     note(
@@ -49,19 +49,19 @@ async function run(flags: SessionFlags, ...paths: string[]): Promise<void> {
       ),
     );
   }
-  if (!whole) note("Stopped early. The same command adds the rest.");
+  if (!completed) note("Stopped early. The same command adds the rest.");
   if (flags.json) return printJson({ ...counts, refused });
   const { added, extended, known } = counts;
   print(`Added ${added}, extended ${extended}, already here ${known}, refused ${refused.length}.`);
 }
 
-/** One run of the command, and its tally. */
-class Intake {
+/** One invocation of `import`, with its running totals. */
+class ImportJob {
   readonly counts = { added: 0, extended: 0, known: 0 };
   readonly refused: { source: string; reason: string }[] = [];
-  /** The ranked sessions that each account of this database has gained. */
+  /** The number of ranked sessions that each local account has gained, by full name. */
   readonly credited = new Map<string, number>();
-  /** The sessions that were left out because their players have been removed. */
+  /** The number of sessions skipped because their players were removed. */
   removed = 0;
   readonly importer: Importer;
 
@@ -71,11 +71,13 @@ class Intake {
 
   async addPaths(paths: string[]): Promise<void> {
     for (const path of paths) {
-      await this.#attempt(path, async () => {
-        const files = filesAt(path, NAMES).filter((file) => !isSameFile(file, this.db.path));
+      await this.#tryImport(path, async () => {
+        const files = filesAt(path, IMPORTABLE_FILE).filter((file) =>
+          !isSameFile(file, this.db.path)
+        );
         using task = new LongTask(files.length, "files");
         for (const file of files) {
-          await this.#attempt(file, async () => {
+          await this.#tryImport(file, async () => {
             if (isDatabase(file)) await this.#addDatabase(file);
             else await this.#add(task, file, await readRecordingFile(file, () => task.pause()));
           });
@@ -86,28 +88,28 @@ class Intake {
   }
 
   async #addDatabase(path: string): Promise<void> {
-    using other = theirs(path, () => new Database(path, "salvage"));
-    const players = theirs(path, () => unlessDamaged(() => listPlayers(other))) ?? [];
-    const sessions = theirs(path, () => namedSessions(other));
+    using other = readSource(path, () => new Database(path, "salvage"));
+    const players = readSource(path, () => unlessDamaged(() => listPlayers(other))) ?? [];
+    const sessions = readSource(path, () => namedSessions(other));
     using task = new LongTask(sessions.length, "sessions");
     const damaged = await task.perform(damagedTables(other));
     if (damaged.length) {
       this.#refuse(path, new InputError(`${path}: it is damaged, in ${damaged.join(", ")}`));
     } else if (sessions.length === 0) {
-      note(escapeControls(`${path} holds no session. ${HANDING_IN}`));
+      note(escapeControls(`${path} holds no session. ${BACKUP_HINT}`));
     }
     for (const player of players) {
       await task.pause();
-      await this.#attempt(path, () => {
-        const tidy = at(`${path}, a player`, () => readPlayer(player));
-        importPlayer(this.db, tidy, player.sinceMs);
+      await this.#tryImport(path, () => {
+        const valid = at(`${path}, a player`, () => readPlayer(player));
+        importPlayer(this.db, valid, player.sinceMs);
       });
     }
     for (const { id, key } of sessions) {
       const source = `${path}, session ${id}`;
       await task.pause();
-      await this.#attempt(source, async () => {
-        const log = theirs(source, () => loadSession(other, id, key));
+      await this.#tryImport(source, async () => {
+        const log = readSource(source, () => loadSession(other, id, key));
         if (log) await this.#add(task, source, log);
       });
       task.done++;
@@ -128,7 +130,8 @@ class Intake {
     if (fate === "removed") this.removed++;
     else this.counts[fate]++;
     if (copies) {
-      const { ranked, duplicate } = copies, other = ranked === id ? duplicate : ranked;
+      const { ranked, duplicate } = copies;
+      const other = ranked === id ? duplicate : ranked;
       note(
         escapeControls(`${source}: the same game as session ${other}; only ${ranked} is ranked.`),
       );
@@ -138,13 +141,15 @@ class Intake {
     }
   }
 
-  /** Bad input refuses `source` alone. Trouble with our own database ends the import. */
-  async #attempt(source: string, work: () => void | Promise<void>): Promise<void> {
+  /**
+   * Runs `work`. Bad input rejects only `source`; an error in the target database ends the import.
+   */
+  async #tryImport(source: string, work: () => void | Promise<void>): Promise<void> {
     try {
       await work();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      // The sessions before it may have conflicts to report, which belong first.
+      // Flush first, so that conflicts in earlier sessions are reported before this error.
       this.importer.flush();
       this.#refuse(source, error);
     }
@@ -157,8 +162,8 @@ class Intake {
   }
 }
 
-/** Trouble with a database that is being imported is bad input. */
-function theirs<T>(source: string, read: () => T): T {
+/** Runs `read` on a database being imported, and reports its errors as bad input. */
+function readSource<T>(source: string, read: () => T): T {
   try {
     return read();
   } catch (error) {

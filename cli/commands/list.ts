@@ -13,7 +13,7 @@ import { commandLine } from "../process/command-line.ts";
 import { note, print, printJson } from "../process/output.ts";
 import { table } from "../terminal/table.ts";
 
-const USUAL_LIMIT = 20;
+const DEFAULT_LIMIT = 20;
 
 const FLAGS = {
   player: flag("--player <name>", "only this player's"),
@@ -32,7 +32,7 @@ export const command: CommandDefinition = defineCommand({
 async function run(flags: Flags, name?: string): Promise<void> {
   using db = await openDatabase(flags, "read");
   const game = name === undefined ? undefined : (await namedGame(db, name)).id;
-  const limit = flags.limit ?? (flags.json ? Infinity : USUAL_LIMIT);
+  const limit = flags.limit ?? (flags.json ? Infinity : DEFAULT_LIMIT);
   const found = latestSessions(
     db,
     { game, player: flags.player },
@@ -47,15 +47,15 @@ async function run(flags: Flags, name?: string): Promise<void> {
   const [heading, ...lines] = table(
     ["Id", "Game", "Started", "Player", "Origin", ">Steps", "Ending", ">Score"],
     sessions.map((session) => [
-      ...[shortId(session.id), session.game, localTime(session.startedMs)],
+      shortId(session.id),
+      session.game,
+      localTime(session.startedMs),
       session.seats
         ? versus(session.seats)
         : fullName({ name: session.player, city: session.city }),
-      ...[
-        session.origin,
-        session.steps,
-        session.ending ?? (session.scores ? "forfeit" : session.stopped) ?? "unfinished",
-      ],
+      session.origin,
+      session.steps,
+      session.ending ?? (session.scores ? "forfeit" : session.stopped) ?? "unfinished",
       session.scores?.join("-") ?? session.score,
     ]),
   );

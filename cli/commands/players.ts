@@ -88,7 +88,10 @@ async function list(flags: Flags): Promise<void> {
   print(...table(
     ["Name", "City", "Since", ">Sessions", "Password"],
     members.map(({ name, city, sinceMs, sessions, hasPassword, imported }) => [
-      ...[name, city, localTime(sinceMs), sessions],
+      name,
+      city,
+      localTime(sinceMs),
+      sessions,
       hasPassword ? "yes" : imported ? "no (imported)" : "no",
     ]),
   ));
@@ -99,43 +102,49 @@ async function add(flags: FlagValues<typeof ADD_FLAGS>, ...sources: string[]): P
   if (output !== undefined && existsSync(output)) {
     throw new InputError(`${output} is there already, and may hold passwords; choose a new file`);
   }
-  const named = (await Promise.all(sources.map((one) => playersIn(one, flags.city)))).flat();
+  const named = (await Promise.all(sources.map((source) => playersIn(source, flags.city)))).flat();
   using db = await openDatabase(flags, "write");
-  const fresh = [...Map.groupBy(named, playerKey).values()].flatMap(([player, twin]) => {
-    if (twin) {
+  const newPlayers = [...Map.groupBy(named, playerKey).values()].flatMap(([player, duplicate]) => {
+    if (duplicate) {
       note(escapeControls(`${fullName(player)} is listed more than once, and is one player.`));
     }
     return findAccount(db, player) ? [] : [{ ...player, password: newPassword() }];
   });
   const hashes: string[] = [];
   {
-    using task = new LongTask(fresh.length, "passwords");
-    for (let done = 0; done < fresh.length; task.done = done += navigator.hardwareConcurrency) {
+    using task = new LongTask(newPlayers.length, "passwords");
+    for (
+      let done = 0;
+      done < newPlayers.length;
+      task.done = done += navigator.hardwareConcurrency
+    ) {
       await task.pause();
-      const some = fresh.slice(done, done + navigator.hardwareConcurrency);
-      hashes.push(...await Promise.all(some.map(({ password }) => hashPassword(password))));
+      const batch = newPlayers.slice(done, done + navigator.hardwareConcurrency);
+      hashes.push(...await Promise.all(batch.map(({ password }) => hashPassword(password))));
     }
   }
 
-  // Nobody is added unless their password reaches the file.
-  const store = (file?: string): typeof fresh =>
+  // The file is written inside the transaction, so no player is added if the write fails.
+  const store = (file?: string): typeof newPlayers =>
     db.transaction(() => {
-      const rows = fresh.filter((player, i) => register(db, { ...player, password: hashes[i] }));
+      const rows = newPlayers.filter((player, i) =>
+        register(db, { ...player, password: hashes[i] })
+      );
       const board = { rows, columns: ["name", "city", "password"] };
       if (file) Deno.writeTextFileSync(file, boardText(board, "csv", true));
       return rows;
     });
-  const added = output !== undefined && fresh.length > 0
+  const added = output !== undefined && newPlayers.length > 0
     ? await replaceWith(output, 0o600, (draft) => Promise.resolve(store(draft)))
     : store();
 
   const keys = new Set(added.map(playerKey));
   const known = named.filter((player) => !keys.has(playerKey(player)));
   for (const player of known) {
-    const fate = findAccount(db, player)?.password
+    const status = findAccount(db, player)?.password
       ? "and keeps their password"
       : "without a password; `reprise players password` gives one";
-    note(escapeControls(`${fullName(player)} is registered already, ${fate}.`));
+    note(escapeControls(`${fullName(player)} is registered already, ${status}.`));
   }
   if (flags.json) return printJson({ added, known });
   if (added.length === 0) return print("Added nobody.");
@@ -152,7 +161,8 @@ async function playersIn(source: string, city: string | undefined): Promise<Play
   if (/\.(xlsx?|ods|numbers)$/i.test(source)) {
     throw new InputError(`${source}: save the sheet as CSV first`);
   }
-  const isPipe = source === "-", name = isPipe ? "standard input" : source;
+  const isPipe = source === "-";
+  const name = isPipe ? "standard input" : source;
   const isFile = isPipe || /\.(csv|tsv|txt)$/i.test(source) || existsSync(source);
   if (!isFile) return [readFullName(source, city)];
   const bytes = isPipe ? Deno.stdin.readable : fileBytes(source);
@@ -169,7 +179,8 @@ async function rename(flags: Flags, from: string, to: string): Promise<void> {
 }
 
 async function password(flags: Flags, who: string): Promise<void> {
-  const password = newPassword(), hash = await hashPassword(password);
+  const password = newPassword();
+  const hash = await hashPassword(password);
   using db = await openDatabase(flags, "write");
   const { name, city } = db.transaction(() => {
     const account = requireAccount(db, who);
@@ -182,19 +193,21 @@ async function password(flags: Flags, who: string): Promise<void> {
 }
 
 async function remove(flags: RemoveFlags, who: string): Promise<void> {
-  const player = await confirmed(flags, who);
+  const player = await confirmRemoval(flags, who);
   using db = await openDatabase(flags, "write");
-  // They may have been renamed while the question waited.
+  // The player may have been renamed while the prompt was waiting for an answer.
   const { name, city } = requireAccount(db, fullName(player));
-  const { sessions, kept, trouble } = erasePlayer(db, { name, city });
+  const { sessions, kept, trouble: whyBytesRemain } = erasePlayer(db, { name, city });
   if (flags.json) printJson({ name, city, sessions });
   else print(escapeControls(`Removed ${name}, ${city} and ${counted(sessions, "session")}.`));
   if (kept) note(`Their opponents keep ${counted(kept, "game")}, unrated and without the name.`);
-  if (trouble) note(escapeControls(`Some of their bytes may remain in the file: ${trouble}.`));
-  noteNamesakes(db, { name, city });
+  if (whyBytesRemain) {
+    note(escapeControls(`Some of their bytes may remain in the file: ${whyBytesRemain}.`));
+  }
+  noteGuestSessions(db, { name, city });
 }
 
-async function confirmed(flags: RemoveFlags, who: string): Promise<Player> {
+async function confirmRemoval(flags: RemoveFlags, who: string): Promise<Player> {
   using db = await openDatabase(flags, "read");
   const player = requireAccount(db, who);
   if (flags.yes) return player;
@@ -209,8 +222,11 @@ async function confirmed(flags: RemoveFlags, who: string): Promise<Player> {
   throw new InputError(`nobody was removed${answer === undefined ? "; --yes does not ask" : ""}`);
 }
 
-/** A guest's games belong to no account, though the same person may have played them. */
-function noteNamesakes(db: Database, player: Player): void {
+/**
+ * Tells the user about guest sessions under the removed player's name. They belong to no account,
+ * so they are kept, but the same person may have played them.
+ */
+function noteGuestSessions(db: Database, player: Player): void {
   for (const name of [player.name, fullName(player)]) {
     const { length } = latestSessions(db, { player: name }).filter((session) =>
       namedIn(session).some(({ player, city }) =>
@@ -218,10 +234,9 @@ function noteNamesakes(db: Database, player: Player): void {
       )
     );
     if (length === 0) continue;
+    const sessions = counted(length, "session");
     note(escapeControls(
-      `Kept ${
-        counted(length, "session")
-      } of a guest called ${name}; see \`reprise list --player\`.`,
+      `Kept ${sessions} of a guest called ${name}; see \`reprise list --player\`.`,
     ));
   }
 }

@@ -80,8 +80,9 @@ Start with: reprise flappy
 Each command has a --help. From a clone, reprise is \`deno run -A cli/main.ts\`.`;
 
 /**
- * The program for a command line. Start-up is mostly the loading of modules, so only the first
- * command that `args` name is loaded. The others get just their name and summary, for the help.
+ * Builds the commander program for a command line. Loading modules dominates start-up time, so only
+ * the first command named in `args` is loaded. The others get only a name and summary, for the
+ * help.
  */
 export async function buildProgram(args: readonly string[]): Promise<Command> {
   const program = new Command("reprise")

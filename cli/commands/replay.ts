@@ -12,8 +12,8 @@ import {
   type FlagValues,
   toggle,
 } from "../flags/declare.ts";
-import { sideOf, speed, wholeNumber } from "../flags/parsers.ts";
-import { SESSION_FLAGS, sessionOrScriptArgument, sideFlag } from "../flags/shared.ts";
+import { speed, viewedSeat, wholeNumber } from "../flags/parsers.ts";
+import { SESSION_FLAGS, sessionOrScriptArgument, viewedSeatFlag } from "../flags/shared.ts";
 import { loadLogOrScript } from "../lookup/scripts.ts";
 import { verifiedGame } from "../lookup/sessions.ts";
 import { useColoursOf } from "../play/catalog.ts";
@@ -29,7 +29,7 @@ import { cropped } from "../terminal/table.ts";
 const FLAGS = {
   speed: flag("--speed <factor>", "such as 0.5 or 4", speed).default(1),
   from: flag("--from <step>", "begin at this step", wholeNumber(0)),
-  seat: sideFlag,
+  seat: viewedSeatFlag,
   headless: toggle("--headless", "run at full speed, and show only the end"),
   ...SESSION_FLAGS,
 };
@@ -42,16 +42,20 @@ export const command: CommandDefinition = defineCommand({
 });
 
 async function run(flags: Flags, name: string): Promise<void> {
-  const { log, isScript } = await loadLogOrScript(flags, name), recorded = !isScript;
+  const { log, isScript } = await loadLogOrScript(flags, name);
+  const recorded = !isScript;
   const game = await verifiedGame(flags, name, log);
-  const { from = 0 } = flags, seat = sideOf(game, flags);
+  const { from = 0 } = flags;
+  const seat = viewedSeat(game, flags);
   if (from > log.steps) throw new InputError(`--from ${from}: the session has ${log.steps} steps`);
   const cursor = new Cursor(game, log).seek(from);
   await useColoursOf(cursor);
-  const wanted = !flags.headless && hasTerminal();
-  if (wanted && isDumb()) note("The player needs a terminal that can redraw, and TERM is dumb.");
-  const plays = wanted && !isDumb();
-  if (!plays) {
+  const wantsViewer = !flags.headless && hasTerminal();
+  if (wantsViewer && isDumb()) {
+    note("The player needs a terminal that can redraw, and TERM is dumb.");
+  }
+  const opensViewer = wantsViewer && !isDumb();
+  if (!opensViewer) {
     return flags.from === undefined
       ? reportEnd(cursor, flags, { side: seat, recorded })
       : reportStep(cursor, flags, { side: seat, recorded });
@@ -61,28 +65,29 @@ async function run(flags: Flags, name: string): Promise<void> {
   else reportEnd(cursor, flags, { side, recorded });
 }
 
-/** The whole session, played on from the cursor. */
-function ended({ game, log, session }: Cursor): SessionEngine {
+/** Plays the rest of the log from the cursor, and returns the session at its last step. */
+function playToEnd({ game, log, session }: Cursor): SessionEngine {
   return restore(game, log, session);
 }
 
-interface Shown {
+interface ReportOptions {
   side: number | undefined;
   /** False for a script, whose session has no id. */
   recorded: boolean;
 }
 
-function reportEnd(cursor: Cursor, flags: Flags, shown: Shown): void {
-  reportResult(ended(cursor), flags, shown);
+function reportEnd(cursor: Cursor, flags: Flags, options: ReportOptions): void {
+  reportResult(playToEnd(cursor), flags, options);
 }
 
-/** The frame at the cursor. JSON has it beside the result of the whole session. */
-function reportStep(cursor: Cursor, flags: Flags, shown: Shown): void {
-  const { session, step, log } = cursor, frame = session.frame(shown.side);
+/** Prints the frame at the cursor. With `--json`, also prints the result of the whole session. */
+function reportStep(cursor: Cursor, flags: Flags, options: ReportOptions): void {
+  const { session, step, log } = cursor;
+  const frame = session.frame(options.side);
   if (flags.json) {
-    const result = resultJson(ended(cursor), shown.recorded);
+    const result = resultJson(playToEnd(cursor), options.recorded);
     printJson({ ...result, frame: frame.map((line) => safeLine(line, false)) });
-  } else if (cursor.atEnd) reportEnd(cursor, flags, shown);
+  } else if (cursor.atEnd) reportEnd(cursor, flags, options);
   else {
     const place = `Step ${figure(step)} of ${figure(log.steps)}`;
     const state = log.seats ? turnLine(log, session.ask.seat) : `Score so far: ${session.score}`;

@@ -74,7 +74,8 @@ async function run(flags: Flags, name?: string): Promise<void> {
   const format = flags.json ? "json" : formatOf(flags, EXTENSIONS, "table");
   using db = await openDatabase(flags, "read");
   const game = name === undefined ? undefined : await namedGame(db, name);
-  const { challenges, ...filter } = await filterOf(db, flags, game), { all, best, player } = flags;
+  const { challenges, ...filter } = await filterOf(db, flags, game);
+  const { all, best, player } = flags;
   if (!game && !challenges) throw new InputError("name a game, as in: reprise scores flappy");
   const seated = game !== undefined && hasSeats(game);
   if (seated && (all || best)) {
@@ -86,15 +87,15 @@ async function run(flags: Flags, name?: string): Promise<void> {
   }
   const toFile = outputFile(flags) !== undefined;
   const limit = flags.limit ?? (format === "table" && !toFile ? SCREEN_ROWS : Infinity);
-  // One row more tells whether the limit cut anything. A player's rank needs every row.
-  const fetch = limit === Infinity || player !== undefined ? -1 : limit + 1;
-  const whole: Board<Named> = challenges
+  // One extra row shows whether the limit left any out. Finding a player's rank needs every row.
+  const queryLimit = limit === Infinity || player !== undefined ? -1 : limit + 1;
+  const fullBoard: Board<Named> = challenges
     ? challengeBoard(db, challenges, filter)
     : seated
     ? ratingBoard(db, game, filter)
-    : boardOf(db, game!, { ...filter, all, best, limit: fetch });
-  const found = whole.rows.filter((row) => player === undefined || isCalled(row, player));
-  const board = { ...whole, rows: found.slice(0, limit) };
+    : boardOf(db, game!, { ...filter, all, best, limit: queryLimit });
+  const found = fullBoard.rows.filter((row) => player === undefined || isCalled(row, player));
+  const board = { ...fullBoard, rows: found.slice(0, limit) };
   const text = format === "table"
     ? await asTable(game, board, toFile)
     : boardText(board, format, toFile);
@@ -108,7 +109,7 @@ async function run(flags: Flags, name?: string): Promise<void> {
     }
     return note(...challenges.filter(({ open }) => open).map(closing).map(escapeControls));
   }
-  if (found.length === 0) note(howToGetOn(game!, name!, flags));
+  if (found.length === 0) note(emptyBoardHint(game!, name!, flags));
   if (!all) noteLeftOut(db, game!.id, { ...filter, seated });
 }
 
@@ -135,7 +136,7 @@ async function asTable(
   ).map((line) => `${safeLine(line, colour)}\n`).join("");
 }
 
-/** A short id, local time, and only the options that were changed. */
+/** Formats a row for a table, with a short id, local time, and only the non-default options. */
 function forScreen(
   id: string,
   row: Partial<Omit<HighScore, "session" | "rules" | "imported">> & Named,
@@ -155,7 +156,7 @@ function forScreen(
   };
 }
 
-function howToGetOn(named: NamedGame, name: string, flags: Flags): string {
+function emptyBoardHint(named: NamedGame, name: string, flags: Flags): string {
   const game = named.id;
   if (flags.player !== undefined) return `No ${game} scores by ${escapeControls(flags.player)}.`;
   if (flags.since || flags.until || flags.rules !== undefined || !flags.imported) {

@@ -57,7 +57,7 @@ async function run(flags: Flags): Promise<void> {
   }
   dropUnplayed(db, Date.now() - DAY_MS);
   const registry = await GameRegistry.open(flags.game);
-  // The home page needs this script. If none can be built, it is better said now.
+  // Build the home page's script now, so that a failure is reported at start-up.
   await registry.script();
   using pages = new Pages({
     db: db.path,
@@ -111,7 +111,7 @@ function listen(
   }
 }
 
-/** The addresses that reach the server, those to share first. */
+/** Returns the server's URLs, with those that other machines can reach first. */
 function addressesOf({ hostname, port }: Deno.NetAddr): string[] {
   const everywhere = hostname === "0.0.0.0" || hostname === "::";
   const shared = Deno.networkInterfaces().map(({ address }) => address)

@@ -19,7 +19,7 @@ import { type CommandDefinition, defineCommand } from "../flags/declare.ts";
 import { SESSION_ARGUMENT, SESSION_FLAGS, type SessionFlags } from "../flags/shared.ts";
 import { openDatabase } from "../lookup/database.ts";
 import { gameFinder } from "../lookup/games.ts";
-import { loadLog, namesFile } from "../lookup/sessions.ts";
+import { isFilePath, loadLog } from "../lookup/sessions.ts";
 import { writeResult } from "../process/files.ts";
 import { printJson } from "../process/output.ts";
 
@@ -32,7 +32,7 @@ export const command: CommandDefinition = defineCommand({
 async function run(flags: SessionFlags, name: string): Promise<void> {
   const log = await loadLog(flags, name);
   let branches: Summary[] = [];
-  if (!namesFile(name)) {
+  if (!isFilePath(name)) {
     using db = await openDatabase(flags, "read");
     branches = branchesOf(db, log.id);
   }
@@ -49,7 +49,9 @@ async function run(flags: SessionFlags, name: string): Promise<void> {
   });
 }
 
-/** The ask that each input answered. Asks are not stored, so the game has to run again. */
+/**
+ * Yields the id of the ask that each input answered. Asks are not stored, so this replays the log.
+ */
 function* asksOf(find: (log: Log) => Game, log: Log): Generator<string, void> {
   try {
     const cursor = new Cursor(find(log), log);
@@ -58,7 +60,7 @@ function* asksOf(find: (log: Log) => Game, log: Log): Generator<string, void> {
       yield log.seats ? `seat ${seat} ${id}` : id;
     }
   } catch (error) {
-    // A session that cannot be run is still worth a look.
+    // A session that cannot be replayed is still shown, without its remaining asks.
     if (!(error instanceof InputError)) throw error;
   }
 }

@@ -12,7 +12,9 @@ import { complain, note, print, printJson } from "../process/output.ts";
 import { GameRegistry } from "../web/registry.ts";
 import { siteFiles } from "../web/site.ts";
 
-/** Lists the files that are ours, so that a later run replaces or removes those and no others. */
+/**
+ * The file that lists what `site` wrote, so that a later run replaces or removes only those files.
+ */
 const MANIFEST = ".reprise-site";
 
 const FLAGS = {
@@ -27,32 +29,33 @@ export const command: CommandDefinition = defineCommand({
 });
 
 async function run(flags: Flags): Promise<void> {
-  const folder = flags.output, at = (path: string): string => join(folder, path);
+  const folder = flags.output;
+  const inFolder = (path: string): string => join(folder, path);
   using db = await openDatabase(flags, "read");
   const registry = await GameRegistry.open(flags.game);
   const files = new Map(await Array.fromAsync(siteFiles(db, registry, complain)));
   try {
-    const listed = existsSync(at(MANIFEST))
-      ? Deno.readTextFileSync(at(MANIFEST)).split(/\r?\n/)
+    const listed = existsSync(inFolder(MANIFEST))
+      ? Deno.readTextFileSync(inFolder(MANIFEST)).split(/\r?\n/)
       : [];
     const earlier = listed.filter((path) => /^(\w+\/)?[\w-]+(\.\w+)+$/.test(path));
     const foreign = [...files.keys()].find((path) =>
-      !earlier.includes(path) && existsSync(at(path))
+      !earlier.includes(path) && existsSync(inFolder(path))
     );
     if (foreign) {
       throw new InputError(
-        `${at(foreign)} is not from an earlier site; move it, or choose another folder`,
+        `${inFolder(foreign)} is not from an earlier site; move it, or choose another folder`,
       );
     }
     const write = (path: string, text: string): void => {
-      Deno.mkdirSync(dirname(at(path)), { recursive: true });
-      Deno.writeTextFileSync(at(path), text);
+      Deno.mkdirSync(dirname(inFolder(path)), { recursive: true });
+      Deno.writeTextFileSync(inFolder(path), text);
     };
-    // Listed before they are written, so that a run that is cut short can be run again.
+    // Update the manifest before writing the files, so that an interrupted run can be repeated.
     write(MANIFEST, [...new Set([...earlier, ...files.keys()])].join("\n"));
     for (const [path, text] of files) write(path, text);
     for (const path of earlier) {
-      if (!files.has(path) && existsSync(at(path))) Deno.removeSync(at(path));
+      if (!files.has(path) && existsSync(inFolder(path))) Deno.removeSync(inFolder(path));
     }
     write(MANIFEST, [...files.keys()].join("\n"));
   } catch (cause) {
@@ -66,5 +69,5 @@ async function run(flags: Flags): Promise<void> {
   }
   if (flags.json) return printJson({ output: folder, files: files.size });
   const count = counted(files.size, "file");
-  print(`Wrote ${count}. Open ${at("index.html")}, or copy the folder to a web host.`);
+  print(`Wrote ${count}. Open ${inFolder("index.html")}, or copy the folder to a web host.`);
 }

@@ -40,7 +40,8 @@ export const command: CommandDefinition = defineCommand({
 
 async function run(flags: Flags, name: string): Promise<void> {
   using db = await openDatabase(flags, "read");
-  const game = await namedGame(db, name), { all, by, player } = flags;
+  const game = await namedGame(db, name);
+  const { all, by, player } = flags;
   const stats = statsOf(db, game, { ...await filterOf(db, flags, game), all, by, player });
   const { finished, unfinished, rules, endings, scores, fields, ends, seats } = stats;
   if (by !== undefined && finished > 0 && stats.by === null) {
@@ -50,11 +51,8 @@ async function run(flags: Flags, name: string): Promise<void> {
   if (flags.json) return printJson(stats);
   if (!all) note("Bots' games and branches are left out; --all counts them.");
   const versions = rules.length > 1 ? `, under the rules versions ${rules.join(", ")}` : "";
-  print(
-    `${counted(finished, "finished game")} of ${game.id}${versions}; ${
-      figure(unfinished)
-    } unfinished.`,
-  );
+  const games = counted(finished, "finished game");
+  print(`${games} of ${game.id}${versions}; ${figure(unfinished)} unfinished.`);
   if (!scores) return;
   if (seats) {
     const rows = endings.map(({ ending, count }) => ({ cells: [ending], count }));
@@ -63,29 +61,30 @@ async function run(flags: Flags, name: string): Promise<void> {
     print("", ...table([">Seat", ">Wins", ">Draws", ">Losses"], results));
   } else {
     const rows = endings.map(({ ending, count, meanScore }) => ({
-      cells: [ending, number(meanScore)],
+      cells: [ending, formatNumber(meanScore)],
       count,
     }));
-    print("", ...chart(["Ending", ">Mean score"], rows), "", ...spread("Score", scores));
+    print("", ...chart(["Ending", ">Mean score"], rows), "", ...histogram("Score", scores));
   }
-  if (ends) print("", ...spread(`Last ${stats.by}`, ends));
+  if (ends) print("", ...histogram(`Last ${stats.by}`, ends));
 }
 
-function number(value: number): string {
+function formatNumber(value: number): string {
   return figure(value, Number.isInteger(value) ? 0 : 1);
 }
 
-function spread(title: string, { min, median, mean, max, bins }: Spread): string[] {
+function histogram(title: string, { min, median, mean, max, bins }: Spread): string[] {
   const summary = Object.entries({ least: min, median, mean, most: max })
-    .map(([word, value]) => `${word} ${number(value)}`).join(", ");
+    .map(([word, value]) => `${word} ${formatNumber(value)}`).join(", ");
   const rows = bins.map(({ from, to, count }) => ({ cells: [from, to], count }));
   return [escapeControls(`${title}: ${summary}`), ...chart([">From", ">Below"], rows)];
 }
 
-/** A table with each row's count, share and bar. */
+/** Formats a table with a count, a percentage and a bar for each row. */
 function chart(headings: string[], rows: { cells: Cell[]; count: number }[]): string[] {
   const counts = rows.map(({ count }) => count);
-  const total = counts.reduce((sum, count) => sum + count), most = Math.max(...counts);
+  const total = counts.reduce((sum, count) => sum + count);
+  const most = Math.max(...counts);
   const [top, ...lines] = table(
     [...headings, ">Games", ">Share"],
     rows.map(({ cells, count }) => [...cells, figure(count), `${figure(100 * count / total)}%`]),

@@ -18,7 +18,7 @@ import {
 import { SESSION_FLAGS } from "../flags/shared.ts";
 import { openDatabase } from "../lookup/database.ts";
 import { gameFinder } from "../lookup/games.ts";
-import { loadLog, namesFile, readRecordingFile } from "../lookup/sessions.ts";
+import { isFilePath, loadLog, readRecordingFile } from "../lookup/sessions.ts";
 import { filesAt } from "../process/files.ts";
 import { completes, LongTask, stopGently } from "../process/long-task.ts";
 import { complain, note, print, printJson } from "../process/output.ts";
@@ -43,7 +43,8 @@ async function run(flags: Flags, ...names: string[]): Promise<void> {
   }
   const find = await gameFinder(flags);
   const failed: { session: string; mismatch?: Mismatch; error?: string }[] = [];
-  let verified = 0, steps = 0;
+  let verified = 0;
+  let steps = 0;
   let damage: DatabaseError | undefined;
 
   function fail(session: string, why: string): void {
@@ -57,7 +58,7 @@ async function run(flags: Flags, ...names: string[]): Promise<void> {
       const mismatch = await task.perform(verifying(at(session, () => find(log)), log))
         .catch((error) => Promise.reject(error instanceof InputError ? error.at(session) : error));
       if (mismatch) {
-        const name = namesFile(session) ? session : log.id;
+        const name = isFilePath(session) ? session : log.id;
         failed.push({ session: name, mismatch });
         fail(name, describeMismatch(mismatch));
       } else {
@@ -74,11 +75,11 @@ async function run(flags: Flags, ...names: string[]): Promise<void> {
   }
 
   async function checkNamed(): Promise<void> {
-    const all = names.flatMap((name) => namesFile(name) ? filesAt(name, /\.jsonl$/i) : name);
+    const all = names.flatMap((name) => isFilePath(name) ? filesAt(name, /\.jsonl$/i) : name);
     using task = new LongTask(all.length, "sessions");
     for (const name of all) {
       const load: Loader = () =>
-        namesFile(name) ? readRecordingFile(name, () => task.pause()) : loadLog(flags, name);
+        isFilePath(name) ? readRecordingFile(name, () => task.pause()) : loadLog(flags, name);
       await check(task, name, load);
     }
   }
@@ -103,17 +104,17 @@ async function run(flags: Flags, ...names: string[]): Promise<void> {
   }
 
   stopGently(flags);
-  const whole = await completes(async () => {
+  const completed = await completes(async () => {
     await checkNamed();
     if (flags.all) await checkStored();
   });
-  if (!whole) note("Stopped early, so the rest was not verified.");
-  const sound = whole && !damage;
+  if (!completed) note("Stopped early, so the rest was not verified.");
+  const completedWithoutDamage = completed && !damage;
   if (flags.json) printJson({ verified, failed });
-  else if (sound && failed.length === 0) {
+  else if (completedWithoutDamage && failed.length === 0) {
     const total = `${counted(verified, "session")} verified (${counted(steps, "step")})`;
     print(`${ink("green", "OK")}: ${total}.`);
-  } else if (!sound || verified + failed.length > 1) {
+  } else if (!completedWithoutDamage || verified + failed.length > 1) {
     print(`${verified} verified, ${failed.length} failed.`);
   }
   if (damage) throw damage;
@@ -121,6 +122,6 @@ async function run(flags: Flags, ...names: string[]): Promise<void> {
 }
 
 function damageError(path: string, tables: string[]): DatabaseError {
-  const cure = `\`reprise import ${path} --db NEW.db\` saves all that can be read`;
-  return new DatabaseError(path, new StorageError(`${DAMAGED}, in ${tables.join(", ")}; ${cure}`));
+  const hint = `\`reprise import ${path} --db NEW.db\` saves all that can be read`;
+  return new DatabaseError(path, new StorageError(`${DAMAGED}, in ${tables.join(", ")}; ${hint}`));
 }

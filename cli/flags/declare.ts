@@ -1,4 +1,4 @@
-// Declaring a command and its flags, so that its action gets their values with the right types.
+// Typed wrappers around commander, so that a command's action gets correctly typed flag values.
 
 import { type Argument, type Command, Option } from "commander";
 import { moduleFor } from "../../bench/load-game.ts";
@@ -11,9 +11,9 @@ export class Flag<Value> {
 
   constructor(readonly option: Option) {}
 
-  /** `words` are what the help calls the default, if not its JSON. */
-  default(value: NonNullable<Value>, words?: string): Flag<NonNullable<Value>> {
-    return new Flag(this.option.default(value, words));
+  /** Sets the default. The help shows it as `description`, or else as JSON. */
+  default(value: NonNullable<Value>, description?: string): Flag<NonNullable<Value>> {
+    return new Flag(this.option.default(value, description));
   }
 
   required(): Flag<NonNullable<Value>> {
@@ -51,10 +51,10 @@ export function choice(usage: string, help: string, words: string[]): Flag<strin
   return new Flag(option.argParser((text: string) => check(text.toLowerCase(), "")));
 }
 
-/** Flags by the keys of their values, which are their names in camel case: `maxSteps`. */
+/** A command's flags. Each key must be the flag's name in camel case, such as `maxSteps`. */
 type FlagSet = Record<string, Flag<unknown>>;
 
-/** The values of a set of flags. Those that may be left out are optional. */
+/** The parsed values of a set of flags. A value is optional unless required or given a default. */
 export type FlagValues<Flags extends FlagSet> =
   & { [Key in keyof Flags]?: Flags[Key]["value"] }
   & {
@@ -62,7 +62,7 @@ export type FlagValues<Flags extends FlagSet> =
       Flags[Key]["value"];
   };
 
-/** Gives a command, which has only its name and summary so far, its flags and its action. */
+/** Adds the arguments, flags and action to a command that has only a name and a summary. */
 export type CommandDefinition = (command: Command) => void;
 
 export function defineCommand<Flags extends FlagSet>(definition: {
@@ -81,16 +81,18 @@ export function defineCommand<Flags extends FlagSet>(definition: {
     if (definition.hint) command.showHelpAfterError(definition.hint);
     command.action(async () => {
       workLimit.on = command.opts().workLimit ?? true;
-      // The id of a game in REPRISE_GAMES stands for its module.
+      // If the game argument is the id of a game in REPRISE_GAMES, replace it with the module's
+      // path.
       const args = [...command.args];
-      const at = command.registeredArguments.findIndex((one) => /^(game|module)$/.test(one.name()));
-      if (args[at]) args[at] = await moduleFor(args[at]);
+      const index = command.registeredArguments
+        .findIndex((argument) => /^(game|module)$/.test(argument.name()));
+      if (args[index]) args[index] = await moduleFor(args[index]);
       await definition.run(command.opts(), ...args);
     });
   };
 }
 
-/** A command that only holds others, such as `players`. */
+/** Defines a command that has only subcommands, such as `players`. */
 export function defineGroup(
   ...subcommands: [name: string, summary: string, define: CommandDefinition][]
 ): CommandDefinition {

@@ -1,4 +1,4 @@
-// Turning the text of a flag into its value.
+// Parsers that convert a flag's text to its value.
 
 import { InvalidArgumentError } from "commander";
 import { InputError, messageOf, quote } from "../../games/core/errors.ts";
@@ -9,8 +9,8 @@ export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: 
   return (text) => {
     const value = Number(text);
     if (/^\s*\d+\s*$/.test(text) && value >= min && value <= max) return value;
-    const top = max < Number.MAX_SAFE_INTEGER ? `to ${max}` : "up";
-    throw new InvalidArgumentError(`It must be a whole number from ${min} ${top}.`);
+    const upperBound = max < Number.MAX_SAFE_INTEGER ? `to ${max}` : "up";
+    throw new InvalidArgumentError(`It must be a whole number from ${min} ${upperBound}.`);
   };
 }
 
@@ -52,14 +52,14 @@ export function requireSeats(game: Game): asserts game is Game & { seats: number
   if (!hasSeats(game)) throw new InputError(`--seat is for games with seats; ${game.id} has none`);
 }
 
-/** A seat of `game`, as `--seat` gives it. */
+/** Parses a `--seat` value. Throws unless it is one of the game's seat numbers. */
 export function seatNumber(game: Game, text: string): number {
   requireSeats(game);
   if (/^\s*\d+\s*$/.test(text) && Number(text) < game.seats) return Number(text);
   throw new InputError(`--seat: ${game.id}'s seats are 0 to ${game.seats - 1}, not ${quote(text)}`);
 }
 
-/** The side that a replay shows: a seat's, or else a spectator's. */
-export function sideOf(game: Game, { seat }: { seat?: string[] }): number | undefined {
+/** Returns the seat whose view a replay shows, or undefined for a spectator's view. */
+export function viewedSeat(game: Game, { seat }: { seat?: string[] }): number | undefined {
   return seat && seatNumber(game, seat.at(-1)!);
 }

@@ -32,7 +32,7 @@ export function maxStepsFlag(help: string): Flag<number | undefined> {
   return flag("--max-steps <n>", help, wholeNumber(1, MAX_STEPS));
 }
 
-/** What it takes to find a session and run its game again. */
+/** The flags for commands that load a session and run its game again. */
 export const SESSION_FLAGS = {
   game: flag(
     "--game <module>",
@@ -45,8 +45,8 @@ export const SESSION_FLAGS = {
 };
 export type SessionFlags = FlagValues<typeof SESSION_FLAGS>;
 
-/** `--seat` in a replay. {@link sideOf} reads it. */
-export const sideFlag = flag(
+/** The `--seat` flag for replays. Read it with `viewedSeat` in parsers.ts. */
+export const viewedSeatFlag = flag(
   "--seat <n>",
   "show this seat's side (default: a spectator's)",
   repeated,

@@ -1,4 +1,4 @@
-// From what the user typed to a registered player or a challenge.
+// Resolves command-line text to a registered player or a challenge.
 
 import { GAMES } from "../../games/catalog.ts";
 import { didYouMean, InputError, quote } from "../../games/core/errors.ts";
@@ -12,7 +12,7 @@ import {
 import type { Database } from "../../replays/store/db/database.ts";
 import { type Account, accountsNamed, listPlayers } from "../../replays/store/club/players.ts";
 
-/** The registered player whom `NAME` or `NAME, CITY` names, if it names one. */
+/** Returns the account that matches `NAME` or `NAME, CITY`, if any. Throws if several match. */
 export function namedAccount(db: Database, text: string | undefined): Account | undefined {
   if (!text) return;
   const [account, ...others] = accountsNamed(db, text);
@@ -31,7 +31,7 @@ export function requireAccount(db: Database, text: string): Account {
   );
 }
 
-/** `daily` is that of `game`. */
+/** Finds a challenge by name, or throws. The name `daily` means the daily challenge of `game`. */
 export function requireChallenge(db: Database, name: string, game?: Game): Challenge {
   const found = findChallenge(db, name, game && [game]) ?? findChallenge(db, name, GAMES);
   if (found) return found;

@@ -17,7 +17,7 @@ export const FILTER_FLAGS = {
   imported: toggle("--no-imported", "leave out what came by import"),
 };
 
-/** What the flags of `scores` and `stats` choose. Each date is echoed as it was understood. */
+/** Builds a filter from the flags of `scores` or `stats`, and prints how each date was parsed. */
 export async function filterOf(
   db: Database,
   flags: FlagValues<typeof FILTER_FLAGS> & { challenge?: string[] },
@@ -33,7 +33,7 @@ export async function filterOf(
   };
   const loaded = game && ("start" in game ? game : builtInGame(game.id));
   const named = flags.challenge?.map((name) => requireChallenge(db, name, loaded));
-  const challenges = named && [...new Map(named.map((one) => [one.slug, one])).values()];
+  const challenges = named && [...new Map(named.map((found) => [found.slug, found])).values()];
   if (game && challenges?.every((challenge) => challenge.game !== game.id)) {
     const [{ name, game: other }] = challenges;
     throw new InputError(`${name} is a challenge of ${other}, not of ${game.id}`);

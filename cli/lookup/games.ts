@@ -1,4 +1,4 @@
-// From what the user typed to a game and its options.
+// Resolves command-line text to a game and its options.
 
 import { loadGame, ownModules } from "../../bench/load-game.ts";
 import { builtInGame } from "../../games/catalog.ts";
@@ -9,10 +9,10 @@ import { findGame } from "../../replays/session/find-game.ts";
 import type { Header } from "../../replays/session/header.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import { storedSeats } from "../../replays/store/sessions/seat-rows.ts";
-import { holdsGame } from "../../replays/store/sessions/sessions.ts";
+import { hasSessionsOf } from "../../replays/store/sessions/sessions.ts";
 import type { SessionFlags } from "../flags/shared.ts";
 
-/** The games of `--game`, and then those of REPRISE_GAMES. */
+/** Loads the user's own games: those of `--game`, and then those of REPRISE_GAMES. */
 export function ownGames(flags: SessionFlags): Promise<Game[]> {
   return Promise.all([...flags.game ?? [], ...ownModules()].map(loadGame));
 }
@@ -21,7 +21,10 @@ export function notBuiltIn(id: string): string {
   return `${quote(id)} is not a built-in game; name its module with --game or in REPRISE_GAMES`;
 }
 
-/** Finds the rules that a session was played under, among the built-in games and the user's own. */
+/**
+ * Returns a function that finds a session's game, under the rules version it was played with, among
+ * the built-in games and the user's own. That function throws if the game is unknown.
+ */
 export async function gameFinder(flags: SessionFlags): Promise<(header: Header) => Game> {
   const own = await ownGames(flags);
   return (header) => {
@@ -32,7 +35,7 @@ export async function gameFinder(flags: SessionFlags): Promise<(header: Header) 
   };
 }
 
-/** `options` with each `--set` applied, resolved by the game. */
+/** Returns `options` with each `--set` applied, validated and completed by the game. */
 export function withSettings(
   game: Game,
   flags: { set?: string[] },
@@ -49,12 +52,14 @@ export function withSettings(
 export type NamedGame = Pick<Game, "id"> & Partial<Game>;
 
 /**
- * A game by its id or its module. One that the database holds may be known by its id alone. That
- * goes for a user's own game for one too, where a built-in game with seats has taken its id since.
+ * Finds a game by id or module path. A user's game that has stored sessions is not loaded: the
+ * result has only its id and any seat count. This also applies to a user's single-player game that
+ * shares its id with a built-in game that has seats.
  */
 export async function namedGame(db: Database, name: string): Promise<NamedGame> {
-  const id = name.toLowerCase(), builtIn = builtInGame(id);
-  if ((builtIn && !hasSeats(builtIn)) || !holdsGame(db, id)) return await loadGame(name);
+  const id = name.toLowerCase();
+  const builtIn = builtInGame(id);
+  if ((builtIn && !hasSeats(builtIn)) || !hasSessionsOf(db, id)) return await loadGame(name);
   const seats = storedSeats(db, id);
   return seats ? builtIn ?? { id, seats } : { id };
 }

@@ -1,4 +1,4 @@
-// A script with a seed is a whole game, so `replay` and `diff` take one in place of a session.
+// A script with a seed determines a whole session, so `replay` and `diff` accept one as a session.
 
 import { existsSync } from "node:fs";
 import { builtInGame } from "../../games/catalog.ts";
@@ -16,30 +16,33 @@ import { newSession, openScript, playerName } from "../play/setup.ts";
 import { fileBytes } from "../process/file-bytes.ts";
 import { complain, note } from "../process/output.ts";
 import { notBuiltIn, ownGames } from "./games.ts";
-import { loadLog, namesFile } from "./sessions.ts";
+import { isFilePath, loadLog } from "./sessions.ts";
 
-/** As `loadLog`, and `name` may be a script. That is played now, and is not stored. */
+/** Like `loadLog`, but `name` may also be a script, which is played without being stored. */
 export async function loadLogOrScript(
   flags: SessionFlags,
   name: string,
 ): Promise<{ log: Log; isScript: boolean }> {
-  const isScript = namesFile(name) && await holdsScript(name);
+  const isScript = isFilePath(name) && await isScriptFile(name);
   return { log: await (isScript ? playScript : loadLog)(flags, name), isScript };
 }
 
-/** A recording may have any name, so the first line decides. A pipe can be read only once. */
-async function holdsScript(path: string): Promise<boolean> {
+/**
+ * Whether `path` is a script. A recording may have any file name, so the first non-blank line
+ * decides. A pipe can be read only once, so it is never treated as a script.
+ */
+async function isScriptFile(path: string): Promise<boolean> {
   if (!existsSync(path) || !Deno.statSync(path).isFile) return false;
   const start = /\.(txt|script)$/i.test(path) ? /^\s*[^{\s]/ : /^\s*[#@]/;
   try {
     for await (const line of lines(path, fileBytes(path))) if (line.trim()) return start.test(line);
   } catch {
-    // The recording's reader, whose limits are higher, says what is wrong with the file.
+    // Leave the error to the recording reader, which has higher size limits.
   }
   return false;
 }
 
-/** A script that stops at an error still gives the steps before it, which help to mend it. */
+/** Plays a script. After an error in it, returns the steps so far, which help in debugging it. */
 async function playScript(flags: SessionFlags, path: string): Promise<Log> {
   const script = await openScript(path);
   if (script.seed === undefined) {
@@ -70,7 +73,7 @@ async function gameOf(flags: SessionFlags, { name, game: id }: Script): Promise<
     if (flags.game?.length === 1) return own[0];
     throw new InputError(`${name}: the script needs a line that names its game, as in @game fury`);
   }
-  const game = own.find((one) => one.id === id) ?? builtInGame(id);
+  const game = own.find((game) => game.id === id) ?? builtInGame(id);
   if (game) return game;
   throw new InputError(`${name}: ${notBuiltIn(id)}`);
 }

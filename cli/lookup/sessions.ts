@@ -1,4 +1,4 @@
-// From what the user typed to a session.
+// Resolves command-line text to a session.
 
 import { existsSync } from "node:fs";
 import { builtInGame } from "../../games/catalog.ts";
@@ -12,20 +12,23 @@ import { fileBytes } from "../process/file-bytes.ts";
 import { openDatabase } from "./database.ts";
 import { gameFinder } from "./games.ts";
 
-/** No id holds a dot or a slash, and `last` is never a file. */
-export function namesFile(name: string): boolean {
+/**
+ * Whether `name` refers to a file, not a stored session. Ids contain no dots or slashes, and `last`
+ * or a name that looks like an id is never treated as a file.
+ */
+export function isFilePath(name: string): boolean {
   return /[./\\]/.test(name) || (!/^(last|[0-9a-f-]+)$/i.test(name) && existsSync(name));
 }
 
-/** `pause` is awaited before each piece of the file. */
+/** Reads a recording. `pause` is awaited before each chunk of the file. */
 export async function readRecordingFile(path: string, pause?: () => Promise<void>): Promise<Log> {
   const { readRecording } = await import("../../replays/formats/recording.ts");
   return readRecording(path, fileBytes(path), pause);
 }
 
-/** The session that an id, `last` or a file's name stands for. A file needs no database. */
+/** Loads a session by id, `last` or file path. The database is not opened for a file. */
 export async function loadLog(flags: SessionFlags, name: string): Promise<Log> {
-  if (namesFile(name)) return readRecordingFile(name);
+  if (isFilePath(name)) return readRecordingFile(name);
   const game = name.toLowerCase();
   if (builtInGame(game)) {
     throw new InputError(
@@ -37,7 +40,7 @@ export async function loadLog(flags: SessionFlags, name: string): Promise<Log> {
   return findSession(db, name);
 }
 
-/** The game of the session that the user called `name`. Throws unless the session verifies. */
+/** Verifies a session and returns its game. Throws if it fails, with `name` in the message. */
 export async function verifiedGame(flags: SessionFlags, name: string, log: Log): Promise<Game> {
   const find = await gameFinder(flags);
   return at(name, () => {

@@ -14,11 +14,11 @@ import { byCount, endingLines, type Report } from "./report.ts";
 
 const BAR_WIDTH = 40;
 
-/** The report on a game for one, which each bot plays by itself. */
+/** The `eval` report for a single-player game, where every bot plays the same seeds. */
 export class Comparison implements Report {
   readonly columns = ["bot", "seed", "score", "ending", "steps", "session"];
   readonly #tallies: Tally[];
-  /** Each later bot's score less the first bot's, seed by seed. */
+  /** For each bot after the first, the mean of its score minus the first bot's on the same seed. */
   readonly #differences: Mean[];
   readonly #names: string[];
 
@@ -43,7 +43,7 @@ export class Comparison implements Report {
     const names = this.#names;
     const bots = this.#tallies.map((tally, bot) => {
       const [best, worst] = [tally.best!, tally.worst!].map((result) => (
-        { seed: result.seed, score: result.score, command: this.#showing(bot, result) }
+        { seed: result.seed, score: result.score, command: this.#viewCommand(bot, result) }
       ));
       const { mean, interval, median, endings } = tally;
       return { name: names[bot], mean, interval, median, endings: byCount(endings), best, worst };
@@ -56,10 +56,9 @@ export class Comparison implements Report {
 
   lines(): string[] {
     const names = this.#names;
-    const means = this.#tallies.map((
-      { mean, interval, median },
-      bot,
-    ) => [names[bot], figure(mean, 2), range(interval), figure(median, 2)]);
+    const means = this.#tallies.map(({ mean, interval, median }, bot) => {
+      return [names[bot], figure(mean, 2), range(interval), figure(median, 2)];
+    });
     const differences = this.#differences.map(({ mean, interval }, i) =>
       escapeControls(
         `${names[i + 1]} minus ${names[0]}: ${figure(mean, 2)} (95% interval ${range(interval)})`,
@@ -74,14 +73,14 @@ export class Comparison implements Report {
         ink("bold", escapeControls(names[bot])),
         ...endingLines(endings, "with the score so far"),
         ...chart(histogram).map((line) => `  ${line}`),
-        escapeControls(`  Best, ${best!.score}: ${this.#showing(bot, best!)}`),
-        escapeControls(`  Worst, ${worst!.score}: ${this.#showing(bot, worst!)}`),
+        escapeControls(`  Best, ${best!.score}: ${this.#viewCommand(bot, best!)}`),
+        escapeControls(`  Worst, ${worst!.score}: ${this.#viewCommand(bot, worst!)}`),
       ]),
     ];
   }
 
-  /** The command that shows one game of the batch. */
-  #showing(bot: number, result: Result): string {
+  /** Returns the command line that replays one result, or plays it again if it was not stored. */
+  #viewCommand(bot: number, result: Result): string {
     const { flags, plan } = this;
     if (result.session) {
       return sessionCommand(
@@ -92,8 +91,12 @@ export class Comparison implements Report {
     }
     return commandLine(
       // Unlike a game's own command, `play` reads no settings file.
-      ...["play", plan.game],
-      ...["--bot", this.#names[bot], "--seed", result.seed],
+      "play",
+      plan.game,
+      "--bot",
+      this.#names[bot],
+      "--seed",
+      result.seed,
       ...(flags.set ?? []).flatMap((setting) => ["--set", setting]),
       ...(flags.allow ?? []).flatMap((permission) => ["--allow", permission]),
       ...result.ending === STEP_CAP ? ["--max-steps", plan.maxSteps] : [],

@@ -1,4 +1,4 @@
-// What the two reports of `eval` have in common.
+// The interface and helpers shared by the two `eval` reports, `Comparison` and `Tournament`.
 
 import type { Plan, Result } from "../../../bench/eval/plan.ts";
 import type { Game } from "../../../games/core/game.ts";
@@ -9,15 +9,16 @@ import { STEP_CAP } from "../../../replays/session/log.ts";
 import { note, print, printJson } from "../../process/output.ts";
 import type { EvalFlags } from "../eval.ts";
 
-const OPEN_SEEDS = "A bot can recognise these seeds. To judge someone else's bot, add --hidden.";
+const PUBLIC_SEEDS_WARNING =
+  "A bot can recognise these seeds. To judge someone else's bot, add --hidden.";
 
-/** Gathers a batch's results, and words them. */
+/** Collects a batch's results, and formats them as CSV, JSON or text. */
 export interface Report {
   /** The headings of the CSV. */
   readonly columns: string[];
-  /** The CSV's row for one lineup's game. */
+  /** Returns the CSV row for one result. */
   row(result: Result, lineup: number[]): Cell[];
-  /** Takes each lineup's game on one seed. */
+  /** Adds the results for one seed, in the order of the plan's lineups. */
   add(results: Result[]): void;
   json(): Record<string, unknown>;
   lines(): string[];
@@ -28,7 +29,7 @@ export function printReport(flags: EvalFlags, game: Game, plan: Plan, report: Re
   const games = last - first + 1;
   const couldCheat = !flags.hidden && plan.bots.some(({ command }) => command);
   if (flags.json) {
-    if (couldCheat) note(OPEN_SEEDS);
+    if (couldCheat) note(PUBLIC_SEEDS_WARNING);
     const seeds = flags.hidden ? null : [first, last];
     const setup = { game: game.id, options, seeds, games, maxSteps, reactionMs };
     return printJson({ ...setup, ...report.json() });
@@ -40,21 +41,20 @@ export function printReport(flags: EvalFlags, game: Game, plan: Plan, report: Re
     "",
     ...report.lines(),
   );
-  if (couldCheat) print("", OPEN_SEEDS);
+  if (couldCheat) print("", PUBLIC_SEEDS_WARNING);
 }
 
-/** The commonest first. */
+/** Returns the endings with their counts, most common first. */
 export function byCount(endings: Map<string, number>): Record<string, number> {
   return Object.fromEntries([...endings].sort(([, a], [, b]) => b - a));
 }
 
-/** A line for each ending. `capped` says what became of the games at the step cap. */
+/** Returns a line for each ending. `capped` says how games that hit the step cap were scored. */
 export function endingLines(endings: Map<string, number>, capped: string): string[] {
   const games = endings.values().reduce((sum, count) => sum + count);
   return Object.entries(byCount(endings)).map(([ending, count]) => {
     const remark = ending === STEP_CAP ? `, stopped at --max-steps ${capped}` : "";
-    return `  ${escapeControls(ending)}: ${figure(count)} (${
-      figure(100 * count / games, 2)
-    }%)${remark}`;
+    const percent = figure(100 * count / games, 2);
+    return `  ${escapeControls(ending)}: ${figure(count)} (${percent}%)${remark}`;
   });
 }

@@ -6,15 +6,15 @@ import { figure } from "../../../replays/reports/numbers.ts";
 import { table } from "../../terminal/table.ts";
 import { byCount, endingLines, type Report } from "./report.ts";
 
-/** The report on a game with seats, in which the bots play each other. */
+/** The `eval` report for a game with seats, in which the bots play each other. */
 export class Tournament implements Report {
   readonly columns: string[];
   readonly #table: CrossTable;
   readonly #names: string[];
 
   constructor({ bots, lineups }: Plan) {
-    const each = (name: string): string[] => lineups[0].map((_, seat) => `${name}_${seat}`);
-    this.columns = ["seed", ...each("bot"), ...each("score"), "ending", "steps", "session"];
+    const perSeat = (name: string): string[] => lineups[0].map((_, seat) => `${name}_${seat}`);
+    this.columns = ["seed", ...perSeat("bot"), ...perSeat("score"), "ending", "steps", "session"];
     this.#table = new CrossTable(bots.length, lineups);
     this.#names = bots.map(({ name }) => name);
   }
@@ -29,26 +29,34 @@ export class Tournament implements Report {
   }
 
   json(): Record<string, unknown> {
-    const { ranking, overall, against, endings } = this.#table, names = this.#names;
+    const { ranking, overall, against, endings } = this.#table;
+    const names = this.#names;
     return {
       games: endings.values().reduce((sum, count) => sum + count),
-      ranking: ranking.map(({ bot, rank }) => ({ rank, name: names[bot], ...data(overall[bot]) })),
+      ranking: ranking.map(({ bot, rank }) => ({
+        rank,
+        name: names[bot],
+        ...recordJson(overall[bot]),
+      })),
       pairs: against.flatMap((row, a) =>
-        row.flatMap((one, b) => a === b ? [] : { name: names[a], against: names[b], ...data(one) })
+        row.flatMap((record, b) =>
+          a === b ? [] : { name: names[a], against: names[b], ...recordJson(record) }
+        )
       ),
       endings: byCount(endings),
     };
   }
 
   lines(): string[] {
-    const { ranking, overall, against, endings } = this.#table, names = this.#names;
+    const { ranking, overall, against, endings } = this.#table;
+    const names = this.#names;
     const ranked = ranking.map(({ bot, rank }) => {
       const { share, wins, draws, losses, forfeits } = overall[bot];
       const counts = [wins, draws, losses, forfeits].map((count) => figure(count));
       return [rank, names[bot], `${percent(share)}%`, range(overall[bot]), ...counts];
     });
-    // A bot's name may be a long command, so the columns go by the numbers of the rows.
-    const crossed = ranking.map(({ bot: a }, row) => [
+    // A bot's name may be a long command, so columns are headed by row numbers instead of names.
+    const crossRows = ranking.map(({ bot: a }, row) => [
       row + 1,
       names[a],
       ...ranking.map(({ bot: b }) =>
@@ -62,7 +70,7 @@ export class Tournament implements Report {
       ),
       "",
       ink("bold", "Each bot's points against each other, in percent, with the 95% interval"),
-      ...table([">", "Bot", ...ranking.map((_, row) => `Against ${row + 1}`)], crossed),
+      ...table([">", "Bot", ...ranking.map((_, row) => `Against ${row + 1}`)], crossRows),
       "",
       ink("bold", "Endings"),
       ...endingLines(endings, "and counted as draws"),
@@ -70,7 +78,7 @@ export class Tournament implements Report {
   }
 }
 
-function data(
+function recordJson(
   { share, interval, wins, draws, losses, forfeits }: BotRecord,
 ): Record<string, unknown> {
   return { mean: share, interval, wins, draws, losses, forfeits };

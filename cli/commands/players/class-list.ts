@@ -1,4 +1,4 @@
-// A class list, as a spreadsheet saves it.
+// Parses a list of players from a CSV or tab-separated file, as exported by a spreadsheet.
 
 import { parse } from "csv-parse/sync";
 import { at, InputError, quote } from "../../../games/core/errors.ts";
@@ -16,69 +16,73 @@ const HEADINGS = {
   city: /^(city|town|team|class|group)( ?(or|\/) ?(city|team))?( name)?$/,
 };
 
-/** `NAME, CITY`, or just a name if there is a `city` to go with it. */
+/** Parses `NAME, CITY`. A name alone is accepted if `city` is given. */
 export function readFullName(text: string, city?: string): Player {
   const comma = text.lastIndexOf(",");
-  return comma < 0 ? player(text, city) : player(text.slice(0, comma), text.slice(comma + 1));
+  return comma < 0
+    ? validPlayer(text, city)
+    : validPlayer(text.slice(0, comma), text.slice(comma + 1));
 }
 
-function player(name: string, city: string | undefined): Player {
+function validPlayer(name: string, city: string | undefined): Player {
   if (!name.trim()) throw new InputError("the name is missing");
-  const tidy = at(`the name ${quote(name)}`, () => readName(name));
+  const validName = at(`the name ${quote(name)}`, () => readName(name));
   if (!city?.trim()) {
     throw new InputError(`${quote(name)} has no city or team; add one, or give --city`);
   }
-  return { name: tidy, city: at(`the city ${quote(city)}`, () => readName(city)) };
+  return { name: validName, city: at(`the city ${quote(city)}`, () => readName(city)) };
 }
 
 /**
- * The players in the lines of a file. Under headings, the columns are found by those; without, they
- * are a name and a city. `city` is for the rows that have none.
+ * Parses the players in a file's lines. If there is a heading row, it identifies the columns.
+ * Otherwise the columns are name and city. `city` is the default for rows that have none.
  */
 export function readClassList(file: string, text: string[], city?: string): Player[] {
-  const lines = at(file, () => split(text));
+  const lines = at(file, () => parseLines(text));
   const columnIn = ({ cells }: Line, heading: RegExp): number =>
     cells.findIndex((cell) => heading.test(fold(cell.replaceAll("_", " ")).replace(/:$/, "")));
-  // A title may stand above the headings.
-  const top = lines.find((line) =>
-    [HEADINGS.name, HEADINGS.first].some((h) => columnIn(line, h) >= 0)
+  // The heading row need not be the first, because there may be a title above it.
+  const headingRow = lines.find((line) =>
+    [HEADINGS.name, HEADINGS.first].some((heading) => columnIn(line, heading) >= 0)
   );
-  const [name, first, last, place] = Object.values(HEADINGS).map((h) =>
-    top ? columnIn(top, h) : -1
+  const [name, first, last, cityColumn] = Object.values(HEADINGS).map((heading) =>
+    headingRow ? columnIn(headingRow, heading) : -1
   );
-  const rows = lines.filter(({ number }) => number > (top?.number ?? 0));
+  const rows = lines.filter(({ number }) => number > (headingRow?.number ?? 0));
   if (rows.length === 0) throw new InputError(`${file}: it lists no players`);
-  const margin = Math.min(...rows.map(({ cells }) => cells.findIndex(Boolean)));
+  const firstColumn = Math.min(...rows.map(({ cells }) => cells.findIndex(Boolean)));
 
-  return rows.filter(({ cells }) => String(cells) !== String(top?.cells)).map(({ number, cells }) =>
+  // The heading row may be repeated further down.
+  const playerRows = rows.filter(({ cells }) => String(cells) !== String(headingRow?.cells));
+  return playerRows.map(({ number, cells }) =>
     at(`${file}:${number}`, () => {
-      if (top) {
-        // Beside first names, a column called Name holds the surnames.
+      if (headingRow) {
+        // If there is a column of first names, a column headed Name contains the surnames.
         const parts = first < 0 ? [name, last] : [first, last < 0 ? name : last];
-        const whole = parts.map((column) => cells[column] ?? "").join(" ").trim();
-        if (cells.slice(top.cells.length).some(Boolean)) {
+        const joinedName = parts.map((column) => cells[column] ?? "").join(" ").trim();
+        if (cells.slice(headingRow.cells.length).some(Boolean)) {
           throw new InputError(
             "it has more cells than there are headings; quote a name with a comma",
           );
         }
-        return player(whole, cells[place] || city);
+        return validPlayer(joinedName, cells[cityColumn] || city);
       }
-      const [one, two, ...more] = cells.slice(margin);
+      const [nameCell, cityCell, ...more] = cells.slice(firstColumn);
       if (more.some(Boolean)) {
         throw new InputError("it has more than two cells; put the headings Name and City on top");
       }
-      return two ? player(one, two) : readFullName(one, city);
+      return cityCell ? validPlayer(nameCell, cityCell) : readFullName(nameCell, city);
     })
   );
 }
 
-/** The lines that are not blank, cut at the separator that the most of them have. */
-function split(text: string[]): Line[] {
-  const count = (mark: string): number =>
-    text.filter((line) => line.replace(/"[^"]*"/g, "").includes(mark)).length;
+/** Splits the non-blank lines into cells, using the separator that occurs in the most lines. */
+function parseLines(text: string[]): Line[] {
+  const count = (separator: string): number =>
+    text.filter((line) => line.replace(/"[^"]*"/g, "").includes(separator)).length;
   const [delimiter] = ["\t", ";", ","].sort((a, b) => count(b) - count(a));
   const lines: Line[] = [];
-  // Excel may name the separator on a line of its own.
+  // Excel may write a `sep=` line first, which is ignored.
   parse(text.join("\n").replace(/^"?sep=.*/i, ""), {
     delimiter,
     relax_column_count: true,

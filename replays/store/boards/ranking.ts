@@ -1,3 +1,5 @@
+// Decides which sessions are ranked, and ensures that only one copy of a play-through is.
+
 import type { Game } from "../../../games/core/game.ts";
 import { changedOptions } from "../../../games/core/options.ts";
 import type { Header } from "../../session/header.ts";
@@ -20,7 +22,10 @@ export const UNRANKED = {
 } as const;
 export type Unranked = keyof typeof UNRANKED;
 
-/** An attempt at a challenge gives `seed`, since only the database knows what it is. */
+/**
+ * Returns why a session is not ranked, or null if it is. For an attempt at a challenge it returns
+ * `seed`, because the header does not record the challenge; club/attempts.ts corrects that.
+ */
 export function whyUnranked(game: Game, header: Header): Unranked | null {
   if (header.parent !== null) return "branch";
   for (const { origin } of namedIn(header)) if (origin !== "live") return origin;
@@ -34,14 +39,15 @@ export function whyUnranked(game: Game, header: Header): Unranked | null {
 
 type Seeded = Pick<Header, "game" | "seed">;
 
-/** A condition on a row of `sessions`. */
+/** A condition on a row of `sessions`: an import created the session, rather than extending it. */
 export const BEGAN_ELSEWHERE =
   "EXISTS (SELECT 1 FROM imported_sessions WHERE session = key AND NOT began_here)";
 
 /**
- * A fresh seed comes up once, so decided sessions that share one are copies of a game. This picks
- * those with one value of `unranked`, the one with the best claim first: a session that was played
- * here, and then the earliest. Each half of the union has an index.
+ * Selects the decided sessions with a given game, fresh seed and value of `unranked`. A fresh seed
+ * is drawn only once, so such sessions are copies of one play-through. The copy that should be
+ * ranked comes first: a session begun in this database, and then the earliest. The query is a union
+ * so that each half can use an index.
  */
 const COPIES = `WITH same AS NOT MATERIALIZED (
     SELECT *, ${BEGAN_ELSEWHERE} elsewhere FROM sessions
@@ -51,22 +57,25 @@ const COPIES = `WITH same AS NOT MATERIALIZED (
     UNION ALL SELECT id, elsewhere, started_ms FROM same WHERE ${FORFEITED})
   ORDER BY elsewhere, started_ms, id`;
 
-/** The ids of two sessions of one game. */
+/** The ids of two copies of one play-through. */
 export interface Copies {
   ranked: string;
   duplicate: string;
 }
 
-/** Called when a session finishes. If another is ranked for the same game, one gives way. */
-export function settleCopies(db: Database, { game, seed }: Seeded): Copies | undefined {
+/**
+ * Called when a session finishes. If two copies of the play-through are then ranked, marks one as a
+ * duplicate and returns both ids.
+ */
+export function demoteDuplicate(db: Database, { game, seed }: Seeded): Copies | undefined {
   const [first, second] = db.all<{ id: string }>(COPIES, game, seed, null);
   if (!second) return;
   db.run("UPDATE sessions SET unranked = 'duplicate' WHERE id = ?", second.id);
   return { ranked: first.id, duplicate: second.id };
 }
 
-/** Called when a session is deleted. If it was ranked, a copy of it takes its place. */
-export function promoteCopy(db: Database, { game, seed }: Seeded): void {
+/** Called when a session is deleted. If no ranked copy remains, ranks the first duplicate. */
+export function promoteDuplicate(db: Database, { game, seed }: Seeded): void {
   if (db.get(COPIES, game, seed, null)) return;
   db.run(`UPDATE sessions SET unranked = NULL WHERE id = (${COPIES})`, game, seed, "duplicate");
 }

@@ -1,4 +1,4 @@
-// Glicko-2 ratings for a game with seats. Nothing is stored: they follow from the matches.
+// Glicko-2 ratings for a game with seats. They are computed from the matches, and never stored.
 
 import rate from "glicko2-lite";
 import { type Player, playerKey } from "../../session/names.ts";
@@ -24,14 +24,14 @@ export interface Rating {
   losses: number;
   /** The versions of the rules that the matches were played under. */
   rules: number[];
-  /** How many of the matches came by import. */
+  /** How many of the matches were imported. */
   imported: number;
 }
 
-/** Where everyone starts: the values that Glicko-2's author gives. */
-const NEWCOMER = { rating: 1500, rd: 350, vol: 0.06 };
+/** The starting values that Glicko-2's author recommends. */
+const INITIAL_SKILL = { rating: 1500, rd: 350, vol: 0.06 };
 
-interface Played extends Player {
+interface SeatRow extends Player {
   session: number;
   key: string;
   score: number;
@@ -40,8 +40,8 @@ interface Played extends Player {
 }
 
 /**
- * Everyone who has played a ranked match, best first. Matches count in the order in which they
- * began, and each is a rating period of its own.
+ * Returns the rating of everyone who has played a ranked match, best first. Matches are applied in
+ * order of their start times, each as a separate rating period.
  */
 export function ratings(
   db: Database,
@@ -49,7 +49,7 @@ export function ratings(
   filter: Omit<Filter, "game" | "player"> = {},
 ): Rating[] {
   const [condition, ...values] = conditionOf(db, { ...filter, game, player: undefined });
-  const played = db.all<Played>(
+  const seatRows = db.all<SeatRow>(
     `SELECT session, p.key, p.name, p.city, score, rules, imported
      FROM (SELECT key, id, started_ms, rules, ${IMPORTED} imported FROM sessions
            WHERE ${condition} AND unranked IS NULL) s
@@ -57,21 +57,24 @@ export function ratings(
      WHERE score IS NOT NULL ORDER BY started_ms, id, seat`,
     ...values,
   );
-  const lines = new Map<string, Omit<Rating, "rank" | "rating"> & { skill: typeof NEWCOMER }>();
-  for (const match of Map.groupBy(played, ({ session }) => session).values()) {
+  const lines = new Map<
+    string,
+    Omit<Rating, "rank" | "rating"> & { skill: typeof INITIAL_SKILL }
+  >();
+  for (const match of Map.groupBy(seatRows, ({ session }) => session).values()) {
     if (match.length < 2) continue;
-    const before = match.map(({ key }) => lines.get(key)?.skill ?? NEWCOMER);
+    const before = match.map(({ key }) => lines.get(key)?.skill ?? INITIAL_SKILL);
     const scores = match.map(({ score }) => score);
     for (const [seat, { key, name, city, score, rules, imported }] of match.entries()) {
       const line = lines.get(key) ??
-        { name, city, wins: 0, draws: 0, losses: 0, rules: [], imported: 0, skill: NEWCOMER };
+        { name, city, wins: 0, draws: 0, losses: 0, rules: [], imported: 0, skill: INITIAL_SKILL };
       lines.set(key, line);
-      const games = before.map((
-        { rating, rd },
-        other,
-      ): [number, number, number] => [rating, rd, (Math.sign(score - scores[other]) + 1) / 2])
-        .toSpliced(seat, 1);
-      line.skill = rate(line.skill.rating, line.skill.rd, line.skill.vol, games);
+      const opponents = before.map(({ rating, rd }, other): [number, number, number] => {
+        // 1 for a win, 0.5 for a draw and 0 for a loss.
+        const result = (Math.sign(score - scores[other]) + 1) / 2;
+        return [rating, rd, result];
+      }).toSpliced(seat, 1);
+      line.skill = rate(line.skill.rating, line.skill.rd, line.skill.vol, opponents);
       line[resultOf(scores, seat)]++;
       line.imported += imported;
       if (!line.rules.includes(rules)) line.rules = [...line.rules, rules].sort((a, b) => a - b);
@@ -83,8 +86,8 @@ export function ratings(
     ));
 }
 
-/** A player's rating in `table`. A guest, or anyone who is not in it, has a newcomer's. */
+/** Returns a player's rating in `table`, or the starting rating for a guest or unlisted player. */
 export function ratingIn(table: readonly Rating[], player: Player | undefined): number {
   const wanted = player && playerKey(player);
-  return table.find((line) => playerKey(line) === wanted)?.rating ?? NEWCOMER.rating;
+  return table.find((line) => playerKey(line) === wanted)?.rating ?? INITIAL_SKILL.rating;
 }

@@ -1,3 +1,5 @@
+// Leaderboard queries for games without seats: league standings and high scores.
+
 import type { League } from "../../../games/core/game.ts";
 import { fold, type Player, playerKey } from "../../session/names.ts";
 import type { Database } from "../db/database.ts";
@@ -25,7 +27,7 @@ export interface Standing {
   session: string | null;
   /** The versions of the rules that the battles were played under. */
   rules: number[];
-  /** How many of the battles came by import. */
+  /** How many of the battles were imported. */
   imported: number;
 }
 
@@ -53,22 +55,22 @@ export interface HighScore {
   unranked: string | null;
   /** The version of the rules that it was played under. */
   rules: number;
-  /** Whether an import added it, or added to it. */
+  /** Whether an import created or extended the session. */
   imported: boolean;
 }
 
 /** Which of a game's finished sessions a board counts, and how it lists them. */
 export interface BoardQuery extends Omit<Filter, "game"> {
-  /** The unranked sessions too. */
+  /** Include unranked sessions. */
   all?: boolean;
-  /** Only each player's best session. */
+  /** List only each player's best session. */
   best?: boolean;
   limit?: number;
 }
 
 const ORDER = "ORDER BY score DESC, started_ms, id";
 
-function counted(db: Database, game: string, query: BoardQuery): Condition {
+function boardCondition(db: Database, game: string, query: BoardQuery): Condition {
   const [sql, ...values] = conditionOf(db, { ...query, game, seated: false });
   return [`${sql} AND ending IS NOT NULL${query.all ? "" : " AND unranked IS NULL"}`, ...values];
 }
@@ -79,7 +81,7 @@ export function standings(
   league: League,
   query: Omit<BoardQuery, "all" | "best"> = {},
 ): Standing[] {
-  const [condition, ...values] = counted(db, game, query);
+  const [condition, ...values] = boardCondition(db, game, query);
   return db.all<Omit<Standing, "rank" | "rules"> & { rules: string }>(
     `WITH counted AS NOT MATERIALIZED (SELECT * FROM sessions WHERE ${condition})
      SELECT name, city, CAST(? AS INTEGER) + points score, battles, wins, best,
@@ -97,7 +99,11 @@ export function standings(
        WHERE ? OR p.key NOT IN (SELECT player FROM imported_players)
        ORDER BY points DESC, reached, p.key LIMIT ?
      ) board ORDER BY points DESC, reached, player`,
-    ...[...values, league.bonus, league.win, Number(query.imported ?? true), query.limit ?? -1],
+    ...values,
+    league.bonus,
+    league.win,
+    Number(query.imported ?? true),
+    query.limit ?? -1,
   ).map((row, i) => ({
     rank: i + 1,
     ...row,
@@ -106,8 +112,9 @@ export function standings(
 }
 
 export function highScores(db: Database, game: string, query: BoardQuery = {}): HighScore[] {
-  const [condition, ...values] = counted(db, game, query), { limit = -1 } = query;
-  const [keys, ...given]: Condition = query.best
+  const [condition, ...values] = boardCondition(db, game, query);
+  const { limit = -1 } = query;
+  const [keys, ...keyValues]: Condition = query.best
     ? ["SELECT value FROM json_each(?)", JSON.stringify(bestOfEach(db, [condition, ...values]))]
     : [`SELECT key FROM sessions WHERE ${condition} ${ORDER} LIMIT ?`, ...values, limit];
   return db.all<Omit<HighScore, "rank" | "imported"> & { options: string; imported: number }>(
@@ -115,7 +122,8 @@ export function highScores(db: Database, game: string, query: BoardQuery = {}): 
        strftime('%Y-%m-%dT%H:%M:%SZ', started_ms / 1000, 'unixepoch') date, id session, origin,
        options, unranked, rules, ${IMPORTED} imported
      FROM sessions WHERE key IN (${keys}) ${ORDER} LIMIT ?`,
-    ...[...given, limit],
+    ...keyValues,
+    limit,
   ).map((row, i) => ({
     rank: i + 1,
     ...row,
@@ -124,24 +132,25 @@ export function highScores(db: Database, game: string, query: BoardQuery = {}): 
   }));
 }
 
-/** A session's rank among all the ranked sessions of its game. Nothing unless it is one of them. */
+/** Returns a session's rank among its game's ranked sessions, or undefined if it is not ranked. */
 export function placeOf(
   db: Database,
   { id, game }: { id: string; game: string },
 ): { rank: number; of: number } | undefined {
-  const [condition, ...values] = counted(db, game, {});
+  const [condition, ...values] = boardCondition(db, game, {});
   return db.get(
     `SELECT rank, "of" FROM (
        SELECT id, row_number() OVER (${ORDER}) rank, count(*) OVER () "of"
        FROM sessions WHERE ${condition}
      ) WHERE id = ?`,
-    ...[...values, id],
+    ...values,
+    id,
   );
 }
 
-/** The key of each player's best session. Guests are told apart by their names, in any case. */
+/** Returns the key of each player's best session. Guests are identified by name, ignoring case. */
 function bestOfEach(db: Database, [condition, ...values]: Condition): number[] {
-  const tops = db.all<{ key: number; account: string | null; player: string }>(
+  const candidates = db.all<{ key: number; account: string | null; player: string }>(
     `WITH counted AS NOT MATERIALIZED (
        SELECT *, coalesce(player_key, player) who FROM sessions WHERE ${condition})
      SELECT key, player_key account, player FROM counted
@@ -149,14 +158,14 @@ function bestOfEach(db: Database, [condition, ...values]: Condition): number[] {
     ...values,
   );
   const best = new Map<string, number>();
-  for (const { key, account, player } of tops) {
+  for (const { key, account, player } of candidates) {
     const who = account ?? fold(player);
     if (!best.has(who)) best.set(who, key);
   }
   return [...best.values()];
 }
 
-/** A player's best ranked session in each game that they have one in. */
+/** Returns a player's best ranked session in each game. */
 export function bestsOf(db: Database, player: Player): (HighScore & { game: string })[] {
   return db.all<{ game: string }>(
     "SELECT DISTINCT game FROM sessions WHERE player_key = ? ORDER BY +game",
@@ -166,7 +175,7 @@ export function bestsOf(db: Database, player: Player): (HighScore & { game: stri
   );
 }
 
-/** How many finished sessions are not ranked, for each reason. */
+/** Counts the finished sessions that are not ranked, grouped by reason. */
 export function leftOut(
   db: Database,
   game: string,
@@ -174,7 +183,7 @@ export function leftOut(
 ): { reason: Unranked; count: number }[] {
   const [condition, ...values] = filter.seated
     ? conditionOf(db, { ...filter, game })
-    : counted(db, game, { ...filter, all: true });
+    : boardCondition(db, game, { ...filter, all: true });
   return db.all(
     `SELECT unranked reason, count(*) count FROM sessions
      WHERE ${condition} AND ${DECIDED} AND unranked IS NOT NULL GROUP BY unranked`,

@@ -1,4 +1,4 @@
-// How a game's sessions end, as plain data for a table or a chart.
+// Statistics on a game's endings and scores, as plain data for a table or a chart.
 
 import { type Game, hasSeats } from "../../../games/core/game.ts";
 import { resultOf } from "../../session/seats.ts";
@@ -10,13 +10,13 @@ import { FORFEITED, SEATS_JSON, seatsIn } from "../sessions/seat-rows.ts";
 export interface StatsQuery extends Omit<Filter, "game"> {
   /** Count bots' games and branches too. */
   all?: boolean;
-  /** The checkpoint field to spread the games by. The default is the game's `progress`. */
+  /** The checkpoint field whose distribution goes in `ends`. Defaults to the game's `progress`. */
   by?: string;
-  /** Keep the checkpoints of open challenges out of `ends`, since they may give a secret away. */
+  /** Exclude open challenges from `ends`, because their checkpoints could reveal hidden state. */
   hideSecret?: boolean;
 }
 
-/** How some numbers spread. Each bin runs from `from` up to, but not including, `to`. */
+/** A distribution, with its histogram. Each bin includes `from` and excludes `to`. */
 export interface Spread {
   min: number;
   median: number;
@@ -31,22 +31,25 @@ export interface Stats {
   unfinished: number;
   /** The versions of the rules that the finished games were played under. */
   rules: number[];
-  /** The commonest first. */
+  /** The endings, most common first. */
   endings: { ending: string; count: number; meanScore: number }[];
-  /** Null if no game has finished. With seats these scores, and the endings', are seat 0's. */
+  /**
+   * The distribution of scores, or null if no session has finished. In a game with seats, this and
+   * `meanScore` use seat 0's scores.
+   */
   scores: Spread | null;
   /** The fields of the game's checkpoints. */
   fields: string[];
   by: string | null;
-  /** The field `by` at the games' last checkpoints. Null if none has it. */
+  /** The distribution of the field `by` over the final checkpoints, or null if none has it. */
   ends: Spread | null;
-  /** How each seat has fared, in a game with seats. A forfeit has the ending `forfeit` there. */
+  /** Each seat's results, only for a game with seats. There, `endings` also includes `forfeit`. */
   seats?: { wins: number; draws: number; losses: number }[];
 }
 
 type Tally = { value: number; count: number }[];
 
-const MOST_BINS = 12;
+const MAX_BINS = 12;
 
 export function statsOf(
   db: Database,
@@ -55,7 +58,7 @@ export function statsOf(
 ): Stats {
   const seated = hasSeats(game);
   const [filter, ...values] = conditionOf(db, { ...query, game: game.id, seated });
-  const chosen = query.all ? filter : `${filter} AND origin <> 'bot' AND parent IS NULL`;
+  const condition = query.all ? filter : `${filter} AND origin <> 'bot' AND parent IS NULL`;
   const [ending, score] = seated
     ? [
       `iif(${FORFEITED}, 'forfeit', ending)`,
@@ -63,24 +66,26 @@ export function statsOf(
     ]
     : ["ending", "score"];
   const groups = db.all<{ ending: string | null; rules: number; value: number; count: number }>(
-    `SELECT ${ending} ending, rules, ${score} value, count(*) count FROM sessions WHERE ${chosen}
+    `SELECT ${ending} ending, rules, ${score} value, count(*) count FROM sessions WHERE ${condition}
      GROUP BY 3, 1, 2 ORDER BY 3`,
     ...values,
   );
   const finished = groups.filter(({ ending }) => ending !== null);
-  const last = `FROM sessions CROSS JOIN checkpoints ON session = key AND step = steps
-    WHERE ${chosen} AND +ending IS NOT NULL ${query.hideSecret ? `AND NOT ${SECRET}` : ""}`;
+  const fromLastCheckpoints =
+    `FROM sessions CROSS JOIN checkpoints ON session = key AND step = steps
+    WHERE ${condition} AND +ending IS NOT NULL ${query.hideSecret ? `AND NOT ${SECRET}` : ""}`;
   const latest = db.get<{ state: string }>(
-    `SELECT state ${last} ORDER BY key DESC LIMIT 1`,
+    `SELECT state ${fromLastCheckpoints} ORDER BY key DESC LIMIT 1`,
     ...values,
   );
   const fields = Object.keys(JSON.parse(latest?.state ?? "{}"));
   const wanted = query.by ?? game.progress ?? fields.find((field) => field !== "score");
   const by = fields.find((field) => field.toLowerCase() === wanted?.toLowerCase()) ?? null;
   const ends = by === null ? [] : db.all<Tally[number]>(
-    `SELECT state ->> ? value, count(*) count ${last}
+    `SELECT state ->> ? value, count(*) count ${fromLastCheckpoints}
      GROUP BY value HAVING value IS NOT NULL ORDER BY value`,
-    ...[`$.${JSON.stringify(by)}`, ...values],
+    `$.${JSON.stringify(by)}`,
+    ...values,
   );
   return {
     game: game.id,
@@ -94,13 +99,14 @@ export function statsOf(
     fields,
     by,
     ends: spreadOf(ends),
-    ...seated && { seats: resultsOf(db, game.seats, [chosen, ...values]) },
+    ...seated && { seats: resultsOf(db, game.seats, [condition, ...values]) },
   };
 }
 
-function resultsOf(db: Database, seats: number, [chosen, ...values]: Condition): Stats["seats"] {
+function resultsOf(db: Database, seats: number, [condition, ...values]: Condition): Stats["seats"] {
   const results = Array.from({ length: seats }, () => ({ wins: 0, draws: 0, losses: 0 }));
-  const sql = `SELECT ${SEATS_JSON} json, count(*) count FROM sessions WHERE ${chosen} GROUP BY 1`;
+  const sql =
+    `SELECT ${SEATS_JSON} json, count(*) count FROM sessions WHERE ${condition} GROUP BY 1`;
   for (const { json, count } of db.all<{ json: string; count: number }>(sql, ...values)) {
     const { scores = [] } = seatsIn(json);
     for (const seat of scores.slice(0, seats).keys()) {
@@ -118,31 +124,33 @@ function meanOf(tally: Tally): number {
   return tally.reduce((sum, { value, count }) => sum + value * count, 0) / countOf(tally);
 }
 
-/** `tally` is in rising order. */
+/** `tally` must be sorted by ascending value. */
 function spreadOf(tally: Tally): Spread | null {
   if (tally.length === 0) return null;
-  const min = tally[0].value, max = tally.at(-1)!.value, middle = (countOf(tally) - 1) / 2;
+  const min = tally[0].value;
+  const max = tally.at(-1)!.value;
+  const middle = (countOf(tally) - 1) / 2;
   const nth = (n: number): number => tally.find(({ count }) => (n -= count) < 0)!.value;
   const median = (nth(Math.floor(middle)) + nth(Math.ceil(middle))) / 2;
 
-  const least = (max / MOST_BINS - min / MOST_BINS) || 1;
+  const minWidth = (max / MAX_BINS - min / MAX_BINS) || 1;
   const isWhole = tally.every(({ value }) => Number.isInteger(value));
-  const width = roundAbove(isWhole ? Math.max(1, least) : least);
-  // Twelve digits drop the error of a binary fraction, as in 3 × 0.1.
-  const tidy = (value: number): number => isWhole ? value : Number(value.toPrecision(12));
-  const place = (value: number): number => Math.floor(tidy(value / width));
-  const first = place(min);
-  const bins = Array.from({ length: place(max) - first + 1 }, (_, i) => ({
-    from: tidy((first + i) * width),
-    to: tidy((first + i + 1) * width),
+  const width = niceCeiling(isWhole ? Math.max(1, minWidth) : minWidth);
+  // Rounding to twelve digits removes floating-point error, as in 3 × 0.1.
+  const trim = (value: number): number => isWhole ? value : Number(value.toPrecision(12));
+  const binOf = (value: number): number => Math.floor(trim(value / width));
+  const first = binOf(min);
+  const bins = Array.from({ length: binOf(max) - first + 1 }, (_, i) => ({
+    from: trim((first + i) * width),
+    to: trim((first + i + 1) * width),
     count: 0,
   }));
-  for (const { value, count } of tally) bins[place(value) - first].count += count;
+  for (const { value, count } of tally) bins[binOf(value) - first].count += count;
   return { min, median, mean: meanOf(tally), max, bins };
 }
 
-/** The first of 1, 2, 5, 10, 20 and so on, or of their tenths, that is at least `least`. */
-function roundAbove(least: number): number {
+/** Returns the smallest number that is at least `least` and is 1, 2 or 5 times a power of ten. */
+function niceCeiling(least: number): number {
   const exponent = Math.floor(Math.log10(least));
   return [1, 2, 5, 10].map((digit) => Number(`${digit}e${exponent}`)).find((n) => n >= least)!;
 }

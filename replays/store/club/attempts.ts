@@ -1,4 +1,4 @@
-// Players' attempts at the rounds of challenges, and the tables that they add up to.
+// Players' attempts at the rounds of challenges, and the results tables computed from them.
 
 import { InputError } from "../../../games/core/errors.ts";
 import { type Game, underRules } from "../../../games/core/game.ts";
@@ -12,19 +12,19 @@ import { type Challenge, findChallenge, storeChallenge } from "./challenges.ts";
 import { findAccount } from "./players.ts";
 
 export interface Attempt extends Player {
-  /** From 1. */
+  /** The round's number, starting at 1. */
   round: number;
   /** The session's id, or null if it has been deleted. */
   session: string | null;
-  /** Null unless it was finished before the challenge closed. */
+  /** The score, or null unless the attempt was finished before the challenge closed. */
   score: number | null;
-  /** Whether its game has not ended, and could go on. */
+  /** Whether the session has not ended and can be continued. */
   unfinished: boolean;
   begunMs: number;
   finishedMs: number | null;
 }
 
-/** The attempts at a challenge, of one player or of all, in the order of their rounds. */
+/** Returns the attempts at a challenge in round order: those of `player`, or else everyone's. */
 export function attemptsAt(db: Database, { slug }: Challenge, player?: Player): Attempt[] {
   return db.all<Omit<Attempt, "unfinished"> & { unfinished: number }>(
     `SELECT p.name, p.city, round, s.id session,
@@ -34,11 +34,15 @@ export function attemptsAt(db: Database, { slug }: Challenge, player?: Player): 
      FROM challenges c JOIN attempts a ON challenge = c.key JOIN players p ON p.key = a.player
        LEFT JOIN sessions s ON s.key = a.session
      WHERE slug = ? AND coalesce(a.player = ?, 1) ORDER BY round`,
-    ...[slug, player ? playerKey(player) : null],
+    slug,
+    player ? playerKey(player) : null,
   ).map((row) => ({ ...row, unfinished: row.unfinished === 1 }));
 }
 
-/** The round that a player would play now: one that they left, or else the first not begun. */
+/**
+ * Returns the player's next round: an unfinished one, or else the first not yet started, whose
+ * `session` is null. Returns undefined if the challenge is closed or no round is left.
+ */
 export function nextRound(
   db: Database,
   challenge: Challenge,
@@ -46,31 +50,33 @@ export function nextRound(
 ): { round: number; session: string | null } | undefined {
   if (!challenge.open) return;
   const attempts = attemptsAt(db, challenge, player);
-  const left = attempts.find(({ unfinished }) => unfinished);
-  if (left) return { round: left.round, session: left.session };
+  const unfinished = attempts.find((attempt) => attempt.unfinished);
+  if (unfinished) return { round: unfinished.round, session: unfinished.session };
   for (let round = 1; round <= challenge.rounds; round++) {
     if (!attempts.some((attempt) => attempt.round === round)) return { round, session: null };
   }
 }
 
 /**
- * The stored session of a player's next round, which is begun if need be. Two calls at once give the
- * same one, which only one of them can then hold. Throws if there is nothing that they may play.
- * `looks` are the player's own free options, which hold where the organiser has chosen none.
+ * Returns the stored session for a player's next round, and creates it if needed. Concurrent calls
+ * get the same session, and only one caller can then lock it. Throws if the player has no round to
+ * play. `freeOptions` are the player's own, such as a skin, and apply unless the organiser set
+ * them.
  */
 export function openAttempt(
   db: Database,
   latest: Game,
   given: Challenge,
   player: Player,
-  looks?: object,
+  freeOptions?: object,
 ): { round: number; session: string } {
   if (given.game !== latest.id) {
     throw new InputError(`${given.name} is a challenge of ${given.game}, not of ${latest.id}`);
   }
   return db.transaction(() => {
     if (given.daily) storeChallenge(db, given);
-    const challenge = findChallenge(db, given.slug)!, account = findAccount(db, player);
+    const challenge = findChallenge(db, given.slug)!;
+    const account = findAccount(db, player);
     if (!account) throw new InputError(`${fullName(player)} is not registered`);
     if (!challenge.open) throw new InputError(`${challenge.name} has closed`);
     const next = nextRound(db, challenge, account);
@@ -80,14 +86,14 @@ export function openAttempt(
     const { round, session } = next;
     if (session) return { round, session };
     const game = underRules(latest, challenge.rules);
-    const options = looks
-      ? { ...looks, ...changedOptions(game, challenge.options) }
+    const options = freeOptions
+      ? { ...freeOptions, ...changedOptions(game, challenge.options) }
       : challenge.options;
-    return { round, session: begin(db, game, { ...challenge, options }, account, round) };
+    return { round, session: startAttempt(db, game, { ...challenge, options }, account, round) };
   });
 }
 
-function begin(
+function startAttempt(
   db: Database,
   game: Game,
   { slug, options, opensMs }: Challenge,
@@ -96,35 +102,39 @@ function begin(
 ): string {
   const { key, seed } = db.get<{ key: number; seed: number }>(
     "SELECT key, seed FROM challenges JOIN rounds ON challenge = key WHERE slug = ? AND round = ?",
-    ...[slug, round],
+    slug,
+    round,
   )!;
   const who = { origin: "live", player: player.name, city: player.city } as const;
-  // A game may read the time, so everyone's is told the same.
+  // A game may read the time, so every player is given the same start time.
   const setup = { seed, options, epochMs: opensMs };
   const { log } = new SessionEngine(game, { ...who, ...setup });
   saveSession(db, game, log);
   db.run("UPDATE sessions SET unranked = 'challenge' WHERE id = ?", log.id);
   db.run(
-    "INSERT INTO attempts SELECT ?, player_key, ?, key, started_ms, NULL FROM sessions WHERE id = ?",
-    ...[key, round, log.id],
+    `INSERT INTO attempts
+     SELECT ?, player_key, ?, key, started_ms, NULL FROM sessions WHERE id = ?`,
+    key,
+    round,
+    log.id,
   );
   return log.id;
 }
 
 /** A player's line in the table of a challenge, or of a season of several. */
 export interface Total extends Player {
-  /** A tie goes to whoever finished first. */
+  /** 1 for the leader. A tie goes to whoever finished first. */
   rank: number;
   score: number;
-  /** The rounds that count. */
+  /** The number of rounds that have a score. */
   rounds: number;
-  /** The score of each round or, in a season, of each challenge. Null where nothing counts. */
+  /** The score of each round or, in a season, of each challenge. Null where there is no score. */
   scores: (number | null)[];
-  /** The session of each round. A season has none. */
+  /** The session id of each round that has a score, or else null. Empty for a season. */
   sessions: (string | null)[];
 }
 
-/** Everyone who has begun one of `challenges`, by the sum of their scores. */
+/** Ranks everyone who has started any of `challenges` by total score. */
 export function challengeTable(
   db: Database,
   challenges: readonly Challenge[],
@@ -136,7 +146,7 @@ export function challengeTable(
     attemptsAt(db, challenge).filter(({ begunMs }) => begunMs >= sinceMs && begunMs < untilMs)
       .map((attempt) => ({ ...attempt, column: isSeason ? i : attempt.round - 1 }))
   );
-  const sum = (some: Attempt[]): number => some.reduce((sum, { score }) => sum + score!, 0);
+  const sum = (attempts: Attempt[]): number => attempts.reduce((sum, { score }) => sum + score!, 0);
   const lines = [...Map.groupBy(attempts, playerKey).values()].map((own) => {
     const counted = own.filter(({ score }) => score !== null);
     const columns = Array.from({ length: width }, (_, i) => counted.filter((a) => a.column === i));
@@ -148,11 +158,11 @@ export function challengeTable(
       scores: columns.map((column) => column.length ? sum(column) : null),
       sessions: isSeason ? [] : columns.map((column) => column[0]?.session ?? null),
     };
-    return { total, reached: Math.max(own[0].begunMs, ...counted.map((a) => a.finishedMs!)) };
+    return { total, reachedMs: Math.max(own[0].begunMs, ...counted.map((a) => a.finishedMs!)) };
   });
-  // Those with no round that counts come last, even where scores can be below 0.
+  // Players with no scored round come last, even if other players' totals are negative.
   return lines.sort((a, b) =>
     Math.sign(b.total.rounds) - Math.sign(a.total.rounds) || b.total.score - a.total.score ||
-    a.reached - b.reached
+    a.reachedMs - b.reachedMs
   ).map(({ total }, i) => ({ rank: i + 1, ...total }));
 }

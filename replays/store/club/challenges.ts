@@ -6,10 +6,10 @@ import { freshSeed } from "../../session/header.ts";
 import { fold, readName } from "../../session/names.ts";
 import type { Database } from "../db/database.ts";
 
-/** It holds no seed, so all of it may be shown. */
+/** A challenge's public details. The seeds are not included, so every field is safe to show. */
 export interface Challenge {
   name: string;
-  /** The name in `a-z`, `0-9` and `-`, for addresses and files. It finds the challenge too. */
+  /** The name reduced to `a-z`, `0-9` and `-`, for URLs, file names and look-ups. */
   slug: string;
   game: string;
   rules: number;
@@ -25,17 +25,17 @@ export interface Challenge {
 const MAX_NAME_LENGTH = 40;
 const DAILY = /^daily(-|$)/;
 
-/** A condition on a row of `challenges`. */
+/** A condition on a row of `challenges`: the challenge has not closed. */
 export const OPEN = "coalesce(closes_ms > unixepoch('subsec') * 1000, 1)";
 
 /**
- * A condition on a row of `sessions`: it has the seed of an open challenge's round. So it holds for
- * an attempt, and for any branch or copy of one.
+ * A condition on a row of `sessions`: the session uses the seed of a round of an open challenge.
+ * This matches attempts, and also their branches and copies.
  */
 export const SECRET =
   `seed IN (SELECT r.seed FROM challenges c JOIN rounds r ON r.challenge = c.key WHERE ${OPEN})`;
 
-/** Whether a session must be kept from everyone but its player. See {@link SECRET}. */
+/** Whether a session must be hidden from everyone except its player. See {@link SECRET}. */
 export function isSecret(db: Database, { seed }: { seed: number }): boolean {
   return db.get(`SELECT 1 FROM (SELECT ? seed) WHERE ${SECRET}`, seed) !== undefined;
 }
@@ -60,22 +60,26 @@ function challengesWhere(db: Database, condition: string, ...values: string[]): 
   }));
 }
 
-/** Latest first. A daily challenge is among them once someone has begun it. */
+/** Returns the stored challenges, latest first. A daily one is stored once someone starts it. */
 export function listChallenges(db: Database): Challenge[] {
   return challengesWhere(db, "1");
 }
 
-/** The challenge that a session is an attempt at. */
+/** Returns the challenge that the session `id` is an attempt at, if any. */
 export function challengeOf(db: Database, id: string): Challenge | undefined {
   const attempt = "SELECT challenge FROM attempts JOIN sessions s ON s.key = session WHERE id = ?";
   return challengesWhere(db, `key = (${attempt})`, id)[0];
 }
 
-/** Today's daily challenge of a game, whether or not it is stored yet. A day is a local one. */
+/** Returns a game's daily challenge for today, in local time. It may not be stored yet. */
 export function dailyOf(db: Database, game: Game): Challenge {
-  const now = new Date(), [year, month, day] = [now.getFullYear(), now.getMonth(), now.getDate()];
+  const now = new Date();
+  const year = now.getFullYear();
+  const month = now.getMonth();
+  const day = now.getDate();
   const date = new Date(Date.UTC(year, month, day)).toJSON().slice(0, 10);
-  const name = `daily-${game.id}-${date}`, slug = slugOf(name);
+  const name = `daily-${game.id}-${date}`;
+  const slug = slugOf(name);
   return challengesWhere(db, "slug = ?", slug)[0] ?? {
     name,
     slug,
@@ -91,8 +95,8 @@ export function dailyOf(db: Database, game: Game): Challenge {
 }
 
 /**
- * The challenge of that name or slug. Today's daily challenge of one of `games` is also
- * `daily-GAME`, or just `daily` if there is only one game.
+ * Finds a challenge by name or slug. Today's daily challenge for any of `games` is also found as
+ * `daily-GAME`, or as `daily` if `games` has only one game.
  */
 export function findChallenge(
   db: Database,
@@ -117,7 +121,13 @@ export function storeChallenge(
     if (db.get("SELECT 1 FROM challenges WHERE slug = ?", slug)) return false;
     const key = db.insert(
       "INSERT INTO challenges VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-      ...[slug, name, game, rules, JSON.stringify(options ?? {}), opensMs, closesMs],
+      slug,
+      name,
+      game,
+      rules,
+      JSON.stringify(options ?? {}),
+      opensMs,
+      closesMs,
     );
     for (let round = 1; round <= rounds; round++) {
       db.run("INSERT INTO rounds VALUES (?, ?, ?)", key, round, freshSeed());
@@ -139,17 +149,18 @@ export function createChallenge(
   { options = {}, rounds = 1, closesMs = null }: Partial<Challenge> = {},
 ): Challenge {
   requireSolo(game);
-  const name = readName(typed, MAX_NAME_LENGTH), slug = slugOf(name);
+  const name = readName(typed, MAX_NAME_LENGTH);
+  const slug = slugOf(name);
   if (!slug) throw new InputError("it must have a letter or a digit");
   if (DAILY.test(slug)) throw new InputError('"daily" begins the names of the daily challenges');
-  const played = { game: game.id, rules: game.rules, options: game.options(options), rounds };
-  const isNew = storeChallenge(db, { name, slug, ...played, opensMs: Date.now(), closesMs });
+  const setup = { game: game.id, rules: game.rules, options: game.options(options), rounds };
+  const isNew = storeChallenge(db, { name, slug, ...setup, opensMs: Date.now(), closesMs });
   const stored = findChallenge(db, slug)!;
   if (!isNew) throw new InputError(`there is a challenge called ${quote(stored.name)} already`);
   return stored;
 }
 
-/** Closes a challenge now, unless it has closed already. Returns it as it then is. */
+/** Closes a challenge unless it is already closed, and returns the updated challenge. */
 export function closeChallenge(db: Database, challenge: Challenge): Challenge {
   db.transaction(() => {
     storeChallenge(db, challenge);

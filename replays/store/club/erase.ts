@@ -1,29 +1,32 @@
+// Deletes sessions and players so that they cannot be recovered from the database file.
+
 import type { Header } from "../../session/header.ts";
 import { type Player, playerKey } from "../../session/names.ts";
 import { registeredIn } from "../../session/seats.ts";
 import type { Database } from "../db/database.ts";
 import { recordRename } from "./renames.ts";
-import { dropUnusedImport } from "./players.ts";
+import { deleteUnusedImportedPlayer } from "./players.ts";
 import { isKeptForOpponents, keyOf, removeFromMatch } from "../sessions/seat-rows.ts";
 import { deleteSession, latestSessions, type Listed } from "../sessions/sessions.ts";
 import { BUSY, DatabaseError } from "../db/errors.ts";
 
 /**
- * Deletes a session so that its bytes leave the file too, as does each account that came by import
- * and has no other session. `trouble` says why old bytes may remain, if they may.
+ * Deletes a session and purges its bytes from the file. Also deletes any of its players' accounts
+ * that an import created and that has no other session. `whyBytesRemain` is set if the purge
+ * failed.
  */
 export function eraseSession(
   db: Database,
   header: Header,
-): { accounts: { player: Player; went: boolean }[]; whyBytesRemain?: string } {
+): { accounts: { player: Player; deleted: boolean }[]; whyBytesRemain?: string } {
   db.all("PRAGMA secure_delete = on");
   deleteSession(db, header.id);
   const accounts = registeredIn(header)
-    .map((player) => ({ player, went: dropUnusedImport(db, player) }));
-  return { accounts, whyBytesRemain: wipe(db) };
+    .map((player) => ({ player, deleted: deleteUnusedImportedPlayer(db, player) }));
+  return { accounts, whyBytesRemain: purgeDeletedBytes(db) };
 }
 
-/** A player's sessions: those that removing the player deletes, and those that opponents keep. */
+/** Splits a player's sessions into those deleted with the player and those kept for opponents. */
 export function sessionsToErase(
   db: Database,
   player: Player,
@@ -37,9 +40,9 @@ export function sessionsToErase(
 }
 
 /**
- * Deletes a player with their sessions, attempts and logins, so that the bytes leave the file too.
- * Only a hash of the name stays, by which an import knows to leave them out. A match that an
- * opponent keeps loses the name.
+ * Deletes a player with their sessions, attempts and logins, and purges the bytes from the file.
+ * Only a hash of the name remains, so that later imports can skip the player. Matches that are kept
+ * for an opponent are anonymised. `trouble` is the reason if the purge failed.
  */
 export function erasePlayer(
   db: Database,
@@ -55,11 +58,14 @@ export function erasePlayer(
     recordRename(db, key, null);
     return { sessions: deleted.length, kept: kept.length };
   });
-  return { ...counts, trouble: wipe(db) };
+  return { ...counts, trouble: purgeDeletedBytes(db) };
 }
 
-/** Earlier writes leave copies of a row in spare room and in the WAL, so both are made anew. */
-function wipe(db: Database): string | undefined {
+/**
+ * Rebuilds the file and truncates the WAL, because earlier writes leave copies of rows in free
+ * space and in the WAL. Returns the reason if that fails.
+ */
+function purgeDeletedBytes(db: Database): string | undefined {
   try {
     db.run("VACUUM");
     if (db.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")!.busy) return BUSY;

@@ -1,4 +1,4 @@
-// Browsers that are logged in. Only a hash of each token is stored, so a backup logs nobody in.
+// Browser login tokens. Only a hash of each is stored, so a backup cannot be used to log in.
 
 import { randomBytes } from "node:crypto";
 import { digest } from "../../session/digest.ts";
@@ -8,25 +8,32 @@ import type { Account } from "./players.ts";
 
 export const LOGIN_MS = 30 * 86_400_000;
 
-/** Returns the token, or nothing if the account has no password, or no longer this one. */
+/**
+ * Creates a login and returns its token. Returns undefined if the account has no password, or if
+ * the password has changed since `account` was read.
+ */
 export function startLogin(db: Database, account: Account): string | undefined {
   const token = randomBytes(32).toString("base64url");
   return db.transaction(() => {
     db.run("DELETE FROM logins WHERE until_ms <= ?", Date.now());
     const added = db.run(
       "INSERT INTO logins SELECT ?, key, ? FROM players WHERE key = ? AND password = ?",
-      ...[digest(token), Date.now() + LOGIN_MS, playerKey(account), account.password],
+      digest(token),
+      Date.now() + LOGIN_MS,
+      playerKey(account),
+      account.password,
     );
     return added ? token : undefined;
   });
 }
 
-/** The account that a token is logged in to, under the name that it has now. */
+/** Returns a token's account, with its current name, unless the token is unknown or has expired. */
 export function loggedIn(db: Database, token: string): Account | undefined {
   return db.get(
     `SELECT name, city, password FROM logins JOIN players ON key = player
      WHERE token = ? AND until_ms > ?`,
-    ...[digest(token), Date.now()],
+    digest(token),
+    Date.now(),
   );
 }
 

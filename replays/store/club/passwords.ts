@@ -5,10 +5,10 @@ import type { Database } from "../db/database.ts";
 import { type Account, findAccount, replacePassword } from "./players.ts";
 import { DatabaseError } from "../db/errors.ts";
 
-/** Of OWASP's equally strong settings for scrypt, one that takes only 16 MB for each login. */
+/** One of OWASP's equally strong scrypt settings, chosen because it needs only 16 MB per login. */
 const COST = { N: 16384, r: 8, p: 5 };
 const PREFIX = `scrypt$${COST.N}$${COST.r}$${COST.p}$`;
-/** A hash of database format 1 has no r and p, which were 8 and 1. */
+/** Parses a stored hash. Hashes from database format 1 omit r and p, which are then 8 and 1. */
 const HASH = /^scrypt\$(\d+)(?:\$(\d+)\$(\d+))?\$(\w+)\$([\da-f]{64})$/;
 
 function derive(password: string, salt: string, cost: typeof COST): Promise<Buffer> {
@@ -23,15 +23,15 @@ function derive(password: string, salt: string, cost: typeof COST): Promise<Buff
   );
 }
 
-/** `scrypt$N$r$p$SALT$HASH`. The cost is stored so that a later release can raise it. */
+/** Returns `scrypt$N$r$p$SALT$HASH`. The cost is stored so that a later release can raise it. */
 export async function hashPassword(password: string): Promise<string> {
   const salt = randomBytes(16).toString("hex");
   return `${PREFIX}${salt}$${(await derive(password, salt, COST)).toString("hex")}`;
 }
 
 /**
- * Whether `password` is the account's. Nothing matches a stored value that is not a hash. A match
- * replaces a hash of another cost, if the database can be written.
+ * Checks `password` against the account's hash. Returns false if the stored value is not a hash. On
+ * success, a hash with an outdated cost is replaced, if the database is writable.
  */
 export async function checkPassword(
   db: Database,
@@ -51,8 +51,8 @@ export async function checkPassword(
 }
 
 /**
- * The account that a name and a password give over the network. One without a password, which is
- * what an import makes, is given to nobody.
+ * Returns the account if the name and password are right, for a login over the network. An account
+ * without a password, such as one created by an import, cannot be logged in to.
  */
 export async function authenticate(
   db: Database,
@@ -63,7 +63,10 @@ export async function authenticate(
   return account && await checkPassword(db, account, password) ? account : undefined;
 }
 
-/** Easy to read out and to type on a phone, such as `kodu-rime-tavo`. It holds about 37 bits. */
+/**
+ * Generates a password that is easy to read aloud and to type on a phone, such as `kodu-rime-tavo`.
+ * It has about 37 bits of entropy.
+ */
 export function newPassword(): string {
   const pick = (letters: string): string => letters[randomInt(letters.length)];
   const syllable = (): string => pick("bdfghjkmnprstvz") + pick("aeiou");

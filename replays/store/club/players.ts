@@ -2,16 +2,16 @@ import { isCalled, type Player, playerKey } from "../../session/names.ts";
 import type { Database } from "../db/database.ts";
 
 export interface Account extends Player {
-  /** See passwords.ts. */
+  /** The password's hash (see passwords.ts), or null if the account has no password. */
   password: string | null;
 }
 
-const ADD = "INSERT INTO players VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+const INSERT_PLAYER = "INSERT INTO players VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
 
-/** Returns false if the pair is taken. */
+/** Creates an account. Returns false if that name and city are already registered. */
 export function register(db: Database, account: Account): boolean {
   const { name, city, password } = account;
-  return db.run(ADD, playerKey(account), name, city, Date.now(), password) > 0;
+  return db.run(INSERT_PLAYER, playerKey(account), name, city, Date.now(), password) > 0;
 }
 
 export function findAccount(db: Database, player: Player): Account | undefined {
@@ -23,13 +23,15 @@ export function accountsNamed(db: Database, text: string): Account[] {
     .filter((account) => isCalled(account, text));
 }
 
-/** Another hash of the same password. Does nothing if that has changed since `account` was read. */
+/** Stores a new hash of the same password, unless the password changed after `account` was read. */
 export function replacePassword(db: Database, account: Account, hash: string): void {
   const sql = "UPDATE players SET password = ? WHERE key = ? AND password IS ?";
   if (db.run(sql, hash, playerKey(account), account.password)) account.password = hash;
 }
 
-/** Gives a player a new password, and ends their logins. Returns false if there is no such player. */
+/**
+ * Sets a player's password hash and ends their logins. Returns false if there is no such player.
+ */
 export function setPassword(db: Database, player: Player, hash: string): boolean {
   const key = playerKey(player);
   return db.transaction(() => {
@@ -39,23 +41,28 @@ export function setPassword(db: Database, player: Player, hash: string): boolean
   });
 }
 
-/** Notes that a player has played here. From then on no import changes their account. */
+/**
+ * Records that a player has played in this database, and creates their account if needed. Imports
+ * cannot change the account after that.
+ */
 export function notePlayer(db: Database, player: Player, sinceMs: number): void {
   const key = playerKey(player);
-  if (db.run(ADD, key, player.name, player.city, sinceMs, null)) return;
+  if (db.run(INSERT_PLAYER, key, player.name, player.city, sinceMs, null)) return;
   db.run("DELETE FROM imported_players WHERE player = ?", key);
 }
 
 /**
- * Adds a player met in an import, unless they have an account that was made or used here, which is
- * returned. Among imports the earliest spelling wins, so that their order does not matter.
+ * Adds a player found in an import. If their account was created or used in this database, leaves
+ * it unchanged and returns it. Otherwise the spelling with the earliest `sinceMs` is kept, so the
+ * order of imports does not matter.
  */
-export function noteImportedPlayer(
+export function addImportedPlayer(
   db: Database,
   player: Player,
   sinceMs: number,
 ): Player | undefined {
-  const key = playerKey(player), { name, city } = player;
+  const key = playerKey(player);
+  const { name, city } = player;
   const known = db.get<Player & { since: number; local: number }>(
     `SELECT name, city, since_ms since,
        password IS NOT NULL OR key NOT IN (SELECT player FROM imported_players) local
@@ -64,19 +71,25 @@ export function noteImportedPlayer(
   );
   if (known?.local) return { name: known.name, city: known.city };
   if (!known) {
-    db.run(ADD, key, name, city, sinceMs, null);
+    db.run(INSERT_PLAYER, key, name, city, sinceMs, null);
     db.run("INSERT INTO imported_players VALUES (?)", key);
   } else if (sinceMs <= known.since) {
     db.run(
       `UPDATE players SET since_ms = ?2, name = ?3, city = ?4
        WHERE key = ?1 AND (?2, ?3, ?4) < (since_ms, name, city)`,
-      ...[key, sinceMs, name, city],
+      key,
+      sinceMs,
+      name,
+      city,
     );
   }
 }
 
-/** Removes an account that only imports have used, if it has no session. Returns whether it did. */
-export function dropUnusedImport(db: Database, player: Player): boolean {
+/**
+ * Deletes an account that only imports have used, if it has no sessions and no former names.
+ * Returns whether it was deleted.
+ */
+export function deleteUnusedImportedPlayer(db: Database, player: Player): boolean {
   return db.run(
     `DELETE FROM players WHERE key = ?1 AND password IS NULL
        AND key IN (SELECT player FROM imported_players)
@@ -87,7 +100,7 @@ export function dropUnusedImport(db: Database, player: Player): boolean {
   ) > 0;
 }
 
-/** Every player, without passwords. */
+/** Returns every player, without passwords. */
 export function listPlayers(db: Database): (Player & { sinceMs: number })[] {
   return db.all("SELECT name, city, since_ms sinceMs FROM players");
 }

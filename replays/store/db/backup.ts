@@ -8,8 +8,9 @@ import { APPLICATION_ID } from "./schema.ts";
 import { DAMAGED, DatabaseError, reasonOf } from "./errors.ts";
 
 /**
- * Throws if a backup at `path` would replace anything but an earlier backup. A database that reprise
- * has written to is in WAL mode, and a backup is not.
+ * Throws if a backup at `path` would overwrite anything except an empty file or an earlier backup.
+ * The two kinds of database are told apart by WAL mode: a live database uses it, and a backup does
+ * not.
  */
 export function requireReplaceable(path: string): void {
   if (statOf(`${path}-wal`)) {
@@ -21,7 +22,10 @@ export function requireReplaceable(path: string): void {
   throw new InputError("it is there already, and is not a backup; choose another file");
 }
 
-/** In SQLite's header, byte 18 is 1 unless the file is in WAL mode, and the owner's mark is at 68. */
+/**
+ * Reads SQLite's header. Byte 18 is 1 unless the file is in WAL mode, and the application id starts
+ * at byte 68.
+ */
 function isBackup(path: string): boolean {
   using file = Deno.openSync(path);
   const header = new Uint8Array(72);
@@ -29,7 +33,10 @@ function isBackup(path: string): boolean {
   return header[18] === 1 && new DataView(header.buffer).getUint32(68) === APPLICATION_ID;
 }
 
-/** Copies `db`, as it is at one moment, to the new file `path`. Returns the number of sessions. */
+/**
+ * Copies a snapshot of `db` to the new file `path`, and returns the number of sessions in it.
+ * Throws if the copy is damaged.
+ */
 export async function backUp(db: Database, path: string): Promise<number> {
   await db.copyTo(path).catch((cause) => {
     throw new StorageError(`cannot copy the database ${db.path}: ${reasonOf(cause)}`, { cause });

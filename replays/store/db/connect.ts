@@ -1,23 +1,23 @@
-// From a path to a SQLite connection, without harm to a file that cannot or must not be written.
+// Opens SQLite connections, taking care not to modify a file that cannot or must not be written.
 
 import { type Stats, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { backup, DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
 import { StorageError } from "../../session/errors.ts";
-import { addStandIns, formatOf, migrate, tolerateCut } from "./migrate.ts";
+import { addMissingTables, formatOf, migrate, tolerateTruncation } from "./migrate.ts";
 import { MIGRATIONS } from "./schema.ts";
 import { BUSY, DAMAGED, FOREIGN, READ_ONLY, reasonOf } from "./errors.ts";
 
-/** To salvage is to read, even a file that has been cut short. */
+/** `salvage` is like `read`, but also accepts a truncated file. */
 export type Mode = "read" | "salvage" | "write";
 
 /** How long a connection waits for another writer. */
-export const PATIENCE_MS = 30_000;
-/** The pages that gather in the WAL before a commit copies them into the file. */
-export const WAL_PAGES = 4000;
-/** The largest file that is checked whole before it is written to, which takes about 10 ms. */
-const CHECKED_BYTES = 2 ** 20;
+export const BUSY_TIMEOUT_MS = 30_000;
+/** The size of the WAL, in pages, at which a commit copies it into the database file. */
+export const WAL_CHECKPOINT_PAGES = 4000;
+/** Files up to this size are checked for damage when opened for writing. That takes about 10 ms. */
+const MAX_CHECKED_BYTES = 2 ** 20;
 
 export function sleep(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
@@ -27,19 +27,22 @@ export function statOf(path: string): Stats | undefined {
   return statSync(path, { throwIfNoEntry: false });
 }
 
-/** Reading creates nothing: a missing or blank file reads as an empty database. */
+/**
+ * Opens the database at `path`. Write mode creates or migrates it as needed. The other modes create
+ * nothing, and treat a missing or empty file as an empty database.
+ */
 export function connect(path: string, mode: Mode): DatabaseSync {
-  if (path === ":memory:") return prepared(open(path), migrate);
+  if (path === ":memory:") return setUpOrClose(open(path), migrate);
   const file = statOf(path);
   if (file?.isDirectory()) throw new StorageError("it is a folder");
-  // SQLite would take a file of one byte for an empty one.
+  // SQLite would mistake a one-byte file for an empty database.
   if (file && (!file.isFile() || file.size === 1)) throw new StorageError(FOREIGN);
-  // SQLite keeps its WAL beside the file that a link leads to.
+  // Symbolic links are resolved because SQLite keeps the WAL beside the real file.
   const real = file ? Deno.realPathSync(resolve(path)) : resolve(path);
   if (mode === "write") return connectWriter(real, file);
-  return prepared(file?.size ? openUnchanging(real) : open(":memory:"), (sqlite) => {
-    if (mode === "salvage" && isCut(sqlite)) tolerateCut(sqlite);
-    addStandIns(sqlite, formatOf(sqlite));
+  return setUpOrClose(file?.size ? openForReading(real) : open(":memory:"), (sqlite) => {
+    if (mode === "salvage" && isTruncated(sqlite)) tolerateTruncation(sqlite);
+    addMissingTables(sqlite, formatOf(sqlite));
     sqlite.exec("PRAGMA query_only = on");
   });
 }
@@ -47,22 +50,23 @@ export function connect(path: string, mode: Mode): DatabaseSync {
 function connectWriter(path: string, file: Stats | undefined): DatabaseSync {
   if (!file) Deno.mkdirSync(dirname(path), { recursive: true });
   else if (statOf(`${path}-wal`)?.size) {
-    // Look first, since a writable connection would fold another program's WAL into its file.
-    using reader = openUnchanging(path);
+    // Check read-only that the database is reprise's. A writable connection would merge another
+    // program's WAL into that program's file.
+    using reader = openForReading(path);
     formatOf(reader);
   }
-  return prepared(openWritable(path), (sqlite) => {
+  return setUpOrClose(openWritable(path), (sqlite) => {
     const format = formatOf(sqlite);
-    if (file && file.size <= CHECKED_BYTES) refuseDamaged(sqlite);
-    // The WAL comes first, so that readers can pass over a migration that was cut short.
+    if (file && file.size <= MAX_CHECKED_BYTES) refuseDamaged(sqlite);
+    // WAL mode is set before migrating, so that readers can ignore an interrupted migration.
     useWal(sqlite);
     if (format < MIGRATIONS.length) migrate(sqlite);
   });
 }
 
-function prepared(sqlite: DatabaseSync, prepare: (sqlite: DatabaseSync) => void): DatabaseSync {
+function setUpOrClose(sqlite: DatabaseSync, setUp: (sqlite: DatabaseSync) => void): DatabaseSync {
   try {
-    prepare(sqlite);
+    setUp(sqlite);
     return sqlite;
   } catch (error) {
     sqlite.close();
@@ -73,21 +77,25 @@ function prepared(sqlite: DatabaseSync, prepare: (sqlite: DatabaseSync) => void)
 function open(location: string, readOnly = false): DatabaseSync {
   const options = {
     readOnly,
-    timeout: PATIENCE_MS,
-    // Triggers delete a session's rows, so each insert can be spared a look-up.
+    timeout: BUSY_TIMEOUT_MS,
+    // Triggers delete a session's rows, so inserts can skip the foreign key look-up.
     enableForeignKeyConstraints: false,
-    // It guards against SQL from strangers, of which none is run, and would undo `tolerateCut`.
+    // Defensive mode guards against untrusted SQL, which is never run here, and it would stop
+    // `tolerateTruncation` from working.
     defensive: false,
   };
   return new DatabaseSync(location, options);
 }
 
-/** Throws unless the file can be written. Only a write shows that, so one is begun and undone. */
+/**
+ * Opens a file, and throws if it is not writable. The only way to find out is to start a write,
+ * which is then rolled back.
+ */
 function openWritable(path: string): DatabaseSync {
-  // The system lets root write to any file, but a file is made read-only for a reason.
+  // Root can write to any file, so check the permission bits to respect a read-only one.
   const file = statOf(path);
   if (file && !(file.mode & 0o222)) throw new StorageError(READ_ONLY);
-  return prepared(open(path), (sqlite) => {
+  return setUpOrClose(open(path), (sqlite) => {
     try {
       sqlite.exec("PRAGMA busy_timeout = 0; BEGIN; PRAGMA user_version = 0");
     } catch (error) {
@@ -95,40 +103,42 @@ function openWritable(path: string): DatabaseSync {
     } finally {
       if (sqlite.isTransaction) sqlite.exec("ROLLBACK");
     }
-    sqlite.exec(`PRAGMA busy_timeout = ${PATIENCE_MS}`);
+    sqlite.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
   });
 }
 
-/** A connection that changes neither the file nor its WAL, and leaves no new WAL beside it. */
-function openUnchanging(path: string): DatabaseSync {
-  // A writable connection would fold this WAL into the file as it closed.
+/** Opens a file without changing it or its WAL, and without leaving a new WAL behind. */
+function openForReading(path: string): DatabaseSync {
+  // A writable connection would merge this WAL into the file on closing.
   if (statOf(`${path}-wal`)?.size) return open(path, true);
-  // It would also undo the write that left this journal.
-  if (statOf(`${path}-journal`)) return openAsItLies(path);
+  // A writable connection would roll back the write that left this journal.
+  if (statOf(`${path}-journal`)) return openImmutable(path);
   try {
-    // To lock the file SQLite makes an empty WAL, which only a writable connection clears away.
+    // SQLite creates an empty WAL to lock the file, and only a writable connection removes it.
     return openWritable(path);
   } catch {
-    // Reading needs neither the right to write nor room on the disk.
-    return openAsItLies(path);
+    // Reading must also work without write permission, and on a full disk.
+    return openImmutable(path);
   }
 }
 
-/** Takes no locks and makes no files, so it is only for a file that nothing is writing to. */
-function openAsItLies(path: string): DatabaseSync {
+/**
+ * Opens a file without locking it or creating other files. Safe only if nothing is writing to it.
+ */
+function openImmutable(path: string): DatabaseSync {
   try {
     return open(`${pathToFileURL(path)}?immutable=1`, true);
   } catch (error) {
     if (!(error instanceof Deno.errors.NotCapable)) throw error;
   }
-  // Deno allows that form of name only with full permissions, so read a copy in memory. Bytes 18
-  // and 19 of the header ask for a WAL, which such a copy cannot have.
+  // Deno allows URI file names only with full permissions, so read an in-memory copy instead.
+  // Header bytes 18 and 19 select WAL mode, which an in-memory copy cannot use, so they are reset.
   const bytes = Deno.readFileSync(path).fill(1, 18, 20);
-  return prepared(open(":memory:"), (sqlite) => sqlite.deserialize(bytes));
+  return setUpOrClose(open(":memory:"), (sqlite) => sqlite.deserialize(bytes));
 }
 
-/** SQLite calls such a file damaged before it has read anything. */
-function isCut(sqlite: DatabaseSync): boolean {
+/** Detects a truncated file, which SQLite reports as damaged on the very first statement. */
+function isTruncated(sqlite: DatabaseSync): boolean {
   try {
     sqlite.exec("PRAGMA user_version");
     return false;
@@ -145,10 +155,10 @@ function refuseDamaged(sqlite: DatabaseSync): void {
 
 function useWal(sqlite: DatabaseSync): void {
   // Changing the journal mode ignores the busy timeout.
-  for (const deadline = Date.now() + PATIENCE_MS;; sleep(5)) {
+  for (const deadline = Date.now() + BUSY_TIMEOUT_MS;; sleep(5)) {
     try {
       return sqlite.exec(`PRAGMA journal_mode = wal; PRAGMA synchronous = NORMAL;
-        PRAGMA wal_autocheckpoint = ${WAL_PAGES}`);
+        PRAGMA wal_autocheckpoint = ${WAL_CHECKPOINT_PAGES}`);
     } catch (error) {
       if (reasonOf(error) !== BUSY || Date.now() > deadline) throw error;
     }
@@ -157,8 +167,8 @@ function useWal(sqlite: DatabaseSync): void {
 
 /** Copies a database to a new file that needs no WAL. */
 export async function copy(sqlite: DatabaseSync, path: string): Promise<void> {
-  // All pages in one go, since another process's write in between would restart the copy.
+  // Copy all pages in one step, because another process's write between steps restarts the copy.
   await backup(sqlite, path, { rate: 2 ** 31 - 1 });
-  using made = open(path);
-  made.exec("PRAGMA journal_mode = delete");
+  using target = open(path);
+  target.exec("PRAGMA journal_mode = delete");
 }

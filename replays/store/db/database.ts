@@ -4,11 +4,14 @@ import type {
   StatementResultingChanges,
   StatementSync,
 } from "node:sqlite";
-import { connect, copy, type Mode, PATIENCE_MS, WAL_PAGES } from "./connect.ts";
+import { BUSY_TIMEOUT_MS, connect, copy, type Mode, WAL_CHECKPOINT_PAGES } from "./connect.ts";
 import { DatabaseError, isQueryBug } from "./errors.ts";
 import { FileWatch } from "./file-watch.ts";
 
-/** A connection to a reprise database. Every failure of the file is a {@link DatabaseError}. */
+/**
+ * A connection to a reprise database. Any problem with the file is thrown as a
+ * {@link DatabaseError}.
+ */
 export class Database {
   readonly #sqlite: DatabaseSync;
   readonly #watch: FileWatch | undefined;
@@ -24,7 +27,7 @@ export class Database {
   }
 
   all<T>(sql: string, ...values: SQLInputValue[]): T[] {
-    return this.#guard(() => this.#prepare(sql).all(...values) as T[]);
+    return this.#wrapErrors(() => this.#prepare(sql).all(...values) as T[]);
   }
 
   get<T>(sql: string, ...values: SQLInputValue[]): T | undefined {
@@ -33,7 +36,7 @@ export class Database {
 
   /** Visits a query's rows one by one, so that those before a failure are not lost. */
   each<T>(sql: string, values: SQLInputValue[], visit: (row: T) => void): void {
-    this.#guard(() => {
+    this.#wrapErrors(() => {
       for (const row of this.#prepare(sql).iterate(...values)) visit(row as T);
     });
   }
@@ -48,7 +51,7 @@ export class Database {
     return Number(this.#write(sql, values).lastInsertRowid);
   }
 
-  /** Runs `work` as one write that happens whole or not at all, or as part of one that is open. */
+  /** Runs `work` in a write transaction. If a transaction is already open, `work` joins it. */
   transaction<T>(work: () => T): T {
     if (this.#sqlite.isOpen && this.#sqlite.isTransaction) return work();
     this.run("BEGIN IMMEDIATE");
@@ -57,41 +60,42 @@ export class Database {
       this.run("COMMIT");
       return result;
     } finally {
-      // A full disk has rolled back already.
-      if (this.#sqlite.isTransaction) this.#guard(() => this.#sqlite.exec("ROLLBACK"));
+      // After some errors, such as a full disk, SQLite has already rolled back.
+      if (this.#sqlite.isTransaction) this.#wrapErrors(() => this.#sqlite.exec("ROLLBACK"));
     }
   }
 
   /**
-   * Runs `work`, which gives up after `ms` if another writer holds the database, and leaves it to
-   * that writer to copy the WAL into the file.
+   * Runs `work` with a busy timeout of `ms`, so that it throws if another writer keeps the database
+   * locked for longer. The WAL's size limit is raised meanwhile, so that the slow job of copying
+   * the WAL into the file falls to the other writer.
    */
   withBusyTimeout<T>(ms: number, work: () => T): T {
-    const allow = (ms: number, pages: number): void =>
+    const configure = (ms: number, pages: number): void =>
       this.#sqlite.exec(`PRAGMA busy_timeout = ${ms}; PRAGMA wal_autocheckpoint = ${pages}`);
-    allow(ms, 1.5 * WAL_PAGES);
+    configure(ms, 1.5 * WAL_CHECKPOINT_PAGES);
     try {
       return work();
     } finally {
-      allow(PATIENCE_MS, WAL_PAGES);
+      configure(BUSY_TIMEOUT_MS, WAL_CHECKPOINT_PAGES);
     }
   }
 
-  /** The size of the database, with what is still in the WAL. */
+  /** The size of the database, including pages that are still in the WAL. */
   get bytes(): number {
     const [pages, size] = ["page_count", "page_size"]
       .map((name) => this.get<Record<string, number>>(`PRAGMA ${name}`)![name]);
     return pages * size;
   }
 
-  /** Before 3.51.3, two writers could very rarely corrupt SQLite's write-ahead log. */
+  /** Whether SQLite is older than 3.51.3, where two writers can very rarely corrupt the WAL. */
   get hasWalBug(): boolean {
     const { version } = this.get<{ version: string }>("SELECT sqlite_version() version")!;
     const [, minor, patch] = version.split(".").map(Number);
     return minor < 51 || (minor === 51 && patch < 3);
   }
 
-  /** Copies the database, as it is at one moment, to a new file. */
+  /** Copies a snapshot of the database to a new file. */
   copyTo(path: string): Promise<void> {
     return copy(this.#sqlite, path);
   }
@@ -103,9 +107,9 @@ export class Database {
   }
 
   #write(sql: string, values: SQLInputValue[]): StatementResultingChanges {
-    return this.#guard(() => {
+    return this.#wrapErrors(() => {
       const result = this.#prepare(sql).run(...values);
-      // Whatever was just committed to a file that has gone is not saved.
+      // A commit to a file that has been moved or deleted must not be reported as saved.
       if (!this.#sqlite.isTransaction) this.#watch?.requireInPlace();
       return result;
     });
@@ -117,7 +121,7 @@ export class Database {
     return statement;
   }
 
-  #guard<T>(work: () => T): T {
+  #wrapErrors<T>(work: () => T): T {
     try {
       return work();
     } catch (cause) {

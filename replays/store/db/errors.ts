@@ -1,4 +1,4 @@
-// What went wrong with a database, in the user's terms.
+// Translates SQLite and file system errors into messages for the user.
 
 import { messageOf } from "../../../games/core/errors.ts";
 import { StorageError } from "../../session/errors.ts";
@@ -25,8 +25,8 @@ const BY_CODE: Record<number, string> = {
 };
 
 /**
- * For the errors that have no telling code: those of the file system, those of `exec()` and of
- * opening a connection, which Deno leaves without one, and those under SQLite's catch-all code 1.
+ * Reasons for errors that have no useful code: file system errors, errors from `exec()` or from
+ * opening a connection (Deno gives these no code), and errors with SQLite's generic code 1.
  */
 const BY_MESSAGE: [RegExp, string][] = [
   [/not a database/, FOREIGN],
@@ -39,7 +39,7 @@ const BY_MESSAGE: [RegExp, string][] = [
   [/unable to open|denied|not a directory/i, UNOPENABLE],
 ];
 
-/** SQLite's primary result code, if the error has one. The higher bits only add detail. */
+/** Returns SQLite's primary result code, or 0 if there is none. The higher bits only add detail. */
 function resultCode(error: unknown): number {
   return Object(error).errcode & 0xff;
 }
@@ -48,17 +48,17 @@ function knownReason(error: unknown): string | undefined {
   if (error instanceof DatabaseError) return error.reason;
   if (error instanceof StorageError) return error.message;
   if (resultCode(error) > 1) return BY_CODE[resultCode(error)];
-  // Only the first clause names the cause. A path may follow it, with any words in it.
+  // Match only the first clause. The rest may include a path, which could contain any words.
   const [clause] = messageOf(error).replace(/^E[A-Z]+: /, "").split(/[:,("']/);
   return BY_MESSAGE.find(([pattern]) => pattern.test(clause))?.[1];
 }
 
-/** What went wrong with a database, as words for the user. */
+/** Returns the cause of a database error, worded for the user. */
 export function reasonOf(error: unknown): string {
   return knownReason(error) ?? messageOf(error);
 }
 
-/** Whether reprise's own SQL, or a value given to it, is wrong. That is no fault of the file's. */
+/** Whether the error is a bug in reprise's SQL or its parameters, not a problem with the file. */
 export function isQueryBug(error: unknown): boolean {
   // SQLITE_ERROR, SQLITE_MISUSE and SQLITE_RANGE.
   const isMistake = [1, 21, 25].includes(resultCode(error)) || error instanceof TypeError;

@@ -2,62 +2,66 @@ import type { DatabaseSync } from "node:sqlite";
 import { StorageError } from "../../session/errors.ts";
 import { statOf } from "./connect.ts";
 
-/** Less than another command takes to start. */
+/** The polling interval. It is shorter than the time that another command takes to start. */
 const PERIOD_MS = 50;
 
 /**
- * Notices when a database that is open for writing is moved, deleted or replaced. SQLite would go on
- * writing and report nothing, and would leave its WAL to be applied to the next file at that path.
+ * Detects when a database that is open for writing is moved, deleted or replaced. Otherwise SQLite
+ * would keep writing without an error, and its WAL would be applied to the next file at that path.
  */
 export class FileWatch {
   readonly #sqlite: DatabaseSync;
   /** The database, its WAL and the WAL's index. */
   readonly #files: { path: string; inode: number | undefined }[];
-  readonly #timer = setInterval(() => this.#look(), PERIOD_MS);
+  readonly #timer = setInterval(() => this.#check(), PERIOD_MS);
   #gone = false;
 
   constructor(sqlite: DatabaseSync) {
     this.#sqlite = sqlite;
-    this.#files = ["", "-wal", "-shm"].map((end) => `${sqlite.location()}${end}`)
+    this.#files = ["", "-wal", "-shm"].map((suffix) => `${sqlite.location()}${suffix}`)
       .map((path) => ({ path, inode: inodeAt(path) }));
     Deno.unrefTimer(this.#timer);
   }
 
   requireInPlace(): void {
-    this.#look();
+    this.#check();
     if (this.#gone) throw new StorageError("it was moved or deleted, or replaced by another file");
   }
 
-  /** Call it before the connection closes. */
+  /** Stops watching and flushes the WAL. Must be called before the connection closes. */
   stop(): void {
     clearInterval(this.#timer);
-    this.#look();
-    // Closing does this only for the last connection, and a read-only one cannot.
-    this.#emptyWal();
+    this.#check();
+    // SQLite flushes the WAL only when the last connection closes, and not if that one is
+    // read-only.
+    this.#flushWal();
   }
 
-  #look(): void {
-    const [file, ...beside] = this.#files;
+  #check(): void {
+    const [file, ...walFiles] = this.#files;
     if (this.#gone || inodeAt(file.path) === file.inode) return;
     this.#gone = true;
-    // The connection keeps both open, so the old file still gets what is in them, wherever it is.
-    for (const { path, inode } of beside) {
-      if (inodeAt(path) === inode) attempt(() => Deno.removeSync(path));
+    // Remove the WAL and its index from the old path. The connection still has both open, so their
+    // contents reach the original file, wherever it has moved to.
+    for (const { path, inode } of walFiles) {
+      if (inodeAt(path) === inode) ignoreErrors(() => Deno.removeSync(path));
     }
-    this.#emptyWal();
+    this.#flushWal();
   }
 
-  #emptyWal(): void {
-    attempt(() => this.#sqlite.exec("PRAGMA wal_checkpoint(PASSIVE)"));
+  #flushWal(): void {
+    ignoreErrors(() => this.#sqlite.exec("PRAGMA wal_checkpoint(PASSIVE)"));
   }
 }
 
 function inodeAt(path: string): number | undefined {
-  return attempt(() => statOf(path)?.ino);
+  return ignoreErrors(() => statOf(path)?.ino);
 }
 
-/** Tidying up must not fail a command whose work is done, nor throw from a timer. */
-function attempt<T>(work: () => T): T | undefined {
+/**
+ * Clean-up errors are ignored: they must not fail a finished command, or be thrown from a timer.
+ */
+function ignoreErrors<T>(work: () => T): T | undefined {
   try {
     return work();
   } catch {

@@ -1,4 +1,4 @@
-// Telling a file's format, and bringing it up to date.
+// Detects a database's format version, and migrates it to the latest.
 
 import type { DatabaseSync } from "node:sqlite";
 import { quote } from "../../../games/core/errors.ts";
@@ -6,7 +6,9 @@ import { StorageError } from "../../session/errors.ts";
 import { APPLICATION_ID, MIGRATIONS } from "./schema.ts";
 import { DAMAGED, FOREIGN } from "./errors.ts";
 
-/** The statements in `migrations` that make tables and triggers, as SQLite keeps them. */
+/**
+ * Returns the CREATE TABLE and CREATE TRIGGER statements in `migrations`, as SQLite stores them.
+ */
 function definitions(migrations: readonly string[]): string[] {
   return migrations.join("").match(/^CREATE TABLE [^;]+|^CREATE TRIGGER [^]+?^END/gm) ?? [];
 }
@@ -15,8 +17,9 @@ function definitions(migrations: readonly string[]): string[] {
 export const TABLES: string[] = MIGRATIONS.join("").match(/(?<=^CREATE TABLE )\w+/gm)!;
 
 /**
- * A view in a table's place, or a trigger, could run without end or change what is stored. Tables,
- * views and indexes that a user has added for their own queries do neither.
+ * Throws if one of reprise's tables or triggers is missing or changed, or if a trigger was added. A
+ * trigger, or a view that replaces a table, could run forever or change stored data. Extra tables,
+ * views and indexes can do neither, so users may add them for their own queries.
  */
 function refuseAltered(schema: Record<string, unknown>[], format: number): void {
   const ours = definitions(MIGRATIONS.slice(0, format));
@@ -31,15 +34,15 @@ function refuseAltered(schema: Record<string, unknown>[], format: number): void 
   throw new StorageError(`its schema is not reprise's (${fault}), so it was left as it is`);
 }
 
-/** The file's format, which is 0 if it is empty. Throws unless this release can use it. */
+/** Returns the file's format version, or 0 if it is empty. Throws if this release cannot use it. */
 export function formatOf(sqlite: DatabaseSync): number {
-  // One transaction, since another process may be migrating.
+  // Read everything in one transaction, because another process may be migrating the file.
   sqlite.exec("SAVEPOINT looking");
-  const [owner, format] = ["application_id", "user_version"]
+  const [applicationId, format] = ["application_id", "user_version"]
     .map((name) => Number(sqlite.prepare(`PRAGMA ${name}`).get()![name]));
   const schema = sqlite.prepare("SELECT type, name, sql FROM sqlite_schema").all();
   sqlite.exec("RELEASE looking");
-  if (owner === APPLICATION_ID ? format < 1 : owner || format || schema.length) {
+  if (applicationId === APPLICATION_ID ? format < 1 : applicationId || format || schema.length) {
     throw new StorageError(FOREIGN);
   }
   if (format > MIGRATIONS.length) {
@@ -55,17 +58,17 @@ export function formatOf(sqlite: DatabaseSync): number {
 /** Brings the file to the latest format, in one transaction. */
 export function migrate(sqlite: DatabaseSync): void {
   sqlite.exec("BEGIN IMMEDIATE");
-  // The format is read under the lock, as another process may have got there first.
+  // The format is read again under the write lock, in case another process has just migrated.
   for (const migration of MIGRATIONS.slice(formatOf(sqlite))) sqlite.exec(migration);
   sqlite.exec(`PRAGMA application_id = ${APPLICATION_ID};
     PRAGMA user_version = ${MIGRATIONS.length}; COMMIT`);
 }
 
 /**
- * Gives a reader the tables that its file's format lacks, empty and in memory, so that no query
- * needs to know the format.
+ * Creates the tables that an older format lacks as empty in-memory tables, so that read queries
+ * work on any format.
  */
-export function addStandIns(sqlite: DatabaseSync, format: number): void {
+export function addMissingTables(sqlite: DatabaseSync, format: number): void {
   sqlite.exec("PRAGMA temp_store = memory");
   for (const definition of definitions(MIGRATIONS.slice(format))) {
     if (definition.startsWith("CREATE TABLE")) sqlite.exec(definition.replace(" ", " TEMP "));
@@ -73,10 +76,11 @@ export function addStandIns(sqlite: DatabaseSync, format: number): void {
 }
 
 /**
- * Makes SQLite read a file that is shorter than its header says. It then also passes over mistakes
- * in the schema, so nothing but reprise's own statements may stand there.
+ * Makes SQLite read a file that is shorter than its header says. The same setting makes SQLite
+ * ignore errors in the schema, so this throws if the schema has any statement that is not
+ * reprise's.
  */
-export function tolerateCut(sqlite: DatabaseSync): void {
+export function tolerateTruncation(sqlite: DatabaseSync): void {
   sqlite.exec("PRAGMA writable_schema = on");
   const schema = sqlite.prepare("SELECT name, sql FROM sqlite_schema").all();
   const isOurs = ({ name, sql }: Record<string, unknown>): boolean =>

@@ -1,10 +1,10 @@
-/** "RPRS": marks a SQLite file as ours. */
+/** "RPRS" in ASCII. Marks a SQLite file as a reprise database. */
 export const APPLICATION_ID = 0x52505253;
 
 /**
- * Entry n takes a database from `user_version` n to n + 1. A released entry never changes; a new
- * format is a new entry. It may add tables and triggers, and change indexes, but it alters no table:
- * that is what lets an old file be read as it is. docs/storage.md describes the columns.
+ * Entry n migrates a database from `user_version` n to n + 1. Never edit a released entry; add a
+ * new one. A migration may add tables and triggers and change indexes, but must not alter a table,
+ * so that an old file can be read without migrating it. docs/storage.md describes the columns.
  */
 export const MIGRATIONS: readonly string[] = [
   `

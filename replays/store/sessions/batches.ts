@@ -1,12 +1,16 @@
+// Stores the secret behind the seeds of `eval --hidden --record`, so that the batch can be resumed.
+
 import type { Database } from "../db/database.ts";
 
-/** The key of a hidden batch's seeds: `fresh`, unless an interrupted run left one. */
-export function keepSecret(db: Database, batch: string, fresh: string): string {
+/**
+ * Returns the secret left by an interrupted run of the batch, or else stores and returns `fresh`.
+ */
+export function getOrStoreSecret(db: Database, batch: string, fresh: string): string {
   db.run("INSERT INTO batches VALUES (?, ?) ON CONFLICT DO NOTHING", batch, fresh);
   return db.get<{ secret: string }>("SELECT secret FROM batches WHERE id = ?", batch)!.secret;
 }
 
-/** The batch is done, so the next one like it gets new seeds. */
-export function dropSecret(db: Database, batch: string): void {
+/** Deletes a finished batch's secret, so that the next identical batch gets new seeds. */
+export function deleteSecret(db: Database, batch: string): void {
   db.run("DELETE FROM batches WHERE id = ?", batch);
 }

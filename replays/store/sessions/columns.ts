@@ -1,4 +1,4 @@
-// A header's fields as columns of `sessions`: `freshSeed` is `fresh_seed`, and so on.
+// Maps a header's fields to columns of `sessions`: `freshSeed` is `fresh_seed`, and so on.
 
 import type { SQLInputValue } from "node:sqlite";
 import { HEADER, type Header, HEADER_FIELDS } from "../../session/header.ts";
@@ -6,7 +6,7 @@ import { HEADER, type Header, HEADER_FIELDS } from "../../session/header.ts";
 export const HEADER_COLUMNS: string[] = HEADER_FIELDS
   .map((field) => field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`));
 
-/** The values of {@link HEADER_COLUMNS}. */
+/** Returns a header's values in the order of {@link HEADER_COLUMNS}. */
 export function headerValues(header: Header): SQLInputValue[] {
   return HEADER_FIELDS.map((field) => {
     const value = header[field];
@@ -15,7 +15,7 @@ export function headerValues(header: Header): SQLInputValue[] {
   });
 }
 
-/** For a SELECT from `sessions`: the header as one JSON object. */
+/** An expression for a SELECT from `sessions` that gives the header as one JSON object. */
 export const HEADER_JSON = `json_object(${
   HEADER_FIELDS.map((field, i) => {
     const column = HEADER_COLUMNS[i];
@@ -24,7 +24,7 @@ export const HEADER_JSON = `json_object(${
   })
 })`;
 
-/** A plain number would be stored as a real, and read "30.0" in sqlite3. */
+/** Converts a whole score to a BigInt. A number would be stored as REAL, and shown as "30.0". */
 export function scoreValue(score: number | null): SQLInputValue {
   return Number.isSafeInteger(score) ? BigInt(score!) : score;
 }

@@ -1,4 +1,4 @@
-// The ways to narrow a list, a board or statistics, as conditions on a row of `sessions`.
+// Filters for lists, boards and statistics, and their conversion to SQL conditions on `sessions`.
 
 import type { SQLInputValue } from "node:sqlite";
 import { isCalled, type Player, playerKey } from "../../session/names.ts";
@@ -10,7 +10,10 @@ export type Condition = [sql: string, ...values: SQLInputValue[]];
 
 export interface Filter {
   game?: string;
-  /** Only the sessions with seats, or only those without. Two games may have had one id. */
+  /**
+   * True selects only sessions with seats, and false only those without. This is needed because a
+   * user's single-player game can share its id with a built-in game that has seats.
+   */
   seated?: boolean;
   /** A registered player, or text that names anyone as `NAME` or `NAME, CITY`, in any seat. */
   player?: Player | string;
@@ -19,7 +22,7 @@ export interface Filter {
   /** Sessions begun before this time. */
   untilMs?: number;
   rules?: number;
-  /** False leaves out what an import added, or added to. */
+  /** False excludes sessions that an import created or extended. */
   imported?: boolean;
   /** Only the attempts at these challenges. */
   challenges?: readonly { slug: string }[];
@@ -38,7 +41,7 @@ export function conditionOf(db: Database, filter: Filter): Condition {
   if (seated !== undefined) parts.push([seated ? SEATED : `NOT ${SEATED}`]);
   if (player !== undefined) {
     const own: Condition = typeof player === "string"
-      ? calledBy(db, player)
+      ? nameCondition(db, player)
       : ["player_key = ?", playerKey(player)];
     parts.push(seated === false ? own : inAnySeat(own));
   }
@@ -52,13 +55,16 @@ export function conditionOf(db: Database, filter: Filter): Condition {
   return [parts.map(([sql]) => sql).join(" AND "), ...parts.flatMap(([, ...values]) => values)];
 }
 
-/** `seats` names its players in the same columns as `sessions`. */
+/** Extends a player condition to every seat. `seats` has the same player columns as `sessions`. */
 function inAnySeat([sql, ...values]: Condition): Condition {
   return [`(${sql} OR key IN (SELECT session FROM seats WHERE ${sql}))`, ...values, ...values];
 }
 
-/** SQLite cannot fold a name, so the spellings that match are found first. */
-function calledBy(db: Database, text: string): Condition {
+/**
+ * Returns a condition that matches the players called `text`. SQLite cannot normalise names as
+ * `fold` does, so the matching spellings are found in JavaScript first.
+ */
+function nameCondition(db: Database, text: string): Condition {
   const spellings = db.all<{ name: string; city: string | null }>(
     "SELECT player name, city FROM sessions UNION SELECT player, city FROM seats",
   ).filter((player) => isCalled(player, text));

@@ -11,80 +11,86 @@ import { sleep } from "../db/connect.ts";
 import type { Database } from "../db/database.ts";
 import { currentName, wasRenamedTo } from "../club/renames.ts";
 import { isLocked } from "./locks.ts";
-import { noteImportedPlayer } from "../club/players.ts";
+import { addImportedPlayer } from "../club/players.ts";
 import { BEGAN_ELSEWHERE, type Copies, whyUnranked } from "../boards/ranking.ts";
 import { FROM_LOBBY, isKeptForOpponents } from "./seat-rows.ts";
-import { loadSession, saveSlice, weightOf } from "./sessions.ts";
+import { loadSession, saveSlice, writeCost } from "./sessions.ts";
 
 /**
- * The rows in one commit. Short games share one, since new ids fall all over their index, and each
- * commit writes most of it again. A small batch lets a live game save in time, so batches grow only
- * until another writer is seen.
+ * The limits on the rows in one commit. Short sessions share a commit, because new ids are
+ * scattered across the id index, so each commit rewrites most of that index. Large batches would
+ * delay a live game's saves, so batches grow only until another writer is detected.
  */
-const SMALL_BATCH = 10_000, LARGE_BATCH = 150_000;
+const SMALL_BATCH = 10_000;
+const LARGE_BATCH = 150_000;
 
-/** What became of a session from elsewhere. */
+/** The result of importing one session. */
 export interface Imported {
-  /** An error if it conflicts with a stored session. `removed` if its player has been. */
+  /**
+   * What happened to the session. An error if it conflicts with a stored session or would extend
+   * one that is being played here. `removed` if it was skipped because its player was removed.
+   */
   fate: "added" | "extended" | "known" | "removed" | InputError;
-  /** Set if it is the same game as a ranked session. */
+  /** Set if the session and a ranked one are copies of the same play-through. */
   copies?: Copies;
-  /** The accounts, made here and not by an import, that it is ranked for. */
+  /** The local accounts (not created by an import) that gain a ranked session, if there are any. */
   credited?: Player[];
 }
 
-interface Waiting {
+interface QueuedSession {
   game: Game;
   log: Log;
   report(imported: Imported): void;
 }
 
-/** Adds sessions from elsewhere, after running each again. */
+/** Verifies sessions from other databases or recordings, and stores them in batches. */
 export class Importer {
-  readonly #waiting: Waiting[] = [];
-  #weight = 0;
-  #batch = SMALL_BATCH;
-  readonly #othersAtStart: number;
+  readonly #queue: QueuedSession[] = [];
+  #queuedCost = 0;
+  #batchLimit = SMALL_BATCH;
+  readonly #initialDataVersion: number;
 
   constructor(readonly db: Database) {
-    this.#othersAtStart = this.#others();
-    // Room for a large batch's pages: 32 MB.
+    this.#initialDataVersion = this.#dataVersion();
+    // A 32 MB cache fits all the pages of a large batch.
     db.run("PRAGMA cache_size = -32768");
   }
 
-  /** A number that changes when another connection commits. */
-  #others(): number {
+  /** Returns a number that changes whenever another connection commits. */
+  #dataVersion(): number {
     return this.db.get<{ data_version: number }>("PRAGMA data_version")!.data_version;
   }
 
   /**
-   * Throws if the session is malformed or false. Otherwise `report` is called once it is committed,
-   * which is by the end of the next `flush`.
+   * Verifies a session and queues it. Throws if it is malformed or does not verify. Otherwise
+   * `report` is called after the session is committed, at the latest during the next `flush`.
    */
-  *add(game: Game, given: Log, report: Waiting["report"]): Work {
+  *add(game: Game, given: Log, report: QueuedSession["report"]): Work {
     checkForm(given);
     requireMatch(yield* verifying(game, given));
-    const next = { game, log: tidied(game, given), report };
-    const weight = weightOf(given);
-    const long = weight > SMALL_BATCH;
-    if (long || this.#weight + weight > this.#batch) this.flush();
-    if (long) return yield* this.#addLong(next);
-    this.#waiting.push(next);
-    this.#weight += weight;
+    const next = { game, log: normalised(game, given), report };
+    const cost = writeCost(given);
+    const isLong = cost > SMALL_BATCH;
+    if (isLong || this.#queuedCost + cost > this.#batchLimit) this.flush();
+    if (isLong) return yield* this.#addLong(next);
+    this.#queue.push(next);
+    this.#queuedCost += cost;
   }
 
   flush(): void {
-    const batch = this.#waiting.splice(0);
-    this.#weight = 0;
+    const batch = this.#queue.splice(0);
+    this.#queuedCost = 0;
     if (batch.length === 0) return;
     this.db.transaction(() => batch.map(({ game, log }) => finish(merge(this.db, game, log))))
       .forEach((imported, i) => batch[i].report(imported));
-    const alone = this.#others() === this.#othersAtStart;
-    this.#batch = alone ? Math.min(this.#batch + SMALL_BATCH, LARGE_BATCH) : SMALL_BATCH;
+    const isOnlyWriter = this.#dataVersion() === this.#initialDataVersion;
+    this.#batchLimit = isOnlyWriter
+      ? Math.min(this.#batchLimit + SMALL_BATCH, LARGE_BATCH)
+      : SMALL_BATCH;
   }
 
-  /** A long session takes a commit for each slice, so that other writers get their turn. */
-  *#addLong({ game, log, report }: Waiting): Work {
+  /** Stores a long session with one commit per slice, so that other writers are not locked out. */
+  *#addLong({ game, log, report }: QueuedSession): Work {
     for (const slices = merge(this.db, game, log);; sleep(3)) {
       const { done, value } = this.db.transaction(() => slices.next());
       if (done) return report(value);
@@ -93,54 +99,57 @@ export class Importer {
   }
 }
 
-/** Stores what is new in `log`. It yields between slices, where a transaction may end. */
+/** Stores the part of `given` that is new. Yields between slices, where the caller may commit. */
 function* merge(db: Database, game: Game, given: Log): Work<Imported> {
   const stored = loadSession(db, given.id);
-  const log = underPresentNames(db, given, stored);
+  const log = withCurrentNames(db, given, stored);
   if (!log) return { fate: "removed" };
   if (stored) {
-    const field = conflict(game, stored, log);
+    const field = conflictingField(game, stored, log);
     if (field) {
       const reason = `it conflicts with the stored session ${log.id} in its ${field}`;
       return { fate: new InputError(reason) };
     }
-    // Ties on a board go by this time, so it must not depend on which copy came first.
+    // Boards break ties by start time, so that time must not depend on the order of imports.
     if (log.startedMs < stored.startedMs) {
       const sql = `UPDATE sessions SET started_ms = ? WHERE id = ? AND ${BEGAN_ELSEWHERE}`;
       db.run(sql, log.startedMs, log.id);
     }
-    const news = stored.steps < log.steps ||
+    const hasMore = stored.steps < log.steps ||
       (stored.steps === log.steps && stored.stopped === null && log.stopped !== null) ||
       (isDecided(log) && !isDecided(stored));
-    if (!news) return { fate: "known" };
+    if (!hasMore) return { fate: "known" };
     if (isPlayedHere(db, log.id)) {
       const reason = `session ${log.id} is being played here, so no import can add to it`;
       return { fate: new InputError(reason) };
     }
   }
   const accounts = registeredIn(log)
-    .flatMap((player) => noteImportedPlayer(db, player, log.startedMs) ?? []);
+    .flatMap((player) => addImportedPlayer(db, player, log.startedMs) ?? []);
   while (true) {
     const { steps, copies } = saveSlice(db, game, log, { imported: true });
     if (steps >= log.steps) {
-      const counts = accounts.length > 0 && isDecided(log) && whyUnranked(game, log) === null &&
+      const isCredited = accounts.length > 0 && isDecided(log) && whyUnranked(game, log) === null &&
         copies?.duplicate !== log.id;
       return {
         fate: stored ? "extended" : "added",
         copies,
-        credited: counts ? accounts : undefined,
+        credited: isCredited ? accounts : undefined,
       };
     }
     yield steps / log.steps;
   }
 }
 
-/** A session under the names that its players have now. Nothing if it went with a removed one. */
-function underPresentNames(db: Database, given: Log, stored: Log | undefined): Log | undefined {
+/**
+ * Returns the log with its players' current names. Returns undefined if one of the players was
+ * removed, unless the match is kept for an opponent.
+ */
+function withCurrentNames(db: Database, given: Log, stored: Log | undefined): Log | undefined {
   const before = stored ? namedIn(stored) : [];
   let removed = false;
-  const log = withNames(given, (named, place) => {
-    const known = before.at(place);
+  const log = withNames(given, (named, index) => {
+    const known = before.at(index);
     // Either copy of a match may come from a database that has removed one of its players.
     if (given.seats && known && (isRemoved(known) || isRemoved(named))) return known;
     if (named.city === null) return named;
@@ -148,42 +157,43 @@ function underPresentNames(db: Database, given: Log, stored: Log | undefined): L
     if (known?.city && wasRenamedTo(db, player, { name: known.player, city: known.city })) {
       return known;
     }
-    const now = currentName(db, player, given.startedMs);
-    removed ||= !now;
-    return now ? { player: now.name, city: now.city } : REMOVED;
+    const current = currentName(db, player, given.startedMs);
+    removed ||= !current;
+    return current ? { player: current.name, city: current.city } : REMOVED;
   });
   return !removed || isKeptForOpponents(log) ? log : undefined;
 }
 
-/** A copy of `log` with each of {@link namedIn} under the name that `rename` gives. */
-function withNames(log: Log, rename: (named: Seat, place: number) => Omit<Seat, "origin">): Log {
-  const [own, ...seats] = namedIn(log).map((named, place) => {
-    const { player, city } = rename(named, place);
+/** Returns a copy of `log` with `rename` applied to each player that {@link namedIn} lists. */
+function withNames(log: Log, rename: (named: Seat, index: number) => Omit<Seat, "origin">): Log {
+  const [own, ...seats] = namedIn(log).map((named, index) => {
+    const { player, city } = rename(named, index);
     return { origin: named.origin, player, city };
   });
   return { ...log, ...own, ...log.seats && { seats } };
 }
 
-/** Whether a session belongs to a server's visitor, is held, or is an attempt at a challenge. */
+/** Whether a session is locked, belongs to a server's visitor, or is an attempt at a challenge. */
 function isPlayedHere(db: Database, id: string): boolean {
-  return isLocked(db, id) || db.get(
-        `SELECT 1 FROM sessions WHERE id = ?
-         AND (key IN (SELECT session FROM owners) OR key IN (SELECT session FROM attempts)
-           OR ${FROM_LOBBY})`,
-        id,
-      ) !== undefined;
+  const sql = `SELECT 1 FROM sessions WHERE id = ?
+    AND (key IN (SELECT session FROM owners) OR key IN (SELECT session FROM attempts)
+      OR ${FROM_LOBBY})`;
+  return isLocked(db, id) || db.get(sql, id) !== undefined;
 }
 
-/** Adds an account of another database, unless its name has been changed or removed here. */
+/**
+ * Imports an account from another database, under the player's current name if they were renamed
+ * here. Does nothing if they were removed here.
+ */
 export function importPlayer(db: Database, player: Player, sinceMs: number): void {
   db.transaction(() => {
-    const now = currentName(db, player, sinceMs);
-    if (now) noteImportedPlayer(db, now, sinceMs);
+    const current = currentName(db, player, sinceMs);
+    if (current) addImportedPlayer(db, current, sinceMs);
   });
 }
 
-/** As this reprise would have stored it, whoever wrote the file. */
-function tidied(game: Game, log: Log): Log {
+/** Returns the log with its options and names in the form in which this release stores them. */
+function normalised(game: Game, log: Log): Log {
   return withNames({ ...log, options: game.options(log.options) }, (named) => {
     if (named.city === null) return named;
     const { name, city } = at(
@@ -194,11 +204,15 @@ function tidied(game: Game, log: Log): Log {
   });
 }
 
-/** What keeps one of two sessions with the same id from being the start of the other. */
-function conflict(game: Game, a: Log, b: Log): string | undefined {
+/**
+ * Compares two sessions with the same id. Returns the name of a field in which they conflict, or
+ * undefined if one is a prefix of the other.
+ */
+function conflictingField(game: Game, a: Log, b: Log): string | undefined {
   const differ = (part: (log: Log) => unknown): boolean =>
     JSON.stringify(part(a)) !== JSON.stringify(part(b));
-  // Two machines whose batches overlap play the same game, under the same id, at different times.
+  // A bot's start time may differ: overlapping `eval` batches on two machines produce the same
+  // session, with the same id, at different times.
   const field = HEADER_FIELDS.find((name) =>
     name !== "options" && a[name] !== b[name] && !(name === "startedMs" && a.origin === "bot")
   );
@@ -207,6 +221,6 @@ function conflict(game: Game, a: Log, b: Log): string | undefined {
   if (differ((log) => game.options(log.options))) return "options";
   const shared = Math.min(a.steps, b.steps);
   if (differ((log) => rowsOf(log.inputs, 1, shared).map((row) => row.slice(0, 2)))) return "inputs";
-  // No step follows a forfeit.
+  // A match that has scores is over, even by forfeit, so the other copy cannot have more steps.
   if ([a, b].some((log) => log.scores && log.steps < Math.max(a.steps, b.steps))) return "scores";
 }

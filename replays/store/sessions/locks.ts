@@ -1,4 +1,5 @@
-// Only one process may add to an unfinished session: the one that holds it.
+// Session locks, which let only one process at a time append to an unfinished session. A lock is a
+// row of the `holds` table, and expires unless it is renewed.
 
 import { hostname } from "node:os";
 import process from "node:process";
@@ -11,26 +12,27 @@ import type { Database } from "../db/database.ts";
 import { currentName } from "../club/renames.ts";
 import { saveSlice } from "./sessions.ts";
 
-const RENEW_MS = 1500, LAPSE_MS = 5000;
-/** The longest that renewing or letting go waits for another writer. */
-const PATIENCE_MS = 8;
+const RENEW_MS = 1500;
+const EXPIRY_MS = 5000;
+/** How long renewing or releasing a lock waits for another writer. */
+const BUSY_TIMEOUT_MS = 8;
 
-const HOLD = "INSERT OR REPLACE INTO holds SELECT key, ?, ? FROM sessions WHERE id = ?";
+const WRITE_LOCK = "INSERT OR REPLACE INTO holds SELECT key, ?, ? FROM sessions WHERE id = ?";
 
-/** This machine's name, or nothing without Deno's permission to ask for it. */
-function machine(): string {
+/** Returns this machine's host name, or "" if Deno's permissions do not allow reading it. */
+function machineName(): string {
   return Deno.permissions.querySync({ name: "sys", kind: "hostname" }).state === "granted"
     ? hostname()
     : "";
 }
 
-/** Whether a holder is known to have died, so that its holds need not be waited out. */
-function hasDied(holder: string): boolean {
-  const [, pid, host] = holder.split(" ");
-  if (!host || host !== machine()) return false;
+/** Whether a lock's process is known to have exited, so there is no need to wait for expiry. */
+function hasDied(ownerId: string): boolean {
+  const [, pid, host] = ownerId.split(" ");
+  if (!host || host !== machineName()) return false;
   if (Deno.permissions.querySync({ name: "run" }).state !== "granted") return false;
   try {
-    // Signal 0 only asks whether the process is there.
+    // Signal 0 only tests whether the process exists.
     process.kill(Number(pid), 0);
     return false;
   } catch (error) {
@@ -38,44 +40,55 @@ function hasDied(holder: string): boolean {
   }
 }
 
+/** Returns a session's lock, even if it has expired. The column `holder` is the lock's owner id. */
 function lockOn(db: Database, id: string): { holder: string; untilMs: number } | undefined {
   const sql =
     "SELECT holder, until_ms untilMs FROM sessions JOIN holds ON session = key WHERE id = ?";
   return db.get(sql, id);
 }
 
-/** Whether a process that is still alive holds a session. */
+/** Whether a session has an unexpired lock whose process is not known to have exited. */
 export function isLocked(db: Database, id: string): boolean {
-  const hold = lockOn(db, id);
-  return hold !== undefined && hold.untilMs > Date.now() && !hasDied(hold.holder);
+  const lock = lockOn(db, id);
+  return lock !== undefined && lock.untilMs > Date.now() && !hasDied(lock.holder);
 }
 
-/** The holds of one game at a terminal, or of one server. It renews them until it is disposed of. */
+/**
+ * The session locks of one terminal game or one server. They are renewed until this is disposed of.
+ */
 export class SessionLock {
-  readonly #name = `${crypto.randomUUID()} ${Deno.pid} ${machine()}`;
+  readonly #ownerId = `${crypto.randomUUID()} ${Deno.pid} ${machineName()}`;
   readonly #timer = setInterval(() => this.#renew(), RENEW_MS);
 
   constructor(readonly db: Database) {}
 
-  /** Returns false if another holds the session. Read it only after taking it. */
+  /**
+   * Locks a session. Returns false if it is locked by someone else, or does not exist. Load the
+   * session only after locking it, or the log may be out of date.
+   */
   take(id: string): boolean {
-    return this.db.transaction(() => (this.has(id) || !isLocked(this.db, id)) && this.#hold(id));
-  }
-
-  /** A hold that has lapsed is still good if nobody has taken the session since. */
-  has(id: string): boolean {
-    return lockOn(this.db, id)?.holder === this.#name;
+    return this.db.transaction(() =>
+      (this.has(id) || !isLocked(this.db, id)) && this.#writeLock(id)
+    );
   }
 
   /**
-   * Appends what the database lacks of `log`. A session that `isNew` is held from its first save.
-   * Returns false, and writes no more, once another has taken it, or it or its player is deleted.
+   * Whether this object owns the lock. An expired lock counts, unless someone else has taken it.
+   */
+  has(id: string): boolean {
+    return lockOn(this.db, id)?.holder === this.#ownerId;
+  }
+
+  /**
+   * Appends the unsaved steps of `log`. If `isNew`, the first save creates and locks the session.
+   * Returns false, without writing more, if someone else has taken the lock, or if the session or
+   * its player has been deleted.
    */
   save(game: Game, log: Log, isNew: boolean): boolean {
     for (;; sleep(3)) {
       const steps = this.db.transaction(() => {
         if (this.has(log.id)) return saveSlice(this.db, game, log).steps;
-        if (isNew) return this.#begin(game, log);
+        if (isNew) return this.#saveNew(game, log);
       });
       if (steps === undefined || steps >= log.steps) return steps !== undefined;
       isNew = false;
@@ -83,47 +96,52 @@ export class SessionLock {
   }
 
   release(id: string): void {
-    this.#tryTo(
+    this.#tryRun(
       "DELETE FROM holds WHERE holder = ? AND session = (SELECT key FROM sessions WHERE id = ?)",
-      ...[this.#name, id],
+      this.#ownerId,
+      id,
     );
   }
 
   [Symbol.dispose](): void {
     clearInterval(this.#timer);
-    this.#tryTo("DELETE FROM holds WHERE holder = ?", this.#name);
+    this.#tryRun("DELETE FROM holds WHERE holder = ?", this.#ownerId);
   }
 
-  /** A player may have been renamed or removed since they logged in. */
-  #begin(game: Game, log: Log): number | undefined {
+  /**
+   * Stores and locks a new session, and returns the number of steps stored. Its players may have
+   * been renamed since they logged in, so their names are updated in `log`. Returns undefined if a
+   * player was removed, or if the session already exists.
+   */
+  #saveNew(game: Game, log: Log): number | undefined {
     if (this.db.get("SELECT 1 FROM sessions WHERE id = ?", log.id)) return;
     for (const named of namedIn(log)) {
       if (named.city === null) continue;
-      const now = currentName(this.db, { name: named.player, city: named.city }, log.startedMs);
-      if (!now) return;
-      Object.assign(named, { player: now.name, city: now.city });
+      const current = currentName(this.db, { name: named.player, city: named.city }, log.startedMs);
+      if (!current) return;
+      Object.assign(named, { player: current.name, city: current.city });
     }
     const { steps } = saveSlice(this.db, game, log);
-    this.#hold(log.id);
+    this.#writeLock(log.id);
     return steps;
   }
 
-  #hold(id: string): boolean {
-    return this.db.run(HOLD, this.#name, Date.now() + LAPSE_MS, id) > 0;
+  #writeLock(id: string): boolean {
+    return this.db.run(WRITE_LOCK, this.#ownerId, Date.now() + EXPIRY_MS, id) > 0;
   }
 
   #renew(): void {
-    this.#tryTo(
+    this.#tryRun(
       "UPDATE holds SET until_ms = ? WHERE holder = ?",
-      Date.now() + LAPSE_MS,
-      this.#name,
+      Date.now() + EXPIRY_MS,
+      this.#ownerId,
     );
   }
 
-  /** If this fails a hold lapses, which loses nothing. */
-  #tryTo(sql: string, ...values: (string | number)[]): void {
+  /** Runs a statement and ignores storage errors. At worst a lock expires, which loses no data. */
+  #tryRun(sql: string, ...values: (string | number)[]): void {
     try {
-      this.db.withBusyTimeout(PATIENCE_MS, () => this.db.run(sql, ...values));
+      this.db.withBusyTimeout(BUSY_TIMEOUT_MS, () => this.db.run(sql, ...values));
     } catch (error) {
       if (!(error instanceof StorageError)) throw error;
     }

@@ -1,4 +1,4 @@
-// Which visitor of a server owns each game or seat.
+// Records which of a server's visitors owns each session or seat.
 
 import type { Game } from "../../../games/core/game.ts";
 import type { Log } from "../../session/log.ts";
@@ -11,20 +11,23 @@ import { type Listed, sessionsWhere } from "./sessions.ts";
 
 const KEY = "(SELECT key FROM sessions WHERE id = ?)";
 
-/** Whose a game on the server is: a registered player's, or that of the guest with this key. */
+/** The owner of a session on the server: a registered player, or a guest's key. */
 export type Owner = Player | string;
 
 /** A session that is played through the server. */
 export interface Served {
   game: Game;
   log: Log;
-  /** Set until it has first been stored. A match has one for each seat that no bot fills. */
+  /**
+   * Set only until the session is first stored. A match has one owner per seat, except for bots.
+   */
   owner?: Owner | (Owner | undefined)[];
 }
 
-/** Stores them all in one commit. Returns those that were deleted or taken meanwhile. */
+/** Saves the sessions in one commit. Returns those that were deleted or whose lock was lost. */
 export function saveServed<T extends Served>(lock: SessionLock, sessions: Iterable<T>): Set<T> {
-  const { db } = lock, lost = new Set<T>();
+  const { db } = lock;
+  const lost = new Set<T>();
   db.transaction(() => {
     for (const served of sessions) {
       const { game, log, owner } = served;
@@ -36,31 +39,31 @@ export function saveServed<T extends Served>(lock: SessionLock, sessions: Iterab
 }
 
 function saveOwner(db: Database, id: string, owner: NonNullable<Served["owner"]>): void {
-  // A registered player's game is not their browser's, so its row has no guest's key.
-  const guestOf = (owner: Owner): string => typeof owner === "string" ? owner : "";
+  // A registered player's session belongs to the account, not the browser, so its guest key is "".
+  const guestKey = (owner: Owner): string => typeof owner === "string" ? owner : "";
   if (!Array.isArray(owner)) {
-    db.run("INSERT INTO owners SELECT key, ? FROM sessions WHERE id = ?", guestOf(owner), id);
+    db.run("INSERT INTO owners SELECT key, ? FROM sessions WHERE id = ?", guestKey(owner), id);
     return;
   }
   const sql = `UPDATE seats SET owner = ? WHERE seat = ? AND session = ${KEY}`;
-  owner.forEach((sitter, seat) => sitter && db.run(sql, guestOf(sitter), seat, id));
+  owner.forEach((seatOwner, seat) => seatOwner && db.run(sql, guestKey(seatOwner), seat, id));
 }
 
-/** A condition on `seats`. A match that was begun in a terminal has no owners. */
+/** Returns a condition on `seats`. The seats of a match started in a terminal have no owners. */
 export function seatOwnedBy(owner: Owner): Condition {
   return typeof owner === "string"
     ? ["owner = ?", owner]
     : ["player_key = ? AND +owner = ''", playerKey(owner)];
 }
 
-/** The seat that `owner` has in a match of the server's, if they have one. */
+/** Returns the seat of `owner` in a match on the server, or undefined if they have none. */
 export function seatOf(db: Database, id: string, owner: Owner): number | undefined {
   const [sql, ...values] = seatOwnedBy(owner);
   const query = `SELECT seat FROM seats WHERE session = ${KEY} AND ${sql}`;
   return db.get<{ seat: number }>(query, id, ...values)?.seat;
 }
 
-/** A condition on `sessions`, for games without seats. */
+/** Returns a condition on `sessions` that selects the single-player sessions of `owner`. */
 export function ownedBy(owner: Owner): Condition {
   return typeof owner === "string"
     ? ["key IN (SELECT session FROM owners WHERE owner = ?)", owner]
@@ -75,7 +78,10 @@ export function isOwner(db: Database, id: string, owner: Owner): boolean {
   return db.get(`SELECT 1 FROM sessions WHERE id = ? AND ${sql}`, id, ...values) !== undefined;
 }
 
-/** The last game that `owner` began outside a challenge, with those `options` if they are given. */
+/**
+ * Returns the latest session of `game` that `owner` started, excluding branches and attempts at
+ * challenges. If `options` is given, the session's options must match.
+ */
 export function latestOwned(
   db: Database,
   owner: Owner,
@@ -86,11 +92,13 @@ export function latestOwned(
   return sessionsWhere(db, [
     `${sql} AND +game = ? AND coalesce(options = ?, 1) AND +parent IS NULL
      AND unranked IS NOT 'challenge'`,
-    ...[...values, game, options === undefined ? null : JSON.stringify(options)],
+    ...values,
+    game,
+    options === undefined ? null : JSON.stringify(options),
   ], 1)[0];
 }
 
-/** Deletes the games that were opened before `ms` and never got an answer. */
+/** Deletes the server's sessions that were started before `ms` and have no steps and no result. */
 export function dropUnplayed(db: Database, ms: number): void {
   db.run(
     `DELETE FROM sessions WHERE steps = 0 AND started_ms < ? AND key IN (

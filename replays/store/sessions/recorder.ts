@@ -3,21 +3,22 @@ import type { SessionEngine } from "../../session/engine.ts";
 import type { SessionLock } from "./locks.ts";
 import { deleteSession } from "./sessions.ts";
 
-/** Leaves time for a few retries within the promised quarter of a second. */
+/** The time between saves. It leaves room for retries within the 250 ms that a crash may lose. */
 const PERIOD_MS = 100;
 const RETRY_MS = 25;
-/** The longest that a game waits for another writer. */
-const PATIENCE_MS = 8;
+/** How long a save during play waits for another writer. */
+const BUSY_TIMEOUT_MS = 8;
 
 /**
- * Saves a session while it is played, and holds it meanwhile. Trouble with the database never holds
- * up the game. `onLost` is called if another process takes the session, or it is deleted.
+ * Saves a session while it is played, under its lock. Database errors never stall the game.
+ * `onLost` is called if another process takes the lock, or the session is deleted.
  */
 export class Recorder {
-  /** Whether it was stored before this recorder began, and is being continued. */
-  readonly #continues: boolean;
-  #saved: number;
-  /** The ids that it may be stored under, the latest last. An undo gives a branch a new one. */
+  /** Whether the session was already stored when this recorder was created. */
+  readonly #isContinued: boolean;
+  /** The number of steps saved so far, or -1 if the session has not been stored. */
+  #savedSteps: number;
+  /** The ids that the session may be stored under, latest last. An undo gives a branch a new id. */
   readonly #ids: string[];
   #timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -26,47 +27,63 @@ export class Recorder {
     readonly session: SessionEngine,
     readonly onLost: () => void,
   ) {
-    this.#continues = lock.has(session.id);
+    this.#isContinued = lock.has(session.id);
     this.#ids = [session.id];
-    this.#saved = this.#continues ? session.steps : -1;
+    this.#savedSteps = this.#isContinued ? session.steps : -1;
     this.#timer = setTimeout(() => this.save(), PERIOD_MS);
   }
 
-  /** Saves now if it can. The session keeps its whole log, so a later try makes up for a miss. */
+  /**
+   * Tries to save, and schedules the next save. The log is in memory, so a failure can be retried.
+   */
   save(): void {
     clearTimeout(this.#timer);
     const { log } = this.session;
     try {
-      if (this.#saved < log.steps || log.id !== this.#ids[0]) {
-        if (!this.lock.db.withBusyTimeout(PATIENCE_MS, () => this.#write())) return this.onLost();
-        this.#saved = log.steps;
+      if (this.#savedSteps < log.steps || log.id !== this.#ids[0]) {
+        if (!this.lock.db.withBusyTimeout(BUSY_TIMEOUT_MS, () => this.#write())) {
+          return this.onLost();
+        }
+        this.#savedSteps = log.steps;
       }
     } catch (error) {
       if (!(error instanceof StorageError)) throw error;
     }
-    this.#timer = setTimeout(() => this.save(), this.#saved < log.steps ? RETRY_MS : PERIOD_MS);
+    this.#timer = setTimeout(
+      () => this.save(),
+      this.#savedSteps < log.steps ? RETRY_MS : PERIOD_MS,
+    );
   }
 
-  /** The last save, which waits its turn and throws if it fails. False if the session is lost. */
+  /**
+   * Makes the final save, with the full busy timeout, and throws if it fails. Returns false if the
+   * session was deleted or its lock was lost.
+   */
   finish(): boolean {
     clearTimeout(this.#timer);
     return this.#write();
   }
 
-  /** Takes a new session out again. One that is continued keeps what has been saved. */
+  /**
+   * Stops saving, and deletes the session if it is new. A continued session keeps its saved steps.
+   */
   discard(): void {
     clearTimeout(this.#timer);
-    if (this.#saved >= 0 && !this.#continues) deleteSession(this.lock.db, this.session.id);
+    if (this.#savedSteps >= 0 && !this.#isContinued) deleteSession(this.lock.db, this.session.id);
   }
 
-  /** Stored rows never change. After an undo, the old branch goes once the new one is whole. */
+  /**
+   * Writes the unsaved steps. Stored rows never change, so after an undo the branch is saved in
+   * full under its new id, and only then is the old one deleted.
+   */
   #write(): boolean {
-    const { lock, session: { game, log } } = this, ids = this.#ids;
+    const { lock, session: { game, log } } = this;
+    const ids = this.#ids;
     if (log.id !== ids.at(-1)) {
       ids.push(log.id);
-      this.#saved = -1;
+      this.#savedSteps = -1;
     }
-    if (!lock.save(game, log, this.#saved < 0)) return false;
+    if (!lock.save(game, log, this.#savedSteps < 0)) return false;
     for (; ids.length > 1; ids.shift()) if (lock.has(ids[0])) deleteSession(lock.db, ids[0]);
     return true;
   }

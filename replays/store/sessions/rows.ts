@@ -1,5 +1,5 @@
-// A session's inputs, draws and checkpoints, into their tables and out again. Each crossing between
-// JavaScript and SQLite costs more than a row does, so rows cross many at a time.
+// Writes and reads a session's inputs, draws and checkpoints. A call from JavaScript into SQLite
+// costs more than a row does, so each call carries many rows.
 
 import type { SQLInputValue } from "node:sqlite";
 import type { Log, Row } from "../../session/log.ts";
@@ -8,19 +8,20 @@ import type { Database } from "../db/database.ts";
 export const ROW_TABLES = ["inputs", "draws", "checkpoints"] as const;
 type Table = typeof ROW_TABLES[number];
 
-const ROWS_A_STATEMENT = 64;
-const inserts = new Map<string, string>();
+const ROWS_PER_STATEMENT = 64;
+const insertSqlCache = new Map<string, string>();
 
 /** Adds rows to the session whose key is `session`. */
 export function insertRows(db: Database, table: Table, session: number, rows: Row[]): void {
-  for (let done = 0; done < rows.length; done += ROWS_A_STATEMENT) {
-    insertBatch(db, table, session, rows.slice(done, done + ROWS_A_STATEMENT));
+  for (let done = 0; done < rows.length; done += ROWS_PER_STATEMENT) {
+    insertBatch(db, table, session, rows.slice(done, done + ROWS_PER_STATEMENT));
   }
 }
 
 /**
- * A value that every row has, such as the label of flappy's draws, is handed over only with the
- * first row, and the others refer to it by its number. That saves a fifth of recording's time.
+ * Inserts rows with one statement. A value that all the rows share, such as the label of flappy's
+ * draws, is bound once and referred to by its parameter number. That cuts recording time by a
+ * fifth.
  */
 function insertBatch(db: Database, table: Table, session: number, rows: Row[]): void {
   const [first] = rows;
@@ -34,22 +35,23 @@ function insertBatch(db: Database, table: Table, session: number, rows: Row[]): 
     }
   }
   const shape = `${table} ${rows.length} ${shared}`;
-  if (!inserts.has(shape)) {
+  if (!insertSqlCache.has(shape)) {
     const tuples = rows.map((row) =>
       `(?1, ${shared.map((same, column) => same || row === first ? `?${column + 2}` : "?")})`
     );
-    // OR FAIL spares SQLite a journal for the statement; the whole transaction is undone anyway.
-    inserts.set(shape, `INSERT OR FAIL INTO ${table} VALUES ${tuples}`);
+    // OR FAIL avoids a statement journal. A failure rolls back the whole transaction anyway.
+    insertSqlCache.set(shape, `INSERT OR FAIL INTO ${table} VALUES ${tuples}`);
   }
-  db.run(inserts.get(shape)!, ...values);
+  db.run(insertSqlCache.get(shape)!, ...values);
 }
 
 /**
- * A query for `columns` of the session that meets `condition`, and for its rows, as a JSON array
- * for each table. Rows come in step order, since that is their table's only key.
+ * Returns a query for `columns` of the session that meets `condition`, plus one JSON array of rows
+ * for each table. Rows come in step order, because that is their table's only key.
  *
- * Most of a flight's rows repeat the first of their table. Such an input comes as just its step, and
- * such a draw as its step and value, which saves a fifth of verifying's time.
+ * Most rows of a flappy session repeat the values of the first row in their table. Such an input is
+ * shortened to its step, and such a draw to its step and value. That cuts verifying time by a
+ * fifth.
  */
 export function selectWithRows(columns: string, condition: string): string {
   return `SELECT ${columns},
@@ -67,10 +69,11 @@ export function selectWithRows(columns: string, condition: string): string {
     WHERE ${condition} LIMIT 1`;
 }
 
-/** The rows in a result of {@link selectWithRows}, with the repeats filled in. */
+/** Parses the rows in a result of {@link selectWithRows}, and expands the shortened ones. */
 export function rowsIn(result: Record<string, unknown>): Pick<Log, Table> {
   const [inputs, draws, checkpoints] = ROW_TABLES.map((name) => JSON.parse(result[name] as string));
-  const [, input] = inputs[0] ?? [], [, , label, min, max] = draws[0] ?? [];
+  const [, input] = inputs[0] ?? [];
+  const [, , label, min, max] = draws[0] ?? [];
   for (let i = 0; i < inputs.length; i++) {
     if (typeof inputs[i] === "number") inputs[i] = [inputs[i], input, null];
   }

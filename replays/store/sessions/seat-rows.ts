@@ -1,4 +1,4 @@
-// The seats of a game for several, into their table and out again.
+// Writes and reads the `seats` table, which has a row for each seat of a match.
 
 import type { Seat } from "../../session/header.ts";
 import type { Summary } from "../../session/log.ts";
@@ -14,11 +14,14 @@ export const FORFEITED = `(ending IS NULL AND stopped IS NOT NULL
 export const DECIDED = `(ending IS NOT NULL OR ${FORFEITED})`;
 export const FROM_LOBBY = "EXISTS (SELECT 1 FROM seats WHERE session = key AND owner IS NOT NULL)";
 
-/** For a SELECT from `sessions`. `quote` keeps every digit of a score, where JSON might not. */
+/**
+ * An expression for a SELECT from `sessions` that gives the seats as JSON. Scores go through
+ * `quote`, because SQLite's JSON may drop digits.
+ */
 export const SEATS_JSON = `(SELECT json_group_array(json_array(
   origin, player, city, iif(score IS NULL, NULL, quote(score)))) FROM seats WHERE session = key)`;
 
-/** Reads {@link SEATS_JSON}. A game for one has neither field. */
+/** Parses {@link SEATS_JSON}. Both fields are absent for a single-player session. */
 export function seatsIn(json: string): Pick<Summary, "seats" | "scores"> {
   if (json === "[]") return {};
   const rows: [Seat["origin"], string, string | null, string | null][] = JSON.parse(json);
@@ -27,7 +30,7 @@ export function seatsIn(json: string): Pick<Summary, "seats" | "scores"> {
   return scores.length ? { seats, scores } : { seats };
 }
 
-/** The key of a registered player, or else null. */
+/** Returns the key of the seat's player, or null if the player is not registered. */
 export function keyOf({ player, city }: Seat): string | null {
   return city === null ? null : playerKey({ name: player, city });
 }
@@ -35,8 +38,14 @@ export function keyOf({ player, city }: Seat): string | null {
 export function insertSeats(db: Database, session: number, seats: readonly Seat[]): void {
   for (const [i, seat] of seats.entries()) {
     db.run(
-      "INSERT INTO seats (session, seat, origin, player, city, player_key) VALUES (?, ?, ?, ?, ?, ?)",
-      ...[session, i, seat.origin, seat.player, seat.city, keyOf(seat)],
+      `INSERT INTO seats (session, seat, origin, player, city, player_key)
+       VALUES (?, ?, ?, ?, ?, ?)`,
+      session,
+      i,
+      seat.origin,
+      seat.player,
+      seat.city,
+      keyOf(seat),
     );
   }
 }
@@ -46,7 +55,7 @@ export function saveScores(db: Database, session: number, scores: readonly numbe
   for (const [seat, score] of scores.entries()) db.run(sql, scoreValue(score), session, seat);
 }
 
-/** The number of seats in a game's latest session that has any, or else 0. */
+/** Returns the number of seats in a game's latest match, or 0 if it has no matches. */
 export function storedSeats(db: Database, game: string): number {
   return db.get<{ count: number }>(
     `SELECT count(*) count FROM seats WHERE session = (
@@ -56,8 +65,9 @@ export function storedSeats(db: Database, game: string): number {
 }
 
 /**
- * Whether a session outlives a removed player, given its `seats` without them. A decided match
- * belongs to each person who played it.
+ * Whether a session is kept when one of its players is removed. A decided match is kept as long as
+ * another person who played it remains. In `seats`, the removed player must be omitted or
+ * anonymised.
  */
 export function isKeptForOpponents(
   { seats = [], scores }: Pick<Summary, "seats" | "scores">,
@@ -65,13 +75,15 @@ export function isKeptForOpponents(
   return scores !== undefined && seats.some((seat) => seat.origin !== "bot" && !isRemoved(seat));
 }
 
-/** Takes the name of the player with this key out of a match, which is then no longer rated. */
+/** Anonymises the player with this key in a match, and marks the match as unranked. */
 export function removeFromMatch(db: Database, id: string, key: string): void {
   const blank = "player = ?, city = NULL, player_key = NULL";
   db.run(
     `UPDATE seats SET ${blank}, owner = NULL
      WHERE player_key = ? AND session = (SELECT key FROM sessions WHERE id = ?)`,
-    ...[REMOVED.player, key, id],
+    REMOVED.player,
+    key,
+    id,
   );
   db.run(`UPDATE sessions SET ${blank} WHERE player_key = ? AND id = ?`, REMOVED.player, key, id);
   db.run(

@@ -1,4 +1,4 @@
-// Going through many stored sessions, with one in memory at a time.
+// Iterates over stored sessions, with only one in memory at a time.
 
 import type { Log } from "../../session/log.ts";
 import type { Database } from "../db/database.ts";
@@ -6,8 +6,11 @@ import { conditionOf, type Filter } from "./filter.ts";
 import { DECIDED } from "./seat-rows.ts";
 import { loadSession } from "./sessions.ts";
 
-/** The ids that are read at once. No query stays open in between, to hold back a writer's log. */
-const PAGE = 1000;
+/**
+ * The number of ids read per query. No query stays open between pages, because an open reader stops
+ * writers from emptying the WAL.
+ */
+const PAGE_SIZE = 1000;
 
 export interface Selection extends Filter {
   /** Only the decided sessions that are ranked. */
@@ -16,7 +19,10 @@ export interface Selection extends Filter {
   top?: number;
 }
 
-/** The sessions that are stored now, earliest first, and how many they are. */
+/**
+ * Returns the number of matching sessions, and an iterator over their logs: earliest first, or best
+ * first with `top`. Sessions stored after this call are not included.
+ */
 export function selectSessions(
   db: Database,
   { ranked, top, ...filter }: Selection,
@@ -29,7 +35,8 @@ export function selectSessions(
     const best = db.all<{ id: string }>(
       `SELECT id FROM sessions WHERE ${where} AND ending IS NOT NULL
        ORDER BY score DESC, started_ms, id LIMIT ?`,
-      ...[...values, top],
+      ...values,
+      top,
     );
     return { count: best.length, logs: best.values().flatMap(load) };
   }
@@ -41,11 +48,13 @@ export function selectSessions(
     for (let after = 0;;) {
       const page = db.all<{ key: number; id: string }>(
         `SELECT key, id FROM sessions NOT INDEXED
-         WHERE ${where} AND key > ? AND key <= ? ORDER BY key LIMIT ${PAGE}`,
-        ...[...values, after, last],
+         WHERE ${where} AND key > ? AND key <= ? ORDER BY key LIMIT ${PAGE_SIZE}`,
+        ...values,
+        after,
+        last,
       );
       yield* page.values().flatMap(load);
-      if (page.length < PAGE) return;
+      if (page.length < PAGE_SIZE) return;
       after = page.at(-1)!.key;
     }
   }

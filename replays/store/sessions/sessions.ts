@@ -1,3 +1,5 @@
+// Saves, lists, loads and deletes stored sessions.
+
 import type { SQLInputValue } from "node:sqlite";
 import { InputError, quote } from "../../../games/core/errors.ts";
 import type { Game } from "../../../games/core/game.ts";
@@ -17,58 +19,58 @@ import { type Condition, conditionOf, type Filter, IMPORTED } from "./filter.ts"
 import { notePlayer } from "../club/players.ts";
 import {
   type Copies,
-  promoteCopy,
-  settleCopies,
+  demoteDuplicate,
+  promoteDuplicate,
   type Unranked,
   whyUnranked,
 } from "../boards/ranking.ts";
 import { insertRows, ROW_TABLES, rowsIn, selectWithRows } from "./rows.ts";
 import { insertSeats, keyOf, saveScores, SEATS_JSON, seatsIn } from "./seat-rows.ts";
 
-/** A session as the database lists it. */
+/** A stored session's summary, with the fields that only the database has. */
 export interface Listed extends Summary {
   unranked: Unranked | null;
-  /** Whether an import added it, or added to it. */
+  /** Whether an import created or extended the session. */
   imported: boolean;
 }
 
-/** Rows of one table in one transaction. Longer ones would keep a live game from saving. */
-const SLICE = 2000;
+/** The rows written to each table per transaction. Longer transactions would delay live saves. */
+const SLICE_ROWS = 2000;
 
-/** What storing a session costs, in rows. Its own row, with the indexes, is worth twenty. */
-export function weightOf(log: Log): number {
+/** Estimates the cost of storing a session, in rows. Its `sessions` row and indexes count as 20. */
+export function writeCost(log: Log): number {
   return log.inputs.length + log.draws.length + log.checkpoints.length + 20;
 }
 
 /**
- * Appends what the database lacks of `log`. Each transaction holds whole steps, so whatever
- * interrupts it leaves a valid session.
+ * Appends the unsaved steps of `log`. Each transaction writes only complete steps, so an
+ * interruption always leaves a valid session.
  */
 export function saveSession(db: Database, game: Game, log: Log): void {
   while (db.transaction(() => saveSlice(db, game, log)).steps < log.steps) sleep(3);
 }
 
-/** Saves many sessions, several to a commit, since a short game costs less than its commit. */
+/** Saves sessions in batches, because a commit costs more than writing a short session does. */
 export class SessionWriter {
-  readonly #waiting: Log[] = [];
+  readonly #queue: Log[] = [];
   #rows = 0;
 
   constructor(readonly db: Database, readonly game: Game) {}
 
   /** The session is stored by the next `flush` at the latest. */
   add(log: Log): void {
-    const rows = weightOf(log);
-    if (this.#rows + rows > 2 * SLICE) this.flush();
-    if (rows > SLICE) {
+    const rows = writeCost(log);
+    if (this.#rows + rows > 2 * SLICE_ROWS) this.flush();
+    if (rows > SLICE_ROWS) {
       this.flush();
       return saveSession(this.db, this.game, log);
     }
-    this.#waiting.push(log);
+    this.#queue.push(log);
     this.#rows += rows;
   }
 
   flush(): void {
-    const logs = this.#waiting.splice(0);
+    const logs = this.#queue.splice(0);
     this.#rows = 0;
     if (logs.length === 0) return;
     this.db.transaction(() => logs.forEach((log) => saveSlice(this.db, this.game, log)));
@@ -76,8 +78,8 @@ export class SessionWriter {
 }
 
 /**
- * Stores the next slice of `log`, inside a transaction. Returns the steps that are stored afterwards
- * and, if it has finished as a copy of a ranked game, which of the two is ranked.
+ * Stores the next slice of `log`. Must be called inside a transaction. Returns the total number of
+ * steps stored and, if the session finished as a copy of a ranked one, which of the two is ranked.
  */
 export function saveSlice(
   db: Database,
@@ -93,14 +95,16 @@ export function saveSlice(
   if (after > log.steps) return { steps: after };
   const steps = Math.min(
     log.steps,
-    ...ROW_TABLES.map((name) => log[name][indexAfter(log[name], after) + SLICE]?.[0] ?? Infinity),
+    ...ROW_TABLES.map((name) =>
+      log[name][indexAfter(log[name], after) + SLICE_ROWS]?.[0] ?? Infinity
+    ),
   );
   const { ending = null, score = null, stopped = null, scores } = steps === log.steps ? log : {};
   const result = [steps, ending, scoreValue(score), stopped];
   const key = stored?.key ?? insertSession(db, game, log, result);
   if (stored) {
     db.run(
-      // A reason for stopping holds until there is a further step.
+      // The stored reason for stopping is kept until another step is added.
       `UPDATE sessions SET steps = ?1, ending = ?2, score = ?3,
          stopped = coalesce(?4, iif(steps = ?1, stopped, NULL)) WHERE key = ?5`,
       ...result,
@@ -120,8 +124,8 @@ export function saveSlice(
     const sql = "UPDATE attempts SET finished_ms = ? WHERE session = ? AND finished_ms IS NULL";
     db.run(sql, Date.now(), key);
   }
-  const settles = log.freshSeed && isDecided({ ending, scores });
-  return { steps, copies: settles ? settleCopies(db, log) : undefined };
+  const mayBeDuplicate = log.freshSeed && isDecided({ ending, scores });
+  return { steps, copies: mayBeDuplicate ? demoteDuplicate(db, log) : undefined };
 }
 
 const COLUMNS = [
@@ -142,13 +146,14 @@ function insertSession(db: Database, game: Game, log: Log, result: SQLInputValue
   return key;
 }
 
-/** The score stays out of the JSON, where some versions of SQLite would round it. */
+/** The columns of a {@link Listed}. The score is outside the JSON, where SQLite may round it. */
 const LISTED = `${HEADER_JSON} header, steps, ending, score, stopped, unranked,
   ${IMPORTED} imported, ${SEATS_JSON} seats`;
 type ListedRow = Record<string, unknown> & { header: string; seats: string };
 
-function listedIn(row: ListedRow): Listed {
-  const { steps, ending, score, stopped, unranked } = row, imported = row.imported === 1;
+function parseListed(row: ListedRow): Listed {
+  const { steps, ending, score, stopped, unranked } = row;
+  const imported = row.imported === 1;
   return Object.assign(JSON.parse(row.header), {
     steps,
     ending,
@@ -159,12 +164,13 @@ function listedIn(row: ListedRow): Listed {
   }, seatsIn(row.seats));
 }
 
-/** The sessions that meet a condition, latest first. */
+/** Returns the sessions that meet a condition, latest first. */
 export function sessionsWhere(db: Database, [sql, ...values]: Condition, limit = -1): Listed[] {
   return db.all<ListedRow>(
     `SELECT ${LISTED} FROM sessions WHERE ${sql} ORDER BY key DESC LIMIT ?`,
-    ...[...values, limit],
-  ).map(listedIn);
+    ...values,
+    limit,
+  ).map(parseListed);
 }
 
 export function latestSessions(db: Database, filter: Filter, limit = -1): Listed[] {
@@ -179,51 +185,51 @@ export function branchesOf(db: Database, id: string): Listed[] {
   return sessionsWhere(db, ["parent = ?", id]).reverse();
 }
 
-// One statement each, so that a session that is being played is seen at one moment.
+// Each is a single statement, so it reads a consistent snapshot of a session that is being played.
 const BY_ID = selectWithRows(LISTED, "id = ?");
 const BY_KEY = selectWithRows(LISTED, "key = ?2 AND +id = ?1");
 
-/** Given its key too, a session is found without the index of ids, which may be damaged. */
+/** Loads a session with its rows. Passing `key` bypasses the index of ids, which may be damaged. */
 export function loadSession(db: Database, id: string, key?: number): (Log & Listed) | undefined {
   const stored = key === undefined
     ? db.get<ListedRow>(BY_ID, id)
     : db.get<ListedRow>(BY_KEY, id, key);
-  return stored && Object.assign(listedIn(stored), rowsIn(stored));
+  return stored && Object.assign(parseListed(stored), rowsIn(stored));
 }
 
-export function holdsGame(db: Database, game: string): boolean {
+export function hasSessionsOf(db: Database, game: string): boolean {
   return db.get("SELECT 1 FROM sessions WHERE game = ? LIMIT 1", game) !== undefined;
 }
 
-/** The session that `name` stands for: an id, the start of just one, or `last`. */
+/** Loads the session given by an id, a unique prefix of one, or `last`. Throws if there is none. */
 export function findSession(db: Database, name: string): Log & Listed {
-  const start = name.trim().toLowerCase();
-  const ids =
-    (start === "last"
-      ? db.all<{ id: string }>("SELECT id FROM sessions ORDER BY key DESC LIMIT 1")
-      : db.all<{ id: string }>(
-        "SELECT id FROM sessions WHERE id >= ?1 AND id < ?1 || '~' AND ?1 <> '' ORDER BY id LIMIT 4",
-        start,
-      )).map(({ id }) => id);
-  if (ids.length > 1 && ids[0] !== start) {
+  const prefix = name.trim().toLowerCase();
+  const rows = prefix === "last"
+    ? db.all<{ id: string }>("SELECT id FROM sessions ORDER BY key DESC LIMIT 1")
+    : db.all<{ id: string }>(
+      "SELECT id FROM sessions WHERE id >= ?1 AND id < ?1 || '~' AND ?1 <> '' ORDER BY id LIMIT 4",
+      prefix,
+    );
+  const ids = rows.map(({ id }) => id);
+  if (ids.length > 1 && ids[0] !== prefix) {
     throw new InputError(`more than one session starts with ${quote(name)}: ${ids.join(", ")}`);
   }
   const log = ids.length ? loadSession(db, ids[0]) : undefined;
   if (log) return log;
   throw new InputError(
-    start === "last"
+    prefix === "last"
       ? `there is no session in ${db.path} yet`
       : `there is no session ${quote(name)} in ${db.path}`,
   );
 }
 
-/** Branches hold their own copy of the steps that they share, so they outlive their parent. */
+/** Deletes a session. Its branches remain, because each has its own copy of the shared steps. */
 export function deleteSession(db: Database, id: string): void {
   db.transaction(() => {
-    const gone = db.get<{ game: string; seed: number }>(
+    const deleted = db.get<{ game: string; seed: number }>(
       "DELETE FROM sessions WHERE id = ? RETURNING game, seed",
       id,
     );
-    if (gone) promoteCopy(db, gone);
+    if (deleted) promoteDuplicate(db, deleted);
   });
 }

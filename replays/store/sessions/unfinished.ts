@@ -1,4 +1,4 @@
-// The games that a player can go on with, as the same session.
+// Finds the unfinished sessions that a player can continue without branching.
 
 import type { Header } from "../../session/header.ts";
 import { canContinue, isDecided, STEP_CAP, type Summary } from "../../session/log.ts";
@@ -13,13 +13,16 @@ import { type Listed, sessionsWhere } from "./sessions.ts";
 /** `canContinue` of session/log.ts, as a condition on a row of `sessions`. */
 export const CAN_CONTINUE = `(ending IS NULL AND coalesce(stopped = '${STEP_CAP}', 1))`;
 
-/** The games that are offered for continuing: begun here, and answered at least once. */
+/**
+ * A condition for the sessions that are offered for continuing: not imported, with at least one
+ * input of their own, and not part of a closed challenge.
+ */
 const WORTH_CONTINUING = `${CAN_CONTINUE} AND NOT ${IMPORTED}
   AND EXISTS (SELECT 1 FROM inputs WHERE session = key AND step > coalesce(parent_step, 0))
   AND (unranked IS NOT 'challenge' OR key IN (
     SELECT session FROM attempts JOIN challenges c ON c.key = challenge WHERE ${OPEN}))`;
 
-/** Why a stored session cannot be continued, as words to follow "that game". Nothing if it can. */
+/** Returns why a session cannot be continued, worded to follow "that game", or else undefined. */
 export function whyNotContinuable(db: Database, session: Summary): string | undefined {
   if (!canContinue(session)) {
     return isDecided(session) ? "is over" : "was stopped, and cannot go on";
@@ -28,8 +31,9 @@ export function whyNotContinuable(db: Database, session: Summary): string | unde
 }
 
 /**
- * The unfinished games of a registered player, or of the guest of that name at a terminal, latest
- * first. Some may be held. A lobby's match goes on only there, so it is left out.
+ * Returns the unfinished sessions of a registered player, or of the terminal guest with that name,
+ * latest first. Some may be locked. Lobby matches are excluded, since they continue only on the
+ * server.
  */
 export function unfinishedOf(
   db: Database,
@@ -40,12 +44,13 @@ export function unfinishedOf(
 ): Listed[] {
   const isGuest = typeof player === "string";
   const [sql, ...values] = conditionOf(db, { ...filter, player: isGuest ? undefined : player });
-  const guests = isGuest
+  const guestCondition = isGuest
     ? `AND (city IS NULL OR ${SEATED}) AND key NOT IN (SELECT session FROM owners)`
     : "";
   return sessionsWhere(db, [
-    `${sql} AND origin = ? AND ${WORTH_CONTINUING} AND NOT ${FROM_LOBBY} ${guests}`,
-    ...[...values, origin],
+    `${sql} AND origin = ? AND ${WORTH_CONTINUING} AND NOT ${FROM_LOBBY} ${guestCondition}`,
+    ...values,
+    origin,
   ]).filter((session) =>
     !isGuest ||
     (session.seats ?? [session]).some((seat) =>
@@ -54,14 +59,14 @@ export function unfinishedOf(
   );
 }
 
-/** The matches that `owner` can go on with on the server, latest first. */
+/** Returns the matches that `owner` can continue on the server, latest first. */
 export function unfinishedMatches(db: Database, owner: Owner, limit: number): Listed[] {
   const [sql, ...values] = seatOwnedBy(owner);
   const seated = `key IN (SELECT session FROM seats WHERE ${sql})`;
   return sessionsWhere(db, [`${seated} AND ${WORTH_CONTINUING}`, ...values], limit);
 }
 
-/** The games for one that a server's guest can go on with, latest first. */
+/** Returns the single-player sessions that a server's guest can continue, latest first. */
 export function unfinishedOfGuest(db: Database, guest: string, limit: number): Listed[] {
   const [sql, ...values] = ownedBy(guest);
   return sessionsWhere(db, [`${sql} AND ${WORTH_CONTINUING}`, ...values], limit);

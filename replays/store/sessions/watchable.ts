@@ -1,4 +1,4 @@
-// The sessions that others may watch, and the new steps of one that is being watched.
+// Finds the sessions that others may watch, and fetches the new steps of a live one.
 
 import type { InputRow, Summary } from "../../session/log.ts";
 import { type Player, playerKey } from "../../session/names.ts";
@@ -7,30 +7,33 @@ import type { Database } from "../db/database.ts";
 import { DECIDED, FORFEITED, SEATS_JSON, seatsIn } from "./seat-rows.ts";
 import { type Listed, sessionsWhere } from "./sessions.ts";
 
-const AMONG = "IN (SELECT value FROM json_each(?))";
+const IN_JSON_LIST = "IN (SELECT value FROM json_each(?))";
 
-/** The finished games that people played last, but for those that are still secret. */
+/**
+ * Returns the latest finished sessions played by people, excluding branches and secret sessions.
+ */
 export function latestFinished(db: Database, games: string[], limit: number): Listed[] {
-  // A plus sign keeps SQLite from using an index, and so from sorting all of a game's sessions.
+  // A unary plus stops SQLite from using an index, which would mean sorting all of a game's
+  // sessions.
   return sessionsWhere(db, [
-    `origin = 'live' AND +${DECIDED} AND +parent IS NULL AND +game ${AMONG}
+    `origin = 'live' AND +${DECIDED} AND +parent IS NULL AND +game ${IN_JSON_LIST}
      AND NOT +${SECRET}`,
     JSON.stringify(games),
   ], limit);
 }
 
-/** The latest finished sessions, except for other players' rounds of an open challenge. */
-export function latestWatchable(db: Database, viewer: Player | undefined, limit: number): Listed[] {
-  const own = viewer ? playerKey(viewer) : null;
+/** Returns the latest finished sessions, except other players' rounds of an open challenge. */
+export function latestWatchable(db: Database, player: Player | undefined, limit: number): Listed[] {
+  const own = player ? playerKey(player) : null;
   return sessionsWhere(db, [`${DECIDED} AND (NOT ${SECRET} OR player_key = ?)`, own], limit);
 }
 
-/** Those of the sessions `ids` that are not secret. */
+/** Returns the sessions among `ids` that are not secret. */
 export function watchable(db: Database, ids: string[]): Listed[] {
-  return sessionsWhere(db, [`id ${AMONG} AND NOT ${SECRET}`, JSON.stringify(ids)]);
+  return sessionsWhere(db, [`id ${IN_JSON_LIST} AND NOT ${SECRET}`, JSON.stringify(ids)]);
 }
 
-/** Whether another session, which drew this one's seed fresh, is still being played. */
+/** Whether another session that drew the same seed as a fresh seed is still unfinished. */
 export function sharesOpenSeed(db: Database, { id, game, seed }: Summary): boolean {
   const sql = `SELECT 1 FROM sessions
     WHERE game = ? AND seed = ? AND ending IS NULL AND fresh_seed = 1 AND id <> ?
@@ -40,7 +43,7 @@ export function sharesOpenSeed(db: Database, { id, game, seed }: Summary): boole
 
 type Result = Pick<Summary, "steps" | "ending" | "score" | "stopped">;
 
-/** Where a session stands now, with its inputs after the step `after`. */
+/** Returns a session's current result and its inputs after step `after`, unless it was deleted. */
 export function progressOf(
   db: Database,
   id: string,
@@ -51,7 +54,8 @@ export function progressOf(
        SELECT json_group_array(json_array(step, input, ms)) FROM inputs
        WHERE session = key AND step > ?) inputs
      FROM sessions WHERE id = ?`,
-    ...[after, id],
+    after,
+    id,
   );
   if (!row) return;
   const { seats, inputs, ...result } = row;
