@@ -1,6 +1,7 @@
 /**
- * Terminal games that can be replayed, scripted and scored: play one step by step, run a bot,
- * store, read back and verify sessions, or write a game of your own. See docs/library.md.
+ * Terminal games that can be replayed, scripted and scored. Use this module to play a game step by
+ * step, run a bot, store sessions, read them back and verify them, or write a game of your own. See
+ * docs/library.md.
  *
  * @example
  * ```ts
@@ -15,14 +16,16 @@
  */
 
 import type { Game } from "./games/core/game.ts";
-import { oregon as trail, type OregonView } from "./games/oregon/oregon.ts";
+import { oregon as oregonGame, type OregonView } from "./games/oregon/oregon.ts";
 
 /**
  * The Oregon Trail: take a family and a wagon 2040 miles west in 1847. With the option
- * `hard_hunting`, a hunt in the mountains brings half the food. It also keeps its type of release
- * 0.1.0, when it had no options.
+ * `hard_hunting`, a hunt in the mountains brings half the food.
+ *
+ * Its type is also that of a game with no options, for compatibility with code written against
+ * release 0.1.0.
  */
-export const oregon = trail as
+export const oregon = oregonGame as
   & Game<Record<string, never>, OregonView>
   & Game<{ hard_hunting?: boolean }, OregonView>;
 

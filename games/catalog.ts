@@ -7,6 +7,7 @@ import { oregon } from "./oregon/oregon.ts";
 /** The games that come with reprise. */
 export const GAMES: readonly Game[] = [flappy, fury, oregon, duel];
 
+/** Returns the built-in game with this id, or undefined if there is none. */
 export function builtInGame(id: string): Game | undefined {
   return GAMES.find((game) => game.id === id);
 }

@@ -1,44 +1,61 @@
+// Asks (the questions that a game poses), and the parsing of typed answers into inputs.
+
 import { didYouMean, quote } from "./errors.ts";
 
-/** What a game waits for, what is legal, and how it is paced. */
+/**
+ * The question that a game is waiting to have answered. Its `kind` determines which answers are
+ * legal and how they are timed.
+ */
 export type Ask =
   & {
-    /** Names the question for bots, such as `shot`. */
+    /** Identifies the question to bots, such as `shot`. */
     readonly id: string;
-    /** One line for the player. For a tick, the key hints. */
+    /** One line of text to show the player. For a tick, it lists the keys to press. */
     readonly prompt: string;
-    /** In a game with seats, the one that is to answer, counted from 0. */
+    /** The seat that must answer, counted from 0. Absent in a game without seats. */
     readonly seat?: number;
   }
   & (
     | {
-      /** One of a few words. Any letter case and any unambiguous beginning will do. */
+      /**
+       * A choice among a few words. An answer may be in any letter case, and a word may be
+       * shortened to any unambiguous prefix.
+       */
       readonly kind: "choice";
       /** The legal inputs. */
       readonly choices: readonly string[];
-      /** What to write on an answer's button, if not the answer itself: `{ "2": "Hunt" }`. */
+      /** The text on each choice's button, such as `{ "2": "Hunt" }`. Defaults to the choice. */
       readonly labels?: Readonly<Record<string, string>>;
-      /** Other lower-case words for an answer, such as `{ hunt: "2" }`. */
+      /** Maps other accepted words, in lower case, to choices, such as `{ hunt: "2" }`. */
       readonly aliases?: Readonly<Record<string, string>>;
-      /** Keys that answer at once, named as a tick's are, such as `{ up: "north" }`. */
+      /**
+       * Maps keys to the choices that they give without Enter, such as `{ up: "north" }`. Keys have
+       * the same names as in a tick.
+       */
       readonly keys?: Readonly<Record<string, string>>;
-      /** Why an answer that the menu shows cannot be given now. */
+      /**
+       * Maps each menu item that cannot be chosen at present to the reason, which becomes the
+       * refusal. These items must be left out of `choices`.
+       */
       readonly barred?: Readonly<Record<string, string>>;
     }
     | {
       /** A whole number. */
       readonly kind: "number";
-      /** The least legal answer. */
+      /** The smallest legal answer. */
       readonly min: number;
-      /** The greatest legal answer. */
+      /** The largest legal answer. */
       readonly max: number;
     }
     | {
       /** A line of text. */
       readonly kind: "text";
-      /** Some legal inputs, at least one, for bots and `check` to pick from. */
+      /** One or more legal inputs, for bots and `reprise check` to pick from. */
       readonly candidates: readonly string[];
-      /** Turns trimmed text into an input that parses to itself. Without it, any line is legal. */
+      /**
+       * Converts a trimmed answer to its canonical input, or refuses it. Parsing an input again
+       * must return the same input. If this method is absent, any line is legal.
+       */
       parse?(typed: string): string | Refusal;
     }
     | {
@@ -46,7 +63,10 @@ export type Ask =
       readonly kind: "tick";
       /** The tick's length in microseconds. */
       readonly micros: number;
-      /** The input for each key: `enter`, `space`, `up`, `down`, `left`, `right` or a letter. */
+      /**
+       * Maps keys to inputs. A key is `enter`, `space`, `up`, `down`, `left`, `right`, a digit or a
+       * lower-case letter.
+       */
       readonly keys: Readonly<Record<string, string>>;
       /** The input when no key is pressed. */
       readonly idle: string;
@@ -54,12 +74,14 @@ export type Ask =
     | {
       /** A timed key press. The input is the milliseconds from the signal to the key. */
       readonly kind: "reaction";
-      /** How long to wait. A player who presses nothing answers `limitMs + 1`. */
+      /** The time limit in milliseconds. If no key is pressed, the input is `limitMs + 1`. */
       readonly limitMs: number;
     }
   );
 
-/** An answer that was not accepted. It is not a step and changes nothing. */
+/**
+ * The result of an answer that was not accepted. Such an answer is not a step and changes nothing.
+ */
 export interface Refusal {
   /** The reason, as a sentence for the player. */
   readonly refused: string;
@@ -67,7 +89,10 @@ export interface Refusal {
 
 export const MAX_ANSWER_LENGTH = 1000;
 
-/** Turns typed text into a canonical input or a refusal, for keyboard, script and bot alike. */
+/**
+ * Converts an answer to its canonical input, or refuses it. The same rules apply to answers from
+ * the keyboard, a script and a bot.
+ */
 export function readAnswer(ask: Ask, typed: string): string | Refusal {
   if (typed.length > MAX_ANSWER_LENGTH) {
     return { refused: `An answer has at most ${MAX_ANSWER_LENGTH} characters.` };
@@ -85,9 +110,9 @@ export function readAnswer(ask: Ask, typed: string): string | Refusal {
       return readNumber(text.replace(/\s*ms$/i, ""), 0, Number.MAX_SAFE_INTEGER) ??
         { refused: "Answer with a reaction time in whole milliseconds, such as 400." };
     case "text": {
-      const isPlain = /^[ -~]*$/.test(text);
-      const line = isPlain ? text : text.replaceAll("\t", " ").toWellFormed().normalize();
-      if (!isPlain && /\p{Cc}/u.test(line)) {
+      const isPrintableAscii = /^[ -~]*$/.test(text);
+      const line = isPrintableAscii ? text : text.replaceAll("\t", " ").toWellFormed().normalize();
+      if (!isPrintableAscii && /\p{Cc}/u.test(line)) {
         return { refused: "An answer cannot hold control characters." };
       }
       return ask.parse ? ask.parse(line) : line;
@@ -95,19 +120,21 @@ export function readAnswer(ask: Ask, typed: string): string | Refusal {
   }
 }
 
-/** The legal inputs of a tick, the idle one first. */
+/** Returns the legal inputs of a tick, with the idle input first. */
 export function tickInputs(ask: Ask & { kind: "tick" }): string[] {
   const inputs = [ask.idle];
   for (const key in ask.keys) if (!inputs.includes(ask.keys[key])) inputs.push(ask.keys[key]);
   return inputs;
 }
 
+/** Returns the number in canonical form, or undefined unless it is whole and within the range. */
 function readNumber(text: string, min: number, max: number): string | undefined {
   const digits = text.normalize("NFKC");
   const value = Number(digits);
   return /^[+-]?\d+$/.test(digits) && value >= min && value <= max ? String(value) : undefined;
 }
 
+/** Returns the choice that `text` names in full, by an alias or by a prefix, or else a refusal. */
 function readWord(
   text: string,
   choices: readonly string[],
@@ -121,9 +148,13 @@ function readWord(
     meanings.set(choice.normalize("NFKC").toLowerCase(), choice);
   }
   // "1" is not short for "10": only words may be abbreviated.
-  const begun = /^\p{L}/u.test(word) ? [...meanings].filter(([w]) => w.startsWith(word)) : [];
+  const prefixMatches = /^\p{L}/u.test(word)
+    ? [...meanings].filter(([w]) => w.startsWith(word))
+    : [];
   const meant = meanings.get(word) ??
-    (begun.every(([, meaning]) => meaning === begun[0][1]) ? begun[0]?.[1] : undefined);
+    (prefixMatches.every(([, meaning]) => meaning === prefixMatches[0][1])
+      ? prefixMatches[0]?.[1]
+      : undefined);
   if (meant !== undefined && choices.includes(meant)) return meant;
   if (meant !== undefined && Object.hasOwn(barred, meant)) return { refused: barred[meant] };
   const list = choices.length > 1 ? `${choices.slice(0, -1).join(", ")} or ` : "";
@@ -133,24 +164,26 @@ function readWord(
   };
 }
 
-/** An ask as data, without the game's parser, which could be probed for secrets. */
+/** Returns the ask without its `parse` method, which could be probed for the game's secrets. */
 export function plainAsk(ask: Ask): Ask {
   if (ask.kind !== "text") return ask;
   const { id, prompt, seat, kind, candidates } = ask;
   return { id, prompt, ...seat !== undefined && { seat }, kind, candidates };
 }
 
-/** The lists and tables of an ask, which hold only text. */
-const FLAT = new Set(["choices", "candidates", "keys", "labels", "aliases", "barred"]);
+/**
+ * The fields of an ask whose arrays or objects contain only strings, so a shallow copy is enough.
+ */
+const SHALLOW_FIELDS = new Set(["choices", "candidates", "keys", "labels", "aliases", "barred"]);
 
-/** As {@link plainAsk}, and sharing no object with the game. */
+/** Like {@link plainAsk}, but the result shares no object with the game. */
 export function copyAsk(ask: Ask): Ask {
   if (ask.kind === "tick") return { ...ask, keys: { ...ask.keys } };
   const copy: Record<string, unknown> = { ...plainAsk(ask) };
   for (const field in copy) {
     const value = copy[field];
     if (typeof value !== "object" || value === null) continue;
-    if (!FLAT.has(field)) copy[field] = structuredClone(value);
+    if (!SHALLOW_FIELDS.has(field)) copy[field] = structuredClone(value);
     else copy[field] = Array.isArray(value) ? value.slice() : { ...value };
   }
   return copy as Ask;

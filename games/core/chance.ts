@@ -1,9 +1,9 @@
-// The uses of a generator that most games need. Stored sessions depend on the draws that they make.
+// Random helpers that most games need. Stored sessions depend on the exact draws that they make.
 
 import type { Rng } from "./rng.ts";
 
 /**
- * One of `items`, each as likely as the others.
+ * Returns one of `items`, each with equal probability. Makes one draw under `label`.
  *
  * @example
  * ```ts
@@ -16,7 +16,7 @@ export function pick<T>(rng: Rng, label: string, items: readonly T[]): T {
   return items[rng.int(label, 0, items.length - 1)];
 }
 
-/** A copy of `items`, in an order that is as likely as any other. */
+/** Returns a shuffled copy of `items`, with every order equally likely. Draws under `label`. */
 export function shuffle<T>(rng: Rng, label: string, items: readonly T[]): T[] {
   const order = [...items];
   for (let last = order.length - 1; last > 0; last--) {

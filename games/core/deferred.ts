@@ -1,5 +1,6 @@
-// Libraries that are slow to start. Each runs when it is first used, which most commands never do.
-// `deno bundle` cannot parse `import defer`, so a bundle swaps this file for one of plain imports.
+// Deferred imports of libraries that are slow to start. Each is evaluated on first use, and most
+// commands never use them. `deno bundle` cannot parse `import defer`, so a browser bundle replaces
+// this file with one that has plain imports.
 
 import defer * as python from "@lezer/python";
 import defer * as levenshtein from "fastest-levenshtein";

@@ -1,66 +1,82 @@
-// A game as its author may write it, with less to say about its options than a Game has.
+// Turns a GameDefinition, the shorter form that a game's author may write, into a full Game.
 
 import { InputError, quote } from "./errors.ts";
 import type { Game } from "./game.ts";
 import { readSwitch, withDefaults } from "./options.ts";
 
-/** A {@link Game} whose `options` may also be just their defaults, or be left out. */
+/** A {@link Game} whose `options` may also be an object of default values, or be left out. */
 export interface GameDefinition<Options = unknown, View = unknown>
   extends Omit<Game<Options, View>, "options" | "earlier"> {
-  /** The defaults, or a game's own function. A value must be of the same type as its default. */
+  /**
+   * An object of default values, or a function like a {@link Game}'s `options`. With an object,
+   * each value that a user gives must have the same type as its default, unless the default is
+   * null. Absent if the game has no options.
+   */
   readonly options?: Options | Game<Options, View>["options"];
-  /** The same game under its earlier rules, so that old sessions stay runnable. */
+  /** Versions of this game with earlier `rules`, so that old sessions can still be run. */
   readonly earlier?: readonly GameDefinition[];
 }
 
-/** A definition gives the same game each time, so that games can be compared. */
+/** Caches each definition's game, so that games can be compared by identity. */
 const completed = new WeakMap<object, Game>();
 
-/** The game that `definition` stands for. One that is whole already is returned as it is. */
+/**
+ * Returns the full game for `definition`. A definition that is already one is returned as it is.
+ */
 export function completeGame<Options, View>(
   definition: GameDefinition<Options, View>,
 ): Game<Options, View> {
   const { options, earlier } = definition;
-  const whole = Array.isArray(earlier) ? earlier.map((old) => old && completeGame(old)) : [];
-  if (typeof options === "function" && whole.every((old, i) => old === earlier![i])) {
+  const earlierGames = Array.isArray(earlier) ? earlier.map((old) => old && completeGame(old)) : [];
+  if (typeof options === "function" && earlierGames.every((old, i) => old === earlier![i])) {
     return definition as Game<Options, View>;
   }
   if (!completed.has(definition)) {
-    const read = typeof options === "function" ? options : readerOf(options ?? {});
-    const fields = { options: { value: read }, ...whole.length && { earlier: { value: whole } } };
+    const read = typeof options === "function" ? options : optionsReader(options ?? {});
+    const fields = {
+      options: { value: read },
+      ...earlierGames.length && { earlier: { value: earlierGames } },
+    };
     completed.set(definition, Object.create(definition, fields));
   }
   return completed.get(definition) as Game<Options, View>;
 }
 
-/** The definition that `game` was completed from, or else `game`. */
+/** Returns the definition that `completeGame` made `game` from, or else `game` itself. */
 export function definitionOf(game: Game): GameDefinition {
   const source = Object.getPrototypeOf(game);
   return completed.get(source) === game ? source : game;
 }
 
-function readerOf(defaults: unknown): (given: unknown) => unknown {
-  if (typeOf(defaults) !== "an object") {
+/** Returns a `Game.options` function that fills in `defaults` and checks each value's type. */
+function optionsReader(defaults: unknown): (given: unknown) => unknown {
+  if (describeType(defaults) !== "an object") {
     throw new Error(`a game's options are a function or their defaults, not ${quote(defaults)}`);
   }
-  const usual = defaults as Record<string, unknown>;
+  const defaultValues = defaults as Record<string, unknown>;
   return (given) => {
-    const entries = Object.entries(withDefaults(given, usual));
-    // A copy, so that a game that changes its options does not change the next game's.
+    const entries = Object.entries(withDefaults(given, defaultValues));
+    // The result is cloned, so that a run that modifies its options cannot affect the next run's.
     return structuredClone(
-      Object.fromEntries(entries.map(([key, value]) => [key, like(usual[key], key, value)])),
+      Object.fromEntries(
+        entries.map(([key, value]) => [key, checkType(defaultValues[key], key, value)]),
+      ),
     );
   };
 }
 
-/** A default of null takes any value. */
-function like(usual: unknown, key: string, value: unknown): unknown {
-  if (typeof usual === "boolean") return readSwitch(key, value);
-  if (usual === null || typeOf(value) === typeOf(usual)) return value;
-  throw new InputError(`${key} must be ${typeOf(usual)}, not ${quote(value)}`);
+/**
+ * Returns an option's value, or throws if its type is not its default's. A boolean may be given as
+ * a word such as `yes`, and a default of null accepts any value.
+ */
+function checkType(defaultValue: unknown, key: string, value: unknown): unknown {
+  if (typeof defaultValue === "boolean") return readSwitch(key, value);
+  if (defaultValue === null || describeType(value) === describeType(defaultValue)) return value;
+  throw new InputError(`${key} must be ${describeType(defaultValue)}, not ${quote(value)}`);
 }
 
-function typeOf(value: unknown): string | undefined {
+/** Names a value's type for a message. Returns undefined for any type other than these four. */
+function describeType(value: unknown): string | undefined {
   if (Array.isArray(value)) return "a list";
   if (Number.isFinite(value)) return "a number";
   if (typeof value === "string") return "text";

@@ -1,11 +1,11 @@
 import { levenshtein } from "./deferred.ts";
 
-/** A failure that reprise foresees. Its message is all that the user needs to see. */
+/** An expected failure. The user needs to see only its message, and no stack trace. */
 export class KnownError extends Error {}
 
-/** Something that the user gave is wrong. */
+/** An error in something that the user supplied, such as a flag, an option or a file. */
 export class InputError extends KnownError {
-  /** The same error, said to be at `place`. */
+  /** Returns a copy of this error with `place`, such as a file and line, before its message. */
   at(place: string): InputError {
     return new InputError(`${place}: ${this.message}`, { cause: this });
   }
@@ -15,25 +15,28 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Runs `read`, and reports its failure as bad input at `place`, such as a file and line. */
+/**
+ * Returns the result of `read`. If `read` throws, rethrows the error as an `InputError` prefixed
+ * with `place`, such as a file and line.
+ */
 export function at<T>(place: string, read: () => T): T {
   try {
     return read();
   } catch (cause) {
     if (cause instanceof InputError) throw cause.at(place);
-    // Such as a full disk, which is no fault of the input.
+    // Other known errors, such as a full disk, are not caused by the input.
     if (cause instanceof KnownError) throw cause;
     throw new InputError(`${place}: ${messageOf(cause)}`, { cause });
   }
 }
 
-/** A user's value, short enough for a message. */
+/** Formats a value as JSON for a message, truncated to 60 characters. */
 export function quote(value: unknown): string {
   const text = typeof value === "number" ? String(value) : JSON.stringify(value) ?? "nothing";
   return text.length > 60 ? `${text.slice(0, 57)}...` : text;
 }
 
-/** ` Did you mean "x"?` where a known word is close to `word`, or else nothing. */
+/** Returns ` Did you mean "x"?` if a known word is close to `word`, or else an empty string. */
 export function didYouMean(word: string, known: readonly string[]): string {
   if (known.length === 0 || word.length < 3 || word.length > 100) return "";
   const lower = word.toLowerCase();

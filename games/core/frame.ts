@@ -1,18 +1,21 @@
 import { wrapAnsi } from "./deferred.ts";
 
 /**
- * A picture, as lines of text that may hold colour codes (SGR). Any other control character is
- * shown as `�`. 79 columns and 21 lines leave room for a prompt in an 80 × 24 terminal.
+ * What a game shows on screen, as lines of text that may contain ANSI colour codes (SGR). Any other
+ * control character is shown as `�`. A frame of up to 79 columns and 21 lines leaves room for a
+ * prompt in an 80 × 24 terminal.
  */
 export type Frame = readonly string[];
 
-/** The most that fits a terminal of 80 × 24, beside a prompt. */
-export const FRAME_COLUMNS = 79, FRAME_LINES = 21;
+/** The widest frame that fits an 80 × 24 terminal. */
+export const FRAME_COLUMNS = 79;
+/** The tallest frame that fits an 80 × 24 terminal together with a prompt. */
+export const FRAME_LINES = 21;
 
-/** The most columns that a frame for a phone takes. */
+/** The maximum width of a narrow frame, which is shown on phones. */
 export const NARROW_COLUMNS = 40;
 
-/** A colour or a weight of text, or several together. */
+/** A text style for {@link ink}: a colour, an attribute such as bold, or an array of styles. */
 export type Ink =
   | "bold"
   | "dim"
@@ -39,8 +42,9 @@ const STYLES: Record<Ink & string, [on: string, off: string]> = {
 };
 
 /**
- * Styles uncoloured text, whatever the terminal is: whoever shows a frame decides whether colour
- * stays.
+ * Returns `text`, which should not be coloured already, wrapped in the ANSI codes for `style`. The
+ * codes are always added, whatever the terminal supports: the front end that shows a frame decides
+ * whether to keep them. Throws a `TypeError` for an unknown style.
  *
  * @example
  * ```ts
@@ -60,7 +64,10 @@ export function ink(style: Ink, text: string): string {
   return on + text + off;
 }
 
-/** Breaks text into lines of at most `width` columns, at spaces where it can. An indent stays. */
+/**
+ * Breaks text into lines of at most `width` columns, at spaces where possible. An indent of up to 8
+ * spaces is repeated on every line.
+ */
 export function wrap(text: string, width = FRAME_COLUMNS): string[] {
   const indent = /^ {0,8}/.exec(text)![0];
   const lines = wrapAnsi.default(text, width - indent.length, { hard: true }).split("\n");

@@ -1,3 +1,5 @@
+// The interfaces that a game implements, and helpers for working with any game.
+
 import type { Ask } from "./ask.ts";
 import type { Bot } from "./bot.ts";
 import { InputError, quote } from "./errors.ts";
@@ -5,72 +7,98 @@ import type { Frame } from "./frame.ts";
 import type { Observation } from "./observation.ts";
 import type { Rng } from "./rng.ts";
 
-/** A game: a pure function of its seed, options and inputs. */
+/**
+ * A game's rules and rendering. A game must be a pure function of its seed, options and inputs,
+ * because a session is replayed and verified by running the game again.
+ */
 export interface Game<Options = unknown, View = unknown> {
-  /** Names the game in recordings and commands: lower-case letters, digits, `-` and `_`. */
+  /** The game's name in recordings and commands: 1 to 40 lower-case letters, digits, `-` or `_`. */
   readonly id: string;
-  /** The name that people know it by. The id stands in for a missing one. */
+  /** The name shown in menus and pages. Defaults to the id. */
   readonly title?: string;
-  /** The version of the rules. Raise it whenever draws, legality or outcome change. */
+  /**
+   * The version of the rules. Increase it whenever a change affects the draws, which answers are
+   * legal, the checkpoints or the outcome.
+   */
   readonly rules: number;
-  /** The same game under its earlier rules, so that old sessions stay runnable. */
+  /** Versions of this game with earlier `rules`, so that old sessions can still be run. */
   readonly earlier?: readonly Game[];
-  /** How many play, if more than one. They take turns: each ask says whose it is. */
+  /**
+   * The number of players, up to 8. They take turns, and each ask names the seat that must answer.
+   * Absent for a single-player game.
+   */
   readonly seats?: number;
-  /** The options that a ranked session may change, such as looks or a level. */
+  /**
+   * The options that may differ from their defaults in a ranked session, such as skins or a level.
+   * Changing any other option makes a session unranked.
+   */
   readonly freeOptions?: readonly string[];
-  /** Sets of options that a page offers by name, such as levels. The first is the usual one. */
+  /**
+   * Named sets of options, such as levels, that menus and pages offer. The first is the default.
+   */
   readonly presets?: Readonly<Record<string, Partial<Options>>>;
-  /** Words for each ending, such as `{ won: "Victory" }`. An ending's name stands in for them. */
+  /**
+   * The text to show for each ending, such as `{ won: "Victory" }`. An ending that is not listed is
+   * shown by its name, so `out_of_turns` appears as "Out of turns".
+   */
   readonly endings?: Readonly<Record<string, string>>;
-  /** The checkpoint field that says how far a game got, which `stats` charts first. */
+  /** The checkpoint field that measures progress, which `reprise stats` charts by default. */
   readonly progress?: string;
-  /** The game's own bots, by the lower-case name that `--bot` takes. Every game has `random`. */
+  /**
+   * The game's own bots, keyed by the lower-case name that `--bot` takes. Every game also has the
+   * bot `random`.
+   */
   readonly bots?: Readonly<Record<string, Bot<View>>>;
   /**
-   * Makes the leaderboard one of registered players, each with the sum of their ranked sessions.
-   * Without it, the leaderboard lists the best sessions.
+   * If present, the leaderboard ranks registered players by the sum of their ranked sessions'
+   * scores. If absent, it lists the best individual sessions.
    */
   readonly league?: {
-    /** The points for registering. */
+    /** The points that every registered player starts with. */
     readonly bonus: number;
     /** The ending that counts as a win. */
     readonly win: string;
   };
-  /** Fills in the defaults, or throws an error that names the bad key. The result is plain JSON. */
+  /**
+   * Validates the options that a user gave, and returns them as plain JSON with the defaults filled
+   * in. Throws an error that names the key if an option is invalid.
+   */
   options(given: unknown): Options;
-  /** Begins one game. */
+  /** Starts a new run. `options` has been through the `options` method. */
   start(options: Options, world: World): Run<View>;
   /**
-   * Begins a game that agrees with `view`, with all that is hidden drawn anew, for a bot to search
-   * in. It gets only the view, so it cannot give a secret away.
+   * Returns a run that is consistent with `view`, with all hidden state drawn at random from
+   * `world.rng`. Bots use it to look ahead, and a game that has it gets the bot `search`. It
+   * receives only the view, so it cannot leak the real run's secrets. See docs/search.md.
    */
   imagine?(view: View, world: World): Run<View>;
-  /** The game as numbers, for a trainer. */
+  /** Encodes the game as numbers and actions, for training agents. See docs/training.md. */
   readonly observation?: Observation<View>;
-  /** Draws a view. It gets nothing else, so a secret cannot reach the screen. */
+  /** Renders a view as a frame. It receives only the view, so secrets cannot reach the screen. */
   render(view: View): Frame;
-  /** Draws a view in at most 40 columns, for a phone. Without it, the usual frame is shrunk. */
+  /** Renders a view in at most 40 columns, for phones. If absent, the usual frame is shrunk. */
   renderNarrow?(view: View): Frame;
   /**
-   * The places in the frame, narrow or not, that can be clicked to answer. Where several share a
-   * place, the player is asked which is meant.
+   * Returns the areas of the frame that the player can click to answer. The positions must be
+   * correct for both the usual and the narrow frame. If several targets share a position, the
+   * player is asked to choose between them.
    */
   targets?(view: View): readonly {
     /** The answer that a click gives. */
     readonly input: string;
-    /** The button's name, if that is not its input. */
+    /** The target's name, as shown to the player. Defaults to `input`. */
     readonly label?: string;
-    /** The frame's line, from 0. */
+    /** The line of the frame, counted from 0. */
     readonly row: number;
-    /** The first column, from 0. */
+    /** The first column, counted from 0. */
     readonly column: number;
-    /** The number of columns. */
+    /** The width in columns. */
     readonly width: number;
   }[];
   /**
-   * For news that is to unfold at a terminal: the line of the frame from which it is shown one line
-   * at a time. The lines above stay as they were until the end.
+   * Makes a terminal reveal part of a frame one line at a time, for suspense. Returns the index of
+   * the first line to reveal in that way, or undefined to show the whole frame at once. The lines
+   * above that index show the previous frame until the last line has appeared.
    */
   unfoldsFrom?(view: View): number | undefined;
 }
@@ -80,7 +108,7 @@ export const MAX_SEATS = 8;
 export type League = NonNullable<Game["league"]>;
 export type Target = ReturnType<NonNullable<Game["targets"]>>[number];
 
-/** Whether several play `game`. */
+/** Returns whether `game` has more than one player. */
 export function hasSeats<G extends Pick<Game, "seats">>(game: G): game is G & { seats: number } {
   return game.seats !== undefined && game.seats > 1;
 }
@@ -89,13 +117,16 @@ export function titleOf(game: Pick<Game, "id" | "title">): string {
   return game.title ?? game.id;
 }
 
-/** An ending in the game's own words, or else its name made readable. */
+/** Returns the game's text for an ending, or else the ending's name, capitalised and spaced. */
 export function endingWords({ endings = {} }: Pick<Game, "endings">, ending: string): string {
   if (Object.hasOwn(endings, ending)) return endings[ending];
   return ending.replaceAll("_", " ").replace(/^./, (letter) => letter.toUpperCase());
 }
 
-/** Throws unless a game's sessions can be stored and run again. */
+/**
+ * Throws if `game` has an invalid `id`, `rules` or `seats`, or lacks `options` or `render`. A
+ * session of such a game could not be stored and run again.
+ */
 export function requireGame(game: Game): void {
   if (typeof game.id !== "string" || !/^[a-z0-9_-]{1,40}$/.test(game.id)) {
     throw new Error(`a game's id is 1 to 40 of a-z, 0-9, "-" and "_", not ${quote(game.id)}`);
@@ -112,43 +143,49 @@ export function requireGame(game: Game): void {
   }
 }
 
-/** All that a game may know of the outside. */
+/** Everything that a run may use from outside the game, apart from its options and inputs. */
 export interface World {
-  /** The only source of chance. */
+  /** The game's only source of randomness. */
   readonly rng: Rng;
-  /** The time of day at the start, in milliseconds since 1970. */
+  /** The time at which the session started, in milliseconds since 1970. */
   readonly epochMs: number;
 }
 
-/** One game in progress. */
+/** The state of one game in progress. */
 export interface Run<View = unknown> {
-  /** What the game waits for. It has no meaning once there is an outcome. */
+  /** The question that is waiting for an answer. It has no meaning once there is an outcome. */
   readonly ask: Ask;
-  /** How the game ended, once it has. */
+  /** How the game ended, or undefined while it is in progress. */
   readonly outcome: Outcome | undefined;
-  /** Plays one input, which is always legal and canonical. */
+  /** Advances the game by one input. The caller must pass a legal input in canonical form. */
   step(input: string): void;
   /**
-   * What a player may know, as plain JSON that shares no object with the game's state. In a game
-   * with seats that is one seat's view, or without a seat a spectator's.
+   * Returns what a player may know, as plain JSON that shares no object with the game's state. In a
+   * game with seats, returns the view of `seat`, or a spectator's view if `seat` is omitted.
    */
   view(seat?: number): View;
-  /** A few named numbers, frozen per rules version. `score`, if present, is the score so far. */
+  /**
+   * Returns a few named numbers that summarise the state. They are logged, and compared when a
+   * session is verified, so they must not change within a version of the rules. A field named
+   * `score`, if present, is the score so far.
+   */
   checkpoint(): Record<string, number>;
 }
 
 /** The result of a finished game. */
 export interface Outcome {
-  /** A short name for the way it ended, such as `won`. */
+  /** A short name for the way that the game ended, such as `won`. */
   readonly ending: string;
-  /** Higher is better. In a game with seats, it is seat 0's. */
+  /** The final score; higher is better. In a game with seats, this is seat 0's score. */
   readonly score: number;
-  /** In a game with seats, the score of each. */
+  /** Each seat's score, in seat order. Required in a game with seats, and otherwise absent. */
   readonly scores?: readonly number[];
 }
 
 /**
- * Makes a {@link Run} of a generator that yields asks, receives inputs and returns the outcome.
+ * Creates a {@link Run} from a generator that yields each ask, receives the input for it, and
+ * returns the outcome. `state` supplies the run's `view` and `checkpoint`. Throws if the generator
+ * returns before it yields an ask.
  *
  * @example
  * ```ts
@@ -184,7 +221,7 @@ export function fromGenerator<View>(
   return run;
 }
 
-/** `game` as it was under the version `rules`. */
+/** Returns the version of `game` with these `rules`. Throws an `InputError` if there is none. */
 export function underRules(game: Game, rules: number): Game {
   const found = [game, ...game.earlier ?? []].find((version) => version.rules === rules);
   if (found) return found;

@@ -1,7 +1,11 @@
 import { type Ask, tickInputs } from "./ask.ts";
 import type { Rng } from "./rng.ts";
 
-/** The legal inputs that an ask lists, or the range of numbers that it takes. */
+/**
+ * Returns the legal inputs that an ask lists, or the range of numbers that it accepts. For a text
+ * ask these are only its candidates. A number ask's range is cut to 2^32 values, the most that one
+ * draw can cover.
+ */
 export function legalInputs(ask: Ask): readonly string[] | { min: number; max: number } {
   switch (ask.kind) {
     case "choice":
@@ -17,6 +21,7 @@ export function legalInputs(ask: Ask): readonly string[] | { min: number; max: n
   }
 }
 
+/** Returns one of the ask's {@link legalInputs}, each with equal probability. */
 export function randomInput(ask: Ask, rng: Rng): string {
   const legal = legalInputs(ask);
   return "min" in legal

@@ -2,29 +2,35 @@ import type { Ask } from "./ask.ts";
 import type { Run } from "./game.ts";
 
 /**
- * A game as a trainer sees it: a list of numbers, and a list of actions to choose from. It is made
- * from the view and the ask alone, so it holds nothing that a player may not know.
+ * Encodes a game for training agents: each view becomes a list of numbers, and each answer is one
+ * of a fixed list of actions. Both are computed from only the view and the ask, so they contain
+ * nothing that a player may not know.
  */
 export interface Observation<View = unknown> {
-  /** A name for each action. Without `answers`, an action's name is its answer. */
+  /** The name of each action. If `answers` is absent, an action's name is also its answer. */
   readonly actions: readonly string[];
-  /** The view as numbers from -1 to 1, equally many at every step and under any options. */
+  /**
+   * Returns the view as numbers from -1 to 1. There must be the same number of them at every step
+   * and under all options.
+   */
   encode(view: View): ArrayLike<number>;
   /**
-   * What each action answers now, in the order of `actions`, with `undefined` for one that is not
-   * legal. Without it, the legal actions are those whose names the ask takes.
+   * Returns the answer that each action gives to this ask, in the order of `actions`, with
+   * `undefined` for an action that is not legal. If this method is absent, an action is legal when
+   * the ask accepts its name.
    */
   answers?(view: View, ask: Ask): readonly (string | number | undefined)[];
   /**
-   * Writes what `encode` would give for the run's view into `numbers`, from the index `at`, without
-   * the cost of a view. It could read a secret, so only a built-in game's is used.
+   * Writes the same values as `encode(run.view())` into `numbers`, starting at the index `at`,
+   * without the cost of building a view. It has access to the run's secrets, so it is called only
+   * for built-in games.
    *
    * @internal
    */
   encodeRun?(run: Run<View>, numbers: Float32Array, at: number): void;
 }
 
-/** The nearest number from -1 to 1. */
+/** Clamps `value` to the range -1 to 1. */
 export function clip(value: number): number {
   return value > 1 ? 1 : value < -1 ? -1 : value;
 }

@@ -1,7 +1,12 @@
+// Helpers for validating a game's options and comparing them with its defaults.
+
 import { didYouMean, InputError, quote } from "./errors.ts";
 import type { Game } from "./game.ts";
 
-/** `given` over `defaults`, in the defaults' order. Refuses unknown keys; values are unchecked. */
+/**
+ * Returns `defaults` overridden by `given`, with the keys in the order of `defaults`. Throws on an
+ * unknown key, but does not check the values.
+ */
 export function withDefaults<Key extends string>(
   given: unknown,
   defaults: Readonly<Record<Key, unknown>>,
@@ -24,7 +29,7 @@ export function withDefaults<Key extends string>(
   return merged;
 }
 
-/** The options of a session that are not `game`'s defaults. */
+/** Returns the entries of `options` that differ from `game`'s defaults. */
 export function changedOptions(game: Game, options: unknown): Record<string, unknown> {
   const defaults: Record<string, unknown> = Object(game.options({}));
   return Object.fromEntries(
@@ -36,7 +41,10 @@ export function changedOptions(game: Game, options: unknown): Record<string, unk
 const ON = ["true", "yes", "on"];
 const OFF = ["false", "no", "off"];
 
-/** The option `key` as one of `words`, in any letter case. */
+/**
+ * Returns the one of `words` that `given` matches, ignoring letter case. Otherwise throws an error
+ * that says that the option `key` must be `expected`.
+ */
 export function oneOf(key: string, given: unknown, words: string[], expected: string): string {
   const word = typeof given === "string" || typeof given === "boolean"
     ? String(given).trim().toLowerCase()
@@ -47,7 +55,7 @@ export function oneOf(key: string, given: unknown, words: string[], expected: st
   );
 }
 
-/** An option that is on or off. */
+/** Parses a boolean option: true, yes or on; or false, no or off. Throws on any other value. */
 export function readSwitch(key: string, given: unknown): boolean {
   return ON.includes(oneOf(key, given, [...ON, ...OFF], "true or false"));
 }

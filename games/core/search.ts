@@ -1,5 +1,6 @@
-// The bot `search`, which knows nothing of any game. It tries each input in many imagined games,
-// plays each on at random, and drops the worse half of the inputs until one is left.
+// The bot `search`, which plays any game that has `imagine`. It tries each input in many imagined
+// runs, continues each run with random inputs (a rollout), and repeatedly drops the worse half of
+// the inputs until one is left.
 
 import { type Ask, readAnswer, tickInputs } from "./ask.ts";
 import type { Bot } from "./bot.ts";
@@ -8,95 +9,116 @@ import type { Game, Run } from "./game.ts";
 import { legalInputs, randomInput } from "./legal.ts";
 import { type Rng, SeededRng } from "./rng.ts";
 
-/** The steps to imagine for one answer. A tick gets fewer, as it must be answered in real time. */
-const BUDGET = 10_000, TICK_BUDGET = 4000;
-/** The most steps of one imagined game. */
-const DEPTH = 200;
-/** What is left of a point's worth for each step that it lies ahead. */
+/** The number of steps to simulate for one answer. */
+const BUDGET = 10_000;
+/** The budget for a tick, which is smaller because a tick must be answered in real time. */
+const TICK_BUDGET = 4000;
+/** The maximum number of steps in one rollout. */
+const MAX_DEPTH = 200;
+/** A point's value is multiplied by this for each step that it lies in the future. */
 const DISCOUNT = 0.98;
-/** The worth of lasting one more tick, which decides while no point is in reach. */
-const SURVIVAL = 0.001;
-/** The most inputs to try from a list, and from a range of numbers. */
-const MAX_LISTED = 200, MAX_NUMBERS = 9;
-/** The answer to an imagined reaction ask, in milliseconds. */
-const REACTION = "500";
-const WORD = 4294967296;
+/** The reward for surviving a tick. It breaks ties when no rollout scores a point. */
+const SURVIVAL_REWARD = 0.001;
+/** The maximum number of inputs to try from a list. */
+const MAX_LISTED = 200;
+/** The maximum number of inputs to try from a range of numbers. */
+const MAX_NUMBERS = 9;
+/** The answer to a reaction ask in a rollout. */
+const REACTION_MS = "500";
+const TWO_TO_32 = 4294967296;
 
-/** The search bot for a game that has `imagine`. */
+/** Returns the search bot for `game`, which must have `imagine`. */
 export function search(game: Game): Bot {
   return (rng) => (view, ask) => {
-    let trials = inputsToTry(ask, rng).map((input) => ({ input, worth: 0 }));
+    let trials = inputsToTry(ask, rng).map((input) => ({ input, value: 0 }));
     const rounds = 32 - Math.clz32(trials.length - 1);
     const budget = (ask.kind === "tick" ? TICK_BUDGET : BUDGET) / rounds;
     while (trials.length > 1) {
       for (let spent = 0; spent < budget;) {
-        // Every input meets the same luck, so that the differences between them are their own.
-        const seed = rng.int("world", 0, WORD - 1);
+        // Every input is tried with the same seed, so that luck does not favour any of them.
+        const seed = rng.int("world", 0, TWO_TO_32 - 1);
         for (const trial of trials) {
           const run = game.imagine!(view, { rng: new SeededRng(seed), epochMs: 0 });
-          const { worth, steps } = playOut(run, trial.input, ask.seat, new SeededRng(seed + WORD));
-          trial.worth += worth;
+          const { value, steps } = rollOut(
+            run,
+            trial.input,
+            ask.seat,
+            new SeededRng(seed + TWO_TO_32),
+          );
+          trial.value += value;
           spent += steps;
         }
       }
-      trials = trials.sort((a, b) => b.worth - a.worth).slice(0, Math.ceil(trials.length / 2));
+      trials = trials.sort((a, b) => b.value - a.value).slice(0, Math.ceil(trials.length / 2));
     }
     return trials[0].input;
   };
 }
 
-/** All the legal inputs, or else a fair sample of them. */
+/**
+ * Returns all the legal inputs or, if there are too many, a sample: evenly spaced numbers from a
+ * range, or random entries from a list.
+ */
 function inputsToTry(ask: Ask, rng: Rng): string[] {
   const legal = legalInputs(ask);
   if ("min" in legal) {
     const count = Math.min(MAX_NUMBERS, legal.max - legal.min + 1);
-    const apart = (legal.max - legal.min) / Math.max(count - 1, 1);
-    return Array.from({ length: count }, (_, i) => String(legal.min + Math.round(i * apart)));
+    const spacing = (legal.max - legal.min) / Math.max(count - 1, 1);
+    return Array.from({ length: count }, (_, i) => String(legal.min + Math.round(i * spacing)));
   }
   if (legal.length <= MAX_LISTED) return [...legal];
   return [...new Set(Array.from({ length: MAX_LISTED }, () => randomInput(ask, rng)))];
 }
 
-/** Plays `first` and then at random, and adds up what `seat` gains on the way. */
-function playOut(
+/**
+ * Plays `first` and then random inputs. Returns the discounted points that `seat` gained, and the
+ * number of steps to charge to the budget.
+ */
+function rollOut(
   run: Run,
   first: string,
   seat: number | undefined,
-  dice: Rng,
-): { worth: number; steps: number } {
-  // A key in every other tick is seldom sensible, so each game has a rate of its own.
-  const keyPercent = dice.int("input", 0, 40);
-  let score = scoreOf(run, seat), worth = 0, weight = 1, steps = 0;
-  while (!run.outcome && steps < DEPTH) {
+  rng: Rng,
+): { value: number; steps: number } {
+  // Pressing a key on half of all ticks is seldom sensible, so each rollout draws its own rate.
+  const keyPercent = rng.int("input", 0, 40);
+  let score = scoreOf(run, seat);
+  let value = 0;
+  let weight = 1;
+  let steps = 0;
+  while (!run.outcome && steps < MAX_DEPTH) {
     const { ask } = run;
-    const typed = steps++ === 0 ? first : anyInput(ask, keyPercent, dice);
+    const typed = steps++ === 0 ? first : rolloutInput(ask, keyPercent, rng);
     const input = ask.kind === "text" ? readAnswer(ask, typed) : typed;
     if (typeof input !== "string") continue;
     try {
       run.step(input);
     } catch (error) {
-      // Settings that turn invalid stop a real game too.
+      // An option that becomes invalid during play (a flappy expression) stops a real run too.
       if (error instanceof InputError) break;
       throw error;
     }
     const before = score;
     score = scoreOf(run, seat);
-    worth += weight * (score - before + (ask.kind === "tick" && !run.outcome ? SURVIVAL : 0));
+    value += weight *
+      (score - before + (ask.kind === "tick" && !run.outcome ? SURVIVAL_REWARD : 0));
     weight *= DISCOUNT;
   }
-  return { worth, steps: Math.max(steps, 1) };
+  return { value, steps: Math.max(steps, 1) };
 }
 
-function anyInput(ask: Ask, keyPercent: number, dice: Rng): string {
-  if (ask.kind === "reaction") return REACTION;
-  if (ask.kind !== "tick") return randomInput(ask, dice);
-  if (dice.int("input", 0, 99) >= keyPercent) return ask.idle;
+/** Returns a random input. On a tick, a key is pressed with a probability of `keyPercent`%. */
+function rolloutInput(ask: Ask, keyPercent: number, rng: Rng): string {
+  if (ask.kind === "reaction") return REACTION_MS;
+  if (ask.kind !== "tick") return randomInput(ask, rng);
+  if (rng.int("input", 0, 99) >= keyPercent) return ask.idle;
   const [, ...pressed] = tickInputs(ask);
-  return pressed.length > 0 ? pressed[dice.int("input", 0, pressed.length - 1)] : ask.idle;
+  return pressed.length > 0 ? pressed[rng.int("input", 0, pressed.length - 1)] : ask.idle;
 }
 
 /**
- * The score so far. A checkpoint does not say whose its score is, so a seat has none until the end.
+ * Returns the score so far. In a game with seats it is 0 until the end, because a checkpoint does
+ * not say which seat its score belongs to.
  */
 function scoreOf(run: Run, seat: number | undefined): number {
   const { outcome } = run;

@@ -1,3 +1,5 @@
+// Parses `key=value` assignments, from `--set` or a script, and applies them to a game's options.
+
 import { at, InputError, quote } from "./errors.ts";
 import type { Game } from "./game.ts";
 
@@ -6,22 +8,27 @@ export interface Assignment {
   value: string;
 }
 
-/** Splits `key=value`. A shell's quotes keep spaces on purpose, and a script's stray ones go. */
+/**
+ * Splits `key=value`. A value from a script is trimmed. A value from a flag keeps its spaces, since
+ * the user had to quote them in the shell, unless it is written as `key = value`.
+ */
 export function readAssignment(text: string, from: "flag" | "script"): Assignment {
   const sign = text.indexOf("=");
-  const key = text.slice(0, Math.max(sign, 0)).trim(), value = text.slice(sign + 1);
+  const key = text.slice(0, Math.max(sign, 0)).trim();
+  const value = text.slice(sign + 1);
   if (!key) throw new InputError(`expected key=value, not ${quote(text)}`);
   return { key, value: from === "flag" && text[sign - 1] !== " " ? value : value.trim() };
 }
 
-/** `options` with one more set, checked by the game. */
+/** Returns `options` with one assignment applied, validated by the game. */
 function assign(game: Game, options: unknown, assignment: Assignment): unknown {
   return game.options({ ...Object(options), ...optionOf(game, assignment) });
 }
 
 /**
- * `options` with several set. They are checked together, as one option's range may hang on
- * another. An error names the place of the first assignment that the game refuses.
+ * Returns `options` with all the assignments applied. They are validated together, because one
+ * option's range may depend on another. If that fails, they are applied one at a time, so that the
+ * error names the `place` of the first assignment that the game refuses.
  */
 export function assignAll(
   game: Game,
@@ -29,14 +36,20 @@ export function assignAll(
   assignments: readonly (Assignment & { place: string })[],
 ): unknown {
   try {
-    const given = assignments.flatMap((one) => Object.entries(optionOf(game, one)));
+    const given = assignments.flatMap((assignment) => Object.entries(optionOf(game, assignment)));
     return game.options({ ...Object(options), ...Object.fromEntries(given) });
   } catch {
-    return assignments.reduce((so, one) => at(one.place, () => assign(game, so, one)), options);
+    return assignments.reduce(
+      (result, assignment) => at(assignment.place, () => assign(game, result, assignment)),
+      options,
+    );
   }
 }
 
-/** An option whose default is text stays text: `p_skin=8` is a bird, not a number. */
+/**
+ * Converts an assignment to `{ name: value }`, matching the name in any letter case. If the
+ * option's default is a string, the value stays a string: `p_skin=8` draws the bird as "8".
+ */
 function optionOf(game: Game, { key, value }: Assignment): Record<string, unknown> {
   const defaults: Record<string, unknown> = Object(game.options({}));
   const name = Object.keys(defaults).find((known) => known.toLowerCase() === key.toLowerCase()) ??
@@ -47,7 +60,7 @@ function optionOf(game: Game, { key, value }: Assignment): Record<string, unknow
   };
 }
 
-/** A number, JSON, or else text, which may be in single quotes. */
+/** Parses a value as a number, or else as JSON, or else as text, which may be in single quotes. */
 function readValue(given: string): unknown {
   const text = given.trim();
   if (/^[+-]?(\d+(\.\d*)?|\.\d+)$/.test(text)) return Number(text);

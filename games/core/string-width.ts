@@ -1,5 +1,6 @@
-// Under a dynamic import, Deno parses a package anew at every start if our code is the first to
-// name it, and string-width's patterns are slow to parse. Behind this file it is reached first by
-// wrap-ansi, which deferred.ts lists earlier, and so comes from Deno's cache.
+// This re-export makes start-up faster. Under a dynamic import, if our code is the first to import
+// a package, Deno parses the package again at every start, and string-width's regular expressions
+// are slow to parse. With this extra level, wrap-ansi (listed earlier in deferred.ts) imports
+// string-width first, so it is loaded from Deno's cache.
 
 export { default } from "string-width";

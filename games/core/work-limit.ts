@@ -1,34 +1,38 @@
-// A few bytes of settings can ask for hours of work. Such work is counted, not timed, so a session
-// is refused on every machine or on none. The limit is off until a front end turns it on, so the
-// library has none. docs/reliability.md states what is counted.
+// Limits on the work that a session can cause, since a few bytes of options can demand hours of it.
+// Work is counted rather than timed, so a session is refused either on every machine or on none.
+// The limit is off until a front end turns it on, so it does not apply to the library.
+// docs/reliability.md says what is counted.
 
 import { InputError } from "./errors.ts";
 
-/** The operations that one session's expressions may take. */
+/** The maximum number of operations for evaluating one session's expressions. */
 export const MAX_OPERATIONS = 200_000_000;
-/** The characters of one frame. */
+/** The maximum number of characters in one frame. */
 export const MAX_FRAME_SIZE = 1_000_000;
-/** The characters of all the frames of a cast. */
+/** The maximum number of characters in all the frames of an asciicast. */
 export const MAX_CAST_SIZE = 2_000_000_000;
 
-/** Work was cut short. That says nothing on whether the session is true, or its game sound. */
+/** The work limit was exceeded. This does not mean that the session is false or the game faulty. */
 export class WorkLimitError extends InputError {
   override at(place: string): WorkLimitError {
     return new WorkLimitError(`${place}: ${this.message}`, { cause: this });
   }
 }
 
-/** Holds for every session of this thread. */
+/** Whether the limit is enforced. The setting applies to every session in this thread. */
 export const workLimit = { on: false };
 
-/** Refuses work that has passed `limit`, if the limit is on. `unit` says what was counted. */
+/**
+ * Call this when `limit` has been exceeded. Throws a `WorkLimitError` if the work limit is on, and
+ * otherwise does nothing. `unit` names what was counted, for the message.
+ */
 export function pastLimit(limit: number, unit: string): void {
   if (!workLimit.on) return;
   const figure = limit.toString().replace(/\B(?=(\d{3})+$)/g, ",");
   throw new WorkLimitError(`past the work limit of ${figure} ${unit}; --no-work-limit lifts it`);
 }
 
-/** Counts the operations of one session. */
+/** Counts one session's operations, and enforces {@link MAX_OPERATIONS}. */
 export class Meter {
   #spent = 0;
 

@@ -1,33 +1,34 @@
 import { type Frame, ink, NARROW_COLUMNS, wrap } from "../core/frame.ts";
-import { grid, gridWidth, heading, legend, placeOf } from "../fury/grid.ts";
+import { cellPosition, grid, gridWidth, heading, legend } from "../fury/grid.ts";
 import { cellName } from "../fury/shot.ts";
 import type { Target } from "../core/game.ts";
-import { places, RANDOM } from "./asks.ts";
+import { placements, RANDOM } from "./asks.ts";
 
-/** What one seat of a duel knows, or a spectator. Each list has an entry for each seat. */
+/** What one seat of a duel, or a spectator, may know. Each array is indexed by seat. */
 export interface DuelView {
   /** The level being played. */
   level: "easy" | "medium" | "hard";
-  /** Whose view this is. Null for a spectator. */
+  /** The seat that this view is for, or null for a spectator. */
   seat: number | null;
   /**
-   * The boards that the seats' tanks are on, as rows from A down: `~` unshot, `!` hit, `X` miss.
-   * `T` is an unhit tank cell, on the seat's own board, and on both once the duel is over.
+   * Each seat's own board, as rows from A down: `~` is unshot, `!` a hit and `X` a miss. `T` is a
+   * tank cell that has not been hit. It is shown only on this seat's own board until the duel is
+   * over, and then on both.
    */
   boards: string[][];
   /** The number of tanks that each seat has. A tank covers two cells. */
   tanks: number;
-  /** The tanks placed so far. */
+  /** The number of tanks that each seat has placed so far. */
   placed: number[];
-  /** The id of the ask that waits, or else the ending. */
+  /** The id of the current ask, or the ending once the duel is over. */
   phase: "place" | "shot" | "won" | "drawn" | "resigned";
-  /** The seat that is to answer. */
+  /** The seat that must answer next. */
   turn: number;
   /** The seat that shoots first in each round. Null until all tanks are placed. */
   opener: number | null;
-  /** The latest shot by each seat. Null before its first. */
+  /** Each seat's latest shot, or null if that seat has not shot yet. */
   last: ({ shot: string; result: "hit" | "miss" } | null)[];
-  /** The seat that has won, if one has. */
+  /** The seat that won. Null during play and after a draw. */
   winner: number | null;
 }
 
@@ -35,8 +36,11 @@ const HEADING = heading("F U R Y   D U E L");
 const RANDOM_BUTTON = "[ Place at random ]";
 const GAP = "    ";
 
-/** The seat whose board is at the left: the one that the viewer places on or shoots at. */
-function leftOf({ seat, opener }: DuelView): number {
+/**
+ * Returns the seat whose board is drawn on the left: the board that the player is placing tanks on
+ * or shooting at. For a spectator it is seat 0's.
+ */
+function leftBoardOwner({ seat, opener }: DuelView): number {
   return seat === null ? 0 : opener === null ? seat : 1 - seat;
 }
 
@@ -48,9 +52,10 @@ function hitsOn(board: readonly string[]): number {
   return board.join("").split("!").length - 1;
 }
 
-/** A board under its title, with every line as wide as the grid. */
-function field(view: DuelView, owner: number): string[] {
-  const { seat, boards, tanks, placed, opener } = view, board = boards[owner];
+/** Renders `owner`'s board under a title, with every line as wide as the grid. */
+function titledBoard(view: DuelView, owner: number): string[] {
+  const { seat, boards, tanks, placed, opener } = view;
+  const board = boards[owner];
   const whose = seat === null ? `Seat ${owner}` : seat === owner ? "Yours" : "Theirs";
   const tally = opener === null
     ? `${placed[owner]}/${tanks} placed`
@@ -59,20 +64,22 @@ function field(view: DuelView, owner: number): string[] {
   return [`   ${ink("bold", whose)}${ink("yellow", tally.padStart(room))}`, ...grid(board)];
 }
 
-/** Each seat's latest shot, the older first. */
-function shots(view: DuelView): string {
+/** Describes each seat's latest shot, the older first. */
+function lastShots(view: DuelView): string {
   return [view.turn, 1 - view.turn].flatMap((seat) => {
     const last = view.last[seat];
     if (!last) return [];
-    const hit = last.result === "hit", theirs = view.seat === 1 - seat;
+    const hit = last.result === "hit";
+    const theirs = view.seat === 1 - seat;
     const text = `${nameOf(view, seat)} ${hit ? "hit" : "missed"} at ${last.shot}.`;
     return ink(hit === theirs ? "red" : "green", text);
   }).join("  ");
 }
 
-function standing(view: DuelView): string {
+/** Describes whose turn it is, or how the duel ended. */
+function statusLine(view: DuelView): string {
   const { seat, turn, phase, boards, tanks, winner } = view;
-  const mine = seat === turn;
+  const isOwnTurn = seat === turn;
   if (phase === "drawn") return ink(["bold", "yellow"], "A draw: both fleets fell in one round.");
   if (winner !== null) {
     const why = phase === "won" ? "" : `${nameOf(view, 1 - winner)} resigned. `;
@@ -81,58 +88,64 @@ function standing(view: DuelView): string {
   }
   const who = seat === null ? `Seat ${turn} is` : "They are";
   const doing = phase === "place"
-    ? mine ? `Hide your ${tanks} tanks. Each covers two cells.` : `${who} hiding tanks.`
-    : mine
+    ? isOwnTurn ? `Hide your ${tanks} tanks. Each covers two cells.` : `${who} hiding tanks.`
+    : isOwnTurn
     ? "Your turn."
     : `${who} taking aim.`;
-  const lastShot = hitsOn(boards[turn]) === 2 * tanks ? " This shot ends the duel." : "";
-  return ink(mine ? ["bold", "yellow"] : "dim", doing + lastShot);
+  const finalShotNote = hitsOn(boards[turn]) === 2 * tanks ? " This shot ends the duel." : "";
+  return ink(isOwnTurn ? ["bold", "yellow"] : "dim", doing + finalShotNote);
 }
 
-function placing({ phase, seat, turn }: DuelView): boolean {
+function isPlacing({ phase, seat, turn }: DuelView): boolean {
   return phase === "place" && seat === turn;
 }
 
-/** The line under the left board. */
+/** Returns the line under the left board: a button while placing tanks, or else the legend. */
 function underBoard(view: DuelView): string {
-  return placing(view) ? `   ${ink("cyan", RANDOM_BUTTON)}` : ` ${legend(view.boards.flat())}`;
+  return isPlacing(view) ? `   ${ink("cyan", RANDOM_BUTTON)}` : ` ${legend(view.boards.flat())}`;
 }
 
-/** Both boards side by side, and the news. */
+/** Renders both boards side by side, above the latest shots and the status line. */
 export function render(view: DuelView): Frame {
-  const left = leftOf(view), right = field(view, 1 - left);
+  const left = leftBoardOwner(view);
+  const right = titledBoard(view, 1 - left);
   return [
     ...HEADING,
-    ...field(view, left).map((line, i) => (line + GAP + right[i]).trimEnd()),
+    ...titledBoard(view, left).map((line, i) => (line + GAP + right[i]).trimEnd()),
     underBoard(view),
     "",
-    ` ${shots(view)}`.trimEnd(),
-    ` ${standing(view)}`,
+    ` ${lastShots(view)}`.trimEnd(),
+    ` ${statusLine(view)}`,
   ];
 }
 
-/** One board above the other, with the news between. While placing there is no need of both. */
+/**
+ * Renders one board above the other, with the latest shots and the status line between them. A
+ * player who is placing tanks sees only their own board.
+ */
 export function renderNarrow(view: DuelView): Frame {
-  const left = leftOf(view);
-  const news = [shots(view), standing(view)].filter((line) => line)
+  const left = leftBoardOwner(view);
+  const news = [lastShots(view), statusLine(view)].filter((line) => line)
     .flatMap((line) => wrap(line, NARROW_COLUMNS - 1)).map((line) => ` ${line}`);
-  const first = [...HEADING, ...field(view, left)];
-  if (placing(view)) return [...first, underBoard(view), ...news];
-  return [...first, ...news, "", ...field(view, 1 - left)];
+  const first = [...HEADING, ...titledBoard(view, left)];
+  if (isPlacing(view)) return [...first, underBoard(view), ...news];
+  return [...first, ...news, "", ...titledBoard(view, 1 - left)];
 }
 
-/** On the viewer's turn: the places for a tank, or the cells to shoot at. */
+/** Returns the legal placements or shots. There are none unless it is this seat's turn. */
 export function targets(view: DuelView): Target[] {
-  const board = view.boards[leftOf(view)], size = board.length, top = HEADING.length + 1;
+  const board = view.boards[leftBoardOwner(view)];
+  const size = board.length;
+  const top = HEADING.length + 1;
   const at = (cell: number, input: string): Target => ({
     input,
     label: cellName(cell, size),
-    ...placeOf(cell, size, top),
+    ...cellPosition(cell, size, top),
   });
-  if (placing(view)) {
+  if (isPlacing(view)) {
     const button = { row: top + size + 3, column: 3, width: RANDOM_BUTTON.length };
     return [
-      ...places(board).map(({ cell, input }) => at(cell, input)),
+      ...placements(board).map(({ cell, input }) => at(cell, input)),
       { input: RANDOM, label: "Place at random", ...button },
     ];
   }

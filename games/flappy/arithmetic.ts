@@ -1,7 +1,10 @@
-// Python's arithmetic on doubles. Replays need the same bits on every engine, so this file uses
-// only operations whose results IEEE 754 fixes: Math.pow has changed between versions of V8.
+// Python's arithmetic on doubles. A replay must give the same bits on every engine, so this file
+// uses only operations whose results IEEE 754 specifies. Math.pow is not one of them: its results
+// have changed between versions of V8.
+
 import { InputError } from "../core/errors.ts";
 
+/** Returns `value`, or throws an overflow error if it is infinite or NaN. */
 export function finite(value: number): number {
   if (Number.isFinite(value)) return value;
   throw new InputError("overflow: a result is too large");
@@ -16,12 +19,13 @@ export function divide(a: number, b: number): number {
   return finite(a / divisor(b));
 }
 
+/** Python's `%`, whose result has the sign of `b`. */
 export function modulo(a: number, b: number): number {
   const rest = a % divisor(b);
   return rest !== 0 && rest < 0 !== b < 0 ? rest + b : rest;
 }
 
-/** CPython's steps. `Math.floor(a / b)` would make `1 // 0.1` 10, not 9. */
+/** Python's `//`, by CPython's algorithm. `Math.floor(a / b)` would make `1 // 0.1` 10, not 9. */
 export function floorDivide(a: number, b: number): number {
   const rest = a % divisor(b);
   const quotient = (a - rest) / b - (rest !== 0 && rest < 0 !== b < 0 ? 1 : 0);
@@ -29,7 +33,10 @@ export function floorDivide(a: number, b: number): number {
   return quotient - floor > 0.5 ? floor + 1 : floor;
 }
 
-/** Halves go to the even side. The exact value counts: 2.675 is below the half, and gives 2.67. */
+/**
+ * Python's `round`, which rounds halves to even. It uses the double's exact value: 2.675 is stored
+ * as slightly less than that, so it rounds to 2.67.
+ */
 export function round(value: number, digits = 0): number {
   if (!Number.isInteger(digits)) {
     throw new InputError(`round() takes a whole number of digits, not ${digits}`);
@@ -39,64 +46,74 @@ export function round(value: number, digits = 0): number {
     return up - value === 0.5 && up % 2 !== 0 ? up - 1 : up;
   }
   if (Math.abs(digits) > 330) return digits > 0 ? value : 0;
-  let scaled = Math.abs(value), bottom = 1n;
-  for (; !Number.isInteger(scaled); scaled *= 2) bottom *= 2n;
-  let top = BigInt(scaled);
+  let scaled = Math.abs(value);
+  let denominator = 1n;
+  for (; !Number.isInteger(scaled); scaled *= 2) denominator *= 2n;
+  let numerator = BigInt(scaled);
   const shift = BigInt("1" + "0".repeat(Math.abs(digits)));
-  if (digits > 0) top *= shift;
-  else bottom *= shift;
-  const floor = top / bottom;
-  const nearest = top % bottom * 2n + floor % 2n > bottom ? floor + 1n : floor;
+  if (digits > 0) numerator *= shift;
+  else denominator *= shift;
+  const floor = numerator / denominator;
+  const nearest = numerator % denominator * 2n + floor % 2n > denominator ? floor + 1n : floor;
   return finite(Math.sign(value) * Number(`${nearest}e${-digits}`));
 }
 
 /**
- * A double and its rounding error: about 100 bits in all. With plain doubles the errors would add
- * up, and `int(27 ** (1/3))` would not be 3.
+ * A double together with its rounding error, which gives about 100 bits of precision. With plain
+ * doubles the errors would accumulate, and `int(27 ** (1/3))` would not be 3.
  */
-interface Wide {
+interface DoubleDouble {
   readonly value: number;
   readonly error: number;
 }
 
-function exact(value: number): Wide {
+function exact(value: number): DoubleDouble {
   return { value, error: 0 };
 }
 
-function wide(value: number, error: number): Wide {
+function normalise(value: number, error: number): DoubleDouble {
   const sum = value + error;
   // Near overflow the error cannot be computed.
   const known = Number.isFinite(sum);
   return { value: known ? sum : value, error: known ? error - (sum - value) : 0 };
 }
 
-/** The leading 26 bits (Veltkamp's split), so that products of halves are exact. */
+/** Returns the leading 26 bits (Veltkamp's split), so that products of halves are exact. */
 function upperHalf(value: number): number {
   const spread = value * 134217729;
   return spread - (spread - value);
 }
 
-/** Dekker's product. */
-function times({ value: a, error: aError }: Wide, { value: b, error: bError }: Wide): Wide {
-  const a1 = upperHalf(a), a2 = a - a1, b1 = upperHalf(b), b2 = b - b1;
+/** Multiplies by Dekker's algorithm. */
+function times(
+  { value: a, error: aError }: DoubleDouble,
+  { value: b, error: bError }: DoubleDouble,
+): DoubleDouble {
+  const a1 = upperHalf(a);
+  const a2 = a - a1;
+  const b1 = upperHalf(b);
+  const b2 = b - b1;
   const product = a * b;
   const error = a1 * b1 - product + a1 * b2 + a2 * b1 + a2 * b2;
-  return wide(product, error + (a * bError + aError * b));
+  return normalise(product, error + (a * bError + aError * b));
 }
 
-function squareRoot({ value, error }: Wide): Wide {
+function squareRoot({ value, error }: DoubleDouble): DoubleDouble {
   const root = Math.sqrt(value);
   const square = times(exact(root), exact(root));
-  return wide(root, (value - square.value - square.error + error) / (2 * root));
+  return normalise(root, (value - square.value - square.error + error) / (2 * root));
 }
 
-function inverse(of: Wide): number {
+function inverse(of: DoubleDouble): number {
   const guess = 1 / of.value;
   const one = times(of, exact(guess));
-  return wide(guess, (1 - one.value - one.error) * guess).value;
+  return normalise(guess, (1 - one.value - one.error) * guess).value;
 }
 
-/** Each bit of the exponent stands for a repeated square, or a repeated root, of the base. */
+/**
+ * Python's `**`. Each bit of the exponent's whole part contributes a repeated square of the base,
+ * and each bit of its fraction contributes a repeated square root.
+ */
 export function power(base: number, exponent: number): number {
   if (base === 0 && exponent < 0) throw new InputError("division by zero: 0 to a negative power");
   if (base < 0 && !Number.isInteger(exponent)) {
@@ -117,9 +134,9 @@ export function power(base: number, exponent: number): number {
   return finite(exponent < 0 ? inverse(result) : result.value);
 }
 
-// What the slow operations count for, in simple ones.
+// The costs of the slow operations for the work limit, measured in simple operations.
 
-/** A square or a root for each bit of the exponent. */
+/** `power` computes a square or a square root for each bit of the exponent. */
 export function powerCost(_base: number, exponent: number): number {
   let bits = 1;
   for (let whole = Math.abs(exponent); whole >= 1; whole /= 2) bits++;
@@ -127,12 +144,12 @@ export function powerCost(_base: number, exponent: number): number {
   return 4 * bits;
 }
 
-/** A remainder takes longer the larger the quotient. */
+/** `%` and `//` are slower when the quotient is very large. */
 export function remainderCost(a: number, b: number): number {
   return Math.abs(a / b) < 1e15 ? 10 : 1000;
 }
 
-/** Rounding to digits works on long integers, the longer for values far from 1. */
+/** Rounding to a number of digits uses BigInts, which are longer for values far from 1. */
 export function roundCost(value: number, digits = 0): number {
   if (digits === 0) return 0;
   const size = Math.abs(value);

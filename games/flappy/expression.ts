@@ -1,3 +1,6 @@
+// Compiles the Python expressions that some of flappy's options accept, such as `20 + score / 5`.
+// The language is defined under "Expressions" in docs/rules/flappy.md.
+
 import { didYouMean, InputError, quote } from "../core/errors.ts";
 import type { Meter } from "../core/work-limit.ts";
 import {
@@ -19,23 +22,27 @@ import {
   type Syntax,
 } from "./python.ts";
 
-/** What an expression can read. */
+/** The state of a run that an expression can read. */
 export interface Values {
   readonly score: number;
   readonly high: number;
-  /** `sum(checkerboard)`. */
+  /** The value of `sum(checkerboard)`: the sum of the gap heights of the rolls in the field. */
   readonly gapSum: number;
   /** `start_time`, in milliseconds. */
   readonly epochMs: number;
   /** The game clock, in microseconds. */
   readonly clock: number;
-  /** Counts the work of evaluating. */
+  /** Counts the operations spent on evaluation, for the work limit. */
   readonly meter: Meter;
 }
 
+/** A compiled expression. `values` is undefined when `constant` evaluates it without a run. */
 type Evaluate = (values: Values | undefined) => number;
 
-/** `rest + starts × start_time`. Counted apart, `start_time` cancels in sums without rounding. */
+/**
+ * The value `rest + starts × start_time`. Multiples of `start_time` are counted separately so that
+ * they cancel exactly in a sum such as `time.time() - start_time`.
+ */
 interface Term {
   readonly rest: Evaluate;
   readonly starts: number;
@@ -45,11 +52,11 @@ const MAX_LENGTH = 1000;
 const CACHE_SIZE = 64;
 
 const VARIABLES = new Map<string, Term>([
-  ["score", { rest: (v) => game(v).score, starts: 0 }],
-  ["high", { rest: (v) => game(v).high, starts: 0 }],
-  ["sum(checkerboard)", { rest: (v) => game(v).gapSum, starts: 0 }],
+  ["score", { rest: (v) => requireValues(v).score, starts: 0 }],
+  ["high", { rest: (v) => requireValues(v).high, starts: 0 }],
+  ["sum(checkerboard)", { rest: (v) => requireValues(v).gapSum, starts: 0 }],
   ["start_time", { rest: () => 0, starts: 1 }],
-  ["time.time()", { rest: (v) => game(v).clock / 1e6, starts: 1 }],
+  ["time.time()", { rest: (v) => requireValues(v).clock / 1e6, starts: 1 }],
 ]);
 
 const FUNCTIONS = new Map<string, [least: number, most: number, (...args: number[]) => number]>([
@@ -69,7 +76,7 @@ const OPERATORS = new Map<string, (a: number, b: number) => number>([
   ["**", power],
 ]);
 
-/** The operators and functions that count for more than one operation. */
+/** The costs of the operators and functions that count as more than one operation. */
 const COSTS = new Map<string, (...args: number[]) => number>([
   ["**", powerCost],
   ["//", remainderCost],
@@ -86,15 +93,18 @@ const COMPARISONS = new Map<string, (a: number, b: number) => boolean>([
   ["!=", (a, b) => a !== b],
 ]);
 
-/** The values that change during a game, by the word with which an expression reads each. */
+/**
+ * Maps the token that names a variable to its field of `Values`, for those that change in a run.
+ */
 const CHANGING = { score: "score", high: "high", checkerboard: "gapSum", time: "clock" } as const;
 
 const cache = new Map<string, { evaluate: Evaluate; tokens: string[] }>();
 
-function compiled(source: string): { evaluate: Evaluate; tokens: string[] } {
+function compileCached(source: string): { evaluate: Evaluate; tokens: string[] } {
   let entry = cache.get(source);
   if (!entry) {
-    const syntax = parse(source), evaluate = build(syntax);
+    const syntax = parse(source);
+    const evaluate = build(syntax);
     // Adding zero turns -0, which Python's integers lack, into 0.
     entry = { evaluate: (values) => evaluate(values) + 0, tokens: tokensIn(syntax) };
     if (cache.size >= CACHE_SIZE) cache.clear();
@@ -104,11 +114,12 @@ function compiled(source: string): { evaluate: Evaluate; tokens: string[] } {
 }
 
 /**
- * Turns an expression (see docs/rules/flappy.md) into a function for one game, which evaluates it
- * again only when a value that it names has changed. Both throw only `InputError`.
+ * Compiles an expression into a function for use in one run. The function caches its result, and
+ * evaluates the expression again only when a variable in it has changed. `compile` and the function
+ * throw only `InputError`.
  */
 export function compile(source: string): (values: Values) => number {
-  const { evaluate, tokens } = compiled(source);
+  const { evaluate, tokens } = compileCached(source);
   const fields = Object.entries(CHANGING).flatMap(([word, field]) =>
     tokens.includes(word) ? field : []
   );
@@ -122,20 +133,20 @@ export function compile(source: string): (values: Values) => number {
   };
 }
 
-/** An expression read a variable where there is no game. */
-class NeedsGame extends Error {}
+/** Thrown when an expression that is evaluated without a run reads a variable. */
+class NeedsValues extends Error {}
 
-/** The value of an expression that gets by without reading a variable, or else nothing. */
+/** Returns the value of an expression, or undefined if evaluating it reads a variable. */
 export function constant(source: string): number | undefined {
   try {
-    return compiled(source).evaluate(undefined);
+    return compileCached(source).evaluate(undefined);
   } catch (error) {
-    if (!(error instanceof NeedsGame)) throw error;
+    if (!(error instanceof NeedsValues)) throw error;
   }
 }
 
-function game(values: Values | undefined): Values {
-  if (values === undefined) throw new NeedsGame();
+function requireValues(values: Values | undefined): Values {
+  if (values === undefined) throw new NeedsValues();
   return values;
 }
 
@@ -158,35 +169,37 @@ function tokensIn({ text, parts }: Syntax): string[] {
 }
 
 function build(node: Syntax): Evaluate {
-  const { rest, starts } = term(node);
-  return starts === 0 ? rest : (v) => rest(v) + starts * (game(v).epochMs / 1000);
+  const { rest, starts } = buildTerm(node);
+  return starts === 0 ? rest : (v) => rest(v) + starts * (requireValues(v).epochMs / 1000);
 }
 
-function term(node: Syntax): Term {
+function buildTerm(node: Syntax): Term {
   const { kind, parts } = node;
-  if (kind === "ParenthesizedExpression" && parts.length === 3) return term(parts[1]);
+  if (kind === "ParenthesizedExpression" && parts.length === 3) return buildTerm(parts[1]);
   const unary = kind === "UnaryExpression";
   const operator = unary || kind === "BinaryExpression" ? parts.at(-2)?.text : undefined;
   if (operator === "+" || operator === "-") {
     const sign = operator === "+" ? 1 : -1;
-    const { rest: a, starts } = unary ? { rest: () => 0, starts: 0 } : term(parts[0]);
-    const { rest: b, starts: more } = term(parts[parts.length - 1]);
+    const { rest: a, starts } = unary ? { rest: () => 0, starts: 0 } : buildTerm(parts[0]);
+    const { rest: b, starts: more } = buildTerm(parts[parts.length - 1]);
     return { rest: (v) => finite(a(v) + sign * b(v)), starts: starts + sign * more };
   }
   const name = kind === "CallExpression" ? node.text.replace(/\s/g, "") : node.text;
-  return VARIABLES.get(name) ?? { rest: operation(node), starts: 0 };
+  return VARIABLES.get(name) ?? { rest: buildOperation(node), starts: 0 };
 }
 
-function operation(node: Syntax): Evaluate {
+function buildOperation(node: Syntax): Evaluate {
   const { kind, text, parts } = node;
-  if (isTest(node)) return test(flatten(node), text);
+  if (isLogical(node)) return buildLogical(flatten(node), text);
   switch (kind) {
     case "Number": {
       const value = readNumber(text);
       return () => value;
     }
     case "ConditionalExpression": {
-      const yes = build(parts[0]), condition = build(parts[2]), no = build(parts[4]);
+      const yes = build(parts[0]);
+      const condition = build(parts[2]);
+      const no = build(parts[4]);
       return (v) => condition(v) !== 0 ? yes(v) : no(v);
     }
     case "UnaryExpression":
@@ -194,15 +207,18 @@ function operation(node: Syntax): Evaluate {
     case "BinaryExpression": {
       const apply = OPERATORS.get(parts[1].text);
       if (!apply) throw unknownOperator(parts[1]);
-      const a = build(parts[0]), b = build(parts[2]), cost = COSTS.get(parts[1].text);
+      const a = build(parts[0]);
+      const b = build(parts[2]);
+      const cost = COSTS.get(parts[1].text);
       return (v) => {
-        const left = a(v), right = b(v);
+        const left = a(v);
+        const right = b(v);
         if (cost) v?.meter.spend(cost(left, right));
         return apply(left, right);
       };
     }
     case "CallExpression":
-      return call(parts[0].text, parts[1].parts.slice(1, -1));
+      return buildCall(parts[0].text, parts[1].parts.slice(1, -1));
     case "VariableName":
     case "MemberExpression":
       throw unknownName(text);
@@ -211,7 +227,7 @@ function operation(node: Syntax): Evaluate {
   throw new InputError(`${quote(text)} is not allowed in an expression`);
 }
 
-function call(name: string, list: readonly Syntax[]): Evaluate {
+function buildCall(name: string, list: readonly Syntax[]): Evaluate {
   const known = FUNCTIONS.get(name);
   if (!known) throw unknownName(name);
   const [least, most, apply] = known;
@@ -223,7 +239,8 @@ function call(name: string, list: readonly Syntax[]): Evaluate {
     const count = least === most ? "1 argument" : `${least} or ${most > 2 ? "more" : 2} arguments`;
     throw new InputError(`${name}() takes ${count}, not ${given.length}`);
   }
-  const args = given.map(build), cost = COSTS.get(name);
+  const args = given.map(build);
+  const cost = COSTS.get(name);
   return (v) => {
     const values = args.map((arg) => arg(v));
     if (cost) v?.meter.spend(cost(...values));
@@ -231,44 +248,50 @@ function call(name: string, list: readonly Syntax[]): Evaluate {
   };
 }
 
-function isTest({ kind, parts }: Syntax): boolean {
+/** Returns whether `node` is a comparison, `and`, `or` or `not`. */
+function isLogical({ kind, parts }: Syntax): boolean {
   return (kind === "BinaryExpression" || kind === "UnaryExpression") &&
     ["or", "and", "not", "CompareOp"].includes(parts[parts.length - 2].kind);
 }
 
-/** Lezer reads `not a and b` as `not (a and b)` and chains no comparisons, so `test` regroups. */
-function flatten(node: Syntax, row: Syntax[] = []): Syntax[] {
-  if (isTest(node)) node.parts.forEach((part) => flatten(part, row));
-  else row.push(node);
-  return row;
+/**
+ * Flattens nested comparisons and logical operations into a sequence of operands and operators, for
+ * `buildLogical` to regroup. Lezer's own grouping is not Python's: it reads `not a and b` as
+ * `not (a and b)`, and does not chain comparisons.
+ */
+function flatten(node: Syntax, sequence: Syntax[] = []): Syntax[] {
+  if (isLogical(node)) node.parts.forEach((part) => flatten(part, sequence));
+  else sequence.push(node);
+  return sequence;
 }
 
-/** Groups a row of operands and logical operators, the loosest operator first. */
-function test(row: readonly Syntax[], source: string): Evaluate {
-  if (row.length === 1) return build(row[0]);
+/** Compiles a sequence from `flatten`, splitting it first at the operator of lowest precedence. */
+function buildLogical(sequence: readonly Syntax[], source: string): Evaluate {
+  if (sequence.length === 1) return build(sequence[0]);
   for (const word of ["or", "and"]) {
-    const i = row.findIndex((part) => part.kind === word);
+    const i = sequence.findIndex((part) => part.kind === word);
     if (i < 0) continue;
-    const a = test(row.slice(0, i), source), b = test(row.slice(i + 1), source);
+    const a = buildLogical(sequence.slice(0, i), source);
+    const b = buildLogical(sequence.slice(i + 1), source);
     return word === "or" ? (v) => a(v) || b(v) : (v) => a(v) && b(v);
   }
-  if (row[0].kind === "not") {
-    const operand = test(row.slice(1), source);
+  if (sequence[0].kind === "not") {
+    const operand = buildLogical(sequence.slice(1), source);
     return (v) => operand(v) === 0 ? 1 : 0;
   }
-  const first = build(row[0]);
-  const links: { holds: (a: number, b: number) => boolean; next: Evaluate }[] = [];
-  for (let i = 1; i < row.length; i += 2) {
-    const holds = COMPARISONS.get(row[i].text);
-    if (!holds) throw unknownOperator(row[i]);
-    if (row[i + 1].kind === "not") throw invalidSyntax(source);
-    links.push({ holds, next: build(row[i + 1]) });
+  const first = build(sequence[0]);
+  const links: { compare: (a: number, b: number) => boolean; next: Evaluate }[] = [];
+  for (let i = 1; i < sequence.length; i += 2) {
+    const compare = COMPARISONS.get(sequence[i].text);
+    if (!compare) throw unknownOperator(sequence[i]);
+    if (sequence[i + 1].kind === "not") throw invalidSyntax(source);
+    links.push({ compare, next: build(sequence[i + 1]) });
   }
   return (v) => {
     let left = first(v);
-    for (const { holds, next } of links) {
+    for (const { compare, next } of links) {
       const right = next(v);
-      if (!holds(left, right)) return 0;
+      if (!compare(left, right)) return 0;
       left = right;
     }
     return 1;

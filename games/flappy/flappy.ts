@@ -1,12 +1,14 @@
 import type { Game } from "../core/game.ts";
 import { best, simple } from "./bots.ts";
 import { Flight, imagine } from "./flight.ts";
-import { renderNarrow } from "./narrow.ts";
 import { observation } from "./observation.ts";
 import { type FlappyOptions, readOptions, SKINS } from "./options.ts";
-import { type FlappyView, render } from "./view.ts";
+import { type FlappyView, render, renderNarrow } from "./view.ts";
 
-/** Flappy: steer a falling bird through the gaps. Its inputs are `wait` and `flap`. */
+/**
+ * Flappy: steer a falling bird through the gaps in the rolls (the vertical obstacles). The inputs
+ * are `wait` and `flap`, and the only ending is `crashed`.
+ */
 export const flappy: Game<FlappyOptions, FlappyView> = {
   id: "flappy",
   title: "Flappy",

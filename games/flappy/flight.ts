@@ -3,40 +3,42 @@ import type { Outcome, Run, World } from "../core/game.ts";
 import type { Rng } from "../core/rng.ts";
 import { Meter, WorkLimitError } from "../core/work-limit.ts";
 import type { Values } from "./expression.ts";
-import type { Glance } from "./observation.ts";
-import { type FlappyOptions, setting } from "./options.ts";
+import type { ObservedState } from "./observation.ts";
+import { compileSetting, type FlappyOptions } from "./options.ts";
 import { ChangingPace, FixedPace, type Pace, us } from "./pace.ts";
 import type { FlappyView } from "./view.ts";
 
 type Setting = (values: Values) => number;
 type Tick = Ask & { kind: "tick" };
 
-/** All that decides how the bird moves. */
+/** The state that determines how the bird moves. */
 export type Bird = Pick<FlappyView, "high" | "pull" | "fallIn" | "lifts" | "liftIn" | "held">;
 
+/** A vertical obstacle with a gap in it, as a node of a linked list. */
 interface Roll {
-  /** The tick at which it reaches the bird. */
+  /** The tick at which the roll reaches the bird. */
   readonly arrival: number;
+  /** The height of the middle of the gap. */
   readonly gap: number;
   next: Roll | undefined;
 }
 
-/** What an error counts for, in operations. */
+/** The cost of a caught error for the work limit, in operations. */
 const ERROR_COST = 2000;
 const KEYS = Object.freeze({ enter: "flap", space: "flap", up: "flap" });
 
-function tick(micros: number): Tick {
+function tickAsk(micros: number): Tick {
   const prompt = "Enter, Space or Up: flap";
   return { id: "tick", prompt, kind: "tick", micros, keys: KEYS, idle: "wait" };
 }
 
 /**
- * One game of flappy, by "One tick" in docs/rules/flappy.md. Nothing counts down: each event has
- * the time or the tick that it is due at, so most ticks only compare numbers.
+ * One run of flappy. Implements "One tick" in docs/rules/flappy.md. Each event stores the time or
+ * tick at which it is due, rather than a countdown, so most ticks only compare numbers.
  *
- * The loop is faster when V8 inlines `step` and the three moves into their caller. It does so only
- * while they are short, and `scroll` is too long to be inlined into them. Run the benchmark after an
- * edit.
+ * The loop is faster when V8 inlines `step`, `#flap`, `#lift` and `#fall` into their caller. V8
+ * does that only while those methods are short and `#scroll` is too long to be inlined into them.
+ * Run the benchmark after an edit.
  */
 export class Flight implements Run<FlappyView>, Values {
   ask: Tick;
@@ -62,30 +64,30 @@ export class Flight implements Run<FlappyView>, Values {
   #held = false;
   #fallAt = 0;
   #liftAt = 0;
-  /** The first tick past the cooldown. */
+  /** The first tick after the cooldown, when random draws for new rolls resume. */
   #drawAt = 1;
-  /** The ends of a list of the rolls in the field. */
+  /** The head and tail of the linked list of the rolls in the field. */
   #nearest: Roll | undefined = undefined;
   #newest: Roll | undefined = undefined;
-  /** The next tick at which a column is drawn, or a roll reaches the bird or leaves. */
-  #fieldAt = 1;
+  /** The next tick that needs `#scroll`: a draw is due, or a roll reaches the bird or leaves. */
+  #scrollAt = 1;
 
-  /** Begins a game, or with `from` goes on from that view of one. */
+  /** Starts a new run or, if `from` is given, continues from that view. */
   constructor(options: FlappyOptions, { rng, epochMs }: World, from?: FlappyView) {
     const { speed_v, speed_h } = options;
     this.#options = options;
     this.#rng = rng;
     this.epochMs = epochMs;
     this.high = options.high;
-    this.#speedV = setting("speed_v", speed_v);
-    this.#speedH = setting("speed_h", speed_h);
-    this.#rollRange = setting("roll_range", options.roll_range);
-    this.#cooldownTile = setting("cooldown_tile", options.cooldown_tile);
+    this.#speedV = compileSetting("speed_v", speed_v);
+    this.#speedH = compileSetting("speed_h", speed_h);
+    this.#rollRange = compileSetting("roll_range", options.roll_range);
+    this.#cooldownTile = compileSetting("cooldown_tile", options.cooldown_tile);
     this.#pace = typeof speed_v === "number" && typeof speed_h === "number"
       ? new FixedPace(speed_v, speed_h)
       : new ChangingPace(() => this.#speedV(this), () => this.#speedH(this));
     // While `speed_v` is invalid the next step throws, so any length will do for that tick.
-    this.ask = tick(from ? us(from.speedV ?? 1) : this.#pace.tick);
+    this.ask = tickAsk(from ? us(from.speedV ?? 1) : this.#pace.tick);
     if (from) this.#restore(from);
     else this.#fallAt = this.#pace.fall(1);
   }
@@ -135,7 +137,7 @@ export class Flight implements Run<FlappyView>, Values {
       else break;
     }
     this.clock = end;
-    if (++this.#ticks >= this.#fieldAt || this.high <= 0) this.#scroll();
+    if (++this.#ticks >= this.#scrollAt || this.high <= 0) this.#scroll();
   }
 
   #flap(when: number): void {
@@ -160,7 +162,7 @@ export class Flight implements Run<FlappyView>, Values {
     this.#fallAt += this.#pace.fall(this.#pull);
   }
 
-  /** Appends a column, drops one, judges the bird, and sets the next ask. */
+  /** Scrolls the field by one column, checks for a crash or a point, and updates the ask. */
   #scroll(): void {
     const { width, height, speed_v } = this.#options;
     const now = this.#ticks;
@@ -180,7 +182,7 @@ export class Flight implements Run<FlappyView>, Values {
       this.gapSum -= roll.gap;
       roll = this.#nearest = roll.next;
     }
-    this.#fieldAt = roll === undefined ? this.#drawAt : Math.min(this.#drawAt, roll.arrival);
+    this.#scrollAt = roll === undefined ? this.#drawAt : Math.min(this.#drawAt, roll.arrival);
 
     const gap = roll !== undefined && roll.arrival === now ? roll.gap : 0;
     if (this.high <= 0 || (gap !== 0 && Math.abs(this.high - gap) >= this.#rollRange(this))) {
@@ -188,14 +190,18 @@ export class Flight implements Run<FlappyView>, Values {
     } else if (gap !== 0) this.score++;
 
     if (typeof speed_v === "number") return;
-    // Any tick may change the next one's length, so each comes through here.
-    this.#fieldAt = 0;
-    const speed = this.#shown(this.#speedV);
-    if (speed !== null && us(speed) !== this.ask.micros) this.ask = tick(us(speed));
+    // With an expression for `speed_v`, any tick may change the next tick's length, so this method
+    // must run on every tick.
+    this.#scrollAt = 0;
+    const speed = this.#valueOrNull(this.#speedV);
+    if (speed !== null && us(speed) !== this.ask.micros) this.ask = tickAsk(us(speed));
   }
 
-  /** A setting's value for display. Only `step` may stop the game over an invalid one. */
-  #shown(value: Setting): number | null {
+  /**
+   * Returns a setting's value for display, or null if it is invalid. An invalid setting may stop
+   * the game only when the rules use it in `step`.
+   */
+  #valueOrNull(value: Setting): number | null {
     try {
       return value(this);
     } catch (error) {
@@ -219,9 +225,9 @@ export class Flight implements Run<FlappyView>, Values {
       rolls,
       width,
       height,
-      rollRange: this.#shown(this.#rollRange),
-      speedV: this.#shown(this.#speedV),
-      speedH: this.#shown(this.#speedH),
+      rollRange: this.#valueOrNull(this.#rollRange),
+      speedV: this.#valueOrNull(this.#speedV),
+      speedH: this.#valueOrNull(this.#speedH),
       pull,
       fallIn,
       lifts,
@@ -236,8 +242,8 @@ export class Flight implements Run<FlappyView>, Values {
     };
   }
 
-  /** What a trainer observes of the view, at a small part of a view's cost. */
-  glance(): Glance {
+  /** Returns the part of the view that the observation encodes, far more cheaply than `view`. */
+  observedState(): ObservedState {
     const now = this.#ticks;
     const roll = this.#nearest?.arrival === now ? this.#nearest.next : this.#nearest;
     const next = roll?.next;
@@ -268,7 +274,7 @@ export class Flight implements Run<FlappyView>, Values {
   }
 }
 
-/** Only the rolls that are yet to enter the field are hidden, and `rng` draws them as they come. */
+/** Continues from `view`. Only future rolls are hidden, and they are drawn from `rng` as usual. */
 export function imagine(view: FlappyView, { rng }: Pick<World, "rng">): Flight {
   const { skins, settings, width, height, high, epochMs } = view;
   return new Flight({ ...skins, width, height, high, ...settings }, { rng, epochMs }, view);

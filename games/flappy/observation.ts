@@ -2,8 +2,8 @@ import { clip, type Observation } from "../core/observation.ts";
 import type { Flight } from "./flight.ts";
 import type { FlappyView } from "./view.ts";
 
-/** The part of a view that is observed. The rolls are the two nearest that are yet to be passed. */
-export interface Glance extends
+/** The part of a view that the observation encodes, with the two nearest rolls not yet passed. */
+export interface ObservedState extends
   Pick<
     FlappyView,
     "high" | "pull" | "fallIn" | "lifts" | "liftIn" | "held" | "width" | "height"
@@ -16,28 +16,30 @@ export interface Glance extends
   nextGap: number;
 }
 
-/** A wait of this many microseconds is observed as 0.5, and a longer one as nearer to 1. */
-const MIDDLING_WAIT = 100_000;
+/** A wait of this many microseconds is encoded as 0.5. Longer waits approach 1. */
+const HALF_SCALE_MICROS = 100_000;
 
-function write(glance: Glance, numbers: Float32Array, at: number): void {
-  const { high, fallIn, liftIn, width, height, column, nextColumn } = glance;
-  // Multiplying is faster than dividing, and this is a good part of a trainer's step.
-  const perRow = 1 / height, perColumn = 1 / width, middle = height * 0.5;
+function write(state: ObservedState, numbers: Float32Array, at: number): void {
+  const { high, fallIn, liftIn, width, height, column, nextColumn } = state;
+  // Multiplying is faster than dividing, and this function is a large part of a training step.
+  const perRow = 1 / height;
+  const perColumn = 1 / width;
+  const middle = height * 0.5;
   // The bird can fly above the field.
   numbers[at] = clip(high * perRow - 1);
-  numbers[at + 1] = glance.pull * 0.25;
-  numbers[at + 2] = fallIn / (fallIn + MIDDLING_WAIT);
-  // A held flap stands for the two lifts that it will bring.
-  numbers[at + 3] = (glance.lifts + (glance.held ? 2 : 0)) * 0.25;
-  numbers[at + 4] = liftIn / (liftIn + MIDDLING_WAIT);
-  // A missing roll is observed at the far edge, with its gap halfway up.
+  numbers[at + 1] = state.pull * 0.25;
+  numbers[at + 2] = fallIn / (fallIn + HALF_SCALE_MICROS);
+  // A held flap counts as the two lifts that it will cause.
+  numbers[at + 3] = (state.lifts + (state.held ? 2 : 0)) * 0.25;
+  numbers[at + 4] = liftIn / (liftIn + HALF_SCALE_MICROS);
+  // A missing roll is encoded as a roll at the far edge, with its gap halfway up.
   numbers[at + 5] = column ? column * perColumn : 1;
-  numbers[at + 6] = clip(((column ? glance.gap : middle) - high) * perRow);
+  numbers[at + 6] = clip(((column ? state.gap : middle) - high) * perRow);
   numbers[at + 7] = nextColumn ? nextColumn * perColumn : 1;
-  numbers[at + 8] = clip(((nextColumn ? glance.nextGap : middle) - high) * perRow);
+  numbers[at + 8] = clip(((nextColumn ? state.nextGap : middle) - high) * perRow);
 }
 
-/** docs/training.md lists the numbers. Trained policies depend on them, so they do not change. */
+/** docs/training.md lists the numbers. Trained policies depend on them, so they must not change. */
 export const observation: Observation<FlappyView> = {
   actions: ["wait", "flap"],
   encode(view) {
@@ -53,5 +55,5 @@ export const observation: Observation<FlappyView> = {
     );
     return numbers;
   },
-  encodeRun: (run, numbers, at) => write((run as Flight).glance(), numbers, at),
+  encodeRun: (run, numbers, at) => write((run as Flight).observedState(), numbers, at),
 };

@@ -2,31 +2,36 @@ import { at, InputError, quote } from "../core/errors.ts";
 import { withDefaults } from "../core/options.ts";
 import { compile, constant, type Values } from "./expression.ts";
 
-/** Flappy's settings. A string in place of a number is an expression; see docs/rules/flappy.md. */
+/**
+ * Flappy's options. Where the type is `number | string`, a string is a Python expression that is
+ * evaluated during play; see docs/rules/flappy.md.
+ */
 export interface FlappyOptions {
-  /** A cell of a roll. */
+  /** The text drawn for each cell of a roll (a vertical obstacle). */
   roll_skin: string;
-  /** The bird. */
+  /** The text drawn for the bird. */
   p_skin: string;
-  /** Empty space. */
+  /** The text drawn for each empty cell. */
   blank_skin: string;
-  /** The end of each row. */
+  /** The text drawn at the end of each row. */
   v_border: string;
-  /** A cell of the floor; no floor is drawn if it is empty. */
+  /** The text drawn for each cell of the floor. If it is empty, no floor is drawn. */
   h_border: string;
-  /** Columns in the field. */
+  /** The number of columns in the field. */
   width: number;
-  /** Rows in the field. */
+  /** The number of rows in the field. */
   height: number;
   /** The bird's starting height. */
   high: number;
-  /** Ticks a second. */
+  /** The number of ticks per second. The field scrolls by one column on each tick. */
   speed_v: number | string;
-  /** The pace of falling and lifting. */
+  /**
+   * The bird's vertical speed. It falls `pull × speed_h` and lifts `4 × speed_h` cells per second.
+   */
   speed_h: number | string;
-  /** A gap is `2 × roll_range − 1` cells. */
+  /** Sets the size of the gap in a roll, which is `2 × roll_range − 1` cells. */
   roll_range: number | string;
-  /** The fewest empty columns between rolls. */
+  /** The minimum number of empty columns between rolls. */
   cooldown_tile: number | string;
 }
 
@@ -48,20 +53,23 @@ export const DEFAULTS: Readonly<FlappyOptions> = {
 export const SKINS = ["roll_skin", "p_skin", "blank_skin", "v_border", "h_border"] as const;
 const MAX_SKIN_LENGTH = 100;
 
-/** The bounds on the speeds also bound the falls in one tick, so that every tick ends. */
+/**
+ * The limits of each numeric option. The limits on the speeds also bound the number of falls in one
+ * tick, so that every tick ends.
+ */
 const NUMBERS = {
-  width: { min: 1, max: 1000, whole: true, varies: false },
-  height: { min: 1, max: 500, whole: true, varies: false },
-  high: { min: 1, max: 1e6, whole: true, varies: false },
-  speed_v: { min: 0.01, max: 1e5, whole: false, varies: true },
-  speed_h: { min: 1e-6, max: 1000, whole: false, varies: true },
-  roll_range: { min: 1, max: 1e9, whole: true, varies: true },
-  cooldown_tile: { min: 0, max: 1e9, whole: true, varies: true },
+  width: { min: 1, max: 1000, whole: true, allowsExpression: false },
+  height: { min: 1, max: 500, whole: true, allowsExpression: false },
+  high: { min: 1, max: 1e6, whole: true, allowsExpression: false },
+  speed_v: { min: 0.01, max: 1e5, whole: false, allowsExpression: true },
+  speed_h: { min: 1e-6, max: 1000, whole: false, allowsExpression: true },
+  roll_range: { min: 1, max: 1e9, whole: true, allowsExpression: true },
+  cooldown_tile: { min: 0, max: 1e9, whole: true, allowsExpression: true },
 } as const;
 type NumberKey = keyof typeof NUMBERS;
 const NUMBER_KEYS = Object.keys(NUMBERS) as NumberKey[];
 
-function checked(key: NumberKey, value: unknown): number {
+function checkNumber(key: NumberKey, value: unknown): number {
   const { min, max, whole } = NUMBERS[key];
   const isNumber = whole ? Number.isInteger(value) : typeof value === "number";
   if (isNumber && (value as number) >= min && (value as number) <= max) return value as number;
@@ -70,11 +78,14 @@ function checked(key: NumberKey, value: unknown): number {
   );
 }
 
-/** A setting as a function of the game's state. It throws, naming the key, if it turns invalid. */
-export function setting(key: NumberKey, given: number | string): (values: Values) => number {
+/**
+ * Returns a function that gives an option's current value. That function throws an error that names
+ * `key` if an expression fails or its value is out of range.
+ */
+export function compileSetting(key: NumberKey, given: number | string): (values: Values) => number {
   if (typeof given === "number") return () => given;
   const evaluate = at(key, () => compile(given));
-  return (values) => checked(key, at(key, () => evaluate(values)));
+  return (values) => checkNumber(key, at(key, () => evaluate(values)));
 }
 
 export function readOptions(given: unknown): FlappyOptions {
@@ -89,11 +100,11 @@ export function readOptions(given: unknown): FlappyOptions {
   }
   for (const key of NUMBER_KEYS) {
     const value = options[key];
-    if (typeof value === "string" && NUMBERS[key].varies) {
-      // An expression that reads no variable need not wait for a game to fail.
+    if (typeof value === "string" && NUMBERS[key].allowsExpression) {
+      // An expression that reads no variable can be validated before the game starts.
       const fixed = at(key, () => constant(value));
-      if (fixed !== undefined) checked(key, fixed);
-    } else checked(key, value);
+      if (fixed !== undefined) checkNumber(key, fixed);
+    } else checkNumber(key, value);
   }
   return options as FlappyOptions;
 }

@@ -1,4 +1,4 @@
-/** How long things take, in whole microseconds, at this moment of a game. */
+/** The current durations of a tick, a lift and a fall, in whole microseconds. */
 export interface Pace {
   /** The length of a tick. */
   readonly tick: number;
@@ -8,11 +8,12 @@ export interface Pace {
   fall(pull: number): number;
 }
 
+/** Converts a rate per second to the time between events, in whole microseconds. */
 export function us(rate: number): number {
   return Math.round(1e6 / rate);
 }
 
-/** For speeds that are numbers: all is worked out once. */
+/** The pace when both speeds are numbers. Every duration is computed once. */
 export class FixedPace implements Pace {
   readonly tick: number = 0;
   readonly lift: number = 0;
@@ -29,7 +30,7 @@ export class FixedPace implements Pace {
   }
 }
 
-/** For speeds that are expressions: each use evaluates one afresh. */
+/** The pace when either speed is an expression. The speed is read again on every use. */
 export class ChangingPace implements Pace {
   constructor(readonly speedV: () => number, readonly speedH: () => number) {}
 

@@ -1,7 +1,9 @@
+// Parses Python statements and literals with Lezer, for flappy's expressions and settings file.
+
 import { python } from "../core/deferred.ts";
 import { InputError, quote } from "../core/errors.ts";
 
-/** A piece of Python syntax. `kind` is the name that Lezer's grammar gives it. */
+/** A node of a Python syntax tree. `kind` is the node's name in Lezer's grammar. */
 export interface Syntax {
   readonly kind: string;
   readonly text: string;
@@ -12,14 +14,17 @@ type LezerNode = ReturnType<typeof python.parser.parse>["topNode"];
 
 const MAX_NESTING = 50;
 
-/** A closed string literal, without its prefix. */
+/** Matches a complete string literal, without its prefix. */
 export const STRING =
   /"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''|"(?!"")(?:\\[^]|[^\\"\n])*"|'(?!'')(?:\\[^]|[^\\'\n])*'/;
 
-/** Lezer takes the point of `5.` or `5.e3` for an attribute's dot, so it gets a zero. */
+/**
+ * Matches a number with no digit after its point, such as `5.` or `5.e3`. Lezer would read the
+ * point as attribute access, so a zero is added after it. Strings are matched only to skip them.
+ */
 const BARE_POINT = new RegExp(`${STRING.source}|(?<![\\w.])(\\d[\\d_]*\\.)(?![\\d_])`, "g");
 
-/** Parses one statement. The caller bounds its length, and with it the depth of the tree. */
+/** Parses one statement. The caller must limit its length, which also limits the tree's depth. */
 export function parseStatement(source: string): Syntax {
   const text = source.replace(BARE_POINT, (all, number) => number ? `${number}0` : all);
 
@@ -35,7 +40,7 @@ export function parseStatement(source: string): Syntax {
     return { kind: node.name, text: text.slice(node.from, node.to), parts };
   }
 
-  // Recovery from errors is of no use here, and is slow on junk.
+  // Strict mode turns off error recovery, which is not needed here and is slow on invalid text.
   const strict = python.parser.configure({ strict: true });
   let script: LezerNode;
   try {
@@ -52,14 +57,14 @@ export function invalidSyntax(source: string): InputError {
   return new InputError(`invalid syntax in ${quote(source)}`);
 }
 
-/** Python would read `2,5` as a pair. */
+/** Throws if a number seems to have a decimal comma, since Python would read `2,5` as a tuple. */
 export function refuseDecimalComma({ text, parts }: Syntax): void {
   if (parts.some((part) => part.kind === ",") && /\d,\d/.test(text)) {
     throw new InputError(`write a decimal point, not a comma, in ${quote(text.trim())}`);
   }
 }
 
-/** Lezer lets through what Python refuses, such as `007` and `1__0`. */
+/** Matches a valid Python number. Lezer accepts some invalid ones, such as `007` and `1__0`. */
 const NUMBER =
   /^(0x(_?[\da-f])+|0o(_?[0-7])+|0b(_?[01])+|0(_?0)*|[1-9](_?\d)*|(?=.*[.e])(\d(_?\d)*)?(\.\d(_?\d)*)?(e[+-]?\d(_?\d)*)?)$/i;
 

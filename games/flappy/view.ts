@@ -1,54 +1,67 @@
-import { type Frame, ink } from "../core/frame.ts";
+import { type Frame, ink, NARROW_COLUMNS } from "../core/frame.ts";
 import type { FlappyOptions } from "./options.ts";
 
-/** What a flappy player knows. Times are in microseconds. */
+/** What a flappy player may know. Times are in microseconds, except for `epochMs`. */
 export interface FlappyView {
   /** The bird's height; the floor is at 0. */
   high: number;
-  /** Rolls passed. */
+  /** The number of rolls (vertical obstacles) passed. */
   score: number;
-  /** The rolls in the field, nearest first. One reaches the bird in `column` ticks. */
+  /**
+   * The rolls in the field, nearest first. A roll reaches the bird in `column` ticks, and `gap` is
+   * the height of the middle of its gap.
+   */
   rolls: { column: number; gap: number }[];
-  /** Columns in the field. */
+  /** The number of columns in the field. */
   width: number;
-  /** Rows in the field. */
+  /** The number of rows in the field. */
   height: number;
-  /** The bird passes if `|high − gap| < rollRange`. Null while its expression is invalid. */
+  /**
+   * The current value of `roll_range`, or null while its expression is invalid. The bird passes a
+   * roll if `|high − gap| < rollRange`.
+   */
   rollRange: number | null;
-  /** The value of `speed_v` now, or null while its expression is invalid. */
+  /** The current value of `speed_v`, or null while its expression is invalid. */
   speedV: number | null;
-  /** The value of `speed_h` now, or null while its expression is invalid. */
+  /** The current value of `speed_h`, or null while its expression is invalid. */
   speedH: number | null;
-  /** Falls since the last flap, up to 4. */
+  /**
+   * The number of falls since the last flap, up to 4. It starts at 1. A higher pull falls faster.
+   */
   pull: number;
-  /** Time to the next fall. */
+  /** The time until the bird next falls by one cell. */
   fallIn: number;
-  /** Lifts pending, 0 to 2. */
+  /**
+   * The number of pending lifts, from 0 to 2. A flap raises the bird by one cell at once, and
+   * schedules two lifts of one cell each.
+   */
   lifts: number;
-  /** Time to the next lift, or 0 if none is pending. */
+  /** The time until the next lift, or 0 if none is pending. */
   liftIn: number;
-  /** Whether a flap waits for the lifts to end. */
+  /** Whether a flap is queued, to happen after the last pending lift. */
   held: boolean;
-  /** Time played. */
+  /** The game time that has passed. */
   clock: number;
-  /** The time of day at the start, in milliseconds since 1970. */
+  /** The time at which the session started, in milliseconds since 1970. */
   epochMs: number;
   /** Whether the bird has crashed. */
   over: boolean;
-  /** The looks. */
+  /** The options that set how the field is drawn. */
   skins: Pick<FlappyOptions, "roll_skin" | "p_skin" | "blank_skin" | "v_border" | "h_border">;
-  /** The columns to come that are sure to have no roll. */
+  /** The number of upcoming columns that are certain to have no roll. */
   cooldown: number;
-  /** The settings that can be expressions, as they were given. */
+  /** The options that can be expressions, unevaluated. */
   settings: Pick<FlappyOptions, "speed_v" | "speed_h" | "roll_range" | "cooldown_tile">;
 }
 
-function figure(value: number | null): string {
+function formatNumber(value: number | null): string {
   return value === null ? "?" : String(Math.round(value * 100) / 100);
 }
 
-/** `make`, but it gives its last result again for as long as it gets the same arguments. */
-function keepLast<A, B>(make: (a: A, b: B) => string): (a: A, b: B) => string {
+/**
+ * Wraps `make` with a cache of its last result, which is reused while the arguments are the same.
+ */
+function memoiseLast<A, B>(make: (a: A, b: B) => string): (a: A, b: B) => string {
   let last: { a: A; b: B; text: string } | undefined;
   return (a, b) => {
     if (last === undefined || last.a !== a || last.b !== b) last = { a, b, text: make(a, b) };
@@ -56,10 +69,10 @@ function keepLast<A, B>(make: (a: A, b: B) => string): (a: A, b: B) => string {
   };
 }
 
-const skyOf = keepLast((skin: string, width: number) => skin.repeat(width));
-const floorOf = keepLast((skin: string, width: number) => skin.repeat(width));
-/** In UTC, so that a replay draws the same frame in every time zone. */
-const dateOf = keepLast<number, void>((second) => {
+const blankRowOf = memoiseLast((skin: string, width: number) => skin.repeat(width));
+const floorOf = memoiseLast((skin: string, width: number) => skin.repeat(width));
+/** Formats a time in UTC, so that a replay draws the same frame in every time zone. */
+const dateOf = memoiseLast<number, void>((second) => {
   const iso = new Date(second * 1000).toISOString();
   return `${iso.slice(0, 10)} ${iso.slice(11, 19)} UTC`;
 });
@@ -67,20 +80,22 @@ const dateOf = keepLast<number, void>((second) => {
 function title(view: FlappyView): string {
   const second = Math.floor(Math.trunc(view.epochMs + view.clock / 1000) / 1000);
   return `${dateOf(second)}  ${(view.clock / 1e6).toFixed(1)}s` +
-    `  Speed v${figure(view.speedV)} h${figure(view.speedH)}  Range ${figure(view.rollRange)}` +
+    `  Speed v${formatNumber(view.speedV)} h${formatNumber(view.speedH)}` +
+    `  Range ${formatNumber(view.rollRange)}` +
     `  Score ${view.score}${view.over ? "  Game over!" : ""}`;
 }
 
-/** The title bar, the field and the floor. `ghost` is the height of a second, dim bird. */
+/** Renders the title bar, the field and the floor. `ghost` is the height of a second, dim bird. */
 export function render(view: FlappyView, ghost?: number): Frame {
   const { width, height, rolls, skins } = view;
-  // Slices of one string are much cheaper to join and compare than a repeat for each run.
-  const sky = skyOf(skins.blank_skin, width);
-  const blanks = (count: number): string => sky.slice(0, count * skins.blank_skin.length);
+  // Slices of one string are much cheaper to join and compare than a `repeat` for each stretch.
+  const blankRow = blankRowOf(skins.blank_skin, width);
+  const blanks = (count: number): string => blankRow.slice(0, count * skins.blank_skin.length);
   const range = view.rollRange ?? 0;
 
   function row(level: number, bird: string | undefined): string {
-    let text = bird ?? "", drawn = bird === undefined ? 0 : 1;
+    let text = bird ?? "";
+    let drawn = bird === undefined ? 0 : 1;
     for (const { column, gap } of rolls) {
       if (column < drawn || Math.abs(level - gap) < range) continue;
       text += blanks(column - drawn) + skins.roll_skin;
@@ -92,15 +107,27 @@ export function render(view: FlappyView, ghost?: number): Frame {
   // A bird that crashed into the floor, or above the field, is drawn in the nearest row.
   const high = view.over ? Math.min(Math.max(view.high, 1), height) : view.high;
   const frame = [title(view)];
-  let birdless: string | undefined;
+  let rowWithoutBird: string | undefined;
   for (let level = height; level > 0; level--) {
-    // A row differs from the one above only where a gap begins or ends, so most are not made anew.
+    // A row differs from the one above only where a gap begins or ends, so most rows are reused.
     for (const { gap } of rolls) {
-      if (level === gap + range - 1 || level === gap - range) birdless = undefined;
+      if (level === gap + range - 1 || level === gap - range) rowWithoutBird = undefined;
     }
     const bird = level === high ? skins.p_skin : level === ghost ? ink("dim", "o") : undefined;
-    frame.push(bird === undefined ? birdless ??= row(level, undefined) : row(level, bird));
+    frame.push(bird === undefined ? rowWithoutBird ??= row(level, undefined) : row(level, bird));
   }
   if (skins.h_border) frame.push(floorOf(skins.h_border, width));
   return frame;
+}
+
+/** Renders the score and the nearest 40 columns, which by default include the next two rolls. */
+export function renderNarrow(view: FlappyView): Frame {
+  const width = Math.min(view.width, NARROW_COLUMNS);
+  const [, ...field] = render({
+    ...view,
+    width,
+    rolls: view.rolls.filter(({ column }) => column < width),
+  });
+  const heading = `Score ${view.score}  ${(view.clock / 1e6).toFixed(1)}s`;
+  return [view.over ? `${heading}  Game over!` : heading, ...field];
 }

@@ -9,23 +9,25 @@ import type { FuryView } from "./view.ts";
 
 type Result = NonNullable<FuryView["last"]>["result"];
 
-/** Puts the nuke in one of the cells that are empty and unshot. */
+/** Puts the nuke in a random cell that is empty and unshot. */
 export function hideNuke(cells: number[], rng: Rng): void {
   const free = [...cells.keys()].filter((cell) => cells[cell] === EMPTY);
   cells[free[rng.int("nuke", 0, free.length - 1)]] = NUKE;
 }
 
 export function start(options: FuryOptions, { rng }: World): Battle {
-  const { size, tanks } = LEVELS[options.level], cells = emptyBoard(size);
+  const { size, tanks } = LEVELS[options.level];
+  const cells = emptyBoard(size);
   deploy(cells, size, tanks, rng);
   if (options.nuke) hideNuke(cells, rng);
   return new Battle(options, cells);
 }
 
-/** The question for a shot. Its candidates cost far more than a step, so they are made on demand. */
+/** The ask for a shot. Listing its candidates costs far more than a step, so it is done lazily. */
 class ShotAsk {
-  // An own property survives spreading and JSON. One getter serves every battle, because a fresh
-  // getter in an object literal takes V8 longer than a whole battle does.
+  // `candidates` is an own property, so that spreading and JSON.stringify include it. All battles
+  // share one getter, because V8 takes longer to create a getter in an object literal than to run a
+  // whole battle.
   static readonly #CANDIDATES = {
     enumerable: true,
     get(this: ShotAsk): string[] {
@@ -57,12 +59,12 @@ function columnAsk(cells: readonly number[], size: number, letter: string): Ask 
     prompt: `Row ${letter}, and which column (1-${size})?`,
     kind: "text",
     parse: parseColumn,
-    // A row that is spent or off the grid wastes the turn whatever the column.
+    // If the row is fully shot or off the grid, every column wastes the turn, so any will do.
     candidates: open.length > 0 ? open : ["1"],
   };
 }
 
-/** One battle, by "A battle" in docs/rules/fury.md. */
+/** One run of FURY. Implements "A battle" in docs/rules/fury.md. */
 export class Battle implements Run<FuryView> {
   ask: Ask;
   outcome: Outcome | undefined = undefined;
@@ -87,7 +89,7 @@ export class Battle implements Run<FuryView> {
     this.ask = this.#shotAsk = new ShotAsk(this.#cells, size);
   }
 
-  /** Goes on from `view`, with which the cells must agree. */
+  /** Restores the state shown in `view`. The cells must already be consistent with that view. */
   restore({ turnsLeft, hits, row, last }: FuryView): this {
     this.#turnsLeft = turnsLeft;
     this.#hits = hits;
@@ -119,11 +121,11 @@ export class Battle implements Run<FuryView> {
   #fire(row: number, column: number): Result {
     const { size } = this.#rules;
     if (row < 0 || row >= size || column < 0 || column >= size) return "off_grid";
-    const held = this.#cells[row * size + column];
-    if (held >= SHOT) return "repeat";
+    const contents = this.#cells[row * size + column];
+    if (contents >= SHOT) return "repeat";
     this.#cells[row * size + column] += SHOT;
-    if (held === EMPTY) return "miss";
-    if (held === TANK) {
+    if (contents === EMPTY) return "miss";
+    if (contents === TANK) {
       this.#hits++;
       return "hit";
     }

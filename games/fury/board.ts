@@ -1,12 +1,17 @@
-// A board of hidden tanks, as FURY and the duel both have it. Cells are numbered in row order.
+// The board of hidden tanks that FURY and the duel share. Cells are numbered from 0 in row order.
 
 import type { Rng } from "../core/rng.ts";
 import { cellName } from "./shot.ts";
 
-// A cell is what it holds, plus SHOT once it has been shot.
-export const EMPTY = 0, TANK = 1, NUKE = 2, SHOT = 3;
-/** Each cell's mark. The three unshot kinds look alike until they are revealed. */
-const MARKS = "~~~X!*", REVEALED = "~TNX!*";
+// A cell's value is its contents (EMPTY, TANK or NUKE), plus SHOT once it has been shot.
+export const EMPTY = 0;
+export const TANK = 1;
+export const NUKE = 2;
+export const SHOT = 3;
+
+/** The character for each cell value. The three unshot values look the same until revealed. */
+const MARKS = "~~~X!*";
+const REVEALED_MARKS = "~TNX!*";
 
 export function emptyBoard(size: number): number[] {
   return new Array<number>(size * size).fill(EMPTY);
@@ -25,9 +30,9 @@ export function deploy(cells: number[], size: number, tanks: number, rng: Rng): 
   }
 }
 
-/** The board as a view has it: a string of marks for each row. */
+/** Returns the board as it appears in a view: a string of marks for each row. */
 export function rowsOf(cells: readonly number[], size: number, revealed: boolean): string[] {
-  const marks = revealed ? REVEALED : MARKS;
+  const marks = revealed ? REVEALED_MARKS : MARKS;
   const rows: string[] = [];
   for (let first = 0; first < size * size; first += size) {
     let row = "";
@@ -37,14 +42,14 @@ export function rowsOf(cells: readonly number[], size: number, revealed: boolean
   return rows;
 }
 
-/** The names of the cells that have not been shot. */
+/** Returns the names, such as `B4`, of the cells that have not been shot. */
 export function unshot(cells: readonly number[], size: number): string[] {
   const names: string[] = [];
   cells.forEach((state, cell) => state < SHOT && names.push(cellName(cell, size)));
   return names;
 }
 
-/** The cells that share a side with `cell`. */
+/** Returns the cells that share a side with `cell`. */
 export function neighbours(cell: number, size: number): number[] {
   const column = cell % size;
   return [cell - size, column > 0 ? cell - 1 : -1, column < size - 1 ? cell + 1 : -1, cell + size]

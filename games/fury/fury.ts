@@ -9,8 +9,9 @@ import { type FuryView, render, renderNarrow, targets } from "./view.ts";
 export type { FuryOptions, FuryView };
 
 /**
- * FURY: hit every hidden tank before the turns run out. An input is a shot such as `B4`, or a row
- * letter and then a column number. It ends `won` or `out_of_turns`.
+ * FURY: hit every hidden tank before the turns run out. An input is a shot such as `B4`. A shot can
+ * also be given in two steps, as a row letter and then a column number. The endings are `won` and
+ * `out_of_turns`.
  */
 export const fury: Game<FuryOptions, FuryView> = {
   id: "fury",

@@ -1,4 +1,4 @@
-// How a board of tanks is drawn, in FURY and in the duel.
+// Renders a board of tanks, for FURY and the duel.
 
 import { type Ink, ink } from "../core/frame.ts";
 import type { Target } from "../core/game.ts";
@@ -21,8 +21,8 @@ export function gridWidth(size: number): number {
   return 3 * size + 7;
 }
 
-/** A board in its frame, with an arrow at the row that is `aimed` at. */
-export function grid(board: readonly string[], aimed: string | null = null): string[] {
+/** Renders a board with its border and labels. An arrow marks `selectedRow`, a row letter. */
+export function grid(board: readonly string[], selectedRow: string | null = null): string[] {
   const edge = "─".repeat(3 * board.length + 2);
   const side = ink("green", "│");
   return [
@@ -30,7 +30,7 @@ export function grid(board: readonly string[], aimed: string | null = null): str
     `   ${ink("green", `┌${edge}┐`)}`,
     ...board.map((row, i) => {
       const letter = rowLetter(i);
-      const label = ink("cyan", `${letter === aimed ? ">" : " "}${letter}`);
+      const label = ink("cyan", `${letter === selectedRow ? ">" : " "}${letter}`);
       const cells = Array.from(row, (mark) => ink(MARKS[mark].style, mark)).join("  ");
       return `${label} ${side}  ${cells}  ${side}`;
     }),
@@ -38,9 +38,9 @@ export function grid(board: readonly string[], aimed: string | null = null): str
   ];
 }
 
-/** Where a cell is, in a frame whose grid begins at the line `top`. */
-export function placeOf(cell: number, size: number, top: number): Omit<Target, "input"> {
-  // The grid has its column numbers and its top edge above, and a row's letter at the left.
+/** Returns a cell's position in a frame whose grid starts at the line `top`. */
+export function cellPosition(cell: number, size: number, top: number): Omit<Target, "input"> {
+  // Skip the column numbers and the top border above the cells, and the row letter to their left.
   return { row: top + 2 + Math.floor(cell / size), column: 5 + 3 * (cell % size), width: 3 };
 }
 

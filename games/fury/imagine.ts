@@ -1,3 +1,5 @@
+// Guesses a layout of hidden tanks that is consistent with a view, for bots that look ahead.
+
 import type { World } from "../core/game.ts";
 import type { Rng } from "../core/rng.ts";
 import { Battle, hideNuke } from "./battle.ts";
@@ -6,18 +8,18 @@ import type { FuryView } from "./view.ts";
 
 type Tank = readonly [first: number, second: number];
 
-const CELLS: Readonly<Record<string, number>> = {
+const CELL_OF_MARK: Readonly<Record<string, number>> = {
   "~": EMPTY,
   "T": TANK,
   "X": EMPTY + SHOT,
   "!": TANK + SHOT,
   "*": NUKE + SHOT,
 };
-/** A board that can come about in play needs a tiny part of this many tries. */
+/** The limit on rejection sampling. A board that can occur in play needs far fewer tries. */
 const MAX_TRIES = 100_000;
-/** The most places that one tank takes away from the next: its own, and three at each end. */
-const MOST_BLOCKED = 7;
-const FINE = 1 << 30;
+/** The most placements that one tank can block: its own, and three at each end. */
+const MAX_BLOCKED = 7;
+const FRACTION_STEPS = 1 << 30;
 
 export function imagine(view: FuryView, { rng }: World): Battle {
   if (view.over) throw new Error("a battle that has ended cannot be imagined");
@@ -26,35 +28,39 @@ export function imagine(view: FuryView, { rng }: World): Battle {
   return new Battle(view, cells).restore(view);
 }
 
-/** The cells of a board, as far as its marks show them. */
+/** Converts a board's marks to cell values. A cell whose contents are hidden becomes EMPTY. */
 export function shownCells(board: readonly string[]): number[] {
-  return Array.from(board.join(""), (mark) => CELLS[mark]);
+  return Array.from(board.join(""), (mark) => CELL_OF_MARK[mark]);
 }
 
 /**
- * The cells of a board with `count` hidden tanks. Each layout that agrees with the marks comes up
- * as often as `deploy` would have given it.
+ * Returns random cell values for `board`, with `count` tanks in all. Each layout that is consistent
+ * with the marks has the same relative probability as under `deploy`.
  */
 export function guessCells(board: readonly string[], count: number, rng: Rng): number[] {
-  const cells = shownCells(board), size = board.length;
-  const places: Tank[] = [];
-  cells.forEach((held, cell) => {
-    if (held !== EMPTY) return;
-    if ((cell + 1) % size > 0 && cells[cell + 1] === EMPTY) places.push([cell, cell + 1]);
-    if (cells[cell + size] === EMPTY) places.push([cell, cell + size]);
+  const cells = shownCells(board);
+  const size = board.length;
+  const placements: Tank[] = [];
+  cells.forEach((contents, cell) => {
+    if (contents !== EMPTY) return;
+    if ((cell + 1) % size > 0 && cells[cell + 1] === EMPTY) placements.push([cell, cell + 1]);
+    if (cells[cell + size] === EMPTY) placements.push([cell, cell + size]);
   });
-  // A cover weighs as much as the ways to add the other tanks, overlaps included. Then throwing out
-  // each try that has an overlap leaves all layouts equally likely.
+  // A cover is a set of tanks that accounts for every hit. Its weight is the number of ways to add
+  // the other tanks, overlaps included. Rejecting the tries that overlap would then leave all
+  // layouts equally likely, and `likelihood` also adjusts them to the odds of `deploy`.
   let total = 0;
   const covers = coversOf(cells, size, count).map((tanks) => {
     let ways = 1;
-    for (let i = 1; i <= count - tanks.length; i++) ways *= places.length / i;
-    return { tanks, upTo: total += ways };
+    for (let i = 1; i <= count - tanks.length; i++) ways *= placements.length / i;
+    return { tanks, cumulativeWeight: total += ways };
   });
   for (let tries = 0; total > 0 && tries < MAX_TRIES; tries++) {
     const point = total * fraction(rng);
-    const tanks = [...covers.find(({ upTo }) => point < upTo)!.tanks];
-    while (tanks.length < count) tanks.push(places[rng.int("layout", 0, places.length - 1)]);
+    const tanks = [...covers.find(({ cumulativeWeight }) => point < cumulativeWeight)!.tanks];
+    while (tanks.length < count) {
+      tanks.push(placements[rng.int("layout", 0, placements.length - 1)]);
+    }
     if (fraction(rng) >= likelihood(tanks, size, rng)) continue;
     for (const tank of tanks) {
       for (const cell of tank) if (cells[cell] === EMPTY) cells[cell] = TANK;
@@ -64,43 +70,46 @@ export function guessCells(board: readonly string[], count: number, rng: Rng): n
   throw new Error(`no layout of ${count} tanks agrees with the board`);
 }
 
-/** Every way to lay at most `count` tanks, each on a hit, so that no hit is left out. */
+/** Returns every way to cover all the hits with at most `count` tanks, each of them on a hit. */
 function coversOf(
   cells: readonly number[],
   size: number,
   count: number,
   laid: Tank[] = [],
 ): Tank[][] {
-  const isBare = (cell: number): boolean => !laid.some(([a, b]) => a === cell || b === cell);
-  const hit = cells.findIndex((held, cell) => held === TANK + SHOT && isBare(cell));
+  const isUncovered = (cell: number): boolean => !laid.some(([a, b]) => a === cell || b === cell);
+  const hit = cells.findIndex((contents, cell) => contents === TANK + SHOT && isUncovered(cell));
   if (hit < 0) return [laid];
   if (laid.length === count) return [];
   return neighbours(hit, size)
-    .filter((cell) => (cells[cell] === EMPTY || cells[cell] === TANK + SHOT) && isBare(cell))
+    .filter((cell) => (cells[cell] === EMPTY || cells[cell] === TANK + SHOT) && isUncovered(cell))
     .flatMap((cell) => coversOf(cells, size, count, [...laid, [hit, cell]]));
 }
 
 /**
- * How likely `deploy` is to lay `tanks`, in an order drawn here, as a share of an upper bound. It
- * is 0 if they overlap. Layouts differ a little, since a tank in the open leaves fewer places to
- * the next than one in a corner does.
+ * Returns the probability that `deploy` places `tanks`, in an order drawn here, as a fraction of an
+ * upper bound. Returns 0 if the tanks overlap. Layouts differ slightly in probability, because a
+ * tank in the open blocks more placements than a tank in a corner does.
  */
 function likelihood(tanks: readonly Tank[], size: number, rng: Rng): number {
-  const left = [...tanks], taken: number[] = [];
-  let places = 2 * size * (size - 1), fewest = places, share = 1;
-  while (left.length > 0) {
-    share *= fewest / places;
-    fewest -= MOST_BLOCKED;
-    for (const cell of left.splice(rng.int("layout", 0, left.length - 1), 1)[0]) {
+  const remaining = [...tanks];
+  const taken: number[] = [];
+  let placements = 2 * size * (size - 1);
+  let fewest = placements;
+  let share = 1;
+  while (remaining.length > 0) {
+    share *= fewest / placements;
+    fewest -= MAX_BLOCKED;
+    for (const cell of remaining.splice(rng.int("layout", 0, remaining.length - 1), 1)[0]) {
       if (taken.includes(cell)) return 0;
       taken.push(cell);
-      places -= neighbours(cell, size).filter((other) => !taken.includes(other)).length;
+      placements -= neighbours(cell, size).filter((other) => !taken.includes(other)).length;
     }
   }
   return share;
 }
 
-/** From 0 up to, but not including, 1. */
+/** Returns a random number from 0 up to, but not including, 1. */
 function fraction(rng: Rng): number {
-  return rng.int("layout", 0, FINE - 1) / FINE;
+  return rng.int("layout", 0, FRACTION_STEPS - 1) / FRACTION_STEPS;
 }

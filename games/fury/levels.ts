@@ -1,4 +1,6 @@
-/** Each level's board side, number of tanks, number of turns and points for a hit. */
+/**
+ * Each level's board size (cells per side), number of tanks, number of turns and points per hit.
+ */
 export const LEVELS = {
   easy: { size: 5, tanks: 2, turns: 15, points: 10 },
   medium: { size: 7, tanks: 3, turns: 20, points: 12 },

@@ -3,17 +3,18 @@ import { LEVELS } from "./levels.ts";
 import { cellName } from "./shot.ts";
 import type { FuryView } from "./view.ts";
 
-// Every level is seen in the top left of the largest board, so that one policy can play them all.
-const { size: SIDE, turns: MOST_TURNS, tanks: MOST_TANKS } = LEVELS.hard;
+// Every level's board is encoded in the top left corner of the largest board, so that one policy
+// can play all the levels.
+const { size: SIDE, turns: MAX_TURNS, tanks: MAX_TANKS } = LEVELS.hard;
 const CELLS = SIDE * SIDE;
 const SHOTS = Array.from({ length: CELLS }, (_, cell) => cellName(cell, SIDE));
 
-/** `T` and `N` are unshot cells too, as the end of a battle shows them. */
+/** `T` and `N` mark the unshot tank cells and nuke that are revealed when a battle ends. */
 function isUnshot(mark: string): boolean {
   return mark === "~" || mark === "T" || mark === "N";
 }
 
-/** docs/training.md lists the numbers. Trained policies depend on them, so they do not change. */
+/** docs/training.md lists the numbers. Trained policies depend on them, so they must not change. */
 export const observation: Observation<FuryView> = {
   actions: SHOTS,
   encode(view) {
@@ -25,12 +26,12 @@ export const observation: Observation<FuryView> = {
         else if (isUnshot(marks[column])) numbers[cell] = 1;
       }
     });
-    numbers[2 * CELLS] = view.turnsLeft / MOST_TURNS;
-    numbers[2 * CELLS + 1] = (2 * view.tanks - view.hits) / (2 * MOST_TANKS);
+    numbers[2 * CELLS] = view.turnsLeft / MAX_TURNS;
+    numbers[2 * CELLS + 1] = (2 * view.tanks - view.hits) / (2 * MAX_TANKS);
     numbers[2 * CELLS + 2] = Number(view.nuke);
     return numbers;
   },
-  // The game takes any shot, but one at a shot cell or off the board only wastes the turn.
+  // The game accepts a repeated or off-board shot, but it only wastes a turn, so it is left out.
   answers({ board }) {
     const answers = new Array<string | undefined>(CELLS).fill(undefined);
     board.forEach((marks, row) => {

@@ -1,11 +1,17 @@
 import { oneOf, readSwitch, withDefaults } from "../core/options.ts";
 import { LEVELS } from "./levels.ts";
 
-/** FURY's settings; see docs/fury.md. */
+/** FURY's options; see docs/fury.md. */
 export interface FuryOptions {
-  /** Sets the board, the tanks, the turns and the points for a hit. The default is `easy`. */
+  /**
+   * Sets the board size, the numbers of tanks and turns, and the points for a hit. The default is
+   * `easy`.
+   */
   level: "easy" | "medium" | "hard";
-  /** Hides a nuke in one tank-free cell: shooting it shoots its neighbours too. Off by default. */
+  /**
+   * Whether a nuke is hidden in one cell without a tank. Shooting the nuke also shoots the eight
+   * cells around it. Off by default.
+   */
   nuke: boolean;
 }
 

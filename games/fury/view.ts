@@ -1,31 +1,32 @@
 import { type Frame, type Ink, ink, NARROW_COLUMNS, wrap } from "../core/frame.ts";
 import type { Target } from "../core/game.ts";
-import { grid, gridWidth, heading, legend, placeOf } from "./grid.ts";
+import { cellPosition, grid, gridWidth, heading, legend } from "./grid.ts";
 import { LEVELS } from "./levels.ts";
 import { cellName } from "./shot.ts";
 
-/** What a FURY player knows. */
+/** What a FURY player may know. */
 export interface FuryView {
   /** The level being played. */
   level: "easy" | "medium" | "hard";
   /**
-   * The rows from A down, a character for each column: `~` unshot, `!` hit, `X` miss, `*` the
-   * exploded nuke. Once the battle is over, `T` is an unhit tank cell and `N` an unfound nuke.
+   * The rows from A down, with a character for each column: `~` is unshot, `!` a hit, `X` a miss
+   * and `*` the exploded nuke. Once the battle is over, `T` marks a tank cell that was not hit and
+   * `N` a nuke that was not found.
    */
   board: string[];
   /** The number of tanks on the board, hit or not. Each covers two cells. */
   tanks: number;
-  /** Shots that may still be fired. */
+  /** The number of shots left. */
   turnsLeft: number;
-  /** Tank cells hit. The battle is won at `2 × tanks`. */
+  /** The number of tank cells hit. The battle is won when this reaches `2 × tanks`. */
   hits: number;
   /** Points so far. */
   score: number;
   /** Whether an unexploded nuke is on the board. */
   nuke: boolean;
-  /** The row letter that waits for its column, or null. */
+  /** The row letter, if one has been given and its column is still to come. Otherwise null. */
   row: string | null;
-  /** The latest shot, such as `B4`, and what it did. Null before the first. */
+  /** The latest shot, such as `B4`, and its result. Null before the first shot. */
   last: { shot: string; result: "hit" | "miss" | "off_grid" | "repeat" | "nuke" } | null;
   /** Whether the battle has ended. */
   over: boolean;
@@ -57,7 +58,7 @@ const REPORTS: Record<NonNullable<FuryView["last"]>["result"], [Ink, ...string[]
   nuke: ["magenta", "The nuke! Its blast sweeps every cell around it."],
 };
 
-const TANK = [
+const TANK_PICTURE = [
   "       _.--._",
   "   ___/_[__]_\\=======o",
   " _/______________\\_",
@@ -82,7 +83,7 @@ function panel({ level, turnsLeft, hits, tanks, score, nuke, over }: FuryView): 
 function report({ last, tanks, board }: FuryView): string {
   if (!last) return ink("yellow", `${tanks} tanks lie hidden, two cells each. Find them all.`);
   const [style, ...texts] = REPORTS[last.result];
-  // Hits and misses each go through their lines in turn, so none comes twice running.
+  // Hits and misses each cycle through their messages, so the same one is not shown twice in a row.
   const earlier = board.join("").split(last.result === "hit" ? "!" : "X").length - 2;
   const text = texts.at(earlier % texts.length);
   // An off-grid column may be hundreds of digits long.
@@ -98,10 +99,12 @@ function verdict({ hits, tanks, score }: FuryView): string {
   return ink(["bold", "red"], `Out of turns, with ${cells} still standing. Score ${score}.`);
 }
 
-/** The heading, the board beside its panel, the legend and the news. */
+/**
+ * Renders the heading, the board beside its status panel, the legend and the last shot's result.
+ */
 export function render(view: FuryView): Frame {
   const left = grid(view.board, view.row);
-  const right = [...panel(view), ...TANK.map((line) => ink("green", line))];
+  const right = [...panel(view), ...TANK_PICTURE.map((line) => ink("green", line))];
   const blank = " ".repeat(gridWidth(view.board.length));
   const field = Array.from(
     { length: Math.max(left.length, right.length) },
@@ -117,7 +120,7 @@ export function render(view: FuryView): Frame {
   ];
 }
 
-/** The board, with the figures that change under it. */
+/** Renders the board with the turns, hits, score and messages below it. */
 export function renderNarrow(view: FuryView): Frame {
   const [, , turns, hits, score, nuke] = panel(view).map((line) => line.replace(/ {2,}/, " "));
   const lines = [`${turns}   ${hits}`, score, nuke, report(view), view.over ? verdict(view) : ""];
@@ -126,13 +129,13 @@ export function renderNarrow(view: FuryView): Frame {
   return [...HEADING, ...grid(view.board, view.row), ...wrapped.map((line) => ` ${line}`)];
 }
 
-/** The unshot cells, or those of the row that waits for its column. */
-export function targets({ board, row: aimed, over }: FuryView): Target[] {
+/** Returns a target for each unshot cell, within the row if one is already chosen. */
+export function targets({ board, row: selectedRow, over }: FuryView): Target[] {
   const size = board.length;
   return [...over ? "" : board.join("")].flatMap((mark, cell) => {
     const label = cellName(cell, size);
-    if (mark !== "~" || (aimed !== null && !label.startsWith(aimed))) return [];
-    const input = aimed === null ? label : label.slice(1);
-    return { input, label, ...placeOf(cell, size, HEADING.length) };
+    if (mark !== "~" || (selectedRow !== null && !label.startsWith(selectedRow))) return [];
+    const input = selectedRow === null ? label : label.slice(1);
+    return { input, label, ...cellPosition(cell, size, HEADING.length) };
   });
 }

@@ -1,3 +1,5 @@
+// The Oregon Trail's questions: its menus, purchases and shots.
+
 import type { Ask } from "../core/ask.ts";
 import { isScarce } from "./hunts.ts";
 import { nearestFort } from "./places.ts";
@@ -10,15 +12,15 @@ const HUNT_BULLETS = 40;
 
 type Stocks = Readonly<Record<Stock, number>>;
 
-interface Item {
-  /** Its first word may be typed in place of the number. */
+interface MenuItem {
+  /** The item's text. A player may type its first word instead of the item's number. */
   readonly label: string;
   readonly hint: string | ((view: OregonView) => string);
-  /** The reason that it cannot be chosen now, if there is one. */
+  /** Returns the reason why the item cannot be chosen at present, or false if it can be. */
   barred?(stocks: Stocks): string | false;
 }
 
-const HUNT: Item = {
+const HUNT: MenuItem = {
   label: "Hunt",
   hint: (view) =>
     `brings ${isScarce(view) ? "little food up here" : "food"}; costs 45 miles and a few bullets`,
@@ -26,13 +28,13 @@ const HUNT: Item = {
     ammunition < HUNT_BULLETS &&
     `A hunt needs ${HUNT_BULLETS} bullets, and you have ${ammunition}.`,
 };
-const FORT: Item = {
+const FORT: MenuItem = {
   label: "Fort",
   hint: ({ mileage }) => `buy at ${nearestFort(mileage)}; costs 45 miles`,
 };
-const TRAVEL: Item = { label: "Travel on", hint: "Oregon is not getting any closer by itself" };
+const TRAVEL: MenuItem = { label: "Travel on", hint: "Oregon is not getting any closer by itself" };
 
-function meal(eating: number, label: string, hint: string): Item {
+function meal(eating: number, label: string, hint: string): MenuItem {
   const needed = ration(eating);
   return {
     label,
@@ -41,8 +43,10 @@ function meal(eating: number, label: string, hint: string): Item {
   };
 }
 
-/** The numbered menus, by the id of their ask. Both the ask and the picture come from here. */
-const MENUS: Readonly<Record<string, { prompt: string; items: readonly Item[] }>> = {
+/**
+ * The numbered menus, by ask id. Both the asks and the rendered menus are built from this table.
+ */
+const MENUS: Readonly<Record<string, { prompt: string; items: readonly MenuItem[] }>> = {
   skill: {
     prompt: "How good a shot are you?",
     items: [
@@ -77,7 +81,7 @@ const MENUS: Readonly<Record<string, { prompt: string; items: readonly Item[] }>
   },
 };
 
-/** The menu on show. An item that cannot be chosen has no number, and the reason as its hint. */
+/** Returns the current menu's items. A barred item has no number, and its hint is the reason. */
 export function menuOf(view: OregonView): { number?: string; label: string; hint: string }[] {
   return (MENUS[view.asking ?? ""]?.items ?? []).map(({ label, hint, barred }, i) => {
     const reason = barred?.(view);
@@ -86,7 +90,7 @@ export function menuOf(view: OregonView): { number?: string; label: string; hint
   });
 }
 
-/** What the shops sell, by the last word of the ask's id. Forts have no oxen. */
+/** The goods that shops sell, keyed by the last word of the ask's id. Forts do not sell oxen. */
 export const GOODS = {
   oxen: { stock: "animals", name: "oxen", hint: "$200 to $300; a dearer team is faster" },
   food: { stock: "food", name: "food", hint: "a fortnight takes 13 to 23" },
@@ -111,15 +115,18 @@ const LABELS = new Map(
   ]),
 );
 
-/** Every question goes through here, since an answer is what clears the old news. */
-export function* answer(trail: Trail, ask: Ask): Scene<string> {
+/**
+ * Yields `ask` and returns the input. Every ask must go through this function, because it clears
+ * the news and `facing` once the player has answered.
+ */
+export function* askPlayer(trail: Trail, ask: Ask): Scene<string> {
   const input = yield ask;
   trail.news = [];
   trail.facing = null;
   return input;
 }
 
-/** Asks one of the {@link MENUS}, and gives the number chosen. */
+/** Asks the player to choose from one of the {@link MENUS}, and returns the item's number. */
 export function* choose(trail: Trail, id: string): Scene<number> {
   const { prompt, items } = MENUS[id];
   const choices: string[] = [];
@@ -129,12 +136,16 @@ export function* choose(trail: Trail, id: string): Scene<number> {
     if (reason) barred[i + 1] = reason;
     else choices.push(`${i + 1}`);
   });
-  const labels = LABELS.get(id), aliases = ALIASES.get(id);
+  const labels = LABELS.get(id);
+  const aliases = ALIASES.get(id);
   const ask: Ask = { id, prompt, kind: "choice", choices, labels, aliases, barred };
-  return Number(yield* answer(trail, ask));
+  return Number(yield* askPlayer(trail, ask));
 }
 
-/** Sells one of the {@link GOODS}. A dollar buys `percent` cents' worth, rounded down in all. */
+/**
+ * Asks how much to spend on one of the {@link GOODS}, and makes the purchase. Each dollar buys
+ * `percent` cents' worth, and the total is rounded down to whole dollars.
+ */
 export function* sell(
   trail: Trail,
   shop: "buy" | "fort",
@@ -144,17 +155,17 @@ export function* sell(
   const { stock, name } = GOODS[good];
   const prompt = `You have $${trail.cash}. How much for ${name} ($${min} to $${max})?`;
   const ask: Ask = { id: `${shop}_${good}`, prompt, kind: "number", min, max };
-  const dollars = Number(yield* answer(trail, ask));
+  const dollars = Number(yield* askPlayer(trail, ask));
   trail.cash -= dollars;
   trail[stock] += Math.floor(percent * dollars / 100) * (stock === "ammunition" ? 50 : 1);
 }
 
-/** Takes a shot, and gives its grade, from 1 (the best) to 5. */
+/** Asks for a timed shot, and returns its grade, from 1 (the best) to 5. */
 export function* shoot(trail: Trail, facing: Trail["facing"]): Scene<number> {
   trail.facing = facing;
   const prompt = "Steady... fire at the signal.";
   const ms = Number(
-    yield* answer(trail, { id: "shoot", prompt, kind: "reaction", limitMs: SHOT_LIMIT_MS }),
+    yield* askPlayer(trail, { id: "shoot", prompt, kind: "reaction", limitMs: SHOT_LIMIT_MS }),
   );
   const time = ms - 1000 * (trail.skill - 1);
   const grade = ms > SHOT_LIMIT_MS ? 5 : time < 1000 ? 1 : time < 2000 ? 2 : time < 4000 ? 3 : 4;

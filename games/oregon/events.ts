@@ -3,7 +3,10 @@ import { illness } from "./illness.ts";
 import type { Death, Scene, Trail } from "./state.ts";
 import { NEWS } from "./text.ts";
 
-/** Chance decides whether there is an event, but the events come in a fixed order. */
+/**
+ * Plays this fortnight's event, if there is one. A draw decides whether an event happens, but the
+ * events come in a fixed order. Returns the cause of death if the event is fatal.
+ */
 export function* event(trail: Trail): Scene<Death | void> {
   if (trail.roll("event", 100) >= 50) return;
   const loss = (base: number, label: string, sides: number): number =>

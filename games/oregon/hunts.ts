@@ -1,8 +1,10 @@
+// The text and pictures for each animal that can be hunted.
+
 import { ANTLERS, BEAR, BUFFALO, FOWL, type Picture } from "./pictures.ts";
 import { MOUNTAINS_MILE, type News } from "./state.ts";
 import type { OregonView } from "./view.ts";
 
-/** How one hunt is told. The food that it brings depends on the shot, not on the quarry. */
+/** The picture and messages for one animal. The food gained depends on the shot, not the animal. */
 interface Quarry {
   readonly picture: Picture;
   readonly stalk: News;
@@ -69,13 +71,13 @@ export const IN_THE_MOUNTAINS = [
   ),
 ];
 
-/** The quarry follows from the time and the place, so that variety costs no draw. */
+/** Picks the animal from the turn and the mileage, so that hunts vary without using a draw. */
 export function quarryAt({ turn, mileage }: Pick<OregonView, "turn" | "mileage">): Quarry {
   const quarries = mileage > MOUNTAINS_MILE ? IN_THE_MOUNTAINS : ON_THE_PLAINS;
   return quarries[Math.abs(turn + mileage) % quarries.length];
 }
 
-/** Whether a hunt here brings only half the food. */
+/** Returns whether a hunt here brings only half the food. */
 export function isScarce(place: Pick<OregonView, "hardHunting" | "mileage">): boolean {
   return place.hardHunting && place.mileage > MOUNTAINS_MILE;
 }

@@ -1,13 +1,14 @@
 import type { Run, World } from "../core/game.ts";
 import { bandits, wolves } from "./events.ts";
-import * as parts from "./journey.ts";
-import { ATTACK, CIRCLE, meet, sight } from "./riders.ts";
+import * as stages from "./journey.ts";
+import { ATTACK, CIRCLE, meetRiders, spotRiders } from "./riders.ts";
 import { runFrom } from "./run.ts";
 import { Trail } from "./state.ts";
 import type { OregonView } from "./view.ts";
 
 /**
- * Only the dice to come are hidden, so this restores the state and takes up the waiting question.
+ * Rebuilds the state from `view`, and resumes the journey at the current ask. Nothing needs to be
+ * guessed, because only future draws are hidden.
  */
 export function imagine(view: OregonView, { rng }: World): Run<OregonView> {
   const trail = new Trail(rng, view.hardHunting);
@@ -24,12 +25,14 @@ export function imagine(view: OregonView, { rng }: World): Run<OregonView> {
   trail.eventCount = view.eventCount;
   trail.needsDoctor = view.needsDoctor;
   trail.southPassDone = view.southPassDone;
-  // The pace of the oxen leaves odd fifths of a mile, and oxen are lost only in tens of dollars.
+  // The view's mileage is rounded down. After travelling, the leftover fifths of a mile equal the
+  // oxen's value modulo 5, and later losses of oxen do not change that, being multiples of $10.
   const travelled = view.facing !== null && view.facing !== "hunt";
   trail.fifths = 5 * view.mileage + (travelled ? (view.animals % 5 + 5) % 5 : 0);
 
-  // On the way to its question a part tells its own news, but it draws and changes nothing.
-  const run = runFrom(trail, partAsking(view, trail));
+  // Before its first ask, a stage may report news, but it makes no draws and changes no stocks. So
+  // only the news needs to be restored afterwards.
+  const run = runFrom(trail, stageForAsk(view, trail));
   trail.news = view.news.map(({ tone, text, changes }) => ({
     tone,
     text,
@@ -38,35 +41,39 @@ export function imagine(view: OregonView, { rng }: World): Run<OregonView> {
   return run;
 }
 
-function partAsking({ asking, facing }: OregonView, trail: Trail): parts.Rest {
+/** Returns the stage of the journey that starts with the view's current ask. */
+function stageForAsk({ asking, facing }: OregonView, trail: Trail): stages.Stage {
   switch (facing ?? asking) {
     case null:
       throw new Error("a journey that has ended cannot be imagined");
     case "instructions":
-      return parts.welcome(trail);
+      return stages.welcome(trail);
     case "skill":
-      return parts.boast(trail);
+      return stages.chooseSkill(trail);
     case "buy_oxen":
-      return parts.buyOxen(trail);
+      return stages.buyOxen(trail);
     case "first_action":
     case "action":
-      return parts.act(trail);
+      return stages.chooseAction(trail);
     case "hunt":
-      return parts.hunt(trail);
+      return stages.hunt(trail);
     case "eat":
-      return parts.travel(trail);
+      return stages.travel(trail);
     case "bandits":
-      return parts.fromEvent(trail, bandits(trail));
+      return stages.fromEvent(trail, bandits(trail));
     case "wolves":
-      return parts.fromEvent(trail, wolves(trail));
+      return stages.fromEvent(trail, wolves(trail));
     case "foes":
     case "friends":
-      return parts.fromRiders(trail, sight(trail, facing === "foes"));
+      return stages.fromRiders(trail, spotRiders(trail, facing === "foes"));
     case "attack":
     case "circle":
-      return parts.fromRiders(trail, meet(trail, true, facing === "attack" ? ATTACK : CIRCLE));
+      return stages.fromRiders(
+        trail,
+        meetRiders(trail, true, facing === "attack" ? ATTACK : CIRCLE),
+      );
   }
   const [shop, good] = asking!.split("_");
-  const bought = parts.PROVISIONS.findIndex((provision) => provision === good);
-  return shop === "buy" ? parts.setOut(trail, bought) : parts.fort(trail, bought);
+  const bought = stages.PROVISIONS.findIndex((provision) => provision === good);
+  return shop === "buy" ? stages.setOut(trail, bought) : stages.fort(trail, bought);
 }

@@ -2,9 +2,11 @@ import { illness } from "./illness.ts";
 import { type Death, MOUNTAINS_MILE, type Trail } from "./state.ts";
 import { NEWS } from "./text.ts";
 
+/** Plays this fortnight's mountain hazards, if any. Returns the cause of death if one is fatal. */
 export function mountains(trail: Trail): Death | void {
   if (trail.fifths <= 5 * MOUNTAINS_MILE) return;
-  // The odds peak at mile 1500. Trouble is `roll > 8 - 60 / (y² + 12)`, here in whole numbers.
+  // A hazard is likeliest at mile 1500. It occurs if `roll > 8 - 60 / (d² + 12)`, where d is the
+  // distance from that mile in hundreds of miles. The test is scaled to use only whole numbers.
   const y = trail.fifths - 7500;
   if ((8 - trail.roll("mountains", 10)) * (y * y + 3_000_000) >= 15_000_000) return;
   if (!trail.southPassDone) {

@@ -1,73 +1,78 @@
-// The same pictures as render.ts draws, laid out for a phone.
+// Renders the same content as render.ts, laid out for a phone.
 
 import { type Frame, ink, NARROW_COLUMNS as WIDTH, wrap } from "../core/frame.ts";
 import { GOODS, menuOf } from "./asks.ts";
 import { signpost } from "./places.ts";
 import {
-  AIM,
   boxed,
   COVER,
   CREDIT,
   dateOf,
-  ledger,
+  joinSections,
   letter,
-  map,
-  message,
+  messageLines,
   mileOf,
   MOTTO,
+  OBJECTIVE,
   pictureOf,
+  scoreBreakdown,
   shopSign,
-  spaced,
   STOCK_NAMES,
   stockLine,
   STOCKS,
   story,
   TITLE,
+  trailMap,
 } from "./render.ts";
 import type { Message, OregonView } from "./view.ts";
 
-const INSIDE = WIDTH - 4;
+const INNER_WIDTH = WIDTH - 4;
 
 export function renderNarrow(view: OregonView): Frame {
   const title = [ink(["bold", "yellow"], TITLE)];
   if (view.asking === "instructions") {
-    // The wagon and its ox, without the mountains behind.
+    // Crop the cover to the wagon and its ox, without the mountains behind them.
     const wagon = COVER.slice(4).map((line, i) => line.slice(4, i < 2 ? 30 : 4 + WIDTH));
-    return spaced(title, wagon, wrap(`${MOTTO} ${AIM}`, WIDTH), wrap(ink("dim", CREDIT), WIDTH));
+    return joinSections(
+      title,
+      wagon,
+      wrap(`${MOTTO} ${OBJECTIVE}`, WIDTH),
+      wrap(ink("dim", CREDIT), WIDTH),
+    );
   }
-  const news = sentences(story(view)).flatMap((news) => message(news, WIDTH));
+  const news = joinSentences(story(view)).flatMap((news) => messageLines(news, WIDTH));
   const foot = view.ending ? letter(view, WIDTH) : menu(view);
-  return spaced(
+  return joinSections(
     view.asking === "skill" ? title : panel(view),
     news,
     pictureOf(view),
     foot,
-    ledger(view, () => WIDTH),
+    scoreBreakdown(view, () => WIDTH),
   );
 }
 
 function panel(view: OregonView): string[] {
   const stocks = [STOCK_NAMES.slice(0, 3), STOCK_NAMES.slice(3)];
   return boxed(view, "1847", [
-    dateOf(view).slice(0, -" 1847".length).padEnd(INSIDE),
-    map(view, INSIDE),
-    ...view.arrival ? [] : [signpost(mileOf(view)).ahead.padEnd(INSIDE)],
-    ...stocks.map((names) => stockLine(view, names, INSIDE)),
+    dateOf(view).slice(0, -" 1847".length).padEnd(INNER_WIDTH),
+    trailMap(view, INNER_WIDTH),
+    ...view.arrival ? [] : [signpost(mileOf(view)).ahead.padEnd(INNER_WIDTH)],
+    ...stocks.map((names) => stockLine(view, names, INNER_WIDTH)),
   ], WIDTH);
 }
 
-/** The instructions come cut into lines for a wide frame. This joins each sentence again. */
-function sentences(messages: Message[]): Message[] {
-  const whole: Message[] = [];
+/** Rejoins the sentences of the instructions, which are split into lines for the wide frame. */
+function joinSentences(messages: Message[]): Message[] {
+  const joined: Message[] = [];
   for (const news of messages) {
-    const last = whole.at(-1);
+    const last = joined.at(-1);
     if (last && /[a-z,]$/.test(last.text)) last.text += ` ${news.text}`;
-    else whole.push({ ...news });
+    else joined.push({ ...news });
   }
-  return whole;
+  return joined;
 }
 
-/** A shop shows only what is being bought. */
+/** Renders the current menu. In a shop, only the item that is being bought is shown. */
 function menu(view: OregonView): string[] {
   const [place, good] = (view.asking ?? "").split("_");
   if (place === "buy" || place === "fort") {

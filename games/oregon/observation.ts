@@ -3,24 +3,48 @@ import { clip, type Observation } from "../core/observation.ts";
 import { TRAIL_MILES } from "./state.ts";
 import type { OregonView } from "./view.ts";
 
-/** The questions that a trainer meets. As for a bot, the shots are fired for it. */
+/** The ids of the asks that an agent answers. As with bots, `shoot` is answered automatically. */
 const ASKS = [
-  ...["instructions", "skill"],
-  ...["buy_oxen", "buy_food", "buy_ammunition", "buy_clothing", "buy_supplies"],
-  ...["first_action", "action", "eat", "tactic"],
-  ...["fort_food", "fort_ammunition", "fort_clothing", "fort_supplies"],
+  "instructions",
+  "skill",
+  "buy_oxen",
+  "buy_food",
+  "buy_ammunition",
+  "buy_clothing",
+  "buy_supplies",
+  "first_action",
+  "action",
+  "eat",
+  "tactic",
+  "fort_food",
+  "fort_ammunition",
+  "fort_clothing",
+  "fort_supplies",
 ];
 
-/** The menus' items by their first words, which unlike their numbers each mean one thing. */
+/** The first word of each menu item. Unlike an item's number, it means the same in every menu. */
 const ITEMS = [
-  ...["expert", "good", "average", "unpractised", "hopeless"],
-  ...["fort", "hunt", "travel"],
-  ...["poorly", "moderately", "well"],
-  ...["flee", "attack", "keep", "circle"],
+  "expert",
+  "good",
+  "average",
+  "unpractised",
+  "hopeless",
+  "fort",
+  "hunt",
+  "travel",
+  "poorly",
+  "moderately",
+  "well",
+  "flee",
+  "attack",
+  "keep",
+  "circle",
 ];
 
-/** A purchase is this many hundredths of the way from the least that may be spent to the most. */
-const SHARES = [0, 5, 10, 15, 20, 30, 40, 50, 60, 80, 100];
+/**
+ * The amounts that can be spent, as percentages of the way from an ask's minimum to its maximum.
+ */
+const SPEND_PERCENTS = [0, 5, 10, 15, 20, 30, 40, 50, 60, 80, 100];
 
 function itemAnswer(ask: Ask, item: string): string | undefined {
   if (ask.kind !== "choice") return undefined;
@@ -28,14 +52,14 @@ function itemAnswer(ask: Ask, item: string): string | undefined {
   return number !== undefined && ask.choices.includes(number) ? number : undefined;
 }
 
-function shareAnswer(ask: Ask, share: number): number | undefined {
+function spendAnswer(ask: Ask, percent: number): number | undefined {
   if (ask.kind !== "number") return undefined;
-  return ask.min + Math.round((ask.max - ask.min) * share / 100);
+  return ask.min + Math.round((ask.max - ask.min) * percent / 100);
 }
 
-/** docs/training.md lists the numbers. Trained policies depend on them, so they do not change. */
+/** docs/training.md lists the numbers. Trained policies depend on them, so they must not change. */
 export const observation: Observation<OregonView> = {
-  actions: ["begin", ...ITEMS, ...SHARES.map((share) => `spend ${share}%`)],
+  actions: ["begin", ...ITEMS, ...SPEND_PERCENTS.map((percent) => `spend ${percent}%`)],
   encode(view) {
     const numbers = [
       view.turn / 18,
@@ -58,7 +82,7 @@ export const observation: Observation<OregonView> = {
   answers(_view, ask) {
     const answers: (string | number | undefined)[] = [ask.id === "instructions" ? "no" : undefined];
     for (const item of ITEMS) answers.push(itemAnswer(ask, item));
-    for (const share of SHARES) answers.push(shareAnswer(ask, share));
+    for (const percent of SPEND_PERCENTS) answers.push(spendAnswer(ask, percent));
     return answers;
   },
 };

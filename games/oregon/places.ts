@@ -1,4 +1,4 @@
-/** The forts and landmarks, by mile. They are scenery: no rule depends on them. */
+/** The forts and landmarks, by mile. They are only displayed: no rule depends on them. */
 const PLACES: readonly (readonly [mile: number, name: string])[] = [
   [0, "Independence"],
   [40, "Fort Leavenworth"],
@@ -28,7 +28,7 @@ export function nearestFort(mileage: number): string {
   return FORTS.reduce((nearest, fort) => away(fort) < away(nearest) ? fort : nearest)[1];
 }
 
-/** The place last passed, and the way to the next, for a mile from 0 to 2040. */
+/** Describes the last place passed and the distance to the next, for a mile from 0 to 2040. */
 export function signpost(mile: number): { behind: string; ahead: string } {
   const next = PLACES.findIndex(([at]) => at > mile);
   const [last, lastName] = PLACES[next - 1], [at, name] = PLACES[next];

@@ -4,9 +4,9 @@ import { DATES, longDate } from "./calendar.ts";
 import { quarryAt } from "./hunts.ts";
 import { BANDITS, CITY, FORT, GRAVE, type Picture, RIDERS, SNOW, WOLVES } from "./pictures.ts";
 import { nearestFort, signpost } from "./places.ts";
-import { earnings } from "./score.ts";
+import { scoreItems } from "./score.ts";
 import { MOUNTAINS_MILE, type Stock, TRAIL_MILES } from "./state.ts";
-import { condolence, NEWS, STORM_ROUNDS, welcome } from "./text.ts";
+import { condolenceLetter, NEWS, STORM_ROUNDS, welcomeLetter } from "./text.ts";
 import type { Message, OregonView } from "./view.ts";
 
 const WIDTH = 79;
@@ -36,28 +36,36 @@ export const COVER = String.raw`
     ..,..;...,....;..,....,.....||..,||...;....,..;....,...;..,...;..,..`.split("\n");
 
 /**
- * The panel, and under it what the last answer led to, in the order of telling: the news, a
- * picture, and the menu or the ending. So all that is under the panel is new, and can be unfolded.
+ * Renders the status panel and, below it, the results of the last answer in reading order: the
+ * news, a picture, and the menu or the ending. Everything below the panel is new, so it can be
+ * revealed line by line (see `unfoldsFrom`).
  */
 export function render(view: OregonView): Frame {
   if (view.asking === "instructions") return cover();
-  const tell = (news: Message[]): string[] => news.flatMap((one) => message(one, WIDTH));
-  const news = tell(story(view));
-  if (view.asking === "skill") return spaced([ink(["bold", "yellow"], TITLE)], news, menu(view));
-  const head = panel(view), foot = view.ending ? letter(view, WIDTH) : menu(view);
+  const renderNews = (news: Message[]): string[] =>
+    news.flatMap((message) => messageLines(message, WIDTH));
+  const news = renderNews(story(view));
+  if (view.asking === "skill") {
+    return joinSections([ink(["bold", "yellow"], TITLE)], news, menu(view));
+  }
+  const head = panel(view);
+  const foot = view.ending ? letter(view, WIDTH) : menu(view);
   const score = scoreLines(view);
   const fits = (frame: string[]): string[] | undefined =>
     frame.length <= HEIGHT ? frame : undefined;
-  // A bad fortnight loses the picture, then the blank lines, and then has its repeats counted. The
-  // very worst loses the map and then the score's line too, but none of the news.
-  return fits(spaced(head, news, view.arrival ? [] : pictureOf(view), foot, score)) ??
-    fits(spaced(head, news, foot, score)) ??
+  // If the frame is too tall, drop the picture, then the blank lines, and then merge repeated news.
+  // As a last resort, drop the map and then the score line, so that all the news still fits.
+  return fits(joinSections(head, news, view.arrival ? [] : pictureOf(view), foot, score)) ??
+    fits(joinSections(head, news, foot, score)) ??
     fits([...head, ...news, ...foot, ...score]) ??
-    fits([...head, ...tell(view.messages), ...foot, ...score]) ??
-    [...head.toSpliced(1, 1), ...tell(view.messages), ...foot, ...score].slice(0, HEIGHT);
+    fits([...head, ...renderNews(view.messages), ...foot, ...score]) ??
+    [...head.toSpliced(1, 1), ...renderNews(view.messages), ...foot, ...score].slice(0, HEIGHT);
 }
 
-/** The first line under the panel, if what follows is a blizzard or a death and so worth a wait. */
+/**
+ * Returns the first line below the panel if the frame reports a blizzard or a death, which are
+ * revealed line by line. Otherwise returns undefined.
+ */
 export function unfoldsFrom(view: OregonView): number | undefined {
   if (!hasBlizzard(view) && (!view.ending || view.arrival)) return undefined;
   return render(view).findIndex((line) => line.includes("╰")) + 1;
@@ -67,19 +75,19 @@ function hasBlizzard({ news }: OregonView): boolean {
   return news.some(({ text }) => text === NEWS.blizzard[1]);
 }
 
-/** The news, with words of its own for each round of a blizzard. */
+/** Returns the news, with a different text for each round of a blizzard. */
 export function story({ news }: OregonView): Message[] {
   let round = 0;
-  return news.map((one) =>
-    one.text === NEWS.storm[1] ? { ...one, text: STORM_ROUNDS[round++] } : one
+  return news.map((message) =>
+    message.text === NEWS.storm[1] ? { ...message, text: STORM_ROUNDS[round++] } : message
   );
 }
 
 export function pictureOf(view: OregonView): string[] {
-  return subject(view).map((line) => ink("yellow", line));
+  return choosePicture(view).map((line) => ink("yellow", line));
 }
 
-function subject(view: OregonView): Picture {
+function choosePicture(view: OregonView): Picture {
   const { ending, asking, facing } = view;
   if (ending) return view.arrival ? CITY : GRAVE;
   if (facing === "hunt") return quarryAt(view).picture;
@@ -89,17 +97,17 @@ function subject(view: OregonView): Picture {
 }
 
 /**
- * The score of an arrival item by item, or a death's in one line. `widthOf` gives each line's
- * width.
+ * Renders the score: item by item after an arrival, in one line after a death, and not at all
+ * during play. `widthOf` returns the width for each line of an arrival's score.
  */
-export function ledger(view: OregonView, widthOf: (line: number) => number): string[] {
+export function scoreBreakdown(view: OregonView, widthOf: (line: number) => number): string[] {
   if (!view.ending) return [];
   if (!view.arrival) {
     return [
       `${ink("bold", `Score ${Math.min(view.mileage, TRAIL_MILES)}`)}: a point for each mile.`,
     ];
   }
-  const items = earnings(view, DATES.indexOf(view.arrival));
+  const items = scoreItems(view, DATES.indexOf(view.arrival));
   const total = items.reduce((sum, [, points]) => sum + points, 0);
   const lines = items.map(([reason, points], i) =>
     `${reason} ${ink("dim", ".".repeat(widthOf(i) - `${reason}  ${points}`.length))} ${points}`
@@ -107,20 +115,24 @@ export function ledger(view: OregonView, widthOf: (line: number) => number): str
   return [...lines, ink("bold", "Score" + `${total}`.padStart(widthOf(items.length) - 5))];
 }
 
-/** An arrival's items stand in two columns, beside its picture. */
+/**
+ * Renders the score for the wide frame. An arrival's items are in two columns beside its picture.
+ */
 function scoreLines(view: OregonView): string[] {
-  const lines = ledger(view, (line) => line < 4 ? 25 : 16);
+  const lines = scoreBreakdown(view, (line) => line < 4 ? 25 : 16);
   return view.arrival
     ? pictureOf(view).map((art, i) => `${lines[i]}   ${lines[4 + i]}   ${art}`)
     : lines;
 }
 
-export function spaced(...parts: string[][]): string[] {
+/** Joins the sections that are not empty, with a blank line between them. */
+export function joinSections(...parts: string[][]): string[] {
   return parts.filter((part) => part.length > 0).flatMap((part) => ["", ...part]).slice(1);
 }
 
 export const MOTTO = "Independence to Oregon City, 1847. Two thousand miles. No refunds.";
-export const AIM = "Points are for arriving, for days to spare, and for what is left in the wagon.";
+export const OBJECTIVE =
+  "Points are for arriving, for days to spare, and for what is left in the wagon.";
 export const CREDIT = "After the game by Don Rawitsch, Bill Heinemann and Paul Dillenberger";
 
 function cover(): Frame {
@@ -131,14 +143,14 @@ function cover(): Frame {
     ...COVER,
     "",
     centred(MOTTO),
-    centred(AIM),
+    centred(OBJECTIVE),
     "",
     ink("dim", centred(CREDIT)),
   ];
 }
 
 function panel(view: OregonView): string[] {
-  const trail = `Independence ${map(view, 50)} Oregon City`;
+  const trail = `Independence ${trailMap(view, 50)} Oregon City`;
   const lines = [trail, stockLine(view, STOCK_NAMES, WIDTH - 4)];
   const { behind, ahead } = signpost(mileOf(view));
   return boxed(view, dateOf(view), lines, WIDTH, view.arrival ? "" : `${behind}, ${ahead}`);
@@ -148,14 +160,17 @@ export function dateOf(view: OregonView): string {
   return longDate(view.arrival ?? view.date);
 }
 
-/** A hunt on the first day leaves the mileage below 0, and the last fortnight overshoots. */
+/**
+ * Returns the mileage clamped to the trail. A hunt on the first day makes the mileage negative, and
+ * the last fortnight overshoots the end.
+ */
 export function mileOf(view: OregonView): number {
   return Math.min(Math.max(view.mileage, 0), TRAIL_MILES);
 }
 
 /**
- * `lines`, each of `width - 4` columns, in a box that bears the title, `date`, `place` and the
- * mile.
+ * Draws a box around `lines`, each of which must be `width - 4` columns wide. The top border shows
+ * the title and `date`, and the bottom border shows `place` and the mileage.
  */
 export function boxed(
   view: OregonView,
@@ -177,9 +192,13 @@ export function boxed(
   ];
 }
 
-/** The trail: the way so far, the wagon or its grave, then the plains and mountains ahead. */
-export function map(view: OregonView, cells: number): string {
-  const { ending, arrival } = view, mile = mileOf(view);
+/**
+ * Renders the trail in `cells` columns: the distance covered, the wagon (or a grave), and the
+ * plains and mountains ahead.
+ */
+export function trailMap(view: OregonView, cells: number): string {
+  const { ending, arrival } = view;
+  const mile = mileOf(view);
   const cell = (mile: number): number => Math.floor((cells - 1) * mile / TRAIL_MILES);
   const land = "·".repeat(cell(MOUNTAINS_MILE)).padEnd(cells, "^");
   const wagon = ending && !arrival ? ink(["bold", "red"], "†") : ink(["bold", "yellow"], "●");
@@ -190,7 +209,8 @@ export function stockLine(view: OregonView, stocks: Stock[], width: number): str
   const shopping = view.asking?.startsWith("buy_");
   let spare = width;
   const cells = stocks.map((stock) => {
-    const [name, low] = STOCKS[stock], amount = view[stock];
+    const [name, low] = STOCKS[stock];
+    const amount = view[stock];
     const text = `${stock === "cash" ? "$" : ""}${Math.max(0, amount)}`;
     spare -= name.length + 1 + text.length;
     return `${name} ${ink(["bold", amount < low && !shopping ? "red" : "cyan"], text)}`;
@@ -201,8 +221,11 @@ export function stockLine(view: OregonView, stocks: Stock[], width: number): str
   );
 }
 
-/** The news, with its gains and losses at the right: on the same line if they fit. */
-export function message(
+/**
+ * Renders one message, with its gains and losses right-aligned on its last line, or below that line
+ * if they do not fit.
+ */
+export function messageLines(
   { tone, text, changes }: Message,
   width: number,
 ): string[] {
@@ -257,8 +280,8 @@ function shop(view: OregonView, place: "buy" | "fort", current: string): string[
 
 export function letter({ ending, arrival }: OregonView, width: number): string[] {
   const [sender, body] = arrival
-    ? ["FROM PRESIDENT JAMES K. POLK, WASHINGTON", welcome(longDate(arrival))]
-    : ["FROM THE OREGON CITY CHAMBER OF COMMERCE", condolence(ending ?? "")];
+    ? ["FROM PRESIDENT JAMES K. POLK, WASHINGTON", welcomeLetter(longDate(arrival))]
+    : ["FROM THE OREGON CITY CHAMBER OF COMMERCE", condolenceLetter(ending ?? "")];
   return [...wrap(sender, width - 2).map((line) => ink("bold", line)), ...wrap(body, width - 2)]
     .map((line) => `${ink("yellow", "┃")} ${line}`);
 }

@@ -2,23 +2,27 @@ import { choose, shoot } from "./asks.ts";
 import type { Death, Scene, Trail } from "./state.ts";
 import { NEWS } from "./text.ts";
 
-const FLEE = 1, KEEP_GOING = 3;
-export const ATTACK = 2, CIRCLE = 4;
+// The item numbers of the menu `tactic`.
+const FLEE = 1;
+export const ATTACK = 2;
+const KEEP_GOING = 3;
+export const CIRCLE = 4;
 
 export function* riders(trail: Trail): Scene<Death | void> {
-  // The odds peak at mile 400. This is `roll <= 60 / (x² + 12)`, scaled to stay in whole numbers.
+  // Riders are likeliest at mile 400. They appear if `roll <= 60 / (d² + 12)`, where d is the
+  // distance from that mile in hundreds of miles. The test is scaled to use only whole numbers.
   const x = trail.fifths - 2000;
   if (trail.roll("riders", 10) * (x * x + 3_000_000) > 15_000_000) return;
-  return yield* sight(trail, trail.roll("riders_mood", 10) > 2);
+  return yield* spotRiders(trail, trail.roll("riders_mood", 10) > 2);
 }
 
-export function* sight(trail: Trail, hostile: boolean): Scene<Death | void> {
+export function* spotRiders(trail: Trail, hostile: boolean): Scene<Death | void> {
   trail.report(hostile ? NEWS.hostileRiders : NEWS.friendlyRiders);
   trail.facing = hostile ? "foes" : "friends";
-  return yield* meet(trail, hostile, yield* choose(trail, "tactic"));
+  return yield* meetRiders(trail, hostile, yield* choose(trail, "tactic"));
 }
 
-export function* meet(trail: Trail, hostile: boolean, tactic: number): Scene<Death | void> {
+export function* meetRiders(trail: Trail, hostile: boolean, tactic: number): Scene<Death | void> {
   if (hostile) hostile = yield* meetFoes(trail, tactic);
   else if (tactic === FLEE) trail.report(NEWS.fled, { mileage: 15, animals: -10 });
   else if (tactic === ATTACK) trail.report(NEWS.attackedFriends, { ammunition: -100, mileage: -5 });
@@ -27,7 +31,7 @@ export function* meet(trail: Trail, hostile: boolean, tactic: number): Scene<Dea
   if (hostile && trail.ammunition <= 0) return "massacre";
 }
 
-/** Gives whether the riders stayed hostile. */
+/** Plays `tactic` against hostile riders, and returns whether they stayed hostile. */
 function* meetFoes(trail: Trail, tactic: number): Scene<boolean> {
   if (tactic === FLEE) {
     trail.report(NEWS.fled, { mileage: 20, ammunition: -150, animals: -40 });

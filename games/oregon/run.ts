@@ -1,11 +1,11 @@
 import { fromGenerator, type Run } from "../core/game.ts";
 import { DATES } from "./calendar.ts";
-import { journey, type Rest } from "./journey.ts";
+import { journey, type Stage } from "./journey.ts";
 import type { Trail } from "./state.ts";
-import { folded, type OregonView } from "./view.ts";
+import { mergeRepeats, type OregonView } from "./view.ts";
 
-/** The journey on `trail`, played from `first` on. */
-export function runFrom(trail: Trail, first: Rest): Run<OregonView> {
+/** Returns a run that plays the journey in `trail`, starting with the stage `first`. */
+export function runFrom(trail: Trail, first: Stage): Run<OregonView> {
   const run: Run<OregonView> = fromGenerator(journey(trail, first), {
     view: () => ({
       turn: trail.turn,
@@ -18,7 +18,7 @@ export function runFrom(trail: Trail, first: Rest): Run<OregonView> {
       animals: trail.animals,
       cash: trail.cash,
       news: trail.news.map(({ tone, text, changes }) => ({ tone, text, changes: { ...changes } })),
-      messages: folded(trail.news),
+      messages: mergeRepeats(trail.news),
       asking: run.outcome ? null : run.ask.id,
       ending: run.outcome?.ending ?? null,
       arrival: trail.arrivalDay === undefined ? null : DATES[trail.arrivalDay],

@@ -3,8 +3,10 @@ import type { Stock } from "./state.ts";
 /** Days from the departure to 20 December, when winter closes the trail. */
 const WINTER_DAY = 266;
 
-/** The parts of the score for arriving with `stocks`, `day` days after the departure. */
-export function earnings(
+/**
+ * Returns the items of the score for arriving with these stocks, `day` days after the departure.
+ */
+export function scoreItems(
   { cash, food, clothing, supplies, ammunition }: Readonly<Record<Stock, number>>,
   day: number,
 ): [reason: string, points: number][] {

@@ -4,7 +4,7 @@ const plain = (text: string): News => ["plain", text];
 const good = (text: string): News => ["good", text];
 const bad = (text: string): News => ["bad", text];
 
-// The lines that can share a screen with a blizzard are short: that screen has no room to spare.
+// Keep the lines that can appear together with a blizzard short, because that frame is nearly full.
 export const NEWS = {
   setOut: plain("The wagon is loaded and the children counted. What cash is left goes in a sock."),
   hungry: bad("You can see the bottom of the flour barrel. Find food at once."),
@@ -67,7 +67,10 @@ export const NEWS = {
   arrived: good("OREGON CITY! Two thousand and forty miles, and not one more."),
 } satisfies Record<string, News>;
 
-/** What the screen says in place of `NEWS.storm`, round by round. Each fits beside its losses. */
+/**
+ * The text shown in place of `NEWS.storm` in each round of a blizzard. Each must fit on one line
+ * together with the round's losses.
+ */
 export const STORM_ROUNDS = [
   NEWS.storm[1],
   "The drifts reach the axles.",
@@ -99,7 +102,7 @@ export const DEATHS: Readonly<Record<Death, News>> = {
   winter: bad("Winter closes the trail with you still on it. You will be found in May."),
 };
 
-/** How the letter of condolence puts each death. */
+/** The phrase for each cause of death in the letter of condolence. */
 const EUPHEMISMS: Readonly<Record<string, string>> = {
   starved: "permanent loss of appetite",
   no_supplies: "final indisposition",
@@ -109,13 +112,13 @@ const EUPHEMISMS: Readonly<Record<string, string>> = {
   winter: "extended winter holiday",
 } satisfies Record<Death, string>;
 
-export function condolence(death: string): string {
+export function condolenceLetter(death: string): string {
   return `We note with regret your ${EUPHEMISMS[death]}. A minister has been engaged, and the ` +
     "funeral will be as handsome as your effects allow. Your aunt, who said all along that she " +
     "did not like it, has been told by telegram. Kindly remit $4.50 for the telegram.";
 }
 
-export function welcome(date: string): string {
+export function welcomeLetter(date: string): string {
   return `I am informed that you reached Oregon City on ${date}. Accept my warmest wishes, and ` +
     "those of a nation that did not really expect it. May your fields prosper, and may your " +
     "oxen never be asked to go anywhere again.";

@@ -1,4 +1,4 @@
-/** What a traveller on the Oregon Trail knows. A stock can be below 0 in the middle of a turn. */
+/** What an Oregon Trail player may know. A stock, such as food, can be negative during a turn. */
 export interface OregonView {
   /** The fortnight, from 0 to 18. */
   turn: number;
@@ -20,34 +20,43 @@ export interface OregonView {
   cash: number;
   /** What has happened since the last input, oldest first, with a message for each event. */
   news: {
-    /** Whether the news is welcome. The sight of hostile riders is `bad`. */
+    /** Whether the news is good, bad or neutral. Sighting hostile riders is `bad`. */
     tone: "plain" | "good" | "bad";
-    /** The news, as one line, in words that may change from one release to the next. */
+    /** The message, as one line. Its wording may change between releases. */
     text: string;
-    /** What it added to `mileage` and the stocks, by field name: `{ food: -25 }`. */
+    /** The changes to `mileage` and the stocks, by field name, such as `{ food: -25 }`. */
     changes: Record<string, number>;
   }[];
-  /** The same, but news that repeats is one message, with a count and summed changes. */
+  /** Like `news`, but repeated messages are merged into one, with a count and summed changes. */
   messages: OregonView["news"];
-  /** The id of the question that is waiting, and so of the menu on show; `null` at the end. */
+  /**
+   * The id of the current ask, which determines the menu shown. `null` once the journey has ended.
+   */
   asking: string | null;
   /** How the journey ended, or `null` while it lasts. */
   ending: string | null;
-  /** The day of reaching Oregon City, as `1847-MM-DD`, or else `null`. */
+  /**
+   * The date of arrival in Oregon City, as `1847-MM-DD`, or `null` if the wagon has not arrived.
+   */
   arrival: string | null;
-  /** The answer to `skill`, from 1 to 5. It is 1 until then. */
+  /** The answer to the ask `skill`, from 1 (expert) to 5 (hopeless). It is 1 until answered. */
   skill: number;
-  /** The last answer to `eat`, from 1 to 3. It is 1 until then. */
+  /**
+   * The last answer to the ask `eat`, from 1 (poorly) to 3 (well). It is 1 until first answered.
+   */
   eating: number;
   /** How many events there have been. They come in a fixed order. */
   eventCount: number;
   /** Whether a doctor must be paid next fortnight. */
   needsDoctor: boolean;
-  /** Whether South Pass is behind you. */
+  /** Whether the wagon has reached South Pass, which is the first mountain hazard. */
   southPassDone: boolean;
   /** The mileage at which this fortnight began. */
   startMileage: number;
-  /** At `tactic`, the kind of riders. At `shoot`, what the shot is for. Otherwise `null`. */
+  /**
+   * During the ask `tactic`, whether the riders look like foes or friends. During the ask `shoot`,
+   * the reason for the shot. Otherwise `null`.
+   */
   facing: "foes" | "friends" | "hunt" | "bandits" | "wolves" | "attack" | "circle" | null;
   /** Whether the option `hard_hunting` is on. */
   hardHunting: boolean;
@@ -55,20 +64,24 @@ export interface OregonView {
 
 export type Message = OregonView["news"][number];
 
-/** A copy of `news` in which whatever repeats is told once, in its first place, with a count. */
-export function folded(news: readonly Message[]): Message[] {
-  const messages: Message[] = [], times: number[] = [];
+/**
+ * Returns a copy of `news` with each repeated message merged into its first occurrence, which gets
+ * the summed changes and a count such as `(x3)`.
+ */
+export function mergeRepeats(news: readonly Message[]): Message[] {
+  const messages: Message[] = [];
+  const counts: number[] = [];
   for (const { tone, text, changes } of news) {
     const first = messages.findIndex((message) => message.text === text);
     if (first < 0) {
       messages.push({ tone, text, changes: { ...changes } });
-      times.push(1);
+      counts.push(1);
       continue;
     }
     const sum = messages[first].changes;
     for (const key in changes) sum[key] = (sum[key] ?? 0) + changes[key];
-    times[first]++;
+    counts[first]++;
   }
-  messages.forEach((message, i) => message.text += times[i] > 1 ? ` (x${times[i]})` : "");
+  messages.forEach((message, i) => message.text += counts[i] > 1 ? ` (x${counts[i]})` : "");
   return messages;
 }

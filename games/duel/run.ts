@@ -6,7 +6,7 @@ import type { Rng } from "../core/rng.ts";
 import { cellOf, placeAsk, RANDOM, RESIGN, shotAsk } from "./asks.ts";
 import type { DuelView } from "./view.ts";
 
-/** A duel in progress. It is a view with each seat's cells in place of the marks. */
+/** The state of a duel. Unlike a view, it has the true contents of both seats' cells. */
 export interface State extends Pick<DuelView, "level" | "turn" | "opener" | "last"> {
   cells: number[][];
 }
@@ -16,8 +16,8 @@ export function newState(level: State["level"]): State {
   return { level, cells, turn: 0, opener: null, last: [null, null] };
 }
 
-/** One duel, by "The rules" in docs/duel.md. */
-export class Match implements Run<DuelView> {
+/** One run of the duel. Implements "The rules" in docs/duel.md. */
+export class DuelRun implements Run<DuelView> {
   outcome: Outcome | undefined = undefined;
   #ask: Ask | undefined;
 
@@ -33,7 +33,8 @@ export class Match implements Run<DuelView> {
   }
 
   get ask(): Ask {
-    const { cells, turn, opener } = this.#state, size = this.#size;
+    const { cells, turn, opener } = this.#state;
+    const size = this.#size;
     return this.#ask ??= opener === null
       ? placeAsk(turn, rowsOf(cells[turn], size, true), this.#placed(turn) + 1)
       : shotAsk(turn, size, unshot(cells[1 - turn], size));
@@ -48,11 +49,13 @@ export class Match implements Run<DuelView> {
   }
 
   #place(input: string): void {
-    const state = this.#state, seat = state.turn, cells = state.cells[seat];
+    const state = this.#state;
+    const seat = state.turn;
+    const cells = state.cells[seat];
     if (input === RANDOM) {
-      // Each seat draws under its own labels, so one's tanks tell nothing of the other's.
-      const own: Rng = { int: (label, min, max) => this.#rng.int(`${label}${seat}`, min, max) };
-      deploy(cells, this.#size, this.#tanks - this.#placed(seat), own);
+      // Each seat draws under its own labels, so its layout reveals nothing about the other's.
+      const seatRng: Rng = { int: (label, min, max) => this.#rng.int(`${label}${seat}`, min, max) };
+      deploy(cells, this.#size, this.#tanks - this.#placed(seat), seatRng);
     } else {
       const first = cellOf(input, this.#size);
       cells[first] = cells[first + (input.endsWith("down") ? this.#size : 1)] = TANK;
@@ -63,18 +66,21 @@ export class Match implements Run<DuelView> {
   }
 
   #shoot(shot: string): void {
-    const state = this.#state, seat = state.turn;
-    const cells = state.cells[1 - seat], cell = cellOf(shot, this.#size);
+    const state = this.#state;
+    const seat = state.turn;
+    const cells = state.cells[1 - seat];
+    const cell = cellOf(shot, this.#size);
     state.last[seat] = { shot, result: cells[cell] === TANK ? "hit" : "miss" };
     cells[cell] += SHOT;
     state.turn = 1 - seat;
+    // The duel is decided only at the end of a round, so both seats get the same number of shots.
     if (seat === state.opener) return;
-    const standing = state.cells.map((own) => own.includes(TANK));
-    if (!standing[0] && !standing[1]) this.#end("drawn", 0.5);
-    else if (!standing[0] || !standing[1]) this.#end("won", standing[0] ? 1 : 0);
+    const hasTanksLeft = state.cells.map((own) => own.includes(TANK));
+    if (!hasTanksLeft[0] && !hasTanksLeft[1]) this.#end("drawn", 0.5);
+    else if (!hasTanksLeft[0] || !hasTanksLeft[1]) this.#end("won", hasTanksLeft[0] ? 1 : 0);
   }
 
-  /** `score` is seat 0's. */
+  /** Sets the outcome. `score` is seat 0's: 1 for a win, 0.5 for a draw and 0 for a loss. */
   #end(ending: string, score: number): void {
     this.outcome = { ending, score, scores: [score, 1 - score] };
   }
@@ -88,7 +94,8 @@ export class Match implements Run<DuelView> {
   }
 
   view(seat?: number): DuelView {
-    const { level, cells, turn, opener, last } = this.#state, { outcome } = this;
+    const { level, cells, turn, opener, last } = this.#state;
+    const { outcome } = this;
     return {
       level,
       seat: seat === 0 || seat === 1 ? seat : null,
