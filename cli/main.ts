@@ -1,4 +1,4 @@
-// An old Deno cannot parse the rest of reprise, so this file imports nothing until it has checked.
+// An old Deno cannot parse the rest of reprise, so the version is checked before any import.
 
 const [major, minor] = Deno.version.deno.split(".").map(Number);
 if (major < 2 || (major === 2 && minor < 8)) {

@@ -1,4 +1,4 @@
-// What flappy adds to the terminal: a settings file, and races against a ghost.
+// Flappy's terminal features: a settings file, and races against a ghost.
 
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
@@ -29,11 +29,14 @@ const NO_SETTINGS: Settings = { options: {}, warnings: [] };
 export const FLAPPY_EXTRAS: TerminalExtras = {
   newGame: newFlight,
   race,
-  ownLooks: async () => skinsOf((await readSettings({})).options),
+  userSkins: async () => skinsOf((await readSettings({})).options),
   defaultLooks: Object.values(FIRST_SKINS),
 };
 
-/** A flight with the options of the settings file `config`, or of the user's usual one. */
+/**
+ * Sets up a flight with the options in the settings file: `config`, or else ~/.1-o-flappy. A script
+ * with an `@seed` ignores the file.
+ */
 export async function newFlight(
   flags: PlayFlags & { config?: string; ghost?: string },
   lineup: Lineup,
@@ -49,24 +52,26 @@ export async function newFlight(
   return { ...race(game, log, flags, lineup, options), warnings };
 }
 
+/** Reads the settings file. Creates ~/.1-o-flappy if it is needed and does not exist. */
 async function readSettings(
   { config, headless }: { config?: string; headless?: boolean },
 ): Promise<Settings> {
   const path = config ?? join(homedir(), ".1-o-flappy");
-  // A program that reads a session's options is spared colours that nobody chose or sees.
-  const untouched = { options: hasTerminal() && !headless ? FIRST_SKINS : {}, warnings: [] };
+  // The default colours apply only on a terminal. Elsewhere nobody would see them, and they would
+  // put escape codes into the session's options, which programs read.
+  const defaults = { options: hasTerminal() && !headless ? FIRST_SKINS : {}, warnings: [] };
   if (config === undefined && !existsSync(path)) {
     try {
       Deno.writeTextFileSync(path, FIRST_FILE, { createNew: true });
     } catch (error) {
       const warning = `Could not create ${path}: ${fileErrorReason(error)}.`;
-      if (!existsSync(path)) return { ...untouched, warnings: [warning] };
+      if (!existsSync(path)) return { ...defaults, warnings: [warning] };
     }
-    return untouched;
+    return defaults;
   }
   const text = (await Array.fromAsync(lines(path, fileBytes(path), MAX_BYTES))).join("\n");
-  // Most players never edit the file, and need not wait for the parser.
-  if (text === FIRST_FILE.trimEnd()) return untouched;
+  // Most players never edit the file, so avoid loading the parser for them.
+  if (text === FIRST_FILE.trimEnd()) return defaults;
   if (text === PLAIN_FILE.trimEnd()) return NO_SETTINGS;
   const { options, warnings } = (await import("./settings.ts")).parseSettings(text, path);
   if (warnings.length > MAX_WARNINGS) {

@@ -30,6 +30,6 @@ export const FIRST_FILE: string = fileWith(
 p_skin = "${FIRST_SKINS.p_skin}"      # the bird`.replaceAll("\x1b", "\\033"),
 );
 
-/** The same with every default, which is the file that many players have. */
+/** The same file with uncoloured skins, so that every value is a default. Many players have it. */
 export const PLAIN_FILE: string = fileWith(`roll_skin = "|"     # a cell of a roll
 p_skin = "O"        # the bird`);

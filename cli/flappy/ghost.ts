@@ -9,18 +9,21 @@ import type { NextGame } from "../play/loop.ts";
 import { type Lineup, newSession } from "../play/setup.ts";
 import { skinsOf } from "./skins.ts";
 
-/** A race against the flight `log`, whose seed and rules give the same rolls, in the `own` skins. */
+/**
+ * Sets up a race against the flight `log`. The race uses that flight's seed and rules, so that the
+ * rolls are the same, and the skins from `userOptions`.
+ */
 export function race(
   game: Game,
   log: Log,
   flags: PlayFlags,
   lineup: Lineup,
-  own: unknown,
+  userOptions: unknown,
 ): NextGame {
   if (game.id !== flappy.id) {
     throw new InputError(`--ghost needs a flappy session, not ${log.game}`);
   }
-  const skins = skinsOf(flappy.options(own));
+  const skins = skinsOf(flappy.options(userOptions));
   const options = { ...Object(log.options), ...skins };
   const session = newSession(game, flags, lineup, {
     options,

@@ -1,3 +1,5 @@
+// Parses flappy's settings file, which is a list of assignments in Python syntax.
+
 import { levenshtein } from "../../games/core/deferred.ts";
 import { at, didYouMean, InputError, quote } from "../../games/core/errors.ts";
 import { constant } from "../../games/flappy/expression.ts";
@@ -12,13 +14,16 @@ import {
 } from "../../games/flappy/python.ts";
 
 const KEYS = Object.keys(DEFAULTS);
-/** Room for a key and the longest expression. It bounds the text that `*` can make, too. */
+/**
+ * The longest statement: enough for a key and the longest expression. It also limits the length of
+ * a string repeated with `*`.
+ */
 const MAX_LENGTH = 2000;
-/** A string, a comment, a continued line's end, a word, spaces, or one character. */
+/** Matches a string, a comment, a line continuation, a word, spaces, or any one character. */
 const TOKEN = new RegExp(`${STRING.source}|#[^\\n]*|\\\\[^\\S\\n]*\\n|\\w+|[^\\S\\n]+|[^]`, "g");
 const CURLY_QUOTE = /[\u2018-\u201f«»]/;
 
-/** Reads a settings file's text. `file` names it in warnings and errors. */
+/** Parses the text of a settings file. `file` is the name to use in warnings and errors. */
 export function parseSettings(
   text: string,
   file: string,
@@ -46,34 +51,38 @@ export function parseSettings(
 }
 
 /**
- * Cuts a file into statements, without comments or odd spaces. Parsed one at a time, each fault is
- * reported on the line where its statement begins, and indentation cannot matter.
+ * Splits a file into statements, removing comments and replacing unusual whitespace with spaces.
+ * Statements are parsed separately, so that an error is reported on the line where its statement
+ * begins, and indentation does not matter.
  */
 function* statements(text: string, file: string): Generator<{ place: string; source: string }> {
   if (text.includes("\0")) throw new InputError(`${file}:1: not plain text; save it as UTF-8`);
   const lines = `${text.replace(/\r\n?/g, "\n")}\n`;
-  let line = 1, first = 1, open = 0, source = "";
+  let line = 1;
+  let firstLine = 1;
+  let openBrackets = 0;
+  let source = "";
   for (const { 0: token, index } of lines.matchAll(TOKEN)) {
-    if (source === "") first = line;
+    if (source === "") firstLine = line;
     if (/^["']$/.test(token) || (token.length === 1 && CURLY_QUOTE.test(token))) {
       const cause = CURLY_QUOTE.test(lines.slice(index, lines.indexOf("\n", index)))
         ? `write straight quotes (" or '), not curly ones`
         : "a quote is never closed";
       throw new InputError(`${file}:${line}: ${cause}`);
     }
-    if (/^[([{]$/.test(token)) open++;
-    if (/^[)\]}]$/.test(token)) open--;
-    if (open <= 0 && (token === "\n" || token === ";")) {
-      if (source !== "") yield { place: `${file}:${first}`, source: source.trimEnd() };
+    if (/^[([{]$/.test(token)) openBrackets++;
+    if (/^[)\]}]$/.test(token)) openBrackets--;
+    if (openBrackets <= 0 && (token === "\n" || token === ";")) {
+      if (source !== "") yield { place: `${file}:${firstLine}`, source: source.trimEnd() };
       source = "";
     } else if (!/^(#|\\\s|[\s\u200b])/.test(token)) source += token;
     else if (source !== "") source += " ";
     if (token.includes("\n")) line += token.split("\n").length - 1;
   }
-  if (open > 0) throw new InputError(`${file}:${first}: a bracket is never closed`);
+  if (openBrackets > 0) throw new InputError(`${file}:${firstLine}: a bracket is never closed`);
 }
 
-/** The keys and the value of `a = b = value`. A docstring has no keys. */
+/** Parses `a = b = value` into its names and its value. A docstring has no names. */
 function assignment(source: string): { names: string[]; value: Syntax } {
   if (source.length > MAX_LENGTH) {
     throw new InputError(`a setting has at most ${MAX_LENGTH} characters`);
@@ -104,7 +113,9 @@ function readConstant({ kind, text }: Syntax): number {
   throw new InputError(`an expression that reads a variable must be in quotes: ${quote(text)}`);
 }
 
-/** The value of strings that are joined or repeated, or nothing for any other syntax. */
+/**
+ * Evaluates a string, or strings that are joined or repeated. Returns undefined for other syntax.
+ */
 function readText({ kind, text, parts }: Syntax): string | undefined {
   if (kind === "String" || kind === "FormatString") return readString(text);
   if (kind === "ContinuedString") return parts.map((part) => readString(part.text)).join("");

@@ -1,3 +1,5 @@
+// Input and output for FURY's menus, on a terminal or through a pipe.
+
 import process from "node:process";
 import { InputError } from "../../games/core/errors.ts";
 import { type Frame, ink } from "../../games/core/frame.ts";
@@ -12,35 +14,39 @@ import { type Drivers, playOnScreen } from "../play/drivers.ts";
 import type { NextGame } from "../play/loop.ts";
 import { catchInterrupts, interrupted } from "../process/interrupt.ts";
 import { hasColour, write, writeLines } from "../process/output.ts";
-import { type Asker, askerOn, leave } from "../terminal/questions.ts";
+import { type Prompter, prompterOn, quit } from "../terminal/questions.ts";
 import { Screen } from "../terminal/screen.ts";
 import { INTRO, LOGO } from "./pages.ts";
 
-/** What the menus need of a terminal or a pipe. */
-export interface Console extends Asker, Disposable {
-  /** The terminal, if there is one that can show a replay. */
+/** The operations that the menus need from a terminal or a pipe. */
+export interface Console extends Prompter, Disposable {
+  /** The screen, for replays. Absent for a pipe or a dumb terminal. */
   screen?: Screen;
-  /** Shows a page that only needs reading. */
-  tell(frame: Frame): Promise<void>;
-  /** Types out `lines` under `frame`, where someone is there to watch. */
+  /** Shows a page of text. On a terminal, waits for Enter. */
+  showText(frame: Frame): Promise<void>;
+  /** Shows `lines` under `frame` one character at a time. Does nothing for a pipe. */
   typewrite(frame: Frame, lines: string[]): Promise<void>;
-  /** Returns when the battle ends, reaches `--max-steps`, or is left. `save` stores it so far. */
+  /**
+   * Plays a battle until it ends, reaches `--max-steps` or the player leaves. `save` is called
+   * before each prompt.
+   */
   battle(game: NextGame, drivers: Drivers, save: () => void): Promise<Stop>;
 }
 
 const KEYSTROKE_MS = 12;
-/** Refused answers in a row, after which a pipe is taken to hold something else. */
+/** After this many refused answers in a row, a pipe is assumed not to contain answers at all. */
 const MAX_REFUSALS = 100;
 
 export function terminalConsole(): Console {
   const screen = new Screen();
-  const { ask } = askerOn(screen);
+  const { ask } = prompterOn(screen);
   return {
-    screen: screen.plain ? undefined : screen,
+    screen: screen.dumb ? undefined : screen,
     ask,
-    tell: async (frame) => void await ask({ frame, prompt: "Press Enter to go on", secret: true }),
+    showText: async (frame) =>
+      void await ask({ frame, prompt: "Press Enter to go on", secret: true }),
     async typewrite(frame, lines): Promise<void> {
-      // The first key of a paste is meant for the menu.
+      // Skip the animation if keys are queued, since it would consume the first key of a paste.
       if (screen.events.holdsKeys) return;
       const text = lines.join("\n");
       for (let length = 1; length <= text.length; length++) {
@@ -48,7 +54,7 @@ export function terminalConsole(): Console {
         screen.show([...frame, ...typed]);
         const wait = length === text.length ? 25 * KEYSTROKE_MS : KEYSTROKE_MS;
         const event = await screen.events.next(performance.now() + wait);
-        if (leaves(event)) leave();
+        if (leaves(event)) quit();
         if (event?.key) return;
       }
     },
@@ -57,7 +63,10 @@ export function terminalConsole(): Console {
   };
 }
 
-/** Prints each page in turn, and reads one answer a line. `quiet` keeps standard output for JSON. */
+/**
+ * Returns a console that prints each page in turn, and reads one answer a line. With `quiet`, pages
+ * go to standard error, which leaves standard output for JSON.
+ */
 export function pipeConsole(quiet: boolean): Console {
   catchInterrupts();
   const stream = quiet ? process.stderr : process.stdout;
@@ -65,7 +74,7 @@ export function pipeConsole(quiet: boolean): Console {
   let first = true;
   let refusals = 0;
 
-  /** A transcript needs the logo only once. */
+  /** Prints a page. The logo is left out of every page but the first. */
   function show(frame: Frame): void {
     const repeated = !first && LOGO.every((line, i) => frame[i] === line);
     first = false;
@@ -97,8 +106,8 @@ export function pipeConsole(quiet: boolean): Console {
   }
 
   return {
-    ask: async (page) => await read(page) ?? leave(),
-    tell: (frame) => Promise.resolve(show(frame)),
+    ask: async (page) => await read(page) ?? quit(),
+    showText: (frame) => Promise.resolve(show(frame)),
     typewrite: () => Promise.resolve(),
     battle({ session, flags: { maxSteps } }, { bySeat }, save): Promise<Stop> {
       let error: string | undefined;

@@ -1,4 +1,4 @@
-// FURY's levels, as the home screen offers them.
+// The home screen's level menus for FURY and the duel.
 
 import { LEVELS } from "../../games/fury/levels.ts";
 import { type Item, pick } from "../terminal/menu.ts";
@@ -8,30 +8,30 @@ import { DUEL_ITEMS, LEVEL_ITEMS, LOGO, nukeItem, RULES } from "./pages.ts";
 
 const levelItems = (labels: readonly string[]): Item<string>[] =>
   Object.keys(LEVELS)
-    .map((value, i) => ({ key: String(i + 1), label: labels[i], verb: "play", value }));
+    .map((value, i) => ({ key: String(i + 1), label: labels[i], enterLabel: "play", value }));
 
-/** The options of a duel, or nothing if the player goes back. */
+/** Shows the duel's level menu. Returns the options, or undefined if the player goes back. */
 export async function chooseDuel(screen: Screen): Promise<unknown> {
-  const head = [...LOGO, heading("CHOOSE A DUEL"), ""];
-  const chosen = await pick(screen, { head, items: levelItems(DUEL_ITEMS) });
+  const header = [...LOGO, heading("CHOOSE A DUEL"), ""];
+  const chosen = await pick(screen, { header, items: levelItems(DUEL_ITEMS) });
   return chosen && { level: chosen.value };
 }
 
-/** The options of a battle, or nothing if the player goes back. */
+/** Shows FURY's level menu. Returns the options, or undefined if the player goes back. */
 export async function chooseBattle(screen: Screen): Promise<unknown> {
-  for (let nuke = false, at = 0;;) {
+  for (let nuke = false, index = 0;;) {
     const chosen = await pick(screen, {
-      head: [...LOGO, heading("CHOOSE A LEVEL"), ""],
+      header: [...LOGO, heading("CHOOSE A LEVEL"), ""],
       items: [
         ...levelItems(LEVEL_ITEMS),
-        { key: "n", label: nukeItem(nuke), verb: "switch", value: "nuke", apart: true },
+        { key: "n", label: nukeItem(nuke), enterLabel: "switch", value: "nuke", gapBefore: true },
         { key: "r", label: "Rules", value: "rules" },
       ],
-    }, at);
+    }, index);
     if (!chosen) return;
-    at = chosen.at;
+    index = chosen.index;
     if (chosen.value === "nuke") nuke = !nuke;
-    else if (chosen.value === "rules") await pick(screen, { head: RULES, items: [] });
+    else if (chosen.value === "rules") await pick(screen, { header: RULES, items: [] });
     else return { level: chosen.value, nuke };
   }
 }

@@ -21,7 +21,7 @@ import { namedAccount } from "../lookup/club.ts";
 import { openDatabase } from "../lookup/database.ts";
 import { openDrivers } from "../play/drivers.ts";
 import type { PlayFlags } from "../play/flags.ts";
-import { enrol, form, identify, LEFT_EMPTY } from "../play/forms.ts";
+import { askNameAndCity, CANCELLED_NOTICE, form, registerPlayer } from "../play/forms.ts";
 import { passwordPage } from "../play/login.ts";
 import {
   type EndAction,
@@ -30,13 +30,13 @@ import {
   type PlayUi,
   playWithEndScreen,
 } from "../play/loop.ts";
-import { dropIfUnplayed, recording } from "../play/record.ts";
-import { howToGoOn, resultJson } from "../play/report.ts";
+import { dropIfUnplayed, playAndRecord } from "../play/record.ts";
+import { continuationHint, resultJson } from "../play/report.ts";
 import { type Lineup, playerName } from "../play/setup.ts";
 import { storedGame } from "../play/stored.ts";
 import { commandLine, sessionCommand } from "../process/command-line.ts";
 import { printJson, writeLines } from "../process/output.ts";
-import { choose, confirm, info, Left, problem } from "../terminal/questions.ts";
+import { choose, confirm, errorText, info, QuitError } from "../terminal/questions.ts";
 import { hasTerminal, type Screen } from "../terminal/screen.ts";
 import { type Console, pipeConsole, terminalConsole } from "./console.ts";
 import {
@@ -53,43 +53,43 @@ import {
 
 const LEAGUE = fury.league!;
 
-/** FURY from its intro to its shutdown line. */
+/** Runs FURY's menus, from the intro to the shutdown message. */
 export async function runMenus(flags: PlayFlags, options: FuryOptions): Promise<void> {
   const guest = playerName(flags);
   const battles: SessionEngine[] = [];
   try {
     using io = hasTerminal() ? terminalConsole() : pipeConsole(!!flags.json);
-    if (!await confirm(io, INTRO, "Ready to play?")) throw new Left();
+    if (!await confirm(io, INTRO, "Ready to play?")) throw new QuitError();
     using db = await openDatabase(flags, "write");
     await io.typewrite(LOGO, LOADING);
     await new Menus(io, db, flags, options, guest, battles).main();
   } catch (error) {
-    if (!(error instanceof Left)) throw error;
+    if (!(error instanceof QuitError)) throw error;
   } finally {
     if (flags.json) { for (const battle of battles) printJson(resultJson(battle, !!flags.record)); }
   }
   const last = flags.record ? battles.at(-1) : undefined;
   using db = last && await openDatabase(flags, "read");
-  const wayOn = last && howToGoOn(db!, last, flags);
+  const continuation = last && continuationHint(db!, last, flags);
   writeLines(flags.json ? process.stderr : process.stdout, [
     ...last
       ? [`Replay your last battle: ${sessionCommand(flags, "replay", shortId(last.id))}`]
       : [],
-    ...wayOn ? [wayOn] : [],
+    ...continuation ? [continuation] : [],
     info(`Engines off. FURY has shut down. To start again: ${commandLine(...Deno.args)}`),
   ]);
 }
 
 class Menus implements PlayUi {
   #player: Player | undefined;
-  /** What the next menu shows under its items. */
+  /** A message that the next menu shows once, under its items. */
   #notice = "";
 
   constructor(
     readonly io: Console,
     readonly db: Database,
     readonly flags: PlayFlags,
-    /** The level menu changes them. */
+    /** The options for the next battle. The level menu can toggle `nuke`. */
     private options: FuryOptions,
     readonly guest: string,
     readonly battles: SessionEngine[],
@@ -101,7 +101,7 @@ class Menus implements PlayUi {
 
   async main(): Promise<void> {
     const named = namedAccount(this.db, this.flags.player);
-    if (named) this.#notice = await this.#admit(named);
+    if (named) this.#notice = await this.#logInAs(named);
     while (true) {
       while (this.#player) await this.#userMenu(this.#player);
       const item = await this.#pick("MAIN MENU", [
@@ -122,7 +122,7 @@ class Menus implements PlayUi {
           "PLAY AS A GUEST",
           "A guest's battles are not on the leaderboard.",
         );
-        if (await confirm(this.io, frame, "Read the rules first?")) await this.io.tell(RULES);
+        if (await confirm(this.io, frame, "Read the rules first?")) await this.io.showText(RULES);
         await playWithEndScreen(await this.#newBattle(), this);
       } else this.#notice = item === "login" ? await this.#logIn() : await this.#register();
     }
@@ -140,14 +140,17 @@ class Menus implements PlayUi {
     else if (item === "continue") await this.#continue();
     else if (item === "leaderboard") await this.#showLeaderboard();
     else if (item === "duel") await playWithEndScreen(await this.#newDuel(), this);
-    else if (item === "rules") await this.io.tell(RULES);
+    else if (item === "rules") await this.io.showText(RULES);
     else if (await confirm(this.io, form(LOGO, "LOGOUT", "Your points are kept."), "Log out?")) {
       this.#player = undefined;
       this.#notice = info(`Logged out. Stand easy, ${name}.`);
     }
   }
 
-  /** Returns the chosen item's first word, in lower case. That word is an answer too. */
+  /**
+   * Shows a numbered menu, and returns the first word of the chosen item, in lower case. The player
+   * may type either the number or that word.
+   */
   async #pick(title: string, items: readonly string[]): Promise<string> {
     const words = items.map((item) => item.split(" ")[0].toLowerCase());
     const numbers = items.map((_, i) => String(i + 1));
@@ -158,26 +161,26 @@ class Menus implements PlayUi {
     return words[Number(number) - 1];
   }
 
-  /** Returns what to say on the next menu, as `#logIn` does. */
+  /** Shows the registration form. Like `#logIn`, returns the notice for the next menu. */
   async #register(): Promise<string> {
-    const player = await enrol(this.io, LOGO, this.db);
+    const player = await registerPlayer(this.io, LOGO, this.db);
     if (typeof player === "string") return player;
     this.#player = player;
     return info(`Welcome, ${player.name}. You start with ${LEAGUE.bonus} points.`);
   }
 
   async #logIn(): Promise<string> {
-    const player = await identify(this.io, LOGO, "LOGIN");
-    if (!player) return LEFT_EMPTY;
+    const player = await askNameAndCity(this.io, LOGO, "LOGIN");
+    if (!player) return CANCELLED_NOTICE;
     const account = findAccount(this.db, player);
-    if (!account) return problem(`${player.name} of ${player.city} is not registered.`);
-    return this.#admit(account);
+    if (!account) return errorText(`${player.name} of ${player.city} is not registered.`);
+    return this.#logInAs(account);
   }
 
-  async #admit(account: Account): Promise<string> {
+  async #logInAs(account: Account): Promise<string> {
     if (account.password) {
       const typed = await this.io.ask({ ...passwordPage(account, LOGO), optional: true });
-      if (!await checkPassword(this.db, account, typed)) return problem("Wrong password.");
+      if (!await checkPassword(this.db, account, typed)) return errorText("Wrong password.");
     }
     this.#player = account;
     const { score, rank } = lineOf(this.#board(), account);
@@ -190,7 +193,7 @@ class Menus implements PlayUi {
 
   #showLeaderboard(): Promise<void> {
     const rows = this.#board();
-    return this.io.tell(leaderboard(rows, this.#player && lineOf(rows, this.#player)));
+    return this.io.showText(leaderboard(rows, this.#player && lineOf(rows, this.#player)));
   }
 
   #unfinished(): Listed | undefined {
@@ -198,36 +201,39 @@ class Menus implements PlayUi {
     return unfinishedOf(this.db, this.#player ?? this.guest, { game: fury.id })[0];
   }
 
-  /** These come last, so that the numbers which people and scripts know stay the same. */
+  /**
+   * Returns the items at the end of the main and user menus. They come last so that the numbers of
+   * the other items, which people and scripts rely on, never vary.
+   */
   #lastItems(): string[] {
     const battle = this.#unfinished();
-    const wayOn = battle ? [`Continue your ${Object(battle.options).level} battle`] : [];
-    return [...wayOn, "Duel against the computer"];
+    const continueItems = battle ? [`Continue your ${Object(battle.options).level} battle`] : [];
+    return [...continueItems, "Duel against the computer"];
   }
 
   async #continue(): Promise<void> {
     const id = this.#unfinished()?.id;
     if (id === undefined) return;
-    const next = await storedGame(fury, this.#playFlags(), id, { who: this.#you() }).catch(
+    const next = await storedGame(fury, this.#playFlags(), id, { who: this.#userSeat() }).catch(
       (error) => {
         if (!(error instanceof InputError)) throw error;
-        return void (this.#notice = problem(`Not now: ${error.message}.`));
+        return void (this.#notice = errorText(`Not now: ${error.message}.`));
       },
     );
     await playWithEndScreen(next, this);
   }
 
-  #you(): Seat {
+  #userSeat(): Seat {
     const { name: player = this.guest, city = null } = this.#player ?? {};
     return { origin: "live", player, city };
   }
 
-  /** Who plays is settled in the menus, whatever `--player` said. */
+  /** Returns the flags for a battle. The player chosen in the menus overrides `--player`. */
   #playFlags(): PlayFlags {
-    return { ...this.flags, player: undefined, user: this.#you() };
+    return { ...this.flags, player: undefined, user: this.#userSeat() };
   }
 
-  /** Only a terminal is offered the nuke, since a pipe's answers may count on a 4 being refused. */
+  /** The nuke is offered only at a terminal, since piped answers may rely on 4 being refused. */
   async #chooseLevel(): Promise<string> {
     while (true) {
       const { nuke } = this.options;
@@ -240,17 +246,18 @@ class Menus implements PlayUi {
 
   async #newBattle(): Promise<NextGame> {
     const level = await this.#chooseLevel();
-    return this.#newGame(fury, { ...this.options, level }, { who: this.#you() });
+    return this.#newGame(fury, { ...this.options, level }, { who: this.#userSeat() });
   }
 
   async #newDuel(): Promise<NextGame> {
-    const duel = builtInGame("duel")!, level = await this.#pick("CHOOSE A DUEL", DUEL_ITEMS);
-    const seats = seatsAgainstBots(duel, this.#you());
-    const each = seats.map((who) => ({
+    const duel = builtInGame("duel")!;
+    const level = await this.#pick("CHOOSE A DUEL", DUEL_ITEMS);
+    const seats = seatsAgainstBots(duel, this.#userSeat());
+    const perSeat = seats.map((who) => ({
       who,
       bot: who.origin === "bot" ? { name: who.player, player: who.player } : undefined,
     }));
-    return this.#newGame(duel, { level }, { who: { ...this.#you(), seats }, each });
+    return this.#newGame(duel, { level }, { who: { ...this.#userSeat(), seats }, perSeat });
   }
 
   #newGame(game: Game, options: unknown, lineup: Lineup): NextGame {
@@ -258,26 +265,28 @@ class Menus implements PlayUi {
     return { session, flags: this.#playFlags(), lineup };
   }
 
-  /** Leaving a battle unfinished leaves the menus too. */
+  /** Plays and records a battle. If it is left unfinished, throws `QuitError` to exit the menus. */
   async play(next: NextGame): Promise<EndedGame> {
-    const { io } = this, { session, flags, lineup } = next;
+    const { io } = this;
+    const { session, flags, lineup } = next;
     using _lockedDb = next.lock?.db;
     using lock = next.lock;
     await using drivers = await openDrivers(next);
     this.battles.push(session);
     const db = flags.record ? this.db : undefined;
-    await recording(db, session, (save) => io.battle(next, drivers, save), lock);
+    await playAndRecord(db, session, (save) => io.battle(next, drivers, save), lock);
     if (db && io.screen && !lock && !flags.json && dropIfUnplayed(db, session.log)) {
       this.battles.pop();
     }
-    if (!session.outcome) throw new Left();
-    const side = lineup.each && openSide(drivers.bySeat);
+    if (!session.outcome) throw new QuitError();
+    const side = lineup.perSeat && openSide(drivers.bySeat);
     const lines = [db ? verdict(db, session) : NOT_RECORDED];
     return { session, flags, lineup, frame: session.frame(side), side, lines };
   }
 
   async endScreen({ session, frame, lines }: EndedGame): Promise<EndAction | undefined> {
-    const { io } = this, page = [...frame, ...lines.map((line) => info(` ${line}`))];
+    const { io } = this;
+    const page = [...frame, ...lines.map((line) => info(` ${line}`))];
     const again = (): Promise<NextGame> => session.log.seats ? this.#newDuel() : this.#newBattle();
     if (!io.screen || this.flags.json) {
       return await confirm(io, page, "Play again?") ? again : undefined;

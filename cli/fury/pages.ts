@@ -1,10 +1,10 @@
-// The words and pictures around FURY's battles.
+// The text and artwork of FURY's menus.
 
 import { type Frame, ink } from "../../games/core/frame.ts";
 import { LEVELS } from "../../games/fury/levels.ts";
 import type { Standing } from "../../replays/store/boards/scores.ts";
 import { form } from "../play/forms.ts";
-import { cut, table } from "../terminal/table.ts";
+import { table, truncate } from "../terminal/table.ts";
 import { heading, info } from "../terminal/questions.ts";
 
 export const LOGO: Frame = [
@@ -71,10 +71,13 @@ export function nukeItem(on: boolean): string {
 }
 
 const TOP = 10;
-/** Two of these leave room for the score in 80 columns. Only wide characters can fill one. */
+/**
+ * The widest that a name or a city is shown, so that both fit beside the score in 80 columns. Only
+ * text with wide characters reaches this limit.
+ */
 const NAME_COLUMNS = 26;
 
-/** The top ten, and `own` if it is lower. */
+/** Returns the leaderboard page: the top ten, and the player's `own` row if it ranks below them. */
 export function leaderboard(standings: Standing[], own?: Standing): Frame {
   const rows = [...standings.slice(0, TOP), ...own && own.rank > TOP ? [own] : []];
   if (rows.length === 0) {
@@ -84,7 +87,7 @@ export function leaderboard(standings: Standing[], own?: Standing): Frame {
     [">Rank", "Name", "City", ">Score"],
     rows.map((
       { rank, name, city, score },
-    ) => [rank, cut(name, NAME_COLUMNS), cut(city, NAME_COLUMNS), score]),
+    ) => [rank, truncate(name, NAME_COLUMNS), truncate(city, NAME_COLUMNS), score]),
   );
   const marked = lines.flatMap((line, i) => [
     ...i === TOP ? [" ..."] : [],

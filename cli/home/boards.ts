@@ -16,11 +16,12 @@ import type { Database } from "../../replays/store/db/database.ts";
 import type { Item, Menu } from "../terminal/menu.ts";
 import { table } from "../terminal/table.ts";
 import { challengeTitle } from "./challenges.ts";
-import { type Action, headed, type HomeContext } from "./context.ts";
+import { type Action, type HomeContext, pageHeader } from "./context.ts";
 import { sessionItem } from "./sessions.ts";
 
-const TOP = 100;
+const MAX_ROWS = 100;
 
+/** The fields that this page reads from a row of any kind of board. */
 interface Row {
   name: string;
   city: string | null;
@@ -35,12 +36,12 @@ function gameBoard(db: Database, game: Game, limit: number): Board<Row> {
   return hasSeats(game) ? ratingBoard(db, game) : boardOf(db, game, { limit });
 }
 
-function leading([first]: Row[]): string | undefined {
+function leaderText([first]: Row[]): string | undefined {
   return first && `${first.name} leads with ${first.score ?? first.rating}`;
 }
 
 export function leaderOf(db: Database, game: Game): string | undefined {
-  return leading(gameBoard(db, game, 1).rows);
+  return leaderText(gameBoard(db, game, 1).rows);
 }
 
 export function chooseBoard(home: HomeContext): Promise<void> {
@@ -51,32 +52,34 @@ export function chooseBoard(home: HomeContext): Promise<void> {
     db: Database,
   ): Item<Action> => ({
     label,
-    detail: leading(board(db).rows),
-    value: () => home.browse(() => page(home, game, label, home.read(board))),
+    detail: leaderText(board(db).rows),
+    value: () => home.browse(() => boardPage(home, game, label, home.read(board))),
   });
-  const ofChallenge = (db: Database, challenge: Challenge): Item<Action>[] =>
+  const challengeItems = (db: Database, challenge: Challenge): Item<Action>[] =>
     home.games.filter(({ id }) => id === challenge.game).slice(-1).map((game) =>
       item(game, challengeTitle(challenge, game), (db) => challengeBoard(db, [challenge]), db)
     );
   return home.browse(() => ({
-    head: headed("BOARDS"),
+    header: pageHeader("BOARDS"),
     items: home.read((db) => [
-      ...home.games.map((game) => item(game, titleOf(game), (db) => gameBoard(db, game, TOP), db)),
+      ...home.games.map((game) =>
+        item(game, titleOf(game), (db) => gameBoard(db, game, MAX_ROWS), db)
+      ),
       ...listChallenges(db).filter(({ open, daily }) => open || !daily)
-        .flatMap((challenge) => ofChallenge(db, challenge))
-        .map((item, i) => ({ ...item, apart: i === 0 })),
+        .flatMap((challenge) => challengeItems(db, challenge))
+        .map((item, i) => ({ ...item, gapBefore: i === 0 })),
     ]),
   }));
 }
 
-function page(home: HomeContext, game: Game, title: string, board: Board<Row>): Menu<Action> {
+function boardPage(home: HomeContext, game: Game, title: string, board: Board<Row>): Menu<Action> {
   if (board.rows.length === 0) {
     const how = hasSeats(game)
       ? "It rates the matches between registered people."
       : game.league
       ? "Register to be the first."
       : "Finish a game to be the first.";
-    return { head: headed(title, `Nobody is on this board yet. ${how}`), items: [] };
+    return { header: pageHeader(title, `Nobody is on this board yet. ${how}`), items: [] };
   }
   const rows = board.rows.map((row) => ({
     ...row,
@@ -85,14 +88,14 @@ function page(home: HomeContext, game: Game, title: string, board: Board<Row>): 
     scores: [],
   }));
   const shown = { rows, columns: board.columns.filter((column) => column !== "session") };
-  const [head, ...lines] = table(
+  const [headings, ...lines] = table(
     headingsOf(shown),
     cellsOf(shown).slice(1),
     home.screen.columns - 9,
   );
   const { player, city } = home.who;
   return {
-    head: [...headed(title), `  ${head}`],
+    header: [...pageHeader(title), `  ${headings}`],
     items: rows.map((row, i) => ({
       ...row.session ? sessionItem(home, game, row.session, lines[i]) : { label: lines[i] },
       detail: fold(row.name) === fold(player) && row.city === city ? "you" : undefined,

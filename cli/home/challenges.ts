@@ -11,41 +11,47 @@ import { challengeRound } from "../play/stored.ts";
 import type { Item } from "../terminal/menu.ts";
 import { info } from "../terminal/questions.ts";
 import { choosePlayer } from "./choose-player.ts";
-import { type Action, headed, type HomeContext } from "./context.ts";
+import { type Action, type HomeContext, pageHeader } from "./context.ts";
 
-type Open = { challenge: Challenge; game: Game };
+type OpenChallenge = { challenge: Challenge; game: Game };
 
 export function challengeTitle({ daily, name }: Challenge, game: Game): string {
   return daily ? `Today's ${titleOf(game).replace(/^The /, "")}` : `${name} (${titleOf(game)})`;
 }
 
-/** Today's challenge of each game, and then the organiser's. */
-function openChallenges(home: HomeContext, db: Database): Open[] {
+/** Returns the open challenges: each solo game's daily challenge, and then the organiser's. */
+function openChallenges(home: HomeContext, db: Database): OpenChallenge[] {
   const solo = home.games.filter((game) => !hasSeats(game));
-  const set = listChallenges(db).filter(({ daily }) => !daily);
+  const organised = listChallenges(db).filter(({ daily }) => !daily);
   return [
     ...solo.map((game) => ({ challenge: dailyOf(db, game), game })),
-    ...set.flatMap((challenge) =>
+    ...organised.flatMap((challenge) =>
       solo.filter(({ id }) => id === challenge.game).map((game) => ({ challenge, game }))
     ),
   ].filter(({ challenge }) => challenge.open);
 }
 
 export function challengesItem(home: HomeContext, db: Database): Item<Action> {
-  const { player } = home, open = openChallenges(home, db);
-  const left = open.filter(({ challenge }) => !player || nextRound(db, challenge, player));
+  const { player } = home;
+  const open = openChallenges(home, db);
+  const playable = open.filter(({ challenge }) => !player || nextRound(db, challenge, player));
   const value = (): Promise<void> =>
     home.browse(() => ({
-      head: headed("CHALLENGES", "Everyone gets the same game, and one try at it."),
+      header: pageHeader("CHALLENGES", "Everyone gets the same game, and one try at it."),
       items: home.read((db) => openChallenges(home, db).map((open) => itemOf(home, db, open))),
     }));
-  const detail = left.length ? `${left.length} to play` : "All played. There are new ones tomorrow";
+  const detail = playable.length
+    ? `${playable.length} to play`
+    : "All played. There are new ones tomorrow";
   return { key: "t", label: "Today's challenges", detail, value };
 }
 
-function itemOf(home: HomeContext, db: Database, open: Open): Item<Action> {
-  const { player } = home, { challenge, game } = open, { rounds, daily, closesMs } = challenge;
-  const label = challengeTitle(challenge, game), totals = challengeTable(db, [challenge]);
+function itemOf(home: HomeContext, db: Database, open: OpenChallenge): Item<Action> {
+  const { player } = home;
+  const { challenge, game } = open;
+  const { rounds, daily, closesMs } = challenge;
+  const label = challengeTitle(challenge, game);
+  const totals = challengeTable(db, [challenge]);
   const next = player ? nextRound(db, challenge, player) : { round: 1, session: null };
   if (!next) {
     const { score, rank } = totals.find((total) => playerKey(total) === playerKey(player!))!;
@@ -56,14 +62,14 @@ function itemOf(home: HomeContext, db: Database, open: Open): Item<Action> {
     totals[0]?.rounds && `${totals[0].name} leads with ${totals[0].score}`,
     !daily && closesMs && `closes ${localTime(closesMs)}`,
   ].filter(Boolean).join(", ");
-  const verb = next.session ? "continue" : "play";
-  return { label, detail, verb, value: () => attempt(home, open) };
+  const enterLabel = next.session ? "continue" : "play";
+  return { label, detail, enterLabel, value: () => playChallenge(home, open) };
 }
 
-async function attempt(home: HomeContext, { challenge, game }: Open): Promise<void> {
+async function playChallenge(home: HomeContext, { challenge, game }: OpenChallenge): Promise<void> {
   if (!home.player) {
     home.notice = info("A challenge is for registered players.");
-    // The list comes back first, since there is only one try and it may have been had.
+    // Return to the list after the login, since this player may already have used their attempt.
     return choosePlayer(home);
   }
   await playWithEndScreen(

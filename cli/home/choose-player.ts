@@ -1,21 +1,21 @@
-// Saying who is playing, on the home screen.
+// The home screen's page for registering, logging in or playing as a guest.
 
 import { InputError } from "../../games/core/errors.ts";
 import { fold, fullName, type Player } from "../../replays/session/names.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { Database } from "../../replays/store/db/database.ts";
 import { findAccount, listPlayers } from "../../replays/store/club/players.ts";
-import { askName, enrol, form } from "../play/forms.ts";
+import { askName, form, registerPlayer } from "../play/forms.ts";
 import { logIn } from "../play/login.ts";
 import { playerName } from "../play/setup.ts";
-import { askerOn, info } from "../terminal/questions.ts";
-import { type Action, headed, type HomeContext } from "./context.ts";
+import { info, prompterOn } from "../terminal/questions.ts";
+import { type Action, type HomeContext, pageHeader } from "./context.ts";
 import { LOGO } from "./logo.ts";
 
 export async function choosePlayer(home: HomeContext): Promise<void> {
   const players = home.read(listPlayers).sort((a, b) => fold(a.name) < fold(b.name) ? -1 : 1);
   const action = await home.choose<Action>({
-    head: headed("WHO IS PLAYING?"),
+    header: pageHeader("WHO IS PLAYING?"),
     items: [
       {
         key: "r",
@@ -23,12 +23,12 @@ export async function choosePlayer(home: HomeContext): Promise<void> {
         detail: "For challenges, ratings and FURY's board",
         value: () => register(home),
       },
-      { key: "g", label: "Play as a guest", value: () => beGuest(home) },
+      { key: "g", label: "Play as a guest", value: () => playAsGuest(home) },
       ...players.map((player, i) => ({
         label: fullName(player),
-        verb: "log in",
-        value: () => admit(home, player),
-        apart: i === 0,
+        enterLabel: "log in",
+        value: () => logInAs(home, player),
+        gapBefore: i === 0,
       })),
     ],
   });
@@ -42,18 +42,22 @@ function welcome(home: HomeContext, name: string, city: string | null): void {
 
 async function register(home: HomeContext): Promise<void> {
   using db = new Database(home.path, "write");
-  const player = await enrol(askerOn(home.screen), LOGO, db);
+  const player = await registerPlayer(prompterOn(home.screen), LOGO, db);
   if (typeof player === "string") home.notice = player;
   else welcome(home, player.name, player.city);
 }
 
-async function beGuest(home: HomeContext): Promise<void> {
-  const usual = playerName({});
-  const frame = form(LOGO, "PLAY AS A GUEST", escapeControls(`An empty line makes you ${usual}.`));
-  welcome(home, await askName(askerOn(home.screen), frame, "Name") ?? usual, null);
+async function playAsGuest(home: HomeContext): Promise<void> {
+  const defaultName = playerName({});
+  const frame = form(
+    LOGO,
+    "PLAY AS A GUEST",
+    escapeControls(`An empty line makes you ${defaultName}.`),
+  );
+  welcome(home, await askName(prompterOn(home.screen), frame, "Name") ?? defaultName, null);
 }
 
-async function admit(home: HomeContext, player: Player): Promise<void> {
+async function logInAs(home: HomeContext, player: Player): Promise<void> {
   const account = home.read((db) => findAccount(db, player));
   if (!account) throw new InputError(`${fullName(player)} is no longer registered`);
   if (account.password && !await logIn(home.releaseScreen(), account)) return;

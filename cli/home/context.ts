@@ -1,4 +1,4 @@
-// What the pages of the home screen share: the games, the player, the database and the terminal.
+// The state that the home screen's pages share: the games, the player, the database and the screen.
 
 import { loadGame } from "../../bench/load-game.ts";
 import { GAMES } from "../../games/catalog.ts";
@@ -16,38 +16,38 @@ import { form } from "../play/forms.ts";
 import { playerName } from "../play/setup.ts";
 import { interrupted } from "../process/interrupt.ts";
 import { type Menu, pick } from "../terminal/menu.ts";
-import { leave, problem } from "../terminal/questions.ts";
+import { errorText, quit } from "../terminal/questions.ts";
 import { Screen } from "../terminal/screen.ts";
 import { LOGO } from "./logo.ts";
 
-/** What choosing an item does. */
+/** The function that runs when an item is chosen. */
 export type Action = () => Promise<void>;
 
 export class HomeContext implements Disposable {
-  /** What the next page shows under its list. */
+  /** A message that the next page shows once, under its list. */
   notice = "";
   #screen: Screen | undefined;
 
-  /** Who plays every game that is begun from here. */
+  /** The player of every game that is started from the home screen. `city` is null for a guest. */
   who: Omit<Seat, "origin"> = { player: playerName({}), city: null };
-  /** The module of each game that is not built in. */
-  readonly own = new Map<Game, string>();
+  /** The module path of each game that is not built in. */
+  readonly gameModules = new Map<Game, string>();
   readonly extras = new Map<Game, TerminalExtras>();
 
   private constructor(readonly path: string) {}
 
   static async open(modules: string[]): Promise<HomeContext> {
     const home = new HomeContext(await databasePath({}));
-    for (const module of modules) home.own.set(await loadGame(module), module);
+    for (const module of modules) home.gameModules.set(await loadGame(module), module);
     for (const game of home.games) home.extras.set(game, await extrasOf(game));
     return home;
   }
 
   get games(): Game[] {
-    return [...new Set([...GAMES, ...this.own.keys()])];
+    return [...new Set([...GAMES, ...this.gameModules.keys()])];
   }
 
-  /** Nothing for a guest. */
+  /** The registered player, or undefined for a guest. */
   get player(): Player | undefined {
     const { player: name, city } = this.who;
     return city === null ? undefined : { name, city };
@@ -57,38 +57,41 @@ export class HomeContext implements Disposable {
     return this.#screen ??= new Screen();
   }
 
-  /** Reading neither creates the database nor migrates it. */
-  read<T>(look: (db: Database) => T): T {
+  /** Runs `query` on a read-only connection, which neither creates nor migrates the database. */
+  read<T>(query: (db: Database) => T): T {
     using db = new Database(this.path, "read");
-    return look(db);
+    return query(db);
   }
 
-  /** Gives up the terminal for a game or a replay, and returns the flags to run that with. */
+  /** Closes the screen so that a game or a login can open its own. Returns the flags to use. */
   releaseScreen(game?: Game): PlayFlags {
     this[Symbol.dispose]();
-    const module = game && this.own.get(game);
+    const module = game && this.gameModules.get(game);
     return { ...usualPlayFlags({ game: module ? [module] : [] }), user: this.who };
   }
 
-  /** Shows a page until something is chosen from it. Nothing if the player goes back. */
+  /** Shows a menu, and returns the chosen value, or undefined if the player goes back. */
   async choose<T>(menu: Menu<T>): Promise<T | undefined> {
     return (await pick(this.screen, { ...menu, notice: this.#takeNotice() }))?.value;
   }
 
-  /** Shows a page, made afresh after each thing that is done from it, until the player goes back. */
+  /**
+   * Shows a menu and runs each chosen action, until the player goes back. `page` is called to
+   * rebuild the menu after each action. An action's `InputError` is shown as a notice.
+   */
   async browse(page: () => Menu<Action>): Promise<void> {
-    for (let at = 0, last: string | undefined;;) {
-      if (interrupted.aborted) leave();
+    for (let index = 0, lastKey: string | undefined;;) {
+      if (interrupted.aborted) quit();
       const menu = { ...page(), notice: this.#takeNotice() };
-      // Items come and go, so the mark follows its key where it has one.
-      if (last) at = Math.max(0, menu.items.findIndex(({ key }) => key === last));
-      const chosen = await pick(this.screen, menu, at);
+      // The items may have changed, so select the last chosen item by its key, if it has one.
+      if (lastKey) index = Math.max(0, menu.items.findIndex(({ key }) => key === lastKey));
+      const chosen = await pick(this.screen, menu, index);
       if (!chosen) return;
-      at = chosen.at;
-      last = menu.items[at].key;
+      index = chosen.index;
+      lastKey = menu.items[index].key;
       await chosen.value().catch((error) => {
         if (!(error instanceof InputError)) throw error;
-        this.notice = problem(escapeControls(`Not now: ${error.message}`));
+        this.notice = errorText(escapeControls(`Not now: ${error.message}`));
       });
     }
   }
@@ -105,7 +108,7 @@ export class HomeContext implements Disposable {
   }
 }
 
-/** The top of a page. */
-export function headed(title: string, ...lines: string[]): Frame {
+/** Returns the lines above a page's list: the logo, the title and any further `lines`. */
+export function pageHeader(title: string, ...lines: string[]): Frame {
   return [...form(LOGO, escapeControls(title), ...lines), ...lines.length ? [""] : []];
 }

@@ -1,11 +1,11 @@
-// The home screen: `reprise` alone, at a terminal.
+// The home screen, shown when `reprise` is run at a terminal with no arguments.
 
 import { ink } from "../../games/core/frame.ts";
 import { titleOf } from "../../games/core/game.ts";
 import { ownModules } from "../../bench/load-game.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import type { Item } from "../terminal/menu.ts";
-import { Left } from "../terminal/questions.ts";
+import { QuitError } from "../terminal/questions.ts";
 import { startWatchdog } from "../process/watchdog.ts";
 import { chooseBoard, leaderOf } from "./boards.ts";
 import { challengesItem } from "./challenges.ts";
@@ -24,13 +24,13 @@ export async function run(): Promise<void> {
       const { name, city } = home.player ?? { name: home.who.player };
       const who = city ? `${name} of ${city}` : `${name}, a guest`;
       return {
-        head: [...LOGO, `  Playing as ${ink("bold", escapeControls(who))}`, ""],
+        header: [...LOGO, `  Playing as ${ink("bold", escapeControls(who))}`, ""],
         items: mainItems(home),
-        exit: "quit",
+        exitLabel: "quit",
       };
     });
   } catch (error) {
-    if (!(error instanceof Left)) throw error;
+    if (!(error instanceof QuitError)) throw error;
   }
 }
 
@@ -41,11 +41,11 @@ function mainItems(home: HomeContext): Item<Action>[] {
       key: i < 9 ? String(i + 1) : undefined,
       label: titleOf(game),
       detail: leaderOf(db, game),
-      verb: "play",
+      enterLabel: "play",
       value: () => play(home, game),
-      apart: i === 0,
+      gapBefore: i === 0,
     })),
-    { ...challengesItem(home, db), apart: true },
+    { ...challengesItem(home, db), gapBefore: true },
     replaysItem(home, db),
     { key: "b", label: "Boards", value: () => chooseBoard(home) },
     {

@@ -1,4 +1,4 @@
-// Stored sessions on the home screen: going on with them, watching them and racing them.
+// The home screen's pages for continuing, watching and racing stored sessions.
 
 import { at } from "../../games/core/errors.ts";
 import { endingWords, type Game, titleOf, underRules } from "../../games/core/game.ts";
@@ -18,16 +18,16 @@ import { storedGame } from "../play/stored.ts";
 import { takeOver, watch } from "../play/watch.ts";
 import type { Item } from "../terminal/menu.ts";
 import { table } from "../terminal/table.ts";
-import { type Action, headed, type HomeContext } from "./context.ts";
+import { type Action, type HomeContext, pageHeader } from "./context.ts";
 
-const RECENT = 100;
+const MAX_REPLAYS = 100;
 
-type Known = { session: Listed; game: Game };
+type SessionWithGame = { session: Listed; game: Game };
 
-/** Those of `sessions` whose games are at hand. */
-function known(home: HomeContext, sessions: Listed[]): Known[] {
+/** Pairs each session with its game, and drops the sessions whose game is not loaded. */
+function withGames(home: HomeContext, sessions: Listed[]): SessionWithGame[] {
   return sessions.flatMap((session) => {
-    const game = findGame(session, [...home.own.keys()]);
+    const game = findGame(session, [...home.gameModules.keys()]);
     return game ? { session, game } : [];
   });
 }
@@ -39,19 +39,19 @@ function ago(ms: number): string {
   return minutes ? `${counted(minutes, "minute")} ago` : "just now";
 }
 
-/** An item, if the player has a game to go on with. */
+/** Returns the "Continue" item, or no item if the player has no unfinished game. */
 export function continueItem(home: HomeContext, db: Database): Item<Action>[] {
-  const games = known(home, unfinishedOf(db, home.player ?? home.who.player));
+  const games = withGames(home, unfinishedOf(db, home.player ?? home.who.player));
   if (games.length === 0) return [];
   const progress = ({ steps, startedMs }: Listed): string =>
     `${counted(steps, "step")} in, begun ${ago(startedMs)}`;
   async function value(): Promise<void> {
     const chosen = games.length === 1 ? games[0] : await home.choose({
-      head: headed("CONTINUE"),
+      header: pageHeader("CONTINUE"),
       items: games.map((value) => ({
         label: titleOf(value.game),
         detail: progress(value.session),
-        verb: "continue",
+        enterLabel: "continue",
         value,
       })),
     });
@@ -65,15 +65,19 @@ export function continueItem(home: HomeContext, db: Database): Item<Action>[] {
 }
 
 export function replaysItem(home: HomeContext, db: Database): Item<Action> {
-  const recent = (db: Database): Known[] => known(home, latestWatchable(db, home.player, RECENT));
+  const recent = (db: Database): SessionWithGame[] =>
+    withGames(home, latestWatchable(db, home.player, MAX_REPLAYS));
   const [latest] = recent(db);
   const value = (): Promise<void> =>
     home.browse(() => {
       const games = home.read(recent);
       if (games.length === 0) {
-        return { head: headed("REPLAYS", "Every game that you finish is kept here."), items: [] };
+        return {
+          header: pageHeader("REPLAYS", "Every game that you finish is kept here."),
+          items: [],
+        };
       }
-      const [head, ...rows] = table(
+      const [headings, ...rows] = table(
         ["Game", "Player", "Result", ">Score", "When"],
         games.map(({ game, session }) => [
           titleOf(game),
@@ -85,7 +89,7 @@ export function replaysItem(home: HomeContext, db: Database): Item<Action> {
         home.screen.columns - 3,
       );
       return {
-        head: [...headed("REPLAYS"), `  ${head}`],
+        header: [...pageHeader("REPLAYS"), `  ${headings}`],
         items: games.map(({ game, session }, i) => sessionItem(home, game, session.id, rows[i])),
       };
     });
@@ -93,7 +97,9 @@ export function replaysItem(home: HomeContext, db: Database): Item<Action> {
   return { key: "r", label: "Replays", detail, value };
 }
 
-/** A line that stands for a finished session. */
+/**
+ * Returns the item for a finished session. Enter watches it, and `g` races it in a game with races.
+ */
 export function sessionItem(
   home: HomeContext,
   game: Game,
@@ -101,7 +107,8 @@ export function sessionItem(
   label: string,
 ): Item<Action> {
   async function replay(): Promise<void> {
-    const log = home.read((db) => findSession(db, id)), played = underRules(game, log.rules);
+    const log = home.read((db) => findSession(db, id));
+    const played = underRules(game, log.rules);
     at("it does not verify", () => requireVerified(played, log));
     const cursor = new Cursor(played, log);
     const { takesOver, side } = await watch(cursor, {}, home.screen);
@@ -112,6 +119,6 @@ export function sessionItem(
     const flags = { ...home.releaseScreen(game), ghost: id };
     await playWithEndScreen(await firstGame(game, flags, (lineup) => newGame!(flags, lineup)));
   }
-  const also = race && { key: "g", label: "race it", value: raceIt };
-  return { label, verb: "watch", value: replay, also };
+  const secondary = race && { key: "g", label: "race it", value: raceIt };
+  return { label, enterLabel: "watch", value: replay, secondary };
 }

@@ -1,4 +1,4 @@
-// Who plays a branch of a session.
+// Chooses the players for a branch of a session.
 
 import type { Game } from "../../games/core/game.ts";
 import { branch, Cursor } from "../../replays/session/cursor.ts";
@@ -12,24 +12,30 @@ import type { NextGame } from "./loop.ts";
 import { branchLineup } from "./seat-assigner.ts";
 import { requireSameSetup } from "./setup.ts";
 
-/** A new session that goes on from `step` of a game with seats. The user has the seat `taken`. */
+/**
+ * Sets up a branch of a match from `step`, with the user in `userSeat` if that is given. Returns
+ * undefined if a player quits at the password prompt.
+ */
 export async function branchSeats(
   game: Game,
   flags: PlayFlags,
   log: Log,
   step: number,
-  taken?: number,
+  userSeat?: number,
 ): Promise<NextGame | undefined> {
   const seats: Seat[] = [];
   for (const seat of log.seats!) seats.push({ ...seat, ...await playerOf(seat, log, flags) });
   const turn = new Cursor(game, log).seek(step).session.ask.seat!;
-  const lineup = await branchLineup(game, flags, seats, { turn, taken });
+  const lineup = await branchLineup(game, flags, seats, { turn, userSeat });
   if (!lineup) return;
   requireSameSetup(game, log, lineup, "a branch keeps its parent's");
   return { session: branch(game, log, step, lineup.who), flags, lineup };
 }
 
-/** A recording may name a player who is not registered here, and who is then a guest. */
+/**
+ * Returns the current name and city of a seat's player, following renames. The player is a guest if
+ * not registered in this database, as may happen with a recording, or under `--no-record`.
+ */
 export async function playerOf(
   { player, city }: Seat,
   { startedMs }: Log,
@@ -38,7 +44,7 @@ export async function playerOf(
   const guest = { player, city: null };
   if (city === null || !flags.record) return guest;
   using db = await openDatabase(flags, "read");
-  const now = currentName(db, { name: player, city }, startedMs);
-  const account = now && findAccount(db, now);
+  const current = currentName(db, { name: player, city }, startedMs);
+  const account = current && findAccount(db, current);
   return account ? { player: account.name, city: account.city } : guest;
 }

@@ -1,24 +1,25 @@
-// What some built-in games add to the terminal. Other code asks here, and so names no game.
+// The terminal features that only some built-in games have. Other code looks them up here, so that
+// it never needs to name a game.
 
 import type { Game } from "../../games/core/game.ts";
 import { isBuiltIn } from "../../replays/session/find-game.ts";
 import type { Log } from "../../replays/session/log.ts";
-import { keepColoursOf } from "../process/output.ts";
+import { setColouredOptions } from "../process/output.ts";
 import type { Screen } from "../terminal/screen.ts";
 import type { PlayFlags } from "./flags.ts";
 import type { NextGame } from "./loop.ts";
 import type { Lineup } from "./setup.ts";
 
 export interface TerminalExtras {
-  /** Sets up a new game from the user's own settings, as a race if a session is the `ghost`. */
+  /** Sets up a new game with the user's settings. If `ghost` names a session, races against it. */
   newGame?(flags: PlayFlags & { ghost?: string }, lineup: Lineup): Promise<NextGame>;
-  /** A race against the session `ghost`, drawn with the looks that are among `options`. */
+  /** Sets up a race against the session `ghost`. Only the cosmetic `options` are used. */
   race?(game: Game, ghost: Log, flags: PlayFlags, lineup: Lineup, options: unknown): NextGame;
-  /** Those of the user's own settings that change only how the game looks. */
-  ownLooks?(): Promise<object>;
-  /** The coloured values that reprise has put into the user's settings for them. */
+  /** Returns the user's cosmetic settings, which do not affect the rules. */
+  userSkins?(): Promise<object>;
+  /** The coloured values that reprise writes into a new settings file. */
   defaultLooks?: readonly string[];
-  /** Shows a page of levels. Returns the chosen options, or nothing if the player goes back. */
+  /** Shows a level menu. Returns the chosen options, or undefined if the player goes back. */
   chooseOptions?(screen: Screen): Promise<unknown>;
 }
 
@@ -32,7 +33,7 @@ export async function extrasOf(game: Pick<Game, "id">): Promise<TerminalExtras> 
   return isBuiltIn(game) && await EXTRAS[game.id]?.() || {};
 }
 
-/** Prepares the output for a session's frames, whose options may hold colours. */
+/** Tells the output which of a session's options contain colours. Call it before showing frames. */
 export async function useColoursOf({ game, log }: { game: Game; log: Log }): Promise<void> {
-  keepColoursOf(log.options, (await extrasOf(game)).defaultLooks);
+  setColouredOptions(log.options, (await extrasOf(game)).defaultLooks);
 }

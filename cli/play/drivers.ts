@@ -1,4 +1,4 @@
-// From a lineup to the drivers that give its answers, and playing them on a screen.
+// Creates the drivers for a lineup, and plays a session with them on a screen.
 
 import type { Driver } from "../../replays/play/driver.ts";
 import { playLive } from "../../replays/play/live.ts";
@@ -11,34 +11,37 @@ import type { Screen } from "../terminal/screen.ts";
 import type { NextGame } from "./loop.ts";
 import { scriptsOf } from "./setup.ts";
 
-/** Disposing of it ends the bots' processes. */
+/** A session's drivers. Disposing of them ends the bots' processes. */
 export interface Drivers extends AsyncDisposable {
-  /** One for each seat. A person at the keyboard has none. */
+  /** The driver of each seat, or undefined for a person at the keyboard. */
   bySeat: (Driver | undefined)[];
 }
 
-/** `warn` gets a script's refused answers, and `print` what a bot writes to its standard error. */
+/**
+ * Creates the drivers and starts any bots. `warn` is called for a script's refused answers, and
+ * `print` with what a bot writes to its standard error.
+ */
 export async function openDrivers(
   { session, flags, lineup }: NextGame,
   { warn = note, print }: { warn?: (text: string) => void; print?: (text: string) => void } = {},
 ): Promise<Drivers> {
-  await using opening = new AsyncDisposableStack();
+  await using cleanup = new AsyncDisposableStack();
   // A script that fills several seats has one driver for them all.
   const scripts = new Map(
     scriptsOf(lineup).map((script) => [script, new ScriptDriver(session, script, warn)]),
   );
   const bySeat: Drivers["bySeat"] = [];
-  for (const { script, bot: spec } of lineup.each ?? [lineup]) {
+  for (const { script, bot: spec } of lineup.perSeat ?? [lineup]) {
     if (!spec) {
       bySeat.push(script && scripts.get(script));
       continue;
     }
     const { openBot } = await import("../../bench/bots/spec.ts");
     const { BotDriver } = await import("../../replays/play/bot.ts");
-    const { bot } = opening.use(openBot(session.game, spec, flags.timeout, print));
+    const { bot } = cleanup.use(openBot(session.game, spec, flags.timeout, print));
     bySeat.push(new BotDriver(session, bot, flags.reaction));
   }
-  const bots = opening.move();
+  const bots = cleanup.move();
   return { bySeat, [Symbol.asyncDispose]: () => bots.disposeAsync() };
 }
 
@@ -50,9 +53,10 @@ export function playOnScreen(
   atPrompt: () => void,
 ): Promise<Stop> {
   const display = new TerminalDisplay(screen, session);
-  if (lineup.each) {
-    return playSeated(display, session, bySeat, { maxSteps, atPrompt, paced: !screen.plain });
+  if (lineup.perSeat) {
+    return playSeated(display, session, bySeat, { maxSteps, atPrompt, paced: !screen.dumb });
   }
-  const [driver] = bySeat, waits = lock !== undefined;
+  const [driver] = bySeat;
+  const waits = lock !== undefined;
   return playLive(display, session, { frame, maxSteps, driver, atPrompt, waits });
 }

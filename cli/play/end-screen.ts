@@ -1,4 +1,4 @@
-// The screen after a person's game, with the keys to play again, to watch it and to race it.
+// The screen after a person's game, with keys to play again, watch the replay or race it.
 
 import { type Frame, wrap } from "../../games/core/frame.ts";
 import { leaves } from "../../replays/play/display.ts";
@@ -8,99 +8,115 @@ import { nextRound } from "../../replays/store/club/attempts.ts";
 import { challengeOf } from "../../replays/store/club/challenges.ts";
 import { openDatabase } from "../lookup/database.ts";
 import { keyHints } from "../terminal/menu.ts";
-import { spaced } from "../terminal/prompt.ts";
+import { withBlankLine } from "../terminal/prompt.ts";
 import { Screen } from "../terminal/screen.ts";
 import { extrasOf } from "./catalog.ts";
 import type { EndAction, EndedGame, NextGame } from "./loop.ts";
 import { challengeRound } from "./stored.ts";
 
-/** A key of the end screen. */
-interface Offer {
+/** An action on the end screen, with its key. */
+interface EndOption {
   key: string;
   label: string;
   action: EndAction;
 }
 
-/** How long the keys wait to be offered, so that the game's last presses cannot be taken for them. */
-const SETTLE_MS = 250;
-/** A key that is held down comes again within this time. */
+/** How long keys are ignored at first, so that a late press from the game chooses nothing. */
+const INPUT_DELAY_MS = 250;
+/** A key that is held down auto-repeats within this time. */
 const REPEAT_MS = 120;
 
-/** Returns what the player chooses, or nothing if they leave. */
+/** Returns the action that the player chooses, or undefined if they leave. */
 export async function showEndScreen(ended: EndedGame): Promise<EndAction | undefined> {
-  const offers: Offer[] = [
-    ...await playAgainOffer(ended),
+  const options: EndOption[] = [
+    ...await playAgainOption(ended),
     { key: "w", label: "watch", action: "watch" },
-    ...await raceOffer(ended),
+    ...await raceOption(ended),
   ];
-  return (await choose(ended, offers))?.action;
+  return (await choose(ended, options))?.action;
 }
 
-/** The same kind of game once more. For a challenge that is the next round, if one is left. */
-async function playAgainOffer({ session, flags, lineup, latest }: EndedGame): Promise<Offer[]> {
-  const { game, log } = session, current = latest ?? game;
-  const offer = (label: string, action: EndAction): Offer[] => [{ key: "r", label, action }];
-  const playing = (session: SessionEngine): NextGame => ({ session, flags, lineup, latest });
+/**
+ * Returns the "play again" option. A branch restarts from the same step. A challenge goes on to its
+ * next round, and has no option if no round is left.
+ */
+async function playAgainOption(
+  { session, flags, lineup, latest }: EndedGame,
+): Promise<EndOption[]> {
+  const { game, log } = session;
+  const current = latest ?? game;
+  const option = (label: string, action: EndAction): EndOption[] => [{ key: "r", label, action }];
+  const nextGame = (session: SessionEngine): NextGame => ({ session, flags, lineup, latest });
   if (log.parent !== null) {
-    return offer("try again", () => playing(branch(game, log, log.parentStep!, lineup.who)));
+    return option("try again", () => nextGame(branch(game, log, log.parentStep!, lineup.who)));
   }
   using db = flags.record ? await openDatabase(flags, "read") : undefined;
   const challenge = db && challengeOf(db, log.id);
   if (!challenge) {
     const header = { ...lineup.who, options: log.options, seed: flags.seed };
-    return offer("play again", () => playing(new SessionEngine(current, header)));
+    return option("play again", () => nextGame(new SessionEngine(current, header)));
   }
   const player = { name: log.player, city: log.city! };
   if (!nextRound(db, challenge, player)) return [];
-  return offer("next round", () => challengeRound(current, flags, challenge, player));
+  return option("next round", () => challengeRound(current, flags, challenge, player));
 }
 
-/** After a race, the next ghost is the better of the two sessions that raced. */
-async function raceOffer({ session, flags, lineup, latest, ghost }: EndedGame): Promise<Offer[]> {
-  const { game, log } = session, { race } = await extrasOf(game);
+/**
+ * Returns the race option, if the game has races. After a race, the next ghost is the session with
+ * the higher score.
+ */
+async function raceOption(
+  { session, flags, lineup, latest, ghost }: EndedGame,
+): Promise<EndOption[]> {
+  const { game, log } = session;
+  const { race } = await extrasOf(game);
   if (!race) return [];
-  const isBeaten = !ghost || (ghost.score ?? 0) < log.score!;
+  const isNewGhost = !ghost || (ghost.score ?? 0) < log.score!;
   return [{
     key: "g",
-    label: isBeaten ? "race this flight" : "race the ghost again",
-    action: () => ({ ...race(game, isBeaten ? log : ghost, flags, lineup, log.options), latest }),
+    label: isNewGhost ? "race this flight" : "race the ghost again",
+    action: () => ({ ...race(game, isNewGhost ? log : ghost, flags, lineup, log.options), latest }),
   }];
 }
 
-/** Waits for an offer's key. Space and Enter do nothing, since games end with those held down. */
+/**
+ * Waits for an option's key, and returns undefined if the player leaves. Space, Enter and
+ * auto-repeating keys are ignored, since a game often ends with a key held down.
+ */
 async function choose(
   { frame, lines, flags }: EndedGame,
-  offers: Offer[],
-): Promise<Offer | undefined> {
+  options: EndOption[],
+): Promise<EndOption | undefined> {
   using screen = new Screen();
   const leave = { key: "q", label: flags.user ? "back" : "quit" };
-  const settled = performance.now() + SETTLE_MS;
-  /** The latest key, and the offer that it takes if it does not come again. */
-  let last = { name: "", at: 0 }, pending: Offer | typeof leave | undefined;
+  const acceptKeysAt = performance.now() + INPUT_DELAY_MS;
+  let last = { name: "", at: 0 };
+  /** The option whose key was pressed. It is chosen unless that key auto-repeats. */
+  let pending: EndOption | typeof leave | undefined;
   while (true) {
-    const waits = performance.now() < settled;
-    screen.show(picture(screen, frame, lines, waits ? [] : [...offers, leave]));
+    const isTooEarly = performance.now() < acceptKeysAt;
+    screen.show(renderEndScreen(screen, frame, lines, isTooEarly ? [] : [...options, leave]));
     const event = await screen.events.next(
-      waits ? settled : pending ? last.at + REPEAT_MS : Infinity,
+      isTooEarly ? acceptKeysAt : pending ? last.at + REPEAT_MS : Infinity,
     );
     if (leaves(event) || event?.name === "escape") return;
-    if (!event && pending) return offers.find((offer) => offer === pending);
+    if (!event && pending) return options.find((option) => option === pending);
     if (!event?.key) continue;
     const repeats = event.name === last.name && event.at - last.at < 2 * REPEAT_MS;
-    const pressed = [...offers, leave].find(({ key }) => key === event.name);
-    pending = repeats || event.at < settled ? undefined : pressed ?? pending;
+    const pressed = [...options, leave].find(({ key }) => key === event.name);
+    pending = repeats || event.at < acceptKeysAt ? undefined : pressed ?? pending;
     last = event;
   }
 }
 
-/** In a short window, the top of the frame gives way. */
-function picture(
+/** Lays out the end screen. In a short window, the top of the frame is cut off. */
+function renderEndScreen(
   { columns, rows }: Screen,
   frame: Frame,
   lines: string[],
-  keys: Pick<Offer, "key" | "label">[],
+  keys: Pick<EndOption, "key" | "label">[],
 ): Frame {
   const hints = keys.length ? keyHints(keys, columns) : [""];
-  const foot = [...lines.flatMap((line) => wrap(line, columns)), ...hints];
-  return [...spaced(frame, rows - foot.length), ...foot].slice(-rows);
+  const footer = [...lines.flatMap((line) => wrap(line, columns)), ...hints];
+  return [...withBlankLine(frame, rows - footer.length), ...footer].slice(-rows);
 }

@@ -15,7 +15,7 @@ import {
   set,
 } from "../flags/shared.ts";
 
-/** Who plays, and how. `resume` takes these too. */
+/** The flags that say who plays, and how. `resume` takes these too. */
 export const PLAYER_FLAGS = {
   player: flag("--player <name>", 'who plays; "NAME, CITY" logs in (default: your user name)'),
   script: flag("--script <file>", "take the answers from a script", path).conflicts("bot"),
@@ -29,10 +29,10 @@ export const PLAYER_FLAGS = {
   json,
 };
 
-/** The flags that a stored game has no use for, since it has its set-up and its player already. */
+/** The flags that conflict with continuing a stored session, whose set-up and player are fixed. */
 const NEW_GAME_ONLY = ["seed", "set", "level", "config", "ghost", "bot", "record"];
 
-/** Which game to play, and then {@link PLAYER_FLAGS}. */
+/** The flags that choose the game to play, followed by {@link PLAYER_FLAGS}. */
 export const PLAY_FLAGS = {
   continue: toggle("--continue", "go on with your latest unfinished game").conflicts(
     ...NEW_GAME_ONLY,
@@ -54,23 +54,23 @@ export const seatFlag = flag(
   repeated,
 );
 
-/** What playing a game depends on, whether a command line or a menu has chosen it. */
+/** The settings for playing a game, from either the command line or a menu. */
 export interface PlayFlags extends FlagValues<typeof PLAY_FLAGS> {
   /** The values of {@link seatFlag}. */
   seat?: string[];
-  /** The modules of the user's own games, for the commands that are suggested afterwards. */
+  /** The user's own game modules, which the commands suggested after a game must repeat. */
   game?: string[];
-  /** Whoever has logged in or given their name in a menu. They are not asked for a password again. */
+  /** The player who logged in or gave a name in a menu. They are not asked for a password again. */
   user?: Omit<Seat, "origin">;
 }
 
-/** The flags for a game that is begun from a replay or a menu, where none of them is typed. */
+/** Returns the default flags, for a game that is started from a replay or a menu. */
 export function usualPlayFlags({ game, workLimit, db, json }: SessionFlags): PlayFlags {
   const defaults = { record: true, reaction: DEFAULT_REACTION_MS, timeout: DEFAULT_TIMEOUT_MS };
   return { ...defaults, game, workLimit, db, json };
 }
 
-/** `--level` is short for `--set level=...`. */
+/** Expands `--level`, which is short for `--set level=...`. */
 export function withLevel({ level, ...flags }: PlayFlags & { level?: string }): PlayFlags {
   return level ? { ...flags, set: [...flags.set ?? [], `level=${level}`] } : flags;
 }

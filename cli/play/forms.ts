@@ -1,4 +1,4 @@
-// The forms that ask who someone is. Each has the `logo` of the menus that show it.
+// The forms for entering a name and for registering. `logo` is shown at the top of each form.
 
 import { InputError } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
@@ -6,17 +6,17 @@ import { type Player, readName } from "../../replays/session/names.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import { hashPassword } from "../../replays/store/club/passwords.ts";
 import { findAccount, register } from "../../replays/store/club/players.ts";
-import { type Asker, confirm, heading, info, problem } from "../terminal/questions.ts";
+import { confirm, errorText, heading, info, type Prompter } from "../terminal/questions.ts";
 
-export const LEFT_EMPTY = info("Cancelled: the name or the city was left empty.");
+export const CANCELLED_NOTICE = info("Cancelled: the name or the city was left empty.");
 
 export function form(logo: Frame, title: string, ...lines: string[]): Frame {
   return [...logo, heading(title), "", ...lines.map(info)];
 }
 
-/** A name or a city, or nothing if it is left empty. */
+/** Prompts until a valid name or city is typed. Returns undefined for an empty line. */
 export async function askName(
-  io: Asker,
+  io: Prompter,
   frame: Frame,
   prompt: string,
 ): Promise<string | undefined> {
@@ -31,24 +31,34 @@ export async function askName(
   }
 }
 
-/** A name and a city, or nothing if either is left empty. */
-export async function identify(io: Asker, logo: Frame, title: string): Promise<Player | undefined> {
+/** Prompts for a name and a city. Returns undefined if either is left empty. */
+export async function askNameAndCity(
+  io: Prompter,
+  logo: Frame,
+  title: string,
+): Promise<Player | undefined> {
   const frame = form(logo, title, "A player is a name and a city. An empty line goes back.");
   const name = await askName(io, frame, "Name");
   const city = name && await askName(io, [...frame, "", `Name: ${name}`], "City");
   return name && city ? { name, city } : undefined;
 }
 
-/** Registers a player. Returns them, or else a line that says why not. */
-export async function enrol(io: Asker, logo: Frame, db: Database): Promise<Player | string> {
-  const player = await identify(io, logo, "REGISTER");
-  if (!player) return LEFT_EMPTY;
+/**
+ * Shows the registration form. Returns the new player, or a message that says why there is none.
+ */
+export async function registerPlayer(
+  io: Prompter,
+  logo: Frame,
+  db: Database,
+): Promise<Player | string> {
+  const player = await askNameAndCity(io, logo, "REGISTER");
+  if (!player) return CANCELLED_NOTICE;
   const isNew = !findAccount(db, player) &&
     register(db, { ...player, password: await newPassword(io, logo) });
-  return isNew ? player : problem(`${player.name} of ${player.city} is already registered.`);
+  return isNew ? player : errorText(`${player.name} of ${player.city} is already registered.`);
 }
 
-async function newPassword(io: Asker, logo: Frame): Promise<string | null> {
+async function newPassword(io: Prompter, logo: Frame): Promise<string | null> {
   const why = "A password keeps others on this computer from playing as you.";
   const frame = form(logo, "REGISTER", why);
   if (!await confirm(io, frame, "Set a password?")) return null;

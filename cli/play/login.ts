@@ -1,4 +1,4 @@
-// Playing as a registered player.
+// Logs in a registered player at the terminal.
 
 import { InputError } from "../../games/core/errors.ts";
 import { type Frame, ink } from "../../games/core/frame.ts";
@@ -14,7 +14,7 @@ import { Screen } from "../terminal/screen.ts";
 import type { PlayFlags } from "./flags.ts";
 import type { Lineup } from "./setup.ts";
 
-/** `logo` stands above it. */
+/** Returns the page that asks for an account's password, with `logo` at the top. */
 export function passwordPage({ name, city }: Account, logo: Frame = []): Page {
   const frame = [
     ...logo,
@@ -25,11 +25,14 @@ export function passwordPage({ name, city }: Account, logo: Frame = []): Page {
   return { frame, prompt: "Password (not shown)", secret: true };
 }
 
-/** Asks for the password, if there is one. Returns false if the player leaves instead. */
+/**
+ * Asks for the account's password, unless it has none or is already logged in. Returns false if the
+ * player quits at the prompt, and throws if the password is wrong.
+ */
 export async function logIn(flags: PlayFlags, account: Account): Promise<boolean> {
   const { player, city } = flags.user ?? {};
   if (!account.password || (account.name === player && account.city === city)) return true;
-  // A login may strengthen the password's hash.
+  // Opened for writing, because a login may upgrade the password's hash.
   using db = await openDatabase(flags, flags.record ? "write" : "read");
   using screen = new Screen();
   const typed = await askLine(screen, passwordPage(account));
@@ -39,31 +42,32 @@ export async function logIn(flags: PlayFlags, account: Account): Promise<boolean
 }
 
 /**
- * The person at the keyboard, who is logged in if `--player` names an account. Unless the game has a
- * league, that takes the city too, and a bare name is a guest's. Returns nothing if they leave.
+ * Returns the lineup for the person at the keyboard, logging them in if `--player` names an
+ * account. Unless the game has a league, logging in needs "NAME, CITY", and a bare name plays as a
+ * guest. Returns undefined if the player quits at the password prompt.
  */
 export async function namedPlayer(
   game: Game,
   flags: PlayFlags,
-  guest: () => Promise<Lineup>,
+  guestLineup: () => Promise<Lineup>,
 ): Promise<Lineup | undefined> {
   const typed = flags.player!;
   let account: Account | undefined;
   const warnings: string[] = [];
   {
     using db = await openDatabase(flags, "read");
-    const [namesake] = accountsNamed(db, typed);
-    if (game.league || !namesake || fold(namesake.name) !== fold(typed)) {
+    const [sameName] = accountsNamed(db, typed);
+    if (game.league || !sameName || fold(sameName.name) !== fold(typed)) {
       account = namedAccount(db, typed);
     }
-    if (!account && !game.league && (namesake || typed.includes(","))) {
-      const why = namesake
-        ? `To log in, add the city: ${flags.seat ? "" : "--player "}"${fullName(namesake)}"`
+    if (!account && !game.league && (sameName || typed.includes(","))) {
+      const why = sameName
+        ? `To log in, add the city: ${flags.seat ? "" : "--player "}"${fullName(sameName)}"`
         : "Nobody of that name and city is registered.";
       warnings.push(escapeControls(`Played as a guest. ${why}`));
     }
   }
-  if (!account) return { ...await guest(), warnings };
+  if (!account) return { ...await guestLineup(), warnings };
   if (!await logIn(flags, account)) return;
   return { who: { origin: "live", player: account.name, city: account.city } };
 }

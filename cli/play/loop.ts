@@ -1,4 +1,4 @@
-// The loop at a terminal: play a game, show its end screen, and do what the player chooses next.
+// The terminal's outer loop: play a game, show the end screen, and do what the player chooses.
 
 import type { Frame } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
@@ -17,13 +17,13 @@ export interface NextGame {
   session: SessionEngine;
   flags: PlayFlags;
   lineup: Lineup;
-  /** The lock of a session that is stored already. Whoever plays it closes both it and its `db`. */
+  /** The lock, if the session is already stored. `PlayUi.play` closes the lock and its `db`. */
   lock?: SessionLock;
-  /** The game under today's rules, where the session may have earlier ones. */
+  /** The game under its latest rules, if the session may use earlier ones. */
   latest?: Game;
   /** The session that is being raced. */
   ghost?: Log;
-  /** Draws the game, where there is more to show than its own frame. */
+  /** Renders the frame, if there is more to show than the game's own frame, such as a ghost. */
   frame?: () => Frame;
   /** A sentence to follow the score. */
   remark?: string;
@@ -31,7 +31,7 @@ export interface NextGame {
   warnings?: string[];
 }
 
-/** A game that a person has played to its end, and what the end screen says of it. */
+/** A game that a person has played to its end, with the content of its end screen. */
 export interface EndedGame
   extends Pick<NextGame, "session" | "flags" | "lineup" | "latest" | "ghost"> {
   frame: Frame;
@@ -41,27 +41,30 @@ export interface EndedGame
   lines: string[];
 }
 
-/** What a player chooses at an end screen: to watch the game, or a way to set up the next one. */
+/** The player's choice at an end screen: "watch", or a function that sets up the next game. */
 export type EndAction = "watch" | (() => NextGame | undefined | Promise<NextGame | undefined>);
 
-/** How the loop's games and end screens look. A game that has menus of its own has its own. */
+/** Plays games and shows end screens for the loop. FURY's menus have their own implementation. */
 export interface PlayUi {
-  /** Plays and records a game. Returns nothing if there is no end screen to show. */
+  /** Plays and records a game. Returns undefined if there is no end screen to show. */
   play(game: NextGame): Promise<EndedGame | undefined>;
-  /** Returns nothing if the player leaves. */
+  /** Returns the action that the player chooses, or undefined if they leave. */
   endScreen(ended: EndedGame): Promise<EndAction | undefined>;
   /** A screen that stays open between games. */
   screen?: Screen;
 }
 
-const USUAL_UI: PlayUi = {
+const DEFAULT_UI: PlayUi = {
   play: playOnce,
-  // It is loaded only after a game, so that the first frame comes sooner.
+  // Imported only after a game, so that the first frame appears sooner.
   endScreen: async (ended) => (await import("./end-screen.ts")).showEndScreen(ended),
 };
 
-/** Plays `first`, if there is one, and then each game that the player goes on to. */
-export async function playWithEndScreen(first: NextGame | undefined, ui = USUAL_UI): Promise<void> {
+/** Plays `first`, if given, and then each game that the player chooses at an end screen. */
+export async function playWithEndScreen(
+  first: NextGame | undefined,
+  ui = DEFAULT_UI,
+): Promise<void> {
   for (let next = first; next;) {
     const ended: EndedGame | undefined = await ui.play(next);
     next = ended && await chooseNext(ended, ui);

@@ -17,55 +17,56 @@ import { useColoursOf } from "./catalog.ts";
 import { openDrivers, playOnScreen } from "./drivers.ts";
 import type { PlayFlags } from "./flags.ts";
 import type { EndedGame, NextGame } from "./loop.ts";
-import { dropIfUnplayed, recording } from "./record.ts";
+import { dropIfUnplayed, playAndRecord } from "./record.ts";
 import { scriptsOf, STDIN } from "./setup.ts";
 
 /**
- * Plays a session on the screen or without one, records it, and reports how it went. Returns its
- * end if there is someone to show an end screen to.
+ * Plays a session, on screen or headless, records it and prints the result. Returns the end
+ * screen's content, or undefined unless a person finished the game at a terminal that can show one.
  */
 export async function playOnce(next: NextGame): Promise<EndedGame | undefined> {
   const { session, flags, lineup, frame, remark, latest, ghost } = next;
   using lockedDb = next.lock?.db;
   using lock = next.lock;
-  const players = lineup.each ?? [lineup];
+  const players = lineup.perSeat ?? [lineup];
   const people = players.filter(({ script, bot }) => !script && !bot).length;
   const onScreen = !flags.headless && hasTerminal() && flags.script !== "-";
   await useColoursOf(session);
-  const hides = people > 1 && seatsDiffer(session);
-  if (onScreen && (people === 0 || hides || session.ask.kind === "tick")) requireRedrawing();
-  // On screen, warnings wait for the end, where the last frame cannot push them out of sight.
+  const hidesSeats = people > 1 && seatsDiffer(session);
+  if (onScreen && (people === 0 || hidesSeats || session.ask.kind === "tick")) requireRedrawing();
+  // On screen, warnings are printed at the end, so that the last frame does not scroll them away.
   const warnings: string[] = [];
   const warn = (text: string): void => onScreen ? void warnings.push(text) : note(text);
   [...lineup.warnings ?? [], ...next.warnings ?? []].forEach(warn);
 
-  using own = lock || !flags.record ? undefined : await openDatabase(flags, "write");
-  const db = lockedDb ?? own;
+  using openedDb = lock || !flags.record ? undefined : await openDatabase(flags, "write");
+  const db = lockedDb ?? openedDb;
   const print = onScreen ? undefined : (text: string): void => note(...text.split("\n"));
   await using drivers = await openDrivers(next, { warn, print });
   const scripts = scriptsOf(lineup);
 
   let failure: unknown;
-  await recording(db, session, async (atPrompt) => {
+  await playAndRecord(db, session, async (atPrompt) => {
     if (!onScreen) {
       const bySeat = drivers.bySeat as Driver[];
       const options = { maxSteps: flags.maxSteps, signal: interrupted };
-      return playOn(session, lineup.each ? bySeat : bySeat[0], options);
+      return playOn(session, lineup.perSeat ? bySeat : bySeat[0], options);
     }
     using screen = new Screen();
     return await playOnScreen(screen, next, drivers, atPrompt);
   }, lock).catch((error) => failure = error);
 
-  const byHand = onScreen && people > 0 && scripts.length === 0 && !flags.bot && !flags.json;
-  const side = lineup.each && openSide(drivers.bySeat), lines: string[] = [];
-  if (byHand && own && !failure && dropIfUnplayed(own, session.log)) {
+  const isInteractive = onScreen && people > 0 && scripts.length === 0 && !flags.bot && !flags.json;
+  const side = lineup.perSeat && openSide(drivers.bySeat);
+  const lines: string[] = [];
+  if (isInteractive && openedDb && !failure && dropIfUnplayed(openedDb, session.log)) {
     note("Left before the first move, so there is nothing to keep.");
   } else if (!(failure instanceof ScriptError)) {
-    // The game starts sooner for not having waited for this module.
+    // Imported only here, so that the game starts sooner.
     const { reportResult, reportStored } = await import("./report.ts");
     const unsaved = failure instanceof StorageError;
-    // A game that threw may be in no state to be drawn, and would throw again if continued.
-    if (!failure || unsaved || (failure instanceof Forfeit && lineup.each)) {
+    // A game that threw may be impossible to render, and would throw again if continued.
+    if (!failure || unsaved || (failure instanceof Forfeit && lineup.perSeat)) {
       const recorded = db !== undefined;
       lines.push(...reportResult(session, flags, { frame: frame?.(), side, remark, recorded }));
     }
@@ -79,15 +80,15 @@ export async function playOnce(next: NextGame): Promise<EndedGame | undefined> {
     const seat = players.findIndex((player) => player.script === script);
     await closeScript(script, session, session.log.scores?.[seat] ?? session.score, flags);
   }
-  if (!byHand || !Deno.stdout.isTerminal() || isDumb()) return;
+  if (!isInteractive || !Deno.stdout.isTerminal() || isDumb()) return;
   if (!isDecided(session.log)) return;
   lines.push(...warnings);
-  // The set-up's warnings have been shown, and do not concern a further game.
-  const again = { ...lineup, warnings: [] };
+  // The set-up's warnings have been shown, and do not apply to the next game.
+  const nextLineup = { ...lineup, warnings: [] };
   return {
     session,
     flags,
-    lineup: again,
+    lineup: nextLineup,
     frame: frame?.() ?? session.frame(side),
     side,
     lines,
@@ -96,7 +97,10 @@ export async function playOnce(next: NextGame): Promise<EndedGame | undefined> {
   };
 }
 
-/** With seats, `score` is that of the first seat that the script has played. */
+/**
+ * Closes a script, warns of any unused answers, and checks the script's expectations. In a match,
+ * `score` is that of the first seat that the script played.
+ */
 async function closeScript(
   script: Script,
   session: SessionEngine,

@@ -1,3 +1,5 @@
+// Saves a session while it is played, and falls back on a recording file if the database fails.
+
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../../games/core/errors.ts";
@@ -14,23 +16,27 @@ import { catchInterrupts, interrupt } from "../process/interrupt.ts";
 const STORAGE_EXIT_CODE = 3;
 
 /**
- * Runs `play` and saves the session as it goes and however it ends, unless there is no `db`. A
- * session that is stored already needs the lock that has `taken` it.
+ * Runs `play`, and saves the session during play and at the end, even after an error. Saves nothing
+ * without a `db`. For a session that is already stored, pass its lock as `existingLock`.
  */
-export async function recording(
+export async function playAndRecord(
   db: Database | undefined,
   session: SessionEngine,
   play: (save: () => void) => Promise<unknown>,
-  taken?: SessionLock,
+  existingLock?: SessionLock,
 ): Promise<void> {
   catchInterrupts();
   if (!db) return void await play(() => {});
-  using own = taken ? undefined : new SessionLock(db);
-  const recorder = new Recorder(taken ?? own!, session, () => interrupt(STORAGE_EXIT_CODE));
+  using newLock = existingLock ? undefined : new SessionLock(db);
+  const recorder = new Recorder(
+    existingLock ?? newLock!,
+    session,
+    () => interrupt(STORAGE_EXIT_CODE),
+  );
   try {
     await play(() => recorder.save());
   } catch (error) {
-    // Half of a broken script is no game that anyone meant to play.
+    // A malformed script played only part of the intended game, so the session is discarded.
     if (error instanceof ScriptError) recorder.discard();
     else await finish(recorder);
     throw error;
@@ -39,8 +45,8 @@ export async function recording(
 }
 
 /**
- * Deletes a new session that a person has left before their first step, which would only be in the
- * way of the real ones. Returns whether it did.
+ * Deletes a new session if the player left before making a step, since it would only clutter the
+ * lists. Returns whether the session was deleted.
  */
 export function dropIfUnplayed(db: Database, log: Log): boolean {
   if (log.steps > (log.parentStep ?? 0) || isDecided(log)) return false;
@@ -53,11 +59,11 @@ async function finish(recorder: Recorder): Promise<void> {
     if (recorder.finish()) return;
   } catch (cause) {
     if (!(cause instanceof StorageError)) throw cause;
-    const path = await rescue(recorder.session.log);
-    const fate = path
+    const path = await writeFallbackFile(recorder.session.log);
+    const outcome = path
       ? `The session is in ${path} instead; \`reprise import\` adds it to a database.`
       : "No recording file could be written either, so the end of the session is lost.";
-    throw new StorageError(`${messageOf(cause)}. ${fate}`, { cause });
+    throw new StorageError(`${messageOf(cause)}. ${outcome}`, { cause });
   }
   throw new StorageError(
     `game ${shortId(recorder.session.id)} has been continued elsewhere or deleted, ` +
@@ -65,8 +71,11 @@ async function finish(recorder: Recorder): Promise<void> {
   );
 }
 
-/** Writes a recording to the first place that takes it, and returns its path. */
-async function rescue(log: Log): Promise<string | undefined> {
+/**
+ * Writes a recording to the current, home or temporary folder, whichever works first. Returns its
+ * path, or undefined if all three fail.
+ */
+async function writeFallbackFile(log: Log): Promise<string | undefined> {
   const { writeRecording } = await import("../../replays/formats/recording.ts");
   const { replaceFile } = await import("../process/files.ts");
   for (const folder of [Deno.cwd, homedir, tmpdir]) {

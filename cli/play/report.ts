@@ -1,3 +1,5 @@
+// Prints the result of a game: its last frame, the score, the rank and the commands to run next.
+
 import process from "node:process";
 import { type Frame, ink, wrap } from "../../games/core/frame.ts";
 import { endingWords } from "../../games/core/game.ts";
@@ -15,15 +17,17 @@ import type { Database } from "../../replays/store/db/database.ts";
 import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
 import { commandLine, sessionCommand } from "../process/command-line.ts";
 import { print, printJson } from "../process/output.ts";
-import { spaced } from "../terminal/prompt.ts";
+import { withBlankLine } from "../terminal/prompt.ts";
 import { cropped } from "../terminal/table.ts";
 import type { PlayFlags } from "./flags.ts";
 import { playerName } from "./setup.ts";
 
-/** What 24 rows leave for a frame, over three lines of report and the shell's prompt. */
-const SPACED_ROWS = 20;
+/**
+ * The rows left for a frame in a 24-row window, after three lines of report and the shell prompt.
+ */
+const FRAME_ROWS = 20;
 
-/** What `--json` prints for a play, a replay or a resume. An unrecorded session has no id. */
+/** Returns what `--json` prints for a play, replay or resume. `id` is null if not `recorded`. */
 export function resultJson({ log }: SessionEngine, recorded: boolean): Record<string, unknown> {
   const { game, seed, steps, ending, score, seats, scores = null } = log;
   return {
@@ -37,8 +41,8 @@ export function resultJson({ log }: SessionEngine, recorded: boolean): Record<st
   };
 }
 
-interface Result {
-  /** The last frame, where there is more to show than the game's own. */
+interface ResultOptions {
+  /** The last frame, if there is more to show than the game's own frame. */
   frame?: Frame;
   /** The seat whose side the last frame shows. */
   side?: number;
@@ -46,9 +50,13 @@ interface Result {
   recorded?: boolean;
 }
 
-/** A person reads the game's own words for the ending. A pipe gets its name, as scripts have it. */
+/**
+ * Returns the line that states the result. A terminal gets the game's wording for the ending, and a
+ * pipe gets the ending's name, as used in scripts.
+ */
 function resultLine(session: SessionEngine): string {
-  const { game, log, score } = session, length = counted(log.steps, "step");
+  const { game, log, score } = session;
+  const length = counted(log.steps, "step");
   if (!isDecided(log)) {
     return `Unfinished after ${length}${log.seats ? "." : `. Score so far: ${score}`}`;
   }
@@ -65,8 +73,8 @@ function sentence(words: string): string {
   return /[.!?]$/.test(words) ? words : `${words}.`;
 }
 
-/** Prints lines of text, which a terminal gets wrapped at their words, and returns them. */
-function say(lines: string[]): string[] {
+/** Prints lines, word-wrapped if the output is a terminal. Returns the lines unwrapped. */
+function printWrapped(lines: string[]): string[] {
   const columns = process.stdout.isTTY && process.stdout.columns;
   print(...columns ? lines.flatMap((line) => wrap(line, columns)) : lines);
   return lines;
@@ -76,48 +84,57 @@ function say(lines: string[]): string[] {
 export function reportResult(
   session: SessionEngine,
   flags: { json?: boolean },
-  { frame, side, remark, recorded = true }: Result = {},
+  { frame, side, remark, recorded = true }: ResultOptions = {},
 ): string[] {
   if (flags.json) {
     printJson(resultJson(session, recorded));
     return [];
   }
-  const { log } = session, result = resultLine(session);
-  const missesRank = !recorded && log.origin === "live" && isDecided(log);
-  print(...spaced(cropped(frame ?? session.frame(side)), SPACED_ROWS));
-  return say([
+  const { log } = session;
+  const result = resultLine(session);
+  const wouldBeRanked = !recorded && log.origin === "live" && isDecided(log);
+  print(...withBlankLine(cropped(frame ?? session.frame(side)), FRAME_ROWS));
+  return printWrapped([
     remark ? `${sentence(result)} ${remark}` : result,
-    ...missesRank ? [NOT_RECORDED] : [],
+    ...wouldBeRanked ? [NOT_RECORDED] : [],
   ]);
 }
 
-/** Prints the standing, which it returns, and the commands to go on or to see the session again. */
+/**
+ * Prints the player's standing, and the commands to continue and to replay the session. Returns the
+ * lines of the standing.
+ */
 export function reportStored(
   db: Database,
   session: SessionEngine,
   flags: PlayFlags,
   resumable: boolean,
 ): string[] {
-  const standing = say(standingAfter(db, session).map(escapeControls));
+  const standing = printWrapped(standingAfter(db, session).map(escapeControls));
   // A command is not wrapped, so that it can be copied whole.
-  const wayOn = resumable && howToGoOn(db, session, flags);
-  if (wayOn) print(wayOn);
+  const continuation = resumable && continuationHint(db, session, flags);
+  if (continuation) print(continuation);
   print(`Replay it: ${sessionCommand(flags, "replay", shortId(session.id))}`);
   return standing;
 }
 
-/** The command that continues a session, or else branches from it, or begins the next round. */
-export function howToGoOn(
+/**
+ * Returns a line with the command that continues the session, branches from it, or starts the
+ * challenge's next round. Returns undefined if there is nothing left to play.
+ */
+export function continuationHint(
   db: Database,
   session: SessionEngine,
   flags: PlayFlags,
 ): string | undefined {
-  const { log } = session, { id, game, player: name, city, ending } = log;
+  const { log } = session;
+  const { id, game, player: name, city, ending } = log;
   const player = city === null ? name : { name, city };
-  const verb = isBuiltIn(session.game) ? [game] : ["play", flags.game?.at(-1) ?? "MODULE"];
-  const again = (...words: string[]): string =>
+  const subcommand = isBuiltIn(session.game) ? [game] : ["play", flags.game?.at(-1) ?? "MODULE"];
+  const playCommand = (...words: string[]): string =>
     escapeControls(commandLine(
-      ...[...verb, ...words],
+      ...subcommand,
+      ...words,
       ...city === null && name === playerName({}) ? [] : ["--player", fullName({ name, city })],
       ...flags.workLimit === false ? ["--no-work-limit"] : [],
       ...flags.db ? ["--db", flags.db] : [],
@@ -126,22 +143,24 @@ export function howToGoOn(
   if (challenge) {
     if (!nextRound(db, challenge, { name, city: city! })) return;
     return `${ending === null ? "Continue it" : "Next round"}: ${
-      again("--challenge", challenge.slug)
+      playCommand("--challenge", challenge.slug)
     }`;
   }
   if (isDecided(log)) return;
-  const { seats = [] } = log, query = { game, seated: seats.length > 0 };
-  // A script would begin again, so only a branch can give its seat to another.
-  const isNext = [log, ...seats].every(({ origin }) => origin !== "script") &&
+  const { seats = [] } = log;
+  const query = { game, seated: seats.length > 0 };
+  // `--continue` picks the player's latest unfinished session. It would also restart any script
+  // from its first line, and only a branch (`resume`) can give a script's seat to another player.
+  const canUseContinue = [log, ...seats].every(({ origin }) => origin !== "script") &&
     log.origin === "live" &&
     unfinishedOf(db, player, query)[0]?.id === id;
-  const programs = (flags.seat ?? []).flatMap((text) => {
+  const botSeatFlags = (flags.seat ?? []).flatMap((text) => {
     const seat = seats[parseInt(text)];
     return seat.origin === "bot" && !isBuiltInBot(session.game, seat) ? ["--seat", text] : [];
   });
   return `Continue it: ${
-    isNext
-      ? again("--continue", ...programs)
-      : sessionCommand(flags, "resume", shortId(id), ...programs)
+    canUseContinue
+      ? playCommand("--continue", ...botSeatFlags)
+      : sessionCommand(flags, "resume", shortId(id), ...botSeatFlags)
   }`;
 }

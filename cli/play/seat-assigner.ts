@@ -1,4 +1,4 @@
-// `--seat`: who plays each seat of a game for several.
+// Decides who plays each seat of a match, from `--seat` and the defaults.
 
 import { at, InputError, quote } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
@@ -11,17 +11,18 @@ import { seatNumber } from "../flags/parsers.ts";
 import type { PlayFlags } from "./flags.ts";
 import { choosePlayer, isLive, type Lineup, openScript, playerName, seatPlayer } from "./setup.ts";
 
-/** The name of each further person who has not given one. */
+/** The name of every unnamed player after the first. */
 const GUEST = "guest";
 
 /**
- * Who has a seat that `--seat` leaves open: a bot by its name, or else the user, who may have a name
- * there already. The user is the person at the keyboard, or their `--bot` or `--script`.
+ * The player of a seat that `--seat` does not fill. A string is a bot's name. An object means the
+ * user (the person at the keyboard, or their `--bot` or `--script`), with the name and city that
+ * the seat already has, if any.
  */
-type Usual = string | Partial<Pick<Seat, "player" | "city">>;
+type DefaultPlayer = string | Partial<Pick<Seat, "player" | "city">>;
 
-/** The player that `--seat` names for each seat. */
-function readSeats(game: Game, flags: PlayFlags): Map<number, string> {
+/** Parses the `--seat` flags into a map from seat number to the text that names its player. */
+function parseSeatFlags(game: Game, flags: PlayFlags): Map<number, string> {
   const named = new Map<number, string>();
   for (const text of flags.seat ?? []) {
     const [, number, player] = /^([^=]*)=\s*(\S.*?)\s*$/s.exec(text) ?? [];
@@ -37,29 +38,34 @@ function readSeats(game: Game, flags: PlayFlags): Map<number, string> {
   return named;
 }
 
-/** Fills one seat after another. People share the keyboard, or without one standard input. */
+/** Fills seats one at a time. People share the keyboard, or standard input if nobody plays live. */
 class SeatAssigner {
-  readonly #keyboard: PlayFlags;
-  #standIn: Lineup | undefined;
+  /** The flags without `--bot` and `--script`. */
+  readonly #personFlags: PlayFlags;
+  /** The `--bot` or `--script` that plays for the user, once it has a seat. */
+  #userProgram: Lineup | undefined;
+  /** The script on standard input that answers for people when nobody plays live. */
   #piped: Lineup | undefined;
   #nameTaken = false;
 
   constructor(readonly game: Game, readonly flags: PlayFlags) {
     const headless = flags.headless || flags.script === "-";
-    this.#keyboard = { ...flags, bot: undefined, script: undefined, headless };
+    this.#personFlags = { ...flags, bot: undefined, script: undefined, headless };
   }
 
-  /** Whether the user's script is one of a whole game. A pipe says so with `@game`. */
+  /**
+   * Whether the user's script plays every seat: true for `--script`, and for a pipe with `@game`.
+   */
   get hasWholeScript(): boolean {
     return this.flags.script !== undefined || this.#piped?.script?.game !== undefined;
   }
 
-  /** Whether `--bot` or `--script` was given, and has no seat. */
-  get hasSpare(): boolean {
-    return Boolean(this.flags.bot || this.flags.script) && !this.#standIn;
+  /** Whether `--bot` or `--script` was given but has no seat. */
+  get hasUnseatedProgram(): boolean {
+    return Boolean(this.flags.bot || this.flags.script) && !this.#userProgram;
   }
 
-  async named(text: string): Promise<Lineup | undefined> {
+  async fromFlag(text: string): Promise<Lineup | undefined> {
     const [, kind, rest] = /^(human|script)(?:\s*:\s*(.*))?$/is.exec(text) ?? [];
     if (kind?.toLowerCase() === "human") {
       return this.#person(rest === undefined ? undefined : at("--seat", () => readName(rest, 60)));
@@ -67,22 +73,25 @@ class SeatAssigner {
     if (kind && !rest) throw new InputError("--seat needs the script's file, as in 0=script:a.txt");
     if (rest === "-") throw new InputError("for standard input, leave the seat to --script -");
     if (!kind && !/^\S+\.(txt|script)$/i.test(text)) {
-      return choosePlayer(this.game, { ...this.#keyboard, bot: [text], player: undefined });
+      return choosePlayer(this.game, { ...this.#personFlags, bot: [text], player: undefined });
     }
     const script = await openScript(rest ?? text);
     return { script, who: { origin: "script", player: this.#nextName() ?? playerName({}) } };
   }
 
-  async usual(usual: Usual): Promise<Lineup | undefined> {
-    if (typeof usual === "string") return this.named(usual);
+  async fromDefault(fallback: DefaultPlayer): Promise<Lineup | undefined> {
+    if (typeof fallback === "string") return this.fromFlag(fallback);
     const { flags } = this;
     const user = flags.bot || flags.script
-      ? this.#standIn ??= await choosePlayer(this.game, flags)
-      : await this.#person(usual.player && GUEST);
-    return user && (user.bot ? user : { ...user, who: { ...user.who, ...usual } });
+      ? this.#userProgram ??= await choosePlayer(this.game, flags)
+      : await this.#person(fallback.player && GUEST);
+    return user && (user.bot ? user : { ...user, who: { ...user.who, ...fallback } });
   }
 
-  /** The first player without a name has that of `--player`, or the user's. */
+  /**
+   * Returns `--player` for the first unnamed player, and `GUEST` for the rest. Undefined means the
+   * user's login name.
+   */
   #nextName(): string | undefined {
     if (this.#nameTaken) return GUEST;
     this.#nameTaken = true;
@@ -90,50 +99,59 @@ class SeatAssigner {
   }
 
   async #person(name = this.#nextName()): Promise<Lineup | undefined> {
-    const flags = { ...this.#keyboard, player: name };
+    const flags = { ...this.#personFlags, player: name };
     if (name === GUEST && isLive(flags)) return choosePlayer(this.game, flags);
     if (isLive(flags)) return seatPlayer(this.game, flags);
     const { script } = this.flags.script === "-"
-      ? this.#standIn ??= await choosePlayer(this.game, this.flags)
+      ? this.#userProgram ??= await choosePlayer(this.game, this.flags)
       : this.#piped ??= await choosePlayer(this.game, flags);
     return { script, who: { origin: "script", player: playerName(flags) } };
   }
 }
 
-/** Nothing if someone leaves at their password. */
+/**
+ * Fills every seat, from `--seat` or else from `defaultFor`. Returns undefined if a player quits at
+ * the password prompt.
+ */
 async function fillSeats(
   game: Game,
   flags: PlayFlags,
-  usual: (seat: number, assigner: SeatAssigner) => Usual,
+  defaultFor: (seat: number, assigner: SeatAssigner) => DefaultPlayer,
 ): Promise<Lineup | undefined> {
-  const named = readSeats(game, flags),
-    assigner = new SeatAssigner(game, flags),
-    each: Lineup[] = [];
+  const named = parseSeatFlags(game, flags);
+  const assigner = new SeatAssigner(game, flags);
+  const perSeat: Lineup[] = [];
   for (let seat = 0; seat < game.seats!; seat++) {
     const text = named.get(seat);
-    const player = await (text ? assigner.named(text) : assigner.usual(usual(seat, assigner)));
+    const player =
+      await (text ? assigner.fromFlag(text) : assigner.fromDefault(defaultFor(seat, assigner)));
     if (!player) return;
-    each.push(player);
+    perSeat.push(player);
   }
-  if (assigner.hasSpare) {
+  if (assigner.hasUnseatedProgram) {
     throw new InputError(`--seat leaves no seat for ${flags.bot ? "--bot" : "--script"}`);
   }
-  const seats = each.map(({ who: { origin, player, city = null } }) => ({ origin, player, city }));
+  const seats = perSeat.map(({ who: { origin, player, city = null } }) => ({
+    origin,
+    player,
+    city,
+  }));
   const first = ["live", "script", "bot"]
     .flatMap((kind) => seats.filter(({ origin }) => origin === kind))[0];
-  const scripts = each.flatMap(({ script }) => script ?? []);
+  const scripts = perSeat.flatMap(({ script }) => script ?? []);
   return {
-    each,
+    perSeat,
     who: { ...first, seats },
     script: scripts.find(({ seed }) => seed !== undefined) ?? scripts[0],
-    warnings: each.flatMap(({ warnings = [] }) => warnings),
+    warnings: perSeat.flatMap(({ warnings = [] }) => warnings),
   };
 }
 
 /**
- * In a new game the user has seat 0, and the game's default opponent has the seats that `--seat`
- * leaves. There are two exceptions, which programs rely on: a script of a whole game has every
- * seat, and so does any script or bot in a game that has no bot called `best`.
+ * Returns the lineup for a new match. The user has seat 0, and the game's default opponent has the
+ * other seats that `--seat` does not fill. There are two exceptions, which programs rely on: a
+ * script of a whole game plays every seat, and so does any script or bot if the game has no bot
+ * called `best`.
  */
 export function newLineup(game: Game, flags: PlayFlags): Promise<Lineup | undefined> {
   const hasOpponent = isLive(flags) || game.bots?.best !== undefined;
@@ -146,23 +164,23 @@ export function newLineup(game: Game, flags: PlayFlags): Promise<Lineup | undefi
 }
 
 /**
- * In a branch, built-in bots keep their seats, and the user has the others. The user has `taken`
- * in any case, which is the seat whose `turn` it is if only built-in bots played. `seats` are the
- * parent's, under the names that their players have now.
+ * Returns the lineup for a branch. Built-in bots keep their seats, and the user has the others. The
+ * user always has `userSeat`, which defaults to the seat whose `turn` it is if only built-in bots
+ * played. `seats` are the parent session's, with their players' current names.
  */
 export async function branchLineup(
   game: Game,
   flags: PlayFlags,
   seats: readonly Seat[],
-  { turn, taken }: { turn: number; taken?: number },
+  { turn, userSeat }: { turn: number; userSeat?: number },
 ): Promise<Lineup | undefined> {
   const open = [...seats.keys()].filter((seat) => !isBuiltInBot(game, seats[seat]));
-  if (open.length === 0 && (!flags.seat || flags.bot || flags.script)) taken ??= turn;
-  if (flags.player !== undefined) taken ??= open.includes(turn) ? turn : open[0];
+  if (open.length === 0 && (!flags.seat || flags.bot || flags.script)) userSeat ??= turn;
+  if (flags.player !== undefined) userSeat ??= open.includes(turn) ? turn : open[0];
   const warnings: string[] = [];
   const lineup = await fillSeats(game, flags, (seat) => {
     const { origin, player, city } = seats[seat];
-    if (seat === taken) return {};
+    if (seat === userSeat) return {};
     if (!open.includes(seat)) return player;
     if (origin !== "bot") return { player, city };
     if (!flags.bot) {
@@ -173,7 +191,10 @@ export async function branchLineup(
   return lineup && { ...lineup, warnings: [...lineup.warnings!, ...warnings] };
 }
 
-/** A game that goes on keeps its players. `--seat` brings a script or a bot's program again. */
+/**
+ * Returns the lineup for continuing a match, and throws if any seat's player would change. A script
+ * or a bot that is not built in must be given again with `--seat`.
+ */
 export async function sameLineup(
   game: Game,
   flags: PlayFlags,

@@ -1,4 +1,4 @@
-// From flags and a script's directives to a session that is ready to play.
+// Sets up a new session and its players, from the flags and a script's directives.
 
 import { userInfo } from "node:os";
 import type { BotSpec } from "../../bench/bots/spec.ts";
@@ -17,12 +17,13 @@ import type { PlayFlags } from "./flags.ts";
 
 /** Who will play: a script, a bot, or else the person at the keyboard. */
 export interface Lineup {
-  /** In a game with seats, who has each. `script` is then the one that sets the game up. */
-  each?: Lineup[];
+  /** In a match, the player of each seat. `script` is then the script that sets up the game. */
+  perSeat?: Lineup[];
   script?: Script;
   bot?: BotSpec;
+  /** The fields of the session's header that identify the players. */
   who: Pick<Header, "origin" | "player"> & Partial<Pick<Header, "city" | "seats">>;
-  /** What to tell the player about it. */
+  /** Warnings for the player, such as that they are playing as a guest. */
   warnings?: string[];
 }
 
@@ -45,7 +46,7 @@ export async function openScript(path: string): Promise<Script> {
   return script;
 }
 
-/** Whether the person at the keyboard plays. */
+/** Returns whether the person at the keyboard plays. */
 export function isLive(flags: PlayFlags): boolean {
   return !flags.bot && !flags.script && !flags.headless && hasTerminal();
 }
@@ -61,14 +62,18 @@ export async function choosePlayer(game: Game, flags: PlayFlags): Promise<Lineup
     return { bot, who: { origin: "bot", player: flags.player ? player : bot.player } };
   }
   if (isLive(flags)) return { who: { origin: "live", player, ...!flags.player && flags.user } };
-  // A terminal that shows no game is not asked for answers.
+  // The game is not displayed, so if standard input is a terminal, use an empty script instead of
+  // waiting for typed answers.
   const script = !flags.script && Deno.stdin.isTerminal()
     ? await Script.open(STDIN, ReadableStream.from([]), "pipe")
     : await openScript(flags.script ?? "-");
   return { script, who: { origin: "script", player } };
 }
 
-/** As `choosePlayer`, after any login that `--player` calls for. Nothing if the player leaves. */
+/**
+ * Like `choosePlayer`, but first logs in if `--player` names an account. Returns undefined if the
+ * player quits at the password prompt.
+ */
 export async function seatPlayer(game: Game, flags: PlayFlags): Promise<Lineup | undefined> {
   // A game that is not stored needs no database, unless it has a league to log in to.
   const mayLogIn = flags.player && isLive(flags) && (flags.record || game.league);
@@ -77,7 +82,9 @@ export async function seatPlayer(game: Game, flags: PlayFlags): Promise<Lineup |
     : choosePlayer(game, flags);
 }
 
-/** `game` under the script's rules, and `options` with the script's `@set` lines applied. */
+/**
+ * Returns `game` under the script's rules, and `options` with the script's `@set` lines applied.
+ */
 export function underScript(
   game: Game,
   options: unknown,
@@ -94,24 +101,32 @@ export function underScript(
   return { game, options: assignAll(game, options, script.assignments) };
 }
 
-/** Each script that plays, once. */
+/** Returns the lineup's scripts, without duplicates. */
 export function scriptsOf(lineup: Lineup): Script[] {
-  return [...new Set((lineup.each ?? [lineup]).flatMap(({ script }) => script ?? []))];
+  return [...new Set((lineup.perSeat ?? [lineup]).flatMap(({ script }) => script ?? []))];
 }
 
-/** Throws if a script that is to go on from `log` asks for another game. */
-export function requireSameSetup(game: Game, log: Header, lineup: Lineup, whoKeeps: string): void {
+/**
+ * Throws if a script in the lineup asks for a seed or options that differ from those of `log`.
+ * `messageStart` is the part of the error message before "seed and options".
+ */
+export function requireSameSetup(
+  game: Game,
+  log: Header,
+  lineup: Lineup,
+  messageStart: string,
+): void {
   const setup = (seed: number, given: unknown): string =>
     JSON.stringify([seed, game.options(given)]);
   for (const script of scriptsOf(lineup)) {
     const { options } = underScript(game, log.options, script);
     if (setup(script.seed ?? log.seed, options) !== setup(log.seed, log.options)) {
-      throw new InputError(`${script.name}: ${whoKeeps} seed and options`);
+      throw new InputError(`${script.name}: ${messageStart} seed and options`);
     }
   }
 }
 
-/** Flags win over the script's directives, and those over `base`. */
+/** Creates a session. Flags override the script's directives, which override `base`. */
 export function newSession(
   latest: Game,
   flags: PlayFlags,
@@ -120,7 +135,8 @@ export function newSession(
 ): SessionEngine {
   const { script, who } = lineup;
   const { game, options } = underScript(latest, base.options ?? {}, script);
-  // These give the same game anywhere, as in `eval`, so they cannot be told the real time.
+  // A seeded script or bot must play the same game every time, as in `eval`, so its clock starts at
+  // 0 instead of the real time.
   const repeatable = script?.seed !== undefined ||
     (who.origin === "bot" && flags.seed !== undefined);
   const session = new SessionEngine(game, {
@@ -130,9 +146,9 @@ export function newSession(
     seed: flags.seed ?? script?.seed ?? base.seed,
     epochMs: script?.epochMs ?? base.epochMs ?? (repeatable ? 0 : undefined),
   }, { rows: flags.record || isLive(flags) });
-  const each = lineup.each?.filter((other) => other.script !== script);
-  if (each) {
-    requireSameSetup(game, session.log, { who, each }, "every seat's script needs the same");
+  const perSeat = lineup.perSeat?.filter((other) => other.script !== script);
+  if (perSeat) {
+    requireSameSetup(game, session.log, { who, perSeat }, "every seat's script needs the same");
   }
   return session;
 }

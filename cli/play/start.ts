@@ -5,8 +5,8 @@ import type { NextGame } from "./loop.ts";
 import { type Lineup, newSession, seatPlayer } from "./setup.ts";
 
 /**
- * Sets up the game that the flags ask for: a stored one, or else a new one, which `newGame` may set
- * up in its own way. Returns nothing if a player leaves at their password.
+ * Sets up the game that the flags ask for: a stored session for `--continue` or `--challenge`, or
+ * else a new one from `newGame`. Returns undefined if a player quits at the password prompt.
  */
 export async function firstGame(
   game: Game,

@@ -1,4 +1,4 @@
-// `--continue` and `--challenge`: playing a session that is stored already.
+// Sets up a stored session for play, for `--continue` and `--challenge`.
 
 import { InputError } from "../../games/core/errors.ts";
 import { type Game, hasSeats } from "../../games/core/game.ts";
@@ -23,7 +23,10 @@ import type { NextGame } from "./loop.ts";
 import { sameLineup } from "./seat-assigner.ts";
 import { choosePlayer, isLive, type Lineup, playerName, requireSameSetup } from "./setup.ts";
 
-/** The game that `--continue` or `--challenge` asks for. Nothing if a player leaves instead. */
+/**
+ * Sets up the game that `--continue` or `--challenge` asks for. Returns undefined if a player quits
+ * at the password prompt.
+ */
 export async function storedGameFromFlags(
   game: Game,
   flags: PlayFlags,
@@ -33,25 +36,28 @@ export async function storedGameFromFlags(
     const id = await latestUnfinished(db, game, flags);
     return id === undefined ? undefined : storedGame(game, flags, id);
   }
-  const { challenge, account } = requireEntry(db, game, flags);
+  const { challenge, account } = requireChallengeAndAccount(db, game, flags);
   if (await logIn(flags, account)) return challengeRound(game, flags, challenge, account);
 }
 
-/** The player's next round of a challenge, with their own looks. It is begun if need be. */
+/**
+ * Sets up the player's next round of a challenge, with their own skins. Creates the round's session
+ * if it has not been started.
+ */
 export async function challengeRound(
   game: Game,
   flags: PlayFlags,
   challenge: Challenge,
   player: Player,
 ): Promise<NextGame | undefined> {
-  const looks = await (await extrasOf(game)).ownLooks?.();
+  const skins = await (await extrasOf(game)).userSkins?.();
   using db = await openDatabase(flags, "write");
-  return storedGame(game, flags, openAttempt(db, game, challenge, player, looks).session);
+  return storedGame(game, flags, openAttempt(db, game, challenge, player, skins).session);
 }
 
 /**
- * Locks a stored session, and sets it up to be continued. It keeps its players, unless a `lineup` is
- * given. Returns nothing if one of them leaves at their password.
+ * Locks a stored session, and sets it up to be continued by its own players, or by `lineup` if
+ * given. Returns undefined if a player quits at the password prompt.
  */
 export async function storedGame(
   game: Game,
@@ -59,25 +65,29 @@ export async function storedGame(
   id: string,
   lineup?: Lineup,
 ): Promise<NextGame | undefined> {
-  using untilReady = new DisposableStack();
-  const db = untilReady.use(await openDatabase(flags, "write"));
-  const lock = untilReady.use(new SessionLock(db));
-  const session = lockAndRestore(lock, game, id), { log } = session;
+  using cleanup = new DisposableStack();
+  const db = cleanup.use(await openDatabase(flags, "write"));
+  const lock = cleanup.use(new SessionLock(db));
+  const session = lockAndRestore(lock, game, id);
+  const { log } = session;
   if (flags.maxSteps !== undefined && flags.maxSteps <= log.steps) {
     throw new InputError(
       `--max-steps counts the ${log.steps} steps so far too; give more than that`,
     );
   }
-  lineup ??= await rejoin(db, game, flags, log);
+  lineup ??= await continuedLineup(db, game, flags, log);
   if (!lineup) return;
   requireSameSetup(session.game, log, lineup, "a continued game keeps its");
-  // From here on, whoever plays the game closes the lock and the database.
-  untilReady.move();
+  // From here on, `PlayUi.play` is responsible for closing the lock and the database.
+  cleanup.move();
   return { session, flags, lineup, lock, latest: game };
 }
 
-/** Everyone who has a seat and a password gives it. Nothing if one of them leaves instead. */
-async function rejoin(
+/**
+ * Returns the lineup for continuing `log`. In a live match, each registered player logs in, and the
+ * result is undefined if one quits at the password prompt.
+ */
+async function continuedLineup(
   db: Database,
   game: Game,
   flags: PlayFlags,
@@ -104,13 +114,18 @@ function lockAndRestore(lock: SessionLock, game: Game, id: string): SessionEngin
   return restoreVerified(game, log!);
 }
 
-/** A person goes on with a game that was played by hand, and a script with a script's. */
+/**
+ * Returns the id of the player's latest unfinished session, and throws if there is none. A person
+ * continues only live sessions, and a script only scripted ones. Returns undefined if the player
+ * quits at the password prompt.
+ */
 async function latestUnfinished(
   db: Database,
   game: Game,
   flags: PlayFlags,
 ): Promise<string | undefined> {
-  const live = isLive(flags), seated = hasSeats(game);
+  const live = isLive(flags);
+  const seated = hasSeats(game);
   const query = { game: game.id, seated, origin: live ? "live" : "script" } as const;
   const guest = flags.player ?? playerName(flags);
   const [asGuest] = unfinishedOf(db, guest, query);
@@ -130,8 +145,11 @@ async function latestUnfinished(
   throw new InputError(`${who} has no unfinished game of ${game.id}${hint}`);
 }
 
-/** The challenge and the player that the flags name. Throws unless they may play it so. */
-function requireEntry(
+/**
+ * Returns the challenge and the account that the flags name. Throws if the flags are not valid for
+ * a challenge, which a registered player must play live.
+ */
+function requireChallengeAndAccount(
   db: Database,
   game: Game,
   flags: PlayFlags,

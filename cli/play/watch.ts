@@ -1,4 +1,4 @@
-// Watching a session at a terminal, and taking it over.
+// Opens the replay viewer at a terminal, and sets up a branch if the user takes over.
 
 import { Playback } from "../../replays/play/playback.ts";
 import { branch, type Cursor } from "../../replays/session/cursor.ts";
@@ -10,25 +10,28 @@ import type { PlayFlags } from "./flags.ts";
 import type { NextGame } from "./loop.ts";
 import { choosePlayer, type Lineup } from "./setup.ts";
 
-interface Watched {
+interface WatchResult {
   takesOver: boolean;
-  /** The seat whose side the viewer saw last. */
+  /** The seat whose side was shown last. */
   side: number | undefined;
 }
 
-/** Plays back from the cursor, which is left where the viewer stopped. */
+/**
+ * Replays from the cursor, and leaves the cursor where the replay stopped. Uses `screen` if given,
+ * or else opens a screen for the replay.
+ */
 export async function watch(
   cursor: Cursor,
   options: { speed?: number; seat?: number } = {},
-  open?: Screen,
-): Promise<Watched> {
+  screen?: Screen,
+): Promise<WatchResult> {
   await useColoursOf(cursor);
-  using own = open ? undefined : new Screen();
-  const playback = new Playback(new TerminalDisplay(open ?? own!), cursor, options);
+  using newScreen = screen ? undefined : new Screen();
+  const playback = new Playback(new TerminalDisplay(screen ?? newScreen!), cursor, options);
   return { takesOver: await playback.run(), side: playback.seat };
 }
 
-/** A branch that goes on from the cursor. `lineup` is the viewer, if they have logged in already. */
+/** Sets up a branch from the cursor's step. `lineup` is the user, if already logged in. */
 export async function takeOver(
   { session: { game }, log, step }: Cursor,
   flags: PlayFlags,

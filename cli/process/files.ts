@@ -1,4 +1,4 @@
-// Finding the files to read, and writing results whole or not at all.
+// Finds input files, and writes output files atomically.
 
 import { existsSync, readdirSync } from "node:fs";
 import { open } from "node:fs/promises";
@@ -13,14 +13,17 @@ import { catchInterrupts } from "./interrupt.ts";
 import { completes, LongTask } from "./long-task.ts";
 import { note, write } from "./output.ts";
 
-/** The flags that say where a result goes. `db` names the file that it must not overwrite. */
+/** The flags that say where a result goes. `db` is the database, which must not be overwritten. */
 interface OutputFlags {
   output?: string;
   format?: string;
   db?: string;
 }
 
-/** The path itself or, for a folder, the files below it whose names match, hidden ones aside. */
+/**
+ * Returns `[path]` unless it is a folder. For a folder, returns the files at any depth that match
+ * `names`, sorted and without hidden files, and throws if there are none.
+ */
 export function filesAt(path: string, names: RegExp): string[] {
   if (!existsSync(path) || !Deno.statSync(path).isDirectory) return [path];
   const files = at(path, () => readdirSync(path, { recursive: true, encoding: "utf8" }))
@@ -35,14 +38,17 @@ export function isSameFile(a: string, b: string): boolean {
   return one.dev === other.dev && one.ino === other.ino;
 }
 
-/** `--format`, or else what the extension of `--output` stands for, or else `usual`. */
+/**
+ * Returns `--format` if given, or else the format for the extension of `--output`, or `fallback` if
+ * there is no extension. Throws if the extension is unknown.
+ */
 export function formatOf(
   flags: OutputFlags,
   extensions: Record<string, string>,
-  usual: string,
+  fallback: string,
 ): string {
   const extension = extname(flags.output ?? "").toLowerCase();
-  const format = flags.format ?? (extension ? extensions[extension] : usual);
+  const format = flags.format ?? (extension ? extensions[extension] : fallback);
   if (format) return format;
   throw new InputError(
     `cannot tell a format from the name ${flags.output}: give --format, or end the name with ` +
@@ -52,7 +58,10 @@ export function formatOf(
 
 type Text = Iterable<string> | AsyncIterable<string>;
 
-/** Small pieces joined into ones that are worth a write. A `task` counts them, and can stop them. */
+/**
+ * Joins small pieces of text into blocks of about 64 KB, to save on writes. If there is a `task`,
+ * adds the megabytes to its progress, and throws `Stopped` after an interrupt.
+ */
 async function* blocks(pieces: Text, task?: LongTask): AsyncGenerator<string> {
   let block = "";
   for await (const piece of pieces) {
@@ -62,17 +71,17 @@ async function* blocks(pieces: Text, task?: LongTask): AsyncGenerator<string> {
     if (task) task.done += block.length / megabytes(1);
     block = "";
   }
-  // An interrupt may be why the pieces ended.
+  // The pieces may have ended early because of an interrupt, so check for one again.
   await task?.pause();
   yield block;
 }
 
-/** The file that `--output` names, unless it names standard output. */
+/** Returns the `--output` file, or undefined if the result goes to standard output. */
 export function outputFile({ output }: OutputFlags): string | undefined {
   return output === "-" || output === "/dev/stdout" ? undefined : output;
 }
 
-/** Throws if writing to `output` would destroy the database, or the files that go with it. */
+/** Throws if `output` is the database, or its write-ahead log, shared-memory file or journal. */
 export function refuseDatabase(output: string, database: string): void {
   if (
     isSameFile(output.replace(/-(wal|shm|journal)$/, ""), database) || isSameFile(output, database)
@@ -82,8 +91,8 @@ export function refuseDatabase(output: string, database: string): void {
 }
 
 /**
- * Writes to `--output`, or else to standard output. Returns whether a whole file was written. With
- * `progress`, a terminal that the text does not go to shows how much has been.
+ * Writes to `--output`, or else to standard output. Returns whether a complete file was written.
+ * With `progress`, shows the megabytes written so far, unless the text itself goes to the terminal.
  */
 export async function writeResult(
   flags: OutputFlags,
@@ -91,9 +100,9 @@ export async function writeResult(
   progress = false,
 ): Promise<boolean> {
   const output = outputFile(flags);
-  const shown = progress && (output !== undefined || !process.stdout.isTTY);
+  const showsProgress = progress && (output !== undefined || !process.stdout.isTTY);
   using task = new LongTask(undefined, "MB written");
-  task.silent = !shown;
+  task.silent = !showsProgress;
   if (output === undefined) {
     await completes(async () => {
       for await (const block of blocks(text, task)) await write(process.stdout, block);
@@ -101,20 +110,24 @@ export async function writeResult(
     return false;
   }
   refuseDatabase(output, await databasePath(flags));
-  const direct = isSpecial(output);
-  // A signal must not leave the draft behind.
-  if (!direct) catchInterrupts();
+  const writesInPlace = isSpecial(output);
+  // A signal must not leave the temporary file behind.
+  if (!writesInPlace) catchInterrupts();
   if (await completes(() => replaceFile(output, blocks(text, task)))) return true;
-  if (!direct) note(escapeControls(`Stopped early, so ${output} was not written.`));
+  if (!writesInPlace) note(escapeControls(`Stopped early, so ${output} was not written.`));
   return false;
 }
 
-/** A device or a pipe, which can be written to but not replaced. */
+/**
+ * Returns whether `path` exists but is not a regular file. A device or a pipe can be written to,
+ * but not replaced.
+ */
 function isSpecial(path: string): boolean {
   return existsSync(path) && !Deno.statSync(path).isFile;
 }
 
-async function writing<T>(path: string, call: () => T | Promise<T>): Promise<T> {
+/** Runs `call`, and rethrows any error as a `StorageError` that names `path`. */
+async function withWriteError<T>(path: string, call: () => T | Promise<T>): Promise<T> {
   try {
     return await call();
   } catch (cause) {
@@ -122,38 +135,38 @@ async function writing<T>(path: string, call: () => T | Promise<T>): Promise<T> 
   }
 }
 
-/** Writes `text` to `path`, whole or not at all. It goes on through an interrupt. */
+/** Writes `text` to `path`, atomically unless it is a device or a pipe. Ignores interrupts. */
 export async function replaceFile(path: string, text: Text): Promise<void> {
   async function fill(target: string): Promise<void> {
-    await using file = await writing(path, () => open(target, "w"));
-    for await (const block of blocks(text)) await writing(path, () => file.writeFile(block));
-    if (target !== path) await writing(path, () => file.sync());
+    await using file = await withWriteError(path, () => open(target, "w"));
+    for await (const block of blocks(text)) await withWriteError(path, () => file.writeFile(block));
+    if (target !== path) await withWriteError(path, () => file.sync());
   }
   await (isSpecial(path) ? fill(path) : replaceWith(path, undefined, fill));
 }
 
 /**
- * Has `fill` write an empty draft beside `path`, and then renames that, so that a failure leaves what
- * was there. `mode` is for a file that is new.
+ * Creates an empty temporary file beside `path`, calls `fill` to write it, and renames it to
+ * `path`, so that a failure leaves the old file intact. `mode` is used only if `path` is new.
  */
 export async function replaceWith<T>(
   path: string,
   mode: number | undefined,
-  fill: (draft: string) => Promise<T>,
+  fill: (tempPath: string) => Promise<T>,
 ): Promise<T> {
   const old = existsSync(path) ? Deno.statSync(path) : undefined;
-  // A link should stay a link.
+  // Replace the target of a symbolic link, not the link itself.
   const target = old ? Deno.realPathSync(path) : path;
-  const draft = `${target}.${crypto.randomUUID().slice(0, 8)}.tmp`;
-  await writing(path, () => {
+  const tempPath = `${target}.${crypto.randomUUID().slice(0, 8)}.tmp`;
+  await withWriteError(path, () => {
     if (old) Deno.openSync(target, { write: true }).close();
-    Deno.openSync(draft, { write: true, createNew: true, mode: old?.mode ?? mode }).close();
+    Deno.openSync(tempPath, { write: true, createNew: true, mode: old?.mode ?? mode }).close();
   });
   try {
-    const result = await fill(draft);
-    await writing(path, () => Deno.rename(draft, target));
+    const result = await fill(tempPath);
+    await withWriteError(path, () => Deno.rename(tempPath, target));
     return result;
   } finally {
-    if (existsSync(draft)) Deno.removeSync(draft);
+    if (existsSync(tempPath)) Deno.removeSync(tempPath);
   }
 }

@@ -1,9 +1,12 @@
 import { STOP_SIGNALS } from "./signals.ts";
-import { hearFromWatchdog } from "./watchdog.ts";
+import { listenToWatchdog } from "./watchdog.ts";
 
 const controller = new AbortController();
 
-/** Tells long work to save and stop. Its reason is an exit code, or an error to report. */
+/**
+ * Aborted when long-running work should save and stop. The reason is an exit code, or an error to
+ * report.
+ */
 export const interrupted: AbortSignal = controller.signal;
 
 export function interrupt(reason: number | Error): void {
@@ -12,20 +15,20 @@ export function interrupt(reason: number | Error): void {
 
 let catching = false;
 
-/** From now on, signals and stray errors raise `interrupted` instead of ending the process. */
+/** Makes stop signals and uncaught errors abort `interrupted` instead of ending the process. */
 export function catchInterrupts(): void {
   if (catching) return;
   catching = true;
-  if (!hearFromWatchdog(interrupt)) {
+  if (!listenToWatchdog(interrupt)) {
     for (const [signal, code] of STOP_SIGNALS) {
       Deno.addSignalListener(signal, () => interrupt(code));
     }
   }
-  const stray = (event: ErrorEvent | PromiseRejectionEvent): void => {
+  const onUncaught = (event: ErrorEvent | PromiseRejectionEvent): void => {
     event.preventDefault();
     const cause = "reason" in event ? event.reason : event.error;
     interrupt(cause instanceof Error ? cause : new Error(String(cause)));
   };
-  addEventListener("error", stray);
-  addEventListener("unhandledrejection", stray);
+  addEventListener("error", onUncaught);
+  addEventListener("unhandledrejection", onUncaught);
 }

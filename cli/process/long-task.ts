@@ -1,4 +1,4 @@
-// Long work that shows its progress, and that a signal can stop between two pieces.
+// Long-running work that shows its progress, and pauses regularly so that a signal can stop it.
 
 import { KnownError } from "../../games/core/errors.ts";
 import type { Work } from "../../replays/session/work.ts";
@@ -7,15 +7,18 @@ import { Progress } from "../terminal/progress.ts";
 import { catchInterrupts, interrupted } from "./interrupt.ts";
 
 const PAUSE_EVERY_MS = 100;
-/** How long a job has to stop by itself. It may be waiting on a pipe that never answers. */
+/**
+ * How long a job has to stop after an interrupt, before the process exits anyway. The job may be
+ * blocked on a pipe.
+ */
 const GRACE_MS = 3000;
 
-/** A job ended early, because of an interrupt. */
+/** Thrown when a job ends early because of an interrupt. */
 export class Stopped extends KnownError {}
 
-/** Lets a job end in good order on a signal, with a word on what it has done. */
+/** Catches signals, so that a job can stop cleanly and report what it has done so far. */
 export function stopGently({ game }: SessionFlags): void {
-  // A game of the user's own may never give control back, so there a signal ends the process.
+  // A user's game module may loop forever, so with `--game` a signal still ends the process.
   if (game) return;
   catchInterrupts();
   interrupted.addEventListener("abort", () => {
@@ -24,7 +27,7 @@ export function stopGently({ game }: SessionFlags): void {
   });
 }
 
-/** Returns whether `work` reached its end. */
+/** Runs `work`. Returns true if it finishes, and false if it throws {@link Stopped}. */
 export async function completes(work: () => Promise<void>): Promise<boolean> {
   try {
     await work();
@@ -36,33 +39,37 @@ export async function completes(work: () => Promise<void>): Promise<boolean> {
 }
 
 export class LongTask extends Progress {
-  /** The items that are finished. */
+  /** The number of items finished. */
   done = 0;
-  /** Whether to show nothing. */
+  /** Whether to hide the progress bar. */
   silent = false;
   #pauseAt = performance.now() + PAUSE_EVERY_MS;
 
-  /** Whether a pause would do anything. */
+  /** Whether `pause` would do anything: its interval has passed, or there has been an interrupt. */
   get isDue(): boolean {
     return performance.now() >= this.#pauseAt || interrupted.aborted;
   }
 
-  /** Now and then it shows the progress and lets signals in. Throws {@link Stopped} after one. */
-  async pause(shareOfNext = 0): Promise<void> {
+  /**
+   * If a pause is due, shows the progress and yields to the event loop so that signal listeners can
+   * run. Throws {@link Stopped} after an interrupt. `itemFraction` is how much of the current item
+   * is done, from 0 to 1.
+   */
+  async pause(itemFraction = 0): Promise<void> {
     if (!this.isDue) return;
-    if (!this.silent) this.show(this.done + shareOfNext);
+    if (!this.silent) this.show(this.done + itemFraction);
     await new Promise((resolve) => setTimeout(resolve));
     this.#pauseAt = performance.now() + PAUSE_EVERY_MS;
     if (interrupted.aborted) throw new Stopped();
   }
 
-  /** Does the work on one item. */
+  /** Runs the work for one item to its end, with a chance to pause at each yield. */
   async perform<Result>(work: Work<Result>): Promise<Result> {
-    for (let share = 0;;) {
-      await this.pause(share);
+    for (let fraction = 0;;) {
+      await this.pause(fraction);
       const { done, value } = work.next();
       if (done) return value;
-      share = value ?? 0;
+      fraction = value ?? 0;
     }
   }
 }

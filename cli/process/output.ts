@@ -1,52 +1,55 @@
+// Writes to standard output and standard error, and handles colour and write errors.
+
 import process from "node:process";
 import { ink } from "../../games/core/frame.ts";
 import { toJson } from "../../replays/formats/json.ts";
 import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
 import { StorageError } from "../../replays/session/errors.ts";
-import { drawable, isDumb } from "../terminal/abilities.ts";
+import { isDumb, withAsciiFallback } from "../terminal/abilities.ts";
 import { interrupt } from "./interrupt.ts";
 
 type Stream = typeof process.stdout | typeof process.stderr;
 
 const broken = new Set<Stream>();
 
-function giveUp(stream: Stream, error: Error & { code?: string }): void {
+function onWriteError(stream: Stream, error: Error & { code?: string }): void {
   broken.add(stream);
   if (stream === process.stderr) return;
-  // A reader that has had enough, or a terminal that has gone, is nobody's error.
-  const gone = error.code === "EPIPE" || stream.isTTY;
-  interrupt(gone ? 0 : new StorageError(`cannot write the output: ${error.message}`));
+  // A closed pipe (as with `| head`) or a terminal that has hung up is not an error.
+  const readerGone = error.code === "EPIPE" || stream.isTTY;
+  interrupt(readerGone ? 0 : new StorageError(`cannot write the output: ${error.message}`));
 }
 
 for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error: Error) => giveUp(stream, error));
+  stream.on("error", (error: Error) => onWriteError(stream, error));
 }
 
 export function hasColour(stream: Stream): boolean {
   return Boolean(stream.isTTY) && !Deno.noColor && !isDumb();
 }
 
-/** The coloured text in the options of the session that is on show. */
+/** The option values of the displayed session that contain colour codes. */
 let colouredOptions: { text: string; isDefault: boolean }[] = [];
 
 /**
- * Text that the user has coloured in a session's options keeps its colour, even under NO_COLOR.
- * `defaults` are the coloured values that reprise chose for them, which do not.
+ * Records which of a session's options contain colour codes. Colours that the user chose are shown
+ * even under NO_COLOR. `defaults` lists the coloured values that reprise chose, which obey
+ * NO_COLOR.
  */
-export function keepColoursOf(options: unknown, defaults: readonly string[] = []): void {
+export function setColouredOptions(options: unknown, defaults: readonly string[] = []): void {
   colouredOptions = Object.values(Object(options))
     .filter((value): value is string => typeof value === "string" && value.includes("\x1b["))
     .map((text) => ({ text, isDefault: defaults.includes(text) }));
 }
 
-/** A line as `stream` can show it: with no control sequence but colour, where that is wanted. */
-export function fitFor(stream: Stream, line: string): string {
+/** Returns `line` without control sequences, except for colours if `stream` should show them. */
+export function sanitiseFor(stream: Stream, line: string): string {
   if (!stream.isTTY) return safeLine(line, false);
-  if (hasColour(stream)) return drawable(safeLine(line, true));
+  if (hasColour(stream)) return withAsciiFallback(safeLine(line, true));
   for (const { text, isDefault } of colouredOptions) {
     if (isDefault) line = line.replaceAll(text, safeLine(text, false));
   }
-  return drawable(
+  return withAsciiFallback(
     safeLine(line, colouredOptions.some(({ text }) => line.includes(text)) && !isDumb()),
   );
 }
@@ -58,27 +61,28 @@ export function hasPrinted(): boolean {
   return printed;
 }
 
-/** For a process that runs another command, as the tests' does. */
+/** Resets this module's state, for a process that runs several commands, as the tests do. */
 export function forgetOutput(): void {
   printed = false;
   colouredOptions = [];
 }
 
-/** Writes text as it is. Only for text that is ours, or has been made safe. */
+/** Writes text without escaping it. The text must be reprise's own, or already escaped. */
 export function write(stream: Stream, text: string): Promise<void> {
   printed ||= stream === process.stdout && text !== "";
-  return draw(stream, text);
+  return writeScreen(stream, text);
 }
 
-/** As {@link write}, for a game's screen, which is no part of a result. */
-export function draw(stream: Stream, text: string): Promise<void> {
+/** Like {@link write}, but does not count for {@link hasPrinted}. Used to paint a game's screen. */
+export function writeScreen(stream: Stream, text: string): Promise<void> {
   return new Promise((resolve) => {
     if (broken.has(stream)) return resolve();
     try {
       stream.write(text, () => resolve());
     } catch (error) {
-      // A file throws where a pipe would emit, and never answers another write.
-      giveUp(stream, error as Error);
+      // A stream to a file throws instead of emitting "error", and never calls back on later
+      // writes.
+      onWriteError(stream, error as Error);
       resolve();
     }
   });
@@ -86,21 +90,24 @@ export function draw(stream: Stream, text: string): Promise<void> {
 
 let hasStatus = false;
 
-/** Shows a passing line on standard error, if that is a terminal. The next line replaces it. */
+/**
+ * Shows a temporary status line on standard error, if that is a terminal. The next status or line
+ * of output replaces it, and "" clears it.
+ */
 export function showStatus(line: string): void {
   const { stderr } = process;
   if (!stderr.isTTY || !(line || hasStatus) || isDumb()) return;
   hasStatus = line !== "";
-  write(stderr, `\r${drawable(line).slice(0, (stderr.columns || 80) - 1)}\x1b[K`);
+  write(stderr, `\r${withAsciiFallback(line).slice(0, (stderr.columns || 80) - 1)}\x1b[K`);
 }
 
-/** Writes lines that may hold colour codes, and no other control sequence. */
+/** Writes lines, which may contain colour codes but no other control sequences. */
 export function writeLines(stream: Stream, lines: readonly string[]): void {
   showStatus("");
-  write(stream, lines.map((line) => `${fitFor(stream, line)}\n`).join(""));
+  write(stream, lines.map((line) => `${sanitiseFor(stream, line)}\n`).join(""));
 }
 
-/** A result. */
+/** Prints a command's result on standard output. */
 export function print(...lines: string[]): void {
   writeLines(process.stdout, lines);
 }
@@ -109,17 +116,18 @@ export function printJson(value: unknown): void {
   write(process.stdout, `${toJson(value)}\n`);
 }
 
-/** Progress, or a hint. */
+/** Prints progress or a hint on standard error. */
 export function note(...lines: string[]): void {
   writeLines(process.stderr, lines);
 }
 
+/** Prints an error message on standard error, as one line that starts with "reprise:". */
 export function complain(message: string): void {
   note(`${ink("red", "reprise:")} ${escapeControls(message.replace(/\s*\n\s*/g, " "))}`);
 }
 
 export async function flush(): Promise<void> {
   await Promise.all([write(process.stdout, ""), write(process.stderr, "")]);
-  // A stream reports its error a moment after the write that met it.
+  // A stream emits its error on the tick after the write that failed.
   await new Promise((resolve) => process.nextTick(resolve));
 }

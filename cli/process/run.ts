@@ -1,4 +1,4 @@
-// Runs the command that was typed, and turns its end into a message and an exit code.
+// Runs the command line, and turns any error or interrupt into a message and an exit code.
 
 import process from "node:process";
 import { type Command, CommanderError } from "commander";
@@ -12,12 +12,13 @@ import { interrupted } from "./interrupt.ts";
 import { complain, flush, hasPrinted, printJson } from "./output.ts";
 import { startWatchdog } from "./watchdog.ts";
 
-function report(error: unknown): number {
+/** Prints the error, and returns the exit code for it. */
+function reportError(error: unknown): number {
   if (error instanceof CommanderError && error.exitCode === 0) return 0;
   const known = [InputError, StorageError, CommanderError, Deno.errors.NotCapable]
     .some((kind) => error instanceof kind);
   const message = known ? messageOf(error) : `unexpected error: ${messageOf(error)}`;
-  // Commander has printed its own.
+  // Commander has already printed its own errors.
   if (!(error instanceof CommanderError)) complain(message);
   if (Deno.args.includes("--json") && !hasPrinted()) {
     printJson({ error: message.replace(/^error: /, ""), step: failedStep(error) });
@@ -25,19 +26,22 @@ function report(error: unknown): number {
   return error instanceof StorageError ? 3 : error instanceof VerificationError ? 1 : 2;
 }
 
-/** The step at which a game threw, if that is what lies behind `error`. */
+/** Returns the step at which a game threw, if `error` is or was caused by a `GameError`. */
 function failedStep(error: unknown): number | undefined {
   if (error instanceof GameError) return error.step;
   return error instanceof Error ? failedStep(error.cause) : undefined;
 }
 
-/** Whether one step may never end: the game is a module of the user's, or has no work limit. */
+/**
+ * Returns whether a step might never end: the game may be a user's module, or has no work limit.
+ */
 function mayHang(command: Command): boolean {
   const { game, workLimit } = command.opts<SessionFlags>();
   if (game || workLimit === false) return true;
   if (command.args.some((arg) => MODULE.test(arg))) return true;
   const parameters = [...command.registeredArguments, ...command.options];
-  return parameters.some((one) => /^(game|module)$/.test(one.name())) && ownModules().length > 0;
+  return parameters.some((parameter) => /^(game|module)$/.test(parameter.name())) &&
+    ownModules().length > 0;
 }
 
 async function runCommand(): Promise<void> {
@@ -49,20 +53,21 @@ async function runCommand(): Promise<void> {
   await program.parseAsync(process.argv);
 }
 
-// By default a write past `ulimit -f` ends the process. This way it fails, as on a full disk.
+// By default, a write beyond `ulimit -f` kills the process. With a listener, the write fails
+// instead, as it would on a full disk.
 if (Deno.build.os !== "windows") Deno.addSignalListener("SIGXFSZ", () => {});
 
 try {
-  const isAtHome = Deno.args.length === 0 && Deno.stdin.isTerminal() &&
+  const showsHome = Deno.args.length === 0 && Deno.stdin.isTerminal() &&
     Deno.stdout.isTerminal() && !isDumb();
-  await (isAtHome ? (await import("../home/home.ts")).run() : runCommand());
+  await (showsHome ? (await import("../home/home.ts")).run() : runCommand());
 } catch (error) {
-  Deno.exitCode = report(error);
+  Deno.exitCode = reportError(error);
 }
 await flush();
 const { reason } = interrupted;
 if (typeof reason === "number") Deno.exitCode ||= reason;
-else if (reason) Deno.exitCode = report(reason);
+else if (reason) Deno.exitCode = reportError(reason);
 await flush();
-// A read of standard input may still be pending.
+// Exit explicitly, since a pending read of standard input would keep the process alive.
 Deno.exit();

@@ -1,4 +1,4 @@
-/** The signals that ask reprise to stop, each with its exit code. Ctrl-Break is Windows's alone. */
+/** The signals that stop reprise, with their exit codes. SIGBREAK (Ctrl-Break) is Windows only. */
 export const STOP_SIGNALS = Object.entries({
   SIGHUP: 129,
   SIGINT: 130,

@@ -1,50 +1,55 @@
-// The second thread that watchdog.ts describes.
+// The entry point of the watchdog thread. See watchdog.ts.
 
 import { STOP_SIGNALS } from "./signals.ts";
-import { LEAVE } from "../terminal/codes.ts";
-import { BEAT_MS, SLOT } from "./watchdog.ts";
+import { LEAVE_SCREEN } from "../terminal/codes.ts";
+import { HEARTBEAT_MS, SLOT } from "./watchdog.ts";
 
-/** After this many missed beats Ctrl-C becomes a signal, and after this many a signal is final. */
-const FREE_AFTER = 5, END_AFTER = 20;
-const ENDED = `reprise: stopped by force, as the game had not answered for ${
-  END_AFTER * BEAT_MS / 1000
+/** After this many missed heartbeats, Ctrl-C sends a signal even in raw mode. */
+const ENABLE_CTRL_C_AFTER = 5;
+/** After this many missed heartbeats, a signal that has not been handled kills the process. */
+const KILL_AFTER = 20;
+const KILLED_MESSAGE = `reprise: stopped by force, as the game had not answered for ${
+  KILL_AFTER * HEARTBEAT_MS / 1000
 } seconds. Its last steps may not have been saved.\n`;
 
 const port = self as unknown as Worker;
 const windows = Deno.build.os === "windows";
 const encoder = new TextEncoder();
 
-/** Deno can put back only the modes that the same thread has changed, so `stty` does it here. */
+/**
+ * Runs `stty` and returns its output. Deno can restore only the terminal modes that the calling
+ * thread changed, so this thread needs `stty` to undo the main thread's changes.
+ */
 function stty(setting: string): string {
   if (windows || !Deno.stdin.isTerminal()) return "";
   try {
     const command = new Deno.Command("stty", { args: [setting], stdin: "inherit" });
     return new TextDecoder().decode(command.outputSync().stdout).trim();
   } catch {
-    // Without it, SIGTERM must still work.
+    // SIGTERM must still work if `stty` cannot be run.
     return "";
   }
 }
 
 port.onmessage = ({ data: shared }: MessageEvent<Int32Array>) => {
-  const modes = stty("-g");
+  const originalModes = stty("-g");
   let missed = 0;
-  let unanswered: Deno.Signal | undefined;
+  let pendingSignal: Deno.Signal | undefined;
 
   const listeners = STOP_SIGNALS.map(([signal, code]) => {
     const listener = (): void => {
-      if (!Atomics.load(shared, SLOT.listening)) return end(signal);
-      // Only a beat from now on is an answer.
+      if (!Atomics.load(shared, SLOT.listening)) return killProcess(signal);
+      // Clear the flag, so that only a heartbeat after this signal counts as handling it.
       if (Atomics.exchange(shared, SLOT.alive, 0)) missed = 0;
-      unanswered = signal;
+      pendingSignal = signal;
       port.postMessage(code);
     };
     Deno.addSignalListener(signal, listener);
     return { signal, listener };
   });
 
-  /** With no listener left, the signal ends the process, and the shell sees which it was. */
-  function end(cause: Deno.Signal): void {
+  /** Removes the listeners and raises the signal again, so that the shell sees it as the cause. */
+  function killProcess(cause: Deno.Signal): void {
     clearInterval(timer);
     for (const { signal, listener } of listeners) Deno.removeSignalListener(signal, listener);
     Deno.kill(Deno.pid, windows ? "SIGKILL" : cause);
@@ -52,23 +57,25 @@ port.onmessage = ({ data: shared }: MessageEvent<Int32Array>) => {
 
   const timer = setInterval(() => {
     missed = Atomics.exchange(shared, SLOT.alive, 0) ? 0 : missed + 1;
-    if (missed === 0) unanswered = undefined;
+    if (missed === 0) pendingSignal = undefined;
     const onScreen = Atomics.load(shared, SLOT.onScreen);
-    if (onScreen && missed >= FREE_AFTER && !Atomics.load(shared, SLOT.ctrlCFreed)) {
+    if (onScreen && missed >= ENABLE_CTRL_C_AFTER && !Atomics.load(shared, SLOT.ctrlCIsSignal)) {
       stty("isig");
-      Atomics.store(shared, SLOT.ctrlCFreed, 1);
+      Atomics.store(shared, SLOT.ctrlCIsSignal, 1);
     }
-    if (!unanswered || missed < END_AFTER) return;
+    if (!pendingSignal || missed < KILL_AFTER) return;
     try {
       if (onScreen) {
-        stty(modes);
-        (Deno.stdout.isTerminal() ? Deno.stdout : Deno.stderr).writeSync(encoder.encode(LEAVE));
+        stty(originalModes);
+        (Deno.stdout.isTerminal() ? Deno.stdout : Deno.stderr).writeSync(
+          encoder.encode(LEAVE_SCREEN),
+        );
       }
-      Deno.stderr.writeSync(encoder.encode(ENDED));
+      Deno.stderr.writeSync(encoder.encode(KILLED_MESSAGE));
     } catch {
       // The terminal has hung up.
     }
-    end(unanswered);
-  }, BEAT_MS);
+    killProcess(pendingSignal);
+  }, HEARTBEAT_MS);
   port.postMessage("ready");
 };

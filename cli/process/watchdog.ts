@@ -1,25 +1,29 @@
-// A thread in an endless loop runs no signal listener and reads no key. Where that can happen, a
-// second thread takes the signals. It passes them on, and ends the process if they go unanswered.
+// While the main thread is in an endless loop, it cannot run signal listeners or read keys. For
+// commands where that can happen, a watchdog thread receives the signals instead. It forwards them
+// to the main thread, and kills the process if the main thread does not respond.
 
 import process from "node:process";
 
 /** The slots of the memory that the two threads share. Each holds 0 or 1. */
 export const SLOT = {
-  /** The main thread sets it whenever it runs, and the watchdog clears it. */
+  /** Set by the main thread at each heartbeat, and cleared by the watchdog. */
   alive: 0,
-  /** Whether the main thread wants to hear of signals. Otherwise they end the process at once. */
+  /** Whether the main thread handles signals. If not, a signal ends the process at once. */
   listening: 1,
-  /** Whether a game has the whole terminal. */
+  /** Whether the terminal is in full-screen mode. */
   onScreen: 2,
-  /** Whether the watchdog has turned Ctrl-C from a key back into a signal. */
-  ctrlCFreed: 3,
+  /** Whether the watchdog has made Ctrl-C send a signal, although the terminal is in raw mode. */
+  ctrlCIsSignal: 3,
 } as const;
-export const BEAT_MS = 100;
+export const HEARTBEAT_MS = 100;
 
 const shared = new Int32Array(new SharedArrayBuffer(16));
 let watchdog: Worker | undefined;
 
-/** It takes the permissions to load a thread, run `stty` and send a signal, or does not start. */
+/**
+ * Starts the watchdog thread. Does nothing without the permissions to read the thread's module, run
+ * `stty` and send a signal.
+ */
 export async function startWatchdog(): Promise<void> {
   const url = new URL("./watchdog-thread.ts", import.meta.url);
   const needs = [{ name: "run" }, { name: "read", path: url }] as const;
@@ -28,18 +32,18 @@ export async function startWatchdog(): Promise<void> {
   worker.postMessage(shared);
   await new Promise((resolve) => worker.onmessage = resolve);
   watchdog = worker;
-  setInterval(beat, BEAT_MS);
+  setInterval(heartbeat, HEARTBEAT_MS);
 }
 
-function beat(): void {
+function heartbeat(): void {
   Atomics.store(shared, SLOT.alive, 1);
-  if (Atomics.exchange(shared, SLOT.ctrlCFreed, 0) && process.stdin.isRaw) {
+  if (Atomics.exchange(shared, SLOT.ctrlCIsSignal, 0) && process.stdin.isRaw) {
     process.stdin.setRawMode(false).setRawMode(true);
   }
 }
 
-/** Has the watchdog pass each signal's exit code to `stop`. Returns false if none is running. */
-export function hearFromWatchdog(stop: (code: number) => void): boolean {
+/** Calls `stop` with the exit code of each stop signal. Returns false if no watchdog is running. */
+export function listenToWatchdog(stop: (code: number) => void): boolean {
   if (!watchdog) return false;
   watchdog.onmessage = ({ data }: MessageEvent<number>) => {
     Atomics.store(shared, SLOT.alive, 1);
@@ -49,7 +53,7 @@ export function hearFromWatchdog(stop: (code: number) => void): boolean {
   return true;
 }
 
-/** Tells the watchdog whether it would have a terminal to put back. */
-export function noteScreen(open: boolean): void {
+/** Tells the watchdog whether it must restore the terminal before killing the process. */
+export function setScreenOpen(open: boolean): void {
   Atomics.store(shared, SLOT.onScreen, Number(open));
 }

@@ -1,18 +1,18 @@
-// What the environment says that the terminal can show.
+// Detects what the terminal can display, from environment variables.
 
-/** Whether the terminal knows no escape codes, as in an editor's shell window. */
+/** Returns whether the terminal supports no escape codes, as in an editor's shell window. */
 export function isDumb(): boolean {
   return Deno.env.get("TERM") === "dumb";
 }
 
-/** Many systems set no locale at all, and their terminals do read UTF-8. */
-function readsUtf8(): boolean {
+/** Assumes UTF-8 if no locale is set, since many systems with UTF-8 terminals set none. */
+function supportsUtf8(): boolean {
   const locale = Deno.env.get("LC_ALL") || Deno.env.get("LC_CTYPE") || Deno.env.get("LANG");
   return !locale || /utf-?8/i.test(locale);
 }
 
-/** For each ASCII character, those that it stands in for. The first that matches counts. */
-const STAND_INS: [string, RegExp][] = [
+/** Each ASCII character, with the characters that it replaces. The first match wins. */
+const ASCII_FALLBACKS: [string, RegExp][] = [
   ["-", /─/g],
   ["=", /[━═]/g],
   ["|", /[│┃║╡╞]/g],
@@ -25,8 +25,8 @@ const STAND_INS: [string, RegExp][] = [
   ["?", /�/g],
 ];
 
-/** Where the locale is not UTF-8, lines and blocks are redrawn in ASCII, cell for cell. */
-export function drawable(text: string): string {
-  if (!/[^\0-\x7f]/.test(text) || readsUtf8()) return text;
-  return STAND_INS.reduce((text, [plain, drawn]) => text.replace(drawn, plain), text);
+/** If the locale is not UTF-8, replaces lines, blocks and symbols with ASCII of the same width. */
+export function withAsciiFallback(text: string): string {
+  if (!/[^\0-\x7f]/.test(text) || supportsUtf8()) return text;
+  return ASCII_FALLBACKS.reduce((text, [ascii, pattern]) => text.replace(pattern, ascii), text);
 }

@@ -1,4 +1,4 @@
-// Answering at a frame's targets, with the arrow keys or the mouse.
+// Lets the player answer by selecting one of a frame's targets, with the arrow keys or the mouse.
 
 import { type Frame, ink } from "../../games/core/frame.ts";
 import type { Target } from "../../games/core/game.ts";
@@ -8,57 +8,59 @@ import { escapeControls } from "../../replays/screen/escape.ts";
 
 const INVERSE = "7";
 
-/** One player's aim. It stays where it is from question to question. */
+/** One player's cursor over the targets. It keeps its position from one ask to the next. */
 export class Aim {
   #targets: readonly Target[] = [];
-  #at: Target | undefined;
-  /** Whether the player has aimed at this question, so that Enter answers it. */
+  #selected: Target | undefined;
+  /** Whether the player has aimed during the current ask, so that Enter submits the target. */
   #armed = false;
-  /** The targets of one place, while the player chooses among them. */
+  /** The targets that share the selected position, while the player chooses among them. */
   #choices: Target[] = [];
 
-  /** Takes up a new question. */
-  among(targets: readonly Target[]): this {
+  /** Sets the targets for a new ask. */
+  setTargets(targets: readonly Target[]): this {
     this.#targets = targets;
-    this.lower();
+    this.disarm();
     return this;
   }
 
-  lower(): void {
+  disarm(): void {
     this.#armed = false;
     this.#choices = [];
   }
 
-  /** Whether the key is one for aiming just now. */
-  takes(key: string): boolean {
+  /** Returns whether `press` handles this key in the current state. */
+  handles(key: string): boolean {
     return isArrow(key) || (this.#armed && ["enter", "space", "escape"].includes(key));
   }
 
-  /** Acts on a key that it takes, and returns the answer if that gives one. */
+  /** Handles a key for which `handles` is true. Returns the answer, if the key submits one. */
   press(key: string): string | undefined {
-    const targets = this.#targets, at = this.#at, choices = this.#choices;
+    const targets = this.#targets;
+    const at = this.#selected;
+    const choices = this.#choices;
     if (key === "escape") {
-      this.lower();
+      this.disarm();
       this.#armed = choices.length > 0;
     } else if (!isArrow(key)) return choices.length ? at!.input : this.#pick(at!);
     else if (choices.length) {
-      const way = key === "left" || key === "up" ? -1 : 1;
-      this.#at = choices.at((choices.indexOf(at!) + way) % choices.length);
+      const direction = key === "left" || key === "up" ? -1 : 1;
+      this.#selected = choices.at((choices.indexOf(at!) + direction) % choices.length);
     } else {
-      this.#at = (at && toward(targets, at, key)) ?? nearest(targets, at ?? targets[0]);
+      this.#selected = (at && toward(targets, at, key)) ?? nearest(targets, at ?? targets[0]);
       this.#armed = true;
     }
   }
 
-  /** A click on the frame. Returns the answer if that gives one. */
+  /** Handles a click on the frame. Returns the answer, if the click submits one. */
   click(row: number, column: number): string | undefined {
-    const hit = this.#targets.find((one) =>
-      one.row === row && column >= one.column && column < one.column + one.width
+    const hit = this.#targets.find((target) =>
+      target.row === row && column >= target.column && column < target.column + target.width
     );
     if (hit) return this.#pick(hit);
   }
 
-  /** A click on the line of choices. */
+  /** Handles a click on the line of choices. Returns the choice clicked, if any. */
   clickChoice(column: number): string | undefined {
     let end = 0;
     for (const { input } of this.#choices) {
@@ -67,17 +69,17 @@ export class Aim {
     }
   }
 
-  /** The frame with the aim on it. Brackets show it where there is no colour. */
+  /** Returns the frame with the cursor on it. Brackets keep the cursor visible without colour. */
   mark(frame: Frame): Frame {
-    const at = this.#at;
-    if (!at || frame[at.row] === undefined) return frame;
-    return frame.with(at.row, marked(frame[at.row], at, this.#armed));
+    const selected = this.#selected;
+    if (!selected || frame[selected.row] === undefined) return frame;
+    return frame.with(selected.row, markTarget(frame[selected.row], selected, this.#armed));
   }
 
-  /** What stands in place of the question while the player chooses. */
+  /** The line of choices that replaces the prompt. Undefined unless the player is choosing. */
   get choices(): string | undefined {
     return this.#choices.map((choice) =>
-      choice === this.#at
+      choice === this.#selected
         ? ink(["bold", "inverse"], `[ ${escapeControls(choice.input)} ]`)
         : `  ${escapeControls(choice.input)}  `
     ).join("") || undefined;
@@ -86,20 +88,23 @@ export class Aim {
   get hint(): string {
     if (this.#choices.length) return "Which one?   Arrows, then Enter, or click   Esc: back";
     if (!this.#armed) return "Type, click, or aim with the arrows";
-    return `Enter: ${escapeControls(this.#at!.label ?? this.#at!.input)}   Arrows: aim`;
+    return `Enter: ${escapeControls(this.#selected!.label ?? this.#selected!.input)}   Arrows: aim`;
   }
 
   #pick(target: Target): string | undefined {
-    const here = this.#targets.filter((one) => placeKey(one) === placeKey(target));
-    this.#at = here[0];
+    const here = this.#targets.filter((other) => placeKey(other) === placeKey(target));
+    this.#selected = here[0];
     this.#armed = true;
     if (here.length === 1) return target.input;
     this.#choices = here;
   }
 }
 
-/** `line` with a target between brackets, if it has a space at each end, and lit if `armed`. */
-function marked(line: string, { column, width }: Target, armed: boolean): string {
+/**
+ * Returns `line` with the target marked: in inverse video if `armed`, and in brackets if the target
+ * has a space at each end.
+ */
+function markTarget(line: string, { column, width }: Target, armed: boolean): string {
   const end = column + width;
   const cells = toCells(line + " ".repeat(Math.max(0, end - widthOf(line))), Infinity, true);
   const chars = [...cells.chars];

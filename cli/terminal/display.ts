@@ -7,38 +7,43 @@ import { SessionEngine } from "../../replays/session/engine.ts";
 import { Aim } from "./aim.ts";
 import type { Key } from "./keys.ts";
 import { askLine, type Page, showPage } from "./prompt.ts";
-import { replayPicture } from "./replay.ts";
+import { renderReplay } from "./replay.ts";
 import { requireRedrawing, type Screen } from "./screen.ts";
 
-const QUIT = "Ctrl-C: quit";
+const QUIT_HINT = "Ctrl-C: quit";
 
 interface Size {
   columns: number;
   rows: number;
 }
 
-/** Puts the core's scenes into words and lines on a terminal's screen. */
+/** The `Display` for a terminal. Renders each scene as a frame with a prompt or key hints below. */
 export class TerminalDisplay implements Display {
-  /** The size of a real-time game's picture, without the line of hints. */
-  readonly #needs: Size;
-  /** Each seat has its own, which would give away where it has put things. */
+  /** The size of a real-time game's frame, not counting the line of hints. */
+  readonly #minSize: Size;
+  /**
+   * An `Aim` for each seat. A shared cursor would reveal where a player has placed hidden pieces.
+   */
   readonly #aims: Aim[] = [];
 
-  /** `live` is the session that will be played on it, if one will. */
+  /** `live` is the session to be played. It is absent for a replay. */
   constructor(readonly screen: Screen, readonly live?: SessionEngine) {
-    this.#needs = live ? sizeOf(live) : { columns: 0, rows: 0 };
+    this.#minSize = live ? minSizeOf(live) : { columns: 0, rows: 0 };
   }
 
   get fits(): boolean {
-    return this.screen.columns >= this.#needs.columns && this.screen.rows > this.#needs.rows;
+    return this.screen.columns >= this.#minSize.columns && this.screen.rows > this.#minSize.rows;
   }
 
   show(scene: Scene): void {
-    const { screen } = this, { frame, tools } = scene;
-    const trigger = screen.plain ? "Enter" : "Space or Enter";
+    const { screen } = this;
+    const { frame, tools } = scene;
+    const trigger = screen.dumb ? "Enter" : "Space or Enter";
     const page = (line: string, remark: string): void =>
       void showPage(screen, { frame, remark }, line);
-    if (scene.kind === "typing" && scene.skips) return page(scene.line, `Any key: go on   ${QUIT}`);
+    if (scene.kind === "typing" && scene.skips) {
+      return page(scene.line, `Any key: go on   ${QUIT_HINT}`);
+    }
     if (!["steady", "signal", "over"].includes(scene.kind)) requireRedrawing();
     switch (scene.kind) {
       case "ready":
@@ -53,7 +58,7 @@ export class TerminalDisplay implements Display {
       case "tick": {
         const { prompt, idle } = scene.ask;
         if (tools?.stepping) {
-          const hints = `. ${idle}  , undo  / run at ${speedOf(tools)}  ${prompt}  ${QUIT}`;
+          const hints = `. ${idle}  , undo  / run at ${speedOf(tools)}  ${prompt}  ${QUIT_HINT}`;
           return this.#showRunning(frame, `${stepLabel(tools)} ${hints}`);
         }
         const hints = `${scene.watching ? "Watching" : prompt}${toolHints(tools)}   Ctrl-C: pause`;
@@ -61,16 +66,16 @@ export class TerminalDisplay implements Display {
       }
       case "paused": {
         const label = ink(["bold", "inverse"], " PAUSED ");
-        return this.#showRunning(frame, `${label}  Enter: continue   ${QUIT}`);
+        return this.#showRunning(frame, `${label}  Enter: continue   ${QUIT_HINT}`);
       }
       case "steady":
         return page(scene.ask.prompt, `Wait for the signal, then press ${trigger}.`);
       case "signal":
         return page(SIGNAL, `Press ${trigger}.`);
       case "thinking":
-        return page(scene.line, `Thinking...   ${QUIT}`);
+        return page(scene.line, `Thinking...   ${QUIT_HINT}`);
       case "typing":
-        return page(scene.line, `Watching   ${QUIT}`);
+        return page(scene.line, `Watching   ${QUIT_HINT}`);
       case "over":
         if (!tools) return screen.show(frame);
         return this.#showRunning(
@@ -78,22 +83,23 @@ export class TerminalDisplay implements Display {
           `${stepLabel(tools)} The game has ended.  , undo  / finish`,
         );
       case "replay":
-        return screen.show(replayPicture(screen, scene));
+        return screen.show(renderReplay(screen, scene));
     }
   }
 
-  ask({ ask, remark = QUIT, ...question }: Question): Promise<string | undefined> {
-    const { screen } = this, page = { ...question, prompt: ask.prompt, remark };
-    // A terminal that edits the line itself sends nothing before Enter.
+  ask({ ask, remark = QUIT_HINT, ...question }: Question): Promise<string | undefined> {
+    const { screen } = this;
+    const page = { ...question, prompt: ask.prompt, remark };
+    // A dumb terminal sends nothing until Enter, so shortcut keys and aiming cannot work there.
     return askLine(
       screen,
-      screen.plain ? page : { ...page, ...keysOf(ask), aim: this.#aimAt(ask) },
+      screen.dumb ? page : { ...page, ...keysOf(ask), aim: this.#aimFor(ask) },
     );
   }
 
   unfoldsFrom(): number | undefined {
     const { live } = this;
-    if (!live || this.screen.plain) return;
+    if (!live || this.screen.dumb) return;
     return live.game.unfoldsFrom?.(live.view(live.outcome ? undefined : live.ask.seat));
   }
 
@@ -109,23 +115,24 @@ export class TerminalDisplay implements Display {
     this.screen.events.emit({ name: "wake" });
   }
 
-  #aimAt({ seat }: Ask): Aim | undefined {
+  #aimFor({ seat }: Ask): Aim | undefined {
     const { live } = this;
-    // The question that hands the keyboard on is no seat's.
+    // The "pass the keyboard" prompt has no seat, and so gets no targets.
     const targets = live && seat === live.ask.seat && live.game.targets?.(live.view(seat));
-    if (targets && targets.length) return (this.#aims[seat ?? 0] ??= new Aim()).among(targets);
+    if (targets && targets.length) return (this.#aims[seat ?? 0] ??= new Aim()).setTargets(targets);
   }
 
   #showRunning(frame: Frame, footer: string): void {
-    const { screen } = this, needs = this.#needs;
+    const { screen } = this;
+    const minSize = this.#minSize;
     if (this.fits) return screen.show([...frame, footer]);
     const message = `Paused: the window is too small. It is ${screen.columns}x${screen.rows} and ` +
-      `the game needs ${needs.columns}x${needs.rows + 1}. Enlarge it, or Ctrl-C to quit.`;
+      `the game needs ${minSize.columns}x${minSize.rows + 1}. Enlarge it, or Ctrl-C to quit.`;
     screen.show(wrap(message, screen.columns));
   }
 }
 
-/** There is no line to type on where every choice has a key. */
+/** Returns an ask's shortcut keys. If every choice has a key, typing is turned off. */
 function keysOf(ask: Ask): Pick<Page, "keys" | "keysOnly"> {
   if (ask.kind !== "choice" || !ask.keys) return {};
   const answers = Object.values(ask.keys);
@@ -144,8 +151,11 @@ function toolHints(tools: Tools | undefined): string {
   return tools ? `   . stop   -+ speed ${speedOf(tools)}` : "";
 }
 
-/** The window that a game needs. Looks may overflow it: a warped picture is the player's choice. */
-function sizeOf(session: SessionEngine): Size {
+/**
+ * Returns the window size that a game needs. Wide skins do not add to the width, since a player who
+ * chooses them accepts a distorted picture.
+ */
+function minSizeOf(session: SessionEngine): Size {
   const { game, log } = session;
   const frames = [session.frame()];
   if (game.freeOptions && session.ask.kind === "tick") {

@@ -1,44 +1,44 @@
-// A list that is moved through with the arrow keys.
+// A menu that is navigated with the arrow keys.
 
 import { type Frame, ink, wrap } from "../../games/core/frame.ts";
 import { leaves } from "../../replays/play/display.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
-import { cut } from "./table.ts";
-import { Left } from "./questions.ts";
+import { truncate } from "./table.ts";
+import { QuitError } from "./questions.ts";
 import type { Screen } from "./screen.ts";
 
-/** A key, the words for it, and what it chooses. */
-interface Choice<T> {
+/** A shortcut key, its label in the hints, and the value that it chooses. */
+interface Shortcut<T> {
   key: string;
   label: string;
   value: T;
 }
 
 export interface Item<T> {
-  /** A key that chooses it at once. */
+  /** A shortcut key that chooses this item at once. */
   key?: string;
   label: string;
-  /** Dim words beside the label. */
+  /** Dim text beside the label. */
   detail?: string;
-  /** What Enter chooses. An item without it is only to be read. */
+  /** The value that Enter chooses. An item without a value cannot be chosen. */
   value?: T;
-  /** The word for Enter on this item. */
-  verb?: string;
-  /** Another key that works while the item is marked. */
-  also?: Choice<T>;
-  /** Whether a blank line comes before it. */
-  apart?: boolean;
+  /** The hint for Enter while this item is selected. The default is "choose". */
+  enterLabel?: string;
+  /** A second action, whose key works while this item is selected. */
+  secondary?: Shortcut<T>;
+  /** Whether a blank line comes before this item. */
+  gapBefore?: boolean;
 }
 
 export interface Menu<T> {
-  /** What stands above the list. In a short window, its top gives way. */
-  head: Frame;
+  /** The lines above the list. In a short window, the top ones are dropped. */
+  header: Frame;
   items: Item<T>[];
   /** A line under the list, which may hold colour. */
   notice?: string;
-  /** The word for leaving it. */
-  exit?: string;
+  /** The hint for `q`, which leaves the menu. The default is "back". */
+  exitLabel?: string;
 }
 
 const MOVES: Record<string, number> = {
@@ -50,14 +50,15 @@ const MOVES: Record<string, number> = {
   home: -Infinity,
   end: Infinity,
 };
-/** The fewest lines that the head leaves for the list. */
-const LIST_ROWS = 10;
+/** The number of rows reserved for the list before the header gets any. */
+const MIN_LIST_ROWS = 10;
 
-/** Such as "r: play again   q: quit", on as many lines as it takes. */
-export function keyHints(keys: Omit<Choice<never>, "value">[], columns: number): string[] {
+/** Formats key hints, such as "r: play again   q: quit", on as many lines as they need. */
+export function keyHints(keys: Omit<Shortcut<never>, "value">[], columns: number): string[] {
   const lines: string[] = [];
   for (const { key, label } of keys) {
-    const hint = `${ink(["bold", "cyan"], key)}: ${label}`, longer = `${lines.at(-1)}   ${hint}`;
+    const hint = `${ink(["bold", "cyan"], key)}: ${label}`;
+    const longer = `${lines.at(-1)}   ${hint}`;
     if (lines.length && widthOf(longer) <= columns) lines[lines.length - 1] = longer;
     else lines.push(hint);
   }
@@ -65,74 +66,79 @@ export function keyHints(keys: Omit<Choice<never>, "value">[], columns: number):
 }
 
 /**
- * Waits for a choice, with the mark first on the item `at`. Gives nothing if the player goes back,
- * and throws `Left` if they leave altogether.
+ * Shows a menu, with the item at `index` selected, and returns the chosen value and its index.
+ * Returns undefined if the player goes back, and throws `QuitError` if they quit.
  */
 export async function pick<T>(
   screen: Screen,
   menu: Menu<T>,
-  at = 0,
-): Promise<{ value: T; at: number } | undefined> {
+  index = 0,
+): Promise<{ value: T; index: number } | undefined> {
   const { items } = menu;
   while (true) {
-    at = Math.max(0, Math.min(at, items.length - 1));
-    screen.show(picture(screen, menu, at));
-    const event = (await screen.events.next())!, { name } = event;
-    if (leaves(event)) throw new Left();
+    index = Math.max(0, Math.min(index, items.length - 1));
+    screen.show(renderMenu(screen, menu, index));
+    const event = (await screen.events.next())!;
+    const { name } = event;
+    if (leaves(event)) throw new QuitError();
     if (name === "q" || name === "escape") return;
-    const named = items.findIndex(({ key }) => key === name);
-    if (named >= 0) at = named;
-    const { value, also }: Partial<Item<T>> = items[at] ?? {};
-    if (value !== undefined && (named >= 0 || name === "enter")) return { value, at };
-    if (also?.key === name) return { value: also.value, at };
+    const shortcutIndex = items.findIndex(({ key }) => key === name);
+    if (shortcutIndex >= 0) index = shortcutIndex;
+    const { value, secondary }: Partial<Item<T>> = items[index] ?? {};
+    if (value !== undefined && (shortcutIndex >= 0 || name === "enter")) return { value, index };
+    if (secondary?.key === name) return { value: secondary.value, index };
     const move = MOVES[name] ?? 0;
-    at = Math.abs(move) === 1 ? (at + move + items.length) % (items.length || 1) : at + move;
+    index = Math.abs(move) === 1
+      ? (index + move + items.length) % (items.length || 1)
+      : index + move;
   }
 }
 
-function picture<T>({ columns, rows }: Screen, menu: Menu<T>, at: number): Frame {
-  const { head, items, notice = "", exit = "back" } = menu;
-  const { value, verb = "choose", also }: Partial<Item<T>> = items[at] ?? {};
-  const foot = [
+function renderMenu<T>({ columns, rows }: Screen, menu: Menu<T>, index: number): Frame {
+  const { header, items, notice = "", exitLabel = "back" } = menu;
+  const { value, enterLabel = "choose", secondary }: Partial<Item<T>> = items[index] ?? {};
+  const footer = [
     "",
     ...notice ? wrap(notice, columns) : [],
     ...keyHints([
       ...items.length > 1 ? [{ key: "Up/Down", label: "move" }] : [],
-      ...value === undefined ? [] : [{ key: "Enter", label: verb }],
-      ...also ? [also] : [],
-      { key: "q", label: exit },
+      ...value === undefined ? [] : [{ key: "Enter", label: enterLabel }],
+      ...secondary ? [secondary] : [],
+      { key: "q", label: exitLabel },
     ], columns),
   ];
-  const { lines, marked } = list(items, at, columns);
-  const spare = Math.max(0, rows - foot.length - Math.min(lines.length, LIST_ROWS));
-  const above = head.slice(Math.max(0, head.length - spare));
-  const room = Math.max(1, rows - foot.length - above.length);
-  const first = Math.max(0, Math.min(marked - (room >> 1), lines.length - room));
-  if (first + room < lines.length) foot[0] = ink("dim", "  ...");
-  return [...above, ...lines.slice(first, first + room), ...foot];
+  const { lines, selectedLine } = renderItems(items, index, columns);
+  const headerRows = Math.max(0, rows - footer.length - Math.min(lines.length, MIN_LIST_ROWS));
+  const above = header.slice(Math.max(0, header.length - headerRows));
+  const room = Math.max(1, rows - footer.length - above.length);
+  const first = Math.max(0, Math.min(selectedLine - (room >> 1), lines.length - room));
+  if (first + room < lines.length) footer[0] = ink("dim", "  ...");
+  return [...above, ...lines.slice(first, first + room), ...footer];
 }
 
-/** The items as lines, and which of those has the mark. */
-function list<T>(
+/** Returns the items as lines, with the index of the selected item's line. */
+function renderItems<T>(
   items: Item<T>[],
-  at: number,
+  index: number,
   columns: number,
-): { lines: string[]; marked: number } {
+): { lines: string[]; selectedLine: number } {
   const hasKeys = items.some(({ key }) => key);
   const room = Math.max(2, columns - (hasKeys ? 6 : 3));
-  const labels = items.map(({ label }) => cut(escapeControls(label), room));
+  const labels = items.map(({ label }) => truncate(escapeControls(label), room));
   const width = Math.max(0, ...labels.map(widthOf));
   const lines: string[] = [];
-  let marked = 0;
-  for (const [i, { key = " ", detail = "", apart }] of items.entries()) {
-    if (apart && i > 0) lines.push("");
-    if (i === at) marked = lines.length;
-    const padding = " ".repeat(width - widthOf(labels[i]) + 3), rest = room - width - 3;
+  let selectedLine = 0;
+  for (const [i, { key = " ", detail = "", gapBefore }] of items.entries()) {
+    if (gapBefore && i > 0) lines.push("");
+    if (i === index) selectedLine = lines.length;
+    const padding = " ".repeat(width - widthOf(labels[i]) + 3);
+    const rest = room - width - 3;
     lines.push(
-      (i === at ? ink(["bold", "cyan"], "> ") : "  ") + (hasKeys ? `${ink("cyan", key)}  ` : "") +
-        (i === at ? ink(["bold", "cyan"], labels[i]) : labels[i]) +
-        (detail && rest > 1 ? padding + ink("dim", cut(escapeControls(detail), rest)) : ""),
+      (i === index ? ink(["bold", "cyan"], "> ") : "  ") +
+        (hasKeys ? `${ink("cyan", key)}  ` : "") +
+        (i === index ? ink(["bold", "cyan"], labels[i]) : labels[i]) +
+        (detail && rest > 1 ? padding + ink("dim", truncate(escapeControls(detail), rest)) : ""),
     );
   }
-  return { lines, marked };
+  return { lines, selectedLine };
 }

@@ -3,14 +3,14 @@ import { showStatus } from "../process/output.ts";
 
 const WIDTH = 30;
 
-/** A progress bar on standard error, if that is a terminal. Disposing of it clears it away. */
+/** A progress bar on standard error, if that is a terminal. Disposing of the bar erases it. */
 export class Progress implements Disposable {
   readonly #start = performance.now();
 
   /** Without a total there is no bar, only the count. */
   constructor(readonly total: number | undefined, readonly unit: string) {}
 
-  /** `done` may have a fraction, for an item that is under way. */
+  /** `done` may be fractional, to count an item that is partly done. */
   show(done: number): void {
     const { total, unit } = this;
     if (!total) return showStatus(`${figure(done, 1)} ${unit}`);

@@ -1,32 +1,32 @@
-// Questions that are answered with a line, as in a menu or a form.
+// Prompts for menus and forms, which are answered with a line of text.
 
 import { readAnswer } from "../../games/core/ask.ts";
 import { type Frame, ink } from "../../games/core/frame.ts";
 import { askLine, type Page } from "./prompt.ts";
 import type { Screen } from "./screen.ts";
 
-/** The player has left: by Ctrl-C, Ctrl-D, a signal or the end of the input. */
-export class Left extends Error {}
+/** Thrown when the player quits, by Ctrl-C, Ctrl-D, a signal or the end of the input. */
+export class QuitError extends Error {}
 
-export function leave(): never {
-  throw new Left();
+export function quit(): never {
+  throw new QuitError();
 }
 
-/** A terminal or a pipe. Waiting for a player who leaves throws `Left`. */
-export interface Asker {
-  /** A pipe's empty lines are passed over, unless the answer is `optional`. */
+/** Reads answers from a terminal or a pipe. `ask` throws `QuitError` if the player quits. */
+export interface Prompter {
+  /** Empty lines from a pipe are skipped, unless the answer is `optional`. */
   ask(page: Page & { optional?: boolean }): Promise<string>;
 }
 
-export function askerOn(screen: Screen): Asker {
-  return { ask: async (page) => await askLine(screen, page) ?? leave() };
+export function prompterOn(screen: Screen): Prompter {
+  return { ask: async (page) => await askLine(screen, page) ?? quit() };
 }
 
 export function info(text: string): string {
   return ink("yellow", text);
 }
 
-export function problem(text: string): string {
+export function errorText(text: string): string {
   return ink("red", text);
 }
 
@@ -34,9 +34,9 @@ export function heading(text: string): string {
   return ink(["bold", "magenta"], text);
 }
 
-/** Asks until the answer is one of `choices`, or one of the words that `aliases` holds. */
+/** Repeats the prompt until the answer is one of `choices` or a key of `aliases`. */
 export async function choose(
-  io: Asker,
+  io: Prompter,
   frame: Frame,
   prompt: string,
   choices: string[],
@@ -51,6 +51,6 @@ export async function choose(
   }
 }
 
-export async function confirm(io: Asker, frame: Frame, question: string): Promise<boolean> {
+export async function confirm(io: Prompter, frame: Frame, question: string): Promise<boolean> {
   return await choose(io, frame, `${question} (y/n)`, ["yes", "no"]) === "yes";
 }

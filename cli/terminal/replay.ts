@@ -1,10 +1,10 @@
-// How a replay and its controls are laid out in a terminal.
+// Lays out the replay viewer in a terminal: the game's frame above the controls.
 
 import { type Frame, ink, wrap } from "../../games/core/frame.ts";
 import type { Position, Scene } from "../../replays/play/display.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
-import { overflows, spaced, TOO_SMALL } from "./prompt.ts";
+import { overflows, TOO_SMALL, withBlankLine } from "./prompt.ts";
 import type { Screen } from "./screen.ts";
 
 const LEGEND = "Space pause  ←→ step  [] jump  Home End  -+ speed  i info  t take over  q quit";
@@ -13,23 +13,23 @@ const SEATED_LEGEND =
 const STATES = { playing: "Playing", paused: "Paused ", end: "End    " };
 const PANEL_LINES = 6;
 
-export function replayPicture(screen: Screen, scene: Scene & { kind: "replay" }): Frame {
+export function renderReplay(screen: Screen, scene: Scene & { kind: "replay" }): Frame {
   const { line, position, position: { details, notice, turn, side } } = scene;
-  const typing = [turn, line].filter((text) => text !== undefined);
-  const cut = overflows(screen, scene.frame, screen.rows - 2 - typing.length);
+  const promptLines = [turn, line].filter((text) => text !== undefined);
+  const isCropped = overflows(screen, scene.frame, screen.rows - 2 - promptLines.length);
   const controls = [
-    ...details === undefined ? [] : panel(details, screen.columns),
+    ...details === undefined ? [] : detailsPanel(details, screen.columns),
     timeline(position, screen.columns),
     notice
       ? ink("yellow", `${notice}  Esc quit`)
-      : cut
+      : isCropped
       ? `${TOO_SMALL} q quit`
       : ink("dim", side ? SEATED_LEGEND : LEGEND),
   ];
-  const room = Math.max(0, screen.rows - controls.length - typing.length);
+  const room = Math.max(0, screen.rows - controls.length - promptLines.length);
   const frame = scene.frame.slice(0, room);
-  const game = [...typing.length ? spaced(frame, room) : frame, ...typing];
-  // The controls keep to the bottom, where frames of changing height do not move them.
+  const game = [...promptLines.length ? withBlankLine(frame, room) : frame, ...promptLines];
+  // Pad, so that the controls stay at the bottom when the frame's height changes.
   while (game.length + controls.length < Math.min(screen.rows, 24)) game.push("");
   return [...game, ...controls];
 }
@@ -44,7 +44,7 @@ function timeline({ state, step, steps, speed, side }: Position, columns: number
   return `${ink("bold", label)} ${bar} ${place}`;
 }
 
-function panel(details: string, columns: number): string[] {
+function detailsPanel(details: string, columns: number): string[] {
   const lines = wrap(escapeControls(details), Math.max(20, columns - 1));
   if (lines.length > PANEL_LINES) {
     lines.splice(PANEL_LINES - 1, Infinity, "... `show` has the rest");

@@ -4,17 +4,25 @@ import type { Frame } from "../../games/core/frame.ts";
 import { EventQueue } from "../../replays/play/events.ts";
 import { Painter } from "../../replays/screen/painter.ts";
 import { catchInterrupts, interrupt, interrupted } from "../process/interrupt.ts";
-import { draw, fitFor, hasColour } from "../process/output.ts";
-import { noteScreen } from "../process/watchdog.ts";
-import { drawable, isDumb } from "./abilities.ts";
-import { CLEAR, ENTER, HIDE_CURSOR, LEAVE, MOUSE_OFF, MOUSE_ON, SHOW_CURSOR } from "./codes.ts";
+import { hasColour, sanitiseFor, writeScreen } from "../process/output.ts";
+import { setScreenOpen } from "../process/watchdog.ts";
+import { isDumb, withAsciiFallback } from "./abilities.ts";
+import {
+  CLEAR,
+  ENTER_SCREEN,
+  HIDE_CURSOR,
+  LEAVE_SCREEN,
+  MOUSE_OFF,
+  MOUSE_ON,
+  SHOW_CURSOR,
+} from "./codes.ts";
 import { type Key, KeyReader } from "./keys.ts";
 
 const WINDOWS = Deno.build.os === "windows";
-/** How often the window is measured where no signal can be relied on to tell of a new size. */
-const MEASURE_MS = 200;
-/** Signals that were sent together have all been handled after this long. */
-const SIGNAL_MS = 20;
+/** How often the window size is polled on Windows, where there is no reliable resize signal. */
+const SIZE_POLL_MS = 200;
+/** How long to wait so that signals that were sent together have all been handled. */
+const SIGNAL_DELAY_MS = 20;
 
 /** When results go to a pipe, the game can still be drawn on standard error. */
 const output = [process.stdout, process.stderr].find((stream) => stream.isTTY);
@@ -23,7 +31,7 @@ export function hasTerminal(): boolean {
   return Deno.stdin.isTerminal() && output !== undefined;
 }
 
-/** For moving pictures, which a terminal without escape codes cannot show. */
+/** Throws if the terminal is dumb, since animation needs escape codes. */
 export function requireRedrawing(): void {
   if (!isDumb()) return;
   throw new InputError(
@@ -32,12 +40,18 @@ export function requireRedrawing(): void {
   );
 }
 
-/** The whole terminal: frames out, events in. Disposing of it puts the terminal back as it was. */
+/**
+ * Takes over the terminal, to paint frames and emit input events. Disposing of the screen restores
+ * the terminal.
+ */
 export class Screen implements Disposable {
   /** Keys, and the other events of a `Display`. */
   readonly events = new EventQueue<Key>(interrupted);
-  /** Whether the terminal is dumb. It then edits each line itself, and pages follow one another. */
-  readonly plain = isDumb();
+  /**
+   * Whether the terminal is dumb. If so, it does its own line editing, and pages are printed one
+   * after another instead of being repainted.
+   */
+  readonly dumb = isDumb();
   columns = 80;
   rows = 24;
   #painter: Painter | undefined;
@@ -45,90 +59,96 @@ export class Screen implements Disposable {
   #active = false;
   #mouse = false;
   #printed = "";
-  readonly #undo = new DisposableStack();
+  readonly #cleanup = new DisposableStack();
 
   constructor() {
     catchInterrupts();
     const { stdin } = process;
-    const keys = this.#undo.use(new KeyReader((key) => this.#onKey(key)));
+    const keys = this.#cleanup.use(new KeyReader((key) => this.#onKey(key)));
     const read = (bytes: Uint8Array): void => keys.read(bytes);
-    // Where the terminal edits the line, Ctrl-D ends the input.
-    const end = this.plain ? () => interrupt(0) : hangUp;
+    // On a dumb terminal, the end of the input means Ctrl-D. In raw mode it means a hang-up.
+    const end = this.dumb ? () => interrupt(0) : hangUp;
     stdin.on("data", read).on("end", end).resume();
     // An error may come after the screen has closed, so this listener stays.
     if (!stdin.listeners("error").includes(hangUp)) stdin.on("error", hangUp);
-    this.#undo.defer(() => void stdin.off("data", read).off("end", end).pause());
+    this.#cleanup.defer(() => void stdin.off("data", read).off("end", end).pause());
     this.#reset();
-    if (this.plain) return;
-    if (WINDOWS) this.#watchSize();
+    if (this.dumb) return;
+    if (WINDOWS) this.#pollSize();
     else {
       this.#onSignal("SIGWINCH", () => this.#reset("resize"));
-      // A shell's `kill` continues a stopped job for it to die, so that signal gets to go first.
-      this.#onSignal("SIGCONT", () => setTimeout(() => this.#resume(), SIGNAL_MS));
+      // A shell's `kill` sends a stopped job SIGCONT along with the fatal signal. Wait, so that the
+      // fatal signal is handled first.
+      this.#onSignal("SIGCONT", () => setTimeout(() => this.#resume(), SIGNAL_DELAY_MS));
     }
     this.#enter();
   }
 
-  /** Paints what changed. The cursor is shown at `cursor`, counted from 0, or else hidden. */
+  /**
+   * Paints the parts of `frame` that have changed. The cursor is shown at `cursor`, counted from 0,
+   * or hidden if that is absent.
+   */
   show(frame: Frame, cursor?: { row: number; column: number }): void {
     if (!this.#active) return;
     let bytes = this.#painter ? "" : CLEAR + HIDE_CURSOR;
     this.#painter ??= new Painter(this.columns, true);
     const lines = frame.slice(0, this.rows);
-    bytes += drawable(
-      this.#painter.paint(hasColour(output!) ? lines : lines.map((line) => fitFor(output!, line))),
+    bytes += withAsciiFallback(
+      this.#painter.paint(
+        hasColour(output!) ? lines : lines.map((line) => sanitiseFor(output!, line)),
+      ),
     );
-    const place = cursor ? `\x1b[${cursor.row + 1};${cursor.column + 1}H${SHOW_CURSOR}` : "";
-    if (!bytes && place === this.#cursor) return;
-    draw(output!, (this.#cursor && HIDE_CURSOR) + bytes + place);
-    this.#cursor = place;
+    const cursorCode = cursor ? `\x1b[${cursor.row + 1};${cursor.column + 1}H${SHOW_CURSOR}` : "";
+    if (!bytes && cursorCode === this.#cursor) return;
+    writeScreen(output!, (this.#cursor && HIDE_CURSOR) + bytes + cursorCode);
+    this.#cursor = cursorCode;
   }
 
-  /** While clicks are reported, the terminal cannot select text with them. */
+  /** Turns mouse reporting on or off. While it is on, the user cannot select text by dragging. */
   reportClicks(on: boolean): void {
-    if (this.#active && on !== this.#mouse) draw(output!, on ? MOUSE_ON : MOUSE_OFF);
+    if (this.#active && on !== this.#mouse) writeScreen(output!, on ? MOUSE_ON : MOUSE_OFF);
     this.#mouse = on;
   }
 
-  /** On a plain terminal, prints a page under the last. A `secret` answer to it is not echoed. */
+  /** Prints a page below the previous one, for a dumb terminal. `secret` turns off echo. */
   print(page: Frame, secret = false): void {
-    const text = page.map((line) => fitFor(output!, line)).join("\n");
+    const text = page.map((line) => sanitiseFor(output!, line)).join("\n");
     if (text === this.#printed) return;
-    attempt(() => process.stdin.setRawMode(secret));
-    draw(output!, `\n${text}`);
+    ignoringErrors(() => process.stdin.setRawMode(secret));
+    writeScreen(output!, `\n${text}`);
     this.#printed = text;
   }
 
   [Symbol.dispose](): void {
-    if (this.#printed) draw(output!, "\n");
-    if (this.plain) attempt(() => process.stdin.setRawMode(false));
+    if (this.#printed) writeScreen(output!, "\n");
+    if (this.dumb) ignoringErrors(() => process.stdin.setRawMode(false));
     this.#leave();
-    this.#undo.dispose();
+    this.#cleanup.dispose();
   }
 
   #onKey(key: Key): void {
     const name = key.ctrl ? `ctrl-${key.name}` : key.name;
-    // Once a line has been entered, the same question is a new one.
+    // After Enter, the next page must be printed even if it is the same as the last.
     if (name === "enter") this.#printed &&= "\n";
     if (name !== "ctrl-z") this.events.emit({ name, key });
-    else if (WINDOWS || this.plain) this.events.emit({ name: "away" });
+    else if (WINDOWS || this.dumb) this.events.emit({ name: "away" });
     else this.#suspend();
   }
 
-  #watchSize(): void {
+  #pollSize(): void {
     const timer = setInterval(() => {
       const { columns, rows } = windowSize();
       if (columns !== this.columns || rows !== this.rows) this.#reset("resize");
-    }, MEASURE_MS);
-    this.#undo.defer(() => clearInterval(timer));
+    }, SIZE_POLL_MS);
+    this.#cleanup.defer(() => clearInterval(timer));
   }
 
   #onSignal(signal: Deno.Signal, handle: () => void): void {
     Deno.addSignalListener(signal, handle);
-    this.#undo.defer(() => Deno.removeSignalListener(signal, handle));
+    this.#cleanup.defer(() => Deno.removeSignalListener(signal, handle));
   }
 
-  /** Measures the window, and has the next frame painted afresh. */
+  /** Measures the window, forces a full repaint of the next frame, and emits `name` if given. */
   #reset(name?: "resize" | "away"): void {
     Object.assign(this, windowSize());
     this.#painter = undefined;
@@ -136,32 +156,32 @@ export class Screen implements Disposable {
   }
 
   #enter(): void {
-    attempt(() => process.stdin.setRawMode(true));
-    draw(output!, ENTER + (this.#mouse ? MOUSE_ON : ""));
+    ignoringErrors(() => process.stdin.setRawMode(true));
+    writeScreen(output!, ENTER_SCREEN + (this.#mouse ? MOUSE_ON : ""));
     this.#active = true;
-    noteScreen(true);
+    setScreenOpen(true);
   }
 
   #leave(): void {
     if (!this.#active) return;
     this.#active = false;
-    noteScreen(false);
-    draw(output!, LEAVE);
-    attempt(() => process.stdin.setRawMode(false));
+    setScreenOpen(false);
+    writeScreen(output!, LEAVE_SCREEN);
+    ignoringErrors(() => process.stdin.setRawMode(false));
   }
 
   #suspend(): void {
     this.#leave();
     this.events.emit({ name: "away" });
-    attempt(() => process.kill(0, "SIGTSTP"));
-    // Where no shell does job control, the signal is dropped and no SIGCONT follows.
-    setTimeout(() => setTimeout(() => this.#active || this.#resume(), SIGNAL_MS), 100);
+    ignoringErrors(() => process.kill(0, "SIGTSTP"));
+    // Without a shell's job control, SIGTSTP is ignored and no SIGCONT follows, so resume anyway.
+    setTimeout(() => setTimeout(() => this.#active || this.#resume(), SIGNAL_DELAY_MS), 100);
   }
 
   #resume(): void {
-    // In the background, touching the terminal would stop the process again.
-    if (this.#undo.disposed || interrupted.aborted) return;
-    // Whoever had the terminal meanwhile may have changed its modes.
+    // A killed job runs in the background, where using the terminal would stop the process again.
+    if (this.#cleanup.disposed || interrupted.aborted) return;
+    // Another program may have changed the terminal's modes while this process was stopped.
     this.#leave();
     this.#enter();
     this.#reset("away");
@@ -169,7 +189,7 @@ export class Screen implements Disposable {
 }
 
 function windowSize(): { columns: number; rows: number } {
-  const size = attempt(() => Deno.consoleSize());
+  const size = ignoringErrors(() => Deno.consoleSize());
   return { columns: size?.columns || 80, rows: size?.rows || 24 };
 }
 
@@ -177,8 +197,11 @@ function hangUp(): void {
   interrupt(129);
 }
 
-/** For calls that fail once the terminal has hung up, when the session is still to be saved. */
-function attempt<T>(call: () => T): T | undefined {
+/**
+ * Returns the result of `call`, or undefined if it throws. Terminal calls fail after a hang-up, and
+ * that must not prevent the session from being saved.
+ */
+function ignoringErrors<T>(call: () => T): T | undefined {
   try {
     return call();
   } catch {

@@ -5,12 +5,12 @@ import { crop, toCells, widthOf } from "../../replays/screen/cells.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 
 const GAP = "  ";
-/** No column is cut to less than this, which spares short ids and most endings. */
-const NARROWEST = 12;
+/** Columns are not truncated below this width, which fits short ids and most endings. */
+const MIN_COLUMN_WIDTH = 12;
 
 /**
- * Aligned lines under a heading. A heading that starts with `>` marks a right-aligned column. To
- * fit in `columns`, the widest of the other columns are cut.
+ * Formats a table as aligned lines, the headings first. A heading that starts with `>` marks a
+ * right-aligned column. The widest left-aligned columns are truncated to fit in `columns`.
  */
 export function table(headings: string[], rows: Cell[][], columns = Infinity): string[] {
   const right = headings.map((heading) => heading.startsWith(">"));
@@ -23,11 +23,11 @@ export function table(headings: string[], rows: Cell[][], columns = Infinity): s
   for (; excess > 0; excess--) {
     const text = widths.map((width, i) => right[i] ? 0 : width);
     const widest = text.lastIndexOf(Math.max(...text));
-    if (text[widest] > NARROWEST) widths[widest]--;
+    if (text[widest] > MIN_COLUMN_WIDTH) widths[widest]--;
   }
   return lines.map((row, index) => {
     const line = row.map((whole, i) => {
-      const cell = cut(whole, widths[i]);
+      const cell = truncate(whole, widths[i]);
       const padding = " ".repeat(widths[i] - widthOf(cell));
       return right[i] ? padding + cell : cell + padding;
     }).join(GAP).trimEnd();
@@ -35,12 +35,15 @@ export function table(headings: string[], rows: Cell[][], columns = Infinity): s
   });
 }
 
-export function cut(text: string, width: number): string {
+export function truncate(text: string, width: number): string {
   if (widthOf(text) <= width) return text;
   return `${[...toCells(text, width - 1, false).chars].join("")}…`;
 }
 
-/** A frame for printing: in a terminal it is cropped, as in play, since a wrapped one is garbled. */
+/**
+ * Crops a frame to the terminal's width, as during play, since wrapping would garble it. Returns
+ * the frame unchanged if standard output is not a terminal.
+ */
 export function cropped(frame: Frame): Frame {
   const columns = process.stdout.isTTY && process.stdout.columns;
   return columns
