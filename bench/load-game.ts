@@ -6,17 +6,20 @@ import { completeGame, type GameDefinition } from "../games/core/definition.ts";
 import { at, didYouMean, InputError, messageOf, quote } from "../games/core/errors.ts";
 import { type Game, hasSeats, requireGame } from "../games/core/game.ts";
 
+/** Matches the path of a JavaScript or TypeScript module. */
 export const MODULE = /\.m?[jt]s$/i;
 
-/** The `--game` flags that a later command needs for the game that was loaded as `name`. */
+/** Returns the `--game` values that a later command needs to find the game loaded as `name`. */
 export function modulesOf(name: string): string[] {
   return MODULE.test(name) ? [name] : [];
 }
 
-/** The modules that the user has named once for all commands, in `REPRISE_GAMES`. */
+/** Returns the game modules listed in `REPRISE_GAMES`. Throws if an entry is not a module. */
 export function ownModules(): string[] {
-  const asked = Deno.permissions.querySync({ name: "env", variable: "REPRISE_GAMES" });
-  const names = (asked.state === "granted" && Deno.env.get("REPRISE_GAMES") || "").split(delimiter);
+  const permission = Deno.permissions.querySync({ name: "env", variable: "REPRISE_GAMES" });
+  const names = (permission.state === "granted" && Deno.env.get("REPRISE_GAMES") || "").split(
+    delimiter,
+  );
   return names.map((name) => name.trim()).filter((name) => name).map((name) => {
     if (MODULE.test(name) && existsSync(name)) return name;
     throw new InputError(
@@ -25,7 +28,9 @@ export function ownModules(): string[] {
   });
 }
 
-/** `name`, or in place of the id of one of {@link ownModules}, that module. */
+/**
+ * Returns the module's path if `name` is the id of a game in {@link ownModules}, or else `name`.
+ */
 export async function moduleFor(name: string): Promise<string> {
   if (builtInGame(name.toLowerCase()) || MODULE.test(name)) return name;
   for (const module of ownModules()) {
@@ -34,7 +39,7 @@ export async function moduleFor(name: string): Promise<string> {
   return name;
 }
 
-/** A built-in game or one of {@link ownModules} by its id, or the game that a module exports. */
+/** Loads a game by its id (built in, or in {@link ownModules}) or by the path of its module. */
 export async function loadGame(name: string): Promise<Game> {
   const builtIn = builtInGame(name.toLowerCase());
   if (builtIn) return builtIn;
@@ -52,10 +57,10 @@ export async function loadGame(name: string): Promise<Game> {
   const module = await import(pathToFileURL(name).href).catch((cause) => {
     throw new InputError(`${name}: it cannot be loaded: ${messageOf(cause).split("\n")[0]}`);
   });
-  return at(name, () => gameIn(module));
+  return at(name, () => exportedGame(module));
 }
 
-function gameIn(module: Record<string, unknown>): Game {
+function exportedGame(module: Record<string, unknown>): Game {
   const isGame = (value: unknown): value is GameDefinition =>
     typeof Object(value).start === "function";
   const games = isGame(module.default) ? [module.default] : Object.values(module).filter(isGame);
@@ -64,8 +69,8 @@ function gameIn(module: Record<string, unknown>): Game {
   }
   const game = completeGame(games[0]);
   requireGame(game);
-  // The built-in games with seats came after the first release, when a module could already have
-  // had one of their ids. So only the ids of the other built-in games are reserved.
+  // The ids of built-in games with seats are not reserved, so that modules written for the first
+  // release, which may use those ids, still load.
   const builtIn = builtInGame(game.id);
   if (builtIn && !hasSeats(builtIn) && builtIn !== game) {
     throw new Error(`the id "${game.id}" belongs to a built-in game; choose another`);

@@ -1,11 +1,11 @@
-// Calling a function in a worker thread, with its errors and a deadline.
+// Remote calls to a worker thread, with error propagation and timeouts.
 
 import { parentPort, type ResourceLimits, Worker } from "node:worker_threads";
 import { InputError, KnownError, messageOf } from "../games/core/errors.ts";
 import { workLimit } from "../games/core/work-limit.ts";
 import { StorageError, VerificationError } from "../replays/session/errors.ts";
 
-/** An error loses its class between threads, so a reply gives the class's index in this list. */
+/** Errors lose their class between threads, so a reply carries the class's index in this list. */
 const ERROR_CLASSES = [StorageError, VerificationError, InputError];
 
 interface Call<Request> {
@@ -20,34 +20,37 @@ type ThreadMessage<Result> =
   | { id: number; error: string; kind: number }
   | { uncaught: string };
 
-/** The thread itself has failed: it had an uncaught error, exited, or was ended. */
+/** The thread itself failed: it had an uncaught error, exited, or was terminated. */
 export class ThreadError extends KnownError {}
 
-/** A call was not answered by its deadline. */
+/** A call timed out. */
 export class ThreadTimeout extends ThreadError {}
 
 /**
- * A worker thread that runs the module at `url`, which must call {@link answerCalls}. When the
- * thread fails or misses a deadline, every pending call rejects, and the next call starts a new one.
+ * A worker thread that runs the module at `url`, which must call {@link answerCalls}. If the thread
+ * fails or a call times out, every pending call rejects, and the next call starts a new thread.
  */
 export class WorkerThread<Request, Result> implements Disposable {
   #worker: Worker | undefined;
   readonly #pending = new Map<number, PromiseWithResolvers<Result>>();
-  #calls = 0;
+  #nextId = 0;
 
   constructor(readonly url: string, readonly resourceLimits?: ResourceLimits) {
     this.#start();
   }
 
-  /** Rejects with what the thread's function threw, or else with a {@link ThreadError}. */
+  /**
+   * Calls the thread's function. Rejects with the error it threw, or with a {@link ThreadError}.
+   */
   async call(request: Request, timeoutMs?: number): Promise<Result> {
-    const id = this.#calls++, reply = Promise.withResolvers<Result>();
+    const id = this.#nextId++;
+    const reply = Promise.withResolvers<Result>();
     const call: Call<Request> = { id, request, limited: workLimit.on };
     (this.#worker ?? this.#start()).postMessage(call);
     this.#pending.set(id, reply);
     const timer = timeoutMs === undefined ? undefined : setTimeout(() => {
       reply.reject(new ThreadTimeout(`no answer came in ${timeoutMs / 1000} s`));
-      this.#end("its thread was ended, as other work there took too long");
+      this.#terminate("its thread was ended, as other work there took too long");
     }, timeoutMs);
     try {
       return await reply.promise;
@@ -58,12 +61,12 @@ export class WorkerThread<Request, Result> implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.#end("its thread was ended");
+    this.#terminate("its thread was ended");
   }
 
   #start(): Worker {
     const worker = new Worker(new URL(this.url), { resourceLimits: this.resourceLimits });
-    const fail = (why: string): void => void (worker === this.#worker && this.#end(why));
+    const fail = (why: string): void => void (worker === this.#worker && this.#terminate(why));
     worker.on("message", (reply: ThreadMessage<Result>) => {
       if ("uncaught" in reply) return fail(reply.uncaught);
       const call = this.#pending.get(reply.id);
@@ -75,8 +78,11 @@ export class WorkerThread<Request, Result> implements Disposable {
     return this.#worker = worker;
   }
 
-  /** Deno cannot stop a thread that is in an endless loop. Such a thread is only abandoned. */
-  #end(why: string): void {
+  /**
+   * Terminates the thread and rejects the pending calls. Deno cannot stop a thread that is in an
+   * endless loop, so such a thread is only abandoned.
+   */
+  #terminate(why: string): void {
     const worker = this.#worker;
     this.#worker = undefined;
     worker?.terminate();
@@ -85,8 +91,8 @@ export class WorkerThread<Request, Result> implements Disposable {
 }
 
 /**
- * The thread's side: passes each request to `answer`, and sends back its result or its error. An
- * uncaught error ends the thread, unless `handleUncaught` returns true for it.
+ * Runs in the worker thread: passes each request to `answer`, and sends back the result or error.
+ * An uncaught error ends the thread, unless `handleUncaught` returns true for it.
  */
 export function answerCalls<Request, Result>(
   answer: (request: Request) => Result | Promise<Result>,

@@ -7,42 +7,52 @@ import { killTree, treeOptions } from "./shell.ts";
 /** Extra time for a process's first answer. */
 export const START_UP_MS = 2000;
 /** The time that a bot has to exit by itself once its input is closed. */
-const FAREWELL_MS = 1000;
-/** What a bot may print to standard error between two answers. */
-const MAX_NOISE_KB = 256;
+const EXIT_GRACE_MS = 1000;
+/** The most that a bot may print to standard error between two answers. */
+const MAX_STDERR_KB = 256;
 /**
- * After a line that is no reply, the output is watched for this long, and this many more make it a
- * flood. Judging at once would let the size of a read decide between a slip and a flood.
+ * After an unexpected line, the output is read for this long before the failure is reported.
+ * Reporting at once would let the size of one read decide between `bot_illegal` and `bot_flooded`.
  */
-const WATCH_MS = 200, MAX_STRAY_LINES = 20;
+const STRAY_WAIT_MS = 200;
+/** More unexpected lines than this count as a flood. */
+const MAX_STRAY_LINES = 20;
 const FLUSH_HINT = ". An answer arrives only once its line is ended and flushed, " +
   "as by Python's print(…, flush=True)";
 
-/** A line from a bot, whose values are yet to be checked. */
-export type Message = Record<string, unknown>;
+/** A parsed line from a bot. Its values have not been validated. */
+export type BotMessage = Record<string, unknown>;
 
-/** A failure of the process as a whole, which falls on every game that it was playing. */
+/** A failure of the whole process, which affects every game that the process was playing. */
 export class ProcessFailure extends BotFailure {}
 
-/** A bot's process, which is sent lines of JSON and watched for every way of going wrong. */
+/**
+ * A bot's child process. Exchanges JSON lines with it, and detects an exit, a timeout, unexpected
+ * output and too much output.
+ */
 export class Child {
   failure: Error | undefined;
   readonly #process: Deno.ChildProcess;
   readonly #input: WritableStreamDefaultWriter<Uint8Array>;
-  /** The fields of which a line must have one to be a reply. */
-  expected = ["input", "many"];
-  #reply: PromiseWithResolvers<Message> | undefined;
-  /** Lets the reading of a stream go on. */
-  #wake: (() => void) | undefined;
-  /** Whether it is the user's command, and not a bot file. */
+  /** A line counts as a reply if it has one of these fields, or an `error`. */
+  replyFields = ["input", "many"];
+  #reply: PromiseWithResolvers<BotMessage> | undefined;
+  /** Resumes reading a streaming process's output, which pauses until a reply is wanted. */
+  #resumeReading: (() => void) | undefined;
+  /** Whether the process runs the user's shell command, rather than a bot file. */
   readonly #isCommand: boolean;
   #running = true;
   #answered = false;
-  #noise = 0;
+  /** The characters written to standard error since the last request. */
+  #stderrLength = 0;
+  /** Set once the process has written an unexpected line. */
   #stray: { failure: BotFailure; lines: number; timer: ReturnType<typeof setTimeout> } | undefined;
-  #lastWords = "";
+  #stderrTail = "";
 
-  /** A process that `streams` writes without being asked, and is read only as fast as needed. */
+  /**
+   * `print` receives the process's standard error. With `streams`, the process may write replies
+   * without a request, and its output is read only as fast as the replies are consumed.
+   */
   constructor(
     [program, ...args]: string[],
     { print, streams }: { print?: (line: string) => void; streams?: boolean },
@@ -57,13 +67,13 @@ export class Child {
       stderr: "piped",
     }).spawn();
     this.#input = this.#process.stdin.getWriter();
-    const drained = Promise.all([this.#readReplies(streams), this.#readNoise(print)]);
+    const drained = Promise.all([this.#readReplies(streams), this.#readStderr(print)]);
     this.#process.status.then(async ({ code }) => {
       this.#running = false;
       killTree(this.#process.pid, false);
       await drained;
-      const why = causeIn(this.#lastWords);
-      const detail = `exited with code ${code}${why && `: ${reworded(why)}`}`;
+      const why = causeIn(this.#stderrTail);
+      const detail = `exited with code ${code}${why && `: ${formatBotError(why)}`}`;
       // These are the shell's codes for a command that it cannot find or run.
       const unrunnable = program === "sh" && !this.#answered && (code === 126 || code === 127);
       this.fail(
@@ -74,55 +84,62 @@ export class Child {
     });
   }
 
-  /** Whether it has done something that the next game must not be blamed for. */
-  get spoilt(): boolean {
+  /** Whether the process has failed or written an unexpected line, so must not get a new game. */
+  get broken(): boolean {
     return this.failure !== undefined || this.#stray !== undefined;
   }
 
   send(request: string): void {
-    this.#noise = 0;
-    // A write fails only when the process is gone, which its exit reports.
+    this.#stderrLength = 0;
+    // A write fails only if the process has exited, and the exit is reported separately.
     this.#input.write(new TextEncoder().encode(`${request}\n`)).catch(() => {});
   }
 
-  /** The next reply, which is due in `leftMs` of the `timeoutMs` that an answer may take. */
-  receive(timeoutMs: number, leftMs = timeoutMs): Promise<Message> {
+  /**
+   * Returns the next reply, or rejects if none arrives within `leftMs`. `timeoutMs` is the full
+   * limit for an answer, which the error message quotes.
+   */
+  receive(timeoutMs: number, leftMs = timeoutMs): Promise<BotMessage> {
     if (this.failure) return Promise.reject(this.failure);
     this.#reply = Promise.withResolvers();
-    this.#wake?.();
-    const hung = (): void => {
+    this.#resumeReading?.();
+    const onTimeout = (): void => {
       const hint = this.#isCommand && !this.#answered ? FLUSH_HINT : "";
       const detail = `gave no answer in ${timeoutMs} ms${hint}`;
       this.fail(this.#stray?.failure ?? new ProcessFailure("bot_hung", detail));
     };
-    // In two halves, so that time for which the runner was suspended cannot use it all up.
-    let timer = setTimeout(() => timer = setTimeout(hung, leftMs / 2), leftMs / 2);
+    // Wait in two halves, so that suspending the runner cannot use up the whole timeout.
+    let timer = setTimeout(() => timer = setTimeout(onTimeout, leftMs / 2), leftMs / 2);
     return this.#reply.promise.finally(() => clearTimeout(timer));
   }
 
-  /** An idle bot sees its input end, and may save its work. A busy one is ended at once. */
+  /**
+   * Stops the process. An idle bot has its input closed and gets time to save its work; a busy or
+   * broken one is killed at once.
+   */
   async close(): Promise<void> {
     const stop = (): Promise<void> => this.fail(new InputError("the bot was stopped"));
-    if (this.#reply || this.spoilt) return stop();
+    if (this.#reply || this.broken) return stop();
     this.#input.close().catch(() => {});
-    const timer = setTimeout(stop, FAREWELL_MS);
+    const timer = setTimeout(stop, EXIT_GRACE_MS);
     await this.#process.status;
     clearTimeout(timer);
     await stop();
   }
 
-  /** Ends a process that is spoilt. */
-  retire(): void {
+  /** Kills a process that has written an unexpected line, without waiting for more output. */
+  killIfStray(): void {
     if (this.#stray) this.fail(this.#stray.failure);
   }
 
+  /** Kills the process and rejects the pending reply. Only the first failure is kept. */
   async fail(failure: Error): Promise<void> {
     if (!this.failure) killTree(this.#process.pid, this.#running);
     this.failure ??= failure;
     clearTimeout(this.#stray?.timer);
     this.#reply?.reject(this.failure);
     this.#reply = undefined;
-    this.#wake?.();
+    this.#resumeReading?.();
     this.#input.abort().catch(() => {});
     await this.#process.status;
   }
@@ -132,60 +149,69 @@ export class Child {
       for await (const lines of lineBatches("its output", this.#process.stdout)) {
         if (this.failure) return;
         const batch = lines.filter((line) => line.trim());
-        if (streams) await this.#takeStream(batch);
-        else if (batch.length > 0) this.#takeReply(batch);
+        if (streams) await this.#handleStream(batch);
+        else if (batch.length > 0) this.#handleReply(batch);
       }
     } catch (error) {
       this.fail(new ProcessFailure("bot_flooded", `flooded ${messageOf(error)}`));
     }
   }
 
-  #takeReply(batch: string[]): void {
-    const reply = parseReply(batch[0], this.expected);
+  #handleReply(batch: string[]): void {
+    const reply = parseReply(batch[0], this.replyFields);
     if (reply && this.#reply && !this.#stray && batch.length === 1) this.#deliver(reply);
-    else this.#watch(batch, reply && batch.at(-1));
+    else this.#recordStrayLines(batch, reply && batch.at(-1));
   }
 
-  async #takeStream(batch: string[]): Promise<void> {
+  async #handleStream(batch: string[]): Promise<void> {
     for (const line of batch) {
-      const reply = parseReply(line, this.expected);
-      if (!reply) this.#watch([line], undefined);
-      if (!reply || this.spoilt) continue;
-      if (!this.#reply) await new Promise<void>((resolve) => this.#wake = resolve);
+      const reply = parseReply(line, this.replyFields);
+      if (!reply) this.#recordStrayLines([line], undefined);
+      if (!reply || this.broken) continue;
+      if (!this.#reply) await new Promise<void>((resolve) => this.#resumeReading = resolve);
       this.#deliver(reply);
     }
   }
 
-  #deliver(reply: Message): void {
+  #deliver(reply: BotMessage): void {
     this.#answered = true;
     this.#reply?.resolve(reply);
     this.#reply = undefined;
   }
 
-  /** Takes lines that were not asked for, or are no replies. Throws when they are a flood. */
-  #watch(batch: string[], surplus: string | undefined): void {
+  /**
+   * Records lines that are not replies or were not requested, and schedules the failure. `surplus`
+   * is a line that followed a valid reply. Throws if there are too many such lines.
+   */
+  #recordStrayLines(batch: string[], surplus: string | undefined): void {
     if (!this.#stray) {
-      const example = this.expected.includes("inputs") ? '"inputs": ["wait"]' : '"input": "wait"';
+      const example = this.replyFields.includes("inputs")
+        ? '"inputs": ["wait"]'
+        : '"input": "wait"';
       const failure = new ProcessFailure(
         "bot_illegal",
         surplus === undefined
           ? `wrote ${quote(batch[0])}, not a line such as {${example}}`
           : `wrote ${quote(surplus)} after its answer`,
       );
-      this.#stray = { failure, lines: 0, timer: setTimeout(() => this.fail(failure), WATCH_MS) };
+      this.#stray = {
+        failure,
+        lines: 0,
+        timer: setTimeout(() => this.fail(failure), STRAY_WAIT_MS),
+      };
     }
     if ((this.#stray.lines += batch.length) > MAX_STRAY_LINES) {
       throw new Error("its output: it wrote many lines for one answer");
     }
   }
 
-  async #readNoise(print?: (line: string) => void): Promise<void> {
+  async #readStderr(print?: (line: string) => void): Promise<void> {
     for await (const text of this.#process.stderr.pipeThrough(new TextDecoderStream())) {
-      this.#lastWords = (this.#lastWords + text).slice(-10_000);
+      this.#stderrTail = (this.#stderrTail + text).slice(-10_000);
       print?.(text.replace(/\r?\n$/, ""));
-      if ((this.#noise += text.length) > MAX_NOISE_KB * 1024) {
+      if ((this.#stderrLength += text.length) > MAX_STDERR_KB * 1024) {
         this.fail(
-          new ProcessFailure("bot_flooded", `printed over ${MAX_NOISE_KB} KB for one answer`),
+          new ProcessFailure("bot_flooded", `printed over ${MAX_STDERR_KB} KB for one answer`),
         );
         return;
       }
@@ -193,7 +219,7 @@ export class Child {
   }
 }
 
-function parseReply(line: string, fields: string[]): Message | undefined {
+function parseReply(line: string, fields: string[]): BotMessage | undefined {
   try {
     const reply = JSON.parse(line);
     if (fields.some((field) => field in reply) || typeof reply.error === "string") return reply;
@@ -202,14 +228,19 @@ function parseReply(line: string, fields: string[]): Message | undefined {
   }
 }
 
-/** The answer in a reply. Throws if the bot gave up the game instead. */
-export function answerIn({ input, error }: Message, Failure = BotFailure): string | number {
-  if (typeof error === "string") throw new Failure("bot_threw", `threw: ${reworded(error)}`);
+/** Returns the answer in a reply. Throws `Failure` if the reply is an error. */
+export function answerFromReply(
+  { input, error }: BotMessage,
+  Failure = BotFailure,
+): string | number {
+  if (typeof error === "string") throw new Failure("bot_threw", `threw: ${formatBotError(error)}`);
   return input as string | number;
 }
 
-/** A bot's own words, kept short. Deno's advice on permissions names a flag that we do not have. */
-function reworded(message: string): string {
+/**
+ * Shortens a bot's error message, and replaces Deno's advice on permissions with reprise's flag.
+ */
+function formatBotError(message: string): string {
   return message.replace(/run again with the --allow-(\w+) flag/, "which --allow $1 grants")
     .slice(0, 300);
 }

@@ -1,12 +1,16 @@
-/** An error as Deno, Go, Java, Node.js, Python and Ruby announce one. */
-const ERROR = /^(error|panic): |^[\w.]*(Error|Exception)\b[^:]*: |^Exception in |\(\w*Error\)$/;
-/** What says nothing of the cause: a blank line, a line of a stack, or a runtime's closing words. */
-const FILLER = /^$|^\s+(at|from) |^Node\.js v\d|^\(Use `node |^note: run with |^exit status \d/;
+// Finds the error message in the standard error of a program that has crashed.
 
-/** The line of a dead program's standard error that best says why it died. */
+/** Matches the line on which Deno, Go, Java, Node.js, Python or Ruby reports an error. */
+const ERROR_LINE =
+  /^(error|panic): |^[\w.]*(Error|Exception)\b[^:]*: |^Exception in |\(\w*Error\)$/;
+/** Matches lines that do not give the cause: blank lines, stack frames and runtimes' footers. */
+const IGNORED_LINE =
+  /^$|^\s+(at|from) |^Node\.js v\d|^\(Use `node |^note: run with |^exit status \d/;
+
+/** Returns the line of `stderr` that best explains why the program exited, or an empty string. */
 export function causeIn(stderr: string): string {
   const lines = stderr.split(/\r?\n/).map((line) => line.trimEnd());
-  const cause = lines.findLast((line) => ERROR.test(line)) ??
-    lines.findLast((line) => !FILLER.test(line));
+  const cause = lines.findLast((line) => ERROR_LINE.test(line)) ??
+    lines.findLast((line) => !IGNORED_LINE.test(line));
   return cause?.trim() ?? "";
 }

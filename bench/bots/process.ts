@@ -2,12 +2,12 @@ import { plainAsk } from "../../games/core/ask.ts";
 import type { Bot } from "../../games/core/bot.ts";
 import { InputError } from "../../games/core/errors.ts";
 import { drawBotSeed } from "../../replays/play/bot.ts";
-import { answerIn, Child, START_UP_MS } from "./child.ts";
-import { Many, type Turn } from "./many.ts";
+import { answerFromReply, Child, START_UP_MS } from "./child.ts";
+import { GameMultiplexer, type StepRequest } from "./multiplexer.ts";
 
-/** A bot in another process, which speaks JSON lines. The process is replaced when it fails. */
+/** A bot that runs in another process and exchanges JSON lines. A failed process is replaced. */
 export class BotProcess {
-  #talk: Talk | undefined;
+  #connection: Connection | undefined;
   #closed = false;
 
   constructor(
@@ -17,60 +17,65 @@ export class BotProcess {
     readonly print?: (line: string) => void,
   ) {}
 
-  /** The games that it takes at once. That is 1 until a running process has asked for more. */
+  /** How many games the bot can play at once: 1, until a running process has asked for more. */
   get slots(): number {
-    return this.#talk?.child.spoilt ? 1 : this.#talk?.many?.games ?? 1;
+    return this.#connection?.child.broken ? 1 : this.#connection?.multiplexer?.games ?? 1;
   }
 
-  /** The bot for a game in `slot`, which is less than `slots` and has no other game. */
+  /** Returns the bot for a game in `slot`, which must be free and less than `slots`. */
   inSlot(slot: number): Bot {
-    // Only slot 0 starts a process, since the next one may not offer the others.
-    const offering = slot > 0 ? this.#talk : undefined;
+    // Only slot 0 may start a new process, since a new process may not offer the other slots.
+    const existing = slot > 0 ? this.#connection : undefined;
     return (rng) => {
       const botSeed = drawBotSeed(rng);
-      let talk: Talk | undefined;
+      let connection: Connection | undefined;
       return (view, ask) => {
         if (this.#closed) throw new InputError("the bot was stopped");
-        const first = !talk;
-        talk ??= offering ?? this.#sound();
-        return talk.put({ slot, first, botSeed, view, ask: plainAsk(ask) });
+        const first = !connection;
+        connection ??= existing ?? this.#connect();
+        return connection.request({ slot, first, botSeed, view, ask: plainAsk(ask) });
       };
     };
   }
 
-  #sound(): Talk {
-    if (this.#talk && !this.#talk.child.spoilt) return this.#talk;
-    this.#talk?.child.retire();
+  /** Returns the current connection, first starting a new process if there is no usable one. */
+  #connect(): Connection {
+    if (this.#connection && !this.#connection.child.broken) return this.#connection;
+    this.#connection?.child.killIfStray();
     const child = new Child(this.command, { print: this.print });
-    return this.#talk = new Talk(this.game, child, this.timeoutMs);
+    return this.#connection = new Connection(this.game, child, this.timeoutMs);
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#talk?.child.close();
+    await this.#connection?.child.close();
   }
 }
 
-/** The exchanges with one process: a step a message, unless its first reply asks for many. */
-class Talk {
-  many: Many | undefined;
+/**
+ * The protocol state of one process. Each message carries one step, unless the process's first
+ * reply asks for many games.
+ */
+class Connection {
+  multiplexer: GameMultiplexer | undefined;
   #isNew = true;
 
   constructor(readonly game: string, readonly child: Child, readonly timeoutMs: number) {}
 
-  put(turn: Turn): Promise<string | number> {
-    return this.many ? this.many.put(turn) : this.#putAlone(turn);
+  request(step: StepRequest): Promise<string | number> {
+    return this.multiplexer ? this.multiplexer.request(step) : this.#requestSingle(step);
   }
 
-  async #putAlone(turn: Turn): Promise<string | number> {
-    const { game, child, timeoutMs } = this, { first, botSeed, view, ask } = turn;
-    const due = timeoutMs + (this.#isNew ? START_UP_MS : 0);
+  async #requestSingle(step: StepRequest): Promise<string | number> {
+    const { game, child, timeoutMs } = this;
+    const { first, botSeed, view, ask } = step;
+    const limitMs = timeoutMs + (this.#isNew ? START_UP_MS : 0);
     this.#isNew = false;
     child.send(JSON.stringify({ game, first, botSeed, view, ask }));
-    const reply = await child.receive(due);
-    child.expected = ["input"];
-    if ("input" in reply || typeof reply.error === "string") return answerIn(reply);
-    this.many = new Many(game, child, timeoutMs, reply.many);
-    return this.many.put(turn);
+    const reply = await child.receive(limitMs);
+    child.replyFields = ["input"];
+    if ("input" in reply || typeof reply.error === "string") return answerFromReply(reply);
+    this.multiplexer = new GameMultiplexer(game, child, timeoutMs, reply.many);
+    return this.multiplexer.request(step);
   }
 }

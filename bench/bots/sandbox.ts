@@ -1,18 +1,24 @@
+// Builds the Deno command that runs a bot file with restricted permissions.
+
 import { relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { InputError, quote } from "../../games/core/errors.ts";
 
 const PERMISSION = /^(all|(read|write|net|env|run|sys|ffi)(=.+)?)$/;
-const RESOLVING = [
-  ...["--quiet", "--no-remote", "--frozen"],
-  ...["--config", fileURLToPath(import.meta.resolve("../../deno.json"))],
+const RESOLUTION_FLAGS = [
+  "--quiet",
+  "--no-remote",
+  "--frozen",
+  "--config",
+  fileURLToPath(import.meta.resolve("../../deno.json")),
 ];
 
 /**
- * The command that serves a bot file with only the permissions in `allow`. Deno lets a static
- * import read any file as text, so the host imports the bot dynamically, and may read only its code.
+ * Returns the command that runs a bot file with only the permissions in `allow`. Deno lets a static
+ * import read any file as text, so the entry point imports the bot dynamically, and is granted read
+ * access only to the bot's source files.
  */
-export function sandboxed(path: string, allow: readonly string[]): string[] {
+export function sandboxCommand(path: string, allow: readonly string[]): string[] {
   const wrong = allow.find((permission) => !PERMISSION.test(permission));
   if (wrong !== undefined) {
     throw new InputError(
@@ -20,46 +26,59 @@ export function sandboxed(path: string, allow: readonly string[]): string[] {
     );
   }
   const { href } = pathToFileURL(path);
-  const code = allow.includes("read") || allow.includes("all") ? [] : codeOf(href);
-  const listed = code.find((file) => file.includes(","));
-  if (listed) {
+  const code = allow.includes("read") || allow.includes("all") ? [] : sourceFilesOf(href);
+  const withComma = code.find((file) => file.includes(","));
+  if (withComma) {
     throw new InputError(
-      `${listed}: Deno cannot grant a path that has a comma; move the file, or add --allow read`,
+      `${withComma}: Deno cannot grant a path that has a comma; move the file, or add --allow read`,
     );
   }
-  const granted = widest([...allow, ...code.map((file) => `read=${file}`)]);
+  const granted = dropRedundantGrants([...allow, ...code.map((file) => `read=${file}`)]);
   return [
     Deno.execPath(),
-    ...["run", "--no-prompt", "--cached-only", ...RESOLVING],
+    "run",
+    "--no-prompt",
+    "--cached-only",
+    ...RESOLUTION_FLAGS,
     // `deno install -g` caches only the packages that reprise imports, not all in the lock file.
     "--unstable-npm-lazy-caching",
     // A library that "reprise" imports reads this variable as it loads.
     "--ignore-env=LOG",
     ...granted.map((permission) => `--allow-${permission}`),
-    import.meta.resolve("./host.ts"),
+    import.meta.resolve("./sandbox-main.ts"),
     href,
   ];
 }
 
 /**
- * Turns a command of {@link sandboxed} into one that runs the game too, with the same permissions.
- * `module` is the URL of a game that is not built in. Deno asks no permission to preload it.
+ * Converts a command from {@link sandboxCommand} into one that also runs the game, with the same
+ * permissions. `module` is the URL of a game that is not built in; preloading it needs no
+ * permission.
  */
 export function withGame(command: string[], module: string | undefined): string[] {
-  const [flags, bot] = [command.slice(0, -2), command.at(-1)!];
-  const host = import.meta.resolve("./ahead/host.ts");
-  return module ? [...flags, "--preload", module, host, bot, module] : [...flags, host, bot];
+  const flags = command.slice(0, -2);
+  const bot = command.at(-1)!;
+  const entryPoint = import.meta.resolve("./ahead/sandbox-main.ts");
+  return module
+    ? [...flags, "--preload", module, entryPoint, bot, module]
+    : [...flags, entryPoint, bot];
 }
 
-/** Deno would let `read=x` narrow `read`, and refuses anything beside `all`. */
-function widest(grants: string[]): string[] {
+/**
+ * Drops grants that a wider grant covers. Deno would let `read=x` narrow `read`, and rejects any
+ * other grant alongside `all`.
+ */
+function dropRedundantGrants(grants: string[]): string[] {
   if (grants.includes("all")) return ["all"];
   return grants.filter((grant) => !grants.some((other) => grant.startsWith(`${other}=`)));
 }
 
-/** The files of code that a module is made of. Whatever is wrong with it shows when it is run. */
-function codeOf(url: string): string[] {
-  const args = ["info", "--json", "--no-npm", ...RESOLVING, url];
+/**
+ * Returns the local source files of a module and its imports. Errors in the module are ignored
+ * here, since they are reported when it runs.
+ */
+function sourceFilesOf(url: string): string[] {
+  const args = ["info", "--json", "--no-npm", ...RESOLUTION_FLAGS, url];
   const { success, stdout } = new Deno.Command(Deno.execPath(), { args }).outputSync();
   const modules: { specifier: string }[] = success
     ? JSON.parse(new TextDecoder().decode(stdout)).modules

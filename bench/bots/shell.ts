@@ -1,4 +1,5 @@
-// All that differs between systems in running a bot's command. `os` lets a test play another one.
+// The parts of running a bot's command that depend on the operating system. The `os` parameters let
+// tests simulate another system.
 
 import { posix, win32 } from "node:path";
 import defer * as shlex from "shlex";
@@ -11,13 +12,13 @@ export function isProgram(name: string): boolean {
   return name !== "" && which.default.sync(name, { nothrow: true }) !== null;
 }
 
-/** The program and arguments that run `command` in the system's shell. */
+/** Returns the program and arguments that run `command` in the system's shell. */
 export function inShell(command: string, os: System = Deno.build.os): string[] {
-  // With /s, cmd takes off the outer quotes and leaves those within alone.
+  // With /s, cmd strips the outer quotes and keeps the inner ones.
   return os === "windows" ? ["cmd", "/d", "/s", "/c", `"${command}"`] : ["sh", "-c", command];
 }
 
-/** The words of a command. `--model=a.json` is two, so that the file is a word of its own. */
+/** Splits a command into words. Also splits at `=`, so the file in `--model=a.json` is a word. */
 export function wordsOf(command: string, os: System = Deno.build.os): string[] {
   // To cmd, a backslash and an apostrophe are ordinary characters.
   const text = os === "windows"
@@ -30,28 +31,28 @@ export function wordsOf(command: string, os: System = Deno.build.os): string[] {
   }
 }
 
-/** A command without the folders of its files, and so the same wherever they are. */
+/** Returns `command` with each path cut to its base name, so it is the same in any folder. */
 export function withoutFolders(command: string, os: System = Deno.build.os): string {
   const { basename } = os === "windows" ? win32 : posix;
   return wordsOf(command, os).map((word) => basename(word)).join(" ");
 }
 
-/** The options of `Deno.Command` that let {@link killTree} end all that `program` starts. */
+/** Returns the `Deno.Command` options that let {@link killTree} kill `program`'s descendants. */
 export function treeOptions(program: string, os: System = Deno.build.os): Deno.CommandOptions {
   // cmd does not understand the backslashes with which Deno would escape its quotes.
   return os === "windows" ? { windowsRawArguments: program === "cmd" } : { detached: true };
 }
 
-/** Ends a process and those that it has started. `running` is false once it has itself exited. */
+/** Kills a process and its descendants. `running` is false if the process itself has exited. */
 export function killTree(pid: number, running: boolean, os: System = Deno.build.os): void {
   try {
-    // A detached process leads a process group, which outlives it.
+    // A detached process leads a process group, which still exists after the leader exits.
     if (os !== "windows") return Deno.kill(-pid, "SIGKILL");
-    // Windows has no such groups, and soon gives the id of an ended process to another.
+    // Windows has no such groups, and soon reuses the id of a process that has exited.
     if (running) {
       new Deno.Command("taskkill", { args: ["/pid", `${pid}`, "/t", "/f"] }).outputSync();
     }
   } catch {
-    // It has ended already.
+    // The process has already exited.
   }
 }

@@ -6,26 +6,29 @@ import type { Game } from "../../games/core/game.ts";
 import { fieldProblem } from "../check/fields.ts";
 import { MODULE } from "../load-game.ts";
 import { BotProcess } from "./process.ts";
-import { sandboxed } from "./sandbox.ts";
+import { sandboxCommand } from "./sandbox.ts";
 import { inShell, isProgram, withoutFolders } from "./shell.ts";
 
-/** What `--bot` named, as data that a worker can be sent. */
+/** The bot that `--bot` names, as plain data that can be sent to a worker. */
 export interface BotSpec {
-  /** As the user gave it. */
+  /** The value of `--bot`. */
   name: string;
-  /** The name under which its sessions are stored, which is the same in any folder. */
+  /** The player name under which the bot's sessions are stored. It is the same in any folder. */
   player: string;
-  /** The permissions of a bot file. */
+  /** The permissions of a bot file. Absent for other kinds of bot. */
   allow?: readonly string[];
-  /** The program to run, unless the bot is built in. */
+  /** The program to run and its arguments. Absent for a built-in bot. */
   command?: string[];
 }
 
-/** `allow` holds the Deno permissions that a bot file gets, such as `read=model.json`. */
+/**
+ * Resolves `name` to a built-in bot, a bot file or a shell command. `allow` lists the Deno
+ * permissions that a bot file gets, such as `read=model.json`.
+ */
 export function readBotSpec(game: Game, name: string, allow: readonly string[] = []): BotSpec {
   const builtIn = [...builtInBots(game).keys()];
   const word = name.trim().toLowerCase();
-  // Only a bot that may be one of the game's own needs those to be sound.
+  // A malformed `bots` field matters only if the name could refer to one of the game's own bots.
   const problem = word !== "random" && /^[\w-]+$/.test(word) && fieldProblem(game, "bots");
   if (problem && (builtIn.includes(word) || !isProgram(name.trim()))) {
     throw new InputError(`${game.id}: ${problem}`);
@@ -33,7 +36,12 @@ export function readBotSpec(game: Game, name: string, allow: readonly string[] =
   if (builtIn.includes(word)) return { name: word, player: word };
   if (MODULE.test(name) && (existsSync(name) || !/\s/.test(name))) {
     if (!isFile(name)) throw new InputError(`there is no bot file ${name}`);
-    return { name, player: storable(basename(name)), allow, command: sandboxed(name, allow) };
+    return {
+      name,
+      player: toPlayerName(basename(name)),
+      allow,
+      command: sandboxCommand(name, allow),
+    };
   }
   if (/^[\w-]*$/.test(word) && !isProgram(name.trim())) {
     throw new InputError(
@@ -48,10 +56,10 @@ export function readBotSpec(game: Game, name: string, allow: readonly string[] =
     const python = Deno.build.os === "windows" ? "python" : "python3";
     throw new InputError(`name the program that runs it, as in --bot "${python} ${name}"`);
   }
-  return { name, player: storable(withoutFolders(name)), command: inShell(name) };
+  return { name, player: toPlayerName(withoutFolders(name)), command: inShell(name) };
 }
 
-function storable(name: string): string {
+function toPlayerName(name: string): string {
   return name.replace(/[\p{C}\s]+/gu, " ").slice(0, 100).toWellFormed().trim() || "bot";
 }
 
@@ -67,7 +75,7 @@ export interface OpenBot extends AsyncDisposable {
   process?: BotProcess;
 }
 
-/** `print` gets what a bot in another process writes to its standard error. */
+/** Prepares a bot to play. `print` receives the standard error of a bot in another process. */
 export function openBot(
   game: Game,
   spec: BotSpec,

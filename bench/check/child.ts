@@ -1,27 +1,29 @@
-// Loads the module that its argument names, and then does the task that it is sent.
+// The entry point of the process that supervisor.ts starts. Loads the game module named by its
+// argument, then runs the check that it reads from standard input.
 
 import { buffer } from "node:stream/consumers";
 import { deserialize } from "node:v8";
 import { at, messageOf } from "../../games/core/errors.ts";
 import { workLimit } from "../../games/core/work-limit.ts";
 import { loadGame } from "../load-game.ts";
-import { progress } from "./endless.ts";
+import { progress } from "./progress.ts";
 import { requireFields } from "./fields.ts";
 import { checkGame } from "./fuzz.ts";
 
-progress.watched = true;
+progress.supervised = true;
 try {
   const [name] = Deno.args;
-  progress.tell({ alive: true });
-  // The supervisor is about to make these calls too, and could not stop a loop in its own process.
+  progress.send({ alive: true });
+  // Make these calls here first: the supervisor repeats them, and cannot interrupt an endless loop
+  // in its own process.
   const game = await loadGame(name);
   at(game.id, () => game.options({}));
   requireFields(name, game);
-  progress.tell({ loaded: true });
+  progress.send({ loaded: true });
   const { task, limited } = deserialize(await buffer(Deno.stdin.readable));
   workLimit.on = limited;
-  progress.tell({ verdict: await checkGame(task) });
+  progress.send({ verdict: await checkGame(task) });
 } catch (error) {
-  progress.tell({ error: messageOf(error) });
+  progress.send({ error: messageOf(error) });
 }
 Deno.exit();

@@ -1,16 +1,18 @@
+// Validates the asks, targets and JSON values that a game produces.
+
 import { type Ask, readAnswer } from "../../games/core/ask.ts";
 import { legalInputs } from "../../games/core/bot.ts";
 import { quote } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import type { Target } from "../../games/core/game.ts";
-import { isWords } from "./fields.ts";
+import { isStringRecord } from "./fields.ts";
 
 const KINDS = ["choice", "number", "text", "tick", "reaction"];
 const KEYS = ["enter", "space", "up", "down", "left", "right"];
-/** A character as it is reported, in lower case, or a key that only some keyboards have. */
+/** Matches a printable character other than a capital, or a key that only some keyboards have. */
 const OTHER_KEY = /^([!-@[-~]|home|end|pageup|pagedown|tab|backspace|insert|delete|f\d\d?)$/;
 
-/** What makes an ask unusable, if anything does. */
+/** Returns why `ask` is invalid, or undefined if it is valid. */
 export function askProblem(ask: Ask): string | undefined {
   if (typeof ask?.id !== "string" || typeof ask.prompt !== "string" || !KINDS.includes(ask.kind)) {
     return `an ask needs an id, a prompt and a kind (${KINDS.join(", ")}), not ${quote(ask)}`;
@@ -28,10 +30,10 @@ export function askProblem(ask: Ask): string | undefined {
         "and the digits and lower-case letters";
     }
   }
-  if (ask.kind === "choice" && !isWords(ask.labels ?? {})) {
+  if (ask.kind === "choice" && !isStringRecord(ask.labels ?? {})) {
     return `${name} has labels that are not like { "2": "Hunt" }`;
   }
-  if (ask.kind === "choice" && !isWords(ask.keys ?? {})) {
+  if (ask.kind === "choice" && !isStringRecord(ask.keys ?? {})) {
     return `${name} has keys that are not like { up: "north" }`;
   }
   const legal = legalInputs(ask) ?? [];
@@ -47,7 +49,7 @@ export function askProblem(ask: Ask): string | undefined {
   }
 }
 
-/** What makes `targets` unusable in `frame`, if anything does. */
+/** Returns why `targets` are invalid for `frame`, or undefined if they are valid. */
 export function targetsProblem(targets: readonly Target[], frame: Frame): string | undefined {
   if (!Array.isArray(targets)) return `targets() gives a list, not ${quote(targets)}`;
   for (const target of targets) {
@@ -63,7 +65,7 @@ export function targetsProblem(targets: readonly Target[], frame: Frame): string
   }
 }
 
-/** A value as JSON. Throws where JSON would lose or change a part of it. */
+/** Serialises `value` as JSON. Throws if JSON would lose or change any part of it. */
 export function plainJson(value: unknown): string {
   return JSON.stringify(value, function (this: Record<string, unknown>, key, converted) {
     const part = this[key];

@@ -1,3 +1,5 @@
+// Checks one game for faults by playing the same answers several times and comparing the runs.
+
 import { type Ask, readAnswer } from "../../games/core/ask.ts";
 import { messageOf, quote } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
@@ -8,9 +10,10 @@ import type { Header } from "../../replays/session/header.ts";
 import { rowsOf } from "../../replays/session/log.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { askProblem, plainJson, targetsProblem } from "./contract.ts";
-import { isStrings } from "./fields.ts";
-import { Endless, limitDraws, progress } from "./endless.ts";
-import { setTraps } from "./traps.ts";
+import { isStringArray } from "./fields.ts";
+import { DrawLimitError, limitDraws } from "./draw-limit.ts";
+import { progress } from "./progress.ts";
+import { interceptForbiddenCalls } from "./forbidden-calls.ts";
 
 class Fault extends Error {
   constructor(
@@ -30,84 +33,102 @@ class Fault extends Error {
   }
 }
 
-/** What can be seen of a run after one step, by the name of each part. */
-type Trace = Record<string, string>;
+/** The observable state of a run after one step, keyed by the name that messages give each part. */
+type Snapshot = Record<string, string>;
 
-/** Gives the next thing to type, or nothing to stop. */
-export type Typist = (ask: Ask) => string | undefined;
+/** Returns the next answer, or undefined to stop. */
+export type AnswerSource = (ask: Ask) => string | undefined;
 
-export function typing(texts: readonly string[]): Typist {
+/** Returns a source that gives `texts` in order, and then stops. */
+export function typing(texts: readonly string[]): AnswerSource {
   let next = 0;
   return () => texts[next++];
 }
 
 export interface Examination {
-  /** What was typed, refused answers included. */
+  /** Every answer that was typed, including refused ones. */
   typed: string[];
   fault?: Pick<Fault, "kind" | "step" | "message">;
-  /** Without a fault, all that was seen. */
-  seen: Trace[];
+  /** The snapshot of each step, with views and frames. Empty if {@link examine} found a fault. */
+  snapshots: Snapshot[];
 }
 
-/** Plays one game several times, in ways that must agree. */
-export function examine(game: Game, header: Header, typist: Typist): Examination {
+/**
+ * Plays one game several times (with and without rendering, alone and interleaved with another run)
+ * and reports the first fault or difference.
+ */
+export function examine(game: Game, header: Header, source: AnswerSource): Examination {
   const typed: string[] = [];
-  progress.tell({ header });
-  let call: string | undefined;
-  using _traps = setTraps((name) => call ??= name);
+  progress.send({ header });
+  let forbiddenCall: string | undefined;
+  using _interception = interceptForbiddenCalls((name) => forbiddenCall ??= name);
 
-  const noting = (session: SessionEngine): Typist => (ask) => {
-    const text = typist(ask);
+  const recordingSource = (session: SessionEngine): AnswerSource => (ask) => {
+    const text = source(ask);
     if (text === undefined) return;
-    progress.tell({ index: typed.push(text) - 1, text, step: session.steps + 1 });
+    progress.send({ index: typed.push(text) - 1, text, step: session.steps + 1 });
     return text;
   };
 
-  function* run(looking: boolean, first = false): Generator<Trace> {
-    const again = typing(typed), draws = { count: 0 };
+  function* run(rendering: boolean, first = false): Generator<Snapshot> {
+    const replayed = typing(typed);
+    const draws = { count: 0 };
     const session = new SessionEngine(limitDraws(game, draws), header);
     if (first) requirePlain(session.log.options, "exception", 0, "the options are");
-    const untrapped = (trace: Trace): Trace => {
-      if (call) throw new Fault("nondeterminism", session.log.steps, `the game calls ${call}`);
-      return trace;
+    const requireNoForbiddenCall = (snapshot: Snapshot): Snapshot => {
+      if (forbiddenCall) {
+        throw new Fault("nondeterminism", session.log.steps, `the game calls ${forbiddenCall}`);
+      }
+      return snapshot;
     };
     do {
-      progress.beat();
+      progress.heartbeat();
       draws.count = 0;
-      // Reading every listed input is slow, and the later runs must give the same asks.
+      // Validating every listed input is slow, and later runs must give the same asks anyway.
       if (first && !session.outcome) checkAsk(session);
-      yield untrapped({ ...observe(session), ...looking && look(game, session) });
-    } while (!session.outcome && advance(session, first ? noting(session) : again));
-    // Every run looks once at its end, since earlier looks may have changed only the view.
-    yield untrapped(look(game, session));
+      yield requireNoForbiddenCall({
+        ...captureState(session),
+        ...rendering && captureOutput(game, session),
+      });
+    } while (!session.outcome && advance(session, first ? recordingSource(session) : replayed));
+    // Render once at the end of every run, since earlier rendering may have changed only the view.
+    yield requireNoForbiddenCall(captureOutput(game, session));
   }
 
   try {
     const plain = [...run(false, true)];
     compare(plain, run(false), "shared_state", "differs on a second run with the same inputs");
-    const seen = [...run(true)];
-    compare(plain, seen, "impure_view", "differs once view() and render() have been called");
-    compare(seen, beside(run(true), run(false)), "shared_state", "differs beside another run");
-    return { typed, seen };
+    const snapshots = [...run(true)];
+    compare(plain, snapshots, "impure_view", "differs once view() and render() have been called");
+    compare(
+      snapshots,
+      interleave(run(true), run(false)),
+      "shared_state",
+      "differs beside another run",
+    );
+    return { typed, snapshots };
   } catch (error) {
-    return { typed, seen: [], fault: faultOf(error) };
+    return { typed, snapshots: [], fault: faultOf(error) };
   }
 }
 
-/** As plain data, which a worker can send. */
+/**
+ * Converts an error to a fault as plain data, which a worker can send. Rethrows an error that is
+ * not the game's.
+ */
 export function faultOf(error: unknown): Examination["fault"] {
   if (error instanceof Fault) return { kind: error.kind, step: error.step, message: error.message };
   if (!(error instanceof GameError)) throw error;
   const badDraw = error.cause instanceof RangeError && /^(the|a) draw/.test(error.cause.message);
   const message = error.message.replace(/^.*?: /, "");
-  if (error.cause instanceof Endless) return { kind: "endless", step: error.step, message };
+  if (error.cause instanceof DrawLimitError) return { kind: "endless", step: error.step, message };
   return { kind: badDraw ? "invalid_draw" : "exception", step: error.step, message };
 }
 
-/** Types until an answer is accepted. Returns false if the typist stops first. */
-function advance(session: SessionEngine, typist: Typist): boolean {
-  for (let text = typist(session.ask); text !== undefined; text = typist(session.ask)) {
-    const input = guarded(session, session.steps + 1, () => readAnswer(session.ask, text));
+/** Tries answers until one is accepted and played. Returns false if the source stops first. */
+function advance(session: SessionEngine, source: AnswerSource): boolean {
+  for (let text = source(session.ask); text !== undefined; text = source(session.ask)) {
+    const input = callGame(session, session.steps + 1, () => readAnswer(session.ask, text));
     if (typeof input !== "string") {
       if (typeof input?.refused === "string") continue;
       const message = `parse(${quote(text)}) gives ${quote(input)}, not an input or { refused }`;
@@ -123,8 +144,8 @@ function advance(session: SessionEngine, typist: Typist): boolean {
   return false;
 }
 
-/** Runs code of the game's that the session is not asked to run. */
-function guarded<T>(session: SessionEngine, step: number, call: () => T): T {
+/** Calls game code from outside the engine, and wraps what it throws in a GameError. */
+function callGame<T>(session: SessionEngine, step: number, call: () => T): T {
   try {
     return call();
   } catch (cause) {
@@ -134,11 +155,11 @@ function guarded<T>(session: SessionEngine, step: number, call: () => T): T {
 }
 
 function checkAsk(session: SessionEngine): void {
-  const problem = guarded(session, session.steps, () => askProblem(session.ask));
+  const problem = callGame(session, session.steps, () => askProblem(session.ask));
   if (problem) throw new Fault("invalid_ask", session.log.steps, problem);
 }
 
-function observe(session: SessionEngine): Trace {
+function captureState(session: SessionEngine): Snapshot {
   const { steps, draws } = session.log;
   const ask = session.outcome ? undefined : session.ask;
   const checkpoint = session.checkpoint();
@@ -171,26 +192,27 @@ function requirePlain(value: unknown, kind: Fault["kind"], step: number, what: s
   }
 }
 
-/** What a player sees, or with seats what a spectator and each seat do. */
-function look(game: Game, session: SessionEngine): Trace {
-  const seen = lookFrom(game, session);
+/** Captures what the player sees or, in a game with seats, what a spectator and each seat see. */
+function captureOutput(game: Game, session: SessionEngine): Snapshot {
+  const output = captureSeatOutput(game, session);
   for (const seat of session.log.seats?.keys() ?? []) {
     try {
-      for (const [part, text] of Object.entries(lookFrom(game, session, seat))) {
-        seen[`${part} of seat ${seat}`] = text;
+      for (const [part, text] of Object.entries(captureSeatOutput(game, session, seat))) {
+        output[`${part} of seat ${seat}`] = text;
       }
     } catch (error) {
       if (error instanceof Fault) error.message = `for seat ${seat}, ${error.message}`;
       throw error;
     }
   }
-  return seen;
+  return output;
 }
 
-function lookFrom(game: Game, session: SessionEngine, seat?: number): Trace {
+function captureSeatOutput(game: Game, session: SessionEngine, seat?: number): Snapshot {
   const step = session.log.steps;
   const json = (): string => requirePlain(session.view(seat), "invalid_view", step, "the view is");
-  const view = json(), frame = session.frame(seat);
+  const view = json();
+  const frame = session.frame(seat);
   requireFrame(frame, step);
   const picture = frame.join("\n");
   if (json() !== view || session.frame(seat).join("\n") !== picture) {
@@ -200,13 +222,22 @@ function lookFrom(game: Game, session: SessionEngine, seat?: number): Trace {
       "view() or render() gives another result when called again",
     );
   }
-  return { "the view": view, "the frame": picture, ...lookInPage(game, session, frame, seat) };
+  return {
+    "the view": view,
+    "the frame": picture,
+    ...captureBrowserOutput(game, session, frame, seat),
+  };
 }
 
-/** What only a browser shows. */
-function lookInPage(game: Game, session: SessionEngine, frame: Frame, seat?: number): Trace {
+/** Captures the parts that only the browser shows: the narrow frame and the targets. */
+function captureBrowserOutput(
+  game: Game,
+  session: SessionEngine,
+  frame: Frame,
+  seat?: number,
+): Snapshot {
   const { steps } = session;
-  const [narrow, targets] = guarded(session, steps, () =>
+  const [narrow, targets] = callGame(session, steps, () =>
     [
       game.renderNarrow ? game.renderNarrow(session.view(seat)) : frame,
       game.targets ? game.targets(session.view(seat)) : [],
@@ -218,34 +249,35 @@ function lookInPage(game: Game, session: SessionEngine, frame: Frame, seat?: num
 }
 
 function requireFrame(frame: Frame, step: number): void {
-  if (isStrings(frame)) return;
+  if (isStringArray(frame)) return;
   throw new Fault("invalid_view", step, `a frame is an array of strings, not ${quote(frame)}`);
 }
 
-/** `run`, while `other` starts a step later and keeps pace. */
-function* beside(run: Iterable<Trace>, other: Iterator<Trace>): Generator<Trace> {
+/** Yields from `run`, while stepping `other` in between, starting one step later. */
+function* interleave(run: Iterable<Snapshot>, other: Iterator<Snapshot>): Generator<Snapshot> {
   let step = 0;
-  for (const trace of run) {
-    yield trace;
+  for (const snapshot of run) {
+    yield snapshot;
     if (step++ > 0) other.next();
   }
 }
 
+/** Throws a fault of `kind` at the first part of `first` that differs in `second`. */
 export function compare(
-  first: Trace[],
-  second: Iterable<Trace>,
+  first: Snapshot[],
+  second: Iterable<Snapshot>,
   kind: Fault["kind"],
   how: string,
 ): void {
   let step = 0;
-  for (const trace of second) {
+  for (const snapshot of second) {
     for (const [part, expected] of Object.entries(first[step] ?? {})) {
-      if (trace[part] === expected) continue;
-      const found = trace[part] ?? "nothing";
+      if (snapshot[part] === expected) continue;
+      const found = snapshot[part] ?? "nothing";
       let from = 0;
       while (expected[from] === found[from]) from++;
       const [a, b] = [expected, found].map((text) => text.slice(Math.max(0, from - 30), from + 30));
-      // The last trace is a second look at the last step.
+      // The last snapshot is an extra one of the last step.
       throw new Fault(kind, Math.min(step, first.length - 2), `${part} ${how}: ${a}, then ${b}`);
     }
     step++;

@@ -1,5 +1,5 @@
-// The optional fields of a Game. A module that does not use one as reprise does can still be played,
-// so they are judged by `check`, and by `--bot` when it needs one.
+// Validates the optional fields of a Game. A module with a malformed optional field can still be
+// played, so these fields are validated only by `check`, and by `--bot` when it needs one.
 
 import { BOT_SHAPE } from "../../games/core/bot.ts";
 import { InputError, messageOf, quote } from "../../games/core/errors.ts";
@@ -10,66 +10,67 @@ function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-export function isStrings(value: unknown): value is string[] {
+export function isStringArray(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === "string");
 }
 
-export function isWords(value: unknown): boolean {
-  return isRecord(value) && isStrings(Object.values(value));
+export function isStringRecord(value: unknown): boolean {
+  return isRecord(value) && isStringArray(Object.values(value));
 }
 
-function need(sound: unknown, shape: string): asserts sound {
-  if (!sound) throw new Error(shape);
+function assert(condition: unknown, message: string): asserts condition {
+  if (!condition) throw new Error(message);
 }
 
-const method = (value: unknown): void => need(typeof value === "function", "it must be a function");
+const requireFunction = (value: unknown): void =>
+  assert(typeof value === "function", "it must be a function");
 
-/** Each throws what is wrong with its field. */
-const FIELDS = {
-  title: (title) => need(typeof title === "string" && title.trim(), "it must be some text"),
-  progress: (name) => need(typeof name === "string", "it must name a field of the checkpoint"),
+/** A validator for each field, which throws an error that says what is wrong. */
+const VALIDATORS = {
+  title: (title) => assert(typeof title === "string" && title.trim(), "it must be some text"),
+  progress: (name) => assert(typeof name === "string", "it must name a field of the checkpoint"),
   earlier: (games) =>
-    need(
+    assert(
       Array.isArray(games) && games.every((game) => typeof game?.start === "function"),
       "it must be a list of games",
     ),
-  freeOptions: (names) => need(isStrings(names), "it must be a list of names"),
-  endings: (words) => need(isWords(words), 'it must be like { won: "Victory" }'),
+  freeOptions: (names) => assert(isStringArray(names), "it must be a list of names"),
+  endings: (words) => assert(isStringRecord(words), 'it must be like { won: "Victory" }'),
   league: (league) =>
-    need(
+    assert(
       isRecord(league) && Number.isFinite(league.bonus) && typeof league.win === "string",
       'it must be like { bonus: 100, win: "won" }',
     ),
   presets(presets, game) {
-    need(
+    assert(
       isRecord(presets) && Object.values(presets).every(isRecord),
       'it must be like { Hard: { level: "hard" } }',
     );
     for (const options of Object.values(presets)) game.options(options);
   },
   bots(bots) {
-    need(isRecord(bots), `it must be like { best: ${BOT_SHAPE} }`);
+    assert(isRecord(bots), `it must be like { best: ${BOT_SHAPE} }`);
     for (const [name, bot] of Object.entries(bots)) {
-      need(
+      assert(
         /^[a-z0-9_-]+$/.test(name),
         `a name is made of a-z, 0-9, "-" and "_", not ${quote(name)}`,
       );
-      need(makesPlayer(bot), `${quote(name)} must be ${BOT_SHAPE}`);
+      assert(isBot(bot), `${quote(name)} must be ${BOT_SHAPE}`);
     }
   },
-  imagine: method,
-  renderNarrow: method,
-  targets: method,
-  unfoldsFrom: method,
+  imagine: requireFunction,
+  renderNarrow: requireFunction,
+  targets: requireFunction,
+  unfoldsFrom: requireFunction,
 } satisfies { [Field in keyof Game]?: (value: unknown, game: Game) => void };
 
-function makesPlayer(bot: unknown): boolean {
+function isBot(bot: unknown): boolean {
   return typeof bot === "function" && bot.length < 2 && typeof bot(new SeededRng(0)) === "function";
 }
 
-export function fieldProblem(game: Game, field: keyof typeof FIELDS): string | undefined {
+export function fieldProblem(game: Game, field: keyof typeof VALIDATORS): string | undefined {
   try {
-    if (game[field] !== undefined) FIELDS[field](game[field], game);
+    if (game[field] !== undefined) VALIDATORS[field](game[field], game);
   } catch (error) {
     return `the game's ${field}: ${messageOf(error)}`;
   }
@@ -77,7 +78,7 @@ export function fieldProblem(game: Game, field: keyof typeof FIELDS): string | u
 
 /** Throws if the game that was loaded as `name` has a malformed field. */
 export function requireFields(name: string, game: Game): void {
-  for (const field of Object.keys(FIELDS) as (keyof typeof FIELDS)[]) {
+  for (const field of Object.keys(VALIDATORS) as (keyof typeof VALIDATORS)[]) {
     const problem = fieldProblem(game, field);
     if (problem) throw new InputError(`${name}: ${problem}`);
   }

@@ -4,28 +4,33 @@ import { type Rng, SeededRng } from "../../games/core/rng.ts";
 import type { Header } from "../../replays/session/header.ts";
 import { type BotSpec, openBot } from "../bots/spec.ts";
 import { loadGame } from "../load-game.ts";
-import { progress } from "./endless.ts";
-import { examine, typing, type Typist } from "./examine.ts";
-import { Fit } from "./fit.ts";
-import { examineAfresh, type Trial } from "./fresh.ts";
-import { answersOf, type Guide } from "./guide.ts";
+import { progress } from "./progress.ts";
+import { type AnswerSource, examine, typing } from "./examine.ts";
+import { FrameSizeTracker } from "./frame-size.ts";
+import { examineInIsolation, type TestCase } from "./isolation.ts";
+import { collectBotAnswers, type FuzzBot } from "./bot-answers.ts";
 import { type Finding, shrink } from "./shrink.ts";
 
-/** What people type that a parser may not expect. */
-const ODD = ["", "0", "-1", "?", "a b", "É", "李", "__proto__", "999999999999999999999"];
-/** Answers that shrinking may play, in all, and how many of them loading a module anew is worth. */
-const SHRINK_BUDGET = 200_000, LOAD_COST = 5000;
+/** Answers that a person might type and a parser may not expect. */
+const ODD_ANSWERS = ["", "0", "-1", "?", "a b", "É", "李", "__proto__", "999999999999999999999"];
+/** The total number of answers that shrinking may play. */
+const SHRINK_BUDGET = 200_000;
+/** The cost of reloading the module, counted in answers. */
+const LOAD_COST = 5000;
 
-/** Each game has its own habit, since evenly mixed inputs seldom get far in any direction. */
-function randomTypist(rng: Rng, most: number): Typist {
-  const habit = [0, 50, 90, 99][rng.int("habit", 0, 3)];
+/**
+ * Returns a source of at most `remaining` random answers. Each game gets a favourite answer and a
+ * bias towards it, since uniformly random answers seldom get far in any direction.
+ */
+function randomAnswers(rng: Rng, remaining: number): AnswerSource {
+  const bias = [0, 50, 90, 99][rng.int("habit", 0, 3)];
   const favourite = rng.int("favourite", 0, 999);
   return (ask) => {
-    if (most-- <= 0) return;
+    if (remaining-- <= 0) return;
     if (ask.kind === "text" && rng.int("odd", 0, 19) === 0) {
-      return ODD[rng.int("odd", 0, ODD.length - 1)];
+      return ODD_ANSWERS[rng.int("odd", 0, ODD_ANSWERS.length - 1)];
     }
-    if (rng.int("mood", 0, 99) >= habit) return randomInput(ask, rng);
+    if (rng.int("mood", 0, 99) >= bias) return randomInput(ask, rng);
     const legal = legalInputs(ask);
     if ("min" in legal) return String(favourite % 2 ? legal.min : legal.max);
     return legal[favourite % legal.length];
@@ -39,80 +44,91 @@ export interface Verdict {
   warnings?: string[];
 }
 
-/** What to check, as data that another process can be sent. */
+/** What to check, as plain data that can be sent to another process. */
 export interface Task {
   /** A built-in game's id, or a module's path. */
   name: string;
   header: Header;
-  /** The answers of the one game to check. Without them, games are played at random. */
+  /** The answers of a single game to check. If absent, games are played at random. */
   typed?: string[];
-  /** The bot that plays, if not chance alone. */
+  /** The bot that supplies answers. If absent, all answers are random. */
   bot?: { spec: BotSpec; timeoutMs: number; reactionMs: number };
   limits: { steps: number; maxSteps: number };
 }
 
 export async function checkGame(task: Task): Promise<Verdict> {
   const { name, header, typed: answers, bot } = task;
-  const game = underRules(await loadGame(name), header.rules), fit = new Fit(game);
+  const game = underRules(await loadGame(name), header.rules);
+  const frameSizes = new FrameSizeTracker(game);
   if (!answers) {
     await using opened = bot && openBot(game, bot.spec, bot.timeoutMs);
-    const guide = opened && { bot: opened.bot, reactionMs: bot!.reactionMs };
-    return { ...await fuzz(task, game, guide, fit), warnings: fit.warnings };
+    const fuzzBot = opened && { bot: opened.bot, reactionMs: bot!.reactionMs };
+    return { ...await fuzz(task, game, fuzzBot, frameSizes), warnings: frameSizes.warnings };
   }
-  const examination = await examineAfresh({ name, header, typed: answers });
-  fit.measure(examination);
-  const { typed, fault } = examination, finding = fault && { name, header, typed, fault };
-  return { games: 1, steps: typed.length, finding, warnings: fit.warnings };
+  const examination = await examineInIsolation({ name, header, typed: answers });
+  frameSizes.measure(examination);
+  const { typed, fault } = examination;
+  const finding = fault && { name, header, typed, fault };
+  return { games: 1, steps: typed.length, finding, warnings: frameSizes.warnings };
 }
 
-/** Examines games on the seeds from the header's up, until enough are played or one has a fault. */
+/**
+ * Examines games on consecutive seeds, starting at the header's, until enough answers have been
+ * played or a fault is found.
+ */
 async function fuzz(
   { name, header, limits }: Task,
   game: Game,
-  guide: Guide | undefined,
-  fit: Fit,
+  fuzzBot: FuzzBot | undefined,
+  frameSizes: FrameSizeTracker,
 ): Promise<Verdict> {
-  let games = 0, steps = 0;
-  let longest: Trial = { name, header, typed: [] };
+  let games = 0;
+  let steps = 0;
+  let longest: TestCase = { name, header, typed: [] };
   while (steps < limits.steps) {
     const next = { ...header, seed: (header.seed + games++) % 2 ** 53 };
-    progress.tell({ games, steps });
+    progress.send({ games, steps });
     const rng = new SeededRng(next.seed);
-    const lead = guide ? await answersOf(guide, game, next, limits.maxSteps) : [];
-    // In every other game, chance takes over from the bot somewhere on the way.
-    if (guide && games % 2 === 0) lead.length = rng.int("handover", 0, lead.length);
-    const led = typing(lead), random = randomTypist(rng, limits.maxSteps - lead.length);
-    const examination = examine(game, next, (ask) => led(ask) ?? random(ask));
-    fit.measure(examination);
+    const botAnswers = fuzzBot ? await collectBotAnswers(fuzzBot, game, next, limits.maxSteps) : [];
+    // In every second game, random answers take over from the bot at a random step.
+    if (fuzzBot && games % 2 === 0) botAnswers.length = rng.int("handover", 0, botAnswers.length);
+    const fromBot = typing(botAnswers);
+    const random = randomAnswers(rng, limits.maxSteps - botAnswers.length);
+    const examination = examine(game, next, (ask) => fromBot(ask) ?? random(ask));
+    frameSizes.measure(examination);
     const { typed, fault } = examination;
-    const trial = { name, header: next, typed };
+    const testCase = { name, header: next, typed };
     steps += Math.max(1, typed.length);
-    if (fault) return { games, steps, finding: await reduce(game, { ...trial, fault }) };
-    if (typed.length > longest.typed.length) longest = trial;
+    if (fault) return { games, steps, finding: await minimise(game, { ...testCase, fault }) };
+    if (typed.length > longest.typed.length) longest = testCase;
   }
-  const { fault } = await examineAfresh(longest);
-  return { games, steps, finding: fault && await shrinkAfresh({ ...longest, fault }) };
+  const { fault } = await examineInIsolation(longest);
+  return { games, steps, finding: fault && await shrinkInIsolation({ ...longest, fault }) };
 }
 
-/** The shortest form of a finding that shows in a new process too. */
-async function reduce(game: Game, found: Finding): Promise<Finding> {
-  // Each attempt to shrink it would take as long as finding it did.
+/**
+ * Shrinks a finding to a short one that also reproduces in a newly loaded module. If the fault does
+ * not reproduce there at all, reports it as shared state.
+ */
+async function minimise(game: Game, found: Finding): Promise<Finding> {
+  // Each attempt to shrink an endless loop would take as long as finding it did.
   if (found.fault.kind === "endless") return found;
-  // Shrinking here is quick, but the games so far may have left state in the module.
+  // Shrinking in this thread is quick, but earlier games may have left state in the module, so the
+  // result is confirmed in isolation.
   if (found.fault.kind !== "shared_state") {
     const short = await shrink(
       found,
       ({ header, typed }) => examine(game, header, typing(typed)),
       SHRINK_BUDGET,
     );
-    if ((await examineAfresh(short)).fault?.kind === short.fault.kind) return short;
+    if ((await examineInIsolation(short)).fault?.kind === short.fault.kind) return short;
   }
-  const { fault } = await examineAfresh(found);
-  if (fault) return shrinkAfresh({ ...found, fault });
+  const { fault } = await examineInIsolation(found);
+  if (fault) return shrinkInIsolation({ ...found, fault });
   const message = `only after earlier games in the same process: ${found.fault.message}`;
   return { ...found, fault: { ...found.fault, kind: "shared_state", message }, needsEarlier: true };
 }
 
-function shrinkAfresh(finding: Finding): Promise<Finding> {
-  return shrink(finding, examineAfresh, SHRINK_BUDGET, LOAD_COST);
+function shrinkInIsolation(finding: Finding): Promise<Finding> {
+  return shrink(finding, examineInIsolation, SHRINK_BUDGET, LOAD_COST);
 }

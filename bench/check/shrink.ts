@@ -1,19 +1,20 @@
 import type { Examination } from "./examine.ts";
-import type { Trial } from "./fresh.ts";
+import type { TestCase } from "./isolation.ts";
 
-export interface Finding extends Trial {
+export interface Finding extends TestCase {
   fault: NonNullable<Examination["fault"]>;
-  /** Whether the fault needs the games before this one, so that no script reproduces it. */
+  /** Whether the fault appears only after earlier games, so that no script reproduces it. */
   needsEarlier?: boolean;
 }
 
 /**
- * Drops ever smaller runs of answers, and makes those left alike, while the fault stays. Each
- * attempt takes its length and `overhead` from `budget`.
+ * Simplifies a finding while it still gives the same kind of fault. Removes ever smaller slices of
+ * the answers, or else fills a slice with one repeated answer. Each attempt costs its length plus
+ * `overhead`, and shrinking stops when `budget` is spent.
  */
 export async function shrink(
   finding: Finding,
-  examine: (trial: Trial) => Examination | Promise<Examination>,
+  examine: (testCase: TestCase) => Examination | Promise<Examination>,
   budget: number,
   overhead = 1,
 ): Promise<Finding> {
@@ -29,8 +30,8 @@ export async function shrink(
     for (let from = 0; from < finding.typed.length && budget > 0;) {
       const { typed } = finding;
       if (await attempt(typed.toSpliced(from, size))) continue;
-      const alike = typed.slice().fill(typed[Math.max(0, from - 1)], from, from + size);
-      if (alike.some((text, i) => text !== typed[i])) await attempt(alike);
+      const uniform = typed.slice().fill(typed[Math.max(0, from - 1)], from, from + size);
+      if (uniform.some((text, i) => text !== typed[i])) await attempt(uniform);
       from += size;
     }
   }

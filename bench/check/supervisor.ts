@@ -4,62 +4,74 @@ import { at, InputError } from "../../games/core/errors.ts";
 import { workLimit } from "../../games/core/work-limit.ts";
 import { lines } from "../../replays/formats/lines.ts";
 import type { Header } from "../../replays/session/header.ts";
-import { type News, NEWS_MARK } from "./endless.ts";
+import { PROGRESS_MARK, type ProgressMessage } from "./progress.ts";
 import type { Task, Verdict } from "./fuzz.ts";
 
-/** How long a game may keep control before it is taken to be in an endless loop. */
-const PATIENCE_MS = 5000;
-/** The wait is counted in turns of a timer, so that time spent suspended does not use it up. */
-const TURNS = 10;
+/** How long a game may run without a progress message before it counts as an endless loop. */
+const TIMEOUT_MS = 5000;
+/** The timeout is counted in this many timer intervals, so time spent suspended does not count. */
+const INTERVALS = 10;
 
-export interface Supervision {
-  /** Gets what the game prints. */
+export interface SupervisorOptions {
+  /** Receives each line that the game prints. */
   print(line: string): void;
   signal?: AbortSignal;
   patienceMs?: number;
 }
 
 /**
- * Checks a module in a process of its own which, unlike a worker, can be ended in an endless loop.
- * `prepare` is called once the module is known to load. There is no verdict after an interrupt.
+ * Checks a module in a child process which, unlike a worker, can be killed during an endless loop.
+ * `prepare` is called once the module has loaded there. Returns undefined if interrupted.
  */
 export async function checkApart(
   name: string,
   prepare: () => Promise<Task>,
-  { print, signal, patienceMs = PATIENCE_MS }: Supervision,
+  { print, signal, patienceMs = TIMEOUT_MS }: SupervisorOptions,
 ): Promise<Verdict | undefined> {
   const child = spawn(name);
-  let silence = 0, started = false, stuck = false;
+  let silentIntervals = 0;
+  let started = false;
+  let stuck = false;
   const kill = (): void => {
     try {
       child.kill("SIGKILL");
     } catch {
-      // It has ended already.
+      // The process has already exited.
     }
   };
   const timer = setInterval(() => {
-    if (!workLimit.on || !started || ++silence <= TURNS) return;
+    if (!workLimit.on || !started || ++silentIntervals <= INTERVALS) return;
     stuck = true;
     kill();
-  }, patienceMs / TURNS);
+  }, patienceMs / INTERVALS);
   signal?.addEventListener("abort", kill);
-  const noise = passOn(child.stderr, print).catch(() => {});
+  const stderrDone = forwardStderr(child.stderr, print).catch(() => {});
 
-  let header: Header | undefined, typed: string[] = [];
-  let games = 1, steps = 0, step = 0;
+  let header: Header | undefined;
+  let typed: string[] = [];
+  let games = 1;
+  let steps = 0;
+  let step = 0;
   try {
     for await (const line of linesOf(child.stdout)) {
-      const [printed, json] = line.split(NEWS_MARK);
+      const [printed, json] = line.split(PROGRESS_MARK);
       if (printed) print(printed);
       if (!json) continue;
-      const news: News = JSON.parse(json);
-      [silence, started] = [0, true];
-      if ("verdict" in news) return news.verdict;
-      if ("error" in news) throw new InputError(news.error);
-      if ("loaded" in news) await send(child, await prepare());
-      else if ("games" in news) ({ games, steps } = news);
-      else if ("header" in news) [header, typed, step] = [news.header, [], 0];
-      else if ("text" in news) [typed[news.index], step] = [news.text, news.step];
+      const update: ProgressMessage = JSON.parse(json);
+      silentIntervals = 0;
+      started = true;
+      if ("verdict" in update) return update.verdict;
+      if ("error" in update) throw new InputError(update.error);
+      if ("loaded" in update) await send(child, await prepare());
+      else if ("games" in update) ({ games, steps } = update);
+      else if ("header" in update) {
+        header = update.header;
+        typed = [];
+        step = 0;
+      } else if ("text" in update) {
+        typed[update.index] = update.text;
+        step = update.step;
+      }
     }
     const { code, signal: cause } = await child.status;
     // Ctrl-C goes to both processes, and may reach the child first.
@@ -76,15 +88,20 @@ export async function checkApart(
     clearInterval(timer);
     signal?.removeEventListener("abort", kill);
     kill();
-    await Promise.all([child.status, noise, child.stdin.abort().catch(() => {})]);
+    await Promise.all([child.status, stderrDone, child.stdin.abort().catch(() => {})]);
   }
 }
 
 function spawn(name: string): Deno.ChildProcess {
   const args = [
-    ...["run", "--quiet", "--allow-all", "--unstable-npm-lazy-caching"],
-    ...["--config", fileURLToPath(import.meta.resolve("../../deno.json"))],
-    ...[import.meta.resolve("./child.ts"), name],
+    "run",
+    "--quiet",
+    "--allow-all",
+    "--unstable-npm-lazy-caching",
+    "--config",
+    fileURLToPath(import.meta.resolve("../../deno.json")),
+    import.meta.resolve("./child.ts"),
+    name,
   ];
   return new Deno.Command(Deno.execPath(), {
     args,
@@ -96,9 +113,9 @@ function spawn(name: string): Deno.ChildProcess {
 }
 
 function send(child: Deno.ChildProcess, task: Task): Promise<void> {
-  // JSON would mend options that are not plain JSON, and so hide that fault.
+  // JSON would silently convert options that are not plain JSON, and so hide that fault.
   const bytes = at("the options", () => serialize({ task, limited: workLimit.on }));
-  // A write fails only when the process is gone, which its exit reports.
+  // A write fails only if the process has exited, and the exit is reported separately.
   return ReadableStream.from([bytes]).pipeTo(child.stdin).catch(() => {});
 }
 
@@ -106,10 +123,10 @@ function linesOf(stream: ReadableStream<Uint8Array>): AsyncIterable<string> {
   return lines("the game's output", stream, Infinity, Infinity);
 }
 
-/** Prints what the game writes to standard error, but not the engine's account of a crash. */
-async function passOn(
+/** Prints the game's standard error, leaving out V8's crash report. */
+async function forwardStderr(
   stream: ReadableStream<Uint8Array>,
-  print: Supervision["print"],
+  print: SupervisorOptions["print"],
 ): Promise<void> {
   let crashed = false;
   for await (const line of linesOf(stream)) {

@@ -7,30 +7,30 @@ import { playOn } from "../../replays/play/loop.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { GameError } from "../../replays/session/errors.ts";
 import { STEP_CAP } from "../../replays/session/log.ts";
-import { resetOptions, type Setup, TRAINER } from "./setup.ts";
+import { EPISODE_HEADER, resetOptions, type Setup } from "./setup.ts";
 
-type Answer = Record<string, unknown>;
+type EnvReply = Record<string, unknown>;
 
 const FIELDS = { reset: ["op", "seed", "options"], step: ["op", "input"] };
-/** A trainer may never read its warnings, so they must not be enough to fill a pipe. */
+/** A trainer may never read standard error, so the warnings must be too few to fill the pipe. */
 const MAX_WARNINGS = 20;
 
-/** Episodes of a game for a trainer, a request and a reply at a time. See docs/training.md. */
+/** Serves episodes of a game to a trainer, with one reply to each request. See docs/training.md. */
 export class Environment {
   #session: SessionEngine | undefined;
   readonly #warnings = new Set<string>();
 
   constructor(readonly setup: Setup, readonly warn: (text: string) => void) {}
 
-  /** A bad request is answered with its reason, and changes nothing. */
-  async answer(line: string): Promise<Answer> {
+  /** Returns the reply to one request. An invalid request gets an error, and changes nothing. */
+  async answer(line: string): Promise<EnvReply> {
     try {
       const request = Object(at("the request", () => JSON.parse(line)));
       const { op, seed, options, input } = request;
       if (op !== "reset" && op !== "step") {
         throw new InputError(`"op" is "reset" or "step", not ${quote(op)}`);
       }
-      this.#warnOfStrangers(op, request);
+      this.#warnOfUnknownFields(op, request);
       return await (op === "reset" ? this.#reset(seed, options) : this.#step(input));
     } catch (error) {
       if (error instanceof InputError) return { error: error.message };
@@ -38,15 +38,15 @@ export class Environment {
     }
   }
 
-  /** Gives up the episode that is running. It is stored as it stands, if it has a step. */
+  /** Abandons the running episode. With `--record`, stores it as it is, if it has any steps. */
   close(): void {
     const session = this.#session;
     this.#session = undefined;
     if (session?.steps) this.setup.store?.([session.log]);
   }
 
-  /** Names each field that the request has no use for, once. */
-  #warnOfStrangers(op: keyof typeof FIELDS, request: object): void {
+  /** Warns once about each unknown field of a request. */
+  #warnOfUnknownFields(op: keyof typeof FIELDS, request: object): void {
     const known = FIELDS[op];
     for (const field in request) {
       if (known.includes(field) || this.#warnings.size === MAX_WARNINGS) continue;
@@ -56,9 +56,9 @@ export class Environment {
     }
   }
 
-  async #reset(seed: unknown, options: unknown): Promise<Answer> {
+  async #reset(seed: unknown, options: unknown): Promise<EnvReply> {
     const session = new SessionEngine(this.setup.game, {
-      ...TRAINER,
+      ...EPISODE_HEADER,
       options: resetOptions(this.setup, options),
       seed: seed === undefined || seed === null ? undefined : readSeed(seed),
     }, { rows: this.setup.store !== undefined });
@@ -66,7 +66,7 @@ export class Environment {
     return { ...await this.#play(session, []), reward: 0 };
   }
 
-  #step(typed: unknown): Promise<Answer> {
+  #step(typed: unknown): Promise<EnvReply> {
     if (!this.#session) throw new InputError('no episode is running; send {"op": "reset"}');
     if (typeof typed !== "string" && typeof typed !== "number") {
       throw new InputError(`"input" must be a string or a number, not ${quote(typed)}`);
@@ -77,8 +77,8 @@ export class Environment {
     });
   }
 
-  /** Plays `replies`, and on until the trainer is needed again. */
-  async #play(session: SessionEngine, replies: Reply[]): Promise<Answer> {
+  /** Plays `replies`, then continues until the trainer must answer or the episode ends. */
+  async #play(session: SessionEngine, replies: Reply[]): Promise<EnvReply> {
     const { reactionMs, maxSteps, store } = this.setup;
     const trainer: Driver = {
       reactionMs,

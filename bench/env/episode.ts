@@ -9,12 +9,15 @@ import { WorkLimitError } from "../../games/core/work-limit.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { GameError } from "../../replays/session/errors.ts";
 import { type Log, STEP_CAP } from "../../replays/session/log.ts";
-import { type Setup, TRAINER } from "./setup.ts";
+import { EPISODE_HEADER, type Setup } from "./setup.ts";
 
 type Answers = readonly (string | number | undefined)[];
 
-/** Each action that the ask takes as it is spelt: no abbreviation counts for a choice. */
-function takenBy(ask: Ask, actions: readonly string[]): Answers {
+/**
+ * Returns each action's name if `ask` accepts it, or else undefined. A choice must match exactly:
+ * abbreviations do not count.
+ */
+function legalAnswers(ask: Ask, actions: readonly string[]): Answers {
   const listed = ask.kind === "tick" ? tickInputs(ask) : ask.kind === "choice" ? ask.choices : null;
   return actions.map((name) =>
     (listed ? listed.includes(name) : typeof readAnswer(ask, name) === "string") ? name : undefined
@@ -22,14 +25,18 @@ function takenBy(ask: Ask, actions: readonly string[]): Answers {
 }
 
 /**
- * One game, played by actions and seen as numbers. Making a `Session` costs more than a short
- * episode does, so this steps the bare run, and {@link log} makes the session when one is wanted.
+ * One game, played by action index and observed as numbers. Creating a `SessionEngine` costs more
+ * than a short episode, so this steps the run directly, and {@link log} builds the session on
+ * demand.
  */
 export class Episode {
   score = 0;
   terminated = false;
   truncated = false;
-  /** What each action answers now. It is the same array for as long as one tick repeats. */
+  /**
+   * The answer that each action gives at this step, or undefined if the action is illegal. The
+   * array stays the same object while the same tick ask repeats.
+   */
   answers: Answers = [];
 
   readonly #setup: Setup;
@@ -39,13 +46,16 @@ export class Episode {
   /** The inputs so far, if the episode is to be stored. */
   readonly #inputs: string[] | undefined;
   readonly #startedMs: number | undefined;
-  /** The tick that `answers` holds for. */
+  /** The tick ask for which `answers` is cached, if any. */
   #tick: Ask | undefined = undefined;
   #steps = 0;
-  /** The illegal actions. They count toward the step cap, or a stubborn policy would never end. */
+  /**
+   * The number of illegal actions. They count towards the step cap, since otherwise a policy that
+   * repeats one would never finish.
+   */
   #refusals = 0;
 
-  /** `options` have been through the game's check. */
+  /** `options` must already have been validated by the game. */
   constructor(setup: Setup, readonly seed: number, readonly options: unknown) {
     const { game, store } = this.#setup = setup;
     this.#observation = game.observation!;
@@ -53,12 +63,15 @@ export class Episode {
     this.#inputs = store && [];
     this.#startedMs = store && Date.now();
     try {
-      this.#run = game.start(options, { rng: new SeededRng(seed), epochMs: TRAINER.epochMs });
-      this.#react();
-      // A game that is over already ends at the first action, which is rewarded with its score.
+      this.#run = game.start(options, {
+        rng: new SeededRng(seed),
+        epochMs: EPISODE_HEADER.epochMs,
+      });
+      this.#answerReactions();
+      // A game that is over from the start ends at the first action, with its score as the reward.
       if (!this.#run.outcome) this.score = this.#run.checkpoint().score ?? 0;
     } catch (cause) {
-      throw this.#failure(cause);
+      throw this.#wrapError(cause);
     }
   }
 
@@ -66,14 +79,15 @@ export class Episode {
     return this.#run.outcome?.ending ?? null;
   }
 
-  /** Returns false, and leaves the game as it is, if the action is not legal. */
+  /** Plays an action. Returns false, and leaves the game unchanged, if the action is illegal. */
   act(action: number): boolean {
-    const run = this.#run, answer = this.answers[action];
+    const run = this.#run;
+    const answer = this.answers[action];
     try {
       if (answer === undefined) this.#refusals++;
       else if (!run.outcome && this.#steps < this.#setup.maxSteps) {
         this.#play(run.ask === this.#tick ? answer as string : this.#read(answer));
-        if (run.ask !== this.#tick) this.#react();
+        if (run.ask !== this.#tick) this.#answerReactions();
       }
       const { outcome } = run;
       const score = outcome ? outcome.score : run.checkpoint().score ?? 0;
@@ -82,7 +96,7 @@ export class Episode {
       if (outcome) this.terminated = true;
       else this.truncated = this.#steps + this.#refusals >= this.#setup.maxSteps;
     } catch (cause) {
-      throw this.#failure(cause);
+      throw this.#wrapError(cause);
     }
     return answer !== undefined;
   }
@@ -95,22 +109,22 @@ export class Episode {
       if (this.#encodeRun) this.#encodeRun(run, numbers, at);
       else copyChecked(this.#observation.encode(view = run.view()), numbers, at, size);
       if (run.outcome || this.#steps >= this.#setup.maxSteps) {
-        // No action will be played, and a trainer must always have one to choose.
+        // No action will be played, but a trainer's mask must always allow at least one.
         this.answers = this.#observation.actions;
-      } else if (run.ask !== this.#tick) this.#findAnswers(view);
+      } else if (run.ask !== this.#tick) this.#updateAnswers(view);
     } catch (cause) {
-      throw this.#failure(cause);
+      throw this.#wrapError(cause);
     }
   }
 
-  /** The number of numbers that this step's observation has. */
+  /** Returns the length of this step's observation. */
   size(): number {
     try {
       const numbers = this.#observation.encode(this.#run.view());
       if (numbers?.length > 0) return numbers.length;
       throw new InputError(`observation.encode must give a list of numbers, not ${quote(numbers)}`);
     } catch (cause) {
-      throw this.#failure(cause);
+      throw this.#wrapError(cause);
     }
   }
 
@@ -118,14 +132,20 @@ export class Episode {
     try {
       return this.#setup.game.render(this.#run.view());
     } catch (cause) {
-      throw this.#failure(cause);
+      throw this.#wrapError(cause);
     }
   }
 
-  /** The episode so far as a session's log, which only an episode of a setup that stores has. */
+  /** Replays the episode so far into a session's log. Requires a setup that has `store`. */
   log(): Log {
-    const { seed, options } = this, startedMs = this.#startedMs;
-    const session = new SessionEngine(this.#setup.game, { ...TRAINER, seed, options, startedMs });
+    const { seed, options } = this;
+    const startedMs = this.#startedMs;
+    const session = new SessionEngine(this.#setup.game, {
+      ...EPISODE_HEADER,
+      seed,
+      options,
+      startedMs,
+    });
     for (const input of this.#inputs!) session.answer(input);
     if (this.truncated) session.stop(STEP_CAP);
     return session.log;
@@ -138,8 +158,9 @@ export class Episode {
   }
 
   /** Answers the asks for a reaction time, as the runner does for a bot. */
-  #react(): void {
-    const run = this.#run, { maxSteps, reactionMs } = this.#setup;
+  #answerReactions(): void {
+    const run = this.#run;
+    const { maxSteps, reactionMs } = this.#setup;
     while (!run.outcome && run.ask.kind === "reaction" && this.#steps < maxSteps) {
       this.#play(String(reactionMs));
     }
@@ -151,11 +172,13 @@ export class Episode {
     throw new InputError(`observation.answers gave ${quote(answer)}, but: ${input.refused}`);
   }
 
-  #findAnswers(view: unknown): void {
-    const observation = this.#observation, { actions } = observation, { ask } = this.#run;
+  #updateAnswers(view: unknown): void {
+    const observation = this.#observation;
+    const { actions } = observation;
+    const { ask } = this.#run;
     const answers = observation.answers
       ? observation.answers(view ?? this.#run.view(), ask)
-      : takenBy(ask, actions);
+      : legalAnswers(ask, actions);
     if (!Array.isArray(answers) || answers.length !== actions.length) {
       throw new InputError(
         `observation.answers must give a list of ${actions.length}, not ${quote(answers)}`,
@@ -164,15 +187,15 @@ export class Episode {
     if (answers.every((answer) => answer === undefined || answer === null)) {
       throw new InputError(`no action of its observation is legal at the ask ${quote(ask.id)}`);
     }
-    // One list for all episodes stays in the processor's cache. Any other is copied, since the
-    // game may fill the same array for its next episode.
+    // Share `actions` between episodes where possible, so it stays in the CPU cache. Copy any other
+    // list, since the game may reuse its array for another episode.
     this.answers = actions.every((name, i) => answers[i] === name)
       ? actions
       : answers.map((answer) => answer ?? undefined);
     this.#tick = ask.kind === "tick" && !observation.answers ? ask : undefined;
   }
 
-  #failure(cause: unknown): InputError {
+  #wrapError(cause: unknown): InputError {
     const { game } = this.#setup;
     const error = cause instanceof WorkLimitError
       ? cause.at(`${game.id} stopped at step ${this.#steps}`)

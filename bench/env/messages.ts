@@ -1,17 +1,18 @@
-// The messages of `env --envs`, which docs/training.md describes. Reads and writes block: waking
-// the event loop for each would take longer than stepping a thousand games does.
+// The binary protocol of `env --envs`, described in docs/training.md. Reads and writes are
+// synchronous, since waking the event loop for each would take longer than stepping a thousand
+// games.
 
 import { at, InputError, KnownError, quote } from "../../games/core/errors.ts";
 import { safeLine } from "../../replays/screen/escape.ts";
 import type { Vector } from "./vector.ts";
 
-/** A message begins with the lengths of its two parts, the binary one and the JSON. */
-const HEAD = 8;
-/** Room for a seed and a mark for each of the most environments, and for options. */
+/** A message's header holds the lengths of its two parts: the binary part, then the JSON. */
+const HEADER_BYTES = 8;
+/** Enough for options, plus a seed and a mask entry for the largest number of environments. */
 const MAX_JSON = 4 * 1024 * 1024;
-const NOTHING = new Uint8Array();
+const EMPTY = new Uint8Array();
 
-interface Reply {
+interface VectorReply {
   binary?: Uint8Array;
   json?: unknown;
 }
@@ -21,14 +22,16 @@ export interface Pipe {
   writeSync(bytes: Uint8Array): number;
 }
 
-/** Answers requests until one says to close or the trainer has gone. */
+/** Serves requests until one says to close, or the trainer closes the pipe. */
 export function serveVector(vector: Vector, pipe: Pipe): void {
-  const head = new Uint32Array(2), headBytes = new Uint8Array(head.buffer);
-  const actions = new Uint16Array(vector.count), actionBytes = new Uint8Array(actions.buffer);
-  const send = sender(pipe);
+  const header = new Uint32Array(2);
+  const headerBytes = new Uint8Array(header.buffer);
+  const actions = new Uint16Array(vector.count);
+  const actionBytes = new Uint8Array(actions.buffer);
+  const send = createSender(pipe);
   let closed = false;
 
-  function obey(text: string): Reply {
+  function handleJsonRequest(text: string): VectorReply {
     const request = Object(at("the request", () => JSON.parse(text)));
     switch (request.op) {
       case "reset":
@@ -47,22 +50,22 @@ export function serveVector(vector: Vector, pipe: Pipe): void {
     }
   }
 
-  while (!closed && fill(pipe, headBytes)) {
-    const [binary, json] = head;
-    const steps = binary === actionBytes.length && json === 0;
-    if (!steps && (binary > 0 || json > MAX_JSON)) {
+  while (!closed && readExactly(pipe, headerBytes)) {
+    const [binary, json] = header;
+    const isStep = binary === actionBytes.length && json === 0;
+    if (!isStep && (binary > 0 || json > MAX_JSON)) {
       throw new InputError(
         `with --envs ${vector.count}, a request is two lengths and then ${actionBytes.length} ` +
           "bytes of actions or some JSON; see docs/training.md",
       );
     }
-    const body = steps ? actionBytes : new Uint8Array(json);
-    if (!fill(pipe, body)) return;
-    let reply: Reply;
+    const body = isStep ? actionBytes : new Uint8Array(json);
+    if (!readExactly(pipe, body)) return;
+    let reply: VectorReply;
     try {
-      reply = steps
+      reply = isStep
         ? { json: vector.step(actions), binary: vector.state }
-        : obey(new TextDecoder().decode(body));
+        : handleJsonRequest(new TextDecoder().decode(body));
     } catch (error) {
       if (!(error instanceof KnownError)) throw error;
       reply = { json: { error: error.message } };
@@ -71,8 +74,8 @@ export function serveVector(vector: Vector, pipe: Pipe): void {
   }
 }
 
-/** Returns false if the input ends first. */
-function fill(pipe: Pipe, bytes: Uint8Array): boolean {
+/** Fills `bytes` from the pipe. Returns false if the input ends first. */
+function readExactly(pipe: Pipe, bytes: Uint8Array): boolean {
   for (let filled = 0; filled < bytes.length;) {
     const count = pipe.readSync(filled === 0 ? bytes : bytes.subarray(filled));
     if (count === null) return false;
@@ -81,15 +84,19 @@ function fill(pipe: Pipe, bytes: Uint8Array): boolean {
   return true;
 }
 
-/** Sends each reply in one write, so the trainer wakes once. It returns false if nobody reads. */
-function sender(pipe: Pipe): (reply: Reply) => boolean {
+/**
+ * Returns a function that sends a reply in one write, so the trainer wakes only once. That function
+ * returns false if the pipe is broken.
+ */
+function createSender(pipe: Pipe): (reply: VectorReply) => boolean {
   const encoder = new TextEncoder();
-  let buffer = NOTHING;
-  return ({ binary = NOTHING, json }) => {
+  let buffer = EMPTY;
+  return ({ binary = EMPTY, json }) => {
     const text = json === undefined ? "" : JSON.stringify(json);
-    const start = HEAD + binary.length, most = start + 3 * text.length;
-    if (buffer.length < most) buffer = new Uint8Array(2 * most);
-    buffer.set(binary, HEAD);
+    const start = HEADER_BYTES + binary.length;
+    const maxLength = start + 3 * text.length;
+    if (buffer.length < maxLength) buffer = new Uint8Array(2 * maxLength);
+    buffer.set(binary, HEADER_BYTES);
     const { written } = encoder.encodeInto(text, buffer.subarray(start));
     new Uint32Array(buffer.buffer, 0, 2).set([binary.length, written]);
     try {

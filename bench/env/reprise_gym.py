@@ -3,7 +3,7 @@
     env = reprise_gym.Env("fury", options={"level": "hard"})
     envs = reprise_gym.VectorEnv("flappy", 1024)
 
-Each runs one `reprise env GAME --envs N` process, and exchanges binary messages with it.
+Each of these runs one `reprise env GAME --envs N` process, and exchanges binary messages with it.
 """
 
 from __future__ import annotations
@@ -32,9 +32,9 @@ _Path = str | os.PathLike[str]
 _Info = dict[str, Any]
 _Observation = NDArray[np.float32]
 
-_SEEDS = 2**53
-_HEAD = struct.Struct("<II")
-_PATIENCE_SECONDS = 5
+_SEED_COUNT = 2**53
+_HEADER = struct.Struct("<II")
+_EXIT_TIMEOUT_SECONDS = 5
 _METADATA: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 20}
 
 
@@ -56,7 +56,7 @@ class _Process:
 
     def __init__(self, command: list[str]) -> None:
         try:
-            # In a session of its own it does not hear Ctrl-C, so it can store what it holds.
+            # A new session keeps Ctrl-C from reaching the child, so it can store its episodes.
             self._child = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
             )
@@ -68,66 +68,66 @@ class _Process:
         assert self._child.stdin and isinstance(self._child.stdout, io.BufferedReader)
         self._requests, self._replies = self._child.stdin, self._child.stdout
         self._owner = os.getpid()
-        self._in_step = False
+        self._in_sync = False
         line = self._replies.readline()
         try:
-            self.greeting: _Info = dict(json.loads(line))
+            self.handshake: _Info = dict(json.loads(line))
         except (ValueError, TypeError):
-            self.greeting = {}
-        if "actions" not in self.greeting:
+            self.handshake = {}
+        if "actions" not in self.handshake:
             self.close()
-            why = f"it wrote {line[:200]!r}" if line else self._exit()
-            raise Error(self.greeting.get("error", f"`{shlex.join(command)}` failed: {why}"))
-        self._in_step = True
+            why = f"it wrote {line[:200]!r}" if line else self._exit_message()
+            raise Error(self.handshake.get("error", f"`{shlex.join(command)}` failed: {why}"))
+        self._in_sync = True
 
     @property
     def usable(self) -> bool:
-        """False in a forked copy, and after an exchange that was cut short, as by Ctrl-C."""
-        return self._in_step and self._owner == os.getpid()
+        """False in a forked copy, and after an exchange was interrupted (by Ctrl-C, say)."""
+        return self._in_sync and self._owner == os.getpid()
 
     def exchange(self, binary: bytes = b"", text: bytes = b"") -> tuple[NDArray[np.uint8], _Info]:
         """Sends one request, and returns the binary part and the JSON of its reply."""
-        self._in_step = False
+        self._in_sync = False
         try:
-            self._requests.write(_HEAD.pack(len(binary), len(text)) + binary + text)
+            self._requests.write(_HEADER.pack(len(binary), len(text)) + binary + text)
             self._requests.flush()
-            size, text_size = _HEAD.unpack(self._replies.read(_HEAD.size))
-            # A new buffer for each reply, so that the arrays made of it are the caller's to keep.
+            size, text_size = _HEADER.unpack(self._replies.read(_HEADER.size))
+            # Each reply gets a new buffer, so the caller can keep the arrays that are views of it.
             body = np.empty(size + text_size, np.uint8)
             if self._replies.readinto(body) < len(body):
                 raise EOFError
         except (OSError, EOFError, struct.error):
             self.close()
-            raise Error(f"reprise has stopped: {self._exit()}") from None
-        self._in_step = True
-        notes: _Info = json.loads(str(body[size:], "utf-8")) if text_size else {}
-        if "error" in notes:
-            raise Error(notes["error"])
-        return body, notes
+            raise Error(f"reprise has stopped: {self._exit_message()}") from None
+        self._in_sync = True
+        reply: _Info = json.loads(str(body[size:], "utf-8")) if text_size else {}
+        if "error" in reply:
+            raise Error(reply["error"])
+        return body, reply
 
     def close(self) -> None:
         try:
-            # To end its input would not do: a forked worker may hold the pipe open too.
+            # Closing the child's input is not enough: a forked worker may also have the pipe open.
             if self.usable and self._child.poll() is None:
                 self.exchange(text=b'{"op": "close"}')
         finally:
-            self._in_step = False
+            self._in_sync = False
             for pipe in self._requests, self._replies:
                 with contextlib.suppress(OSError):
                     pipe.close()
-            # In a forked copy this returns at once, as the process is no child of that one.
+            # In a forked copy this returns at once, since the process is not that copy's child.
             try:
-                self._child.wait(_PATIENCE_SECONDS)
+                self._child.wait(_EXIT_TIMEOUT_SECONDS)
             except subprocess.TimeoutExpired:
                 self._child.terminate()
                 self._child.wait()
 
-    def _exit(self) -> str:
+    def _exit_message(self) -> str:
         return f"it exited with code {self._child.returncode}; any message is on standard error"
 
 
 class _State(NamedTuple):
-    """A reply's arrays, each with a row for every environment."""
+    """The arrays of one reply, each with a row for every environment, and its JSON part."""
 
     seed: NDArray[np.int64]
     score: NDArray[np.float64]
@@ -141,7 +141,7 @@ class _State(NamedTuple):
 
 
 class _Games:
-    """Some games in one process. A copy of this, forked or pickled, starts its own at a reset."""
+    """The games of one reprise process. A forked or pickled copy starts a new process on reset."""
 
     def __init__(
         self,
@@ -162,9 +162,9 @@ class _Games:
         self._process: _Process | None = None
         self._state: _State | None = None
         self._generator: np.random.Generator | None = None
-        greeting = self._start().greeting
-        self.actions: tuple[str, ...] = tuple(greeting["actions"])
-        self.size: int = greeting["size"]
+        handshake = self._start().handshake
+        self.actions: tuple[str, ...] = tuple(handshake["actions"])
+        self.size: int = handshake["size"]
         # The shape, type and first byte of each array of a reply, in the order of _State.
         self._layout: list[tuple[tuple[int, ...], np.dtype[Any], int]] = []
         rows = {"observation": (self.size,), "action_mask": (len(self.actions),)}
@@ -175,12 +175,12 @@ class _Games:
             start += math.prod(shape) * dtype.itemsize
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_process": None, "_closer": None, "_state": None}
+        return {**vars(self), "_process": None, "_finalizer": None, "_state": None}
 
     @property
     def state(self) -> _State:
         """The latest reply."""
-        self._running()
+        self._require_running()
         assert self._state
         return self._state
 
@@ -191,13 +191,19 @@ class _Games:
         options: Mapping[str, Any] | None,
         mask: NDArray[np.bool_] | None = None,
     ) -> _State:
-        """A missing seed follows from the last one, or comes from `generator` if that is new."""
+        """Starts new episodes, and a new process if there is no usable one.
+
+        A seed of None is derived from that environment's previous seed. It is drawn from
+        `generator` instead on a process's first reset, or if the generator has changed.
+        """
         process = self._process if self._process and self._process.usable else self._start()
         if self._state is None or generator is not self._generator:
-            seeds = [int(generator.integers(_SEEDS)) if seed is None else seed for seed in seeds]
+            seeds = [
+                int(generator.integers(_SEED_COUNT)) if seed is None else seed for seed in seeds
+            ]
         request = {
             "op": "reset",
-            "seeds": [None if seed is None else seed % _SEEDS for seed in seeds],
+            "seeds": [None if seed is None else seed % _SEED_COUNT for seed in seeds],
             "mask": mask,
             "options": None if options is None else dict(options),
         }
@@ -206,31 +212,33 @@ class _Games:
         return state
 
     def step(self, given: ArrayLike, shape: tuple[int, ...]) -> _State:
-        process, actions = self._running(), np.asarray(given)
+        process = self._require_running()
+        actions = np.asarray(given)
         if actions.shape != shape or actions.dtype.kind not in "iub":
             wanted = f"{shape[0]} whole numbers" if shape else "a whole number"
             raise ValueError(f"step takes {wanted}, not {actions.dtype} of shape {actions.shape}")
-        # As unsigned numbers the negative ones are the largest, so one pass finds both faults.
+        # Negative numbers become huge when unsigned, so one pass checks both bounds.
         if actions.astype(np.uint64).max() >= len(self.actions):
             bad = next(a for a in actions.flat if not 0 <= a < len(self.actions))
             raise ValueError(f"an action is a number from 0 to {len(self.actions) - 1}, not {bad}")
         return self._read(*process.exchange(actions.astype("<u2").tobytes()))
 
     def render(self) -> tuple[str, ...]:
-        return tuple(self._running().exchange(text=b'{"op": "render"}')[1]["frames"])
+        _, reply = self._require_running().exchange(text=b'{"op": "render"}')
+        return tuple(reply["frames"])
 
     def close(self) -> None:
         if self._process:
             self._process = self._state = None
-            self._closer()
+            self._finalizer()
 
     def _start(self) -> _Process:
         self.close()
         self._process = _Process(self._command)
-        self._closer = weakref.finalize(self, self._process.close)
+        self._finalizer = weakref.finalize(self, self._process.close)
         return self._process
 
-    def _running(self) -> _Process:
+    def _require_running(self) -> _Process:
         if self._state is None or self._process is None:
             raise gym.error.ResetNeeded("no episode is running: call reset()")
         if not self._process.usable:
@@ -282,7 +290,7 @@ class Env(gym.Env[_Observation, SupportsIndex]):
         self.action_names = self._games.actions
         self.action_space = gym.spaces.Discrete(len(self.action_names))
         self.observation_space = gym.spaces.Box(-1, 1, (self._games.size,), np.float32)
-        # With a spec, `check_env` can make more of these, to try each way of rendering.
+        # A spec lets Gymnasium's `check_env` create more instances, to test each render mode.
         given: _Info = {"reprise": reprise, "options": options, "render_mode": render_mode}
         given |= {"max_steps": max_steps, "reaction_ms": reaction_ms, "record": record, "db": db}
         self.spec = gym.envs.registration.EnvSpec(
@@ -292,14 +300,14 @@ class Env(gym.Env[_Observation, SupportsIndex]):
     def reset(
         self, *, seed: SupportsIndex | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[_Observation, _Info]:
-        """Begins the game of `seed`, with `options` laid over the constructor's."""
+        """Starts an episode on `seed`. `options` override those given to the constructor."""
         seed = None if seed is None else operator.index(seed)
         super().reset(seed=seed)
         state = self._games.reset([seed], self.np_random, options)
         return state.observation[0], self._info(state)
 
     def step(self, action: SupportsIndex) -> tuple[_Observation, float, bool, bool, _Info]:
-        """An action that the mask rules out changes nothing, and sets `info["refused"]`."""
+        """Plays an action. An illegal action changes nothing, and sets `info["refused"]`."""
         if self._games.state.ended:
             raise gym.error.ResetNeeded("the episode has ended: call reset()")
         state = self._games.step(np.asarray(action), ())
@@ -307,7 +315,7 @@ class Env(gym.Env[_Observation, SupportsIndex]):
         return state.observation[0], float(state.reward[0]), *ends, self._info(state)
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Which actions are legal now."""
+        """Returns which actions are legal now."""
         mask: NDArray[np.int8] = self._games.state.action_mask[0]
         return mask.astype(np.bool_)
 
@@ -329,7 +337,7 @@ class Env(gym.Env[_Observation, SupportsIndex]):
 
 
 class VectorEnv(gym.vector.VectorEnv[_Observation, ArrayLike, NDArray[Any]]):
-    """`num_envs` games that are stepped together. Each begins anew on the step after its ending.
+    """`num_envs` games that are stepped together. Each resets on the step after it ends.
 
     The other arguments are those of `Env`.
     """
@@ -358,7 +366,7 @@ class VectorEnv(gym.vector.VectorEnv[_Observation, ArrayLike, NDArray[Any]]):
         self.single_observation_space = gym.spaces.Box(-1, 1, (self._games.size,), np.float32)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self._everywhere = np.ones(self.num_envs, np.bool_)
+        self._all_true = np.ones(self.num_envs, np.bool_)
 
     def reset(
         self,
@@ -366,10 +374,10 @@ class VectorEnv(gym.vector.VectorEnv[_Observation, ArrayLike, NDArray[Any]]):
         seed: SupportsIndex | Sequence[SupportsIndex | None] | None = None,
         options: Mapping[str, Any] | None = None,
     ) -> tuple[_Observation, _Info]:
-        """Begins the games of `seed`, `seed + 1` and so on, or of a list of seeds.
+        """Starts episodes on `seed`, `seed + 1` and so on, or on a list of seeds.
 
-        `options` hold until the next reset. With a "reset_mask" among them, only the environments
-        that it marks begin anew.
+        `options` apply until the next reset. If they include a "reset_mask", only the environments
+        that it marks are reset.
         """
         seeds: list[int | None] = [None] * self.num_envs
         if isinstance(seed, (Sequence, np.ndarray)):
@@ -392,12 +400,12 @@ class VectorEnv(gym.vector.VectorEnv[_Observation, ArrayLike, NDArray[Any]]):
     def step(
         self, actions: ArrayLike
     ) -> tuple[_Observation, NDArray[np.float32], NDArray[np.bool_], NDArray[np.bool_], _Info]:
-        """An action that the mask rules out changes nothing, and sets `info["refused"]`."""
+        """Plays an action in each game. An illegal one only sets `info["refused"]`."""
         state = self._games.step(actions, (self.num_envs,))
         return state.observation, state.reward, state.terminated, state.truncated, self._info(state)
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Which actions are legal now, with a row for each environment."""
+        """Returns which actions are legal now, with a row for each environment."""
         return self._games.state.action_mask.astype(np.bool_)
 
     def render(self) -> tuple[str, ...] | None:
@@ -413,10 +421,10 @@ class VectorEnv(gym.vector.VectorEnv[_Observation, ArrayLike, NDArray[Any]]):
         self.close()
 
     def _info(self, state: _State) -> _Info:
-        """Gymnasium pairs each key with "_key", which marks the environments that have it."""
+        """Builds the info. Gymnasium pairs each key with "_key", a mask of where it is set."""
         info: _Info = {}
         for key in "seed", "score", "action_mask", "refused":
-            info[key], info["_" + key] = getattr(state, key), self._everywhere.copy()
+            info[key], info["_" + key] = getattr(state, key), self._all_true.copy()
         for key, values in state.ended.items():
             ended = info["_" + key] = state.terminated | state.truncated
             info[key] = np.empty(self.num_envs, object)

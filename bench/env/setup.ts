@@ -1,26 +1,26 @@
-// What the two forms of `env` share, and what they ask of a game.
+// The settings and the checks on a game that both protocols of `env` (JSON lines and binary) use.
 
 import { InputError, quote } from "../../games/core/errors.ts";
 import { type Game, hasSeats } from "../../games/core/game.ts";
 import type { Observation } from "../../games/core/observation.ts";
 import type { Log } from "../../replays/session/log.ts";
 
-/** What all the episodes of one `env` command share. */
+/** The settings shared by all the episodes of one `env` command. */
 export interface Setup {
   readonly game: Game;
   readonly options: unknown;
   readonly maxSteps: number;
   readonly reactionMs: number;
-  /** With `--record`: stores these episodes before it returns. */
+  /** Stores episodes synchronously. Absent without `--record`. */
   readonly store?: (logs: Log[]) => void;
 }
 
-/** The header of an episode's session, but for its seed and options. */
-export const TRAINER = { origin: "bot", player: "env", epochMs: 0 } as const;
-/** An action travels as 16 bits. */
+/** The header of an episode's session, apart from its seed and options. */
+export const EPISODE_HEADER = { origin: "bot", player: "env", epochMs: 0 } as const;
+/** An action is sent as a 16-bit number. */
 const MAX_ACTIONS = 65_536;
 
-/** The options of a reset, laid over the command's. */
+/** Returns the command's options, overridden by those given in a reset request. */
 export function resetOptions({ options }: Setup, given: unknown): unknown {
   if (typeof (given ?? {}) !== "object" || Array.isArray(given)) {
     throw new InputError('"options" must be an object');
@@ -33,7 +33,7 @@ export function requireOnePlayer(game: Game): void {
   throw new InputError(`${game.id} has ${game.seats} seats, and env trains games for one player`);
 }
 
-/** The game's observation, or an error that says what is wrong with it. */
+/** Returns the game's observation. Throws if it is missing or malformed. */
 export function observationOf(game: Game): Observation {
   if (!game.observation) {
     throw new InputError(

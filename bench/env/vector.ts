@@ -6,28 +6,33 @@ import type { Log } from "../../replays/session/log.ts";
 import { Episode } from "./episode.ts";
 import { observationOf, resetOptions, type Setup } from "./setup.ts";
 
-/** For the episodes that one step has ended, in the order of their environments. */
-export interface Ended {
+/** The endings and session ids of the episodes that ended in one step, in environment order. */
+export interface EndedEpisodes {
   ending: (string | null)[];
   session?: string[];
 }
 
 /**
- * The odd number nearest to 2^53 over the golden ratio. Steps of it go through every seed before
- * any comes again, and keep environments that began on neighbouring seeds apart for longest.
+ * The increment from one seed to the next: the odd number nearest to 2^53 divided by the golden
+ * ratio. It visits every seed before repeating one, and keeps environments that started on
+ * neighbouring seeds from overlapping for as long as possible.
  */
-const STRIDE = 5_566_755_282_872_655, SEEDS = Number.MAX_SAFE_INTEGER + 1;
+const STRIDE = 5_566_755_282_872_655;
+const SEED_COUNT = Number.MAX_SAFE_INTEGER + 1;
 
 function seedAfter(seed: number): number {
-  return seed < SEEDS - STRIDE ? seed + STRIDE : seed - (SEEDS - STRIDE);
+  return seed < SEED_COUNT - STRIDE ? seed + STRIDE : seed - (SEED_COUNT - STRIDE);
 }
 
-/** Many games that are stepped together. Each begins anew on the step after its ending. */
+/** Many games that are stepped together. Each resets automatically on the step after it ends. */
 export class Vector {
   readonly actions: readonly string[];
-  /** The numbers in one observation. */
+  /** The length of one observation. */
   readonly size: number;
-  /** The result of the latest reset or step: the arrays below, as docs/training.md lays them out. */
+  /**
+   * The result of the latest reset or step: the bytes of the arrays below, in the layout given in
+   * docs/training.md.
+   */
   readonly state: Uint8Array;
   readonly #seeds: BigInt64Array;
   readonly #scores: Float64Array;
@@ -62,31 +67,33 @@ export class Vector {
   /** Begins a new episode in every environment, or in those that `mask` marks. */
   reset({ seeds, mask, options }: Record<string, unknown>): void {
     const { game } = this.setup;
-    const given = this.#list("seeds", seeds)?.map((seed) => seed === null ? null : readSeed(seed));
-    const chosen = this.#list("mask", mask);
+    const given = this.#readList("seeds", seeds)?.map((seed) =>
+      seed === null ? null : readSeed(seed)
+    );
+    const chosen = this.#readList("mask", mask);
     if (chosen && !chosen.every(Boolean)) this.#requireRunning();
     const merged = resetOptions(this.setup, options);
     const checked = at(game.id, () => game.options(merged));
-    this.#guard(() => {
-      const left: Episode[] = [];
+    this.#closeOnError(() => {
+      const abandoned: Episode[] = [];
       for (let i = 0; i < this.count; i++) {
         if (chosen && !chosen[i]) continue;
         const old = this.#episodes.at(i);
         this.#begin(i, given?.[i] ?? (old ? seedAfter(old.seed) : freshSeed()), checked);
-        if (old && this.#unstored.has(old)) left.push(old);
+        if (old && this.#unstored.has(old)) abandoned.push(old);
       }
-      this.#store(left);
+      this.#store(abandoned);
     });
   }
 
-  /** Plays an action in each environment. Says how the episodes ended, if any did. */
-  step(actions: Uint16Array): Ended | undefined {
+  /** Plays an action in each environment. Returns how episodes ended, if any did. */
+  step(actions: Uint16Array): EndedEpisodes | undefined {
     this.#requireRunning();
     for (let i = 0, { length } = this.actions; i < this.count; i++) {
       if (actions[i] < length) continue;
       throw new InputError(`an action is a number from 0 to ${length - 1}, not ${actions[i]}`);
     }
-    return this.#guard(() => {
+    return this.#closeOnError(() => {
       const ended = this.#stepAll(actions);
       if (ended.length === 0) return undefined;
       return { ending: ended.map(({ ending }) => ending), session: this.#store(ended) };
@@ -98,7 +105,7 @@ export class Vector {
     return this.#episodes.map((episode) => episode.frame());
   }
 
-  /** Gives up the episodes that are running. Those that have taken an action are stored. */
+  /** Abandons the running episodes. With `--record`, stores those that have taken an action. */
   close(): void {
     this.#episodes = [];
     this.#store([...this.#unstored]);
@@ -106,7 +113,9 @@ export class Vector {
 
   /** The hot loop. Returns the episodes that have ended. */
   #stepAll(actions: Uint16Array): Episode[] {
-    const episodes = this.#episodes, ended: Episode[] = [], stores = this.setup.store !== undefined;
+    const episodes = this.#episodes;
+    const ended: Episode[] = [];
+    const stores = this.setup.store !== undefined;
     for (let i = 0; i < episodes.length; i++) {
       const episode = episodes[i];
       if (episode.terminated || episode.truncated) {
@@ -145,7 +154,7 @@ export class Vector {
     }
   }
 
-  /** Returns the sessions' ids, with `--record`. */
+  /** With `--record`, stores the episodes and returns their session ids. */
   #store(episodes: Episode[]): string[] | undefined {
     if (!this.setup.store) return undefined;
     const logs: Log[] = [];
@@ -160,8 +169,8 @@ export class Vector {
     return logs.map(({ id }) => id);
   }
 
-  /** A game that throws leaves the step half done, so every episode is given up. */
-  #guard<T>(work: () => T): T {
+  /** Runs `work`. If it throws, the step is only partly done, so every episode is abandoned. */
+  #closeOnError<T>(work: () => T): T {
     try {
       return work();
     } catch (error) {
@@ -174,7 +183,7 @@ export class Vector {
     if (this.#episodes.length === 0) throw new InputError("no episode is running; reset them all");
   }
 
-  #list(name: string, given: unknown): unknown[] | undefined {
+  #readList(name: string, given: unknown): unknown[] | undefined {
     if (given === undefined || given === null) return undefined;
     if (Array.isArray(given) && given.length === this.count) return given;
     throw new InputError(`"${name}" must be a list of ${this.count}, not ${quote(given)}`);

@@ -8,7 +8,7 @@ export class AnswerHistory {
   #count = 0;
   #hash = 0;
 
-  /** With `earlier`, it takes in only as many answers as that one has. */
+  /** If `earlier` is given, only as many answers as it holds are hashed. */
   constructor(readonly earlier?: AnswerHistory) {}
 
   /** Whether this game began with all the answers of the earlier one. */
@@ -18,7 +18,7 @@ export class AnswerHistory {
 
   add(typed: string): void {
     if (this.earlier && this.#count === this.earlier.#count) return;
-    // FNV-1a, with the count between one answer and the next.
+    // FNV-1a, with the count mixed in to separate one answer from the next.
     let hash = this.#hash ^ ++this.#count;
     for (let i = 0; i < typed.length; i++) hash = Math.imul(hash ^ typed.charCodeAt(i), 0x01000193);
     this.#hash = hash;

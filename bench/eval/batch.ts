@@ -3,35 +3,39 @@ import { unlessAborted } from "../../replays/play/abort.ts";
 import { ThreadError, WorkerThread } from "../thread.ts";
 import type { ChunkRequest, ChunkResult, Plan, Result } from "./plan.ts";
 
-/** Chunks are sized to take about this long: short enough to share out, long enough to be cheap. */
+/**
+ * The target duration of a chunk of seeds: short enough to balance the threads' load, and long
+ * enough to keep the cost of messages low.
+ */
 const CHUNK_MS = 100;
 const MAX_CHUNK = 1000;
-/** Chunks that may wait for a slow one before them. It bounds memory. */
-const MAX_AHEAD = 64;
-/** A chunk's last games leave slots empty, so a chunk has this many games for each slot. */
-const GAMES_A_SLOT = 32;
+/** How many finished chunks may be queued behind a slow earlier one. This bounds memory use. */
+const MAX_QUEUED_CHUNKS = 64;
+/** Slots sit idle during a chunk's last games, so a chunk has this many games for each slot. */
+const GAMES_PER_SLOT = 32;
 /**
- * Left alone, V8 lets each thread's space for new objects grow to 64 MB, and that for old ones to
- * four times what is in use. Under a limit of less than 2 GB, the second only doubles.
+ * By default, V8 lets each thread's young generation grow to 64 MB, and its old generation to four
+ * times the live data. With a limit below 2 GB, the old generation grows only to twice the live
+ * data.
  */
-const LIMITS = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 2000 };
+const HEAP_LIMITS = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 2000 };
 
-/** How long a thread has to end its bots' processes. One that is stuck in a game never answers. */
+/** How long a thread gets to stop its bots' processes. A thread stuck in a game never replies. */
 const STOP_MS = 5000;
 
-/** A thread of the batch, and the size of the chunks of seeds that suit it. */
+/** One worker thread of a batch, with a chunk size that adapts to its speed. */
 class BatchThread {
   readonly #thread = new WorkerThread<ChunkRequest, ChunkResult>(
     import.meta.resolve("./worker.ts"),
-    LIMITS,
+    HEAP_LIMITS,
   );
   #size = 1;
   #slots = 1;
 
-  /** How many seeds to take next, of the `left` that remain of `all`. */
-  take(left: number, all: number, jobs: number): number {
+  /** Returns how many seeds the next chunk should have, when `left` of `all` seeds remain. */
+  nextChunkSize(left: number, all: number, jobs: number): number {
     if (this.#slots === 1) return Math.min(this.#size, Math.ceil(left / (2 * jobs)));
-    return Math.min(GAMES_A_SLOT * this.#slots, Math.ceil(all / jobs), left);
+    return Math.min(GAMES_PER_SLOT * this.#slots, Math.ceil(all / jobs), left);
   }
 
   async play(plan: Plan, from: number, count: number): Promise<Result[][]> {
@@ -64,15 +68,16 @@ export async function* playBatch(
   const threads = Array.from({ length: Math.min(jobs, seeds) }, () => new BatchThread());
   const idle = [...threads];
   const chunks: Promise<Result[][]>[] = [];
-  let next = plan.first, open = true;
+  let next = plan.first;
+  let open = true;
   const assignChunks = (): void => {
-    while (open && idle.length && next <= plan.last && chunks.length < MAX_AHEAD + jobs) {
+    while (open && idle.length && next <= plan.last && chunks.length < MAX_QUEUED_CHUNKS + jobs) {
       const thread = idle.pop()!;
-      const count = thread.take(plan.last - next + 1, seeds, jobs);
+      const count = thread.nextChunkSize(plan.last - next + 1, seeds, jobs);
       const chunk = thread.play(plan, next, count);
       next += count;
       chunks.push(chunk);
-      // A failure is thrown below, when its turn comes.
+      // A failure is thrown by the loop below, when it reaches this chunk.
       chunk.then(() => (idle.push(thread), assignChunks()), () => open = false);
     }
   };

@@ -1,13 +1,18 @@
+// Derives the seeds of `eval --hidden` from a secret.
+
 import { derivedSeed } from "../../replays/session/digest.ts";
 
-/** Marks a secret whose seeds have at most 15 digits, which is all that a spreadsheet keeps. */
+/** The prefix of a secret whose seeds have at most 15 digits, the most that a spreadsheet keeps. */
 const SHORT = "short:";
 
 export function newSecret(): string {
   return SHORT + crypto.randomUUID();
 }
 
-/** A stored batch whose secret has no mark goes on with the longer seeds that it began with. */
+/**
+ * Returns the seed for `number`. A stored batch whose secret lacks the prefix keeps its longer
+ * seeds, so that it can be resumed.
+ */
 export function hiddenSeed(secret: string, number: number): number {
   const seed = derivedSeed(secret, number);
   return secret.startsWith(SHORT) ? seed % 1e15 : seed;

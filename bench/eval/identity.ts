@@ -6,27 +6,32 @@ import { wordsOf } from "../bots/shell.ts";
 import { type BotSpec, isFile } from "../bots/spec.ts";
 import { MODULE } from "../load-game.ts";
 
-/** The built-in bots whose play has changed since a release, which must not inherit its games. */
+/**
+ * New identities for built-in bots that play differently from a released version, so that the
+ * stored games of that version are not reused.
+ */
 const REVISED = new Map([["oregon best", "best 2"]]);
 
 /**
- * The same for the same bot in any folder on any machine. It changes with the files that the bot
- * is seen to be made of, so that an edited bot is not credited with the old one's games. `game` is a
- * built-in game's id, or a module's path.
+ * Returns an identity for a bot that is the same in any folder and on any machine. It changes with
+ * the contents of the bot's files, as far as they can be detected, so that an edited bot is not
+ * credited with the old version's games. `game` is a built-in game's id, or a module's path.
  */
 export async function botIdentity(spec: BotSpec, game = ""): Promise<string> {
   const { name, player, allow, command } = spec;
-  if (!command && MODULE.test(game) && name !== "random") return digest(name, await contents(game));
+  if (!command && MODULE.test(game) && name !== "random") {
+    return digest(name, await hashFiles(game));
+  }
   if (!command) return REVISED.get(`${game} ${name}`) ?? name;
   const readable = allow?.flatMap((grant) => /^read=(.+)/.exec(grant)?.[1].split(",") ?? []);
   const words = readable ? [name, ...readable] : wordsOf(name);
   const parts: string[] = [];
-  for (const word of words) parts.push(isFile(word) ? await contents(word) : word);
+  for (const word of words) parts.push(isFile(word) ? await hashFiles(word) : word);
   return digest(player, parts, allow?.toSorted());
 }
 
-/** A hash of a file and, if it is a module, of the files that it names as "./x" or "../x". */
-async function contents(path: string): Promise<string> {
+/** Hashes a file and, if it is a module, the files that it refers to as "./x" or "../x". */
+async function hashFiles(path: string): Promise<string> {
   const hash = createHash("sha256");
   const files = new Set([resolve(path)]);
   for (const file of files) {

@@ -1,14 +1,16 @@
 import type { BotSpec } from "../bots/spec.ts";
 
-/** A batch, as data that a worker can be sent. */
+/** The description of a batch, as plain data that can be sent to a worker. */
 export interface Plan {
   /** A built-in game's id, or a module's path. */
   game: string;
   options: unknown;
   bots: BotSpec[];
-  /** The games of each seed. Each lists the bot in every seat, by its place in `bots`. */
+  /**
+   * The games to play on each seed. A lineup lists the bot in each seat, as an index into `bots`.
+   */
   lineups: number[][];
-  /** The seeds, both ends included. */
+  /** The first and last seeds, inclusive. */
   first: number;
   last: number;
   /** If set, the numbers from `first` to `last` are turned into seeds by a hash with this key. */
@@ -16,29 +18,35 @@ export interface Plan {
   maxSteps: number;
   reactionMs: number;
   timeoutMs: number;
-  /** The database to record to and to take finished games from, and each bot's identity in it. */
+  /**
+   * The database that games are recorded to and reused from, and each bot's identity there. Absent
+   * if the batch is not recorded.
+   */
   record?: { db: string; identities: string[] };
 }
 
-/** One lineup's game on one seed. */
+/** The result of one lineup's game on one seed. */
 export interface Result {
   seed: number;
   steps: number;
   /** The game's ending, `step_cap`, or the reason of the bot's failure. */
   ending: string;
-  /** At the step cap, the score so far. After a bot's failure, that or 0, whichever is less. */
+  /**
+   * The final score or, at the step cap, the score so far. After a bot's failure it is the score so
+   * far or 0, whichever is less.
+   */
   score: number;
   /** Each seat's score, if the game has seats and was decided. */
   scores?: number[];
   /** The session's id, if it is recorded. */
   session?: string;
-  /** Whether it was found in the database instead of played. */
+  /** Whether the game was found in the database instead of being played. */
   reused?: boolean;
   /** Which seat's bot failed, and how. */
   failure?: { seat: number; message: string };
 }
 
-/** What a batch asks of one of its threads: to play `count` seeds, or to end its bots' processes. */
+/** A request to a batch's thread: play `count` seeds, or stop the bots' processes. */
 export type ChunkRequest = { plan: Plan; from: number; count: number } | "stop";
 
 export interface ChunkResult {

@@ -12,41 +12,41 @@ import {
   loadSession,
   SessionWriter,
 } from "../../replays/store/sessions/sessions.ts";
-import { Ahead } from "../bots/ahead/runner.ts";
+import { AnswerStream } from "../bots/ahead/answer-stream.ts";
 import { withGame } from "../bots/sandbox.ts";
 import { type BotSpec, type OpenBot, openBot } from "../bots/spec.ts";
 import { MODULE } from "../load-game.ts";
 import { hiddenSeed } from "./hidden.ts";
-import { type Fixture, LineupRunner, type Played } from "./lineup.ts";
+import { GameScheduler, type PlayedGame, type ScheduledGame } from "./game-scheduler.ts";
 import type { Plan, Result } from "./plan.ts";
 
-/** A bot could find a seed below this by trying them all. A larger one may be meant as a secret. */
+/** A bot could find a seed below this by brute force. A larger seed may be meant as a secret. */
 const GUESSABLE = 2 ** 32;
 
 /** A game, and its result once that is known. */
-type Entry = Fixture & { result?: Result };
+type Entry = ScheduledGame & { result?: Result };
 
-/** One thread's share of a batch: plays the seeds that it is given, unless their games are stored. */
+/** Plays the seeds that one thread of a batch is given, reusing games that are already stored. */
 export class SeedRunner {
   readonly #bots = new Map<string, OpenBot>();
-  readonly #lineups: LineupRunner<Entry>[];
+  readonly #schedulers: GameScheduler<Entry>[];
   readonly #writer: SessionWriter | undefined;
 
   constructor(readonly game: Game, readonly plan: Plan) {
-    this.#lineups = plan.lineups.map((bots) => {
+    this.#schedulers = plan.lineups.map((bots) => {
       const seated = bots.map((bot, seat) => {
         const nth = bots.slice(0, seat).filter((other) => other === bot).length;
         return { player: plan.bots[bot].player, open: this.#open(bot, nth) };
       });
-      const ahead = this.#ahead(plan.bots[bots[0]]);
-      return new LineupRunner(game, plan, seated, (played) => this.#keep(played), ahead);
+      const stream = this.#createStream(plan.bots[bots[0]]);
+      return new GameScheduler(game, plan, seated, (played) => this.#saveResult(played), stream);
     });
     this.#writer = plan.record && new SessionWriter(new Database(plan.record.db, "write"), game);
   }
 
   /** The most games that any lineup plays at once. */
   get slots(): number {
-    return Math.max(...this.#lineups.map(({ slots }) => slots));
+    return Math.max(...this.#schedulers.map(({ slots }) => slots));
   }
 
   async play(from: number, count: number): Promise<Result[][]> {
@@ -55,7 +55,7 @@ export class SeedRunner {
       { length: count },
       (_, i) => secret ? hiddenSeed(secret, from + i) : from + i,
     );
-    // A bot that is named twice has one session.
+    // If a bot is named twice, its identical games share one session.
     const byId = new Map<string, Entry>();
     const columns: Entry[][] = [];
     for (const [i, bots] of lineups.entries()) {
@@ -63,12 +63,12 @@ export class SeedRunner {
       columns.push(seeds.map((seed) => {
         const id = this.#sessionId(bots, seed);
         if (id && byId.has(id)) return byId.get(id)!;
-        const entry = { seed, id, result: id ? this.#stored(id) : undefined };
+        const entry = { seed, id, result: id ? this.#storedResult(id) : undefined };
         if (id) byId.set(id, entry);
         if (!entry.result) unplayed.push(entry);
         return entry;
       }));
-      await this.#lineups[i].play(unplayed);
+      await this.#schedulers[i].play(unplayed);
     }
     this.#writer?.flush();
     return seeds.map((_, i) => columns.map((entries) => entries[i].result!));
@@ -76,30 +76,41 @@ export class SeedRunner {
 
   async close(): Promise<void> {
     await Promise.all([
-      ...this.#lineups.map((lineup) => lineup.close()),
+      ...this.#schedulers.map((scheduler) => scheduler.close()),
       ...this.#bots.values().map((bot) => bot[Symbol.asyncDispose]()),
     ]);
     using _db = this.#writer?.db;
     this.#writer?.flush();
   }
 
-  /** A bot has a process for each seat that it fills in one game, so none sees another's view. */
+  /**
+   * Returns the `nth` copy of a bot, opening it on first use. A bot that fills several seats of one
+   * game has a process for each, so no process sees another seat's view.
+   */
   #open(bot: number, nth: number): OpenBot {
-    const key = `${bot} ${nth}`, { bots, timeoutMs } = this.plan;
+    const key = `${bot} ${nth}`;
+    const { bots, timeoutMs } = this.plan;
     if (!this.#bots.has(key)) this.#bots.set(key, openBot(this.game, bots[bot], timeoutMs));
     return this.#bots.get(key)!;
   }
 
-  /** A bot file plays ahead where the game would tell it nothing that it could not work out. */
-  #ahead({ command, allow }: BotSpec): Ahead | undefined {
-    const { game, plan } = this, { options, maxSteps, reactionMs } = plan;
+  /**
+   * Returns a stream that runs the games inside a bot file's sandbox, or undefined if that is not
+   * allowed. The sandbox learns the seeds, so they must be public, and the game must have no seats.
+   */
+  #createStream({ command, allow }: BotSpec): AnswerStream | undefined {
+    const { game, plan } = this;
+    const { options, maxSteps, reactionMs } = plan;
     if (!command || !allow || hasSeats(game) || plan.secret || plan.last >= GUESSABLE) return;
     const module = MODULE.test(plan.game) ? pathToFileURL(plan.game).href : undefined;
-    const order = { game: game.id, options, maxSteps, reactionMs, limited: workLimit.on };
-    return new Ahead(withGame(command, module), order, plan.timeoutMs);
+    const settings = { game: game.id, options, maxSteps, reactionMs, limited: workLimit.on };
+    return new AnswerStream(withGame(command, module), settings, plan.timeoutMs);
   }
 
-  /** It follows from all that decides the game, so any machine can tell that it was played. */
+  /**
+   * Returns the session's id, if the batch is recorded. The id is a hash of everything that
+   * determines the game, so any machine can tell whether that game has been played.
+   */
   #sessionId(bots: number[], seed: number): string | undefined {
     const { game, plan: { options, maxSteps, reactionMs, record } } = this;
     if (!record) return;
@@ -108,11 +119,12 @@ export class SeedRunner {
       .replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
   }
 
-  #stored(id: string): Result | undefined {
+  /** Returns the verified result of a stored session, or undefined if the game must be played. */
+  #storedResult(id: string): Result | undefined {
     const { db } = this.#writer!;
     const log = loadSession(db, id);
     if (!log) return;
-    // A forfeit may have been the machine's or the time limit's, so that game is played again.
+    // A forfeit may have been caused by the machine or the timeout, so that game is played again.
     if (log.ending === null && log.stopped !== STEP_CAP) return void deleteSession(db, id);
     at(`the stored session ${id}`, () => requireVerified(this.game, log));
     const score = log.score ?? restore(this.game, log).score;
@@ -120,19 +132,19 @@ export class SeedRunner {
     return { seed, steps, ending: ending ?? STEP_CAP, score, scores, session: id, reused: true };
   }
 
-  #keep({ fixture, session, failure }: Played<Entry>): void {
+  #saveResult({ scheduled, session, failure }: PlayedGame<Entry>): void {
     const { log } = session;
     const score = at(`seed ${log.seed}`, () => session.score);
     this.#writer?.add(log);
-    const result: Result = fixture.result = {
+    const result: Result = scheduled.result = {
       seed: log.seed,
       steps: log.steps,
       ending: log.ending ?? log.stopped!,
       score: failure ? Math.min(0, score) : score,
     };
-    // Fields that are left out cost nothing to send between threads.
+    // Absent fields are omitted, which makes results cheaper to send between threads.
     if (log.scores) result.scores = log.scores;
-    if (fixture.id) result.session = fixture.id;
+    if (scheduled.id) result.session = scheduled.id;
     if (failure) result.failure = { seat: session.ask.seat ?? 0, message: failure.message };
   }
 }

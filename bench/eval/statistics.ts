@@ -1,6 +1,9 @@
 import type { Result } from "./plan.ts";
 
-/** Student's t at 97.5%: tabled for few degrees of freedom, and by Fisher's expansion beyond. */
+/**
+ * Returns the 97.5% quantile of Student's t: from a table for up to 7 degrees of freedom, and by
+ * Fisher's expansion for more.
+ */
 function t975(freedom: number): number {
   return [12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912, 2.364624][freedom - 1] ??
     [1.589534, 2.555850, 2.822499, 2.372271, 1.959964].reduce((sum, term) => sum / freedom + term);
@@ -23,7 +26,7 @@ export class Mean {
     this.#squares += (value - before) * (value - this.mean);
   }
 
-  /** The 95% confidence interval of the mean. One value has none. */
+  /** The 95% confidence interval of the mean, or null with fewer than two values. */
   get interval(): [number, number] | null {
     if (this.count < 2) return null;
     const variance = Math.max(0, this.#squares) / (this.count - 1);
@@ -32,7 +35,7 @@ export class Mean {
   }
 }
 
-/** The scores from `from` up to, but without, `to`; or else the one score `from`. */
+/** The scores from `from` (inclusive) to `to` (exclusive), or exactly `from` if `to` is absent. */
 interface Bin {
   from: number;
   to?: number;
@@ -41,7 +44,9 @@ interface Bin {
 
 const MAX_BINS = 12;
 
-/** One bot's results. Memory grows with the distinct scores, not with the games. */
+/**
+ * Statistics of one bot's results. Memory grows with the number of distinct scores, not of games.
+ */
 export class Tally extends Mean {
   readonly endings = new Map<string, number>();
   readonly #scores = new Map<number, number>();
@@ -63,22 +68,23 @@ export class Tally extends Mean {
     return (nth(Math.floor((this.count - 1) / 2)) + nth(Math.floor(this.count / 2))) / 2;
   }
 
-  /** A bin for each score if there are few, and else bins of a round width. */
+  /** One bin for each score if there are few distinct scores, or else bins of a round width. */
   get histogram(): Bin[] {
     const sorted = this.#sorted;
     if (sorted.length <= MAX_BINS) return sorted.map(([from, count]) => ({ from, count }));
-    const low = this.worst!.score, high = this.best!.score;
+    const low = this.worst!.score;
+    const high = this.best!.score;
     const unit = 10 ** Math.floor(Math.log10((high - low) / MAX_BINS));
     // Rounding keeps 0.3 out of the bin that ends at 3 × 0.1.
     const round = (value: number): number => Number(value.toPrecision(15));
-    const place = (score: number, width: number): number => Math.floor(round(score / width));
+    const binIndex = (score: number, width: number): number => Math.floor(round(score / width));
     const width = [1, 2, 5, 10, 20].map((times) => times * unit)
-      .find((width) => place(high, width) - place(low, width) < MAX_BINS)!;
-    const first = place(low, width);
-    const bins = Array.from({ length: place(high, width) - first + 1 }, (_, i) => (
+      .find((width) => binIndex(high, width) - binIndex(low, width) < MAX_BINS)!;
+    const first = binIndex(low, width);
+    const bins = Array.from({ length: binIndex(high, width) - first + 1 }, (_, i) => (
       { from: round((first + i) * width), to: round((first + i + 1) * width), count: 0 }
     ));
-    for (const [score, count] of sorted) bins[place(score, width) - first].count += count;
+    for (const [score, count] of sorted) bins[binIndex(score, width) - first].count += count;
     return bins;
   }
 

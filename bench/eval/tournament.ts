@@ -1,7 +1,10 @@
 import type { Result } from "./plan.ts";
 import { Mean } from "./statistics.ts";
 
-/** Every pair of bots, from both sides. With more than two seats, the two sit by turns. */
+/**
+ * Returns two lineups for every pair of bots, one in each order. With more than two seats, the two
+ * bots alternate.
+ */
 export function pairings(bots: number, seats: number): number[][] {
   const lineups: number[][] = [];
   const seated = (pair: number[]): number[] => Array.from({ length: seats }, (_, i) => pair[i % 2]);
@@ -11,7 +14,7 @@ export function pairings(bots: number, seats: number): number[][] {
   return lineups;
 }
 
-/** 1 if the bot in seat 0 has won, 0 if it has lost, and ½ for a draw or a game that was cut off. */
+/** Returns 1 if the bot in seat 0 won, 0 if it lost, and ½ for a draw or an unfinished game. */
 function pointsOf({ scores }: Result): number {
   if (!scores) return 0.5;
   const [first, second] = [0, 1].map((side) => {
@@ -21,16 +24,17 @@ function pointsOf({ scores }: Result): number {
   return first === second ? 0.5 : Number(first > second);
 }
 
-/** How one bot has done, against one other or against all. */
+/** One bot's wins, draws and losses, against one opponent or against all. */
 export class BotRecord {
   wins = 0;
   draws = 0;
   losses = 0;
-  /** The losses that were by its own fault. */
+  /** How many of the losses were forfeits. */
   forfeits = 0;
   /**
-   * The games of one seed are not independent, so each seed is one sample. It starts with two won
-   * and two lost, as Agresti and Coull's interval does, so that a clean sweep is not taken as sure.
+   * The games of one seed are not independent, so each seed is one sample. The samples start with
+   * two wins and two losses, as in the Agresti-Coull interval, so that winning every game does not
+   * give an interval of zero width.
    */
   readonly #seeds = new Mean();
   #seedPoints = 0;
@@ -40,12 +44,12 @@ export class BotRecord {
     for (const share of [0, 0, 1, 1]) this.#seeds.add(share);
   }
 
-  /** Its points a game, from 0 to 1. */
+  /** The mean points per game, from 0 to 1. */
   get share(): number {
     return (this.wins + this.draws / 2) / (this.wins + this.draws + this.losses);
   }
 
-  /** The 95% confidence interval of its share. */
+  /** The 95% confidence interval of `share`. */
   get interval(): [number, number] {
     const [low, high] = this.#seeds.interval!;
     return [Math.max(0, low), Math.min(1, high)];
@@ -77,13 +81,15 @@ export class CrossTable {
     this.against = this.overall.map(row);
   }
 
-  /** Takes each lineup's game on one seed. */
+  /** Adds the results of one seed, one for each lineup. */
   add(results: Result[]): void {
     results.forEach((result, i) => {
-      const lineup = this.lineups[i], first = pointsOf(result);
+      const lineup = this.lineups[i];
+      const first = pointsOf(result);
       this.endings.set(result.ending, (this.endings.get(result.ending) ?? 0) + 1);
       [first, 1 - first].forEach((points, side) => {
-        const bot = lineup[side], forfeited = !!result.failure && result.failure.seat % 2 === side;
+        const bot = lineup[side];
+        const forfeited = !!result.failure && result.failure.seat % 2 === side;
         this.overall[bot].addGame(points, forfeited);
         this.against[bot][lineup[1 - side]].addGame(points, forfeited);
       });

@@ -1,4 +1,4 @@
-// One of the threads that play a batch.
+// The entry point of each worker thread that plays a batch.
 
 import { loadGame } from "../load-game.ts";
 import { answerCalls } from "../thread.ts";

@@ -8,7 +8,7 @@ function run(program: string, ...args: string[]): string {
   return new TextDecoder().decode(stdout);
 }
 
-/** Compiles and runs flappy_limit.c, and returns its ticks a second. */
+/** Compiles and runs flappy_limit.c, and returns its ticks per second. */
 export function baselineRate(): number {
   const folder = Deno.makeTempDirSync({ prefix: "reprise-baseline-" });
   try {

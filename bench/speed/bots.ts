@@ -1,5 +1,5 @@
-// How fast users' bots run, for `deno task bench:scale bots`. Commands are timed whole, start-up
-// included. It needs python3 and GNU `time`.
+// Measures the speed of users' bots, for `deno task bench:scale bots`. Command timings include
+// start-up. Needs python3 and GNU `time`.
 
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -16,13 +16,13 @@ import { compare, folder, type Measure, report, REPRISE, run, timed } from "./me
 
 const EXAMPLE = fileURLToPath(import.meta.resolve("../../docs/examples/flappy_bot.py"));
 
-/** The policy of `simple`. */
+/** A bot file with the same policy as flappy's `simple` bot. */
 const BOT_FILE = `export default () => ({ high, lifts, rolls, height }) => {
   const aim = rolls.find((roll) => roll.column > 0)?.gap ?? Math.floor(height / 2);
   return lifts === 0 && (high <= 2 || high < aim) ? "flap" : "wait";
 };`;
 
-/** The policy of the example, a step a message. */
+/** A Python bot with the example's policy, which takes one step per message. */
 const ONE_BY_ONE = `import json, random, sys
 for line in sys.stdin:
     request = json.loads(line)
@@ -33,7 +33,7 @@ for line in sys.stdin:
     flap = view["lifts"] == 0 and view["high"] < gap
     print(json.dumps({"input": "flap" if flap else "wait"}), flush=True)`;
 
-/** Flappy's steps a millisecond under `eval`, with one job. */
+/** Measures flappy's steps per millisecond under `eval`, with one job. */
 function rate(bot: string, seeds: number, ...flags: string[]): Measure {
   return () => {
     const words = ["eval", "flappy", "--seeds", `1..${seeds}`, "--jobs", "1", "-o", "games.csv"];
@@ -43,7 +43,7 @@ function rate(bot: string, seeds: number, ...flags: string[]): Measure {
   };
 }
 
-/** The peak of the largest process, in megabytes. */
+/** Measures the peak memory of the largest process of an `eval`, in megabytes. */
 function memory(words: string): Measure {
   const command = ["time", "-f", "%M", ...REPRISE, "eval", ...words.split(" ")];
   return () => Number(run(command).match(/\d+\s*$/)) / 1024;
@@ -58,7 +58,8 @@ function plainLoop(session: Session, bot: Bot): void {
 }
 
 async function compareRunBot(game: Game, name: string, games: number): Promise<void> {
-  const bot = builtInBots(game).get(name)!, times: number[][] = [[], []];
+  const bot = builtInBots(game).get(name)!;
+  const times: number[][] = [[], []];
   for (let round = 0; round < 15; round++) {
     for (const [i, playOut] of [runBot, plainLoop].entries()) {
       const start = performance.now();

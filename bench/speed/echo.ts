@@ -1,4 +1,4 @@
-// The least that a server of sockets can do, for the real one to be measured against.
+// A minimal WebSocket echo server, the baseline for the real server's throughput.
 
 Deno.serve({
   hostname: "127.0.0.1",

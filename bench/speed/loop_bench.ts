@@ -1,4 +1,4 @@
-// The cases of `reprise bench`, for `deno bench -A`. An iteration is the next prepared game.
+// The cases of `reprise bench`, for `deno bench -A`. Each iteration plays the next prepared game.
 
 import { GAMES } from "../../games/catalog.ts";
 import { CASES, Workload } from "./workload.ts";

@@ -1,4 +1,4 @@
-// Running commands, timing them and printing a ratio, for the parts of scale.ts.
+// Helpers for the benchmarks of scale.ts: run commands, time them and print a ratio.
 
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -7,13 +7,13 @@ import { median } from "./workload.ts";
 export const DENO = [Deno.execPath(), "run", "-A"];
 export const REPRISE = [...DENO, fileURLToPath(import.meta.resolve("../../cli/main.ts"))];
 
-/** Where commands run. scale.ts removes it at the end. */
+/** The working directory of the commands. scale.ts removes it at the end. */
 export const folder = Deno.makeTempDirSync({ prefix: "reprise-scale-" });
 export const env = { REPRISE_DB: join(folder, "usual.db") };
 
 export type Measure = () => number;
 
-/** Returns what the command wrote to its standard error. */
+/** Runs a command and returns its standard error. Throws if the command fails. */
 export function run([program, ...args]: string[]): string {
   const { success, stderr } = new Deno.Command(program, { args, cwd: folder, env, stdout: "null" })
     .outputSync();
@@ -40,7 +40,7 @@ export function report(name: string, unit: string, a: number[], b: number[]): vo
   console.log(`${name.padEnd(50)}${first}${second}   ratio ${(median(a) / median(b)).toFixed(2)}`);
 }
 
-/** The two take turns, so that both meet the same load. */
+/** Measures `a` and `b` alternately, so both run under the same load, and prints their medians. */
 export function compare(name: string, a: Measure, b: Measure, rounds = 5, unit = "ms"): void {
   const pairs = Array.from({ length: rounds }, () => [a(), b()]);
   report(name, unit, pairs.map(([a]) => a), pairs.map(([, b]) => b));

@@ -1,3 +1,5 @@
+// Plays the benchmark's games in advance, and checks timed games against those known results.
+
 import type { Bot } from "../../games/core/bot.ts";
 import { InputError } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
@@ -9,22 +11,22 @@ import { SessionEngine } from "../../replays/session/engine.ts";
 
 const MAX_GAME_STEPS = 10_000;
 
-/** Where a game ends up. */
-export interface Result {
+/** The state in which a game finishes. */
+export interface FinalState {
   steps: number;
   ending: string | null;
   score: number | null;
   checkpoint: Record<string, number>;
 }
 
-/** A game that a bot has played, with all that is known to come of its inputs. */
-export interface Prepared {
+/** A game that a bot has played: its inputs, and the results that replaying them must give. */
+export interface PreparedGame {
   seed: number;
   inputs: string[];
-  result: Result;
-  /** The rows of its log. */
+  result: FinalState;
+  /** The number of rows in the game's log. */
   rows: number;
-  /** The bytes that paint its frames. */
+  /** The number of bytes written to paint all the game's frames. */
   bytes: number;
 }
 
@@ -39,12 +41,12 @@ export async function prepare(
   options: unknown,
   bot: Bot,
   seed: number,
-): Promise<Prepared> {
+): Promise<PreparedGame> {
   const session = start(game, options, seed, true);
   await playOn(session, new BotDriver(session, bot), { maxSteps: MAX_GAME_STEPS });
   const inputs = [...inputsOf(game, session.log)];
   const bytes = paint(start(game, options, seed, false), inputs);
-  return { seed, inputs, result: resultOf(session), rows: rowsIn(session), bytes };
+  return { seed, inputs, result: finalStateOf(session), rows: rowsIn(session), bytes };
 }
 
 /** Plays `inputs`, paints every frame, and returns the number of bytes. */
@@ -59,7 +61,7 @@ export function paint(session: SessionEngine, inputs: string[]): number {
   return bytes;
 }
 
-export function resultOf(session: SessionEngine): Result {
+export function finalStateOf(session: SessionEngine): FinalState {
   const { steps, ending, score } = session.log;
   return { steps, ending, score, checkpoint: session.checkpoint() };
 }
@@ -68,13 +70,13 @@ export function rowsIn({ log }: SessionEngine): number {
   return log.inputs.length + log.draws.length + log.checkpoints.length;
 }
 
-/** Throws unless a timed game gave what the prepared one did. */
+/** Throws unless a value from a timed game equals the value from the prepared game. */
 export function expect(what: string, found: unknown, known: unknown): void {
   if (Object.is(found, known)) return;
   throw new InputError(`a timed game went wrong: its ${what} is ${found}, not ${known}`);
 }
 
-export function expectResult(found: Result, known: Result): void {
+export function expectResult(found: FinalState, known: FinalState): void {
   expect("number of steps", found.steps, known.steps);
   expect("ending", found.ending, known.ending);
   expect("score", found.score, known.score);

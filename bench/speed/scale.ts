@@ -1,5 +1,6 @@
-// How the whole command line's cost grows with the job, for `deno task bench:scale [PART...]`.
-// It needs util-linux's `script` and GNU `time`. docs/benchmarks.md says what each row measures.
+// Measures how the cost of whole commands grows with the size of the job, for `deno task
+// bench:scale [PART...]`. Needs util-linux's `script` and GNU `time`. docs/benchmarks.md explains
+// each row.
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -30,7 +31,7 @@ import { answerRate, echoRate, underLoad } from "./server.ts";
 import { training } from "./training.ts";
 
 const TICKS_AN_HOUR = 72_000;
-/** Gaps so wide that a simple bot flies for as long as it is let. */
+/** Options with gaps so wide that the `simple` bot never crashes. */
 const ENDLESS = { roll_range: 100 };
 
 async function firstFrameMs(): Promise<number> {
@@ -38,7 +39,10 @@ async function firstFrameMs(): Promise<number> {
   const start = performance.now();
   const child = new Deno.Command("script", {
     args: ["-qefc", `stty cols 80 rows 24; ${command}`, "/dev/null"],
-    ...{ cwd: folder, env, stdin: "piped", stdout: "piped" },
+    cwd: folder,
+    env,
+    stdin: "piped",
+    stdout: "piped",
   }).spawn();
   let ms = 0;
   for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
@@ -50,7 +54,7 @@ async function firstFrameMs(): Promise<number> {
   return ms;
 }
 
-/** The name of a database of `count` ranked battles, which is made once. */
+/** Returns the name of a database of `count` ranked battles, creating it on first use. */
 async function battles(count: number): Promise<string> {
   const name = `${count}.db`;
   if (existsSync(join(folder, name))) return name;
@@ -68,7 +72,8 @@ async function battles(count: number): Promise<string> {
 const PARTS: Record<string, () => void | Promise<void>> = {
   async start(): Promise<void> {
     Deno.writeTextFileSync(join(folder, "empty.ts"), "");
-    const frames: number[] = [], bare: number[] = [];
+    const frames: number[] = [];
+    const bare: number[] = [];
     for (let round = 0; round < 15; round++) {
       frames.push(await firstFrameMs());
       bare.push(timed(() => run([...DENO, "empty.ts"]))());
@@ -116,13 +121,14 @@ const PARTS: Record<string, () => void | Promise<void>> = {
 
   async server(): Promise<void> {
     const db = join(folder, "served.db");
-    const { waits, peakMb, lost } = await underLoad(db);
-    const p99 = waits[Math.floor(waits.length * 0.99)];
-    report(`500 players, 99% of ${waits.length} replies : the limit`, "ms", [p99], [100]);
+    const { latencies, peakMb, lost } = await underLoad(db);
+    const p99 = latencies[Math.floor(latencies.length * 0.99)];
+    report(`500 players, 99% of ${latencies.length} replies : the limit`, "ms", [p99], [100]);
     report("500 players, the server's peak memory : the limit", "MB", [peakMb], [500]);
     if (lost > 0) throw new Error(`${lost} sessions lost an acknowledged answer to kill -9`);
     run([...REPRISE, "verify", "--all", "--db", db]);
-    const echoes: number[] = [], answers: number[] = [];
+    const echoes: number[] = [];
+    const answers: number[] = [];
     for (let round = 0; round < 3; round++) {
       echoes.push(await echoRate());
       answers.push(await answerRate(db));
@@ -133,8 +139,13 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   async pages(): Promise<void> {
     const db = join(folder, await battles(100_000));
     const boards = ["scores/fury", "scores/fury.csv", "scores/fury.best.json", "stats/fury"];
-    const { waits } = await underLoad(db, ["", "challenges", "stats/fury?player=p7", ...boards]);
-    report("with pages of 100,000 battles, the worst reply", "ms", [waits.at(-1)!], [100]);
+    const { latencies } = await underLoad(db, [
+      "",
+      "challenges",
+      "stats/fury?player=p7",
+      ...boards,
+    ]);
+    report("with pages of 100,000 battles, the worst reply", "ms", [latencies.at(-1)!], [100]);
   },
 
   eval(): void {

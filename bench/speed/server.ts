@@ -1,22 +1,27 @@
-// The server under load, on loopback. It reads its memory from Linux's /proc.
+// Load tests of the server, over loopback. Reads the server's memory use from Linux's /proc.
 
 import { fileURLToPath } from "node:url";
 import { lines } from "../../replays/formats/lines.ts";
 import { Database } from "../../replays/store/db/database.ts";
 import { loadSession } from "../../replays/store/sessions/sessions.ts";
-import { answerer, Crowd, flyer, sleep } from "./crowd.ts";
+import { flappyClient, LoadGenerator, sleep, turnBasedClient } from "./load-generator.ts";
 
-const PLAYERS = 500, BUSY_PLAYERS = 100;
-/** The players come in over the first of these times, and are measured over the second. */
-const ARRIVAL_MS = 3000, MEASURED_MS = 15_000, TILT_MS = 5000;
+const PLAYERS = 500;
+const BUSY_PLAYERS = 100;
+/** The period over which the players connect. */
+const ARRIVAL_MS = 3000;
+/** How long latency is measured. */
+const LATENCY_MS = 15_000;
+/** How long throughput is measured. */
+const THROUGHPUT_MS = 5000;
 
-interface Started extends AsyncDisposable {
+interface RunningServer extends AsyncDisposable {
   url: string;
   pid: number;
 }
 
-/** Starts a server that prints its address as JSON. It is ended as by `kill -9`. */
-async function start(module: string, ...args: string[]): Promise<Started> {
+/** Starts a server that prints its address as JSON. Disposing of the result sends it SIGKILL. */
+async function start(module: string, ...args: string[]): Promise<RunningServer> {
   const child = new Deno.Command(Deno.execPath(), {
     args: ["run", "-A", fileURLToPath(import.meta.resolve(module)), ...args],
     stdout: "piped",
@@ -32,46 +37,51 @@ async function start(module: string, ...args: string[]): Promise<Started> {
   };
 }
 
-const serve = (db: string): Promise<Started> =>
+const serve = (db: string): Promise<RunningServer> =>
   start("../../cli/main.ts", "serve", "--json", "--port", "0", "--db", db);
 
-export interface Load {
-  /** The waits for a reply, in milliseconds, shortest first. */
-  waits: number[];
+export interface LoadResult {
+  /** The latency of each reply, in milliseconds, in ascending order. */
+  latencies: number[];
   peakMb: number;
-  /** The sessions of which an acknowledged step is missing after the kill. */
+  /** The number of sessions that lack an acknowledged step after the server is killed. */
   lost: number;
 }
 
-/** Half of the players fly, and half answer once a second, while a visitor loads `routes`. */
-export async function underLoad(db: string, routes: string[] = []): Promise<Load> {
-  let crowd: Crowd, peakMb: number, playing: Promise<void>[];
+/**
+ * Measures the server while half of the players play flappy, the other half answer once a second,
+ * and one visitor loads `routes`.
+ */
+export async function underLoad(db: string, routes: string[] = []): Promise<LoadResult> {
+  let load: LoadGenerator;
+  let peakMb: number;
+  let playing: Promise<void>[];
   {
     await using server = await serve(db);
-    crowd = new Crowd(server.url);
+    load = new LoadGenerator(server.url);
     playing = Array.from({ length: PLAYERS }, async (_, i) => {
       await sleep(i / PLAYERS * ARRIVAL_MS);
-      if (i % 2) return crowd.play("flappy", flyer);
-      return crowd.play(i % 4 ? "fury" : "oregon", answerer(1000));
+      if (i % 2) return load.play("flappy", flappyClient);
+      return load.play(i % 4 ? "fury" : "oregon", turnBasedClient(1000));
     });
     await sleep(ARRIVAL_MS + 1000);
-    crowd.waits = [];
-    await Promise.all([sleep(MEASURED_MS), browse(server.url, routes)]);
+    load.latencies = [];
+    await Promise.all([sleep(LATENCY_MS), browse(server.url, routes)]);
     const status = Deno.readTextFileSync(`/proc/${server.pid}/status`);
     peakMb = Number(/VmHWM:\s*(\d+)/.exec(status)![1]) / 1024;
-    crowd.stopped = true;
+    load.stopped = true;
   }
   await Promise.all(playing);
-  if (crowd.refusals.length) throw new Error(`the server refused a player: ${crowd.refusals[0]}`);
+  if (load.refusals.length) throw new Error(`the server refused a player: ${load.refusals[0]}`);
   using stored = new Database(db, "read");
-  const lost = [...crowd.acknowledged]
+  const lost = [...load.acknowledged]
     .filter(([id, steps]) => (loadSession(stored, id)?.steps ?? -1) < steps).length;
-  return { waits: crowd.waits.toSorted((a, b) => a - b), peakMb, lost };
+  return { latencies: load.latencies.toSorted((a, b) => a - b), peakMb, lost };
 }
 
-/** Loads each page, again and again, for as long as the players are measured. */
+/** Fetches the pages repeatedly for as long as latency is measured. */
 async function browse(url: string, routes: string[]): Promise<void> {
-  for (const end = performance.now() + MEASURED_MS; routes.length && performance.now() < end;) {
+  for (const end = performance.now() + LATENCY_MS; routes.length && performance.now() < end;) {
     for (const route of routes) {
       const response = await fetch(url + route);
       await response.bytes();
@@ -80,21 +90,24 @@ async function browse(url: string, routes: string[]): Promise<void> {
   }
 }
 
-/** The answers a second that the server takes from players of Oregon who never stop to think. */
+/** Returns the answers per second that the server handles from Oregon players with no delay. */
 export async function answerRate(db: string): Promise<number> {
   await using server = await serve(db);
-  const crowd = new Crowd(server.url);
-  const playing = Array.from({ length: BUSY_PLAYERS }, () => crowd.play("oregon", answerer(0)));
+  const load = new LoadGenerator(server.url);
+  const playing = Array.from(
+    { length: BUSY_PLAYERS },
+    () => load.play("oregon", turnBasedClient(0)),
+  );
   await sleep(1000);
-  crowd.waits = [];
-  await sleep(TILT_MS);
-  const answers = crowd.waits.length;
-  crowd.stopped = true;
+  load.latencies = [];
+  await sleep(THROUGHPUT_MS);
+  const answers = load.latencies.length;
+  load.stopped = true;
   await Promise.all(playing);
-  return answers / TILT_MS * 1000;
+  return answers / THROUGHPUT_MS * 1000;
 }
 
-/** The messages a second that as many clients get back from a bare echo server. */
+/** Returns the messages per second that the same number of clients get from a bare echo server. */
 export async function echoRate(): Promise<number> {
   await using server = await start("./echo.ts");
   let echoes = 0;
@@ -106,7 +119,7 @@ export async function echoRate(): Promise<number> {
   });
   await sleep(1000);
   echoes = 0;
-  await sleep(TILT_MS);
+  await sleep(THROUGHPUT_MS);
   for (const socket of sockets) socket.onmessage = null;
-  return echoes / TILT_MS * 1000;
+  return echoes / THROUGHPUT_MS * 1000;
 }

@@ -1,4 +1,4 @@
-"""Prints, as JSON, the steps a second of flappy and of CartPole in rounds that take turns."""
+"""Prints, as JSON, the steps per second of flappy and of CartPole, timed in alternating rounds."""
 
 import json
 import sys

@@ -1,4 +1,5 @@
-// Flappy through reprise_gym beside Gymnasium's own CartPole. GYMNASIUM_PYTHON names the Python.
+// Compares flappy through reprise_gym with Gymnasium's own CartPole. GYMNASIUM_PYTHON names the
+// Python interpreter.
 
 import { fileURLToPath } from "node:url";
 import { report, REPRISE, run } from "./measure.ts";

@@ -10,11 +10,11 @@ import { loadSession, SessionWriter } from "../../replays/store/sessions/session
 import {
   expect,
   expectResult,
+  type FinalState,
+  finalStateOf,
   paint,
   prepare,
-  type Prepared,
-  type Result,
-  resultOf,
+  type PreparedGame,
   rowsIn,
   start,
 } from "./prepare.ts";
@@ -26,15 +26,21 @@ const MAX_GAMES = 200;
 const PREPARE_MS = 3000;
 
 /**
- * Games whose inputs were chosen beforehand, and the five things that are timed on them. Each timed
- * game must reach its known result, so a case cannot look fast by doing less.
+ * Games with inputs chosen in advance, and the five cases that are timed on them. Each timed game
+ * must reach its known result, so a case cannot look fast by doing less.
  */
 export class Workload implements Disposable {
   readonly #folder = Deno.makeTempDirSync({ prefix: "reprise-bench-" });
   readonly #db = new Database(join(this.#folder, "bench.db"), "write");
   readonly #writer: SessionWriter;
-  readonly #recorded: { id: string; known: Prepared }[] = [];
-  readonly #turn: Record<Case, number> = { rules: 0, simulate: 0, record: 0, verify: 0, render: 0 };
+  readonly #recorded: { id: string; known: PreparedGame }[] = [];
+  readonly #runCounts: Record<Case, number> = {
+    rules: 0,
+    simulate: 0,
+    record: 0,
+    verify: 0,
+    render: 0,
+  };
   #stepsRecorded = 0;
   #framesPainted = 0;
   #bytesPainted = 0;
@@ -42,17 +48,20 @@ export class Workload implements Disposable {
   private constructor(
     readonly game: Game,
     readonly options: unknown,
-    readonly games: Prepared[],
+    readonly games: PreparedGame[],
     readonly bot: string,
   ) {
     this.#writer = new SessionWriter(this.#db, game);
   }
 
-  /** Flappy's `simple` bot is the C baseline's policy, so the two play games of the same length. */
+  /**
+   * Has a built-in bot play up to `count` games. `simple` is preferred because flappy's has the
+   * same policy as the C baseline, so both play games of the same length.
+   */
   static async prepare(game: Game, options: unknown, count = MAX_GAMES): Promise<Workload> {
     const bots = builtInBots(game);
     const name = ["simple", "best", "random"].find((name) => bots.has(name))!;
-    const games: Prepared[] = [];
+    const games: PreparedGame[] = [];
     const deadline = performance.now() + PREPARE_MS;
     for (let seed = 1; seed <= count && (seed === 1 || performance.now() < deadline); seed++) {
       games.push(await prepare(game, options, bots.get(name)!, seed));
@@ -62,14 +71,14 @@ export class Workload implements Disposable {
 
   /** Runs the next game through one case, and returns its steps. */
   run(name: Case): number {
-    const turn = this.#turn[name]++;
-    if (name === "verify") return this.#verify(turn);
-    const known = this.games[turn % this.games.length];
+    const index = this.#runCounts[name]++;
+    if (name === "verify") return this.#verify(index);
+    const known = this.games[index % this.games.length];
     if (name === "rules") return this.#runRules(known);
     const session = start(this.game, this.options, known.seed, name === "record");
     if (name === "render") this.#render(session, known);
     else simulate(session, known.inputs);
-    expectResult(resultOf(session), known.result);
+    expectResult(finalStateOf(session), known.result);
     if (name === "record") {
       expect("number of rows", rowsIn(session), known.rows);
       this.#writer.add(session.log);
@@ -79,26 +88,26 @@ export class Workload implements Disposable {
     return session.steps;
   }
 
-  /** Commits the games that `record` has not yet. */
+  /** Commits any games that the `record` case has buffered. */
   commit(): void {
     this.#writer.flush();
   }
 
-  /** The game's own code alone, with no session around it. */
-  #runRules({ seed, inputs, result }: Prepared): number {
+  /** Plays a game's own code alone, without a session. */
+  #runRules({ seed, inputs, result }: PreparedGame): number {
     const { game } = this;
     const run = game.start(game.options(this.options), { rng: new SeededRng(seed), epochMs: 0 });
     stepThrough(run, inputs);
-    expectResult(resultOfRun(run, inputs.length), result);
+    expectResult(finalStateOfRun(run, inputs.length), result);
     return inputs.length;
   }
 
-  #verify(turn: number): number {
+  #verify(index: number): number {
     if (this.#recorded.length === 0) this.run("record");
     this.commit();
-    const { id, known } = this.#recorded[turn % this.#recorded.length];
+    const { id, known } = this.#recorded[index % this.#recorded.length];
     const log = loadSession(this.#db, id)!;
-    // The run that verifying starts is kept, to see where it got to.
+    // Capture the run that verification starts, to check its final state.
     const { game } = this;
     let run: Run | undefined;
     const watched: Game = {
@@ -110,18 +119,18 @@ export class Workload implements Disposable {
       render: (view) => game.render(view),
     };
     at(`seed ${log.seed}`, () => requireVerified(watched, log));
-    expectResult(resultOfRun(run, log.steps), known.result);
+    expectResult(finalStateOfRun(run, log.steps), known.result);
     return log.steps;
   }
 
-  #render(session: SessionEngine, known: Prepared): void {
+  #render(session: SessionEngine, known: PreparedGame): void {
     const bytes = paint(session, known.inputs);
     expect("number of bytes painted", bytes, known.bytes);
     this.#bytesPainted += bytes;
     this.#framesPainted += session.steps;
   }
 
-  /** What this game's steps are called. */
+  /** The name of this game's steps: "tick" or "move". */
   get unit(): string {
     return start(this.game, this.options, 1, false).ask.kind === "tick" ? "tick" : "move";
   }
@@ -140,7 +149,7 @@ export class Workload implements Disposable {
   }
 }
 
-function resultOfRun(run: Run | undefined, steps: number): Result {
+function finalStateOfRun(run: Run | undefined, steps: number): FinalState {
   const { ending = null, score = null } = run?.outcome ?? {};
   return { steps, ending, score, checkpoint: run?.checkpoint() ?? {} };
 }
@@ -153,7 +162,7 @@ function simulate(session: SessionEngine, inputs: string[]): void {
   for (let i = 0; i < inputs.length; i++) session.answer(inputs[i]);
 }
 
-/** Steps a second, over whole games, for at least `ms`. */
+/** Runs whole games for at least `ms`, and returns the steps per second. */
 export function timeRound(workload: Workload, name: Case, ms: number): number {
   const start = performance.now();
   let steps = 0;

@@ -1,8 +1,8 @@
-// A bot file may play ahead: its sandbox runs the games too, and streams the bot's answers to the
-// runner, which plays them again. These are the messages between the two.
+// The messages between the runner and a sandbox that runs the games as well as the bot file. The
+// sandbox streams the bot's answers without waiting, and the runner replays them.
 
-/** The runner's line: games to play, one after another. */
-export interface Order {
+/** The runner's request: a list of games to play in order. */
+export interface PlayRequest {
   game: string;
   options: unknown;
   maxSteps: number;
@@ -13,27 +13,31 @@ export interface Order {
 }
 
 /**
- * The sandbox's lines are `{"ahead": [item, …]}`. An item is an answer that is a string or a number,
- * or one of these.
+ * The sandbox writes lines of the form `{"ahead": [item, …]}`. Each item is either an answer (a
+ * string or a number) or one of these events.
  */
-export interface Item {
-  /** An answer of another type. */
+export interface StreamEvent {
+  /** An answer that is neither a string nor a number. */
   input?: unknown;
-  /** What the bot threw. */
+  /** The message of the error that the bot threw. */
   error?: string;
   /**
-   * The bot is about to print or exit, and waits for an empty line. The runner sends that once it
-   * has caught up, and so knows which answer to blame for what follows.
+   * The bot is about to print or exit, and the sandbox is waiting for an empty line. The runner
+   * sends that line once it has caught up, so it knows at which step any failure that follows
+   * happened.
    */
   notice?: true;
-  /** The game is over, and this is its {@link tally}. Null if the game's own code threw. */
+  /** The game is over. Holds its {@link fingerprint}, or null if the game's own code threw. */
   over?: string | null;
 }
 
-/** The longest that an answer waits in the sandbox before it is sent. */
-export const SEND_MS = 5;
+/** The longest time that an answer is buffered in the sandbox before it is sent. */
+export const FLUSH_INTERVAL_MS = 5;
 
-/** What shows that the two have played the same game. The runner takes nothing from it. */
-export function tally({ steps, score }: { steps: number; score: number }): string {
+/**
+ * Returns a summary that is compared to check that the sandbox and the runner played the same game.
+ * The runner never uses the sandbox's summary as a result.
+ */
+export function fingerprint({ steps, score }: { steps: number; score: number }): string {
   return `${steps} ${score}`;
 }

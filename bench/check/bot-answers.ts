@@ -1,4 +1,4 @@
-// A bot shows the way into a game, to where chance alone would never get.
+// Collects a bot's answers, so that fuzzing reaches states that random answers never would.
 
 import type { Bot } from "../../games/core/bot.ts";
 import type { Game } from "../../games/core/game.ts";
@@ -8,28 +8,30 @@ import { BotDriver } from "../../replays/play/bot.ts";
 import type { Pending, Reply } from "../../replays/play/driver.ts";
 import { playOn } from "../../replays/play/loop.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
-import { limitDraws, progress } from "./endless.ts";
+import { limitDraws } from "./draw-limit.ts";
+import { progress } from "./progress.ts";
 
-export interface Guide {
+export interface FuzzBot {
   bot: Bot;
   reactionMs: number;
 }
 
-/** What the bot answers in one game, up to and with any answer at which the game throws. */
-export async function answersOf(
-  { bot, reactionMs }: Guide,
+/** Returns the bot's answers in one game. If the game throws, the answer that caused it is last. */
+export async function collectBotAnswers(
+  { bot, reactionMs }: FuzzBot,
   game: Game,
   header: Header,
   maxSteps: number,
 ): Promise<string[]> {
-  const typed: string[] = [], draws = { count: 0 };
-  progress.tell({ header });
+  const typed: string[] = [];
+  const draws = { count: 0 };
+  progress.send({ header });
   async function watch(pending: Pending): Promise<Reply | undefined> {
-    // A slow bot is not a game that is stuck.
-    const timer = setInterval(() => progress.beat(), 500);
+    // Keep sending heartbeats, so that a slow bot is not mistaken for a stuck game.
+    const timer = setInterval(() => progress.heartbeat(), 500);
     const reply = await Promise.resolve(pending).finally(() => clearInterval(timer));
     const index = typed.push(reply!.typed) - 1;
-    progress.tell({ index, text: typed[index], step: index + 1 });
+    progress.send({ index, text: typed[index], step: index + 1 });
     draws.count = 0;
     return reply;
   }
@@ -37,7 +39,7 @@ export async function answersOf(
     const session = new SessionEngine(limitDraws(game, draws), header, { rows: false });
     await playOn(session, new BotDriver(session, bot, reactionMs), { maxSteps, watch });
   } catch (error) {
-    // Examining these answers will meet it again, and say what it is.
+    // Examining these answers will raise the game's error again, and report it.
     if (!(error instanceof GameError)) throw error;
   }
   return typed;

@@ -1,7 +1,7 @@
 import { InputError } from "../../games/core/errors.ts";
 
-/** The sources of time and chance that a game must not touch. */
-const FORBIDDEN: [owner: object, name: string, shown: string][] = [
+/** The sources of time and randomness that a game must not use. */
+const FORBIDDEN: [owner: object, name: string, label: string][] = [
   [Math, "random", "Math.random()"],
   [Date, "now", "Date.now()"],
   [performance, "now", "performance.now()"],
@@ -14,21 +14,21 @@ const FORBIDDEN: [owner: object, name: string, shown: string][] = [
 ];
 
 /**
- * Reports each use of them until it is disposed. Two runs alone would miss a clock that has not
- * moved, or a chance that seldom comes up.
+ * Calls `report` on each use of a forbidden function, until the result is disposed. Comparing two
+ * runs is not enough: it would miss a clock that has not advanced, or a rare random event.
  */
-export function setTraps(report: (call: string) => void): Disposable {
+export function interceptForbiddenCalls(report: (call: string) => void): Disposable {
   const stack = new DisposableStack();
-  for (const [owner, name, shown] of FORBIDDEN) {
+  for (const [owner, name, label] of FORBIDDEN) {
     const original = Reflect.get(owner, name);
-    const trap = new Proxy(original, {
-      apply: (target, self, args) => (report(shown), Reflect.apply(target, self, args)),
-      construct: (target, args) => (args.length || report(shown), Reflect.construct(target, args)),
+    const proxy = new Proxy(original, {
+      apply: (target, self, args) => (report(label), Reflect.apply(target, self, args)),
+      construct: (target, args) => (args.length || report(label), Reflect.construct(target, args)),
     });
-    Reflect.set(owner, name, trap);
+    Reflect.set(owner, name, proxy);
     stack.defer(() => void Reflect.set(owner, name, original));
   }
-  // An exit would end the check, or a worker, without a word.
+  // An exit would silently end the check or its worker.
   const { exit } = Deno;
   Reflect.set(Deno, "exit", () => {
     throw new InputError("the game calls Deno.exit()");

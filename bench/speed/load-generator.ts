@@ -1,4 +1,4 @@
-// Players for the server's benchmark, who speak to it as its pages do.
+// Simulated players for the server's benchmark. They use the same protocol as the browser.
 
 import type { Ask } from "../../games/core/ask.ts";
 import { simple } from "../../games/flappy/bots.ts";
@@ -8,8 +8,8 @@ import { BotDriver } from "../../replays/play/bot.ts";
 import { playOn } from "../../replays/play/loop.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 
-/** As much of the server's messages as a player needs. */
-interface State {
+/** The fields of a server message that a simulated player needs. */
+interface ServerMessage {
   id: string;
   steps: number;
   end?: unknown;
@@ -17,18 +17,20 @@ interface State {
   picture?: { ask: Ask; targets: { input: string }[] };
 }
 
-/** Gives the next message of a game, after the wait that a person would make. */
-type Player = (state: State) => Promise<unknown>;
+/** Returns the next message to send in a game, after a delay like a person's. */
+type SimulatedClient = (state: ServerMessage) => Promise<unknown>;
 
-const TICK_MS = 50, SEND_MS = 200;
+const TICK_MS = 50;
+const SEND_MS = 200;
 
 export function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
-/** Runs the game, as the page does, and sends its ticks five times a second. */
-export function flyer({ log }: State): Player {
-  const session = new SessionEngine(flappy, log!), driver = new BotDriver(session, simple);
+/** Plays flappy locally, as the browser does, and sends its ticks five times a second. */
+export function flappyClient({ log }: ServerMessage): SimulatedClient {
+  const session = new SessionEngine(flappy, log!);
+  const driver = new BotDriver(session, simple);
   const start = performance.now();
   return async ({ steps: from }) => {
     await sleep(SEND_MS);
@@ -37,8 +39,8 @@ export function flyer({ log }: State): Player {
   };
 }
 
-/** Answers each prompt with something legal, after `thinkMs`. */
-export function answerer(thinkMs: number): () => Player {
+/** Gives a legal answer to each ask, after `thinkMs`. */
+export function turnBasedClient(thinkMs: number): () => SimulatedClient {
   return () => async ({ steps, picture }) => {
     if (thinkMs) await sleep(thinkMs);
     const { ask, targets } = picture!;
@@ -51,29 +53,30 @@ export function answerer(thinkMs: number): () => Player {
   };
 }
 
-export class Crowd {
+export class LoadGenerator {
   /** How long each reply took, in milliseconds. */
-  waits: number[] = [];
+  latencies: number[] = [];
   /** The steps that the server has acknowledged, by session. */
   readonly acknowledged = new Map<string, number>();
-  /** Why the server closed sockets, which it should not have. */
+  /** The code and reason of each socket that the server closed with an error. Should be empty. */
   readonly refusals: string[] = [];
   stopped = false;
 
   constructor(readonly url: string) {}
 
-  /** One person, who plays game after game until the crowd is stopped. */
-  async play(game: string, player: (first: State) => Player): Promise<void> {
+  /** Simulates one player, who plays game after game until `stopped` is set. */
+  async play(game: string, createClient: (first: ServerMessage) => SimulatedClient): Promise<void> {
     while (!this.stopped) {
       const address = `${this.url.replace("http", "ws")}play/${game}?tab=1&new=1`;
       const socket = new WebSocket(address);
-      let next: Player | undefined, sent: number | undefined;
+      let next: SimulatedClient | undefined;
+      let sent: number | undefined;
       socket.onmessage = async ({ data }) => {
-        const state: State = JSON.parse(data);
-        if (sent !== undefined) this.waits.push(performance.now() - sent);
+        const state: ServerMessage = JSON.parse(data);
+        if (sent !== undefined) this.latencies.push(performance.now() - sent);
         this.acknowledged.set(state.id, state.steps);
         if (state.end || this.stopped) return socket.close();
-        const message = JSON.stringify(await (next ??= player(state))(state));
+        const message = JSON.stringify(await (next ??= createClient(state))(state));
         sent = performance.now();
         if (socket.readyState === WebSocket.OPEN) socket.send(message);
       };

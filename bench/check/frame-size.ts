@@ -3,16 +3,16 @@ import type { Game } from "../../games/core/game.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import type { Examination } from "./examine.ts";
 
-/** The size of the largest frames that a game has drawn. One that does not fit is no fault. */
-export class Fit {
+/** Tracks the size of a game's largest frames. An oversized frame is a warning, not a fault. */
+export class FrameSizeTracker {
   #columns = 0;
   #lines = 0;
   #narrowColumns = 0;
 
   constructor(readonly game: Game) {}
 
-  measure({ seen }: Examination): void {
-    for (const [part, text] of seen.flatMap((trace) => Object.entries(trace))) {
+  measure({ snapshots }: Examination): void {
+    for (const [part, text] of snapshots.flatMap((snapshot) => Object.entries(snapshot))) {
       if (part.startsWith("the frame")) {
         const lines = text.split("\n");
         this.#columns = widest(lines, this.#columns);
@@ -29,16 +29,19 @@ export class Fit {
       [this.#columns, FRAME_COLUMNS, "a frame", "columns", terminal] as const,
       [this.#lines, FRAME_LINES, "a frame", "lines", terminal] as const,
       [this.#narrowColumns, NARROW_COLUMNS, "a narrow frame", "columns", "a phone"] as const,
-    ].filter(([size, most]) => size > most).map(([size, most, frame, unit, place]) =>
-      `${frame} has ${size} ${unit}, and ${place} has room for ${most}`
+    ].filter(([size, limit]) => size > limit).map(([size, limit, frame, unit, place]) =>
+      `${frame} has ${size} ${unit}, and ${place} has room for ${limit}`
     );
   }
 }
 
-/** No character is wider than two columns, so most lines need no closer look. */
+/**
+ * Returns the width of the widest line, or `least` if that is greater. No character is wider than
+ * two columns, so most lines need not be measured.
+ */
 function widest(lines: string[], least: number): number {
   return lines.reduce(
-    (most, line) => 2 * line.length > most ? Math.max(most, widthOf(line.trimEnd())) : most,
+    (max, line) => 2 * line.length > max ? Math.max(max, widthOf(line.trimEnd())) : max,
     least,
   );
 }

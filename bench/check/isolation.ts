@@ -1,0 +1,44 @@
+// Checks a game in new worker threads, where no earlier game can have left state in its module.
+
+import { InputError, messageOf } from "../../games/core/errors.ts";
+import type { Header } from "../../replays/session/header.ts";
+import { WorkerThread } from "../thread.ts";
+import { progress } from "./progress.ts";
+import { compare, type Examination, faultOf } from "./examine.ts";
+
+/** One game's header and answers, as plain data that can be sent to a worker. */
+export interface TestCase {
+  /** A built-in game's id, or a module's path. */
+  name: string;
+  header: Header;
+  typed: string[];
+}
+
+export type WorkerRequest = TestCase & Pick<typeof progress, "supervised">;
+
+async function inWorker(testCase: TestCase): Promise<Examination> {
+  using thread = new WorkerThread<WorkerRequest, Examination>(import.meta.resolve("./worker.ts"));
+  return await thread.call({ ...testCase, supervised: progress.supervised }).catch((error) => {
+    throw new InputError(`${testCase.name}: ${messageOf(error)}`);
+  });
+}
+
+/**
+ * Examines a game in two newly loaded copies of its module. The copies disagree if the module reads
+ * the clock or uses randomness while it loads.
+ */
+export async function examineInIsolation(testCase: TestCase): Promise<Examination> {
+  const [first, second] = await Promise.all([inWorker(testCase), inWorker(testCase)]);
+  if (first.fault || second.fault) return first.fault ? first : second;
+  try {
+    compare(
+      first.snapshots,
+      second.snapshots,
+      "nondeterminism",
+      "differs each time the module is loaded",
+    );
+    return first;
+  } catch (error) {
+    return { ...first, fault: faultOf(error) };
+  }
+}

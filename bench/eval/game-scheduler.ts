@@ -1,0 +1,151 @@
+// Plays the games of one lineup (an assignment of bots to seats) in the fastest mode that its bots
+// allow: step by step, many games at once, or inside the bot's sandbox. Every mode gives the same
+// games.
+
+import { InputError } from "../../games/core/errors.ts";
+import type { Game } from "../../games/core/game.ts";
+import { WorkLimitError } from "../../games/core/work-limit.ts";
+import { GameError } from "../../replays/session/errors.ts";
+import { BotDriver } from "../../replays/play/bot.ts";
+import { type Driver, Forfeit } from "../../replays/play/driver.ts";
+import { playOn } from "../../replays/play/loop.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
+import { type AnswerStream, DesyncError } from "../bots/ahead/answer-stream.ts";
+import { ProcessFailure } from "../bots/child.ts";
+import type { OpenBot } from "../bots/spec.ts";
+import type { Plan } from "./plan.ts";
+import { AnswerHistory, HistoryDriver } from "./answer-history.ts";
+
+/** A game to play. It has an id if it is to be recorded. */
+export interface ScheduledGame {
+  seed: number;
+  id: string | undefined;
+}
+
+export interface PlayedGame<F extends ScheduledGame = ScheduledGame> {
+  scheduled: F;
+  session: SessionEngine;
+  failure: Forfeit | undefined;
+}
+
+/** The bot in one seat. */
+export interface SeatedBot {
+  player: string;
+  open: OpenBot;
+}
+
+export class GameScheduler<F extends ScheduledGame> {
+  #stream: AnswerStream | undefined;
+
+  /** `done` is called with each game as it ends. With `stream`, games run in the bot's sandbox. */
+  constructor(
+    readonly game: Game,
+    readonly plan: Plan,
+    readonly seated: SeatedBot[],
+    readonly done: (played: PlayedGame<F>) => void,
+    stream?: AnswerStream,
+  ) {
+    this.#stream = stream;
+  }
+
+  /**
+   * How many games can be played at once. Built-in bots set no limit, but gain nothing from
+   * concurrency, so a lineup of only built-in bots has one slot.
+   */
+  get slots(): number {
+    let slots = Infinity;
+    for (const { open } of this.seated) slots = Math.min(slots, open.process?.slots ?? Infinity);
+    return slots === Infinity ? 1 : slots;
+  }
+
+  async play(games: F[]): Promise<void> {
+    const queue = games.toReversed();
+    if (this.#stream) await this.#playStreamed(this.#stream, queue);
+    while (queue.length > 0) {
+      if (this.slots > 1) await this.#playConcurrently(queue);
+      else this.done(await this.#playInSlot(0, queue.pop()!));
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.#stream?.close();
+  }
+
+  /**
+   * Plays the games in the bot's sandbox. After a {@link DesyncError}, the current game stays in
+   * `queue`, and the stream is not used again.
+   */
+  async #playStreamed(stream: AnswerStream, queue: F[]): Promise<void> {
+    stream.setSeeds(queue.map(({ seed }) => seed).reverse());
+    try {
+      for (; queue.length > 0; queue.pop()) {
+        const played = await this.#play(queue.at(-1)!, (session) => stream.begin(session));
+        await stream.end(played.session);
+        this.done(played);
+      }
+    } catch (error) {
+      if (!(error instanceof DesyncError)) throw error;
+      await stream.close();
+      this.#stream = undefined;
+    }
+  }
+
+  /**
+   * Keeps every slot busy until a process fails. The game that caused the failure is unknown, so
+   * each affected game is played again alone. The retry counts only if the bot repeats its earlier
+   * answers, since otherwise failing would give it a second try.
+   */
+  async #playConcurrently(queue: F[]): Promise<void> {
+    const toRetry: [PlayedGame<F>, AnswerHistory][] = [];
+    const runSlot = async (slot: number): Promise<void> => {
+      while (queue.length > 0 && toRetry.length === 0 && slot < this.slots) {
+        const history = new AnswerHistory();
+        const played = await this.#playInSlot(slot, queue.pop()!, history);
+        if (played.failure instanceof ProcessFailure) toRetry.push([played, history]);
+        else this.done(played);
+      }
+    };
+    await Promise.all(Array.from({ length: this.slots }, (_, slot) => runSlot(slot)));
+    for (const [first, earlier] of toRetry) {
+      const history = new AnswerHistory(earlier);
+      const second = await this.#playInSlot(0, first.scheduled, history);
+      this.done(history.repeats ? second : first);
+    }
+  }
+
+  #playInSlot(slot: number, scheduled: F, history?: AnswerHistory): Promise<PlayedGame<F>> {
+    const { reactionMs } = this.plan;
+    return this.#play(scheduled, (session) =>
+      this.seated.map(({ open }) => {
+        const bot = open.process?.inSlot(slot) ?? open.bot;
+        return history
+          ? new HistoryDriver(session, bot, reactionMs, history)
+          : new BotDriver(session, bot, reactionMs);
+      }));
+  }
+
+  async #play(
+    scheduled: F,
+    drivers: (session: SessionEngine) => Driver | Driver[],
+  ): Promise<PlayedGame<F>> {
+    const { game, plan: { options, maxSteps } } = this;
+    const { id, seed } = scheduled;
+    const seats = this.seated.map(({ player }) => ({
+      origin: "bot" as const,
+      player,
+      city: null,
+    }));
+    const { origin, player } = seats[0];
+    let session: SessionEngine | undefined;
+    try {
+      const header = { id, origin, player, seats, options, seed, epochMs: 0 };
+      session = new SessionEngine(game, header, { rows: id !== undefined });
+      await playOn(session, drivers(session), { maxSteps });
+      return { scheduled, session, failure: undefined };
+    } catch (error) {
+      if (session && error instanceof Forfeit) return { scheduled, session, failure: error };
+      if (error instanceof WorkLimitError) throw error.at(`seed ${seed}`);
+      throw error instanceof GameError ? new InputError(`seed ${seed}: ${error.message}`) : error;
+    }
+  }
+}
