@@ -51,6 +51,16 @@ Deno.test("the oldest Deno that reprise names verifies the samples, and plays", 
   });
 });
 
+Deno.test("serve warns of an SQLite that can damage its log, and of no other", async () => {
+  using box = new Sandbox();
+  const serve = ["serve", "--port", 0];
+  await using current = new Terminal(box, serve, { columns: 200 });
+  assert.doesNotMatch(await current.see("http://"), /Warning/);
+  const program = await under(box, "OLDEST_DENO", "2.8.0");
+  await using old = new Terminal(box, serve, { program, columns: 200 });
+  await old.see(/Warning: the SQLite in Deno 2.8.0 .* Upgrade to Deno 2.9.1 or later/);
+});
+
 Deno.test("an older Deno is told in one line which it should be", async () => {
   using box = new Sandbox();
   const program = await under(box, "TOO_OLD_DENO", "2.4.0");
