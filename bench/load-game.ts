@@ -3,8 +3,8 @@ import { delimiter } from "node:path";
 import { pathToFileURL } from "node:url";
 import { builtInGame, GAMES } from "../games/catalog.ts";
 import { completeGame, type GameDefinition } from "../games/core/definition.ts";
-import { at, didYouMean, InputError, messageOf, quote } from "../games/core/errors.ts";
-import { type Game, hasSeats, requireGame } from "../games/core/game.ts";
+import { didYouMean, InputError, messageOf, quote, withErrorPlace } from "../games/core/errors.ts";
+import { type Game, hasSeats, validateGame } from "../games/core/game.ts";
 
 /** Matches the path of a JavaScript or TypeScript module. */
 export const MODULE = /\.m?[jt]s$/i;
@@ -57,7 +57,7 @@ export async function loadGame(name: string): Promise<Game> {
   const module = await import(pathToFileURL(name).href).catch((cause) => {
     throw new InputError(`${name}: it cannot be loaded: ${messageOf(cause).split("\n")[0]}`);
   });
-  return at(name, () => exportedGame(module));
+  return withErrorPlace(name, () => exportedGame(module));
 }
 
 function exportedGame(module: Record<string, unknown>): Game {
@@ -68,7 +68,7 @@ function exportedGame(module: Record<string, unknown>): Game {
     throw new Error(`it must export one Game, or one as its default, and exports ${games.length}`);
   }
   const game = completeGame(games[0]);
-  requireGame(game);
+  validateGame(game);
   // The ids of built-in games with seats are not reserved, so that modules written for the first
   // release, which may use those ids, still load.
   const builtIn = builtInGame(game.id);

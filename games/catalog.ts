@@ -1,7 +1,7 @@
+import type { Game } from "./core/game.ts";
 import { duel } from "./duel/duel.ts";
 import { flappy } from "./flappy/flappy.ts";
 import { fury } from "./fury/fury.ts";
-import type { Game } from "./core/game.ts";
 import { oregon } from "./oregon/oregon.ts";
 
 /** The games that come with reprise. */

@@ -48,7 +48,7 @@ Deno.test("cli/web imports nothing from the rest of cli", () => {
 
 Deno.test("generic code does not ask which game it has", () => {
   const ownCode =
-    /^(games|cli)\/(flappy|fury|duel|oregon)\/|^cli\/(play\/catalog|commands\/program)|^bench\/speed/;
+    /^(games|cli)\/(flappy|fury|duel|oregon)\/|^cli\/(play\/extras|commands\/program)|^bench\/speed/;
   for (const { path, code, imports } of sources.filter(({ path }) => !ownCode.test(path))) {
     assert.doesNotMatch(code, /([=!]== |builtInGame\(|case )"(flappy|fury|duel|oregon)"/, path);
     assert.deepEqual(imports.filter((to) => /^cli\/(flappy|fury)\//.test(to)), [], path);

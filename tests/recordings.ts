@@ -3,13 +3,13 @@ import { builtInGame } from "../games/catalog.ts";
 import { InputError } from "../games/core/errors.ts";
 import type { Game } from "../games/core/game.ts";
 import { writeRecording } from "../replays/formats/recording.ts";
+import { SessionEngine } from "../replays/session/engine.ts";
 import type { Header } from "../replays/session/header.ts";
 import type { Log } from "../replays/session/log.ts";
-import { SessionEngine } from "../replays/session/engine.ts";
+import { runToEnd } from "../replays/session/work.ts";
 import { Database } from "../replays/store/db/database.ts";
 import { Importer } from "../replays/store/sessions/import.ts";
 import { saveSession } from "../replays/store/sessions/sessions.ts";
-import { finish } from "../replays/session/work.ts";
 import { ROOT } from "./sandbox.ts";
 import { playRandomly } from "./sessions.ts";
 
@@ -49,7 +49,7 @@ export async function* bytesOf(content: string | Uint8Array, size = 65_536) {
   for (let i = 0; i < bytes.length; i += size) yield bytes.subarray(i, i + size);
 }
 
-/** A reader's refusal, which must not be a fault of the reader that `at` has dressed up. */
+/** A reader's refusal, which must not be a fault of the reader that `withErrorPlace` has dressed up. */
 export function assertNamed(error: unknown, place: RegExp) {
   assert.match((error as Error).message, place);
   for (let cause = error; cause instanceof Error; cause = cause.cause) {
@@ -60,8 +60,8 @@ export function assertNamed(error: unknown, place: RegExp) {
 /** Imports one session, and throws if it is refused. */
 export function importSession(db: Database, game: Game, log: Log) {
   const importer = new Importer(db);
-  finish(importer.add(game, log, ({ fate }) => {
-    if (fate instanceof InputError) throw fate;
+  runToEnd(importer.add(game, log, ({ status }) => {
+    if (status instanceof InputError) throw status;
   }));
   importer.flush();
 }

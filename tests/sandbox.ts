@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { fileURLToPath } from "node:url";
 import { DEADLINE_MS, within } from "./deadline.ts";
-import { runResident } from "./resident.ts";
+import { runInSharedProcess } from "./shared-process.ts";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 /** The command that is `reprise`. */
@@ -83,7 +83,7 @@ export class Sandbox {
   async run(args: (string | number)[], options: RunOptions = {}) {
     const words = args.map(String), stdin = Buffer.from(options.stdin ?? "").toString("base64");
     const shared = !options.env &&
-      runResident({ args: words, cwd: this.dir, env: this.env, stdin });
+      runInSharedProcess({ args: words, cwd: this.dir, env: this.env, stdin });
     const result = await (shared || this.exec([...REPRISE, ...words], options));
     assert.doesNotMatch(result.stderr, /^\s+at .*:\d+|unexpected error|Uncaught/m);
     return result;

@@ -1,7 +1,7 @@
 import definition from "../docs/examples/connect-four.ts";
 import { completeGame } from "../games/core/definition.ts";
-import type { Header, Seat } from "../replays/session/header.ts";
 import { SessionEngine } from "../replays/session/engine.ts";
+import type { Header, Seat } from "../replays/session/header.ts";
 import { Database } from "../replays/store/db/database.ts";
 import { saveSession } from "../replays/store/sessions/sessions.ts";
 import { ROOT } from "./sandbox.ts";

@@ -1,5 +1,6 @@
-import { builtInBots, randomInput } from "../games/core/bot.ts";
+import { builtInBots } from "../games/core/bot.ts";
 import type { Game } from "../games/core/game.ts";
+import { randomInput } from "../games/core/legal.ts";
 import { SeededRng } from "../games/core/rng.ts";
 import { internalsOf, type Session } from "../replays/api/session.ts";
 import { BotDriver } from "../replays/play/bot.ts";

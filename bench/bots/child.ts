@@ -1,7 +1,7 @@
 import { InputError, messageOf, quote } from "../../games/core/errors.ts";
 import { lineBatches } from "../../replays/formats/lines.ts";
 import { BotFailure } from "../../replays/play/bot.ts";
-import { causeIn } from "./last-words.ts";
+import { findCrashMessage } from "./crash-message.ts";
 import { killTree, treeOptions } from "./shell.ts";
 
 /** Extra time for a process's first answer. */
@@ -72,7 +72,7 @@ export class Child {
       this.#running = false;
       killTree(this.#process.pid, false);
       await drained;
-      const why = causeIn(this.#stderrTail);
+      const why = findCrashMessage(this.#stderrTail);
       const detail = `exited with code ${code}${why && `: ${formatBotError(why)}`}`;
       // These are the shell's codes for a command that it cannot find or run.
       const unrunnable = program === "sh" && !this.#answered && (code === 126 || code === 127);

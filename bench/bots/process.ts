@@ -1,4 +1,4 @@
-import { plainAsk } from "../../games/core/ask.ts";
+import { withoutParser } from "../../games/core/ask.ts";
 import type { Bot } from "../../games/core/bot.ts";
 import { InputError } from "../../games/core/errors.ts";
 import { drawBotSeed } from "../../replays/play/bot.ts";
@@ -33,7 +33,7 @@ export class BotProcess {
         if (this.#closed) throw new InputError("the bot was stopped");
         const first = !connection;
         connection ??= existing ?? this.#connect();
-        return connection.request({ slot, first, botSeed, view, ask: plainAsk(ask) });
+        return connection.request({ slot, first, botSeed, view, ask: withoutParser(ask) });
       };
     };
   }

@@ -58,7 +58,7 @@ export function sandboxCommand(path: string, allow: readonly string[]): string[]
 export function withGame(command: string[], module: string | undefined): string[] {
   const flags = command.slice(0, -2);
   const bot = command.at(-1)!;
-  const entryPoint = import.meta.resolve("./ahead/sandbox-main.ts");
+  const entryPoint = import.meta.resolve("./streaming/sandbox-main.ts");
   return module
     ? [...flags, "--preload", module, entryPoint, bot, module]
     : [...flags, entryPoint, bot];

@@ -2,12 +2,12 @@
 
 import type { Bot } from "../../games/core/bot.ts";
 import type { Game } from "../../games/core/game.ts";
-import { GameError } from "../../replays/session/errors.ts";
-import type { Header } from "../../replays/session/header.ts";
 import { BotDriver } from "../../replays/play/bot.ts";
-import type { Pending, Reply } from "../../replays/play/driver.ts";
+import type { PendingReply, Reply } from "../../replays/play/driver.ts";
 import { playOn } from "../../replays/play/loop.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
+import { GameError } from "../../replays/session/errors.ts";
+import type { Header } from "../../replays/session/header.ts";
 import { limitDraws } from "./draw-limit.ts";
 import { progress } from "./progress.ts";
 
@@ -26,7 +26,7 @@ export async function collectBotAnswers(
   const typed: string[] = [];
   const draws = { count: 0 };
   progress.send({ header });
-  async function watch(pending: Pending): Promise<Reply | undefined> {
+  async function watch(pending: PendingReply): Promise<Reply | undefined> {
     // Keep sending heartbeats, so that a slow bot is not mistaken for a stuck game.
     const timer = setInterval(() => progress.heartbeat(), 500);
     const reply = await Promise.resolve(pending).finally(() => clearInterval(timer));

@@ -3,12 +3,12 @@
 
 import { buffer } from "node:stream/consumers";
 import { deserialize } from "node:v8";
-import { at, messageOf } from "../../games/core/errors.ts";
+import { messageOf, withErrorPlace } from "../../games/core/errors.ts";
 import { workLimit } from "../../games/core/work-limit.ts";
 import { loadGame } from "../load-game.ts";
-import { progress } from "./progress.ts";
 import { requireFields } from "./fields.ts";
 import { checkGame } from "./fuzz.ts";
+import { progress } from "./progress.ts";
 
 progress.supervised = true;
 try {
@@ -17,7 +17,7 @@ try {
   // Make these calls here first: the supervisor repeats them, and cannot interrupt an endless loop
   // in its own process.
   const game = await loadGame(name);
-  at(game.id, () => game.options({}));
+  withErrorPlace(game.id, () => game.options({}));
   requireFields(name, game);
   progress.send({ loaded: true });
   const { task, limited } = deserialize(await buffer(Deno.stdin.readable));

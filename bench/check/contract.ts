@@ -1,10 +1,10 @@
 // Validates the asks, targets and JSON values that a game produces.
 
 import { type Ask, readAnswer } from "../../games/core/ask.ts";
-import { legalInputs } from "../../games/core/bot.ts";
 import { quote } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import type { Target } from "../../games/core/game.ts";
+import { legalInputs } from "../../games/core/legal.ts";
 import { isStringRecord } from "./fields.ts";
 
 const KINDS = ["choice", "number", "text", "tick", "reaction"];

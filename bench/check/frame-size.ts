@@ -1,7 +1,7 @@
 import { FRAME_COLUMNS, FRAME_LINES, NARROW_COLUMNS } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
-import type { Examination } from "./examine.ts";
+import type { FaultReport } from "./find-fault.ts";
 
 /** Tracks the size of a game's largest frames. An oversized frame is a warning, not a fault. */
 export class FrameSizeTracker {
@@ -11,7 +11,7 @@ export class FrameSizeTracker {
 
   constructor(readonly game: Game) {}
 
-  measure({ snapshots }: Examination): void {
+  measure({ snapshots }: FaultReport): void {
     for (const [part, text] of snapshots.flatMap((snapshot) => Object.entries(snapshot))) {
       if (part.startsWith("the frame")) {
         const lines = text.split("\n");

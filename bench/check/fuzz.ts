@@ -1,14 +1,14 @@
-import { legalInputs, randomInput } from "../../games/core/bot.ts";
-import { type Game, underRules } from "../../games/core/game.ts";
+import { type Game, gameWithRules } from "../../games/core/game.ts";
+import { legalInputs, randomInput } from "../../games/core/legal.ts";
 import { type Rng, SeededRng } from "../../games/core/rng.ts";
 import type { Header } from "../../replays/session/header.ts";
 import { type BotSpec, openBot } from "../bots/spec.ts";
 import { loadGame } from "../load-game.ts";
-import { progress } from "./progress.ts";
-import { type AnswerSource, examine, typing } from "./examine.ts";
-import { FrameSizeTracker } from "./frame-size.ts";
-import { examineInIsolation, type TestCase } from "./isolation.ts";
 import { collectBotAnswers, type FuzzBot } from "./bot-answers.ts";
+import { type AnswerSource, findFault, fixedAnswers } from "./find-fault.ts";
+import { FrameSizeTracker } from "./frame-size.ts";
+import { findFaultInIsolation, type TestCase } from "./isolation.ts";
+import { progress } from "./progress.ts";
 import { type Finding, shrink } from "./shrink.ts";
 
 /** Answers that a person might type and a parser may not expect. */
@@ -58,14 +58,14 @@ export interface Task {
 
 export async function checkGame(task: Task): Promise<Verdict> {
   const { name, header, typed: answers, bot } = task;
-  const game = underRules(await loadGame(name), header.rules);
+  const game = gameWithRules(await loadGame(name), header.rules);
   const frameSizes = new FrameSizeTracker(game);
   if (!answers) {
     await using opened = bot && openBot(game, bot.spec, bot.timeoutMs);
     const fuzzBot = opened && { bot: opened.bot, reactionMs: bot!.reactionMs };
     return { ...await fuzz(task, game, fuzzBot, frameSizes), warnings: frameSizes.warnings };
   }
-  const examination = await examineInIsolation({ name, header, typed: answers });
+  const examination = await findFaultInIsolation({ name, header, typed: answers });
   frameSizes.measure(examination);
   const { typed, fault } = examination;
   const finding = fault && { name, header, typed, fault };
@@ -92,9 +92,9 @@ async function fuzz(
     const botAnswers = fuzzBot ? await collectBotAnswers(fuzzBot, game, next, limits.maxSteps) : [];
     // In every second game, random answers take over from the bot at a random step.
     if (fuzzBot && games % 2 === 0) botAnswers.length = rng.int("handover", 0, botAnswers.length);
-    const fromBot = typing(botAnswers);
+    const fromBot = fixedAnswers(botAnswers);
     const random = randomAnswers(rng, limits.maxSteps - botAnswers.length);
-    const examination = examine(game, next, (ask) => fromBot(ask) ?? random(ask));
+    const examination = findFault(game, next, (ask) => fromBot(ask) ?? random(ask));
     frameSizes.measure(examination);
     const { typed, fault } = examination;
     const testCase = { name, header: next, typed };
@@ -102,7 +102,7 @@ async function fuzz(
     if (fault) return { games, steps, finding: await minimise(game, { ...testCase, fault }) };
     if (typed.length > longest.typed.length) longest = testCase;
   }
-  const { fault } = await examineInIsolation(longest);
+  const { fault } = await findFaultInIsolation(longest);
   return { games, steps, finding: fault && await shrinkInIsolation({ ...longest, fault }) };
 }
 
@@ -118,17 +118,17 @@ async function minimise(game: Game, found: Finding): Promise<Finding> {
   if (found.fault.kind !== "shared_state") {
     const short = await shrink(
       found,
-      ({ header, typed }) => examine(game, header, typing(typed)),
+      ({ header, typed }) => findFault(game, header, fixedAnswers(typed)),
       SHRINK_BUDGET,
     );
-    if ((await examineInIsolation(short)).fault?.kind === short.fault.kind) return short;
+    if ((await findFaultInIsolation(short)).fault?.kind === short.fault.kind) return short;
   }
-  const { fault } = await examineInIsolation(found);
+  const { fault } = await findFaultInIsolation(found);
   if (fault) return shrinkInIsolation({ ...found, fault });
   const message = `only after earlier games in the same process: ${found.fault.message}`;
   return { ...found, fault: { ...found.fault, kind: "shared_state", message }, needsEarlier: true };
 }
 
 function shrinkInIsolation(finding: Finding): Promise<Finding> {
-  return shrink(finding, examineInIsolation, SHRINK_BUDGET, LOAD_COST);
+  return shrink(finding, findFaultInIsolation, SHRINK_BUDGET, LOAD_COST);
 }

@@ -3,8 +3,8 @@
 import { InputError, messageOf } from "../../games/core/errors.ts";
 import type { Header } from "../../replays/session/header.ts";
 import { WorkerThread } from "../thread.ts";
+import { compare, faultOf, type FaultReport } from "./find-fault.ts";
 import { progress } from "./progress.ts";
-import { compare, type Examination, faultOf } from "./examine.ts";
 
 /** One game's header and answers, as plain data that can be sent to a worker. */
 export interface TestCase {
@@ -16,8 +16,8 @@ export interface TestCase {
 
 export type WorkerRequest = TestCase & Pick<typeof progress, "supervised">;
 
-async function inWorker(testCase: TestCase): Promise<Examination> {
-  using thread = new WorkerThread<WorkerRequest, Examination>(import.meta.resolve("./worker.ts"));
+async function inWorker(testCase: TestCase): Promise<FaultReport> {
+  using thread = new WorkerThread<WorkerRequest, FaultReport>(import.meta.resolve("./worker.ts"));
   return await thread.call({ ...testCase, supervised: progress.supervised }).catch((error) => {
     throw new InputError(`${testCase.name}: ${messageOf(error)}`);
   });
@@ -27,7 +27,7 @@ async function inWorker(testCase: TestCase): Promise<Examination> {
  * Examines a game in two newly loaded copies of its module. The copies disagree if the module reads
  * the clock or uses randomness while it loads.
  */
-export async function examineInIsolation(testCase: TestCase): Promise<Examination> {
+export async function findFaultInIsolation(testCase: TestCase): Promise<FaultReport> {
   const [first, second] = await Promise.all([inWorker(testCase), inWorker(testCase)]);
   if (first.fault || second.fault) return first.fault ? first : second;
   try {

@@ -1,8 +1,8 @@
-import type { Examination } from "./examine.ts";
+import type { FaultReport } from "./find-fault.ts";
 import type { TestCase } from "./isolation.ts";
 
 export interface Finding extends TestCase {
-  fault: NonNullable<Examination["fault"]>;
+  fault: NonNullable<FaultReport["fault"]>;
   /** Whether the fault appears only after earlier games, so that no script reproduces it. */
   needsEarlier?: boolean;
 }
@@ -14,12 +14,12 @@ export interface Finding extends TestCase {
  */
 export async function shrink(
   finding: Finding,
-  examine: (testCase: TestCase) => Examination | Promise<Examination>,
+  findFault: (testCase: TestCase) => FaultReport | Promise<FaultReport>,
   budget: number,
   overhead = 1,
 ): Promise<Finding> {
   const attempt = async (candidate: string[]): Promise<boolean> => {
-    const { typed, fault } = await examine({ ...finding, typed: candidate });
+    const { typed, fault } = await findFault({ ...finding, typed: candidate });
     budget -= candidate.length + overhead;
     if (fault?.kind !== finding.fault.kind) return false;
     finding = { ...finding, typed, fault };

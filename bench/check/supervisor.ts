@@ -1,11 +1,11 @@
 import { fileURLToPath } from "node:url";
 import { serialize } from "node:v8";
-import { at, InputError } from "../../games/core/errors.ts";
+import { InputError, withErrorPlace } from "../../games/core/errors.ts";
 import { workLimit } from "../../games/core/work-limit.ts";
 import { lines } from "../../replays/formats/lines.ts";
 import type { Header } from "../../replays/session/header.ts";
-import { PROGRESS_MARK, type ProgressMessage } from "./progress.ts";
 import type { Task, Verdict } from "./fuzz.ts";
+import { PROGRESS_MARK, type ProgressMessage } from "./progress.ts";
 
 /** How long a game may run without a progress message before it counts as an endless loop. */
 const TIMEOUT_MS = 5000;
@@ -16,17 +16,17 @@ export interface SupervisorOptions {
   /** Receives each line that the game prints. */
   print(line: string): void;
   signal?: AbortSignal;
-  patienceMs?: number;
+  timeoutMs?: number;
 }
 
 /**
  * Checks a module in a child process which, unlike a worker, can be killed during an endless loop.
  * `prepare` is called once the module has loaded there. Returns undefined if interrupted.
  */
-export async function checkApart(
+export async function checkInSubprocess(
   name: string,
   prepare: () => Promise<Task>,
-  { print, signal, patienceMs = TIMEOUT_MS }: SupervisorOptions,
+  { print, signal, timeoutMs = TIMEOUT_MS }: SupervisorOptions,
 ): Promise<Verdict | undefined> {
   const child = spawn(name);
   let silentIntervals = 0;
@@ -43,7 +43,7 @@ export async function checkApart(
     if (!workLimit.on || !started || ++silentIntervals <= INTERVALS) return;
     stuck = true;
     kill();
-  }, patienceMs / INTERVALS);
+  }, timeoutMs / INTERVALS);
   signal?.addEventListener("abort", kill);
   const stderrDone = forwardStderr(child.stderr, print).catch(() => {});
 
@@ -77,9 +77,7 @@ export async function checkApart(
     // Ctrl-C goes to both processes, and may reach the child first.
     if (signal?.aborted || cause === "SIGINT") return;
     const message = stuck
-      ? `the game has not given control back in ${
-        patienceMs / 1000
-      } s; --no-work-limit waits longer`
+      ? `the game has not given control back in ${timeoutMs / 1000} s; --no-work-limit waits longer`
       : `the game's process ended with code ${code}: it may have run out of memory`;
     if (!header) throw new InputError(`${name}: before its first step, ${message}`);
     const fault = { kind: stuck ? "endless" : "exception", step, message } as const;
@@ -114,7 +112,7 @@ function spawn(name: string): Deno.ChildProcess {
 
 function send(child: Deno.ChildProcess, task: Task): Promise<void> {
   // JSON would silently convert options that are not plain JSON, and so hide that fault.
-  const bytes = at("the options", () => serialize({ task, limited: workLimit.on }));
+  const bytes = withErrorPlace("the options", () => serialize({ task, limited: workLimit.on }));
   // A write fails only if the process has exited, and the exit is reported separately.
   return ReadableStream.from([bytes]).pipeTo(child.stdin).catch(() => {});
 }

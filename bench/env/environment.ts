@@ -1,5 +1,5 @@
-import { plainAsk } from "../../games/core/ask.ts";
-import { at, didYouMean, InputError, quote } from "../../games/core/errors.ts";
+import { withoutParser } from "../../games/core/ask.ts";
+import { didYouMean, InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import { readSeed } from "../../games/core/rng.ts";
 import { WorkLimitError } from "../../games/core/work-limit.ts";
 import type { Driver, Reply } from "../../replays/play/driver.ts";
@@ -7,7 +7,7 @@ import { playOn } from "../../replays/play/loop.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { GameError } from "../../replays/session/errors.ts";
 import { STEP_CAP } from "../../replays/session/log.ts";
-import { EPISODE_HEADER, resetOptions, type Setup } from "./setup.ts";
+import { type EnvConfig, EPISODE_HEADER, resetOptions } from "./setup.ts";
 
 type EnvReply = Record<string, unknown>;
 
@@ -20,12 +20,12 @@ export class Environment {
   #session: SessionEngine | undefined;
   readonly #warnings = new Set<string>();
 
-  constructor(readonly setup: Setup, readonly warn: (text: string) => void) {}
+  constructor(readonly setup: EnvConfig, readonly warn: (text: string) => void) {}
 
   /** Returns the reply to one request. An invalid request gets an error, and changes nothing. */
   async answer(line: string): Promise<EnvReply> {
     try {
-      const request = Object(at("the request", () => JSON.parse(line)));
+      const request = Object(withErrorPlace("the request", () => JSON.parse(line)));
       const { op, seed, options, input } = request;
       if (op !== "reset" && op !== "step") {
         throw new InputError(`"op" is "reset" or "step", not ${quote(op)}`);
@@ -94,7 +94,7 @@ export class Environment {
     const { score, steps, outcome, seed } = session;
     return {
       view: session.view(),
-      ask: outcome ? null : plainAsk(session.ask),
+      ask: outcome ? null : withoutParser(session.ask),
       reward: score - before,
       terminated: stop === "ended",
       truncated: stop === STEP_CAP,

@@ -9,7 +9,7 @@ import { WorkLimitError } from "../../games/core/work-limit.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { GameError } from "../../replays/session/errors.ts";
 import { type Log, STEP_CAP } from "../../replays/session/log.ts";
-import { EPISODE_HEADER, type Setup } from "./setup.ts";
+import { type EnvConfig, EPISODE_HEADER } from "./setup.ts";
 
 type Answers = readonly (string | number | undefined)[];
 
@@ -39,7 +39,7 @@ export class Episode {
    */
   answers: Answers = [];
 
-  readonly #setup: Setup;
+  readonly #setup: EnvConfig;
   readonly #observation: Observation;
   readonly #encodeRun: Observation["encodeRun"];
   readonly #run: Run;
@@ -56,7 +56,7 @@ export class Episode {
   #refusals = 0;
 
   /** `options` must already have been validated by the game. */
-  constructor(setup: Setup, readonly seed: number, readonly options: unknown) {
+  constructor(setup: EnvConfig, readonly seed: number, readonly options: unknown) {
     const { game, store } = this.#setup = setup;
     this.#observation = game.observation!;
     this.#encodeRun = builtInGame(game.id) === game ? this.#observation.encodeRun : undefined;

@@ -2,7 +2,7 @@
 // synchronous, since waking the event loop for each would take longer than stepping a thousand
 // games.
 
-import { at, InputError, KnownError, quote } from "../../games/core/errors.ts";
+import { InputError, KnownError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import { safeLine } from "../../replays/screen/escape.ts";
 import type { Vector } from "./vector.ts";
 
@@ -32,7 +32,7 @@ export function serveVector(vector: Vector, pipe: Pipe): void {
   let closed = false;
 
   function handleJsonRequest(text: string): VectorReply {
-    const request = Object(at("the request", () => JSON.parse(text)));
+    const request = Object(withErrorPlace("the request", () => JSON.parse(text)));
     switch (request.op) {
       case "reset":
         vector.reset(request);

@@ -6,7 +6,7 @@ import type { Observation } from "../../games/core/observation.ts";
 import type { Log } from "../../replays/session/log.ts";
 
 /** The settings shared by all the episodes of one `env` command. */
-export interface Setup {
+export interface EnvConfig {
   readonly game: Game;
   readonly options: unknown;
   readonly maxSteps: number;
@@ -21,7 +21,7 @@ export const EPISODE_HEADER = { origin: "bot", player: "env", epochMs: 0 } as co
 const MAX_ACTIONS = 65_536;
 
 /** Returns the command's options, overridden by those given in a reset request. */
-export function resetOptions({ options }: Setup, given: unknown): unknown {
+export function resetOptions({ options }: EnvConfig, given: unknown): unknown {
   if (typeof (given ?? {}) !== "object" || Array.isArray(given)) {
     throw new InputError('"options" must be an object');
   }

@@ -1,10 +1,10 @@
-import { at, InputError, quote } from "../../games/core/errors.ts";
+import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import { readSeed } from "../../games/core/rng.ts";
 import { freshSeed } from "../../replays/session/header.ts";
 import type { Log } from "../../replays/session/log.ts";
 import { Episode } from "./episode.ts";
-import { observationOf, resetOptions, type Setup } from "./setup.ts";
+import { type EnvConfig, observationOf, resetOptions } from "./setup.ts";
 
 /** The endings and session ids of the episodes that ended in one step, in environment order. */
 export interface EndedEpisodes {
@@ -48,7 +48,7 @@ export class Vector {
   /** The episodes that have taken an action and are not stored yet, with `--record`. */
   readonly #unstored = new Set<Episode>();
 
-  constructor(readonly setup: Setup, readonly count: number) {
+  constructor(readonly setup: EnvConfig, readonly count: number) {
     this.actions = observationOf(setup.game).actions;
     this.size = new Episode(setup, 0, setup.options).size();
     const buffer = new ArrayBuffer(count * (23 + 4 * this.size + this.actions.length));
@@ -73,7 +73,7 @@ export class Vector {
     const chosen = this.#readList("mask", mask);
     if (chosen && !chosen.every(Boolean)) this.#requireRunning();
     const merged = resetOptions(this.setup, options);
-    const checked = at(game.id, () => game.options(merged));
+    const checked = withErrorPlace(game.id, () => game.options(merged));
     this.#closeOnError(() => {
       const abandoned: Episode[] = [];
       for (let i = 0; i < this.count; i++) {

@@ -1,7 +1,7 @@
 import { InputError } from "../../games/core/errors.ts";
 import { unlessAborted } from "../../replays/play/abort.ts";
 import { ThreadError, WorkerThread } from "../thread.ts";
-import type { ChunkRequest, ChunkResult, Plan, Result } from "./plan.ts";
+import type { ChunkRequest, ChunkResult, GameResult, Plan } from "./plan.ts";
 
 /**
  * The target duration of a chunk of seeds: short enough to balance the threads' load, and long
@@ -38,7 +38,7 @@ class BatchThread {
     return Math.min(GAMES_PER_SLOT * this.#slots, Math.ceil(all / jobs), left);
   }
 
-  async play(plan: Plan, from: number, count: number): Promise<Result[][]> {
+  async play(plan: Plan, from: number, count: number): Promise<GameResult[][]> {
     const start = performance.now();
     const reply = await this.#thread.call({ plan, from, count }).catch((error) => {
       throw error instanceof ThreadError ? new InputError(`a job failed: ${error.message}`) : error;
@@ -63,11 +63,11 @@ export async function* playBatch(
   plan: Plan,
   jobs: number,
   signal: AbortSignal,
-): AsyncGenerator<Result[][]> {
+): AsyncGenerator<GameResult[][]> {
   const seeds = plan.last - plan.first + 1;
   const threads = Array.from({ length: Math.min(jobs, seeds) }, () => new BatchThread());
   const idle = [...threads];
-  const chunks: Promise<Result[][]>[] = [];
+  const chunks: Promise<GameResult[][]>[] = [];
   let next = plan.first;
   let open = true;
   const assignChunks = (): void => {

@@ -5,16 +5,16 @@
 import { InputError } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import { WorkLimitError } from "../../games/core/work-limit.ts";
-import { GameError } from "../../replays/session/errors.ts";
 import { BotDriver } from "../../replays/play/bot.ts";
 import { type Driver, Forfeit } from "../../replays/play/driver.ts";
 import { playOn } from "../../replays/play/loop.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
-import { type AnswerStream, DesyncError } from "../bots/ahead/answer-stream.ts";
+import { GameError } from "../../replays/session/errors.ts";
 import { ProcessFailure } from "../bots/child.ts";
 import type { OpenBot } from "../bots/spec.ts";
-import type { Plan } from "./plan.ts";
+import { type AnswerStream, DesyncError } from "../bots/streaming/answer-stream.ts";
 import { AnswerHistory, HistoryDriver } from "./answer-history.ts";
+import type { Plan } from "./plan.ts";
 
 /** A game to play. It has an id if it is to be recorded. */
 export interface ScheduledGame {

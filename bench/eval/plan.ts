@@ -26,7 +26,7 @@ export interface Plan {
 }
 
 /** The result of one lineup's game on one seed. */
-export interface Result {
+export interface GameResult {
   seed: number;
   steps: number;
   /** The game's ending, `step_cap`, or the reason of the bot's failure. */
@@ -51,7 +51,7 @@ export type ChunkRequest = { plan: Plan; from: number; count: number } | "stop";
 
 export interface ChunkResult {
   /** For each seed, each lineup's result. */
-  results: Result[][];
+  results: GameResult[][];
   /** How many games the thread can play at once. */
   slots: number;
 }

@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { at } from "../../games/core/errors.ts";
+import { withErrorPlace } from "../../games/core/errors.ts";
 import { type Game, hasSeats } from "../../games/core/game.ts";
 import { workLimit } from "../../games/core/work-limit.ts";
 import { digest } from "../../replays/session/digest.ts";
@@ -12,19 +12,19 @@ import {
   loadSession,
   SessionWriter,
 } from "../../replays/store/sessions/sessions.ts";
-import { AnswerStream } from "../bots/ahead/answer-stream.ts";
 import { withGame } from "../bots/sandbox.ts";
 import { type BotSpec, type OpenBot, openBot } from "../bots/spec.ts";
+import { AnswerStream } from "../bots/streaming/answer-stream.ts";
 import { MODULE } from "../load-game.ts";
-import { hiddenSeed } from "./hidden.ts";
 import { GameScheduler, type PlayedGame, type ScheduledGame } from "./game-scheduler.ts";
-import type { Plan, Result } from "./plan.ts";
+import { hiddenSeed } from "./hidden.ts";
+import type { GameResult, Plan } from "./plan.ts";
 
 /** A bot could find a seed below this by brute force. A larger seed may be meant as a secret. */
 const GUESSABLE = 2 ** 32;
 
 /** A game, and its result once that is known. */
-type Entry = ScheduledGame & { result?: Result };
+type Entry = ScheduledGame & { result?: GameResult };
 
 /** Plays the seeds that one thread of a batch is given, reusing games that are already stored. */
 export class SeedRunner {
@@ -49,7 +49,7 @@ export class SeedRunner {
     return Math.max(...this.#schedulers.map(({ slots }) => slots));
   }
 
-  async play(from: number, count: number): Promise<Result[][]> {
+  async play(from: number, count: number): Promise<GameResult[][]> {
     const { secret, lineups } = this.plan;
     const seeds = Array.from(
       { length: count },
@@ -120,13 +120,13 @@ export class SeedRunner {
   }
 
   /** Returns the verified result of a stored session, or undefined if the game must be played. */
-  #storedResult(id: string): Result | undefined {
+  #storedResult(id: string): GameResult | undefined {
     const { db } = this.#writer!;
     const log = loadSession(db, id);
     if (!log) return;
     // A forfeit may have been caused by the machine or the timeout, so that game is played again.
     if (log.ending === null && log.stopped !== STEP_CAP) return void deleteSession(db, id);
-    at(`the stored session ${id}`, () => requireVerified(this.game, log));
+    withErrorPlace(`the stored session ${id}`, () => requireVerified(this.game, log));
     const score = log.score ?? restore(this.game, log).score;
     const { seed, steps, ending, scores } = log;
     return { seed, steps, ending: ending ?? STEP_CAP, score, scores, session: id, reused: true };
@@ -134,9 +134,9 @@ export class SeedRunner {
 
   #saveResult({ scheduled, session, failure }: PlayedGame<Entry>): void {
     const { log } = session;
-    const score = at(`seed ${log.seed}`, () => session.score);
+    const score = withErrorPlace(`seed ${log.seed}`, () => session.score);
     this.#writer?.add(log);
-    const result: Result = scheduled.result = {
+    const result: GameResult = scheduled.result = {
       seed: log.seed,
       steps: log.steps,
       ending: log.ending ?? log.stopped!,

@@ -1,4 +1,4 @@
-import type { Result } from "./plan.ts";
+import type { GameResult } from "./plan.ts";
 
 /**
  * Returns the 97.5% quantile of Student's t: from a table for up to 7 degrees of freedom, and by
@@ -47,13 +47,13 @@ const MAX_BINS = 12;
 /**
  * Statistics of one bot's results. Memory grows with the number of distinct scores, not of games.
  */
-export class Tally extends Mean {
+export class ScoreStats extends Mean {
   readonly endings = new Map<string, number>();
   readonly #scores = new Map<number, number>();
-  best: Result | undefined;
-  worst: Result | undefined;
+  best: GameResult | undefined;
+  worst: GameResult | undefined;
 
-  record(result: Result): void {
+  record(result: GameResult): void {
     const { score, ending } = result;
     this.add(score);
     this.#scores.set(score, (this.#scores.get(score) ?? 0) + 1);

@@ -1,4 +1,4 @@
-import type { Result } from "./plan.ts";
+import type { GameResult } from "./plan.ts";
 import { Mean } from "./statistics.ts";
 
 /**
@@ -15,7 +15,7 @@ export function pairings(bots: number, seats: number): number[][] {
 }
 
 /** Returns 1 if the bot in seat 0 won, 0 if it lost, and ½ for a draw or an unfinished game. */
-function pointsOf({ scores }: Result): number {
+function pointsOf({ scores }: GameResult): number {
   if (!scores) return 0.5;
   const [first, second] = [0, 1].map((side) => {
     const own = scores.filter((_, seat) => seat % 2 === side);
@@ -82,7 +82,7 @@ export class CrossTable {
   }
 
   /** Adds the results of one seed, one for each lineup. */
-  add(results: Result[]): void {
+  add(results: GameResult[]): void {
     results.forEach((result, i) => {
       const lineup = this.lineups[i];
       const first = pointsOf(result);

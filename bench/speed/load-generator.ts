@@ -3,10 +3,10 @@
 import type { Ask } from "../../games/core/ask.ts";
 import { simple } from "../../games/flappy/bots.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
-import { type Log, rowsOf } from "../../replays/session/log.ts";
 import { BotDriver } from "../../replays/play/bot.ts";
 import { playOn } from "../../replays/play/loop.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
+import { type Log, rowsOf } from "../../replays/session/log.ts";
 
 /** The fields of a server message that a simulated player needs. */
 interface ServerMessage {

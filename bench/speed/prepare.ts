@@ -3,10 +3,10 @@
 import type { Bot } from "../../games/core/bot.ts";
 import { InputError } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
-import { inputsOf } from "../../replays/session/cursor.ts";
 import { BotDriver } from "../../replays/play/bot.ts";
 import { playOn } from "../../replays/play/loop.ts";
 import { Painter } from "../../replays/screen/painter.ts";
+import { inputsOf } from "../../replays/session/cursor.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 
 const MAX_GAME_STEPS = 10_000;

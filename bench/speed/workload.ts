@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { builtInBots } from "../../games/core/bot.ts";
-import { at } from "../../games/core/errors.ts";
+import { withErrorPlace } from "../../games/core/errors.ts";
 import type { Game, Run } from "../../games/core/game.ts";
 import { SeededRng } from "../../games/core/rng.ts";
 import type { SessionEngine } from "../../replays/session/engine.ts";
@@ -118,7 +118,7 @@ export class Workload implements Disposable {
       start: (options, world) => run = game.start(options, world),
       render: (view) => game.render(view),
     };
-    at(`seed ${log.seed}`, () => requireVerified(watched, log));
+    withErrorPlace(`seed ${log.seed}`, () => requireVerified(watched, log));
     expectResult(finalStateOfRun(run, log.steps), known.result);
     return log.steps;
   }

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { Argument } from "commander";
-import { at, InputError } from "../../games/core/errors.ts";
-import { counted } from "../../replays/reports/numbers.ts";
+import { InputError, withErrorPlace } from "../../games/core/errors.ts";
+import { formatCount } from "../../replays/reports/numbers.ts";
 import { backUp, requireReplaceable } from "../../replays/store/db/backup.ts";
 import { type CommandDefinition, defineCommand, type FlagValues } from "../flags/declare.ts";
 import { db, json } from "../flags/shared.ts";
 import { openDatabase } from "../lookup/database.ts";
-import { refuseDatabase, replaceWith } from "../process/files.ts";
+import { replaceAtomically, requireNotDatabase } from "../process/files.ts";
 import { catchInterrupts } from "../process/interrupt.ts";
 import { print, printJson } from "../process/output.ts";
 
@@ -27,13 +27,13 @@ async function run(flags: Flags, output: string): Promise<void> {
   if (!existsSync(db.path) || Deno.statSync(db.path).size === 0) {
     throw new InputError(`there is no database at ${db.path} yet`);
   }
-  refuseDatabase(output, db.path);
-  at(output, () => requireReplaceable(output));
+  requireNotDatabase(output, db.path);
+  withErrorPlace(output, () => requireReplaceable(output));
   catchInterrupts();
   // The backup contains the password hashes, so it must not be more widely readable than the
   // original.
   const mode = Deno.statSync(db.path).mode! & 0o666 | 0o600;
-  const sessions = await replaceWith(output, mode, (draft) => backUp(db, draft));
+  const sessions = await replaceAtomically(output, mode, (draft) => backUp(db, draft));
   if (flags.json) printJson({ output, sessions });
-  else print(`Copied ${db.path} to ${output} (${counted(sessions, "session")}).`);
+  else print(`Copied ${db.path} to ${output} (${formatCount(sessions, "session")}).`);
 }

@@ -2,7 +2,7 @@ import { cpus } from "node:os";
 import { loadGame } from "../../bench/load-game.ts";
 import { baselineRate } from "../../bench/speed/baseline.ts";
 import { type Case, CASES, median, timeRound, Workload } from "../../bench/speed/workload.ts";
-import { counted, figure } from "../../replays/reports/numbers.ts";
+import { formatCount, formatNumber } from "../../replays/reports/numbers.ts";
 import {
   type CommandDefinition,
   defineCommand,
@@ -13,7 +13,7 @@ import {
 import { GAME_ARGUMENT, json, noWorkLimit, set } from "../flags/shared.ts";
 import { withSettings } from "../lookup/games.ts";
 import { catchInterrupts, interrupted } from "../process/interrupt.ts";
-import { note, print, printJson } from "../process/output.ts";
+import { print, printJson, printNote } from "../process/output.ts";
 import { table } from "../terminal/table.ts";
 
 const ROUNDS = 5;
@@ -37,7 +37,7 @@ export const command: CommandDefinition = defineCommand({
 async function run(flags: Flags, name: string): Promise<void> {
   const game = await loadGame(name);
   const options = withSettings(game, flags);
-  if (!flags.json) note(`Timing ${game.id}: a warm-up, then ${ROUNDS} rounds of each case...`);
+  if (!flags.json) printNote(`Timing ${game.id}: a warm-up, then ${ROUNDS} rounds of each case...`);
   catchInterrupts();
   using workload = await Workload.prepare(game, options);
   const rates: Record<Case, number[]> = {
@@ -67,7 +67,7 @@ async function run(flags: Flags, name: string): Promise<void> {
   });
   const { bytesPerStep, bytesPerFrame, games, bot, unit } = workload;
   const cpu = cpus()[0]?.model.trim() ?? Deno.build.arch;
-  const cores = counted(navigator.hardwareConcurrency, "core");
+  const cores = formatCount(navigator.hardwareConcurrency, "core");
   const machine = `${cpu}, ${cores}, ${Deno.build.os}, Deno ${Deno.version.deno}`;
   if (flags.json) {
     return printJson({
@@ -84,25 +84,27 @@ async function run(flags: Flags, name: string): Promise<void> {
   const remarks = [
     "the game alone, with no session",
     "in memory, set-up included",
-    `${figure(bytesPerStep, 1)} bytes a ${unit} on disk`,
+    `${formatNumber(bytesPerStep, 1)} bytes a ${unit} on disk`,
     "from that file",
-    `${figure(bytesPerFrame)} bytes a frame`,
+    `${formatNumber(bytesPerFrame)} bytes a frame`,
   ];
   print(...table(
     ["Case", `>${unit}s/s`, `>ns a ${unit}`, ">Spread", ...baseline ? [">Of C"] : [], ""],
     [rules, simulate, record, verify, render].map(({ perSecond, spread }, i) => [
       CASES[i],
-      figure(perSecond),
-      figure(1e9 / perSecond, 1),
-      `${figure(100 * spread)}%`,
-      ...baseline ? [`1/${figure(baseline / perSecond, baseline / perSecond < 10 ? 1 : 0)}`] : [],
+      formatNumber(perSecond),
+      formatNumber(1e9 / perSecond, 1),
+      `${formatNumber(100 * spread)}%`,
+      ...baseline
+        ? [`1/${formatNumber(baseline / perSecond, baseline / perSecond < 10 ? 1 : 0)}`]
+        : [],
       remarks[i],
     ]),
   ));
   print(
     "",
-    ...baseline ? [`C baseline: ${figure(baseline)} flappy ticks/s`] : [],
-    `Median of ${ROUNDS} rounds on ${counted(games.length, "game")} by the bot "${bot}". ` +
+    ...baseline ? [`C baseline: ${formatNumber(baseline)} flappy ticks/s`] : [],
+    `Median of ${ROUNDS} rounds on ${formatCount(games.length, "game")} by the bot "${bot}". ` +
       "Spread: fastest - slowest.",
     `Machine: ${machine}`,
   );

@@ -1,9 +1,9 @@
 import { Argument } from "commander";
 import { loadGame, moduleFor } from "../../bench/load-game.ts";
-import { at, InputError, quote } from "../../games/core/errors.ts";
+import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import { readDate } from "../../replays/reports/dates.ts";
-import { counted } from "../../replays/reports/numbers.ts";
-import { closing, zonedTime } from "../../replays/reports/times.ts";
+import { formatCount } from "../../replays/reports/numbers.ts";
+import { describeDeadline, zonedTime } from "../../replays/reports/times.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { isBuiltIn } from "../../replays/session/find-game.ts";
@@ -28,7 +28,7 @@ import { requireChallenge } from "../lookup/club.ts";
 import { openDatabase } from "../lookup/database.ts";
 import { withSettings } from "../lookup/games.ts";
 import { commandLine } from "../process/command-line.ts";
-import { note, print, printJson } from "../process/output.ts";
+import { print, printJson, printNote } from "../process/output.ts";
 import { table } from "../terminal/table.ts";
 
 const MAX_ROUNDS = 100;
@@ -76,23 +76,27 @@ async function create(flags: FlagValues<typeof CREATE_FLAGS>, name: string): Pro
   // Start the game once, so that bad options fail here instead of for every player.
   new SessionEngine(game, { origin: "live", player: "organiser", options }).frame();
   const { closes, rounds } = flags;
-  const closesMs = closes === undefined ? null : at("--closes", () => readDate(closes, "closes"));
+  const closesMs = closes === undefined
+    ? null
+    : withErrorPlace("--closes", () => readDate(closes, "closes"));
   if (closesMs !== null && closesMs <= Date.now()) {
     throw new InputError(`--closes: ${zonedTime(closesMs)} is in the past`);
   }
   using db = await openDatabase(flags, "write");
-  const created = at(
+  const created = withErrorPlace(
     quote(name),
     () => createChallenge(db, name, game, { options, rounds, closesMs }),
   );
   if (flags.json) return printJson(asJson(db, created));
   print(
-    escapeControls(`Created ${created.name}: ${counted(created.rounds, "round")} of ${game.id}.`),
+    escapeControls(
+      `Created ${created.name}: ${formatCount(created.rounds, "round")} of ${game.id}.`,
+    ),
   );
-  print(escapeControls(closing(created)));
+  print(escapeControls(describeDeadline(created)));
   const play = isBuiltIn(game) ? [game.id] : ["play", module];
   const dbFlag = flags.db ? ["--db", flags.db] : [];
-  note(
+  printNote(
     `Under \`reprise serve\` it is at /challenges/${created.slug}. At this terminal:`,
     escapeControls(
       commandLine(...play, "--challenge", created.slug, "--player", "NAME, CITY", ...dbFlag),
@@ -105,7 +109,9 @@ async function list(flags: Flags): Promise<void> {
   const challenges = listChallenges(db);
   if (flags.json) return printJson(challenges.map((challenge) => asJson(db, challenge)));
   if (challenges.length === 0) {
-    return note("No challenges yet, but for each game's `daily`. `challenge create` makes one.");
+    return printNote(
+      "No challenges yet, but for each game's `daily`. `challenge create` makes one.",
+    );
   }
   print(...table(
     ["Name", "Game", ">Rounds", ">Players", "State", "Closes"],
@@ -122,5 +128,5 @@ async function close(flags: Flags, name: string): Promise<void> {
   using db = await openDatabase(flags, "write");
   const challenge = closeChallenge(db, requireChallenge(db, name));
   if (flags.json) printJson(asJson(db, challenge));
-  else print(escapeControls(closing(challenge)));
+  else print(escapeControls(describeDeadline(challenge)));
 }

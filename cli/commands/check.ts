@@ -1,14 +1,14 @@
 import { readBotSpec } from "../../bench/bots/spec.ts";
 import { requireFields } from "../../bench/check/fields.ts";
 import { checkGame, type Task, type Verdict } from "../../bench/check/fuzz.ts";
-import { checkApart } from "../../bench/check/supervisor.ts";
+import { checkInSubprocess } from "../../bench/check/supervisor.ts";
 import { loadGame, MODULE } from "../../bench/load-game.ts";
 import { InputError } from "../../games/core/errors.ts";
 import { ink } from "../../games/core/frame.ts";
-import { type Game, underRules } from "../../games/core/game.ts";
+import { type Game, gameWithRules } from "../../games/core/game.ts";
 import { type Script, writeAnswers, writeSetup } from "../../replays/formats/script.ts";
 import { DEFAULT_MAX_STEPS } from "../../replays/play/defaults.ts";
-import { counted } from "../../replays/reports/numbers.ts";
+import { formatCount } from "../../replays/reports/numbers.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { newLog } from "../../replays/session/log.ts";
 import { type CommandDefinition, defineCommand, flag, type FlagValues } from "../flags/declare.ts";
@@ -24,11 +24,11 @@ import {
   set,
 } from "../flags/shared.ts";
 import { withSettings } from "../lookup/games.ts";
-import { openScript, underScript } from "../play/setup.ts";
+import { applyScriptDirectives, openScript } from "../play/setup.ts";
 import { commandLine } from "../process/command-line.ts";
 import { writeResult } from "../process/files.ts";
 import { catchInterrupts, interrupted } from "../process/interrupt.ts";
-import { note, print, printJson } from "../process/output.ts";
+import { print, printJson, printNote } from "../process/output.ts";
 
 const FLAGS = {
   steps: flag("--steps <n>", "answers to play in all", wholeNumber(1)).default(50_000),
@@ -62,7 +62,7 @@ async function run(flags: Flags, name: string): Promise<void> {
   const prepare = async (): Promise<Task> => {
     const latest = await loadGame(name);
     requireFields(name, latest);
-    const { game, options } = underScript(latest, {}, script);
+    const { game, options } = applyScriptDirectives(latest, {}, script);
     const header = newLog(game, {
       origin: "bot",
       player: "check",
@@ -81,7 +81,7 @@ async function run(flags: Flags, name: string): Promise<void> {
   // A user's module may loop forever, so it is checked in a child process if permissions allow one.
   if (MODULE.test(name) && Deno.permissions.querySync({ name: "run" }).state === "granted") {
     catchInterrupts();
-    verdict = await checkApart(name, prepare, { print: note, signal: interrupted });
+    verdict = await checkInSubprocess(name, prepare, { print: printNote, signal: interrupted });
   } else verdict = await checkGame(await prepare());
   if (verdict) await report(flags, name, await loadGame(name), verdict);
 }
@@ -90,9 +90,9 @@ async function report(flags: Flags, name: string, game: Game, verdict: Verdict):
   const { games, steps, finding, warnings = [] } = verdict;
   const totals = { game: game.id, games, steps, ...warnings.length && { warnings } };
   if (!flags.json) {
-    for (const warning of warnings) note(`${ink("yellow", "Warning")}: ${warning}.`);
+    for (const warning of warnings) printNote(`${ink("yellow", "Warning")}: ${warning}.`);
   }
-  const extent = `${counted(games, "game")} and ${counted(steps, "answer")}`;
+  const extent = `${formatCount(games, "game")} and ${formatCount(steps, "answer")}`;
   if (!finding) {
     if (flags.json) return printJson({ ...totals, fault: null });
     return print(`${ink("green", "OK")}: no fault in ${extent} of ${game.id}.`);
@@ -102,7 +102,7 @@ async function report(flags: Flags, name: string, game: Game, verdict: Verdict):
   const summary = escapeControls(`${kind} at step ${step}: ${message}`);
   const text = [
     `# ${summary}\n`,
-    ...writeSetup(underRules(game, finding.header.rules), finding.header),
+    ...writeSetup(gameWithRules(game, finding.header.rules), finding.header),
     ...writeAnswers(finding.typed),
     "@stop\n",
   ].join("");
@@ -111,11 +111,13 @@ async function report(flags: Flags, name: string, game: Game, verdict: Verdict):
     return printJson({ ...totals, fault: { kind, step, message, script: text } });
   }
   // The script alone goes to standard output, so that it can be redirected to a file.
-  note(`${ink("red", "FAULT")} after ${extent}: ${summary}`);
+  printNote(`${ink("red", "FAULT")} after ${extent}: ${summary}`);
   if (!flags.output) await writeResult(flags, [text]);
-  if (finding.needsEarlier) return note("No one game shows this fault. To see it, check again.");
+  if (finding.needsEarlier) {
+    return printNote("No one game shows this fault. To see it, check again.");
+  }
   const again = commandLine("check", name, "--script", written ? flags.output! : "FILE");
-  note(`${written ? "" : "Save that script as FILE. "}To reproduce the fault: ${again}`);
+  printNote(`${written ? "" : "Save that script as FILE. "}To reproduce the fault: ${again}`);
 }
 
 async function answersOf(script: Script, limit: number): Promise<string[]> {

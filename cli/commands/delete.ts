@@ -1,6 +1,6 @@
 import { Argument } from "commander";
 import { InputError } from "../../games/core/errors.ts";
-import { counted } from "../../replays/reports/numbers.ts";
+import { formatCount } from "../../replays/reports/numbers.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { fullName } from "../../replays/session/names.ts";
 import { eraseSession } from "../../replays/store/club/erase.ts";
@@ -8,7 +8,7 @@ import { type CommandDefinition, defineCommand, type FlagValues } from "../flags
 import { db, json } from "../flags/shared.ts";
 import { openDatabase } from "../lookup/database.ts";
 import { isFilePath, loadLog } from "../lookup/sessions.ts";
-import { note, print, printJson } from "../process/output.ts";
+import { print, printJson, printNote } from "../process/output.ts";
 
 const FLAGS = {
   db,
@@ -31,12 +31,14 @@ async function run(flags: Flags, name: string): Promise<void> {
   using db = await openDatabase(flags, "write");
   const { accounts, whyBytesRemain } = eraseSession(db, log);
   if (flags.json) printJson({ id });
-  else print(`Deleted ${id} (${game}, ${counted(steps, "step")}).`);
+  else print(`Deleted ${id} (${game}, ${formatCount(steps, "step")}).`);
   for (const { player, deleted } of accounts) {
     const result = deleted ? "came by import and had no other session, so it went too" : "stays";
-    note(escapeControls(`The account of ${fullName(player)} ${result}.`));
+    printNote(escapeControls(`The account of ${fullName(player)} ${result}.`));
   }
   if (whyBytesRemain) {
-    note(escapeControls(`Some of the session's bytes may remain in the file: ${whyBytesRemain}.`));
+    printNote(
+      escapeControls(`Some of the session's bytes may remain in the file: ${whyBytesRemain}.`),
+    );
   }
 }

@@ -1,17 +1,17 @@
-import { at, InputError, quote } from "../../games/core/errors.ts";
+import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import { ink, wrap } from "../../games/core/frame.ts";
 import { toJson } from "../../replays/formats/json.ts";
-import { counted } from "../../replays/reports/numbers.ts";
+import { formatCount } from "../../replays/reports/numbers.ts";
 import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
-import { diff, type Side, startMatters } from "../../replays/session/diff.ts";
+import { diff, type DiffSide, startTimeMatters } from "../../replays/session/diff.ts";
 import { describeDraw, drawJson, type Log } from "../../replays/session/log.ts";
 import { describeMismatch, verify } from "../../replays/session/verify.ts";
 import { type CommandDefinition, defineCommand } from "../flags/declare.ts";
 import { SESSION_FLAGS, type SessionFlags, sessionOrScriptArgument } from "../flags/shared.ts";
 import { gameFinder } from "../lookup/games.ts";
 import { loadLogOrScript } from "../lookup/scripts.ts";
-import { note, print, printJson } from "../process/output.ts";
-import { cropped } from "../terminal/table.ts";
+import { print, printJson, printNote } from "../process/output.ts";
+import { cropToTerminal } from "../terminal/table.ts";
 
 const LABEL_WIDTH = 12;
 /** The width left in 80 columns after the `*` marker, the label and `both:`. */
@@ -34,16 +34,18 @@ async function run(flags: SessionFlags, ...names: string[]): Promise<void> {
   }
   const sessions = logs.map((log, i) => ({
     name: names[i],
-    game: at(names[i], () => find(log)),
+    game: withErrorPlace(names[i], () => find(log)),
     log,
   }));
   const divergence = diff(sessions);
   for (const { name, game, log } of sessions) {
     const mismatch = verify(game, log);
-    if (mismatch) note(escapeControls(`${name} does not verify: ${describeMismatch(mismatch)}`));
+    if (mismatch) {
+      printNote(escapeControls(`${name} does not verify: ${describeMismatch(mismatch)}`));
+    }
   }
   const setup = pairs(logs.map(setupOf)).filter(([, a, b]) => a !== b);
-  if (startMatters(sessions)) setup.push(["start", ...logs.map(startOf)]);
+  if (startTimeMatters(sessions)) setup.push(["start", ...logs.map(startOf)]);
   if (flags.json) {
     const [a, b] = logs.map(({ steps }, i) => {
       const side = divergence?.sides[i];
@@ -54,7 +56,7 @@ async function run(flags: SessionFlags, ...names: string[]): Promise<void> {
   }
   print(
     ...logs.map((log, i) =>
-      `${"AB"[i]}: ${escapeControls(ids[i] ?? names[i])}, ${counted(log.steps, "step")}`
+      `${"AB"[i]}: ${escapeControls(ids[i] ?? names[i])}, ${formatCount(log.steps, "step")}`
     ),
   );
   for (const [name, a, b] of setup) print(`Set-up, ${name}: A has ${a}, B has ${b}`);
@@ -69,7 +71,7 @@ async function run(flags: SessionFlags, ...names: string[]): Promise<void> {
     }
   }
   sides.forEach(({ frame }, i) =>
-    print("", ink("bold", `${"AB"[i]} at step ${step}:`), ...cropped(frame))
+    print("", ink("bold", `${"AB"[i]} at step ${step}:`), ...cropToTerminal(frame))
   );
 }
 
@@ -85,7 +87,10 @@ function startOf({ epochMs }: Log): string {
   return `${epochMs} (${new Date(epochMs).toJSON()})`;
 }
 
-function fieldsOf({ input, draws, checkpoint, ending, score, scores }: Side, step: number): Fields {
+function fieldsOf(
+  { input, draws, checkpoint, ending, score, scores }: DiffSide,
+  step: number,
+): Fields {
   const soloOutcome = ending === null ? "none" : `${ending}, score ${score}`;
   return [
     ["input", input ?? (step === 0 ? "(set-up)" : "(the session has ended)")],

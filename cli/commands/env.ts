@@ -2,7 +2,7 @@ import { Console } from "node:console";
 import process from "node:process";
 import { Environment } from "../../bench/env/environment.ts";
 import { serveVector } from "../../bench/env/messages.ts";
-import { requireOnePlayer, type Setup } from "../../bench/env/setup.ts";
+import { type EnvConfig, requireOnePlayer } from "../../bench/env/setup.ts";
 import { Vector } from "../../bench/env/vector.ts";
 import { loadGame } from "../../bench/load-game.ts";
 import { InputError } from "../../games/core/errors.ts";
@@ -24,7 +24,7 @@ import { db, GAME_ARGUMENT, maxStepsFlag, noWorkLimit, reaction, set } from "../
 import { openDatabase } from "../lookup/database.ts";
 import { withSettings } from "../lookup/games.ts";
 import { interrupted } from "../process/interrupt.ts";
-import { note, write } from "../process/output.ts";
+import { printNote, write } from "../process/output.ts";
 
 const MAX_ENVS = 65_536;
 
@@ -62,10 +62,12 @@ async function run(flags: Flags, name: string): Promise<void> {
   await (flags.envs ? answerInBinary(setup, flags.envs) : answerLines(setup));
 }
 
-async function answerLines(setup: Setup): Promise<void> {
-  const environment = new Environment(setup, (warning) => note(escapeControls(warning)));
+async function answerLines(setup: EnvConfig): Promise<void> {
+  const environment = new Environment(setup, (warning) => printNote(escapeControls(warning)));
   if (Deno.stdin.isTerminal()) {
-    note('Send {"op": "reset"}, then {"op": "step", "input": "..."}, one a line. Ctrl-D ends.');
+    printNote(
+      'Send {"op": "reset"}, then {"op": "step", "input": "..."}, one a line. Ctrl-D ends.',
+    );
   }
   try {
     for await (const line of lines("standard input", Deno.stdin.readable)) {
@@ -77,7 +79,7 @@ async function answerLines(setup: Setup): Promise<void> {
   }
 }
 
-async function answerInBinary(setup: Setup, envs: number): Promise<void> {
+async function answerInBinary(setup: EnvConfig, envs: number): Promise<void> {
   const vector = new Vector(setup, envs);
   const { size, actions } = vector;
   if (Deno.stdin.isTerminal() || Deno.stdout.isTerminal()) {

@@ -4,7 +4,7 @@ import { readBotSpec } from "../../bench/bots/spec.ts";
 import { playBatch } from "../../bench/eval/batch.ts";
 import { newSecret } from "../../bench/eval/hidden.ts";
 import { botIdentity } from "../../bench/eval/identity.ts";
-import type { Plan, Result } from "../../bench/eval/plan.ts";
+import type { GameResult, Plan } from "../../bench/eval/plan.ts";
 import { pairings } from "../../bench/eval/tournament.ts";
 import { loadGame, MODULE } from "../../bench/load-game.ts";
 import { builtInGame } from "../../games/catalog.ts";
@@ -12,7 +12,7 @@ import { InputError } from "../../games/core/errors.ts";
 import { hasSeats } from "../../games/core/game.ts";
 import { DEFAULT_MAX_STEPS } from "../../replays/play/defaults.ts";
 import { BOM, csv } from "../../replays/reports/csv.ts";
-import { counted, figure } from "../../replays/reports/numbers.ts";
+import { formatCount, formatNumber } from "../../replays/reports/numbers.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { digest } from "../../replays/session/digest.ts";
 import { isBuiltIn } from "../../replays/session/find-game.ts";
@@ -41,7 +41,7 @@ import { withSettings } from "../lookup/games.ts";
 import { commandLine } from "../process/command-line.ts";
 import { writeResult } from "../process/files.ts";
 import { catchInterrupts, interrupted } from "../process/interrupt.ts";
-import { note } from "../process/output.ts";
+import { printNote } from "../process/output.ts";
 import { Progress } from "../terminal/progress.ts";
 import { Comparison } from "./eval/comparison.ts";
 import { printReport } from "./eval/report.ts";
@@ -125,7 +125,7 @@ async function run(flags: EvalFlags, given?: string): Promise<void> {
   let reused = 0;
 
   /** Explains each bot's first forfeit of each kind. */
-  function explain({ seed, ending, failure }: Result, lineup: number[]): void {
+  function explain({ seed, ending, failure }: GameResult, lineup: number[]): void {
     const bot = lineup[failure!.seat];
     const kind = `${bot} ${ending}`;
     if (explained.has(kind)) return;
@@ -136,7 +136,7 @@ async function run(flags: EvalFlags, given?: string): Promise<void> {
       const other = plan.bots[lineup.find((other) => other !== bot)!].name;
       where.push(`in seat ${failure!.seat} against ${other}`);
     }
-    note(escapeControls(`${where.join(", ")}: ${failure!.message}`));
+    printNote(escapeControls(`${where.join(", ")}: ${failure!.message}`));
   }
 
   /** Plays the batch and adds the results to the report. With `--output`, yields them as CSV. */
@@ -166,9 +166,9 @@ async function run(flags: EvalFlags, given?: string): Promise<void> {
   else await Array.fromAsync(play());
   if (interrupted.aborted) {
     const next = db ? "The same command continues from there." : "--record would have kept them.";
-    return note(`Interrupted after ${counted(seedsDone, "seed")}. ${next}`);
+    return printNote(`Interrupted after ${formatCount(seedsDone, "seed")}. ${next}`);
   }
   if (db && flags.hidden) deleteSecret(db, batch);
-  if (reused) note(`${figure(reused)} of these games were in the database already.`);
+  if (reused) printNote(`${formatNumber(reused)} of these games were in the database already.`);
   printReport(flags, game, plan, report);
 }

@@ -5,16 +5,16 @@ import { modulesOf } from "../../bench/load-game.ts";
 import { InputError, quote } from "../../games/core/errors.ts";
 import { hasSeats } from "../../games/core/game.ts";
 import { writeTransitions } from "../../replays/formats/transitions.ts";
-import { counted } from "../../replays/reports/numbers.ts";
+import { formatCount } from "../../replays/reports/numbers.ts";
 import { VerificationError } from "../../replays/session/errors.ts";
-import { requireMatch, verifying } from "../../replays/session/verify.ts";
+import { throwIfMismatch, verifyInBatches } from "../../replays/session/verify.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import { type Selection, selectSessions } from "../../replays/store/sessions/selection.ts";
 import { openDatabase } from "../lookup/database.ts";
 import { gameFinder, namedGame } from "../lookup/games.ts";
 import { formatOf, outputFile, writeResult } from "../process/files.ts";
 import { LongTask } from "../process/long-task.ts";
-import { complain, note, printJson } from "../process/output.ts";
+import { printError, printJson, printNote } from "../process/output.ts";
 import type { ExportFlags } from "./export.ts";
 
 const FORMAT = "transitions";
@@ -41,7 +41,7 @@ export async function exportAll(flags: ExportFlags, name: string | undefined): P
     for (const log of logs) {
       try {
         const game = find(log);
-        requireMatch(await task.perform(verifying(game, log)));
+        throwIfMismatch(await task.runItem(verifyInBatches(game, log)));
         let step = 0;
         for (const line of writeTransitions(game, log)) {
           yield line;
@@ -51,7 +51,7 @@ export async function exportAll(flags: ExportFlags, name: string | undefined): P
         steps += step;
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
-        complain(`session ${log.id}: ${error.message}`);
+        printError(`session ${log.id}: ${error.message}`);
         Deno.exitCode = error instanceof VerificationError ? 1 : Deno.exitCode || 2;
       }
       task.done++;
@@ -59,12 +59,12 @@ export async function exportAll(flags: ExportFlags, name: string | undefined): P
   }
 
   const written = await writeResult(flags, text());
-  if (count === 0) note("No stored session matches.");
+  if (count === 0) printNote("No stored session matches.");
   if (!written) return;
   if (flags.json) printJson({ format: FORMAT, output: flags.output, sessions, steps });
   else {
-    const total = `${counted(steps, "step")} of ${counted(sessions, "session")}`;
-    note(`Wrote ${total} to ${flags.output}.`);
+    const total = `${formatCount(steps, "step")} of ${formatCount(sessions, "session")}`;
+    printNote(`Wrote ${total} to ${flags.output}.`);
   }
 }
 

@@ -1,12 +1,12 @@
 import { Argument } from "commander";
-import { at, InputError } from "../../games/core/errors.ts";
+import { InputError, withErrorPlace } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import { writeCast } from "../../replays/formats/cast.ts";
 import { writeRecording } from "../../replays/formats/recording.ts";
 import { writeScript } from "../../replays/formats/script.ts";
 import { writeTransitions } from "../../replays/formats/transitions.ts";
 import { type Log, shortId } from "../../replays/session/log.ts";
-import { requireMatch, verifying } from "../../replays/session/verify.ts";
+import { throwIfMismatch, verifyInBatches } from "../../replays/session/verify.ts";
 import {
   choice,
   type CommandDefinition,
@@ -21,7 +21,7 @@ import { gameFinder } from "../lookup/games.ts";
 import { loadLog } from "../lookup/sessions.ts";
 import { formatOf, writeResult } from "../process/files.ts";
 import { LongTask } from "../process/long-task.ts";
-import { note, printJson } from "../process/output.ts";
+import { printJson, printNote } from "../process/output.ts";
 
 const EXPORT_HINT =
   "export writes one session. For a leaderboard: reprise scores fury --output scores.csv";
@@ -82,7 +82,7 @@ async function run(flags: ExportFlags, name?: string): Promise<void> {
   const text = await textOf(flags, name, log, format);
   if (!await writeResult(flags, text, true)) return;
   if (flags.json) printJson({ id: log.id, format, output: flags.output });
-  else note(`Wrote session ${shortId(log.id)} to ${flags.output} (${format}).`);
+  else printNote(`Wrote session ${shortId(log.id)} to ${flags.output} (${format}).`);
 }
 
 async function textOf(
@@ -105,9 +105,9 @@ async function textOf(
 /** Verifies a session and returns its game. Shows progress, since a long session takes a while. */
 async function verifyWithProgress(flags: ExportFlags, name: string, log: Log): Promise<Game> {
   const find = await gameFinder(flags);
-  const game = at(name, () => find(log));
+  const game = withErrorPlace(name, () => find(log));
   using task = new LongTask(1, "sessions verified");
-  const mismatch = await task.perform(verifying(game, log));
-  at(name, () => requireMatch(mismatch));
+  const mismatch = await task.runItem(verifyInBatches(game, log));
+  withErrorPlace(name, () => throwIfMismatch(mismatch));
   return game;
 }

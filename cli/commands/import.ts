@@ -1,17 +1,21 @@
 import { existsSync } from "node:fs";
 import { Argument } from "commander";
-import { at, InputError } from "../../games/core/errors.ts";
+import { InputError, withErrorPlace } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
-import { counted } from "../../replays/reports/numbers.ts";
+import { formatCount } from "../../replays/reports/numbers.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { VerificationError } from "../../replays/session/errors.ts";
 import type { Log } from "../../replays/session/log.ts";
 import { fullName, readPlayer } from "../../replays/session/names.ts";
 import { listPlayers } from "../../replays/store/club/players.ts";
-import { damagedTables, namedSessions, unlessDamaged } from "../../replays/store/db/damage.ts";
+import {
+  damagedTables,
+  readableSessionKeys,
+  unlessDamaged,
+} from "../../replays/store/db/damage.ts";
 import { Database } from "../../replays/store/db/database.ts";
 import { DatabaseError } from "../../replays/store/db/errors.ts";
-import { type Imported, Importer, importPlayer } from "../../replays/store/sessions/import.ts";
+import { Importer, importPlayer, type ImportResult } from "../../replays/store/sessions/import.ts";
 import { loadSession } from "../../replays/store/sessions/sessions.ts";
 import { type CommandDefinition, defineCommand } from "../flags/declare.ts";
 import { SESSION_FLAGS, type SessionFlags } from "../flags/shared.ts";
@@ -19,8 +23,8 @@ import { openDatabase } from "../lookup/database.ts";
 import { gameFinder } from "../lookup/games.ts";
 import { readRecordingFile } from "../lookup/sessions.ts";
 import { filesAt, isSameFile } from "../process/files.ts";
-import { completes, LongTask, stopGently } from "../process/long-task.ts";
-import { complain, note, print, printJson } from "../process/output.ts";
+import { enableGracefulStop, LongTask, runUntilStopped } from "../process/long-task.ts";
+import { print, printError, printJson, printNote } from "../process/output.ts";
 
 const IMPORTABLE_FILE = /\.(jsonl|db|sqlite3?)$/i;
 const BACKUP_HINT = "A copy of a database that is in use can lack its latest games; " +
@@ -35,21 +39,23 @@ export const command: CommandDefinition = defineCommand({
 async function run(flags: SessionFlags, ...paths: string[]): Promise<void> {
   const find = await gameFinder(flags);
   using db = await openDatabase(flags, "write");
-  stopGently(flags);
+  enableGracefulStop(flags);
   const job = new ImportJob(db, find);
-  const completed = await completes(() => job.addPaths(paths));
+  const completed = await runUntilStopped(() => job.addPaths(paths));
   job.importer.flush();
 
   const { counts, refused, credited, removed } = job;
-  if (removed) note(`Left out ${counted(removed, "session")} of players who were removed.`);
+  if (removed) {
+    printNote(`Left out ${formatCount(removed, "session")} of players who were removed.`);
+  }
   for (const [player, sessions] of credited) {
-    note(
+    printNote(
       escapeControls(
-        `Credited ${counted(sessions, "ranked session")} to the account of ${player}.`,
+        `Credited ${formatCount(sessions, "ranked session")} to the account of ${player}.`,
       ),
     );
   }
-  if (!completed) note("Stopped early. The same command adds the rest.");
+  if (!completed) printNote("Stopped early. The same command adds the rest.");
   if (flags.json) return printJson({ ...counts, refused });
   const { added, extended, known } = counts;
   print(`Added ${added}, extended ${extended}, already here ${known}, refused ${refused.length}.`);
@@ -90,18 +96,18 @@ class ImportJob {
   async #addDatabase(path: string): Promise<void> {
     using other = readSource(path, () => new Database(path, "salvage"));
     const players = readSource(path, () => unlessDamaged(() => listPlayers(other))) ?? [];
-    const sessions = readSource(path, () => namedSessions(other));
+    const sessions = readSource(path, () => readableSessionKeys(other));
     using task = new LongTask(sessions.length, "sessions");
-    const damaged = await task.perform(damagedTables(other));
+    const damaged = await task.runItem(damagedTables(other));
     if (damaged.length) {
       this.#refuse(path, new InputError(`${path}: it is damaged, in ${damaged.join(", ")}`));
     } else if (sessions.length === 0) {
-      note(escapeControls(`${path} holds no session. ${BACKUP_HINT}`));
+      printNote(escapeControls(`${path} holds no session. ${BACKUP_HINT}`));
     }
     for (const player of players) {
       await task.pause();
       await this.#tryImport(path, () => {
-        const valid = at(`${path}, a player`, () => readPlayer(player));
+        const valid = withErrorPlace(`${path}, a player`, () => readPlayer(player));
         importPlayer(this.db, valid, player.sinceMs);
       });
     }
@@ -118,21 +124,21 @@ class ImportJob {
 
   async #add(task: LongTask, source: string, log: Log): Promise<void> {
     try {
-      const report = (imported: Imported): void => this.#count(source, log.id, imported);
-      await task.perform(this.importer.add(this.find(log), log, report));
+      const report = (imported: ImportResult): void => this.#count(source, log.id, imported);
+      await task.runItem(this.importer.add(this.find(log), log, report));
     } catch (error) {
       throw error instanceof InputError ? error.at(source) : error;
     }
   }
 
-  #count(source: string, id: string, { fate, copies, credited }: Imported): void {
-    if (fate instanceof InputError) return this.#refuse(source, fate.at(source));
-    if (fate === "removed") this.removed++;
-    else this.counts[fate]++;
+  #count(source: string, id: string, { status, copies, credited }: ImportResult): void {
+    if (status instanceof InputError) return this.#refuse(source, status.at(source));
+    if (status === "removed") this.removed++;
+    else this.counts[status]++;
     if (copies) {
       const { ranked, duplicate } = copies;
       const other = ranked === id ? duplicate : ranked;
-      note(
+      printNote(
         escapeControls(`${source}: the same game as session ${other}; only ${ranked} is ranked.`),
       );
     }
@@ -157,7 +163,7 @@ class ImportJob {
 
   #refuse(source: string, error: InputError): void {
     this.refused.push({ source, reason: error.message });
-    complain(`refused ${error.message}`);
+    printError(`refused ${error.message}`);
     Deno.exitCode = error instanceof VerificationError ? 1 : Deno.exitCode || 2;
   }
 }
@@ -173,7 +179,7 @@ function readSource<T>(source: string, read: () => T): T {
 
 function isDatabase(path: string): boolean {
   if (!existsSync(path) || !Deno.statSync(path).isFile) return false;
-  using file = at(path, () => Deno.openSync(path));
+  using file = withErrorPlace(path, () => Deno.openSync(path));
   const start = new Uint8Array(15);
   file.readSync(start);
   return new TextDecoder().decode(start) === "SQLite format 3";

@@ -10,7 +10,7 @@ import { db, json, limitFlag } from "../flags/shared.ts";
 import { openDatabase } from "../lookup/database.ts";
 import { namedGame } from "../lookup/games.ts";
 import { commandLine } from "../process/command-line.ts";
-import { note, print, printJson } from "../process/output.ts";
+import { print, printJson, printNote } from "../process/output.ts";
 import { table } from "../terminal/table.ts";
 
 const DEFAULT_LIMIT = 20;
@@ -41,8 +41,10 @@ async function run(flags: Flags, name?: string): Promise<void> {
   const sessions = found.slice(0, limit);
   if (flags.json) return printJson(sessions);
   if (sessions.length === 0) {
-    if (flags.player !== undefined) return note(escapeControls(`No sessions by ${flags.player}.`));
-    return note(`No sessions yet. Play one: ${commandLine("flappy")}`);
+    if (flags.player !== undefined) {
+      return printNote(escapeControls(`No sessions by ${flags.player}.`));
+    }
+    return printNote(`No sessions yet. Play one: ${commandLine("flappy")}`);
   }
   const [heading, ...lines] = table(
     ["Id", "Game", "Started", "Player", "Origin", ">Steps", "Ending", ">Score"],
@@ -64,5 +66,5 @@ async function run(flags: Flags, name?: string): Promise<void> {
     print(lines[i]);
     if (parent) print(escapeControls(`  └ branch of ${shortId(parent)} after step ${parentStep}`));
   }
-  if (found.length > limit) note(`These are the latest ${limit}; --limit lists more.`);
+  if (found.length > limit) printNote(`These are the latest ${limit}; --limit lists more.`);
 }

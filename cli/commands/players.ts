@@ -4,11 +4,11 @@ import { Argument } from "commander";
 import { InputError } from "../../games/core/errors.ts";
 import { lines, megabytes } from "../../replays/formats/lines.ts";
 import { boardText } from "../../replays/reports/board.ts";
-import { counted } from "../../replays/reports/numbers.ts";
+import { formatCount } from "../../replays/reports/numbers.ts";
 import { localTime } from "../../replays/reports/times.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
-import { fullName, isCalled, type Player, playerKey } from "../../replays/session/names.ts";
-import { namedIn } from "../../replays/session/seats.ts";
+import { fullName, matchesPlayer, type Player, playerKey } from "../../replays/session/names.ts";
+import { playerEntries } from "../../replays/session/seats.ts";
 import { erasePlayer, sessionsToErase } from "../../replays/store/club/erase.ts";
 import { hashPassword, newPassword } from "../../replays/store/club/passwords.ts";
 import {
@@ -32,9 +32,9 @@ import { db, json, outputFlag } from "../flags/shared.ts";
 import { requireAccount } from "../lookup/club.ts";
 import { openDatabase } from "../lookup/database.ts";
 import { fileBytes } from "../process/file-bytes.ts";
-import { replaceWith } from "../process/files.ts";
+import { replaceAtomically } from "../process/files.ts";
 import { LongTask } from "../process/long-task.ts";
-import { note, print, printJson, write } from "../process/output.ts";
+import { print, printJson, printNote, write } from "../process/output.ts";
 import { table } from "../terminal/table.ts";
 import { readClassList, readFullName } from "./players/class-list.ts";
 
@@ -83,7 +83,7 @@ async function list(flags: Flags): Promise<void> {
   const members = listMembers(db);
   if (flags.json) return printJson(members);
   if (members.length === 0) {
-    return note('No players yet. Add one: reprise players add "NAME, CITY"');
+    return printNote('No players yet. Add one: reprise players add "NAME, CITY"');
   }
   print(...table(
     ["Name", "City", "Since", ">Sessions", "Password"],
@@ -106,7 +106,7 @@ async function add(flags: FlagValues<typeof ADD_FLAGS>, ...sources: string[]): P
   using db = await openDatabase(flags, "write");
   const newPlayers = [...Map.groupBy(named, playerKey).values()].flatMap(([player, duplicate]) => {
     if (duplicate) {
-      note(escapeControls(`${fullName(player)} is listed more than once, and is one player.`));
+      printNote(escapeControls(`${fullName(player)} is listed more than once, and is one player.`));
     }
     return findAccount(db, player) ? [] : [{ ...player, password: newPassword() }];
   });
@@ -135,7 +135,7 @@ async function add(flags: FlagValues<typeof ADD_FLAGS>, ...sources: string[]): P
       return rows;
     });
   const added = output !== undefined && newPlayers.length > 0
-    ? await replaceWith(output, 0o600, (draft) => Promise.resolve(store(draft)))
+    ? await replaceAtomically(output, 0o600, (draft) => Promise.resolve(store(draft)))
     : store();
 
   const keys = new Set(added.map(playerKey));
@@ -144,7 +144,7 @@ async function add(flags: FlagValues<typeof ADD_FLAGS>, ...sources: string[]): P
     const status = findAccount(db, player)?.password
       ? "and keeps their password"
       : "without a password; `reprise players password` gives one";
-    note(escapeControls(`${fullName(player)} is registered already, ${status}.`));
+    printNote(escapeControls(`${fullName(player)} is registered already, ${status}.`));
   }
   if (flags.json) return printJson({ added, known });
   if (added.length === 0) return print("Added nobody.");
@@ -152,8 +152,10 @@ async function add(flags: FlagValues<typeof ADD_FLAGS>, ...sources: string[]): P
     print(...table(["Name", "City", "Password"], added.map((p) => [p.name, p.city, p.password])));
   }
   const where = output === undefined ? "are not shown again" : `are in ${output}`;
-  note(
-    escapeControls(`Added ${counted(added.length, "player")}. The passwords to hand out ${where}.`),
+  printNote(
+    escapeControls(
+      `Added ${formatCount(added.length, "player")}. The passwords to hand out ${where}.`,
+    ),
   );
 }
 
@@ -175,7 +177,7 @@ async function rename(flags: Flags, from: string, to: string): Promise<void> {
   const { merged, sessions, player } = renamePlayer(db, old, readFullName(to, old.city));
   if (flags.json) return printJson({ ...player, merged, sessions });
   const done = merged ? `Merged ${fullName(old)} into` : `Renamed ${fullName(old)} to`;
-  print(escapeControls(`${done} ${fullName(player)} (${counted(sessions, "session")}).`));
+  print(escapeControls(`${done} ${fullName(player)} (${formatCount(sessions, "session")}).`));
 }
 
 async function password(flags: Flags, who: string): Promise<void> {
@@ -189,7 +191,7 @@ async function password(flags: Flags, who: string): Promise<void> {
   });
   if (flags.json) return printJson({ name, city, password });
   print(escapeControls(`The new password of ${name}, ${city} is ${password}`));
-  note("It is not shown again. They are logged out everywhere.");
+  printNote("It is not shown again. They are logged out everywhere.");
 }
 
 async function remove(flags: RemoveFlags, who: string): Promise<void> {
@@ -197,12 +199,14 @@ async function remove(flags: RemoveFlags, who: string): Promise<void> {
   using db = await openDatabase(flags, "write");
   // The player may have been renamed while the prompt was waiting for an answer.
   const { name, city } = requireAccount(db, fullName(player));
-  const { sessions, kept, trouble: whyBytesRemain } = erasePlayer(db, { name, city });
+  const { sessions, kept, whyBytesRemain } = erasePlayer(db, { name, city });
   if (flags.json) printJson({ name, city, sessions });
-  else print(escapeControls(`Removed ${name}, ${city} and ${counted(sessions, "session")}.`));
-  if (kept) note(`Their opponents keep ${counted(kept, "game")}, unrated and without the name.`);
+  else print(escapeControls(`Removed ${name}, ${city} and ${formatCount(sessions, "session")}.`));
+  if (kept) {
+    printNote(`Their opponents keep ${formatCount(kept, "game")}, unrated and without the name.`);
+  }
   if (whyBytesRemain) {
-    note(escapeControls(`Some of their bytes may remain in the file: ${whyBytesRemain}.`));
+    printNote(escapeControls(`Some of their bytes may remain in the file: ${whyBytesRemain}.`));
   }
   noteGuestSessions(db, { name, city });
 }
@@ -211,13 +215,13 @@ async function confirmRemoval(flags: RemoveFlags, who: string): Promise<Player> 
   using db = await openDatabase(flags, "read");
   const player = requireAccount(db, who);
   if (flags.yes) return player;
-  const sessions = counted(sessionsToErase(db, player).deleted.length, "session");
+  const sessions = formatCount(sessionsToErase(db, player).deleted.length, "session");
   write(
     process.stderr,
     escapeControls(`Erase ${fullName(player)} and their ${sessions} for good? (y/n) `),
   );
   const { value: answer } = await lines("standard input", Deno.stdin.readable).next();
-  if (answer === undefined || !Deno.stdin.isTerminal()) note("");
+  if (answer === undefined || !Deno.stdin.isTerminal()) printNote("");
   if (/^\s*y(es)?\s*$/i.test(answer ?? "")) return player;
   throw new InputError(`nobody was removed${answer === undefined ? "; --yes does not ask" : ""}`);
 }
@@ -229,13 +233,13 @@ async function confirmRemoval(flags: RemoveFlags, who: string): Promise<Player> 
 function noteGuestSessions(db: Database, player: Player): void {
   for (const name of [player.name, fullName(player)]) {
     const { length } = latestSessions(db, { player: name }).filter((session) =>
-      namedIn(session).some(({ player, city }) =>
-        city === null && isCalled({ name: player, city }, name)
+      playerEntries(session).some(({ player, city }) =>
+        city === null && matchesPlayer({ name: player, city }, name)
       )
     );
     if (length === 0) continue;
-    const sessions = counted(length, "session");
-    note(escapeControls(
+    const sessions = formatCount(length, "session");
+    printNote(escapeControls(
       `Kept ${sessions} of a guest called ${name}; see \`reprise list --player\`.`,
     ));
   }

@@ -1,5 +1,5 @@
 import { InputError } from "../../games/core/errors.ts";
-import { figure } from "../../replays/reports/numbers.ts";
+import { formatNumber } from "../../replays/reports/numbers.ts";
 import { safeLine } from "../../replays/screen/escape.ts";
 import { turnLine } from "../../replays/screen/picture.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
@@ -16,15 +16,15 @@ import { speed, viewedSeat, wholeNumber } from "../flags/parsers.ts";
 import { SESSION_FLAGS, sessionOrScriptArgument, viewedSeatFlag } from "../flags/shared.ts";
 import { loadLogOrScript } from "../lookup/scripts.ts";
 import { verifiedGame } from "../lookup/sessions.ts";
-import { useColoursOf } from "../play/catalog.ts";
-import { usualPlayFlags } from "../play/flags.ts";
+import { useColoursOf } from "../play/extras.ts";
+import { defaultPlayFlags } from "../play/flags.ts";
 import { playWithEndScreen } from "../play/loop.ts";
 import { reportResult, resultJson } from "../play/report.ts";
 import { takeOver, watch } from "../play/watch.ts";
-import { note, print, printJson } from "../process/output.ts";
-import { isDumb } from "../terminal/abilities.ts";
+import { print, printJson, printNote } from "../process/output.ts";
+import { isDumb } from "../terminal/capabilities.ts";
 import { hasTerminal } from "../terminal/screen.ts";
-import { cropped } from "../terminal/table.ts";
+import { cropToTerminal } from "../terminal/table.ts";
 
 const FLAGS = {
   speed: flag("--speed <factor>", "such as 0.5 or 4", speed).default(1),
@@ -52,7 +52,7 @@ async function run(flags: Flags, name: string): Promise<void> {
   await useColoursOf(cursor);
   const wantsViewer = !flags.headless && hasTerminal();
   if (wantsViewer && isDumb()) {
-    note("The player needs a terminal that can redraw, and TERM is dumb.");
+    printNote("The replay viewer needs a terminal that can redraw, and TERM is dumb.");
   }
   const opensViewer = wantsViewer && !isDumb();
   if (!opensViewer) {
@@ -61,7 +61,7 @@ async function run(flags: Flags, name: string): Promise<void> {
       : reportStep(cursor, flags, { side: seat, recorded });
   }
   const { takesOver, side } = await watch(cursor, { speed: flags.speed, seat });
-  if (takesOver) await playWithEndScreen(await takeOver(cursor, usualPlayFlags(flags), side));
+  if (takesOver) await playWithEndScreen(await takeOver(cursor, defaultPlayFlags(flags), side));
   else reportEnd(cursor, flags, { side, recorded });
 }
 
@@ -89,8 +89,8 @@ function reportStep(cursor: Cursor, flags: Flags, options: ReportOptions): void 
     printJson({ ...result, frame: frame.map((line) => safeLine(line, false)) });
   } else if (cursor.atEnd) reportEnd(cursor, flags, options);
   else {
-    const place = `Step ${figure(step)} of ${figure(log.steps)}`;
+    const place = `Step ${formatNumber(step)} of ${formatNumber(log.steps)}`;
     const state = log.seats ? turnLine(log, session.ask.seat) : `Score so far: ${session.score}`;
-    print(...cropped(frame), "", `${place}. ${state.trimStart()}`);
+    print(...cropToTerminal(frame), "", `${place}. ${state.trimStart()}`);
   }
 }

@@ -5,10 +5,10 @@ import { type CommandDefinition, defineCommand, flag, type FlagValues } from "..
 import { requireSeats, wholeNumber } from "../flags/parsers.ts";
 import { SESSION_ARGUMENT, SESSION_FLAGS } from "../flags/shared.ts";
 import { loadLog, verifiedGame } from "../lookup/sessions.ts";
-import { branchSeats, playerOf } from "../play/branch.ts";
+import { branchSeats, currentPlayerOf } from "../play/branch.ts";
 import { PLAYER_FLAGS, seatFlag } from "../play/flags.ts";
 import { playWithEndScreen } from "../play/loop.ts";
-import { requireSameSetup, seatPlayer } from "../play/setup.ts";
+import { choosePlayerWithLogin, requireSameSetup } from "../play/setup.ts";
 
 const FLAGS = {
   at: flag("--at <step>", "branch after this step (default: where it stopped)", wholeNumber(0)),
@@ -42,10 +42,12 @@ async function run(flags: Flags, name: string): Promise<void> {
   }
   if (flags.seat) requireSeats(game);
   if (log.seats) return playWithEndScreen(await branchSeats(game, flags, log, step));
-  const lineup = await seatPlayer(game, flags);
+  const lineup = await choosePlayerWithLogin(game, flags);
   if (!lineup) return;
   requireSameSetup(game, log, lineup, "a branch keeps its parent's");
   const isSomeoneElse = flags.player !== undefined || flags.bot || log.origin === "bot";
-  const who = isSomeoneElse ? lineup.who : { ...lineup.who, ...await playerOf(log, log, flags) };
+  const who = isSomeoneElse
+    ? lineup.who
+    : { ...lineup.who, ...await currentPlayerOf(log, log, flags) };
   await playWithEndScreen({ session: branch(game, log, step, who), flags, lineup });
 }

@@ -14,14 +14,14 @@ import {
   headingsOf,
   ratingBoard,
 } from "../../replays/reports/board.ts";
-import { counted, figure } from "../../replays/reports/numbers.ts";
-import { closing, localTime } from "../../replays/reports/times.ts";
+import { formatCount, formatNumber } from "../../replays/reports/numbers.ts";
+import { describeDeadline, localTime } from "../../replays/reports/times.ts";
 import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
 import { isBuiltIn } from "../../replays/session/find-game.ts";
 import { shortId } from "../../replays/session/log.ts";
-import { isCalled } from "../../replays/session/names.ts";
+import { matchesPlayer } from "../../replays/session/names.ts";
 import { UNRANKED } from "../../replays/store/boards/ranking.ts";
-import { type HighScore, leftOut } from "../../replays/store/boards/scores.ts";
+import { countUnranked, type HighScore } from "../../replays/store/boards/scores.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import type { Filter } from "../../replays/store/sessions/filter.ts";
 import {
@@ -37,10 +37,10 @@ import { db, GAME_ARGUMENT, limitFlag, outputFlag } from "../flags/shared.ts";
 import { openDatabase } from "../lookup/database.ts";
 import { FILTER_FLAGS, filterOf } from "../lookup/filters.ts";
 import { type NamedGame, namedGame } from "../lookup/games.ts";
-import { extrasOf } from "../play/catalog.ts";
+import { extrasOf } from "../play/extras.ts";
 import { commandLine } from "../process/command-line.ts";
 import { formatOf, outputFile, writeResult } from "../process/files.ts";
-import { hasColour, note } from "../process/output.ts";
+import { hasColour, printNote } from "../process/output.ts";
 import { table } from "../terminal/table.ts";
 
 const EXTENSIONS = { ".csv": "csv", ".json": "json", ".txt": "table" };
@@ -94,22 +94,26 @@ async function run(flags: Flags, name?: string): Promise<void> {
     : seated
     ? ratingBoard(db, game, filter)
     : boardOf(db, game!, { ...filter, all, best, limit: queryLimit });
-  const found = fullBoard.rows.filter((row) => player === undefined || isCalled(row, player));
+  const found = fullBoard.rows.filter((row) => player === undefined || matchesPlayer(row, player));
   const board = { ...fullBoard, rows: found.slice(0, limit) };
   const text = format === "table"
     ? await asTable(game, board, toFile)
     : boardText(board, format, toFile);
   if (await writeResult(flags, [text])) {
-    note(`Wrote ${counted(board.rows.length, "row")} to ${flags.output}.`);
+    printNote(`Wrote ${formatCount(board.rows.length, "row")} to ${flags.output}.`);
   }
-  if (found.length > limit && !flags.limit) note(`These are the top ${limit}; --limit shows more.`);
+  if (found.length > limit && !flags.limit) {
+    printNote(`These are the top ${limit}; --limit shows more.`);
+  }
   if (challenges) {
     if (found.length === 0) {
-      note(escapeControls(`No attempts${player ? ` by ${player}` : ""} yet.`));
+      printNote(escapeControls(`No attempts${player ? ` by ${player}` : ""} yet.`));
     }
-    return note(...challenges.filter(({ open }) => open).map(closing).map(escapeControls));
+    return printNote(
+      ...challenges.filter(({ open }) => open).map(describeDeadline).map(escapeControls),
+    );
   }
-  if (found.length === 0) note(emptyBoardHint(game!, name!, flags));
+  if (found.length === 0) printNote(emptyBoardHint(game!, name!, flags));
   if (!all) noteLeftOut(db, game!.id, { ...filter, seated });
 }
 
@@ -123,9 +127,9 @@ async function asTable(
   const hidden = board.columns.includes("origin") ? ["date", "unranked"] : [];
   const columns = board.columns.filter((column) => column !== "city" && !hidden.includes(column));
   if (board.columns.includes("city")) columns.splice(2, 0, "city");
-  const { defaultLooks = [] } = game ? await extrasOf(game) : {};
+  const { defaultSkins = [] } = game ? await extrasOf(game) : {};
   const rows = board.rows.map((row) =>
-    "session" in row ? forScreen(game!.id, row, defaultLooks) : row
+    "session" in row ? forScreen(game!.id, row, defaultSkins) : row
   );
   const shown = { ...board, columns, rows };
   const colour = !toFile && hasColour(process.stdout);
@@ -175,10 +179,14 @@ function emptyBoardHint(named: NamedGame, name: string, flags: Flags): string {
 }
 
 function noteLeftOut(db: Database, game: string, filter: Filter): void {
-  const reasons = leftOut(db, game, filter);
+  const reasons = countUnranked(db, game, filter);
   const total = reasons.reduce((sum, { count }) => sum + count, 0);
   if (total === 0) return;
-  const why = reasons.map(({ reason, count }) => `${figure(count)} ${UNRANKED[reason] ?? reason}`);
+  const why = reasons.map(({ reason, count }) =>
+    `${formatNumber(count)} ${UNRANKED[reason] ?? reason}`
+  );
   const lists = filter.seated ? `\`${commandLine("list", game)}\`` : "--all";
-  note(`Left out ${counted(total, "unranked session")}: ${why.join(", ")}. ${lists} lists them.`);
+  printNote(
+    `Left out ${formatCount(total, "unranked session")}: ${why.join(", ")}. ${lists} lists them.`,
+  );
 }

@@ -2,7 +2,7 @@ import { isIPv6 } from "node:net";
 import { InputError, messageOf } from "../../games/core/errors.ts";
 import { ink } from "../../games/core/frame.ts";
 import { SessionLock } from "../../replays/store/sessions/locks.ts";
-import { dropUnplayed } from "../../replays/store/sessions/owners.ts";
+import { deleteUnplayed } from "../../replays/store/sessions/owners.ts";
 import {
   type CommandDefinition,
   defineCommand,
@@ -14,13 +14,13 @@ import { path, webAddress, wholeNumber } from "../flags/parsers.ts";
 import { SESSION_FLAGS } from "../flags/shared.ts";
 import { openDatabase } from "../lookup/database.ts";
 import { catchInterrupts, interrupted } from "../process/interrupt.ts";
-import { complain, note, print, printJson } from "../process/output.ts";
+import { print, printError, printJson, printNote } from "../process/output.ts";
 import { GameRegistry } from "../web/registry.ts";
 import { buildApp } from "../web/server/app.ts";
 import { BotPool } from "../web/server/bots.ts";
 import { HostedGames } from "../web/server/hosted-games.ts";
 import { Lobby } from "../web/server/lobby.ts";
-import { Pages } from "../web/server/pages.ts";
+import { PageWorker } from "../web/server/pages.ts";
 import { Saver } from "../web/server/saver.ts";
 
 const DAY_MS = 86_400_000;
@@ -50,25 +50,41 @@ async function run(flags: Flags): Promise<void> {
   const { port, host, url, code } = flags;
   using db = await openDatabase(flags, "write");
   if (db.hasWalBug) {
-    note(
+    printNote(
       `${ink("yellow", "Warning")}: the SQLite in Deno ${Deno.version.deno} can, very rarely, ` +
         "damage a database that two programs write to at once. Upgrade to Deno 2.9.1 or later.",
     );
   }
-  dropUnplayed(db, Date.now() - DAY_MS);
+  deleteUnplayed(db, Date.now() - DAY_MS);
   const registry = await GameRegistry.open(flags.game);
   // Build the home page's script now, so that a failure is reported at start-up.
   await registry.script();
-  using pages = new Pages({
+  using pages = new PageWorker({
     db: db.path,
-    games: registry.games.map(({ name, inPage }) => ({ name, inPage })),
+    games: registry.games.map(({ name, runsInBrowser }) => ({ name, runsInBrowser })),
   });
   using lock = new SessionLock(db);
   using bots = new BotPool();
   const turnMs = 1000 * flags.turn;
-  await using games = new HostedGames({ db, saver: new Saver(lock), bots, turnMs, complain });
+  await using games = new HostedGames({
+    db,
+    saver: new Saver(lock),
+    bots,
+    turnMs,
+    reportError: printError,
+  });
   using lobby = new Lobby(games, pages);
-  const app = buildApp({ db, registry, pages, games, lobby, complain, host, url, code });
+  const app = buildApp({
+    db,
+    registry,
+    pages,
+    games,
+    lobby,
+    reportError: printError,
+    host,
+    url,
+    code,
+  });
 
   catchInterrupts();
   const server = listen(host, port, app.fetch);
@@ -80,12 +96,14 @@ async function run(flags: Flags): Promise<void> {
       ...others.map((other) => `and on ${ink("bold", other)}`),
     );
     if (!url && /^(127\.|::1$)/.test(server.addr.hostname)) {
-      note("Only this machine can reach it. To share it, add --host 0.0.0.0.");
+      printNote("Only this machine can reach it. To share it, add --host 0.0.0.0.");
     }
-    for (const { name, inPage } of registry.games) {
-      if (!inPage) note(`A browser cannot run ${name}, so the server runs every step of it.`);
+    for (const { name, runsInBrowser } of registry.games) {
+      if (!runsInBrowser) {
+        printNote(`A browser cannot run ${name}, so the server runs every step of it.`);
+      }
     }
-    note("Ctrl-C stops the server. Games go on where they were when it starts again.");
+    printNote("Ctrl-C stops the server. Games go on where they were when it starts again.");
   }
   if (!interrupted.aborted) {
     await new Promise((resolve) => interrupted.addEventListener("abort", resolve));

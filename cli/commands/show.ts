@@ -14,7 +14,7 @@ import {
 import { fullName } from "../../replays/session/names.ts";
 import { verdictOf } from "../../replays/session/seats.ts";
 import { UNRANKED } from "../../replays/store/boards/ranking.ts";
-import { branchesOf, type Listed } from "../../replays/store/sessions/sessions.ts";
+import { branchesOf, type StoredSummary } from "../../replays/store/sessions/sessions.ts";
 import { type CommandDefinition, defineCommand } from "../flags/declare.ts";
 import { SESSION_ARGUMENT, SESSION_FLAGS, type SessionFlags } from "../flags/shared.ts";
 import { openDatabase } from "../lookup/database.ts";
@@ -66,7 +66,7 @@ function* asksOf(find: (log: Log) => Game, log: Log): Generator<string, void> {
 }
 
 function* describe(
-  log: Log & Partial<Listed>,
+  log: Log & Partial<StoredSummary>,
   branches: Summary[],
   asks: Iterator<string, void>,
 ): Generator<string> {

@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { InputError } from "../../games/core/errors.ts";
 import { fileErrorReason } from "../../replays/formats/lines.ts";
-import { counted } from "../../replays/reports/numbers.ts";
+import { formatCount } from "../../replays/reports/numbers.ts";
 import { StorageError } from "../../replays/session/errors.ts";
 import { type CommandDefinition, defineCommand, flag, type FlagValues } from "../flags/declare.ts";
 import { path } from "../flags/parsers.ts";
 import { SESSION_FLAGS } from "../flags/shared.ts";
 import { openDatabase } from "../lookup/database.ts";
-import { complain, note, print, printJson } from "../process/output.ts";
+import { print, printError, printJson, printNote } from "../process/output.ts";
 import { GameRegistry } from "../web/registry.ts";
 import { siteFiles } from "../web/site.ts";
 
@@ -33,7 +33,7 @@ async function run(flags: Flags): Promise<void> {
   const inFolder = (path: string): string => join(folder, path);
   using db = await openDatabase(flags, "read");
   const registry = await GameRegistry.open(flags.game);
-  const files = new Map(await Array.fromAsync(siteFiles(db, registry, complain)));
+  const files = new Map(await Array.fromAsync(siteFiles(db, registry, printError)));
   try {
     const listed = existsSync(inFolder(MANIFEST))
       ? Deno.readTextFileSync(inFolder(MANIFEST)).split(/\r?\n/)
@@ -64,10 +64,12 @@ async function run(flags: Flags): Promise<void> {
       cause,
     });
   }
-  for (const { name, inPage } of registry.games) {
-    if (!inPage) note(`A browser cannot run ${name}, so the site has only its scores and replays.`);
+  for (const { name, runsInBrowser } of registry.games) {
+    if (!runsInBrowser) {
+      printNote(`A browser cannot run ${name}, so the site has only its scores and replays.`);
+    }
   }
   if (flags.json) return printJson({ output: folder, files: files.size });
-  const count = counted(files.size, "file");
+  const count = formatCount(files.size, "file");
   print(`Wrote ${count}. Open ${inFolder("index.html")}, or copy the folder to a web host.`);
 }

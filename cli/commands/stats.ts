@@ -1,9 +1,9 @@
 import { InputError, quote } from "../../games/core/errors.ts";
 import { ink } from "../../games/core/frame.ts";
 import type { Cell } from "../../replays/reports/csv.ts";
-import { counted, figure } from "../../replays/reports/numbers.ts";
+import { formatCount, formatNumber } from "../../replays/reports/numbers.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
-import { type Spread, statsOf } from "../../replays/store/boards/stats.ts";
+import { type Distribution, statsOf } from "../../replays/store/boards/stats.ts";
 import {
   type CommandDefinition,
   defineCommand,
@@ -16,7 +16,7 @@ import { db, GAME_ARGUMENT, json } from "../flags/shared.ts";
 import { openDatabase } from "../lookup/database.ts";
 import { FILTER_FLAGS, filterOf } from "../lookup/filters.ts";
 import { namedGame } from "../lookup/games.ts";
-import { note, print, printJson } from "../process/output.ts";
+import { print, printJson, printNote } from "../process/output.ts";
 import { table } from "../terminal/table.ts";
 
 const BAR_COLUMNS = 30;
@@ -49,10 +49,10 @@ async function run(flags: Flags, name: string): Promise<void> {
     throw new InputError(`--by: the checkpoints have no ${quote(by)}; they have ${known}`);
   }
   if (flags.json) return printJson(stats);
-  if (!all) note("Bots' games and branches are left out; --all counts them.");
+  if (!all) printNote("Bots' games and branches are left out; --all counts them.");
   const versions = rules.length > 1 ? `, under the rules versions ${rules.join(", ")}` : "";
-  const games = counted(finished, "finished game");
-  print(`${games} of ${game.id}${versions}; ${figure(unfinished)} unfinished.`);
+  const games = formatCount(finished, "finished game");
+  print(`${games} of ${game.id}${versions}; ${formatNumber(unfinished)} unfinished.`);
   if (!scores) return;
   if (seats) {
     const rows = endings.map(({ ending, count }) => ({ cells: [ending], count }));
@@ -61,7 +61,7 @@ async function run(flags: Flags, name: string): Promise<void> {
     print("", ...table([">Seat", ">Wins", ">Draws", ">Losses"], results));
   } else {
     const rows = endings.map(({ ending, count, meanScore }) => ({
-      cells: [ending, formatNumber(meanScore)],
+      cells: [ending, formatScore(meanScore)],
       count,
     }));
     print("", ...chart(["Ending", ">Mean score"], rows), "", ...histogram("Score", scores));
@@ -69,13 +69,13 @@ async function run(flags: Flags, name: string): Promise<void> {
   if (ends) print("", ...histogram(`Last ${stats.by}`, ends));
 }
 
-function formatNumber(value: number): string {
-  return figure(value, Number.isInteger(value) ? 0 : 1);
+function formatScore(value: number): string {
+  return formatNumber(value, Number.isInteger(value) ? 0 : 1);
 }
 
-function histogram(title: string, { min, median, mean, max, bins }: Spread): string[] {
+function histogram(title: string, { min, median, mean, max, bins }: Distribution): string[] {
   const summary = Object.entries({ least: min, median, mean, most: max })
-    .map(([word, value]) => `${word} ${formatNumber(value)}`).join(", ");
+    .map(([word, value]) => `${word} ${formatScore(value)}`).join(", ");
   const rows = bins.map(({ from, to, count }) => ({ cells: [from, to], count }));
   return [escapeControls(`${title}: ${summary}`), ...chart([">From", ">Below"], rows)];
 }
@@ -87,7 +87,9 @@ function chart(headings: string[], rows: { cells: Cell[]; count: number }[]): st
   const most = Math.max(...counts);
   const [top, ...lines] = table(
     [...headings, ">Games", ">Share"],
-    rows.map(({ cells, count }) => [...cells, figure(count), `${figure(100 * count / total)}%`]),
+    rows.map((
+      { cells, count },
+    ) => [...cells, formatNumber(count), `${formatNumber(100 * count / total)}%`]),
   );
   const bar = (count: number): string =>
     count ? `  ${ink("cyan", "█".repeat(Math.ceil(BAR_COLUMNS * count / most)))}` : "";

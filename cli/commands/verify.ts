@@ -1,12 +1,16 @@
 import { Argument } from "commander";
-import { at, InputError } from "../../games/core/errors.ts";
+import { InputError, withErrorPlace } from "../../games/core/errors.ts";
 import { ink } from "../../games/core/frame.ts";
-import { counted } from "../../replays/reports/numbers.ts";
+import { formatCount } from "../../replays/reports/numbers.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { StorageError } from "../../replays/session/errors.ts";
 import type { Log } from "../../replays/session/log.ts";
-import { describeMismatch, type Mismatch, verifying } from "../../replays/session/verify.ts";
-import { damagedTables, namedSessions, unlessDamaged } from "../../replays/store/db/damage.ts";
+import { describeMismatch, type Mismatch, verifyInBatches } from "../../replays/session/verify.ts";
+import {
+  damagedTables,
+  readableSessionKeys,
+  unlessDamaged,
+} from "../../replays/store/db/damage.ts";
 import { DAMAGED, DatabaseError } from "../../replays/store/db/errors.ts";
 import { loadSession } from "../../replays/store/sessions/sessions.ts";
 import {
@@ -20,8 +24,8 @@ import { openDatabase } from "../lookup/database.ts";
 import { gameFinder } from "../lookup/games.ts";
 import { isFilePath, loadLog, readRecordingFile } from "../lookup/sessions.ts";
 import { filesAt } from "../process/files.ts";
-import { completes, LongTask, stopGently } from "../process/long-task.ts";
-import { complain, note, print, printJson } from "../process/output.ts";
+import { enableGracefulStop, LongTask, runUntilStopped } from "../process/long-task.ts";
+import { print, printError, printJson, printNote } from "../process/output.ts";
 
 type Loader = () => Promise<Log> | Log | undefined;
 
@@ -55,7 +59,9 @@ async function run(flags: Flags, ...names: string[]): Promise<void> {
     try {
       const log = await load();
       if (!log) return;
-      const mismatch = await task.perform(verifying(at(session, () => find(log)), log))
+      const mismatch = await task.runItem(
+        verifyInBatches(withErrorPlace(session, () => find(log)), log),
+      )
         .catch((error) => Promise.reject(error instanceof InputError ? error.at(session) : error));
       if (mismatch) {
         const name = isFilePath(session) ? session : log.id;
@@ -68,7 +74,7 @@ async function run(flags: Flags, ...names: string[]): Promise<void> {
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       failed.push({ session, error: error.message });
-      complain(error.message);
+      printError(error.message);
     } finally {
       task.done++;
     }
@@ -86,11 +92,13 @@ async function run(flags: Flags, ...names: string[]): Promise<void> {
 
   async function checkStored(): Promise<void> {
     using db = await openDatabase(flags, "salvage");
-    const sessions = namedSessions(db);
+    const sessions = readableSessionKeys(db);
     using task = new LongTask(sessions.length, "sessions");
-    const tables = await task.perform(damagedTables(db, true));
+    const tables = await task.runItem(damagedTables(db, true));
     if (tables.length) damage = damageError(db.path, tables);
-    else if (sessions.length === 0) note(`There is no session in ${escapeControls(db.path)} yet.`);
+    else if (sessions.length === 0) {
+      printNote(`There is no session in ${escapeControls(db.path)} yet.`);
+    }
     for (const { id, key } of sessions) {
       await task.pause();
       await check(task, id, () => {
@@ -103,16 +111,16 @@ async function run(flags: Flags, ...names: string[]): Promise<void> {
     }
   }
 
-  stopGently(flags);
-  const completed = await completes(async () => {
+  enableGracefulStop(flags);
+  const completed = await runUntilStopped(async () => {
     await checkNamed();
     if (flags.all) await checkStored();
   });
-  if (!completed) note("Stopped early, so the rest was not verified.");
+  if (!completed) printNote("Stopped early, so the rest was not verified.");
   const completedWithoutDamage = completed && !damage;
   if (flags.json) printJson({ verified, failed });
   else if (completedWithoutDamage && failed.length === 0) {
-    const total = `${counted(verified, "session")} verified (${counted(steps, "step")})`;
+    const total = `${formatCount(verified, "session")} verified (${formatCount(steps, "step")})`;
     print(`${ink("green", "OK")}: ${total}.`);
   } else if (!completedWithoutDamage || verified + failed.length > 1) {
     print(`${verified} verified, ${failed.length} failed.`);

@@ -5,19 +5,19 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fileErrorReason, lines } from "../../replays/formats/lines.ts";
-import { counted } from "../../replays/reports/numbers.ts";
+import { formatCount } from "../../replays/reports/numbers.ts";
 import { loadLog, verifiedGame } from "../lookup/sessions.ts";
-import type { TerminalExtras } from "../play/catalog.ts";
+import type { TerminalExtras } from "../play/extras.ts";
 import type { PlayFlags } from "../play/flags.ts";
 import type { NextGame } from "../play/loop.ts";
 import { type Lineup, newSession } from "../play/setup.ts";
 import { fileBytes } from "../process/file-bytes.ts";
-import { note } from "../process/output.ts";
+import { printNote } from "../process/output.ts";
 import { hasTerminal } from "../terminal/screen.ts";
-import { FIRST_FILE, PLAIN_FILE } from "./first-file.ts";
+import { DEFAULT_FILE, PLAIN_FILE } from "./default-file.ts";
 import { race } from "./ghost.ts";
 import type { parseSettings } from "./settings.ts";
-import { FIRST_SKINS, skinsOf } from "./skins.ts";
+import { COLOURED_SKINS, skinsOf } from "./skins.ts";
 
 const MAX_BYTES = 65_536;
 const MAX_WARNINGS = 10;
@@ -30,7 +30,7 @@ export const FLAPPY_EXTRAS: TerminalExtras = {
   newGame: newFlight,
   race,
   userSkins: async () => skinsOf((await readSettings({})).options),
-  defaultLooks: Object.values(FIRST_SKINS),
+  defaultSkins: Object.values(COLOURED_SKINS),
 };
 
 /**
@@ -42,7 +42,7 @@ export async function newFlight(
   lineup: Lineup,
 ): Promise<NextGame> {
   const seeded = lineup.script?.seed !== undefined;
-  if (seeded && flags.config) note(`The script has an @seed, so ${flags.config} is not read.`);
+  if (seeded && flags.config) printNote(`The script has an @seed, so ${flags.config} is not read.`);
   const { options, warnings } = seeded ? NO_SETTINGS : await readSettings(flags);
   if (!flags.ghost) {
     return { session: newSession(flappy, flags, lineup, { options }), flags, lineup, warnings };
@@ -59,10 +59,10 @@ async function readSettings(
   const path = config ?? join(homedir(), ".1-o-flappy");
   // The default colours apply only on a terminal. Elsewhere nobody would see them, and they would
   // put escape codes into the session's options, which programs read.
-  const defaults = { options: hasTerminal() && !headless ? FIRST_SKINS : {}, warnings: [] };
+  const defaults = { options: hasTerminal() && !headless ? COLOURED_SKINS : {}, warnings: [] };
   if (config === undefined && !existsSync(path)) {
     try {
-      Deno.writeTextFileSync(path, FIRST_FILE, { createNew: true });
+      Deno.writeTextFileSync(path, DEFAULT_FILE, { createNew: true });
     } catch (error) {
       const warning = `Could not create ${path}: ${fileErrorReason(error)}.`;
       if (!existsSync(path)) return { ...defaults, warnings: [warning] };
@@ -71,11 +71,15 @@ async function readSettings(
   }
   const text = (await Array.fromAsync(lines(path, fileBytes(path), MAX_BYTES))).join("\n");
   // Most players never edit the file, so avoid loading the parser for them.
-  if (text === FIRST_FILE.trimEnd()) return defaults;
+  if (text === DEFAULT_FILE.trimEnd()) return defaults;
   if (text === PLAIN_FILE.trimEnd()) return NO_SETTINGS;
   const { options, warnings } = (await import("./settings.ts")).parseSettings(text, path);
   if (warnings.length > MAX_WARNINGS) {
-    warnings.splice(MAX_WARNINGS, Infinity, `... ${counted(warnings.length, "warning")} in all.`);
+    warnings.splice(
+      MAX_WARNINGS,
+      Infinity,
+      `... ${formatCount(warnings.length, "warning")} in all.`,
+    );
   }
   return { options, warnings };
 }

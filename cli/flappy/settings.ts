@@ -1,8 +1,8 @@
 // Parses flappy's settings file, which is a list of assignments in Python syntax.
 
 import { levenshtein } from "../../games/core/deferred.ts";
-import { at, didYouMean, InputError, quote } from "../../games/core/errors.ts";
-import { constant } from "../../games/flappy/expression.ts";
+import { didYouMean, InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
+import { constantValue } from "../../games/flappy/expression.ts";
 import { DEFAULTS, type FlappyOptions, readOptions, SKINS } from "../../games/flappy/options.ts";
 import {
   parseStatement,
@@ -31,7 +31,7 @@ export function parseSettings(
   const warnings: string[] = [];
   const latest = new Map<string, { place: string; value: Syntax }>();
   for (const { place, source } of statements(text, file)) {
-    const { names, value } = at(place, () => assignment(source));
+    const { names, value } = withErrorPlace(place, () => assignment(source));
     for (const name of names) {
       const key = name.toLowerCase();
       if (KEYS.includes(key)) latest.set(key, { place, value });
@@ -44,8 +44,8 @@ export function parseSettings(
   }
   const options: Record<string, string | number> = {};
   for (const [key, { place, value }] of latest) {
-    options[key] = at(place, () => at(key, () => readValue(key, value)));
-    at(place, () => readOptions({ [key]: options[key] }));
+    options[key] = withErrorPlace(place, () => withErrorPlace(key, () => readValue(key, value)));
+    withErrorPlace(place, () => readOptions({ [key]: options[key] }));
   }
   return { options, warnings };
 }
@@ -108,7 +108,7 @@ function readValue(key: string, node: Syntax): string | number {
 }
 
 function readConstant({ kind, text }: Syntax): number {
-  const value = kind === "Number" ? readNumber(text) : constant(text);
+  const value = kind === "Number" ? readNumber(text) : constantValue(text);
   if (value !== undefined) return value;
   throw new InputError(`an expression that reads a variable must be in quotes: ${quote(text)}`);
 }

@@ -5,10 +5,10 @@ import { InputError } from "../../games/core/errors.ts";
 import { type Frame, ink } from "../../games/core/frame.ts";
 import { lines } from "../../replays/formats/lines.ts";
 import { unlessAborted } from "../../replays/play/abort.ts";
-import { leaves } from "../../replays/play/display.ts";
+import { isLeaveEvent } from "../../replays/play/display.ts";
 import type { Driver, Reply } from "../../replays/play/driver.ts";
 import { promptLine } from "../../replays/play/keyframes.ts";
-import { playOn, type Stop } from "../../replays/play/loop.ts";
+import { playOn, type StopReason } from "../../replays/play/loop.ts";
 import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
 import { type Drivers, playOnScreen } from "../play/drivers.ts";
 import type { NextGame } from "../play/loop.ts";
@@ -30,7 +30,7 @@ export interface Console extends Prompter, Disposable {
    * Plays a battle until it ends, reaches `--max-steps` or the player leaves. `save` is called
    * before each prompt.
    */
-  battle(game: NextGame, drivers: Drivers, save: () => void): Promise<Stop>;
+  battle(game: NextGame, drivers: Drivers, save: () => void): Promise<StopReason>;
 }
 
 const KEYSTROKE_MS = 12;
@@ -47,14 +47,14 @@ export function terminalConsole(): Console {
       void await ask({ frame, prompt: "Press Enter to go on", secret: true }),
     async typewrite(frame, lines): Promise<void> {
       // Skip the animation if keys are queued, since it would consume the first key of a paste.
-      if (screen.events.holdsKeys) return;
+      if (screen.events.hasQueuedKeys) return;
       const text = lines.join("\n");
       for (let length = 1; length <= text.length; length++) {
         const typed = text.slice(0, length).split("\n").map((line) => ink("yellow", line));
         screen.show([...frame, ...typed]);
         const wait = length === text.length ? 25 * KEYSTROKE_MS : KEYSTROKE_MS;
         const event = await screen.events.next(performance.now() + wait);
-        if (leaves(event)) quit();
+        if (isLeaveEvent(event)) quit();
         if (event?.key) return;
       }
     },
@@ -109,7 +109,7 @@ export function pipeConsole(quiet: boolean): Console {
     ask: async (page) => await read(page) ?? quit(),
     showText: (frame) => Promise.resolve(show(frame)),
     typewrite: () => Promise.resolve(),
-    battle({ session, flags: { maxSteps } }, { bySeat }, save): Promise<Stop> {
+    battle({ session, flags: { maxSteps } }, { bySeat }, save): Promise<StopReason> {
       let error: string | undefined;
       const person: Driver = {
         async reply({ prompt, seat }): Promise<Reply | undefined> {

@@ -5,8 +5,8 @@ import type { Game } from "../../games/core/game.ts";
 import { fury } from "../../games/fury/fury.ts";
 import type { FuryOptions } from "../../games/fury/options.ts";
 import { seatsAgainstBots } from "../../replays/play/opponent.ts";
-import { openSide } from "../../replays/play/seated.ts";
-import { lineOf, NOT_RECORDED, verdict } from "../../replays/reports/standing.ts";
+import { visibleSeat } from "../../replays/play/seated.ts";
+import { describeEffect, lineOf, NOT_RECORDED } from "../../replays/reports/standing.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import type { Seat } from "../../replays/session/header.ts";
 import { shortId } from "../../replays/session/log.ts";
@@ -15,7 +15,7 @@ import { type Standing, standings } from "../../replays/store/boards/scores.ts";
 import { checkPassword } from "../../replays/store/club/passwords.ts";
 import { type Account, findAccount } from "../../replays/store/club/players.ts";
 import type { Database } from "../../replays/store/db/database.ts";
-import type { Listed } from "../../replays/store/sessions/sessions.ts";
+import type { StoredSummary } from "../../replays/store/sessions/sessions.ts";
 import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
 import { namedAccount } from "../lookup/club.ts";
 import { openDatabase } from "../lookup/database.ts";
@@ -196,7 +196,7 @@ class Menus implements PlayUi {
     return this.io.showText(leaderboard(rows, this.#player && lineOf(rows, this.#player)));
   }
 
-  #unfinished(): Listed | undefined {
+  #unfinished(): StoredSummary | undefined {
     if (!this.flags.record) return;
     return unfinishedOf(this.db, this.#player ?? this.guest, { game: fury.id })[0];
   }
@@ -279,8 +279,8 @@ class Menus implements PlayUi {
       this.battles.pop();
     }
     if (!session.outcome) throw new QuitError();
-    const side = lineup.perSeat && openSide(drivers.bySeat);
-    const lines = [db ? verdict(db, session) : NOT_RECORDED];
+    const side = lineup.perSeat && visibleSeat(drivers.bySeat);
+    const lines = [db ? describeEffect(db, session) : NOT_RECORDED];
     return { session, flags, lineup, frame: session.frame(side), side, lines };
   }
 

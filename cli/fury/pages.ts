@@ -4,8 +4,8 @@ import { type Frame, ink } from "../../games/core/frame.ts";
 import { LEVELS } from "../../games/fury/levels.ts";
 import type { Standing } from "../../replays/store/boards/scores.ts";
 import { form } from "../play/forms.ts";
-import { table, truncate } from "../terminal/table.ts";
 import { heading, info } from "../terminal/questions.ts";
+import { table, truncate } from "../terminal/table.ts";
 
 export const LOGO: Frame = [
   "",

@@ -1,6 +1,6 @@
 // The leaderboards on the home screen.
 
-import { endingWords, type Game, hasSeats, titleOf } from "../../games/core/game.ts";
+import { endingText, type Game, hasSeats, titleOf } from "../../games/core/game.ts";
 import {
   type Board,
   boardOf,
@@ -10,7 +10,7 @@ import {
   ratingBoard,
 } from "../../replays/reports/board.ts";
 import { localTime } from "../../replays/reports/times.ts";
-import { fold } from "../../replays/session/names.ts";
+import { foldName } from "../../replays/session/names.ts";
 import { type Challenge, listChallenges } from "../../replays/store/club/challenges.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import type { Item, Menu } from "../terminal/menu.ts";
@@ -83,7 +83,7 @@ function boardPage(home: HomeContext, game: Game, title: string, board: Board<Ro
   }
   const rows = board.rows.map((row) => ({
     ...row,
-    ending: row.ending && endingWords(game, row.ending),
+    ending: row.ending && endingText(game, row.ending),
     date: row.date && localTime(Date.parse(row.date)).slice(0, 10),
     scores: [],
   }));
@@ -98,7 +98,7 @@ function boardPage(home: HomeContext, game: Game, title: string, board: Board<Ro
     header: [...pageHeader(title), `  ${headings}`],
     items: rows.map((row, i) => ({
       ...row.session ? sessionItem(home, game, row.session, lines[i]) : { label: lines[i] },
-      detail: fold(row.name) === fold(player) && row.city === city ? "you" : undefined,
+      detail: foldName(row.name) === foldName(player) && row.city === city ? "you" : undefined,
     })),
   };
 }

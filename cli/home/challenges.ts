@@ -10,7 +10,7 @@ import { playWithEndScreen } from "../play/loop.ts";
 import { challengeRound } from "../play/stored.ts";
 import type { Item } from "../terminal/menu.ts";
 import { info } from "../terminal/questions.ts";
-import { choosePlayer } from "./choose-player.ts";
+import { askForPlayer } from "./choose-player.ts";
 import { type Action, type HomeContext, pageHeader } from "./context.ts";
 
 type OpenChallenge = { challenge: Challenge; game: Game };
@@ -70,7 +70,7 @@ async function playChallenge(home: HomeContext, { challenge, game }: OpenChallen
   if (!home.player) {
     home.notice = info("A challenge is for registered players.");
     // Return to the list after the login, since this player may already have used their attempt.
-    return choosePlayer(home);
+    return askForPlayer(home);
   }
   await playWithEndScreen(
     await challengeRound(game, home.releaseScreen(game), challenge, home.player),

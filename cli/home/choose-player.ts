@@ -1,10 +1,10 @@
 // The home screen's page for registering, logging in or playing as a guest.
 
 import { InputError } from "../../games/core/errors.ts";
-import { fold, fullName, type Player } from "../../replays/session/names.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
-import { Database } from "../../replays/store/db/database.ts";
+import { foldName, fullName, type Player } from "../../replays/session/names.ts";
 import { findAccount, listPlayers } from "../../replays/store/club/players.ts";
+import { Database } from "../../replays/store/db/database.ts";
 import { askName, form, registerPlayer } from "../play/forms.ts";
 import { logIn } from "../play/login.ts";
 import { playerName } from "../play/setup.ts";
@@ -12,8 +12,10 @@ import { info, prompterOn } from "../terminal/questions.ts";
 import { type Action, type HomeContext, pageHeader } from "./context.ts";
 import { LOGO } from "./logo.ts";
 
-export async function choosePlayer(home: HomeContext): Promise<void> {
-  const players = home.read(listPlayers).sort((a, b) => fold(a.name) < fold(b.name) ? -1 : 1);
+export async function askForPlayer(home: HomeContext): Promise<void> {
+  const players = home.read(listPlayers).sort((a, b) =>
+    foldName(a.name) < foldName(b.name) ? -1 : 1
+  );
   const action = await home.choose<Action>({
     header: pageHeader("WHO IS PLAYING?"),
     items: [

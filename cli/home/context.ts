@@ -10,8 +10,8 @@ import type { Seat } from "../../replays/session/header.ts";
 import type { Player } from "../../replays/session/names.ts";
 import { Database } from "../../replays/store/db/database.ts";
 import { databasePath } from "../lookup/database.ts";
-import { extrasOf, type TerminalExtras } from "../play/catalog.ts";
-import { type PlayFlags, usualPlayFlags } from "../play/flags.ts";
+import { extrasOf, type TerminalExtras } from "../play/extras.ts";
+import { defaultPlayFlags, type PlayFlags } from "../play/flags.ts";
 import { form } from "../play/forms.ts";
 import { playerName } from "../play/setup.ts";
 import { interrupted } from "../process/interrupt.ts";
@@ -67,7 +67,7 @@ export class HomeContext implements Disposable {
   releaseScreen(game?: Game): PlayFlags {
     this[Symbol.dispose]();
     const module = game && this.gameModules.get(game);
-    return { ...usualPlayFlags({ game: module ? [module] : [] }), user: this.who };
+    return { ...defaultPlayFlags({ game: module ? [module] : [] }), user: this.who };
   }
 
   /** Shows a menu, and returns the chosen value, or undefined if the player goes back. */

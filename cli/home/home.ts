@@ -1,18 +1,18 @@
 // The home screen, shown when `reprise` is run at a terminal with no arguments.
 
+import { ownModules } from "../../bench/load-game.ts";
 import { ink } from "../../games/core/frame.ts";
 import { titleOf } from "../../games/core/game.ts";
-import { ownModules } from "../../bench/load-game.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
+import { startWatchdog } from "../process/watchdog.ts";
 import type { Item } from "../terminal/menu.ts";
 import { QuitError } from "../terminal/questions.ts";
-import { startWatchdog } from "../process/watchdog.ts";
 import { chooseBoard, leaderOf } from "./boards.ts";
 import { challengesItem } from "./challenges.ts";
-import { play } from "./games.ts";
+import { askForPlayer } from "./choose-player.ts";
 import { type Action, HomeContext } from "./context.ts";
+import { play } from "./games.ts";
 import { LOGO } from "./logo.ts";
-import { choosePlayer } from "./choose-player.ts";
 import { continueItem, replaysItem } from "./sessions.ts";
 
 export async function run(): Promise<void> {
@@ -52,7 +52,7 @@ function mainItems(home: HomeContext): Item<Action>[] {
       key: "p",
       label: "Player",
       detail: home.player ? "Change who is playing" : "Register, log in or change your name",
-      value: () => choosePlayer(home),
+      value: () => askForPlayer(home),
     },
   ]);
 }

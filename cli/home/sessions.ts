@@ -1,15 +1,15 @@
 // The home screen's pages for continuing, watching and racing stored sessions.
 
-import { at } from "../../games/core/errors.ts";
-import { endingWords, type Game, titleOf, underRules } from "../../games/core/game.ts";
-import { counted } from "../../replays/reports/numbers.ts";
+import { withErrorPlace } from "../../games/core/errors.ts";
+import { endingText, type Game, gameWithRules, titleOf } from "../../games/core/game.ts";
+import { formatCount } from "../../replays/reports/numbers.ts";
 import { localTime } from "../../replays/reports/times.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
 import { findGame } from "../../replays/session/find-game.ts";
 import { verdictOf, versus } from "../../replays/session/seats.ts";
 import { requireVerified } from "../../replays/session/verify.ts";
 import type { Database } from "../../replays/store/db/database.ts";
-import { findSession, type Listed } from "../../replays/store/sessions/sessions.ts";
+import { findSession, type StoredSummary } from "../../replays/store/sessions/sessions.ts";
 import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
 import { latestWatchable } from "../../replays/store/sessions/watchable.ts";
 import { playWithEndScreen } from "../play/loop.ts";
@@ -22,10 +22,10 @@ import { type Action, type HomeContext, pageHeader } from "./context.ts";
 
 const MAX_REPLAYS = 100;
 
-type SessionWithGame = { session: Listed; game: Game };
+type SessionWithGame = { session: StoredSummary; game: Game };
 
 /** Pairs each session with its game, and drops the sessions whose game is not loaded. */
-function withGames(home: HomeContext, sessions: Listed[]): SessionWithGame[] {
+function withGames(home: HomeContext, sessions: StoredSummary[]): SessionWithGame[] {
   return sessions.flatMap((session) => {
     const game = findGame(session, [...home.gameModules.keys()]);
     return game ? { session, game } : [];
@@ -35,16 +35,16 @@ function withGames(home: HomeContext, sessions: Listed[]): SessionWithGame[] {
 function ago(ms: number): string {
   const minutes = Math.floor((Date.now() - ms) / 60_000);
   if (minutes < 0 || minutes >= 24 * 60) return localTime(ms).slice(0, 10);
-  if (minutes >= 60) return `${counted(Math.floor(minutes / 60), "hour")} ago`;
-  return minutes ? `${counted(minutes, "minute")} ago` : "just now";
+  if (minutes >= 60) return `${formatCount(Math.floor(minutes / 60), "hour")} ago`;
+  return minutes ? `${formatCount(minutes, "minute")} ago` : "just now";
 }
 
 /** Returns the "Continue" item, or no item if the player has no unfinished game. */
 export function continueItem(home: HomeContext, db: Database): Item<Action>[] {
   const games = withGames(home, unfinishedOf(db, home.player ?? home.who.player));
   if (games.length === 0) return [];
-  const progress = ({ steps, startedMs }: Listed): string =>
-    `${counted(steps, "step")} in, begun ${ago(startedMs)}`;
+  const progress = ({ steps, startedMs }: StoredSummary): string =>
+    `${formatCount(steps, "step")} in, begun ${ago(startedMs)}`;
   async function value(): Promise<void> {
     const chosen = games.length === 1 ? games[0] : await home.choose({
       header: pageHeader("CONTINUE"),
@@ -82,7 +82,7 @@ export function replaysItem(home: HomeContext, db: Database): Item<Action> {
         games.map(({ game, session }) => [
           titleOf(game),
           session.seats ? versus(session.seats) : session.player,
-          verdictOf(session) ?? endingWords(game, session.ending!),
+          verdictOf(session) ?? endingText(game, session.ending!),
           session.seats ? null : session.score,
           ago(session.startedMs),
         ]),
@@ -108,8 +108,8 @@ export function sessionItem(
 ): Item<Action> {
   async function replay(): Promise<void> {
     const log = home.read((db) => findSession(db, id));
-    const played = underRules(game, log.rules);
-    at("it does not verify", () => requireVerified(played, log));
+    const played = gameWithRules(game, log.rules);
+    withErrorPlace("it does not verify", () => requireVerified(played, log));
     const cursor = new Cursor(played, log);
     const { takesOver, side } = await watch(cursor, {}, home.screen);
     if (takesOver) await playWithEndScreen(await takeOver(cursor, home.releaseScreen(game), side));

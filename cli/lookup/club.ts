@@ -9,8 +9,8 @@ import {
   findChallenge,
   listChallenges,
 } from "../../replays/store/club/challenges.ts";
-import type { Database } from "../../replays/store/db/database.ts";
 import { type Account, accountsNamed, listPlayers } from "../../replays/store/club/players.ts";
+import type { Database } from "../../replays/store/db/database.ts";
 
 /** Returns the account that matches `NAME` or `NAME, CITY`, if any. Throws if several match. */
 export function namedAccount(db: Database, text: string | undefined): Account | undefined {

@@ -1,5 +1,5 @@
 import { builtInGame } from "../../games/catalog.ts";
-import { at, InputError } from "../../games/core/errors.ts";
+import { InputError, withErrorPlace } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import { zonedTime } from "../../replays/reports/times.ts";
 import type { Challenge } from "../../replays/store/club/challenges.ts";
@@ -7,7 +7,7 @@ import type { Database } from "../../replays/store/db/database.ts";
 import type { Filter } from "../../replays/store/sessions/filter.ts";
 import { flag, type FlagValues, toggle } from "../flags/declare.ts";
 import { wholeNumber } from "../flags/parsers.ts";
-import { note } from "../process/output.ts";
+import { printNote } from "../process/output.ts";
 import { requireChallenge } from "./club.ts";
 
 export const FILTER_FLAGS = {
@@ -27,8 +27,8 @@ export async function filterOf(
     const typed = flags[use];
     if (typed === undefined) return;
     const { readDate } = await import("../../replays/reports/dates.ts");
-    const ms = at(`--${use}`, () => readDate(typed, use));
-    note(`Games begun ${use} ${zonedTime(ms)}.`);
+    const ms = withErrorPlace(`--${use}`, () => readDate(typed, use));
+    printNote(`Games begun ${use} ${zonedTime(ms)}.`);
     return ms;
   };
   const loaded = game && ("start" in game ? game : builtInGame(game.id));

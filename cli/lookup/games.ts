@@ -2,8 +2,8 @@
 
 import { loadGame, ownModules } from "../../bench/load-game.ts";
 import { builtInGame } from "../../games/catalog.ts";
-import { at, InputError, quote } from "../../games/core/errors.ts";
-import { type Game, hasSeats, underRules } from "../../games/core/game.ts";
+import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
+import { type Game, gameWithRules, hasSeats } from "../../games/core/game.ts";
 import { assignAll, readAssignment } from "../../games/core/set-options.ts";
 import { findGame } from "../../replays/session/find-game.ts";
 import type { Header } from "../../replays/session/header.ts";
@@ -29,7 +29,7 @@ export async function gameFinder(flags: SessionFlags): Promise<(header: Header) 
   const own = await ownGames(flags);
   return (header) => {
     const game = findGame(header, own);
-    if (game) return underRules(game, header.rules);
+    if (game) return gameWithRules(game, header.rules);
     const which = builtInGame(header.game) ? "this " : "";
     throw new InputError(which + notBuiltIn(header.game));
   };
@@ -43,10 +43,10 @@ export function withSettings(
 ): unknown {
   const place = "--set";
   const settings = (flags.set ?? []).map((text) => ({
-    ...at(place, () => readAssignment(text, "flag")),
+    ...withErrorPlace(place, () => readAssignment(text, "flag")),
     place,
   }));
-  return assignAll(game, at(game.id, () => game.options(options)), settings);
+  return assignAll(game, withErrorPlace(game.id, () => game.options(options)), settings);
 }
 
 export type NamedGame = Pick<Game, "id"> & Partial<Game>;

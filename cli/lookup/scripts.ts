@@ -11,10 +11,10 @@ import { ScriptDriver, ScriptError } from "../../replays/play/script.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import type { Log } from "../../replays/session/log.ts";
 import type { SessionFlags } from "../flags/shared.ts";
-import { usualPlayFlags } from "../play/flags.ts";
+import { defaultPlayFlags } from "../play/flags.ts";
 import { newSession, openScript, playerName } from "../play/setup.ts";
 import { fileBytes } from "../process/file-bytes.ts";
-import { complain, note } from "../process/output.ts";
+import { printError, printNote } from "../process/output.ts";
 import { notBuiltIn, ownGames } from "./games.ts";
 import { isFilePath, loadLog } from "./sessions.ts";
 
@@ -50,18 +50,21 @@ async function playScript(flags: SessionFlags, path: string): Promise<Log> {
   }
   const who = { origin: "script", player: playerName({}) } as const;
   const game = await gameOf(flags, script);
-  const session = newSession(game, usualPlayFlags(flags), { script, who });
+  const session = newSession(game, defaultPlayFlags(flags), { script, who });
   try {
-    await playOn(session, new ScriptDriver(session, script, (text) => note(escapeControls(text))));
+    await playOn(
+      session,
+      new ScriptDriver(session, script, (text) => printNote(escapeControls(text))),
+    );
     const unused = await script.peek();
     if (unused) {
-      note(
+      printNote(
         escapeControls(`${path}:${unused.line}: the game was over, so the rest was not played.`),
       );
     }
   } catch (error) {
     if (!(error instanceof ScriptError)) throw error;
-    complain(error.message);
+    printError(error.message);
     Deno.exitCode = 2;
   }
   return session.log;

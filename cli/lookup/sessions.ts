@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { builtInGame } from "../../games/catalog.ts";
-import { at, InputError } from "../../games/core/errors.ts";
+import { InputError, withErrorPlace } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import type { Log } from "../../replays/session/log.ts";
 import { requireVerified } from "../../replays/session/verify.ts";
@@ -43,7 +43,7 @@ export async function loadLog(flags: SessionFlags, name: string): Promise<Log> {
 /** Verifies a session and returns its game. Throws if it fails, with `name` in the message. */
 export async function verifiedGame(flags: SessionFlags, name: string, log: Log): Promise<Game> {
   const find = await gameFinder(flags);
-  return at(name, () => {
+  return withErrorPlace(name, () => {
     const game = find(log);
     requireVerified(game, log);
     return game;

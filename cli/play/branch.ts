@@ -24,7 +24,9 @@ export async function branchSeats(
   userSeat?: number,
 ): Promise<NextGame | undefined> {
   const seats: Seat[] = [];
-  for (const seat of log.seats!) seats.push({ ...seat, ...await playerOf(seat, log, flags) });
+  for (const seat of log.seats!) {
+    seats.push({ ...seat, ...await currentPlayerOf(seat, log, flags) });
+  }
   const turn = new Cursor(game, log).seek(step).session.ask.seat!;
   const lineup = await branchLineup(game, flags, seats, { turn, userSeat });
   if (!lineup) return;
@@ -36,7 +38,7 @@ export async function branchSeats(
  * Returns the current name and city of a seat's player, following renames. The player is a guest if
  * not registered in this database, as may happen with a recording, or under `--no-record`.
  */
-export async function playerOf(
+export async function currentPlayerOf(
   { player, city }: Seat,
   { startedMs }: Log,
   flags: PlayFlags,

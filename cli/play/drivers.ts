@@ -2,10 +2,10 @@
 
 import type { Driver } from "../../replays/play/driver.ts";
 import { playLive } from "../../replays/play/live.ts";
-import type { Stop } from "../../replays/play/loop.ts";
+import type { StopReason } from "../../replays/play/loop.ts";
 import { ScriptDriver } from "../../replays/play/script.ts";
 import { playSeated } from "../../replays/play/seated.ts";
-import { note } from "../process/output.ts";
+import { printNote } from "../process/output.ts";
 import { TerminalDisplay } from "../terminal/display.ts";
 import type { Screen } from "../terminal/screen.ts";
 import type { NextGame } from "./loop.ts";
@@ -23,7 +23,8 @@ export interface Drivers extends AsyncDisposable {
  */
 export async function openDrivers(
   { session, flags, lineup }: NextGame,
-  { warn = note, print }: { warn?: (text: string) => void; print?: (text: string) => void } = {},
+  { warn = printNote, print }: { warn?: (text: string) => void; print?: (text: string) => void } =
+    {},
 ): Promise<Drivers> {
   await using cleanup = new AsyncDisposableStack();
   // A script that fills several seats has one driver for them all.
@@ -51,12 +52,12 @@ export function playOnScreen(
   { session, flags: { maxSteps }, lineup, frame, lock }: NextGame,
   { bySeat }: Drivers,
   atPrompt: () => void,
-): Promise<Stop> {
+): Promise<StopReason> {
   const display = new TerminalDisplay(screen, session);
   if (lineup.perSeat) {
     return playSeated(display, session, bySeat, { maxSteps, atPrompt, paced: !screen.dumb });
   }
   const [driver] = bySeat;
-  const waits = lock !== undefined;
-  return playLive(display, session, { frame, maxSteps, driver, atPrompt, waits });
+  const waitsForKey = lock !== undefined;
+  return playLive(display, session, { frame, maxSteps, driver, atPrompt, waitsForKey });
 }

@@ -1,7 +1,7 @@
 // The screen after a person's game, with keys to play again, watch the replay or race it.
 
 import { type Frame, wrap } from "../../games/core/frame.ts";
-import { leaves } from "../../replays/play/display.ts";
+import { isLeaveEvent } from "../../replays/play/display.ts";
 import { branch } from "../../replays/session/cursor.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { nextRound } from "../../replays/store/club/attempts.ts";
@@ -10,7 +10,7 @@ import { openDatabase } from "../lookup/database.ts";
 import { keyHints } from "../terminal/menu.ts";
 import { withBlankLine } from "../terminal/prompt.ts";
 import { Screen } from "../terminal/screen.ts";
-import { extrasOf } from "./catalog.ts";
+import { extrasOf } from "./extras.ts";
 import type { EndAction, EndedGame, NextGame } from "./loop.ts";
 import { challengeRound } from "./stored.ts";
 
@@ -99,7 +99,7 @@ async function choose(
     const event = await screen.events.next(
       isTooEarly ? acceptKeysAt : pending ? last.at + REPEAT_MS : Infinity,
     );
-    if (leaves(event) || event?.name === "escape") return;
+    if (isLeaveEvent(event) || event?.name === "escape") return;
     if (!event && pending) return options.find((option) => option === pending);
     if (!event?.key) continue;
     const repeats = event.name === last.name && event.at - last.at < 2 * REPEAT_MS;

@@ -65,7 +65,7 @@ export interface PlayFlags extends FlagValues<typeof PLAY_FLAGS> {
 }
 
 /** Returns the default flags, for a game that is started from a replay or a menu. */
-export function usualPlayFlags({ game, workLimit, db, json }: SessionFlags): PlayFlags {
+export function defaultPlayFlags({ game, workLimit, db, json }: SessionFlags): PlayFlags {
   const defaults = { record: true, reaction: DEFAULT_REACTION_MS, timeout: DEFAULT_TIMEOUT_MS };
   return { ...defaults, game, workLimit, db, json };
 }

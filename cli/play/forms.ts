@@ -3,9 +3,9 @@
 import { InputError } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import { type Player, readName } from "../../replays/session/names.ts";
-import type { Database } from "../../replays/store/db/database.ts";
 import { hashPassword } from "../../replays/store/club/passwords.ts";
 import { findAccount, register } from "../../replays/store/club/players.ts";
+import type { Database } from "../../replays/store/db/database.ts";
 import { confirm, errorText, heading, info, type Prompter } from "../terminal/questions.ts";
 
 export const CANCELLED_NOTICE = info("Cancelled: the name or the city was left empty.");

@@ -4,7 +4,7 @@ import { InputError } from "../../games/core/errors.ts";
 import { type Frame, ink } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
-import { fold, fullName } from "../../replays/session/names.ts";
+import { foldName, fullName } from "../../replays/session/names.ts";
 import { checkPassword } from "../../replays/store/club/passwords.ts";
 import { type Account, accountsNamed } from "../../replays/store/club/players.ts";
 import { namedAccount } from "../lookup/club.ts";
@@ -57,7 +57,7 @@ export async function namedPlayer(
   {
     using db = await openDatabase(flags, "read");
     const [sameName] = accountsNamed(db, typed);
-    if (game.league || !sameName || fold(sameName.name) !== fold(typed)) {
+    if (game.league || !sameName || foldName(sameName.name) !== foldName(typed)) {
       account = namedAccount(db, typed);
     }
     if (!account && !game.league && (sameName || typed.includes(","))) {

@@ -2,7 +2,7 @@ import type { Script } from "../../replays/formats/script.ts";
 import { type Driver, Forfeit } from "../../replays/play/driver.ts";
 import { playOn } from "../../replays/play/loop.ts";
 import { ScriptError } from "../../replays/play/script.ts";
-import { openSide } from "../../replays/play/seated.ts";
+import { visibleSeat } from "../../replays/play/seated.ts";
 import { seatsDiffer } from "../../replays/screen/picture.ts";
 import type { SessionEngine } from "../../replays/session/engine.ts";
 import { GameError, StorageError } from "../../replays/session/errors.ts";
@@ -10,11 +10,11 @@ import { isDecided } from "../../replays/session/log.ts";
 import { openDatabase } from "../lookup/database.ts";
 import { commandLine } from "../process/command-line.ts";
 import { interrupted } from "../process/interrupt.ts";
-import { complain, note } from "../process/output.ts";
-import { isDumb } from "../terminal/abilities.ts";
+import { printError, printNote } from "../process/output.ts";
+import { isDumb } from "../terminal/capabilities.ts";
 import { hasTerminal, requireRedrawing, Screen } from "../terminal/screen.ts";
-import { useColoursOf } from "./catalog.ts";
 import { openDrivers, playOnScreen } from "./drivers.ts";
+import { useColoursOf } from "./extras.ts";
 import type { PlayFlags } from "./flags.ts";
 import type { EndedGame, NextGame } from "./loop.ts";
 import { dropIfUnplayed, playAndRecord } from "./record.ts";
@@ -36,12 +36,12 @@ export async function playOnce(next: NextGame): Promise<EndedGame | undefined> {
   if (onScreen && (people === 0 || hidesSeats || session.ask.kind === "tick")) requireRedrawing();
   // On screen, warnings are printed at the end, so that the last frame does not scroll them away.
   const warnings: string[] = [];
-  const warn = (text: string): void => onScreen ? void warnings.push(text) : note(text);
+  const warn = (text: string): void => onScreen ? void warnings.push(text) : printNote(text);
   [...lineup.warnings ?? [], ...next.warnings ?? []].forEach(warn);
 
   using openedDb = lock || !flags.record ? undefined : await openDatabase(flags, "write");
   const db = lockedDb ?? openedDb;
-  const print = onScreen ? undefined : (text: string): void => note(...text.split("\n"));
+  const print = onScreen ? undefined : (text: string): void => printNote(...text.split("\n"));
   await using drivers = await openDrivers(next, { warn, print });
   const scripts = scriptsOf(lineup);
 
@@ -57,10 +57,10 @@ export async function playOnce(next: NextGame): Promise<EndedGame | undefined> {
   }, lock).catch((error) => failure = error);
 
   const isInteractive = onScreen && people > 0 && scripts.length === 0 && !flags.bot && !flags.json;
-  const side = lineup.perSeat && openSide(drivers.bySeat);
+  const side = lineup.perSeat && visibleSeat(drivers.bySeat);
   const lines: string[] = [];
   if (isInteractive && openedDb && !failure && dropIfUnplayed(openedDb, session.log)) {
-    note("Left before the first move, so there is nothing to keep.");
+    printNote("Left before the first move, so there is nothing to keep.");
   } else if (!(failure instanceof ScriptError)) {
     // Imported only here, so that the game starts sooner.
     const { reportResult, reportStored } = await import("./report.ts");
@@ -74,7 +74,7 @@ export async function playOnce(next: NextGame): Promise<EndedGame | undefined> {
       lines.push(...reportStored(db, session, flags, !(failure instanceof GameError)));
     }
   }
-  for (const warning of warnings) note(warning);
+  for (const warning of warnings) printNote(warning);
   if (failure) throw failure;
   for (const script of interrupted.aborted ? [] : scripts) {
     const seat = players.findIndex((player) => player.script === script);
@@ -110,16 +110,16 @@ async function closeScript(
   const { log } = session;
   const unused = await script.finish();
   if (unused && session.outcome) {
-    note(`${script.name}:${unused.line}: the game was over, so the rest was not played.`);
+    printNote(`${script.name}:${unused.line}: the game was over, so the rest was not played.`);
   }
   for (const { line, field, value } of script.expectations) {
     const found = field === "score" ? score : log[field] ?? "unfinished";
     if (String(found).toLowerCase() === String(value).toLowerCase()) continue;
-    complain(`${script.name}:${line}: expected ${field} ${value}, found ${found}`);
+    printError(`${script.name}:${line}: expected ${field} ${value}, found ${found}`);
     Deno.exitCode = 1;
   }
   if (script.name === STDIN && !flags.script && !flags.json && !flags.headless) {
-    note(
+    printNote(
       "There is no terminal, so standard input was read as a script, one answer a line.",
       `To play by hand, run this in a terminal: ${commandLine(...Deno.args)}`,
     );

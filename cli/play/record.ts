@@ -3,10 +3,10 @@
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../../games/core/errors.ts";
-import { StorageError } from "../../replays/session/errors.ts";
-import { isDecided, type Log, shortId } from "../../replays/session/log.ts";
 import { ScriptError } from "../../replays/play/script.ts";
 import type { SessionEngine } from "../../replays/session/engine.ts";
+import { StorageError } from "../../replays/session/errors.ts";
+import { isDecided, type Log, shortId } from "../../replays/session/log.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import { SessionLock } from "../../replays/store/sessions/locks.ts";
 import { Recorder } from "../../replays/store/sessions/recorder.ts";

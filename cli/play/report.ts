@@ -2,8 +2,8 @@
 
 import process from "node:process";
 import { type Frame, ink, wrap } from "../../games/core/frame.ts";
-import { endingWords } from "../../games/core/game.ts";
-import { counted } from "../../replays/reports/numbers.ts";
+import { endingText } from "../../games/core/game.ts";
+import { formatCount } from "../../replays/reports/numbers.ts";
 import { NOT_RECORDED, standingAfter } from "../../replays/reports/standing.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import type { SessionEngine } from "../../replays/session/engine.ts";
@@ -18,7 +18,7 @@ import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
 import { commandLine, sessionCommand } from "../process/command-line.ts";
 import { print, printJson } from "../process/output.ts";
 import { withBlankLine } from "../terminal/prompt.ts";
-import { cropped } from "../terminal/table.ts";
+import { cropToTerminal } from "../terminal/table.ts";
 import type { PlayFlags } from "./flags.ts";
 import { playerName } from "./setup.ts";
 
@@ -56,12 +56,12 @@ interface ResultOptions {
  */
 function resultLine(session: SessionEngine): string {
   const { game, log, score } = session;
-  const length = counted(log.steps, "step");
+  const length = formatCount(log.steps, "step");
   if (!isDecided(log)) {
     return `Unfinished after ${length}${log.seats ? "." : `. Score so far: ${score}`}`;
   }
   if (process.stdout.isTTY) {
-    const words = verdictAndReason(game, log) ?? endingWords(game, log.ending!);
+    const words = verdictAndReason(game, log) ?? endingText(game, log.ending!);
     const result = log.seats ? words : `${sentence(words)} Score: ${score}`;
     return `${ink("bold", escapeControls(result))} (${length})`;
   }
@@ -93,7 +93,7 @@ export function reportResult(
   const { log } = session;
   const result = resultLine(session);
   const wouldBeRanked = !recorded && log.origin === "live" && isDecided(log);
-  print(...withBlankLine(cropped(frame ?? session.frame(side)), FRAME_ROWS));
+  print(...withBlankLine(cropToTerminal(frame ?? session.frame(side)), FRAME_ROWS));
   return printWrapped([
     remark ? `${sentence(result)} ${remark}` : result,
     ...wouldBeRanked ? [NOT_RECORDED] : [],

@@ -1,6 +1,6 @@
 // Decides who plays each seat of a match, from `--seat` and the defaults.
 
-import { at, InputError, quote } from "../../games/core/errors.ts";
+import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import { defaultOpponent } from "../../replays/play/opponent.ts";
 import type { Seat } from "../../replays/session/header.ts";
@@ -9,7 +9,14 @@ import { readName } from "../../replays/session/names.ts";
 import { isBuiltInBot } from "../../replays/session/seats.ts";
 import { seatNumber } from "../flags/parsers.ts";
 import type { PlayFlags } from "./flags.ts";
-import { choosePlayer, isLive, type Lineup, openScript, playerName, seatPlayer } from "./setup.ts";
+import {
+  choosePlayer,
+  choosePlayerWithLogin,
+  isLive,
+  type Lineup,
+  openScript,
+  playerName,
+} from "./setup.ts";
 
 /** The name of every unnamed player after the first. */
 const GUEST = "guest";
@@ -68,7 +75,9 @@ class SeatAssigner {
   async fromFlag(text: string): Promise<Lineup | undefined> {
     const [, kind, rest] = /^(human|script)(?:\s*:\s*(.*))?$/is.exec(text) ?? [];
     if (kind?.toLowerCase() === "human") {
-      return this.#person(rest === undefined ? undefined : at("--seat", () => readName(rest, 60)));
+      return this.#person(
+        rest === undefined ? undefined : withErrorPlace("--seat", () => readName(rest, 60)),
+      );
     }
     if (kind && !rest) throw new InputError("--seat needs the script's file, as in 0=script:a.txt");
     if (rest === "-") throw new InputError("for standard input, leave the seat to --script -");
@@ -101,7 +110,7 @@ class SeatAssigner {
   async #person(name = this.#nextName()): Promise<Lineup | undefined> {
     const flags = { ...this.#personFlags, player: name };
     if (name === GUEST && isLive(flags)) return choosePlayer(this.game, flags);
-    if (isLive(flags)) return seatPlayer(this.game, flags);
+    if (isLive(flags)) return choosePlayerWithLogin(this.game, flags);
     const { script } = this.flags.script === "-"
       ? this.#userProgram ??= await choosePlayer(this.game, this.flags)
       : this.#piped ??= await choosePlayer(this.game, flags);

@@ -2,8 +2,8 @@
 
 import { userInfo } from "node:os";
 import type { BotSpec } from "../../bench/bots/spec.ts";
-import { at, InputError, quote } from "../../games/core/errors.ts";
-import { type Game, underRules } from "../../games/core/game.ts";
+import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
+import { type Game, gameWithRules } from "../../games/core/game.ts";
 import { assignAll } from "../../games/core/set-options.ts";
 import { Script } from "../../replays/formats/script.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
@@ -11,7 +11,7 @@ import type { Header } from "../../replays/session/header.ts";
 import { readName } from "../../replays/session/names.ts";
 import { withSettings } from "../lookup/games.ts";
 import { fileBytes } from "../process/file-bytes.ts";
-import { note } from "../process/output.ts";
+import { printNote } from "../process/output.ts";
 import { hasTerminal } from "../terminal/screen.ts";
 import type { PlayFlags } from "./flags.ts";
 
@@ -30,7 +30,7 @@ export interface Lineup {
 export const STDIN = "standard input";
 
 export function playerName({ player }: Pick<PlayFlags, "player">): string {
-  if (player !== undefined) return at("--player", () => readName(player));
+  if (player !== undefined) return withErrorPlace("--player", () => readName(player));
   try {
     return readName(Deno.env.get("USER") || userInfo().username, 100);
   } catch {
@@ -42,7 +42,7 @@ export function playerName({ player }: Pick<PlayFlags, "player">): string {
 export async function openScript(path: string): Promise<Script> {
   if (path === "-") return Script.open(STDIN, Deno.stdin.readable, "pipe");
   const script = await Script.open(path, fileBytes(path), "file");
-  if (script.empty) note(`${path}: the script is empty.`);
+  if (script.empty) printNote(`${path}: the script is empty.`);
   return script;
 }
 
@@ -74,7 +74,10 @@ export async function choosePlayer(game: Game, flags: PlayFlags): Promise<Lineup
  * Like `choosePlayer`, but first logs in if `--player` names an account. Returns undefined if the
  * player quits at the password prompt.
  */
-export async function seatPlayer(game: Game, flags: PlayFlags): Promise<Lineup | undefined> {
+export async function choosePlayerWithLogin(
+  game: Game,
+  flags: PlayFlags,
+): Promise<Lineup | undefined> {
   // A game that is not stored needs no database, unless it has a league to log in to.
   const mayLogIn = flags.player && isLive(flags) && (flags.record || game.league);
   return mayLogIn
@@ -85,7 +88,7 @@ export async function seatPlayer(game: Game, flags: PlayFlags): Promise<Lineup |
 /**
  * Returns `game` under the script's rules, and `options` with the script's `@set` lines applied.
  */
-export function underScript(
+export function applyScriptDirectives(
   game: Game,
   options: unknown,
   script: Script | undefined,
@@ -97,7 +100,7 @@ export function underScript(
     );
   }
   const { rules = game.rules } = script;
-  game = at(script.name, () => underRules(game, rules));
+  game = withErrorPlace(script.name, () => gameWithRules(game, rules));
   return { game, options: assignAll(game, options, script.assignments) };
 }
 
@@ -119,7 +122,7 @@ export function requireSameSetup(
   const setup = (seed: number, given: unknown): string =>
     JSON.stringify([seed, game.options(given)]);
   for (const script of scriptsOf(lineup)) {
-    const { options } = underScript(game, log.options, script);
+    const { options } = applyScriptDirectives(game, log.options, script);
     if (setup(script.seed ?? log.seed, options) !== setup(log.seed, log.options)) {
       throw new InputError(`${script.name}: ${messageStart} seed and options`);
     }
@@ -134,7 +137,7 @@ export function newSession(
   base: Partial<Header> = {},
 ): SessionEngine {
   const { script, who } = lineup;
-  const { game, options } = underScript(latest, base.options ?? {}, script);
+  const { game, options } = applyScriptDirectives(latest, base.options ?? {}, script);
   // A seeded script or bot must play the same game every time, as in `eval`, so its clock starts at
   // 0 instead of the real time.
   const repeatable = script?.seed !== undefined ||

@@ -2,7 +2,7 @@ import { type Game, hasSeats } from "../../games/core/game.ts";
 import { requireSeats } from "../flags/parsers.ts";
 import type { PlayFlags } from "./flags.ts";
 import type { NextGame } from "./loop.ts";
-import { type Lineup, newSession, seatPlayer } from "./setup.ts";
+import { choosePlayerWithLogin, type Lineup, newSession } from "./setup.ts";
 
 /**
  * Sets up the game that the flags ask for: a stored session for `--continue` or `--challenge`, or
@@ -21,6 +21,6 @@ export async function firstGame(
   }
   const lineup = hasSeats(game)
     ? await (await import("./seat-assigner.ts")).newLineup(game, flags)
-    : await seatPlayer(game, flags);
+    : await choosePlayerWithLogin(game, flags);
   return lineup && newGame(lineup);
 }

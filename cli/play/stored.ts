@@ -6,7 +6,7 @@ import type { SessionEngine } from "../../replays/session/engine.ts";
 import { type Log, shortId } from "../../replays/session/log.ts";
 import { fullName, type Player } from "../../replays/session/names.ts";
 import { restoreVerified } from "../../replays/session/restore.ts";
-import { registeredIn } from "../../replays/session/seats.ts";
+import { registeredPlayers } from "../../replays/session/seats.ts";
 import { nextRound, openAttempt } from "../../replays/store/club/attempts.ts";
 import { type Challenge, requireSolo } from "../../replays/store/club/challenges.ts";
 import { type Account, findAccount } from "../../replays/store/club/players.ts";
@@ -16,7 +16,7 @@ import { loadSession } from "../../replays/store/sessions/sessions.ts";
 import { unfinishedOf, whyNotContinuable } from "../../replays/store/sessions/unfinished.ts";
 import { namedAccount, requireAccount, requireChallenge } from "../lookup/club.ts";
 import { openDatabase } from "../lookup/database.ts";
-import { extrasOf } from "./catalog.ts";
+import { extrasOf } from "./extras.ts";
 import type { PlayFlags } from "./flags.ts";
 import { logIn } from "./login.ts";
 import type { NextGame } from "./loop.ts";
@@ -98,7 +98,7 @@ async function continuedLineup(
     return isLive(flags) ? { who: { origin, player, city } } : choosePlayer(game, flags);
   }
   const lineup = await sameLineup(game, flags, log);
-  for (const player of isLive(flags) ? registeredIn(log) : []) {
+  for (const player of isLive(flags) ? registeredPlayers(log) : []) {
     const account = findAccount(db, player);
     if (account && !await logIn(flags, account)) return;
   }

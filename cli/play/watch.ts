@@ -5,7 +5,7 @@ import { branch, type Cursor } from "../../replays/session/cursor.ts";
 import { TerminalDisplay } from "../terminal/display.ts";
 import { Screen } from "../terminal/screen.ts";
 import { branchSeats } from "./branch.ts";
-import { useColoursOf } from "./catalog.ts";
+import { useColoursOf } from "./extras.ts";
 import type { PlayFlags } from "./flags.ts";
 import type { NextGame } from "./loop.ts";
 import { choosePlayer, type Lineup } from "./setup.ts";

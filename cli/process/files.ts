@@ -4,14 +4,14 @@ import { existsSync, readdirSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { extname, join } from "node:path";
 import process from "node:process";
-import { at, InputError } from "../../games/core/errors.ts";
+import { InputError, withErrorPlace } from "../../games/core/errors.ts";
 import { fileErrorReason, megabytes } from "../../replays/formats/lines.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { StorageError } from "../../replays/session/errors.ts";
 import { databasePath } from "../lookup/database.ts";
 import { catchInterrupts } from "./interrupt.ts";
-import { completes, LongTask } from "./long-task.ts";
-import { note, write } from "./output.ts";
+import { LongTask, runUntilStopped } from "./long-task.ts";
+import { printNote, write } from "./output.ts";
 
 /** The flags that say where a result goes. `db` is the database, which must not be overwritten. */
 interface OutputFlags {
@@ -26,7 +26,7 @@ interface OutputFlags {
  */
 export function filesAt(path: string, names: RegExp): string[] {
   if (!existsSync(path) || !Deno.statSync(path).isDirectory) return [path];
-  const files = at(path, () => readdirSync(path, { recursive: true, encoding: "utf8" }))
+  const files = withErrorPlace(path, () => readdirSync(path, { recursive: true, encoding: "utf8" }))
     .filter((name) => names.test(name) && !/(^|[\\/])\./.test(name)).sort();
   if (files.length === 0) throw new InputError(`${path}: the folder holds no recording (.jsonl)`);
   return files.map((name) => join(path, name));
@@ -60,7 +60,7 @@ type Text = Iterable<string> | AsyncIterable<string>;
 
 /**
  * Joins small pieces of text into blocks of about 64 KB, to save on writes. If there is a `task`,
- * adds the megabytes to its progress, and throws `Stopped` after an interrupt.
+ * adds the megabytes to its progress, and throws `InterruptedError` after an interrupt.
  */
 async function* blocks(pieces: Text, task?: LongTask): AsyncGenerator<string> {
   let block = "";
@@ -82,7 +82,7 @@ export function outputFile({ output }: OutputFlags): string | undefined {
 }
 
 /** Throws if `output` is the database, or its write-ahead log, shared-memory file or journal. */
-export function refuseDatabase(output: string, database: string): void {
+export function requireNotDatabase(output: string, database: string): void {
   if (
     isSameFile(output.replace(/-(wal|shm|journal)$/, ""), database) || isSameFile(output, database)
   ) {
@@ -104,17 +104,17 @@ export async function writeResult(
   using task = new LongTask(undefined, "MB written");
   task.silent = !showsProgress;
   if (output === undefined) {
-    await completes(async () => {
+    await runUntilStopped(async () => {
       for await (const block of blocks(text, task)) await write(process.stdout, block);
     });
     return false;
   }
-  refuseDatabase(output, await databasePath(flags));
+  requireNotDatabase(output, await databasePath(flags));
   const writesInPlace = isSpecial(output);
   // A signal must not leave the temporary file behind.
   if (!writesInPlace) catchInterrupts();
-  if (await completes(() => replaceFile(output, blocks(text, task)))) return true;
-  if (!writesInPlace) note(escapeControls(`Stopped early, so ${output} was not written.`));
+  if (await runUntilStopped(() => replaceFile(output, blocks(text, task)))) return true;
+  if (!writesInPlace) printNote(escapeControls(`Stopped early, so ${output} was not written.`));
   return false;
 }
 
@@ -142,14 +142,14 @@ export async function replaceFile(path: string, text: Text): Promise<void> {
     for await (const block of blocks(text)) await withWriteError(path, () => file.writeFile(block));
     if (target !== path) await withWriteError(path, () => file.sync());
   }
-  await (isSpecial(path) ? fill(path) : replaceWith(path, undefined, fill));
+  await (isSpecial(path) ? fill(path) : replaceAtomically(path, undefined, fill));
 }
 
 /**
  * Creates an empty temporary file beside `path`, calls `fill` to write it, and renames it to
  * `path`, so that a failure leaves the old file intact. `mode` is used only if `path` is new.
  */
-export async function replaceWith<T>(
+export async function replaceAtomically<T>(
   path: string,
   mode: number | undefined,
   fill: (tempPath: string) => Promise<T>,

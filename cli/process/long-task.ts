@@ -14,10 +14,10 @@ const PAUSE_EVERY_MS = 100;
 const GRACE_MS = 3000;
 
 /** Thrown when a job ends early because of an interrupt. */
-export class Stopped extends KnownError {}
+export class InterruptedError extends KnownError {}
 
 /** Catches signals, so that a job can stop cleanly and report what it has done so far. */
-export function stopGently({ game }: SessionFlags): void {
+export function enableGracefulStop({ game }: SessionFlags): void {
   // A user's game module may loop forever, so with `--game` a signal still ends the process.
   if (game) return;
   catchInterrupts();
@@ -27,13 +27,13 @@ export function stopGently({ game }: SessionFlags): void {
   });
 }
 
-/** Runs `work`. Returns true if it finishes, and false if it throws {@link Stopped}. */
-export async function completes(work: () => Promise<void>): Promise<boolean> {
+/** Runs `work`. Returns true if it finishes, and false if it throws {@link InterruptedError}. */
+export async function runUntilStopped(work: () => Promise<void>): Promise<boolean> {
   try {
     await work();
     return true;
   } catch (error) {
-    if (error instanceof Stopped) return false;
+    if (error instanceof InterruptedError) return false;
     throw error;
   }
 }
@@ -52,7 +52,7 @@ export class LongTask extends Progress {
 
   /**
    * If a pause is due, shows the progress and yields to the event loop so that signal listeners can
-   * run. Throws {@link Stopped} after an interrupt. `itemFraction` is how much of the current item
+   * run. Throws {@link InterruptedError} after an interrupt. `itemFraction` is how much of the current item
    * is done, from 0 to 1.
    */
   async pause(itemFraction = 0): Promise<void> {
@@ -60,11 +60,11 @@ export class LongTask extends Progress {
     if (!this.silent) this.show(this.done + itemFraction);
     await new Promise((resolve) => setTimeout(resolve));
     this.#pauseAt = performance.now() + PAUSE_EVERY_MS;
-    if (interrupted.aborted) throw new Stopped();
+    if (interrupted.aborted) throw new InterruptedError();
   }
 
   /** Runs the work for one item to its end, with a chance to pause at each yield. */
-  async perform<Result>(work: Work<Result>): Promise<Result> {
+  async runItem<Result>(work: Work<Result>): Promise<Result> {
     for (let fraction = 0;;) {
       await this.pause(fraction);
       const { done, value } = work.next();

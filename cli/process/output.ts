@@ -5,7 +5,7 @@ import { ink } from "../../games/core/frame.ts";
 import { toJson } from "../../replays/formats/json.ts";
 import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
 import { StorageError } from "../../replays/session/errors.ts";
-import { isDumb, withAsciiFallback } from "../terminal/abilities.ts";
+import { isDumb, withAsciiFallback } from "../terminal/capabilities.ts";
 import { interrupt } from "./interrupt.ts";
 
 type Stream = typeof process.stdout | typeof process.stderr;
@@ -62,7 +62,7 @@ export function hasPrinted(): boolean {
 }
 
 /** Resets this module's state, for a process that runs several commands, as the tests do. */
-export function forgetOutput(): void {
+export function resetOutput(): void {
   printed = false;
   colouredOptions = [];
 }
@@ -117,13 +117,13 @@ export function printJson(value: unknown): void {
 }
 
 /** Prints progress or a hint on standard error. */
-export function note(...lines: string[]): void {
+export function printNote(...lines: string[]): void {
   writeLines(process.stderr, lines);
 }
 
 /** Prints an error message on standard error, as one line that starts with "reprise:". */
-export function complain(message: string): void {
-  note(`${ink("red", "reprise:")} ${escapeControls(message.replace(/\s*\n\s*/g, " "))}`);
+export function printError(message: string): void {
+  printNote(`${ink("red", "reprise:")} ${escapeControls(message.replace(/\s*\n\s*/g, " "))}`);
 }
 
 export async function flush(): Promise<void> {

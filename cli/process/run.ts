@@ -7,9 +7,9 @@ import { InputError, messageOf } from "../../games/core/errors.ts";
 import { GameError, StorageError, VerificationError } from "../../replays/session/errors.ts";
 import { buildProgram } from "../commands/program.ts";
 import type { SessionFlags } from "../flags/shared.ts";
-import { isDumb } from "../terminal/abilities.ts";
+import { isDumb } from "../terminal/capabilities.ts";
 import { interrupted } from "./interrupt.ts";
-import { complain, flush, hasPrinted, printJson } from "./output.ts";
+import { flush, hasPrinted, printError, printJson } from "./output.ts";
 import { startWatchdog } from "./watchdog.ts";
 
 /** Prints the error, and returns the exit code for it. */
@@ -19,7 +19,7 @@ function reportError(error: unknown): number {
     .some((kind) => error instanceof kind);
   const message = known ? messageOf(error) : `unexpected error: ${messageOf(error)}`;
   // Commander has already printed its own errors.
-  if (!(error instanceof CommanderError)) complain(message);
+  if (!(error instanceof CommanderError)) printError(message);
   if (Deno.args.includes("--json") && !hasPrinted()) {
     printJson({ error: message.replace(/^error: /, ""), step: failedStep(error) });
   }

@@ -1,7 +1,7 @@
 // The entry point of the watchdog thread. See watchdog.ts.
 
-import { STOP_SIGNALS } from "./signals.ts";
 import { LEAVE_SCREEN } from "../terminal/codes.ts";
+import { STOP_SIGNALS } from "./signals.ts";
 import { HEARTBEAT_MS, SLOT } from "./watchdog.ts";
 
 /** After this many missed heartbeats, Ctrl-C sends a signal even in raw mode. */

@@ -1,7 +1,13 @@
 import type { Ask } from "../../games/core/ask.ts";
 import { type Frame, ink, wrap } from "../../games/core/frame.ts";
+import type {
+  Display,
+  DisplayEvent,
+  Question,
+  Scene,
+  TakeOverState,
+} from "../../replays/play/display.ts";
 import { SIGNAL } from "../../replays/play/keyframes.ts";
-import type { Display, DisplayEvent, Question, Scene, Tools } from "../../replays/play/display.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { Aim } from "./aim.ts";
@@ -41,7 +47,7 @@ export class TerminalDisplay implements Display {
     const trigger = screen.dumb ? "Enter" : "Space or Enter";
     const page = (line: string, remark: string): void =>
       void showPage(screen, { frame, remark }, line);
-    if (scene.kind === "typing" && scene.skips) {
+    if (scene.kind === "typing" && scene.skippable) {
       return page(scene.line, `Any key: go on   ${QUIT_HINT}`);
     }
     if (!["steady", "signal", "over"].includes(scene.kind)) requireRedrawing();
@@ -139,15 +145,15 @@ function keysOf(ask: Ask): Pick<Page, "keys" | "keysOnly"> {
   return { keys: ask.keys, keysOnly: ask.choices.every((choice) => answers.includes(choice)) };
 }
 
-function speedOf({ speed }: Tools): string {
+function speedOf({ speed }: TakeOverState): string {
   return speed < 1 ? `1/${1 / speed}x` : "1x";
 }
 
-function stepLabel({ step }: Tools): string {
+function stepLabel({ step }: TakeOverState): string {
   return ink(["bold", "inverse"], ` Step ${step} `);
 }
 
-function toolHints(tools: Tools | undefined): string {
+function toolHints(tools: TakeOverState | undefined): string {
   return tools ? `   . stop   -+ speed ${speedOf(tools)}` : "";
 }
 

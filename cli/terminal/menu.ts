@@ -1,12 +1,12 @@
 // A menu that is navigated with the arrow keys.
 
 import { type Frame, ink, wrap } from "../../games/core/frame.ts";
-import { leaves } from "../../replays/play/display.ts";
+import { isLeaveEvent } from "../../replays/play/display.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
-import { truncate } from "./table.ts";
 import { QuitError } from "./questions.ts";
 import type { Screen } from "./screen.ts";
+import { truncate } from "./table.ts";
 
 /** A shortcut key, its label in the hints, and the value that it chooses. */
 interface Shortcut<T> {
@@ -80,7 +80,7 @@ export async function pick<T>(
     screen.show(renderMenu(screen, menu, index));
     const event = (await screen.events.next())!;
     const { name } = event;
-    if (leaves(event)) throw new QuitError();
+    if (isLeaveEvent(event)) throw new QuitError();
     if (name === "q" || name === "escape") return;
     const shortcutIndex = items.findIndex(({ key }) => key === name);
     if (shortcutIndex >= 0) index = shortcutIndex;

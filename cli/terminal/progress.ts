@@ -1,4 +1,4 @@
-import { figure } from "../../replays/reports/numbers.ts";
+import { formatNumber } from "../../replays/reports/numbers.ts";
 import { showStatus } from "../process/output.ts";
 
 const WIDTH = 30;
@@ -13,13 +13,13 @@ export class Progress implements Disposable {
   /** `done` may be fractional, to count an item that is partly done. */
   show(done: number): void {
     const { total, unit } = this;
-    if (!total) return showStatus(`${figure(done, 1)} ${unit}`);
+    if (!total) return showStatus(`${formatNumber(done, 1)} ${unit}`);
     const filled = Math.floor(WIDTH * done / total);
     const seconds = (performance.now() - this.#start) / 1000 * (total - done) / done;
     showStatus(
       `${"█".repeat(filled)}${"░".repeat(WIDTH - filled)} ` +
-        `${figure(Math.floor(done))}/${figure(total)} ${unit}` +
-        (done ? `, ${figure(seconds)} s left` : ""),
+        `${formatNumber(Math.floor(done))}/${formatNumber(total)} ${unit}` +
+        (done ? `, ${formatNumber(seconds)} s left` : ""),
     );
   }
 

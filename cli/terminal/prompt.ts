@@ -5,8 +5,8 @@ import { PassThrough } from "node:stream";
 import { MAX_ANSWER_LENGTH } from "../../games/core/ask.ts";
 import { type Frame, ink, wrap } from "../../games/core/frame.ts";
 import type { Place } from "../../replays/play/aim.ts";
+import { isLeaveEvent } from "../../replays/play/display.ts";
 import { promptLine } from "../../replays/play/keyframes.ts";
-import { leaves } from "../../replays/play/display.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import type { Aim } from "./aim.ts";
@@ -104,7 +104,7 @@ export async function askLine(screen: Screen, page: Page): Promise<string | unde
         const text = key?.text;
         const late = event.at < (page.lateUntil ?? 0) && !editor.line;
         if (late && (name === "enter" || name === "space")) continue;
-        if (leaves(event) && !(name === "ctrl-d" && editor.line)) return;
+        if (isLeaveEvent(event) && !(name === "ctrl-d" && editor.line)) return;
         if (key && !editor.line && Object.hasOwn(keys, name)) return keys[name];
         if (aim && (key?.cell || (!editor.line && aim.handles(name)))) {
           const answer = key?.cell ? click(aim, layout!, key.cell) : aim.press(name);

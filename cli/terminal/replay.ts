@@ -1,7 +1,7 @@
 // Lays out the replay viewer in a terminal: the game's frame above the controls.
 
 import { type Frame, ink, wrap } from "../../games/core/frame.ts";
-import type { Position, Scene } from "../../replays/play/display.ts";
+import type { ReplayPosition, Scene } from "../../replays/play/display.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { overflows, TOO_SMALL, withBlankLine } from "./prompt.ts";
@@ -34,7 +34,7 @@ export function renderReplay(screen: Screen, scene: Scene & { kind: "replay" }):
   return [...game, ...controls];
 }
 
-function timeline({ state, step, steps, speed, side }: Position, columns: number): string {
+function timeline({ state, step, steps, speed, side }: ReplayPosition, columns: number): string {
   const label = STATES[state];
   const place = `step ${String(step).padStart(String(steps).length)}/${steps}  ` +
     `${Number(speed.toPrecision(4))}x`.padEnd(5) + (side ? ` side: ${escapeControls(side)}` : "");

@@ -6,7 +6,7 @@ import { Painter } from "../../replays/screen/painter.ts";
 import { catchInterrupts, interrupt, interrupted } from "../process/interrupt.ts";
 import { hasColour, sanitiseFor, writeScreen } from "../process/output.ts";
 import { setScreenOpen } from "../process/watchdog.ts";
-import { isDumb, withAsciiFallback } from "./abilities.ts";
+import { isDumb, withAsciiFallback } from "./capabilities.ts";
 import {
   CLEAR,
   ENTER_SCREEN,

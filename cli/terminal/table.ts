@@ -44,7 +44,7 @@ export function truncate(text: string, width: number): string {
  * Crops a frame to the terminal's width, as during play, since wrapping would garble it. Returns
  * the frame unchanged if standard output is not a terminal.
  */
-export function cropped(frame: Frame): Frame {
+export function cropToTerminal(frame: Frame): Frame {
   const columns = process.stdout.isTTY && process.stdout.columns;
   return columns
     ? frame.map((line) => widthOf(line) > columns ? crop(line, columns) : line)

@@ -15,7 +15,7 @@ export interface GameEntry {
    * Whether a browser can run the game. If not, the server runs it, and its replays use frames
    * rendered in advance.
    */
-  inPage: boolean;
+  runsInBrowser: boolean;
 }
 
 /** The games that a server or static site offers, with a cache of their browser scripts. */
@@ -35,8 +35,8 @@ export class GameRegistry {
       if (existing) {
         throw new InputError(`${existing.name} and ${name} both have the id "${game.id}"`);
       }
-      const entry = { game, name, inPage: true };
-      entry.inPage = GAMES.includes(game) ||
+      const entry = { game, name, runsInBrowser: true };
+      entry.runsInBrowser = GAMES.includes(game) ||
         await registry.script(entry).then(runsInBrowser, () => false);
       registry.games.push(entry);
     }
@@ -52,7 +52,7 @@ export class GameRegistry {
    * if `entry` is absent or cannot run in a browser.
    */
   script(entry?: GameEntry): Promise<string> {
-    const game = entry?.inPage ? entry.game : undefined;
+    const game = entry?.runsInBrowser ? entry.game : undefined;
     if (!this.#scripts.has(game)) this.#scripts.set(game, game ? scriptOf(entry!) : pageScript());
     return this.#scripts.get(game)!;
   }

@@ -2,7 +2,7 @@
 
 import { gzipSync } from "node:zlib";
 import type { Ask } from "../../games/core/ask.ts";
-import { type Game, type Outcome, type Run, underRules } from "../../games/core/game.ts";
+import { type Game, gameWithRules, type Outcome, type Run } from "../../games/core/game.ts";
 import { renderFrames } from "../../replays/screen/rendered-frames.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
@@ -19,7 +19,7 @@ import type { GameEntry } from "./registry.ts";
  * Returns whether the first ask is a tick. A page runs such a game itself, so it knows the seed.
  */
 export function isRealTime(game: Game, header: Header): boolean {
-  return new SessionEngine(underRules(game, header.rules), header, { rows: false }).ask.kind ===
+  return new SessionEngine(gameWithRules(game, header.rules), header, { rows: false }).ask.kind ===
     "tick";
 }
 
@@ -91,11 +91,11 @@ export function spectatedInputs({ seats }: Header, inputs: InputRow[]): InputRow
 
 /** Returns a verified session's {@link ReplayData} as JSON, gzipped and encoded in base 64. */
 export function packReplayData(
-  { game: latest, inPage }: GameEntry,
+  { game: latest, runsInBrowser }: GameEntry,
   log: Log,
   sealed: boolean,
 ): string {
-  const game = underRules(latest, log.rules);
+  const game = gameWithRules(latest, log.rules);
   const replay: ReplayData = { log: inputsOnly(log), sealed };
   if (sealed) {
     replay.rendered = renderFrames(new Cursor(spectated(game, log), log), 0);
@@ -104,7 +104,7 @@ export function packReplayData(
       seats: undefined,
       inputs: spectatedInputs(log, log.inputs),
     });
-  } else if (!inPage) {
+  } else if (!runsInBrowser) {
     replay.rendered = renderFrames(new Cursor(game, log), 0);
     Object.assign(replay.log, { draws: log.draws, checkpoints: log.checkpoints });
   }

@@ -2,8 +2,6 @@
 
 import { InputError } from "../../games/core/errors.ts";
 import { hasSeats } from "../../games/core/game.ts";
-import { type Challenge, findChallenge } from "../../replays/store/club/challenges.ts";
-import { findSession } from "../../replays/store/sessions/sessions.ts";
 import {
   type Board,
   boardOf,
@@ -11,8 +9,11 @@ import {
   challengeBoard,
   ratingBoard,
 } from "../../replays/reports/board.ts";
+import { type Challenge, findChallenge } from "../../replays/store/club/challenges.ts";
+import { findSession } from "../../replays/store/sessions/sessions.ts";
 import { loginPage, playerPage } from "./pages/account.tsx";
 import { challengePage, challengesPage, seasonBoard } from "./pages/challenges.tsx";
+import { errorPage, HttpError } from "./pages/error.tsx";
 import { readFilter } from "./pages/filters.tsx";
 import { homePage } from "./pages/home.tsx";
 import { type Content, page, type PageContext } from "./pages/layout.tsx";
@@ -21,7 +22,6 @@ import { playPage, standingText } from "./pages/play.tsx";
 import { scoresPage } from "./pages/scores.tsx";
 import { sessionPage } from "./pages/session.tsx";
 import { statsPage } from "./pages/stats.tsx";
-import { errorPage, HttpError } from "./pages/error.tsx";
 import type { GameEntry } from "./registry.ts";
 
 export interface PageResponse {

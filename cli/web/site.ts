@@ -3,8 +3,8 @@
 import { posix } from "node:path";
 import type { Database } from "../../replays/store/db/database.ts";
 import { fileOf, scriptPath, STYLE } from "./pages/layout.tsx";
-import { renderRoute } from "./routes.ts";
 import type { GameRegistry } from "./registry.ts";
+import { renderRoute } from "./routes.ts";
 
 /**
  * Yields the path and the text of each file of a static site: the assets, the home page, and
@@ -17,7 +17,7 @@ export async function* siteFiles(
 ): AsyncGenerator<[string, string]> {
   const { games } = registry;
   yield ["assets/style.css", STYLE];
-  const scripted = [undefined, ...games.filter(({ inPage }) => inPage)];
+  const scripted = [undefined, ...games.filter(({ runsInBrowser }) => runsInBrowser)];
   const scripts = await Promise.all(scripted.map((entry) => registry.script(entry)));
   for (const [i, entry] of scripted.entries()) yield [scriptPath(entry), scripts[i]];
   // Iterating over a Set also visits the paths that are added during the loop.

@@ -165,7 +165,7 @@ function readWord(
 }
 
 /** Returns the ask without its `parse` method, which could be probed for the game's secrets. */
-export function plainAsk(ask: Ask): Ask {
+export function withoutParser(ask: Ask): Ask {
   if (ask.kind !== "text") return ask;
   const { id, prompt, seat, kind, candidates } = ask;
   return { id, prompt, ...seat !== undefined && { seat }, kind, candidates };
@@ -176,10 +176,10 @@ export function plainAsk(ask: Ask): Ask {
  */
 const SHALLOW_FIELDS = new Set(["choices", "candidates", "keys", "labels", "aliases", "barred"]);
 
-/** Like {@link plainAsk}, but the result shares no object with the game. */
+/** Like {@link withoutParser}, but the result shares no object with the game. */
 export function copyAsk(ask: Ask): Ask {
   if (ask.kind === "tick") return { ...ask, keys: { ...ask.keys } };
-  const copy: Record<string, unknown> = { ...plainAsk(ask) };
+  const copy: Record<string, unknown> = { ...withoutParser(ask) };
   for (const field in copy) {
     const value = copy[field];
     if (typeof value !== "object" || value === null) continue;

@@ -4,8 +4,6 @@ import { randomInput } from "./legal.ts";
 import type { Rng } from "./rng.ts";
 import { search } from "./search.ts";
 
-export { legalInputs, randomInput } from "./legal.ts";
-
 /**
  * A program that plays a game. It is called once for each session (in a game with seats, once for
  * each seat that it fills) with its own random number generator, and returns an answering function.

@@ -19,7 +19,7 @@ export function messageOf(error: unknown): string {
  * Returns the result of `read`. If `read` throws, rethrows the error as an `InputError` prefixed
  * with `place`, such as a file and line.
  */
-export function at<T>(place: string, read: () => T): T {
+export function withErrorPlace<T>(place: string, read: () => T): T {
   try {
     return read();
   } catch (cause) {

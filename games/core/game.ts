@@ -118,7 +118,7 @@ export function titleOf(game: Pick<Game, "id" | "title">): string {
 }
 
 /** Returns the game's text for an ending, or else the ending's name, capitalised and spaced. */
-export function endingWords({ endings = {} }: Pick<Game, "endings">, ending: string): string {
+export function endingText({ endings = {} }: Pick<Game, "endings">, ending: string): string {
   if (Object.hasOwn(endings, ending)) return endings[ending];
   return ending.replaceAll("_", " ").replace(/^./, (letter) => letter.toUpperCase());
 }
@@ -127,7 +127,7 @@ export function endingWords({ endings = {} }: Pick<Game, "endings">, ending: str
  * Throws if `game` has an invalid `id`, `rules` or `seats`, or lacks `options` or `render`. A
  * session of such a game could not be stored and run again.
  */
-export function requireGame(game: Game): void {
+export function validateGame(game: Game): void {
   if (typeof game.id !== "string" || !/^[a-z0-9_-]{1,40}$/.test(game.id)) {
     throw new Error(`a game's id is 1 to 40 of a-z, 0-9, "-" and "_", not ${quote(game.id)}`);
   }
@@ -222,7 +222,7 @@ export function fromGenerator<View>(
 }
 
 /** Returns the version of `game` with these `rules`. Throws an `InputError` if there is none. */
-export function underRules(game: Game, rules: number): Game {
+export function gameWithRules(game: Game, rules: number): Game {
   const found = [game, ...game.earlier ?? []].find((version) => version.rules === rules);
   if (found) return found;
   throw new InputError(

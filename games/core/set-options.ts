@@ -1,6 +1,6 @@
 // Parses `key=value` assignments, from `--set` or a script, and applies them to a game's options.
 
-import { at, InputError, quote } from "./errors.ts";
+import { InputError, quote, withErrorPlace } from "./errors.ts";
 import type { Game } from "./game.ts";
 
 export interface Assignment {
@@ -40,7 +40,8 @@ export function assignAll(
     return game.options({ ...Object(options), ...Object.fromEntries(given) });
   } catch {
     return assignments.reduce(
-      (result, assignment) => at(assignment.place, () => assign(game, result, assignment)),
+      (result, assignment) =>
+        withErrorPlace(assignment.place, () => assign(game, result, assignment)),
       options,
     );
   }

@@ -26,7 +26,7 @@ export const workLimit = { on: false };
  * Call this when `limit` has been exceeded. Throws a `WorkLimitError` if the work limit is on, and
  * otherwise does nothing. `unit` names what was counted, for the message.
  */
-export function pastLimit(limit: number, unit: string): void {
+export function throwIfLimitOn(limit: number, unit: string): void {
   if (!workLimit.on) return;
   const figure = limit.toString().replace(/\B(?=(\d{3})+$)/g, ",");
   throw new WorkLimitError(`past the work limit of ${figure} ${unit}; --no-work-limit lifts it`);
@@ -38,6 +38,6 @@ export class Meter {
 
   spend(operations: number): void {
     this.#spent += operations;
-    if (this.#spent > MAX_OPERATIONS) pastLimit(MAX_OPERATIONS, "operations for a session");
+    if (this.#spent > MAX_OPERATIONS) throwIfLimitOn(MAX_OPERATIONS, "operations for a session");
   }
 }

@@ -1,8 +1,8 @@
 import type { Ask } from "../core/ask.ts";
-import { deploy, emptyBoard, rowsOf, SHOT, TANK, unshot } from "../fury/board.ts";
-import { LEVELS } from "../fury/levels.ts";
 import type { Outcome, Run } from "../core/game.ts";
 import type { Rng } from "../core/rng.ts";
+import { deploy, emptyBoard, rowsOf, SHOT, TANK, unshot } from "../fury/board.ts";
+import { LEVELS } from "../fury/levels.ts";
 import { cellOf, placeAsk, RANDOM, RESIGN, shotAsk } from "./asks.ts";
 import type { DuelView } from "./view.ts";
 

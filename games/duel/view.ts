@@ -1,7 +1,7 @@
 import { type Frame, ink, NARROW_COLUMNS, wrap } from "../core/frame.ts";
+import type { Target } from "../core/game.ts";
 import { cellPosition, grid, gridWidth, heading, legend } from "../fury/grid.ts";
 import { cellName } from "../fury/shot.ts";
-import type { Target } from "../core/game.ts";
 import { placements, RANDOM } from "./asks.ts";
 
 /** What one seat of a duel, or a spectator, may know. Each array is indexed by seat. */

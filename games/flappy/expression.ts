@@ -137,7 +137,7 @@ export function compile(source: string): (values: Values) => number {
 class NeedsValues extends Error {}
 
 /** Returns the value of an expression, or undefined if evaluating it reads a variable. */
-export function constant(source: string): number | undefined {
+export function constantValue(source: string): number | undefined {
   try {
     return compileCached(source).evaluate(undefined);
   } catch (error) {

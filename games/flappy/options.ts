@@ -1,6 +1,6 @@
-import { at, InputError, quote } from "../core/errors.ts";
+import { InputError, quote, withErrorPlace } from "../core/errors.ts";
 import { withDefaults } from "../core/options.ts";
-import { compile, constant, type Values } from "./expression.ts";
+import { compile, constantValue, type Values } from "./expression.ts";
 
 /**
  * Flappy's options. Where the type is `number | string`, a string is a Python expression that is
@@ -84,8 +84,8 @@ function checkNumber(key: NumberKey, value: unknown): number {
  */
 export function compileSetting(key: NumberKey, given: number | string): (values: Values) => number {
   if (typeof given === "number") return () => given;
-  const evaluate = at(key, () => compile(given));
-  return (values) => checkNumber(key, at(key, () => evaluate(values)));
+  const evaluate = withErrorPlace(key, () => compile(given));
+  return (values) => checkNumber(key, withErrorPlace(key, () => evaluate(values)));
 }
 
 export function readOptions(given: unknown): FlappyOptions {
@@ -102,7 +102,7 @@ export function readOptions(given: unknown): FlappyOptions {
     const value = options[key];
     if (typeof value === "string" && NUMBERS[key].allowsExpression) {
       // An expression that reads no variable can be validated before the game starts.
-      const fixed = at(key, () => constant(value));
+      const fixed = withErrorPlace(key, () => constantValue(value));
       if (fixed !== undefined) checkNumber(key, fixed);
     } else checkNumber(key, value);
   }

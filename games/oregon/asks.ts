@@ -8,7 +8,7 @@ import { GUNSHOTS } from "./text.ts";
 import type { OregonView } from "./view.ts";
 
 const SHOT_LIMIT_MS = 15000;
-const HUNT_BULLETS = 40;
+export const HUNT_BULLETS = 40;
 
 type Stocks = Readonly<Record<Stock, number>>;
 

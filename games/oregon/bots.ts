@@ -1,4 +1,5 @@
 import type { Bot } from "../core/bot.ts";
+import { HUNT_BULLETS } from "./asks.ts";
 import { TRAIL_MILES } from "./state.ts";
 import type { OregonView } from "./view.ts";
 
@@ -22,7 +23,7 @@ export const best: Bot<OregonView> = () => (view, ask) => {
   switch (ask.id) {
     case "first_action":
     case "action":
-      return view.ammunition >= 40 && view.food < foodWanted(view) ? "hunt" : "travel";
+      return view.ammunition >= HUNT_BULLETS && view.food < foodWanted(view) ? "hunt" : "travel";
     case "eat":
       // Eating well matters only during an illness, and only a shortage of clothing causes illness.
       return view.clothing < 21 && view.food >= 50 ? "well" : "poorly";

@@ -13,6 +13,7 @@ import {
   messageLines,
   mileOf,
   MOTTO,
+  newsWithStormText,
   OBJECTIVE,
   pictureOf,
   scoreBreakdown,
@@ -20,7 +21,6 @@ import {
   STOCK_NAMES,
   stockLine,
   STOCKS,
-  story,
   TITLE,
   trailMap,
 } from "./render.ts";
@@ -40,7 +40,7 @@ export function renderNarrow(view: OregonView): Frame {
       wrap(ink("dim", CREDIT), WIDTH),
     );
   }
-  const news = joinSentences(story(view)).flatMap((news) => messageLines(news, WIDTH));
+  const news = joinSentences(newsWithStormText(view)).flatMap((news) => messageLines(news, WIDTH));
   const foot = view.ending ? letter(view, WIDTH) : menu(view);
   return joinSections(
     view.asking === "skill" ? title : panel(view),

@@ -1,4 +1,4 @@
-import { type Frame, ink, wrap } from "../core/frame.ts";
+import { type Frame, FRAME_COLUMNS, FRAME_LINES, ink, wrap } from "../core/frame.ts";
 import { GOODS, menuOf } from "./asks.ts";
 import { DATES, longDate } from "./calendar.ts";
 import { quarryAt } from "./hunts.ts";
@@ -9,8 +9,6 @@ import { MOUNTAINS_MILE, type Stock, TRAIL_MILES } from "./state.ts";
 import { condolenceLetter, NEWS, STORM_ROUNDS, welcomeLetter } from "./text.ts";
 import type { Message, OregonView } from "./view.ts";
 
-const WIDTH = 79;
-const HEIGHT = 21;
 export const TITLE = "THE OREGON TRAIL";
 
 /** Each stock's name on screen, and the amount below which it shows in red. */
@@ -43,23 +41,26 @@ export const COVER = String.raw`
 export function render(view: OregonView): Frame {
   if (view.asking === "instructions") return cover();
   const renderNews = (news: Message[]): string[] =>
-    news.flatMap((message) => messageLines(message, WIDTH));
-  const news = renderNews(story(view));
+    news.flatMap((message) => messageLines(message, FRAME_COLUMNS));
+  const news = renderNews(newsWithStormText(view));
   if (view.asking === "skill") {
     return joinSections([ink(["bold", "yellow"], TITLE)], news, menu(view));
   }
   const head = panel(view);
-  const foot = view.ending ? letter(view, WIDTH) : menu(view);
+  const foot = view.ending ? letter(view, FRAME_COLUMNS) : menu(view);
   const score = scoreLines(view);
   const fits = (frame: string[]): string[] | undefined =>
-    frame.length <= HEIGHT ? frame : undefined;
+    frame.length <= FRAME_LINES ? frame : undefined;
   // If the frame is too tall, drop the picture, then the blank lines, and then merge repeated news.
   // As a last resort, drop the map and then the score line, so that all the news still fits.
   return fits(joinSections(head, news, view.arrival ? [] : pictureOf(view), foot, score)) ??
     fits(joinSections(head, news, foot, score)) ??
     fits([...head, ...news, ...foot, ...score]) ??
     fits([...head, ...renderNews(view.messages), ...foot, ...score]) ??
-    [...head.toSpliced(1, 1), ...renderNews(view.messages), ...foot, ...score].slice(0, HEIGHT);
+    [...head.toSpliced(1, 1), ...renderNews(view.messages), ...foot, ...score].slice(
+      0,
+      FRAME_LINES,
+    );
 }
 
 /**
@@ -76,7 +77,7 @@ function hasBlizzard({ news }: OregonView): boolean {
 }
 
 /** Returns the news, with a different text for each round of a blizzard. */
-export function story({ news }: OregonView): Message[] {
+export function newsWithStormText({ news }: OregonView): Message[] {
   let round = 0;
   return news.map((message) =>
     message.text === NEWS.storm[1] ? { ...message, text: STORM_ROUNDS[round++] } : message
@@ -136,7 +137,7 @@ export const OBJECTIVE =
 export const CREDIT = "After the game by Don Rawitsch, Bill Heinemann and Paul Dillenberger";
 
 function cover(): Frame {
-  const centred = (text: string): string => text.padStart(WIDTH + text.length >> 1);
+  const centred = (text: string): string => text.padStart(FRAME_COLUMNS + text.length >> 1);
   return [
     "",
     ink(["bold", "yellow"], centred([...TITLE].join(" "))),
@@ -151,9 +152,9 @@ function cover(): Frame {
 
 function panel(view: OregonView): string[] {
   const trail = `Independence ${trailMap(view, 50)} Oregon City`;
-  const lines = [trail, stockLine(view, STOCK_NAMES, WIDTH - 4)];
+  const lines = [trail, stockLine(view, STOCK_NAMES, FRAME_COLUMNS - 4)];
   const { behind, ahead } = signpost(mileOf(view));
-  return boxed(view, dateOf(view), lines, WIDTH, view.arrival ? "" : `${behind}, ${ahead}`);
+  return boxed(view, dateOf(view), lines, FRAME_COLUMNS, view.arrival ? "" : `${behind}, ${ahead}`);
 }
 
 export function dateOf(view: OregonView): string {

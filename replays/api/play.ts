@@ -1,6 +1,6 @@
 import type { GameDefinition } from "../../games/core/definition.ts";
-import { at } from "../../games/core/errors.ts";
-import { requireGame } from "../../games/core/game.ts";
+import { withErrorPlace } from "../../games/core/errors.ts";
+import { validateGame } from "../../games/core/game.ts";
 import { readSeed } from "../../games/core/rng.ts";
 import { SessionEngine } from "../session/engine.ts";
 import { readName } from "../session/names.ts";
@@ -25,11 +25,11 @@ export function play<Options, View>(
   setup: { seed?: number; options?: Partial<Options>; player?: string } = {},
 ): Session<View> {
   const game = resolveGame(definition);
-  requireGame(game);
+  validateGame(game);
   return wrapEngine(
     new SessionEngine(game, {
       origin: "library",
-      player: at("player", () => readName(setup.player ?? "program")),
+      player: withErrorPlace("player", () => readName(setup.player ?? "program")),
       seed: setup.seed === undefined ? undefined : readSeed(setup.seed),
       options: setup.options,
     }),

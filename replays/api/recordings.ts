@@ -2,8 +2,8 @@
 // that turn a log into a `Session`.
 
 import type { GameDefinition } from "../../games/core/definition.ts";
-import { at, InputError, quote } from "../../games/core/errors.ts";
-import { type Game, underRules } from "../../games/core/game.ts";
+import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
+import { type Game, gameWithRules } from "../../games/core/game.ts";
 import * as format from "../formats/recording.ts";
 import type { SessionEngine } from "../session/engine.ts";
 import { findGame } from "../session/find-game.ts";
@@ -83,7 +83,7 @@ function parseText(text: string): Log {
 export function gameOf(log: Log, given?: GameDefinition | string): Game {
   const found = findGame(log, given ? [resolveGame(given)] : []);
   if (!found) throw new InputError(`session ${log.id} needs the game "${log.game}" to be given`);
-  return at(`session ${log.id}`, () => underRules(found, log.rules));
+  return withErrorPlace(`session ${log.id}`, () => gameWithRules(found, log.rules));
 }
 
 /** Rebuilds `log` as a read-only session. Throws if the log does not verify. */
@@ -96,6 +96,6 @@ export function readOnlySession<Options, View>(
     throw new InputError(`session ${log.id} is of ${quote(log.game)}, not of ${wanted}`);
   }
   const game = gameOf(log, given);
-  const engine = at(`session ${log.id}`, () => restoreVerified(game, log));
+  const engine = withErrorPlace(`session ${log.id}`, () => restoreVerified(game, log));
   return wrapEngine(engine as SessionEngine<View>, true);
 }

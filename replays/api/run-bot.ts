@@ -3,7 +3,7 @@ import type { Bot } from "../../games/core/bot.ts";
 import type { Outcome } from "../../games/core/game.ts";
 import { SeededRng } from "../../games/core/rng.ts";
 import { BotDriver, drawBotSeed } from "../play/bot.ts";
-import { viewCopier } from "../play/copies.ts";
+import { viewCopier } from "../play/copy-view.ts";
 import { DEFAULT_MAX_STEPS, DEFAULT_REACTION_MS } from "../play/defaults.ts";
 import { playOn } from "../play/loop.ts";
 import { requireWhole } from "./arguments.ts";

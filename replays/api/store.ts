@@ -7,7 +7,7 @@ import type { SessionEngine } from "../session/engine.ts";
 import { storableLog } from "../session/fork.ts";
 import type { Log } from "../session/log.ts";
 import { type Mismatch, verify } from "../session/verify.ts";
-import { finish } from "../session/work.ts";
+import { runToEnd } from "../session/work.ts";
 import { type Rating, ratings } from "../store/boards/ratings.ts";
 import { type HighScore, highScores, type Standing, standings } from "../store/boards/scores.ts";
 import type { Mode } from "../store/db/connect.ts";
@@ -164,9 +164,9 @@ export function openStore(path: string): Store {
 
 function importSession(db: Database, { game, log }: SessionEngine): void {
   const importer = new Importer(db);
-  finish(importer.add(game, log, ({ fate }) => {
-    if (fate instanceof InputError) throw fate;
-    if (fate === "removed") {
+  runToEnd(importer.add(game, log, ({ status }) => {
+    if (status instanceof InputError) throw status;
+    if (status === "removed") {
       throw new InputError(`the player of session ${log.id} was removed here`);
     }
   }));

@@ -2,14 +2,14 @@
 
 import type { Frame } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
-import { MAX_CAST_SIZE, pastLimit } from "../../games/core/work-limit.ts";
-import { Cursor } from "../session/cursor.ts";
-import type { Log } from "../session/log.ts";
-import { turnLine } from "../screen/picture.ts";
+import { MAX_CAST_SIZE, throwIfLimitOn } from "../../games/core/work-limit.ts";
 import { nextKeyframes } from "../play/keyframes.ts";
 import { widthOf } from "../screen/cells.ts";
 import { escapeControls } from "../screen/escape.ts";
 import { Painter } from "../screen/painter.ts";
+import { turnLine } from "../screen/picture.ts";
+import { Cursor } from "../session/cursor.ts";
+import type { Log } from "../session/log.ts";
 import { verdictOf, versus } from "../session/seats.ts";
 import { toJson } from "./json.ts";
 
@@ -71,7 +71,7 @@ function* measure(
       if (line.length + slow > width) width = Math.max(width, widthOf(line));
     }
     // Estimate the total from this frame alone, so that an oversized cast is refused early.
-    if (size * log.steps > MAX_CAST_SIZE) pastLimit(MAX_CAST_SIZE, "characters for a cast");
+    if (size * log.steps > MAX_CAST_SIZE) throwIfLimitOn(MAX_CAST_SIZE, "characters for a cast");
     if ((sinceYield += size) < CHARS_PER_YIELD) continue;
     sinceYield = 0;
     yield "";

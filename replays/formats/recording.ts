@@ -2,7 +2,7 @@
 // an end marker.
 
 import * as v from "valibot";
-import { at, InputError, quote } from "../../games/core/errors.ts";
+import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import { MAX_SEATS } from "../../games/core/game.ts";
 import { HEADER, type Header, type KindTypes, ORIGINS } from "../session/header.ts";
 import { eventsOf, isOneLine, type Log, MAX_STEPS } from "../session/log.ts";
@@ -114,7 +114,7 @@ function versionOf({ seats }: Header): keyof typeof VERSIONS {
 }
 
 /** Throws unless `log`, whatever its source, could be written as a well-formed recording. */
-export function checkForm(log: Log): void {
+export function requireWellFormed(log: Log): void {
   const { start, end } = VERSIONS[versionOf(log)];
   parse(start, log);
   parse(end, log);
@@ -193,7 +193,7 @@ class RecordingParser {
   add(lines: string[]): void {
     for (const line of lines) {
       this.#lines++;
-      if (line.trim()) at(`${this.name}:${this.#lines}`, () => this.#read(line));
+      if (line.trim()) withErrorPlace(`${this.name}:${this.#lines}`, () => this.#read(line));
     }
   }
 

@@ -1,15 +1,15 @@
 // Parsing and writing scripts. docs/scripts.md describes the format.
 
 import { type Ask, MAX_ANSWER_LENGTH } from "../../games/core/ask.ts";
-import { at, didYouMean, InputError, quote } from "../../games/core/errors.ts";
+import { didYouMean, InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import { changedOptions } from "../../games/core/options.ts";
 import { readSeed } from "../../games/core/rng.ts";
 import { type Assignment, readAssignment } from "../../games/core/set-options.ts";
+import { escapeControls } from "../screen/escape.ts";
 import { Cursor } from "../session/cursor.ts";
 import type { Header } from "../session/header.ts";
 import { type Log, MAX_STEPS } from "../session/log.ts";
-import { escapeControls } from "../screen/escape.ts";
 import { toJson } from "./json.ts";
 import { type Bytes, lineBatches, megabytes, NOT_UTF8 } from "./lines.ts";
 
@@ -113,7 +113,7 @@ export class Script {
     for (const text of done ? [] : value) {
       const line = text.trim();
       this.#lineNumber++;
-      if (line) at(this.#place, () => this.#addLine(line));
+      if (line) withErrorPlace(this.#place, () => this.#addLine(line));
     }
     return !done;
   }

@@ -5,7 +5,7 @@ import { type Rng, SeededRng } from "../../games/core/rng.ts";
 import { derivedSeed } from "../session/digest.ts";
 import type { SessionEngine } from "../session/engine.ts";
 import { DEFAULT_REACTION_MS } from "./defaults.ts";
-import { type Driver, Forfeit, type Pending, type Reply } from "./driver.ts";
+import { type Driver, Forfeit, type PendingReply, type Reply } from "./driver.ts";
 
 /** Thrown when a bot forfeits by its own fault. */
 export class BotFailure extends Forfeit {
@@ -32,12 +32,12 @@ export function botRng(seed: number, seat?: number): Rng {
 }
 
 /** The base class of bots' drivers, in this process or another. An illegal answer forfeits. */
-export abstract class StrictDriver implements Driver {
+export abstract class BaseBotDriver implements Driver {
   #lastAnswer: unknown;
 
   constructor(readonly session: SessionEngine, readonly reactionMs: number) {}
 
-  abstract reply(ask: Ask): Pending;
+  abstract reply(ask: Ask): PendingReply;
 
   refused({ refused }: Refusal): never {
     const step = this.session.steps + 1;
@@ -54,7 +54,7 @@ export abstract class StrictDriver implements Driver {
 }
 
 /** Drives a bot that runs in this process. Each session gets a new instance of the bot. */
-export class BotDriver extends StrictDriver {
+export class BotDriver extends BaseBotDriver {
   /** One instance of the bot for each seat, so that no instance sees another seat's view. */
   readonly #instances: ReturnType<Bot>[] = [];
 
@@ -62,7 +62,7 @@ export class BotDriver extends StrictDriver {
     super(session, reactionMs);
   }
 
-  reply(ask: Ask): Pending {
+  reply(ask: Ask): PendingReply {
     const { session, bot } = this;
     const view = session.view(ask.seat);
     let answer: unknown;

@@ -7,7 +7,7 @@ export type Tick = Ask & { kind: "tick" };
 export type Reaction = Ask & { kind: "reaction" };
 
 /** The state of a replay, for drawing its controls. */
-export interface Position {
+export interface ReplayPosition {
   state: "playing" | "paused" | "end";
   step: number;
   steps: number;
@@ -26,7 +26,7 @@ export interface Position {
 }
 
 /** The state of a take-over's slow-motion and single-step controls. */
-export interface Tools {
+export interface TakeOverState {
   step: number;
   speed: number;
   /** Whether the clock has been stopped, and each key plays one tick. */
@@ -35,7 +35,7 @@ export interface Tools {
 
 /** What to show: a game's frame and the state of play. Each display words that state itself. */
 export type Scene =
-  & { frame: Frame; tools?: Tools }
+  & { frame: Frame; tools?: TakeOverState }
   & (
     /** A real-time game waits for the player's first key, or counts down to a take-over. */
     | { kind: "ready"; ask: Tick }
@@ -49,10 +49,10 @@ export type Scene =
      * A bot or a script is at a prompt, and `line` is the prompt with the text typed so far. With
      * `skips`, the scene is instead a pause for a person to read, which any key ends.
      */
-    | { kind: "thinking" | "typing"; line: string; skips?: boolean }
+    | { kind: "thinking" | "typing"; line: string; skippable?: boolean }
     | { kind: "over" }
     /** `line` is the prompt line. It is undefined at a tick, and once the game is over. */
-    | { kind: "replay"; line: string | undefined; position: Position }
+    | { kind: "replay"; line: string | undefined; position: ReplayPosition }
   );
 
 /** An ask that a person answers in their own time. */
@@ -113,7 +113,7 @@ export interface Display {
 export const FRAME_MS = 8;
 
 /** Whether an event is a request to leave: `quit`, Ctrl-C or Ctrl-D. */
-export function leaves(event: DisplayEvent | undefined): boolean {
+export function isLeaveEvent(event: DisplayEvent | undefined): boolean {
   return ["quit", "ctrl-c", "ctrl-d"].includes(event?.name ?? "");
 }
 
@@ -125,7 +125,7 @@ export async function showFor(display: Display, scene: Scene, ms: number): Promi
   for (let deadline = performance.now() + ms;;) {
     display.show(scene);
     const event = await display.next(deadline);
-    if (!event || leaves(event)) return !event;
+    if (!event || isLeaveEvent(event)) return !event;
     if (event.name === "away") deadline = performance.now() + ms;
   }
 }

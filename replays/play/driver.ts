@@ -9,11 +9,11 @@ export interface Reply {
 }
 
 /** A reply or a promise of one. Undefined if the player has left or has run out of answers. */
-export type Pending = Reply | undefined | Promise<Reply | undefined>;
+export type PendingReply = Reply | undefined | Promise<Reply | undefined>;
 
 /** The source of one seat's answers: a person, a script, a bot or a socket. */
 export interface Driver {
-  reply(ask: Ask): Pending;
+  reply(ask: Ask): PendingReply;
   /** Called when the last reply is refused. Unless this throws, the same ask is repeated. */
   refused(refusal: Refusal): void;
   /** Set for a player who cannot react to a signal. The loop answers those asks with this time. */

@@ -8,7 +8,7 @@ export class EventQueue<Key extends { text?: string }> {
   constructor(readonly closed: AbortSignal) {}
 
   /** Whether keys have been typed ahead, as in a paste. */
-  get holdsKeys(): boolean {
+  get hasQueuedKeys(): boolean {
     return this.#events.some((event) => event.key);
   }
 

@@ -2,8 +2,8 @@
 
 import type { Ask } from "../../games/core/ask.ts";
 import { ink } from "../../games/core/frame.ts";
-import type { Cursor } from "../session/cursor.ts";
 import { seatsDiffer } from "../screen/picture.ts";
+import type { Cursor } from "../session/cursor.ts";
 import type { SessionEngine } from "../session/engine.ts";
 
 /** The line to show under the frame, and how long to show it. */

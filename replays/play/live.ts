@@ -2,7 +2,7 @@ import type { Frame } from "../../games/core/frame.ts";
 import type { SessionEngine } from "../session/engine.ts";
 import { type Display, showFor } from "./display.ts";
 import type { Driver } from "./driver.ts";
-import { playOn, type Stop } from "./loop.ts";
+import { playOn, type StopReason } from "./loop.ts";
 import { Person } from "./person.ts";
 import { TakeOver } from "./take-over.ts";
 import { Ticker } from "./ticker.ts";
@@ -18,7 +18,7 @@ export interface LiveOptions {
    * Whether a branch starts like a new session, in which a real-time game waits for the person's
    * first key. By default a branch starts as a take-over, with a countdown, slow motion and undo.
    */
-  waits?: boolean;
+  waitsForKey?: boolean;
   /** Called whenever the game is about to wait at a prompt. */
   atPrompt?: () => void;
 }
@@ -30,11 +30,11 @@ const LAST_FRAME_MS = 600;
 export async function playLive(
   display: Display,
   session: SessionEngine,
-  { maxSteps, driver, frame = () => session.frame(), waits, atPrompt }: LiveOptions = {},
-): Promise<Stop> {
+  { maxSteps, driver, frame = () => session.frame(), waitsForKey, atPrompt }: LiveOptions = {},
+): Promise<StopReason> {
   const render = cachePerStep(session, frame);
   const firstAsk = session.ask;
-  const isTakeOver = !driver && !waits && session.log.parent !== null;
+  const isTakeOver = !driver && !waitsForKey && session.log.parent !== null;
   const takeOver = isTakeOver ? new TakeOver(display, session, render) : undefined;
   const person = takeOver?.person ?? new Person(new Ticker(display, render, driver !== undefined));
   const { ticker } = person;
@@ -45,7 +45,7 @@ export async function playLive(
   }
 
   let lastAskWasTimed = false;
-  let stop: Stop;
+  let stop: StopReason;
   do {
     stop = await playOn(session, driver ?? takeOver ?? person, {
       maxSteps,

@@ -2,13 +2,13 @@ import type { Ask } from "../../games/core/ask.ts";
 import type { SessionEngine } from "../session/engine.ts";
 import { MAX_STEPS, STEP_CAP } from "../session/log.ts";
 import { unlessAborted } from "./abort.ts";
-import { type Driver, Forfeit, type Pending } from "./driver.ts";
+import { type Driver, Forfeit, type PendingReply } from "./driver.ts";
 
 /**
  * Why play stopped: the game ended, the step cap was reached, or (`left`) the driver had no reply
  * or the signal was aborted.
  */
-export type Stop = "ended" | typeof STEP_CAP | "left";
+export type StopReason = "ended" | typeof STEP_CAP | "left";
 
 export interface PlayOptions {
   maxSteps?: number;
@@ -16,7 +16,7 @@ export interface PlayOptions {
   /** Called before the driver is asked. */
   beforeAsk?: (ask: Ask) => void;
   /** Receives each reply before it is played, and may delay it to show it at a human pace. */
-  watch?: (reply: Pending) => Pending;
+  watch?: (reply: PendingReply) => PendingReply;
 }
 
 /**
@@ -36,7 +36,7 @@ export async function playOn(
   session: SessionEngine,
   drivers: Driver | Driver[],
   { maxSteps = MAX_STEPS, signal, beforeAsk, watch }: PlayOptions = {},
-): Promise<Stop> {
+): Promise<StopReason> {
   const { log } = session;
   let lastYield = performance.now();
   try {

@@ -1,10 +1,10 @@
 import type { Ask, Refusal } from "../../games/core/ask.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import { escapeControls } from "../screen/escape.ts";
-import { reactionText } from "./keyframes.ts";
-import { type DisplayEvent, leaves, type Question, type Reaction } from "./display.ts";
+import { type DisplayEvent, isLeaveEvent, type Question, type Reaction } from "./display.ts";
 import type { Driver, Reply } from "./driver.ts";
 import { ForcedAnswers } from "./forced.ts";
+import { reactionText } from "./keyframes.ts";
 import { readingMs, showUntilKey, unfold } from "./reading.ts";
 import type { Ticker } from "./ticker.ts";
 
@@ -110,7 +110,7 @@ export class Person implements Driver {
       display.show({ kind: "steady", frame, ask });
       const event = await display.next(deadline);
       if (!event) break;
-      if (leaves(event)) return;
+      if (isLeaveEvent(event)) return;
       if (event.name === "away") deadline = performance.now() + wait;
       keys.isNewPress(event);
     }
@@ -118,7 +118,7 @@ export class Person implements Driver {
     while (true) {
       display.show({ kind: "signal", frame });
       const event = await display.next(start + ask.limitMs);
-      if (leaves(event)) return;
+      if (isLeaveEvent(event)) return;
       // Start again, so that time spent away does not count as reaction time.
       if (event?.name === "away") return this.#react(ask);
       if (event && !keys.isNewPress(event)) continue;

@@ -1,11 +1,11 @@
 import type { Frame } from "../../games/core/frame.ts";
-import type { SessionEngine } from "../session/engine.ts";
-import type { Cursor } from "../session/cursor.ts";
-import { describeDraw, rowsOf } from "../session/log.ts";
 import { turnLine } from "../screen/picture.ts";
+import type { Cursor } from "../session/cursor.ts";
+import type { SessionEngine } from "../session/engine.ts";
+import { describeDraw, rowsOf } from "../session/log.ts";
 import { seatNames } from "../session/seats.ts";
+import { type Display, FRAME_MS, isLeaveEvent, type Scene } from "./display.ts";
 import { isAskHidden, type Keyframe, nextKeyframes, promptLine } from "./keyframes.ts";
-import { type Display, FRAME_MS, leaves, type Scene } from "./display.ts";
 
 /** If no key has been pressed, a replay closes this long after reaching its end. */
 const AUTO_CLOSE_MS = 2000;
@@ -18,7 +18,7 @@ export interface PlaybackOptions {
   speed?: number;
   playing?: boolean;
   /** Whether the replay stays open at its end. By default it does only if a key was pressed. */
-  stays?: boolean;
+  staysOpen?: boolean;
   /**
    * Whether the session is still being played, so that its draws have been left out of the log and
    * only a spectator's view may be shown.
@@ -49,11 +49,11 @@ export class Playback {
     readonly cursor: Cursor,
     readonly options: PlaybackOptions = {},
   ) {
-    const { speed = 1, playing = true, stays = false } = options;
+    const { speed = 1, playing = true, staysOpen = false } = options;
     this.speed = speed;
     this.seat = options.sealed ? undefined : options.seat;
     this.#playing = playing;
-    this.#staysOpen = stays;
+    this.#staysOpen = staysOpen;
   }
 
   /** Runs until the replay closes. Returns true if the user takes over at the cursor's step. */
@@ -70,7 +70,7 @@ export class Playback {
       );
       if (!event) {
         if (cursor.atEnd && !this.#staysOpen) return false;
-      } else if (leaves(event) || event.name === "q" || event.name === "escape") return false;
+      } else if (isLeaveEvent(event) || event.name === "q" || event.name === "escape") return false;
       else if (event.name === "t" && !cursor.session.outcome) return true;
       else if (event.name === "away") this.#playing = false;
       else if (event.name === "seek") this.#seek(event.step!);

@@ -2,7 +2,7 @@
 
 import type { Frame } from "../../games/core/frame.ts";
 import { safeLine } from "../screen/escape.ts";
-import { type Display, leaves, type Scene } from "./display.ts";
+import { type Display, isLeaveEvent, type Scene } from "./display.ts";
 
 /** A pause for reading lasts a base time, plus a time for each new word. */
 const BASE_MS = 350, WORD_MS = 150;
@@ -41,7 +41,7 @@ export async function showUntilKey(
     if (!event) return true;
     const isSkipKey = event.name === "space" || event.name === "enter";
     if (event.name === "away") deadline = performance.now() + ms;
-    if (!(event.key || leaves(event)) || (isSkipKey && event.at < lateUntil)) continue;
+    if (!(event.key || isLeaveEvent(event)) || (isSkipKey && event.at < lateUntil)) continue;
     if (!isSkipKey || event.at < start) display.putBack?.(event);
     return false;
   }
@@ -64,7 +64,7 @@ export async function unfold(
     if (!line) continue;
     const ms = LINE_BASE_MS + LINE_WORD_MS * wordsOf([line]).length;
     const blanked = frame.map((_, row) => shown[row] ?? "");
-    const scene: Scene = { kind: "typing", frame: blanked, line: "", skips: true };
+    const scene: Scene = { kind: "typing", frame: blanked, line: "", skippable: true };
     if (!await showUntilKey(display, scene, ms, lateUntil)) return;
   }
 }

@@ -2,7 +2,7 @@ import type { Ask, Refusal } from "../../games/core/ask.ts";
 import { InputError, messageOf } from "../../games/core/errors.ts";
 import { type Answer, type AskName, type Script, writeAskName } from "../formats/script.ts";
 import type { SessionEngine } from "../session/engine.ts";
-import type { Driver, Pending, Reply } from "./driver.ts";
+import type { Driver, PendingReply, Reply } from "./driver.ts";
 
 /**
  * After this many refusals in a row, the input is assumed not to be a script for this game: it may
@@ -27,7 +27,7 @@ export class ScriptDriver implements Driver {
     readonly warn: (text: string) => void,
   ) {}
 
-  reply(ask: Ask): Pending {
+  reply(ask: Ask): PendingReply {
     if (!this.#exhausted) return this.#read(ask);
     return ask.kind === "tick" && !this.script.stops ? { typed: ask.idle } : undefined;
   }

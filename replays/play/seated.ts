@@ -4,11 +4,11 @@
 import type { Ask } from "../../games/core/ask.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import { seatsDiffer, turnLine } from "../screen/picture.ts";
-import { seatNames } from "../session/seats.ts";
 import type { SessionEngine } from "../session/engine.ts";
+import { seatNames } from "../session/seats.ts";
 import type { Display } from "./display.ts";
 import type { Driver, Reply } from "./driver.ts";
-import { playOn, type Stop } from "./loop.ts";
+import { playOn, type StopReason } from "./loop.ts";
 import { Person } from "./person.ts";
 import { Ticker } from "./ticker.ts";
 import { awaitReply, watchReply } from "./watch.ts";
@@ -33,7 +33,7 @@ const OPPONENT_DELAY_MS = 400;
  * Returns the seat whose view is safe to show at any time, which exists only if exactly one seat is
  * a person's. Otherwise returns undefined, for a spectator's view.
  */
-export function openSide(drivers: readonly (Driver | undefined)[]): number | undefined {
+export function visibleSeat(drivers: readonly (Driver | undefined)[]): number | undefined {
   const people = [...drivers.keys()].filter((seat) => !drivers[seat]);
   return people.length === 1 ? people[0] : undefined;
 }
@@ -45,10 +45,10 @@ export async function playSeated(
   drivers: readonly (Driver | undefined)[],
   { maxSteps, frame: render = (seat) => session.frame(seat), atPrompt, paced = true }:
     SeatedOptions = {},
-): Promise<Stop> {
+): Promise<StopReason> {
   const names = seatNames(session.log.seats!);
   const watching = drivers.every((driver) => driver);
-  let side = openSide(drivers);
+  let side = visibleSeat(drivers);
   const frame = (): Frame => [
     ...render(side),
     turnLine(session.log, session.outcome ? undefined : session.ask.seat),

@@ -4,7 +4,7 @@ import type { Refusal } from "../../games/core/ask.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import { Cursor } from "../session/cursor.ts";
 import type { SessionEngine } from "../session/engine.ts";
-import { type Display, type DisplayEvent, leaves, type Scene } from "./display.ts";
+import { type Display, type DisplayEvent, isLeaveEvent, type Scene } from "./display.ts";
 import type { Driver, Reply } from "./driver.ts";
 import { Person } from "./person.ts";
 import { Ticker } from "./ticker.ts";
@@ -99,7 +99,7 @@ export class TakeOver implements Driver {
     this.#show(scene);
     const event = (await this.display.next())!;
     this.#adjustSpeed(event.name);
-    return leaves(event) ? undefined : event.name;
+    return isLeaveEvent(event) ? undefined : event.name;
   }
 
   #show(scene: Scene): void {

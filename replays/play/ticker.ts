@@ -1,5 +1,5 @@
 import type { Frame } from "../../games/core/frame.ts";
-import { type Display, FRAME_MS, leaves, showFor, type Tick } from "./display.ts";
+import { type Display, FRAME_MS, isLeaveEvent, showFor, type Tick } from "./display.ts";
 
 /**
  * A tick this late means that the process stalled and the player lost control, so the game pauses.
@@ -46,7 +46,7 @@ export class Ticker {
       if (event?.name === "quit") return;
       // A slow bot does not count as a stall, because no person has lost control.
       const stalled = performance.now() - deadline > STALL_MS && !this.watching;
-      if (stalled || leaves(event) || event?.name === "away" || !this.display.fits) {
+      if (stalled || isLeaveEvent(event) || event?.name === "away" || !this.display.fits) {
         // Keys that were pressed during the stall must not end the pause.
         if (stalled) await this.#drain();
         if (!await this.pause()) return;
@@ -65,7 +65,7 @@ export class Ticker {
     while (true) {
       this.display.show({ kind: "ready", frame: this.frame(), ask });
       const event = (await this.display.next())!;
-      if (leaves(event)) return false;
+      if (isLeaveEvent(event)) return false;
       this.#enqueue(ask, event.name);
       if (this.#queue.length || event.name === "enter") return true;
     }
@@ -94,7 +94,7 @@ export class Ticker {
     while (true) {
       this.display.show({ kind: "paused", frame: this.frame() });
       const event = (await this.display.next())!;
-      if (leaves(event)) return false;
+      if (isLeaveEvent(event)) return false;
       if (event.name === "enter" && this.display.fits) return true;
     }
   }

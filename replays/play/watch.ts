@@ -2,9 +2,9 @@
 
 import type { Ask } from "../../games/core/ask.ts";
 import type { SessionEngine } from "../session/engine.ts";
+import { isLeaveEvent, showFor } from "./display.ts";
+import type { PendingReply, Reply } from "./driver.ts";
 import { keyframesOf, promptLine } from "./keyframes.ts";
-import { leaves, showFor } from "./display.ts";
-import type { Pending, Reply } from "./driver.ts";
 import type { Ticker } from "./ticker.ts";
 
 /** If a reply takes longer than this, the display shows that the driver is thinking. */
@@ -14,7 +14,7 @@ const THINKING_MS = 20;
 export async function watchReply(
   ticker: Ticker,
   session: SessionEngine,
-  pending: Pending,
+  pending: PendingReply,
 ): Promise<Reply | undefined> {
   const { ask } = session;
   const reply = pending instanceof Promise ? await awaitReply(ticker, ask, pending) : pending;
@@ -51,7 +51,7 @@ export async function awaitReply(
       display.show({ kind: "thinking", frame: ticker.frame(), line });
     }
     const event = await display.next(deadline);
-    if (leaves(event) && !(ask.kind === "tick" && await ticker.pause())) return;
+    if (isLeaveEvent(event) && !(ask.kind === "tick" && await ticker.pause())) return;
   }
   return reply;
 }

@@ -11,7 +11,7 @@ import {
   type Standing,
   standings,
 } from "../store/boards/scores.ts";
-import { challengeTable, type Total } from "../store/club/attempts.ts";
+import { type ChallengeStanding, challengeTable } from "../store/club/attempts.ts";
 import type { Challenge } from "../store/club/challenges.ts";
 import type { Database } from "../store/db/database.ts";
 import defer * as spreadsheet from "./csv.ts";
@@ -20,7 +20,7 @@ import type { Cell } from "./csv.ts";
 /** The fields of a game that a board needs. For a game that is not loaded, only the id is known. */
 type BoardGame = Pick<Game, "id"> & Partial<Pick<Game, "league" | "rules" | "seats">>;
 
-export interface Board<Row = Standing | HighScore | Total> {
+export interface Board<Row = Standing | HighScore | ChallengeStanding> {
   rows: Row[];
   /** The fields that a table or a CSV file shows. */
   columns: string[];
@@ -88,7 +88,7 @@ export function challengeBoard(
   db: Database,
   challenges: readonly Challenge[],
   query: Pick<BoardQuery, "sinceMs" | "untilMs"> = {},
-): Board<Total> {
+): Board<ChallengeStanding> {
   return {
     rows: challengeTable(db, challenges, query),
     columns: ["rank", "name", "city", "score", "rounds"],

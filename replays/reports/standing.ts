@@ -4,10 +4,10 @@ import type { Game } from "../../games/core/game.ts";
 import type { SessionEngine } from "../session/engine.ts";
 import { isDecided, type Log, type Summary } from "../session/log.ts";
 import { type Player, playerKey } from "../session/names.ts";
-import { registeredIn } from "../session/seats.ts";
+import { registeredPlayers } from "../session/seats.ts";
 import { UNRANKED, type Unranked, whyUnranked } from "../store/boards/ranking.ts";
 import defer * as rated from "../store/boards/ratings.ts";
-import { highScores, placeOf, type Standing, standings } from "../store/boards/scores.ts";
+import { highScores, rankOf, type Standing, standings } from "../store/boards/scores.ts";
 import { attemptsAt, challengeTable } from "../store/club/attempts.ts";
 import { type Challenge, challengeOf } from "../store/club/challenges.ts";
 import type { Database } from "../store/db/database.ts";
@@ -26,11 +26,13 @@ export function standingAfter(db: Database, session: PlayedSession): string[] {
   const challenge = challengeOf(db, log.id);
   if (challenge) return [attemptVerdict(db, challenge, log)];
   if (!isDecided(log)) return [];
-  if (log.seats) return [verdict(db, session)];
+  if (log.seats) return [describeEffect(db, session)];
   const unranked = unrankedReason(db, session);
   const best = bestSoFar(db, game, log, unranked !== null);
-  if (game.league && log.origin === "live") return [...best ? [best] : [], verdict(db, session)];
-  const place = placeOf(db, log);
+  if (game.league && log.origin === "live") {
+    return [...best ? [best] : [], describeEffect(db, session)];
+  }
+  const place = rankOf(db, log);
   const rank = place && `Rank ${place.rank} of ${place.of}.`;
   const line = [rank, best, unranked && `Unranked: ${UNRANKED[unranked]}.`].filter(Boolean);
   return line.length ? [line.join(" ")] : [];
@@ -57,7 +59,7 @@ function bestSoFar(db: Database, game: Game, log: Log, all: boolean): string | u
  * Returns a sentence on how a finished session changed its players' totals or ratings, or why it
  * does not count. For a game with a league or with seats, or an attempt at a challenge.
  */
-export function verdict(db: Database, { game, log }: PlayedSession): string {
+export function describeEffect(db: Database, { game, log }: PlayedSession): string {
   const challenge = challengeOf(db, log.id);
   const unranked = unrankedReason(db, { game, log });
   if (challenge) return attemptVerdict(db, challenge, log);
@@ -71,7 +73,10 @@ export function verdict(db: Database, { game, log }: PlayedSession): string {
   // A player may have been renamed during the game.
   const stored = summaryOf(db, log.id) ?? log;
   if (log.seats) return ratingsAfter(db, stored);
-  const { score, rank } = lineOf(standings(db, game.id, game.league!), registeredIn(stored)[0]);
+  const { score, rank } = lineOf(
+    standings(db, game.id, game.league!),
+    registeredPlayers(stored)[0],
+  );
   return `Your total is now ${score}, which is rank ${rank}.`;
 }
 
@@ -85,7 +90,7 @@ export function lineOf<Line extends Pick<Standing, keyof Player>>(
 
 function ratingsAfter(db: Database, log: Summary): string {
   const table = rated.ratings(db, log.game);
-  const entries = registeredIn(log).flatMap((player) => lineOf(table, player) ?? [])
+  const entries = registeredPlayers(log).flatMap((player) => lineOf(table, player) ?? [])
     .map(({ name, rating, rank }) => `${name} ${rating} (rank ${rank})`);
   return `Ratings now: ${entries.join(", ")}.`;
 }

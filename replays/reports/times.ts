@@ -20,7 +20,7 @@ export function zonedTime(ms: number): string {
 }
 
 /** Describes a challenge's deadline, such as `Week 1 closes on Fri 2030-05-17 16:00 (UTC).` */
-export function closing({ name, open, closesMs }: Challenge): string {
+export function describeDeadline({ name, open, closesMs }: Challenge): string {
   if (closesMs === null) return `${name} is open until it is closed by hand.`;
   return `${name} ${open ? "closes" : "closed"} on ${zonedTime(closesMs)}.`;
 }

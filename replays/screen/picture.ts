@@ -2,7 +2,7 @@
 
 import type { Ask } from "../../games/core/ask.ts";
 import { type Frame, ink } from "../../games/core/frame.ts";
-import { endingWords } from "../../games/core/game.ts";
+import { endingText } from "../../games/core/game.ts";
 import type { SessionEngine } from "../session/engine.ts";
 import { isDecided, type Summary } from "../session/log.ts";
 import { seatNames, verdictAndReason, verdictOf } from "../session/seats.ts";
@@ -46,7 +46,7 @@ export interface End {
 export function endOf({ game, log }: SessionEngine): End | undefined {
   if (!isDecided(log)) return;
   if (log.seats) return { words: verdictAndReason(game, log)! };
-  return { words: endingWords(game, log.ending!), score: log.score! };
+  return { words: endingText(game, log.ending!), score: log.score! };
 }
 
 /** Returns the ask to show to a person, without a text ask's parser or its candidates for bots. */

@@ -1,6 +1,6 @@
 // Finding the first step at which two sessions differ.
 
-import { at } from "../../games/core/errors.ts";
+import { withErrorPlace } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
 import { BadInput, Cursor } from "./cursor.ts";
@@ -8,7 +8,7 @@ import { type DrawRow, type Log, rowsOf } from "./log.ts";
 import { verify } from "./verify.ts";
 
 /** One session's data at the step where two sessions first differ. */
-export interface Side {
+export interface DiffSide {
   /** Null at step 0, and after the session's last step. */
   input: string | null;
   draws: DrawRow[];
@@ -27,13 +27,17 @@ export interface Side {
  */
 export function diff(
   sessions: { name: string; game: Game; log: Log }[],
-): { step: number; sides: Side[] } | undefined {
-  const cursors = sessions.map(({ name, game, log }) => at(name, () => new Cursor(game, log)));
+): { step: number; sides: DiffSide[] } | undefined {
+  const cursors = sessions.map(({ name, game, log }) =>
+    withErrorPlace(name, () => new Cursor(game, log))
+  );
   for (let step = 0; step === 0 || !cursors.every((cursor) => cursor.atEnd); step++) {
     const seats = cursors.map(({ session, atEnd }) =>
       session.log.seats && step > 0 && !atEnd ? session.ask.seat : undefined
     );
-    const sides = cursors.map((cursor, i) => at(sessions[i].name, () => advance(cursor, step)));
+    const sides = cursors.map((cursor, i) =>
+      withErrorPlace(sessions[i].name, () => advance(cursor, step))
+    );
     if (!same(sides[0], sides[1])) {
       return {
         step,
@@ -42,7 +46,7 @@ export function diff(
     }
     // Both logs have the same illegal input, so neither cursor moved. Play it again to throw the
     // error.
-    if (cursors[0].step < step) at(sessions[0].name, () => cursors[0].forward());
+    if (cursors[0].step < step) withErrorPlace(sessions[0].name, () => cursors[0].forward());
   }
 }
 
@@ -51,7 +55,7 @@ export function diff(
  * two live sessions start at different times and few games read the time, so the difference is
  * usually not worth reporting.
  */
-export function startMatters(sessions: { game: Game; log: Log }[]): boolean {
+export function startTimeMatters(sessions: { game: Game; log: Log }[]): boolean {
   return sessions.some(({ game, log }, i) => {
     const { epochMs } = sessions[1 - i].log;
     return epochMs !== log.epochMs && verify(game, { ...log, epochMs }) && !verify(game, log);
@@ -59,7 +63,7 @@ export function startMatters(sessions: { game: Game; log: Log }[]): boolean {
 }
 
 /** Plays `step`, if the log has a legal input for it, and returns the data to compare. */
-function advance(cursor: Cursor, step: number): Omit<Side, "frame"> {
+function advance(cursor: Cursor, step: number): Omit<DiffSide, "frame"> {
   const { session, log } = cursor;
   const input = step > 0 && !cursor.atEnd ? cursor.input : null;
   try {
@@ -78,7 +82,7 @@ function advance(cursor: Cursor, step: number): Omit<Side, "frame"> {
   };
 }
 
-function same(a: Omit<Side, "frame">, b: Omit<Side, "frame">): boolean {
+function same(a: Omit<DiffSide, "frame">, b: Omit<DiffSide, "frame">): boolean {
   return a.input === b.input && a.ending === b.ending && a.score === b.score &&
     a.scores?.join() === b.scores?.join() &&
     JSON.stringify(a.draws) === JSON.stringify(b.draws) &&

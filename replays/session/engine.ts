@@ -1,9 +1,9 @@
 import { type Ask, readAnswer, type Refusal } from "../../games/core/ask.ts";
-import { at, InputError, quote } from "../../games/core/errors.ts";
+import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import type { Game, Outcome, Run } from "../../games/core/game.ts";
 import { type Rng, SeededRng } from "../../games/core/rng.ts";
-import { MAX_FRAME_SIZE, pastLimit, WorkLimitError } from "../../games/core/work-limit.ts";
+import { MAX_FRAME_SIZE, throwIfLimitOn, WorkLimitError } from "../../games/core/work-limit.ts";
 import { GameError } from "./errors.ts";
 import type { HeaderInit } from "./header.ts";
 import { indexAfter, isDecided, isOneLine, type Log, MAX_STEPS, newLog } from "./log.ts";
@@ -51,7 +51,7 @@ export class SessionEngine<View = unknown> {
     { rows = true, reseeds = [] as readonly Reseed[] } = {},
   ) {
     const log = this.log = newLog(game, given);
-    log.options = at(game.id, () => game.options(log.options));
+    log.options = withErrorPlace(game.id, () => game.options(log.options));
     this.game = game;
     this.reseeds = reseeds;
     this.#keepsRows = rows;
@@ -110,7 +110,7 @@ export class SessionEngine<View = unknown> {
   /** Renders {@link view}. Throws if the frame is too large. */
   frame(seat?: number): Frame {
     const frame = this.#guard(() => this.game.render(this.#run.view(seat)));
-    if (sizeOf(frame) > MAX_FRAME_SIZE) pastLimit(MAX_FRAME_SIZE, "characters for a frame");
+    if (sizeOf(frame) > MAX_FRAME_SIZE) throwIfLimitOn(MAX_FRAME_SIZE, "characters for a frame");
     return frame;
   }
 

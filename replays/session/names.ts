@@ -21,7 +21,7 @@ export function readName(typed: string, maxLength = MAX_NAME_LENGTH): string {
   }
   const tooLong = name.length > maxLength &&
     (name.length > 10 * maxLength || [...new Intl.Segmenter().segment(name)].length > maxLength);
-  if (tooLong || !fold(name)) throw new InputError(`it must have 1 to ${maxLength} characters`);
+  if (tooLong || !foldName(name)) throw new InputError(`it must have 1 to ${maxLength} characters`);
   return name;
 }
 
@@ -33,7 +33,7 @@ export function readPlayer({ name, city }: Player): Player {
  * Returns `text` in a form for comparing, in which letter case, Unicode form, invisible characters,
  * the style of apostrophes and extra spaces make no difference.
  */
-export function fold(text: string): string {
+export function foldName(text: string): string {
   return text.normalize("NFKC").toLowerCase().toUpperCase().toLowerCase().normalize("NFKC")
     .replace(/\p{Default_Ignorable_Code_Point}/gu, "").replace(/[‘’ʼ]/g, "'")
     .replace(/\s+/g, " ").trim();
@@ -41,15 +41,15 @@ export function fold(text: string): string {
 
 /** Returns a key that is equal for every spelling of the same player's name and city. */
 export function playerKey({ name, city }: Player): string {
-  return `${fold(name)}\t${fold(city)}`;
+  return `${foldName(name)}\t${foldName(city)}`;
 }
 
 /** Whether `text` names a player, as `NAME` or as `NAME, CITY`. */
-export function isCalled(
+export function matchesPlayer(
   { name, city }: { name: string; city: string | null },
   text: string,
 ): boolean {
-  const normalise = (text: string): string => fold(text.replaceAll(",", ", "));
+  const normalise = (text: string): string => foldName(text.replaceAll(",", ", "));
   return normalise(name) === normalise(text) ||
     (city !== null && normalise(`${name}, ${city}`) === normalise(text));
 }

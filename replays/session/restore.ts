@@ -1,6 +1,6 @@
 // Rebuilding a session from its log.
 
-import { type Game, underRules } from "../../games/core/game.ts";
+import { type Game, gameWithRules } from "../../games/core/game.ts";
 import { Cursor } from "./cursor.ts";
 import { SessionEngine } from "./engine.ts";
 import type { Log } from "./log.ts";
@@ -30,7 +30,7 @@ export function restore(
  * does not verify.
  */
 export function restoreVerified(latest: Game, log: Log): SessionEngine {
-  const game = underRules(latest, log.rules);
+  const game = gameWithRules(latest, log.rules);
   requireVerified(game, log);
   return restore(game, log);
 }

@@ -1,7 +1,7 @@
 // Helpers for matches: who is in each seat and who won, worded the same for every front end.
 
 import { builtInBots } from "../../games/core/bot.ts";
-import { endingWords, type Game } from "../../games/core/game.ts";
+import { endingText, type Game } from "../../games/core/game.ts";
 import type { Header, Seat } from "./header.ts";
 import type { Summary } from "./log.ts";
 import { fullName, type Player, playerKey } from "./names.ts";
@@ -18,13 +18,13 @@ export function isBuiltInBot(game: Game, { origin, player }: Seat): boolean {
 }
 
 /** Returns every player entry in a header: the header's own, and then each seat's. */
-export function namedIn(header: Header): Seat[] {
+export function playerEntries(header: Header): Seat[] {
   return [header, ...header.seats ?? []];
 }
 
 /** Returns the registered players of a session, without duplicates. */
-export function registeredIn(header: Header): Player[] {
-  const all = namedIn(header).flatMap(({ player: name, city }) =>
+export function registeredPlayers(header: Header): Player[] {
+  const all = playerEntries(header).flatMap(({ player: name, city }) =>
     city === null ? [] : { name, city }
   );
   return header.seats ? [...Map.groupBy(all, playerKey).values()].map(([first]) => first) : all;
@@ -75,7 +75,7 @@ export function verdictAndReason(
   const { seats, scores, ending, stopped } = session;
   const verdict = verdictOf(session);
   if (!verdict) return;
-  if (ending !== null) return `${verdict}: ${endingWords(game, ending)}`;
+  if (ending !== null) return `${verdict}: ${endingText(game, ending)}`;
   const loser = seatNames(seats!)[scores!.indexOf(0)];
   const fault = stopped === "out_of_time" ? "ran out of time" : `failed (${stopped})`;
   return `${verdict}: ${loser} ${fault}`;

@@ -12,7 +12,7 @@ import {
   type Row,
   STEP_CAP,
 } from "./log.ts";
-import { finish, type Work } from "./work.ts";
+import { runToEnd, type Work } from "./work.ts";
 
 /** The first difference between a session's log and the result of running its game again. */
 export interface Mismatch {
@@ -30,12 +30,12 @@ export function describeMismatch({ step, field, expected, found }: Mismatch): st
   return `step ${step}, ${field}: expected ${expected ?? "none"}, found ${found ?? "none"}`;
 }
 
-export function requireMatch(mismatch: Mismatch | undefined): void {
+export function throwIfMismatch(mismatch: Mismatch | undefined): void {
   if (mismatch) throw new VerificationError(`it does not verify: ${describeMismatch(mismatch)}`);
 }
 
 export function requireVerified(game: Game, log: Log): void {
-  requireMatch(verify(game, log));
+  throwIfMismatch(verify(game, log));
 }
 
 /**
@@ -43,7 +43,7 @@ export function requireVerified(game: Game, log: Log): void {
  * the first mismatch, or undefined if there is none.
  */
 export function verify(game: Game, log: Log): Mismatch | undefined {
-  return finish(verifying(game, log));
+  return runToEnd(verifyInBatches(game, log));
 }
 
 /**
@@ -53,7 +53,7 @@ export function verify(game: Game, log: Log): Mismatch | undefined {
 const BATCH_STEPS = 1000;
 
 /** Like {@link verify}, but yields its progress after each batch of steps. */
-export function* verifying(game: Game, log: Log): Work<Mismatch | undefined> {
+export function* verifyInBatches(game: Game, log: Log): Work<Mismatch | undefined> {
   let cursor: Cursor;
   try {
     cursor = new Cursor(game, log, new SessionEngine(game, log));

@@ -6,7 +6,7 @@
 export type Work<Result = void> = Generator<number | void, Result>;
 
 /** Runs `work` to completion without pausing, and returns its result. */
-export function finish<Result>(work: Work<Result>): Result {
+export function runToEnd<Result>(work: Work<Result>): Result {
   while (true) {
     const { done, value } = work.next();
     if (done) return value;

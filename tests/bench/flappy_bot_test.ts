@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import type { Bot } from "../../games/core/bot.ts";
+import type { Run } from "../../games/core/game.ts";
+import { SeededRng } from "../../games/core/rng.ts";
 import { best, simple } from "../../games/flappy/bots.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import type { FlappyView } from "../../games/flappy/view.ts";
-import type { Run } from "../../games/core/game.ts";
-import { SeededRng } from "../../games/core/rng.ts";
 
 function start(options: unknown, seed: number): Run<FlappyView> {
   return flappy.start(flappy.options(options), { rng: new SeededRng(seed), epochMs: 0 });

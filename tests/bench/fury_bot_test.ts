@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readAnswer } from "../../games/core/ask.ts";
-import { best } from "../../games/fury/bots.ts";
-import { fury, type FuryView } from "../../games/fury/fury.ts";
 import type { Run } from "../../games/core/game.ts";
 import { SeededRng } from "../../games/core/rng.ts";
+import { best } from "../../games/fury/bots.ts";
+import { fury, type FuryView } from "../../games/fury/fury.ts";
 
 function start(options: unknown, seed: number, opening: string[] = []): Run<FuryView> {
   const run = fury.start(fury.options(options), { rng: new SeededRng(seed), epochMs: 0 });

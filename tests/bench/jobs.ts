@@ -10,7 +10,11 @@ export async function resultsOf(name, bots, count, more = {}) {
     options: game.options({}),
     bots: bots.map((bot) => readBotSpec(game, bot)),
     lineups: bots.map((_, bot) => [bot]),
-    ...{ first: 1, last: count, maxSteps: 200, reactionMs: 500, timeoutMs: 20_000 },
+    first: 1,
+    last: count,
+    maxSteps: 200,
+    reactionMs: 500,
+    timeoutMs: 20_000,
     ...more,
   });
   try {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readAnswer } from "../../games/core/ask.ts";
+import { SeededRng } from "../../games/core/rng.ts";
 import { best } from "../../games/oregon/bots.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
-import { SeededRng } from "../../games/core/rng.ts";
 
 /** How many of the seeds from 1 to `seeds` reach Oregon. Fails on any refused answer. */
 async function arrivals(seeds: number, reactionMs: number): Promise<number> {

@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import connectFour from "../../docs/examples/connect-four.ts";
 import { words } from "../../docs/examples/words.ts";
 import { builtInBots } from "../../games/core/bot.ts";
+import { SeededRng } from "../../games/core/rng.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
-import { SeededRng } from "../../games/core/rng.ts";
 import { botSession } from "../sessions.ts";
 
 const searcher = (game, seed = 1) => builtInBots(game).get("search")(new SeededRng(seed));

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { fury } from "reprise";
-import { causeIn } from "../../bench/bots/last-words.ts";
+import { findCrashMessage } from "../../bench/bots/crash-message.ts";
 import { inShell, treeOptions, withoutFolders, wordsOf } from "../../bench/bots/shell.ts";
 import { readBotSpec } from "../../bench/bots/spec.ts";
 import { botIdentity } from "../../bench/eval/identity.ts";
@@ -45,8 +45,11 @@ Deno.test(
 Deno.test("on Windows a backslash and an apostrophe are part of a path", () => {
   const command = String.raw`py bots\mine.py C:\O'Brien\a.txt --model="\\nas\Ann's bots\m.json"`;
   assert.deepEqual(wordsOf(command, "windows"), [
-    ...["py", "bots\\mine.py", "C:\\O'Brien\\a.txt"],
-    ...["--model", "\\\\nas\\Ann's bots\\m.json"],
+    "py",
+    "bots\\mine.py",
+    "C:\\O'Brien\\a.txt",
+    "--model",
+    "\\\\nas\\Ann's bots\\m.json",
   ]);
   assert.equal(withoutFolders(command, "windows"), "py mine.py a.txt --model m.json");
   assert.deepEqual(inShell(command, "windows"), ["cmd", "/d", "/s", "/c", `"${command}"`]);
@@ -85,5 +88,5 @@ Deno.test("a dead bot's error is found among its last words, in any language", (
       ["", "panic: no move", "\n\ngoroutine 1 [running]:\nmain.main()\n\t/b.go:3\nexit status 2\n"],
       ["", "", ""],
     ]
-  ) assert.equal(causeIn(before + cause + after), cause);
+  ) assert.equal(findCrashMessage(before + cause + after), cause);
 });

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Mean, Tally } from "../../bench/eval/statistics.ts";
+import { Mean, ScoreStats } from "../../bench/eval/statistics.ts";
 import { SeededRng } from "../../games/core/rng.ts";
 
 function tally(scores) {
-  const tally = new Tally();
+  const tally = new ScoreStats();
   scores.forEach((score, seed) => tally.record({ seed, score, steps: 1, ending: "done" }));
   return tally;
 }

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { askProblem, targetsProblem } from "../../bench/check/contract.ts";
-import { examine, typing } from "../../bench/check/examine.ts";
 import { requireFields } from "../../bench/check/fields.ts";
+import { findFault, fixedAnswers } from "../../bench/check/find-fault.ts";
 import { checkGame } from "../../bench/check/fuzz.ts";
 import { shrink } from "../../bench/check/shrink.ts";
-import { checkApart } from "../../bench/check/supervisor.ts";
+import { checkInSubprocess } from "../../bench/check/supervisor.ts";
 import { loadGame } from "../../bench/load-game.ts";
 import { words } from "../../docs/examples/words.ts";
 import { workLimit } from "../../games/core/work-limit.ts";
@@ -151,7 +151,7 @@ Deno.test("the answers before a fault that comes late are made alike", async () 
   const step = `if (turn > 60 && input === "drop") throw new Error("worn out");`;
   const game = await loadGame(box.path(dice(box, { step })));
   const header = newLog(game, { origin: "bot", player: "check", seed: 1 });
-  const again = ({ typed }) => examine(game, header, typing(typed));
+  const again = ({ typed }) => findFault(game, header, fixedAnswers(typed));
   const typed = Array.from({ length: 99 }, (_, i) => i < 90 ? ["roll", "pass"][i % 2] : "drop");
   const short = await shrink(again({ typed }), again, 200_000);
   assert.deepEqual([short.typed.length, short.fault.step], [61, 61]);
@@ -209,10 +209,14 @@ Deno.test("an endless loop is a fault whose answers reproduce it, or an error at
   const printed = new Set();
   const header = newLog({ id: "dice", rules: 1 }, { origin: "bot", player: "check", seed: 1 });
   const check = (name, typed) =>
-    checkApart(name, () => ({ name, header, typed, limits: { steps: 100, maxSteps: 100 } }), {
-      print: (line) => printed.add(line),
-      patienceMs: 2000,
-    });
+    checkInSubprocess(
+      name,
+      () => ({ name, header, typed, limits: { steps: 100, maxSteps: 100 } }),
+      {
+        print: (line) => printed.add(line),
+        timeoutMs: 2000,
+      },
+    );
   const name = box.path(dice(box, { step: `if (turn === 3) { console.log("in"); for (;;); }` }));
   workLimit.on = true;
   try {

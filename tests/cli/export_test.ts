@@ -5,9 +5,9 @@ import { exportedPage } from "../../cli/web/pages/exported.tsx";
 import { GAMES } from "../../games/catalog.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
-import { Cursor } from "../../replays/session/cursor.ts";
 import { writeCast } from "../../replays/formats/cast.ts";
 import { safeLine } from "../../replays/screen/escape.ts";
+import { Cursor } from "../../replays/session/cursor.ts";
 import { played, recordingOf, sample } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
 import { Terminal, terminalTest } from "../terminal.ts";
@@ -86,8 +86,13 @@ Deno.test("text in a recording reaches no output as a control sequence", async (
     box.read(file).replace(/"(roll|flap)"/g, JSON.stringify(CONTROLS)),
   );
   const commands = [
-    ...[["replay", file], ["show", edited], ["verify", edited], ["diff", file, edited]],
-    ...[["import", file, edited], ["export", file], ["export", file, "--format", "script"]],
+    ["replay", file],
+    ["show", edited],
+    ["verify", edited],
+    ["diff", file, edited],
+    ["import", file, edited],
+    ["export", file],
+    ["export", file, "--format", "script"],
   ];
   for (const command of commands) {
     const { stdout, stderr } = await box.run(command);

@@ -3,11 +3,11 @@ import * as fc from "fast-check";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
-import type { Log } from "../../replays/session/log.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
-import { Database } from "../../replays/store/db/database.ts";
-import { register } from "../../replays/store/club/players.ts";
+import type { Log } from "../../replays/session/log.ts";
 import { highScores, standings } from "../../replays/store/boards/scores.ts";
+import { register } from "../../replays/store/club/players.ts";
+import { Database } from "../../replays/store/db/database.ts";
 import { gameOf, importSession, played, recordingOf, sample, store } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
 
@@ -95,7 +95,8 @@ Deno.test("a conflict or a bad file is refused by name, and the rest goes in", a
   const { added, refused } = JSON.parse(stdout);
   const wanted = [
     ...bad.map(([name, , reason]) => [`in/${name}`, reason] as const),
-    ...[["in/g.db", /not a reprise database/], ["empty", /no recording/]] as const,
+    ["in/g.db", /not a reprise database/],
+    ["empty", /no recording/],
     ["gone.jsonl", /no such file/] as const,
   ];
   assert.equal(refused.length, wanted.length);

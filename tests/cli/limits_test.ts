@@ -7,8 +7,14 @@ const MB = 1024 * 1024;
 const [DENO, RUN, ...REST] = REPRISE;
 /** Reprise with 128 MB of heap and 20 s of processor time. */
 const CAPPED = [
-  ...["sh", "-c", 'ulimit -t 20; exec "$@"', "sh"],
-  ...[DENO, RUN, "--v8-flags=--max-old-space-size=128", ...REST],
+  "sh",
+  "-c",
+  'ulimit -t 20; exec "$@"',
+  "sh",
+  DENO,
+  RUN,
+  "--v8-flags=--max-old-space-size=128",
+  ...REST,
 ];
 
 async function refuses(box: Sandbox, message: RegExp, args: string[], code = 2) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { play } from "reprise";
-import { examine, typing } from "../../bench/check/examine.ts";
+import { findFault, fixedAnswers } from "../../bench/check/find-fault.ts";
 import { loadGame } from "../../bench/load-game.ts";
 import { words } from "../../docs/examples/words.ts";
 import { newLog } from "../../replays/session/log.ts";
@@ -141,7 +141,10 @@ Deno.test("check finds options and endings that a recording cannot hold", async 
   await box.fails(1, /options are not plain JSON: its "cap"/, ["check", infinite]);
   const game = await loadGame(box.path(oneStep(box, { ending: "Won!\n" })));
   const header = newLog(game, { origin: "bot", player: "check", seed: 1 });
-  assert.match(examine(game, header, typing(["go"])).fault.message, /an ending on one line/);
+  assert.match(
+    findFault(game, header, fixedAnswers(["go"])).fault.message,
+    /an ending on one line/,
+  );
 });
 
 Deno.test("a module's own bots play and are evaluated, and an edited one starts anew", async () => {

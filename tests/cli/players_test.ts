@@ -55,8 +55,10 @@ Deno.test("a rename and a removal outlast importing the same inbox again", async
   await box.ok(["fury", ...home], { stdin: `y\n3\nZebedee\nYork\nn\n1\n1\n${LOST}` });
   await box.ok(["import", "inbox"]);
   assert.deepEqual(await box.json(["players", "rename", "ann", "Ann, Leeds"]), {
-    ...{ name: "Ann", city: "Leeds" },
-    ...{ merged: false, sessions: 1 },
+    name: "Ann",
+    city: "Leeds",
+    merged: false,
+    sessions: 1,
   });
   await box.fails(2, /Did you mean "Zebedee, York"/, ["players", "remove", "Zebede, York"]);
   await box.fails(2, /their 1 session .*\n.*--yes/, ["players", "remove", "Zebedee"]);

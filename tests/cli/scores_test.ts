@@ -4,10 +4,10 @@ import { fury } from "../../games/fury/fury.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
 import type { Header } from "../../replays/session/header.ts";
 import type { Log } from "../../replays/session/log.ts";
-import { Database } from "../../replays/store/db/database.ts";
-import { notePlayer } from "../../replays/store/club/players.ts";
 import { whyUnranked } from "../../replays/store/boards/ranking.ts";
 import { highScores, standings } from "../../replays/store/boards/scores.ts";
+import { addLocalPlayer } from "../../replays/store/club/players.ts";
+import { Database } from "../../replays/store/db/database.ts";
 import { deleteSession } from "../../replays/store/sessions/sessions.ts";
 import { gameOf, played, store } from "../recordings.ts";
 import { REPRISE, Sandbox } from "../sandbox.ts";
@@ -84,13 +84,17 @@ Deno.test("FURY's board adds each player's ranked battles to the points for regi
 Deno.test("a tie goes to whoever got there first, whatever was stored first", () => {
   using box = new Sandbox();
   store(box.db, [
-    ...[battle(4, "Ann", 20), battle(1, "Ann", 20)],
-    ...[battle(9, "Bo", 0), battle(3, "Bo", 40)],
-    ...[flight(2, "Ann", 5), flight(1, "Bo", 5), flight(3, "Cy", 6)],
+    battle(4, "Ann", 20),
+    battle(1, "Ann", 20),
+    battle(9, "Bo", 0),
+    battle(3, "Bo", 40),
+    flight(2, "Ann", 5),
+    flight(1, "Bo", 5),
+    flight(3, "Cy", 6),
   ]);
   using db = new Database(box.db, "write");
-  notePlayer(db, { name: "Cy", city: "Oslo" }, 6);
-  notePlayer(db, { name: "Di", city: "Oslo" }, 5);
+  addLocalPlayer(db, { name: "Cy", city: "Oslo" }, 6);
+  addLocalPlayer(db, { name: "Di", city: "Oslo" }, 5);
   const board = standings(db, "fury", LEAGUE);
   assert.deepEqual(board.map(({ name }) => name), ["Bo", "Ann", "Di", "Cy"]);
   assert.equal(board[1].session, "00000001-fury");
@@ -137,9 +141,16 @@ Deno.test("a table shows the top 20, and an export every row unless it is limite
   assert.deepEqual(rows[1], {
     rules: 1,
     imported: false,
-    ...{ rank: 2, name: "José", city: null, score: 23, ending: "crashed" },
-    ...{ date: "1970-01-01T00:00:23Z", session: "00000023-flappy", origin: "live" },
-    ...{ options: flappy.options({}), unranked: null },
+    rank: 2,
+    name: "José",
+    city: null,
+    score: 23,
+    ending: "crashed",
+    date: "1970-01-01T00:00:23Z",
+    session: "00000023-flappy",
+    origin: "live",
+    options: flappy.options({}),
+    unranked: null,
   });
   const csv = await box.ok(["scores", "flappy", "--format", "CSV", "--limit", 1]);
   assert.equal(

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { FIRST_FILE, PLAIN_FILE } from "../../cli/flappy/first-file.ts";
+import { DEFAULT_FILE, PLAIN_FILE } from "../../cli/flappy/default-file.ts";
 import { parseSettings } from "../../cli/flappy/settings.ts";
-import { FIRST_SKINS } from "../../cli/flappy/skins.ts";
+import { COLOURED_SKINS } from "../../cli/flappy/skins.ts";
 import { InputError } from "../../games/core/errors.ts";
 import { DEFAULTS, readOptions } from "../../games/flappy/options.ts";
 
@@ -13,7 +13,7 @@ function load(text: string) {
 }
 
 Deno.test("a new file holds every default, with the bird and the rolls in colour", () => {
-  assert.deepEqual(load(FIRST_FILE), { ...DEFAULTS, ...FIRST_SKINS });
+  assert.deepEqual(load(DEFAULT_FILE), { ...DEFAULTS, ...COLOURED_SKINS });
   assert.deepEqual(load(PLAIN_FILE), DEFAULTS);
 });
 
@@ -144,7 +144,7 @@ Deno.test("any text up to 64 KB gives valid options or an InputError with a line
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         assert.match(error.message, /^rc:\d+: /);
-        // `at` would also dress up a fault of the parser itself, such as a stack overflow.
+        // `withErrorPlace` would also dress up a fault of the parser itself, such as a stack overflow.
         for (let cause = error.cause; cause instanceof Error; cause = cause.cause) {
           assert.ok(cause instanceof InputError, cause.message);
         }

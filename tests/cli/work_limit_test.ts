@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { flappy } from "../../games/flappy/flappy.ts";
 import { MAX_OPERATIONS } from "../../games/core/work-limit.ts";
+import { flappy } from "../../games/flappy/flappy.ts";
 import { play } from "../../mod.ts";
 import { played, recordingOf, sample } from "../recordings.ts";
 import { Sandbox, until } from "../sandbox.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { stripVTControlCharacters as plain } from "node:util";
 import * as fc from "fast-check";
-import { plainAsk } from "../../games/core/ask.ts";
-import { randomInput } from "../../games/core/bot.ts";
+import { withoutParser } from "../../games/core/ask.ts";
+import { randomInput } from "../../games/core/legal.ts";
 import { SeededRng } from "../../games/core/rng.ts";
 import { duel, play, runBot } from "../../mod.ts";
 import { engineOf } from "../sessions.ts";
@@ -113,7 +113,7 @@ Deno.test("nothing that a seat or a spectator gets depends on the other side's u
         const tanks = [["A1 down", "A2 down"], ["A1 down", "A2 down"]];
         tanks[hider][1] = spare;
         for (const input of [...tanks.flat(), ...rounds(shots, shots)]) {
-          if (session.ask.seat !== hider) got.push(plainAsk(session.ask));
+          if (session.ask.seat !== hider) got.push(withoutParser(session.ask));
           got.push(session.answer(input));
           if (session.outcome) break;
           for (const view of [session.view(), session.view(1 - hider)]) {

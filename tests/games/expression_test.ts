@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { InputError } from "../../games/core/errors.ts";
-import { compile, constant, type Values } from "../../games/flappy/expression.ts";
 import { Meter } from "../../games/core/work-limit.ts";
+import { compile, constantValue, type Values } from "../../games/flappy/expression.ts";
 
 const VALUES: Values = {
   score: 3,
@@ -158,9 +158,9 @@ Deno.test("length and nesting are limited, and anything within the limits evalua
 });
 
 Deno.test("an expression is constant only if it reads no variable", () => {
-  assert.equal(constant("10 * 2"), 20);
+  assert.equal(constantValue("10 * 2"), 20);
   for (const source of ["score", "1/high", "sum(checkerboard)", "start_time", "time.time()"]) {
-    assert.equal(constant(source), undefined, source);
+    assert.equal(constantValue(source), undefined, source);
   }
 });
 

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import * as fc from "fast-check";
 import { stripVTControlCharacters } from "node:util";
+import * as fc from "fast-check";
 import { InputError } from "../../games/core/errors.ts";
+import { type Rng, SeededRng } from "../../games/core/rng.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { DEFAULTS, type FlappyOptions } from "../../games/flappy/options.ts";
 import { render } from "../../games/flappy/view.ts";
-import { type Rng, SeededRng } from "../../games/core/rng.ts";
 import { dealt, vectors } from "../vectors.ts";
 
 const NO_ROLLS: Rng = { int: () => 0 };

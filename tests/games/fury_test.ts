@@ -4,10 +4,10 @@ import * as fc from "fast-check";
 import { readAnswer } from "../../games/core/ask.ts";
 import { InputError } from "../../games/core/errors.ts";
 import { type Ink, ink } from "../../games/core/frame.ts";
-import { fury, type FuryView } from "../../games/fury/fury.ts";
-import { LEVELS } from "../../games/fury/levels.ts";
 import type { Run } from "../../games/core/game.ts";
 import { type Rng, SeededRng } from "../../games/core/rng.ts";
+import { fury, type FuryView } from "../../games/fury/fury.ts";
+import { LEVELS } from "../../games/fury/levels.ts";
 import { dealt, vectors } from "../vectors.ts";
 
 type Battle = Run<FuryView>;

@@ -1,21 +1,21 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { plainAsk, readAnswer } from "../../games/core/ask.ts";
-import { randomInput } from "../../games/core/bot.ts";
+import { readAnswer, withoutParser } from "../../games/core/ask.ts";
+import { randomInput } from "../../games/core/legal.ts";
+import { SeededRng } from "../../games/core/rng.ts";
 import { duel } from "../../games/duel/duel.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { deploy, emptyBoard, SHOT, TANK } from "../../games/fury/board.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { guessCells } from "../../games/fury/imagine.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
-import { SeededRng } from "../../games/core/rng.ts";
 import { dealt, vectors } from "../vectors.ts";
 
 const world = (seed) => ({ rng: new SeededRng(seed), epochMs: 0 });
 const NO_DRAWS = { rng: { int: (label) => assert.fail(`a draw of ${label}`) }, epochMs: 0 };
 
 function stateOf(run, seat?) {
-  const { outcome } = run, ask = outcome ? null : plainAsk(run.ask);
+  const { outcome } = run, ask = outcome ? null : withoutParser(run.ask);
   return { view: run.view(seat), checkpoint: run.checkpoint(), outcome, ask };
 }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { flappy, fury, oregon, play } from "reprise";
-import { simple } from "../../games/flappy/bots.ts";
 import { SeededRng } from "../../games/core/rng.ts";
+import { simple } from "../../games/flappy/bots.ts";
 
 const near = (numbers) => Array.from(numbers, (number) => Math.round(number * 1000) / 1000);
 
@@ -95,7 +95,7 @@ Deno.test("an action of Oregon's means the same in every menu, and buys a share"
   assert.deepEqual(legal(oregon, session), { hunt: "1", travel: "2" });
   assert.deepEqual(
     near(oregon.observation.encode(session.view())),
-    [0, 0, .04, .1, .1, .2, 1, .3, 1, 0, 0, 0, 0, ...[0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0]],
+    [0, 0, .04, .1, .1, .2, 1, .3, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0],
   );
   session.answer("travel");
   assert.deepEqual(legal(oregon, session), { poorly: "1", moderately: "2" });

@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { stripVTControlCharacters } from "node:util";
 import { type Ask, readAnswer } from "../../games/core/ask.ts";
 import type { Run } from "../../games/core/game.ts";
+import { type Rng, SeededRng } from "../../games/core/rng.ts";
 import { IN_THE_MOUNTAINS, ON_THE_PLAINS } from "../../games/oregon/hunts.ts";
 import { oregon, type OregonView } from "../../games/oregon/oregon.ts";
 import { unfoldsFrom } from "../../games/oregon/render.ts";
 import { DEATHS, GUNSHOTS, INSTRUCTIONS, NEWS } from "../../games/oregon/text.ts";
-import { type Rng, SeededRng } from "../../games/core/rng.ts";
 import { dealt, vectors } from "../vectors.ts";
 
 type Journey = Run<OregonView>;

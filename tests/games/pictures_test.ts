@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { GAMES } from "../../games/catalog.ts";
-import { flappy } from "../../games/flappy/flappy.ts";
 import { NARROW_COLUMNS } from "../../games/core/frame.ts";
+import { endingText } from "../../games/core/game.ts";
+import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
-import { endingWords } from "../../games/core/game.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
+import { newsWithStormText } from "../../games/oregon/render.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { safeLine } from "../../replays/screen/escape.ts";
 import { begin, playRandomly } from "../sessions.ts";
-import { story } from "../../games/oregon/render.ts";
 
 /** A session at each step of some random games. */
 function* positions(game, options = {}) {
@@ -35,7 +35,9 @@ Deno.test("Oregon's narrow frame tells all the news, and each choice has a label
   for (const session of positions(oregon)) {
     const view = session.view(), { ask } = session;
     const shown = words(oregon.renderNarrow(view)).join(" ");
-    for (const { text } of story(view)) assert.ok(shown.includes(words([text]).join(" ")), text);
+    for (const { text } of newsWithStormText(view)) {
+      assert.ok(shown.includes(words([text]).join(" ")), text);
+    }
     if (session.outcome || !ask.aliases) continue;
     for (const choice of ask.choices) assert.ok(shown.includes(`${choice} ${ask.labels[choice]}`));
   }
@@ -63,6 +65,6 @@ Deno.test("each ending has words, and one without is made readable", () => {
   for (const game of GAMES) {
     for (const { outcome } of positions(game)) assert.ok(!outcome || game.endings[outcome.ending]);
   }
-  assert.equal(endingWords({}, "out_of_time"), "Out of time");
-  assert.equal(endingWords(fury, "constructor"), "Constructor");
+  assert.equal(endingText({}, "out_of_time"), "Out of time");
+  assert.equal(endingText(fury, "constructor"), "Constructor");
 });

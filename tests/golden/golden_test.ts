@@ -11,16 +11,16 @@ import assert from "node:assert/strict";
 import { globSync } from "node:fs";
 import { fileBytes } from "../../cli/process/file-bytes.ts";
 import { GAMES } from "../../games/catalog.ts";
-import { type Game, underRules } from "../../games/core/game.ts";
+import { type Game, gameWithRules } from "../../games/core/game.ts";
 import { readRecording } from "../../replays/formats/recording.ts";
 import type { Log } from "../../replays/session/log.ts";
-import type { Mode } from "../../replays/store/db/connect.ts";
-import { namedSessions } from "../../replays/store/db/damage.ts";
-import { Database } from "../../replays/store/db/database.ts";
+import { describeMismatch, verify } from "../../replays/session/verify.ts";
 import { currentName } from "../../replays/store/club/renames.ts";
+import type { Mode } from "../../replays/store/db/connect.ts";
+import { readableSessionKeys } from "../../replays/store/db/damage.ts";
+import { Database } from "../../replays/store/db/database.ts";
 import { loadSession } from "../../replays/store/sessions/sessions.ts";
 import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
-import { describeMismatch, verify } from "../../replays/session/verify.ts";
 import { GOLDEN } from "../faults/fixtures.ts";
 import { gameOf, recordingOf, sample } from "../recordings.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
@@ -35,11 +35,11 @@ function goldenBox(path = GOLDEN) {
 
 function logsOf(path: string, mode: Mode) {
   using db = new Database(path, mode);
-  return namedSessions(db).map(({ id }) => loadSession(db, id)!);
+  return readableSessionKeys(db).map(({ id }) => loadSession(db, id)!);
 }
 
 function assertHolds(log: Log, game = gameOf(log)) {
-  const mismatch = verify(underRules(game, log.rules), log);
+  const mismatch = verify(gameWithRules(game, log.rules), log);
   if (!mismatch) return;
   assert.fail(
     `version ${log.rules} of ${log.game}'s rules has changed: ` +

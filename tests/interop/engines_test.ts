@@ -5,8 +5,8 @@ import process from "node:process";
 import { pathToFileURL } from "node:url";
 import { bundle } from "../../cli/web/bundle.ts";
 import { GAMES } from "../../games/catalog.ts";
-import { sample } from "../recordings.ts";
 import { within } from "../deadline.ts";
+import { sample } from "../recordings.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
 
 const WORDS = `${ROOT}docs/examples/words.ts`;
@@ -35,8 +35,14 @@ const script = (recordings: string[]) => `
 
 const BROWSERS = {
   Chromium: (profile: string) => [
-    ...["chromium", "--headless", "--disable-gpu", "--no-first-run", `--user-data-dir=${profile}`],
-    ...["--disable-background-networking", "--disable-component-update", "--disable-sync"],
+    "chromium",
+    "--headless",
+    "--disable-gpu",
+    "--no-first-run",
+    `--user-data-dir=${profile}`,
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
     // Without a debugging port it closes as soon as the page has loaded.
     "--remote-debugging-port=0",
     // Chromium does not start as root with its sandbox on.
@@ -79,7 +85,9 @@ Deno.test("the bundled core verifies recordings as Deno does", async (t) => {
       ];
       await using browser = new Deno.Command("timeout", {
         args: ["120", program, ...args],
-        ...{ env: box.env, stdout: "null", stderr: "null" },
+        env: box.env,
+        stdout: "null",
+        stderr: "null",
       }).spawn();
       assert.deepEqual(
         await within(Promise.race([posted.promise, browser.status]), "the results"),

@@ -132,8 +132,17 @@ Deno.test("deno installs a working reprise from a clone, and leaves its lock fil
   const DENO_DIR = box.env.DENO_DIR = box.path("cache");
   await succeed(
     box,
-    ...["deno", "install", "--global", "--root", prefix, "-A", "--name", "reprise"],
-    ...["--config", `${project}/deno.json`, `${project}/cli/main.ts`],
+    "deno",
+    "install",
+    "--global",
+    "--root",
+    prefix,
+    "-A",
+    "--name",
+    "reprise",
+    "--config",
+    `${project}/deno.json`,
+    `${project}/cli/main.ts`,
   );
   await use(prefix, { DENO_DIR });
   assert.equal(

@@ -15,8 +15,18 @@ browserTest(
     const port = freePort(), url = `https://localhost:${port}/games/`;
     await using server = await Server.start(box, "--url", url, "--port", String(freePort()));
     await box.exec([
-      ...["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost"],
-      ...["-out", "games.example.org.pem", "-keyout", "games.example.org.key"],
+      "openssl",
+      "req",
+      "-x509",
+      "-newkey",
+      "rsa:2048",
+      "-nodes",
+      "-subj",
+      "/CN=localhost",
+      "-out",
+      "games.example.org.pem",
+      "-keyout",
+      "games.example.org.key",
     ]);
     const documented = /```nginx\n([^`]+)```/.exec(
       Deno.readTextFileSync(`${ROOT}docs/browser.md`),

@@ -10,8 +10,8 @@ import { SessionEngine } from "../../replays/session/engine.ts";
 import { canContinue, type Log } from "../../replays/session/log.ts";
 import { fullName, type Player } from "../../replays/session/names.ts";
 import { restoreVerified } from "../../replays/session/restore.ts";
-import { finish } from "../../replays/session/work.ts";
-import { bestsOf, highScores, standings } from "../../replays/store/boards/scores.ts";
+import { runToEnd } from "../../replays/session/work.ts";
+import { highScores, personalBests, standings } from "../../replays/store/boards/scores.ts";
 import { statsOf } from "../../replays/store/boards/stats.ts";
 import { attemptsAt, challengeTable, openAttempt } from "../../replays/store/club/attempts.ts";
 import {
@@ -35,9 +35,9 @@ import {
 import { renamePlayer } from "../../replays/store/club/renames.ts";
 import { Database } from "../../replays/store/db/database.ts";
 import { reasonOf } from "../../replays/store/db/errors.ts";
-import { type Imported, Importer, importPlayer } from "../../replays/store/sessions/import.ts";
+import { Importer, importPlayer, type ImportResult } from "../../replays/store/sessions/import.ts";
 import { isLocked, SessionLock } from "../../replays/store/sessions/locks.ts";
-import { dropUnplayed, saveServed } from "../../replays/store/sessions/owners.ts";
+import { deleteUnplayed, saveServed } from "../../replays/store/sessions/owners.ts";
 import { deleteSession, loadSession, saveSession } from "../../replays/store/sessions/sessions.ts";
 import {
   unfinishedMatches,
@@ -80,10 +80,10 @@ function attempt(db: Database, challenge: Challenge, player: Player, steps = 99)
 
 function imported(db: Database, log: Log) {
   const importer = new Importer(db);
-  let fate: Imported["fate"] | undefined;
-  finish(importer.add(fury, log, (result) => fate = result.fate));
+  let status: ImportResult["status"] | undefined;
+  runToEnd(importer.add(fury, log, (result) => status = result.status));
   importer.flush();
-  return String(fate);
+  return String(status);
 }
 
 Deno.test("a login follows a rename, and ends with time, a new password or a removal", async () => {
@@ -238,7 +238,7 @@ Deno.test("a server deletes only its own old games that never got an answer", ()
       owner: log.seats ? [ANN, BO] : ANN,
     })),
   );
-  dropUnplayed(db, 2000);
+  deleteUnplayed(db, 2000);
   const deleted = Object.entries(games).filter(([, { id }]) => !loadSession(db, id));
   assert.deepEqual(deleted.map(([name]) => name), ["unplayed", "unplayedMatch"]);
 });
@@ -337,7 +337,7 @@ Deno.test("a removed player's names leave the file, and no import brings them ba
   imported(db, log);
   attempt(db, createChallenge(db, "week", fury), old);
   renamePlayer(db, old, now);
-  assert.deepEqual(erasePlayer(db, now), { sessions: 2, kept: 0, trouble: undefined });
+  assert.deepEqual(erasePlayer(db, now), { sessions: 2, kept: 0, whyBytesRemain: undefined });
   importPlayer(db, old, 0);
   assert.deepEqual([imported(db, log), imported(db, battle(now).log)], ["removed", "removed"]);
   assert.doesNotMatch(box.read("reprise.db") + box.read("reprise.db-wal"), /xanth|quiri|ulver/i);
@@ -361,7 +361,10 @@ Deno.test("boards give each player's best, and filter by date, rules and import"
   assert.deepEqual([best({ imported: false }), best({ rules: 2 })], [["Ann, Leeds 40"], [
     "Ann, Leeds 10",
   ]]);
-  assert.deepEqual(bestsOf(db, ANN).map((row) => [row.game, row.session]), [["fury", first.id]]);
+  assert.deepEqual(personalBests(db, ANN).map((row) => [row.game, row.session]), [[
+    "fury",
+    first.id,
+  ]]);
   const totals = (query = {}) =>
     standings(db, "fury", fury.league!, query).map((row) => [row.score, row.rules, row.imported]);
   assert.deepEqual(totals(), [[190, [1, 2], 0], [130, [1], 1]]);

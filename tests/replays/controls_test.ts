@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { flappy } from "../../games/flappy/flappy.ts";
-import { Cursor } from "../../replays/session/cursor.ts";
 import type { Scene } from "../../replays/play/display.ts";
 import { Person } from "../../replays/play/person.ts";
 import { Playback } from "../../replays/play/playback.ts";
 import { Ticker } from "../../replays/play/ticker.ts";
+import { Cursor } from "../../replays/session/cursor.ts";
 import { played } from "../recordings.ts";
 import { FakeDisplay, type Happening } from "./display.ts";
 

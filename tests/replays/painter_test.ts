@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import xterm from "@xterm/headless";
 import * as fc from "fast-check";
 import { GAMES } from "../../games/catalog.ts";
-import { flappy } from "../../games/flappy/flappy.ts";
 import type { Frame } from "../../games/core/frame.ts";
-import { Cursor } from "../../replays/session/cursor.ts";
+import { flappy } from "../../games/flappy/flappy.ts";
 import { crop, widthOf } from "../../replays/screen/cells.ts";
 import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
 import { Painter } from "../../replays/screen/painter.ts";
+import { Cursor } from "../../replays/session/cursor.ts";
 import { botSession } from "../sessions.ts";
 
 /** What an emulator shows after `bytes`: each row's cells, with their colours. */

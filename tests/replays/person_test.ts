@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import type { Ask } from "../../games/core/ask.ts";
+import { fromGenerator, type Game } from "../../games/core/game.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
-import { fromGenerator, type Game } from "../../games/core/game.ts";
-import { branch, inputsOf } from "../../replays/session/cursor.ts";
 import { playLive } from "../../replays/play/live.ts";
+import { branch, inputsOf } from "../../replays/session/cursor.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { played } from "../recordings.ts";
 import { FakeDisplay, type Happening } from "./display.ts";
@@ -12,7 +12,10 @@ import { FakeDisplay, type Happening } from "./display.ts";
 const WHO = { origin: "live", player: "Ada" } as const;
 const number = (min: number, max = min): Ask => ({ id: "n", prompt: "", kind: "number", min, max });
 const choice = (choices: string, more = {}): Ask => ({
-  ...{ id: "c", prompt: "", kind: "choice", choices: choices.split(" ") },
+  id: "c",
+  prompt: "",
+  kind: "choice",
+  choices: choices.split(" "),
   ...more,
 });
 

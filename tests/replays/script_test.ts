@@ -2,16 +2,16 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { newSession } from "../../cli/play/setup.ts";
 import { GAMES } from "../../games/catalog.ts";
-import { duel } from "../../games/duel/duel.ts";
 import { InputError } from "../../games/core/errors.ts";
+import type { Game } from "../../games/core/game.ts";
+import { duel } from "../../games/duel/duel.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
-import type { Game } from "../../games/core/game.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
 import { Script, writeAnswers, writeAskName, writeScript } from "../../replays/formats/script.ts";
-import type { Log } from "../../replays/session/log.ts";
 import { playOn } from "../../replays/play/loop.ts";
 import { ScriptDriver } from "../../replays/play/script.ts";
+import type { Log } from "../../replays/session/log.ts";
 import { assertNamed, bytesOf, played } from "../recordings.ts";
 
 const open = (text: string | Uint8Array, size?: number) =>
@@ -138,22 +138,42 @@ Deno.test("an exported script plays its session again, finished or not", async (
 });
 
 const PIECES = [
-  ...["@", "@seed ", "@set ", "@expect ", "@stop", "@start ", "@rules ", "score ", "level="],
-  ...[
-    "@ask ",
-    "shot: ",
-    "width=",
-    "speed_v=",
-    "__proto__=",
-    "flap",
-    "wait",
-    "B4",
-    "no",
-    " x",
-    "1",
-    "999999999999",
-  ],
-  ...["{", "[", "=", "#", '"', "'", "\\", " ", "\n", "\n", "\r", "\0", "\ufeff", "é", "\x1b"],
+  "@",
+  "@seed ",
+  "@set ",
+  "@expect ",
+  "@stop",
+  "@start ",
+  "@rules ",
+  "score ",
+  "level=",
+  "@ask ",
+  "shot: ",
+  "width=",
+  "speed_v=",
+  "__proto__=",
+  "flap",
+  "wait",
+  "B4",
+  "no",
+  " x",
+  "1",
+  "999999999999",
+  "{",
+  "[",
+  "=",
+  "#",
+  '"',
+  "'",
+  "\\",
+  " ",
+  "\n",
+  "\n",
+  "\r",
+  "\0",
+  "\ufeff",
+  "é",
+  "\x1b",
 ];
 const soup = fc.string({ unit: fc.constantFrom(...PIECES), maxLength: 12 });
 

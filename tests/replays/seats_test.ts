@@ -1,23 +1,23 @@
 import assert from "node:assert/strict";
 import { readRecording } from "../../replays/formats/recording.ts";
+import type { SessionEngine } from "../../replays/session/engine.ts";
 import type { Log } from "../../replays/session/log.ts";
 import { verdictOf } from "../../replays/session/seats.ts";
-import type { SessionEngine } from "../../replays/session/engine.ts";
-import type { Database } from "../../replays/store/db/database.ts";
-import { erasePlayer } from "../../replays/store/club/erase.ts";
-import { renamePlayer } from "../../replays/store/club/renames.ts";
-import { listMembers } from "../../replays/store/club/players.ts";
+import { verify } from "../../replays/session/verify.ts";
 import { ratingIn, ratings } from "../../replays/store/boards/ratings.ts";
-import { highScores, leftOut } from "../../replays/store/boards/scores.ts";
+import { countUnranked, highScores } from "../../replays/store/boards/scores.ts";
+import { statsOf } from "../../replays/store/boards/stats.ts";
+import { erasePlayer } from "../../replays/store/club/erase.ts";
+import { listMembers } from "../../replays/store/club/players.ts";
+import { renamePlayer } from "../../replays/store/club/renames.ts";
+import type { Database } from "../../replays/store/db/database.ts";
 import {
   deleteSession,
   latestSessions,
   loadSession,
   saveSession,
 } from "../../replays/store/sessions/sessions.ts";
-import { statsOf } from "../../replays/store/boards/stats.ts";
 import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
-import { verify } from "../../replays/session/verify.ts";
 import { bytesOf, importSession, recordingOf } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
 import {
@@ -89,7 +89,7 @@ Deno.test("only decided, fresh matches between different registered people are r
   // Glicko-2 moves two newcomers by 162 points each.
   assert.deepEqual(table(db), ["Ann 1662 1-0-0", "Bob 1338 0-0-1"]);
   assert.deepEqual(
-    leftOut(db, GAME, { seated: true }).map(({ reason }) => reason),
+    countUnranked(db, GAME, { seated: true }).map(({ reason }) => reason),
     ["bot", "branch", "duplicate", "guest", "seed", "self"],
   );
   assert.deepEqual(
@@ -139,7 +139,7 @@ Deno.test("a removed player's name leaves the file, and their opponents keep dec
   assert.deepEqual(erasePlayer(db, account("Zebedee")), {
     sessions: 2,
     kept: 2,
-    trouble: undefined,
+    whyBytesRemain: undefined,
   });
   const verdicts = () => latestSessions(db, {}).map(verdictOf).sort();
   assert.deepEqual(verdicts(), ["(removed) wins", "Ann wins by forfeit"]);

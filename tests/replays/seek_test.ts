@@ -3,9 +3,9 @@ import * as fc from "fast-check";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
-import { Cursor } from "../../replays/session/cursor.ts";
 import { keyframesOf } from "../../replays/play/keyframes.ts";
 import { safeLine } from "../../replays/screen/escape.ts";
+import { Cursor } from "../../replays/session/cursor.ts";
 import { begin, botSession, randomSession } from "../sessions.ts";
 
 for (const game of [flappy, fury, oregon]) {

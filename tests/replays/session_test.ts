@@ -1,17 +1,17 @@
 import assert from "node:assert/strict";
-import type { Ask } from "../../games/core/ask.ts";
-import { randomInput } from "../../games/core/bot.ts";
 import { GAMES } from "../../games/catalog.ts";
-import { flappy } from "../../games/flappy/flappy.ts";
-import { fromGenerator, type Game, underRules } from "../../games/core/game.ts";
+import type { Ask } from "../../games/core/ask.ts";
+import { fromGenerator, type Game, gameWithRules } from "../../games/core/game.ts";
+import { randomInput } from "../../games/core/legal.ts";
 import { SeededRng } from "../../games/core/rng.ts";
+import { flappy } from "../../games/flappy/flappy.ts";
 import { branch } from "../../replays/session/cursor.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
 import { GameError } from "../../replays/session/errors.ts";
 import { freshSeed } from "../../replays/session/header.ts";
-import { SessionEngine } from "../../replays/session/engine.ts";
+import { verify } from "../../replays/session/verify.ts";
 import { Database } from "../../replays/store/db/database.ts";
 import { loadSession, SessionWriter } from "../../replays/store/sessions/sessions.ts";
-import { verify } from "../../replays/session/verify.ts";
 import { Sandbox } from "../sandbox.ts";
 import { begin, botSession, randomSession } from "../sessions.ts";
 
@@ -113,9 +113,9 @@ Deno.test("a step that fails is named, and leaves a session that verifies", () =
 
 Deno.test("a session runs under the rules that it was played under", () => {
   const old = { ...dice, rules: 1 };
-  assert.equal(underRules({ ...dice, earlier: [old] }, 1), old);
-  assert.throws(() => underRules(dice, 1), /version 1 of dice's rules.*`earlier`/);
-  assert.throws(() => underRules(dice, 3), /version 3 of dice's rules.*upgrade/);
+  assert.equal(gameWithRules({ ...dice, earlier: [old] }, 1), old);
+  assert.throws(() => gameWithRules(dice, 1), /version 1 of dice's rules.*`earlier`/);
+  assert.throws(() => gameWithRules(dice, 3), /version 3 of dice's rules.*upgrade/);
 });
 
 Deno.test("a branch copies its parent's first steps and leaves the parent alone", () => {

@@ -3,11 +3,11 @@ import { scryptSync } from "node:crypto";
 import type { Game } from "../../games/core/game.ts";
 import { fury, openStore } from "../../mod.ts";
 import { readRecording } from "../../replays/formats/recording.ts";
-import { Database } from "../../replays/store/db/database.ts";
+import { verify } from "../../replays/session/verify.ts";
 import { checkPassword, hashPassword } from "../../replays/store/club/passwords.ts";
 import { findAccount, register } from "../../replays/store/club/players.ts";
+import { Database } from "../../replays/store/db/database.ts";
 import { loadSession, saveSession } from "../../replays/store/sessions/sessions.ts";
-import { verify } from "../../replays/session/verify.ts";
 import { files, GOLDEN } from "../faults/fixtures.ts";
 import { bytesOf, played, recordingOf, store } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
@@ -55,7 +55,10 @@ Deno.test("odd scores, checkpoints and long options survive a database and a rec
     }
     delete (stored.checkpoints[0][1] as Record<string, unknown>)["constructor" as string];
     assert.deepEqual(verify(game, stored), {
-      ...{ step: 0, field: "checkpoint constructor", expected: 1, found: null },
+      step: 0,
+      field: "checkpoint constructor",
+      expected: 1,
+      found: null,
     });
   }
 });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { GAMES } from "../../games/catalog.ts";
+import type { Game } from "../../games/core/game.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
-import type { Game } from "../../games/core/game.ts";
 import { type Log, MAX_STEPS } from "../../replays/session/log.ts";
 import { verify } from "../../replays/session/verify.ts";
 import { botSession } from "../sessions.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { gunzipSync } from "node:zlib";
-import { Database } from "../../replays/store/db/database.ts";
 import { startLogin } from "../../replays/store/club/logins.ts";
 import { findAccount, register } from "../../replays/store/club/players.ts";
+import { Database } from "../../replays/store/db/database.ts";
 import { DEADLINE_MS, within } from "../deadline.ts";
 import { REPRISE, type Sandbox, until } from "../sandbox.ts";
 

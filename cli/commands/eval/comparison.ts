@@ -1,10 +1,10 @@
-import type { Plan, Result } from "../../../bench/eval/plan.ts";
-import { Mean, Tally } from "../../../bench/eval/statistics.ts";
+import type { GameResult, Plan } from "../../../bench/eval/plan.ts";
+import { Mean, ScoreStats } from "../../../bench/eval/statistics.ts";
 import { modulesOf } from "../../../bench/load-game.ts";
 import { ink } from "../../../games/core/frame.ts";
 import { DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../../../replays/play/defaults.ts";
 import type { Cell } from "../../../replays/reports/csv.ts";
-import { figure } from "../../../replays/reports/numbers.ts";
+import { formatNumber } from "../../../replays/reports/numbers.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import { shortId, STEP_CAP } from "../../../replays/session/log.ts";
 import { commandLine, sessionCommand } from "../../process/command-line.ts";
@@ -17,22 +17,22 @@ const BAR_WIDTH = 40;
 /** The `eval` report for a single-player game, where every bot plays the same seeds. */
 export class Comparison implements Report {
   readonly columns = ["bot", "seed", "score", "ending", "steps", "session"];
-  readonly #tallies: Tally[];
+  readonly #tallies: ScoreStats[];
   /** For each bot after the first, the mean of its score minus the first bot's on the same seed. */
   readonly #differences: Mean[];
   readonly #names: string[];
 
   constructor(readonly flags: EvalFlags, readonly plan: Plan) {
-    this.#tallies = plan.bots.map(() => new Tally());
+    this.#tallies = plan.bots.map(() => new ScoreStats());
     this.#differences = plan.bots.slice(1).map(() => new Mean());
     this.#names = plan.bots.map(({ name }) => name);
   }
 
-  row({ seed, score, ending, steps, session }: Result, [bot]: number[]): Cell[] {
+  row({ seed, score, ending, steps, session }: GameResult, [bot]: number[]): Cell[] {
     return [this.#names[bot], seed, score, ending, steps, session ?? null];
   }
 
-  add(results: Result[]): void {
+  add(results: GameResult[]): void {
     results.forEach((result, bot) => {
       this.#tallies[bot].record(result);
       if (bot > 0) this.#differences[bot - 1].add(result.score - results[0].score);
@@ -57,11 +57,13 @@ export class Comparison implements Report {
   lines(): string[] {
     const names = this.#names;
     const means = this.#tallies.map(({ mean, interval, median }, bot) => {
-      return [names[bot], figure(mean, 2), range(interval), figure(median, 2)];
+      return [names[bot], formatNumber(mean, 2), range(interval), formatNumber(median, 2)];
     });
     const differences = this.#differences.map(({ mean, interval }, i) =>
       escapeControls(
-        `${names[i + 1]} minus ${names[0]}: ${figure(mean, 2)} (95% interval ${range(interval)})`,
+        `${names[i + 1]} minus ${names[0]}: ${formatNumber(mean, 2)} (95% interval ${
+          range(interval)
+        })`,
       )
     );
     return [
@@ -80,7 +82,7 @@ export class Comparison implements Report {
   }
 
   /** Returns the command line that replays one result, or plays it again if it was not stored. */
-  #viewCommand(bot: number, result: Result): string {
+  #viewCommand(bot: number, result: GameResult): string {
     const { flags, plan } = this;
     if (result.session) {
       return sessionCommand(
@@ -106,16 +108,16 @@ export class Comparison implements Report {
   }
 }
 
-function chart(histogram: Tally["histogram"]): string[] {
+function chart(histogram: ScoreStats["histogram"]): string[] {
   const most = Math.max(...histogram.map(({ count }) => count));
   const bars = histogram.map(({ from, to, count }) => [
     to === undefined ? from : `${from} to <${to}`,
-    figure(count),
+    formatNumber(count),
     "█".repeat(Math.ceil(BAR_WIDTH * count / most)),
   ]);
   return table([">Score", ">Games", ""], bars);
 }
 
 function range(interval: [number, number] | null): string {
-  return interval?.map((end) => figure(end, 2)).join(" to ") ?? "none for one game";
+  return interval?.map((end) => formatNumber(end, 2)).join(" to ") ?? "none for one game";
 }

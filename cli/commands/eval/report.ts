@@ -1,12 +1,12 @@
 // The interface and helpers shared by the two `eval` reports, `Comparison` and `Tournament`.
 
-import type { Plan, Result } from "../../../bench/eval/plan.ts";
+import type { GameResult, Plan } from "../../../bench/eval/plan.ts";
 import type { Game } from "../../../games/core/game.ts";
 import type { Cell } from "../../../replays/reports/csv.ts";
-import { counted, figure } from "../../../replays/reports/numbers.ts";
+import { formatCount, formatNumber } from "../../../replays/reports/numbers.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import { STEP_CAP } from "../../../replays/session/log.ts";
-import { note, print, printJson } from "../../process/output.ts";
+import { print, printJson, printNote } from "../../process/output.ts";
 import type { EvalFlags } from "../eval.ts";
 
 const PUBLIC_SEEDS_WARNING =
@@ -17,9 +17,9 @@ export interface Report {
   /** The headings of the CSV. */
   readonly columns: string[];
   /** Returns the CSV row for one result. */
-  row(result: Result, lineup: number[]): Cell[];
+  row(result: GameResult, lineup: number[]): Cell[];
   /** Adds the results for one seed, in the order of the plan's lineups. */
-  add(results: Result[]): void;
+  add(results: GameResult[]): void;
   json(): Record<string, unknown>;
   lines(): string[];
 }
@@ -29,15 +29,15 @@ export function printReport(flags: EvalFlags, game: Game, plan: Plan, report: Re
   const games = last - first + 1;
   const couldCheat = !flags.hidden && plan.bots.some(({ command }) => command);
   if (flags.json) {
-    if (couldCheat) note(PUBLIC_SEEDS_WARNING);
+    if (couldCheat) printNote(PUBLIC_SEEDS_WARNING);
     const seeds = flags.hidden ? null : [first, last];
     const setup = { game: game.id, options, seeds, games, maxSteps, reactionMs };
     return printJson({ ...setup, ...report.json() });
   }
-  const seeds = flags.hidden ? counted(games, "hidden seed") : `seeds ${first}..${last}`;
+  const seeds = flags.hidden ? formatCount(games, "hidden seed") : `seeds ${first}..${last}`;
   const title = escapeControls([game.id, ...flags.set ?? []].join(" "));
   print(
-    `${title}, ${seeds}, at most ${counted(maxSteps, "step")}, reaction time ${reactionMs} ms`,
+    `${title}, ${seeds}, at most ${formatCount(maxSteps, "step")}, reaction time ${reactionMs} ms`,
     "",
     ...report.lines(),
   );
@@ -54,7 +54,7 @@ export function endingLines(endings: Map<string, number>, capped: string): strin
   const games = endings.values().reduce((sum, count) => sum + count);
   return Object.entries(byCount(endings)).map(([ending, count]) => {
     const remark = ending === STEP_CAP ? `, stopped at --max-steps ${capped}` : "";
-    const percent = figure(100 * count / games, 2);
-    return `  ${escapeControls(ending)}: ${figure(count)} (${percent}%)${remark}`;
+    const percent = formatNumber(100 * count / games, 2);
+    return `  ${escapeControls(ending)}: ${formatNumber(count)} (${percent}%)${remark}`;
   });
 }

@@ -1,8 +1,8 @@
-import type { Plan, Result } from "../../../bench/eval/plan.ts";
+import type { GameResult, Plan } from "../../../bench/eval/plan.ts";
 import { type BotRecord, CrossTable } from "../../../bench/eval/tournament.ts";
 import { ink } from "../../../games/core/frame.ts";
 import type { Cell } from "../../../replays/reports/csv.ts";
-import { figure } from "../../../replays/reports/numbers.ts";
+import { formatNumber } from "../../../replays/reports/numbers.ts";
 import { table } from "../../terminal/table.ts";
 import { byCount, endingLines, type Report } from "./report.ts";
 
@@ -19,12 +19,12 @@ export class Tournament implements Report {
     this.#names = bots.map(({ name }) => name);
   }
 
-  row({ seed, scores, ending, steps, session }: Result, lineup: number[]): Cell[] {
+  row({ seed, scores, ending, steps, session }: GameResult, lineup: number[]): Cell[] {
     const bots = lineup.map((bot) => this.#names[bot]);
     return [seed, ...bots, ...scores ?? bots.map(() => null), ending, steps, session ?? null];
   }
 
-  add(results: Result[]): void {
+  add(results: GameResult[]): void {
     this.#table.add(results);
   }
 
@@ -52,7 +52,7 @@ export class Tournament implements Report {
     const names = this.#names;
     const ranked = ranking.map(({ bot, rank }) => {
       const { share, wins, draws, losses, forfeits } = overall[bot];
-      const counts = [wins, draws, losses, forfeits].map((count) => figure(count));
+      const counts = [wins, draws, losses, forfeits].map((count) => formatNumber(count));
       return [rank, names[bot], `${percent(share)}%`, range(overall[bot]), ...counts];
     });
     // A bot's name may be a long command, so columns are headed by row numbers instead of names.
@@ -85,7 +85,7 @@ function recordJson(
 }
 
 function percent(share: number): string {
-  return figure(100 * share, 1);
+  return formatNumber(100 * share, 1);
 }
 
 function range({ interval }: BotRecord): string {

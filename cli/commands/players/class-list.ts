@@ -1,8 +1,8 @@
 // Parses a list of players from a CSV or tab-separated file, as exported by a spreadsheet.
 
 import { parse } from "csv-parse/sync";
-import { at, InputError, quote } from "../../../games/core/errors.ts";
-import { fold, type Player, readName } from "../../../replays/session/names.ts";
+import { InputError, quote, withErrorPlace } from "../../../games/core/errors.ts";
+import { foldName, type Player, readName } from "../../../replays/session/names.ts";
 
 interface Line {
   number: number;
@@ -26,11 +26,11 @@ export function readFullName(text: string, city?: string): Player {
 
 function validPlayer(name: string, city: string | undefined): Player {
   if (!name.trim()) throw new InputError("the name is missing");
-  const validName = at(`the name ${quote(name)}`, () => readName(name));
+  const validName = withErrorPlace(`the name ${quote(name)}`, () => readName(name));
   if (!city?.trim()) {
     throw new InputError(`${quote(name)} has no city or team; add one, or give --city`);
   }
-  return { name: validName, city: at(`the city ${quote(city)}`, () => readName(city)) };
+  return { name: validName, city: withErrorPlace(`the city ${quote(city)}`, () => readName(city)) };
 }
 
 /**
@@ -38,9 +38,9 @@ function validPlayer(name: string, city: string | undefined): Player {
  * Otherwise the columns are name and city. `city` is the default for rows that have none.
  */
 export function readClassList(file: string, text: string[], city?: string): Player[] {
-  const lines = at(file, () => parseLines(text));
+  const lines = withErrorPlace(file, () => parseLines(text));
   const columnIn = ({ cells }: Line, heading: RegExp): number =>
-    cells.findIndex((cell) => heading.test(fold(cell.replaceAll("_", " ")).replace(/:$/, "")));
+    cells.findIndex((cell) => heading.test(foldName(cell.replaceAll("_", " ")).replace(/:$/, "")));
   // The heading row need not be the first, because there may be a title above it.
   const headingRow = lines.find((line) =>
     [HEADINGS.name, HEADINGS.first].some((heading) => columnIn(line, heading) >= 0)
@@ -55,7 +55,7 @@ export function readClassList(file: string, text: string[], city?: string): Play
   // The heading row may be repeated further down.
   const playerRows = rows.filter(({ cells }) => String(cells) !== String(headingRow?.cells));
   return playerRows.map(({ number, cells }) =>
-    at(`${file}:${number}`, () => {
+    withErrorPlace(`${file}:${number}`, () => {
       if (headingRow) {
         // If there is a column of first names, a column headed Name contains the surnames.
         const parts = first < 0 ? [name, last] : [first, last < 0 ? name : last];

@@ -113,7 +113,7 @@ export function SceneControls({ scene, press }: Props): JSX.Element | null {
     case "typing":
       // There is no skip button: the wait ends by itself, so a late tap could hit a button of the
       // next question.
-      return scene.skips
+      return scene.skippable
         ? <p class="hint" role="status">{scene.line}</p>
         : <Line text={scene.line} />;
     case "over":

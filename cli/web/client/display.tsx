@@ -6,9 +6,9 @@ import type { Display, DisplayEvent, Question, Scene } from "../../../replays/pl
 import { EventQueue } from "../../../replays/play/events.ts";
 import { keysOf, SceneControls } from "./controls.tsx";
 import { isActivationKey, keyName } from "./keys.ts";
+import { LateInputGuard } from "./late-input.ts";
 import { QuestionControls } from "./question.tsx";
 import { Screen } from "./screen.tsx";
-import { LateInputGuard } from "./late-input.ts";
 import { type AimState, Targets } from "./targets.tsx";
 
 /**
@@ -25,7 +25,7 @@ type DisplayContent =
 function risksLateInput(last: DisplayContent, next: DisplayContent): boolean {
   if (next.kind === "question") {
     return last.kind === "tick" || last.kind === "signal" ||
-      (last.kind === "typing" && last.skips === true);
+      (last.kind === "typing" && last.skippable === true);
   }
   const isEnd = (content: DisplayContent): boolean => content.kind === "other" && content.isEnd;
   // An `over` scene needs no guard, as the core keeps it up until late presses have passed.
@@ -191,7 +191,9 @@ export class PageDisplay implements Display {
    */
   #tapKey(content: DisplayContent): string | undefined {
     if (content.kind === "steady" || content.kind === "signal") return "space";
-    if (content.kind === "paused" || (content.kind === "typing" && content.skips)) return "enter";
+    if (content.kind === "paused" || (content.kind === "typing" && content.skippable)) {
+      return "enter";
+    }
     const keys = content.kind === "ready" || content.kind === "tick" ? keysOf(content.ask) : [];
     return keys.length === 1 ? keys[0].key : undefined;
   }

@@ -30,7 +30,7 @@ export async function playInPage(display: PageDisplay, session: SessionEngine): 
   const own = ownSeat(session);
   const frame = (seat?: number): Frame => frameOf(session, display.narrow, seat);
   display.targets = () => game.targets?.(session.view(own)) ?? [];
-  if (!seats) return void await playLive(display, session, { waits: true, frame });
+  if (!seats) return void await playLive(display, session, { waitsForKey: true, frame });
   const bot = new BotDriver(session, builtInBots(game).get(defaultOpponent(game))!);
   const drivers = seats.map((_, seat) => seat === own ? undefined : bot);
   await playSeated(display, session, drivers, { frame });

@@ -1,6 +1,6 @@
 // A session's page. It unpacks the replay, opens the viewer, and follows a live session's steps.
 
-import { type Game, underRules } from "../../../games/core/game.ts";
+import { type Game, gameWithRules } from "../../../games/core/game.ts";
 import { gameFromFrames, unpackFrames } from "../../../replays/screen/rendered-frames.ts";
 import { restore } from "../../../replays/session/restore.ts";
 import type { PageData, ReplayData, SpectatorUpdate } from "../protocol.ts";
@@ -24,7 +24,7 @@ export async function showReplay(
   const renderedSteps = rendered ? unpackFrames(rendered) : [];
   const game = rendered
     ? gameFromFrames(received, renderedSteps)
-    : underRules(latest!, received.rules);
+    : gameWithRules(latest!, received.rules);
   // Playing the inputs once recomputes the draws and checkpoints that were left out.
   const restored = rendered ? undefined : restore(game, received);
   const log = restored?.log ?? received;

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import type { Frame } from "../../../games/core/frame.ts";
-import { type Game, underRules } from "../../../games/core/game.ts";
+import { type Game, gameWithRules } from "../../../games/core/game.ts";
 import { type End, endOf, frameOf } from "../../../replays/screen/picture.ts";
 import { restore } from "../../../replays/session/restore.ts";
 import { CLOSED, type GameMessage } from "../protocol.ts";
@@ -69,7 +69,7 @@ export async function playServed(
     );
 
   if (first.log) {
-    const session = restore(underRules(game!, first.log.rules), first.log);
+    const session = restore(gameWithRules(game!, first.log.rules), first.log);
     const stored = streamSteps(connection, session);
     if (!session.outcome) await playInPage(display, session);
     if (!session.outcome) return;

@@ -2,11 +2,11 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import type { Game } from "../../../games/core/game.ts";
-import { Cursor } from "../../../replays/session/cursor.ts";
-import type { Log } from "../../../replays/session/log.ts";
-import { frameOf } from "../../../replays/screen/picture.ts";
 import type { Scene } from "../../../replays/play/display.ts";
 import { Playback } from "../../../replays/play/playback.ts";
+import { frameOf } from "../../../replays/screen/picture.ts";
+import { Cursor } from "../../../replays/session/cursor.ts";
+import type { Log } from "../../../replays/session/log.ts";
 import type { PageDisplay } from "./display.tsx";
 import { Download } from "./end.tsx";
 import { Line } from "./screen.tsx";
@@ -47,7 +47,7 @@ export function openViewer(
   );
   return new Playback(display, new Cursor(game, log).seek(step), {
     playing,
-    stays: true,
+    staysOpen: true,
     sealed: features.sealed,
     frame: (session, seat) => frameOf(session, display.narrow, seat),
   });
@@ -91,7 +91,7 @@ function Controls({ scene: { line, position }, display, log, features }: Props):
     });
   }
   return (
-    <div class="player">
+    <div class="viewer">
       {(line || turn) && <Line text={line || turn!} />}
       <div class="timeline">
         <input

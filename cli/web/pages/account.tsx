@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { titleOf } from "../../../games/core/game.ts";
 import { isDecided } from "../../../replays/session/log.ts";
 import type { Player } from "../../../replays/session/names.ts";
-import { bestsOf } from "../../../replays/store/boards/scores.ts";
+import { personalBests } from "../../../replays/store/boards/scores.ts";
 import { isSecret } from "../../../replays/store/club/challenges.ts";
 import { latestSessions } from "../../../replays/store/sessions/sessions.ts";
 import {
@@ -12,7 +12,7 @@ import {
   unfinishedOf,
   unfinishedOfGuest,
 } from "../../../replays/store/sessions/unfinished.ts";
-import type { Visitor } from "../visitor.ts";
+import { ownerOf, type Visitor } from "../visitor.ts";
 import { type Content, link, type PageContext, Refusal } from "./layout.tsx";
 import { Name, ScoreLink, SessionList, Timestamp } from "./lists.tsx";
 
@@ -95,7 +95,7 @@ export function UnfinishedGames(
   const { db } = context;
   const { player, guest } = visitor;
   const entries = [
-    ...unfinishedMatches(db, player ?? guest, MAX_LISTED),
+    ...unfinishedMatches(db, ownerOf(visitor), MAX_LISTED),
     ...player
       ? unfinishedOf(db, player, { seated: false })
       : unfinishedOfGuest(db, guest, MAX_LISTED),
@@ -162,7 +162,7 @@ export function playerPage(context: PageContext, player: Player): Content {
 }
 
 function Bests({ context, player }: { context: PageContext; player: Player }): JSX.Element | null {
-  const bests = bestsOf(context.db, player);
+  const bests = personalBests(context.db, player);
   const rows = context.games.flatMap(({ game }) =>
     bests.filter((best) => best.game === game.id).map(({ score, session, date }) => (
       <tr key={game.id}>

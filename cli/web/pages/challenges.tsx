@@ -2,10 +2,10 @@ import type { JSX } from "preact";
 import { type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
 import { changedOptions } from "../../../games/core/options.ts";
 import { type Board, challengeBoard } from "../../../replays/reports/board.ts";
-import { counted } from "../../../replays/reports/numbers.ts";
+import { formatCount } from "../../../replays/reports/numbers.ts";
 import { zonedTime } from "../../../replays/reports/times.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
-import { nextRound, type Total } from "../../../replays/store/club/attempts.ts";
+import { type ChallengeStanding, nextRound } from "../../../replays/store/club/attempts.ts";
 import { type Challenge, dailyOf, listChallenges } from "../../../replays/store/club/challenges.ts";
 import { type Content, link, type PageContext, Refusal } from "./layout.tsx";
 import { Downloads, Name, ScoreLink } from "./lists.tsx";
@@ -28,7 +28,7 @@ function describeSetup(context: PageContext, challenge: Challenge): string {
     .map(([key, value]) => `${key} ${value}`).join(", ");
   const title = game ? titleOf(game) : challenge.game;
   return escapeControls(
-    `${title}${options && ` (${options})`}, ${counted(challenge.rounds, "round")}`,
+    `${title}${options && ` (${options})`}, ${formatCount(challenge.rounds, "round")}`,
   );
 }
 
@@ -43,7 +43,7 @@ export function openChallenges({ db }: PageContext): Challenge[] {
 }
 
 /** Returns the season's board, which totals all the organiser's challenges, oldest first. */
-export function seasonBoard({ db }: PageContext): Board<Total> {
+export function seasonBoard({ db }: PageContext): Board<ChallengeStanding> {
   return challengeBoard(db, listChallenges(db).filter(({ daily }) => !daily).reverse());
 }
 
@@ -166,7 +166,11 @@ function EntryForm(
 }
 
 function Table(
-  { context, board, replays }: { context: PageContext; board: Board<Total>; replays: boolean },
+  { context, board, replays }: {
+    context: PageContext;
+    board: Board<ChallengeStanding>;
+    replays: boolean;
+  },
 ): JSX.Element {
   return (
     <>

@@ -1,10 +1,10 @@
 // The form that filters a board or statistics through the page's query. A static site omits it.
 
 import type { ComponentChildren, JSX } from "preact";
-import type { Filter } from "../../../replays/store/sessions/filter.ts";
 import { readDate } from "../../../replays/reports/dates.ts";
-import type { PageContext } from "./layout.tsx";
+import type { Filter } from "../../../replays/store/sessions/filter.ts";
 import { orBadRequest } from "./error.tsx";
+import type { PageContext } from "./layout.tsx";
 
 export function readFilter({ query }: PageContext): Filter {
   const date = (use: "since" | "until"): number | undefined =>

@@ -89,7 +89,7 @@ export async function homePage(context: PageContext): Promise<Content> {
 }
 
 function Card(
-  { context, entry: { game, inPage } }: { context: PageContext; entry: GameEntry },
+  { context, entry: { game, runsInBrowser } }: { context: PageContext; entry: GameEntry },
 ): JSX.Element {
   const title = titleOf(game);
   return (
@@ -97,7 +97,7 @@ function Card(
       <div class="screen preview" aria-hidden="true" />
       <h2>{title}</h2>
       <div class="actions">
-        {context.visitor || inPage
+        {context.visitor || runsInBrowser
           ? (
             <a
               class="button primary"

@@ -54,7 +54,7 @@ export function link(context: PageContext, route: string): string {
 }
 
 export function scriptPath(entry?: GameEntry): string {
-  return entry?.inPage ? `assets/game-${entry.game.id}.js` : "assets/page.js";
+  return entry?.runsInBrowser ? `assets/game-${entry.game.id}.js` : "assets/page.js";
 }
 
 /** Renders a complete HTML document. */

@@ -1,8 +1,8 @@
 // Small components that several pages use.
 
 import type { ComponentChildren, JSX } from "preact";
-import { endingWords, type Game, titleOf } from "../../../games/core/game.ts";
-import { counted } from "../../../replays/reports/numbers.ts";
+import { endingText, type Game, titleOf } from "../../../games/core/game.ts";
+import { formatCount } from "../../../replays/reports/numbers.ts";
 import { localTime } from "../../../replays/reports/times.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import type { Summary } from "../../../replays/session/log.ts";
@@ -76,8 +76,8 @@ export function resultText(game: Game, session: Summary): string {
   const { ending, score, steps } = session;
   return escapeControls(verdictOf(session) ?? "") ||
     (ending === null
-      ? `${counted(steps, "step")} so far`
-      : `${endingWords(game, ending)}, score ${score}`);
+      ? `${formatCount(steps, "step")} so far`
+      : `${endingText(game, ending)}, score ${score}`);
 }
 
 /** A session's player, or those of all its seats. */

@@ -1,8 +1,8 @@
-import { hasSeats, titleOf, underRules } from "../../../games/core/game.ts";
+import { gameWithRules, hasSeats, titleOf } from "../../../games/core/game.ts";
+import { standingAfter } from "../../../replays/reports/standing.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import { challengeOf } from "../../../replays/store/club/challenges.ts";
 import { loadSession } from "../../../replays/store/sessions/sessions.ts";
-import { standingAfter } from "../../../replays/reports/standing.ts";
 import type { PageData } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
 import { challengeTitle } from "./challenges.tsx";
@@ -61,6 +61,6 @@ export function standingText({ db }: PageContext, { game }: GameEntry, id: strin
   const log = loadSession(db, id);
   if (log?.game !== game.id) return "";
   return escapeControls(
-    standingAfter(db, { game: underRules(game, log.rules), log }).join(" "),
+    standingAfter(db, { game: gameWithRules(game, log.rules), log }).join(" "),
   );
 }

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
-import { endingWords, type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
-import { figure } from "../../../replays/reports/numbers.ts";
+import { endingText, type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
+import { formatNumber } from "../../../replays/reports/numbers.ts";
 import { type Rating, ratings } from "../../../replays/store/boards/ratings.ts";
 import {
   type HighScore,
@@ -16,7 +16,10 @@ import { Downloads, Name, ScoreLink, Tag, Timestamp } from "./lists.tsx";
 /** The maximum number of rows in a page's table. The downloads have every row. */
 const PAGE_ROWS = 100;
 
-export function scoresPage(context: PageContext, { game, inPage }: GameEntry): Content {
+export function scoresPage(
+  context: PageContext,
+  { game, runsInBrowser }: GameEntry,
+): Content {
   const title = `${titleOf(game)} leaderboard`;
   return {
     title,
@@ -27,7 +30,7 @@ export function scoresPage(context: PageContext, { game, inPage }: GameEntry): C
           <GameTabs context={context} under="scores" />
         </div>
         <div class="actions">
-          {(context.visitor || inPage) && (
+          {(context.visitor || runsInBrowser) && (
             <a class="button primary" href={playLink(context, game)}>Play {titleOf(game)}</a>
           )}
           <a class="button" href={link(context, `stats/${game.id}`)}>Statistics</a>
@@ -79,7 +82,7 @@ function Scores({ context, game }: { context: PageContext; game: Game }): JSX.El
                   "figure score",
                   (row) => <ScoreLink context={context} session={row.session} score={row.score} />,
                 ],
-                ["Ending", "wide", ({ ending }) => endingWords(game, ending)],
+                ["Ending", "wide", ({ ending }) => endingText(game, ending)],
                 ["Played", "wide", ({ date }) => <Timestamp ms={Date.parse(date)} />],
               ]}
             />
@@ -93,7 +96,7 @@ function Scores({ context, game }: { context: PageContext; game: Game }): JSX.El
             game={game}
             rows={totals}
             columns={[
-              ["Total", "figure score", ({ score }) => figure(score)],
+              ["Total", "figure score", ({ score }) => formatNumber(score)],
               ["Games", "figure wide", ({ battles }) => battles],
               ["Wins", "figure wide", ({ wins }) => wins],
               [

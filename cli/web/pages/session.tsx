@@ -1,15 +1,15 @@
 import type { JSX } from "preact";
 import { InputError } from "../../../games/core/errors.ts";
-import { type Game, titleOf, underRules } from "../../../games/core/game.ts";
-import { isDecided, type Log, shortId } from "../../../replays/session/log.ts";
+import { type Game, gameWithRules, titleOf } from "../../../games/core/game.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
+import { isDecided, type Log, shortId } from "../../../replays/session/log.ts";
 import { versus } from "../../../replays/session/seats.ts";
 import { requireVerified } from "../../../replays/session/verify.ts";
-import { isSealed, packReplayData, whyWithheld } from "../replay-data.ts";
 import type { GameEntry } from "../registry.ts";
+import { isSealed, packReplayData, whyWithheld } from "../replay-data.ts";
+import { HttpError } from "./error.tsx";
 import { type Content, link, type PageContext, Stage } from "./layout.tsx";
 import { Players, resultText, Timestamp } from "./lists.tsx";
-import { HttpError } from "./error.tsx";
 
 export function sessionTitle(game: Game, log: Log): string {
   return escapeControls(`${titleOf(game)}, played by ${versus(log.seats ?? [log])}`);
@@ -40,7 +40,7 @@ export function sessionPage(context: PageContext, entry: GameEntry, log: Log): C
   const withheld = whyWithheld(context.db, game, log);
   if (withheld) throw new HttpError(403, withheld);
   try {
-    requireVerified(underRules(game, log.rules), log);
+    requireVerified(gameWithRules(game, log.rules), log);
     const data = {
       kind: "replay",
       replay: packReplayData(entry, log, isSealed(context.db, game, log)),

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { endingWords, type Game, titleOf } from "../../../games/core/game.ts";
-import { counted, figure } from "../../../replays/reports/numbers.ts";
+import { endingText, type Game, titleOf } from "../../../games/core/game.ts";
+import { formatCount, formatNumber } from "../../../replays/reports/numbers.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
-import { type Spread, statsOf } from "../../../replays/store/boards/stats.ts";
+import { type Distribution, statsOf } from "../../../replays/store/boards/stats.ts";
 import { listChallenges } from "../../../replays/store/club/challenges.ts";
 import { Checkbox, Filters, readFilter } from "./filters.tsx";
 import { type Content, GameTabs, link, type PageContext } from "./layout.tsx";
@@ -62,8 +62,8 @@ export function statsPage(context: PageContext, game: Game): Content {
           </Filters>
         </div>
         <p class="facts">
-          <span>{counted(finished, "finished game")}</span>
-          <span>{figure(unfinished)} unfinished</span>
+          <span>{formatCount(finished, "finished game")}</span>
+          <span>{formatNumber(unfinished)} unfinished</span>
           {rules.length > 1 && <span>under the rules versions {rules.join(", ")}</span>}
         </p>
         {scores
@@ -72,7 +72,7 @@ export function statsPage(context: PageContext, game: Game): Content {
               <Chart
                 title="How games end"
                 bars={endings.map(({ ending, count }) => ({
-                  label: endingWords(game, ending),
+                  label: endingText(game, ending),
                   count,
                 }))}
               />
@@ -97,9 +97,9 @@ export function statsPage(context: PageContext, game: Game): Content {
   };
 }
 
-function SpreadChart({ title, spread }: { title: string; spread: Spread }): JSX.Element {
+function SpreadChart({ title, spread }: { title: string; spread: Distribution }): JSX.Element {
   const { min, median, mean, max, bins } = spread;
-  const number = (value: number): string => figure(value, Number.isInteger(value) ? 0 : 1);
+  const number = (value: number): string => formatNumber(value, Number.isInteger(value) ? 0 : 1);
   return (
     <Chart
       title={title}
@@ -128,7 +128,7 @@ function Chart(
                   <rect width={`${100 * count / most}%`} height="100%" rx="2" />
                 </svg>
               </td>
-              <td>{figure(count)}</td>
+              <td>{formatNumber(count)}</td>
             </tr>
           ))}
         </tbody>

@@ -1,11 +1,11 @@
 // Registering, logging in and changing a password. Each returns the token of a new login.
 
 import { digest } from "../../../replays/session/digest.ts";
-import { fold, type Player, playerKey, readName } from "../../../replays/session/names.ts";
-import type { Database } from "../../../replays/store/db/database.ts";
+import { foldName, type Player, playerKey, readName } from "../../../replays/session/names.ts";
 import { startLogin } from "../../../replays/store/club/logins.ts";
 import { authenticate, hashPassword } from "../../../replays/store/club/passwords.ts";
 import { type Account, register, setPassword } from "../../../replays/store/club/players.ts";
+import type { Database } from "../../../replays/store/db/database.ts";
 import { MIN_PASSWORD } from "../pages/account.tsx";
 import { HttpError, orBadRequest } from "../pages/error.tsx";
 import type { Visitor } from "../visitor.ts";
@@ -36,7 +36,7 @@ export class Accounts {
 
   async register(form: Form, address: string): Promise<string> {
     if (!this.#registrations.take(address)) throw new HttpError(429, TOO_MANY);
-    if (this.code !== undefined && digest(fold(form("code"))) !== digest(fold(this.code))) {
+    if (this.code !== undefined && digest(foldName(form("code"))) !== digest(foldName(this.code))) {
       throw new HttpError(403, "That is not the club's code. The organiser can tell you it.");
     }
     const account = { ...readPlayer(form), password: await this.#hash(form("password")) };

@@ -11,29 +11,29 @@ import { MAX_LISTED } from "../pages/home.tsx";
 import { CONTENT_SECURITY_POLICY, type PageContext, scriptPath, STYLE } from "../pages/layout.tsx";
 import { CLOSED } from "../protocol.ts";
 import type { GameRegistry } from "../registry.ts";
+import { newSession, ownSession } from "./choose-session.ts";
 import { formRoutes } from "./forms.ts";
 import { type AppEnv, guard, identifyVisitor, type ServerAddress } from "./guard.ts";
 import type { HostedGames } from "./hosted-games.ts";
 import { SocketLimiter } from "./limits.ts";
 import type { Lobby } from "./lobby.ts";
-import { newSession, ownSession } from "./choose-session.ts";
-import type { Pages } from "./pages.ts";
+import type { PageWorker } from "./pages.ts";
 import { closeOnError, type ErrorReporter, RefusedError } from "./socket.ts";
 import { followLobby, followSession } from "./spectators.ts";
 
 export interface AppOptions extends ServerAddress {
   db: Database;
   registry: GameRegistry;
-  pages: Pages;
+  pages: PageWorker;
   games: HostedGames;
   lobby: Lobby;
-  complain: ErrorReporter;
+  reportError: ErrorReporter;
   /** The code that a visitor must enter to register. Absent if anyone may register. */
   code?: string;
 }
 
 export function buildApp(options: AppOptions): Hono<AppEnv> {
-  const { db, registry, pages, games, lobby, complain } = options;
+  const { db, registry, pages, games, lobby, reportError } = options;
   const sockets = new SocketLimiter();
 
   /** Makes a handler that upgrades WebSocket requests, and passes others to the next handler. */
@@ -53,7 +53,7 @@ export function buildApp(options: AppOptions): Hono<AppEnv> {
         try {
           await open(socket, request);
         } catch (error) {
-          closeOnError(error, [socket], complain);
+          closeOnError(error, [socket], reportError);
         }
       };
       return response;
@@ -72,7 +72,7 @@ export function buildApp(options: AppOptions): Hono<AppEnv> {
       needsCode: options.code !== undefined,
       refusal,
     });
-    if (internalError) complain(`/${route}: ${internalError}`);
+    if (internalError) reportError(`/${route}: ${internalError}`);
     return c.body(body, status as 200, {
       "Content-Type": `${type}; charset=utf-8`,
       "Content-Security-Policy": `${CONTENT_SECURITY_POLICY}; frame-ancestors 'none'`,
@@ -124,7 +124,7 @@ export function buildApp(options: AppOptions): Hono<AppEnv> {
   app.notFound((c) => c.text("This address takes no such request.\n", 405));
   app.onError((error, c) => {
     if ("getResponse" in error) return error.getResponse();
-    complain(`${c.req.path}: ${messageOf(error)}`);
+    reportError(`${c.req.path}: ${messageOf(error)}`);
     return c.text("The server has met an error.\n", 500);
   });
   return app;

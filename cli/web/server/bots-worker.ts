@@ -8,10 +8,10 @@ import { loadGame } from "../../../bench/load-game.ts";
 import { answerCalls } from "../../../bench/thread.ts";
 import { builtInBots, random } from "../../../games/core/bot.ts";
 import { messageOf } from "../../../games/core/errors.ts";
-import { underRules } from "../../../games/core/game.ts";
+import { gameWithRules } from "../../../games/core/game.ts";
 import { BotDriver } from "../../../replays/play/bot.ts";
 import { DEFAULT_TIMEOUT_MS } from "../../../replays/play/defaults.ts";
-import { Forfeit, type Pending } from "../../../replays/play/driver.ts";
+import { Forfeit, type PendingReply } from "../../../replays/play/driver.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
 import type { Log } from "../../../replays/session/log.ts";
 import { restore } from "../../../replays/session/restore.ts";
@@ -38,7 +38,7 @@ const OUT_OF_TIME: BotReply = {
 
 async function botsOf(module: string, log: Log): Promise<MatchBots> {
   if (!matches.has(log.id)) {
-    const game = underRules(await loadGame(module), log.rules);
+    const game = gameWithRules(await loadGame(module), log.rules);
     const bots = builtInBots(game);
     const session = new SessionEngine(game, log, { rows: false });
     const drivers = log.seats!.map(({ player }) =>
@@ -55,8 +55,10 @@ async function nextReply(match: MatchBots): Promise<BotReply> {
   const deadline = delay(DEFAULT_TIMEOUT_MS, undefined, timer).catch(() => {});
   try {
     // A timer cannot interrupt a bot that is stuck in a synchronous loop, but `vm`'s timeout can.
-    const reply = (): Pending => drivers[ask.seat!].reply(ask);
-    const pending: Pending = runInNewContext("reply()", { reply }, { timeout: DEFAULT_TIMEOUT_MS });
+    const reply = (): PendingReply => drivers[ask.seat!].reply(ask);
+    const pending: PendingReply = runInNewContext("reply()", { reply }, {
+      timeout: DEFAULT_TIMEOUT_MS,
+    });
     const answer = await Promise.race([pending, deadline]);
     // An unhandled rejection is reported only after this turn of the event loop, so wait for it.
     await delay(0);

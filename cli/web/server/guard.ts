@@ -7,8 +7,8 @@ import { getCookie, setCookie } from "hono/cookie";
 import { InputError } from "../../../games/core/errors.ts";
 import { digest } from "../../../replays/session/digest.ts";
 import { readName } from "../../../replays/session/names.ts";
-import type { Database } from "../../../replays/store/db/database.ts";
 import { loggedIn } from "../../../replays/store/club/logins.ts";
+import type { Database } from "../../../replays/store/db/database.ts";
 import { GUEST, type Visitor } from "../visitor.ts";
 import { MAX_REQUESTS, RateLimiter } from "./limits.ts";
 

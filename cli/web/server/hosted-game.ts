@@ -36,7 +36,7 @@ export interface GameServices {
   bots: BotPool;
   /** The time limit for a turn in a match between people. */
   turnMs: number;
-  complain: ErrorReporter;
+  reportError: ErrorReporter;
 }
 
 /**
@@ -68,7 +68,7 @@ export class HostedGame {
     owner?: Served["owner"],
   ) {
     this.#served = { game: session.game, log: session.log, owner };
-    this.#pageAnswers = new PageAnswers(session, entry.inPage);
+    this.#pageAnswers = new PageAnswers(session, entry.runsInBrowser);
     this.#challengeSlug = challengeOf(services.db, session.id)?.slug;
     this.#openedAtStep = session.steps;
     this.#enqueue(async () => {
@@ -154,11 +154,11 @@ export class HostedGame {
   }
 
   async #fail(error: unknown): Promise<void> {
-    const { saver, complain } = this.services;
+    const { saver, reportError } = this.services;
     this.#hasFailed = true;
     this.close();
     const sockets = [...this.#connections.values()].map(({ socket }) => socket);
-    if (closeOnError(error, sockets, complain, this.session.id)) {
+    if (closeOnError(error, sockets, reportError, this.session.id)) {
       await saver.saveAfterGameError(this.#served);
     }
   }
@@ -188,7 +188,7 @@ export class HostedGame {
     } catch (error) {
       // Steps that were played before the error are not stored, so the game must be loaded again.
       if (session.steps > before || error instanceof InputError) throw error;
-      return void closeOnError(error, [socket], services.complain, session.id);
+      return void closeOnError(error, [socket], services.reportError, session.id);
     }
     if (session.steps > before) await this.#saveAndBroadcast();
     if (session.steps === before || refused !== undefined) this.#sendState(seat, { refused });
@@ -211,7 +211,7 @@ export class HostedGame {
 
   /** Requests an answer if it is a bot's turn. Otherwise starts the turn's timer, given a clock. */
   #startTurn(): void {
-    const { session, services: { bots, turnMs, complain } } = this;
+    const { session, services: { bots, turnMs, reportError } } = this;
     const { log, steps } = session;
     clearTimeout(this.#turnTimer);
     this.#turnEndsAt = undefined;
@@ -228,7 +228,7 @@ export class HostedGame {
       Promise.all([bots.answer(this.entry, session), delay(BOT_PAUSE_MS)]).then(([reply]) =>
         endTurn(() => {
           const failure = playBotReply(session, reply);
-          if (failure) complain(`session ${session.id}: ${failure}`);
+          if (failure) reportError(`session ${session.id}: ${failure}`);
         })
       );
     } else if (this.hasClock) {

@@ -7,8 +7,8 @@ import { loadSession } from "../../../replays/store/sessions/sessions.ts";
 import { CLOSED } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
 import { ownerOf } from "../visitor.ts";
-import { type GameServices, HostedGame } from "./hosted-game.ts";
 import { requireOpenable, restoreStored } from "./choose-session.ts";
+import { type GameServices, HostedGame } from "./hosted-game.ts";
 import { retryWhileBusy } from "./saver.ts";
 import type { SeatConnection } from "./socket.ts";
 

@@ -15,9 +15,9 @@ import { unfinishedMatches } from "../../../replays/store/sessions/unfinished.ts
 import { CLOSED, type LobbyListing } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
-import type { HostedGames } from "./hosted-games.ts";
 import { newSession, optionsOf } from "./choose-session.ts";
-import type { Pages } from "./pages.ts";
+import type { HostedGames } from "./hosted-games.ts";
+import type { PageWorker } from "./pages.ts";
 import { closeOnError, RefusedError, type SeatConnection, send } from "./socket.ts";
 
 /**
@@ -54,7 +54,7 @@ export class Lobby implements Disposable {
 
   readonly db: Database;
 
-  constructor(readonly games: HostedGames, readonly pages: Pages) {
+  constructor(readonly games: HostedGames, readonly pages: PageWorker) {
     this.db = games.services.db;
   }
 
@@ -209,7 +209,7 @@ export class Lobby implements Disposable {
       this.#checkLogins(this.#waiting);
       this.#pair();
     } catch (error) {
-      this.games.services.complain(`the lobby: ${messageOf(error)}`);
+      this.games.services.reportError(`the lobby: ${messageOf(error)}`);
     }
   }
 
@@ -242,7 +242,7 @@ export class Lobby implements Disposable {
       const header = { ...playingAs(visitor), id, options, seats };
       this.games.start(new SessionEngine(entry.game, header), entry, connections);
     } catch (error) {
-      closeOnError(error, group.map(({ socket }) => socket), this.games.services.complain);
+      closeOnError(error, group.map(({ socket }) => socket), this.games.services.reportError);
     }
   }
 }

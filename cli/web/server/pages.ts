@@ -25,7 +25,7 @@ export type PageWorkerCall =
 /** A call that takes this long fails, and the thread is replaced. */
 const TIMEOUT_MS = 120_000;
 
-export class Pages extends WorkerThread<PageWorkerCall, PageReply | number> {
+export class PageWorker extends WorkerThread<PageWorkerCall, PageReply | number> {
   constructor(readonly config: PageWorkerConfig) {
     super(import.meta.resolve("./pages-worker.ts"));
   }

@@ -2,9 +2,9 @@
 
 import { setImmediate, setTimeout } from "node:timers/promises";
 import type { Database } from "../../../replays/store/db/database.ts";
+import { BUSY, reasonOf } from "../../../replays/store/db/errors.ts";
 import type { SessionLock } from "../../../replays/store/sessions/locks.ts";
 import { saveServed, type Served } from "../../../replays/store/sessions/owners.ts";
-import { BUSY, reasonOf } from "../../../replays/store/db/errors.ts";
 import { RefusedError } from "./socket.ts";
 
 /** The longest that one try may block the event loop while it waits for another writer. */

@@ -80,7 +80,7 @@ export function readAnswers(db: Database, { login }: Visitor, data: unknown): An
 export function closeOnError(
   error: unknown,
   sockets: WebSocket[],
-  complain: ErrorReporter,
+  reportError: ErrorReporter,
   id?: string,
 ): boolean {
   const close = (code: number, why: string): void =>
@@ -89,7 +89,7 @@ export function closeOnError(
     close(CLOSED.refused, error.message);
     return false;
   }
-  complain(`${id ? `session ${id}: ` : ""}${messageOf(error)}`);
+  reportError(`${id ? `session ${id}: ` : ""}${messageOf(error)}`);
   if (error instanceof StorageError) close(CLOSED.later, "The server cannot store games just now.");
   else close(CLOSED.refused, "The game has met an error, and has stopped.");
   return !(error instanceof StorageError);

@@ -2,7 +2,7 @@
 // a game that is played in a terminal can be watched too.
 
 import { messageOf } from "../../../games/core/errors.ts";
-import { underRules } from "../../../games/core/game.ts";
+import { gameWithRules } from "../../../games/core/game.ts";
 import { renderFrames } from "../../../replays/screen/rendered-frames.ts";
 import { Cursor } from "../../../replays/session/cursor.ts";
 import { isDecided, rowsOf } from "../../../replays/session/log.ts";
@@ -24,7 +24,7 @@ const MAX_RENDERED_STEPS = 50;
 /** Sends `socket` the steps of session `id` that come after step `after`, as they are stored. */
 export function followSession(
   socket: WebSocket,
-  { db, complain }: Pick<GameServices, "db" | "complain">,
+  { db, reportError }: Pick<GameServices, "db" | "reportError">,
   registry: GameRegistry,
   id: string,
   after: number,
@@ -34,7 +34,7 @@ export function followSession(
   if (!entry || whyWithheld(db, entry.game, log) || !(after >= 0 && after <= log.steps)) {
     return socket.close(CLOSED.refused, "This game cannot be watched.");
   }
-  const isRendered = !entry.inPage || !isRealTime(entry.game, log);
+  const isRendered = !entry.runsInBrowser || !isRealTime(entry.game, log);
   const sentLog = {
     ...log,
     steps: after,
@@ -43,7 +43,7 @@ export function followSession(
     checkpoints: [],
   };
   const cursor = isRendered
-    ? new Cursor(spectated(underRules(entry.game, log.rules), log), sentLog)
+    ? new Cursor(spectated(gameWithRules(entry.game, log.rules), log), sentLog)
     : undefined;
 
   function poll(): void {
@@ -77,7 +77,7 @@ export function followSession(
     try {
       poll();
     } catch (error) {
-      complain(`session ${id}: ${messageOf(error)}`);
+      reportError(`session ${id}: ${messageOf(error)}`);
       socket.close(CLOSED.refused, "This game cannot be watched any further.");
     }
   }, SESSION_POLL_MS);

@@ -3,7 +3,7 @@
 import type { Game } from "../../../games/core/game.ts";
 import { changedOptions } from "../../../games/core/options.ts";
 import type { Header } from "../../session/header.ts";
-import { namedIn } from "../../session/seats.ts";
+import { playerEntries } from "../../session/seats.ts";
 import type { Database } from "../db/database.ts";
 import { FORFEITED, keyOf } from "../sessions/seat-rows.ts";
 
@@ -28,7 +28,7 @@ export type Unranked = keyof typeof UNRANKED;
  */
 export function whyUnranked(game: Game, header: Header): Unranked | null {
   if (header.parent !== null) return "branch";
-  for (const { origin } of namedIn(header)) if (origin !== "live") return origin;
+  for (const { origin } of playerEntries(header)) if (origin !== "live") return origin;
   if (!header.freshSeed) return "seed";
   const changed = Object.keys(changedOptions(game, game.options(header.options)));
   if (changed.some((key) => !game.freeOptions?.includes(key))) return "options";

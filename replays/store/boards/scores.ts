@@ -1,11 +1,11 @@
 // Leaderboard queries for games without seats: league standings and high scores.
 
 import type { League } from "../../../games/core/game.ts";
-import { fold, type Player, playerKey } from "../../session/names.ts";
+import { foldName, type Player, playerKey } from "../../session/names.ts";
 import type { Database } from "../db/database.ts";
 import { type Condition, conditionOf, type Filter, IMPORTED } from "../sessions/filter.ts";
-import type { Unranked } from "./ranking.ts";
 import { DECIDED } from "../sessions/seat-rows.ts";
+import type { Unranked } from "./ranking.ts";
 
 /** A registered player's line on a league's leaderboard. */
 export interface Standing {
@@ -133,7 +133,7 @@ export function highScores(db: Database, game: string, query: BoardQuery = {}): 
 }
 
 /** Returns a session's rank among its game's ranked sessions, or undefined if it is not ranked. */
-export function placeOf(
+export function rankOf(
   db: Database,
   { id, game }: { id: string; game: string },
 ): { rank: number; of: number } | undefined {
@@ -159,14 +159,14 @@ function bestOfEach(db: Database, [condition, ...values]: Condition): number[] {
   );
   const best = new Map<string, number>();
   for (const { key, account, player } of candidates) {
-    const who = account ?? fold(player);
+    const who = account ?? foldName(player);
     if (!best.has(who)) best.set(who, key);
   }
   return [...best.values()];
 }
 
 /** Returns a player's best ranked session in each game. */
-export function bestsOf(db: Database, player: Player): (HighScore & { game: string })[] {
+export function personalBests(db: Database, player: Player): (HighScore & { game: string })[] {
   return db.all<{ game: string }>(
     "SELECT DISTINCT game FROM sessions WHERE player_key = ? ORDER BY +game",
     playerKey(player),
@@ -176,7 +176,7 @@ export function bestsOf(db: Database, player: Player): (HighScore & { game: stri
 }
 
 /** Counts the finished sessions that are not ranked, grouped by reason. */
-export function leftOut(
+export function countUnranked(
   db: Database,
   game: string,
   filter: Filter,

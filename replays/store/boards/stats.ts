@@ -17,7 +17,7 @@ export interface StatsQuery extends Omit<Filter, "game"> {
 }
 
 /** A distribution, with its histogram. Each bin includes `from` and excludes `to`. */
-export interface Spread {
+export interface Distribution {
   min: number;
   median: number;
   mean: number;
@@ -37,12 +37,12 @@ export interface Stats {
    * The distribution of scores, or null if no session has finished. In a game with seats, this and
    * `meanScore` use seat 0's scores.
    */
-  scores: Spread | null;
+  scores: Distribution | null;
   /** The fields of the game's checkpoints. */
   fields: string[];
   by: string | null;
   /** The distribution of the field `by` over the final checkpoints, or null if none has it. */
-  ends: Spread | null;
+  ends: Distribution | null;
   /** Each seat's results, only for a game with seats. There, `endings` also includes `forfeit`. */
   seats?: { wins: number; draws: number; losses: number }[];
 }
@@ -125,7 +125,7 @@ function meanOf(tally: Tally): number {
 }
 
 /** `tally` must be sorted by ascending value. */
-function spreadOf(tally: Tally): Spread | null {
+function spreadOf(tally: Tally): Distribution | null {
   if (tally.length === 0) return null;
   const min = tally[0].value;
   const max = tally.at(-1)!.value;

@@ -1,7 +1,7 @@
 // Players' attempts at the rounds of challenges, and the results tables computed from them.
 
 import { InputError } from "../../../games/core/errors.ts";
-import { type Game, underRules } from "../../../games/core/game.ts";
+import { type Game, gameWithRules } from "../../../games/core/game.ts";
 import { changedOptions } from "../../../games/core/options.ts";
 import { SessionEngine } from "../../session/engine.ts";
 import { fullName, type Player, playerKey } from "../../session/names.ts";
@@ -85,7 +85,7 @@ export function openAttempt(
     }
     const { round, session } = next;
     if (session) return { round, session };
-    const game = underRules(latest, challenge.rules);
+    const game = gameWithRules(latest, challenge.rules);
     const options = freeOptions
       ? { ...freeOptions, ...changedOptions(game, challenge.options) }
       : challenge.options;
@@ -122,7 +122,7 @@ function startAttempt(
 }
 
 /** A player's line in the table of a challenge, or of a season of several. */
-export interface Total extends Player {
+export interface ChallengeStanding extends Player {
   /** 1 for the leader. A tie goes to whoever finished first. */
   rank: number;
   score: number;
@@ -139,7 +139,7 @@ export function challengeTable(
   db: Database,
   challenges: readonly Challenge[],
   { sinceMs = -Infinity, untilMs = Infinity } = {},
-): Total[] {
+): ChallengeStanding[] {
   const isSeason = challenges.length !== 1;
   const width = isSeason ? challenges.length : challenges[0].rounds;
   const attempts = challenges.flatMap((challenge, i) =>

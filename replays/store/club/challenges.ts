@@ -3,7 +3,7 @@
 import { InputError, quote } from "../../../games/core/errors.ts";
 import { type Game, hasSeats } from "../../../games/core/game.ts";
 import { freshSeed } from "../../session/header.ts";
-import { fold, readName } from "../../session/names.ts";
+import { foldName, readName } from "../../session/names.ts";
 import type { Database } from "../db/database.ts";
 
 /** A challenge's public details. The seeds are not included, so every field is safe to show. */
@@ -41,7 +41,7 @@ export function isSecret(db: Database, { seed }: { seed: number }): boolean {
 }
 
 function slugOf(name: string): string {
-  return fold(name).normalize("NFD").replace(/\p{M}/gu, "").replace(/[^\p{L}\p{N}]+/gu, "-")
+  return foldName(name).normalize("NFD").replace(/\p{M}/gu, "").replace(/[^\p{L}\p{N}]+/gu, "-")
     .replace(/^-|-$/g, "").replace(/[^a-z0-9-]/gu, (letter) => letter.codePointAt(0)!.toString(36));
 }
 

@@ -2,13 +2,13 @@
 
 import type { Header } from "../../session/header.ts";
 import { type Player, playerKey } from "../../session/names.ts";
-import { registeredIn } from "../../session/seats.ts";
+import { registeredPlayers } from "../../session/seats.ts";
 import type { Database } from "../db/database.ts";
-import { recordRename } from "./renames.ts";
-import { deleteUnusedImportedPlayer } from "./players.ts";
-import { isKeptForOpponents, keyOf, removeFromMatch } from "../sessions/seat-rows.ts";
-import { deleteSession, latestSessions, type Listed } from "../sessions/sessions.ts";
 import { BUSY, DatabaseError } from "../db/errors.ts";
+import { isKeptForOpponents, keyOf, removeFromMatch } from "../sessions/seat-rows.ts";
+import { deleteSession, latestSessions, type StoredSummary } from "../sessions/sessions.ts";
+import { deleteUnusedImportedPlayer } from "./players.ts";
+import { recordRename } from "./renames.ts";
 
 /**
  * Deletes a session and purges its bytes from the file. Also deletes any of its players' accounts
@@ -21,7 +21,7 @@ export function eraseSession(
 ): { accounts: { player: Player; deleted: boolean }[]; whyBytesRemain?: string } {
   db.all("PRAGMA secure_delete = on");
   deleteSession(db, header.id);
-  const accounts = registeredIn(header)
+  const accounts = registeredPlayers(header)
     .map((player) => ({ player, deleted: deleteUnusedImportedPlayer(db, player) }));
   return { accounts, whyBytesRemain: purgeDeletedBytes(db) };
 }
@@ -30,7 +30,7 @@ export function eraseSession(
 export function sessionsToErase(
   db: Database,
   player: Player,
-): { deleted: Listed[]; kept: Listed[] } {
+): { deleted: StoredSummary[]; kept: StoredSummary[] } {
   const key = playerKey(player);
   const { deleted = [], kept = [] } = Object.groupBy(latestSessions(db, { player }), (session) => {
     const seats = session.seats?.filter((seat) => keyOf(seat) !== key);
@@ -42,12 +42,12 @@ export function sessionsToErase(
 /**
  * Deletes a player with their sessions, attempts and logins, and purges the bytes from the file.
  * Only a hash of the name remains, so that later imports can skip the player. Matches that are kept
- * for an opponent are anonymised. `trouble` is the reason if the purge failed.
+ * for an opponent are anonymised. `whyBytesRemain` is the reason if the purge failed.
  */
 export function erasePlayer(
   db: Database,
   player: Player,
-): { sessions: number; kept: number; trouble?: string } {
+): { sessions: number; kept: number; whyBytesRemain?: string } {
   const key = playerKey(player);
   db.all("PRAGMA secure_delete = on");
   const counts = db.transaction(() => {
@@ -58,7 +58,7 @@ export function erasePlayer(
     recordRename(db, key, null);
     return { sessions: deleted.length, kept: kept.length };
   });
-  return { ...counts, trouble: purgeDeletedBytes(db) };
+  return { ...counts, whyBytesRemain: purgeDeletedBytes(db) };
 }
 
 /**

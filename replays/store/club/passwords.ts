@@ -2,8 +2,8 @@ import { Buffer } from "node:buffer";
 import { randomBytes, randomInt, scrypt, timingSafeEqual } from "node:crypto";
 import type { Player } from "../../session/names.ts";
 import type { Database } from "../db/database.ts";
-import { type Account, findAccount, replacePassword } from "./players.ts";
 import { DatabaseError } from "../db/errors.ts";
+import { type Account, findAccount, replacePassword } from "./players.ts";
 
 /** One of OWASP's equally strong scrypt settings, chosen because it needs only 16 MB per login. */
 const COST = { N: 16384, r: 8, p: 5 };

@@ -1,4 +1,4 @@
-import { isCalled, type Player, playerKey } from "../../session/names.ts";
+import { matchesPlayer, type Player, playerKey } from "../../session/names.ts";
 import type { Database } from "../db/database.ts";
 
 export interface Account extends Player {
@@ -20,7 +20,7 @@ export function findAccount(db: Database, player: Player): Account | undefined {
 
 export function accountsNamed(db: Database, text: string): Account[] {
   return db.all<Account>("SELECT name, city, password FROM players")
-    .filter((account) => isCalled(account, text));
+    .filter((account) => matchesPlayer(account, text));
 }
 
 /** Stores a new hash of the same password, unless the password changed after `account` was read. */
@@ -45,7 +45,7 @@ export function setPassword(db: Database, player: Player, hash: string): boolean
  * Records that a player has played in this database, and creates their account if needed. Imports
  * cannot change the account after that.
  */
-export function notePlayer(db: Database, player: Player, sinceMs: number): void {
+export function addLocalPlayer(db: Database, player: Player, sinceMs: number): void {
   const key = playerKey(player);
   if (db.run(INSERT_PLAYER, key, player.name, player.city, sinceMs, null)) return;
   db.run("DELETE FROM imported_players WHERE player = ?", key);

@@ -1,11 +1,11 @@
 import { InputError } from "../../../games/core/errors.ts";
 import { StorageError } from "../../session/errors.ts";
-import { finish } from "../../session/work.ts";
+import { runToEnd } from "../../session/work.ts";
 import { statOf } from "./connect.ts";
 import { damagedTables } from "./damage.ts";
 import { Database } from "./database.ts";
-import { APPLICATION_ID } from "./schema.ts";
 import { DAMAGED, DatabaseError, reasonOf } from "./errors.ts";
+import { APPLICATION_ID } from "./schema.ts";
 
 /**
  * Throws if a backup at `path` would overwrite anything except an empty file or an earlier backup.
@@ -42,7 +42,7 @@ export async function backUp(db: Database, path: string): Promise<number> {
     throw new StorageError(`cannot copy the database ${db.path}: ${reasonOf(cause)}`, { cause });
   });
   using copy = new Database(path, "read");
-  if (finish(damagedTables(copy)).length) {
+  if (runToEnd(damagedTables(copy)).length) {
     throw new DatabaseError(db.path, new StorageError(DAMAGED));
   }
   return copy.get<{ count: number }>("SELECT count(*) count FROM sessions")!.count;

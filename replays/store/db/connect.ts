@@ -5,9 +5,9 @@ import { dirname, resolve } from "node:path";
 import { backup, DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
 import { StorageError } from "../../session/errors.ts";
+import { BUSY, DAMAGED, FOREIGN, READ_ONLY, reasonOf } from "./errors.ts";
 import { addMissingTables, formatOf, migrate, tolerateTruncation } from "./migrate.ts";
 import { MIGRATIONS } from "./schema.ts";
-import { BUSY, DAMAGED, FOREIGN, READ_ONLY, reasonOf } from "./errors.ts";
 
 /** `salvage` is like `read`, but also accepts a truncated file. */
 export type Mode = "read" | "salvage" | "write";

@@ -2,8 +2,8 @@
 
 import type { Work } from "../../session/work.ts";
 import type { Database } from "./database.ts";
-import { TABLES } from "./migrate.ts";
 import { BUSY, DatabaseError } from "./errors.ts";
+import { TABLES } from "./migrate.ts";
 
 /** A scan of `sessions` gives up after this many consecutive unreadable keys. */
 const MAX_GAP = 10_000;
@@ -43,7 +43,7 @@ export interface SessionKey {
  * Both are in the `sessions` table and in its index of ids, so damage to only one of the two loses
  * no entry.
  */
-export function namedSessions(db: Database): SessionKey[] {
+export function readableSessionKeys(db: Database): SessionKey[] {
   const select = "SELECT key, id FROM sessions";
   const all = unlessDamaged(() => db.all<SessionKey>(`${select} ORDER BY key`));
   if (all) return all;

@@ -91,8 +91,7 @@ export class Database {
   /** Whether SQLite is older than 3.51.3, where two writers can very rarely corrupt the WAL. */
   get hasWalBug(): boolean {
     const { version } = this.get<{ version: string }>("SELECT sqlite_version() version")!;
-    const [, minor, patch] = version.split(".").map(Number);
-    return minor < 51 || (minor === 51 && patch < 3);
+    return version.localeCompare("3.51.3", "en", { numeric: true }) < 0;
   }
 
   /** Copies a snapshot of the database to a new file. */

@@ -3,8 +3,8 @@
 import type { DatabaseSync } from "node:sqlite";
 import { quote } from "../../../games/core/errors.ts";
 import { StorageError } from "../../session/errors.ts";
-import { APPLICATION_ID, MIGRATIONS } from "./schema.ts";
 import { DAMAGED, FOREIGN } from "./errors.ts";
+import { APPLICATION_ID, MIGRATIONS } from "./schema.ts";
 
 /**
  * Returns the CREATE TABLE and CREATE TRIGGER statements in `migrations`, as SQLite stores them.

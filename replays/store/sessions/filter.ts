@@ -1,7 +1,7 @@
 // Filters for lists, boards and statistics, and their conversion to SQL conditions on `sessions`.
 
 import type { SQLInputValue } from "node:sqlite";
-import { isCalled, type Player, playerKey } from "../../session/names.ts";
+import { matchesPlayer, type Player, playerKey } from "../../session/names.ts";
 import type { Database } from "../db/database.ts";
 import { SEATED } from "./seat-rows.ts";
 
@@ -62,12 +62,12 @@ function inAnySeat([sql, ...values]: Condition): Condition {
 
 /**
  * Returns a condition that matches the players called `text`. SQLite cannot normalise names as
- * `fold` does, so the matching spellings are found in JavaScript first.
+ * `foldName` does, so the matching spellings are found in JavaScript first.
  */
 function nameCondition(db: Database, text: string): Condition {
   const spellings = db.all<{ name: string; city: string | null }>(
     "SELECT player name, city FROM sessions UNION SELECT player, city FROM seats",
-  ).filter((player) => isCalled(player, text));
+  ).filter((player) => matchesPlayer(player, text));
   return [
     "(player, coalesce(city, '')) IN (SELECT value ->> 0, value ->> 1 FROM json_each(?))",
     JSON.stringify(spellings.map(({ name, city }) => [name, city ?? ""])),

@@ -1,18 +1,18 @@
-import { at, InputError } from "../../../games/core/errors.ts";
+import { InputError, withErrorPlace } from "../../../games/core/errors.ts";
 import type { Game } from "../../../games/core/game.ts";
-import { checkForm } from "../../formats/recording.ts";
+import { requireWellFormed } from "../../formats/recording.ts";
 import { HEADER_FIELDS, type Seat } from "../../session/header.ts";
 import { isDecided, type Log, rowsOf } from "../../session/log.ts";
 import { type Player, readPlayer } from "../../session/names.ts";
-import { isRemoved, namedIn, registeredIn, REMOVED } from "../../session/seats.ts";
-import { requireMatch, verifying } from "../../session/verify.ts";
-import { finish, type Work } from "../../session/work.ts";
+import { isRemoved, playerEntries, registeredPlayers, REMOVED } from "../../session/seats.ts";
+import { throwIfMismatch, verifyInBatches } from "../../session/verify.ts";
+import { runToEnd, type Work } from "../../session/work.ts";
+import { BEGAN_ELSEWHERE, type Copies, whyUnranked } from "../boards/ranking.ts";
+import { addImportedPlayer } from "../club/players.ts";
+import { currentName, wasRenamedTo } from "../club/renames.ts";
 import { sleep } from "../db/connect.ts";
 import type { Database } from "../db/database.ts";
-import { currentName, wasRenamedTo } from "../club/renames.ts";
 import { isLocked } from "./locks.ts";
-import { addImportedPlayer } from "../club/players.ts";
-import { BEGAN_ELSEWHERE, type Copies, whyUnranked } from "../boards/ranking.ts";
 import { FROM_LOBBY, isKeptForOpponents } from "./seat-rows.ts";
 import { loadSession, saveSlice, writeCost } from "./sessions.ts";
 
@@ -25,12 +25,12 @@ const SMALL_BATCH = 10_000;
 const LARGE_BATCH = 150_000;
 
 /** The result of importing one session. */
-export interface Imported {
+export interface ImportResult {
   /**
    * What happened to the session. An error if it conflicts with a stored session or would extend
    * one that is being played here. `removed` if it was skipped because its player was removed.
    */
-  fate: "added" | "extended" | "known" | "removed" | InputError;
+  status: "added" | "extended" | "known" | "removed" | InputError;
   /** Set if the session and a ranked one are copies of the same play-through. */
   copies?: Copies;
   /** The local accounts (not created by an import) that gain a ranked session, if there are any. */
@@ -40,7 +40,7 @@ export interface Imported {
 interface QueuedSession {
   game: Game;
   log: Log;
-  report(imported: Imported): void;
+  report(imported: ImportResult): void;
 }
 
 /** Verifies sessions from other databases or recordings, and stores them in batches. */
@@ -66,8 +66,8 @@ export class Importer {
    * `report` is called after the session is committed, at the latest during the next `flush`.
    */
   *add(game: Game, given: Log, report: QueuedSession["report"]): Work {
-    checkForm(given);
-    requireMatch(yield* verifying(game, given));
+    requireWellFormed(given);
+    throwIfMismatch(yield* verifyInBatches(game, given));
     const next = { game, log: normalised(game, given), report };
     const cost = writeCost(given);
     const isLong = cost > SMALL_BATCH;
@@ -81,7 +81,7 @@ export class Importer {
     const batch = this.#queue.splice(0);
     this.#queuedCost = 0;
     if (batch.length === 0) return;
-    this.db.transaction(() => batch.map(({ game, log }) => finish(merge(this.db, game, log))))
+    this.db.transaction(() => batch.map(({ game, log }) => runToEnd(merge(this.db, game, log))))
       .forEach((imported, i) => batch[i].report(imported));
     const isOnlyWriter = this.#dataVersion() === this.#initialDataVersion;
     this.#batchLimit = isOnlyWriter
@@ -100,15 +100,15 @@ export class Importer {
 }
 
 /** Stores the part of `given` that is new. Yields between slices, where the caller may commit. */
-function* merge(db: Database, game: Game, given: Log): Work<Imported> {
+function* merge(db: Database, game: Game, given: Log): Work<ImportResult> {
   const stored = loadSession(db, given.id);
   const log = withCurrentNames(db, given, stored);
-  if (!log) return { fate: "removed" };
+  if (!log) return { status: "removed" };
   if (stored) {
     const field = conflictingField(game, stored, log);
     if (field) {
       const reason = `it conflicts with the stored session ${log.id} in its ${field}`;
-      return { fate: new InputError(reason) };
+      return { status: new InputError(reason) };
     }
     // Boards break ties by start time, so that time must not depend on the order of imports.
     if (log.startedMs < stored.startedMs) {
@@ -118,13 +118,13 @@ function* merge(db: Database, game: Game, given: Log): Work<Imported> {
     const hasMore = stored.steps < log.steps ||
       (stored.steps === log.steps && stored.stopped === null && log.stopped !== null) ||
       (isDecided(log) && !isDecided(stored));
-    if (!hasMore) return { fate: "known" };
+    if (!hasMore) return { status: "known" };
     if (isPlayedHere(db, log.id)) {
       const reason = `session ${log.id} is being played here, so no import can add to it`;
-      return { fate: new InputError(reason) };
+      return { status: new InputError(reason) };
     }
   }
-  const accounts = registeredIn(log)
+  const accounts = registeredPlayers(log)
     .flatMap((player) => addImportedPlayer(db, player, log.startedMs) ?? []);
   while (true) {
     const { steps, copies } = saveSlice(db, game, log, { imported: true });
@@ -132,7 +132,7 @@ function* merge(db: Database, game: Game, given: Log): Work<Imported> {
       const isCredited = accounts.length > 0 && isDecided(log) && whyUnranked(game, log) === null &&
         copies?.duplicate !== log.id;
       return {
-        fate: stored ? "extended" : "added",
+        status: stored ? "extended" : "added",
         copies,
         credited: isCredited ? accounts : undefined,
       };
@@ -146,7 +146,7 @@ function* merge(db: Database, game: Game, given: Log): Work<Imported> {
  * removed, unless the match is kept for an opponent.
  */
 function withCurrentNames(db: Database, given: Log, stored: Log | undefined): Log | undefined {
-  const before = stored ? namedIn(stored) : [];
+  const before = stored ? playerEntries(stored) : [];
   let removed = false;
   const log = withNames(given, (named, index) => {
     const known = before.at(index);
@@ -164,9 +164,9 @@ function withCurrentNames(db: Database, given: Log, stored: Log | undefined): Lo
   return !removed || isKeptForOpponents(log) ? log : undefined;
 }
 
-/** Returns a copy of `log` with `rename` applied to each player that {@link namedIn} lists. */
+/** Returns a copy of `log` with `rename` applied to each player that {@link playerEntries} lists. */
 function withNames(log: Log, rename: (named: Seat, index: number) => Omit<Seat, "origin">): Log {
-  const [own, ...seats] = namedIn(log).map((named, index) => {
+  const [own, ...seats] = playerEntries(log).map((named, index) => {
     const { player, city } = rename(named, index);
     return { origin: named.origin, player, city };
   });
@@ -196,7 +196,7 @@ export function importPlayer(db: Database, player: Player, sinceMs: number): voi
 function normalised(game: Game, log: Log): Log {
   return withNames({ ...log, options: game.options(log.options) }, (named) => {
     if (named.city === null) return named;
-    const { name, city } = at(
+    const { name, city } = withErrorPlace(
       "player",
       () => readPlayer({ name: named.player, city: named.city! }),
     );

@@ -6,16 +6,16 @@ import process from "node:process";
 import type { Game } from "../../../games/core/game.ts";
 import { StorageError } from "../../session/errors.ts";
 import type { Log } from "../../session/log.ts";
-import { namedIn } from "../../session/seats.ts";
+import { playerEntries } from "../../session/seats.ts";
+import { currentName } from "../club/renames.ts";
 import { sleep } from "../db/connect.ts";
 import type { Database } from "../db/database.ts";
-import { currentName } from "../club/renames.ts";
 import { saveSlice } from "./sessions.ts";
 
 const RENEW_MS = 1500;
 const EXPIRY_MS = 5000;
-/** How long renewing or releasing a lock waits for another writer. */
-const BUSY_TIMEOUT_MS = 8;
+/** How long a write during play waits for another writer, which is too short to notice. */
+export const PLAY_BUSY_TIMEOUT_MS = 8;
 
 const WRITE_LOCK = "INSERT OR REPLACE INTO holds SELECT key, ?, ? FROM sessions WHERE id = ?";
 
@@ -115,7 +115,7 @@ export class SessionLock {
    */
   #saveNew(game: Game, log: Log): number | undefined {
     if (this.db.get("SELECT 1 FROM sessions WHERE id = ?", log.id)) return;
-    for (const named of namedIn(log)) {
+    for (const named of playerEntries(log)) {
       if (named.city === null) continue;
       const current = currentName(this.db, { name: named.player, city: named.city }, log.startedMs);
       if (!current) return;
@@ -141,7 +141,7 @@ export class SessionLock {
   /** Runs a statement and ignores storage errors. At worst a lock expires, which loses no data. */
   #tryRun(sql: string, ...values: (string | number)[]): void {
     try {
-      this.db.withBusyTimeout(BUSY_TIMEOUT_MS, () => this.db.run(sql, ...values));
+      this.db.withBusyTimeout(PLAY_BUSY_TIMEOUT_MS, () => this.db.run(sql, ...values));
     } catch (error) {
       if (!(error instanceof StorageError)) throw error;
     }

@@ -7,7 +7,7 @@ import type { Database } from "../db/database.ts";
 import { type Condition, IMPORTED } from "./filter.ts";
 import type { SessionLock } from "./locks.ts";
 import { SEATED } from "./seat-rows.ts";
-import { type Listed, sessionsWhere } from "./sessions.ts";
+import { sessionsWhere, type StoredSummary } from "./sessions.ts";
 
 const KEY = "(SELECT key FROM sessions WHERE id = ?)";
 
@@ -87,7 +87,7 @@ export function latestOwned(
   owner: Owner,
   game: string,
   options?: unknown,
-): Listed | undefined {
+): StoredSummary | undefined {
   const [sql, ...values] = ownedBy(owner);
   return sessionsWhere(db, [
     `${sql} AND +game = ? AND coalesce(options = ?, 1) AND +parent IS NULL
@@ -99,7 +99,7 @@ export function latestOwned(
 }
 
 /** Deletes the server's sessions that were started before `ms` and have no steps and no result. */
-export function dropUnplayed(db: Database, ms: number): void {
+export function deleteUnplayed(db: Database, ms: number): void {
   db.run(
     `DELETE FROM sessions WHERE steps = 0 AND started_ms < ? AND key IN (
        SELECT session FROM owners

@@ -1,13 +1,11 @@
-import { StorageError } from "../../session/errors.ts";
 import type { SessionEngine } from "../../session/engine.ts";
-import type { SessionLock } from "./locks.ts";
+import { StorageError } from "../../session/errors.ts";
+import { PLAY_BUSY_TIMEOUT_MS, type SessionLock } from "./locks.ts";
 import { deleteSession } from "./sessions.ts";
 
 /** The time between saves. It leaves room for retries within the 250 ms that a crash may lose. */
 const PERIOD_MS = 100;
 const RETRY_MS = 25;
-/** How long a save during play waits for another writer. */
-const BUSY_TIMEOUT_MS = 8;
 
 /**
  * Saves a session while it is played, under its lock. Database errors never stall the game.
@@ -41,7 +39,7 @@ export class Recorder {
     const { log } = this.session;
     try {
       if (this.#savedSteps < log.steps || log.id !== this.#ids[0]) {
-        if (!this.lock.db.withBusyTimeout(BUSY_TIMEOUT_MS, () => this.#write())) {
+        if (!this.lock.db.withBusyTimeout(PLAY_BUSY_TIMEOUT_MS, () => this.#write())) {
           return this.onLost();
         }
         this.#savedSteps = log.steps;

@@ -4,8 +4,8 @@ import type { Seat } from "../../session/header.ts";
 import type { Summary } from "../../session/log.ts";
 import { playerKey } from "../../session/names.ts";
 import { isRemoved, REMOVED } from "../../session/seats.ts";
-import { scoreValue } from "./columns.ts";
 import type { Database } from "../db/database.ts";
+import { scoreValue } from "./columns.ts";
 
 // Conditions on a row of `sessions`.
 export const SEATED = "key IN (SELECT session FROM seats)";

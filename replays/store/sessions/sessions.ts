@@ -11,12 +11,7 @@ import {
   rowsOf,
   type Summary,
 } from "../../session/log.ts";
-import { registeredIn } from "../../session/seats.ts";
-import { HEADER_COLUMNS, HEADER_JSON, headerValues, scoreValue } from "./columns.ts";
-import { sleep } from "../db/connect.ts";
-import type { Database } from "../db/database.ts";
-import { type Condition, conditionOf, type Filter, IMPORTED } from "./filter.ts";
-import { notePlayer } from "../club/players.ts";
+import { registeredPlayers } from "../../session/seats.ts";
 import {
   type Copies,
   demoteDuplicate,
@@ -24,11 +19,16 @@ import {
   type Unranked,
   whyUnranked,
 } from "../boards/ranking.ts";
+import { addLocalPlayer } from "../club/players.ts";
+import { sleep } from "../db/connect.ts";
+import type { Database } from "../db/database.ts";
+import { HEADER_COLUMNS, HEADER_JSON, headerValues, scoreValue } from "./columns.ts";
+import { type Condition, conditionOf, type Filter, IMPORTED } from "./filter.ts";
 import { insertRows, ROW_TABLES, rowsIn, selectWithRows } from "./rows.ts";
 import { insertSeats, keyOf, saveScores, SEATS_JSON, seatsIn } from "./seat-rows.ts";
 
 /** A stored session's summary, with the fields that only the database has. */
-export interface Listed extends Summary {
+export interface StoredSummary extends Summary {
   unranked: Unranked | null;
   /** Whether an import created or extended the session. */
   imported: boolean;
@@ -119,7 +119,7 @@ export function saveSlice(
     const sql = "INSERT INTO imported_sessions VALUES (?, ?) ON CONFLICT DO NOTHING";
     db.run(sql, key, stored ? 1 : 0);
   } else if (!stored && log.parent === null) {
-    for (const player of registeredIn(log)) notePlayer(db, player, log.startedMs);
+    for (const player of registeredPlayers(log)) addLocalPlayer(db, player, log.startedMs);
   } else if (stored && ending !== null && !log.freshSeed) {
     const sql = "UPDATE attempts SET finished_ms = ? WHERE session = ? AND finished_ms IS NULL";
     db.run(sql, Date.now(), key);
@@ -146,12 +146,12 @@ function insertSession(db: Database, game: Game, log: Log, result: SQLInputValue
   return key;
 }
 
-/** The columns of a {@link Listed}. The score is outside the JSON, where SQLite may round it. */
+/** The columns of a {@link StoredSummary}. The score is outside the JSON, where SQLite may round it. */
 const LISTED = `${HEADER_JSON} header, steps, ending, score, stopped, unranked,
   ${IMPORTED} imported, ${SEATS_JSON} seats`;
 type ListedRow = Record<string, unknown> & { header: string; seats: string };
 
-function parseListed(row: ListedRow): Listed {
+function parseListed(row: ListedRow): StoredSummary {
   const { steps, ending, score, stopped, unranked } = row;
   const imported = row.imported === 1;
   return Object.assign(JSON.parse(row.header), {
@@ -165,7 +165,11 @@ function parseListed(row: ListedRow): Listed {
 }
 
 /** Returns the sessions that meet a condition, latest first. */
-export function sessionsWhere(db: Database, [sql, ...values]: Condition, limit = -1): Listed[] {
+export function sessionsWhere(
+  db: Database,
+  [sql, ...values]: Condition,
+  limit = -1,
+): StoredSummary[] {
   return db.all<ListedRow>(
     `SELECT ${LISTED} FROM sessions WHERE ${sql} ORDER BY key DESC LIMIT ?`,
     ...values,
@@ -173,15 +177,15 @@ export function sessionsWhere(db: Database, [sql, ...values]: Condition, limit =
   ).map(parseListed);
 }
 
-export function latestSessions(db: Database, filter: Filter, limit = -1): Listed[] {
+export function latestSessions(db: Database, filter: Filter, limit = -1): StoredSummary[] {
   return sessionsWhere(db, conditionOf(db, filter), limit);
 }
 
-export function summaryOf(db: Database, id: string): Listed | undefined {
+export function summaryOf(db: Database, id: string): StoredSummary | undefined {
   return sessionsWhere(db, ["id = ?", id])[0];
 }
 
-export function branchesOf(db: Database, id: string): Listed[] {
+export function branchesOf(db: Database, id: string): StoredSummary[] {
   return sessionsWhere(db, ["parent = ?", id]).reverse();
 }
 
@@ -190,7 +194,11 @@ const BY_ID = selectWithRows(LISTED, "id = ?");
 const BY_KEY = selectWithRows(LISTED, "key = ?2 AND +id = ?1");
 
 /** Loads a session with its rows. Passing `key` bypasses the index of ids, which may be damaged. */
-export function loadSession(db: Database, id: string, key?: number): (Log & Listed) | undefined {
+export function loadSession(
+  db: Database,
+  id: string,
+  key?: number,
+): (Log & StoredSummary) | undefined {
   const stored = key === undefined
     ? db.get<ListedRow>(BY_ID, id)
     : db.get<ListedRow>(BY_KEY, id, key);
@@ -202,7 +210,7 @@ export function hasSessionsOf(db: Database, game: string): boolean {
 }
 
 /** Loads the session given by an id, a unique prefix of one, or `last`. Throws if there is none. */
-export function findSession(db: Database, name: string): Log & Listed {
+export function findSession(db: Database, name: string): Log & StoredSummary {
   const prefix = name.trim().toLowerCase();
   const rows = prefix === "last"
     ? db.all<{ id: string }>("SELECT id FROM sessions ORDER BY key DESC LIMIT 1")

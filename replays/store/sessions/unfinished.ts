@@ -2,13 +2,13 @@
 
 import type { Header } from "../../session/header.ts";
 import { canContinue, isDecided, STEP_CAP, type Summary } from "../../session/log.ts";
-import { fold, type Player } from "../../session/names.ts";
+import { foldName, type Player } from "../../session/names.ts";
 import { challengeOf, OPEN } from "../club/challenges.ts";
 import type { Database } from "../db/database.ts";
 import { conditionOf, type Filter, IMPORTED } from "./filter.ts";
 import { ownedBy, type Owner, seatOwnedBy } from "./owners.ts";
 import { FROM_LOBBY, SEATED } from "./seat-rows.ts";
-import { type Listed, sessionsWhere } from "./sessions.ts";
+import { sessionsWhere, type StoredSummary } from "./sessions.ts";
 
 /** `canContinue` of session/log.ts, as a condition on a row of `sessions`. */
 export const CAN_CONTINUE = `(ending IS NULL AND coalesce(stopped = '${STEP_CAP}', 1))`;
@@ -41,7 +41,7 @@ export function unfinishedOf(
   { origin = "live", ...filter }: Pick<Filter, "game" | "seated"> & {
     origin?: Header["origin"];
   } = {},
-): Listed[] {
+): StoredSummary[] {
   const isGuest = typeof player === "string";
   const [sql, ...values] = conditionOf(db, { ...filter, player: isGuest ? undefined : player });
   const guestCondition = isGuest
@@ -54,20 +54,20 @@ export function unfinishedOf(
   ]).filter((session) =>
     !isGuest ||
     (session.seats ?? [session]).some((seat) =>
-      seat.origin !== "bot" && seat.city === null && fold(seat.player) === fold(player)
+      seat.origin !== "bot" && seat.city === null && foldName(seat.player) === foldName(player)
     )
   );
 }
 
 /** Returns the matches that `owner` can continue on the server, latest first. */
-export function unfinishedMatches(db: Database, owner: Owner, limit: number): Listed[] {
+export function unfinishedMatches(db: Database, owner: Owner, limit: number): StoredSummary[] {
   const [sql, ...values] = seatOwnedBy(owner);
   const seated = `key IN (SELECT session FROM seats WHERE ${sql})`;
   return sessionsWhere(db, [`${seated} AND ${WORTH_CONTINUING}`, ...values], limit);
 }
 
 /** Returns the single-player sessions that a server's guest can continue, latest first. */
-export function unfinishedOfGuest(db: Database, guest: string, limit: number): Listed[] {
+export function unfinishedOfGuest(db: Database, guest: string, limit: number): StoredSummary[] {
   const [sql, ...values] = ownedBy(guest);
   return sessionsWhere(db, [`${sql} AND ${WORTH_CONTINUING}`, ...values], limit);
 }

@@ -5,14 +5,14 @@ import { type Player, playerKey } from "../../session/names.ts";
 import { SECRET } from "../club/challenges.ts";
 import type { Database } from "../db/database.ts";
 import { DECIDED, FORFEITED, SEATS_JSON, seatsIn } from "./seat-rows.ts";
-import { type Listed, sessionsWhere } from "./sessions.ts";
+import { sessionsWhere, type StoredSummary } from "./sessions.ts";
 
 const IN_JSON_LIST = "IN (SELECT value FROM json_each(?))";
 
 /**
  * Returns the latest finished sessions played by people, excluding branches and secret sessions.
  */
-export function latestFinished(db: Database, games: string[], limit: number): Listed[] {
+export function latestFinished(db: Database, games: string[], limit: number): StoredSummary[] {
   // A unary plus stops SQLite from using an index, which would mean sorting all of a game's
   // sessions.
   return sessionsWhere(db, [
@@ -23,13 +23,17 @@ export function latestFinished(db: Database, games: string[], limit: number): Li
 }
 
 /** Returns the latest finished sessions, except other players' rounds of an open challenge. */
-export function latestWatchable(db: Database, player: Player | undefined, limit: number): Listed[] {
+export function latestWatchable(
+  db: Database,
+  player: Player | undefined,
+  limit: number,
+): StoredSummary[] {
   const own = player ? playerKey(player) : null;
   return sessionsWhere(db, [`${DECIDED} AND (NOT ${SECRET} OR player_key = ?)`, own], limit);
 }
 
 /** Returns the sessions among `ids` that are not secret. */
-export function watchable(db: Database, ids: string[]): Listed[] {
+export function watchable(db: Database, ids: string[]): StoredSummary[] {
   return sessionsWhere(db, [`id ${IN_JSON_LIST} AND NOT ${SECRET}`, JSON.stringify(ids)]);
 }
 

@@ -1,4 +1,4 @@
-import { FIRST_SKINS } from "./skins.ts";
+import { COLOURED_SKINS } from "./skins.ts";
 
 function fileWith(skins: string): string {
   return String.raw`# Flappy's settings, in Python syntax.
@@ -25,9 +25,9 @@ cooldown_tile = 16  # the fewest empty columns between rolls
 }
 
 /** The text of a new ~/.1-o-flappy. */
-export const FIRST_FILE: string = fileWith(
-  `roll_skin = "${FIRST_SKINS.roll_skin}"  # a cell of a roll
-p_skin = "${FIRST_SKINS.p_skin}"      # the bird`.replaceAll("\x1b", "\\033"),
+export const DEFAULT_FILE: string = fileWith(
+  `roll_skin = "${COLOURED_SKINS.roll_skin}"  # a cell of a roll
+p_skin = "${COLOURED_SKINS.p_skin}"      # the bird`.replaceAll("\x1b", "\\033"),
 );
 
 /** The same file with uncoloured skins, so that every value is a default. Many players have it. */

@@ -25,7 +25,11 @@ terminalTest("a duel is you against best, and goes on after you leave", async (b
 terminalTest("two people pass the keyboard, log in, and are rated", async (box) => {
   const { added: [ann, bob] } = await box.json(["players", "add", "Ann, Oslo", "Bob, Oslo"]);
   await using terminal = new Terminal(box, [
-    ...["duel", "--player", "Ann, Oslo", "--seat", "1=human:Bob, Oslo"],
+    "duel",
+    "--player",
+    "Ann, Oslo",
+    "--seat",
+    "1=human:Bob, Oslo",
   ]);
   await terminal.answer("Ann of Oslo has a password", ann.password);
   await terminal.answer("Bob of Oslo has a password", bob.password);

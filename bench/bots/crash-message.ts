@@ -8,7 +8,7 @@ const IGNORED_LINE =
   /^$|^\s+(at|from) |^Node\.js v\d|^\(Use `node |^note: run with |^exit status \d/;
 
 /** Returns the line of `stderr` that best explains why the program exited, or an empty string. */
-export function causeIn(stderr: string): string {
+export function findCrashMessage(stderr: string): string {
   const lines = stderr.split(/\r?\n/).map((line) => line.trimEnd());
   const cause = lines.findLast((line) => ERROR_LINE.test(line)) ??
     lines.findLast((line) => !IGNORED_LINE.test(line));

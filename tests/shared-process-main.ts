@@ -2,9 +2,9 @@
 
 import process from "node:process";
 import { interrupted } from "../cli/process/interrupt.ts";
-import { forgetOutput } from "../cli/process/output.ts";
+import { resetOutput } from "../cli/process/output.ts";
 import { lines } from "../replays/formats/lines.ts";
-import type { Request } from "./resident.ts";
+import type { Request } from "./shared-process.ts";
 
 const { exit, stdin: { readable: requests } } = Deno;
 const reply = process.stdout.write.bind(process.stdout);
@@ -33,7 +33,7 @@ for await (const line of lines("the test", requests, Infinity, Infinity)) {
   replace(Deno.stdin, "readable", new Blob([Uint8Array.fromBase64(stdin)]).stream());
   const [stdout, stderr] = [process.stdout, process.stderr].map(capture);
   Deno.exitCode = 0;
-  forgetOutput();
+  resetOutput();
   // The query makes this one module run again.
   await import(`../cli/process/run.ts?${count++}`);
   // An interrupt cannot be taken back.

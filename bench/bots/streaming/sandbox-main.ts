@@ -2,12 +2,17 @@
 // The first argument is the bot file. The second is the game's module, unless the game is built in.
 
 import { setImmediate } from "node:timers/promises";
-import { type Ask, copyAsk } from "../../../games/core/ask.ts";
 import { builtInGame } from "../../../games/catalog.ts";
+import { type Ask, copyAsk } from "../../../games/core/ask.ts";
 import type { Game } from "../../../games/core/game.ts";
 import { workLimit } from "../../../games/core/work-limit.ts";
-import { viewCopier } from "../../../replays/play/copies.ts";
-import { type Driver, Forfeit, type Pending, type Reply } from "../../../replays/play/driver.ts";
+import { viewCopier } from "../../../replays/play/copy-view.ts";
+import {
+  type Driver,
+  Forfeit,
+  type PendingReply,
+  type Reply,
+} from "../../../replays/play/driver.ts";
 import { playOn } from "../../../replays/play/loop.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
 import {
@@ -52,7 +57,7 @@ class SandboxDriver implements Driver {
     this.#copyView = viewCopier(session.game, (value) => JSON.parse(JSON.stringify([value]))[0]);
   }
 
-  reply(asked: Ask): Pending {
+  reply(asked: Ask): PendingReply {
     const view = this.#copyView(this.session.view());
     const ask = copyAsk(asked);
     let answer: unknown;

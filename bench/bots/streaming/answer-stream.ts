@@ -2,8 +2,8 @@
 // the streamed answers, and trusts nothing else that the sandbox sends.
 
 import { InputError } from "../../../games/core/errors.ts";
-import { BotFailure, botRng, drawBotSeed, StrictDriver } from "../../../replays/play/bot.ts";
-import type { Driver, Pending } from "../../../replays/play/driver.ts";
+import { BaseBotDriver, BotFailure, botRng, drawBotSeed } from "../../../replays/play/bot.ts";
+import type { Driver, PendingReply } from "../../../replays/play/driver.ts";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { answerFromReply, type BotMessage, Child, START_UP_MS } from "../child.ts";
 import { fingerprint, FLUSH_INTERVAL_MS, type PlayRequest, type StreamEvent } from "./messages.ts";
@@ -121,12 +121,12 @@ export class AnswerStream {
   }
 }
 
-class StreamDriver extends StrictDriver {
+class StreamDriver extends BaseBotDriver {
   constructor(session: SessionEngine, readonly stream: AnswerStream) {
     super(session, stream.settings.reactionMs);
   }
 
-  reply(): Pending {
+  reply(): PendingReply {
     const answer = this.stream.next();
     return answer instanceof Promise
       ? answer.then((given) => this.accept(given))

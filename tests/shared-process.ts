@@ -27,7 +27,7 @@ const MODULE = /\.[mc]?[jt]sx?$/i;
 
 function start(env: Record<string, string>) {
   const child = new Deno.Command(Deno.execPath(), {
-    args: ["run", "-q", "-A", fileURLToPath(import.meta.resolve("./resident-child.ts"))],
+    args: ["run", "-q", "-A", fileURLToPath(import.meta.resolve("./shared-process-main.ts"))],
     clearEnv: true,
     env,
     stdin: "piped",
@@ -39,19 +39,19 @@ function start(env: Record<string, string>) {
   return { requests: child.stdin.getWriter(), replies: createInterface({ input }), child };
 }
 
-let resident: ReturnType<typeof start> | undefined;
+let shared: ReturnType<typeof start> | undefined;
 let busy = false;
 
 /**
- * Runs a command in the resident process. Gives nothing if the command needs its own, as it also
+ * Runs a command in the shared process. Gives nothing if the command needs its own, as it also
  * does while another is running: commands that a test starts together do run together.
  */
-export function runResident(request: Request): Promise<Result> | undefined {
+export function runInSharedProcess(request: Request): Promise<Result> | undefined {
   const { args } = request;
   if (busy || OWN_PROCESS.includes(args[0])) return;
   if (args.some((arg) => MODULE.test(arg) || arg === "--no-work-limit")) return;
   busy = true;
-  return ask(resident ??= start(request.env), request).finally(() => busy = false);
+  return ask(shared ??= start(request.env), request).finally(() => busy = false);
 }
 
 async function ask({ requests, replies, child }: ReturnType<typeof start>, request: Request) {
@@ -61,12 +61,12 @@ async function ask({ requests, replies, child }: ReturnType<typeof start>, reque
   const line = await within(Promise.race([reply, child.status]), request.args.join(" "))
     .catch((error) => {
       child.kill("SIGKILL");
-      resident = undefined;
+      shared = undefined;
       throw error;
     });
   child.unref();
   if (typeof line !== "string") throw new Error(`reprise ${request.args.join(" ")} has crashed`);
   const { spent, ...result } = JSON.parse(line);
-  if (spent) resident = undefined;
+  if (spent) shared = undefined;
   return result as Result;
 }

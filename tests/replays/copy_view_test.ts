@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { play, runBot } from "reprise";
-import { builtInBots } from "../../games/core/bot.ts";
 import { GAMES } from "../../games/catalog.ts";
+import { builtInBots } from "../../games/core/bot.ts";
 
 function objectsIn(value) {
   if (typeof value !== "object" || value === null) return [];
@@ -11,7 +11,10 @@ function objectsIn(value) {
 Deno.test("runBot copies the view of a game that hands out its state, at any one step", async () => {
   for (const leak of [0, 30, 1234]) {
     const game = {
-      ...{ id: "leaky", rules: 1, options: () => ({}), render: () => [] },
+      id: "leaky",
+      rules: 1,
+      options: () => ({}),
+      render: () => [],
       start() {
         const state = { steps: 0 }, seen = new Set();
         return {

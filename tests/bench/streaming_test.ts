@@ -3,7 +3,7 @@ import { Sandbox } from "../sandbox.ts";
 import { resultsOf, STEP_BY_STEP } from "./jobs.ts";
 
 /** A statement with which a bot gives up, and says whether it was playing ahead. */
-const TELL = `throw new Error(Deno.mainModule.includes("/ahead/") ? "AHEAD" : "STEPWISE")`;
+const TELL = `throw new Error(Deno.mainModule.includes("/streaming/") ? "AHEAD" : "STEPWISE")`;
 
 function file(box, name, code) {
   return box.path(box.write(name, code));
@@ -145,7 +145,7 @@ Deno.test("answers that were given to another game in the sandbox are not used",
   const game = file(
     box,
     "twofaced.js",
-    `const shown = Deno.mainModule.includes("/ahead/") ? 2 : 1;
+    `const shown = Deno.mainModule.includes("/streaming/") ? 2 : 1;
     export const game = { id: "one", rules: 1, options: () => ({}), render: () => [], start: () => ({
       ask: { id: "a", prompt: "?", kind: "number", min: 1, max: 2 },
       step(input) { this.outcome = { ending: "done", score: 10 * input + shown }; },

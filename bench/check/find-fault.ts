@@ -5,15 +5,15 @@ import { messageOf, quote } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
 import { WorkLimitError } from "../../games/core/work-limit.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
 import { GameError } from "../../replays/session/errors.ts";
 import type { Header } from "../../replays/session/header.ts";
 import { rowsOf } from "../../replays/session/log.ts";
-import { SessionEngine } from "../../replays/session/engine.ts";
 import { askProblem, plainJson, targetsProblem } from "./contract.ts";
-import { isStringArray } from "./fields.ts";
 import { DrawLimitError, limitDraws } from "./draw-limit.ts";
-import { progress } from "./progress.ts";
+import { isStringArray } from "./fields.ts";
 import { interceptForbiddenCalls } from "./forbidden-calls.ts";
+import { progress } from "./progress.ts";
 
 class Fault extends Error {
   constructor(
@@ -40,16 +40,16 @@ type Snapshot = Record<string, string>;
 export type AnswerSource = (ask: Ask) => string | undefined;
 
 /** Returns a source that gives `texts` in order, and then stops. */
-export function typing(texts: readonly string[]): AnswerSource {
+export function fixedAnswers(texts: readonly string[]): AnswerSource {
   let next = 0;
   return () => texts[next++];
 }
 
-export interface Examination {
+export interface FaultReport {
   /** Every answer that was typed, including refused ones. */
   typed: string[];
   fault?: Pick<Fault, "kind" | "step" | "message">;
-  /** The snapshot of each step, with views and frames. Empty if {@link examine} found a fault. */
+  /** The snapshot of each step, with views and frames. Empty if {@link findFault} found a fault. */
   snapshots: Snapshot[];
 }
 
@@ -57,7 +57,7 @@ export interface Examination {
  * Plays one game several times (with and without rendering, alone and interleaved with another run)
  * and reports the first fault or difference.
  */
-export function examine(game: Game, header: Header, source: AnswerSource): Examination {
+export function findFault(game: Game, header: Header, source: AnswerSource): FaultReport {
   const typed: string[] = [];
   progress.send({ header });
   let forbiddenCall: string | undefined;
@@ -71,7 +71,7 @@ export function examine(game: Game, header: Header, source: AnswerSource): Exami
   };
 
   function* run(rendering: boolean, first = false): Generator<Snapshot> {
-    const replayed = typing(typed);
+    const replayed = fixedAnswers(typed);
     const draws = { count: 0 };
     const session = new SessionEngine(limitDraws(game, draws), header);
     if (first) requirePlain(session.log.options, "exception", 0, "the options are");
@@ -116,7 +116,7 @@ export function examine(game: Game, header: Header, source: AnswerSource): Exami
  * Converts an error to a fault as plain data, which a worker can send. Rethrows an error that is
  * not the game's.
  */
-export function faultOf(error: unknown): Examination["fault"] {
+export function faultOf(error: unknown): FaultReport["fault"] {
   if (error instanceof Fault) return { kind: error.kind, step: error.step, message: error.message };
   if (!(error instanceof GameError)) throw error;
   const badDraw = error.cause instanceof RangeError && /^(the|a) draw/.test(error.cause.message);

@@ -18,7 +18,7 @@ export interface TerminalExtras {
   /** Returns the user's cosmetic settings, which do not affect the rules. */
   userSkins?(): Promise<object>;
   /** The coloured values that reprise writes into a new settings file. */
-  defaultLooks?: readonly string[];
+  defaultSkins?: readonly string[];
   /** Shows a level menu. Returns the chosen options, or undefined if the player goes back. */
   chooseOptions?(screen: Screen): Promise<unknown>;
 }
@@ -35,5 +35,5 @@ export async function extrasOf(game: Pick<Game, "id">): Promise<TerminalExtras> 
 
 /** Tells the output which of a session's options contain colours. Call it before showing frames. */
 export async function useColoursOf({ game, log }: { game: Game; log: Log }): Promise<void> {
-  setColouredOptions(log.options, (await extrasOf(game)).defaultLooks);
+  setColouredOptions(log.options, (await extrasOf(game)).defaultSkins);
 }
