@@ -43,7 +43,7 @@ export class TerminalDisplay implements Display {
 
   show(scene: Scene): void {
     const { screen } = this;
-    const { frame, tools } = scene;
+    const { frame, takeOver } = scene;
     const trigger = screen.dumb ? "Enter" : "Space or Enter";
     const page = (line: string, remark: string): void =>
       void showPage(screen, { frame, remark }, line);
@@ -59,15 +59,17 @@ export class TerminalDisplay implements Display {
         );
       case "countdown": {
         const count = ink(["bold", "yellow"], `Your turn in ${scene.count}...`);
-        return this.#showRunning(frame, `${count}   ${scene.ask.prompt}${toolHints(tools)}`);
+        return this.#showRunning(frame, `${count}   ${scene.ask.prompt}${takeOverHints(takeOver)}`);
       }
       case "tick": {
         const { prompt, idle } = scene.ask;
-        if (tools?.stepping) {
-          const hints = `. ${idle}  , undo  / run at ${speedOf(tools)}  ${prompt}  ${QUIT_HINT}`;
-          return this.#showRunning(frame, `${stepLabel(tools)} ${hints}`);
+        if (takeOver?.stepping) {
+          const hints = `. ${idle}  , undo  / run at ${speedOf(takeOver)}  ${prompt}  ${QUIT_HINT}`;
+          return this.#showRunning(frame, `${stepLabel(takeOver)} ${hints}`);
         }
-        const hints = `${scene.watching ? "Watching" : prompt}${toolHints(tools)}   Ctrl-C: pause`;
+        const hints = `${scene.watching ? "Watching" : prompt}${
+          takeOverHints(takeOver)
+        }   Ctrl-C: pause`;
         return this.#showRunning(frame, ink("dim", hints));
       }
       case "paused": {
@@ -83,10 +85,10 @@ export class TerminalDisplay implements Display {
       case "typing":
         return page(scene.line, `Watching   ${QUIT_HINT}`);
       case "over":
-        if (!tools) return screen.show(frame);
+        if (!takeOver) return screen.show(frame);
         return this.#showRunning(
           frame,
-          `${stepLabel(tools)} The game has ended.  , undo  / finish`,
+          `${stepLabel(takeOver)} The game has ended.  , undo  / finish`,
         );
       case "replay":
         return screen.show(renderReplay(screen, scene));
@@ -153,8 +155,8 @@ function stepLabel({ step }: TakeOverState): string {
   return ink(["bold", "inverse"], ` Step ${step} `);
 }
 
-function toolHints(tools: TakeOverState | undefined): string {
-  return tools ? `   . stop   -+ speed ${speedOf(tools)}` : "";
+function takeOverHints(takeOver: TakeOverState | undefined): string {
+  return takeOver ? `   . stop   -+ speed ${speedOf(takeOver)}` : "";
 }
 
 /**

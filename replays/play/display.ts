@@ -35,7 +35,7 @@ export interface TakeOverState {
 
 /** What to show: a game's frame and the state of play. Each display words that state itself. */
 export type Scene =
-  & { frame: Frame; tools?: TakeOverState }
+  & { frame: Frame; takeOver?: TakeOverState }
   & (
     /** A real-time game waits for the player's first key, or counts down to a take-over. */
     | { kind: "ready"; ask: Tick }

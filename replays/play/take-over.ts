@@ -103,8 +103,8 @@ export class TakeOver implements Driver {
   }
 
   #show(scene: Scene): void {
-    const tools = { step: this.session.steps, speed: this.#speed, stepping: this.#stepping };
-    this.display.show({ ...scene, tools });
+    const takeOver = { step: this.session.steps, speed: this.#speed, stepping: this.#stepping };
+    this.display.show({ ...scene, takeOver });
   }
 
   /**

@@ -14,7 +14,7 @@ async function under(box: Sandbox, variable: string, version: string) {
   return [deno, "run", "--cached-only", ...REPRISE.slice(2)];
 }
 
-Deno.test("the oldest Deno that reprise names verifies the samples, and plays", async () => {
+Deno.test("the oldest Deno that runs reprise verifies the samples, and plays", async () => {
   using box = new Sandbox();
   const program = await under(box, "OLDEST_DENO", "2.8.0");
   const json = async (...args: string[]) => {
@@ -67,6 +67,6 @@ Deno.test("an older Deno is told in one line which it should be", async () => {
   assert.deepEqual(await box.exec([...program, "--version"]), {
     code: 2,
     stdout: "",
-    stderr: "reprise: it needs Deno 2.8.0 or later, and this is Deno 2.4.0.\n",
+    stderr: "reprise: it needs Deno 2.9.1 or later, and this is Deno 2.4.0.\n",
   });
 });

@@ -133,19 +133,19 @@ Deno.test("a take-over can be slowed down, but not sped up", async () => {
   assert.equal(await ticks("+"), await ticks());
 });
 
-Deno.test("a crash can be taken back, but only once the tools have been used", async () => {
+Deno.test("a crash can be taken back, but only once the take-over controls have been used", async () => {
   const crashed = (await takenOver(...Array(200).fill(null), ",")).log;
   assert.equal(crashed.ending, "crashed");
   const { log } = await takenOver(".", ...Array(200).fill("."), ",");
   assert.deepEqual([log.ending, log.score, log.steps], [null, null, crashed.steps - 1]);
 });
 
-Deno.test("a game that is no branch has no tools", async () => {
+Deno.test("a game that is no branch has no take-over controls", async () => {
   using display = new FakeDisplay(["space", null, ".", ",", "-", null]);
   const session = new SessionEngine(flappy as Game, WHO);
   await playLive(display, session);
   assert.equal(session.steps, 2);
-  assert.ok(display.scenes.every(({ tools }) => !tools));
+  assert.ok(display.scenes.every(({ takeOver }) => !takeOver));
 });
 
 Deno.test("FURY never tells two hits or two misses running in the same words", () => {
