@@ -10,8 +10,8 @@ import { type Lineup, newSession } from "../play/setup.ts";
 import { skinsOf } from "./skins.ts";
 
 /**
- * Sets up a race against the flight `log`. The race uses that flight's seed and rules, so that the
- * rolls are the same, and the skins from `userOptions`.
+ * Sets up a race against the flight `log`. The race uses that flight's seed and settings, so that
+ * the course is the same, and the skins from `userOptions`.
  */
 export function race(
   game: Game,
@@ -30,9 +30,9 @@ export function race(
     seed: log.seed,
     epochMs: log.epochMs,
   });
-  const rules = ({ seed, options }: Log): string =>
+  const setupOf = ({ seed, options }: Log): string =>
     JSON.stringify([seed, game.options({ ...Object(options), ...skins })]);
-  if (rules(session.log) !== rules(log)) {
+  if (setupOf(session.log) !== setupOf(log)) {
     throw new InputError("--ghost takes its seed and rules from the ghost; only skins can change");
   }
   const ghost = new Cursor(game, log);

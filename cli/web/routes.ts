@@ -11,9 +11,10 @@ import {
 } from "../../replays/reports/board.ts";
 import { type Challenge, findChallenge } from "../../replays/store/club/challenges.ts";
 import { findSession } from "../../replays/store/sessions/sessions.ts";
+import { HttpError } from "./errors.ts";
 import { loginPage, playerPage } from "./pages/account.tsx";
 import { challengePage, challengesPage, seasonBoard } from "./pages/challenges.tsx";
-import { errorPage, HttpError } from "./pages/error.tsx";
+import { errorPage } from "./pages/error.tsx";
 import { readFilter } from "./pages/filters.tsx";
 import { homePage } from "./pages/home.tsx";
 import { type Content, page, type PageContext } from "./pages/layout.tsx";

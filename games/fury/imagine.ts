@@ -87,9 +87,9 @@ function coversOf(
 }
 
 /**
- * Returns the probability that `deploy` places `tanks`, in an order drawn here, as a fraction of an
- * upper bound. Returns 0 if the tanks overlap. Layouts differ slightly in probability, because a
- * tank in the open blocks more placements than a tank in a corner does.
+ * Picks a random order for `tanks`, and returns the chance that `deploy` places them in that order,
+ * scaled to at most 1 for rejection sampling. Returns 0 if the tanks overlap. Layouts differ
+ * slightly in probability, because a tank in the open blocks more placements than one in a corner.
  */
 function likelihood(tanks: readonly Tank[], size: number, rng: Rng): number {
   const remaining = [...tanks];

@@ -47,7 +47,7 @@ export type Scene =
     | { kind: "signal" }
     /**
      * A bot or a script is at a prompt, and `line` is the prompt with the text typed so far. With
-     * `skips`, the scene is instead a pause for a person to read, which any key ends.
+     * `skippable`, the scene is instead a pause for a person to read, which any key ends.
      */
     | { kind: "thinking" | "typing"; line: string; skippable?: boolean }
     | { kind: "over" }

@@ -1,7 +1,13 @@
 import type { Ask, Refusal } from "../../games/core/ask.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import { escapeControls } from "../screen/escape.ts";
-import { type DisplayEvent, isLeaveEvent, type Question, type Reaction } from "./display.ts";
+import {
+  type DisplayEvent,
+  isLeaveEvent,
+  type Question,
+  type Reaction,
+  type Scene,
+} from "./display.ts";
 import type { Driver, Reply } from "./driver.ts";
 import { ForcedAnswers } from "./forced.ts";
 import { reactionText } from "./keyframes.ts";
@@ -92,7 +98,7 @@ export class Person implements Driver {
     const labels = ask.kind === "choice" ? ask.labels ?? {} : {};
     const words = escapeControls(Object.hasOwn(labels, typed) ? labels[typed] : typed);
     const line = `There is only one answer here: ${words}`;
-    const scene = { kind: "typing", frame, line, skips: true } as const;
+    const scene: Scene = { kind: "typing", frame, line, skippable: true };
     await showUntilKey(display, scene, readingMs(frame, seen), this.#afterReaction.lateUntil);
     return { typed, ms: Math.round(performance.now() - start) };
   }

@@ -105,7 +105,7 @@ terminalTest(
   async (box) => {
     await using term = new Terminal(box, ["oregon", "--seed", 1]);
     await term.answer("No refunds", "no\r3\r300\r397");
-    await term.see("There is only one answer here: 1");
+    await term.see(/There is only one answer here: 1[^]*Any key: go on/);
     await term.type(`2\r${"3\r".repeat(19)}`);
     await term.see(/Mile 1[5-7]\d\d[^]*Any key: go on/);
     assert.doesNotMatch(term.text, /†|CHAMBER OF COMMERCE/);

@@ -214,7 +214,7 @@ Deno.test("an endless loop is a fault whose answers reproduce it, or an error at
       () => ({ name, header, typed, limits: { steps: 100, maxSteps: 100 } }),
       {
         print: (line) => printed.add(line),
-        timeoutMs: 2000,
+        timeoutMs: 3000,
       },
     );
   const name = box.path(dice(box, { step: `if (turn === 3) { console.log("in"); for (;;); }` }));

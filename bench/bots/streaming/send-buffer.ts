@@ -52,7 +52,7 @@ export async function startFlushThread(): Promise<void> {
     const { bytes, control } = workerData;
     const { writeFileSync } = require("node:fs");
     parentPort.postMessage("running");
-    while (Atomics.wait(control, 3, 0, ${FLUSH_INTERVAL_MS})) {
+    while (Atomics.wait(control, /* the cell to sleep on */ 3, 0, ${FLUSH_INTERVAL_MS})) {
       (${flushBuffer})(bytes, control, writeFileSync, false);
     }`;
   const thread = new Worker(code, { eval: true, workerData: { bytes, control } });
@@ -84,5 +84,5 @@ function append(item: Uint8Array): void {
     if (item.length > BUFFER_SIZE) return writeFileSync(1, `{"ahead":[${item.subarray(0, -1)}]}\n`);
   }
   for (let i = 0; i < item.length; i++) bytes[written + i] = item[i];
-  Atomics.store(control, 0, written += item.length);
+  Atomics.store(control, /* the count written */ 0, written += item.length);
 }

@@ -6,6 +6,7 @@ import { isDecided } from "../../../replays/session/log.ts";
 import type { Player } from "../../../replays/session/names.ts";
 import { personalBests } from "../../../replays/store/boards/scores.ts";
 import { isSecret } from "../../../replays/store/club/challenges.ts";
+import { MIN_PASSWORD } from "../../../replays/store/club/passwords.ts";
 import { latestSessions } from "../../../replays/store/sessions/sessions.ts";
 import {
   unfinishedMatches,
@@ -16,7 +17,6 @@ import { ownerOf, type Visitor } from "../visitor.ts";
 import { type Content, link, type PageContext, Refusal } from "./layout.tsx";
 import { Name, ScoreLink, SessionList, Timestamp } from "./lists.tsx";
 
-export const MIN_PASSWORD = 8;
 const MAX_LISTED = 20;
 
 function Field(

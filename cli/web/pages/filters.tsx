@@ -3,7 +3,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { readDate } from "../../../replays/reports/dates.ts";
 import type { Filter } from "../../../replays/store/sessions/filter.ts";
-import { orBadRequest } from "./error.tsx";
+import { orBadRequest } from "../errors.ts";
 import type { PageContext } from "./layout.tsx";
 
 export function readFilter({ query }: PageContext): Filter {

@@ -5,10 +5,10 @@ import { renderToString } from "preact-render-to-string";
 import { type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
 import { toJson } from "../../../replays/formats/json.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
+import type { HttpError } from "../errors.ts";
 import type { PageData } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
 import type { Visitor } from "../visitor.ts";
-import type { HttpError } from "./error.tsx";
 
 /** A page's route, and the data available for rendering it. */
 export interface PageContext {

@@ -5,9 +5,9 @@ import { escapeControls } from "../../../replays/screen/escape.ts";
 import { isDecided, type Log, shortId } from "../../../replays/session/log.ts";
 import { versus } from "../../../replays/session/seats.ts";
 import { requireVerified } from "../../../replays/session/verify.ts";
+import { HttpError } from "../errors.ts";
 import type { GameEntry } from "../registry.ts";
 import { isSealed, packReplayData, whyWithheld } from "../replay-data.ts";
-import { HttpError } from "./error.tsx";
 import { type Content, link, type PageContext, Stage } from "./layout.tsx";
 import { Players, resultText, Timestamp } from "./lists.tsx";
 

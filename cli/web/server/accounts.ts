@@ -3,11 +3,10 @@
 import { digest } from "../../../replays/session/digest.ts";
 import { foldName, type Player, playerKey, readName } from "../../../replays/session/names.ts";
 import { startLogin } from "../../../replays/store/club/logins.ts";
-import { authenticate, hashPassword } from "../../../replays/store/club/passwords.ts";
+import { authenticate, hashPassword, MIN_PASSWORD } from "../../../replays/store/club/passwords.ts";
 import { type Account, register, setPassword } from "../../../replays/store/club/players.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
-import { MIN_PASSWORD } from "../pages/account.tsx";
-import { HttpError, orBadRequest } from "../pages/error.tsx";
+import { HttpError, orBadRequest } from "../errors.ts";
 import type { Visitor } from "../visitor.ts";
 import { RateLimiter } from "./limits.ts";
 import { retryWhileBusy } from "./saver.ts";
@@ -24,8 +23,8 @@ export class Accounts {
   readonly #failuresPerBrowser = new RateLimiter(5, MINUTE_MS);
   readonly #failuresPerAccount = new RateLimiter(20, MINUTE_MS);
   /**
-   * Each browser and account that have had a successful login together. These skip the per-account
-   * limit, so that other people's guesses cannot lock an owner out.
+   * The pairs of browser and account that have logged in since the server started. They skip the
+   * per-account limit, so that other people's guesses cannot lock an owner out.
    */
   readonly #trusted = new Set<string>();
   readonly #registrations = new RateLimiter(120, MINUTE_MS);

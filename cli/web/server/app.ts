@@ -18,7 +18,7 @@ import type { HostedGames } from "./hosted-games.ts";
 import { SocketLimiter } from "./limits.ts";
 import type { Lobby } from "./lobby.ts";
 import type { PageWorker } from "./pages.ts";
-import { closeOnError, type ErrorReporter, RefusedError } from "./socket.ts";
+import { closeOnError, DisconnectError, type ErrorReporter } from "./socket.ts";
 import { followLobby, followSession } from "./spectators.ts";
 
 export interface AppOptions extends ServerAddress {
@@ -86,7 +86,7 @@ export function buildApp(options: AppOptions): Hono<AppEnv> {
     "/play/:name",
     upgrade(async (socket, { name, visitor, query }) => {
       const entry = registry.find(name.toLowerCase());
-      if (!entry) throw new RefusedError("This server no longer has that game.");
+      if (!entry) throw new DisconnectError("This server no longer has that game.");
       const connection = { socket, visitor, query, narrow: query.narrow !== undefined };
       if (hasSeats(entry.game)) return await lobby.join(entry, connection);
       const id = ownSession(db, entry.game, visitor, query);

@@ -14,7 +14,7 @@ import { whyNotContinuable } from "../../../replays/store/sessions/unfinished.ts
 import type { SocketQuery } from "../protocol.ts";
 import { isSealed, whyWithheld } from "../replay-data.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
-import { RefusedError } from "./socket.ts";
+import { DisconnectError } from "./socket.ts";
 
 /**
  * Returns the options of `preset`, or of the first preset if none is named. Only presets are
@@ -24,7 +24,7 @@ export function optionsOf(game: Game, preset: string | undefined): unknown {
   const presets = Object.entries(game.presets ?? {});
   const found = presets.find(([name]) => name === (preset ?? name));
   if (!found && preset !== undefined) {
-    throw new RefusedError("This game cannot be set up that way.");
+    throw new DisconnectError("This game cannot be set up that way.");
   }
   return game.options(found?.[1] ?? {});
 }
@@ -49,21 +49,21 @@ export function ownSession(
 
 /** Rebuilds a stored session. Throws unless `log` exists, is of the game `latest`, and verifies. */
 export function restoreStored(latest: Game, log: Log | undefined): SessionEngine {
-  if (log?.game !== latest.id) throw new RefusedError("That game is not on this server.");
+  if (log?.game !== latest.id) throw new DisconnectError("That game is not on this server.");
   try {
     return restoreVerified(latest, log);
   } catch (error) {
     if (!(error instanceof VerificationError)) throw error;
-    throw new RefusedError("That game no longer plays as it was stored.");
+    throw new DisconnectError("That game no longer plays as it was stored.");
   }
 }
 
 /** Throws unless a stored session can be continued, or is decided and so has an end to show. */
 export function requireOpenable(db: Database, id: string): void {
   const session = summaryOf(db, id);
-  if (!session) throw new RefusedError("That game is not on this server.");
+  if (!session) throw new DisconnectError("That game is not on this server.");
   const why = !isDecided(session) && whyNotContinuable(db, session);
-  if (why) throw new RefusedError(`That game ${why}.`);
+  if (why) throw new DisconnectError(`That game ${why}.`);
 }
 
 /**
@@ -83,13 +83,13 @@ export function newSession(
   }
   const { game, log } = restoreStored(latest, loadSession(db, from));
   const withheld = whyWithheld(db, game, log);
-  if (withheld) throw new RefusedError(withheld);
+  if (withheld) throw new DisconnectError(withheld);
   if (isSealed(db, game, log)) {
-    throw new RefusedError("That game can be taken over only once it has ended.");
+    throw new DisconnectError("That game can be taken over only once it has ended.");
   }
   const last = log.ending === null ? log.steps : log.steps - 1;
   if (!/^\d+$/.test(step ?? "") || Number(step) > last) {
-    throw new RefusedError("That game cannot be taken over at that step.");
+    throw new DisconnectError("That game cannot be taken over at that step.");
   }
   const { seat } = new Cursor(game, log).seek(Number(step)).session.ask;
   return branch(game, log, Number(step), { ...who, seats: seatsAgainstBots(game, who, seat) });

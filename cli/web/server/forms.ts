@@ -7,7 +7,7 @@ import { openAttempt } from "../../../replays/store/club/attempts.ts";
 import { findChallenge } from "../../../replays/store/club/challenges.ts";
 import { endLogin, LOGIN_MS } from "../../../replays/store/club/logins.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
-import { HttpError, orBadRequest } from "../pages/error.tsx";
+import { HttpError, orBadRequest } from "../errors.ts";
 import type { PageContext } from "../pages/layout.tsx";
 import type { GameRegistry } from "../registry.ts";
 import { Accounts, type Form } from "./accounts.ts";

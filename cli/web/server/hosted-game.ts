@@ -18,10 +18,10 @@ import { isTurnOf, PageAnswers } from "./page-answers.ts";
 import type { Saver } from "./saver.ts";
 import {
   closeOnError,
+  DisconnectError,
   type ErrorReporter,
   listen,
   readAnswers,
-  RefusedError,
   type SeatConnection,
   send,
 } from "./socket.ts";
@@ -140,7 +140,7 @@ export class HostedGame {
     this.#enqueue(() => {
       const { id, log } = this.session;
       const stored = summaryOf(this.services.db, id);
-      if (!stored) throw new RefusedError("This match has been deleted.");
+      if (!stored) throw new DisconnectError("This match has been deleted.");
       if (JSON.stringify(stored.seats) === JSON.stringify(log.seats)) return;
       log.seats = stored.seats;
       this.#broadcastState();
@@ -203,7 +203,7 @@ export class HostedGame {
       session.steps - this.#openedAtStep >= DEFAULT_MAX_STEPS;
     if (isTooLong) session.stop(STEP_CAP);
     await this.services.saver.save(this.#served);
-    if (isTooLong) throw new RefusedError("This match has gone on too long, and has stopped.");
+    if (isTooLong) throw new DisconnectError("This match has gone on too long, and has stopped.");
     this.#startTurn();
     this.#broadcastState();
     this.#closeIfEmpty();

@@ -18,7 +18,7 @@ import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
 import { newSession, optionsOf } from "./choose-session.ts";
 import type { HostedGames } from "./hosted-games.ts";
 import type { PageWorker } from "./pages.ts";
-import { closeOnError, RefusedError, type SeatConnection, send } from "./socket.ts";
+import { closeOnError, DisconnectError, type SeatConnection, send } from "./socket.ts";
 
 /**
  * The interval between rounds of pairing, which lets several candidates for a quick match gather.
@@ -126,7 +126,7 @@ export class Lobby implements Disposable {
     const ownSeat = seatOf(this.db, previousId, ownerOf(connection.visitor));
     const last = summaryOf(this.db, previousId);
     if (ownSeat === undefined || last?.game !== entry.game.id || !last.scores) {
-      throw new RefusedError("Only a match that you have finished can be played again.");
+      throw new DisconnectError("Only a match that you have finished can be played again.");
     }
     const seats = [last.seats!.at(-1)!, ...last.seats!.slice(0, -1)];
     const rematch = { previousId, seats, seat: (ownSeat + 1) % seats.length };

@@ -7,7 +7,7 @@ import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { isDecided } from "../../../replays/session/log.ts";
 import type { Answers } from "../protocol.ts";
 import { isRealTime } from "../replay-data.ts";
-import { RefusedError } from "./socket.ts";
+import { DisconnectError } from "./socket.ts";
 
 /** A page's timers may run a little faster than the server's clock. */
 const CLOCK_TOLERANCE_MS = 1000;
@@ -42,7 +42,7 @@ export class PageAnswers {
     const { session } = this;
     const rows = new Map(inputs.map((row) => [row[0], row]));
     if (from > session.steps) {
-      throw new RefusedError("Some of this game's steps never reached the server.");
+      throw new DisconnectError("Some of this game's steps never reached the server.");
     }
     const elapsedMs = Date.now() - session.log.startedMs;
     let refusal: string | undefined;
@@ -53,12 +53,12 @@ export class PageAnswers {
         if (ask.kind === "tick") {
           const ticksMs = this.#ticksMs + ask.micros / 1000;
           if (ticksMs > elapsedMs * (1 + CLOCK_TOLERANCE_RATIO) + CLOCK_TOLERANCE_MS) {
-            throw new RefusedError("This game ran ahead of the clock.");
+            throw new DisconnectError("This game ran ahead of the clock.");
           }
           this.#ticksMs = ticksMs;
           return { typed: typed ?? ask.idle };
         }
-        if (typed === undefined) throw new RefusedError("An answer is missing.");
+        if (typed === undefined) throw new DisconnectError("An answer is missing.");
         return { typed, ms: ms ?? undefined };
       },
       refused: ({ refused }) => void (refusal = refused),
@@ -66,7 +66,7 @@ export class PageAnswers {
     await playOn(session, page);
     // A page that runs the game never sends an illegal answer, so its run and ours have diverged.
     if (refusal !== undefined && this.runsInPage) {
-      throw new RefusedError("The server could not follow this game.");
+      throw new DisconnectError("The server could not follow this game.");
     }
     return refusal;
   }

@@ -5,7 +5,7 @@ import type { Database } from "../../../replays/store/db/database.ts";
 import { BUSY, reasonOf } from "../../../replays/store/db/errors.ts";
 import type { SessionLock } from "../../../replays/store/sessions/locks.ts";
 import { saveServed, type Served } from "../../../replays/store/sessions/owners.ts";
-import { RefusedError } from "./socket.ts";
+import { DisconnectError } from "./socket.ts";
 
 /** The longest that one try may block the event loop while it waits for another writer. */
 const BUSY_TIMEOUT_MS = 5;
@@ -38,7 +38,7 @@ export class Saver {
     const lost = await (this.#commit ??= this.#write());
     served.owner = undefined;
     if (lost.has(served)) {
-      throw new RefusedError("This game has been deleted, or taken up elsewhere.");
+      throw new DisconnectError("This game has been deleted, or taken up elsewhere.");
     }
   }
 

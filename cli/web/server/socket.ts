@@ -25,7 +25,7 @@ export interface SeatConnection {
 /**
  * A page's request is not allowed. The message is shown to the player as the socket's close reason.
  */
-export class RefusedError extends KnownError {}
+export class DisconnectError extends KnownError {}
 
 const integerUpTo = (max: number): v.GenericSchema<number> =>
   v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(max));
@@ -67,8 +67,8 @@ export function listen(socket: WebSocket, onMessage: (data: unknown) => void): v
 /** Parses a page's message. Throws if it is invalid, or if the visitor's login has ended. */
 export function readAnswers(db: Database, { login }: Visitor, data: unknown): Answers {
   const { success, output } = v.safeParse(ANSWERS, data, { abortEarly: true });
-  if (!success) throw new RefusedError("The server did not understand this page. Reload it.");
-  if (login && !loggedIn(db, login)) throw new RefusedError("You have been logged out.");
+  if (!success) throw new DisconnectError("The server did not understand this page. Reload it.");
+  if (login && !loggedIn(db, login)) throw new DisconnectError("You have been logged out.");
   return output;
 }
 
@@ -85,7 +85,7 @@ export function closeOnError(
 ): boolean {
   const close = (code: number, why: string): void =>
     sockets.forEach((socket) => socket.close(code, why));
-  if (error instanceof RefusedError) {
+  if (error instanceof DisconnectError) {
     close(CLOSED.refused, error.message);
     return false;
   }

@@ -11,6 +11,9 @@ const PREFIX = `scrypt$${COST.N}$${COST.r}$${COST.p}$`;
 /** Parses a stored hash. Hashes from database format 1 omit r and p, which are then 8 and 1. */
 const HASH = /^scrypt\$(\d+)(?:\$(\d+)\$(\d+))?\$(\w+)\$([\da-f]{64})$/;
 
+/** The fewest characters in a password that is chosen in a browser. */
+export const MIN_PASSWORD = 8;
+
 function derive(password: string, salt: string, cost: typeof COST): Promise<Buffer> {
   return new Promise((resolve, reject) =>
     scrypt(

@@ -23,6 +23,11 @@ export function sleep(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
+/** Pauses between two commits of a long write, so that a waiting writer can take the lock. */
+export function letOtherWritersIn(): void {
+  sleep(3);
+}
+
 export function statOf(path: string): Stats | undefined {
   return statSync(path, { throwIfNoEntry: false });
 }

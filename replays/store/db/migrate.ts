@@ -37,11 +37,11 @@ function refuseAltered(schema: Record<string, unknown>[], format: number): void 
 /** Returns the file's format version, or 0 if it is empty. Throws if this release cannot use it. */
 export function formatOf(sqlite: DatabaseSync): number {
   // Read everything in one transaction, because another process may be migrating the file.
-  sqlite.exec("SAVEPOINT looking");
+  sqlite.exec("SAVEPOINT read_format");
   const [applicationId, format] = ["application_id", "user_version"]
     .map((name) => Number(sqlite.prepare(`PRAGMA ${name}`).get()![name]));
   const schema = sqlite.prepare("SELECT type, name, sql FROM sqlite_schema").all();
-  sqlite.exec("RELEASE looking");
+  sqlite.exec("RELEASE read_format");
   if (applicationId === APPLICATION_ID ? format < 1 : applicationId || format || schema.length) {
     throw new StorageError(FOREIGN);
   }

@@ -10,16 +10,16 @@ import { runToEnd, type Work } from "../../session/work.ts";
 import { BEGAN_ELSEWHERE, type Copies, whyUnranked } from "../boards/ranking.ts";
 import { addImportedPlayer } from "../club/players.ts";
 import { currentName, wasRenamedTo } from "../club/renames.ts";
-import { sleep } from "../db/connect.ts";
+import { letOtherWritersIn } from "../db/connect.ts";
 import type { Database } from "../db/database.ts";
 import { isLocked } from "./locks.ts";
 import { FROM_LOBBY, isKeptForOpponents } from "./seat-rows.ts";
 import { loadSession, saveSlice, writeCost } from "./sessions.ts";
 
 /**
- * The limits on the rows in one commit. Short sessions share a commit, because new ids are
- * scattered across the id index, so each commit rewrites most of that index. Large batches would
- * delay a live game's saves, so batches grow only until another writer is detected.
+ * The limits on the rows in one commit. Ids are random, so each commit rewrites most of the id
+ * index. Short sessions therefore share a commit. Large batches would delay a live game's saves, so
+ * batches grow only until another writer is detected.
  */
 const SMALL_BATCH = 10_000;
 const LARGE_BATCH = 150_000;
@@ -91,7 +91,7 @@ export class Importer {
 
   /** Stores a long session with one commit per slice, so that other writers are not locked out. */
   *#addLong({ game, log, report }: QueuedSession): Work {
-    for (const slices = merge(this.db, game, log);; sleep(3)) {
+    for (const slices = merge(this.db, game, log);; letOtherWritersIn()) {
       const { done, value } = this.db.transaction(() => slices.next());
       if (done) return report(value);
       yield value;

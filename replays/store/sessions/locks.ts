@@ -8,7 +8,7 @@ import { StorageError } from "../../session/errors.ts";
 import type { Log } from "../../session/log.ts";
 import { playerEntries } from "../../session/seats.ts";
 import { currentName } from "../club/renames.ts";
-import { sleep } from "../db/connect.ts";
+import { letOtherWritersIn } from "../db/connect.ts";
 import type { Database } from "../db/database.ts";
 import { saveSlice } from "./sessions.ts";
 
@@ -85,7 +85,7 @@ export class SessionLock {
    * its player has been deleted.
    */
   save(game: Game, log: Log, isNew: boolean): boolean {
-    for (;; sleep(3)) {
+    for (;; letOtherWritersIn()) {
       const steps = this.db.transaction(() => {
         if (this.has(log.id)) return saveSlice(this.db, game, log).steps;
         if (isNew) return this.#saveNew(game, log);

@@ -8,7 +8,8 @@ const PERIOD_MS = 100;
 const RETRY_MS = 25;
 
 /**
- * Saves a session while it is played, under its lock. Database errors never stall the game.
+ * Saves a session while it is played, under its lock. A save that fails during play is retried
+ * later, and only `finish` throws a storage error.
  * `onLost` is called if another process takes the lock, or the session is deleted.
  */
 export class Recorder {

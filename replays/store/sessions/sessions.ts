@@ -20,7 +20,7 @@ import {
   whyUnranked,
 } from "../boards/ranking.ts";
 import { addLocalPlayer } from "../club/players.ts";
-import { sleep } from "../db/connect.ts";
+import { letOtherWritersIn } from "../db/connect.ts";
 import type { Database } from "../db/database.ts";
 import { HEADER_COLUMNS, HEADER_JSON, headerValues, scoreValue } from "./columns.ts";
 import { type Condition, conditionOf, type Filter, IMPORTED } from "./filter.ts";
@@ -47,7 +47,7 @@ export function writeCost(log: Log): number {
  * interruption always leaves a valid session.
  */
 export function saveSession(db: Database, game: Game, log: Log): void {
-  while (db.transaction(() => saveSlice(db, game, log)).steps < log.steps) sleep(3);
+  while (db.transaction(() => saveSlice(db, game, log)).steps < log.steps) letOtherWritersIn();
 }
 
 /** Saves sessions in batches, because a commit costs more than writing a short session does. */

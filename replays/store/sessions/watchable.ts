@@ -13,8 +13,7 @@ const IN_JSON_LIST = "IN (SELECT value FROM json_each(?))";
  * Returns the latest finished sessions played by people, excluding branches and secret sessions.
  */
 export function latestFinished(db: Database, games: string[], limit: number): StoredSummary[] {
-  // A unary plus stops SQLite from using an index, which would mean sorting all of a game's
-  // sessions.
+  // With an index, SQLite would sort all of a game's sessions. A unary plus prevents that.
   return sessionsWhere(db, [
     `origin = 'live' AND +${DECIDED} AND +parent IS NULL AND +game ${IN_JSON_LIST}
      AND NOT +${SECRET}`,
@@ -37,7 +36,7 @@ export function watchable(db: Database, ids: string[]): StoredSummary[] {
   return sessionsWhere(db, [`id ${IN_JSON_LIST} AND NOT ${SECRET}`, JSON.stringify(ids)]);
 }
 
-/** Whether another session that drew the same seed as a fresh seed is still unfinished. */
+/** Whether this session's seed was drawn for another, such as its parent, that is unfinished. */
 export function sharesOpenSeed(db: Database, { id, game, seed }: Summary): boolean {
   const sql = `SELECT 1 FROM sessions
     WHERE game = ? AND seed = ? AND ending IS NULL AND fresh_seed = 1 AND id <> ?
