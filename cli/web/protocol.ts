@@ -5,9 +5,10 @@ import type { Ask } from "../../games/core/ask.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import type { Target } from "../../games/core/game.ts";
 import type { End } from "../../replays/screen/picture.ts";
-import type { RenderedFrames } from "../../replays/screen/rendered-frames.ts";
-import type { Seat } from "../../replays/session/header.ts";
-import type { InputRow, Log, Summary } from "../../replays/session/log.ts";
+import type { InputRow, Log } from "../../replays/session/log.ts";
+import type { GameContext } from "./game-context.ts";
+import type { LobbyMessage, MatchQuery } from "./match-protocol.ts";
+import type { ReplayPageData } from "./replay-protocol.ts";
 
 /**
  * The JSON embedded in a page, which tells its script what to do. URLs are relative to the page.
@@ -18,44 +19,13 @@ export type PageData =
   /** A game with seats, on a server. */
   | { kind: "match" }
   | { kind: "lobby" }
-  | {
-    kind: "replay";
-    /** A {@link ReplayData} as JSON, gzipped, in base 64. */
-    replay: string;
-    /** The URL of the page that plays a take-over. Absent if take-overs run in this page. */
-    play?: string;
-    /** Whether to follow the session's new steps over a socket. */
-    live: boolean;
-  };
-
-/** A session in the form that the replay viewer receives. */
-export interface ReplayData {
-  /**
-   * The draws and checkpoints are left out, unless the session is unsealed and `rendered` is
-   * present. Without `rendered`, the page recomputes them by running the game.
-   */
-  log: Log;
-  /**
-   * Frames rendered in advance. Present if the page cannot run the game or is not sent the seed.
-   */
-  rendered?: RenderedFrames;
-  /** Whether the seed, the draws and the checkpoints are withheld. */
-  sealed: boolean;
-}
-
-/** The message that a spectator receives when the session has new steps or has been decided. */
-export interface SpectatorUpdate extends Pick<Summary, "steps" | "ending" | "score"> {
-  inputs: InputRow[];
-  /** A description of how the session ended. Present only in the last message. */
-  over?: string;
-  rendered?: RenderedFrames;
-}
+  | ReplayPageData;
 
 /**
  * The query parameters of a player's socket. The client adds `tab`, `again` and `narrow`, and
  * copies the others from the page's own URL.
  */
-export interface SocketQuery {
+export interface SocketQuery extends MatchQuery {
   /** A random id for one load of the page. */
   tab: string;
   /** Set on a reconnection. Unlike a new page, a reconnection never takes over from another tab. */
@@ -69,14 +39,6 @@ export interface SocketQuery {
   /** The id of a session to take over. `step` is the step to branch at. */
   from?: string;
   step?: string;
-  /** In a game with seats: `anyone` for a quick match, or else `bot`. */
-  with?: string;
-  /** For a quick match: the `join` id, from the lobby's listing, of the waiting player to join. */
-  join?: string;
-  /** The secret of an invitation. Players who send the same secret are seated in the same match. */
-  invite?: string;
-  /** The id of a finished match to play again with the same players. */
-  rematch?: string;
 }
 
 /** The most steps that one message may hold. */
@@ -106,46 +68,29 @@ export interface GameState {
   picture?: { frame: Frame; ask: Ask | null; targets: readonly Target[] };
   /** Present only in the first message, and only if the page runs the game. */
   log?: Log;
-  /** The slug of the challenge that this game is a round of. */
-  challenge?: string;
+  context: GameContext;
   refused?: string;
   end?: End;
 }
 
-/** The extra fields of a {@link GameState} in a match. Every change is sent to all players. */
-export interface MatchFields {
-  seat: number;
-  seats: Seat[];
-  /** The seat whose turn it is. Absent once the match is decided. */
-  turn?: number;
-  /** The time left for this turn, if there is a clock. */
-  leftMs?: number;
-  /** Whether another player is waiting for a rematch. */
-  rematch?: boolean;
+/** A page's message that is not an answer, such as a resignation. */
+export interface Action {
+  action: string;
 }
 
-/** Sent to a waiting player: how many players are missing, and whether no one else is waiting. */
-export interface WaitStatus {
-  missing: number;
-  alone: boolean;
+/** Any message to a player. */
+export type GameMessage = LobbyMessage | GameState;
+
+/** A link that offers the player a way on. `href` is relative to the page. */
+export interface Link {
+  label: string;
+  href: string;
 }
 
-export type MatchState = GameState & MatchFields;
-
-/** Any message to a player. `taken` is the id of a match in which the player has no seat. */
-export type GameMessage = WaitStatus | { taken: string } | GameState;
-
-/** The lobby's lists of waiting players and running matches, which are sent on every change. */
-export interface LobbyListing {
-  open: {
-    game: string;
-    title: string;
-    preset?: string;
-    join: string;
-    who: Seat;
-    rating?: number;
-  }[];
-  running: { id: string; title: string; seats: Seat[] }[];
+/** The last message on a socket that the server refuses. A close frame has too little room for it. */
+export interface ClosingMessage {
+  closing: string;
+  links: Link[];
 }
 
 /**

@@ -5,43 +5,11 @@ import type { Ask } from "../../games/core/ask.ts";
 import { type Game, gameWithRules, type Outcome, type Run } from "../../games/core/game.ts";
 import { renderFrames } from "../../replays/screen/rendered-frames.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
-import { SessionEngine } from "../../replays/session/engine.ts";
 import type { Header } from "../../replays/session/header.ts";
-import { type InputRow, isDecided, type Log, type Summary } from "../../replays/session/log.ts";
+import type { InputRow, Log } from "../../replays/session/log.ts";
 import { seatNames } from "../../replays/session/seats.ts";
-import { challengeOf, isSecret } from "../../replays/store/club/challenges.ts";
-import type { Database } from "../../replays/store/db/database.ts";
-import { sharesOpenSeed } from "../../replays/store/sessions/watchable.ts";
-import type { ReplayData } from "./protocol.ts";
 import type { GameEntry } from "./registry.ts";
-
-/**
- * Returns whether the first ask is a tick. A page runs such a game itself, so it knows the seed.
- */
-export function isRealTime(game: Game, header: Header): boolean {
-  return new SessionEngine(gameWithRules(game, header.rules), header, { rows: false }).ask.kind ===
-    "tick";
-}
-
-/**
- * Returns whether a session's seed, draws and checkpoints must be withheld, which is so while a
- * game of prompts is unfinished. A challenge's round is never sealed: {@link whyWithheld} hides all
- * of it while the challenge is open, and it has no secrets afterwards.
- */
-export function isSealed(db: Database, game: Game, session: Summary): boolean {
-  return !isDecided(session) && !isRealTime(game, session) && !challengeOf(db, session.id);
-}
-
-/**
- * Returns a sentence that says why a session cannot be shown at all yet, or undefined if it can.
- */
-export function whyWithheld(db: Database, game: Game, session: Summary): string | undefined {
-  if (isSecret(db, session)) return "This game is secret until its challenge closes.";
-  // A branch has its parent's seed, so its frames would reveal the parent's secrets.
-  if (sharesOpenSeed(db, session) && !isRealTime(game, session)) {
-    return "This game branched from one that is still being played, and is secret until that ends.";
-  }
-}
+import type { ReplayData } from "./replay-protocol.ts";
 
 /**
  * Returns a copy of `log` without the fields that only the database has, and without the draws and

@@ -2,7 +2,8 @@
 
 import { posix } from "node:path";
 import type { Database } from "../../replays/store/db/database.ts";
-import { fileOf, scriptPath, STYLE } from "./pages/layout.tsx";
+import { STYLE } from "./pages/document.tsx";
+import { fileOf, scriptPath } from "./pages/layout.tsx";
 import type { GameRegistry } from "./registry.ts";
 import { renderRoute } from "./routes.ts";
 

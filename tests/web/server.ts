@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { gunzipSync } from "node:zlib";
+import type { Link } from "../../cli/web/protocol.ts";
 import { startLogin } from "../../replays/store/club/logins.ts";
 import { findAccount, register } from "../../replays/store/club/players.ts";
 import { Database } from "../../replays/store/db/database.ts";
@@ -141,7 +142,7 @@ export class Visitor {
 export class Socket {
   /** Every message so far, as it came. */
   readonly heard: string[] = [];
-  readonly #closed: Promise<{ code: number; reason: string }>;
+  readonly #closed: Promise<{ code: number; reason: string; links?: Link[] }>;
   /** The message that was read last. */
   state;
   #read = 0;
@@ -150,12 +151,19 @@ export class Socket {
 
   constructor(readonly socket: WebSocket) {
     this.state = JSON.parse("null");
-    socket.onmessage = ({ data }) => (this.heard.push(data), this.#wake());
+    let closing;
+    socket.onmessage = ({ data }) => {
+      // An empty message is a heartbeat.
+      if (data === "") return;
+      if (data.startsWith('{"closing"')) closing = JSON.parse(data);
+      else this.heard.push(data);
+      this.#wake();
+    };
     this.#closed = new Promise((resolve) => {
       socket.onclose = ({ code, reason }) => {
         this.#over = true;
         this.#wake();
-        resolve({ code, reason });
+        resolve({ code, reason: closing?.closing ?? reason, links: closing?.links });
       };
     });
   }

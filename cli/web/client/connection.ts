@@ -63,6 +63,13 @@ export class GameConnection {
     this.#transmit();
   }
 
+  /** Asks for something other than an answer. Returns false if there is no connection to ask on. */
+  act(action: string): boolean {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    this.#socket.send(JSON.stringify({ action }));
+    return true;
+  }
+
   #transmit(): void {
     if (!this.#unconfirmed || this.#socket?.readyState !== WebSocket.OPEN) return;
     this.#socket.send(JSON.stringify(this.#unconfirmed));

@@ -35,6 +35,8 @@ function risksLateInput(last: DisplayContent, next: DisplayContent): boolean {
 /** The browser's Display. It renders the screen and its controls, and handles keys and taps. */
 export class PageDisplay implements Display {
   readonly fits = true;
+  /** False while the page has no sound connection to the server that runs or stores its game. */
+  isOnline = true;
   /** Returns the places in the frame that can be clicked to answer the next question. */
   targets: () => readonly Target[] = () => [];
   /** Renders the replay viewer's controls. `openViewer` sets this. */
@@ -61,7 +63,7 @@ export class PageDisplay implements Display {
     });
   }
 
-  /** Whether the window is as narrow as a phone. style.css uses the same breakpoint. */
+  /** Whether the window is as narrow as a phone. phones.css uses the same breakpoint. */
   get narrow(): boolean {
     return matchMedia("(max-width: 40rem)").matches;
   }

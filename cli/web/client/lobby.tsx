@@ -3,7 +3,7 @@
 import { type JSX, render } from "preact";
 import { fullName } from "../../../replays/session/names.ts";
 import { versus } from "../../../replays/session/seats.ts";
-import type { LobbyListing } from "../protocol.ts";
+import type { LobbyListing } from "../match-protocol.ts";
 import { keepOpen } from "./socket.ts";
 
 interface Item {

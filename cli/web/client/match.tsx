@@ -2,11 +2,12 @@
 
 import type { JSX } from "preact";
 import { seatNames } from "../../../replays/session/seats.ts";
-import type { GameMessage, MatchState } from "../protocol.ts";
+import type { MatchState } from "../match-protocol.ts";
+import type { GameMessage } from "../protocol.ts";
 import { answerQuestions } from "./connection.ts";
 import type { PageDisplay } from "./display.tsx";
 import { EndPanel, RankNote } from "./end.tsx";
-import { connectPage } from "./served.tsx";
+import { connectPage } from "./page-connection.tsx";
 import { randomId } from "./socket.ts";
 import { Versus } from "./versus.tsx";
 import { Waiting } from "./waiting.tsx";

@@ -3,7 +3,8 @@
 import { type Game, gameWithRules } from "../../../games/core/game.ts";
 import { gameFromFrames, unpackFrames } from "../../../replays/screen/rendered-frames.ts";
 import { restore } from "../../../replays/session/restore.ts";
-import type { PageData, ReplayData, SpectatorUpdate } from "../protocol.ts";
+import type { PageData } from "../protocol.ts";
+import type { ReplayData, SpectatorUpdate } from "../replay-protocol.ts";
 import type { PageDisplay } from "./display.tsx";
 import { takeOver } from "./local.tsx";
 import { keepOpen } from "./socket.ts";

@@ -1,6 +1,6 @@
 // The page's WebSocket, which reconnects with exponential backoff.
 
-import { CLOSED } from "../protocol.ts";
+import { CLOSED, type ClosingMessage, type Link } from "../protocol.ts";
 
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 3000;
@@ -15,7 +15,7 @@ export interface SocketListener<Message> {
   message(message: Message, socket: WebSocket): void;
   opened(): void;
   /** Called when the socket closes. `code` is given only if there will be no reconnection. */
-  dropped(why: string, code?: number): void;
+  dropped(why: string, code?: number, links?: Link[]): void;
 }
 
 /** Keeps a socket open to the page's own address. Returns a function that closes it. */
@@ -28,14 +28,17 @@ export function keepOpen<Message>(
   function open(): void {
     const address = new URL(`?${new URLSearchParams(query())}`, location.href);
     socket = new WebSocket(address.href.replace(/^http/, "ws"));
+    let closing: ClosingMessage | undefined;
     socket.onopen = () => listener.opened();
     socket.onmessage = ({ data }) => {
       retryMs = FIRST_RETRY_MS;
-      listener.message(JSON.parse(data), socket);
+      const message = JSON.parse(data);
+      if ("closing" in message) closing = message;
+      else listener.message(message, socket);
     };
     socket.onclose = ({ code, reason }) => {
       if (code === CLOSED.elsewhere || code === CLOSED.refused) {
-        return listener.dropped(reason, code);
+        return listener.dropped(closing?.closing ?? reason, code, closing?.links);
       }
       listener.dropped(`${reason || "The connection is lost."} Trying again…`);
       // The jitter keeps clients that were disconnected together from all reconnecting at once.

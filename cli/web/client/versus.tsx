@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { seatNames } from "../../../replays/session/seats.ts";
-import type { MatchState } from "../protocol.ts";
+import type { MatchState } from "../match-protocol.ts";
 
 /** The clock is highlighted when this many seconds or fewer are left. */
 const URGENT_SECONDS = 10;

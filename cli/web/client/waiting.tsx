@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { WaitStatus } from "../protocol.ts";
+import type { WaitStatus } from "../match-protocol.ts";
 
 /** After waiting this long, the player is offered a match against the bot. */
 const OFFER_BOT_AFTER_MS = 8000;

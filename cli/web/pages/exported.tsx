@@ -3,8 +3,9 @@
 import { createHash } from "node:crypto";
 import { canContinue, type Log } from "../../../replays/session/log.ts";
 import { GameRegistry } from "../registry.ts";
-import { isRealTime, packReplayData } from "../replay-data.ts";
-import { html, PageDataScript, STYLE } from "./layout.tsx";
+import { packReplayData } from "../replay-data.ts";
+import { isRealTime } from "../secrets.ts";
+import { html, PageDataScript, STYLE } from "./document.tsx";
 import { Replay, sessionTitle } from "./session.tsx";
 
 /**

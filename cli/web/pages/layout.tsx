@@ -1,14 +1,13 @@
 // The layout, links and types shared by the server's pages, static sites and exported files.
 
 import type { ComponentChildren, JSX } from "preact";
-import { renderToString } from "preact-render-to-string";
 import { type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
-import { toJson } from "../../../replays/formats/json.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import type { HttpError } from "../errors.ts";
 import type { PageData } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
 import type { Visitor } from "../visitor.ts";
+import { CONTENT_SECURITY_POLICY, html, PageDataScript } from "./document.tsx";
 
 /** A page's route, and the data available for rendering it. */
 export interface PageContext {
@@ -27,18 +26,6 @@ export interface PageContext {
   refusal?: Pick<HttpError, "status" | "message"> & { name: string; city: string };
 }
 
-export const STYLE: string = Deno.readTextFileSync(new URL("style.css", import.meta.url));
-
-/** Lets a page load scripts and styles from its own origin, and nothing from any other. */
-export const CONTENT_SECURITY_POLICY =
-  "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; " +
-  "connect-src 'self'; form-action 'self'; base-uri 'none'";
-
-const ICON = "data:image/svg+xml," + encodeURIComponent(
-  `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="3" fill="#0b100e"/>` +
-    `<path d="M3 4h2v8H3zM13 4v8L6 8z" fill="#6ee787"/></svg>`,
-);
-
 /** Returns the URL of a file, relative to this page so that it works on disk and under any path. */
 export function fileLink({ route }: PageContext, path: string): string {
   return "../".repeat(route.split("/").length - 1) + path;
@@ -55,43 +42,6 @@ export function link(context: PageContext, route: string): string {
 
 export function scriptPath(entry?: GameEntry): string {
   return entry?.runsInBrowser ? `assets/game-${entry.game.id}.js` : "assets/page.js";
-}
-
-/** Renders a complete HTML document. */
-export function html(title: string, head: ComponentChildren, body: ComponentChildren): string {
-  return "<!doctype html>\n" + renderToString(
-    <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>{title}</title>
-        <link rel="icon" href={ICON} />
-        {head}
-      </head>
-      <body>{body}</body>
-    </html>,
-  );
-}
-
-/**
- * Embeds the script's data as JSON. Every "<" is escaped so that it cannot end the element. That is
- * safe because JSON has "<" only inside strings.
- */
-export function PageDataScript({ data }: { data: PageData }): JSX.Element {
-  const __html = toJson(data).replaceAll("<", "\\u003c");
-  // deno-lint-ignore react-no-danger
-  return <script id="data" type="application/json" dangerouslySetInnerHTML={{ __html }} />;
-}
-
-/** The element that the page's script renders into. */
-export function Stage(): JSX.Element {
-  return (
-    <div id="stage">
-      <noscript>
-        <p class="empty">The games need JavaScript, which is turned off.</p>
-      </noscript>
-    </div>
-  );
 }
 
 export interface Content {

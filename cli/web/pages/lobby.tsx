@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import { type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
 import { UnfinishedGames } from "./account.tsx";
-import { type Content, link, type PageContext, Stage } from "./layout.tsx";
+import { Stage } from "./document.tsx";
+import { type Content, link, type PageContext } from "./layout.tsx";
 
 export function lobbyPage(context: PageContext): Content | undefined {
   const { visitor } = context;

@@ -6,7 +6,8 @@ import { loadSession } from "../../../replays/store/sessions/sessions.ts";
 import type { PageData } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
 import { challengeTitle } from "./challenges.tsx";
-import { type Content, link, type PageContext, Stage } from "./layout.tsx";
+import { Stage } from "./document.tsx";
+import { type Content, link, type PageContext } from "./layout.tsx";
 import { Name } from "./lists.tsx";
 
 export function playPage(context: PageContext, entry: GameEntry): Content {

@@ -7,8 +7,10 @@ import { versus } from "../../../replays/session/seats.ts";
 import { requireVerified } from "../../../replays/session/verify.ts";
 import { HttpError } from "../errors.ts";
 import type { GameEntry } from "../registry.ts";
-import { isSealed, packReplayData, whyWithheld } from "../replay-data.ts";
-import { type Content, link, type PageContext, Stage } from "./layout.tsx";
+import { packReplayData } from "../replay-data.ts";
+import { isSealed, whyWithheld } from "../secrets.ts";
+import { Stage } from "./document.tsx";
+import { type Content, link, type PageContext } from "./layout.tsx";
 import { Players, resultText, Timestamp } from "./lists.tsx";
 
 export function sessionTitle(game: Game, log: Log): string {

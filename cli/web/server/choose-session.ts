@@ -12,7 +12,7 @@ import { isOwner, latestOwned } from "../../../replays/store/sessions/owners.ts"
 import { loadSession, summaryOf } from "../../../replays/store/sessions/sessions.ts";
 import { whyNotContinuable } from "../../../replays/store/sessions/unfinished.ts";
 import type { SocketQuery } from "../protocol.ts";
-import { isSealed, whyWithheld } from "../replay-data.ts";
+import { isSealed, whyWithheld } from "../secrets.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
 import { DisconnectError } from "./socket.ts";
 

@@ -1,19 +1,18 @@
 // One session that is open on the server, with the sockets of its players. It may have seats.
 
-import { setTimeout as delay } from "node:timers/promises";
 import { InputError } from "../../../games/core/errors.ts";
 import { DEFAULT_MAX_STEPS } from "../../../replays/play/defaults.ts";
 import { endOf, frameOf, shownAsk } from "../../../replays/screen/picture.ts";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { isDecided, STEP_CAP } from "../../../replays/session/log.ts";
-import { challengeOf } from "../../../replays/store/club/challenges.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import type { Served } from "../../../replays/store/sessions/owners.ts";
-import { summaryOf } from "../../../replays/store/sessions/sessions.ts";
-import { CLOSED, type GameState, type MatchFields } from "../protocol.ts";
+import { CLOSED, type GameState } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
 import { inputsOnly } from "../replay-data.ts";
-import { type BotPool, playBotReply } from "./bots.ts";
+import { contextFor, requireAccess } from "./access.ts";
+import type { BotPool } from "./bots.ts";
+import { HostedMatch, type MatchHost } from "./hosted-match.ts";
 import { isTurnOf, PageAnswers } from "./page-answers.ts";
 import type { Saver } from "./saver.ts";
 import {
@@ -21,13 +20,10 @@ import {
   DisconnectError,
   type ErrorReporter,
   listen,
-  readAnswers,
+  readMessage,
   type SeatConnection,
   send,
 } from "./socket.ts";
-
-/** The shortest time that a bot's turn takes, so that a person sees their own move first. */
-const BOT_PAUSE_MS = 400;
 
 /** The services and settings that all hosted games share. */
 export interface GameServices {
@@ -44,7 +40,9 @@ export interface GameServices {
  * page connecting. Each change is stored before the next item runs, so a page is never sent a step
  * that is not in the database.
  */
-export class HostedGame {
+export class HostedGame implements MatchHost {
+  /** Present if the game has seats. */
+  readonly match: HostedMatch | undefined;
   readonly #closed = Promise.withResolvers<void>();
   #isClosing = false;
   #hasFailed = false;
@@ -53,12 +51,7 @@ export class HostedGame {
   readonly #connections = new Map<number, SeatConnection>();
   readonly #served: Served;
   readonly #pageAnswers: PageAnswers;
-  readonly #challengeSlug: string | undefined;
   readonly #openedAtStep: number;
-  /** The current turn's deadline, by `performance.now()`. Undefined if the game has no clock. */
-  #turnEndsAt: number | undefined;
-  #turnTimer: ReturnType<typeof setTimeout> | undefined;
-  #isRematchOffered = false;
 
   /** `owner` is given for a new session, which is not in the database yet. */
   constructor(
@@ -69,11 +62,11 @@ export class HostedGame {
   ) {
     this.#served = { game: session.game, log: session.log, owner };
     this.#pageAnswers = new PageAnswers(session, entry.runsInBrowser);
-    this.#challengeSlug = challengeOf(services.db, session.id)?.slug;
+    this.match = session.log.seats && new HostedMatch(this);
     this.#openedAtStep = session.steps;
     this.#enqueue(async () => {
       if (owner !== undefined) await services.saver.save(this.#served);
-      this.#startTurn();
+      if (!this.#isClosing) this.match?.startTurn();
     });
   }
 
@@ -91,16 +84,10 @@ export class HostedGame {
     return this.#queue;
   }
 
-  /** Only a match between people has a clock, and only until it is decided. */
-  get hasClock(): boolean {
-    const { seats = [], scores } = this.session.log;
-    return !scores && seats.filter(({ origin }) => origin !== "bot").length > 1;
-  }
-
   /** Stops accepting connections and answers, and stops the clock. The session can be reopened. */
   close(): void {
     this.#isClosing = true;
-    clearTimeout(this.#turnTimer);
+    this.match?.stopClock();
     this.#queue.then(this.#closed.resolve);
   }
 
@@ -118,7 +105,10 @@ export class HostedGame {
     if (socket.readyState !== WebSocket.OPEN) return this.#closeIfEmpty();
     this.#connections.set(seat, connection);
     socket.addEventListener("close", () => {
-      if (this.#connections.get(seat) === connection) this.#connections.delete(seat);
+      if (this.#connections.get(seat) === connection) {
+        this.#connections.delete(seat);
+        this.match?.presenceChanged(seat);
+      }
       this.#closeIfEmpty();
     });
     listen(socket, (data) => this.#enqueue(() => this.#receive(seat, connection, data)));
@@ -127,23 +117,36 @@ export class HostedGame {
         this.#sendState(seat, { isFirstMessage: true });
       }
     });
+    this.match?.presenceChanged(seat);
   }
 
-  /** Tells the players whether one of them is waiting for a rematch. */
-  offerRematch(isOffered: boolean): void {
-    this.#isRematchOffered = isOffered;
+  isConnected(seat: number): boolean {
+    return this.#connections.has(seat);
+  }
+
+  update(change: () => boolean): void {
+    this.#enqueue(() => change() ? this.#saveAndBroadcast() : undefined);
+  }
+
+  broadcast(): void {
     this.#enqueue(() => this.#broadcastState());
   }
 
-  /** Picks up the organiser's changes from the database: a renamed player, or a deleted match. */
+  /** Tells each page what has changed outside its game, such as a login that has ended. */
   refresh(): void {
+    const { session, services: { db, reportError } } = this;
     this.#enqueue(() => {
-      const { id, log } = this.session;
-      const stored = summaryOf(this.services.db, id);
-      if (!stored) throw new DisconnectError("This match has been deleted.");
-      if (JSON.stringify(stored.seats) === JSON.stringify(log.seats)) return;
-      log.seats = stored.seats;
-      this.#broadcastState();
+      this.match?.refresh();
+      for (const [seat, connection] of this.#connections) {
+        try {
+          requireAccess(db, session, seat, connection);
+          const before = JSON.stringify(connection.context);
+          connection.context = contextFor(db, session, seat, connection);
+          if (before && before !== JSON.stringify(connection.context)) this.#sendState(seat);
+        } catch (error) {
+          closeOnError(error, [connection.socket], reportError, session.id);
+        }
+      }
     });
   }
 
@@ -168,7 +171,7 @@ export class HostedGame {
    * decide it.
    */
   #closeIfEmpty(): void {
-    if (this.#connections.size === 0 && !this.hasClock) this.close();
+    if (this.#connections.size === 0 && !this.match?.hasClock) this.close();
   }
 
   /**
@@ -177,12 +180,14 @@ export class HostedGame {
    */
   async #receive(seat: number, connection: SeatConnection, data: unknown): Promise<void> {
     const { session, services } = this;
-    const { socket, visitor } = connection;
+    const { socket } = connection;
     if (socket.readyState !== WebSocket.OPEN) return;
     const before = session.steps;
     let refused: string | undefined;
     try {
-      const answers = readAnswers(services.db, visitor, data);
+      const answers = readMessage(data);
+      requireAccess(services.db, session, seat, connection);
+      if ("action" in answers) return this.match?.act(seat, answers.action);
       connection.narrow = answers.narrow ?? false;
       refused = await this.#pageAnswers.play(seat, answers);
     } catch (error) {
@@ -204,36 +209,9 @@ export class HostedGame {
     if (isTooLong) session.stop(STEP_CAP);
     await this.services.saver.save(this.#served);
     if (isTooLong) throw new DisconnectError("This match has gone on too long, and has stopped.");
-    this.#startTurn();
+    if (!this.#isClosing) this.match?.startTurn();
     this.#broadcastState();
     this.#closeIfEmpty();
-  }
-
-  /** Requests an answer if it is a bot's turn. Otherwise starts the turn's timer, given a clock. */
-  #startTurn(): void {
-    const { session, services: { bots, turnMs, reportError } } = this;
-    const { log, steps } = session;
-    clearTimeout(this.#turnTimer);
-    this.#turnEndsAt = undefined;
-    if (!log.seats || isDecided(log) || this.#isClosing) return;
-    const endTurn = (play: () => void): void =>
-      this.#enqueue(async () => {
-        // The person's answer may have been ahead of this in the queue.
-        if (session.steps !== steps) return;
-        play();
-        await this.#saveAndBroadcast();
-      });
-    if (this.hasClock) this.#turnEndsAt = performance.now() + turnMs;
-    if (log.seats[session.ask.seat!].origin === "bot") {
-      Promise.all([bots.answer(this.entry, session), delay(BOT_PAUSE_MS)]).then(([reply]) =>
-        endTurn(() => {
-          const failure = playBotReply(session, reply);
-          if (failure) reportError(`session ${session.id}: ${failure}`);
-        })
-      );
-    } else if (this.hasClock) {
-      this.#turnTimer = setTimeout(() => endTurn(() => session.forfeit("out_of_time")), turnMs);
-    }
   }
 
   #broadcastState(): void {
@@ -252,20 +230,13 @@ export class HostedGame {
     const state: GameState = {
       id,
       steps,
-      challenge: this.#challengeSlug,
+      context: connection.context ??= contextFor(this.services.db, session, seat, connection),
       refused,
       end: endOf(session),
     };
     if (!this.#pageAnswers.runsInPage) state.picture = pictureFor(session, seat, connection.narrow);
     else if (isFirstMessage) state.log = inputsOnly(log);
-    const match: MatchFields | undefined = log.seats && {
-      seat,
-      seats: log.seats,
-      turn: log.scores ? undefined : session.ask.seat,
-      leftMs: this.#turnEndsAt && Math.round(this.#turnEndsAt - performance.now()),
-      rematch: this.#isRematchOffered,
-    };
-    send(connection.socket, { ...state, ...match });
+    send(connection.socket, { ...state, ...this.match?.fieldsFor(seat) });
   }
 }
 

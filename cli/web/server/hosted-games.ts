@@ -12,12 +12,12 @@ import { type GameServices, HostedGame } from "./hosted-game.ts";
 import { retryWhileBusy } from "./saver.ts";
 import type { SeatConnection } from "./socket.ts";
 
-/** How often the open matches are compared with the database. */
+/** How often the open games are compared with the database. */
 const REFRESH_MS = 1500;
 
 export class HostedGames implements AsyncDisposable {
   readonly #open = new Map<string, HostedGame>();
-  readonly #timer = setInterval(() => this.matches().forEach((game) => game.refresh()), REFRESH_MS);
+  readonly #timer = setInterval(() => this.refresh(), REFRESH_MS);
 
   constructor(readonly services: GameServices) {}
 
@@ -33,6 +33,11 @@ export class HostedGames implements AsyncDisposable {
   /** Returns the undecided games that have seats. */
   matches(): HostedGame[] {
     return this.running().filter(({ session }) => session.log.seats);
+  }
+
+  /** Compares every open game with the database now, as after a login or a logout. */
+  refresh(): void {
+    for (const game of this.#open.values()) game.refresh();
   }
 
   /** Opens a new session. `connections` is indexed by seat, with undefined for a bot's seat. */

@@ -12,7 +12,8 @@ import type { Database } from "../../../replays/store/db/database.ts";
 import { seatOf } from "../../../replays/store/sessions/owners.ts";
 import { summaryOf } from "../../../replays/store/sessions/sessions.ts";
 import { unfinishedMatches } from "../../../replays/store/sessions/unfinished.ts";
-import { CLOSED, type LobbyListing } from "../protocol.ts";
+import type { LobbyListing } from "../match-protocol.ts";
+import { CLOSED } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
 import { newSession, optionsOf } from "./choose-session.ts";
@@ -145,8 +146,8 @@ export class Lobby implements Disposable {
     const options = optionsOf(game, query.preset);
     const rating = await this.pages.rating(game.id, visitor.player);
     // A page that is reloaded as its match begins must not leave the other player waiting.
-    const begun = this.games.matches().find(({ session, hasClock }) =>
-      session.game.id === game.id && hasClock &&
+    const begun = this.games.matches().find(({ session, match }) =>
+      session.game.id === game.id && match!.hasClock &&
       seatOf(this.db, session.id, ownerOf(visitor)) !== undefined
     );
     if (begun) return await this.#resume(begun.session.id, entry, connection);
@@ -188,7 +189,7 @@ export class Lobby implements Disposable {
     const missing = wanted - present.length;
     if (missing === 0) return this.#start(present);
     for (const { socket } of present) send(socket, { missing, alone: present.length === 1 });
-    if (rematch) this.games.get(rematch.previousId)?.offerRematch(present.length > 0);
+    if (rematch) this.games.get(rematch.previousId)?.match?.offerRematch(present.length > 0);
   }
 
   /** Refreshes each logged-in waiter's name, and disconnects any whose login has ended. */

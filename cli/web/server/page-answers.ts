@@ -6,7 +6,7 @@ import { Cursor } from "../../../replays/session/cursor.ts";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { isDecided } from "../../../replays/session/log.ts";
 import type { Answers } from "../protocol.ts";
-import { isRealTime } from "../replay-data.ts";
+import { isRealTime } from "../secrets.ts";
 import { DisconnectError } from "./socket.ts";
 
 /** A page's timers may run a little faster than the server's clock. */

@@ -1,12 +1,20 @@
 // Helpers for the server's sockets: sending, validating messages, and closing on an error.
 
+import { Buffer } from "node:buffer";
 import * as v from "valibot";
 import { KnownError, messageOf } from "../../../games/core/errors.ts";
 import { StorageError } from "../../../replays/session/errors.ts";
 import { MAX_STEPS } from "../../../replays/session/log.ts";
-import { loggedIn } from "../../../replays/store/club/logins.ts";
-import type { Database } from "../../../replays/store/db/database.ts";
-import { type Answers, CLOSED, MAX_BATCH, type SocketQuery } from "../protocol.ts";
+import type { GameContext } from "../game-context.ts";
+import {
+  type Action,
+  type Answers,
+  CLOSED,
+  type ClosingMessage,
+  type Link,
+  MAX_BATCH,
+  type SocketQuery,
+} from "../protocol.ts";
 import type { Visitor } from "../visitor.ts";
 import { MAX_MESSAGE_LENGTH, MAX_MESSAGES, RateLimiter } from "./limits.ts";
 
@@ -20,19 +28,21 @@ export interface SeatConnection {
   query: Partial<SocketQuery>;
   /** Whether the page is as narrow as a phone. */
   narrow: boolean;
+  /** What the page was last told about its game. Absent before its first state. */
+  context?: GameContext;
 }
 
-/**
- * A page's request is not allowed. The message is shown to the player as the socket's close reason.
- */
-export class DisconnectError extends KnownError {}
+/** A page's request is not allowed. The player is shown the message, followed by the `links`. */
+export class DisconnectError extends KnownError {
+  /** With no links, the page offers its usual way on, such as starting a new game. */
+  constructor(message: string, readonly links: Link[] = []) {
+    super(message);
+  }
+}
 
 const integerUpTo = (max: number): v.GenericSchema<number> =>
   v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(max));
-const ANSWERS: v.GenericSchema<unknown, Answers> = v.pipe(
-  v.string(),
-  v.maxLength(MAX_MESSAGE_LENGTH),
-  v.parseJson(),
+const ANSWERS = v.pipe(
   v.object({
     from: integerUpTo(MAX_STEPS),
     to: integerUpTo(MAX_STEPS),
@@ -43,9 +53,17 @@ const ANSWERS: v.GenericSchema<unknown, Answers> = v.pipe(
   }),
   v.check(({ from, to }) => from < to && to <= from + MAX_BATCH),
 );
+const MESSAGE: v.GenericSchema<unknown, Answers | Action> = v.pipe(
+  v.string(),
+  v.maxLength(MAX_MESSAGE_LENGTH),
+  v.parseJson(),
+  v.union([ANSWERS, v.object({ action: v.string() })]),
+);
 
 /** The limit on a socket's unsent data, so that a client that never reads cannot exhaust memory. */
 const MAX_BUFFERED_BYTES = 2 ** 22;
+/** The WebSocket protocol's limit on the reason in a close frame. */
+const MAX_REASON_BYTES = 123;
 
 export function send(socket: WebSocket, message: unknown): void {
   if (socket.bufferedAmount > MAX_BUFFERED_BYTES) {
@@ -64,12 +82,18 @@ export function listen(socket: WebSocket, onMessage: (data: unknown) => void): v
   };
 }
 
-/** Parses a page's message. Throws if it is invalid, or if the visitor's login has ended. */
-export function readAnswers(db: Database, { login }: Visitor, data: unknown): Answers {
-  const { success, output } = v.safeParse(ANSWERS, data, { abortEarly: true });
+/** Parses a page's message. Throws if it is invalid. */
+export function readMessage(data: unknown): Answers | Action {
+  const { success, output } = v.safeParse(MESSAGE, data, { abortEarly: true });
   if (!success) throw new DisconnectError("The server did not understand this page. Reload it.");
-  if (login && !loggedIn(db, login)) throw new DisconnectError("You have been logged out.");
   return output;
+}
+
+/** Closes a socket for good, with a reason of any length and links to go on by. */
+export function disconnect(socket: WebSocket, { message, links }: DisconnectError): void {
+  const fitsCloseFrame = links.length === 0 && Buffer.byteLength(message) <= MAX_REASON_BYTES;
+  if (!fitsCloseFrame) send(socket, { closing: message, links } satisfies ClosingMessage);
+  socket.close(CLOSED.refused, fitsCloseFrame ? message : "");
 }
 
 /**
@@ -86,7 +110,7 @@ export function closeOnError(
   const close = (code: number, why: string): void =>
     sockets.forEach((socket) => socket.close(code, why));
   if (error instanceof DisconnectError) {
-    close(CLOSED.refused, error.message);
+    for (const socket of sockets) disconnect(socket, error);
     return false;
   }
   reportError(`${id ? `session ${id}: ` : ""}${messageOf(error)}`);

@@ -1,0 +1,39 @@
+// Joins a page's display to its game on the server, and shows the state of the connection.
+
+import type { ComponentChildren } from "preact";
+import { CLOSED, type GameMessage } from "../protocol.ts";
+import { GameConnection } from "./connection.ts";
+import type { PageDisplay } from "./display.tsx";
+import { showContext } from "./heading.tsx";
+
+/**
+ * Connects to the game that the page's URL asks for, and shows connection problems as notices.
+ * `exitLink` is shown after the reason if the server refuses the connection.
+ */
+export function connectPage(
+  display: PageDisplay,
+  exitLink: ComponentChildren,
+  message: (message: GameMessage) => void = () => {},
+): GameConnection {
+  const connection = new GameConnection(Object.fromEntries(new URLSearchParams(location.search)), {
+    message(received): void {
+      if ("context" in received) showContext(received.context);
+      message(received);
+    },
+    isNarrow: () => display.narrow,
+    outdated: () => location.reload(),
+    opened: () => display.notify(),
+    dropped(why, code, links = []): void {
+      if (!code) return display.notify(why);
+      const link = code === CLOSED.elsewhere
+        ? <a href={location.search}>Play it here</a>
+        : links.length
+        ? links.map(({ label, href }) => <a key={href} class="button" href={href}>{label}</a>)
+        : exitLink;
+      display.showHeading(null);
+      display.halt(<>{why} {link}</>);
+    },
+  });
+  display.targets = () => connection.state!.picture!.targets;
+  return connection;
+}

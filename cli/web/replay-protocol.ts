@@ -1,0 +1,37 @@
+// What a replay's page is given, and what a spectator's socket is sent. See protocol.ts.
+
+import type { RenderedFrames } from "../../replays/screen/rendered-frames.ts";
+import type { InputRow, Log, Summary } from "../../replays/session/log.ts";
+
+export interface ReplayPageData {
+  kind: "replay";
+  /** A {@link ReplayData} as JSON, gzipped, in base 64. */
+  replay: string;
+  /** The URL of the page that plays a take-over. Absent if take-overs run in this page. */
+  play?: string;
+  /** Whether to follow the session's new steps over a socket. */
+  live: boolean;
+}
+
+/** A session in the form that the replay viewer receives. */
+export interface ReplayData {
+  /**
+   * The draws and checkpoints are left out, unless the session is unsealed and `rendered` is
+   * present. Without `rendered`, the page recomputes them by running the game.
+   */
+  log: Log;
+  /**
+   * Frames rendered in advance. Present if the page cannot run the game or is not sent the seed.
+   */
+  rendered?: RenderedFrames;
+  /** Whether the seed, the draws and the checkpoints are withheld. */
+  sealed: boolean;
+}
+
+/** The message that a spectator receives when the session has new steps or has been decided. */
+export interface SpectatorUpdate extends Pick<Summary, "steps" | "ending" | "score"> {
+  inputs: InputRow[];
+  /** A description of how the session ended. Present only in the last message. */
+  over?: string;
+  rendered?: RenderedFrames;
+}
