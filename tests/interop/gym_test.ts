@@ -33,7 +33,9 @@ async function python(box, args, PYTHONPATH = join(ROOT, "bench/env")) {
   box.write("bin/reprise", `#!/bin/sh\nexec ${shellWords(REPRISE)} "$@"\n`);
   Deno.chmodSync(box.path("bin/reprise"), 0o755);
   const env = { PATH: `${box.path("bin")}:${box.env.PATH}`, PYTHONPATH };
-  const result = await box.exec([PYTHON, "-B", "-W", "error", ...args], { env });
+  // Training a policy takes minutes on a slow machine.
+  const deadlineMs = 600_000;
+  const result = await box.exec([PYTHON, "-B", "-W", "error", ...args], { env, deadlineMs });
   assert.equal(result.code, 0, result.stderr);
   assert.doesNotMatch(result.stderr, /Warning|Traceback/);
   return result.stdout;
