@@ -72,6 +72,8 @@ export class LoadGenerator {
       let next: SimulatedClient | undefined;
       let sent: number | undefined;
       socket.onmessage = async ({ data }) => {
+        // An empty message is a heartbeat.
+        if (data === "") return;
         const state: ServerMessage = JSON.parse(data);
         if (sent !== undefined) this.latencies.push(performance.now() - sent);
         this.acknowledged.set(state.id, state.steps);

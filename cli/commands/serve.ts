@@ -1,4 +1,4 @@
-import { isIPv6 } from "node:net";
+import { type AddressInfo, isIPv6 } from "node:net";
 import { InputError, messageOf } from "../../games/core/errors.ts";
 import { ink } from "../../games/core/frame.ts";
 import { SessionLock } from "../../replays/store/sessions/locks.ts";
@@ -19,9 +19,11 @@ import { GameRegistry } from "../web/registry.ts";
 import { buildApp } from "../web/server/app.ts";
 import { BotPool } from "../web/server/bots.ts";
 import { HostedGames } from "../web/server/hosted-games.ts";
+import { listen } from "../web/server/http.ts";
 import { Lobby } from "../web/server/lobby.ts";
 import { PageWorker } from "../web/server/pages.ts";
 import { Saver } from "../web/server/saver.ts";
+import { TimedShots } from "../web/server/timed-shots.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -70,6 +72,7 @@ async function run(flags: Flags): Promise<void> {
     db,
     saver: new Saver(lock),
     bots,
+    timedShots: new TimedShots(),
     turnMs,
     reportError: printError,
   });
@@ -87,15 +90,16 @@ async function run(flags: Flags): Promise<void> {
   });
 
   catchInterrupts();
-  const server = listen(host, port, app.fetch);
-  const [first, ...others] = [...url ? [url.href] : [], ...addressesOf(server.addr)];
+  const server = await listen(host, port, app.fetch).catch((error) => cannotListen(flags, error));
+  const bound = server.address() as AddressInfo;
+  const [first, ...others] = [...url ? [url.href] : [], ...addressesOf(bound)];
   if (flags.json) printJson({ url: first });
   else {
     print(
       `Serving on ${ink("bold", first)}`,
       ...others.map((other) => `and on ${ink("bold", other)}`),
     );
-    if (!url && /^(127\.|::1$)/.test(server.addr.hostname)) {
+    if (!url && /^(127\.|::1$)/.test(bound.address)) {
       printNote("Only this machine can reach it. To share it, add --host 0.0.0.0.");
     }
     for (const { name, runsInBrowser } of registry.games) {
@@ -108,29 +112,22 @@ async function run(flags: Flags): Promise<void> {
   if (!interrupted.aborted) {
     await new Promise((resolve) => interrupted.addEventListener("abort", resolve));
   }
-  server.shutdown();
+  server.close();
 }
 
-function listen(
-  hostname: string,
-  port: number,
-  fetch: Deno.ServeHandler<Deno.NetAddr>,
-): Deno.HttpServer<Deno.NetAddr> {
-  try {
-    return Deno.serve({ hostname, port, onListen(): void {} }, fetch);
-  } catch (error) {
-    if (error instanceof Deno.errors.NotCapable) throw error;
-    const why = error instanceof Deno.errors.AddrInUse
-      ? "another program is using that port; choose one with --port"
-      : error instanceof Deno.errors.AddrNotAvailable
-      ? "that is not an address of this machine; --host 0.0.0.0 takes them all"
-      : messageOf(error);
-    throw new InputError(`cannot listen on ${hostname}, port ${port}: ${why}`);
-  }
+const LISTEN_ERRORS: Record<string, string> = {
+  EADDRINUSE: "another program is using that port; choose one with --port",
+  EADDRNOTAVAIL: "that is not an address of this machine; --host 0.0.0.0 takes them all",
+};
+
+function cannotListen({ host, port }: Flags, error: Error & { code?: string }): never {
+  if (error instanceof Deno.errors.NotCapable) throw error;
+  const why = LISTEN_ERRORS[error.code ?? ""] ?? messageOf(error);
+  throw new InputError(`cannot listen on ${host}, port ${port}: ${why}`);
 }
 
 /** Returns the server's URLs, with those that other machines can reach first. */
-function addressesOf({ hostname, port }: Deno.NetAddr): string[] {
+function addressesOf({ address: hostname, port }: AddressInfo): string[] {
   const everywhere = hostname === "0.0.0.0" || hostname === "::";
   const shared = Deno.networkInterfaces().map(({ address }) => address)
     .filter((address) => !isIPv6(address) && !address.startsWith("127."));

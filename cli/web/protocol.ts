@@ -41,6 +41,9 @@ export interface SocketQuery extends MatchQuery {
   step?: string;
 }
 
+/** The interval at which the server sends every socket an empty message, as a sign of life. */
+export const HEARTBEAT_MS = 2000;
+
 /** The most steps that one message may hold. */
 export const MAX_BATCH = 500;
 
@@ -70,6 +73,10 @@ export interface GameState {
   log?: Log;
   context: GameContext;
   refused?: string;
+  /** Whether the server knows that the signal of the current timed shot is being shown. */
+  isSignalled?: boolean;
+  /** In a first message: whether an earlier page left a timed shot, which has counted as missed. */
+  missedShot?: boolean;
   end?: End;
 }
 
@@ -77,6 +84,9 @@ export interface GameState {
 export interface Action {
   action: string;
 }
+
+/** The action with which a page says that it is about to show the signal of a timed shot. */
+export const SIGNAL_ACTION = "signal";
 
 /** Any message to a player. */
 export type GameMessage = LobbyMessage | GameState;

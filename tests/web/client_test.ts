@@ -2,15 +2,19 @@
 
 import assert from "node:assert/strict";
 import { answerQuestions, GameConnection, streamSteps } from "../../cli/web/client/connection.ts";
+import { keepUnsent, playUnsent } from "../../cli/web/client/unsent-steps.ts";
 import { CLOSED, MAX_BATCH } from "../../cli/web/protocol.ts";
 import { builtInBots } from "../../games/core/bot.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { BotDriver } from "../../replays/play/bot.ts";
 import { playOn } from "../../replays/play/loop.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
 import { restore } from "../../replays/session/restore.ts";
 import { within } from "../deadline.ts";
 import { Sandbox, until } from "../sandbox.ts";
-import { Server } from "./server.ts";
+import { begin } from "../sessions.ts";
+import { CuttableLink } from "./network.ts";
+import { Server, Visitor } from "./server.ts";
 
 const RealWebSocket = WebSocket;
 
@@ -25,16 +29,17 @@ async function openPage(visitor, game: string, opening = {}) {
       super(address, options);
     }
   };
-  const drops = [], page = { drops, isOutdated: false };
+  const drops = [], page = { drops, isOutdated: false, isHeard: false };
   const connection = new GameConnection(opening, {
     message() {},
     opened() {},
+    heard: (isHeard) => page.isHeard = isHeard,
     isNarrow: () => false,
     outdated: () => page.isOutdated = true,
     dropped: (why, code) => drops.push({ why, code }),
   });
   const first = await within(connection.nextChange(), "the first state");
-  return Object.assign(page, { connection, first, [Symbol.dispose]: connection.close });
+  return Object.assign(page, { connection, first, [Symbol.dispose]: () => connection.close() });
 }
 
 /** A display at which `answer` replies to each question. The person leaves if it gives nothing. */
@@ -101,6 +106,25 @@ Deno.test("the page's connection to a game", async (t) => {
     assert.deepEqual(page.drops.map(({ code }) => code), [CLOSED.elsewhere]);
   });
 
+  await t.step("both ends notice a network that goes silent, and the game goes on", async () => {
+    using link = await CuttableLink.start(server.url);
+    using page = await openPage(new Visitor(link.url), "fury");
+    const { connection, first: { id } } = page;
+    assert.ok(page.isHeard);
+    link.cut();
+    const change = connection.nextChange();
+    connection.send(1, [[1, "b4", null]]);
+    await until(() => !page.isHeard, "the page to miss the reply");
+    assert.deepEqual(page.drops, []);
+    await until(() => page.drops.length, "the page to miss the heartbeat");
+    const lock = `SELECT 1 FROM holds JOIN sessions ON session = key WHERE id = '${id}'`;
+    await until(() => box.sql(lock).length === 0, "the server to close the game");
+    assert.equal(link.socketsTried, 1, "Firefox would delay the next socket after a failed one");
+    link.restore();
+    assert.equal((await within(change, "the reply")).steps, 1);
+    assert.deepEqual([inputsOf(id), page.isHeard], [["B4"], true]);
+  });
+
   await t.step("an answer given while the server is down is sent later, and once", async () => {
     using page = await openPage(server.visitor(), "fury");
     const display = displayOf(async (_, count) => {
@@ -117,4 +141,35 @@ Deno.test("the page's connection to a game", async (t) => {
     assert.match(page.drops[0].why, /Trying again/);
     assert.equal(page.isOutdated, false);
   });
+});
+
+Deno.test("unsent steps are played by the next page, unless the game went another way", () => {
+  const items = new Map();
+  const value = {
+    getItem: (key) => items.get(key) ?? null,
+    setItem: (key, text) => items.set(key, text),
+    removeItem: (key) => items.delete(key),
+  };
+  Object.defineProperty(globalThis, "localStorage", { value, configurable: true });
+  const crashed = begin(flappy, 1);
+  const flight = (...inputs) => {
+    const session = new SessionEngine(flappy, crashed.log);
+    for (const input of inputs) session.answer(input);
+    return session;
+  };
+  while (!crashed.outcome) crashed.answer([1, 4].includes(crashed.steps) ? "flap" : "wait");
+  keepUnsent(crashed, 1);
+
+  for (const stored of [["wait"], ["wait", "flap", "wait"]]) {
+    const reloaded = flight(...stored);
+    playUnsent(reloaded);
+    assert.deepEqual(reloaded.log, crashed.log);
+  }
+  for (const stored of [[], ["wait", "wait"]]) {
+    const elsewhere = flight(...stored);
+    playUnsent(elsewhere);
+    assert.equal(elsewhere.steps, stored.length);
+  }
+  keepUnsent(crashed, crashed.steps);
+  assert.equal(items.size, 0);
 });

@@ -1,10 +1,34 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
-import { CLOSED } from "../../cli/web/protocol.ts";
+import { CLOSED, SIGNAL_ACTION } from "../../cli/web/protocol.ts";
 import { send } from "../../cli/web/server/socket.ts";
+import { flappy } from "../../games/flappy/flappy.ts";
+import { BotDriver } from "../../replays/play/bot.ts";
+import { playOn } from "../../replays/play/loop.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
+import { rowsOf } from "../../replays/session/log.ts";
 import { Sandbox, until } from "../sandbox.ts";
 import { FRAGILE } from "./games.ts";
+import { rawRequest } from "./network.ts";
 import { assertClosed, dataOf, replayDataOf, Server } from "./server.ts";
+
+/** A game of three timed shots. */
+const SHOOTER = `export default { id: "shooter", rules: 1, render: () => [], start() {
+  let shots = 0;
+  return {
+    ask: { id: "shoot", prompt: "Ready", kind: "reaction", limitMs: 3000 },
+    step() { if (++shots === 3) this.outcome = { ending: "done", score: 0 }; },
+    view: () => ({}),
+    checkpoint: () => ({}),
+  };
+} };`;
+
+/** The message with the steps after `from`, up to `to`, of the bot `best`'s flight. */
+async function flightOf(header, from: number, to: number) {
+  const session = new SessionEngine(flappy, header);
+  await playOn(session, new BotDriver(session, flappy.bots!.best), { maxSteps: to });
+  return { from, to, inputs: rowsOf(session.log.inputs, from + 1, to) };
+}
 
 Deno.test("a client that never reads is cut off before its messages fill the memory", () => {
   const client = {
@@ -21,7 +45,13 @@ Deno.test("a client that never reads is cut off before its messages fill the mem
 
 Deno.test("games through the server's sockets", async (t) => {
   using box = new Sandbox();
-  await using server = await Server.start(box, "--game", box.write("fragile.ts", FRAGILE));
+  const modules = [
+    "--game",
+    box.write("fragile.ts", FRAGILE),
+    "--game",
+    box.write("shooter.js", SHOOTER),
+  ];
+  await using server = await Server.start(box, ...modules);
   const row = (id: string) => box.sql(`SELECT * FROM sessions WHERE id = '${id}'`)[0];
 
   await t.step("each answer is stored before its reply, and the game is ranked", async () => {
@@ -107,10 +137,78 @@ Deno.test("games through the server's sockets", async (t) => {
     honest.send({ from: 0, to: 10, inputs: [[3, "flap", null]] });
     assert.equal((await honest.next()).steps, 10);
     const hasty = await server.visitor().play("flappy");
-    const flaps = [5, 10, 15, 20, 25, 30, 35, 40, 45].map((step) => [step, "flap", null]);
-    hasty.send({ from: 0, to: 500, inputs: flaps });
+    hasty.send(await flightOf(hasty.state.log, 0, 500));
     await assertClosed(hasty, CLOSED.refused, /ahead of the clock/);
     assert.equal(row(hasty.state.id).ending, null);
+  });
+
+  await t.step("a flight goes on after the server's clock has been set back", async () => {
+    const ann = server.visitor(), before = await ann.play("flappy"), { id, log } = before.state;
+    const reopenAfterClockChange = async (game, ms) => {
+      await game[Symbol.asyncDispose]();
+      await until(
+        () => !box.sql(`SELECT 1 FROM holds WHERE session = ${row(id).key}`)[0],
+        "a close",
+      );
+      box.sql(`UPDATE sessions SET started_ms = started_ms - ${ms} WHERE id = '${id}'`);
+      return ann.play("flappy", { session: id });
+    };
+    const later = await reopenAfterClockChange(before, 60_000);
+    later.send(await flightOf(log, 0, 400));
+    await later.next();
+    await using setBack = await reopenAfterClockChange(later, -3_600_000);
+    setBack.send(await flightOf(log, 400, 404));
+    assert.equal((await setBack.next()).steps, 404);
+    setBack.send(await flightOf(log, 404, 900));
+    await assertClosed(setBack, CLOSED.refused, /ahead of the clock/);
+  });
+
+  await t.step("a timed shot whose signal was shown is missed if another page opens", async () => {
+    const ann = server.visitor();
+    await using first = await ann.play("shooter", { tab: "first" });
+    const { id } = first.state;
+    // Before the signal, a reload costs nothing.
+    await using second = await ann.play("shooter", { tab: "second", session: id });
+    assert.equal(second.state.steps, 0);
+    second.send({ action: SIGNAL_ACTION });
+    assert.equal((await second.next()).isSignalled, true);
+    // Nor does a dropped connection, as the page still knows the time that was taken.
+    await using again = await ann.play("shooter", { tab: "second", again: 1, session: id });
+    assert.equal((await again.answer("250")).isSignalled, undefined);
+    again.send({ action: SIGNAL_ACTION });
+    await again.next();
+    await again[Symbol.asyncDispose]();
+    await using reloaded = await ann.play("shooter", { session: id });
+    assert.deepEqual([reloaded.state.steps, reloaded.state.missedShot], [2, true]);
+    assert.deepEqual(
+      box.sql(`SELECT input FROM inputs WHERE session = ${row(id).key} ORDER BY step`),
+      [{ input: "250" }, { input: "3001" }],
+    );
+  });
+
+  await t.step("a message is refused by its length, before any of it has come", async () => {
+    using raw = await rawRequest(server, "Upgrade: websocket", "Connection: Upgrade");
+    await raw.readUntil(/"picture"/);
+    // The header of a masked text frame of 60 MB.
+    await raw.write(Uint8Array.of(0x81, 0xff, 0, 0, 0, 0, 0x03, 0xc0, 0, 0, 0, 0, 0, 0));
+    // A close frame with the code 1009, "message too big".
+    await raw.readUntil(/\x88\x02\x03\xf1/);
+  });
+
+  await t.step("a request that is only half an upgrade is answered, and is no error", async () => {
+    const before = server.complaints;
+    using noConnection = await rawRequest(server, "Upgrade: websocket");
+    await noConnection.readUntil(/^HTTP\/1.1 400/);
+    using otherProtocol = await rawRequest(server, "Upgrade: h2c", "Connection: Upgrade");
+    await otherProtocol.readUntil(/^HTTP\/1.1 200[^]*<\/html>/);
+    using foreign = await rawRequest(
+      server,
+      "Upgrade: websocket",
+      "Connection: Upgrade",
+      "Origin: null",
+    );
+    await foreign.readUntil(/^HTTP\/1.1 403[^]*its own pages/);
+    assert.equal(server.complaints, before);
   });
 
   await t.step("what no page would send closes only that socket", async () => {
@@ -124,7 +222,6 @@ Deno.test("games through the server's sockets", async (t) => {
         { ...step, inputs: [] },
         { ...step, inputs: [[1, 7, 0]] },
         { ...step, inputs: [[1, "A1", -1]] },
-        { ...step, more: "x".repeat(40_000) },
       ]
     ) {
       const game = await server.visitor().play("fury");
@@ -214,6 +311,6 @@ Deno.test("games through the server's sockets", async (t) => {
     assert.deepEqual(after.state, state);
     await after.playOn();
     assert.equal(await server.stop(), 143);
-    assert.deepEqual((await box.json(["verify", "--all", "--game", "fragile.ts"])).failed, []);
+    assert.deepEqual((await box.json(["verify", "--all", ...modules])).failed, []);
   });
 });

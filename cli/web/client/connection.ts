@@ -10,6 +10,7 @@ import {
   type GameMessage,
   type GameState,
   MAX_BATCH,
+  SIGNAL_ACTION,
   type SocketQuery,
 } from "../protocol.ts";
 import { keepOpen, randomId, type SocketListener } from "./socket.ts";
@@ -20,14 +21,22 @@ export interface ConnectionListener extends Omit<SocketListener<GameMessage>, "m
   isNarrow(): boolean;
   /** Called if a single-player game advanced elsewhere while disconnected. The page must reload. */
   outdated(): void;
+  /** Called with whether the server hears the page: it is connected, and has confirmed in time. */
+  heard(isHeard: boolean): void;
 }
+
+/**
+ * The page counts as unheard when a message has gone this long without a reply. This is also about
+ * the most that a real-time game can run on without the server.
+ */
+const UNHEARD_MS = 1000;
 
 /**
  * A reconnecting socket to a game. At most one message of answers is in flight, and it is resent
  * after each reconnection until the server replies.
  */
 export class GameConnection {
-  readonly close: () => void;
+  readonly #closeSocket: () => void;
   /** The latest state from the server. Undefined before the first, as while waiting for a match. */
   state: GameState | undefined;
   /**
@@ -35,6 +44,9 @@ export class GameConnection {
    */
   #socket: WebSocket | undefined;
   #unconfirmed: Answers | undefined;
+  #unheardTimer: ReturnType<typeof setTimeout> | undefined;
+  /** The socket on which the server was told of the current signal. */
+  #signalledOn: WebSocket | undefined;
   #change = Promise.withResolvers<GameState>();
 
   /**
@@ -42,14 +54,31 @@ export class GameConnection {
    */
   constructor(query: Partial<SocketQuery>, readonly listener: ConnectionListener) {
     const tab = randomId();
-    this.close = keepOpen<GameMessage>(
+    this.#closeSocket = keepOpen<GameMessage>(
       () => ({
         ...this.state ? { again: "1", session: this.state.id } : query,
         ...listener.isNarrow() && { narrow: "1" },
         tab,
       }),
-      { ...listener, message: (message, socket) => this.#receive(message, socket) },
+      {
+        opened: listener.opened,
+        message: (message, socket) => this.#receive(message, socket),
+        dropped(...reason): void {
+          listener.heard(false);
+          listener.dropped(...reason);
+        },
+      },
     );
+  }
+
+  close(): void {
+    clearTimeout(this.#unheardTimer);
+    this.#closeSocket();
+  }
+
+  /** Whether answers have been sent that the server has not confirmed. */
+  get isSending(): boolean {
+    return this.#unconfirmed !== undefined;
   }
 
   /** Resolves with the next state that is the first, or has a new step, a refusal or the end. */
@@ -60,6 +89,8 @@ export class GameConnection {
   /** Sends the inputs of the steps that follow the latest state, up to the step `to`. */
   send(to: number, inputs: InputRow[]): void {
     this.#unconfirmed = { from: this.state!.steps, to, inputs, narrow: this.listener.isNarrow() };
+    clearTimeout(this.#unheardTimer);
+    this.#unheardTimer = setTimeout(() => this.listener.heard(false), UNHEARD_MS);
     this.#transmit();
   }
 
@@ -68,6 +99,18 @@ export class GameConnection {
     if (this.#socket?.readyState !== WebSocket.OPEN) return false;
     this.#socket.send(JSON.stringify({ action }));
     return true;
+  }
+
+  /**
+   * Returns whether the signal of a timed shot may be shown, which is once the server knows of it.
+   * Until then, each call makes sure that the server is being told.
+   */
+  maySignal(): boolean {
+    if (this.state!.isSignalled) return true;
+    if (this.#signalledOn !== this.#socket && this.act(SIGNAL_ACTION)) {
+      this.#signalledOn = this.#socket;
+    }
+    return false;
   }
 
   #transmit(): void {
@@ -87,11 +130,15 @@ export class GameConnection {
       }
     }
     this.state = message;
-    this.listener.message(message);
     const hasChanged = message.steps !== previous?.steps || message.refused !== undefined ||
       (message.end !== undefined && previous.end === undefined);
+    if (hasChanged) {
+      this.#unconfirmed = this.#signalledOn = undefined;
+      clearTimeout(this.#unheardTimer);
+    }
+    if (!this.#unconfirmed) this.listener.heard(true);
+    this.listener.message(message);
     if (!hasChanged) return void (isFirstMessage && this.#transmit());
-    this.#unconfirmed = undefined;
     this.#change.resolve(message);
     this.#change = Promise.withResolvers();
   }
@@ -127,10 +174,8 @@ export async function answerQuestions(
   }
 }
 
-/**
- * The interval at which a real-time game's inputs are sent. A reload loses at most this much play.
- */
-const SEND_INTERVAL_MS = 200;
+/** The interval at which a real-time game's inputs are sent. */
+export const SEND_INTERVAL_MS = 200;
 
 /** Sends the steps of a game that runs in the page, until the server has stored its end. */
 export async function streamSteps(

@@ -80,7 +80,10 @@ async function playToEnd(
   await new Promise<void>((watch) =>
     display.showFrame(
       frameOf(session, display.narrow, ownSeat(session)),
-      <EndPanel end={endOf(session)!} note="Not ranked: played in this page alone.">
+      <EndPanel
+        end={endOf(session)!}
+        note="Not ranked: played in this page alone. It is kept only if you download it."
+      >
         <button type="button" class="button primary" onClick={() => location.reload()}>
           {scores ? "Play again" : "Back to the replay"}
         </button>

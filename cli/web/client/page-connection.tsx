@@ -15,15 +15,24 @@ export function connectPage(
   exitLink: ComponentChildren,
   message: (message: GameMessage) => void = () => {},
 ): GameConnection {
+  let isRetrying = false;
   const connection = new GameConnection(Object.fromEntries(new URLSearchParams(location.search)), {
     message(received): void {
       if ("context" in received) showContext(received.context);
+      if ("missedShot" in received) {
+        display.notify("The page was left after the signal, so that shot counts as missed.");
+      }
       message(received);
     },
     isNarrow: () => display.narrow,
     outdated: () => location.reload(),
-    opened: () => display.notify(),
+    heard: (isHeard) => display.isOnline = isHeard,
+    opened(): void {
+      isRetrying = false;
+      display.notify();
+    },
     dropped(why, code, links = []): void {
+      isRetrying = !code;
       if (!code) return display.notify(why);
       const link = code === CLOSED.elsewhere
         ? <a href={location.search}>Play it here</a>
@@ -33,6 +42,10 @@ export function connectPage(
       display.showHeading(null);
       display.halt(<>{why} {link}</>);
     },
+  });
+  // An answer to a prompt exists only in this page until the server has confirmed it.
+  addEventListener("beforeunload", (event) => {
+    if (connection.isSending && !connection.state?.log && isRetrying) event.preventDefault();
   });
   display.targets = () => connection.state!.picture!.targets;
   return connection;

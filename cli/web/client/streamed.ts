@@ -4,9 +4,10 @@ import type { Frame } from "../../../games/core/frame.ts";
 import { type Game, gameWithRules } from "../../../games/core/game.ts";
 import { type End, endOf, frameOf } from "../../../replays/screen/picture.ts";
 import { restore } from "../../../replays/session/restore.ts";
-import { type GameConnection, streamSteps } from "./connection.ts";
+import { type GameConnection, SEND_INTERVAL_MS, streamSteps } from "./connection.ts";
 import type { PageDisplay } from "./display.tsx";
 import { playInPage } from "./local.tsx";
+import { keepUnsent, playUnsent } from "./unsent-steps.ts";
 
 /** Calls `showEnd` when the game ends, and again once the server has stored it. */
 export async function playStreamed(
@@ -17,10 +18,20 @@ export async function playStreamed(
 ): Promise<void> {
   const log = connection.state!.log!;
   const session = restore(gameWithRules(game, log.rules), log);
+  playUnsent(session);
+  const keep = (): void => keepUnsent(session, connection.state!.steps);
+  const timer = setInterval(keep, SEND_INTERVAL_MS);
+  addEventListener("pagehide", keep);
+  addEventListener("beforeunload", (event) => {
+    if (session.outcome && !connection.state!.end) event.preventDefault();
+  });
+
   const stored = streamSteps(connection, session);
   if (!session.outcome) await playInPage(display, session);
   if (!session.outcome) return;
   showEnd(frameOf(session, display.narrow), endOf(session)!, false);
   await stored;
+  clearInterval(timer);
+  keep();
   showEnd(frameOf(session, display.narrow), connection.state!.end!, true);
 }

@@ -16,6 +16,7 @@ import { newSession, ownSession } from "./choose-session.ts";
 import { formRoutes } from "./forms.ts";
 import { type AppEnv, guard, identifyVisitor, type ServerAddress } from "./guard.ts";
 import type { HostedGames } from "./hosted-games.ts";
+import type { Bindings } from "./http.ts";
 import { SocketLimiter } from "./limits.ts";
 import type { Lobby } from "./lobby.ts";
 import type { PageWorker } from "./pages.ts";
@@ -38,14 +39,15 @@ export function buildApp(options: AppOptions): Hono<AppEnv> {
   const sockets = new SocketLimiter();
 
   /** Makes a handler that upgrades WebSocket requests, and passes others to the next handler. */
-  const upgrade =
+  const onSocket =
     (open: (socket: WebSocket, request: SocketRequest) => void | Promise<void>) =>
     (c: Context<AppEnv>, next: () => Promise<void>): Response | Promise<void> => {
       if (c.req.header("Upgrade")?.toLowerCase() !== "websocket") return next();
+      const { upgrade } = c.env as Bindings;
+      if (!upgrade) return c.text("A WebSocket's request needs Connection: Upgrade.\n", 400);
       const request = { name: c.req.param("name")!, query: c.req.query(), visitor: c.var.visitor };
       const { address } = c.var;
-      const { socket, response } = Deno.upgradeWebSocket(c.req.raw);
-      socket.onopen = async () => {
+      upgrade(async (socket) => {
         const release = sockets.acquire(address, request.visitor.guest);
         if (!release) {
           return socket.close(CLOSED.later, "Too many games are open. Close a tab, or wait.");
@@ -56,8 +58,9 @@ export function buildApp(options: AppOptions): Hono<AppEnv> {
         } catch (error) {
           closeOnError(error, [socket], reportError);
         }
-      };
-      return response;
+      });
+      // This is never sent, as the handshake has answered the request.
+      return c.body(null);
     };
 
   async function renderPage(
@@ -82,10 +85,13 @@ export function buildApp(options: AppOptions): Hono<AppEnv> {
   }
 
   const app = new Hono<AppEnv>();
-  app.use(guard(options), identifyVisitor(db));
+  app.use(guard(options));
+  // A page that has lost its socket asks this at its own address, to learn when the server is back.
+  app.get("*", (c, next) => c.req.query("ping") === undefined ? next() : c.body(null, 204));
+  app.use(identifyVisitor(db));
   app.get(
     "/play/:name",
-    upgrade(async (socket, { name, visitor, query }) => {
+    onSocket(async (socket, { name, visitor, query }) => {
       const entry = registry.find(name.toLowerCase());
       if (!entry) throw new DisconnectError("This server no longer has that game.");
       const connection = { socket, visitor, query, narrow: query.narrow !== undefined };
@@ -95,10 +101,10 @@ export function buildApp(options: AppOptions): Hono<AppEnv> {
       else games.start(newSession(db, entry.game, visitor, query), entry, [connection]);
     }),
   );
-  app.get("/lobby", upgrade((socket) => followLobby(socket, lobby)));
+  app.get("/lobby", onSocket((socket) => followLobby(socket, lobby)));
   app.get(
     "/sessions/:name",
-    upgrade((socket, { query }) =>
+    onSocket((socket, { query }) =>
       followSession(socket, options, registry, query.session ?? "", Number(query.after))
     ),
   );

@@ -7,7 +7,7 @@ import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { isDecided, STEP_CAP } from "../../../replays/session/log.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import type { Served } from "../../../replays/store/sessions/owners.ts";
-import { CLOSED, type GameState } from "../protocol.ts";
+import { CLOSED, type GameState, SIGNAL_ACTION } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
 import { inputsOnly } from "../replay-data.ts";
 import { contextFor, requireAccess } from "./access.ts";
@@ -24,12 +24,14 @@ import {
   type SeatConnection,
   send,
 } from "./socket.ts";
+import type { TimedShots } from "./timed-shots.ts";
 
 /** The services and settings that all hosted games share. */
 export interface GameServices {
   db: Database;
   saver: Saver;
   bots: BotPool;
+  timedShots: TimedShots;
   /** The time limit for a turn in a match between people. */
   turnMs: number;
   reportError: ErrorReporter;
@@ -112,11 +114,7 @@ export class HostedGame implements MatchHost {
       this.#closeIfEmpty();
     });
     listen(socket, (data) => this.#enqueue(() => this.#receive(seat, connection, data)));
-    this.#enqueue(() => {
-      if (this.#connections.get(seat) === connection) {
-        this.#sendState(seat, { isFirstMessage: true });
-      }
-    });
+    this.#enqueue(() => this.#greet(seat, connection));
     this.match?.presenceChanged(seat);
   }
 
@@ -174,6 +172,24 @@ export class HostedGame implements MatchHost {
     if (this.#connections.size === 0 && !this.match?.hasClock) this.close();
   }
 
+  /** Sends a page its first state, unless another has taken its seat meanwhile. */
+  async #greet(seat: number, connection: SeatConnection): Promise<void> {
+    const { session, services: { timedShots } } = this;
+    if (this.#connections.get(seat) !== connection) return;
+    const missedShot = isTurnOf(session, seat) &&
+      timedShots.missIfAbandoned(session, connection.query.tab);
+    if (missedShot) await this.#saveAndBroadcast();
+    if (this.#connections.get(seat) !== connection) return;
+    connection.isGreeted = true;
+    this.#sendState(seat, { isFirstMessage: true, missedShot: missedShot || undefined });
+  }
+
+  #act(seat: number, { query }: SeatConnection, action: string): void {
+    if (action !== SIGNAL_ACTION) return this.match?.act(seat, action);
+    if (isTurnOf(this.session, seat)) this.services.timedShots.signal(this.session, query.tab);
+    this.#sendState(seat);
+  }
+
   /**
    * Handles a page's message. An invalid message closes only the socket that sent it. A message
    * with no new steps is answered with the current state.
@@ -187,7 +203,7 @@ export class HostedGame implements MatchHost {
     try {
       const answers = readMessage(data);
       requireAccess(services.db, session, seat, connection);
-      if ("action" in answers) return this.match?.act(seat, answers.action);
+      if ("action" in answers) return this.#act(seat, connection, answers.action);
       connection.narrow = answers.narrow ?? false;
       refused = await this.#pageAnswers.play(seat, answers);
     } catch (error) {
@@ -221,17 +237,20 @@ export class HostedGame implements MatchHost {
   /** Sends a seat's page the state of the game, limited to what that seat may see. */
   #sendState(
     seat: number,
-    { isFirstMessage, refused }: { isFirstMessage?: boolean; refused?: string } = {},
+    { isFirstMessage, ...news }:
+      & { isFirstMessage?: boolean }
+      & Pick<GameState, "refused" | "missedShot"> = {},
   ): void {
     const connection = this.#connections.get(seat);
     const { session } = this;
     const { id, steps, log } = session;
-    if (!connection) return;
+    if (!connection?.isGreeted) return;
     const state: GameState = {
       id,
       steps,
       context: connection.context ??= contextFor(this.services.db, session, seat, connection),
-      refused,
+      ...news,
+      isSignalled: this.services.timedShots.isSignalled(session) || undefined,
       end: endOf(session),
     };
     if (!this.#pageAnswers.runsInPage) state.picture = pictureFor(session, seat, connection.narrow);

@@ -26,8 +26,8 @@ export class RateLimiter {
 export const MAX_REQUESTS = 3000;
 /** The most messages on one socket in ten seconds. */
 export const MAX_MESSAGES = 2500;
-/** The most characters in a socket's message. */
-export const MAX_MESSAGE_LENGTH = 32_768;
+/** The longest message on a socket. A longer one closes the socket before it has been read. */
+export const MAX_MESSAGE_BYTES = 65_536;
 export const MAX_FORM_BYTES = 4096;
 
 const MAX_SOCKETS = { all: 2000, address: 1000, browser: 12 };

@@ -16,7 +16,7 @@ import {
   type SocketQuery,
 } from "../protocol.ts";
 import type { Visitor } from "../visitor.ts";
-import { MAX_MESSAGE_LENGTH, MAX_MESSAGES, RateLimiter } from "./limits.ts";
+import { MAX_MESSAGES, RateLimiter } from "./limits.ts";
 
 /** Tells the server's organiser of a problem. */
 export type ErrorReporter = (message: string) => void;
@@ -28,6 +28,8 @@ export interface SeatConnection {
   query: Partial<SocketQuery>;
   /** Whether the page is as narrow as a phone. */
   narrow: boolean;
+  /** Whether the page has been sent its first state, before which it is sent no other. */
+  isGreeted?: boolean;
   /** What the page was last told about its game. Absent before its first state. */
   context?: GameContext;
 }
@@ -55,7 +57,6 @@ const ANSWERS = v.pipe(
 );
 const MESSAGE: v.GenericSchema<unknown, Answers | Action> = v.pipe(
   v.string(),
-  v.maxLength(MAX_MESSAGE_LENGTH),
   v.parseJson(),
   v.union([ANSWERS, v.object({ action: v.string() })]),
 );
