@@ -24,6 +24,10 @@ export interface MatchFields {
   turn?: number;
   /** The time left for this turn, if there is a clock. */
   leftMs?: number;
+  /** The seats whose players have no page connected. */
+  offline?: number[];
+  /** Whether a seat has yet to move, so that a resignation or a timeout aborts the match. */
+  canAbort?: boolean;
   /** Whether another player is waiting for a rematch. */
   rematch?: boolean;
 }

@@ -3,34 +3,41 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { seatNames } from "../../../replays/session/seats.ts";
-import type { MatchState } from "../match-protocol.ts";
+import type { MatchFields } from "../match-protocol.ts";
 
 /** The clock is highlighted when this many seconds or fewer are left. */
 const URGENT_SECONDS = 10;
 
-/** Shows each seat's player, whose turn it is, and the time left for the turn. */
-export function Versus({ state, endsAt }: { state: MatchState; endsAt?: number }): JSX.Element {
+/**
+ * Shows each seat's player, who is offline, whose turn it is, and the time left for the turn. A
+ * spectator's `state` has no `seat`. `endsAt` is by `performance.now()`.
+ */
+export function Versus({ state, endsAt }: { state: MatchFields; endsAt?: number }): JSX.Element {
   const { seats, seat: own, turn } = state;
   return (
     <ul class="versus" aria-label="Players">
       {seatNames(seats).map((name, seat) => (
         <li key={seat} aria-current={seat === turn ? "true" : undefined}>
-          <span>
+          <span class="seat">
             <bdi class="name">{name}</bdi>{" "}
             {(seat === own || seats[seat].origin === "bot") && (
               <span class="tag">{seat === own ? "you" : "bot"}</span>
             )}
           </span>
-          {seat === turn && (
-            <span class="turn">
-              {seat === own ? "Your turn" : "Their turn"}
-              {endsAt !== undefined && <Clock endsAt={endsAt} />}
-            </span>
-          )}
+          <span class={state.offline?.includes(seat) ? "turn offline" : "turn"}>
+            {statusOf(state, seat)}
+            {seat === turn && endsAt !== undefined && <Clock endsAt={endsAt} />}
+          </span>
         </li>
       ))}
     </ul>
   );
+}
+
+function statusOf({ seat: own, turn, offline }: MatchFields, seat: number): string {
+  if (offline?.includes(seat)) return turn === undefined ? "Has left" : "Offline";
+  if (seat !== turn) return "";
+  return own === undefined ? "To play" : seat === own ? "Your turn" : "Their turn";
 }
 
 function Clock({ endsAt }: { endsAt: number }): JSX.Element {
