@@ -17,6 +17,7 @@ import {
 } from "../flags/declare.ts";
 import { viewedSeat, wholeNumber } from "../flags/parsers.ts";
 import { outputFlag, SESSION_ARGUMENT, SESSION_FLAGS, viewedSeatFlag } from "../flags/shared.ts";
+import { openDatabase } from "../lookup/database.ts";
 import { gameFinder } from "../lookup/games.ts";
 import { loadLog } from "../lookup/sessions.ts";
 import { formatOf, writeResult } from "../process/files.ts";
@@ -99,7 +100,9 @@ async function textOf(
   if (format === "transitions") return writeTransitions(game, log);
   if (format === "cast") return writeCast(game, log, viewedSeat(game, flags));
   const { exportedPage } = await import("../web/pages/exported.tsx");
-  return [await exportedPage(flags.game, log)];
+  // A recording from a file may hold the database's secrets too.
+  using db = await openDatabase(flags, "read");
+  return [await exportedPage(db, flags.game, log)];
 }
 
 /** Verifies a session and returns its game. Shows progress, since a long session takes a while. */

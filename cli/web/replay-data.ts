@@ -1,8 +1,9 @@
-// Decides which parts of a stored session may be sent to a page, and packs them for the viewer.
+// Packs a session for the viewer, leaving out what a sealed one must not show.
 
 import { gzipSync } from "node:zlib";
 import type { Ask } from "../../games/core/ask.ts";
 import { type Game, gameWithRules, type Outcome, type Run } from "../../games/core/game.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
 import { renderFrames } from "../../replays/screen/rendered-frames.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
 import type { Header } from "../../replays/session/header.ts";
@@ -27,7 +28,7 @@ export function inputsOnly(log: Log): Log {
  */
 export function spectated(game: Game, { seats }: Header): Game {
   if (!seats) return game;
-  const names = seatNames(seats);
+  const names = seatNames(seats).map(escapeControls);
   return {
     id: game.id,
     rules: game.rules,

@@ -2,6 +2,7 @@
 
 import type { RenderedFrames } from "../../replays/screen/rendered-frames.ts";
 import type { InputRow, Log, Summary } from "../../replays/session/log.ts";
+import type { MatchFields } from "./match-protocol.ts";
 
 export interface ReplayPageData {
   kind: "replay";
@@ -28,10 +29,12 @@ export interface ReplayData {
   sealed: boolean;
 }
 
-/** The message that a spectator receives when the session has new steps or has been decided. */
+/** The message that a spectator receives when the session has new steps, has changed or is over. */
 export interface SpectatorUpdate extends Pick<Summary, "steps" | "ending" | "score"> {
   inputs: InputRow[];
-  /** A description of how the session ended. Present only in the last message. */
+  /** The players, the turn and the clock. Present while this server is running the match. */
+  match?: MatchFields;
+  /** How the session ended, as its heading says it. Present only in the last message. */
   over?: string;
   rendered?: RenderedFrames;
 }

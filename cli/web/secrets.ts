@@ -1,12 +1,20 @@
-// Decides what may be seen of a session.
+// Decides what may be seen of a session. The server's pages and sockets, take-overs, static sites
+// and exported pages all ask `visibilityOf`.
 
 import { type Game, gameWithRules } from "../../games/core/game.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import type { Header } from "../../replays/session/header.ts";
-import { isDecided, type Summary } from "../../replays/session/log.ts";
-import { challengeOf, isSecret } from "../../replays/store/club/challenges.ts";
+import { canContinue, type Log } from "../../replays/session/log.ts";
+import { isSecret } from "../../replays/store/club/challenges.ts";
 import type { Database } from "../../replays/store/db/database.ts";
-import { sharesOpenSeed } from "../../replays/store/sessions/watchable.ts";
+import { progressOf, runningWithSeed } from "../../replays/store/sessions/watchable.ts";
+
+export type Visibility =
+  /** Nothing may be seen. `reason` is a sentence for the visitor. */
+  | { kind: "hidden"; reason: string }
+  /** A spectator's frames may be seen, but not the seed, draws, checkpoints or a seat's inputs. */
+  | { kind: "sealed" }
+  | { kind: "open" };
 
 /**
  * Returns whether the first ask is a tick. A page runs such a game itself, so it knows the seed.
@@ -17,21 +25,38 @@ export function isRealTime(game: Game, header: Header): boolean {
 }
 
 /**
- * Returns whether a session's seed, draws and checkpoints must be withheld, which is so while a
- * game of prompts is unfinished. A challenge's round is never sealed: {@link whyWithheld} hides all
- * of it while the challenge is open, and it has no secrets afterwards.
+ * Returns what anyone may see of `log`, which need not be stored in `db`. Frames give away what a
+ * seed holds, so a session is judged by its seed, however it came by it.
  */
-export function isSealed(db: Database, game: Game, session: Summary): boolean {
-  return !isDecided(session) && !isRealTime(game, session) && !challengeOf(db, session.id);
+export function visibilityOf(db: Database, game: Game, log: Log): Visibility {
+  if (isSecret(db, log)) {
+    return { kind: "hidden", reason: "This game is secret until its challenge closes." };
+  }
+  const hasSecrets = !isRealTime(game, log);
+  const running = runningWithSeed(db, log).filter((other) => hasSecrets || other.game !== log.game);
+  if (running.some(({ id }) => id !== log.id || !isStartOfStored(db, log))) {
+    const reason =
+      "This game has the seed of one that is still being played, and is secret until that ends.";
+    return { kind: "hidden", reason };
+  }
+  // A seed that was chosen is known already, but the seats of a match also hide their answers.
+  const isRunning = running.length > 0 || (canContinue(log) && (log.freshSeed || !!log.seats));
+  return { kind: hasSecrets && isRunning ? "sealed" : "open" };
 }
 
-/**
- * Returns a sentence that says why a session cannot be shown at all yet, or undefined if it can.
- */
-export function whyWithheld(db: Database, game: Game, session: Summary): string | undefined {
-  if (isSecret(db, session)) return "This game is secret until its challenge closes.";
-  // A branch has its parent's seed, so its frames would reveal the parent's secrets.
-  if (sharesOpenSeed(db, session) && !isRealTime(game, session)) {
-    return "This game branched from one that is still being played, and is secret until that ends.";
-  }
+/** Whether the stored session with the id of `log` has played all of its inputs. */
+function isStartOfStored(db: Database, log: Log): boolean {
+  const stored = progressOf(db, log.id, 0)?.inputs ?? [];
+  return log.inputs.every(([, input], i) => input === stored[i]?.[1]) && canContinue(log);
+}
+
+/** Returns whether {@link visibilityOf} is `sealed`. */
+export function isSealed(db: Database, game: Game, log: Log): boolean {
+  return visibilityOf(db, game, log).kind === "sealed";
+}
+
+/** Returns the reason if {@link visibilityOf} is `hidden`. */
+export function whyWithheld(db: Database, game: Game, log: Log): string | undefined {
+  const visibility = visibilityOf(db, game, log);
+  return visibility.kind === "hidden" ? visibility.reason : undefined;
 }

@@ -26,7 +26,10 @@ export async function* siteFiles(
   for (const path of paths) {
     const route = path.replace(/^index\.html$|\.html$/, "");
     const { status, type, body } = await renderRoute({ route, games, db, query: {} });
-    if (status !== 200) warn(`${path} holds only an error page; \`reprise verify\` may say why`);
+    if (status === 403) warn(`${path} holds only a notice, as that game is still secret`);
+    else if (status !== 200) {
+      warn(`${path} holds only an error page; \`reprise verify\` may say why`);
+    }
     yield [path, body];
     if (type !== "text/html") continue;
     // Every "<" in users' text has been escaped, so only reprise's own links match.

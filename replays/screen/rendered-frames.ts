@@ -44,7 +44,7 @@ export function renderFrames(cursor: Cursor, first: number): RenderedFrames {
   for (let step = first; step <= cursor.log.steps; step++) {
     const { session, log } = cursor.seek(step);
     const picture = (seat?: number): Picture<number[]> => ({
-      frame: session.frame(seat).map(intern),
+      frame: frameOf(session, false, seat).map(intern),
       narrow: cursor.game.renderNarrow && frameOf(session, true, seat).map(intern),
     });
     steps.push({

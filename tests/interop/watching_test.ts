@@ -48,6 +48,9 @@ browserTest("an exported page plays, pauses and scrubs, with no network", async 
     const { stdout } = await box.ok(["replay", sample(id)]), frame = await frameOn(page);
     assert.ok(frame.length > 200 && stdout.replace(/ +$/gm, "").startsWith(frame), frame);
     assert.equal(box.read(await download(box, page)), Deno.readTextFileSync(sample(id)));
+    await button(page, "Step back").click();
+    await button(page, "Take over").click();
+    await page.getByRole("heading", { name: /taken over at step \d+$/ }).waitFor();
   }
 });
 
@@ -84,8 +87,9 @@ browserTest("a game is watched live, then linked to and taken over", async (box,
   await page.getByText("step 2/2").waitFor();
   await assertUsable(page);
   await game.playOn();
-  await link(page, "Watch it from the start").click();
   await button(page, "Take over").waitFor();
+  await button(page, "Download").waitFor();
+  assert.match(await page.locator("#result").innerText(), /, score \d+$/);
 
   await page.goto(`${server.url}sessions/${id}#step=3`);
   await page.getByText(/^step 3\//).waitFor();
@@ -97,6 +101,36 @@ browserTest("a game is watched live, then linked to and taken over", async (box,
   assert.deepEqual(box.sql("SELECT parent, parent_step FROM sessions WHERE parent NOT NULL"), [
     { parent: id, parent_step: 3 },
   ]);
+});
+
+browserTest("a spectator sees a match's names and clock, and then its end", async (box, open) => {
+  await using server = await Server.start(box);
+  const query = { invite: crypto.randomUUID(), preset: "Easy" };
+  await using ann = await server.member("Ann").play("duel", query);
+  await using max = await server.member("Maximiliana-Wilhelmina").play("duel", query);
+  const { id, seat } = await ann.until(({ id }) => id);
+  const players = seat === 0 ? [ann, max] : [max, ann];
+  const viewport = { width: 375, height: 553 };
+  const page = await open(`${server.url}sessions/${id}`, { ...PHONE, viewport });
+  await page.getByRole("timer").waitFor();
+  await page.evaluate("window.isSamePage = true");
+  for (const [step, typed] of ["random", "random", "A1", "B2", "resign"].entries()) {
+    const { turn } = await ann.until(({ steps }) => steps === step);
+    await page.locator(`.versus li:nth-child(${turn + 1})[aria-current] [role=timer]`).waitFor();
+    await page.getByText(`step ${step}/${step}`).waitFor();
+    assert.doesNotMatch(await frameOn(page), /Seat \d| T /);
+    if (step === 4) await assertUsable(page);
+    await players[turn].until(({ steps }) => steps === step);
+    await players[turn].answer(typed);
+  }
+  await button(page, "Take over").waitFor();
+  await button(page, "Side: spectator").waitFor();
+  assert.match(await page.locator("#result").innerText(), /^(Ann|Maximiliana\S+) wins/);
+  assert.match(await frameOn(page), /Ann/);
+  assert.match(await frameOn(page), / T /);
+  assert.equal(await page.getByRole("timer").count(), 0);
+  assert.equal(await page.evaluate("window.isSamePage"), true);
+  await assertUsable(page);
 });
 
 browserTest("a static site works from a folder and under a host's path", async (box, open) => {

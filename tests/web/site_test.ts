@@ -9,6 +9,7 @@ import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
+import { Database } from "../../replays/store/db/database.ts";
 import { played, store } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
 import { NODE_TICKER } from "./games.ts";
@@ -66,7 +67,8 @@ Deno.test("a game that no browser can load is exported as pictures", async () =>
 Deno.test("the page of a match that can go on has neither its seed nor its tanks", async () => {
   const session = new SessionEngine(duel, { origin: "live", player: "guest" });
   session.answer("B2 down");
-  const { log, sealed, rendered } = replayDataOf(await exportedPage([], session.log));
+  using db = new Database(":memory:", "write");
+  const { log, sealed, rendered } = replayDataOf(await exportedPage(db, [], session.log));
   assert.deepEqual([sealed, log.seed, log.draws, log.inputs[0][1]], [true, 0, [], ""]);
   assert.doesNotMatch(stripVTControlCharacters(rendered.texts.join()), / T /);
 });

@@ -1,14 +1,16 @@
 // A session's page. It unpacks the replay, opens the viewer, and follows a live session's steps.
 
-import { type Game, gameWithRules } from "../../../games/core/game.ts";
+import { type Game, gameWithRules, titleOf } from "../../../games/core/game.ts";
+import type { Playback } from "../../../replays/play/playback.ts";
 import { gameFromFrames, unpackFrames } from "../../../replays/screen/rendered-frames.ts";
 import { restore } from "../../../replays/session/restore.ts";
-import type { PageData } from "../protocol.ts";
-import type { ReplayData, SpectatorUpdate } from "../replay-protocol.ts";
+import type { Log } from "../../../replays/session/log.ts";
+import type { ReplayData, ReplayPageData, SpectatorUpdate } from "../replay-protocol.ts";
 import type { PageDisplay } from "./display.tsx";
 import { takeOver } from "./local.tsx";
 import { keepOpen } from "./socket.ts";
-import { openViewer } from "./viewer.tsx";
+import { Versus } from "./versus.tsx";
+import { openViewer, type ViewerFeatures } from "./viewer.tsx";
 
 function unpack(packed: string): Promise<ReplayData> {
   const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
@@ -16,11 +18,19 @@ function unpack(packed: string): Promise<ReplayData> {
   return new Response(json).json();
 }
 
-export async function showReplay(
-  display: PageDisplay,
+/** A session that is ready for the viewer. */
+interface Replay {
+  game: Game;
+  log: Log;
+  features: ViewerFeatures;
+  /** Adds a live session's new steps to `log`. */
+  extend(update: SpectatorUpdate): void;
+}
+
+async function loadReplay(
   latest: Game | undefined,
-  { replay, play, live }: PageData & { kind: "replay" },
-): Promise<void> {
+  { replay, play, live }: ReplayPageData,
+): Promise<Replay> {
   const { log: received, rendered, sealed } = await unpack(replay);
   const renderedSteps = rendered ? unpackFrames(rendered) : [];
   const game = rendered
@@ -32,50 +42,113 @@ export async function showReplay(
   if (log.score !== received.score) {
     throw new Error("in this browser the game comes out differently");
   }
-
-  const linkedStep = (): number | undefined => {
-    const step = /^#step=(\d+)$/.exec(location.hash)?.[1];
-    return step === undefined ? undefined : Number(step);
-  };
   const features = {
     canTakeOver: !sealed && !!(play || restored),
     canDownload: !(rendered && live) && !sealed,
     sealed,
     canLink: true,
   };
-  const start = {
-    step: linkedStep() ?? (live ? log.steps : 0),
-    playing: linkedStep() === undefined,
-  };
-  const viewer = openViewer(display, game, log, features, start);
+  function extend({ inputs, rendered, steps, ending, score }: SpectatorUpdate): void {
+    received.inputs.push(...inputs);
+    if (rendered) renderedSteps.push(...unpackFrames(rendered));
+    Object.assign(received, { steps, ending, score });
+    if (restored) restore(game, received, restored);
+  }
+  return { game, log, features, extend };
+}
+
+/** Fetches this page again, and returns its data. */
+async function fetchPageData(): Promise<ReplayPageData> {
+  const html = await (await fetch(location.pathname)).text();
+  const page = new DOMParser().parseFromString(html, "text/html");
+  return JSON.parse(page.getElementById("data")!.textContent);
+}
+
+function linkedStep(): number | undefined {
+  const step = /^#step=(\d+)$/.exec(location.hash)?.[1];
+  return step === undefined ? undefined : Number(step);
+}
+
+function showResult(text: string): void {
+  document.getElementById("result")!.textContent = text;
+}
+
+/** Feeds `viewer` a live session's steps, and calls `onOver` after the last. */
+function follow(
+  display: PageDisplay,
+  { log, extend }: Replay,
+  viewer: Playback,
+  onOver: () => void,
+): void {
+  const close = keepOpen(() => ({ session: log.id, after: String(log.steps) }), {
+    message(update: SpectatorUpdate): void {
+      const { match, over } = update;
+      const oldEnd = log.steps;
+      extend(update);
+      // The picture must not lag behind the turn and the clock that are shown above it.
+      if ((match || over) && viewer.cursor.step === oldEnd) viewer.cursor.seek(log.steps);
+      viewer.follow(oldEnd);
+      const endsAt = match?.leftMs === undefined ? undefined : performance.now() + match.leftMs;
+      display.showHeading(match && <Versus state={match} endsAt={endsAt} />);
+      if (!over) return;
+      close();
+      showResult(over);
+      onOver();
+    },
+    dropped(why): void {
+      display.showHeading(undefined);
+      display.notify(why);
+    },
+    opened: () => display.notify(),
+  });
+}
+
+export async function showReplay(
+  display: PageDisplay,
+  latest: Game | undefined,
+  data: ReplayPageData,
+): Promise<void> {
+  let replay = await loadReplay(latest, data);
+  let isPlaying = false;
+  function open(step: number, playing: boolean): Playback {
+    const viewer = openViewer(display, replay.game, replay.log, replay.features, { step, playing });
+    const controls = display.replayControls;
+    display.replayControls = (scene) => {
+      isPlaying = scene.position.state === "playing";
+      return controls(scene);
+    };
+    return viewer;
+  }
+  let viewer = open(linkedStep() ?? (data.live ? replay.log.steps : 0), linkedStep() === undefined);
   addEventListener("hashchange", () => {
     display.press("away");
     display.emit({ name: "seek", step: linkedStep() ?? 0 });
   });
 
-  if (live) {
-    const close = keepOpen(() => ({ session: received.id, after: String(received.steps) }), {
-      message({ inputs, rendered, over, ...result }: SpectatorUpdate): void {
-        const oldEnd = received.steps;
-        received.inputs.push(...inputs);
-        if (rendered) renderedSteps.push(...unpackFrames(rendered));
-        Object.assign(received, result);
-        if (restored) restore(game, received, restored);
-        viewer.follow(oldEnd);
-        if (!over) return;
-        close();
-        display.notify(
-          <>
-            {over}. <a href={location.pathname}>Watch it from the start</a>
-          </>,
-        );
-      },
-      dropped: (why) => display.notify(why),
-      opened: () => display.notify(),
-    });
+  /** The session with all that was withheld while it was being played. */
+  let finished: Replay | undefined;
+  async function loadFinished(): Promise<void> {
+    try {
+      finished = await loadReplay(latest, await fetchPageData());
+      display.emit({ name: "quit" });
+    } catch {
+      display.notify(<a href={location.pathname}>Load the whole replay</a>);
+    }
   }
-  while (await viewer.run() && !features.canTakeOver);
+  if (data.live) follow(display, replay, viewer, loadFinished);
+
+  while (!await viewer.run() || !replay.features.canTakeOver) {
+    if (!finished) continue;
+    const { cursor, speed } = viewer;
+    [replay, finished] = [finished, undefined];
+    viewer = open(cursor.step, isPlaying);
+    viewer.speed = speed;
+  }
+  const { game, log } = replay;
   const { step } = viewer.cursor;
-  if (play) location.href = `${play}?from=${log.id}&step=${step}`;
-  else await takeOver(display, game, log, step);
+  if (data.play) return void (location.href = `${data.play}?from=${log.id}&step=${step}`);
+  const heading = `${titleOf(game)}, taken over at step ${step}`;
+  document.title = document.querySelector("h1")!.textContent = heading;
+  document.querySelector(".facts")!.remove();
+  await takeOver(display, game, log, step);
 }

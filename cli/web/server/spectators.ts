@@ -5,16 +5,18 @@ import { messageOf } from "../../../games/core/errors.ts";
 import { gameWithRules } from "../../../games/core/game.ts";
 import { renderFrames } from "../../../replays/screen/rendered-frames.ts";
 import { Cursor } from "../../../replays/session/cursor.ts";
-import { isDecided, rowsOf } from "../../../replays/session/log.ts";
-import { verdictOf } from "../../../replays/session/seats.ts";
+import { canContinue, rowsOf } from "../../../replays/session/log.ts";
 import { loadSession } from "../../../replays/store/sessions/sessions.ts";
 import { progressOf } from "../../../replays/store/sessions/watchable.ts";
+import type { MatchFields } from "../match-protocol.ts";
+import { statusText } from "../pages/session.tsx";
 import { CLOSED } from "../protocol.ts";
 import type { GameRegistry } from "../registry.ts";
 import { spectated, spectatedInputs } from "../replay-data.ts";
 import type { SpectatorUpdate } from "../replay-protocol.ts";
-import { isRealTime, whyWithheld } from "../secrets.ts";
+import { isRealTime, visibilityOf } from "../secrets.ts";
 import type { GameServices } from "./hosted-game.ts";
+import type { HostedGames } from "./hosted-games.ts";
 import type { Lobby } from "./lobby.ts";
 import { send } from "./socket.ts";
 
@@ -22,20 +24,29 @@ const SESSION_POLL_MS = 150;
 const LOBBY_POLL_MS = 400;
 /** The most steps rendered in one poll, so that a spectator cannot block the server's players. */
 const MAX_RENDERED_STEPS = 50;
+/** A spectator's clock is set again once it is this far from the server's. */
+const MAX_CLOCK_DRIFT_MS = 1000;
 
-/** Sends `socket` the steps of session `id` that come after step `after`, as they are stored. */
+/**
+ * Sends `socket` the steps of session `id` that come after step `after`, as they are stored, and
+ * each change in a match's players, turn or clock.
+ */
 export function followSession(
   socket: WebSocket,
-  { db, reportError }: Pick<GameServices, "db" | "reportError">,
+  { db, reportError, games }: Pick<GameServices, "db" | "reportError"> & { games: HostedGames },
   registry: GameRegistry,
   id: string,
   after: number,
 ): void {
   const log = loadSession(db, id);
   const entry = log && registry.find(log.game);
-  if (!entry || whyWithheld(db, entry.game, log) || !(after >= 0 && after <= log.steps)) {
+  if (
+    !entry || visibilityOf(db, entry.game, log).kind === "hidden" ||
+    !(after >= 0 && after <= log.steps)
+  ) {
     return socket.close(CLOSED.refused, "This game cannot be watched.");
   }
+  const game = gameWithRules(entry.game, log.rules);
   const isRendered = !entry.runsInBrowser || !isRealTime(entry.game, log);
   const sentLog = {
     ...log,
@@ -44,23 +55,23 @@ export function followSession(
     draws: [],
     checkpoints: [],
   };
-  const cursor = isRendered
-    ? new Cursor(spectated(gameWithRules(entry.game, log.rules), log), sentLog)
-    : undefined;
+  const cursor = isRendered ? new Cursor(spectated(game, log), sentLog) : undefined;
+  const hasChanged = matchChangeDetector();
 
   function poll(): void {
     const stored = progressOf(db, id, sentLog.steps);
     const first = sentLog.steps + 1;
     if (!stored) return socket.close(CLOSED.refused, "This game has been deleted.");
-    // A forfeit decides a match without a step.
-    if (stored.steps < first && !isDecided(stored)) return;
+    const match = canContinue(stored) ? games.get(id)?.match?.fieldsFor() : undefined;
+    // A forfeit or an error ends a session without a step.
+    if (!hasChanged(match) && stored.steps < first && canContinue(stored)) return;
     const steps = isRendered
       ? Math.min(stored.steps, sentLog.steps + MAX_RENDERED_STEPS)
       : stored.steps;
     const inputs = rowsOf(stored.inputs, first, steps);
     const caughtUp = steps === stored.steps;
     const { ending, score } = caughtUp ? stored : { ending: null, score: null };
-    const over = caughtUp && isDecided(stored);
+    const over = caughtUp && !canContinue(stored);
     sentLog.steps = steps;
     if (cursor) sentLog.inputs.push(...inputs);
     const progress: SpectatorUpdate = {
@@ -69,7 +80,8 @@ export function followSession(
       score,
       inputs: spectatedInputs(sentLog, inputs),
       rendered: cursor && renderFrames(cursor, first),
-      over: over ? verdictOf({ ...sentLog, ...stored }) ?? "The game has ended" : undefined,
+      match,
+      over: over ? statusText(game, { ...sentLog, ...stored }) : undefined,
     };
     send(socket, progress);
     if (over) clearInterval(timer);
@@ -84,6 +96,21 @@ export function followSession(
     }
   }, SESSION_POLL_MS);
   makeReadOnly(socket, timer);
+}
+
+/**
+ * Returns a function that tells whether a match differs from when it last said so. A clock that has
+ * only run on is no change.
+ */
+function matchChangeDetector(): (match: MatchFields | undefined) => boolean {
+  let last = { text: "{}", endsAt: 0 };
+  return (match) => {
+    const text = JSON.stringify({ ...match, leftMs: undefined });
+    const endsAt = match?.leftMs === undefined ? 0 : performance.now() + match.leftMs;
+    if (text === last.text && Math.abs(endsAt - last.endsAt) < MAX_CLOCK_DRIFT_MS) return false;
+    last = { text, endsAt };
+    return true;
+  };
 }
 
 /** Sends `socket` the lobby's lists, now and whenever they change. */

@@ -4,8 +4,9 @@ import type { InputRow, Summary } from "../../session/log.ts";
 import { type Player, playerKey } from "../../session/names.ts";
 import { SECRET } from "../club/challenges.ts";
 import type { Database } from "../db/database.ts";
-import { DECIDED, FORFEITED, SEATS_JSON, seatsIn } from "./seat-rows.ts";
+import { DECIDED, SEATS_JSON, seatsIn } from "./seat-rows.ts";
 import { sessionsWhere, type StoredSummary } from "./sessions.ts";
+import { CAN_CONTINUE } from "./unfinished.ts";
 
 const IN_JSON_LIST = "IN (SELECT value FROM json_each(?))";
 
@@ -36,12 +37,24 @@ export function watchable(db: Database, ids: string[]): StoredSummary[] {
   return sessionsWhere(db, [`id ${IN_JSON_LIST} AND NOT ${SECRET}`, JSON.stringify(ids)]);
 }
 
-/** Whether this session's seed was drawn for another, such as its parent, that is unfinished. */
-export function sharesOpenSeed(db: Database, { id, game, seed }: Summary): boolean {
-  const sql = `SELECT 1 FROM sessions
-    WHERE game = ? AND seed = ? AND ending IS NULL AND fresh_seed = 1 AND id <> ?
-      AND NOT ${FORFEITED}`;
-  return db.get(sql, game, seed, id) !== undefined;
+/**
+ * Returns the sessions, of any game, that can go on and whose secrets `session` holds: those that
+ * its seed was drawn for, which may include itself, and the matches that it descends from.
+ */
+export function runningWithSeed(
+  db: Database,
+  { seed, parent }: Summary,
+): Pick<Summary, "id" | "game">[] {
+  return db.all(
+    `WITH RECURSIVE ancestors (id) AS (
+       VALUES (?) UNION SELECT parent FROM sessions JOIN ancestors USING (id))
+     SELECT id, game FROM sessions WHERE seed = ? AND fresh_seed = 1 AND ${CAN_CONTINUE}
+     UNION ALL
+     SELECT id, game FROM sessions WHERE id IN ancestors AND ${CAN_CONTINUE}
+       AND EXISTS (SELECT 1 FROM seats WHERE session = key)`,
+    parent,
+    seed,
+  );
 }
 
 type Result = Pick<Summary, "steps" | "ending" | "score" | "stopped">;
