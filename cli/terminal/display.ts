@@ -1,5 +1,6 @@
 import type { Ask } from "../../games/core/ask.ts";
 import { type Frame, ink, wrap } from "../../games/core/frame.ts";
+import { hasOnlyShortcuts } from "../../replays/play/answer-gate.ts";
 import type {
   Display,
   DisplayEvent,
@@ -37,7 +38,7 @@ export class TerminalDisplay implements Display {
     this.#minSize = live ? minSizeOf(live) : { columns: 0, rows: 0 };
   }
 
-  get fits(): boolean {
+  get canRun(): boolean {
     return this.screen.columns >= this.#minSize.columns && this.screen.rows > this.#minSize.rows;
   }
 
@@ -133,7 +134,7 @@ export class TerminalDisplay implements Display {
   #showRunning(frame: Frame, footer: string): void {
     const { screen } = this;
     const minSize = this.#minSize;
-    if (this.fits) return screen.show([...frame, footer]);
+    if (this.canRun) return screen.show([...frame, footer]);
     const message = `Paused: the window is too small. It is ${screen.columns}x${screen.rows} and ` +
       `the game needs ${minSize.columns}x${minSize.rows + 1}. Enlarge it, or Ctrl-C to quit.`;
     screen.show(wrap(message, screen.columns));
@@ -143,8 +144,7 @@ export class TerminalDisplay implements Display {
 /** Returns an ask's shortcut keys. If every choice has a key, typing is turned off. */
 function keysOf(ask: Ask): Pick<Page, "keys" | "keysOnly"> {
   if (ask.kind !== "choice" || !ask.keys) return {};
-  const answers = Object.values(ask.keys);
-  return { keys: ask.keys, keysOnly: ask.choices.every((choice) => answers.includes(choice)) };
+  return { keys: ask.keys, keysOnly: hasOnlyShortcuts(ask) };
 }
 
 function speedOf({ speed }: TakeOverState): string {

@@ -10,6 +10,8 @@ export interface Key {
   meta?: boolean;
   /** The position of a `click` in the window, counted from 0. */
   cell?: { row: number; column: number };
+  /** Set if the key was in a bracketed paste, or came in one read with other keys. */
+  pasted?: boolean;
 }
 
 /** How long to wait after an escape for the rest of a sequence, which a slow link may delay. */
@@ -22,6 +24,7 @@ const SEQUENCE = /^\x1b?\x1b(?:\[M[^]{3}|\[\[[A-E]|\[(?!M|\[)[0-?]*[$@-~]|O[\d;]
 const UNFINISHED = /^\x1b?\x1b(?:\[M[^]{0,2}|\[\[|\[[0-?]{0,32}|O[\d;]{0,8})?$/;
 /** An SGR mouse report of a left-button press, with its column and row. */
 const CLICK = /^\x1b+\[<0;(\d+);(\d+)M$/;
+const PASTE_START = "\x1b[200~", PASTE_END = "\x1b[201~";
 const TRUNCATED = /^\x1b[[O][0-?]*/;
 
 const CHARACTERS: Record<string, string> = {
@@ -89,6 +92,7 @@ export class KeyReader implements Disposable {
   #pending = "";
   #timer: ReturnType<typeof setTimeout> | undefined;
   #afterReturn = false;
+  #inPaste = false;
 
   constructor(readonly press: (key: Key) => void) {}
 
@@ -98,7 +102,12 @@ export class KeyReader implements Disposable {
     // Alt sends its escape in the same read as the key, so a lone escape was the Escape key.
     if (this.#pending === "\x1b" && !/^[[O]/.test(text)) this.#flushPending();
     text = this.#pending + text;
-    while (text && !UNFINISHED.test(text)) text = text.slice(this.#consumeKey(text));
+    const keys: Key[] = [];
+    while (text && !UNFINISHED.test(text)) text = text.slice(this.#consumeKey(text, keys));
+    // Clicks come together only when they were held up, and a paste has none.
+    for (const key of keys) {
+      this.press(keys.length > 1 && !key.cell ? { ...key, pasted: true } : key);
+    }
     this.#pending = text;
     if (!text) return;
     this.#timer = setTimeout(
@@ -116,8 +125,8 @@ export class KeyReader implements Disposable {
     this.#pending = "";
   }
 
-  /** Decodes the key at the start of `text` and calls `press`. Returns the length consumed. */
-  #consumeKey(text: string): number {
+  /** Decodes the key at the start of `text` and adds it to `keys`. Returns the length consumed. */
+  #consumeKey(text: string, keys: Key[]): number {
     const [char, next = ""] = text;
     // Enter may come as CR LF, or over telnet as CR NUL.
     const isRestOfEnter = this.#afterReturn && (char === "\n" || char === "\0");
@@ -130,7 +139,10 @@ export class KeyReader implements Disposable {
       : alt
       ? { name: characterKey(next).name, meta: true }
       : characterKey(char);
-    if (key) this.press(key);
+    if (sequence === PASTE_START || sequence === PASTE_END) {
+      this.#inPaste = sequence === PASTE_START;
+    }
+    if (key) keys.push(this.#inPaste ? { ...key, pasted: true } : key);
     return sequence?.length ?? (alt ? 2 : char.length);
   }
 }

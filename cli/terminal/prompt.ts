@@ -5,11 +5,13 @@ import { PassThrough } from "node:stream";
 import { MAX_ANSWER_LENGTH } from "../../games/core/ask.ts";
 import { type Frame, ink, wrap } from "../../games/core/frame.ts";
 import type { Place } from "../../replays/play/aim.ts";
-import { isLeaveEvent } from "../../replays/play/display.ts";
+import { type AnswerGate, BEGUN_EARLY } from "../../replays/play/answer-gate.ts";
+import { type DisplayEvent, isLeaveEvent } from "../../replays/play/display.ts";
 import { promptLine } from "../../replays/play/keyframes.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import type { Aim } from "./aim.ts";
+import type { Key } from "./keys.ts";
 import type { Screen } from "./screen.ts";
 
 /** A frame with a prompt under it. */
@@ -93,6 +95,8 @@ const MIN_ANSWER_COLUMNS = 12;
 export async function askLine(screen: Screen, page: Page): Promise<string | undefined> {
   const editor = createInterface({ input: new PassThrough(), terminal: true, historySize: 0 });
   const { keys = {}, aim } = page;
+  const { gate } = screen;
+  gate.open({ keys: page.keys, lateKeysUntil: page.lateUntil }, performance.now());
   screen.reportClicks(aim !== undefined);
   try {
     while (true) {
@@ -102,9 +106,8 @@ export async function askLine(screen: Screen, page: Page): Promise<string | unde
       for (let event = await screen.events.next(); event; event = await screen.events.next(0)) {
         const { name, key } = event;
         const text = key?.text;
-        const late = event.at < (page.lateUntil ?? 0) && !editor.line;
-        if (late && (name === "enter" || name === "space")) continue;
         if (isLeaveEvent(event) && !(name === "ctrl-d" && editor.line)) return;
+        if (key && !isForPrompt(gate, event, editor.line)) continue;
         if (key && !editor.line && Object.hasOwn(keys, name)) return keys[name];
         if (aim && (key?.cell || (!editor.line && aim.handles(name)))) {
           const answer = key?.cell ? click(aim, layout!, key.cell) : aim.press(name);
@@ -115,7 +118,12 @@ export async function askLine(screen: Screen, page: Page): Promise<string | unde
           break;
         }
         if (page.keysOnly) continue;
-        if (name === "enter") return editor.line;
+        if (name === "enter") {
+          if (gate.endPhrase()) return editor.line;
+          Object.assign(editor, { line: "", cursor: 0 });
+          page = { ...page, error: BEGUN_EARLY };
+          continue;
+        }
         if (text) aim?.disarm();
         // Readline slows down with every character, and a line this long is refused anyway.
         const full = editor.line.length > MAX_ANSWER_LENGTH && (text || name === "tab");
@@ -130,9 +138,34 @@ export async function askLine(screen: Screen, page: Page): Promise<string | unde
       }
     }
   } finally {
+    gate.answered();
     screen.reportClicks(false);
     editor.close();
   }
+}
+
+/**
+ * Returns whether a key or a click was meant for the prompt that is shown, at which `line` has been
+ * typed. A paste may answer ahead.
+ */
+function isForPrompt(
+  gate: AnswerGate,
+  { name, at, key }: DisplayEvent<Key>,
+  line: string,
+): boolean {
+  const { cell, pasted, text } = key!;
+  const isPress = !line && (name === "enter" || name === "space");
+  if (isPress && gate.isLate("key", at)) return false;
+  if (pasted) return true;
+  if (cell) return gate.admitsPress({ x: cell.column, y: 2 * cell.row }, at);
+  if (name !== "enter" && !isPress) gate.noteKey(at);
+  if (!line && gate.admitsShortcut(name, at)) return true;
+  if (name !== "enter" && !isPress) {
+    return text ? gate.admitsCharacter(at, !line) : gate.wasShown(at);
+  }
+  if (gate.admitsPress("key", at) || (line && gate.wasShown(at))) return true;
+  if (name === "enter") gate.endPhrase();
+  return false;
 }
 
 function click(aim: Aim, { top, line }: Layout, { row, column }: Place): string | undefined {

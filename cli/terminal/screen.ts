@@ -1,6 +1,7 @@
 import process from "node:process";
 import { InputError } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
+import { AnswerGate } from "../../replays/play/answer-gate.ts";
 import { EventQueue } from "../../replays/play/events.ts";
 import { Painter } from "../../replays/screen/painter.ts";
 import { catchInterrupts, interrupt, interrupted } from "../process/interrupt.ts";
@@ -47,6 +48,8 @@ export function requireRedrawing(): void {
 export class Screen implements Disposable {
   /** Keys, and the other events of a `Display`. */
   readonly events = new EventQueue<Key>(interrupted);
+  /** Judges which keys and clicks were meant for the prompt that reads them. */
+  readonly gate = new AnswerGate(1);
   /**
    * Whether the terminal is dumb. If so, it does its own line editing, and pages are printed one
    * after another instead of being repainted.

@@ -26,13 +26,8 @@ function playFrom(view: View): Run<View> {
   return {
     get ask() {
       const prompt = `Drop ${NAMES[turn]} in which column?`;
-      return {
-        id: "drop",
-        seat: turn,
-        prompt,
-        kind: "choice" as const,
-        choices: openColumns(columns),
-      };
+      const choices = openColumns(columns);
+      return { id: "drop", seat: turn, prompt, kind: "choice" as const, choices };
     },
     get outcome() {
       return outcome;
@@ -68,6 +63,14 @@ const game: GameDefinition<unknown, View> = {
     `└${columns.map(() => "───").join("┴")}┘`,
     `  ${columns.map((_, x) => x + 1).join("   ")}`,
   ],
+  // A tap anywhere in a column, down to its number, drops a disc there.
+  targets: ({ columns }) =>
+    openColumns(columns).flatMap((input) =>
+      Array.from(
+        { length: HEIGHT + 2 },
+        (_, row) => ({ input, row, column: 4 * +input - 3, width: 3 }),
+      )
+    ),
 };
 
 export default game;

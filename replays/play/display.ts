@@ -96,7 +96,7 @@ export interface Display {
   ask(question: Question): Promise<string | undefined>;
   /** Resolves to the next event, or to undefined at `deadline` (by `performance.now()`). */
   next(deadline?: number): Promise<DisplayEvent | undefined>;
-  /** Returns an event to the front of the queue. Only a display with type-ahead has this. */
+  /** Returns an event to the front of the queue. Only a display that takes pastes has this. */
   putBack?(event: DisplayEvent): void;
   /**
    * Returns the line from which the current frame should be revealed one line at a time, if any.
@@ -105,8 +105,11 @@ export interface Display {
   unfoldsFrom?(): number | undefined;
   /** Emits a `wake` event, which ends a pending call of `next`. */
   wake(): void;
-  /** Whether the whole frame fits on the display. A real-time game stays paused until it does. */
-  readonly fits: boolean;
+  /**
+   * False while a real-time game must stay paused: its frame does not fit, or the server cannot
+   * hear the page.
+   */
+  readonly canRun: boolean;
 }
 
 /** The shortest interval between repaints. Steps that come faster than this share a frame. */

@@ -17,6 +17,9 @@ import type { Ticker } from "./ticker.ts";
 /** For this long after a reaction ask, Space and Enter are treated as accidental late presses. */
 const LATE_PRESS_MS = 1500;
 
+/** How often a timed shot that is due asks again whether it may give its signal. */
+const SIGNAL_RETRY_MS = 30;
+
 /** The longest expected delay before a held key first repeats. */
 const REPEAT_DELAY_MS = 700;
 /** The longest expected interval between a held key's later repeats. */
@@ -47,7 +50,11 @@ export class Person implements Driver {
   /** The frame of the last question. */
   #lastFrame: Frame | undefined;
 
-  constructor(readonly ticker: Ticker) {}
+  /**
+   * With `maySignal`, a timed shot gives its signal only once that returns true, and cannot be
+   * started again after it.
+   */
+  constructor(readonly ticker: Ticker, readonly maySignal?: () => boolean) {}
 
   async reply(ask: Ask): Promise<Reply | undefined> {
     if (ask.kind === "tick") {
@@ -115,10 +122,11 @@ export class Person implements Driver {
     for (let deadline = performance.now() + wait;;) {
       display.show({ kind: "steady", frame, ask });
       const event = await display.next(deadline);
-      if (!event) break;
       if (isLeaveEvent(event)) return;
-      if (event.name === "away") deadline = performance.now() + wait;
-      keys.isNewPress(event);
+      if (event) keys.isNewPress(event);
+      else if (this.maySignal?.() ?? true) break;
+      else deadline = performance.now() + SIGNAL_RETRY_MS;
+      if (event?.name === "away") deadline = performance.now() + wait;
     }
     const start = performance.now();
     while (true) {
@@ -126,7 +134,7 @@ export class Person implements Driver {
       const event = await display.next(start + ask.limitMs);
       if (isLeaveEvent(event)) return;
       // Start again, so that time spent away does not count as reaction time.
-      if (event?.name === "away") return this.#react(ask);
+      if (event?.name === "away" && !this.maySignal) return this.#react(ask);
       if (event && !keys.isNewPress(event)) continue;
       const ms = Math.min(Math.round((event?.at ?? Infinity) - start), ask.limitMs + 1);
       const typed = String(ms);

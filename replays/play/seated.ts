@@ -83,7 +83,7 @@ export async function playSeated(
       // An opponent's ask and answer may be secret, so only the resulting frame is shown.
       const reply = await awaitReply(ticker, ask, Promise.resolve(pending), "");
       display.show({ kind: "thinking", frame: frame(), line: "" });
-      // Sleep without reading events, so that keys that are typed ahead stay in the queue.
+      // Sleep without reading events, so that the rest of a paste stays in the queue.
       await new Promise((resolve) => setTimeout(resolve, OPPONENT_DELAY_MS));
       return reply;
     },

@@ -37,8 +37,8 @@ export class TakeOver implements Driver {
           wake: () => display.wake(),
           putBack: (event) => display.putBack?.(event),
           unfoldsFrom: () => display.unfoldsFrom?.(),
-          get fits(): boolean {
-            return display.fits;
+          get canRun(): boolean {
+            return display.canRun;
           },
         },
         frame,

@@ -38,7 +38,7 @@ export class Ticker {
   async tick(ask: Tick): Promise<string | undefined> {
     const tickMs = ask.micros / 1000;
     this.#queue = this.#queue.filter((key) => Object.hasOwn(ask.keys, key));
-    if (!this.display.fits && !await this.pause()) return;
+    if (!this.display.canRun && !await this.pause()) return;
     let deadline = (this.#deadline ?? performance.now()) + tickMs;
     while (performance.now() < deadline || performance.now() - this.#paintedAt >= FRAME_MS) {
       this.show(ask);
@@ -46,7 +46,7 @@ export class Ticker {
       if (event?.name === "quit") return;
       // A slow bot does not count as a stall, because no person has lost control.
       const stalled = performance.now() - deadline > STALL_MS && !this.watching;
-      if (stalled || isLeaveEvent(event) || event?.name === "away" || !this.display.fits) {
+      if (stalled || isLeaveEvent(event) || event?.name === "away" || !this.display.canRun) {
         // Keys that were pressed during the stall must not end the pause.
         if (stalled) await this.#drain();
         if (!await this.pause()) return;
@@ -86,7 +86,7 @@ export class Ticker {
   }
 
   /**
-   * Pauses until Enter is pressed and the frame fits. Returns false if the player leaves instead.
+   * Pauses until Enter is pressed and the game can run. Returns false if the player leaves instead.
    */
   async pause(): Promise<boolean> {
     // Keep only the current tick's key. Playing older keys after a pause would surprise the player.
@@ -95,7 +95,7 @@ export class Ticker {
       this.display.show({ kind: "paused", frame: this.frame() });
       const event = (await this.display.next())!;
       if (isLeaveEvent(event)) return false;
-      if (event.name === "enter" && this.display.fits) return true;
+      if (event.name === "enter" && this.display.canRun) return true;
     }
   }
 

@@ -5,7 +5,7 @@ export type Happening = string | number | null;
 
 /** It stands in for the clock too, so no test waits. */
 export class FakeDisplay implements Display, Disposable {
-  fits = true;
+  canRun = true;
   scenes: Scene[] = [];
   questions: Question[] = [];
   keptEvents: DisplayEvent[] = [];

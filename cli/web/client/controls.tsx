@@ -4,11 +4,16 @@ import type { JSX } from "preact";
 import { tickInputs } from "../../../games/core/ask.ts";
 import type { Scene, Tick } from "../../../replays/play/display.ts";
 import { Line } from "./screen.tsx";
+import { Sending } from "./sending.tsx";
 
 interface Props {
   scene: Exclude<Scene, { kind: "replay" }>;
   /** Simulates a press of the named key. */
   press(key: string): void;
+  /** A paused game cannot be continued while this is false. */
+  isOnline: boolean;
+  /** Whether the signal of a timed shot has been answered. */
+  hasShot: boolean;
 }
 
 /** Returns each of a tick's inputs, except the idle input, with a key that gives it. */
@@ -25,15 +30,21 @@ export function keysOf(ask: Tick): { input: string; key: string }[] {
  * use the game's own keys instead.
  */
 function PadButton(
-  { label, press, variant = "" }: { label: string; press(): void; variant?: string },
+  { label, press, variant = "", disabled }: {
+    label: string;
+    press(): void;
+    variant?: string;
+    disabled?: boolean;
+  },
 ): JSX.Element {
   return (
     <button
       type="button"
       class={`button pad ${variant}`}
+      disabled={disabled}
       onPointerDown={(event) => {
         event.preventDefault();
-        press();
+        if (!disabled) press();
       }}
       // A screen reader sends a click with no pointer event, and its `detail` is 0.
       onClick={({ detail }) => detail === 0 && press()}
@@ -43,7 +54,7 @@ function PadButton(
   );
 }
 
-export function SceneControls({ scene, press }: Props): JSX.Element | null {
+export function SceneControls({ scene, press, isOnline, hasShot }: Props): JSX.Element | null {
   switch (scene.kind) {
     case "ready":
     case "countdown":
@@ -84,27 +95,43 @@ export function SceneControls({ scene, press }: Props): JSX.Element | null {
       return (
         <>
           <div class="pads">
-            <PadButton label="Continue" press={() => press("enter")} />
+            <PadButton
+              label={isOnline ? "Continue" : "Waiting…"}
+              disabled={!isOnline}
+              press={() => press("enter")}
+            />
           </div>
           <p class="hint" role="status">
-            <strong>Paused.</strong> <span class="keys">Enter or Space: continue</span>
+            {isOnline
+              ? (
+                <>
+                  <strong>Paused.</strong> <span class="keys">Enter or Space: continue</span>
+                </>
+              )
+              : <strong>Paused: waiting for the server.</strong>}
           </p>
         </>
       );
     case "steady":
     case "signal": {
       const now = scene.kind === "signal";
+      const label = hasShot ? "Done" : now ? "NOW!" : scene.ask.prompt;
       return (
         <>
           <div class="pads shot" aria-live="assertive">
             <PadButton
-              label={now ? "NOW!" : scene.ask.prompt}
-              variant={now ? "signal" : ""}
+              label={label}
+              disabled={hasShot}
+              variant={now && !hasShot ? "signal" : ""}
               press={() => press("space")}
             />
           </div>
           <p class="hint">
-            Wait for the signal, then tap<span class="keys">, or press Space or Enter</span>.
+            {hasShot ? <Sending /> : (
+              <>
+                Wait for the signal, then tap<span class="keys">, or press Space or Enter</span>.
+              </>
+            )}
           </p>
         </>
       );

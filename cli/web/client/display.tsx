@@ -1,14 +1,16 @@
 import { type ComponentChildren, type JSX, render } from "preact";
-import type { Ask } from "../../../games/core/ask.ts";
 import type { Frame } from "../../../games/core/frame.ts";
 import type { Target } from "../../../games/core/game.ts";
+import { AnswerGate } from "../../../replays/play/answer-gate.ts";
 import type { Display, DisplayEvent, Question, Scene } from "../../../replays/play/display.ts";
 import { EventQueue } from "../../../replays/play/events.ts";
+import { AnswerEntry } from "./answer-entry.ts";
 import { keysOf, SceneControls } from "./controls.tsx";
-import { isActivationKey, keyName } from "./keys.ts";
-import { LateInputGuard } from "./late-input.ts";
+import { characterOf, isActivationKey, keyName } from "./keys.ts";
+import { handleQuestionKey } from "./question-keys.ts";
 import { QuestionControls } from "./question.tsx";
 import { Screen } from "./screen.tsx";
+import { TAP_REACH, TapGuard } from "./tap-guard.ts";
 import { type AimState, Targets } from "./targets.tsx";
 
 /**
@@ -19,6 +21,13 @@ type DisplayContent =
   | { kind: "question"; frame: Frame; question: Question; targets: readonly Target[] }
   | { kind: "other"; frame: Frame; below: ComponentChildren; isEnd: boolean };
 
+/** How long taps, Space and Enter are ignored after controls have changed without warning. */
+const LATE_INPUT_MS = 500;
+
+function isEnd(content: DisplayContent | undefined): boolean {
+  return content?.kind === "other" && content.isEnd;
+}
+
 /**
  * Returns whether a tap or key meant for `last` is likely to arrive after `next` has replaced it.
  */
@@ -27,16 +36,12 @@ function risksLateInput(last: DisplayContent, next: DisplayContent): boolean {
     return last.kind === "tick" || last.kind === "signal" ||
       (last.kind === "typing" && last.skippable === true);
   }
-  const isEnd = (content: DisplayContent): boolean => content.kind === "other" && content.isEnd;
   // An `over` scene needs no guard, as the core keeps it up until late presses have passed.
   return isEnd(next) && !isEnd(last) && last.kind !== "over";
 }
 
 /** The browser's Display. It renders the screen and its controls, and handles keys and taps. */
 export class PageDisplay implements Display {
-  readonly fits = true;
-  /** False while the page has no sound connection to the server that runs or stores its game. */
-  isOnline = true;
   /** Returns the places in the frame that can be clicked to answer the next question. */
   targets: () => readonly Target[] = () => [];
   /** Renders the replay viewer's controls. `openViewer` sets this. */
@@ -51,12 +56,15 @@ export class PageDisplay implements Display {
   #halted = false;
   #realTime = false;
   #hasTargets = false;
-  #resolveAnswer: ((typed: string) => void) | undefined;
-  readonly #typedAhead: string[] = [];
-  readonly #lateInput: LateInputGuard;
+  /** Set once the signal of a timed shot has been answered, until something replaces it. */
+  #hasShot = false;
+  readonly #menus = new Map<string, readonly string[]>();
+  readonly #gate = new AnswerGate(TAP_REACH);
+  readonly #entry = new AnswerEntry(this.#gate, () => this.#paint(this.#content));
+  readonly #taps: TapGuard;
 
   constructor(readonly root: HTMLElement) {
-    this.#lateInput = new LateInputGuard(root);
+    this.#taps = new TapGuard(root, this.#gate, () => this.#entry.keepsShortcuts);
     addEventListener("keydown", (event) => this.#onKey(event));
     document.addEventListener("visibilitychange", () => {
       if (this.#content?.kind !== "replay") this.emit({ name: "away" });
@@ -68,7 +76,24 @@ export class PageDisplay implements Display {
     return matchMedia("(max-width: 40rem)").matches;
   }
 
+  /** False while the page has no sound connection to the server that runs or stores its game. */
+  get isOnline(): boolean {
+    return this.#entry.isOnline;
+  }
+
+  set isOnline(isOnline: boolean) {
+    if (isOnline === this.isOnline) return;
+    this.#entry.isOnline = isOnline;
+    this.#paint(this.#content);
+  }
+
+  get canRun(): boolean {
+    return this.isOnline;
+  }
+
   show(scene: Scene): void {
+    this.#entry.close();
+    this.#hasShot = false;
     this.#realTime ||= scene.kind === "ready" || scene.kind === "tick" ||
       (scene.kind === "replay" && scene.line === undefined && scene.position.state !== "end");
     this.#paint(scene);
@@ -78,26 +103,33 @@ export class PageDisplay implements Display {
    * Shows a frame that takes no answer, with `below` under it: the game's last frame, or a frame
    * during another player's turn.
    */
-  showFrame(frame: Frame, below: ComponentChildren, isEnd = true): void {
-    this.#resolveAnswer = undefined;
-    this.#paint({ kind: "other", frame, below, isEnd });
+  showFrame(frame: Frame, below: ComponentChildren, ends = true): void {
+    const content = { kind: "other", frame, below, isEnd: ends } as const;
+    if (!ends || !isEnd(this.#content)) {
+      this.#entry.close();
+      const until = this.#guardAgainstLateInput(content);
+      if (ends) this.#gate.open({ lateKeysUntil: until, lateTapsUntil: until }, performance.now());
+    }
+    this.#paint(content);
   }
 
-  async ask(question: Question): Promise<string> {
+  ask(question: Question): Promise<string> {
     const targets = this.targets();
+    const content = { kind: "question", frame: question.frame, question, targets } as const;
     this.#hasTargets ||= targets.length > 0;
-    this.#paint({ kind: "question", frame: question.frame, question, targets });
-    // After a refusal, drop the typed-ahead answers: they were meant for later questions, and the
-    // player must see the error.
-    if (question.error) this.#typedAhead.length = 0;
-    return this.#typedAhead.shift() ??
-      await new Promise((resolve) => this.#resolveAnswer = resolve);
+    const answer = this.#entry.open(question, this.#guardAgainstLateInput(content));
+    this.#paint(content);
+    return answer;
   }
 
   async next(deadline?: number): Promise<DisplayEvent | undefined> {
     // A reaction test's signal is delayed while the page is hidden.
     if (document.hidden && this.#content?.kind === "steady") deadline = Infinity;
     const event = await this.#events.next(deadline);
+    if (this.#content?.kind === "signal" && (!event || isActivationKey(event.name))) {
+      this.#hasShot = true;
+      this.#paint(this.#content);
+    }
     return this.#halted ? { name: "quit", at: performance.now() } : event;
   }
 
@@ -129,47 +161,31 @@ export class PageDisplay implements Display {
 
   halt(notice: ComponentChildren): void {
     this.#halted = true;
+    this.#entry.close();
     this.notify(notice);
     this.wake();
   }
 
-  #answer = (text: string, typed = false): void => {
-    const resolve = this.#resolveAnswer;
-    this.#resolveAnswer = undefined;
-    if (resolve) resolve(text);
-    else if (typed && text) this.#typedAhead.push(text);
-  };
+  /** Returns the time until which taps, Space and Enter are ignored once `next` is shown. */
+  #guardAgainstLateInput(next: DisplayContent): number {
+    if (!this.#content || !risksLateInput(this.#content, next)) return 0;
+    const until = performance.now() + LATE_INPUT_MS;
+    this.#taps.suspendFor(LATE_INPUT_MS);
+    return until;
+  }
 
   #onKey(event: KeyboardEvent): void {
     const content = this.#content;
+    if (!content || this.#halted) return;
+    if (content.kind === "question" || content.kind === "other") {
+      const ask = content.kind === "question" ? content.question.ask : undefined;
+      return handleQuestionKey(event, this.root, this.#entry, ask);
+    }
     const name = keyName(event);
-    if (!content || !name || this.#halted) return;
-    if (content.kind !== "question" && content.kind !== "other") {
-      return this.#handleSceneKey(event, name, content);
-    }
-    const question = content.kind === "question" ? content.question : undefined;
-    if (this.#lateInput.shouldIgnore(event, name, question?.lateUntil)) event.preventDefault();
-    else if (!question || !this.#answerWithKey(event, name, question.ask)) {
-      this.#handlePageKey(event, name);
-    }
-  }
-
-  /** Submits the answer that `ask` binds to the key, and returns whether there was one. */
-  #answerWithKey(event: KeyboardEvent, name: string, ask: Ask): boolean {
-    const keys = ask.kind === "choice" && ask.keys || {};
-    const onLink = isActivationKey(name) && (event.target as Element).matches("a");
-    if (!Object.hasOwn(keys, name) || onLink) return false;
-    event.preventDefault();
-    // Quick presses are queued for later questions, but a held key's repeats are not.
-    this.#answer(keys[name], !event.repeat);
-    return true;
-  }
-
-  /** Leaves a key to the page's fields and buttons. A letter or digit focuses the answer field. */
-  #handlePageKey(event: KeyboardEvent, name: string): void {
-    // A key that is still held down must not answer the next question.
-    if (isActivationKey(name) && event.repeat) event.preventDefault();
-    if (/^[a-z0-9]$/.test(name)) this.root.querySelector<HTMLElement>("#answer")?.focus();
+    // A phrase that is begun during a scene must not be finished at the next question.
+    if (name === "enter") this.#gate.endPhrase();
+    else if (characterOf(event)?.trim()) this.#gate.admitsCharacter(performance.now(), true);
+    if (name) this.#handleSceneKey(event, name, content);
   }
 
   /** Passes a key to the core as an event, unless the focused element needs it. */
@@ -193,7 +209,10 @@ export class PageDisplay implements Display {
    */
   #tapKey(content: DisplayContent): string | undefined {
     if (content.kind === "steady" || content.kind === "signal") return "space";
-    if (content.kind === "paused" || (content.kind === "typing" && content.skippable)) {
+    if (
+      (content.kind === "paused" && this.isOnline) ||
+      (content.kind === "typing" && content.skippable)
+    ) {
       return "enter";
     }
     const keys = content.kind === "ready" || content.kind === "tick" ? keysOf(content.ask) : [];
@@ -203,32 +222,36 @@ export class PageDisplay implements Display {
   #controls(content: DisplayContent): ComponentChildren {
     if (content.kind === "other") return content.below;
     if (content.kind === "replay") return this.replayControls(content);
-    if (content.kind !== "question") return <SceneControls scene={content} press={this.press} />;
-    const { question, targets } = content;
+    if (content.kind === "question") {
+      const { question, targets } = content;
+      return (
+        <QuestionControls {...{ question, targets }} entry={this.#entry} menus={this.#menus} />
+      );
+    }
     return (
-      <QuestionControls
-        question={question}
-        ask={question.ask}
-        answer={this.#answer}
-        hasTargets={targets.length > 0}
+      <SceneControls
+        scene={content}
+        press={this.press}
+        isOnline={this.isOnline}
+        hasShot={this.#hasShot}
       />
     );
   }
 
   #paint(content: DisplayContent | undefined): void {
-    if (this.#content && content && risksLateInput(this.#content, content)) {
-      this.#lateInput.activate();
-    }
     this.#content = content;
     render(
       <>
-        <div class="notice" role="status">{this.#notice && <p>{this.#notice}</p>}</div>
+        <div class={this.#halted ? "notice" : "notice floating"} role="status">
+          {this.#notice && <p>{this.#notice}</p>}
+        </div>
         {this.#heading}
         {content && this.#screen(content)}
         {content && !this.#halted && <div class="controls">{this.#controls(content)}</div>}
       </>,
       this.root,
     );
+    this.#taps.update();
   }
 
   #screen(content: DisplayContent): JSX.Element {
@@ -241,7 +264,7 @@ export class PageDisplay implements Display {
         onPointerDown={key ? () => this.press(key) : undefined}
       >
         <Screen frame={content.frame} wraps={this.narrow && !this.#realTime && !this.#hasTargets}>
-          {targets.length > 0 && <Targets targets={targets} aim={this.#aim} pick={this.#answer} />}
+          {targets.length > 0 && <Targets targets={targets} aim={this.#aim} entry={this.#entry} />}
         </Screen>
       </section>
     );

@@ -27,3 +27,9 @@ export function keyName(
 export function isActivationKey(name: string): boolean {
   return name === "enter" || name === "space";
 }
+
+/** Returns the character that a key types, if any. */
+export function characterOf(event: KeyboardEvent): string | undefined {
+  const isCommand = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+  if (!isCommand && /^.$/u.test(event.key ?? "")) return event.key;
+}

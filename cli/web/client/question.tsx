@@ -1,89 +1,96 @@
 // The controls for an ask that is not timed: buttons for a choice, and otherwise a field.
 
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Ask, MAX_ANSWER_LENGTH, readAnswer } from "../../../games/core/ask.ts";
+import type { Target } from "../../../games/core/game.ts";
 import type { Question } from "../../../replays/play/display.ts";
+import type { AnswerEntry } from "./answer-entry.ts";
 import { keyName } from "./keys.ts";
+import { Sending } from "./sending.tsx";
 
-interface Props<Kind = Ask["kind"]> {
+type Choice = Ask & { kind: "choice" };
+
+interface Props {
   question: Question;
-  ask: Ask & { kind: Kind };
-  /**
-   * Submits an answer. If the question has already been answered, a `typed` answer is queued for
-   * the next question, and any other is dropped.
-   */
-  answer(text: string, typed?: boolean): void;
-  /** Whether the frame has places to click, which a phone's keyboard would cover. */
-  hasTargets: boolean;
+  entry: AnswerEntry;
+  /** The places in the frame that can be clicked, which a phone's keyboard would cover. */
+  targets: readonly Target[];
+  /** The buttons last shown for each choice, by the id of its ask. */
+  menus: Map<string, readonly string[]>;
 }
 
 export function QuestionControls(props: Props): JSX.Element {
-  const { ask, question: { error, remark } } = props;
+  const { entry, question: { ask, remark } } = props;
+  const typed = ask.kind === "choice" && !entry.isRefused && entry.text;
   return (
     <div class="question">
       {ask.kind === "choice" ? <Choices {...props} ask={ask} /> : <Field {...props} />}
-      <p id="refusal" class="refusal" role="alert">{error}</p>
-      {remark && <p class="hint">{remark}</p>}
+      <div class="messages">
+        <p id="refusal" class="refusal" role="alert">{entry.error}</p>
+        <p class="hint" role="status">
+          {!entry.isOpen
+            ? <Sending />
+            : typed
+            ? <kbd class="typed">{typed}</kbd>
+            : !entry.error && remark}
+        </p>
+      </div>
     </div>
   );
 }
 
-function isDoubleClick(event: MouseEvent): boolean {
-  return event.detail === 2 && (event as PointerEvent).pointerType === "mouse";
+/**
+ * Returns the choices that get a button. One that is no longer available keeps its button, so that
+ * the others do not move. If the frame has a target for every choice, those are the only buttons.
+ */
+function buttonsOf(ask: Choice, { menus, targets }: Props): readonly string[] {
+  if (ask.choices.every((choice) => targets.some(({ input }) => input === choice))) return [];
+  const current = [...new Set([...Object.values(ask.keys ?? {}), ...ask.choices])];
+  const earlier = menus.get(ask.id) ?? [];
+  if (current.every((choice) => earlier.includes(choice))) return earlier;
+  menus.set(ask.id, current);
+  return current;
 }
 
-/**
- * A button for each choice. Typing a choice focuses its button, so `2`, Enter works as in a
- * terminal.
- */
-function Choices({ ask, question, answer }: Props<"choice">): JSX.Element {
-  const group = useRef<HTMLDivElement>(null);
-  const typed = useRef("");
+/** A button for each choice. None is focused for the player, unless there is only one. */
+function Choices(props: Props & { ask: Choice }): JSX.Element {
+  const { ask, question, entry } = props;
+  const group = useRef<HTMLFieldSetElement>(null);
   const buttons = (): HTMLButtonElement[] => [
     ...group.current!.querySelectorAll<HTMLButtonElement>("button:enabled"),
   ];
   useLayoutEffect(() => {
-    typed.current = "";
-    buttons()[0].focus({ preventScroll: true });
+    if (document.activeElement?.closest(".targets")) return;
+    (buttons().length === 1 ? buttons()[0] : group.current!).focus({ preventScroll: true });
   }, [question]);
 
   function move(event: KeyboardEvent): void {
     const direction = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
     const all = buttons();
-    if (Object.hasOwn(ask.keys ?? {}, keyName(event) ?? "")) return;
-    if (direction) {
-      event.preventDefault();
-      all.at((all.indexOf(event.target as HTMLButtonElement) + direction) % all.length)!.focus();
-    } else if (/^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey) {
-      const indexOfChoice = (text: string): number =>
-        all.findIndex(({ value }) => value === readAnswer(ask, text));
-      typed.current = indexOfChoice(typed.current + event.key) < 0 && indexOfChoice(event.key) >= 0
-        ? event.key
-        : typed.current + event.key;
-      all[indexOfChoice(typed.current)]?.focus();
-    }
+    if (!direction || !all.length || Object.hasOwn(ask.keys ?? {}, keyName(event) ?? "")) return;
+    event.preventDefault();
+    if (entry.text) entry.edit("");
+    const from = all.indexOf(event.target as HTMLButtonElement);
+    all.at(from < 0 ? Math.min(direction, 0) : (from + direction) % all.length)!.focus();
   }
 
+  const marked = entry.sent ?? (!entry.isRefused && readAnswer(ask, entry.text));
   return (
-    <fieldset>
+    <fieldset ref={group} tabIndex={-1} onKeyDown={move}>
       <legend>{ask.prompt}</legend>
-      <div class="choices" ref={group} onKeyDown={move}>
-        {[...new Set([...Object.values(ask.keys ?? {}), ...ask.choices])].map((choice) => {
+      <div class="choices">
+        {buttonsOf(ask, props).map((choice) => {
           const label = ask.labels && Object.hasOwn(ask.labels, choice) && ask.labels[choice];
           return (
             <button
               key={choice}
               value={choice}
               type="button"
-              class="button"
-              // An unavailable choice that has a key is disabled, not removed, so that the buttons
-              // do not move.
+              class={choice === marked ? "button chosen" : "button"}
               disabled={!ask.choices.includes(choice)}
-              // The second click of a double click is ignored, as it would answer the next
-              // question.
-              onClick={(event) =>
-                ask.keys ? answer(choice, true) : isDoubleClick(event) || answer(choice)}
+              aria-disabled={!entry.isOpen && !entry.keepsShortcuts}
+              onClick={() => entry.choose(choice)}
             >
               {label && <kbd aria-hidden="true">{choice}</kbd>}
               {label || choice}
@@ -95,32 +102,34 @@ function Choices({ ask, question, answer }: Props<"choice">): JSX.Element {
   );
 }
 
-function Field({ ask, question, answer, hasTargets }: Props): JSX.Element {
+/** While an answer is on its way the field is not `disabled`, as a phone would hide its keyboard. */
+function Field({ question, entry, targets }: Props): JSX.Element {
+  const { ask } = question;
   const field = useRef<HTMLInputElement>(null);
-  const [text, setText] = useState("");
-  const sent = useRef("");
   const range = ask.kind === "number" ? { min: ask.min, max: ask.max } : undefined;
+  const slid = entry.text || String(range?.min ?? "");
   useLayoutEffect(() => {
-    if (question.error && sent.current && !field.current!.value) {
-      // Put the refused answer back, selected, so that it can be corrected or typed over.
-      setText(field.current!.value = sent.current);
-      field.current!.select();
-    }
-    sent.current = "";
+    // A number field reports text that is no number as empty, so rendering would not clear it.
+    field.current!.value = entry.text;
     const onTargets = document.activeElement?.closest(".targets");
-    if (onTargets || (hasTargets && matchMedia("(pointer: coarse)").matches)) return;
+    if (onTargets || (targets.length > 0 && matchMedia("(pointer: coarse)").matches)) return;
     field.current!.focus({ preventScroll: true });
   }, [question]);
+  useLayoutEffect(() => {
+    // A refused answer stays, selected, so that it can be corrected or typed over.
+    if (entry.isRefused && document.activeElement === field.current) field.current!.select();
+  });
 
-  function submit(event: Event): void {
+  function submit(event: MouseEvent): void {
     event.preventDefault();
-    answer(sent.current = field.current!.value, true);
-    setText(field.current!.value = "");
+    // A phone's Enter arrives as a click from the field. It does not mean the slider's value.
+    const isFromField = event.detail === 0 && document.activeElement === field.current;
+    entry.submit(isFromField || field.current!.validity.badInput ? "" : slid);
   }
 
-  const onInput = (event: Event): void => setText((event.target as HTMLInputElement).value);
+  const valueOf = (event: Event): string => (event.target as HTMLInputElement).value;
   return (
-    <form onSubmit={submit} noValidate>
+    <form noValidate>
       <label for="answer">{ask.prompt}</label>
       <div class="entry">
         <input
@@ -130,25 +139,36 @@ function Field({ ask, question, answer, hasTargets }: Props): JSX.Element {
           inputMode={range && range.min >= 0 ? "numeric" : undefined}
           placeholder={range && `${range.min} to ${range.max}`}
           maxLength={MAX_ANSWER_LENGTH}
-          value={text}
-          onInput={onInput}
+          value={entry.text}
+          onInput={(event) => entry.edit(valueOf(event))}
           autocomplete="off"
           autocapitalize="off"
           spellcheck={false}
           enterkeyhint="go"
-          aria-invalid={question.error !== undefined}
+          aria-disabled={!entry.isOpen}
+          aria-invalid={entry.error !== undefined}
           aria-describedby="refusal"
         />
         {range && (
           <input
             type="range"
             {...range}
-            value={text || range.min}
-            onInput={onInput}
+            value={slid}
+            onInput={(event) => entry.edit(valueOf(event), true)}
+            aria-disabled={!entry.isOpen}
             aria-label={`Slide from ${range.min} to ${range.max}`}
           />
         )}
-        <button type="submit" class="button primary">Answer</button>
+        <button
+          type="submit"
+          class="button primary"
+          aria-disabled={!entry.isOpen}
+          // The field keeps the focus, and so a phone keeps its keyboard.
+          onMouseDown={(event) => event.preventDefault()}
+          onClick={submit}
+        >
+          Answer
+        </button>
       </div>
     </form>
   );

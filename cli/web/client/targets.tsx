@@ -1,9 +1,10 @@
 // The clickable places in a frame, which answer the current question.
 
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Target } from "../../../games/core/game.ts";
 import { isArrow, nearest, type Place, placeKey, toward } from "../../../replays/play/aim.ts";
+import type { AnswerEntry } from "./answer-entry.ts";
 import { isActivationKey, keyName } from "./keys.ts";
 
 /**
@@ -17,13 +18,33 @@ export interface AimState extends Place {
 interface Props {
   targets: readonly Target[];
   aim: AimState;
-  pick(input: string): void;
+  entry: AnswerEntry;
+}
+
+/**
+ * Joins targets that lie directly below one another and give the same answer. Returns the top one
+ * of each stack, with the stack's height in rows.
+ */
+function stacksOf(targets: readonly Target[]): Map<Target, number> {
+  const keyOf = ({ input, row, column, width }: Target, down = 0): string =>
+    `${row + down} ${column} ${width} ${input}`;
+  const keys = new Set(targets.map((target) => keyOf(target)));
+  return new Map(
+    targets.filter((target) => !keys.has(keyOf(target, -1))).map((top) => {
+      let height = 1;
+      while (keys.has(keyOf(top, height))) height++;
+      return [top, height];
+    }),
+  );
 }
 
 /**
  * A button over each target in the frame. Tab focuses one, and the arrow keys move between them.
  */
-export function Targets({ targets, aim, pick }: Props): JSX.Element {
+export function Targets({ targets: all, aim, entry }: Props): JSX.Element {
+  const heights = useMemo(() => stacksOf(all), [all]);
+  const targets = [...heights.keys()];
+  const isInert = !entry.isOpen && !entry.keepsShortcuts;
   const places = Map.groupBy(targets, placeKey);
   /** The targets that share the clicked place, while a menu of them is open. */
   const [open, setOpen] = useState<readonly Target[]>([]);
@@ -64,15 +85,24 @@ export function Targets({ targets, aim, pick }: Props): JSX.Element {
           key={place}
           ref={here[0] === aimed && !choices.length ? button : undefined}
           type="button"
-          class={here[0] === choices[0] ? "chosen" : undefined}
+          class={here[0] === choices[0] || here.some(({ input }) => input === entry.sent)
+            ? "chosen"
+            : undefined}
+          aria-disabled={isInert}
           aria-label={here[0].label ?? here[0].input}
           tabIndex={here[0] === aimed ? 0 : -1}
-          style={{ "--row": here[0].row, "--column": here[0].column, "--width": here[0].width }}
+          style={{
+            "--row": here[0].row,
+            "--column": here[0].column,
+            "--width": here[0].width,
+            "--height": heights.get(here[0]),
+          }}
           onKeyDown={(event) => move(event, here[0])}
           onClick={(event) => {
+            if (isInert) return;
             aim.usesKeyboard = event.detail === 0;
             aimAt(here[0], here.length > 1 && here[0] !== choices[0] ? here : []);
-            if (here.length === 1) pick(here[0].input);
+            if (here.length === 1) entry.choose(here[0].input);
           }}
         />
       ))}
@@ -87,8 +117,9 @@ export function Targets({ targets, aim, pick }: Props): JSX.Element {
               key={input}
               ref={i === 0 ? button : undefined}
               type="button"
-              class="button primary"
-              onClick={() => pick(input)}
+              class={input === entry.sent ? "button primary chosen" : "button primary"}
+              aria-disabled={isInert}
+              onClick={() => entry.choose(input)}
             >
               {input}
             </button>
