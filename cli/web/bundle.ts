@@ -51,17 +51,23 @@ async function build(code: string, extraImports: Record<string, string> = {}): P
     "reprise/": ROOT.href,
   };
   const { compilerOptions } = manifest;
+  const flags = ["--quiet", "--platform=browser", "--format=iife", "--minify"];
+  return runDeno(["bundle", ...flags, "entry.js"], {
+    "deno.json": JSON.stringify({ imports, compilerOptions, nodeModulesDir: "none" }),
+    "deno.lock": await Deno.readTextFile(new URL("deno.lock", ROOT)),
+    "entry.js": code,
+  });
+}
+
+/** Runs one step of a build in a temporary folder that holds `files`, and returns its output. */
+export async function runDeno(args: string[], files: Record<string, string> = {}): Promise<string> {
   const folder = await Deno.makeTempDir({ prefix: "reprise-bundle-" });
   try {
-    const config = JSON.stringify({ imports, compilerOptions, nodeModulesDir: "none" });
-    await Deno.writeTextFile(join(folder, "deno.json"), config);
-    await Deno.writeFile(
-      join(folder, "deno.lock"),
-      await Deno.readFile(new URL("deno.lock", ROOT)),
-    );
-    await Deno.writeTextFile(join(folder, "entry.js"), code);
+    for (const [name, text] of Object.entries(files)) {
+      await Deno.writeTextFile(join(folder, name), text);
+    }
     const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
-      args: ["bundle", "--quiet", "--platform=browser", "--format=iife", "--minify", "entry.js"],
+      args,
       cwd: folder,
       env: { NO_COLOR: "1" },
       signal: AbortSignal.timeout(BUILD_TIMEOUT_MS),
@@ -87,7 +93,9 @@ export function pageScript(source?: { url: string; name: string }): Promise<stri
        import { completeGame } from "reprise/games/core/definition.ts";
        const game = completeGame(exported);`
     : "const game = undefined;";
-  return bundle(`${game}
+  return bundle(`import "reprise/cli/web/client/polyfills/methods.ts";
+    import "reprise/cli/web/client/polyfills/unicode-sets.ts";
+    ${game}
     import { main } from "reprise/cli/web/client/main.tsx";
     import { SessionEngine } from "reprise/replays/session/engine.ts";
     if (globalThis.document) main(game);

@@ -5,6 +5,7 @@ import { definitionOf } from "../../games/core/definition.ts";
 import { InputError } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import { pageScript, runsInBrowser } from "./bundle.ts";
+import { lowerSyntax, polyfillsForUsersGames } from "./compatibility.ts";
 
 /** A game that the pages offer. */
 export interface GameEntry {
@@ -37,7 +38,7 @@ export class GameRegistry {
       }
       const entry = { game, name, runsInBrowser: true };
       entry.runsInBrowser = GAMES.includes(game) ||
-        await registry.script(entry).then(runsInBrowser, () => false);
+        await registry.#tryUsersGame(entry).catch(() => false);
       registry.games.push(entry);
     }
     return registry;
@@ -53,12 +54,23 @@ export class GameRegistry {
    */
   script(entry?: GameEntry): Promise<string> {
     const game = entry?.runsInBrowser ? entry.game : undefined;
-    if (!this.#scripts.has(game)) this.#scripts.set(game, game ? scriptOf(entry!) : pageScript());
+    if (!this.#scripts.has(game)) {
+      this.#scripts.set(game, (game ? bundleOf(entry!) : pageScript()).then(lowerSyntax));
+    }
     return this.#scripts.get(game)!;
+  }
+
+  /** Returns whether a browser can run a user's game, and if so keeps its script. */
+  async #tryUsersGame(entry: GameEntry): Promise<boolean> {
+    const bundled = await bundleOf(entry);
+    if (!await runsInBrowser(bundled)) return false;
+    const parts = await Promise.all([polyfillsForUsersGames(), lowerSyntax(bundled)]);
+    this.#scripts.set(entry.game, Promise.resolve(parts.join("")));
+    return true;
   }
 }
 
-async function scriptOf({ game, name }: GameEntry): Promise<string> {
+async function bundleOf({ game, name }: GameEntry): Promise<string> {
   const url = GAMES.includes(game)
     ? import.meta.resolve(`../../games/${game.id}/${game.id}.ts`)
     : pathToFileURL(name).href;

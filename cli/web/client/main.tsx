@@ -22,7 +22,6 @@ export async function main(game?: Game): Promise<void> {
     return;
   }
   const stage = document.getElementById("stage")!;
-  stage.replaceChildren();
   if (data.kind === "lobby") return showLobby(stage);
   const display = new PageDisplay(stage);
   try {
@@ -31,6 +30,12 @@ export async function main(game?: Game): Promise<void> {
     else if (data.served) await playServed(display, game, data.scores);
     else await playLocal(display, game!, data.scores);
   } catch (error) {
-    display.halt(`The game cannot go on: ${messageOf(error)}`);
+    try {
+      display.halt(`The game cannot go on: ${messageOf(error)}`);
+    } catch {
+      // The display itself has failed. With an empty stage, the page shows its own notice.
+      stage.replaceChildren();
+      throw error;
+    }
   }
 }

@@ -3,6 +3,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
 import { toJson } from "../../../replays/formats/json.ts";
+import { OLDEST_BROWSERS } from "../browsers.ts";
 import type { PageData } from "../protocol.ts";
 
 /** The style sheets, in the order in which they override each other. */
@@ -46,13 +47,25 @@ export function PageDataScript({ data }: { data: PageData }): JSX.Element {
   return <script id="data" type="application/json" dangerouslySetInnerHTML={{ __html }} />;
 }
 
-/** The element that the page's script renders into. */
+/**
+ * The element that the page's script renders into, and a notice that shows while it is empty. The
+ * notice needs no script, so it also shows if the script cannot be downloaded, parsed or started.
+ */
 export function Stage(): JSX.Element {
+  const { Safari, Chrome, Firefox } = OLDEST_BROWSERS;
   return (
-    <div id="stage">
-      <noscript>
-        <p class="empty">The games need JavaScript, which is turned off.</p>
-      </noscript>
-    </div>
+    <>
+      <div id="stage" />
+      <div class="not-started">
+        <noscript>
+          <p>The games need JavaScript, which is turned off.</p>
+        </noscript>
+        <p>
+          This page has not started. If this message stays, reload it, or update your browser:
+          reprise needs at least Safari {Safari} (iOS {Safari}), Chrome {Chrome} or Firefox{" "}
+          {Firefox}.
+        </p>
+      </div>
+    </>
   );
 }
