@@ -1,5 +1,13 @@
 /** Who is playing an open game, and what for. The server sends it with every state. */
 export interface GameContext {
+  /** The game's title, and the challenge and round that it is played for. */
+  title: string;
+  /** The name that the game is stored under. A guest has no city. */
+  player: { name: string; city: string | null };
   /** The slug of the challenge that this game is a round of. */
   challenge?: string;
+  /** The preset that has this game's options, if there is one. */
+  preset?: string;
+  /** Something that the player should know, which does not stop the game. */
+  notice?: string;
 }

@@ -9,7 +9,11 @@ import {
   challengeBoard,
   ratingBoard,
 } from "../../replays/reports/board.ts";
-import { type Challenge, findChallenge } from "../../replays/store/club/challenges.ts";
+import {
+  type Challenge,
+  findChallenge,
+  findPastDaily,
+} from "../../replays/store/club/challenges.ts";
 import { findSession } from "../../replays/store/sessions/sessions.ts";
 import { HttpError } from "./errors.ts";
 import { loginPage, playerPage } from "./pages/account.tsx";
@@ -122,7 +126,8 @@ function requireGame({ games }: PageContext, id: string): GameEntry {
 }
 
 function requireChallenge({ db, games }: PageContext, name: string): Challenge {
-  const found = findChallenge(db, name, games.map(({ game }) => game));
+  const offered = games.map(({ game }) => game);
+  const found = findChallenge(db, name, offered) ?? findPastDaily(db, name, offered);
   if (found) return found;
   throw new HttpError(404, `There is no challenge called "${name}".`);
 }

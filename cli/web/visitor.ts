@@ -14,10 +14,12 @@ export interface Visitor {
   /** The registered player. Absent, like the `login` token, unless the visitor is logged in. */
   player?: Player;
   login?: string;
+  /** The time of the last rename that this browser's player has said that they know of. */
+  knownRenameMs?: number;
 }
 
 export function ownerOf({ player, guest }: Visitor): Owner {
-  return player ?? guest;
+  return player ? { ...player, guest } : guest;
 }
 
 /** Returns the fields of a session's header that identify the visitor. */

@@ -8,6 +8,17 @@ export function localTime(ms: number): string {
   return local.toJSON()?.slice(0, 16).replace("T", " ") ?? "?";
 }
 
+/** Names the local zone by its offset at the time `ms`: `UTC`, `UTC+1` or `UTC-3:30`. */
+export function zoneAt(ms: number): string {
+  const offset = -Math.round(new Date(ms).getTimezoneOffset());
+  if (!offset) return "UTC";
+  const hours = Math.floor(Math.abs(offset) / 60);
+  const minutes = Math.abs(offset) % 60;
+  return `UTC${offset < 0 ? "-" : "+"}${hours}${
+    minutes ? `:${`${minutes}`.padStart(2, "0")}` : ""
+  }`;
+}
+
 /** Formats a time with its weekday and zone: `Fri 2030-05-17 16:00 (Europe/London, UTC+01:00)`. */
 export function zonedTime(ms: number): string {
   const format = new Intl.DateTimeFormat("en", { weekday: "short", timeZoneName: "longOffset" });

@@ -54,5 +54,6 @@ browserTest(
     assert.deepEqual(box.sql("SELECT player, steps FROM sessions"), [{ player: "Ann", steps: 1 }]);
     const cookies = await page.context().cookies();
     assert.deepEqual(cookies.map(({ secure, httpOnly }) => secure && httpOnly), [true, true]);
+    assert.deepEqual(cookies.map(({ path }) => path), ["/games", "/games"]);
   },
 );

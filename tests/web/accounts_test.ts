@@ -25,7 +25,9 @@ Deno.test("accounts and challenges on the server", async (t) => {
     const reply = await who.post(route, { ...ANN, ...fields });
     assert.match(textOf(reply.text), why);
     assert.equal(reply.status, status);
-    assert.ok(!reply.text.includes(ANN.password) && !guest.cookies.has("reprise_login"));
+    assert.ok(
+      !reply.text.includes(ANN.password) && ![...guest.cookies.keys()].join().includes("login"),
+    );
   }
 
   await t.step("registering takes the code, a password and a name that is free", async () => {
@@ -51,7 +53,7 @@ Deno.test("accounts and challenges on the server", async (t) => {
       assert.equal(headers.get("Location"), "./");
       const cookie = headers.getSetCookie().find((one) => one.startsWith("reprise_login"))!;
       assert.match(cookie, /Max-Age=\d+;.*HttpOnly; SameSite=Lax/);
-      assert.ok(!JSON.stringify(box.sql("SELECT * FROM logins")).includes(cookie.slice(14, 50)));
+      assert.ok(!JSON.stringify(box.sql("SELECT * FROM logins")).includes(cookie.split(/[=;]/)[1]));
     },
   );
 
@@ -83,8 +85,8 @@ Deno.test("accounts and challenges on the server", async (t) => {
     assert.match(await words(guest, "me"), /Log in/);
     for (const other of [guest, bob]) {
       assert.ok(!(await other.get("me")).text.includes(id));
-      await using theirs = await other.play("fury", { session: id });
-      assert.notEqual(theirs.state.id, id);
+      const theirs = await other.socket("play/fury", { session: id });
+      await assertClosed(theirs, CLOSED.refused, /someone else's/);
     }
     const phone = await server.visitor().enter("login", ANN);
     const moved = await phone.play("fury");
@@ -93,10 +95,9 @@ Deno.test("accounts and challenges on the server", async (t) => {
     using db = new Database(box.db, "write"), terminal = new SessionLock(db);
     assert.equal(terminal.take(id), false);
     await phone.post("me", { do: "logout" });
-    moved.send({ from: 2, to: 3, inputs: [[3, "E5", 0]] });
     await assertClosed(moved, CLOSED.refused, /logged out/);
-    await using afterwards = await phone.play("fury", { session: id });
-    assert.notEqual(afterwards.state.id, id);
+    const afterwards = await phone.socket("play/fury", { session: id });
+    await assertClosed(afterwards, CLOSED.refused, /someone else's/);
     await until(() => terminal.take(id), "the server to let go");
     await assertClosed(await ann.socket("play/fury"), CLOSED.elsewhere, /in a terminal/);
   });

@@ -1,6 +1,60 @@
-// The heading of a play page.
+// The heading of a play page. The server renders it for whoever asked for the page, and the game
+// that is really open then replaces that.
 
+import { type JSX, render } from "preact";
+import { useState } from "preact/hooks";
 import type { GameContext } from "../game-context.ts";
 
+let shown = "";
+
 /** Called with each state from the server. */
-export function showContext(_context: GameContext): void {}
+export function showContext(context: GameContext): void {
+  if (shown === JSON.stringify(context)) return;
+  const { title, player, challenge, notice } = context;
+  const who = document.querySelector("#heading .who")!;
+  // Preact would try to reuse the elements that the server rendered.
+  if (!shown) who.replaceChildren();
+  shown = JSON.stringify(context);
+  document.querySelector("#heading h1")!.textContent = title;
+  render(<PlayingAs {...player} />, who);
+  render(notice && <Notice key={notice} text={notice} />, document.getElementById("news")!);
+  if (challenge) {
+    document.title = `${title} · reprise`;
+    document.querySelector("#heading .tabs")?.remove();
+  }
+}
+
+/** Says whose game it is. The name and city must already be escaped. */
+export function PlayingAs({ name, city }: GameContext["player"]): JSX.Element {
+  return (
+    <>
+      as{" "}
+      <a href={city === null ? "../#guest" : "../me"}>
+        <bdi class="name">{name}</bdi>
+        {city !== null && (
+          <span class="city">
+            {" of "}
+            <bdi>{city}</bdi>
+          </span>
+        )}
+      </a>
+      {city === null && name !== "guest" && (
+        <>
+          {" "}
+          <span class="tag">guest</span>
+        </>
+      )}
+    </>
+  );
+}
+
+/** It lies over the top of the page, so that it moves no control. */
+function Notice({ text }: { text: string }): JSX.Element | null {
+  const [isRead, setRead] = useState(false);
+  return isRead ? null : (
+    <div class="news">
+      <p>{text}</p>
+      <button type="button" class="button" onClick={() => setRead(true)}>OK</button>
+    </div>
+  );
+}

@@ -15,12 +15,11 @@ export async function playServed(
   game: Game | undefined,
   scores: string,
 ): Promise<void> {
-  const preset = new URLSearchParams(location.search).get("preset");
-  const address = (more: Record<string, string>): string =>
-    `?${new URLSearchParams({ ...preset && { preset }, ...more })}`;
-  const connection = connectPage(display, <a href={address({ new: "1" })}>Start a new game</a>);
+  const connection = connectPage(display, <a href="?new=1">Start a new game</a>);
   const first = await connection.nextChange();
-  history.replaceState(null, "", address({ session: first.id }));
+  const { preset } = first.context;
+  const again = `?${new URLSearchParams({ ...preset && { preset }, new: "1" })}`;
+  history.replaceState(null, "", `?session=${first.id}`);
 
   const links = first.context.challenge
     ? (
@@ -30,7 +29,7 @@ export async function playServed(
     )
     : (
       <>
-        <a class="button primary" href={address({ new: "1" })}>Play again</a>
+        <a class="button primary" href={again}>Play again</a>
         <a class="button" href={`../sessions/${first.id}`}>Watch</a>
         <a class="button" href={scores}>Leaderboard</a>
       </>

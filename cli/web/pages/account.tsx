@@ -2,7 +2,6 @@
 
 import type { JSX } from "preact";
 import { titleOf } from "../../../games/core/game.ts";
-import { isDecided } from "../../../replays/session/log.ts";
 import type { Player } from "../../../replays/session/names.ts";
 import { personalBests } from "../../../replays/store/boards/scores.ts";
 import { isSecret } from "../../../replays/store/club/challenges.ts";
@@ -12,6 +11,7 @@ import {
   unfinishedMatches,
   unfinishedOf,
   unfinishedOfGuest,
+  whyNotContinuable,
 } from "../../../replays/store/sessions/unfinished.ts";
 import { ownerOf, type Visitor } from "../visitor.ts";
 import { type Content, link, type PageContext, Refusal } from "./layout.tsx";
@@ -45,6 +45,7 @@ function NewPassword({ label }: { label: string }): JSX.Element {
 export function loginPage(context: PageContext): Content {
   const isNew = context.route === "register";
   const title = isNew ? "Register" : "Log in";
+  const player = context.visitor?.player;
   const then = context.route === "me" ? "me" : context.query.then;
   const to = (route: string): string =>
     link(context, route) + (then ? `?${new URLSearchParams({ then })}` : "");
@@ -53,17 +54,24 @@ export function loginPage(context: PageContext): Content {
     body: (
       <form class="panel sheet" method="post" action={to(isNew ? "register" : "login")}>
         <h1>{title}</h1>
+        <Refusal context={context} />
         <p class="hint">
           {isNew ? "Registered already? " : "New here? "}
           <a href={to(isNew ? "login" : "register")}>{isNew ? "Log in" : "Register"}</a>. One
           account plays every game.
         </p>
+        {player && (
+          <p class="hint">
+            <Name {...player} /> is logged in here. Anyone else who{" "}
+            {isNew ? "registers" : "logs in"} logs them out.
+          </p>
+        )}
         <Field
           label="Name"
           name="name"
           value={context.refusal?.name}
           autocomplete="username"
-          autofocus
+          autofocus={!context.refusal}
         />
         <Field
           label="City or team"
@@ -82,7 +90,6 @@ export function loginPage(context: PageContext): Content {
         {isNew && context.needsCode && (
           <Field label="The club's code" name="code" autocomplete="off" />
         )}
-        <Refusal context={context} />
         <button type="submit" class="button primary">{title}</button>
       </form>
     ),
@@ -113,7 +120,8 @@ export function UnfinishedGames(
 export function playerPage(context: PageContext, player: Player): Content {
   const { db } = context;
   const finished = latestSessions(db, { player }, 10 * MAX_LISTED)
-    .filter((session) => isDecided(session) && !isSecret(db, session)).slice(0, MAX_LISTED);
+    .filter((session) => whyNotContinuable(db, session) && !isSecret(db, session))
+    .slice(0, MAX_LISTED);
   return {
     title: "Your page",
     body: (
@@ -122,7 +130,7 @@ export function playerPage(context: PageContext, player: Player): Content {
           <h1>
             <Name {...player} />
           </h1>
-          <form method="post">
+          <form method="post" action={link(context, "me")}>
             <button type="submit" class="button" name="do" value="logout">Log out</button>
           </form>
         </div>
@@ -139,8 +147,17 @@ export function playerPage(context: PageContext, player: Player): Content {
           </div>
           <div class="column">
             <Bests context={context} player={player} />
-            <form class="panel" method="post" action={link(context, "me")}>
+            <form
+              class="panel"
+              id="password"
+              method="post"
+              action={`${link(context, "me")}#password`}
+            >
               <h2>Change your password</h2>
+              <Refusal context={context} />
+              {"changed" in context.query && (
+                <p role="status">Changed. Any other browser has been logged out.</p>
+              )}
               <Field
                 label="Present password"
                 name="present"
@@ -148,10 +165,6 @@ export function playerPage(context: PageContext, player: Player): Content {
                 autocomplete="current-password"
               />
               <NewPassword label="New password" />
-              <Refusal context={context} />
-              {"changed" in context.query && (
-                <p role="status">Changed. Any other browser has been logged out.</p>
-              )}
               <button type="submit" class="button">Change it</button>
             </form>
           </div>

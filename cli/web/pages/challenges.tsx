@@ -5,8 +5,13 @@ import { type Board, challengeBoard } from "../../../replays/reports/board.ts";
 import { formatCount } from "../../../replays/reports/numbers.ts";
 import { zonedTime } from "../../../replays/reports/times.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
-import { type ChallengeStanding, nextRound } from "../../../replays/store/club/attempts.ts";
+import {
+  attemptsAt,
+  type ChallengeStanding,
+  nextRound,
+} from "../../../replays/store/club/attempts.ts";
 import { type Challenge, dailyOf, listChallenges } from "../../../replays/store/club/challenges.ts";
+import { challengeTitle } from "../challenge-title.ts";
 import { type Content, link, type PageContext, Refusal } from "./layout.tsx";
 import { Downloads, Name, ScoreLink } from "./lists.tsx";
 
@@ -15,10 +20,6 @@ const MAX_DAILIES_LISTED = 14;
 
 function gameOf({ games }: PageContext, challenge: Challenge): Game | undefined {
   return games.find(({ game }) => game.id === challenge.game)?.game;
-}
-
-export function challengeTitle({ daily, name }: Challenge): string {
-  return daily ? `Daily challenge, ${name.slice(-10)}` : escapeControls(name);
 }
 
 /** Describes a challenge's game, options and rounds, as in "FURY (level hard), 3 rounds". */
@@ -128,10 +129,10 @@ export function challengePage(context: PageContext, challenge: Challenge): Conte
             <span>{describeDeadline(challenge)}</span>
           </p>
         </div>
-        {open && isOffered && context.visitor && (
-          <EntryForm context={context} challenge={challenge} />
-        )}
         <Refusal context={context} />
+        {isOffered && context.visitor && (open
+          ? <EntryForm context={context} challenge={challenge} />
+          : <AfterClosing context={context} challenge={challenge} />)}
         {board.rows.length === 0
           ? (
             <div class="empty">
@@ -157,11 +158,37 @@ function EntryForm(
   if (player && !next) return <p>You have played every round.</p>;
   return (
     <form class="actions" method="post">
-      <button type="submit" class="button primary">
+      <button type="submit" class="button primary" name="round" value={next?.round}>
         {next ? `${next.session ? "Continue" : "Play"} round ${next.round}` : "Log in to play"}
       </button>
       <span class="hint">You get one attempt at each round. If you leave, it waits for you.</span>
     </form>
+  );
+}
+
+/** The ways on from a closed challenge: a round that it cut short, and today's daily challenge. */
+function AfterClosing(
+  { context, challenge }: { context: PageContext; challenge: Challenge },
+): JSX.Element {
+  const { player } = context.visitor!;
+  const cutShort = player &&
+    attemptsAt(context.db, challenge, player).find(({ unfinished }) => unfinished);
+  return (
+    <>
+      {cutShort && (
+        <p>
+          It closed before you finished round {cutShort.round}, which does not count.{" "}
+          <a href={link(context, `sessions/${cutShort.session}`)}>Watch it, or take it over</a>.
+        </p>
+      )}
+      {challenge.daily && (
+        <p>
+          <a class="button primary" href={link(context, `challenges/daily-${challenge.game}`)}>
+            Today's challenge
+          </a>
+        </p>
+      )}
+    </>
   );
 }
 

@@ -16,6 +16,7 @@ export function errorPage(
 ): Content {
   return {
     title: HEADINGS[status],
+    isError: true,
     body: (
       <div class="empty">
         <p class="code" aria-hidden="true">{status}</p>

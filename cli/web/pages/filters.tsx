@@ -2,6 +2,7 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { readDate } from "../../../replays/reports/dates.ts";
+import { zoneAt } from "../../../replays/reports/times.ts";
 import type { Filter } from "../../../replays/store/sessions/filter.ts";
 import { orBadRequest } from "../errors.ts";
 import type { PageContext } from "./layout.tsx";
@@ -23,15 +24,16 @@ export function Filters(
 ): JSX.Element | null {
   if (!context.visitor) return null;
   const { query } = context;
+  const zone = zoneAt(Date.now());
   return (
     <details class="filters" open={Object.keys(query).length > 0}>
       <summary>Filter</summary>
       <form>
         <label class="field">
-          From<input type="date" name="since" value={query.since} />
+          From ({zone})<input type="date" name="since" value={query.since} />
         </label>
         <label class="field">
-          To<input type="date" name="until" value={query.until} />
+          To ({zone})<input type="date" name="until" value={query.until} />
         </label>
         {children}
         <Checkbox context={context} name="local">Leave out imported games</Checkbox>

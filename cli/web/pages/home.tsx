@@ -13,7 +13,7 @@ import { SessionEngine } from "../../../replays/session/engine.ts";
 import { isBuiltIn } from "../../../replays/session/find-game.ts";
 import { latestFinished, watchable } from "../../../replays/store/sessions/watchable.ts";
 import type { GameEntry } from "../registry.ts";
-import type { Visitor } from "../visitor.ts";
+import { GUEST, type Visitor } from "../visitor.ts";
 import { UnfinishedGames } from "./account.tsx";
 import { ChallengeList, openChallenges } from "./challenges.tsx";
 import { type Content, link, type PageContext, playLink, Refusal } from "./layout.tsx";
@@ -65,6 +65,9 @@ export async function homePage(context: PageContext): Promise<Content> {
               : "These games run in your browser. They are unranked, and you can download each as a recording."}
           </p>
         </div>
+        {visitor && !visitor.player && "left" in context.query && visitor.name === GUEST && (
+          <p class="news" role="status">This browser is ready for the next player.</p>
+        )}
         <ul class="cards">
           {games.map((entry) => <Card key={entry.name} context={context} entry={entry} />)}
         </ul>
@@ -118,9 +121,9 @@ function Card(
 
 function GuestName({ context, visitor }: { context: PageContext; visitor: Visitor }): JSX.Element {
   return (
-    <section class="panel">
+    <section class="panel" id="guest">
       <h2>Your name</h2>
-      <form method="post" action={link(context, "")}>
+      <form method="post" action={`${link(context, "")}#guest`}>
         <label for="name">The leaderboards show it beside your next games.</label>
         <div class="entry">
           <input
@@ -134,12 +137,17 @@ function GuestName({ context, visitor }: { context: PageContext; visitor: Visito
           <button type="submit" class="button">Save</button>
         </div>
         <Refusal context={context} />
+        {"saved" in context.query && <p role="status">Saved.</p>}
       </form>
       <p class="hint">
         <a href={link(context, "register")}>Register</a> or{" "}
         <a href={link(context, "login")}>log in</a>{" "}
         to enter challenges, and to have your games on any device.
       </p>
+      <form class="actions" method="post" action={link(context, "")}>
+        <button type="submit" class="button" name="do" value="leave">Leave this browser</button>
+        <span class="hint">It forgets your name, and your unfinished games for good.</span>
+      </form>
     </section>
   );
 }

@@ -2,6 +2,9 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
+import { escapeControls } from "../../../replays/screen/escape.ts";
+import { LOGIN_MS } from "../../../replays/store/club/logins.ts";
+import { lastRenamedMs } from "../../../replays/store/club/renames.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import type { HttpError } from "../errors.ts";
 import type { PageData } from "../protocol.ts";
@@ -51,9 +54,11 @@ export interface Content {
    * The data for the page's script, and the game to bundle with it. Absent if there is no script.
    */
   script?: { data: PageData; game?: GameEntry };
+  /** An error page reads nothing from the database, which may be what has failed. */
+  isError?: boolean;
 }
 
-export function page(context: PageContext, { title, body, script }: Content): string {
+export function page(context: PageContext, { title, body, script, isError }: Content): string {
   const { visitor } = context;
   const head = (
     <>
@@ -81,9 +86,35 @@ export function page(context: PageContext, { title, body, script }: Content): st
           {visitor?.player ? tab("me", "You") : visitor && tab("login", "Log in")}
         </nav>
       </header>
-      <main>{body}</main>
+      <main>
+        {!isError && <RenameNotice context={context} />}
+        {body}
+      </main>
       {script && <PageDataScript data={script.data} />}
     </>,
+  );
+}
+
+/**
+ * Tells a renamed player their name, until they dismiss it or every login from before the rename has
+ * expired. A play page has no room for it, and its heading has the name.
+ */
+function RenameNotice({ context }: { context: PageContext }): JSX.Element | null {
+  const { db, route, visitor: { player, knownRenameMs = 0 } = {} } = context;
+  if (!player || route.startsWith("play/")) return null;
+  if ((lastRenamedMs(db, player) ?? 0) <= Math.max(knownRenameMs, Date.now() - LOGIN_MS)) {
+    return null;
+  }
+  const action = `${link(context, "me")}?${new URLSearchParams({ then: route })}`;
+  return (
+    <form class="news" method="post" action={action}>
+      <p>
+        The organiser has changed your account. You are now <bdi>{escapeControls(player.name)}</bdi>
+        {" of "}
+        <bdi>{escapeControls(player.city)}</bdi>, and your old name still logs you in.
+      </p>
+      <button type="submit" class="button" name="do" value="noted">OK</button>
+    </form>
   );
 }
 

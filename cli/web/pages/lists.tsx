@@ -3,10 +3,12 @@
 import type { ComponentChildren, JSX } from "preact";
 import { endingText, type Game, titleOf } from "../../../games/core/game.ts";
 import { formatCount } from "../../../replays/reports/numbers.ts";
-import { localTime } from "../../../replays/reports/times.ts";
+import { localTime, zoneAt } from "../../../replays/reports/times.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import type { Summary } from "../../../replays/session/log.ts";
 import { verdictOf } from "../../../replays/session/seats.ts";
+import { challengeOf } from "../../../replays/store/club/challenges.ts";
+import { challengeTitle } from "../challenge-title.ts";
 import { GUEST } from "../visitor.ts";
 import { fileLink, link, type PageContext } from "./layout.tsx";
 
@@ -68,8 +70,9 @@ export function Downloads(
   return <p class="hint downloads">Download as {file("csv")} or {file("json")}</p>;
 }
 
+/** Shows a time in the server's zone, and names the zone. */
 export function Timestamp({ ms }: { ms: number }): JSX.Element {
-  return <time dateTime={new Date(ms).toISOString()}>{localTime(ms)}</time>;
+  return <time dateTime={new Date(ms).toISOString()}>{localTime(ms)} {zoneAt(ms)}</time>;
 }
 
 export function resultText(game: Game, session: Summary): string {
@@ -117,12 +120,20 @@ export function SessionList(
     const href = continues
       ? `${link(context, `play/${game.id}`)}?session=${entry.id}`
       : link(context, `sessions/${entry.id}`);
+    const challenge = (continues || dated) && challengeOf(context.db, entry.id);
     return (
       <li key={entry.id}>
         <a href={href}>
           <span class="what">
-            <strong>{titleOf(game)}</strong>{" "}
-            {continues || dated ? <Timestamp ms={entry.startedMs} /> : <Players session={entry} />}
+            <strong>{titleOf(game)}</strong> {challenge && (
+              <>
+                <bdi>{challengeTitle(challenge)}</bdi>
+                {" "}
+              </>
+            )}
+            {dated || (continues && !entry.seats)
+              ? <Timestamp ms={entry.startedMs} />
+              : <Players session={entry} />}
           </span>
           <span class="result">{resultText(game, entry)}</span>
           <span class="go">{continues ? "Continue" : "Watch"}</span>

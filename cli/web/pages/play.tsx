@@ -1,20 +1,17 @@
 import { gameWithRules, hasSeats, titleOf } from "../../../games/core/game.ts";
 import { standingAfter } from "../../../replays/reports/standing.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
-import { challengeOf } from "../../../replays/store/club/challenges.ts";
 import { loadSession } from "../../../replays/store/sessions/sessions.ts";
+import { PlayingAs } from "../client/heading.tsx";
 import type { PageData } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
-import { challengeTitle } from "./challenges.tsx";
 import { Stage } from "./document.tsx";
 import { type Content, link, type PageContext } from "./layout.tsx";
-import { Name } from "./lists.tsx";
 
 export function playPage(context: PageContext, entry: GameEntry): Content {
   const { game } = entry;
-  const { visitor, db, query } = context;
+  const { visitor } = context;
   const player = visitor?.player;
-  const challenge = query.session === undefined ? undefined : challengeOf(db, query.session);
   const presets = Object.keys(game.presets ?? {});
   const scores = link(context, `scores/${game.id}`);
   const isMatch = visitor && hasSeats(game);
@@ -24,17 +21,17 @@ export function playPage(context: PageContext, entry: GameEntry): Content {
     script: { game: entry, data },
     body: (
       <>
-        <div class="bar">
-          <h1>{titleOf(game)}{challenge && <>: {challengeTitle(challenge)}</>}</h1>
+        <div class="bar" id="heading">
+          <h1>{titleOf(game)}</h1>
           {visitor && (
             <span class="who">
-              as{" "}
-              <a href={player ? link(context, "me") : `${link(context, "")}#name`}>
-                <Name name={player?.name ?? visitor.name} city={player?.city} />
-              </a>
+              <PlayingAs
+                name={escapeControls(player?.name ?? visitor.name)}
+                city={player ? escapeControls(player.city) : null}
+              />
             </span>
           )}
-          {!isMatch && !challenge && (
+          {!isMatch && (
             <nav class="tabs" aria-label="New game">
               {presets.length > 0 && <span>New:</span>}
               {presets.map((preset) => (
@@ -45,6 +42,7 @@ export function playPage(context: PageContext, entry: GameEntry): Content {
           )}
         </div>
         <Stage />
+        {visitor && <div id="news" role="status" />}
         {visitor && !player && game.league && (
           <p class="hint aside">
             A guest's games are not ranked.{" "}

@@ -1,10 +1,16 @@
 // Whether a visitor may still play an open game, and what its page says about who plays and why.
 
+import { type Game, titleOf } from "../../../games/core/game.ts";
+import { escapeControls } from "../../../replays/screen/escape.ts";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
-import { challengeOf } from "../../../replays/store/club/challenges.ts";
+import { isDecided, type Summary } from "../../../replays/session/log.ts";
+import { roundOf } from "../../../replays/store/club/attempts.ts";
+import { type Challenge, challengeOf } from "../../../replays/store/club/challenges.ts";
 import { loggedIn } from "../../../replays/store/club/logins.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
+import { challengeTitle } from "../challenge-title.ts";
 import type { GameContext } from "../game-context.ts";
+import { hasJustLoggedIn, requireIdentity } from "./identity.ts";
 import { DisconnectError, type SeatConnection } from "./socket.ts";
 
 /**
@@ -13,19 +19,75 @@ import { DisconnectError, type SeatConnection } from "./socket.ts";
  */
 export function requireAccess(
   db: Database,
-  _session: SessionEngine,
+  { log }: SessionEngine,
   _seat: number,
-  { visitor: { login } }: SeatConnection,
+  { visitor }: SeatConnection,
 ): void {
-  if (login && !loggedIn(db, login)) throw new DisconnectError("You have been logged out.");
+  requireIdentity(db, visitor, `play/${log.game}?session=${log.id}`);
+  requireOpenChallenge(db, log);
+}
+
+/** Throws if the session is an unfinished round of a challenge that has closed. */
+export function requireOpenChallenge(db: Database, session: Summary): void {
+  const { id, steps, game } = session;
+  const challenge = isDecided(session) ? undefined : challengeOf(db, id);
+  if (challenge?.open !== false) return;
+  const name = challenge.daily ? "That day's challenge" : challengeTitle(challenge);
+  throw new DisconnectError(
+    `${name} has closed, so this unfinished round does not count. The game is kept.`,
+    [
+      { label: "Play on, unranked", href: `${game}?from=${id}&step=${steps}` },
+      { label: "Watch it", href: `../sessions/${id}` },
+      { label: "The table", href: `../challenges/${challenge.slug}` },
+      ...challenge.daily
+        ? [{ label: "Today's challenge", href: `../challenges/daily-${game}` }]
+        : [],
+    ],
+  );
 }
 
 /** Called when a page connects, and whenever the open games are refreshed. */
 export function contextFor(
   db: Database,
-  session: SessionEngine,
-  _seat: number,
-  _connection: SeatConnection,
+  { game, log }: SessionEngine,
+  seat: number,
+  connection: SeatConnection,
 ): GameContext {
-  return { challenge: challengeOf(db, session.id)?.slug };
+  const { visitor, context: previous } = connection;
+  const { player: storedName, city: storedCity } = log.seats?.[seat] ?? log;
+  // The log in memory keeps the name that the player had when the game was opened.
+  const account = storedCity !== null && visitor.login ? loggedIn(db, visitor.login) : undefined;
+  const { name, city } = account ?? previous?.player ?? { name: storedName, city: storedCity };
+  const player = { name: escapeControls(name), city: city && escapeControls(city) };
+  const challenge = challengeOf(db, log.id);
+  return {
+    title: titleOf(game) + (challenge ? `: ${describeRound(db, challenge, log.id)}` : ""),
+    player,
+    challenge: challenge?.slug,
+    preset: presetOf(game, log.options),
+    notice: noticeFor(player, connection) ?? previous?.notice,
+  };
+}
+
+function describeRound(db: Database, challenge: Challenge, id: string): string {
+  const { rounds } = challenge;
+  return challengeTitle(challenge) + (rounds > 1 ? `, round ${roundOf(db, id)} of ${rounds}` : "");
+}
+
+function presetOf(game: Game, options: unknown): string | undefined {
+  const canonical = (given: unknown): string => JSON.stringify(game.options(given));
+  return Object.entries(game.presets ?? {})
+    .find(([, preset]) => canonical(preset) === canonical(options))?.[0];
+}
+
+function noticeFor(
+  { name, city }: GameContext["player"],
+  { visitor, context: previous }: SeatConnection,
+): string | undefined {
+  if (city === null) {
+    if (!visitor.player && !hasJustLoggedIn(visitor)) return;
+    return "This game began before the login on this browser, so it stays a guest's game.";
+  }
+  if (!previous || (previous.player.name === name && previous.player.city === city)) return;
+  return `The organiser has renamed you ${name} of ${city}. This game goes on under that name.`;
 }

@@ -5,9 +5,9 @@ import { foldName, type Player, playerKey, readName } from "../../../replays/ses
 import { startLogin } from "../../../replays/store/club/logins.ts";
 import { authenticate, hashPassword, MIN_PASSWORD } from "../../../replays/store/club/passwords.ts";
 import { type Account, register, setPassword } from "../../../replays/store/club/players.ts";
+import { currentName } from "../../../replays/store/club/renames.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { HttpError, orBadRequest } from "../errors.ts";
-import type { Visitor } from "../visitor.ts";
 import { RateLimiter } from "./limits.ts";
 import { retryWhileBusy } from "./saver.ts";
 
@@ -40,7 +40,9 @@ export class Accounts {
     }
     const account = { ...readPlayer(form), password: await this.#hash(form("password")) };
     return this.#startLogin(account, () => {
-      if (register(this.db, account)) return;
+      // A renamed player's old name stays theirs, or it would give them fresh attempts.
+      const isFormerName = playerKey(this.#resolve(account)) !== playerKey(account);
+      if (!isFormerName && register(this.db, account)) return;
       throw new HttpError(
         409,
         "That name is taken in that city or team. If it is yours, log in, or ask the organiser " +
@@ -49,22 +51,23 @@ export class Accounts {
     });
   }
 
-  async logIn(form: Form, visitor: Visitor): Promise<string> {
+  async logIn(form: Form, browser: string): Promise<string> {
     const failureMessage =
       "No player has that name, city or team, and password. If you have forgotten " +
       "yours, or never had one, the organiser can set it.";
+    const player = this.#resolve(readPlayer(form));
     return this.#startLogin(
-      await this.#checkPassword(readPlayer(form), form("password"), visitor, failureMessage),
+      await this.#checkPassword(player, form("password"), browser, failureMessage),
     );
   }
 
   /** Changes the password, which also logs the player out of every other browser. */
-  async changePassword(form: Form, visitor: Visitor): Promise<string> {
+  async changePassword(form: Form, player: Player, browser: string): Promise<string> {
     const failureMessage = "That is not your present password.";
     const account = await this.#checkPassword(
-      visitor.player!,
+      player,
       form("present"),
-      visitor,
+      browser,
       failureMessage,
     );
     const password = await this.#hash(form("password"));
@@ -74,14 +77,19 @@ export class Accounts {
     );
   }
 
+  /** Returns the present name of a renamed player. Any other name is returned as it is. */
+  #resolve(player: Player): Player {
+    return currentName(this.db, player, Date.now()) ?? player;
+  }
+
   async #checkPassword(
     player: Player,
     password: string,
-    visitor: Visitor,
+    browser: string,
     failureMessage: string,
   ): Promise<Account> {
     const key = playerKey(player);
-    const browserKey = `${visitor.guest} ${key}`;
+    const browserKey = `${browser} ${key}`;
     // A guess is counted before it is checked, so that parallel guesses cannot exceed the limit.
     // The count is refunded if the password is right.
     const count = (cost: number): boolean =>

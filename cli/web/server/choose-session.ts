@@ -1,6 +1,6 @@
 // Chooses the session for a player's socket: one of the player's own, a take-over, or a new one.
 
-import type { Game } from "../../../games/core/game.ts";
+import { type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
 import { seatsAgainstBots } from "../../../replays/play/opponent.ts";
 import { branch, Cursor } from "../../../replays/session/cursor.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
@@ -9,11 +9,17 @@ import { canContinue, isDecided, type Log } from "../../../replays/session/log.t
 import { restoreVerified } from "../../../replays/session/restore.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { isOwner, latestOwned } from "../../../replays/store/sessions/owners.ts";
-import { loadSession, summaryOf } from "../../../replays/store/sessions/sessions.ts";
+import {
+  loadSession,
+  type StoredSummary,
+  summaryOf,
+} from "../../../replays/store/sessions/sessions.ts";
 import { whyNotContinuable } from "../../../replays/store/sessions/unfinished.ts";
 import type { SocketQuery } from "../protocol.ts";
 import { isSealed, whyWithheld } from "../secrets.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
+import { requireOpenChallenge } from "./access.ts";
+import { logInLink } from "./identity.ts";
 import { DisconnectError } from "./socket.ts";
 
 /**
@@ -24,7 +30,11 @@ export function optionsOf(game: Game, preset: string | undefined): unknown {
   const presets = Object.entries(game.presets ?? {});
   const found = presets.find(([name]) => name === (preset ?? name));
   if (!found && preset !== undefined) {
-    throw new DisconnectError("This game cannot be set up that way.");
+    const links = presets.map(([name]) => ({
+      label: `New game: ${name}`,
+      href: `?${new URLSearchParams({ preset: name, new: "1" })}`,
+    }));
+    throw new DisconnectError("This game cannot be set up that way.", hasSeats(game) ? [] : links);
   }
   return game.options(found?.[1] ?? {});
 }
@@ -37,14 +47,36 @@ export function ownSession(
   query: Partial<SocketQuery>,
 ): string | undefined {
   const { session, preset } = query;
-  // The id of someone else's session is ignored, so a shared link just opens the same game.
-  if (session !== undefined && isOwner(db, session, ownerOf(visitor))) return session;
+  if (session !== undefined) return requireOwn(db, game, visitor, session);
   if (query.from !== undefined || query.new !== undefined) return;
   const options = preset === undefined ? undefined : optionsOf(game, preset);
   const latest = latestOwned(db, ownerOf(visitor), game.id, options);
   if (!latest || !canContinue(latest)) return;
   // A session with no steps is not resumed if the visitor has changed their name since it began.
   return latest.steps > 0 || latest.player === playingAs(visitor).player ? latest.id : undefined;
+}
+
+/** Returns `id`, or throws unless it is the visitor's own session of `game`. */
+function requireOwn(db: Database, game: Game, visitor: Visitor, id: string): string {
+  const { city } = requireStored(db, id, game);
+  if (isOwner(db, id, ownerOf(visitor))) return id;
+  const own = { label: "Play a game of your own", href: game.id };
+  if (city === null) throw new DisconnectError("That game is someone else's.", [own]);
+  throw new DisconnectError(
+    visitor.player
+      ? "That game is someone else's. Only its own player can go on with it."
+      : "That game is someone else's, or you have been logged out. If it is yours, log in to go on.",
+    [logInLink(`play/${game.id}?session=${id}`), own],
+  );
+}
+
+function requireStored(db: Database, id: string, game?: Game): StoredSummary {
+  const session = summaryOf(db, id);
+  if (!session) throw new DisconnectError("That game is not on this server.");
+  if (!game || session.game === game.id) return session;
+  throw new DisconnectError(`That is not a game of ${titleOf(game)}.`, [
+    { label: "Open it", href: `./${encodeURIComponent(session.game)}?session=${id}` },
+  ]);
 }
 
 /** Rebuilds a stored session. Throws unless `log` exists, is of the game `latest`, and verifies. */
@@ -59,9 +91,9 @@ export function restoreStored(latest: Game, log: Log | undefined): SessionEngine
 }
 
 /** Throws unless a stored session can be continued, or is decided and so has an end to show. */
-export function requireOpenable(db: Database, id: string): void {
-  const session = summaryOf(db, id);
-  if (!session) throw new DisconnectError("That game is not on this server.");
+export function requireOpenable(db: Database, id: string, game?: Game): void {
+  const session = requireStored(db, id, game);
+  requireOpenChallenge(db, session);
   const why = !isDecided(session) && whyNotContinuable(db, session);
   if (why) throw new DisconnectError(`That game ${why}.`);
 }

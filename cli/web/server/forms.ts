@@ -3,26 +3,50 @@
 
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { openAttempt } from "../../../replays/store/club/attempts.ts";
-import { findChallenge } from "../../../replays/store/club/challenges.ts";
-import { endLogin, LOGIN_MS } from "../../../replays/store/club/logins.ts";
+import { digest } from "../../../replays/session/digest.ts";
+import { playerKey } from "../../../replays/session/names.ts";
+import { nextRound, openAttempt } from "../../../replays/store/club/attempts.ts";
+import { findChallenge, findPastDaily } from "../../../replays/store/club/challenges.ts";
+import { endLogin, loggedIn } from "../../../replays/store/club/logins.ts";
+import { lastRenamedMs } from "../../../replays/store/club/renames.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { HttpError, orBadRequest } from "../errors.ts";
 import type { PageContext } from "../pages/layout.tsx";
 import type { GameRegistry } from "../registry.ts";
 import { Accounts, type Form } from "./accounts.ts";
-import { type AppEnv, COOKIES, readGuestName, writeCookie } from "./guard.ts";
+import { readGuestName } from "./cookies.ts";
+import { ExpiringMap } from "./expiring-map.ts";
+import type { AppEnv } from "./guard.ts";
+import type { HostedGames } from "./hosted-games.ts";
+import { noteChange } from "./identity.ts";
 import { MAX_FORM_BYTES } from "./limits.ts";
 import { retryWhileBusy } from "./saver.ts";
 
 type RequestContext = Context<AppEnv>;
 
+interface Login {
+  token: string;
+  /** Whether it has ended another player's login on the same browser. */
+  hasDisplaced: boolean;
+}
+
+/** Matches the routes of this site that a form may lead to. */
+const RETURN_ROUTE = /^\w[\w-]*(\/[\w-]+)?(\?session=[\w-]+)?$/;
+/** For this long, a form that has logged someone in is answered the same if it comes again. */
+const REPEAT_MS = 60_000;
+
 export function formRoutes(
-  { db, registry, code }: { db: Database; registry: GameRegistry; code?: string },
+  { db, registry, games, code }: {
+    db: Database;
+    registry: GameRegistry;
+    games: Pick<HostedGames, "refresh">;
+    code?: string;
+  },
   renderPage: (c: RequestContext, refusal: PageContext["refusal"]) => Promise<Response>,
 ): Hono<AppEnv> {
   const app = new Hono<AppEnv>();
   const accounts = new Accounts(db, code);
+  const recentLogins = new ExpiringMap<Promise<Login | undefined>>(REPEAT_MS);
 
   /** Adds a POST route. `handle` returns the URL to redirect to, or throws an `HttpError`. */
   function post(
@@ -42,50 +66,97 @@ export function formRoutes(
     });
   }
 
+  /** Returns the `then` parameter if it is a route of this site, or else the home page. */
+  function returnRoute(c: RequestContext): string {
+    return RETURN_ROUTE.exec(c.req.query("then") ?? "")?.[0] ?? "./";
+  }
+
   /**
-   * Sets the login cookie. Returns the URL to redirect to: the `then` parameter if it is a route of
-   * this site, or else the home page.
+   * Logs the browser in with the token that `start` returns. After a double click a browser reads
+   * only the second reply, so a form that comes again gets the first one's login, without `start`.
    */
-  function finishLogin(c: RequestContext, token: string): string {
-    writeCookie(c, COOKIES.login, token, LOGIN_MS / 1000);
-    return /^(\w[\w-]*(\/[\w-]+)?)$/.exec(c.req.query("then") ?? "")?.[1] ?? "./";
+  async function logIn(c: RequestContext, start: () => Promise<string>): Promise<void> {
+    const { visitor, cookies } = c.var;
+    const key = digest(visitor.guest, c.req.path, await c.req.text());
+    const login = Promise.resolve(recentLogins.get(key)).then((earlier) =>
+      earlier && loggedIn(db, earlier.token) ? earlier : replaceLogin(c, start)
+    );
+    recentLogins.set(key, login.catch(() => undefined));
+    const { token, hasDisplaced } = await login;
+    if (hasDisplaced) cookies.forgetVisitor();
+    cookies.write("login", token);
+  }
+
+  /** Starts a login, ends any that the browser had, and tells its open games. */
+  async function replaceLogin(c: RequestContext, start: () => Promise<string>): Promise<Login> {
+    const { visitor, cookies: { logins } } = c.var;
+    const token = await start();
+    const hasDisplaced = visitor.player !== undefined &&
+      playerKey(visitor.player) !== playerKey(loggedIn(db, token)!);
+    if (hasDisplaced) noteChange(visitor, { kind: "displaced" });
+    else {noteChange(
+        visitor,
+        visitor.login ? { kind: "renewed", login: token } : { kind: "loggedIn" },
+      );}
+    await endLogins(logins);
+    return { token, hasDisplaced };
+  }
+
+  async function endLogins(tokens: string[]): Promise<void> {
+    for (const token of tokens) await retryWhileBusy(db, () => endLogin(db, token));
+    games.refresh();
+  }
+
+  /** Leaves nothing of a player or a guest for the next person at the browser. */
+  async function leave({ var: { visitor, cookies } }: RequestContext): Promise<string> {
+    noteChange(visitor, { kind: "left" });
+    await endLogins(cookies.logins);
+    cookies.forgetVisitor();
+    return "./?left";
   }
 
   post("/", (c, form) => {
-    writeCookie(
-      c,
-      COOKIES.name,
-      orBadRequest("That name cannot be used", () => readGuestName(form("name"))),
-    );
-    return "./";
+    if (form("do") === "leave") return leave(c);
+    const name = orBadRequest("That name cannot be used", () => readGuestName(form("name")));
+    c.var.cookies.write("name", name);
+    return "./?saved#guest";
   });
-  post(
-    "/register",
-    async (c, form) => finishLogin(c, await accounts.register(form, c.var.address)),
-  );
-  post("/login", async (c, form) => finishLogin(c, await accounts.logIn(form, c.var.visitor)));
+  post("/register", async (c, form) => {
+    await logIn(c, () => accounts.register(form, c.var.address));
+    return returnRoute(c);
+  });
+  post("/login", async (c, form) => {
+    await logIn(c, () => accounts.logIn(form, c.var.cookies.browser));
+    return returnRoute(c);
+  });
   post("/me", async (c, form) => {
-    const { visitor } = c.var;
-    const { login } = visitor;
-    if (login === undefined) return "login";
-    if (form("do") !== "logout") {
-      finishLogin(c, await accounts.changePassword(form, visitor));
-      return "me?changed";
+    const { visitor: { player }, cookies } = c.var;
+    if (form("do") === "logout") return leave(c);
+    if (form("do") === "noted") {
+      if (player) cookies.write("renamed", String(lastRenamedMs(db, player) ?? ""));
+      return returnRoute(c);
     }
-    await retryWhileBusy(db, () => endLogin(db, login));
-    writeCookie(c, COOKIES.login, "", 0);
-    return "./";
+    await logIn(c, () => {
+      if (player) return accounts.changePassword(form, player, cookies.browser);
+      throw new HttpError(403, "You have been logged out, so your password was not changed.");
+    });
+    return "me?changed#password";
   });
-  post("/challenges/:name", async (c) => {
+  post("/challenges/:name", async (c, form) => {
     const { player } = c.var.visitor;
-    const challenge = findChallenge(
-      db,
-      c.req.param("name")!,
-      registry.games.map(({ game }) => game),
-    );
+    const name = c.req.param("name")!;
+    const offered = registry.games.map(({ game }) => game);
+    const challenge = findChallenge(db, name, offered) ?? findPastDaily(db, name, offered);
     const game = challenge && registry.find(challenge.game)?.game;
     if (!game) throw new HttpError(404, "This server does not have that challenge's game.");
+    if (!challenge.open) {
+      throw new HttpError(400, "No round can be played: this challenge has closed.");
+    }
     if (!player) return `../login?then=challenges/${challenge.slug}`;
+    const next = nextRound(db, challenge, player);
+    if (next && form("round") && form("round") !== String(next.round)) {
+      throw new HttpError(409, `Your next round is ${next.round}, so that button began nothing.`);
+    }
     const { session } = await retryWhileBusy(
       db,
       () => orBadRequest("No round can be played", () => openAttempt(db, game, challenge, player)),

@@ -1,21 +1,24 @@
-// Middleware that rejects foreign or excessive requests, and identifies the visitor.
+// Middleware that rejects foreign or excessive requests.
 
 import { isIP } from "node:net";
 import { hostname } from "node:os";
-import type { Context, MiddlewareHandler } from "hono";
-import { getCookie, setCookie } from "hono/cookie";
-import { InputError } from "../../../games/core/errors.ts";
-import { digest } from "../../../replays/session/digest.ts";
-import { readName } from "../../../replays/session/names.ts";
-import { loggedIn } from "../../../replays/store/club/logins.ts";
-import type { Database } from "../../../replays/store/db/database.ts";
-import { GUEST, type Visitor } from "../visitor.ts";
+import type { MiddlewareHandler } from "hono";
+import type { Visitor } from "../visitor.ts";
+import type { VisitorCookies } from "./cookies.ts";
 import { MAX_REQUESTS, RateLimiter } from "./limits.ts";
+
+export { identifyVisitor } from "./cookies.ts";
 
 /** Hono's environment type. `Variables` holds what the middleware here sets for the handlers. */
 export interface AppEnv {
   Bindings: { remoteAddr: Deno.NetAddr };
-  Variables: { address: string; visitor: Visitor; secure: boolean };
+  Variables: {
+    address: string;
+    /** The server's public URL, if the request was made to it. */
+    publicUrl: URL | undefined;
+    visitor: Visitor;
+    cookies: VisitorCookies;
+  };
 }
 
 export interface ServerAddress {
@@ -23,17 +26,6 @@ export interface ServerAddress {
   host: string;
   /** The server's public URL. Absent unless it is behind a reverse proxy. */
   url?: URL;
-}
-
-const YEAR_S = 365 * 24 * 3600;
-
-export function writeCookie(
-  c: Context<AppEnv>,
-  name: string,
-  value: string,
-  maxAge = YEAR_S,
-): void {
-  setCookie(c, name, value, { httpOnly: true, sameSite: "Lax", secure: c.var.secure, maxAge });
 }
 
 /**
@@ -71,43 +63,7 @@ export function guard({ host, url }: ServerAddress): MiddlewareHandler<AppEnv> {
       return c.text("Too many requests. Wait a few seconds.\n", 429, { "Retry-After": "10" });
     }
     c.set("address", address);
-    c.set("secure", url?.protocol === "https:" && (!!forwarded || requestUrl.host === url.host));
+    c.set("publicUrl", forwarded || requestUrl.host === url?.host ? url : undefined);
     await next();
   };
-}
-
-export const COOKIES = { guest: "reprise_guest", name: "reprise_name", login: "reprise_login" };
-
-/**
- * Returns middleware that sets `visitor`. A guest and a login are each identified by a random
- * cookie, and the database stores only its hash.
- */
-export function identifyVisitor(db: Database): MiddlewareHandler<AppEnv> {
-  return async (c, next) => {
-    const existingToken = getCookie(c, COOKIES.guest);
-    const token = existingToken ?? crypto.randomUUID();
-    const login = getCookie(c, COOKIES.login);
-    const account = login && loggedIn(db, login);
-    c.set("visitor", {
-      guest: digest("guest", token),
-      name: guestNameOrDefault(getCookie(c, COOKIES.name)),
-      ...account && { login, player: { name: account.name, city: account.city } },
-    });
-    if (existingToken === undefined) writeCookie(c, COOKIES.guest, token);
-    await next();
-  };
-}
-
-/** Validates a guest's name. A comma is refused, as it could pass for a player's "NAME, CITY". */
-export function readGuestName(typed: string): string {
-  if (typed.normalize("NFKC").includes(",")) throw new InputError("it cannot hold a comma");
-  return readName(typed);
-}
-
-function guestNameOrDefault(cookie = ""): string {
-  try {
-    return readGuestName(cookie);
-  } catch {
-    return GUEST;
-  }
 }

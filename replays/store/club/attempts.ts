@@ -39,6 +39,12 @@ export function attemptsAt(db: Database, { slug }: Challenge, player?: Player): 
   ).map((row) => ({ ...row, unfinished: row.unfinished === 1 }));
 }
 
+/** Returns the number of the round that the session `id` is an attempt at, if any. */
+export function roundOf(db: Database, id: string): number | undefined {
+  const sql = "SELECT round FROM attempts JOIN sessions s ON s.key = session WHERE id = ?";
+  return db.get<{ round: number }>(sql, id)?.round;
+}
+
 /**
  * Returns the player's next round: an unfinished one, or else the first not yet started, whose
  * `session` is null. Returns undefined if the challenge is closed or no round is left.

@@ -71,12 +71,12 @@ export function challengeOf(db: Database, id: string): Challenge | undefined {
   return challengesWhere(db, `key = (${attempt})`, id)[0];
 }
 
-/** Returns a game's daily challenge for today, in local time. It may not be stored yet. */
-export function dailyOf(db: Database, game: Game): Challenge {
-  const now = new Date();
-  const year = now.getFullYear();
-  const month = now.getMonth();
-  const day = now.getDate();
+/** Returns a game's daily challenge for a day, in local time. It may not be stored. */
+export function dailyOf(db: Database, game: Game, when = new Date()): Challenge {
+  const year = when.getFullYear();
+  const month = when.getMonth();
+  const day = when.getDate();
+  const closesMs = new Date(year, month, day + 1).getTime();
   const date = new Date(Date.UTC(year, month, day)).toJSON().slice(0, 10);
   const name = `daily-${game.id}-${date}`;
   const slug = slugOf(name);
@@ -88,10 +88,22 @@ export function dailyOf(db: Database, game: Game): Challenge {
     options: game.options({}),
     rounds: 1,
     opensMs: new Date(year, month, day).getTime(),
-    closesMs: new Date(year, month, day + 1).getTime(),
-    open: true,
+    closesMs,
+    open: closesMs > Date.now(),
     daily: true,
   };
+}
+
+/** Finds the daily challenge of an earlier day by its slug, even if nobody played it. */
+export function findPastDaily(
+  db: Database,
+  slug: string,
+  games: readonly Game[],
+): Challenge | undefined {
+  const day = new Date(`${slug.slice(-10)}T12:00`);
+  if (!/-\d{4}-\d\d-\d\d$/.test(slug) || Number.isNaN(day.getTime())) return;
+  return games.filter((game) => !hasSeats(game)).map((game) => dailyOf(db, game, day))
+    .find((daily) => daily.slug === slug && !daily.open);
 }
 
 /**

@@ -37,6 +37,12 @@ export function loggedIn(db: Database, token: string): Account | undefined {
   );
 }
 
+/** Whether a token has run out, rather than been ended. An expired one is kept until the next login. */
+export function hasExpired(db: Database, token: string): boolean {
+  const sql = "SELECT 1 FROM logins WHERE token = ? AND until_ms <= ?";
+  return db.get(sql, digest(token), Date.now()) !== undefined;
+}
+
 export function endLogin(db: Database, token: string): void {
   db.run("DELETE FROM logins WHERE token = ?", digest(token));
 }

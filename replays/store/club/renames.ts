@@ -42,6 +42,12 @@ export function currentName(db: Database, player: Player, ms: number): Player | 
   return account ? { name: account.name, city: account.city } : former.at(-1)!.current;
 }
 
+/** Returns when a player was last renamed or merged, or undefined if they never were. */
+export function lastRenamedMs(db: Database, player: Player): number | undefined {
+  const sql = "SELECT max(until_ms) ms FROM former_players WHERE player = ?";
+  return db.get<{ ms: number | null }>(sql, playerKey(player))!.ms ?? undefined;
+}
+
 /** Whether someone who was once called `old` is now called `player`. */
 export function wasRenamedTo(db: Database, old: Player, player: Player): boolean {
   return formerOwners(db, old).some(({ current }) =>

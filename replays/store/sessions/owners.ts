@@ -11,8 +11,11 @@ import { sessionsWhere, type StoredSummary } from "./sessions.ts";
 
 const KEY = "(SELECT key FROM sessions WHERE id = ?)";
 
-/** The owner of a session on the server: a registered player, or a guest's key. */
-export type Owner = Player | string;
+/**
+ * The owner of a session on the server: a registered player, or a guest's key. A player's `guest`
+ * is the key of the browser that they are using, so that logging in loses nobody their seat.
+ */
+export type Owner = (Player & { guest?: string }) | string;
 
 /** A session that is played through the server. */
 export interface Served {
@@ -53,13 +56,14 @@ function saveOwner(db: Database, id: string, owner: NonNullable<Served["owner"]>
 export function seatOwnedBy(owner: Owner): Condition {
   return typeof owner === "string"
     ? ["owner = ?", owner]
-    : ["player_key = ? AND +owner = ''", playerKey(owner)];
+    : ["(player_key = ? AND +owner = '' OR owner = ?)", playerKey(owner), owner.guest ?? null];
 }
 
 /** Returns the seat of `owner` in a match on the server, or undefined if they have none. */
 export function seatOf(db: Database, id: string, owner: Owner): number | undefined {
   const [sql, ...values] = seatOwnedBy(owner);
-  const query = `SELECT seat FROM seats WHERE session = ${KEY} AND ${sql}`;
+  // A guest who logs in to their opponent's account stays in the guest's seat.
+  const query = `SELECT seat FROM seats WHERE session = ${KEY} AND ${sql} ORDER BY owner DESC`;
   return db.get<{ seat: number }>(query, id, ...values)?.seat;
 }
 
@@ -73,9 +77,18 @@ export function ownedBy(owner: Owner): Condition {
     ];
 }
 
+/** Whether a single-player session is that of `owner`, or of their browser as a guest. */
 export function isOwner(db: Database, id: string, owner: Owner): boolean {
+  if (typeof owner !== "string" && owner.guest && isOwner(db, id, owner.guest)) return true;
   const [sql, ...values] = ownedBy(owner);
   return db.get(`SELECT 1 FROM sessions WHERE id = ? AND ${sql}`, id, ...values) !== undefined;
+}
+
+/** Whether the guest with this key has any session or seat. */
+export function ownsAnything(db: Database, guest: string): boolean {
+  const sql =
+    "SELECT 1 FROM owners WHERE owner = ?1 UNION ALL SELECT 1 FROM seats WHERE owner = ?1";
+  return db.get(sql, guest) !== undefined;
 }
 
 /**
