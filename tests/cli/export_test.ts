@@ -8,6 +8,7 @@ import { fury } from "../../games/fury/fury.ts";
 import { writeCast } from "../../replays/formats/cast.ts";
 import { safeLine } from "../../replays/screen/escape.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
+import { Database } from "../../replays/store/db/database.ts";
 import { played, recordingOf, sample } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
 import { Terminal, terminalTest } from "../terminal.ts";
@@ -115,6 +116,7 @@ terminalTest("a skin colours a replay, and does nothing else to the terminal", a
 });
 
 Deno.test("text in a recording adds no markup to the page", async () => {
-  const markup = async (log) => (await exportedPage([], log)).match(/<[!/\w]+/g);
+  using db = new Database(":memory:", "write");
+  const markup = async (log) => (await exportedPage(db, [], log)).match(/<[!/\w]+/g);
   assert.deepEqual(await markup(NOISY), await markup(played(flappy, 1)));
 });
