@@ -14,6 +14,7 @@ export function showContext(context: GameContext): void {
   const who = document.querySelector("#heading .who")!;
   // Preact would try to reuse the elements that the server rendered.
   if (!shown) who.replaceChildren();
+  if (!shown) returnAfterLogin();
   shown = JSON.stringify(context);
   document.querySelector("#heading h1")!.textContent = title;
   render(<PlayingAs {...player} />, who);
@@ -22,6 +23,15 @@ export function showContext(context: GameContext): void {
     document.title = `${title} · reprise`;
     document.querySelector("#heading .tabs")?.remove();
   }
+}
+
+/** Makes the top bar's "Log in" lead back to this game, whose clock may be running. */
+function returnAfterLogin(): void {
+  const link = document.querySelector<HTMLAnchorElement>('.top a[href$="login"]');
+  link?.addEventListener("click", () => {
+    const then = `play/${location.pathname.split("/").at(-1)}${location.search}`;
+    link.search = new URLSearchParams({ then }).toString();
+  });
 }
 
 /** Says whose game it is. The name and city must already be escaped. */

@@ -16,7 +16,7 @@ import {
 } from "../../../replays/store/sessions/sessions.ts";
 import { whyNotContinuable } from "../../../replays/store/sessions/unfinished.ts";
 import type { SocketQuery } from "../protocol.ts";
-import { isSealed, whyWithheld } from "../secrets.ts";
+import { visibilityOf } from "../secrets.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
 import { requireOpenChallenge } from "./access.ts";
 import { logInLink } from "./identity.ts";
@@ -114,9 +114,9 @@ export function newSession(
     return new SessionEngine(latest, { ...who, seats, options: optionsOf(latest, preset) });
   }
   const { game, log } = restoreStored(latest, loadSession(db, from));
-  const withheld = whyWithheld(db, game, log);
-  if (withheld) throw new DisconnectError(withheld);
-  if (isSealed(db, game, log)) {
+  const visibility = visibilityOf(db, game, log);
+  if (visibility.kind === "hidden") throw new DisconnectError(visibility.reason);
+  if (visibility.kind === "sealed") {
     throw new DisconnectError("That game can be taken over only once it has ended.");
   }
   const last = log.ending === null ? log.steps : log.steps - 1;
