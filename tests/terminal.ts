@@ -243,6 +243,7 @@ export class Terminal implements AsyncDisposable {
     assert.ok(!this.fullScreen, "the main screen is back");
     assert.ok(this.cursor, "the cursor shows");
     assert.ok(!this.reportsClicks, "the mouse is the terminal's again");
+    assert.ok(!this.#emulator.modes.bracketedPasteMode, "pastes are plain again");
     assert.ok(this.#emulator.modes.wraparoundMode, "long lines wrap");
     return this.text;
   }

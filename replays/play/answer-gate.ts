@@ -35,9 +35,10 @@ export class AnswerGate {
   #previous: Shown = {};
   /** Infinity while no question is waiting for an answer. */
   #shownAt = Infinity;
-  #lastPress: { spot: Spot; at: number } | undefined;
-  /** The time of the last character of a phrase that has not been ended. */
-  #typedAt = -Infinity;
+  /** Each input notes what was on screen, as a coarse clock could not tell which came first. */
+  #lastPress: { spot: Spot; at: number; shown: Shown | undefined } | undefined;
+  /** The last character of a phrase that has not been ended. */
+  #lastCharacter: { at: number; shown: Shown | undefined } | undefined;
   #begunEarly = false;
 
   /** Two taps are in the same spot if they are at most `reach` apart on each axis. */
@@ -53,7 +54,7 @@ export class AnswerGate {
 
   /** Notes that the question has been answered, which also ends the phrase being typed. */
   answered(): void {
-    this.#typedAt = -Infinity;
+    this.#lastCharacter = undefined;
     this.close();
   }
 
@@ -78,17 +79,18 @@ export class AnswerGate {
 
   /** Returns whether a character may join the answer. `startsLine` says that it is the first. */
   admitsCharacter(at: number, startsLine: boolean): boolean {
+    const last = this.#lastCharacter;
     if (startsLine) {
-      this.#begunEarly = !this.wasShown(this.#typedAt) && at - this.#typedAt < PHRASE_GAP_MS;
+      this.#begunEarly = !!last && last.shown !== this.#shown && at - last.at < PHRASE_GAP_MS;
     }
-    this.#typedAt = at;
+    this.#lastCharacter = { at, shown: this.#shownAtTime(at) };
     return this.wasShown(at);
   }
 
   /** Ends a phrase. Returns false if its start was typed before the question was shown. */
   endPhrase(): boolean {
     const isWhole = !this.#begunEarly;
-    this.#typedAt = -Infinity;
+    this.#lastCharacter = undefined;
     this.#begunEarly = false;
     return isWhole;
   }
@@ -110,7 +112,7 @@ export class AnswerGate {
     const repeat = this.repeatGuard;
     const isRepeat = repeat && at < repeat.until && this.#isSameSpot(repeat.spot, spot);
     if (this.wasShown(at) && (isRepeat || this.isLate(spot, at))) return false;
-    this.#lastPress = { spot, at };
+    this.#lastPress = { spot, at, shown: this.#shownAtTime(at) };
     return this.wasShown(at);
   }
 
@@ -118,10 +120,14 @@ export class AnswerGate {
   get repeatGuard(): { spot: Spot; until: number } | undefined {
     const press = this.#lastPress;
     const isOpen = this.#shownAt !== Infinity;
-    if (!press || this.wasShown(press.at)) return;
+    if (!press || (isOpen && press.shown === this.#shown)) return;
     if (this.#shown.keys && (!isOpen || this.#previous.keys)) return;
     const seenAt = isOpen ? this.#shownAt + REACTION_MS : 0;
     return { spot: press.spot, until: Math.max(press.at + DOUBLE_PRESS_MS, seenAt) };
+  }
+
+  #shownAtTime(at: number): Shown | undefined {
+    return this.wasShown(at) ? this.#shown : undefined;
   }
 
   #isSameSpot(a: Spot, b: Spot): boolean {

@@ -59,6 +59,7 @@ terminalTest("a duel asks which way a tank lies, and keeps each seat's aim secre
   await term.type(KEYS.escape);
   await term.answer("Enter: B1", "");
   await term.answer("Which one?", down);
+  await term.see("Where does tank 2 go");
   await term.click("A │  ~  ~  ~");
   await term.click("A3 across");
   await term.see("Pass the keyboard");
@@ -101,7 +102,7 @@ terminalTest("a choice's key answers at once, and a barred one says why not", as
 });
 
 terminalTest(
-  "Oregon skips $1 to $1, loses nothing typed ahead, and unfolds a death",
+  "Oregon skips $1 to $1, loses nothing of a paste, and unfolds a death",
   async (box) => {
     await using term = new Terminal(box, ["oregon", "--seed", 1]);
     await term.answer("No refunds", "no\r3\r300\r397");
@@ -149,4 +150,37 @@ terminalTest("an undo replaces the stored branch, which verifies after a kill", 
   assert.deepEqual(box.sql("SELECT step FROM inputs WHERE step > 100 AND session > 1"), [
     { step: 103 },
   ]);
+});
+
+terminalTest("only a paste answers a question that has not been shown", async (box) => {
+  box.write(
+    "wait.js",
+    `import { fromGenerator } from "${ROOT}mod.ts";
+    function* play() {
+      for (let round = 1;; round++) {
+        yield { id: "say", prompt: "Word " + round, kind: "text", candidates: ["a"] };
+        yield { id: "only", prompt: "", kind: "number", min: 0, max: 0 };
+      }
+    }
+    export default {
+      id: "wait", rules: 1, options: () => ({}),
+      start() {
+        let steps = 0;
+        return fromGenerator(play(), { view: () => steps++, checkpoint: () => ({}) });
+      },
+      // New words take long to read, so only a key ends the pause.
+      render: (n) => [Array.from({ length: 900 }, (_, i) => n + "x" + i).join(" ")],
+    };`,
+  );
+  await using term = new Terminal(box, ["play", "wait.js"]);
+  await term.answer("Word 1", "one");
+  await term.see("only one answer");
+  await term.type("t");
+  await term.see(/Word 2 >$/m);
+  await term.answer("Word 2", "two");
+  await term.see("only one answer");
+  await term.type("\x1b[200~x\x1b[201~");
+  await term.answer("Word 3 > x", "");
+  await until(() => inputs(box).length === 5, "the pasted answer");
+  assert.deepEqual(inputs(box), ["one", "0", "two", "0", "x"]);
 });

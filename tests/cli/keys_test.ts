@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
 import { KeyReader } from "../../cli/terminal/keys.ts";
+import { askLine } from "../../cli/terminal/prompt.ts";
+import { AnswerGate } from "../../replays/play/answer-gate.ts";
+import { EventQueue } from "../../replays/play/events.ts";
+import { within } from "../deadline.ts";
 import { sample } from "../recordings.ts";
+import { FakeDisplay } from "../replays/display.ts";
 import { idle, KEYS, Terminal, terminalTest } from "../terminal.ts";
 
 /** What xterm, rxvt and the Linux console send in their various modes, and the keys meant. */
@@ -111,4 +116,34 @@ terminalTest("Space, held through Oregon's signal, fires only when pressed anew"
   await term.type(" ");
   const [, ms] = /Reaction time: (\d+) ms/.exec(await term.see("How will you eat?"))!;
   assert.ok(Number(ms) > 400, ms);
+});
+
+Deno.test("a prompt drops keys pressed ahead, the rest of their phrase and a second press", async () => {
+  using clock = new FakeDisplay([]);
+  const events = new EventQueue(new AbortController().signal);
+  const screen = {
+    events,
+    gate: new AnswerGate(1),
+    columns: 80,
+    rows: 24,
+    reportClicks() {},
+    show() {},
+  };
+  using reader = new KeyReader((key) => events.emit({ name: key.name, key }));
+  const type = (reads: Iterable<string>) => [...reads].forEach((text) => reader.read(encode(text)));
+  function ask(ahead: Iterable<string>, after: Iterable<string>, page = {}) {
+    type(ahead);
+    clock.now += 50;
+    const answer = askLine(screen, { frame: [], prompt: "Say", ...page });
+    type(after);
+    return within(answer, "an answer");
+  }
+  assert.equal(await ask("220\r", "a\r"), "a");
+  assert.equal(await ask("", "\rb\r"), "b");
+  assert.equal(await ask("6", "0\r70\r"), "70");
+  assert.equal(await ask(["c\rd\r"], ""), "c");
+  assert.equal(await ask("", ""), "d");
+  const keys = { w: "north", s: "south" };
+  assert.equal(await ask("w", "s", { keys }), "south");
+  assert.equal(await ask("w", "", { keys }), "north");
 });

@@ -4,6 +4,8 @@ import { fromGenerator, type Game } from "../../games/core/game.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { playLive } from "../../replays/play/live.ts";
+import { Person } from "../../replays/play/person.ts";
+import { Ticker } from "../../replays/play/ticker.ts";
 import { branch, inputsOf } from "../../replays/session/cursor.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { played } from "../recordings.ts";
@@ -158,4 +160,13 @@ Deno.test("FURY never tells two hits or two misses running in the same words", (
     told[result].push(words);
   }
   assert.ok(new Set(told["Miss."]).size > 5);
+});
+
+Deno.test("a shot that needs leave to signal waits for it, and is never taken twice", async () => {
+  using display = new FakeDisplay([null, null, null, 100, "away", 200, "space"]);
+  const leave = [false, false, true];
+  const person = new Person(new Ticker(display, () => [], false), () => leave.shift()!);
+  const reply = await person.reply({ id: "shot", prompt: "", kind: "reaction", limitMs: 5000 });
+  assert.deepEqual(reply, { typed: "300", ms: 300 });
+  assert.equal(display.scenes.map(({ kind }) => kind).join(), "steady,steady,steady,signal,signal");
 });
