@@ -74,10 +74,13 @@ export interface Game<Options = unknown, View = unknown> {
   imagine?(view: View, world: World): Run<View>;
   /** Encodes the game as numbers and actions, for training agents. See docs/training.md. */
   readonly observation?: Observation<View>;
-  /** Renders a view as a frame. It receives only the view, so secrets cannot reach the screen. */
-  render(view: View): Frame;
+  /**
+   * Renders a view as a frame. It receives no state but the view, so secrets cannot reach the
+   * screen. In a game with seats, `names` may give each seat's player, for a spectator's frame.
+   */
+  render(view: View, names?: readonly string[]): Frame;
   /** Renders a view in at most 40 columns, for phones. If absent, the usual frame is shrunk. */
-  renderNarrow?(view: View): Frame;
+  renderNarrow?(view: View, names?: readonly string[]): Frame;
   /**
    * Returns the areas of the frame that the player can click to answer. The positions must be
    * correct for both the usual and the narrow frame. If several targets share a position, the
@@ -162,8 +165,15 @@ export interface Run<View = unknown> {
   /**
    * Returns what a player may know, as plain JSON that shares no object with the game's state. In a
    * game with seats, returns the view of `seat`, or a spectator's view if `seat` is omitted.
+   * `forfeit` is given once a match has been decided without an outcome. The view should then show
+   * a game that is over, with no one to move, and may uncover its secrets.
    */
-  view(seat?: number): View;
+  view(seat?: number, forfeit?: {
+    /** Why, such as `out_of_time`, `resigned` or `aborted`. */
+    readonly reason: string;
+    /** The seat that lost, or null if the match was aborted. */
+    readonly loser: number | null;
+  }): View;
   /**
    * Returns a few named numbers that summarise the state. They are logged, and compared when a
    * session is verified, so they must not change within a version of the rules. A field named
@@ -171,6 +181,9 @@ export interface Run<View = unknown> {
    */
   checkpoint(): Record<string, number>;
 }
+
+/** How a match was decided without an outcome, as {@link Run.view} is told. */
+export type ForfeitResult = NonNullable<Parameters<Run["view"]>[1]>;
 
 /** The result of a finished game. */
 export interface Outcome {
@@ -215,7 +228,7 @@ export function fromGenerator<View>(
       if (next.done) run.outcome = next.value;
       else run.ask = next.value;
     },
-    view: (seat?: number): View => state.view(seat),
+    view: (seat?: number, forfeit?: ForfeitResult): View => state.view(seat, forfeit),
     checkpoint: (): Record<string, number> => state.checkpoint(),
   };
   return run;

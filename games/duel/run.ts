@@ -1,5 +1,5 @@
 import type { Ask } from "../core/ask.ts";
-import type { Outcome, Run } from "../core/game.ts";
+import type { ForfeitResult, Outcome, Run } from "../core/game.ts";
 import type { Rng } from "../core/rng.ts";
 import { deploy, emptyBoard, rowsOf, SHOT, TANK, unshot } from "../fury/board.ts";
 import { LEVELS } from "../fury/levels.ts";
@@ -93,21 +93,33 @@ export class DuelRun implements Run<DuelView> {
     return (this.#count(seat, TANK) + this.#count(seat, TANK + SHOT)) / 2;
   }
 
-  view(seat?: number): DuelView {
+  view(seat?: number, forfeit?: ForfeitResult): DuelView {
     const { level, cells, turn, opener, last } = this.#state;
-    const { outcome } = this;
+    const end = this.#endShown(forfeit);
     return {
       level,
       seat: seat === 0 || seat === 1 ? seat : null,
-      boards: cells.map((own, owner) => rowsOf(own, this.#size, owner === seat || !!outcome)),
+      boards: cells.map((own, owner) => rowsOf(own, this.#size, owner === seat || !!end)),
       tanks: this.#tanks,
       placed: [this.#placed(0), this.#placed(1)],
-      phase: outcome ? outcome.ending as DuelView["phase"] : opener === null ? "place" : "shot",
+      phase: end?.phase ?? (opener === null ? "place" : "shot"),
       turn,
       opener,
       last: last.map((shot) => shot && { ...shot }),
-      winner: outcome && outcome.ending !== "drawn" ? 1 - outcome.score : null,
+      winner: end?.winner ?? null,
     };
+  }
+
+  /** Returns how the duel ended, by its rules or by a forfeit, or undefined while it goes on. */
+  #endShown(forfeit?: ForfeitResult): Pick<DuelView, "phase" | "winner"> | undefined {
+    if (this.outcome) {
+      const { ending, score } = this.outcome;
+      return { phase: ending as DuelView["phase"], winner: ending === "drawn" ? null : 1 - score };
+    }
+    if (!forfeit) return;
+    const { reason, loser } = forfeit;
+    if (loser === null) return { phase: "aborted", winner: null };
+    return { phase: reason === "resigned" ? reason : "forfeited", winner: 1 - loser };
   }
 
   checkpoint(): Record<string, number> {

@@ -1,8 +1,10 @@
+import { stringWidth } from "../core/deferred.ts";
 import { type Frame, ink, NARROW_COLUMNS, wrap } from "../core/frame.ts";
 import type { Target } from "../core/game.ts";
 import { cellPosition, grid, gridWidth, heading, legend } from "../fury/grid.ts";
 import { cellName } from "../fury/shot.ts";
 import { placements, RANDOM } from "./asks.ts";
+import { seatLabel } from "./seat-label.ts";
 
 /** What one seat of a duel, or a spectator, may know. Each array is indexed by seat. */
 export interface DuelView {
@@ -20,17 +22,20 @@ export interface DuelView {
   tanks: number;
   /** The number of tanks that each seat has placed so far. */
   placed: number[];
-  /** The id of the current ask, or the ending once the duel is over. */
-  phase: "place" | "shot" | "won" | "drawn" | "resigned";
+  /** The id of the current ask, or how the duel ended once it is over. */
+  phase: "place" | "shot" | "won" | "drawn" | "resigned" | "forfeited" | "aborted";
   /** The seat that must answer next. */
   turn: number;
   /** The seat that shoots first in each round. Null until all tanks are placed. */
   opener: number | null;
   /** Each seat's latest shot, or null if that seat has not shot yet. */
   last: ({ shot: string; result: "hit" | "miss" } | null)[];
-  /** The seat that won. Null during play and after a draw. */
+  /** The seat that won. Null during play, after a draw, and if the duel was aborted. */
   winner: number | null;
 }
+
+/** A view with the players' names, if the front end has given them. */
+type NamedView = DuelView & { names?: readonly string[] };
 
 const HEADING = heading("F U R Y   D U E L");
 const RANDOM_BUTTON = "[ Place at random ]";
@@ -44,8 +49,8 @@ function leftBoardOwner({ seat, opener }: DuelView): number {
   return seat === null ? 0 : opener === null ? seat : 1 - seat;
 }
 
-function nameOf({ seat: own }: DuelView, seat: number): string {
-  return own === null ? `Seat ${seat}` : own === seat ? "You" : "They";
+function nameOf({ seat: own, names }: NamedView, seat: number): string {
+  return own === null ? seatLabel(names, seat) : own === seat ? "You" : "They";
 }
 
 function hitsOn(board: readonly string[]): number {
@@ -53,19 +58,20 @@ function hitsOn(board: readonly string[]): number {
 }
 
 /** Renders `owner`'s board under a title, with every line as wide as the grid. */
-function titledBoard(view: DuelView, owner: number): string[] {
+function titledBoard(view: NamedView, owner: number): string[] {
   const { seat, boards, tanks, placed, opener } = view;
   const board = boards[owner];
-  const whose = seat === null ? `Seat ${owner}` : seat === owner ? "Yours" : "Theirs";
+  const label = (): string => seatLabel(view.names, owner, gridWidth(board.length) - 14);
+  const whose = seat === null ? label() : seat === owner ? "Yours" : "Theirs";
   const tally = opener === null
     ? `${placed[owner]}/${tanks} placed`
     : `${hitsOn(board)}/${2 * tanks} hit`;
-  const room = gridWidth(board.length) - whose.length - 3;
+  const room = gridWidth(board.length) - stringWidth.default(whose) - 3;
   return [`   ${ink("bold", whose)}${ink("yellow", tally.padStart(room))}`, ...grid(board)];
 }
 
 /** Describes each seat's latest shot, the older first. */
-function lastShots(view: DuelView): string {
+function lastShots(view: NamedView): string {
   return [view.turn, 1 - view.turn].flatMap((seat) => {
     const last = view.last[seat];
     if (!last) return [];
@@ -77,16 +83,17 @@ function lastShots(view: DuelView): string {
 }
 
 /** Describes whose turn it is, or how the duel ended. */
-function statusLine(view: DuelView): string {
+function statusLine(view: NamedView): string {
   const { seat, turn, phase, boards, tanks, winner } = view;
   const isOwnTurn = seat === turn;
   if (phase === "drawn") return ink(["bold", "yellow"], "A draw: both fleets fell in one round.");
+  if (phase === "aborted") return ink(["bold", "yellow"], "The duel was aborted.");
   if (winner !== null) {
-    const why = phase === "won" ? "" : `${nameOf(view, 1 - winner)} resigned. `;
+    const why = phase === "won" ? "" : `${nameOf(view, 1 - winner)} ${phase}. `;
     const wins = `${nameOf(view, winner)} ${seat === null ? "wins" : "win"} the duel.`;
     return ink(["bold", seat === 1 - winner ? "red" : "green"], why + wins);
   }
-  const who = seat === null ? `Seat ${turn} is` : "They are";
+  const who = seat === null ? `${nameOf(view, turn)} is` : "They are";
   const doing = phase === "place"
     ? isOwnTurn ? `Hide your ${tanks} tanks. Each covers two cells.` : `${who} hiding tanks.`
     : isOwnTurn
@@ -106,7 +113,8 @@ function underBoard(view: DuelView): string {
 }
 
 /** Renders both boards side by side, above the latest shots and the status line. */
-export function render(view: DuelView): Frame {
+export function render(given: DuelView, names?: readonly string[]): Frame {
+  const view = { ...given, names };
   const left = leftBoardOwner(view);
   const right = titledBoard(view, 1 - left);
   return [
@@ -123,7 +131,8 @@ export function render(view: DuelView): Frame {
  * Renders one board above the other, with the latest shots and the status line between them. A
  * player who is placing tanks sees only their own board.
  */
-export function renderNarrow(view: DuelView): Frame {
+export function renderNarrow(given: DuelView, names?: readonly string[]): Frame {
+  const view = { ...given, names };
   const left = leftBoardOwner(view);
   const news = [lastShots(view), statusLine(view)].filter((line) => line)
     .flatMap((line) => wrap(line, NARROW_COLUMNS - 1)).map((line) => ` ${line}`);

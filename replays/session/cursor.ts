@@ -2,7 +2,7 @@ import { InputError } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import { SessionEngine } from "./engine.ts";
 import type { HeaderInit } from "./header.ts";
-import { indexAfter, type InputRow, type Log } from "./log.ts";
+import { forfeitOf, indexAfter, type InputRow, type Log } from "./log.ts";
 import type { Reseed } from "./reseed.ts";
 
 /** Thrown when a log's input is missing or is not legal at its step. */
@@ -28,11 +28,15 @@ export class Cursor {
   session: SessionEngine;
   /** The index of the next row in the log's inputs. */
   #row: number;
+  /** A session that the caller gave may be played on, as a branch is, so it shows no forfeit. */
+  readonly #showsForfeit: boolean;
 
   /** The log's steps are played in `session`, which may have played the first steps already. */
-  constructor(readonly game: Game, readonly log: Log, session = engineWithoutRows(game, log)) {
-    this.session = session;
-    this.#row = session.steps > 0 ? indexAfter(log.inputs, session.steps) : 0;
+  constructor(readonly game: Game, readonly log: Log, session?: SessionEngine) {
+    this.session = session ?? engineWithoutRows(game, log);
+    this.#row = this.step > 0 ? indexAfter(log.inputs, this.step) : 0;
+    this.#showsForfeit = !session;
+    this.#showForfeit();
   }
 
   get step(): number {
@@ -67,6 +71,14 @@ export class Cursor {
     }
     session.answer(next[1], next[2]);
     this.#row++;
+    this.#showForfeit();
+  }
+
+  /** Ends the picture at the last step of a forfeited match. A live log may be decided at any time. */
+  #showForfeit(): void {
+    if (this.log.scores && this.#showsForfeit && this.atEnd) {
+      this.session.shownForfeit = forfeitOf(this.log);
+    }
   }
 
   /** Moves to `step`, or to the start or end of the session if `step` is out of range. */
@@ -76,6 +88,7 @@ export class Cursor {
       this.#row = 0;
     }
     while (this.step < step && !this.atEnd) this.forward();
+    this.#showForfeit();
     return this;
   }
 }

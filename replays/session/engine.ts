@@ -1,12 +1,22 @@
 import { type Ask, readAnswer, type Refusal } from "../../games/core/ask.ts";
 import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
-import type { Game, Outcome, Run } from "../../games/core/game.ts";
+import type { ForfeitResult, Game, Outcome, Run } from "../../games/core/game.ts";
 import { type Rng, SeededRng } from "../../games/core/rng.ts";
 import { MAX_FRAME_SIZE, throwIfLimitOn, WorkLimitError } from "../../games/core/work-limit.ts";
 import { GameError } from "./errors.ts";
 import type { HeaderInit } from "./header.ts";
-import { indexAfter, isDecided, isOneLine, type Log, MAX_STEPS, newLog } from "./log.ts";
+import {
+  ABORTED,
+  forfeitOf,
+  indexAfter,
+  isDecided,
+  isOneLine,
+  type Log,
+  MAX_STEPS,
+  newLog,
+  RESIGNED,
+} from "./log.ts";
 import { ForkedRng, type Reseed } from "./reseed.ts";
 
 /** A real-time game gets a checkpoint at each multiple of this many steps. */
@@ -25,11 +35,19 @@ export class SessionEngine<View = unknown> {
   readonly log: Log;
   /** The points at which a fork switched to another seed. Empty for other sessions. */
   readonly reseeds: readonly Reseed[];
+  /**
+   * The forfeit that views show. A `Cursor` sets it at the end of a forfeited log, and so leaves the
+   * engine's own log as it is.
+   */
+  shownForfeit: ForfeitResult | undefined;
   readonly #keepsRows: boolean;
   #run!: Run<View>;
   #outcome: Outcome | undefined;
   /** Set once the game has thrown. The run's state cannot be trusted after that. */
   #failure: InputError | undefined;
+  /** In a match: the seat that was last asked, and a bit for each seat that has moved. */
+  #turn = 0;
+  #movedSeats = 0;
 
   // A real-time game repeats the same ask at every tick. These fields cache what is known about
   // that ask, so that most ticks skip both the parsing of the answer and `afterStep`.
@@ -61,7 +79,8 @@ export class SessionEngine<View = unknown> {
   /** Empties the log, and sets the game up again from its header. */
   restart(): void {
     Object.assign(this.log, newLog(this.game, this.log));
-    this.#outcome = undefined;
+    this.#outcome = this.shownForfeit = undefined;
+    this.#movedSeats = 0;
     this.#setUp();
   }
 
@@ -95,6 +114,11 @@ export class SessionEngine<View = unknown> {
     return this.#outcome;
   }
 
+  /** The seats of a match that have not moved yet. An answer that resigns is not a move. */
+  get unmovedSeats(): number[] {
+    return [...this.log.seats?.keys() ?? []].filter((seat) => !(this.#movedSeats & 1 << seat));
+  }
+
   /** The final score, or the score so far if the game has not ended. */
   get score(): number {
     return this.log.score ?? this.checkpoint().score ?? 0;
@@ -104,12 +128,14 @@ export class SessionEngine<View = unknown> {
    * Returns what a player may know. In a match, that is `seat`'s view, or by default a spectator's.
    */
   view(seat?: number): View {
-    return this.#guard(() => this.#run.view(seat));
+    return this.#guard(() => this.#run.view(seat, this.shownForfeit));
   }
 
   /** Renders {@link view}. Throws if the frame is too large. */
-  frame(seat?: number): Frame {
-    const frame = this.#guard(() => this.game.render(this.#run.view(seat)));
+  frame(seat?: number, names?: readonly string[]): Frame {
+    const frame = this.#guard(() =>
+      this.game.render(this.#run.view(seat, this.shownForfeit), names)
+    );
     if (sizeOf(frame) > MAX_FRAME_SIZE) throwIfLimitOn(MAX_FRAME_SIZE, "characters for a frame");
     return frame;
   }
@@ -154,13 +180,35 @@ export class SessionEngine<View = unknown> {
   }
 
   /**
-   * Like {@link stop}, for when the player whose turn it is loses by their own fault. This decides
-   * a match: that player scores 0, and every other seat scores 1.
+   * Like {@link stop}, for when a player loses by their own fault. This decides a match: `loser`,
+   * by default the seat whose turn it is, scores 0, and every other seat scores 1.
    */
-  forfeit(reason: string): void {
+  forfeit(reason: string, loser?: number): void {
+    this.#decide(reason, (seat) => seat === (loser ?? this.ask.seat) ? 0 : 1);
+  }
+
+  /** Decides a match with no winner, if a seat has yet to move. Returns whether one has. */
+  abort(): boolean {
+    if (this.unmovedSeats.length === 0) return false;
+    this.#decide(ABORTED, () => 0);
+    return true;
+  }
+
+  #decide(reason: string, scoreOf: (seat: number) => number): void {
     const { log } = this;
     this.stop(reason);
-    if (log.seats) log.scores ??= log.seats.map((_, seat) => seat === this.ask.seat ? 0 : 1);
+    if (log.seats) log.scores ??= log.seats.map((_, seat) => scoreOf(seat));
+    this.shownForfeit = forfeitOf(log);
+  }
+
+  /**
+   * Repeats the forfeit or abort that `stopped` names, as far as the rules allow it. Any seat may
+   * resign, so only then is the loser taken from `scores`.
+   */
+  repeatForfeit(stopped: string, scores: readonly number[] = []): void {
+    if (stopped === ABORTED) return void this.abort();
+    const loser = scores.indexOf(0);
+    this.forfeit(stopped, stopped === RESIGNED && loser >= 0 ? loser : undefined);
   }
 
   /** Logs the input of the next step, unless it is an idle tick. */
@@ -179,12 +227,21 @@ export class SessionEngine<View = unknown> {
     const isSameAsk = ask === this.#ask;
     this.#ask = ask;
     const ticking = ask?.kind === "tick";
-    if (this.log.seats && ask) requireSeatedAsk(ask, this.log.seats.length);
+    if (this.log.seats) this.#passTurn(ask);
     const sinceCheckpoint = steps % CHECKPOINT_TICKS;
     this.#idle = ticking && steps < MAX_STEPS ? ask.idle : NONE;
     if (!isSameAsk || this.#idle === NONE) this.#lastLegal = this.#idle;
     this.#nextCheck = ticking ? steps - sinceCheckpoint + CHECKPOINT_TICKS : steps + 1;
     if (!ticking || (sinceCheckpoint === 0 && steps > 0)) this.#logState();
+  }
+
+  /** Notes that the seat that was asked has moved, and whose turn it is now. */
+  #passTurn(ask: Ask | undefined): void {
+    const hasMoved = this.log.steps > 0 && this.#run.outcome?.ending !== RESIGNED;
+    if (hasMoved) this.#movedSeats |= 1 << this.#turn;
+    if (!ask) return;
+    requireSeatedAsk(ask, this.log.seats!.length);
+    this.#turn = ask.seat!;
   }
 
   /** Removes the step that threw from the log, and returns the error to throw. */

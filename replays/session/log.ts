@@ -1,4 +1,4 @@
-import { type Game, hasSeats } from "../../games/core/game.ts";
+import { type ForfeitResult, type Game, hasSeats } from "../../games/core/game.ts";
 import { freshSeed, type Header, type HeaderInit } from "./header.ts";
 
 /** The most steps in a session (69 hours of flappy). Limits the work that a recording can cause. */
@@ -16,17 +16,43 @@ export interface Summary extends Header {
   score: number | null;
   /** Why play stopped before the game's end, such as `step_cap` or `bot_threw`. */
   stopped: string | null;
-  /** Each seat's score. Present only once a match is decided, by its ending or by a forfeit. */
+  /** Each seat's score. Present only once a match is decided. In an aborted match, all are 0. */
   scores?: number[];
 }
 
-/** Whether a session has a final result: its game has ended, or a seat has forfeited. */
+/** Whether a session has a final result: an ending or, in a match, a forfeit or an abort. */
 export function isDecided({ ending, scores }: Pick<Summary, "ending" | "scores">): boolean {
   return ending !== null || scores !== undefined;
 }
 
 /** The value of `stopped` for a session that reached a limit on steps, such as `--max-steps`. */
 export const STEP_CAP = "step_cap";
+/** The value of `stopped` for a match that was given up before every seat had moved. */
+export const ABORTED = "aborted";
+/**
+ * The value of `stopped` for a match that a seat resigned, in any seat's turn. A game that takes a
+ * resignation as an answer gives its ending this name too.
+ */
+export const RESIGNED = "resigned";
+/** The value of `stopped` for a match that was lost on the clock. */
+export const OUT_OF_TIME = "out_of_time";
+
+/** Returns how a match was decided without an ending, or undefined if it was not. */
+export function forfeitOf(
+  { ending, stopped, scores }: Pick<Summary, "ending" | "stopped" | "scores">,
+): ForfeitResult | undefined {
+  if (!scores || ending !== null || stopped === null) return;
+  return { reason: stopped, loser: stopped === ABORTED ? null : scores.indexOf(0) };
+}
+
+/**
+ * Returns the name under which a session's result is listed: its ending, `forfeit` or `aborted`.
+ * Returns null unless the session is decided.
+ */
+export function endingName(session: Pick<Summary, "ending" | "stopped" | "scores">): string | null {
+  if (!forfeitOf(session)) return session.ending;
+  return session.stopped === ABORTED ? ABORTED : "forfeit";
+}
 
 /**
  * Whether more steps may be added to a session. A step cap only interrupts play. Any other reason

@@ -19,7 +19,7 @@ export function restore(
   new Cursor(game, log, session).seek(log.steps);
   // A stop or a forfeit is not a step, so it has to be applied separately.
   if (log.stopped !== null) {
-    if (log.scores) session.forfeit(log.stopped);
+    if (log.scores) session.repeatForfeit(log.stopped, log.scores);
     else session.stop(log.stopped);
   }
   return session;

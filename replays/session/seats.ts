@@ -3,7 +3,7 @@
 import { builtInBots } from "../../games/core/bot.ts";
 import { endingText, type Game } from "../../games/core/game.ts";
 import type { Header, Seat } from "./header.ts";
-import type { Summary } from "./log.ts";
+import { ABORTED, OUT_OF_TIME, RESIGNED, type Summary } from "./log.ts";
 import { fullName, type Player, playerKey } from "./names.ts";
 
 /** The placeholder for a removed player, in matches that are kept for their opponents. */
@@ -56,15 +56,16 @@ export function resultOf(scores: readonly number[], seat: number): "wins" | "dra
 }
 
 /**
- * Returns who won, such as "Ann wins", "Ann wins by forfeit" or "A draw". Returns undefined unless
- * the session is a decided match.
+ * Returns who won, such as "Ann wins", "Ann wins by forfeit", "A draw" or "Aborted". Returns
+ * undefined unless the session is a decided match.
  */
-export function verdictOf({ seats, scores, ending }: Summary): string | undefined {
+export function verdictOf({ seats, scores, ending, stopped }: Summary): string | undefined {
   if (!seats || !scores) return;
+  if (stopped === ABORTED) return "Aborted";
   const leaders = seatNames(seats).filter((_, seat) => resultOf(scores, seat) !== "losses");
   if (leaders.length === seats.length) return "A draw";
   const who = leaders.length === 1 ? `${leaders[0]} wins` : `${leaders.join(" and ")} win`;
-  return ending === null ? `${who} by forfeit` : who;
+  return ending === null && stopped !== RESIGNED ? `${who} by forfeit` : who;
 }
 
 /** Returns the verdict with its reason, such as "Ann wins by forfeit: Bob ran out of time". */
@@ -75,8 +76,12 @@ export function verdictAndReason(
   const { seats, scores, ending, stopped } = session;
   const verdict = verdictOf(session);
   if (!verdict) return;
+  if (stopped === ABORTED) return `${verdict}: it was given up before every player had moved`;
+  const losers = seatNames(seats!).filter((_, seat) => resultOf(scores!, seat) === "losses");
+  if ((ending ?? stopped) === RESIGNED && losers.length === 1) {
+    return `${verdict}: ${losers[0]} resigned`;
+  }
   if (ending !== null) return `${verdict}: ${endingText(game, ending)}`;
-  const loser = seatNames(seats!)[scores!.indexOf(0)];
-  const fault = stopped === "out_of_time" ? "ran out of time" : `failed (${stopped})`;
-  return `${verdict}: ${loser} ${fault}`;
+  const fault = stopped === OUT_OF_TIME ? "ran out of time" : `failed (${stopped})`;
+  return `${verdict}: ${losers[0]} ${fault}`;
 }

@@ -175,10 +175,11 @@ function compareEnds(session: SessionEngine, log: Log): Mismatch | undefined {
       return { step, field, expected: replay[field], found: log[field] };
     }
   }
-  // The reason for a forfeit cannot be verified. The scores can, because only the seat whose turn
-  // it was can have forfeited.
-  if (!session.outcome && log.stopped !== null && log.stopped !== STEP_CAP) {
-    session.forfeit(log.stopped);
+  // The reason for a forfeit cannot be verified, but the scores must be those that it gives. A game
+  // that throws is no seat's fault, so it decides nothing.
+  const isUndecided = log.stopped === STEP_CAP || (log.stopped === "game_threw" && !log.scores);
+  if (!session.outcome && log.stopped !== null && !isUndecided) {
+    session.repeatForfeit(log.stopped, log.scores);
   }
   const [expected, found] = [replay, log].map(({ scores }) => scores?.join(" ") ?? null);
   if (expected !== found) return { step, field: "scores", expected, found };

@@ -5,6 +5,7 @@ import { withoutParser } from "../../games/core/ask.ts";
 import { randomInput } from "../../games/core/legal.ts";
 import { SeededRng } from "../../games/core/rng.ts";
 import { duel, play, runBot } from "../../mod.ts";
+import { branch, Cursor } from "../../replays/session/cursor.ts";
 import { engineOf } from "../sessions.ts";
 
 const easy = (seed: number, ...inputs: string[]) => {
@@ -161,4 +162,18 @@ Deno.test("best beats random from either seat", async () => {
     points += outcome!.scores![seed % 2];
   }
   assert.ok(points >= 37, String(points));
+});
+
+Deno.test("a forfeit ends the picture, in a replay too, but not in a branch", () => {
+  const session = engineOf(easy(1, ...PLACED, "E1")), { log } = session, seat = session.ask.seat;
+  const before = session.frame(seat);
+  session.forfeit("out_of_time");
+  const last = session.frame(seat);
+  assert.match(plain(last.at(-1)!), /You forfeited. They win the duel/);
+  assert.equal(plain(last.join()).match(/│ +T +T /g)!.length, 2);
+
+  const cursor = new Cursor(duel, log).seek(log.steps);
+  assert.deepEqual(cursor.session.frame(seat), last);
+  assert.doesNotMatch(plain(cursor.seek(log.steps - 1).session.frame().join()), / T /);
+  assert.deepEqual(branch(duel, log, log.steps, log).frame(seat), before);
 });

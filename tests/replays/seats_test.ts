@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { readRecording } from "../../replays/formats/recording.ts";
 import type { SessionEngine } from "../../replays/session/engine.ts";
 import type { Log } from "../../replays/session/log.ts";
-import { verdictOf } from "../../replays/session/seats.ts";
+import { restore } from "../../replays/session/restore.ts";
+import { verdictAndReason, verdictOf } from "../../replays/session/seats.ts";
 import { verify } from "../../replays/session/verify.ts";
 import { ratingIn, ratings } from "../../replays/store/boards/ratings.ts";
 import { countUnranked, highScores } from "../../replays/store/boards/scores.ts";
@@ -16,6 +17,7 @@ import {
   latestSessions,
   loadSession,
   saveSession,
+  unrankUnplayedMatches,
 } from "../../replays/store/sessions/sessions.ts";
 import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
 import { bytesOf, importSession, recordingOf } from "../recordings.ts";
@@ -104,7 +106,7 @@ Deno.test("ratings do not depend on the order of import, and can leave imports o
   const matches = [
     match(1, [ann, bob], SECOND_WINS),
     match(2, [bob, cy], DRAWN),
-    forfeited(3, [cy, ann], "1"),
+    forfeited(3, [cy, ann], "123"),
   ];
   using here = holding(matches);
   using there = holding([]);
@@ -190,4 +192,53 @@ Deno.test("a recording with seats is version 2, and comes back whole", async () 
     const bare = text.replace(/,"seats":\[.*?\]/, "");
     await assert.rejects(readRecording("file", bytesOf(bare)), /file:1: seats: it is missing/);
   }
+});
+
+Deno.test("a resignation out of turn and an abort are stored, verified and imported alike", async () => {
+  const resigned = match(1, [ann, bob], "12"), aborted = match(2, [ann, bob], "1");
+  using here = holding([resigned, aborted]), there = holding([]);
+  assert.deepEqual([resigned.abort(), aborted.abort()], [false, true]);
+  resigned.forfeit("resigned", 1);
+  for (const { log } of [resigned, aborted]) {
+    saveSession(here, connectFour, log);
+    assert.deepEqual(restore(connectFour, log).log, log);
+    importSession(there, connectFour, await readRecording("file", bytesOf(recordingOf(log))));
+  }
+  for (const db of [here, there]) {
+    assert.deepEqual(
+      latestSessions(db, {}).map((log) => [verdictAndReason(connectFour, log), log.unranked]),
+      [
+        ["Aborted: it was given up before every player had moved", "aborted"],
+        ["Ann wins: Bob resigned", null],
+      ],
+    );
+    assert.deepEqual(table(db), ["Ann 1662 1-0-0", "Bob 1338 0-0-1"]);
+    const { finished, unfinished, seats } = statsOf(db, connectFour);
+    assert.deepEqual([finished, unfinished, seats![0]], [1, 0, { wins: 1, draws: 0, losses: 0 }]);
+    assert.deepEqual(unfinishedOf(db, account("Ann")), []);
+  }
+
+  const edits: [Log, Partial<Log>][] = [
+    [resigned.log, { scores: [0, 0] }],
+    [resigned.log, { scores: [1, 1] }],
+    [resigned.log, { scores: [1, 1, 0] }],
+    [resigned.log, { stopped: "out_of_time" }],
+    [resigned.log, { stopped: "aborted", scores: [0, 0] }],
+    [aborted.log, { scores: [1, 0] }],
+  ];
+  for (const [log, edit] of edits) {
+    assert.equal(verify(connectFour, { ...log, ...edit })?.field, "scores", JSON.stringify(edit));
+  }
+  const other = { ...resigned.log, scores: [0, 1] };
+  assert.throws(() => importSession(there, connectFour, other), /conflicts .* scores/);
+});
+
+Deno.test("a forfeit that was stored as rated, though a seat never moved, verifies and is unrated", () => {
+  const old = forfeited(1, [ann, bob], "1");
+  using db = holding([old, forfeited(2, [cy, bob], "123")]), imported = holding([]);
+  db.run("UPDATE sessions SET unranked = NULL");
+  unrankUnplayedMatches(db, connectFour);
+  assert.deepEqual(table(db), ["Cy 1662 1-0-0", "Bob 1338 0-0-1"]);
+  importSession(imported, connectFour, old.log);
+  assert.equal(loadSession(imported, old.id)!.unranked, "aborted");
 });

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { stripVTControlCharacters } from "node:util";
 import * as fc from "fast-check";
 import { nearestGroups } from "../../cli/web/server/lobby.ts";
+import { TurnClock } from "../../cli/web/server/turn-clock.ts";
 import { unpackFrames } from "../../replays/screen/rendered-frames.ts";
 import { erasePlayer } from "../../replays/store/club/erase.ts";
 import { renamePlayer } from "../../replays/store/club/renames.ts";
@@ -30,6 +32,11 @@ async function playAll(sockets: Socket[], answers: string[]) {
   }
 }
 
+/** Waits for a match's end, and returns its words. */
+const ended = async (socket: Socket) => (await socket.until(({ end }) => end)).end.words;
+const closeAll = (...sockets: Socket[]) =>
+  Promise.all(sockets.map((socket) => socket[Symbol.asyncDispose]()));
+
 Deno.test("those nearest in rating are paired first", () => {
   const groups = (size: number, ...ratings: number[]) =>
     nearestGroups(ratings.map((rating) => ({ rating })), size)
@@ -55,10 +62,10 @@ Deno.test("the lobby and its matches", async (t) => {
     async () => {
       const [ann, bob] = [server.member("Ann"), server.member("Bob")];
       await using lobby = await server.visitor().socket("lobby");
-      assert.deepEqual(await lobby.next(), { open: [], running: [] });
+      assert.deepEqual(await lobby.next(), { own: [], open: [], running: [] });
 
       await using first = await ann.play("connect-four", { with: "anyone" });
-      assert.deepEqual(first.state, { missing: 1, alone: true });
+      assert.deepEqual([first.state.missing, first.state.present], [1, ["Ann"]]);
       const [offer] = (await lobby.until(({ open }) => open.length)).open;
       assert.deepEqual([offer.title, offer.who.player, offer.rating], [
         "Connect Four",
@@ -75,6 +82,10 @@ Deno.test("the lobby and its matches", async (t) => {
       ]);
       assert.ok(first.state.leftMs > 50_000 && second.state.leftMs > 50_000);
       assert.equal((await lobby.until(({ running }) => running.length)).running[0].id, id);
+      await using annsLobby = await ann.socket("lobby");
+      const { own, running } = await annsLobby.next();
+      assert.deepEqual([own[0]?.id, running], [id, []]);
+      assert.match(textOf((await bob.get("lobby")).text), /Your unfinished games Connect Four/);
 
       // An answer out of turn, a second copy of one and an illegal one all count for nothing.
       assert.equal((await second.answer("4")).steps, 0);
@@ -102,7 +113,7 @@ Deno.test("the lobby and its matches", async (t) => {
       await using again = await bob.play("connect-four", { rematch: id });
       await first.until(({ rematch }) => rematch);
       await using accepted = await ann.play("connect-four", { rematch: id });
-      assert.deepEqual([accepted.state.seat, (await again.next()).seat], [1, 0]);
+      assert.deepEqual([accepted.state.seat, (await again.until(({ id }) => id)).seat], [1, 0]);
       assert.equal((await box.run(["verify", "--all", "--game", FOUR])).code, 0);
     },
   );
@@ -146,7 +157,7 @@ Deno.test("the lobby and its matches", async (t) => {
       const early = await guest.socket("play/duel", { from: id, step: 1 });
       await assertClosed(early, 4002, /only once it has ended/);
       const { end } = await back.answer("resign");
-      assert.equal(end.words, "best wins: Resigned");
+      assert.equal(end.words, "best wins: guest resigned");
       assert.match((await guest.get(`play/duel?standing=${id}`)).text, /does not count/);
 
       await using branch = await server.visitor().play("duel", { from: id, step: 1 });
@@ -158,10 +169,7 @@ Deno.test("the lobby and its matches", async (t) => {
   await t.step("three seats are filled, and a game that throws stops only its match", async () => {
     const visitors = [0, 1, 2].map(() => server.visitor());
     const [sound, broken] = [await invited("trio", visitors), await invited("trio", visitors)];
-    assert.deepEqual(sound[0].heard.slice(0, 2).map((text) => JSON.parse(text)), [
-      { missing: 2, alone: true },
-      { missing: 1, alone: false },
-    ]);
+    assert.deepEqual(sound[0].heard.slice(0, 2).map((text) => JSON.parse(text).missing), [2, 1]);
     broken[0].send({ from: 0, to: 1, inputs: [[1, "boom", 5]] });
     for (const socket of broken) await assertClosed(socket, 4002, /^The game has met an error/);
     await playAll(sound, ["on", "on", "on"]);
@@ -193,17 +201,83 @@ Deno.test("the lobby and its matches", async (t) => {
         await socket.answer(first);
         return socket;
       };
-      const wordsOf = async (socket: Socket) => (await socket.until(({ end }) => end)).end.words;
       await using spinning = await match("spin");
       await until(() => existsSync(box.path("spinning")), "the bot");
       await using leaking = await match("leak"), sound = await match("on");
-      assert.match(await wordsOf(leaking), /by forfeit: best .* failed \(bot_threw\)/);
-      assert.equal(await wordsOf(sound), "best (seat 2) wins: Said");
-      assert.match(await wordsOf(spinning), /by forfeit: best .* failed \(bot_hung\)/);
+      assert.match(await ended(leaking), /by forfeit: best .* failed \(bot_threw\)/);
+      assert.equal(await ended(sound), "best (seat 2) wins: Said");
+      assert.match(await ended(spinning), /by forfeit: best .* failed \(bot_hung\)/);
       assert.match(server.complaints, /left a promise rejected: leaked/);
       assert.equal((await server.visitor().get("")).status, 200);
     },
   );
+
+  await t.step("a player resigns out of turn, which ends the picture too", async () => {
+    const sockets = await invited("duel", [server.member("Gus"), server.member("Hal")], EASY);
+    await playAll(sockets, ["random", "random"]);
+    const { id, turn, seats } = sockets[0].state;
+    // It is too late to abort, and asking to does not resign.
+    sockets[turn].send({ action: "abort" });
+    assert.equal((await sockets[turn].answer("nowhere")).end, undefined);
+    sockets[1 - turn].send({ action: "resign" });
+    const words = `${seats[turn].player} wins: ${seats[1 - turn].player} resigned`;
+    for (const socket of sockets) assert.equal(await ended(socket), words);
+    const frame = stripVTControlCharacters(sockets[turn].state.picture.frame.join("\n"));
+    assert.match(frame, /They resigned. You win the duel/);
+    assert.equal(frame.match(/^ *[A-E] │.*/gm)!.join().match(/T/g)!.length, 8);
+    assert.match((await server.visitor().get(`play/duel?standing=${id}`)).text, /1662/);
+    await closeAll(...sockets);
+  });
+
+  await t.step("an offer of a rematch outlasts a reload, and knows who has left", async () => {
+    const [ivy, jo] = [server.member("Ivy"), server.member("Jo")];
+    const [first, second] = await invited("duel", [ivy, jo], EASY), { id } = first.state;
+    await closeAll(second);
+    assert.deepEqual((await first.next()).offline, [1]);
+    const back = await jo.play("duel", { session: id });
+    assert.deepEqual((await first.next()).offline, []);
+    first.send({ action: "resign" });
+    assert.match(await ended(back), /^Aborted/);
+    assert.match((await jo.get(`play/duel?standing=${id}`)).text, /does not count/);
+
+    await closeAll(first);
+    await using offer = await ivy.play("duel", { rematch: id });
+    assert.equal(offer.state.preset, "Easy");
+    assert.deepEqual(offer.state.awaited, [{ name: "Jo", hasLeft: false }]);
+    await closeAll(back);
+    assert.equal((await offer.next()).awaited[0].hasLeft, true);
+    await using reloaded = await jo.play("duel", { session: id });
+    assert.deepEqual((await reloaded.until(({ rematch }) => rematch)).offline, []);
+    await closeAll(offer);
+    await reloaded.until(({ rematch }) => !rematch);
+  });
+
+  await t.step("a wait says who is missing, and who is on another level", async () => {
+    const host = server.visitor();
+    await using asked = await host.play("duel", { with: "friend" });
+    const { invite } = asked.state, hosting = await host.play("duel", { invite });
+    await closeAll(hosting);
+    await using friend = await server.visitor().play("duel", { invite });
+    assert.deepEqual([hosting.state.isHost, friend.state.isHost], [true, false]);
+
+    await using easy = await server.visitor().play("duel", { with: "anyone", ...EASY });
+    await using medium = await server.member("Kit").play("duel", { with: "anyone" });
+    const [{ preset, who }] = (await easy.next()).otherPresets;
+    assert.deepEqual([preset, who, medium.state.otherPresets[0].preset], ["Medium", "Kit", "Easy"]);
+  });
+
+  await t.step("a bot fills the third seat of an invitation or a quick match", async () => {
+    for (const query of [{ invite: "two" }, { with: "anyone" }] as Record<string, string>[]) {
+      await using first = await server.visitor().play("trio", query);
+      await using second = await server.visitor().play("trio", query);
+      assert.equal(second.state.missing, 1);
+      second.send({ action: "bots" });
+      for (const socket of [first, second]) await socket.until(({ id }) => id);
+      assert.deepEqual(first.state.seats.map(({ origin }) => origin), ["live", "live", "bot"]);
+      await playAll([first, second], ["on", "on"]);
+      assert.equal(await ended(first), "best wins: Said");
+    }
+  });
 
   await t.step("a rename, a removal and a logout reach those who play or wait", async () => {
     const [cy, di, ed, flo] = ["Cy", "Di", "Ed", "Flo"].map((name) => server.member(name));
@@ -222,7 +296,9 @@ Deno.test("the lobby and its matches", async (t) => {
     await using lobby = await server.visitor().socket("lobby");
     assert.doesNotMatch(JSON.stringify(await lobby.next()), /"(Cy|Ed)"/);
     await playAll(renamed, ["resign"]);
-    assert.equal(renamed[0].state.end.words, "Di wins: Resigned");
+    assert.equal(renamed[0].state.end.words, "Di wins: Cyril resigned");
+    const standing = await di.get(`play/duel?standing=${renamed[0].state.id}`);
+    assert.equal(standing.text, "It does not count: over before every player had moved.");
     for (const socket of renamed) await socket[Symbol.asyncDispose]();
   });
 
@@ -243,9 +319,10 @@ Deno.test("the lobby and its matches", async (t) => {
         await spectator.until(({ steps }) => steps === sockets[0].state.steps);
         const { log, ...replay } = replayDataOf((await watcher.get(`sessions/${id}`)).text);
         const watched = spectator.heard.map((text) => JSON.parse(text));
-        for (const socket of sockets) await socket[Symbol.asyncDispose]();
+        const told = [...sockets[1 - hider].heard];
+        await closeAll(...sockets);
         const all = JSON.stringify([
-          sockets[1 - hider].heard.map((text) => ({ ...JSON.parse(text), id: 0, leftMs: 0 })),
+          told.map((text) => ({ ...JSON.parse(text), id: 0, leftMs: 0 })),
           watched.flatMap(({ inputs }) => inputs),
           watched.flatMap(({ rendered }) => unpackFrames(rendered)),
           [replay, { ...log, id: 0, epochMs: 0, startedMs: 0 }],
@@ -275,7 +352,7 @@ Deno.test("the lobby and its matches", async (t) => {
 
 Deno.test("the clock forfeits a player who has gone, but a reload or a restart no one", async () => {
   using box = new Sandbox();
-  await using server = await Server.start(box);
+  await using server = await Server.start(box, "--game", box.write("trio.ts", TRIO));
   const visitors = [server.member("Ann"), server.member("Bob")];
   const before = await invited("duel", visitors, EASY), { id } = before[0].state;
   await playAll(before, ["A1 down"]);
@@ -292,25 +369,53 @@ Deno.test("the clock forfeits a player who has gone, but a reload or a restart n
   await assertClosed(ann, 4001, /another tab/);
   await using stranger = await server.visitor().play("duel", { session: id });
   assert.deepEqual(stranger.state, { taken: id });
-  assert.equal((await reloaded.answer("random")).turn, 1);
+  await using bob = await visitors[1].play("duel", { session: id });
+  reloaded.send({ from: 1, to: 2, inputs: [[2, "random", 5]] });
+  await bob.until(({ turn }) => turn === 1);
+  bob.send({ from: 2, to: 3, inputs: [[3, "A1 down", 5]] });
+  await bob.until(({ steps }) => steps === 3);
 
   // It is Bob's turn. The clock starts when Ann opens the match, so nothing has to beat it.
   await server.stop();
   await server.restart("--turn", "1");
-  await using spectator = await server.visitor().socket(`sessions/${id}`, {
-    session: id,
-    after: 1,
-  });
   await using waiting = await visitors[0].play("duel", { session: id });
-  assert.deepEqual((await waiting.until(({ end }) => end)).end, {
-    words: "Ann wins by forfeit: Bob ran out of time",
-  });
-  assert.equal((await spectator.until(({ over }) => over)).over, "Ann wins by forfeit");
+  assert.deepEqual(waiting.state.offline, [1]);
+  const unplayed = await invited("trio", [...visitors, server.member("Cy")]);
+  assert.equal(await ended(waiting), "Ann wins by forfeit: Bob ran out of time");
   await using late = await visitors[1].play("duel", { session: id });
-  assert.equal((await late.answer("random")).steps, 2);
-  assert.match(late.state.end.words, /Ann wins by forfeit/);
+  assert.equal((await late.answer("random")).steps, 3);
+  assert.match(late.state.picture.frame.join(), /You forfeited. They win the duel/);
   const json = await box.json(["scores", "duel"]);
   assert.deepEqual(json.map(({ name, wins }) => [name, wins]), [["Ann", 1], ["Bob", 0]]);
-  assert.equal((await box.run(["verify", id])).code, 0);
   assert.equal(replayDataOf((await visitors[1].get(`sessions/${id}`)).text).sealed, false);
+
+  for (const socket of unplayed) assert.match(await ended(socket), /^Aborted/);
+  assert.deepEqual(JSON.parse((await visitors[0].get("scores/trio.json")).text), []);
+  await closeAll(...unplayed);
+  assert.equal((await box.run(["verify", "--all", "--game", box.path("trio.ts")])).code, 0);
+});
+
+Deno.test("a turn's clock counts only the time in which the server runs", () => {
+  let now = 0;
+  const events: string[] = [];
+  const clock = new TurnClock(60_000, {
+    expired: () => events.push("expired"),
+    stalled: () => events.push("stalled"),
+  }, () => now);
+  // The test ticks the clock itself.
+  clock.stop();
+  const pass = (ms: number, times = 1) => {
+    for (let i = 0; i < times; i++) {
+      now += ms;
+      clock.tick();
+    }
+    return [clock.leftMs, ...events.splice(0)];
+  };
+  assert.deepEqual(pass(250, 40), [50_000]);
+  assert.deepEqual(pass(3_600_000), [50_000, "stalled"]);
+  assert.deepEqual(pass(500, 98), [1000]);
+  assert.deepEqual(pass(2000), [1000, "stalled"]);
+  // Pages that have given up their sockets get time to connect again.
+  assert.deepEqual(pass(20_000), [15_000, "stalled"]);
+  assert.deepEqual(pass(250, 60), [0, "expired"]);
 });

@@ -1,14 +1,16 @@
-// The parts of a hosted game that only a match has: its turn clock, its bots and its rematch.
+// The parts of a hosted game that only a match has: its turn clock, its bots, resigning, who is
+// offline, and the offer of a rematch.
 
 import { setTimeout as delay } from "node:timers/promises";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
-import { isDecided } from "../../../replays/session/log.ts";
+import { isDecided, OUT_OF_TIME, RESIGNED } from "../../../replays/session/log.ts";
 import { summaryOf } from "../../../replays/store/sessions/sessions.ts";
-import type { MatchFields } from "../match-protocol.ts";
+import { ABORT_ACTION, type MatchFields, RESIGN_ACTION } from "../match-protocol.ts";
 import type { GameEntry } from "../registry.ts";
-import { playBotReply } from "./bots.ts";
+import { type BotReply, playBotReply } from "./bots.ts";
 import type { GameServices } from "./hosted-game.ts";
 import { DisconnectError } from "./socket.ts";
+import { TurnClock } from "./turn-clock.ts";
 
 /** The shortest time that a bot's turn takes, so that a person sees their own move first. */
 const BOT_PAUSE_MS = 400;
@@ -30,10 +32,12 @@ export interface MatchHost {
 }
 
 export class HostedMatch {
-  /** The current turn's deadline, by `performance.now()`. Undefined if the game has no clock. */
-  #turnEndsAt: number | undefined;
-  #turnTimer: ReturnType<typeof setTimeout> | undefined;
-  #isRematchOffered = false;
+  /** The current turn's clock. Undefined if the match has none. */
+  #clock: TurnClock | undefined;
+  /** The seats whose players are waiting for a rematch. */
+  #offering: number[] = [];
+  /** The presence that the pages were last told of. */
+  #toldPresence = JSON.stringify({ offline: [], rematch: false });
 
   constructor(readonly host: MatchHost) {}
 
@@ -45,57 +49,106 @@ export class HostedMatch {
 
   /** Returns what the page of `seat`, or without one a spectator, is told about the match. */
   fieldsFor(seat?: number): MatchFields {
-    const { log, ask } = this.host.session;
+    const { log, ask, unmovedSeats } = this.host.session;
     return {
       seat,
       seats: log.seats!,
       turn: log.scores ? undefined : ask.seat,
-      leftMs: this.#turnEndsAt && Math.round(this.#turnEndsAt - performance.now()),
-      rematch: this.#isRematchOffered,
+      leftMs: this.#clock?.leftMs,
+      canAbort: unmovedSeats.length > 0,
+      ...this.#presence(),
     };
   }
 
-  /** Requests an answer if it is a bot's turn. Otherwise starts the turn's timer, given a clock. */
+  /** A player who is waiting for a rematch has left the match's page, but is not offline. */
+  #presence(): Pick<MatchFields, "offline" | "rematch"> {
+    const offline = this.host.session.log.seats!.flatMap(({ origin }, seat) =>
+      origin === "bot" || this.host.isConnected(seat) || this.#offering.includes(seat) ? [] : seat
+    );
+    return { offline, rematch: this.#offering.length > 0 };
+  }
+
+  /** Requests an answer if it is a bot's turn. Otherwise starts the turn's clock, given one. */
   startTurn(): void {
-    const { session, entry, services: { bots, turnMs, reportError } } = this.host;
+    const { session, services: { turnMs, reportError } } = this.host;
     const { log, steps } = session;
     this.stopClock();
     if (isDecided(log)) return;
+    // A person's answer or a resignation may have been ahead of `play` in the queue.
     const endTurn = (play: () => void): void =>
-      this.host.update(() => {
-        // The person's answer may have been ahead of this in the queue.
-        if (session.steps !== steps) return false;
-        play();
-        return true;
-      });
-    if (this.hasClock) this.#turnEndsAt = performance.now() + turnMs;
+      this.#change(() => session.steps === steps && play());
     if (log.seats![session.ask.seat!].origin === "bot") {
-      Promise.all([bots.answer(entry, session), delay(BOT_PAUSE_MS)]).then(([reply]) =>
+      Promise.all([this.#askBot(), delay(BOT_PAUSE_MS)]).then(([reply]) =>
         endTurn(() => {
           const failure = playBotReply(session, reply);
           if (failure) reportError(`session ${session.id}: ${failure}`);
         })
       );
     } else if (this.hasClock) {
-      this.#turnTimer = setTimeout(() => endTurn(() => session.forfeit("out_of_time")), turnMs);
+      this.#clock = new TurnClock(turnMs, {
+        expired: () => endTurn(() => session.abort() || session.forfeit(OUT_OF_TIME)),
+        stalled: () => this.host.broadcast(),
+      });
     }
   }
 
+  /** A bot that ran out of time while the server was stalled is made anew, and asked once more. */
+  async #askBot(): Promise<BotReply> {
+    const { session, entry, services: { bots } } = this.host;
+    let hasStalled = false;
+    const clock = new TurnClock(Infinity, { expired(): void {}, stalled: () => hasStalled = true });
+    const reply = await bots.answer(entry, session);
+    clock.stop();
+    const isExcused = "reason" in reply && reply.reason === "bot_hung" &&
+      (hasStalled || clock.isStalled);
+    if (!isExcused || isDecided(session.log)) return reply;
+    bots.forget(session.id);
+    return await bots.answer(entry, session);
+  }
+
+  /** Queues a change to an undecided match. It is stored and sent if it plays or decides anything. */
+  #change(change: () => void): void {
+    const { log } = this.host.session;
+    this.host.update(() => {
+      const { steps } = log;
+      if (isDecided(log)) return false;
+      change();
+      return log.steps > steps || isDecided(log);
+    });
+  }
+
   stopClock(): void {
-    clearTimeout(this.#turnTimer);
-    this.#turnEndsAt = undefined;
+    this.#clock?.stop();
+    this.#clock = undefined;
   }
 
   /** Called when a seat's page connects or disconnects. */
-  presenceChanged(_seat: number): void {}
+  presenceChanged(_seat?: number): void {
+    // The comparison is queued, so that pages that connect together are sent nothing more.
+    this.host.update(() => {
+      const presence = JSON.stringify(this.#presence());
+      if (presence !== this.#toldPresence) this.host.broadcast();
+      this.#toldPresence = presence;
+      return false;
+    });
+  }
 
-  /** Handles something other than an answer that a seat's page asks for. */
-  act(_seat: number, _action: string): void {}
+  /**
+   * Handles something other than an answer that a seat's page asks for. A request to abort never
+   * becomes a resignation, even if the last seat has moved while it was on its way.
+   */
+  act(seat: number, action: string): void {
+    const { session } = this.host;
+    if (action === ABORT_ACTION) this.#change(() => session.abort());
+    else if (action === RESIGN_ACTION) {
+      this.#change(() => session.abort() || session.forfeit(RESIGNED, seat));
+    }
+  }
 
-  /** Tells the players whether one of them is waiting for a rematch. */
-  offerRematch(isOffered: boolean): void {
-    this.#isRematchOffered = isOffered;
-    this.host.broadcast();
+  /** Tells the players which seats are waiting for a rematch. */
+  offerRematch(seats: number[]): void {
+    this.#offering = seats;
+    this.presenceChanged();
   }
 
   /** Picks up the organiser's changes from the database: a renamed player, or a deleted match. */

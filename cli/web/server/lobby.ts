@@ -1,53 +1,41 @@
 // Matchmaking for games with seats. The waiting list is not stored: a waiting page repeats its
 // request each time it connects.
 
-import { createHash } from "node:crypto";
 import { messageOf } from "../../../games/core/errors.ts";
-import { titleOf } from "../../../games/core/game.ts";
+import { defaultOpponent } from "../../../replays/play/opponent.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
 import type { Seat } from "../../../replays/session/header.ts";
-import { playerKey } from "../../../replays/session/names.ts";
+import type { Summary } from "../../../replays/session/log.ts";
 import { loggedIn } from "../../../replays/store/club/logins.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { seatOf } from "../../../replays/store/sessions/owners.ts";
 import { summaryOf } from "../../../replays/store/sessions/sessions.ts";
 import { unfinishedMatches } from "../../../replays/store/sessions/unfinished.ts";
-import type { LobbyListing } from "../match-protocol.ts";
+import { FILL_ACTION, type LobbyListing } from "../match-protocol.ts";
 import { CLOSED } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
-import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
+import { ownerOf, playingAs } from "../visitor.ts";
 import { newSession, optionsOf } from "./choose-session.ts";
 import type { HostedGames } from "./hosted-games.ts";
+import { deriveMatchId, newInvitation } from "./invitations.ts";
+import { listingFor } from "./lobby-listing.ts";
 import type { PageWorker } from "./pages.ts";
-import { closeOnError, DisconnectError, type SeatConnection, send } from "./socket.ts";
+import {
+  closeOnError,
+  DisconnectError,
+  listen,
+  readMessage,
+  type SeatConnection,
+  send,
+} from "./socket.ts";
+import { peopleWanted, poolOf, tellWaiters, visitorKey, type Waiter } from "./waiters.ts";
 
 /**
  * The interval between rounds of pairing, which lets several candidates for a quick match gather.
  */
 const PAIRING_INTERVAL_MS = 1500;
-/** The maximum length of each of the lobby's lists. */
-const MAX_LISTED = 30;
-
-interface Waiter extends SeatConnection {
-  entry: GameEntry;
-  options: unknown;
-  /** The id of the match being waited for. Waiters with the same id are seated together. */
-  id: string;
-  /** The player's rating. Present only for a quick match, which is listed and open to anyone. */
-  rating?: number;
-  /** For a rematch: the previous match's id, the new seating, and this waiter's seat in it. */
-  rematch?: { previousId: string; seats: Seat[]; seat: number };
-}
-
-/** Hashes `parts` into a UUID, so that the id does not reveal an invitation's secret. */
-function deriveMatchId(...parts: string[]): string {
-  const hex = createHash("sha256").update(JSON.stringify(parts)).digest("hex");
-  return hex.replace(/(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5");
-}
-
-function visitorKey({ player, guest }: Visitor): string {
-  return player ? playerKey(player) : guest;
-}
+/** The most unfinished matches that are searched for one to resume. */
+const MAX_SEARCHED = 30;
 
 export class Lobby implements Disposable {
   #waiting: Waiter[] = [];
@@ -66,25 +54,17 @@ export class Lobby implements Disposable {
     else if (rematch !== undefined) await this.#rematch(rematch, entry, connection);
     else if (invite !== undefined) await this.#invite(invite, entry, connection);
     else if (opponent === "anyone") await this.#quickMatch(entry, connection);
-    else await this.#againstBots(entry, connection);
+    else if (opponent === "friend") {
+      send(connection.socket, { invite: newInvitation(connection.visitor) });
+    } else await this.#againstBots(entry, connection);
   }
 
   listing(): LobbyListing {
-    const open = this.#waiting.filter(({ rating }) => rating !== undefined);
-    return {
-      open: open.slice(0, MAX_LISTED).map((
-        { entry: { game }, id, query: { preset }, visitor, rating },
-      ) => ({
-        game: game.id,
-        title: titleOf(game),
-        preset,
-        join: id,
-        who: playingAs(visitor),
-        rating: visitor.player && rating,
-      })),
-      running: this.games.matches().slice(-MAX_LISTED).reverse()
-        .map(({ session: { id, game, log } }) => ({ id, title: titleOf(game), seats: log.seats! })),
-    };
+    return listingFor(this, { guest: "-", name: "" });
+  }
+
+  get waiting(): readonly Waiter[] {
+    return this.#waiting;
   }
 
   [Symbol.dispose](): void {
@@ -95,8 +75,9 @@ export class Lobby implements Disposable {
     // A match that has only just begun has no seats in the database yet.
     await this.games.get(id)?.stored;
     const seat = seatOf(this.db, id, ownerOf(connection.visitor));
-    if (seat === undefined) send(connection.socket, { taken: id });
-    else await this.games.resume(id, entry, seat, connection);
+    if (seat === undefined) return send(connection.socket, { taken: id });
+    await this.games.resume(id, entry, seat, connection);
+    this.#showOffers(id);
   }
 
   /**
@@ -106,7 +87,9 @@ export class Lobby implements Disposable {
     const { game } = entry;
     const { visitor, query } = connection;
     const last = [query.with, query.new, query.from].every((given) => given === undefined) &&
-      unfinishedMatches(this.db, ownerOf(visitor), MAX_LISTED).find((log) => log.game === game.id);
+      unfinishedMatches(this.db, ownerOf(visitor), MAX_SEARCHED).find((log) =>
+        log.game === game.id && isBegun(log)
+      );
     if (last) return await this.#resume(last.id, entry, connection);
     const session = newSession(this.db, game, visitor, query);
     const connections = session.log.seats!.map(({ origin }) =>
@@ -129,8 +112,7 @@ export class Lobby implements Disposable {
     if (ownSeat === undefined || last?.game !== entry.game.id || !last.scores) {
       throw new DisconnectError("Only a match that you have finished can be played again.");
     }
-    const seats = [last.seats!.at(-1)!, ...last.seats!.slice(0, -1)];
-    const rematch = { previousId, seats, seat: (ownSeat + 1) % seats.length };
+    const rematch = { previousId, seats: last.seats!, seat: ownSeat };
     await this.#wait({
       ...connection,
       entry,
@@ -173,23 +155,48 @@ export class Lobby implements Disposable {
     this.#checkLogins(this.#waiting.filter((other) => other.id === id));
     this.#waiting.push(waiter);
     socket.addEventListener("close", () => this.#leave(waiter));
-    this.#startIfFull(waiter);
+    listen(socket, (data) => this.#receive(waiter, data));
+    const group = this.#waiting.filter((other) => other.id === id);
+    if (group.length === peopleWanted(waiter)) this.#start(group);
+    else this.#announce(waiter);
+  }
+
+  /** Handles a waiting page's only request, which is to begin with bots in the empty seats. */
+  #receive(waiter: Waiter, data: unknown): void {
+    try {
+      const message = readMessage(data);
+      if (!("action" in message) || message.action !== FILL_ACTION) return;
+      const pool = (): Waiter[] =>
+        this.#waiting.filter((other) => poolOf(other) === poolOf(waiter));
+      this.#checkLogins(pool());
+      const group = pool();
+      // A pool that is full is paired by rating in a moment.
+      if (group.includes(waiter) && group.length < peopleWanted(waiter)) this.#start(group);
+    } catch (error) {
+      closeOnError(error, [waiter.socket], this.games.services.reportError);
+    }
   }
 
   #leave(waiter: Waiter): void {
     if (!this.#waiting.includes(waiter)) return;
     this.#waiting = this.#waiting.filter((other) => other !== waiter);
-    this.#startIfFull(waiter);
+    this.#announce(waiter);
   }
 
-  /** Starts the waiter's match if it is full. Otherwise tells its waiters how many are missing. */
-  #startIfFull({ id, entry: { game }, rematch }: Waiter): void {
-    const present = this.#waiting.filter((other) => other.id === id);
-    const wanted = rematch?.seats.filter(({ origin }) => origin !== "bot").length ?? game.seats!;
-    const missing = wanted - present.length;
-    if (missing === 0) return this.#start(present);
-    for (const { socket } of present) send(socket, { missing, alone: present.length === 1 });
-    if (rematch) this.games.get(rematch.previousId)?.match?.offerRematch(present.length > 0);
+  /** Tells everyone concerned that a waiter has come or gone. */
+  #announce({ entry, id, rating, rematch }: Waiter): void {
+    const concerned = this.#waiting.filter((other) =>
+      rating === undefined ? other.id === id : other.rating !== undefined && other.entry === entry
+    );
+    tellWaiters(concerned, this.games);
+    if (rematch) this.#showOffers(rematch.previousId);
+  }
+
+  /** Tells the pages of the match `id` which of its seats are waiting for a rematch. */
+  #showOffers(id: string): void {
+    const seats = this.#waiting
+      .flatMap(({ rematch }) => rematch?.previousId === id ? rematch.seat : []);
+    this.games.get(id)?.match?.offerRematch(seats);
   }
 
   /** Refreshes each logged-in waiter's name, and disconnects any whose login has ended. */
@@ -209,6 +216,7 @@ export class Lobby implements Disposable {
     try {
       this.#checkLogins(this.#waiting);
       this.#pair();
+      tellWaiters(this.#waiting, this.games);
     } catch (error) {
       this.games.services.reportError(`the lobby: ${messageOf(error)}`);
     }
@@ -218,24 +226,30 @@ export class Lobby implements Disposable {
     const quick = this.#waiting.filter((waiter): waiter is Waiter & { rating: number } =>
       waiter.rating !== undefined
     );
-    const pools = Map.groupBy(
-      quick,
-      ({ entry, options }) => JSON.stringify([entry.game.id, options]),
-    );
-    for (const pool of pools.values()) {
+    for (const pool of Map.groupBy(quick, poolOf).values()) {
       for (const group of nearestGroups(pool, pool[0].entry.game.seats!)) this.#start(group);
     }
   }
 
+  /** Starts the group's match. Bots take any seats that are left. */
   #start(group: Waiter[]): void {
     this.#waiting = this.#waiting.filter((waiter) => !group.includes(waiter));
     const [{ entry, options, rematch, visitor }] = group;
-    const connections =
-      rematch?.seats.map((_, seat) => group.find((waiter) => waiter.rematch!.seat === seat)) ??
-        group;
-    const seats = connections.map((waiter, seat) =>
-      waiter ? playingAs(waiter.visitor) : rematch!.seats[seat]
+    const length = rematch?.seats.length ?? entry.game.seats!;
+    // In a rematch, each player moves to the next seat.
+    const seatBefore = (seat: number): number => (seat + length - 1) % length;
+    const connections = Array.from(
+      { length },
+      (_, seat) =>
+        rematch
+          ? group.find((waiter) => waiter.rematch!.seat === seatBefore(seat))
+          : group.at(seat),
     );
+    const bot: Seat = { origin: "bot", player: defaultOpponent(entry.game), city: null };
+    const seats = connections.map((waiter, seat) => {
+      const before = rematch?.seats[seatBefore(seat)];
+      return waiter ? playingAs(waiter.visitor) : before?.origin === "bot" ? before : bot;
+    });
     // A quick match gets a fresh id, as its waiters may share theirs with others who were not
     // chosen.
     const id = group[0].rating === undefined ? group[0].id : undefined;
@@ -245,7 +259,13 @@ export class Lobby implements Disposable {
     } catch (error) {
       closeOnError(error, group.map(({ socket }) => socket), this.games.services.reportError);
     }
+    this.#announce(group[0]);
   }
+}
+
+/** Whether a match has a step of its own, or a second person. Any other is as good as a new one. */
+function isBegun({ steps, parentStep, seats }: Summary): boolean {
+  return steps > (parentStep ?? 0) || seats!.filter(({ origin }) => origin !== "bot").length > 1;
 }
 
 /** Forms as many groups of `size` as possible, taking the group closest in rating each time. */

@@ -1,7 +1,10 @@
 // Decides which sessions are ranked, and ensures that only one copy of a play-through is.
 
+import { InputError } from "../../../games/core/errors.ts";
 import type { Game } from "../../../games/core/game.ts";
 import { changedOptions } from "../../../games/core/options.ts";
+import { Cursor } from "../../session/cursor.ts";
+import { isDecided, type Log } from "../../session/log.ts";
 import type { Header } from "../../session/header.ts";
 import { playerEntries } from "../../session/seats.ts";
 import type { Database } from "../db/database.ts";
@@ -18,6 +21,7 @@ export const UNRANKED = {
   options: "played with changed options",
   guest: "played as a guest",
   self: "played against oneself",
+  aborted: "over before every player had moved",
   duplicate: "a copy of a ranked game",
 } as const;
 export type Unranked = keyof typeof UNRANKED;
@@ -26,7 +30,7 @@ export type Unranked = keyof typeof UNRANKED;
  * Returns why a session is not ranked, or null if it is. For an attempt at a challenge it returns
  * `seed`, because the header does not record the challenge; club/attempts.ts corrects that.
  */
-export function whyUnranked(game: Game, header: Header): Unranked | null {
+export function whyUnranked(game: Game, header: Header | Log): Unranked | null {
   if (header.parent !== null) return "branch";
   for (const { origin } of playerEntries(header)) if (origin !== "live") return origin;
   if (!header.freshSeed) return "seed";
@@ -34,7 +38,33 @@ export function whyUnranked(game: Game, header: Header): Unranked | null {
   if (changed.some((key) => !game.freeOptions?.includes(key))) return "options";
   if (!header.seats) return game.league && header.city === null ? "guest" : null;
   const keys = header.seats.map(keyOf);
-  return keys.includes(null) ? "guest" : new Set(keys).size < keys.length ? "self" : null;
+  if (keys.includes(null)) return "guest";
+  if (new Set(keys).size < keys.length) return "self";
+  return "inputs" in header && isUnplayed(game, header) ? "aborted" : null;
+}
+
+/**
+ * Whether a match was decided before every seat had moved, by an abort or in any other way. A log
+ * does not say which seat gave each input, so the first steps are run again.
+ */
+function isUnplayed(game: Game, log: Log): boolean {
+  if (!isDecided(log)) return false;
+  try {
+    const cursor = new Cursor(game, log);
+    while (cursor.session.unmovedSeats.length > 0 && !cursor.atEnd) cursor.forward();
+    return cursor.session.unmovedSeats.length > 0;
+  } catch (error) {
+    // A game that does not play the same way twice must still be stored. `verify` reports it.
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+/** Called with a decided match that is stored. Unranks it if a seat never moved. */
+export function unrankIfUnplayed(db: Database, game: Game, log: Log): void {
+  if (whyUnranked(game, log) !== "aborted") return;
+  const sql = "UPDATE sessions SET unranked = 'aborted' WHERE id = ? AND unranked IS NULL";
+  db.run(sql, log.id);
 }
 
 type Seeded = Pick<Header, "game" | "seed">;

@@ -1,6 +1,7 @@
 // Statistics on a game's endings and scores, as plain data for a table or a chart.
 
 import { type Game, hasSeats } from "../../../games/core/game.ts";
+import { ABORTED } from "../../session/log.ts";
 import { resultOf } from "../../session/seats.ts";
 import { SECRET } from "../club/challenges.ts";
 import type { Database } from "../db/database.ts";
@@ -58,7 +59,9 @@ export function statsOf(
 ): Stats {
   const seated = hasSeats(game);
   const [filter, ...values] = conditionOf(db, { ...query, game: game.id, seated });
-  const condition = query.all ? filter : `${filter} AND origin <> 'bot' AND parent IS NULL`;
+  // An aborted match has no result to count, and is not waiting for one.
+  const played = seated ? `${filter} AND stopped IS NOT '${ABORTED}'` : filter;
+  const condition = query.all ? played : `${played} AND origin <> 'bot' AND parent IS NULL`;
   const [ending, score] = seated
     ? [
       `iif(${FORFEITED}, 'forfeit', ending)`,

@@ -223,4 +223,6 @@ function conflictingField(game: Game, a: Log, b: Log): string | undefined {
   if (differ((log) => rowsOf(log.inputs, 1, shared).map((row) => row.slice(0, 2)))) return "inputs";
   // A match that has scores is over, even by forfeit, so the other copy cannot have more steps.
   if ([a, b].some((log) => log.scores && log.steps < Math.max(a.steps, b.steps))) return "scores";
+  // At one step, either seat may have resigned, or the match may have been aborted.
+  if (a.scores && b.scores && differ((log) => log.scores)) return "scores";
 }

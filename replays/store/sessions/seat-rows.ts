@@ -9,6 +9,7 @@ import { scoreValue } from "./columns.ts";
 
 // Conditions on a row of `sessions`.
 export const SEATED = "key IN (SELECT session FROM seats)";
+/** The match was decided without an ending: by a forfeit, a resignation or an abort. */
 export const FORFEITED = `(ending IS NULL AND stopped IS NOT NULL
   AND EXISTS (SELECT 1 FROM seats WHERE session = key AND score IS NOT NULL))`;
 export const DECIDED = `(ending IS NOT NULL OR ${FORFEITED})`;

@@ -7,6 +7,7 @@ import {
   indexAfter,
   isDecided,
   type Log,
+  RESIGNED,
   type Row,
   rowsOf,
   type Summary,
@@ -17,6 +18,7 @@ import {
   demoteDuplicate,
   promoteDuplicate,
   type Unranked,
+  unrankIfUnplayed,
   whyUnranked,
 } from "../boards/ranking.ts";
 import { addLocalPlayer } from "../club/players.ts";
@@ -25,7 +27,15 @@ import type { Database } from "../db/database.ts";
 import { HEADER_COLUMNS, HEADER_JSON, headerValues, scoreValue } from "./columns.ts";
 import { type Condition, conditionOf, type Filter, IMPORTED } from "./filter.ts";
 import { insertRows, ROW_TABLES, rowsIn, selectWithRows } from "./rows.ts";
-import { insertSeats, keyOf, saveScores, SEATS_JSON, seatsIn } from "./seat-rows.ts";
+import {
+  FORFEITED,
+  insertSeats,
+  keyOf,
+  saveScores,
+  SEATED,
+  SEATS_JSON,
+  seatsIn,
+} from "./seat-rows.ts";
 
 /** A stored session's summary, with the fields that only the database has. */
 export interface StoredSummary extends Summary {
@@ -115,6 +125,7 @@ export function saveSlice(
     insertRows(db, name, key, rowsOf<Row>(log[name], after + 1, steps));
   }
   if (scores) saveScores(db, key, scores);
+  if (scores && stored) unrankIfUnplayed(db, game, log);
   if (imported) {
     const sql = "INSERT INTO imported_sessions VALUES (?, ?) ON CONFLICT DO NOTHING";
     db.run(sql, key, stored ? 1 : 0);
@@ -203,6 +214,21 @@ export function loadSession(
     ? db.get<ListedRow>(BY_ID, id)
     : db.get<ListedRow>(BY_KEY, id, key);
   return stored && Object.assign(parseListed(stored), rowsIn(stored));
+}
+
+/**
+ * Unranks the stored matches of `game` that were forfeited or resigned before every seat had moved.
+ * Earlier releases stored them as ranked.
+ */
+export function unrankUnplayedMatches(db: Database, game: Game): void {
+  const sql = `SELECT id FROM sessions WHERE ${SEATED} AND game = ? AND rules = ?
+    AND unranked IS NULL AND (ending = '${RESIGNED}' OR ${FORFEITED})`;
+  for (const version of [game, ...game.earlier ?? []]) {
+    for (const { id } of db.all<{ id: string }>(sql, game.id, version.rules)) {
+      const log = loadSession(db, id);
+      if (log) unrankIfUnplayed(db, version, log);
+    }
+  }
 }
 
 export function hasSessionsOf(db: Database, game: string): boolean {

@@ -59,11 +59,11 @@ export function unfinishedOf(
   );
 }
 
-/** Returns the matches that `owner` can continue on the server, latest first. */
+/** Returns the matches that `owner` can continue on the server, even unplayed ones, latest first. */
 export function unfinishedMatches(db: Database, owner: Owner, limit: number): StoredSummary[] {
   const [sql, ...values] = seatOwnedBy(owner);
   const seated = `key IN (SELECT session FROM seats WHERE ${sql})`;
-  return sessionsWhere(db, [`${seated} AND ${WORTH_CONTINUING}`, ...values], limit);
+  return sessionsWhere(db, [`${seated} AND ${CAN_CONTINUE}`, ...values], limit);
 }
 
 /** Returns the single-player sessions that a server's guest can continue, latest first. */
