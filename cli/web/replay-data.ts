@@ -33,8 +33,8 @@ export function spectated(game: Game, { seats }: Header): Game {
     id: game.id,
     rules: game.rules,
     options: (given) => game.options(given),
-    render: (view) => game.render(view),
-    renderNarrow: game.renderNarrow?.bind(game),
+    render: (view) => game.render(view, names),
+    renderNarrow: game.renderNarrow && ((view) => game.renderNarrow!(view, names)),
     start(options, world): Run {
       const run = game.start(options, world);
       return {

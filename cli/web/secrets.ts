@@ -49,14 +49,3 @@ function isStartOfStored(db: Database, log: Log): boolean {
   const stored = progressOf(db, log.id, 0)?.inputs ?? [];
   return log.inputs.every(([, input], i) => input === stored[i]?.[1]) && canContinue(log);
 }
-
-/** Returns whether {@link visibilityOf} is `sealed`. */
-export function isSealed(db: Database, game: Game, log: Log): boolean {
-  return visibilityOf(db, game, log).kind === "sealed";
-}
-
-/** Returns the reason if {@link visibilityOf} is `hidden`. */
-export function whyWithheld(db: Database, game: Game, log: Log): string | undefined {
-  const visibility = visibilityOf(db, game, log);
-  return visibility.kind === "hidden" ? visibility.reason : undefined;
-}

@@ -114,14 +114,15 @@ browserTest("a spectator sees a match's names and clock, and then its end", asyn
   const page = await open(`${server.url}sessions/${id}`, { ...PHONE, viewport });
   await page.getByRole("timer").waitFor();
   await page.evaluate("window.isSamePage = true");
-  for (const [step, typed] of ["random", "random", "A1", "B2", "resign"].entries()) {
+  for (const [step, typed] of ["random", "random", "A1", "B2", undefined].entries()) {
     const { turn } = await ann.until(({ steps }) => steps === step);
     await page.locator(`.versus li:nth-child(${turn + 1})[aria-current] [role=timer]`).waitFor();
     await page.getByText(`step ${step}/${step}`).waitFor();
     assert.doesNotMatch(await frameOn(page), /Seat \d| T /);
     if (step === 4) await assertUsable(page);
     await players[turn].until(({ steps }) => steps === step);
-    await players[turn].answer(typed);
+    if (typed) await players[turn].answer(typed);
+    else players[turn].send({ action: "resign" });
   }
   await button(page, "Take over").waitFor();
   await button(page, "Side: spectator").waitFor();

@@ -47,6 +47,8 @@ function storeKinds(path: string): [what: string, Log, Kind][] {
   const stopped = { ...played(fury, 4, {}, 3), stopped: "game_threw" };
   const forfeited = restore(duel, played(duel, 5, {}, 6));
   forfeited.forfeit("out_of_time");
+  const aborted = restore(duel, played(duel, 10, {}, 1));
+  assert.ok(aborted.abort());
   const kinds: [string, Log, Kind][] = [
     ["a finished battle", played(fury, 6), "open"],
     ["a running battle", battle, "sealed"],
@@ -70,6 +72,12 @@ function storeKinds(path: string): [what: string, Log, Kind][] {
     ["a branch of that match", matchBranch, "hidden"],
     ["a branch of that branch", branchOf(matchBranch), "hidden"],
     ["a forfeited match", forfeited.log, "open"],
+    ["an aborted match", aborted.log, "open"],
+    [
+      "a match that an error stopped",
+      { ...played(duel, 11, {}, 3), stopped: "game_threw" },
+      "open",
+    ],
   ];
   store(path, kinds.map(([, log]) => log));
   return kinds;
@@ -188,5 +196,6 @@ Deno.test("all that shows a session keeps the same secrets", async (t) => {
     assert.equal(last.match, undefined);
     const { text } = await visitor.get(`sessions/${id}`);
     assert.ok(textOf(text).includes(last.over));
+    assert.ok(!/Seat \d/.test(watcher.heard.join()), "the frames name the players");
   });
 });
