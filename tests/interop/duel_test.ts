@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { ROOT, until } from "../sandbox.ts";
+import { TRIO } from "../web/games.ts";
 import { Server } from "../web/server.ts";
 import { assertUsable, browserTest, button, frameOn, link, type Page, PHONE } from "./browser.ts";
 
@@ -85,9 +86,12 @@ browserTest("two people play a whole duel, with a spectator and a rematch", asyn
   await link(ann, "Accept the rematch").click();
   await myTurn(bob).waitFor();
   await button(bob, "Place at random").tap();
-  await ann.getByLabel("Where does tank 1 go").fill("resign");
-  await ann.keyboard.press("Enter");
-  await bob.getByText("Bob wins: Resigned").waitFor();
+  await button(ann, "Place at random").click();
+  await until(async () => !/placed/.test(await frameOn(bob)), "the battle");
+  await button(ann, "Resign").click();
+  await button(ann, "Yes, resign").click();
+  await bob.getByText("Bob wins: Ann resigned").waitFor();
+  assert.match(await frameOn(bob), /They resigned. You win/);
 
   await link(ann, "Watch").click();
   await button(ann, /^Side: spectator/).click();
@@ -111,7 +115,11 @@ browserTest(
     await link(page, "Play Connect Four").click();
     await page.getByRole("form", { name: "Connect Four" }).getByText("Quick match").click();
     await link(page, "Play the bot").click();
-    const column = page.locator(".choices button").first(), end = page.locator(".end");
+    await page.waitForURL(/session=/);
+    await page.goBack();
+    await page.waitForURL(/lobby/);
+    await page.locator(".own-matches a, a[href*='session=']").first().click();
+    const column = page.locator(".targets button").first(), end = page.locator(".end");
     while (await column.or(end).waitFor(), !await end.count()) {
       const before = await frameOn(page);
       await column.click({ delay: 20 });
@@ -121,6 +129,59 @@ browserTest(
     await assertUsable(page);
   },
 );
+
+browserTest("a match on a phone always has a way forward", async (box, open) => {
+  await using server = await Server.start(box, "--game", box.write("trio.ts", TRIO));
+  const small = { ...PHONE, viewport: { width: 375, height: 553 } };
+  const host = await open(`${server.url}play/duel?with=friend&preset=Easy`, small);
+  const invitation = await host.getByLabel("Send this link").inputValue();
+  await link(host, "Back to the lobby").tap();
+  await host.waitForURL(/lobby/);
+  const friend = await open(invitation, small);
+  await friend.getByText("The player who invited you is not here").waitFor();
+  await assertUsable(friend);
+  await host.goBack();
+
+  await myTurn(friend).waitFor();
+  const board = await friend.locator(".frame").boundingBox();
+  await host.goto(`${server.url}lobby`);
+  await friend.getByText("Offline").waitFor();
+  assert.deepEqual(await friend.locator(".frame").boundingBox(), board);
+  await assertUsable(friend);
+  await link(host, /Return/).tap();
+  await friend.getByText("Offline").waitFor({ state: "detached" });
+
+  const { y, height } = (await button(host, "Resign").boundingBox())!;
+  assert.ok(y + height < small.viewport.height);
+  await button(host, "Resign").tap();
+  await assertUsable(host);
+  await host.keyboard.press("Enter");
+  await button(host, "Resign").tap();
+  await button(host, "Yes, abort").tap();
+  await friend.getByText("Aborted:").waitFor();
+  assert.doesNotMatch(await frameOn(friend), /Hide your/);
+
+  await link(host, "Rematch").click();
+  await host.getByText("has not accepted yet").waitFor();
+  await friend.reload();
+  await link(friend, "Accept the rematch").waitFor();
+  await assertUsable(friend);
+  await friend.goto(`${server.url}play/duel?with=anyone&preset=Hard`);
+  await host.getByText("has left").waitFor();
+  assert.match((await link(host, "Play the bot").getAttribute("href"))!, /preset=Easy/);
+  await link(host, "Quick match").tap();
+  await host.getByText("is waiting on Hard").waitFor();
+  await assertUsable(host);
+  await link(host, "Play on Hard").tap();
+  await myTurn(friend).waitFor();
+
+  for (const page of [host, friend]) await page.goto(`${server.url}play/trio?with=anyone`);
+  await button(friend, "Start with a bot").waitFor();
+  await assertUsable(friend);
+  await button(friend, "Start with a bot").tap();
+  await myTurn(host).waitFor();
+  await assertUsable(host);
+});
 
 browserTest("a static site plays the duel against the bot", async (box, open) => {
   await box.ok(["site", "--output", box.path("site")]);

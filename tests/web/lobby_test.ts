@@ -286,7 +286,7 @@ Deno.test("the lobby and its matches", async (t) => {
     await flo.post("me", { do: "logout" });
     await using friend = await server.visitor().play("duel", { invite: "left" });
     assert.equal(friend.state.missing, 1);
-    await assertClosed(waiting, 4002, /logged out/);
+    await assertClosed(waiting, 4002, /have logged out/);
 
     using db = new Database(box.db, "write");
     renamePlayer(db, { name: "Cy", city: "Red" }, { name: "Cyril", city: "Red" });

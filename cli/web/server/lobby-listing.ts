@@ -8,7 +8,7 @@ import { CLOSED } from "../protocol.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
 import type { HostedGames } from "./hosted-games.ts";
 import { closeOnError, send } from "./socket.ts";
-import { presetOf, visitorKey, type Waiter } from "./waiters.ts";
+import { isSameVisitor, presetOf, type Waiter } from "./waiters.ts";
 
 const POLL_MS = 400;
 /** The maximum length of each list. */
@@ -38,7 +38,7 @@ export function listingFor({ db, games, waiting }: Lobby, visitor: Visitor): Lob
       join: waiter.id,
       who: playingAs(waiter.visitor),
       rating: waiter.visitor.player && waiter.rating,
-      isOwn: visitorKey(waiter.visitor) === visitorKey(visitor),
+      isOwn: isSameVisitor(waiter.visitor, visitor),
     })),
     running: matches.filter((match) => !isOwn(match)).slice(0, MAX_LISTED).map(listed),
   };

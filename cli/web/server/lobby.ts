@@ -6,7 +6,6 @@ import { defaultOpponent } from "../../../replays/play/opponent.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
 import type { Seat } from "../../../replays/session/header.ts";
 import type { Summary } from "../../../replays/session/log.ts";
-import { loggedIn } from "../../../replays/store/club/logins.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { seatOf } from "../../../replays/store/sessions/owners.ts";
 import { summaryOf } from "../../../replays/store/sessions/sessions.ts";
@@ -17,6 +16,7 @@ import type { GameEntry } from "../registry.ts";
 import { ownerOf, playingAs } from "../visitor.ts";
 import { newSession, optionsOf } from "./choose-session.ts";
 import type { HostedGames } from "./hosted-games.ts";
+import { requireIdentity } from "./identity.ts";
 import { deriveMatchId, newInvitation } from "./invitations.ts";
 import { listingFor } from "./lobby-listing.ts";
 import type { PageWorker } from "./pages.ts";
@@ -28,7 +28,7 @@ import {
   type SeatConnection,
   send,
 } from "./socket.ts";
-import { peopleWanted, poolOf, tellWaiters, visitorKey, type Waiter } from "./waiters.ts";
+import { isSameVisitor, peopleWanted, poolOf, tellWaiters, type Waiter } from "./waiters.ts";
 
 /**
  * The interval between rounds of pairing, which lets several candidates for a quick match gather.
@@ -145,9 +145,7 @@ export class Lobby implements Disposable {
     if (this.games.get(id) || summaryOf(this.db, id)) return await this.#resume(id, entry, waiter);
     if (socket.readyState !== WebSocket.OPEN) return;
     // A visitor may wait only once, which also prevents a match against themselves.
-    const earlier = this.#waiting.find((other) =>
-      visitorKey(other.visitor) === visitorKey(visitor)
-    );
+    const earlier = this.#waiting.find((other) => isSameVisitor(other.visitor, visitor));
     if (earlier) {
       earlier.socket.close(CLOSED.elsewhere, "You are waiting in another tab.");
       this.#leave(earlier);
@@ -199,14 +197,14 @@ export class Lobby implements Disposable {
     this.games.get(id)?.match?.offerRematch(seats);
   }
 
-  /** Refreshes each logged-in waiter's name, and disconnects any whose login has ended. */
+  /** Refreshes each logged-in waiter's name, and disconnects any who has gone. */
   #checkLogins(waiters: Waiter[]): void {
     for (const waiter of waiters) {
       const { visitor, socket } = waiter;
-      const account = visitor.login && loggedIn(this.db, visitor.login);
-      if (account) visitor.player = { name: account.name, city: account.city };
-      else if (visitor.login) {
-        socket.close(CLOSED.refused, "You have been logged out.");
+      try {
+        visitor.player = requireIdentity(this.db, visitor, "lobby");
+      } catch (error) {
+        closeOnError(error, [socket], this.games.services.reportError);
         this.#leave(waiter);
       }
     }

@@ -24,8 +24,10 @@ export interface Waiter extends SeatConnection {
   told?: string;
 }
 
-export function visitorKey({ player, guest }: Visitor): string {
-  return player ? playerKey(player) : guest;
+/** Whether two visitors have the same browser or the same account. */
+export function isSameVisitor(a: Visitor, b: Visitor): boolean {
+  if (a.guest === b.guest) return true;
+  return !!a.player && !!b.player && playerKey(a.player) === playerKey(b.player);
 }
 
 /** Returns a key that is the same for waiters who may be seated together. */
