@@ -89,7 +89,7 @@ Deno.test("the core and the browser's client use nothing of Deno's or Node.js's"
     for (const to of imports) {
       assert.doesNotMatch(
         to,
-        /^(node:|replays\/(store|reports)|bench|cli\/(?!web\/(client|protocol)))/,
+        /^(node:|replays\/(store|reports)|bench|cli\/(?!web\/(client|game-context|(\w+-)?protocol)))/,
         path,
       );
     }

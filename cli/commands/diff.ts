@@ -4,7 +4,7 @@ import { toJson } from "../../replays/formats/json.ts";
 import { formatCount } from "../../replays/reports/numbers.ts";
 import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
 import { diff, type DiffSide, startTimeMatters } from "../../replays/session/diff.ts";
-import { describeDraw, drawJson, type Log } from "../../replays/session/log.ts";
+import { ABORTED, describeDraw, drawJson, type Log } from "../../replays/session/log.ts";
 import { describeMismatch, verify } from "../../replays/session/verify.ts";
 import { type CommandDefinition, defineCommand } from "../flags/declare.ts";
 import { SESSION_FLAGS, type SessionFlags, sessionOrScriptArgument } from "../flags/shared.ts";
@@ -96,7 +96,14 @@ function fieldsOf(
     ["input", input ?? (step === 0 ? "(set-up)" : "(the session has ended)")],
     ["draws", draws.map(describeDraw).join(", ") || "none"],
     ...Object.entries(checkpoint).map(([name, value]): Fields[0] => [name, String(value)]),
-    ["outcome", scores ? `${ending ?? "forfeit"}, scores ${scores.join(" and ")}` : soloOutcome],
+    [
+      "outcome",
+      scores
+        ? `${ending ?? (scores.some(Boolean) ? "forfeit" : ABORTED)}, scores ${
+          scores.join(" and ")
+        }`
+        : soloOutcome,
+    ],
   ];
 }
 

@@ -1,7 +1,7 @@
 import { Argument } from "commander";
 import { localTime } from "../../replays/reports/times.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
-import { shortId } from "../../replays/session/log.ts";
+import { endingName, shortId } from "../../replays/session/log.ts";
 import { fullName } from "../../replays/session/names.ts";
 import { versus } from "../../replays/session/seats.ts";
 import { latestSessions } from "../../replays/store/sessions/sessions.ts";
@@ -57,7 +57,7 @@ async function run(flags: Flags, name?: string): Promise<void> {
         : fullName({ name: session.player, city: session.city }),
       session.origin,
       session.steps,
-      session.ending ?? (session.scores ? "forfeit" : session.stopped) ?? "unfinished",
+      endingName(session) ?? session.stopped ?? "unfinished",
       session.scores?.join("-") ?? session.score,
     ]),
   );

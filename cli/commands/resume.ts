@@ -1,6 +1,6 @@
 import { InputError } from "../../games/core/errors.ts";
 import { branch } from "../../replays/session/cursor.ts";
-import { isDecided } from "../../replays/session/log.ts";
+import { endingName, isDecided } from "../../replays/session/log.ts";
 import { type CommandDefinition, defineCommand, flag, type FlagValues } from "../flags/declare.ts";
 import { requireSeats, wholeNumber } from "../flags/parsers.ts";
 import { SESSION_ARGUMENT, SESSION_FLAGS } from "../flags/shared.ts";
@@ -30,7 +30,7 @@ async function run(flags: Flags, name: string): Promise<void> {
   const step = flags.at ?? log.steps;
   const latest = log.ending === null ? log.steps : log.steps - 1;
   if (step > latest || (flags.at === undefined && isDecided(log))) {
-    const state = isDecided(log) ? `ended (${log.ending ?? "forfeit"})` : "stops";
+    const state = isDecided(log) ? `ended (${endingName(log)})` : "stops";
     throw new InputError(
       `${name} ${state} at step ${log.steps}; give --at a step from 0 to ${latest}`,
     );

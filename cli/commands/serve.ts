@@ -1,8 +1,10 @@
 import { type AddressInfo, isIPv6 } from "node:net";
 import { InputError, messageOf } from "../../games/core/errors.ts";
 import { ink } from "../../games/core/frame.ts";
+import { hasSeats } from "../../games/core/game.ts";
 import { SessionLock } from "../../replays/store/sessions/locks.ts";
 import { deleteUnplayed } from "../../replays/store/sessions/owners.ts";
+import { unrankUnplayedMatches } from "../../replays/store/sessions/sessions.ts";
 import {
   type CommandDefinition,
   defineCommand,
@@ -59,6 +61,7 @@ async function run(flags: Flags): Promise<void> {
   }
   deleteUnplayed(db, Date.now() - DAY_MS);
   const registry = await GameRegistry.open(flags.game);
+  for (const { game } of registry.games) if (hasSeats(game)) unrankUnplayedMatches(db, game);
   // Build the home page's script now, so that a failure is reported at start-up.
   await registry.script();
   using pages = new PageWorker({

@@ -5,8 +5,10 @@ import { localTime } from "../../replays/reports/times.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
 import {
+  ABORTED,
   describeDraw,
   drawJson,
+  endingName,
   eventsOf,
   type Log,
   type Summary,
@@ -88,7 +90,9 @@ function* describe(
     [
       "Ending",
       log.ending ??
-        `${log.scores ? "forfeit" : "unfinished"}${log.stopped ? ` (${log.stopped})` : ""}`,
+        `${endingName(log) ?? "unfinished"}${
+          log.stopped && log.stopped !== ABORTED ? ` (${log.stopped})` : ""
+        }`,
     ],
     log.scores
       ? ["Scores", `${log.scores.join(", ")} (${verdictOf(log)})`]

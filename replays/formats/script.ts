@@ -286,7 +286,9 @@ export function* writeScript(game: Game, log: Log): Generator<string> {
   yield `# Session ${escapeControls(log.id)}\n`;
   yield* writeSetup(game, log);
   yield* withRepeats(askLines(game, log));
-  if (log.scores && log.ending === null) yield "# The seat whose turn it is forfeited here.\n";
+  if (log.scores && log.ending === null) {
+    yield "# The match was forfeited, resigned or aborted here.\n";
+  }
   if (log.ending === null) yield "@stop\n";
   else yield `@expect ending ${quoteIfNeeded(log.ending)}\n@expect score ${log.score}\n`;
 }

@@ -18,7 +18,7 @@ terminalTest("a duel is you against best, and goes on after you leave", async (b
 
   await using second = new Terminal(box, ["duel", "--continue"]);
   await second.answer("Your turn.", "resign");
-  assert.match(await second.ends(), /best wins: Resigned[^]*between registered people/);
+  assert.match(await second.ends(), /best wins: \w+ resigned[^]*between registered people/);
   assert.equal((await box.json(["list"])).length, 1);
 });
 

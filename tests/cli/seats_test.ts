@@ -93,9 +93,9 @@ Deno.test("scores, list, show, stats and diff tell of seats", async () => {
   using _db = holding([
     match(1, [ann, bob], FIRST_WINS),
     match(2, [bob, ann], DRAWN),
-    forfeited(3, [ann, bob], "1"),
+    forfeited(3, [ann, bob], "123"),
   ], box.db);
-  box.write("open.jsonl", recordingOf(match(3, [ann, bob], "1").log));
+  box.write("open.jsonl", recordingOf(match(3, [ann, bob], "123").log));
   const out = async (...args: string[]) => (await box.ok(args)).stdout;
   const table = await out("scores", "connect-four");
   const csv = await out("scores", CONNECT_FOUR, "--format", "csv");

@@ -139,7 +139,8 @@ Deno.test("a game's id works wherever the game does, and a duel's ratings can be
   using store = openStore(":memory:");
   const seats = ["Ann", "Bo"].map((player) => ({ origin: "live", player, city: "Oslo" }));
   const match = new SessionEngine(duel, { ...seats[0], seats });
-  match.answer("resign");
+  for (const input of ["random", "random"]) match.answer(input);
+  match.forfeit("resigned", 0);
   store.save(readRecording(recordingOf(match.log), "duel"));
   for (const id of ["flappy", "fury"]) store.save(playRandomly(play(id, { seed: 1 }), 1000));
 

@@ -46,7 +46,7 @@ async function openPage(visitor, game: string, opening = {}) {
 function displayOf(answer) {
   const questions = [];
   const ask = (question) => Promise.resolve(answer(question, questions.push(question)));
-  return { questions, ask, fits: true, show() {} };
+  return { questions, ask, canRun: true, show() {} };
 }
 
 Deno.test("the page's connection to a game", async (t) => {
@@ -74,7 +74,7 @@ Deno.test("the page's connection to a game", async (t) => {
     await within(answerQuestions(display, page.connection), "the match");
     const { id, seat, end } = page.connection.state;
     assert.deepEqual(typed, []);
-    assert.match(end.words, /Resigned/);
+    assert.match(end.words, / resigned/);
     assert.deepEqual([...new Set(display.questions.map(({ ask }) => ask.seat))], [seat]);
     await box.ok(["verify", id]);
   });

@@ -85,7 +85,7 @@ Deno.test("games through the server's sockets", async (t) => {
     );
   });
 
-  await t.step("the latest tab has the game, and a stranger's link gives a new one", async () => {
+  await t.step("the latest tab has the game, and a stranger cannot open it", async () => {
     const ann = server.visitor();
     await using first = await ann.play("fury", { tab: "first" });
     const { id } = await first.playOn(2);
@@ -95,8 +95,8 @@ Deno.test("games through the server's sockets", async (t) => {
     // A tab whose connection dropped does not take the game back by itself.
     const again = await ann.socket("play/fury", { tab: "first", again: 1, session: id });
     await assertClosed(again, CLOSED.elsewhere, /another tab/);
-    await using stranger = await server.visitor().play("fury", { session: id });
-    assert.notEqual(stranger.state.id, id);
+    const stranger = await server.visitor().socket("play/fury", { session: id });
+    await assertClosed(stranger, CLOSED.refused, /someone else's/);
     assert.equal((await second.playOn(1)).steps, 3);
   });
 

@@ -154,7 +154,7 @@ export async function answerQuestions(
   showWait: (state: GameState) => void = () => {},
 ): Promise<void> {
   const ticker = new Ticker(display, () => connection.state!.picture!.frame, false);
-  const person = new Person(ticker);
+  const person = new Person(ticker, () => connection.maySignal());
   const first = connection.state!.picture!.ask;
   if (first?.kind === "tick" && !await ticker.waitForKey(first)) return;
   while (!connection.state!.end) {

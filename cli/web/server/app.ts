@@ -13,15 +13,17 @@ import { type PageContext, scriptPath } from "../pages/layout.tsx";
 import { CLOSED } from "../protocol.ts";
 import type { GameRegistry } from "../registry.ts";
 import { newSession, ownSession } from "./choose-session.ts";
+import { identifyVisitor } from "./cookies.ts";
 import { formRoutes } from "./forms.ts";
-import { type AppEnv, guard, identifyVisitor, type ServerAddress } from "./guard.ts";
+import { type AppEnv, guard, type ServerAddress } from "./guard.ts";
 import type { HostedGames } from "./hosted-games.ts";
 import type { Bindings } from "./http.ts";
 import { SocketLimiter } from "./limits.ts";
+import { followLobby } from "./lobby-listing.ts";
 import type { Lobby } from "./lobby.ts";
 import type { PageWorker } from "./pages.ts";
 import { closeOnError, DisconnectError, type ErrorReporter } from "./socket.ts";
-import { followLobby, followSession } from "./spectators.ts";
+import { followSession } from "./spectators.ts";
 
 export interface AppOptions extends ServerAddress {
   db: Database;
@@ -101,7 +103,7 @@ export function buildApp(options: AppOptions): Hono<AppEnv> {
       else games.start(newSession(db, entry.game, visitor, query), entry, [connection]);
     }),
   );
-  app.get("/lobby", onSocket((socket) => followLobby(socket, lobby)));
+  app.get("/lobby", onSocket((socket, { visitor }) => followLobby(socket, lobby, visitor)));
   app.get(
     "/sessions/:name",
     onSocket((socket, { query }) =>

@@ -59,7 +59,7 @@ export class HostedGames implements AsyncDisposable {
     connection: SeatConnection,
   ): Promise<void> {
     const { db, saver: { lock } } = this.services;
-    requireOpenable(db, id);
+    requireOpenable(db, id, entry.game);
     while (this.get(id)?.isClosing !== false) {
       await this.get(id)?.closed;
       if (!await retryWhileBusy(db, () => lock.take(id))) {
