@@ -33,8 +33,8 @@ export function spectated(game: Game, { seats }: Header): Game {
     id: game.id,
     rules: game.rules,
     options: (given) => game.options(given),
-    render: (view) => game.render(view, names),
-    renderNarrow: game.renderNarrow && ((view) => game.renderNarrow!(view, names)),
+    render: (view) => game.render(view),
+    renderNarrow: game.renderNarrow?.bind(game),
     start(options, world): Run {
       const run = game.start(options, world);
       return {
@@ -46,7 +46,10 @@ export function spectated(game: Game, { seats }: Header): Game {
           return run.outcome;
         },
         step: (input) => run.step(input),
-        view: () => run.view(),
+        view(_seat, forfeit): unknown {
+          const view = run.view(undefined, forfeit);
+          return game.withNames ? game.withNames(view, names) : view;
+        },
         checkpoint: () => ({}),
       };
     },

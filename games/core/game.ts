@@ -82,6 +82,11 @@ export interface Game<Options = unknown, View = unknown> {
   /** Renders a view in at most 40 columns, for phones. If absent, the usual frame is shrunk. */
   renderNarrow?(view: View, names?: readonly string[]): Frame;
   /**
+   * In a game with seats, returns a copy of a view that also has the name of each seat's player. A
+   * page renders that copy, so that its frames can name the players.
+   */
+  withNames?(view: View, names: readonly string[]): View;
+  /**
    * Returns the areas of the frame that the player can click to answer. The positions must be
    * correct for both the usual and the narrow frame. If several targets share a position, the
    * player is asked to choose between them.

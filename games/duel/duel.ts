@@ -60,5 +60,6 @@ export const duel: Game<DuelOptions, DuelView> = {
   imagine,
   render,
   renderNarrow,
+  withNames: (view, names) => ({ ...view, names }),
   targets,
 };

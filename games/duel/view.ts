@@ -32,10 +32,9 @@ export interface DuelView {
   last: ({ shot: string; result: "hit" | "miss" } | null)[];
   /** The seat that won. Null during play, after a draw, and if the duel was aborted. */
   winner: number | null;
+  /** Each seat's player. Only a view that a page is about to render has these. */
+  names?: readonly string[];
 }
-
-/** A view with the players' names, if the front end has given them. */
-type NamedView = DuelView & { names?: readonly string[] };
 
 const HEADING = heading("F U R Y   D U E L");
 const RANDOM_BUTTON = "[ Place at random ]";
@@ -49,7 +48,7 @@ function leftBoardOwner({ seat, opener }: DuelView): number {
   return seat === null ? 0 : opener === null ? seat : 1 - seat;
 }
 
-function nameOf({ seat: own, names }: NamedView, seat: number): string {
+function nameOf({ seat: own, names }: DuelView, seat: number): string {
   return own === null ? seatLabel(names, seat) : own === seat ? "You" : "They";
 }
 
@@ -58,7 +57,7 @@ function hitsOn(board: readonly string[]): number {
 }
 
 /** Renders `owner`'s board under a title, with every line as wide as the grid. */
-function titledBoard(view: NamedView, owner: number): string[] {
+function titledBoard(view: DuelView, owner: number): string[] {
   const { seat, boards, tanks, placed, opener } = view;
   const board = boards[owner];
   const label = (): string => seatLabel(view.names, owner, gridWidth(board.length) - 14);
@@ -71,7 +70,7 @@ function titledBoard(view: NamedView, owner: number): string[] {
 }
 
 /** Describes each seat's latest shot, the older first. */
-function lastShots(view: NamedView): string {
+function lastShots(view: DuelView): string {
   return [view.turn, 1 - view.turn].flatMap((seat) => {
     const last = view.last[seat];
     if (!last) return [];
@@ -83,7 +82,7 @@ function lastShots(view: NamedView): string {
 }
 
 /** Describes whose turn it is, or how the duel ended. */
-function statusLine(view: NamedView): string {
+function statusLine(view: DuelView): string {
   const { seat, turn, phase, boards, tanks, winner } = view;
   const isOwnTurn = seat === turn;
   if (phase === "drawn") return ink(["bold", "yellow"], "A draw: both fleets fell in one round.");
@@ -113,8 +112,7 @@ function underBoard(view: DuelView): string {
 }
 
 /** Renders both boards side by side, above the latest shots and the status line. */
-export function render(given: DuelView, names?: readonly string[]): Frame {
-  const view = { ...given, names };
+export function render(view: DuelView): Frame {
   const left = leftBoardOwner(view);
   const right = titledBoard(view, 1 - left);
   return [
@@ -131,8 +129,7 @@ export function render(given: DuelView, names?: readonly string[]): Frame {
  * Renders one board above the other, with the latest shots and the status line between them. A
  * player who is placing tanks sees only their own board.
  */
-export function renderNarrow(given: DuelView, names?: readonly string[]): Frame {
-  const view = { ...given, names };
+export function renderNarrow(view: DuelView): Frame {
   const left = leftBoardOwner(view);
   const news = [lastShots(view), statusLine(view)].filter((line) => line)
     .flatMap((line) => wrap(line, NARROW_COLUMNS - 1)).map((line) => ` ${line}`);
