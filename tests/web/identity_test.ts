@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { CLOSED } from "../../cli/web/protocol.ts";
 import { fury } from "../../games/fury/fury.ts";
-import { zoneAt } from "../../replays/reports/times.ts";
 import {
   closeChallenge,
   createChallenge,
@@ -36,6 +35,7 @@ function follow(who: Visitor, href: string) {
 
 Deno.test("who is playing, and what for", async (t) => {
   using box = new Sandbox();
+  box.env.TZ = "Asia/Kolkata";
   await using server = await Server.start(box);
   using db = new Database(box.db, "write");
   for (const name of ["Week 1", "Week 2"]) createChallenge(db, name, fury, { rounds: 2 });
@@ -119,7 +119,7 @@ Deno.test("who is playing, and what for", async (t) => {
       const cy = server.member(`Cy ${name}`);
       await using round = await cy.playRound(name);
       const { id } = await round.playOn(2);
-      const { slug } = closeChallenge(db, findChallenge(db, name, [fury])!);
+      const { slug } = closeChallenge(db, findChallenge(db, round.state.context.challenge)!);
       await refresh();
       const links = await refusal(round, /has closed/);
       assert.deepEqual(
@@ -135,8 +135,8 @@ Deno.test("who is playing, and what for", async (t) => {
     }
   });
 
-  await t.step("yesterday's unplayed daily challenge leads to today's", async () => {
-    const route = `challenges/${dailyOf(db, fury, new Date(Date.now() - 25 * 3600_000)).slug}`;
+  await t.step("an earlier day's unplayed daily challenge leads to today's", async () => {
+    const route = `challenges/${dailyOf(db, fury, new Date(Date.now() - 2 * 86_400_000)).slug}`;
     assert.match(await words(ann, route), /Closed .* Today's challenge/);
     assert.match(textOf((await ann.post(route, {})).text), /has closed.* Today's challenge/);
     assert.equal((await ann.get("challenges/daily-fury-2999-01-01")).status, 404);
@@ -215,6 +215,6 @@ Deno.test("who is playing, and what for", async (t) => {
   await t.step("a time names its zone", async () => {
     const times = [...(await ann.get("me")).text.matchAll(/<time.*?>(.*?)</g)];
     assert.ok(times.length > 0);
-    for (const [, text] of times) assert.ok(text.endsWith(` ${zoneAt(Date.now())}`), text);
+    for (const [, text] of times) assert.match(text, /:\d\d UTC\+5:30$/);
   });
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { gunzipSync } from "node:zlib";
-import type { Link } from "../../cli/web/protocol.ts";
+import type { ClosingMessage, Link } from "../../cli/web/protocol.ts";
 import { startLogin } from "../../replays/store/club/logins.ts";
 import { findAccount, register } from "../../replays/store/club/players.ts";
 import { Database } from "../../replays/store/db/database.ts";
@@ -151,7 +151,7 @@ export class Socket {
 
   constructor(readonly socket: WebSocket) {
     this.state = JSON.parse("null");
-    let closing;
+    let closing: ClosingMessage | undefined;
     socket.onmessage = ({ data }) => {
       // An empty message is a heartbeat.
       if (data === "") return;
