@@ -1,4 +1,4 @@
-// Sockets that only watch a session or the lobby. A session is followed by polling the database, so
+// Sockets that only watch a session. A session is followed by polling the database, so
 // a game that is played in a terminal can be watched too.
 
 import { messageOf } from "../../../games/core/errors.ts";
@@ -17,11 +17,9 @@ import type { SpectatorUpdate } from "../replay-protocol.ts";
 import { isRealTime, visibilityOf } from "../secrets.ts";
 import type { GameServices } from "./hosted-game.ts";
 import type { HostedGames } from "./hosted-games.ts";
-import type { Lobby } from "./lobby.ts";
 import { send } from "./socket.ts";
 
 const SESSION_POLL_MS = 150;
-const LOBBY_POLL_MS = 400;
 /** The most steps rendered in one poll, so that a spectator cannot block the server's players. */
 const MAX_RENDERED_STEPS = 50;
 /** A spectator's clock is set again once it is this far from the server's. */
@@ -95,7 +93,8 @@ export function followSession(
       socket.close(CLOSED.refused, "This game cannot be watched any further.");
     }
   }, SESSION_POLL_MS);
-  makeReadOnly(socket, timer);
+  socket.onmessage = () => socket.close(CLOSED.refused, "A spectator has nothing to send.");
+  socket.addEventListener("close", () => clearInterval(timer));
 }
 
 /**
@@ -111,22 +110,4 @@ function matchChangeDetector(): (match: MatchFields | undefined) => boolean {
     last = { text, endsAt };
     return true;
   };
-}
-
-/** Sends `socket` the lobby's lists, now and whenever they change. */
-export function followLobby(socket: WebSocket, lobby: Lobby): void {
-  let sent = "";
-  function poll(): void {
-    const listing = lobby.listing();
-    const text = JSON.stringify(listing);
-    if (text !== sent) send(socket, listing);
-    sent = text;
-  }
-  poll();
-  makeReadOnly(socket, setInterval(poll, LOBBY_POLL_MS));
-}
-
-function makeReadOnly(socket: WebSocket, timer: ReturnType<typeof setInterval>): void {
-  socket.onmessage = () => socket.close(CLOSED.refused, "A spectator has nothing to send.");
-  socket.addEventListener("close", () => clearInterval(timer));
 }
