@@ -24,7 +24,10 @@ export type Ask =
       readonly kind: "choice";
       /** The legal inputs. */
       readonly choices: readonly string[];
-      /** The text on each choice's button, such as `{ "2": "Hunt" }`. Defaults to the choice. */
+      /**
+       * The text on each choice's button, such as `{ "2": "Hunt" }`. Defaults to the choice. A whole
+       * label is accepted as an answer too.
+       */
       readonly labels?: Readonly<Record<string, string>>;
       /** Maps other accepted words, in lower case, to choices, such as `{ hunt: "2" }`. */
       readonly aliases?: Readonly<Record<string, string>>;
@@ -102,7 +105,7 @@ export function readAnswer(ask: Ask, typed: string): string | Refusal {
     case "tick":
       return readWord(text, tickInputs(ask));
     case "choice":
-      return readWord(text, ask.choices, ask.aliases, ask.barred);
+      return readWord(text, ask.choices, ask.aliases, ask.barred, ask.labels);
     case "number":
       return readNumber(text.replace(/^\$\s*/, ""), ask.min, ask.max) ??
         { refused: `Answer with a whole number from ${ask.min} to ${ask.max}.` };
@@ -134,12 +137,13 @@ function readNumber(text: string, min: number, max: number): string | undefined 
   return /^[+-]?\d+$/.test(digits) && value >= min && value <= max ? String(value) : undefined;
 }
 
-/** Returns the choice that `text` names in full, by an alias or by a prefix, or else a refusal. */
+/** Returns the choice that `text` names in full, or by an alias, prefix or label; or a refusal. */
 function readWord(
   text: string,
   choices: readonly string[],
   aliases: Readonly<Record<string, string>> = {},
   barred: Readonly<Record<string, string>> = {},
+  labels: Readonly<Record<string, string>> = {},
 ): string | Refusal {
   if (choices.includes(text)) return text;
   const word = text.normalize("NFKC").toLowerCase();
@@ -154,7 +158,8 @@ function readWord(
   const meant = meanings.get(word) ??
     (prefixMatches.every(([, meaning]) => meaning === prefixMatches[0][1])
       ? prefixMatches[0]?.[1]
-      : undefined);
+      : undefined) ??
+    choiceLabelled(word, labels);
   if (meant !== undefined && choices.includes(meant)) return meant;
   if (meant !== undefined && Object.hasOwn(barred, meant)) return { refused: barred[meant] };
   const list = choices.length > 1 ? `${choices.slice(0, -1).join(", ")} or ` : "";
@@ -162,6 +167,16 @@ function readWord(
     refused: `Answer ${list}${choices.at(-1)}${text && `, not ${quote(text)}`}.` +
       didYouMean(word, choices),
   };
+}
+
+/** Returns the one choice whose label is `word`, which is in lower case. */
+function choiceLabelled(
+  word: string,
+  labels: Readonly<Record<string, string>>,
+): string | undefined {
+  const matches = Object.keys(labels)
+    .filter((choice) => word && String(labels[choice]).normalize("NFKC").toLowerCase() === word);
+  return matches.length === 1 ? matches[0] : undefined;
 }
 
 /** Returns the ask without its `parse` method, which could be probed for the game's secrets. */

@@ -191,7 +191,7 @@ function answersGiven(seen: Seen[]): Set<string> {
     const { key, question, spot, at } = event;
     if (spot) {
       const isSecond = spot === lastTap?.spot && question !== lastTap.question &&
-        at - lastTap.at < 300;
+        at - lastTap.at < 250;
       if (!isSecond && event.button) given.add(`${question} ${event.button}`);
       if (!isSecond) lastTap = event;
     } else if (key !== "Enter") phrase.push(event);
@@ -200,6 +200,7 @@ function answersGiven(seen: Seen[]): Set<string> {
         given.add(`${question} ${phrase.map((one) => one.key).join("")}`);
       }
       phrase = [];
+      lastTap = undefined;
     }
   }
   return given;
@@ -256,7 +257,6 @@ browserTest(
       stored.map((input, i) => `${i} ${input}`).filter((one) => !given.has(one)),
       [],
     );
-    console.log(stored.join("|"));
     assert.ok(stored.length >= 21, `only ${stored.length} answers were stored`);
   },
 );

@@ -41,6 +41,17 @@ Deno.test("a page refuses what matches no choice, with the reason", () => {
   assert.match(entry.error!, /^Answer 1 or 2, not "3"/);
 });
 
+Deno.test("a button's label may be typed, unless another button has the same", () => {
+  using entry = newEntry();
+  const sent = ["Hunt", "Travel on"].map((first) => {
+    entry.ask({ ...MENU, labels: { 1: first, 2: "Travel on" } });
+    entry.edit("travel on");
+    entry.submit();
+    return entry.sent;
+  });
+  assert.deepEqual(sent, ["2", undefined]);
+});
+
 Deno.test("keys that answer at once are kept in order, but only while all goes well", () => {
   using entry = newEntry();
   function pressAhead(...keys: string[]) {

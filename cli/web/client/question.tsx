@@ -107,10 +107,8 @@ function Field({ question, entry, targets }: Props): JSX.Element {
   const { ask } = question;
   const field = useRef<HTMLInputElement>(null);
   const range = ask.kind === "number" ? { min: ask.min, max: ask.max } : undefined;
-  const slid = entry.text || String(range?.min ?? "");
+  const input = range && readAnswer(ask, entry.text);
   useLayoutEffect(() => {
-    // A number field reports text that is no number as empty, so rendering would not clear it.
-    field.current!.value = entry.text;
     const onTargets = document.activeElement?.closest(".targets");
     if (onTargets || (targets.length > 0 && matchMedia("(pointer: coarse)").matches)) return;
     field.current!.focus({ preventScroll: true });
@@ -124,7 +122,7 @@ function Field({ question, entry, targets }: Props): JSX.Element {
     event.preventDefault();
     // A phone's Enter arrives as a click from the field. It does not mean the slider's value.
     const isFromField = event.detail === 0 && document.activeElement === field.current;
-    entry.submit(isFromField || field.current!.validity.badInput ? "" : slid);
+    entry.submit(isFromField ? "" : String(range?.min ?? ""));
   }
 
   const valueOf = (event: Event): string => (event.target as HTMLInputElement).value;
@@ -135,7 +133,8 @@ function Field({ question, entry, targets }: Props): JSX.Element {
         <input
           id="answer"
           ref={field}
-          {...range ? { type: "number" as const, ...range } : { type: "text" as const }}
+          // A number field would silently drop what it does not like, and so make "2 5" into 25.
+          type="text"
           inputMode={range && range.min >= 0 ? "numeric" : undefined}
           placeholder={range && `${range.min} to ${range.max}`}
           maxLength={MAX_ANSWER_LENGTH}
@@ -153,7 +152,7 @@ function Field({ question, entry, targets }: Props): JSX.Element {
           <input
             type="range"
             {...range}
-            value={slid}
+            value={typeof input === "string" ? input : range.min}
             onInput={(event) => entry.edit(valueOf(event), true)}
             aria-disabled={!entry.isOpen}
             aria-label={`Slide from ${range.min} to ${range.max}`}
