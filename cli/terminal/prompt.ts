@@ -156,7 +156,10 @@ function isForPrompt(
   const { cell, pasted, text } = key!;
   const isPress = !line && (name === "enter" || name === "space");
   if (isPress && gate.isLate("key", at)) return false;
-  if (pasted) return true;
+  if (pasted) {
+    gate.notePaste();
+    return true;
+  }
   if (cell) return gate.admitsPress({ x: cell.column, y: 2 * cell.row }, at);
   if (name !== "enter" && !isPress) gate.noteKey(at);
   if (!line && gate.admitsShortcut(name, at)) return true;

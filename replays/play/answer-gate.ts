@@ -102,6 +102,11 @@ export class AnswerGate {
     if (this.#lastPress?.spot === "key") this.#lastPress = undefined;
   }
 
+  /** Notes a pasted key. A press that follows it is not the second of a pair. */
+  notePaste(): void {
+    this.#lastPress = undefined;
+  }
+
   /** Returns whether a press is too late for what it was meant for, such as a timed shot. */
   isLate(spot: Spot, at: number): boolean {
     return at < ((spot === "key" ? this.#shown.lateKeysUntil : this.#shown.lateTapsUntil) ?? 0);
@@ -120,8 +125,8 @@ export class AnswerGate {
   get repeatGuard(): { spot: Spot; until: number } | undefined {
     const press = this.#lastPress;
     const isOpen = this.#shownAt !== Infinity;
-    if (!press || (isOpen && press.shown === this.#shown)) return;
-    if (this.#shown.keys && (!isOpen || this.#previous.keys)) return;
+    if (!press || (isOpen && press.shown === this.#shown)) return undefined;
+    if (this.#shown.keys && (!isOpen || this.#previous.keys)) return undefined;
     const seenAt = isOpen ? this.#shownAt + REACTION_MS : 0;
     return { spot: press.spot, until: Math.max(press.at + DOUBLE_PRESS_MS, seenAt) };
   }

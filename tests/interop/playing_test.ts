@@ -162,6 +162,8 @@ browserTest("a late tap or key does not press what comes next", async (box, open
   }
   await button(page, "Steady").waitFor();
   await clock.fastForward(3000);
+  // The signal waits until the server has been told of it.
+  await until(() => clock.runFor(30).then(() => button(page, "NOW!").count()), "the signal");
   await button(page, "NOW!").tap();
   await slipOnto(button(page, "slipped"));
   for (const key of ["ArrowLeft", "Enter"]) await keyboard.press(key);
