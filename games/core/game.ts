@@ -74,13 +74,10 @@ export interface Game<Options = unknown, View = unknown> {
   imagine?(view: View, world: World): Run<View>;
   /** Encodes the game as numbers and actions, for training agents. See docs/training.md. */
   readonly observation?: Observation<View>;
-  /**
-   * Renders a view as a frame. It receives no state but the view, so secrets cannot reach the
-   * screen. In a game with seats, `names` may give each seat's player, for a spectator's frame.
-   */
-  render(view: View, names?: readonly string[]): Frame;
+  /** Renders a view as a frame. It receives only the view, so secrets cannot reach the screen. */
+  render(view: View): Frame;
   /** Renders a view in at most 40 columns, for phones. If absent, the usual frame is shrunk. */
-  renderNarrow?(view: View, names?: readonly string[]): Frame;
+  renderNarrow?(view: View): Frame;
   /**
    * In a game with seats, returns a copy of a view that also has the name of each seat's player. A
    * page renders that copy, so that its frames can name the players.

@@ -16,7 +16,7 @@ export function frameOf(session: SessionEngine, narrow: boolean, seat?: number):
   const { game, log } = session;
   const names = log.seats && seatNames(log.seats).map(escapeControls);
   return narrow && game.renderNarrow
-    ? game.renderNarrow(session.view(seat), names)
+    ? game.renderNarrow(session.view(seat, names))
     : session.frame(seat, names);
 }
 

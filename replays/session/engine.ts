@@ -126,16 +126,20 @@ export class SessionEngine<View = unknown> {
 
   /**
    * Returns what a player may know. In a match, that is `seat`'s view, or by default a spectator's.
+   * `names` gives the seats' players, for a game that shows them.
    */
-  view(seat?: number): View {
-    return this.#guard(() => this.#run.view(seat, this.shownForfeit));
+  view(seat?: number, names?: readonly string[]): View {
+    return this.#guard(() => {
+      const { game, shownForfeit } = this;
+      const view = shownForfeit ? this.#run.view(seat, shownForfeit) : this.#run.view(seat);
+      return names && game.withNames ? game.withNames(view, names) : view;
+    });
   }
 
   /** Renders {@link view}. Throws if the frame is too large. */
   frame(seat?: number, names?: readonly string[]): Frame {
-    const frame = this.#guard(() =>
-      this.game.render(this.#run.view(seat, this.shownForfeit), names)
-    );
+    const view = this.view(seat, names);
+    const frame = this.#guard(() => this.game.render(view));
     if (sizeOf(frame) > MAX_FRAME_SIZE) throwIfLimitOn(MAX_FRAME_SIZE, "characters for a frame");
     return frame;
   }

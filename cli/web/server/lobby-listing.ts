@@ -1,27 +1,19 @@
 // The lobby's lists, as one visitor sees them, and the socket that keeps them up to date.
 
 import { titleOf } from "../../../games/core/game.ts";
-import type { Database } from "../../../replays/store/db/database.ts";
 import { unfinishedMatches } from "../../../replays/store/sessions/unfinished.ts";
 import type { LobbyListing } from "../match-protocol.ts";
 import { CLOSED } from "../protocol.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
-import type { HostedGames } from "./hosted-games.ts";
+import type { Lobby } from "./lobby.ts";
 import { closeOnError, send } from "./socket.ts";
-import { isSameVisitor, presetOf, type Waiter } from "./waiters.ts";
+import { isSameVisitor, presetOf } from "./waiters.ts";
 
 const POLL_MS = 400;
 /** The maximum length of each list. */
 const MAX_LISTED = 30;
 
-/** The parts of the lobby that its lists are made from. */
-interface Lobby {
-  readonly db: Database;
-  readonly games: HostedGames;
-  readonly waiting: readonly Waiter[];
-}
-
-export function listingFor({ db, games, waiting }: Lobby, visitor: Visitor): LobbyListing {
+function listingFor({ db, games, waiting }: Lobby, visitor: Visitor): LobbyListing {
   const open = waiting.filter(({ rating }) => rating !== undefined);
   const ownIds = unfinishedMatches(db, ownerOf(visitor), MAX_LISTED).map(({ id }) => id);
   const matches = games.matches().reverse().map(({ session }) => session);

@@ -10,7 +10,7 @@ import type { Database } from "../../../replays/store/db/database.ts";
 import { seatOf } from "../../../replays/store/sessions/owners.ts";
 import { summaryOf } from "../../../replays/store/sessions/sessions.ts";
 import { unfinishedMatches } from "../../../replays/store/sessions/unfinished.ts";
-import { FILL_ACTION, type LobbyListing } from "../match-protocol.ts";
+import { FILL_ACTION } from "../match-protocol.ts";
 import { CLOSED } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
 import { ownerOf, playingAs } from "../visitor.ts";
@@ -18,7 +18,6 @@ import { newSession, optionsOf } from "./choose-session.ts";
 import type { HostedGames } from "./hosted-games.ts";
 import { requireIdentity } from "./identity.ts";
 import { deriveMatchId, newInvitation } from "./invitations.ts";
-import { listingFor } from "./lobby-listing.ts";
 import type { PageWorker } from "./pages.ts";
 import {
   closeOnError,
@@ -57,10 +56,6 @@ export class Lobby implements Disposable {
     else if (opponent === "friend") {
       send(connection.socket, { invite: newInvitation(connection.visitor) });
     } else await this.#againstBots(entry, connection);
-  }
-
-  listing(): LobbyListing {
-    return listingFor(this, { guest: "-", name: "" });
   }
 
   get waiting(): readonly Waiter[] {
