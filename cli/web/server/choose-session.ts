@@ -70,10 +70,10 @@ function requireOwn(db: Database, game: Game, visitor: Visitor, id: string): str
   );
 }
 
-function requireStored(db: Database, id: string, game?: Game): StoredSummary {
+function requireStored(db: Database, id: string, game: Game): StoredSummary {
   const session = summaryOf(db, id);
   if (!session) throw new DisconnectError("That game is not on this server.");
-  if (!game || session.game === game.id) return session;
+  if (session.game === game.id) return session;
   throw new DisconnectError(`That is not a game of ${titleOf(game)}.`, [
     { label: "Open it", href: `./${encodeURIComponent(session.game)}?session=${id}` },
   ]);
@@ -91,7 +91,7 @@ export function restoreStored(latest: Game, log: Log | undefined): SessionEngine
 }
 
 /** Throws unless a stored session can be continued, or is decided and so has an end to show. */
-export function requireOpenable(db: Database, id: string, game?: Game): void {
+export function requireOpenable(db: Database, id: string, game: Game): void {
   const session = requireStored(db, id, game);
   requireOpenChallenge(db, session);
   const why = !isDecided(session) && whyNotContinuable(db, session);

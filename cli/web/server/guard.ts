@@ -5,13 +5,12 @@ import { hostname } from "node:os";
 import type { MiddlewareHandler } from "hono";
 import type { Visitor } from "../visitor.ts";
 import type { VisitorCookies } from "./cookies.ts";
+import type { Bindings } from "./http.ts";
 import { MAX_REQUESTS, RateLimiter } from "./limits.ts";
-
-export { identifyVisitor } from "./cookies.ts";
 
 /** Hono's environment type. `Variables` holds what the middleware here sets for the handlers. */
 export interface AppEnv {
-  Bindings: { remoteAddr: Deno.NetAddr };
+  Bindings: Bindings;
   Variables: {
     address: string;
     /** The server's public URL, if the request was made to it. */
