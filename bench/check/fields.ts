@@ -60,6 +60,7 @@ const VALIDATORS = {
   },
   imagine: requireFunction,
   renderNarrow: requireFunction,
+  withNames: requireFunction,
   targets: requireFunction,
   unfoldsFrom: requireFunction,
 } satisfies { [Field in keyof Game]?: (value: unknown, game: Game) => void };
