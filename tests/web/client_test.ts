@@ -144,12 +144,12 @@ Deno.test("the page's connection to a game", async (t) => {
 });
 
 Deno.test("unsent steps are played by the next page, unless the game went another way", () => {
-  const items = new Map();
-  const value = {
-    getItem: (key) => items.get(key) ?? null,
-    setItem: (key, text) => items.set(key, text),
-    removeItem: (key) => items.delete(key),
-  };
+  const value = Object.create({
+    getItem: (key) => value[key] ?? null,
+    setItem: (key, text) => value[key] = text,
+    removeItem: (key) => delete value[key],
+  });
+  value["reprise-unsent-expired"] = JSON.stringify({ keptMs: 0 });
   Object.defineProperty(globalThis, "localStorage", { value, configurable: true });
   const crashed = begin(flappy, 1);
   const flight = (...inputs) => {
@@ -171,5 +171,5 @@ Deno.test("unsent steps are played by the next page, unless the game went anothe
     assert.equal(elsewhere.steps, stored.length);
   }
   keepUnsent(crashed, crashed.steps);
-  assert.equal(items.size, 0);
+  assert.deepEqual(Object.keys(value), []);
 });

@@ -6,12 +6,19 @@ import { rowsOf } from "../../../replays/session/log.ts";
 import { restore } from "../../../replays/session/restore.ts";
 import type { Answers } from "../protocol.ts";
 
-const keyOf = ({ id }: SessionEngine): string => `reprise-unsent-${id}`;
+type Unsent = Answers & { keptMs: number };
+
+const PREFIX = "reprise-unsent-";
+/** The steps of a game that is never opened again are dropped after 30 days. */
+const EXPIRY_MS = 30 * 86_400_000;
+
+const keyOf = ({ id }: SessionEngine): string => PREFIX + id;
+const read = (key: string): Unsent | null => JSON.parse(localStorage.getItem(key) ?? "null");
 
 /** Keeps the steps after the first `from`, which the server has. With none, keeps nothing. */
 export function keepUnsent(session: SessionEngine, from: number): void {
   const { steps: to, inputs } = session.log;
-  const unsent: Answers = { from, to, inputs: rowsOf(inputs, from + 1, to) };
+  const unsent: Unsent = { keptMs: Date.now(), from, to, inputs: rowsOf(inputs, from + 1, to) };
   try {
     if (from === to) localStorage.removeItem(keyOf(session));
     else localStorage.setItem(keyOf(session), JSON.stringify(unsent));
@@ -23,9 +30,12 @@ export function keepUnsent(session: SessionEngine, from: number): void {
 /** Plays the steps that an earlier page kept, unless the game has since gone another way. */
 export function playUnsent(session: SessionEngine): void {
   const { game, log } = session;
-  let unsent: Answers | null;
+  let unsent: Unsent | null;
   try {
-    unsent = JSON.parse(localStorage.getItem(keyOf(session)) ?? "null");
+    for (const key of Object.keys(localStorage).filter((key) => key.startsWith(PREFIX))) {
+      if (Date.now() - read(key)!.keptMs > EXPIRY_MS) localStorage.removeItem(key);
+    }
+    unsent = read(keyOf(session));
   } catch {
     return;
   }

@@ -17,7 +17,6 @@ import { identifyVisitor } from "./cookies.ts";
 import { formRoutes } from "./forms.ts";
 import { type AppEnv, guard, type ServerAddress } from "./guard.ts";
 import type { HostedGames } from "./hosted-games.ts";
-import type { Bindings } from "./http.ts";
 import { SocketLimiter } from "./limits.ts";
 import { followLobby } from "./lobby-listing.ts";
 import type { Lobby } from "./lobby.ts";
@@ -45,7 +44,7 @@ export function buildApp(options: AppOptions): Hono<AppEnv> {
     (open: (socket: WebSocket, request: SocketRequest) => void | Promise<void>) =>
     (c: Context<AppEnv>, next: () => Promise<void>): Response | Promise<void> => {
       if (c.req.header("Upgrade")?.toLowerCase() !== "websocket") return next();
-      const { upgrade } = c.env as Bindings;
+      const { upgrade } = c.env;
       if (!upgrade) return c.text("A WebSocket's request needs Connection: Upgrade.\n", 400);
       const request = { name: c.req.param("name")!, query: c.req.query(), visitor: c.var.visitor };
       const { address } = c.var;
