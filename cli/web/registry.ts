@@ -38,7 +38,7 @@ export class GameRegistry {
       }
       const entry = { game, name, runsInBrowser: true };
       entry.runsInBrowser = GAMES.includes(game) ||
-        await registry.#tryUsersGame(entry).catch(() => false);
+        await registry.#tryUsersGame(entry);
       registry.games.push(entry);
     }
     return registry;
@@ -62,8 +62,8 @@ export class GameRegistry {
 
   /** Returns whether a browser can run a user's game, and if so keeps its script. */
   async #tryUsersGame(entry: GameEntry): Promise<boolean> {
-    const bundled = await bundleOf(entry);
-    if (!await runsInBrowser(bundled)) return false;
+    const bundled = await bundleOf(entry).catch(() => undefined);
+    if (!bundled || !await runsInBrowser(bundled)) return false;
     const parts = await Promise.all([polyfillsForUsersGames(), lowerSyntax(bundled)]);
     this.#scripts.set(entry.game, Promise.resolve(parts.join("")));
     return true;

@@ -59,7 +59,9 @@ export function scriptFaults(script: string): string[] {
         { object: "AbortSignal", property: "any" },
         { object: "URL", property: "canParse" },
         { object: "URL", property: "parse" },
-        ...["checkVisibility", "showPopover", "startViewTransition"].map((property) => ({ property })),
+        ...["checkVisibility", "showPopover", "startViewTransition"].map((property) => ({
+          property,
+        })),
       ],
       "no-restricted-syntax": ["error", {
         selector: "Literal[regex.flags=/v/]",
@@ -85,7 +87,13 @@ export function styleFaults(style: string): string[] {
         available: 2022,
         // The oldest browsers have these later ones too, or a prefixed form that the sheets give.
         allowFunctions: ["color-mix"],
-        allowProperties: ["accent-color", "container-type", "outline", "text-size-adjust", "user-select"],
+        allowProperties: [
+          "accent-color",
+          "container-type",
+          "outline",
+          "text-size-adjust",
+          "user-select",
+        ],
         allowSelectors: ["has"],
         allowUnits: ["lh"],
       }],

@@ -49,7 +49,10 @@ Deno.test({
     }
     function openFile(path: string) {
       // A script that comes before the page's policy is not subject to it.
-      box.write(path, box.read(path).replace("<meta http-equiv", `<script>${IMITATE_OLD_SAFARI}</script>$&`));
+      box.write(
+        path,
+        box.read(path).replace("<meta http-equiv", `<script>${IMITATE_OLD_SAFARI}</script>$&`),
+      );
       return open(pathToFileURL(box.path(path)).href);
     }
     async function playToEnd(act: () => Promise<void>) {
@@ -71,8 +74,8 @@ Deno.test({
 
     await t.step("a whole flight is played by keyboard", async () => {
       await open(`${proxy.url}play/flappy`);
-      // The second key is for a game that has paused itself because the machine stalled.
       await browser.type(" ");
+      // A real-time game pauses itself if the machine stalls.
       await playToEnd(async () => {
         if (/Paused/.test(await browser.see("#stage"))) await browser.type("\n");
       });
@@ -86,14 +89,17 @@ Deno.test({
       await open(`${proxy.url}play/duel?with=bot`);
     });
 
-    await t.step("a user's game with newer syntax works in a site and an exported page", async () => {
-      await box.ok(["play", modern, "--bot", "random", "--headless"]);
-      await box.ok(["export", "last", "--game", modern, "--output", "game.html"]);
-      assert.equal((await openFile("game.html")).trim(), MODERN_FRAME);
-      await box.ok(["site", "--game", modern, "--output", "site"]);
-      assert.equal((await openFile("site/play/modern.html")).trim(), MODERN_FRAME);
-      await playToEnd(() => browser.click(".question button"));
-      for (const game of ["oregon", "duel"]) await openFile(`site/play/${game}.html`);
-    });
+    await t.step(
+      "a user's game with newer syntax works in a site and an exported page",
+      async () => {
+        await box.ok(["play", modern, "--bot", "random", "--headless"]);
+        await box.ok(["export", "last", "--game", modern, "--output", "game.html"]);
+        assert.equal((await openFile("game.html")).trim(), MODERN_FRAME);
+        await box.ok(["site", "--game", modern, "--output", "site"]);
+        assert.equal((await openFile("site/play/modern.html")).trim(), MODERN_FRAME);
+        await playToEnd(() => browser.click(".question button"));
+        for (const game of ["oregon", "duel"]) await openFile(`site/play/${game}.html`);
+      },
+    );
   },
 });

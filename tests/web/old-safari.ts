@@ -53,7 +53,7 @@ export const IMITATE_OLD_SAFARI = `{
 }`;
 
 /** A user's game that needs newer syntax and methods than Safari 16.4 has. */
-export const MODERN_GAME = String.raw`import { fromGenerator, wrap } from "reprise";
+export const MODERN_GAME = String.raw`import { fromGenerator } from "reprise";
   const LETTERS = new Set("abc").union(new Set("cde")).values()
     .filter((letter) => /[\p{L}--[aeiou]]/v.test(letter)).map((one) => one.toUpperCase()).toArray();
   function released() {
@@ -69,7 +69,7 @@ export const MODERN_GAME = String.raw`import { fromGenerator, wrap } from "repri
   }
   export default {
     id: "modern", rules: 1, options: () => ({}),
-    render: () => wrap(LETTERS.join("") + " " + released() + " " + RegExp.escape("?")),
+    render: () => [LETTERS.join("") + " " + released() + " " + RegExp.escape("?")],
     start: () => fromGenerator(play(), { view: () => ({}), checkpoint: () => ({}) }),
   };`;
 export const MODERN_FRAME = "BCD released \\?";

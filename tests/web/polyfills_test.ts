@@ -33,7 +33,8 @@ Deno.test("without the v flag or iterator helpers, a page wraps and measures tex
 
 Deno.test("a pattern for the v flag matches the same text once it is rewritten", () => {
   const text = String.raw`abcxyz ABC 019 é ß Ω -&!^[]\ ab 👍🏽 🇬🇧 1️⃣ 👨‍👩‍👧 ❤️ ❤ ` + "\n\x01";
-  const patterns = String.raw`[a-c]+ [^a-c]+ [\p{L}--[a-z]]+ [\w--\d--[ab]] [\p{L}&&\p{ASCII}&&[^x]]+
+  const patterns = String
+    .raw`[a-c]+ [^a-c]+ [\p{L}--[a-z]]+ [\w--\d--[ab]] [\p{L}&&\p{ASCII}&&[^x]]+
     [[a-c][x-z]0]+ [^[a-c]\d[^\s\w]]+ [\q{ab|019}x] [\&\-\!\[\]\\^]+ [a^] (?<![\p{L}--b])c a--|&&|\[\]
     [\x41-\u0043\u{3A9}\cA]+ [] [^] \p{RGI_Emoji} [\p{RGI_Emoji}a]+`.split(/\s+/);
   for (const pattern of patterns) {
