@@ -15,6 +15,8 @@ import { awaitReply, watchReply } from "./watch.ts";
 
 export interface SeatedOptions {
   maxSteps?: number;
+  /** Aborting it stops play at once, even in a bot's turn. */
+  signal?: AbortSignal;
   /** Renders a seat's view, in place of `session.frame`. */
   frame?: (seat?: number) => Frame;
   /** Called whenever the game is about to wait at a prompt. */
@@ -43,7 +45,7 @@ export async function playSeated(
   display: Display,
   session: SessionEngine,
   drivers: readonly (Driver | undefined)[],
-  { maxSteps, frame: render = (seat) => session.frame(seat), atPrompt, paced = true }:
+  { maxSteps, signal, frame: render = (seat) => session.frame(seat), atPrompt, paced = true }:
     SeatedOptions = {},
 ): Promise<StopReason> {
   const names = seatNames(session.log.seats!);
@@ -75,6 +77,7 @@ export async function playSeated(
 
   const stop = await playOn(session, drivers.map((driver) => driver ?? sharedKeyboard), {
     maxSteps,
+    signal,
     beforeAsk: atPrompt,
     async watch(pending): Promise<Reply | undefined> {
       const { ask } = session;

@@ -194,4 +194,11 @@ browserTest("a static site plays the duel against the bot", async (box, open) =>
     await shoot(page, (await cell.getAttribute("aria-label"))!);
   }
   assert.match(await end.innerText(), / wins|A draw/);
+
+  await button(page, "Play again").click();
+  await button(page, "Place at random").click();
+  await button(page, "Resign").click();
+  await button(page, "Yes, resign").click();
+  await page.getByText("best wins: guest resigned").waitFor();
+  assert.equal(await button(page, "Resign").count(), 0);
 });

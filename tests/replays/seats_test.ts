@@ -176,6 +176,8 @@ Deno.test("verify holds seats and scores to the game, and a forfeit to whose tur
     for (const seats of [[ann, bob, cy], undefined]) assert.equal(field(log, { seats }), "seats");
   }
   for (const stopped of [null, "step_cap"]) assert.equal(field(left, { stopped }), "scores");
+  // A game that throws is no seat's fault, so its match has no scores.
+  assert.equal(field(left, { stopped: "game_threw", scores: undefined }), undefined);
 });
 
 Deno.test("a recording with seats is version 2, and comes back whole", async () => {

@@ -11,9 +11,10 @@ import { endOf, frameOf } from "../../../replays/screen/picture.ts";
 import { branch, Cursor } from "../../../replays/session/cursor.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
 import { freshSeed } from "../../../replays/session/header.ts";
-import type { Log } from "../../../replays/session/log.ts";
+import { type Log, RESIGNED } from "../../../replays/session/log.ts";
 import type { PageDisplay } from "./display.tsx";
 import { Download, EndPanel } from "./end.tsx";
+import { Resign } from "./resign.tsx";
 import { randomId } from "./socket.ts";
 import { openViewer } from "./viewer.tsx";
 
@@ -33,7 +34,19 @@ export async function playInPage(display: PageDisplay, session: SessionEngine): 
   if (!seats) return void await playLive(display, session, { waitsForKey: true, frame });
   const bot = new BotDriver(session, builtInBots(game).get(defaultOpponent(game))!);
   const drivers = seats.map((_, seat) => seat === own ? undefined : bot);
-  await playSeated(display, session, drivers, { frame });
+  const resignation = new AbortController();
+  const resign = (): boolean => {
+    resignation.abort();
+    return true;
+  };
+  display.showHeading(
+    <div class="match-heading">
+      <Resign act={resign} />
+    </div>,
+  );
+  await playSeated(display, session, drivers, { frame, signal: resignation.signal });
+  if (resignation.signal.aborted) session.forfeit(RESIGNED, own);
+  display.showHeading(null);
 }
 
 export function playLocal(display: PageDisplay, game: Game, scores: string): Promise<void> {

@@ -16,11 +16,17 @@ export function connectPage(
   message: (message: GameMessage) => void = () => {},
 ): GameConnection {
   let isRetrying = false;
+  /** The step of a missed shot, while the notice about it is shown. */
+  let missedAt = Infinity;
   const connection = new GameConnection(Object.fromEntries(new URLSearchParams(location.search)), {
     message(received): void {
       if ("context" in received) showContext(received.context);
       if ("missedShot" in received) {
         display.notify("The page was left after the signal, so that shot counts as missed.");
+        missedAt = received.steps;
+      } else if ("steps" in received && received.steps > missedAt) {
+        display.notify();
+        missedAt = Infinity;
       }
       message(received);
     },
