@@ -44,7 +44,7 @@ export function visibilityOf(db: Database, game: Game, log: Log): Visibility {
   return { kind: hasSecrets && isRunning ? "sealed" : "open" };
 }
 
-/** Whether the stored session with the id of `log` has played all of its inputs. */
+/** Whether `log` is unfinished, and the stored session with its id has played all its inputs. */
 function isStartOfStored(db: Database, log: Log): boolean {
   const stored = progressOf(db, log.id, 0)?.inputs ?? [];
   return log.inputs.every(([, input], i) => input === stored[i]?.[1]) && canContinue(log);

@@ -191,7 +191,7 @@ export class SessionEngine<View = unknown> {
     this.#decide(reason, (seat) => seat === (loser ?? this.ask.seat) ? 0 : 1);
   }
 
-  /** Decides a match with no winner, if a seat has yet to move. Returns whether one has. */
+  /** Decides a match with no winner, if a seat has yet to move. Returns whether it did. */
   abort(): boolean {
     if (this.unmovedSeats.length === 0) return false;
     this.#decide(ABORTED, () => 0);

@@ -55,6 +55,11 @@ export function resultOf(scores: readonly number[], seat: number): "wins" | "dra
   return scores.filter((score) => score === top).length > 1 ? "draws" : "wins";
 }
 
+/** Returns the number of seats that are not bots'. */
+export function peopleIn(seats: readonly Seat[]): number {
+  return seats.filter(({ origin }) => origin !== "bot").length;
+}
+
 /**
  * Returns who won, such as "Ann wins", "Ann wins by forfeit", "A draw" or "Aborted". Returns
  * undefined unless the session is a decided match.

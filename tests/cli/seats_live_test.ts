@@ -45,7 +45,8 @@ terminalTest("two people pass the keyboard, log in, and are rated", async (box) 
   await later.answer("Bob of Oslo has a password", bob.password);
   await later.answer("Pass the keyboard to Bob", "");
   assert.doesNotMatch(await later.see("Where does tank 1"), TANK);
-  await later.answer("Bob (seat 1) to play", "resign");
+  await later.answer("Bob (seat 1) to play", "a1 across");
+  await later.answer("Where does tank 2", "resign");
   assert.match(
     await later.ends(),
     /Ann wins[^]*Ratings now: Ann 1662 \(rank 1\), Bob 1338 \(rank 2\)/,

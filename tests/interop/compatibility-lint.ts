@@ -3,9 +3,9 @@
 // These libraries are large, so they stay out of the lock file that a player's first run reads.
 // deno-lint-ignore-file no-import-prefix
 import css from "npm:@eslint/css@2.0.1";
-import { Linter } from "npm:eslint@10.17.0";
 import compat from "npm:eslint-plugin-compat@7.0.2";
 import esX from "npm:eslint-plugin-es-x@10.1.0";
+import { Linter } from "npm:eslint@10.17.0";
 import { OLDEST_BROWSERS } from "../../cli/web/browsers.ts";
 
 /** Safari 16.4 has all of ES2023, so these are the rules against each later feature. */

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { answerQuestions, GameConnection, streamSteps } from "../../cli/web/client/connection.ts";
 import { keepUnsent, playUnsent } from "../../cli/web/client/unsent-steps.ts";
+import { RESIGN_ACTION } from "../../cli/web/match-protocol.ts";
 import { CLOSED, MAX_BATCH } from "../../cli/web/protocol.ts";
 import { builtInBots } from "../../games/core/bot.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
@@ -123,6 +124,16 @@ Deno.test("the page's connection to a game", async (t) => {
     link.restore();
     assert.equal((await within(change, "the reply")).steps, 1);
     assert.deepEqual([inputsOf(id), page.isHeard], [["B4"], true]);
+  });
+
+  await t.step("a resignation that the network loses is sent again", async () => {
+    using link = await CuttableLink.start(server.url);
+    using page = await openPage(new Visitor(link.url), "duel", { with: "bot" });
+    const change = page.connection.nextChange();
+    link.cut();
+    assert.ok(page.connection.act(RESIGN_ACTION));
+    link.restore();
+    assert.match((await within(change, "the end")).end.words, /^Aborted/);
   });
 
   await t.step("an answer given while the server is down is sent later, and once", async () => {

@@ -396,12 +396,17 @@ Deno.test("the clock forfeits a player who has gone, but a reload or a restart n
 });
 
 Deno.test("a turn's clock counts only the time in which the server runs", () => {
-  let now = 0;
+  let now = 0, slept = 0;
   const events: string[] = [];
-  const clock = new TurnClock(60_000, {
-    expired: () => events.push("expired"),
-    stalled: () => events.push("stalled"),
-  }, () => now);
+  const clock = new TurnClock(
+    60_000,
+    {
+      expired: () => events.push("expired"),
+      stalled: () => events.push("stalled"),
+    },
+    () => now,
+    () => now + slept,
+  );
   // The test ticks the clock itself.
   clock.stop();
   const pass = (ms: number, times = 1) => {
@@ -417,5 +422,10 @@ Deno.test("a turn's clock counts only the time in which the server runs", () => 
   assert.deepEqual(pass(2000), [1000, "stalled"]);
   // Pages that have given up their sockets get time to connect again.
   assert.deepEqual(pass(20_000), [15_000, "stalled"]);
+  assert.deepEqual(pass(250, 4), [14_000]);
+  // Only the wall clock runs while the machine sleeps. Setting it back changes nothing.
+  slept += 60_000;
+  assert.deepEqual(pass(250), [15_000, "stalled"]);
+  slept -= 3_600_000;
   assert.deepEqual(pass(250, 60), [0, "expired"]);
 });

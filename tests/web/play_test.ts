@@ -211,6 +211,17 @@ Deno.test("games through the server's sockets", async (t) => {
     assert.equal(server.complaints, before);
   });
 
+  await t.step("a batch of answers in a match closes only its sender's socket", async () => {
+    const invite = { invite: "batch" };
+    const hasty = await server.visitor().play("duel", invite);
+    await using other = await server.visitor().play("duel", invite);
+    await hasty.until(({ id }) => id);
+    hasty.send({ from: 0, to: 2, inputs: [[1, "A1 across", 5]] });
+    await assertClosed(hasty, CLOSED.refused, /one answer at a time/);
+    await other.until(({ offline }) => offline?.includes(0));
+    assert.equal(other.state.steps, 0);
+  });
+
   await t.step("what no page would send closes only that socket", async () => {
     const step = { from: 0, to: 1, inputs: [[1, "A1", 0]] };
     for (

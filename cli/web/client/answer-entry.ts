@@ -71,7 +71,7 @@ export class AnswerEntry {
     this.#ahead = [];
   }
 
-  /** Replaces the typed text, unless no question is waiting. `startsLine` says that none is kept. */
+  /** Replaces the typed text, if a question is waiting. With `startsLine`, a new answer begins. */
   edit(text: string, startsLine = this.text === "" || this.isRefused): void {
     const now = performance.now();
     if (this.gate.admitsCharacter(now, startsLine) && this.isOpen) {

@@ -45,8 +45,9 @@ export class GameConnection {
   #socket: WebSocket | undefined;
   #unconfirmed: Answers | undefined;
   #unheardTimer: ReturnType<typeof setTimeout> | undefined;
-  /** The socket on which the server was told of the current signal. */
-  #signalledOn: WebSocket | undefined;
+  /** An action that is sent again on each new socket, until the game next changes. */
+  #pendingAction: string | undefined;
+  readonly #ended = Promise.withResolvers<void>();
   #change = Promise.withResolvers<GameState>();
 
   /**
@@ -63,9 +64,13 @@ export class GameConnection {
       {
         opened: listener.opened,
         message: (message, socket) => this.#receive(message, socket),
-        dropped(...reason): void {
+        dropped: (why, code, links) => {
           listener.heard(false);
-          listener.dropped(...reason);
+          if (code) {
+            this.#unconfirmed = undefined;
+            this.#ended.resolve();
+          }
+          listener.dropped(why, code, links);
         },
       },
     );
@@ -74,6 +79,11 @@ export class GameConnection {
   close(): void {
     clearTimeout(this.#unheardTimer);
     this.#closeSocket();
+  }
+
+  /** Resolves if the server closes the socket for good. */
+  get ended(): Promise<void> {
+    return this.#ended.promise;
   }
 
   /** Whether answers have been sent that the server has not confirmed. */
@@ -97,6 +107,7 @@ export class GameConnection {
   /** Asks for something other than an answer. Returns false if there is no connection to ask on. */
   act(action: string): boolean {
     if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    this.#pendingAction = action;
     this.#socket.send(JSON.stringify({ action }));
     return true;
   }
@@ -107,9 +118,7 @@ export class GameConnection {
    */
   maySignal(): boolean {
     if (this.state!.isSignalled) return true;
-    if (this.#signalledOn !== this.#socket && this.act(SIGNAL_ACTION)) {
-      this.#signalledOn = this.#socket;
-    }
+    if (this.#pendingAction === undefined) this.act(SIGNAL_ACTION);
     return false;
   }
 
@@ -133,12 +142,16 @@ export class GameConnection {
     const hasChanged = message.steps !== previous?.steps || message.refused !== undefined ||
       (message.end !== undefined && previous.end === undefined);
     if (hasChanged) {
-      this.#unconfirmed = this.#signalledOn = undefined;
+      this.#unconfirmed = this.#pendingAction = undefined;
       clearTimeout(this.#unheardTimer);
     }
     if (!this.#unconfirmed) this.listener.heard(true);
     this.listener.message(message);
-    if (!hasChanged) return void (isFirstMessage && this.#transmit());
+    if (!hasChanged) {
+      if (!isFirstMessage) return;
+      if (this.#pendingAction) this.act(this.#pendingAction);
+      return this.#transmit();
+    }
     this.#change.resolve(message);
     this.#change = Promise.withResolvers();
   }

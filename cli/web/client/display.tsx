@@ -54,6 +54,8 @@ export class PageDisplay implements Display {
   #heading: ComponentChildren;
   /** Set once the game cannot continue in this page. The last frame stays, without controls. */
   #halted = false;
+  /** Set once the core may show no more scenes, as its game has been decided elsewhere. */
+  #areScenesClosed = false;
   #realTime = false;
   #hasTargets = false;
   /** Set once the signal of a timed shot has been answered, until something replaces it. */
@@ -92,6 +94,7 @@ export class PageDisplay implements Display {
   }
 
   show(scene: Scene): void {
+    if (this.#areScenesClosed) return;
     this.#entry.close();
     this.#hasShot = false;
     this.#realTime ||= scene.kind === "ready" || scene.kind === "tick" ||
@@ -130,7 +133,7 @@ export class PageDisplay implements Display {
       this.#hasShot = true;
       this.#paint(this.#content);
     }
-    return this.#halted ? { name: "quit", at: performance.now() } : event;
+    return this.#halted || this.#areScenesClosed ? { name: "quit", at: performance.now() } : event;
   }
 
   wake(): void {
@@ -157,6 +160,12 @@ export class PageDisplay implements Display {
   showHeading(heading: ComponentChildren): void {
     this.#heading = heading;
     this.#paint(this.#content);
+  }
+
+  /** Ends any scene that is running, such as a timed shot, and keeps what is shown now. */
+  closeScenes(): void {
+    this.#areScenesClosed = true;
+    this.#events.emit({ name: "wake" });
   }
 
   halt(notice: ComponentChildren): void {

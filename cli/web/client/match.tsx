@@ -45,10 +45,14 @@ export async function playMatch(display: PageDisplay): Promise<void> {
       </div>,
     );
     // The end panel is redrawn for every message, because an offer of a rematch changes it.
-    if (end) display.showFrame(picture!.frame, <MatchEnd {...state} />);
+    if (end) {
+      display.showFrame(picture!.frame, <MatchEnd {...state} />);
+      display.closeScenes();
+    }
   }
 
   const connection = connectPage(display, <a href="../lobby">Back to the lobby</a>, show);
+  connection.ended.then(() => document.title = title);
   history.replaceState(null, "", `?session=${(await connection.nextChange()).id}`);
   await answerQuestions(display, connection, (state) => {
     const { picture, seats, turn } = state as MatchState;

@@ -15,7 +15,6 @@ export function connectPage(
   exitLink: ComponentChildren,
   message: (message: GameMessage) => void = () => {},
 ): GameConnection {
-  let isRetrying = false;
   /** The step of a missed shot, while the notice about it is shown. */
   let missedAt = Infinity;
   const connection = new GameConnection(Object.fromEntries(new URLSearchParams(location.search)), {
@@ -33,12 +32,8 @@ export function connectPage(
     isNarrow: () => display.narrow,
     outdated: () => location.reload(),
     heard: (isHeard) => display.isOnline = isHeard,
-    opened(): void {
-      isRetrying = false;
-      display.notify();
-    },
+    opened: () => display.notify(),
     dropped(why, code, links = []): void {
-      isRetrying = !code;
       if (!code) return display.notify(why);
       const link = code === CLOSED.elsewhere
         ? <a href={location.search}>Play it here</a>
@@ -51,7 +46,9 @@ export function connectPage(
   });
   // An answer to a prompt exists only in this page until the server has confirmed it.
   addEventListener("beforeunload", (event) => {
-    if (connection.isSending && !connection.state?.log && isRetrying) event.preventDefault();
+    if (connection.isSending && connection.state!.picture && !display.isOnline) {
+      event.preventDefault();
+    }
   });
   display.targets = () => connection.state!.picture!.targets;
   return connection;

@@ -3,8 +3,8 @@
 import { type Game, gameWithRules, titleOf } from "../../../games/core/game.ts";
 import type { Playback } from "../../../replays/play/playback.ts";
 import { gameFromFrames, unpackFrames } from "../../../replays/screen/rendered-frames.ts";
-import { restore } from "../../../replays/session/restore.ts";
 import type { Log } from "../../../replays/session/log.ts";
+import { restore } from "../../../replays/session/restore.ts";
 import type { ReplayData, ReplayPageData, SpectatorUpdate } from "../replay-protocol.ts";
 import type { PageDisplay } from "./display.tsx";
 import { takeOver } from "./local.tsx";

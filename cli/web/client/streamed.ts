@@ -21,17 +21,23 @@ export async function playStreamed(
   playUnsent(session);
   const keep = (): void => keepUnsent(session, connection.state!.steps);
   const timer = setInterval(keep, SEND_INTERVAL_MS);
+  const warn = (event: Event): void => session.outcome && event.preventDefault();
   addEventListener("pagehide", keep);
-  addEventListener("beforeunload", (event) => {
-    if (session.outcome && !connection.state!.end) event.preventDefault();
-  });
+  addEventListener("beforeunload", warn);
+  // Once this page is done with the game, the kept steps may be those of another tab.
+  function stopKeeping(): void {
+    clearInterval(timer);
+    removeEventListener("pagehide", keep);
+    removeEventListener("beforeunload", warn);
+  }
+  connection.ended.then(stopKeeping);
 
   const stored = streamSteps(connection, session);
   if (!session.outcome) await playInPage(display, session);
   if (!session.outcome) return;
   showEnd(frameOf(session, display.narrow), endOf(session)!, false);
   await stored;
-  clearInterval(timer);
+  stopKeeping();
   keep();
   showEnd(frameOf(session, display.narrow), connection.state!.end!, true);
 }

@@ -1,6 +1,6 @@
 // Whether a visitor may still play an open game, and what its page says about who plays and why.
 
-import { type Game, titleOf } from "../../../games/core/game.ts";
+import { titleOf } from "../../../games/core/game.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { isDecided, type Summary } from "../../../replays/session/log.ts";
@@ -10,6 +10,7 @@ import { loggedIn } from "../../../replays/store/club/logins.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { challengeTitle } from "../challenge-title.ts";
 import type { GameContext } from "../game-context.ts";
+import { presetOf } from "./choose-session.ts";
 import { hasJustLoggedIn, requireIdentity } from "./identity.ts";
 import { DisconnectError, type SeatConnection } from "./socket.ts";
 
@@ -20,7 +21,6 @@ import { DisconnectError, type SeatConnection } from "./socket.ts";
 export function requireAccess(
   db: Database,
   { log }: SessionEngine,
-  _seat: number,
   { visitor }: SeatConnection,
 ): void {
   requireIdentity(db, visitor, `play/${log.game}?session=${log.id}`);
@@ -72,12 +72,6 @@ export function contextFor(
 function describeRound(db: Database, challenge: Challenge, id: string): string {
   const { rounds } = challenge;
   return challengeTitle(challenge) + (rounds > 1 ? `, round ${roundOf(db, id)} of ${rounds}` : "");
-}
-
-function presetOf(game: Game, options: unknown): string | undefined {
-  const canonical = (given: unknown): string => JSON.stringify(game.options(given));
-  return Object.entries(game.presets ?? {})
-    .find(([, preset]) => canonical(preset) === canonical(options))?.[0];
 }
 
 function noticeFor(

@@ -94,10 +94,8 @@ export function formRoutes(
     const hasDisplaced = visitor.player !== undefined &&
       playerKey(visitor.player) !== playerKey(loggedIn(db, token)!);
     if (hasDisplaced) noteChange(visitor, { kind: "displaced" });
-    else {noteChange(
-        visitor,
-        visitor.login ? { kind: "renewed", login: token } : { kind: "loggedIn" },
-      );}
+    else if (visitor.login) noteChange(visitor, { kind: "renewed", login: token });
+    else noteChange(visitor, { kind: "loggedIn" });
     await endLogins(logins);
     return { token, hasDisplaced };
   }

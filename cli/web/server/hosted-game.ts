@@ -109,13 +109,13 @@ export class HostedGame implements MatchHost {
     socket.addEventListener("close", () => {
       if (this.#connections.get(seat) === connection) {
         this.#connections.delete(seat);
-        this.match?.presenceChanged(seat);
+        this.match?.presenceChanged();
       }
       this.#closeIfEmpty();
     });
     listen(socket, (data) => this.#enqueue(() => this.#receive(seat, connection, data)));
     this.#enqueue(() => this.#greet(seat, connection));
-    this.match?.presenceChanged(seat);
+    this.match?.presenceChanged();
   }
 
   isConnected(seat: number): boolean {
@@ -137,7 +137,7 @@ export class HostedGame implements MatchHost {
       this.match?.refresh();
       for (const [seat, connection] of this.#connections) {
         try {
-          requireAccess(db, session, seat, connection);
+          requireAccess(db, session, connection);
           const before = JSON.stringify(connection.context);
           connection.context = contextFor(db, session, seat, connection);
           if (before && before !== JSON.stringify(connection.context)) this.#sendState(seat);
@@ -202,7 +202,7 @@ export class HostedGame implements MatchHost {
     let refused: string | undefined;
     try {
       const answers = readMessage(data);
-      requireAccess(services.db, session, seat, connection);
+      requireAccess(services.db, session, connection);
       if ("action" in answers) return this.#act(seat, connection, answers.action);
       connection.narrow = answers.narrow ?? false;
       refused = await this.#pageAnswers.play(seat, answers);

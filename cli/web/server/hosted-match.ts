@@ -4,6 +4,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { isDecided, OUT_OF_TIME, RESIGNED } from "../../../replays/session/log.ts";
+import { peopleIn } from "../../../replays/session/seats.ts";
 import { summaryOf } from "../../../replays/store/sessions/sessions.ts";
 import { ABORT_ACTION, type MatchFields, RESIGN_ACTION } from "../match-protocol.ts";
 import type { GameEntry } from "../registry.ts";
@@ -44,7 +45,7 @@ export class HostedMatch {
   /** Only a match between people has a clock, and only until it is decided. */
   get hasClock(): boolean {
     const { seats = [], scores } = this.host.session.log;
-    return !scores && seats.filter(({ origin }) => origin !== "bot").length > 1;
+    return !scores && peopleIn(seats) > 1;
   }
 
   /** Returns what the page of `seat`, or without one a spectator, is told about the match. */
@@ -68,7 +69,7 @@ export class HostedMatch {
     return { offline, rematch: this.#offering.length > 0 };
   }
 
-  /** Requests an answer if it is a bot's turn. Otherwise starts the turn's clock, given one. */
+  /** Requests an answer if it is a bot's turn. Otherwise starts any clock for the turn. */
   startTurn(): void {
     const { session, services: { turnMs, reportError } } = this.host;
     const { log, steps } = session;
@@ -123,7 +124,7 @@ export class HostedMatch {
   }
 
   /** Called when a seat's page connects or disconnects. */
-  presenceChanged(_seat?: number): void {
+  presenceChanged(): void {
     // The comparison is queued, so that pages that connect together are sent nothing more.
     this.host.update(() => {
       const presence = JSON.stringify(this.#presence());

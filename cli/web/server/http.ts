@@ -3,7 +3,13 @@
 // header.
 
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type Server, STATUS_CODES } from "node:http";
+import {
+  createServer,
+  type IncomingMessage,
+  type Server,
+  type ServerOptions,
+  STATUS_CODES,
+} from "node:http";
 import type { Duplex } from "node:stream";
 import { getRequestListener } from "@hono/node-server";
 import { WebSocketServer } from "ws";
@@ -36,10 +42,16 @@ export async function listen(host: string, port: number, handler: Handler): Prom
     clientTracking: false,
     maxPayload: MAX_MESSAGE_BYTES,
   });
-  const server = createServer(getRequestListener(
-    (request, { incoming }) => handler(request, { remoteAddr: addressOf(incoming.socket) }),
-    { overrideGlobalObjects: false },
-  ));
+  // Any other upgrade, such as curl's offer of HTTP/2, is served as an ordinary request.
+  const shouldUpgradeCallback = ({ headers }: IncomingMessage): boolean =>
+    headers.upgrade?.toLowerCase() === "websocket";
+  const server = createServer(
+    { shouldUpgradeCallback } as ServerOptions,
+    getRequestListener(
+      (request, { incoming }) => handler(request, { remoteAddr: addressOf(incoming.socket) }),
+      { overrideGlobalObjects: false },
+    ),
+  );
   server.on("upgrade", async (incoming: IncomingMessage, stream: Duplex, head: Uint8Array) => {
     stream.on("error", () => stream.destroy());
     let isUpgraded = false;

@@ -5,9 +5,10 @@ import { unfinishedMatches } from "../../../replays/store/sessions/unfinished.ts
 import type { LobbyListing } from "../match-protocol.ts";
 import { CLOSED } from "../protocol.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
+import { presetOf } from "./choose-session.ts";
 import type { Lobby } from "./lobby.ts";
 import { closeOnError, send } from "./socket.ts";
-import { isSameVisitor, presetOf } from "./waiters.ts";
+import { isSameVisitor } from "./waiters.ts";
 
 const POLL_MS = 400;
 /** The maximum length of each list. */
@@ -50,7 +51,7 @@ export function followLobby(socket: WebSocket, lobby: Lobby, visitor: Visitor): 
     }
   }
   const timer = setInterval(poll, POLL_MS);
-  socket.onmessage = () => socket.close(CLOSED.refused, "A spectator has nothing to send.");
+  socket.onmessage = () => socket.close(CLOSED.refused, "The lobby takes no messages.");
   socket.addEventListener("close", () => clearInterval(timer));
   poll();
 }

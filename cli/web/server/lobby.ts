@@ -6,6 +6,7 @@ import { defaultOpponent } from "../../../replays/play/opponent.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
 import type { Seat } from "../../../replays/session/header.ts";
 import type { Summary } from "../../../replays/session/log.ts";
+import { peopleIn } from "../../../replays/session/seats.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { seatOf } from "../../../replays/store/sessions/owners.ts";
 import { summaryOf } from "../../../replays/store/sessions/sessions.ts";
@@ -258,7 +259,7 @@ export class Lobby implements Disposable {
 
 /** Whether a match has a step of its own, or a second person. Any other is as good as a new one. */
 function isBegun({ steps, parentStep, seats }: Summary): boolean {
-  return steps > (parentStep ?? 0) || seats!.filter(({ origin }) => origin !== "bot").length > 1;
+  return steps > (parentStep ?? 0) || peopleIn(seats!) > 1;
 }
 
 /** Forms as many groups of `size` as possible, taking the group closest in rating each time. */

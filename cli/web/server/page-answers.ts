@@ -59,6 +59,10 @@ export class PageAnswers {
     if (from > session.steps) {
       throw new DisconnectError("Some of this game's steps never reached the server.");
     }
+    // A batch that failed half-way would close the match for everyone, and restart its clock.
+    if (session.log.seats && to > from + 1) {
+      throw new DisconnectError("A match takes one answer at a time.");
+    }
     let refusal: string | undefined;
     const page: Driver = {
       reply: (ask) => {

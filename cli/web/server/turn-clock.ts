@@ -17,6 +17,8 @@ export interface TurnClockListener {
 export class TurnClock {
   #leftMs: number;
   #tickedAt: number;
+  /** The same moment by the wall clock, which alone runs while the machine sleeps. */
+  #tickedAtWall: number;
   readonly #timer = setInterval(() => this.tick(), TICK_MS);
 
   /** `now` must be a clock that cannot be set. */
@@ -24,9 +26,11 @@ export class TurnClock {
     readonly turnMs: number,
     readonly listener: TurnClockListener,
     readonly now = (): number => performance.now(),
+    readonly wallNow = (): number => Date.now(),
   ) {
     this.#leftMs = turnMs;
     this.#tickedAt = now();
+    this.#tickedAtWall = wallNow();
   }
 
   /** Whether the server has just come out of a stall that no tick has reported yet. */
@@ -46,13 +50,17 @@ export class TurnClock {
   /** Counts the time since the last tick. The clock's own timer calls this. */
   tick(): void {
     const now = this.now();
-    const gapMs = now - this.#tickedAt;
+    const wallNow = this.wallNow();
+    const runMs = now - this.#tickedAt;
+    // A wall clock that is set forward looks like a sleep, which can only give a player time.
+    const gapMs = Math.max(runMs, wallNow - this.#tickedAtWall);
     this.#tickedAt = now;
+    this.#tickedAtWall = wallNow;
     if (gapMs > LONG_STALL_MS) {
       this.#leftMs = Math.max(this.#leftMs, Math.min(this.turnMs, RECONNECT_MS));
     }
     if (gapMs > STALL_MS) return this.listener.stalled();
-    this.#leftMs -= gapMs;
+    this.#leftMs -= runMs;
     if (this.#leftMs > 0) return;
     this.stop();
     this.listener.expired();

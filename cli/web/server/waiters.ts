@@ -1,12 +1,13 @@
 // Those who are waiting for a match, and what each is told about the wait.
 
-import { type Game, titleOf } from "../../../games/core/game.ts";
+import { titleOf } from "../../../games/core/game.ts";
 import type { Seat } from "../../../replays/session/header.ts";
 import { playerKey } from "../../../replays/session/names.ts";
-import { seatNames } from "../../../replays/session/seats.ts";
+import { peopleIn, seatNames } from "../../../replays/session/seats.ts";
 import type { WaitStatus } from "../match-protocol.ts";
 import type { GameEntry } from "../registry.ts";
 import { playingAs, type Visitor } from "../visitor.ts";
+import { presetOf } from "./choose-session.ts";
 import type { HostedGames } from "./hosted-games.ts";
 import { isHostOf } from "./invitations.ts";
 import { type SeatConnection, send } from "./socket.ts";
@@ -37,13 +38,7 @@ export function poolOf({ id, rating, entry, options }: Waiter): string {
 
 /** Returns the number of people that the waiter's match needs. */
 export function peopleWanted({ entry, rematch }: Waiter): number {
-  return rematch?.seats.filter(({ origin }) => origin !== "bot").length ?? entry.game.seats!;
-}
-
-/** Returns the name of the preset that gives `options`, if there is one. */
-export function presetOf(game: Game, options: unknown): string | undefined {
-  return Object.entries(game.presets ?? {})
-    .find(([, given]) => JSON.stringify(game.options(given)) === JSON.stringify(options))?.[0];
+  return rematch ? peopleIn(rematch.seats) : entry.game.seats!;
 }
 
 /** Sends each waiter the status of their wait, if it has changed. */
