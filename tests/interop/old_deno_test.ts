@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { sample } from "../recordings.ts";
 import { REPRISE, Sandbox } from "../sandbox.ts";
 import { KEYS, Terminal } from "../terminal.ts";
+import { Visitor } from "../web/server.ts";
 
 /** reprise under the Deno that `variable` names. It shares the packages, and no compiled code. */
 async function under(box: Sandbox, variable: string, version: string) {
@@ -51,7 +52,7 @@ Deno.test("the oldest Deno that runs reprise verifies the samples, and plays", a
   });
 });
 
-Deno.test("serve warns of an SQLite that can damage its log, and of no other", async () => {
+Deno.test("serve warns of an SQLite that can damage its log, and still serves", async () => {
   using box = new Sandbox();
   const serve = ["serve", "--port", 0];
   await using current = new Terminal(box, serve, { columns: 200 });
@@ -59,6 +60,9 @@ Deno.test("serve warns of an SQLite that can damage its log, and of no other", a
   const program = await under(box, "OLDEST_DENO", "2.8.0");
   await using old = new Terminal(box, serve, { program, columns: 200 });
   await old.see(/Warning: the SQLite in Deno 2.8.0 .* Upgrade to Deno 2.9.1 or later/);
+  const [url] = /http:\S+\//.exec(await old.see(/http:\S+\//))!;
+  await using game = await new Visitor(url).play("fury");
+  assert.equal((await game.answer("b4")).steps, 1);
 });
 
 Deno.test("an older Deno is told in one line which it should be", async () => {

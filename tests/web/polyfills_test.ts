@@ -19,8 +19,21 @@ Deno.test("without the v flag or iterator helpers, a page wraps and measures tex
   const layOut = runInNewContext(`${IMITATE_OLD_SAFARI};${script};layOut`);
   const pieces = [
     ..."  \n\ta1#-é漢한ᄀｶﾞกำकि्ष©⌚☝❤👍👩👪🏴🏽🇬🇧\u0301\u0600\u200b\u200d\u20e3\ufe0e\ufe0f\u{e0067}\ud800",
-    ...["word", "👨‍👩‍👧", "👩🏽‍❤️‍👨🏿", "🏳️‍🌈", "1️⃣", "🏴󠁧󠁢󠁳󠁣󠁴󠁿", "\x1b[31m", "\x1b[1;4m", "\x1b[39m", "\x1b[m"],
-    ...["\x1b[38:5:1m", "\x1b]8;;http://a/\x07", "\x1b]8;;\x07", "\x1b(B", "\x9b2K"],
+    "word",
+    "👨‍👩‍👧",
+    "👩🏽‍❤️‍👨🏿",
+    "🏳️‍🌈",
+    "1️⃣",
+    "🏴󠁧󠁢󠁳󠁣󠁴󠁿",
+    "\x1b[31m",
+    "\x1b[1;4m",
+    "\x1b[39m",
+    "\x1b[m",
+    "\x1b[38:5:1m",
+    "\x1b]8;;http://a/\x07",
+    "\x1b]8;;\x07",
+    "\x1b(B",
+    "\x9b2K",
   ];
   const texts = fc.string({ unit: fc.constantFrom(...pieces), maxLength: 30, size: "max" });
   fc.assert(

@@ -234,7 +234,12 @@ export class PageDisplay implements Display {
     if (content.kind === "question") {
       const { question, targets } = content;
       return (
-        <QuestionControls {...{ question, targets }} entry={this.#entry} menus={this.#menus} />
+        <QuestionControls
+          question={question}
+          targets={targets}
+          entry={this.#entry}
+          menus={this.#menus}
+        />
       );
     }
     return (
