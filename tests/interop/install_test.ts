@@ -6,17 +6,10 @@ import manifest from "../../deno.json" with { type: "json" };
 import npmManifest from "../../package.json" with { type: "json" };
 import { ROOT, Sandbox } from "../sandbox.ts";
 import { KEYS, Terminal } from "../terminal.ts";
-
-/** The user's way to the npm registry, which `deno install` asks. */
-const NETWORK = Object.fromEntries(
-  Object.entries(Deno.env.toObject())
-    .filter(([name]) =>
-      /^(npm_config_registry|deno_tls_ca_store|\w+_cert\w*|\w+_proxy)$/i.test(name)
-    ),
-);
+import { NETWORK } from "./registry.ts";
 
 async function succeed(box: Sandbox, ...command: string[]) {
-  const { code, stdout, stderr } = await box.exec(command, { env: NETWORK });
+  const { code, stdout, stderr } = await box.exec(command, { env: NETWORK, deadlineMs: 600_000 });
   assert.equal(code, 0, `${command.join(" ")}\n${stderr}`);
   return stdout.trim();
 }

@@ -3,6 +3,7 @@ import { sample } from "../recordings.ts";
 import { REPRISE, Sandbox } from "../sandbox.ts";
 import { KEYS, Terminal } from "../terminal.ts";
 import { Visitor } from "../web/server.ts";
+import { NETWORK } from "./registry.ts";
 
 /** reprise under the Deno that `variable` names. It shares the packages, and no compiled code. */
 async function under(box: Sandbox, variable: string, version: string) {
@@ -58,7 +59,8 @@ Deno.test("serve warns of an SQLite that can damage its log, and still serves", 
   await using current = new Terminal(box, serve, { columns: 200 });
   assert.doesNotMatch(await current.see("http://"), /Warning/);
   const program = await under(box, "OLDEST_DENO", "2.8.0");
-  await using old = new Terminal(box, serve, { program, columns: 200 });
+  // This Deno downloads its own bundler.
+  await using old = new Terminal(box, serve, { program, columns: 200, env: NETWORK });
   await old.see(/Warning: the SQLite in Deno 2.8.0 .* Upgrade to Deno 2.9.1 or later/);
   const [url] = /http:\S+\//.exec(await old.see(/http:\S+\//))!;
   await using game = await new Visitor(url).play("fury");

@@ -46,7 +46,9 @@ browserTest("an exported page plays, pauses and scrubs, with no network", async 
     await page.getByText(/^step 7\//).waitFor();
     await button(page, "To the end").click();
     const { stdout } = await box.ok(["replay", sample(id)]), frame = await frameOn(page);
-    assert.ok(frame.length > 200 && stdout.replace(/ +$/gm, "").startsWith(frame), frame);
+    // A page names a match's players in the lines where a terminal numbers their seats.
+    const comparable = (text: string) => text.replace(/ +$|^.*seat \d.*$/gim, "");
+    assert.ok(frame.length > 200 && comparable(stdout).startsWith(comparable(frame)), frame);
     assert.equal(box.read(await download(box, page)), Deno.readTextFileSync(sample(id)));
     await button(page, "Step back").click();
     await button(page, "Take over").click();

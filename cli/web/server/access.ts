@@ -64,7 +64,7 @@ export function contextFor(
     title: titleOf(game) + (challenge ? `: ${describeRound(db, challenge, log.id)}` : ""),
     player,
     challenge: challenge?.slug,
-    preset: presetOf(game, log.options),
+    preset: previous ? previous.preset : presetOf(game, log.options),
     notice: noticeFor(player, connection) ?? previous?.notice,
   };
 }

@@ -17,7 +17,6 @@ const REFRESH_MS = 1500;
 
 export class HostedGames implements AsyncDisposable {
   readonly #open = new Map<string, HostedGame>();
-  readonly #timer = setInterval(() => this.refresh(), REFRESH_MS);
 
   constructor(readonly services: GameServices) {}
 
@@ -78,7 +77,6 @@ export class HostedGames implements AsyncDisposable {
 
   /** Closes all games without forfeiting anyone, and waits until their answers are stored. */
   async [Symbol.asyncDispose](): Promise<void> {
-    clearInterval(this.#timer);
     const games = [...this.#open.values()];
     for (const game of games) game.close();
     await Promise.all(games.map(({ closed }) => closed));
@@ -89,7 +87,10 @@ export class HostedGames implements AsyncDisposable {
     const { saver, bots } = this.services;
     const game = new HostedGame(session, entry, this.services, owner);
     this.#open.set(id, game);
+    // Each game has a timer of its own, since refreshing them all at once would delay answers.
+    const timer = setInterval(() => game.refresh(), REFRESH_MS);
     game.closed.then(() => {
+      clearInterval(timer);
       this.#open.delete(id);
       saver.lock.release(id);
       bots.forget(id);
