@@ -59,3 +59,10 @@ export function oneOf(key: string, given: unknown, words: string[], expected: st
 export function readSwitch(key: string, given: unknown): boolean {
   return ON.includes(oneOf(key, given, [...ON, ...OFF], "true or false"));
 }
+
+/** Returns the name of the preset that gives `options`, if there is one. */
+export function presetOf(game: Game, options: unknown): string | undefined {
+  const canonical = (given: unknown): string => JSON.stringify(game.options(given));
+  return Object.entries(game.presets ?? {})
+    .find(([, preset]) => canonical(preset) === canonical(options))?.[0];
+}

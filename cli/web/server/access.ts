@@ -1,6 +1,7 @@
 // Whether a visitor may still play an open game, and what its page says about who plays and why.
 
 import { titleOf } from "../../../games/core/game.ts";
+import { presetOf } from "../../../games/core/options.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { isDecided, type Summary } from "../../../replays/session/log.ts";
@@ -10,7 +11,6 @@ import { loggedIn } from "../../../replays/store/club/logins.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { challengeTitle } from "../challenge-title.ts";
 import type { GameContext } from "../game-context.ts";
-import { presetOf } from "./choose-session.ts";
 import { hasJustLoggedIn, requireIdentity } from "./identity.ts";
 import { DisconnectError, type SeatConnection } from "./socket.ts";
 

@@ -39,13 +39,6 @@ export function optionsOf(game: Game, preset: string | undefined): unknown {
   return game.options(found?.[1] ?? {});
 }
 
-/** Returns the name of the preset that gives `options`, if there is one. */
-export function presetOf(game: Game, options: unknown): string | undefined {
-  const canonical = (given: unknown): string => JSON.stringify(game.options(given));
-  return Object.entries(game.presets ?? {})
-    .find(([, preset]) => canonical(preset) === canonical(options))?.[0];
-}
-
 /** Returns the id of the visitor's own session to continue, or undefined if a new one is needed. */
 export function ownSession(
   db: Database,

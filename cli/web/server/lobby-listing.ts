@@ -1,11 +1,11 @@
 // The lobby's lists, as one visitor sees them, and the socket that keeps them up to date.
 
 import { titleOf } from "../../../games/core/game.ts";
+import { presetOf } from "../../../games/core/options.ts";
 import { unfinishedMatches } from "../../../replays/store/sessions/unfinished.ts";
 import type { LobbyListing } from "../match-protocol.ts";
 import { CLOSED } from "../protocol.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
-import { presetOf } from "./choose-session.ts";
 import type { Lobby } from "./lobby.ts";
 import { closeOnError, send } from "./socket.ts";
 import { isSameVisitor } from "./waiters.ts";

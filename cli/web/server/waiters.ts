@@ -1,13 +1,13 @@
 // Those who are waiting for a match, and what each is told about the wait.
 
 import { titleOf } from "../../../games/core/game.ts";
+import { presetOf } from "../../../games/core/options.ts";
 import type { Seat } from "../../../replays/session/header.ts";
 import { playerKey } from "../../../replays/session/names.ts";
 import { peopleIn, seatNames } from "../../../replays/session/seats.ts";
 import type { WaitStatus } from "../match-protocol.ts";
 import type { GameEntry } from "../registry.ts";
 import { playingAs, type Visitor } from "../visitor.ts";
-import { presetOf } from "./choose-session.ts";
 import type { HostedGames } from "./hosted-games.ts";
 import { isHostOf } from "./invitations.ts";
 import { type SeatConnection, send } from "./socket.ts";
