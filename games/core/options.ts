@@ -60,6 +60,11 @@ export function readSwitch(key: string, given: unknown): boolean {
   return ON.includes(oneOf(key, given, [...ON, ...OFF], "true or false"));
 }
 
+/** Returns the options of the preset `name`, or of the first preset if no name is given. */
+export function presetOptions(game: Game, name: string | undefined): unknown {
+  return Object.entries(game.presets ?? {}).find(([key]) => key === (name ?? key))?.[1];
+}
+
 /** Returns the name of the preset that gives `options`, if there is one. */
 export function presetOf(game: Game, options: unknown): string | undefined {
   const canonical = (given: unknown): string => JSON.stringify(game.options(given));

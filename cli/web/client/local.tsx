@@ -3,6 +3,7 @@
 import { builtInBots } from "../../../games/core/bot.ts";
 import type { Frame } from "../../../games/core/frame.ts";
 import type { Game } from "../../../games/core/game.ts";
+import { presetOptions } from "../../../games/core/options.ts";
 import { BotDriver } from "../../../replays/play/bot.ts";
 import { playLive } from "../../../replays/play/live.ts";
 import { defaultOpponent, seatsAgainstBots } from "../../../replays/play/opponent.ts";
@@ -51,8 +52,7 @@ export async function playInPage(display: PageDisplay, session: SessionEngine): 
 
 export function playLocal(display: PageDisplay, game: Game, scores: string): Promise<void> {
   const preset = new URLSearchParams(location.search).get("preset");
-  const options = Object.entries(game.presets ?? {}).find(([name]) => name === (preset ?? name))
-    ?.[1];
+  const options = presetOptions(game, preset ?? undefined);
   // A seed passed in counts as chosen, not fresh, so the recording is unranked if it is imported.
   const session = new SessionEngine(game, {
     ...GUEST_PLAYER,

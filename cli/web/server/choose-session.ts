@@ -1,6 +1,7 @@
 // Chooses the session for a player's socket: one of the player's own, a take-over, or a new one.
 
 import { type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
+import { presetOptions } from "../../../games/core/options.ts";
 import { seatsAgainstBots } from "../../../replays/play/opponent.ts";
 import { branch, Cursor } from "../../../replays/session/cursor.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
@@ -27,16 +28,15 @@ import { DisconnectError } from "./socket.ts";
  * accepted, so that a client cannot choose options that make a game expensive to run.
  */
 export function optionsOf(game: Game, preset: string | undefined): unknown {
-  const presets = Object.entries(game.presets ?? {});
-  const found = presets.find(([name]) => name === (preset ?? name));
-  if (!found && preset !== undefined) {
-    const links = presets.map(([name]) => ({
+  const found = presetOptions(game, preset);
+  if (found === undefined && preset !== undefined) {
+    const links = Object.keys(game.presets ?? {}).map((name) => ({
       label: `New game: ${name}`,
       href: `?${new URLSearchParams({ preset: name, new: "1" })}`,
     }));
     throw new DisconnectError("This game cannot be set up that way.", hasSeats(game) ? [] : links);
   }
-  return game.options(found?.[1] ?? {});
+  return game.options(found ?? {});
 }
 
 /** Returns the id of the visitor's own session to continue, or undefined if a new one is needed. */
