@@ -23,7 +23,7 @@ export type Spot = Point | "key";
 export interface Shown {
   /** The question's keys that answer at once. Those may be pressed as quickly as the player likes. */
   keys?: Readonly<Record<string, string>>;
-  /** Until this time, Space and Enter are taken for late presses, meant for what came before. */
+  /** Until this time, Space and Enter are ignored, as they were meant for the previous screen. */
   lateKeysUntil?: number;
   /** The same, for taps. */
   lateTapsUntil?: number;
@@ -35,7 +35,10 @@ export class AnswerGate {
   #previous: Shown = {};
   /** Infinity while no question is waiting for an answer. */
   #shownAt = Infinity;
-  /** Each input notes what was on screen, as a coarse clock could not tell which came first. */
+  /**
+   * The last press, with the question that was on screen for it. Times alone would not do, since a
+   * browser's clock can give a press and the next question the same time.
+   */
   #lastPress: { spot: Spot; at: number; shown: Shown | undefined } | undefined;
   /** The last character of a phrase that has not been ended. */
   #lastCharacter: { at: number; shown: Shown | undefined } | undefined;

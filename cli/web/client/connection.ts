@@ -21,7 +21,7 @@ export interface ConnectionListener extends Omit<SocketListener<GameMessage>, "m
   isNarrow(): boolean;
   /** Called if a single-player game advanced elsewhere while disconnected. The page must reload. */
   outdated(): void;
-  /** Called with whether the server hears the page: it is connected, and has confirmed in time. */
+  /** Called with false when the socket drops or a reply is late, and with true when all is well. */
   heard(isHeard: boolean): void;
 }
 
@@ -147,13 +147,14 @@ export class GameConnection {
     }
     if (!this.#unconfirmed) this.listener.heard(true);
     this.listener.message(message);
-    if (!hasChanged) {
-      if (!isFirstMessage) return;
+    if (hasChanged) {
+      this.#change.resolve(message);
+      this.#change = Promise.withResolvers();
+    } else if (isFirstMessage) {
+      // The last socket may have lost what was sent on it.
       if (this.#pendingAction) this.act(this.#pendingAction);
-      return this.#transmit();
+      this.#transmit();
     }
-    this.#change.resolve(message);
-    this.#change = Promise.withResolvers();
   }
 }
 

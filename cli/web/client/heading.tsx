@@ -1,5 +1,5 @@
-// The heading of a play page. The server renders it for whoever asked for the page, and the game
-// that is really open then replaces that.
+// The heading of a play page. The server renders a first version from the request. It is replaced
+// here once the socket says which game is open, and who is playing it.
 
 import { type JSX, render } from "preact";
 import { useState } from "preact/hooks";
@@ -12,9 +12,11 @@ export function showContext(context: GameContext): void {
   if (shown === JSON.stringify(context)) return;
   const { title, player, challenge, notice } = context;
   const who = document.querySelector("#heading .who")!;
-  // Preact would try to reuse the elements that the server rendered.
-  if (!shown) who.replaceChildren();
-  if (!shown) returnAfterLogin();
+  if (!shown) {
+    // Preact would try to reuse the elements that the server rendered.
+    who.replaceChildren();
+    returnAfterLogin();
+  }
   shown = JSON.stringify(context);
   document.querySelector("#heading h1")!.textContent = title;
   render(<PlayingAs {...player} />, who);

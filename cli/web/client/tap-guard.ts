@@ -1,4 +1,5 @@
-// Puts each tap or click on an answer's control to the gate, and stops those that it turns down.
+// Checks each tap or click on an answer's control with the `AnswerGate`, and cancels it if the gate
+// rejects it.
 
 import type { AnswerGate, Point } from "../../../replays/play/answer-gate.ts";
 
@@ -36,14 +37,14 @@ export class TapGuard {
     });
   }
 
-  /** Makes the controls look and be inert for `ms`. */
+  /** Makes the controls ignore taps, and look disabled, for `ms`. */
   suspendFor(ms: number): void {
     this.root.classList.add(LATE_CLASS);
     clearTimeout(this.#lateTimer);
     this.#lateTimer = setTimeout(() => this.root.classList.remove(LATE_CLASS), ms);
   }
 
-  /** Covers the spot where the gate would turn down a second tap, for as long as it would. */
+  /** Covers the spot of the last tap for as long as a second tap there would be rejected. */
   update(): void {
     const { spot = "key", until = 0 } = this.gate.repeatGuard ?? {};
     const ms = until - performance.now();

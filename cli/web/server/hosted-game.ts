@@ -172,7 +172,7 @@ export class HostedGame implements MatchHost {
     if (this.#connections.size === 0 && !this.match?.hasClock) this.close();
   }
 
-  /** Sends a page its first state, unless another has taken its seat meanwhile. */
+  /** Sends a page its first state, unless another page has taken its seat meanwhile. */
   async #greet(seat: number, connection: SeatConnection): Promise<void> {
     const { session, services: { timedShots } } = this;
     if (this.#connections.get(seat) !== connection) return;

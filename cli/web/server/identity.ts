@@ -1,5 +1,5 @@
-// Whether the visitor who opened a socket is still the one at that browser. A socket's cookies are
-// read only once, so the forms note here what they have changed since.
+// Checks that the visitor who opened a socket has not since logged out or been replaced. A socket's
+// cookies are read only when it opens, so the form handlers record each login and logout here.
 
 import type { Player } from "../../../replays/session/names.ts";
 import { hasExpired, loggedIn } from "../../../replays/store/club/logins.ts";
