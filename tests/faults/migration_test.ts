@@ -46,7 +46,7 @@ Deno.test("the WAL of a killed writer is read, and is not folded into the file",
 Deno.test("eight writers that start at once migrate an old file, and lose nothing", async () => {
   using box = oldBox();
   await Promise.all(Array.from({ length: 8 }, () => box.ok(PLAY)));
-  assert.equal(formatOf(box), 2);
+  assert.equal(formatOf(box), 3);
   assert.equal(await assertSound(box), 24);
 });
 
@@ -73,6 +73,6 @@ Deno.test("a writer that is killed in mid-migration leaves the old format, whole
   assert.equal(formatOf(box), 1);
   assert.deepEqual(contents(box), before);
   await box.ok(PLAY);
-  assert.equal(formatOf(box), 2);
+  assert.equal(formatOf(box), 3);
   assert.equal(await assertSound(box), 17);
 });

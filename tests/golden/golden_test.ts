@@ -64,7 +64,7 @@ Deno.test("every session of the golden database verifies, read in place or migra
   assert.equal(read.length, 16);
   for (const log of read) assertHolds(log);
   assert.deepEqual(migrated, read);
-  assert.deepEqual(box.sql("PRAGMA user_version"), [{ user_version: 2 }]);
+  assert.deepEqual(box.sql("PRAGMA user_version"), [{ user_version: 3 }]);
   assert.deepEqual(Deno.readFileSync(GOLDEN), bytes);
   assert.deepEqual(globSync(`${GOLDEN}-*`), []);
 });

@@ -17,7 +17,13 @@ import { fileLink, link, type PageContext } from "./layout.tsx";
  * without a city is tagged as a guest's, unless `noGuestTag` is set.
  */
 export function Name(
-  { name, city, noGuestTag }: { name: string; city?: string | null; noGuestTag?: boolean },
+  { name, city, noGuestTag }: {
+    /** If given, the name is a link to the player's sessions. */
+    context?: PageContext;
+    name: string;
+    city?: string | null;
+    noGuestTag?: boolean;
+  },
 ): JSX.Element {
   return (
     <>

@@ -1,3 +1,7 @@
+import { FORMAT_3_BOARDS } from "./format-3-boards.ts";
+import { FORMAT_3_LISTS } from "./format-3-lists.ts";
+import { FORMAT_3_UPKEEP } from "./format-3-upkeep.ts";
+
 /** "RPRS" in ASCII. Marks a SQLite file as a reprise database. */
 export const APPLICATION_ID = 0x52505253;
 
@@ -184,4 +188,31 @@ CREATE TRIGGER forget_player AFTER DELETE ON players BEGIN
   UPDATE former_players SET player = NULL WHERE player = old.key;
 END;
 `,
+  `
+CREATE TABLE errors (
+  session INTEGER PRIMARY KEY REFERENCES sessions,
+  step    INTEGER NOT NULL,
+  source  TEXT NOT NULL,
+  seat    INTEGER,
+  input   TEXT,
+  message TEXT NOT NULL,
+  trace   TEXT
+) STRICT;
+
+CREATE TABLE notes (
+  session  INTEGER NOT NULL REFERENCES sessions,
+  step     INTEGER NOT NULL,
+  seat     INTEGER,
+  note     TEXT CHECK (note IS NULL OR json_valid(note)),
+  cut      INTEGER NOT NULL,
+  refused  TEXT CHECK (refused IS NULL OR json_valid(refused)),
+  think_ms INTEGER,
+  PRIMARY KEY (session, step)
+) STRICT;
+
+CREATE TRIGGER delete_notes AFTER DELETE ON sessions BEGIN
+  DELETE FROM errors WHERE session = old.key;
+  DELETE FROM notes WHERE session = old.key;
+END;
+${FORMAT_3_BOARDS}${FORMAT_3_LISTS}${FORMAT_3_UPKEEP}`,
 ];

@@ -1,0 +1,2 @@
+/** The part of format 3 that lists of sessions need. */
+export const FORMAT_3_LISTS = ``;
