@@ -8,7 +8,7 @@ export interface Player {
   city: string;
 }
 
-const MAX_NAME_LENGTH = 24;
+export const MAX_NAME_LENGTH = 60;
 
 /**
  * Normalises a name or a city. Throws if it is blank, too long or has control characters. Length is
