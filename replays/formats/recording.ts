@@ -1,19 +1,20 @@
-// The recording format: JSON Lines, with a header, a line for each input, draw and checkpoint, and
-// an end marker.
+// The recording format: JSON Lines, with a header, a line for each input, draw, checkpoint and
+// step's notes, and an end marker.
 
 import * as v from "valibot";
 import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import { MAX_SEATS } from "../../games/core/game.ts";
 import { HEADER, type Header, type KindTypes, ORIGINS } from "../session/header.ts";
-import { eventsOf, isOneLine, type Log, MAX_STEPS } from "../session/log.ts";
+import { ERROR_SOURCES, eventsOf, isOneLine, type Log, MAX_STEPS } from "../session/log.ts";
 import { toJson } from "./json.ts";
 import { type Bytes, LINE_END, lineBatches, megabytes } from "./lines.ts";
 
 const FORMAT = "reprise-recording";
 /**
- * Version 2 adds seats. A one-player session is written as version 1, which every release reads.
+ * Version 2 adds seats, and version 3 an error and notes. A session is written in the oldest
+ * version that holds it, so that as many releases as possible can read it.
  */
-const SOLO = 1, SEATED = 2;
+const SOLO = 1, SEATED = 2, ANNOTATED = 3;
 /** Writing has the same limits as reading, so that every file that is written can be read. */
 const MAX_BYTES = megabytes(1024);
 const MAX_LINE = megabytes(4);
@@ -72,6 +73,15 @@ const SEATS = v.pipe(
   v.array(SEAT),
   v.check(({ length }) => length > 1 && length <= MAX_SEATS, `there must be 2 to ${MAX_SEATS}`),
 );
+const seat = v.pipe(count, v.maxValue(MAX_SEATS - 1, "there is no such seat"));
+const ERROR = v.object({
+  step: count,
+  source: v.picklist(ERROR_SOURCES),
+  seat: v.nullable(seat),
+  input: v.nullable(v.string()),
+  message: v.string(),
+  trace: v.nullable(v.string()),
+});
 /** The schemas of the header line and the end marker, for each version of the format. */
 const VERSIONS = {
   [SOLO]: { start: v.object(HEADER_SCHEMAS), end: v.object(RESULT) },
@@ -79,11 +89,25 @@ const VERSIONS = {
     start: v.object({ ...HEADER_SCHEMAS, seats: SEATS }),
     end: v.object({ ...RESULT, scores: v.optional(v.array(number)) }),
   },
+  [ANNOTATED]: {
+    start: v.object({ ...HEADER_SCHEMAS, seats: v.optional(SEATS) }),
+    end: v.object({ ...RESULT, scores: v.optional(v.array(number)), error: v.optional(ERROR) }),
+  },
 };
 const INPUT = v.object({
   step: v.pipe(step, v.minValue(1)),
   input: v.string(),
   ms: v.nullish(count),
+});
+const NOTES = v.object({
+  step: v.pipe(count, v.minValue(1)),
+  notes: v.object({
+    seat: v.optional(seat),
+    note: v.optional(KIND_SCHEMAS.json),
+    cut: v.optional(v.boolean()),
+    refused: v.optional(v.array(v.object({ answer: v.string(), reason: v.string() }))),
+    thinkMs: v.optional(count),
+  }),
 });
 const DRAW = v.object({ step, draw: v.string(), min: whole, max: whole, value: whole });
 /**
@@ -109,8 +133,25 @@ function parse<Schema extends v.GenericSchema>(
   throw new InputError(`${v.getDotPath(issue) ?? "the line"}: ${cause}`);
 }
 
-function versionOf({ seats }: Header): keyof typeof VERSIONS {
-  return seats ? SEATED : SOLO;
+type Version = keyof typeof VERSIONS;
+
+function versionOf({ seats, error, notes }: Log): Version {
+  return error || notes?.length ? ANNOTATED : seats ? SEATED : SOLO;
+}
+
+/** Throws if the error or the notes do not fit the steps. Verifying does not look at them. */
+function requireAnnotationsFit({ error, notes, steps, ending, stopped }: Log): void {
+  if ((notes?.at(-1)?.[0] ?? 0) > steps + (error ? 1 : 0)) {
+    throw new InputError("there are notes after the last step");
+  }
+  if (!error) return;
+  const { source, step, input } = error;
+  const expected = source === "start" ? 0 : source === "render" ? steps : steps + 1;
+  if (step !== expected) throw new InputError(`error.step: it must be ${expected}`);
+  if (source === "step" && input === null) throw new InputError("error.input: it is missing");
+  if (ending === null ? stopped === null : source !== "render") {
+    throw new InputError("error: it did not stop the session");
+  }
 }
 
 /** Throws unless `log`, whatever its source, could be written as a well-formed recording. */
@@ -120,6 +161,8 @@ export function requireWellFormed(log: Log): void {
   parse(end, log);
   // Only an input's time needs checking here. `verify` checks everything else in the rows.
   for (const [step, input, ms] of log.inputs) if (ms !== null) parse(INPUT, { step, input, ms });
+  for (const [step, notes] of log.notes ?? []) parse(NOTES, { step, notes });
+  requireAnnotationsFit(log);
 }
 
 /**
@@ -149,7 +192,8 @@ function* linesOf(log: Log): Generator<string> {
   const version = versionOf(log);
   const { start, end } = VERSIONS[version];
   yield `${toJson({ format: FORMAT, version, ...parse(start, log) })}\n`;
-  for (const { step, input, draws, checkpoint } of eventsOf(log)) {
+  for (const { step, notes, input, draws, checkpoint } of eventsOf(log)) {
+    if (notes) yield `${toJson(parse(NOTES, { step, notes }))}\n`;
     if (input) yield `${toJson({ step, input: input[1], ms: input[2] ?? undefined })}\n`;
     for (const [, , draw, min, max, value] of draws) {
       yield `${toJson({ step, draw, min, max, value })}\n`;
@@ -185,6 +229,7 @@ export function parseRecording(name: string, text: string): Log {
 
 class RecordingParser {
   #log: Log | undefined;
+  #version: Version = SOLO;
   #ended = false;
   #lines = 0;
 
@@ -206,8 +251,13 @@ class RecordingParser {
   #read(line: string): void {
     if (this.#ended) throw new InputError("there is more after the end marker");
     if (this.#log) {
-      this.#ended = addEvent(this.#log, readJson(line, "the recording is cut or damaged"));
-    } else this.#log = readHeader(readJson(line, "this is not a reprise recording, or it is cut"));
+      const data = readJson(line, "the recording is cut or damaged");
+      this.#ended = addEvent(this.#log, this.#version, data);
+    } else {
+      const data = readJson(line, "this is not a reprise recording, or it is cut");
+      this.#version = readVersion(data);
+      this.#log = readHeader(this.#version, data);
+    }
   }
 }
 
@@ -219,17 +269,19 @@ function readJson(line: string, explanation: string): Record<string, unknown> {
   }
 }
 
-function readHeader(data: Record<string, unknown>): Log {
-  if (data.format !== FORMAT) throw new InputError("this is not a reprise recording");
-  if (data.version !== SOLO && data.version !== SEATED) {
-    throw new InputError(
-      `the recording has format version ${quote(data.version)}, ` +
-        `and this reprise reads ${SOLO} and ${SEATED}` +
-        (Number(data.version) > SEATED ? "; a newer one is needed" : ""),
-    );
-  }
+function readVersion({ format, version }: Record<string, unknown>): Version {
+  if (format !== FORMAT) throw new InputError("this is not a reprise recording");
+  if (version === SOLO || version === SEATED || version === ANNOTATED) return version;
+  throw new InputError(
+    `the recording has format version ${quote(version)}, ` +
+      `and this reprise reads ${SOLO} to ${ANNOTATED}` +
+      (Number(version) > ANNOTATED ? "; a newer one is needed" : ""),
+  );
+}
+
+function readHeader(version: Version, data: Record<string, unknown>): Log {
   const unfinished = { steps: 0, ending: null, score: null, stopped: null };
-  const header = parse(VERSIONS[data.version].start, data) as unknown as Header;
+  const header = parse(VERSIONS[version].start, data) as unknown as Header;
   return { ...header, ...unfinished, inputs: [], draws: [], checkpoints: [] };
 }
 
@@ -237,9 +289,10 @@ function readHeader(data: Record<string, unknown>): Log {
  * Adds a parsed line to `log`, and returns whether it was the end marker. Until the end marker,
  * `log.steps` holds the step of the latest line.
  */
-function addEvent(log: Log, data: Record<string, unknown>): boolean {
+function addEvent(log: Log, version: Version, data: Record<string, unknown>): boolean {
   if (data.end === true) {
-    Object.assign(log, parse(VERSIONS[versionOf(log)].end, data));
+    Object.assign(log, parse(VERSIONS[version].end, data));
+    requireAnnotationsFit(log);
     return true;
   }
   const previousStep = log.steps;
@@ -263,6 +316,10 @@ function addEvent(log: Log, data: Record<string, unknown>): boolean {
     const { step, checkpoint } = parse(CHECKPOINT, data);
     isDuplicate = log.checkpoints.at(-1)?.[0] === step;
     log.checkpoints.push([log.steps = step, checkpoint]);
+  } else if ("notes" in data && version === ANNOTATED) {
+    const { step, notes } = parse(NOTES, data);
+    isDuplicate = log.notes?.at(-1)?.[0] === step;
+    (log.notes ??= []).push([log.steps = step, notes]);
   } else throw new InputError("the line is no input, draw, checkpoint or end marker");
   if (isDuplicate || log.steps < previousStep) {
     throw new InputError(`step ${log.steps} is out of order`);

@@ -13,11 +13,8 @@ import { escapeControls } from "./escape.ts";
  * for a phone, if the game has one.
  */
 export function frameOf(session: SessionEngine, narrow: boolean, seat?: number): Frame {
-  const { game, log } = session;
-  const names = log.seats && seatNames(log.seats).map(escapeControls);
-  return narrow && game.renderNarrow
-    ? game.renderNarrow(session.view(seat, names))
-    : session.frame(seat, names);
+  const { seats } = session.log;
+  return session.frame(seat, seats && seatNames(seats).map(escapeControls), narrow);
 }
 
 /** Whether the seats currently have different views, in which case a view may contain a secret. */

@@ -1,3 +1,4 @@
+import { describeThrown } from "./stack.ts";
 import { type Ask, readAnswer, type Refusal } from "../../games/core/ask.ts";
 import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
@@ -9,6 +10,7 @@ import type { HeaderInit } from "./header.ts";
 import {
   ABORTED,
   forfeitOf,
+  GAME_THREW,
   indexAfter,
   isDecided,
   isOneLine,
@@ -16,6 +18,7 @@ import {
   MAX_STEPS,
   newLog,
   RESIGNED,
+  type SessionError,
 } from "./log.ts";
 import { ForkedRng, type Reseed } from "./reseed.ts";
 
@@ -88,8 +91,13 @@ export class SessionEngine<View = unknown> {
     const { game, reseeds, log: { options, seed, epochMs } } = this;
     const source = reseeds.length ? new ForkedRng(seed, reseeds) : new SeededRng(seed);
     const rng = this.#keepsRows ? this.#loggingRng(source) : source;
-    this.#run = this.#guard(() => game.start(options, { rng, epochMs }));
-    this.#guard(() => this.#afterStep());
+    try {
+      this.#run = game.start(options, { rng, epochMs });
+      this.#afterStep();
+    } catch (cause) {
+      this.log.draws.length = 0;
+      throw this.#fail(cause, { source: "start", step: 0, seat: null, input: null });
+    }
   }
 
   get id(): string {
@@ -133,14 +141,22 @@ export class SessionEngine<View = unknown> {
       const { game, shownForfeit } = this;
       const view = shownForfeit ? this.#run.view(seat, shownForfeit) : this.#run.view(seat);
       return names && game.withNames ? game.withNames(view, names) : view;
-    });
+    }, seat);
   }
 
-  /** Renders {@link view}. Throws if the frame is too large. */
-  frame(seat?: number, names?: readonly string[]): Frame {
+  /**
+   * Renders {@link view}. With `narrow`, renders it for a phone, if the game can. Throws if the
+   * frame is too large.
+   */
+  frame(seat?: number, names?: readonly string[], narrow = false): Frame {
+    const { game } = this;
     const view = this.view(seat, names);
-    const frame = this.#guard(() => this.game.render(view));
-    if (sizeOf(frame) > MAX_FRAME_SIZE) throwIfLimitOn(MAX_FRAME_SIZE, "characters for a frame");
+    const frame = this.#guard(
+      () => requireFrame(narrow && game.renderNarrow ? game.renderNarrow(view) : game.render(view)),
+      seat,
+    );
+    const size = frame.reduce((sum, line) => sum + line.length, 0);
+    if (size > MAX_FRAME_SIZE) throwIfLimitOn(MAX_FRAME_SIZE, "characters for a frame");
     return frame;
   }
 
@@ -150,8 +166,8 @@ export class SessionEngine<View = unknown> {
 
   /**
    * Plays an answer. `ms` is the time that the player took over it. If the answer is not legal,
-   * returns a refusal and changes nothing. If the game throws, the log keeps the earlier steps, and
-   * every later call throws the same error.
+   * returns a refusal and changes nothing. If the game throws, the log keeps the earlier steps and
+   * the error, and every later call throws the same error.
    */
   answer(typed: string | number, ms: number | null = null): Refusal | undefined {
     // V8 inlines this hot method only while it is short, so the rare cases are in other methods.
@@ -169,7 +185,7 @@ export class SessionEngine<View = unknown> {
         this.#afterStep();
       }
     } catch (cause) {
-      throw this.#undoFailedStep(cause);
+      throw this.#undoFailedStep(cause, typed);
     }
   }
 
@@ -231,29 +247,34 @@ export class SessionEngine<View = unknown> {
     const isSameAsk = ask === this.#ask;
     this.#ask = ask;
     const ticking = ask?.kind === "tick";
-    if (this.log.seats) this.#passTurn(ask);
+    if (this.log.seats && ask) requireSeatedAsk(ask, this.log.seats.length);
     const sinceCheckpoint = steps % CHECKPOINT_TICKS;
     this.#idle = ticking && steps < MAX_STEPS ? ask.idle : NONE;
     if (!isSameAsk || this.#idle === NONE) this.#lastLegal = this.#idle;
     this.#nextCheck = ticking ? steps - sinceCheckpoint + CHECKPOINT_TICKS : steps + 1;
     if (!ticking || (sinceCheckpoint === 0 && steps > 0)) this.#logState();
+    if (this.log.seats) this.#passTurn(ask);
   }
 
   /** Notes that the seat that was asked has moved, and whose turn it is now. */
   #passTurn(ask: Ask | undefined): void {
     const hasMoved = this.log.steps > 0 && this.#run.outcome?.ending !== RESIGNED;
     if (hasMoved) this.#movedSeats |= 1 << this.#turn;
-    if (!ask) return;
-    requireSeatedAsk(ask, this.log.seats!.length);
-    this.#turn = ask.seat!;
+    if (ask) this.#turn = ask.seat!;
   }
 
   /** Removes the step that threw from the log, and returns the error to throw. */
-  #undoFailedStep(cause: unknown): Error {
+  #undoFailedStep(cause: unknown, input: string): Error {
     const { log } = this;
-    const step = log.steps--;
+    log.steps--;
     for (const rows of [log.inputs, log.draws]) rows.length = indexAfter(rows, log.steps);
-    return this.#fail(step, cause);
+    return this.#failAnswer(cause, input);
+  }
+
+  #failAnswer(cause: unknown, input: string): Error {
+    const { steps, seats } = this.log;
+    const seat = seats ? this.#turn : null;
+    return this.#fail(cause, { source: "step", step: steps + 1, seat, input });
   }
 
   /** Returns the canonical input for `typed`, or a refusal if it is not legal. Plays nothing. */
@@ -273,7 +294,7 @@ export class SessionEngine<View = unknown> {
       if (typeof input === "string" || typeof input?.refused === "string") return input;
       throw new InputError(`parse gives ${quote(input)}, not an input or { refused }`);
     } catch (cause) {
-      throw this.#fail(this.log.steps + 1, cause);
+      throw this.#failAnswer(cause, typed);
     }
   }
 
@@ -299,35 +320,43 @@ export class SessionEngine<View = unknown> {
       const needs = "an ending on one line and a finite score";
       throw new TypeError(`an outcome needs ${needs}, not ${quote(outcome)}`);
     }
-    if (outcome && log.seats) log.scores = scoresOf(outcome, log.seats.length);
+    const scores = outcome && log.seats && scoresOf(outcome, log.seats.length);
     if (this.#keepsRows) log.checkpoints.push([log.steps, { ...this.#run.checkpoint() }]);
     if (!outcome) return;
     this.#outcome = outcome;
+    if (scores) log.scores = scores;
     log.ending = outcome.ending;
     log.score = outcome.score;
   }
 
-  /** Calls the game's own code. If that throws, the session is marked as failed. */
-  #guard<T>(call: () => T): T {
+  /** Calls game code that only reads the state. If that throws, the session is marked as failed. */
+  #guard<T>(call: () => T, seat: number | null = null): T {
     try {
       return call();
     } catch (cause) {
-      throw this.#fail(this.log.steps, cause);
+      throw this.#fail(cause, { source: "render", step: this.log.steps, seat, input: null });
     }
   }
 
-  /** Marks the session as failed, and returns the error to throw, which is always the first one. */
-  #fail(step: number, cause: unknown): InputError {
+  /**
+   * Marks the session as failed, logs the crash, and returns the error to throw, which is always the
+   * first one. Reaching the work limit is no crash, since the limit can be lifted.
+   */
+  #fail(cause: unknown, where: Omit<SessionError, "message" | "trace">): InputError {
     this.#idle = this.#lastLegal = NONE;
-    return this.#failure ??= cause instanceof WorkLimitError
-      ? cause.at(`${this.game.id} stopped at step ${step}`)
-      : new GameError(this.game, step, cause);
+    if (this.#failure) return this.#failure;
+    if (cause instanceof WorkLimitError) {
+      return this.#failure = cause.at(`${this.game.id} stopped at step ${where.step}`);
+    }
+    this.log.error ??= { ...where, ...describeThrown(cause) };
+    if (this.log.error.source !== "bot") this.stop(GAME_THREW);
+    return this.#failure = new GameError(this.game, where.step, cause, this);
   }
 }
 
-/** Counts a frame's characters, allowing for a faulty `render` that returns something else. */
-function sizeOf(frame: Frame): number {
-  return Array.isArray(frame) ? frame.reduce((sum, line) => sum + (line?.length ?? 0), 0) : 0;
+function requireFrame(frame: Frame): Frame {
+  if (Array.isArray(frame) && frame.every((line) => typeof line === "string")) return frame;
+  throw new TypeError(`a frame must be an array of strings, not ${quote(frame)}`);
 }
 
 function requireSeatedAsk({ id, kind, seat }: Ask, seats: number): void {

@@ -18,6 +18,32 @@ export interface Summary extends Header {
   stopped: string | null;
   /** Each seat's score. Present only once a match is decided. In an aborted match, all are 0. */
   scores?: number[];
+  /** What went wrong, if the game crashed or a bot failed. It takes no part in verifying. */
+  error?: SessionError;
+}
+
+/** The game's set-up, a step, the drawing of a frame, or a bot. */
+export const ERROR_SOURCES = ["start", "step", "render", "bot"] as const;
+
+/** The error that stopped a session. */
+export interface SessionError {
+  /** The step that failed. Unless the source is `start` or `render`, it is after the last one. */
+  step: number;
+  /** What failed: the game's set-up (`start`), a `step`, drawing (`render`), or a `bot`. */
+  source: typeof ERROR_SOURCES[number];
+  /** In a game with seats, the seat that answered or whose view was drawn. Otherwise null. */
+  seat: number | null;
+  /** The answer that led to the error, or null if there was none. It is not among the steps. */
+  input: string | null;
+  /** The error's message. */
+  message: string;
+  /** The stack in the game's own files, or the end of a bot's log. Null if it is not known. */
+  trace: string | null;
+}
+
+/** Whether the game's own code threw. Sessions from before errors were kept have only `stopped`. */
+export function hasCrashed({ stopped, error }: Pick<Summary, "stopped" | "error">): boolean {
+  return error ? error.source !== "bot" : stopped === GAME_THREW;
 }
 
 /** Whether a session has a final result: an ending or, in a match, a forfeit or an abort. */
@@ -27,6 +53,8 @@ export function isDecided({ ending, scores }: Pick<Summary, "ending" | "scores">
 
 /** The value of `stopped` for a session that reached a limit on steps, such as `--max-steps`. */
 export const STEP_CAP = "step_cap";
+/** The value of `stopped` for a session whose game crashed before its end. */
+export const GAME_THREW = "game_threw";
 /** The value of `stopped` for a match that was given up before every seat had moved. */
 export const ABORTED = "aborted";
 /**
@@ -76,11 +104,29 @@ export type DrawRow = [
 export type CheckpointRow = [step: number, state: Record<string, number>];
 export type Row = InputRow | DrawRow | CheckpointRow;
 
+/** What a bot said and did on the way to one step's answer. It takes no part in verifying. */
+export interface StepNotes {
+  /** In a game with seats, the seat that answered. */
+  seat?: number;
+  /** Text or JSON from the bot. */
+  note?: unknown;
+  /** True if the note was too long, and only the start of its text is kept. */
+  cut?: boolean;
+  /** The answers that were refused before one was accepted, each with the reason. */
+  refused?: { answer: string; reason: string }[];
+  /** How long the bot took. */
+  thinkMs?: number;
+}
+/** The last row may be for the step after the last, at which a bot failed or the game crashed. */
+export type NotesRow = [step: number, notes: StepNotes];
+
 /** A whole session as data. Rows are in step order, and idle ticks have no input row. */
 export interface Log extends Summary {
   inputs: InputRow[];
   draws: DrawRow[];
   checkpoints: CheckpointRow[];
+  /** Absent unless there are some. */
+  notes?: NotesRow[];
 }
 
 /**
@@ -122,7 +168,7 @@ export function newLog(game: Game, given: HeaderInit): Log {
 }
 
 /** Returns the index of the first row after `step`, or `rows.length` if there is none. */
-export function indexAfter(rows: readonly Row[], step: number): number {
+export function indexAfter(rows: readonly (Row | NotesRow)[], step: number): number {
   let low = 0, high = rows.length;
   while (low < high) {
     const middle = low + high >>> 1;
@@ -133,22 +179,34 @@ export function indexAfter(rows: readonly Row[], step: number): number {
 }
 
 /** Returns the rows of the steps from `first` to `last`, inclusive. */
-export function rowsOf<T extends Row>(rows: readonly T[], first: number, last = first): T[] {
+export function rowsOf<T extends Row | NotesRow>(
+  rows: readonly T[],
+  first: number,
+  last = first,
+): T[] {
   return rows.slice(indexAfter(rows, first - 1), indexAfter(rows, last));
 }
 
+/** The rows of one step. */
+export interface StepRows {
+  step: number;
+  notes?: StepNotes;
+  input?: InputRow;
+  draws: DrawRow[];
+  checkpoint?: CheckpointRow;
+}
+
 /** Yields the log's rows grouped by step, in order. Steps without rows are skipped. */
-export function* eventsOf(
-  log: Log,
-): Generator<{ step: number; input?: InputRow; draws: DrawRow[]; checkpoint?: CheckpointRow }> {
-  const tables = [log.inputs, log.draws, log.checkpoints];
+export function* eventsOf(log: Log): Generator<StepRows> {
+  const tables = [log.inputs, log.draws, log.checkpoints, log.notes ?? []];
   for (let step = -Infinity;;) {
     const after = step;
     step = Math.min(...tables.map((rows) => rows[indexAfter(rows, after)]?.[0] ?? Infinity));
     if (step === Infinity) return;
     const [input] = rowsOf(log.inputs, step);
     const [checkpoint] = rowsOf(log.checkpoints, step);
-    yield { step, input, draws: rowsOf(log.draws, step), checkpoint };
+    const notes = log.notes && rowsOf(log.notes, step)[0]?.[1];
+    yield { step, notes, input, draws: rowsOf(log.draws, step), checkpoint };
   }
 }
 

@@ -22,7 +22,14 @@ export function restore(
     if (log.scores) session.repeatForfeit(log.stopped, log.scores);
     else session.stop(log.stopped);
   }
+  copyAnnotations(log, session.log);
   return session;
+}
+
+/** Copies the error and the notes, which playing the steps again does not produce. */
+export function copyAnnotations({ error, notes }: Log, to: Log): void {
+  if (error) to.error = error;
+  if (notes) to.notes = [...notes];
 }
 
 /**

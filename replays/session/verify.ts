@@ -1,5 +1,5 @@
-import { InputError, messageOf, quote } from "../../games/core/errors.ts";
-import type { Game } from "../../games/core/game.ts";
+import { InputError, messageOf, quote, withErrorPlace } from "../../games/core/errors.ts";
+import { type Game, hasSeats } from "../../games/core/game.ts";
 import { WorkLimitError } from "../../games/core/work-limit.ts";
 import { BadInput, Cursor } from "./cursor.ts";
 import { SessionEngine } from "./engine.ts";
@@ -8,6 +8,8 @@ import {
   type CheckpointRow,
   describeDraw,
   type DrawRow,
+  GAME_THREW,
+  isDecided,
   type Log,
   type Row,
   STEP_CAP,
@@ -54,6 +56,7 @@ const BATCH_STEPS = 1000;
 
 /** Like {@link verify}, but yields its progress after each batch of steps. */
 export function* verifyInBatches(game: Game, log: Log): Work<Mismatch | undefined> {
+  if (log.error?.source === "start") return compareUnstarted(game, log);
   let cursor: Cursor;
   try {
     cursor = new Cursor(game, log, new SessionEngine(game, log));
@@ -84,6 +87,24 @@ export function* verifyInBatches(game: Game, log: Log): Work<Mismatch | undefine
     if (first || done) return first;
     yield cursor.step / log.steps;
   }
+}
+
+/**
+ * A session whose set-up crashed has only its header to check. Like any other crash, that one takes
+ * no part in verifying.
+ */
+function compareUnstarted(game: Game, log: Log): Mismatch | undefined {
+  try {
+    withErrorPlace(game.id, () => game.options(log.options));
+  } catch (error) {
+    return mismatchFromError(error);
+  }
+  const seats = hasSeats(game) ? game.seats : null;
+  const found = log.seats?.length ?? null;
+  if (seats !== found) return { step: 0, field: "seats", expected: seats, found };
+  const rows = log.inputs.length + log.draws.length + log.checkpoints.length;
+  if (log.steps === 0 && rows === 0 && log.score === null && !isDecided(log)) return;
+  return { step: 0, field: "error", expected: "no play after a crash in set-up", found: "play" };
 }
 
 /**
@@ -177,7 +198,7 @@ function compareEnds(session: SessionEngine, log: Log): Mismatch | undefined {
   }
   // The reason for a forfeit cannot be verified, but the scores must be those that it gives. A game
   // that throws is no seat's fault, so it decides nothing.
-  const isUndecided = log.stopped === STEP_CAP || (log.stopped === "game_threw" && !log.scores);
+  const isUndecided = log.stopped === STEP_CAP || (log.stopped === GAME_THREW && !log.scores);
   if (!session.outcome && log.stopped !== null && !isUndecided) {
     session.repeatForfeit(log.stopped, log.scores);
   }

@@ -184,13 +184,13 @@ Deno.test("a name is taken in any case or Unicode form, and logs in by any", asy
     ["y", ...REGISTER, "4", "y"],
     ["3", ...other],
     ["2", "O'Neil", "New York"],
-    ["3", "x".repeat(25), "李", ""],
+    ["3", "x".repeat(61), "李", ""],
     ["2", ...other],
   ).replaceAll("\n", "\r\n");
   const { stdout } = await box.ok(["fury"], { stdin });
   assert.match(
     stdout,
-    /already registered[^]*New York is not registered[^]*1 to 24 characters[^]*Cancelled[^]*Welcome back, José\./,
+    /already registered[^]*New York is not registered[^]*1 to 60 characters[^]*Cancelled[^]*Welcome back, José\./,
   );
   assert.deepEqual(box.sql("SELECT name, city FROM players"), [
     { name: "José", city: "São Paulo" },

@@ -77,7 +77,7 @@ browserTest("a shared phone says who is playing, and what for", async (box, open
     await page.getByLabel(/Password/).fill(password);
     await button(page, form).dblclick();
   }
-  for (const [name, result] of [["x".repeat(25), /cannot be used/], ["Zed", /Saved/]] as const) {
+  for (const [name, result] of [["x".repeat(61), /cannot be used/], ["Zed", /Saved/]] as const) {
     await page.getByLabel(/The leaderboards show it/).fill(name);
     await button(page, "Save").click();
     await assertInView(result);

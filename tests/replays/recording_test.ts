@@ -50,7 +50,7 @@ Deno.test("a malformed recording is refused with the line and the cause", async 
   const cases: [string, string][] = [
     ["A1\nB2", "r:1: the line is not JSON: this is not a reprise recording"],
     ['{"version":2}', "r:1: this is not a reprise recording"],
-    [TEXT.replace('"version":1', '"version":3'), "r:1: .*version 3.* a newer one is needed"],
+    [TEXT.replace('"version":1', '"version":4'), "r:1: .*version 4.* a newer one is needed"],
     [TEXT.replace('"seed":1,', ""), "r:1: seed: it is missing"],
     [TEXT.replace('"seed":1,', '"seed":1.5,'), "r:1: seed: it must be a whole number"],
     [TEXT.replace("00000001-fury", "../../etc/x"), "r:1: id: it is not a session id"],

@@ -106,7 +106,9 @@ Deno.test("a step that fails is named, and leaves a session that verifies", () =
     // The game's state cannot be trusted now, so a good answer gets the same error.
     assert.throws(() => session.answer("roll"), cause);
     assert.equal(session.outcome, undefined);
-    assert.deepEqual(session.log, before);
+    const { error, ...rest } = session.log;
+    assert.deepEqual(rest, { ...before, stopped: "game_threw" });
+    assert.deepEqual([error?.source, error?.step], ["step", 2]);
     assert.equal(verify(dice, session.log), undefined);
   }
 });

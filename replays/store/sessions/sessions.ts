@@ -24,6 +24,7 @@ import {
 import { addLocalPlayer } from "../club/players.ts";
 import { letOtherWritersIn } from "../db/connect.ts";
 import type { Database } from "../db/database.ts";
+import { ERROR_JSON, NOTES_JSON, notesIn, saveError, saveNotes } from "./annotations.ts";
 import { HEADER_COLUMNS, HEADER_JSON, headerValues, scoreValue } from "./columns.ts";
 import { type Condition, conditionOf, type Filter, IMPORTED } from "./filter.ts";
 import { insertRows, ROW_TABLES, rowsIn, selectWithRows } from "./rows.ts";
@@ -109,7 +110,8 @@ export function saveSlice(
       log[name][indexAfter(log[name], after) + SLICE_ROWS]?.[0] ?? Infinity
     ),
   );
-  const { ending = null, score = null, stopped = null, scores } = steps === log.steps ? log : {};
+  const isWhole = steps === log.steps;
+  const { ending = null, score = null, stopped = null, scores } = isWhole ? log : {};
   const result = [steps, ending, scoreValue(score), stopped];
   const key = stored?.key ?? insertSession(db, game, log, result);
   if (stored) {
@@ -124,6 +126,8 @@ export function saveSlice(
   for (const name of ROW_TABLES) {
     insertRows(db, name, key, rowsOf<Row>(log[name], after + 1, steps));
   }
+  if (log.notes) saveNotes(db, key, rowsOf(log.notes, after + 1, isWhole ? Infinity : steps));
+  if (log.error && isWhole) saveError(db, key, log.error);
   if (scores) saveScores(db, key, scores);
   if (scores && stored) unrankIfUnplayed(db, game, log);
   if (imported) {
@@ -159,20 +163,25 @@ function insertSession(db: Database, game: Game, log: Log, result: SQLInputValue
 
 /** The columns of a {@link StoredSummary}. The score is outside the JSON, where SQLite may round it. */
 const LISTED = `${HEADER_JSON} header, steps, ending, score, stopped, unranked,
-  ${IMPORTED} imported, ${SEATS_JSON} seats`;
-type ListedRow = Record<string, unknown> & { header: string; seats: string };
+  ${IMPORTED} imported, ${SEATS_JSON} seats, ${ERROR_JSON} error`;
+type ListedRow = Record<string, unknown> & { header: string; seats: string; error: string | null };
 
 function parseListed(row: ListedRow): StoredSummary {
   const { steps, ending, score, stopped, unranked } = row;
   const imported = row.imported === 1;
-  return Object.assign(JSON.parse(row.header), {
-    steps,
-    ending,
-    score,
-    stopped,
-    unranked,
-    imported,
-  }, seatsIn(row.seats));
+  return Object.assign(
+    JSON.parse(row.header),
+    {
+      steps,
+      ending,
+      score,
+      stopped,
+      unranked,
+      imported,
+    },
+    seatsIn(row.seats),
+    row.error && { error: JSON.parse(row.error) },
+  );
 }
 
 /** Returns the sessions that meet a condition, latest first. */
@@ -200,9 +209,10 @@ export function branchesOf(db: Database, id: string): StoredSummary[] {
   return sessionsWhere(db, ["parent = ?", id]).reverse();
 }
 
+const LOADED = `${LISTED}, ${NOTES_JSON} notes`;
 // Each is a single statement, so it reads a consistent snapshot of a session that is being played.
-const BY_ID = selectWithRows(LISTED, "id = ?");
-const BY_KEY = selectWithRows(LISTED, "key = ?2 AND +id = ?1");
+const BY_ID = selectWithRows(LOADED, "id = ?");
+const BY_KEY = selectWithRows(LOADED, "key = ?2 AND +id = ?1");
 
 /** Loads a session with its rows. Passing `key` bypasses the index of ids, which may be damaged. */
 export function loadSession(
@@ -213,7 +223,8 @@ export function loadSession(
   const stored = key === undefined
     ? db.get<ListedRow>(BY_ID, id)
     : db.get<ListedRow>(BY_KEY, id, key);
-  return stored && Object.assign(parseListed(stored), rowsIn(stored));
+  return stored &&
+    Object.assign(parseListed(stored), rowsIn(stored), notesIn(stored.notes as string));
 }
 
 /**
