@@ -4,18 +4,17 @@ import type { JSX } from "preact";
 import { titleOf } from "../../../games/core/game.ts";
 import type { Player } from "../../../replays/session/names.ts";
 import { personalBests } from "../../../replays/store/boards/scores.ts";
-import { isSecret } from "../../../replays/store/club/challenges.ts";
 import { MIN_PASSWORD } from "../../../replays/store/club/passwords.ts";
-import { latestSessions } from "../../../replays/store/sessions/sessions.ts";
 import {
   unfinishedMatches,
   unfinishedOf,
   unfinishedOfGuest,
-  whyNotContinuable,
 } from "../../../replays/store/sessions/unfinished.ts";
 import { ownerOf, type Visitor } from "../visitor.ts";
 import { type Content, link, type PageContext, Refusal } from "./layout.tsx";
-import { Name, ScoreLink, SessionList, Timestamp } from "./lists.tsx";
+import { Name, ScoreLink, Timestamp } from "./lists.tsx";
+import { pageNumber, Pager } from "./pager.tsx";
+import { SessionList, sessionsOnPage } from "./session-list.tsx";
 
 const MAX_LISTED = 20;
 
@@ -112,23 +111,22 @@ export function UnfinishedGames(
       context={context}
       title="Your unfinished games"
       entries={entries.slice(0, MAX_LISTED)}
+      own
       continues
     />
   );
 }
 
 export function playerPage(context: PageContext, player: Player): Content {
-  const { db } = context;
-  const finished = latestSessions(db, { player }, 10 * MAX_LISTED)
-    .filter((session) => whyNotContinuable(db, session) && !isSecret(db, session))
-    .slice(0, MAX_LISTED);
+  const { entries, hasNext } = sessionsOnPage(context, { player });
+  const isFirst = pageNumber(context) === 1;
   return {
     title: "Your page",
     body: (
       <>
         <div class="bar">
           <h1>
-            <Name {...player} />
+            <Name context={context} {...player} />
           </h1>
           <form method="post" action={link(context, "me")}>
             <button type="submit" class="button" name="do" value="logout">Log out</button>
@@ -136,14 +134,19 @@ export function playerPage(context: PageContext, player: Player): Content {
         </div>
         <div class="panels">
           <div class="column">
-            <UnfinishedGames context={context} visitor={context.visitor!} />
-            <SessionList context={context} title="Your latest games" entries={finished} dated />
-            {finished.length === 0 && (
+            {isFirst && <UnfinishedGames context={context} visitor={context.visitor!} />}
+            <SessionList context={context} title="Your games" entries={entries} own />
+            {entries.length === 0 && (
               <div class="empty">
-                <p>The games that you finish will be listed here.</p>
+                <p>
+                  {isFirst
+                    ? "The games that you play will be listed here."
+                    : "You have no earlier games."}
+                </p>
                 <a class="button primary" href={link(context, "")}>Pick a game</a>
               </div>
             )}
+            <Pager context={context} hasNext={hasNext} />
           </div>
           <div class="column">
             <Bests context={context} player={player} />

@@ -11,13 +11,14 @@ import { frameOf } from "../../../replays/screen/picture.ts";
 import { Cursor } from "../../../replays/session/cursor.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
 import { isBuiltIn } from "../../../replays/session/find-game.ts";
-import { latestFinished, watchable } from "../../../replays/store/sessions/watchable.ts";
+import { beingPlayed } from "../../../replays/store/sessions/listing.ts";
+import { latestFinished } from "../../../replays/store/sessions/watchable.ts";
 import type { GameEntry } from "../registry.ts";
 import { GUEST, type Visitor } from "../visitor.ts";
 import { UnfinishedGames } from "./account.tsx";
 import { ChallengeList, openChallenges } from "./challenges.tsx";
 import { type Content, link, type PageContext, playLink, Refusal } from "./layout.tsx";
-import { SessionList } from "./lists.tsx";
+import { SessionList } from "./session-list.tsx";
 
 /** The maximum length of the home page's lists of running and finished games. */
 export const MAX_LISTED = 8;
@@ -73,18 +74,22 @@ export async function homePage(context: PageContext): Promise<Content> {
         </ul>
         <div class="panels">
           {visitor && <UnfinishedGames context={context} visitor={visitor} />}
-          <SessionList
-            context={context}
-            title="Being played now"
-            entries={watchable(db, context.playing ?? [])}
-          />
+          {visitor && (
+            <SessionList
+              context={context}
+              title="Being played now"
+              entries={beingPlayed(db, MAX_LISTED)}
+            />
+          )}
           <ChallengeList
             context={context}
             title="Open challenges"
             challenges={openChallenges(context)}
           />
           {visitor && !visitor.player && <GuestName context={context} visitor={visitor} />}
-          <SessionList context={context} title="Latest games" entries={latest} />
+          <SessionList context={context} title="Latest games" entries={latest}>
+            {visitor && <a href={link(context, "sessions")}>Find any game</a>}
+          </SessionList>
         </div>
       </>
     ),

@@ -81,6 +81,7 @@ export function page(context: PageContext, { title, body, script, isError }: Con
         <nav aria-label="Main">
           {tab("", "Games")}
           {tab(`scores/${(script?.game ?? context.games[0]).game.id}`, "Boards")}
+          {visitor && tab("sessions", "Find")}
           {visitor && tab("lobby", "Lobby")}
           {tab("challenges", "Challenges")}
           {visitor?.player ? tab("me", "You") : visitor && tab("login", "Log in")}

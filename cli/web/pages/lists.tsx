@@ -1,14 +1,13 @@
 // Small components that several pages use.
 
 import type { ComponentChildren, JSX } from "preact";
-import { endingText, type Game, titleOf } from "../../../games/core/game.ts";
+import { endingText, type Game } from "../../../games/core/game.ts";
 import { formatCount } from "../../../replays/reports/numbers.ts";
 import { localTime, zoneAt } from "../../../replays/reports/times.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import type { Summary } from "../../../replays/session/log.ts";
-import { verdictOf } from "../../../replays/session/seats.ts";
-import { challengeOf } from "../../../replays/store/club/challenges.ts";
-import { challengeTitle } from "../challenge-title.ts";
+import { fullName } from "../../../replays/session/names.ts";
+import { REMOVED, verdictOf } from "../../../replays/session/seats.ts";
 import { GUEST } from "../visitor.ts";
 import { fileLink, link, type PageContext } from "./layout.tsx";
 
@@ -17,17 +16,21 @@ import { fileLink, link, type PageContext } from "./layout.tsx";
  * without a city is tagged as a guest's, unless `noGuestTag` is set.
  */
 export function Name(
-  { name, city, noGuestTag }: {
-    /** If given, the name is a link to the player's sessions. */
+  { context, name, city, noGuestTag }: {
+    /** If given, the name is a link to the player's sessions, except in a static site. */
     context?: PageContext;
     name: string;
     city?: string | null;
     noGuestTag?: boolean;
   },
 ): JSX.Element {
+  const text = <bdi class="name">{escapeControls(name)}</bdi>;
+  const player = fullName({ name, city: city ?? null });
   return (
     <>
-      <bdi class="name">{escapeControls(name)}</bdi>
+      {context?.visitor && player !== REMOVED.player
+        ? <a class="player" href={sessionsLink(context, { player })}>{text}</a>
+        : text}
       {city
         ? (
           <span class="city">
@@ -38,6 +41,11 @@ export function Name(
         : !noGuestTag && name !== GUEST && <Tag>guest</Tag>}
     </>
   );
+}
+
+/** Returns the address of the server's list of sessions, with the filters in `query`. */
+export function sessionsLink(context: PageContext, query: Record<string, string>): string {
+  return `${link(context, "sessions")}?${new URLSearchParams(query)}`;
 }
 
 export function Tag({ children }: { children: ComponentChildren }): JSX.Element {
@@ -89,70 +97,19 @@ export function resultText(game: Game, session: Summary): string {
       : `${endingText(game, ending)}, score ${score}`);
 }
 
-/** A session's player, or those of all its seats. */
-export function Players({ session }: { session: Summary }): JSX.Element {
+/** A session's player, or those of all its seats. With `context`, each name is a link. */
+export function Players(
+  { context, session }: { context?: PageContext; session: Summary },
+): JSX.Element {
   return (
     <>
       {(session.seats ?? [session]).map(({ origin, player, city }, seat) => (
         <>
           {seat > 0 && " v "}
-          <Name name={player} city={city} noGuestTag={origin !== "live"} />
+          <Name context={context} name={player} city={city} noGuestTag={origin !== "live"} />
           {origin !== "live" && ` (a ${origin === "library" ? "program" : origin})`}
         </>
       ))}
     </>
   );
-}
-
-interface Props {
-  context: PageContext;
-  title: string;
-  entries: Summary[];
-  /** Whether each link continues its session instead of opening the replay. */
-  continues?: boolean;
-  /** Whether to show when each session was played instead of who played it. */
-  dated?: boolean;
-}
-
-/**
- * Lists sessions, skipping those of games that are not offered. Renders nothing if none is left.
- */
-export function SessionList(
-  { context, title, entries, continues, dated }: Props,
-): JSX.Element | null {
-  const items = entries.flatMap((entry) => {
-    const game = context.games.find(({ game }) => game.id === entry.game)?.game;
-    if (!game) return [];
-    const href = continues
-      ? `${link(context, `play/${game.id}`)}?session=${entry.id}`
-      : link(context, `sessions/${entry.id}`);
-    const challenge = (continues || dated) && challengeOf(context.db, entry.id);
-    return (
-      <li key={entry.id}>
-        <a href={href}>
-          <span class="what">
-            <strong>{titleOf(game)}</strong> {challenge && (
-              <>
-                <bdi>{challengeTitle(challenge)}</bdi>
-                {" "}
-              </>
-            )}
-            {dated || (continues && !entry.seats)
-              ? <Timestamp ms={entry.startedMs} />
-              : <Players session={entry} />}
-          </span>
-          <span class="result">{resultText(game, entry)}</span>
-          <span class="go">{continues ? "Continue" : "Watch"}</span>
-        </a>
-      </li>
-    );
-  });
-  return items.length
-    ? (
-      <section class="panel">
-        <h2>{title}</h2>
-        <ul class="sessions">{items}</ul>
-      </section>
-    )
-    : null;
 }

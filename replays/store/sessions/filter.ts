@@ -1,7 +1,8 @@
 // Filters for lists, boards and statistics, and their conversion to SQL conditions on `sessions`.
 
 import type { SQLInputValue } from "node:sqlite";
-import { matchesPlayer, type Player, playerKey } from "../../session/names.ts";
+import type { Header } from "../../session/header.ts";
+import { foldName, matchesPlayer, type Player, playerKey } from "../../session/names.ts";
 import type { Database } from "../db/database.ts";
 import { SEATED } from "./seat-rows.ts";
 
@@ -17,6 +18,8 @@ export interface Filter {
   seated?: boolean;
   /** A registered player, or text that names anyone as `NAME` or `NAME, CITY`, in any seat. */
   player?: Player | string;
+  /** What began the session. The other seats of a match may have other origins. */
+  origin?: Header["origin"];
   /** Sessions begun at this time or later. */
   sinceMs?: number;
   /** Sessions begun before this time. */
@@ -31,9 +34,10 @@ export interface Filter {
 export const IMPORTED = "key IN (SELECT session FROM imported_sessions)";
 
 export function conditionOf(db: Database, filter: Filter): Condition {
-  const { game, seated, player, sinceMs, untilMs, rules, imported, challenges } = filter;
+  const { game, seated, player, origin, sinceMs, untilMs, rules, imported, challenges } = filter;
   const parts: Condition[] = [["1"]];
   if (game !== undefined) parts.push(["game = ?", game]);
+  if (origin !== undefined) parts.push(["origin = ?", origin]);
   if (sinceMs !== undefined) parts.push(["started_ms >= ?", sinceMs]);
   if (untilMs !== undefined) parts.push(["started_ms < ?", untilMs]);
   if (rules !== undefined) parts.push(["rules = ?", rules]);
@@ -60,16 +64,39 @@ function inAnySeat([sql, ...values]: Condition): Condition {
   return [`(${sql} OR key IN (SELECT session FROM seats WHERE ${sql}))`, ...values, ...values];
 }
 
+const IN_JSON_LIST = "IN (SELECT value FROM json_each(?))";
+
 /**
  * Returns a condition that matches the players called `text`. SQLite cannot normalise names as
- * `foldName` does, so the matching spellings are found in JavaScript first.
+ * `foldName` does, so the matching keys and spellings are found in JavaScript first.
  */
 function nameCondition(db: Database, text: string): Condition {
-  const spellings = db.all<{ name: string; city: string | null }>(
-    "SELECT player name, city FROM sessions UNION SELECT player, city FROM seats",
-  ).filter((player) => matchesPlayer(player, text));
+  // A name may hold a comma, so only the text before the first one is sure to begin the key. The
+  // key goes on with a tab, a space or a comma, which all sort before a hyphen.
+  const start = foldName(text).split(",")[0].trim();
+  const keys = distinctValues(db, "player_key", [
+    "player_key >= ? AND player_key < ?",
+    start,
+    `${start}-`,
+  ]).filter((key) => {
+    const [name, city] = key.split("\t");
+    return matchesPlayer({ name, city }, text);
+  });
+  const names = distinctValues(db, "player", ["player_key IS NULL"])
+    .filter((name) => matchesPlayer({ name, city: null }, text));
   return [
-    "(player, coalesce(city, '')) IN (SELECT value ->> 0, value ->> 1 FROM json_each(?))",
-    JSON.stringify(spellings.map(({ name, city }) => [name, city ?? ""])),
+    `(player_key ${IN_JSON_LIST} OR player_key IS NULL AND player ${IN_JSON_LIST})`,
+    JSON.stringify(keys),
+    JSON.stringify(names),
   ];
+}
+
+/** Returns the values of a column in the matching rows of `sessions`, and then of `seats`. */
+function distinctValues(db: Database, column: string, [sql, ...values]: Condition): string[] {
+  return ["sessions", "seats"].flatMap((table) =>
+    db.all<{ value: string }>(
+      `SELECT DISTINCT ${column} value FROM ${table} WHERE ${sql}`,
+      ...values,
+    ).map(({ value }) => value)
+  );
 }

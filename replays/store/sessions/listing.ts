@@ -1,0 +1,47 @@
+// Lists of sessions for anyone to read, which leave out the rounds of open challenges.
+
+import { type Player, playerKey } from "../../session/names.ts";
+import { SECRET } from "../club/challenges.ts";
+import type { Database } from "../db/database.ts";
+import { conditionOf, type Filter } from "./filter.ts";
+import { isLocked } from "./locks.ts";
+import { SEATED } from "./seat-rows.ts";
+import { sessionsWhere, type StoredSummary } from "./sessions.ts";
+import { CAN_CONTINUE } from "./unfinished.ts";
+
+export interface ListQuery extends Filter {
+  /** The ids of the games whose sessions are listed. */
+  games: readonly string[];
+  /** The player who reads the list. Their own rounds of open challenges are included. */
+  reader?: Player;
+  offset: number;
+  limit: number;
+}
+
+/** Returns part of the list of matching sessions, ordered by when they began, latest first. */
+export function listSessions(db: Database, query: ListQuery): StoredSummary[] {
+  const [sql, ...values] = conditionOf(db, query);
+  // Only keys are selected, so the rows before the offset are read from `sessions_started` alone.
+  const keys = `SELECT key FROM sessions
+    WHERE ${sql} AND +game IN (SELECT value FROM json_each(?)) AND (NOT ${SECRET} OR player_key = ?)
+    ORDER BY started_ms DESC, key DESC LIMIT ? OFFSET ?`;
+  return sessionsWhere(db, [
+    `key IN (${keys})`,
+    ...values,
+    JSON.stringify(query.games),
+    query.reader ? playerKey(query.reader) : null,
+    query.limit,
+    query.offset,
+  ]).sort((a, b) => b.startedMs - a.startedMs);
+}
+
+/**
+ * Returns the sessions that are being played, on a server or at a terminal, latest first. A
+ * single-player session is included from its first step.
+ */
+export function beingPlayed(db: Database, limit: number): StoredSummary[] {
+  return sessionsWhere(db, [
+    `key IN (SELECT session FROM holds) AND ${CAN_CONTINUE} AND (steps > 0 OR ${SEATED})
+     AND NOT ${SECRET}`,
+  ]).values().filter(({ id }) => isLocked(db, id)).take(limit).toArray();
+}
