@@ -1,22 +1,27 @@
 // The home screen's pages for continuing, watching and racing stored sessions.
 
 import { withErrorPlace } from "../../games/core/errors.ts";
+import { wrap } from "../../games/core/frame.ts";
 import { endingText, type Game, gameWithRules, titleOf } from "../../games/core/game.ts";
 import { formatCount } from "../../replays/reports/numbers.ts";
 import { localTime } from "../../replays/reports/times.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
 import { findGame } from "../../replays/session/find-game.ts";
 import { verdictOf, versus } from "../../replays/session/seats.ts";
 import { requireVerified } from "../../replays/session/verify.ts";
-import type { Database } from "../../replays/store/db/database.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { giveUp, giveUpWarning } from "../../replays/store/sessions/give-up.ts";
 import { findSession, type StoredSummary } from "../../replays/store/sessions/sessions.ts";
-import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
+import { statusOf } from "../../replays/store/sessions/status.ts";
+import { seatPlayedBy, unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
 import { latestWatchable } from "../../replays/store/sessions/watchable.ts";
 import { playWithEndScreen } from "../play/loop.ts";
 import { firstGame } from "../play/start.ts";
 import { storedGame } from "../play/stored.ts";
 import { takeOver, watch } from "../play/watch.ts";
 import type { Item } from "../terminal/menu.ts";
+import { info } from "../terminal/questions.ts";
 import { table } from "../terminal/table.ts";
 import { type Action, type HomeContext, pageHeader } from "./context.ts";
 
@@ -41,27 +46,56 @@ function ago(ms: number): string {
 
 /** Returns the "Continue" item, or no item if the player has no unfinished game. */
 export function continueItem(home: HomeContext, db: Database): Item<Action>[] {
-  const games = withGames(home, unfinishedOf(db, home.player ?? home.who.player));
-  if (games.length === 0) return [];
-  const progress = ({ steps, startedMs }: StoredSummary): string =>
-    `${formatCount(steps, "step")} in, begun ${ago(startedMs)}`;
-  async function value(): Promise<void> {
-    const chosen = games.length === 1 ? games[0] : await home.choose({
-      header: pageHeader("CONTINUE"),
-      items: games.map((value) => ({
-        label: titleOf(value.game),
-        detail: progress(value.session),
-        enterLabel: "continue",
-        value,
-      })),
-    });
-    if (!chosen) return;
-    const { game, session } = chosen;
-    await playWithEndScreen(await storedGame(game, home.releaseScreen(game), session.id));
+  const items = withGames(home, unfinishedOf(db, home.player ?? home.who.player))
+    .map((unfinished) => unfinishedItem(home, db, unfinished));
+  if (items.length === 0) return [];
+  const [first, ...others] = items;
+  const item = { key: "c", label: "Continue" };
+  if (others.length === 0) {
+    return [{ ...first, ...item, detail: `${first.label}, ${first.detail}` }];
   }
-  const [{ game, session }, ...others] = games;
-  const more = others.length ? `and ${others.length} more` : progress(session);
-  return [{ key: "c", label: "Continue", detail: `${titleOf(game)}, ${more}`, value }];
+  async function value(): Promise<void> {
+    const action = await home.choose({ header: pageHeader("CONTINUE"), items });
+    await action?.();
+  }
+  return [{ ...item, detail: `${first.label}, and ${others.length} more`, value }];
+}
+
+/** Returns the item for an unfinished session. Enter continues it, and `x` gives up a left one. */
+function unfinishedItem(
+  home: HomeContext,
+  db: Database,
+  unfinished: SessionWithGame,
+): Item<Action> {
+  const { game, session } = unfinished;
+  const isPlaying = statusOf(db, session) === "playing";
+  const when = isPlaying ? "being played elsewhere" : `begun ${ago(session.startedMs)}`;
+  return {
+    label: titleOf(game),
+    detail: `${formatCount(session.steps, "step")} in, ${when}`,
+    enterLabel: "continue",
+    value: async () =>
+      await playWithEndScreen(await storedGame(game, home.releaseScreen(game), session.id)),
+    secondary: isPlaying
+      ? undefined
+      : { key: "x", label: "give it up", value: () => askToGiveUp(home, unfinished) },
+  };
+}
+
+async function askToGiveUp(home: HomeContext, { game, session }: SessionWithGame): Promise<void> {
+  const question = `Give up ${titleOf(game)}, begun ${ago(session.startedMs)}? ` +
+    home.read((db) => giveUpWarning(db, session));
+  const isSure = await home.choose({
+    header: pageHeader("GIVE UP", ...wrap(escapeControls(question), home.screen.columns)),
+    items: [
+      { key: "n", label: "No, keep it", value: false },
+      { key: "y", label: "Yes, give it up", value: true },
+    ],
+  });
+  if (!isSure) return;
+  using db = new Database(home.path, "write");
+  giveUp(db, game, session.id, seatPlayedBy(session, home.player ?? home.who.player)!);
+  home.notice = info("You have given that game up.");
 }
 
 export function replaysItem(home: HomeContext, db: Database): Item<Action> {

@@ -10,7 +10,7 @@ import { roundOf } from "../../../replays/store/club/attempts.ts";
 import { challengeOf, isSecret } from "../../../replays/store/club/challenges.ts";
 import type { Filter } from "../../../replays/store/sessions/filter.ts";
 import { giveUpWarning } from "../../../replays/store/sessions/give-up.ts";
-import { listSessions } from "../../../replays/store/sessions/listing.ts";
+import { publicSessions } from "../../../replays/store/sessions/listing.ts";
 import type { StoredSummary } from "../../../replays/store/sessions/sessions.ts";
 import { statusOf } from "../../../replays/store/sessions/status.ts";
 import {
@@ -33,7 +33,7 @@ export function sessionsOnPage(
   context: PageContext,
   filter: Filter,
 ): { entries: StoredSummary[]; hasNext: boolean } {
-  const found = listSessions(context.db, {
+  const found = publicSessions(context.db, {
     ...filter,
     games: context.games.map(({ game }) => game.id),
     reader: context.visitor?.player,
@@ -126,7 +126,7 @@ function Row(
         )}
       </span>
       <span class="result">
-        <bdi class={isPlaying ? "playing" : undefined}>{result}</bdi>
+        <bdi dir="ltr" class={isPlaying ? "playing" : undefined}>{result}</bdi>
         {" · "}
         <Timestamp ms={startedMs} />
       </span>

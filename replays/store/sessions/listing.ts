@@ -1,4 +1,4 @@
-// Lists of sessions for anyone to read, which leave out the rounds of open challenges.
+// Lists of sessions, a part at a time.
 
 import { type Player, playerKey } from "../../session/names.ts";
 import { SECRET } from "../club/challenges.ts";
@@ -9,6 +9,21 @@ import { SEATED } from "./seat-rows.ts";
 import { sessionsWhere, type StoredSummary } from "./sessions.ts";
 import { CAN_CONTINUE } from "./unfinished.ts";
 
+/** Returns part of the list of matching sessions, the last to be stored first. */
+export function storedSessions(
+  db: Database,
+  filter: Filter,
+  offset: number,
+  limit: number,
+): StoredSummary[] {
+  const [sql, ...values] = conditionOf(db, filter);
+  return sessionsWhere(db, [
+    `key IN (SELECT key FROM sessions WHERE ${sql} ORDER BY key DESC LIMIT ? OFFSET ?)`,
+    ...values,
+    ...[limit, offset].map((count) => Math.min(count, Number.MAX_SAFE_INTEGER)),
+  ]);
+}
+
 export interface ListQuery extends Filter {
   /** The ids of the games whose sessions are listed. */
   games: readonly string[];
@@ -18,8 +33,11 @@ export interface ListQuery extends Filter {
   limit: number;
 }
 
-/** Returns part of the list of matching sessions, ordered by when they began, latest first. */
-export function listSessions(db: Database, query: ListQuery): StoredSummary[] {
+/**
+ * Returns part of the list of matching sessions that anyone may read, the last to begin first. It
+ * leaves out the rounds of open challenges.
+ */
+export function publicSessions(db: Database, query: ListQuery): StoredSummary[] {
   const [sql, ...values] = conditionOf(db, query);
   // Only keys are selected, so the rows before the offset are read from `sessions_started` alone.
   const keys = `SELECT key FROM sessions
@@ -37,7 +55,7 @@ export function listSessions(db: Database, query: ListQuery): StoredSummary[] {
 
 /**
  * Returns the sessions that are being played, on a server or at a terminal, latest first. A
- * single-player session is included from its first step.
+ * single-player session is included from its first step, unless its challenge keeps it secret.
  */
 export function beingPlayed(db: Database, limit: number): StoredSummary[] {
   return sessionsWhere(db, [

@@ -1,7 +1,7 @@
 // Tells a session that is being played from one that was left. Whatever plays a session holds its
 // lock, at a terminal and on a server alike.
 
-import { canContinue, isDecided, type Summary } from "../../session/log.ts";
+import { canContinue, hasCrashed, isDecided, type Summary } from "../../session/log.ts";
 import type { Database } from "../db/database.ts";
 import { isLocked } from "./locks.ts";
 
@@ -17,7 +17,7 @@ export type Status = "finished" | "playing" | "left" | "given_up" | "crashed" | 
 export function statusOf(db: Database, session: Summary): Status {
   if (isDecided(session)) return "finished";
   if (canContinue(session) && isLocked(db, session.id)) return "playing";
+  if (hasCrashed(session)) return "crashed";
   if (session.stopped === null) return "left";
-  if (session.stopped === GIVEN_UP) return "given_up";
-  return session.stopped === "game_threw" ? "crashed" : "stopped";
+  return session.stopped === GIVEN_UP ? "given_up" : "stopped";
 }
