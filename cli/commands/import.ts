@@ -8,43 +8,42 @@ import { VerificationError } from "../../replays/session/errors.ts";
 import type { Log } from "../../replays/session/log.ts";
 import { fullName, readPlayer } from "../../replays/session/names.ts";
 import { listPlayers } from "../../replays/store/club/players.ts";
-import {
-  damagedTables,
-  readableSessionKeys,
-  unlessDamaged,
-} from "../../replays/store/db/damage.ts";
+import { readableSessionKeys, unlessDamaged } from "../../replays/store/db/damage.ts";
 import { Database } from "../../replays/store/db/database.ts";
-import { DatabaseError } from "../../replays/store/db/errors.ts";
 import { Importer, importPlayer, type ImportResult } from "../../replays/store/sessions/import.ts";
-import { loadSession } from "../../replays/store/sessions/sessions.ts";
-import { type CommandDefinition, defineCommand } from "../flags/declare.ts";
+import { type CommandDefinition, defineCommand, type FlagValues } from "../flags/declare.ts";
 import { SESSION_FLAGS, type SessionFlags } from "../flags/shared.ts";
 import { openDatabase } from "../lookup/database.ts";
 import { gameFinder } from "../lookup/games.ts";
-import { readRecordingFile } from "../lookup/sessions.ts";
 import { filesAt, isSameFile } from "../process/files.ts";
 import { enableGracefulStop, LongTask, runUntilStopped } from "../process/long-task.ts";
 import { print, printError, printJson, printNote } from "../process/output.ts";
+import { jobsFlag, Pool } from "../process/pool.ts";
+import { type Checked, type ImportItem, job, readSource, sourceOf } from "./import/job.ts";
 
 const IMPORTABLE_FILE = /\.(jsonl|db|sqlite3?)$/i;
 const BACKUP_HINT = "A copy of a database that is in use can lack its latest games; " +
   "`reprise backup` makes a whole one.";
 
+const FLAGS = { jobs: jobsFlag, ...SESSION_FLAGS };
+type Flags = FlagValues<typeof FLAGS>;
+
 export const command: CommandDefinition = defineCommand({
   arguments: [new Argument("<paths...>", "recordings, reprise databases, or folders of them")],
-  flags: SESSION_FLAGS,
+  flags: FLAGS,
   run,
 });
 
-async function run(flags: SessionFlags, ...paths: string[]): Promise<void> {
+async function run(flags: Flags, ...paths: string[]): Promise<void> {
   const find = await gameFinder(flags);
   using db = await openDatabase(flags, "write");
   enableGracefulStop(flags);
-  const job = new ImportJob(db, find);
-  const completed = await runUntilStopped(() => job.addPaths(paths));
-  job.importer.flush();
+  using pool = await Pool.open(job, flags, flags.jobs);
+  const totals = new Import(db, find, pool);
+  const completed = await runUntilStopped(() => totals.addPaths(paths));
+  totals.importer.flush();
 
-  const { counts, refused, credited, removed } = job;
+  const { counts, refused, credited, removed } = totals;
   if (removed) {
     printNote(`Left out ${formatCount(removed, "session")} of players who were removed.`);
   }
@@ -62,7 +61,7 @@ async function run(flags: SessionFlags, ...paths: string[]): Promise<void> {
 }
 
 /** One invocation of `import`, with its running totals. */
-class ImportJob {
+class Import {
   readonly counts = { added: 0, extended: 0, known: 0 };
   readonly refused: { source: string; reason: string }[] = [];
   /** The number of ranked sessions that each local account has gained, by full name. */
@@ -71,61 +70,91 @@ class ImportJob {
   removed = 0;
   readonly importer: Importer;
 
-  constructor(readonly db: Database, readonly find: (log: Log) => Game) {
+  constructor(
+    readonly db: Database,
+    readonly find: (log: Log) => Game,
+    readonly pool: Pool<SessionFlags, ImportItem, Checked>,
+  ) {
     this.importer = new Importer(db);
   }
 
   async addPaths(paths: string[]): Promise<void> {
+    // Recordings that follow one another go to the pool together.
+    const recordings: ImportItem[] = [];
+    const addRecordings = async (): Promise<void> => {
+      using task = new LongTask(recordings.length, "files");
+      await this.#addItems(recordings.splice(0), task);
+    };
+    const tryInOrder = async (source: string, work: () => Promise<void>): Promise<void> => {
+      await this.#tryImport(source, () =>
+        work().catch(async (error) => {
+          if (error instanceof InputError) await addRecordings();
+          throw error;
+        }));
+    };
+    using search = new LongTask(undefined, "files");
     for (const path of paths) {
-      await this.#tryImport(path, async () => {
-        const files = filesAt(path, IMPORTABLE_FILE).filter((file) =>
-          !isSameFile(file, this.db.path)
-        );
-        using task = new LongTask(files.length, "files");
-        for (const file of files) {
-          await this.#tryImport(file, async () => {
-            if (isDatabase(file)) await this.#addDatabase(file);
-            else await this.#add(task, file, await readRecordingFile(file, () => task.pause()));
+      await tryInOrder(path, async () => {
+        for (const file of filesAt(path, IMPORTABLE_FILE)) {
+          await search.pause();
+          search.done++;
+          if (isSameFile(file, this.db.path)) continue;
+          await tryInOrder(file, async () => {
+            if (!isDatabase(file)) return void recordings.push({ name: file });
+            await addRecordings();
+            await this.#addDatabase(file);
           });
-          task.done++;
         }
       });
     }
+    await addRecordings();
   }
 
   async #addDatabase(path: string): Promise<void> {
-    using other = readSource(path, () => new Database(path, "salvage"));
-    const players = readSource(path, () => unlessDamaged(() => listPlayers(other))) ?? [];
-    const sessions = readSource(path, () => readableSessionKeys(other));
+    const { players, sessions } = readSource(path, () => {
+      using other = new Database(path, "salvage");
+      const players = unlessDamaged(() => listPlayers(other)) ?? [];
+      return { players, sessions: readableSessionKeys(other) };
+    });
+    const items = [{ db: path }, ...sessions.map((session) => ({ db: path, ...session }))];
     using task = new LongTask(sessions.length, "sessions");
-    const damaged = await task.runItem(damagedTables(other));
-    if (damaged.length) {
-      this.#refuse(path, new InputError(`${path}: it is damaged, in ${damaged.join(", ")}`));
-    } else if (sessions.length === 0) {
-      printNote(escapeControls(`${path} holds no session. ${BACKUP_HINT}`));
-    }
-    for (const player of players) {
-      await task.pause();
-      await this.#tryImport(path, () => {
-        const valid = withErrorPlace(`${path}, a player`, () => readPlayer(player));
-        importPlayer(this.db, valid, player.sinceMs);
-      });
-    }
-    for (const { id, key } of sessions) {
-      const source = `${path}, session ${id}`;
-      await task.pause();
+    await this.#addItems(items, task, async (damaged) => {
+      task.done--;
+      if (damaged.length) {
+        this.#refuse(path, new InputError(`${path}: it is damaged, in ${damaged.join(", ")}`));
+      } else if (sessions.length === 0) {
+        printNote(escapeControls(`${path} holds no session. ${BACKUP_HINT}`));
+      }
+      for (const player of players) {
+        await task.pause();
+        await this.#tryImport(path, () => {
+          const valid = withErrorPlace(`${path}, a player`, () => readPlayer(player));
+          importPlayer(this.db, valid, player.sinceMs);
+        });
+      }
+    });
+  }
+
+  /** Stores the sessions that the pool verifies. `afterCheck` gets a database's damaged tables. */
+  async #addItems(
+    items: ImportItem[],
+    task: LongTask,
+    afterCheck?: (damaged: string[]) => Promise<void>,
+  ): Promise<void> {
+    for await (const [item, { log, damaged, error, isMismatch }] of this.pool.map(items, task)) {
+      const source = sourceOf(item);
+      if (damaged) await afterCheck!(damaged);
       await this.#tryImport(source, async () => {
-        const log = readSource(source, () => loadSession(other, id, key));
+        if (error) throw new (isMismatch ? VerificationError : InputError)(error);
         if (log) await this.#add(task, source, log);
       });
-      task.done++;
     }
   }
 
   async #add(task: LongTask, source: string, log: Log): Promise<void> {
     try {
       const report = (imported: ImportResult): void => this.#count(source, log.id, imported);
-      await task.runItem(this.importer.add(this.find(log), log, report));
+      await task.runItem(this.importer.addVerified(this.find(log), log, report));
     } catch (error) {
       throw error instanceof InputError ? error.at(source) : error;
     }
@@ -165,15 +194,6 @@ class ImportJob {
     this.refused.push({ source, reason: error.message });
     printError(`refused ${error.message}`);
     Deno.exitCode = error instanceof VerificationError ? 1 : Deno.exitCode || 2;
-  }
-}
-
-/** Runs `read` on a database being imported, and reports its errors as bad input. */
-function readSource<T>(source: string, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    throw error instanceof DatabaseError ? new InputError(`${source}: ${error.reason}`) : error;
   }
 }
 

@@ -1,18 +1,11 @@
 import { Argument } from "commander";
-import { InputError, withErrorPlace } from "../../games/core/errors.ts";
+import { InputError } from "../../games/core/errors.ts";
 import { ink } from "../../games/core/frame.ts";
 import { formatCount } from "../../replays/reports/numbers.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { StorageError } from "../../replays/session/errors.ts";
-import type { Log } from "../../replays/session/log.ts";
-import { describeMismatch, type Mismatch, verifyInBatches } from "../../replays/session/verify.ts";
-import {
-  damagedTables,
-  readableSessionKeys,
-  unlessDamaged,
-} from "../../replays/store/db/damage.ts";
+import { describeMismatch, type Mismatch } from "../../replays/session/verify.ts";
 import { DAMAGED, DatabaseError } from "../../replays/store/db/errors.ts";
-import { loadSession } from "../../replays/store/sessions/sessions.ts";
 import {
   type CommandDefinition,
   defineCommand,
@@ -20,17 +13,17 @@ import {
   toggle,
 } from "../flags/declare.ts";
 import { SESSION_FLAGS } from "../flags/shared.ts";
-import { openDatabase } from "../lookup/database.ts";
-import { gameFinder } from "../lookup/games.ts";
-import { isFilePath, loadLog, readRecordingFile } from "../lookup/sessions.ts";
+import { storedItems } from "../lookup/session-items.ts";
+import { isFilePath } from "../lookup/sessions.ts";
 import { filesAt } from "../process/files.ts";
 import { enableGracefulStop, LongTask, runUntilStopped } from "../process/long-task.ts";
 import { print, printError, printJson, printNote } from "../process/output.ts";
-
-type Loader = () => Promise<Log> | Log | undefined;
+import { jobsFlag, Pool } from "../process/pool.ts";
+import { job, type Verdict } from "./verify/job.ts";
 
 const FLAGS = {
   all: toggle("--all", "every stored session"),
+  jobs: jobsFlag,
   ...SESSION_FLAGS,
 };
 type Flags = FlagValues<typeof FLAGS>;
@@ -45,7 +38,7 @@ async function run(flags: Flags, ...names: string[]): Promise<void> {
   if (names.length === 0 && !flags.all) {
     throw new InputError("name a session, such as `last`, or give --all");
   }
-  const find = await gameFinder(flags);
+  using pool = await Pool.open(job, flags, flags.jobs);
   const failed: { session: string; mismatch?: Mismatch; error?: string }[] = [];
   let verified = 0;
   let steps = 0;
@@ -55,59 +48,43 @@ async function run(flags: Flags, ...names: string[]): Promise<void> {
     if (!flags.json) print(`${ink("red", "FAILED")} ${escapeControls(`${session}: ${why}`)}`);
   }
 
-  async function check(task: LongTask, session: string, load: Loader): Promise<void> {
-    try {
-      const log = await load();
-      if (!log) return;
-      const mismatch = await task.runItem(
-        verifyInBatches(withErrorPlace(session, () => find(log)), log),
-      )
-        .catch((error) => Promise.reject(error instanceof InputError ? error.at(session) : error));
-      if (mismatch) {
-        const name = isFilePath(session) ? session : log.id;
-        failed.push({ session: name, mismatch });
-        fail(name, describeMismatch(mismatch));
-      } else {
-        verified++;
-        steps += log.steps;
-      }
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      failed.push({ session, error: error.message });
-      printError(error.message);
-    } finally {
-      task.done++;
+  function report(session: string, { id, mismatch, error, ...verdict }: Verdict): void {
+    const name = isFilePath(session) ? session : id ?? session;
+    if (error !== undefined) {
+      failed.push({ session, error });
+      printError(error);
+    } else if (mismatch) {
+      failed.push({ session: name, mismatch });
+      fail(name, describeMismatch(mismatch));
+    } else if (verdict.steps !== undefined) {
+      verified++;
+      steps += verdict.steps;
     }
   }
 
   async function checkNamed(): Promise<void> {
     const all = names.flatMap((name) => isFilePath(name) ? filesAt(name, /\.jsonl$/i) : name);
     using task = new LongTask(all.length, "sessions");
-    for (const name of all) {
-      const load: Loader = () =>
-        isFilePath(name) ? readRecordingFile(name, () => task.pause()) : loadLog(flags, name);
-      await check(task, name, load);
+    for await (const [{ name }, verdict] of pool.map(all.map((name) => ({ name })), task)) {
+      report(name, verdict);
     }
   }
 
   async function checkStored(): Promise<void> {
-    using db = await openDatabase(flags, "salvage");
-    const sessions = readableSessionKeys(db);
+    const { path, sessions } = await storedItems(flags);
     using task = new LongTask(sessions.length, "sessions");
-    const tables = await task.runItem(damagedTables(db, true));
-    if (tables.length) damage = damageError(db.path, tables);
-    else if (sessions.length === 0) {
-      printNote(`There is no session in ${escapeControls(db.path)} yet.`);
-    }
-    for (const { id, key } of sessions) {
-      await task.pause();
-      await check(task, id, () => {
-        const log = unlessDamaged(() => [loadSession(db, id, key)]);
-        if (log) return log[0];
-        damage ??= damageError(db.path, ["sessions"]);
-        failed.push({ session: id, error: DAMAGED });
-        fail(id, DAMAGED);
-      });
+    for await (const [item, verdict] of pool.map([{ db: path }, ...sessions], task)) {
+      if (!("id" in item)) {
+        task.done--;
+        if (verdict.damaged?.length) damage = damageError(path, verdict.damaged);
+        else if (sessions.length === 0) {
+          printNote(`There is no session in ${escapeControls(path)} yet.`);
+        }
+      } else if (verdict.damaged) {
+        damage ??= damageError(path, verdict.damaged);
+        failed.push({ session: item.id, error: DAMAGED });
+        fail(item.id, DAMAGED);
+      } else report(item.id, verdict);
     }
   }
 

@@ -1,6 +1,7 @@
 // Long-running work that shows its progress, and pauses regularly so that a signal can stop it.
 
 import { KnownError } from "../../games/core/errors.ts";
+import { unlessAborted } from "../../replays/play/abort.ts";
 import type { Work } from "../../replays/session/work.ts";
 import type { SessionFlags } from "../flags/shared.ts";
 import { Progress } from "../terminal/progress.ts";
@@ -61,6 +62,12 @@ export class LongTask extends Progress {
     await new Promise((resolve) => setTimeout(resolve));
     this.#pauseAt = performance.now() + PAUSE_EVERY_MS;
     if (interrupted.aborted) throw new InterruptedError();
+  }
+
+  /** Waits for work that another thread does. Throws {@link InterruptedError} after an interrupt. */
+  async waitFor(work: Promise<void>): Promise<void> {
+    await unlessAborted(work, interrupted);
+    await this.pause();
   }
 
   /** Runs the work for one item to its end, with a chance to pause at each yield. */

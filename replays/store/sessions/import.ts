@@ -43,6 +43,16 @@ interface QueuedSession {
   report(imported: ImportResult): void;
 }
 
+/**
+ * Verifies a session, and returns it in the form in which it is stored. Throws if it is malformed or
+ * does not verify. This needs no database, so any thread can do it.
+ */
+export function* verifyForImport(game: Game, given: Log): Work<Log> {
+  requireWellFormed(given);
+  throwIfMismatch(yield* verifyInBatches(game, given));
+  return normalised(game, given);
+}
+
 /** Verifies sessions from other databases or recordings, and stores them in batches. */
 export class Importer {
   readonly #queue: QueuedSession[] = [];
@@ -66,10 +76,13 @@ export class Importer {
    * `report` is called after the session is committed, at the latest during the next `flush`.
    */
   *add(game: Game, given: Log, report: QueuedSession["report"]): Work {
-    requireWellFormed(given);
-    throwIfMismatch(yield* verifyInBatches(game, given));
-    const next = { game, log: normalised(game, given), report };
-    const cost = writeCost(given);
+    yield* this.addVerified(game, yield* verifyForImport(game, given), report);
+  }
+
+  /** Like {@link add}, for a log that {@link verifyForImport} has returned. */
+  *addVerified(game: Game, log: Log, report: QueuedSession["report"]): Work {
+    const next = { game, log, report };
+    const cost = writeCost(log);
     const isLong = cost > SMALL_BATCH;
     if (isLong || this.#queuedCost + cost > this.#batchLimit) this.flush();
     if (isLong) return yield* this.#addLong(next);
