@@ -1,6 +1,6 @@
 // What a replay's page is given, and what a spectator's socket is sent. See protocol.ts.
 
-import type { RenderedFrames } from "../../replays/screen/rendered-frames.ts";
+import type { AskRuns, RenderedFrames } from "../../replays/screen/rendered-frames.ts";
 import type { InputRow, Log, Summary } from "../../replays/session/log.ts";
 import type { MatchFields } from "./match-protocol.ts";
 
@@ -23,8 +23,11 @@ export interface ReplayData {
   log: Log;
   /**
    * Frames rendered in advance. Present if the page cannot run the game or is not sent the seed.
+   * A server gives only those that the page opens at, and the page fetches others by `?frames=STEP`.
    */
   rendered?: RenderedFrames;
+  /** The ask of every step. Present if `rendered` may leave steps out. */
+  asks?: AskRuns;
   /** Whether the seed, the draws and the checkpoints are withheld. */
   sealed: boolean;
 }
@@ -36,5 +39,7 @@ export interface SpectatorUpdate extends Pick<Summary, "steps" | "ending" | "sco
   match?: MatchFields;
   /** How the session ended, as its heading says it. Present only in the last message. */
   over?: string;
+  /** The asks of the new steps that come before those of `rendered`. */
+  asks?: AskRuns;
   rendered?: RenderedFrames;
 }

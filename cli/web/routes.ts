@@ -1,6 +1,5 @@
 // Renders the page or file at a route. Both the server and the static site use this.
 
-import { InputError } from "../../games/core/errors.ts";
 import { hasSeats } from "../../games/core/game.ts";
 import {
   type Board,
@@ -9,12 +8,13 @@ import {
   challengeBoard,
   ratingBoard,
 } from "../../replays/reports/board.ts";
+import type { Summary } from "../../replays/session/log.ts";
 import {
   type Challenge,
   findChallenge,
   findPastDaily,
 } from "../../replays/store/club/challenges.ts";
-import { findSession } from "../../replays/store/sessions/sessions.ts";
+import { summaryByPrefix } from "../../replays/store/sessions/watchable.ts";
 import { HttpError } from "./errors.ts";
 import { loginPage, playerPage } from "./pages/account.tsx";
 import { challengePage, challengesPage, seasonBoard } from "./pages/challenges.tsx";
@@ -25,7 +25,7 @@ import { type Content, page, type PageContext } from "./pages/layout.tsx";
 import { lobbyPage } from "./pages/lobby.tsx";
 import { playPage, standingText } from "./pages/play.tsx";
 import { scoresPage } from "./pages/scores.tsx";
-import { sessionPage } from "./pages/session.tsx";
+import { NO_SESSION, sessionFrames, sessionPage } from "./pages/session.tsx";
 import { statsPage } from "./pages/stats.tsx";
 import type { GameEntry } from "./registry.ts";
 
@@ -40,26 +40,39 @@ const NO_PAGE = "There is no page at this address.";
 const ROUTE = /^(\w*)(?:\/([^/.]+))?(\.best)?(?:\.(csv|json))?$/;
 
 export async function renderRoute(context: PageContext): Promise<PageResponse> {
+  return (await prepareRoute(context))(context);
+}
+
+/**
+ * Does the work for a route, and returns a function that puts its content into a visitor's page.
+ * Several visitors can thus share content that does not depend on who they are.
+ */
+export async function prepareRoute(
+  context: PageContext,
+): Promise<(context: PageContext) => PageResponse> {
   const [, section, name, best, format] = ROUTE.exec(context.route) ?? [];
+  const { standing, frames } = context.query;
+  const file = (type: string, body: string) => (): PageResponse => ({ status: 200, type, body });
   try {
     if (format) {
       const body = boardText(boardAt(context, section, name, !!best), format, true);
-      return { status: 200, type: format === "csv" ? "text/csv" : "application/json", body };
+      return file(format === "csv" ? "text/csv" : "application/json", body);
     }
-    if (section === "play" && name && context.query.standing !== undefined) {
-      const body = standingText(context, requireGame(context, name), context.query.standing);
-      return { status: 200, type: "text/plain", body };
+    if (section === "play" && name && standing !== undefined) {
+      return file("text/plain", standingText(context, requireGame(context, name), standing));
+    }
+    if (section === "sessions" && name && frames !== undefined) {
+      const body = await sessionFrames(context, ...requireSession(context, name), frames);
+      return file("application/json", body);
     }
     const content = best ? undefined : await contentAt(context, section, name);
     if (!content) throw new HttpError(404, NO_PAGE);
-    return {
-      status: context.refusal?.status ?? 200,
-      type: "text/html",
-      body: page(context, content),
-    };
+    return (context) => (
+      { status: context.refusal?.status ?? 200, type: "text/html", body: page(context, content) }
+    );
   } catch (error) {
-    if (error instanceof HttpError) return errorResponse(context, error);
-    throw error;
+    if (!(error instanceof HttpError)) throw error;
+    return (context) => errorResponse(context, error);
   }
 }
 
@@ -99,7 +112,7 @@ function contentAt(
     case "stats/":
       return statsPage(context, requireGame(context, name!).game);
     case "sessions/":
-      return replayPage(context, name!);
+      return sessionPage(context, ...requireSession(context, name!));
   }
 }
 
@@ -132,16 +145,10 @@ function requireChallenge({ db, games }: PageContext, name: string): Challenge {
   throw new HttpError(404, `There is no challenge called "${name}".`);
 }
 
-function replayPage(context: PageContext, id: string): Content {
-  try {
-    // `last` and short id prefixes are for the command line only, so here they match nothing.
-    const log = findSession(context.db, id.length < 8 ? "" : id);
-    return sessionPage(context, requireGame(context, log.game), log);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new HttpError(
-      404,
-      "No game has that id. It may have been deleted, or the link cut short.",
-    );
-  }
+function requireSession(context: PageContext, id: string): [GameEntry, Summary] {
+  // `last` and short id prefixes are for the command line only.
+  const start = id.trim().toLowerCase();
+  const session = start.length < 8 ? undefined : summaryByPrefix(context.db, start);
+  if (!session) throw new HttpError(404, NO_SESSION);
+  return [requireGame(context, session.game), session];
 }

@@ -1,13 +1,13 @@
 // Decides what may be seen of a session. The server's pages and sockets, take-overs, static sites
-// and exported pages all ask `visibilityOf`.
+// and exported pages all ask `visibilityOf` or `visibilityOfStored`.
 
 import { type Game, gameWithRules } from "../../games/core/game.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import type { Header } from "../../replays/session/header.ts";
-import { canContinue, type Log } from "../../replays/session/log.ts";
+import { canContinue, type Log, MAX_STEPS, type Summary } from "../../replays/session/log.ts";
 import { isSecret } from "../../replays/store/club/challenges.ts";
 import type { Database } from "../../replays/store/db/database.ts";
-import { progressOf, runningWithSeed } from "../../replays/store/sessions/watchable.ts";
+import { inputsBetween, runningWithSeed } from "../../replays/store/sessions/watchable.ts";
 
 export type Visibility =
   /** Nothing may be seen. `reason` is a sentence for the visitor. */
@@ -29,12 +29,22 @@ export function isRealTime(game: Game, header: Header): boolean {
  * seed holds, so a session is judged by its seed, however it came by it.
  */
 export function visibilityOf(db: Database, game: Game, log: Log): Visibility {
+  return judge(db, game, log, () => isStartOfStored(db, log));
+}
+
+/** Like {@link visibilityOf}, for a session that was read from `db`. It reads none of its steps. */
+export function visibilityOfStored(db: Database, game: Game, session: Summary): Visibility {
+  return judge(db, game, session, () => canContinue(session));
+}
+
+/** `isStoredOne` tells whether `log` shows no more than the running session with its id does. */
+function judge(db: Database, game: Game, log: Summary, isStoredOne: () => boolean): Visibility {
   if (isSecret(db, log)) {
     return { kind: "hidden", reason: "This game is secret until its challenge closes." };
   }
   const hasSecrets = !isRealTime(game, log);
   const running = runningWithSeed(db, log).filter((other) => hasSecrets || other.game !== log.game);
-  if (running.some(({ id }) => id !== log.id || !isStartOfStored(db, log))) {
+  if (running.some(({ id }) => id !== log.id || !isStoredOne())) {
     const reason =
       "This game has the seed of one that is still being played, and is secret until that ends.";
     return { kind: "hidden", reason };
@@ -46,6 +56,6 @@ export function visibilityOf(db: Database, game: Game, log: Log): Visibility {
 
 /** Whether `log` is unfinished, and the stored session with its id has played all its inputs. */
 function isStartOfStored(db: Database, log: Log): boolean {
-  const stored = progressOf(db, log.id, 0)?.inputs ?? [];
+  const stored = inputsBetween(db, log.id, 0, MAX_STEPS);
   return log.inputs.every(([, input], i) => input === stored[i]?.[1]) && canContinue(log);
 }

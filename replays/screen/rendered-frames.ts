@@ -6,7 +6,13 @@ import type { Frame } from "../../games/core/frame.ts";
 import type { Game, Outcome } from "../../games/core/game.ts";
 import type { Cursor } from "../session/cursor.ts";
 import type { Summary } from "../session/log.ts";
+import type { Work } from "../session/work.ts";
 import { frameOf, shownAsk } from "./picture.ts";
+
+/** A server sends the frames of this many steps at a time. */
+export const STEPS_PER_FETCH = 50;
+/** The number of steps that are played between pauses, if they are not rendered. */
+const BATCH_STEPS = 100;
 
 interface Picture<Lines = Frame> {
   frame: Lines;
@@ -25,35 +31,89 @@ export interface RenderedStep extends Picture {
  * and referred to by its index.
  */
 export interface RenderedFrames {
+  /** The number of the first step. */
+  first: number;
   texts: string[];
   steps: (Picture<number[]> & { ask: number; sides?: Picture<number[]>[] })[];
 }
 
+/** The asks of consecutive steps. Each is given as JSON, with the number of steps that it lasts. */
+export type AskRuns = [count: number, ask: string][];
+
+/** A step in a page, which has its ask but may not have fetched its frames yet. */
+export type ShownStep = Partial<RenderedStep> & Pick<RenderedStep, "ask">;
+
+function askAt({ session }: Cursor): Ask | null {
+  return session.outcome ? null : shownAsk(session.ask);
+}
+
 /**
- * Renders the steps from `first` to the end of the log, and leaves the cursor at the end. The
- * seats' own views are rendered only once the match is decided, because until then they contain
- * secrets.
+ * Renders the steps from `first` to `last`. The seats' own views are rendered only once the match
+ * is decided, because until then they contain secrets.
  */
-export function renderFrames(cursor: Cursor, first: number): RenderedFrames {
+export function* renderSteps(cursor: Cursor, first: number, last: number): Generator<RenderedStep> {
+  for (let step = first; step <= last; step++) {
+    const { session, log } = cursor.seek(step);
+    // The results are copied, as a game may reuse its arrays and asks at the next step.
+    const picture = (seat?: number): Picture => ({
+      frame: [...frameOf(session, false, seat)],
+      narrow: cursor.game.renderNarrow && [...frameOf(session, true, seat)],
+    });
+    yield {
+      ask: JSON.parse(JSON.stringify(askAt(cursor))),
+      ...picture(),
+      sides: log.scores?.map((_, seat) => picture(seat)),
+    };
+  }
+}
+
+/** Like {@link renderSteps}, but can be paused, on the way to step `first` too. */
+export function* renderRange(cursor: Cursor, first: number, last: number): Work<RenderedStep[]> {
+  if (cursor.step > first) cursor.seek(0);
+  while (cursor.step < first && !cursor.atEnd) {
+    cursor.seek(Math.min(first, cursor.step + BATCH_STEPS));
+    yield;
+  }
+  const steps: RenderedStep[] = [];
+  for (const step of renderSteps(cursor, first, last)) {
+    steps.push(step);
+    yield;
+  }
+  return steps;
+}
+
+/** Extends `asks`, which has the JSON of each step's ask from step 0, as far as step `last`. */
+export function* listAsks(cursor: Cursor, asks: string[], last: number): Work {
+  for (let step = asks.length; step <= last; step++) {
+    const ask = JSON.stringify(askAt(cursor.seek(step)));
+    // Equal asks share one string.
+    asks.push(ask === asks[step - 1] ? asks[step - 1] : ask);
+    if (step % BATCH_STEPS === 0) yield;
+  }
+}
+
+export function packAsks(asks: string[]): AskRuns {
+  const runs: AskRuns = [];
+  for (const ask of asks) {
+    if (runs.at(-1)?.[1] === ask) runs.at(-1)![0]++;
+    else runs.push([1, ask]);
+  }
+  return runs;
+}
+
+export function packFrames(first: number, rendered: Iterable<RenderedStep>): RenderedFrames {
   const indexes = new Map<string, number>();
   const intern = (text: string): number => {
     if (!indexes.has(text)) indexes.set(text, indexes.size);
     return indexes.get(text)!;
   };
-  const steps: RenderedFrames["steps"] = [];
-  for (let step = first; step <= cursor.log.steps; step++) {
-    const { session, log } = cursor.seek(step);
-    const picture = (seat?: number): Picture<number[]> => ({
-      frame: frameOf(session, false, seat).map(intern),
-      narrow: cursor.game.renderNarrow && frameOf(session, true, seat).map(intern),
-    });
-    steps.push({
-      ask: intern(JSON.stringify(session.outcome ? null : shownAsk(session.ask))),
-      ...picture(),
-      sides: log.scores?.map((_, seat) => picture(seat)),
-    });
-  }
-  return { texts: [...indexes.keys()], steps };
+  const picture = ({ frame, narrow }: Picture): Picture<number[]> => (
+    { frame: frame.map(intern), narrow: narrow?.map(intern) }
+  );
+  const steps = Array.from(rendered, (step) => (
+    { ask: intern(JSON.stringify(step.ask)), ...picture(step), sides: step.sides?.map(picture) }
+  ));
+  return { first, texts: [...indexes.keys()], steps };
 }
 
 export function unpackFrames({ texts, steps }: RenderedFrames): RenderedStep[] {
@@ -66,15 +126,30 @@ export function unpackFrames({ texts, steps }: RenderedFrames): RenderedStep[] {
   ));
 }
 
+/** Appends a step with no frames for each of `asks`. */
+export function addAsks(steps: ShownStep[], asks: AskRuns): void {
+  for (const [count, ask] of asks) {
+    const step = { ask: JSON.parse(ask) };
+    for (let i = 0; i < count; i++) steps.push(step);
+  }
+}
+
+export function addFrames(steps: ShownStep[], rendered: RenderedFrames): void {
+  unpackFrames(rendered).forEach((step, i) => steps[rendered.first + i] = step);
+}
+
 /**
  * Returns a stub `Game` that moves to the next rendered step whatever the input, so that the usual
  * playback code can play pre-rendered frames. `steps` may grow, and `session` may be updated, while
- * the game is in use.
+ * the game is in use. `onView` is told of each step that is viewed. While a step has no frames, the
+ * last ones stay in view.
  */
 export function gameFromFrames(
   session: Summary,
-  steps: readonly RenderedStep[],
+  steps: readonly ShownStep[],
+  onView: (step: number) => void,
 ): Game<unknown, Picture> {
+  let shown: Omit<RenderedStep, "ask"> = { frame: ["Loading…"] };
   return {
     id: session.game,
     rules: session.rules,
@@ -91,7 +166,11 @@ export function gameFromFrames(
           return steps[step].ask ? undefined : { ending: ending!, score: score!, scores };
         },
         step: () => void step++,
-        view: (seat = -1) => steps[step].sides?.[seat] ?? steps[step],
+        view(seat = -1): Picture {
+          onView(step);
+          if (steps[step].frame) shown = steps[step] as RenderedStep;
+          return shown.sides?.[seat] ?? shown;
+        },
         checkpoint: () => ({}),
       };
     },

@@ -2,11 +2,17 @@
 
 import { type Game, gameWithRules, titleOf } from "../../../games/core/game.ts";
 import type { Playback } from "../../../replays/play/playback.ts";
-import { gameFromFrames, unpackFrames } from "../../../replays/screen/rendered-frames.ts";
+import {
+  addAsks,
+  addFrames,
+  gameFromFrames,
+  type ShownStep,
+} from "../../../replays/screen/rendered-frames.ts";
 import type { Log } from "../../../replays/session/log.ts";
 import { restore } from "../../../replays/session/restore.ts";
 import type { ReplayData, ReplayPageData, SpectatorUpdate } from "../replay-protocol.ts";
 import type { PageDisplay } from "./display.tsx";
+import { frameLoader } from "./frame-loader.ts";
 import { takeOver } from "./local.tsx";
 import { keepOpen } from "./socket.ts";
 import { Versus } from "./versus.tsx";
@@ -28,13 +34,20 @@ interface Replay {
 }
 
 async function loadReplay(
+  display: PageDisplay,
   latest: Game | undefined,
   { replay, play, live }: ReplayPageData,
 ): Promise<Replay> {
-  const { log: received, rendered, sealed } = await unpack(replay);
-  const renderedSteps = rendered ? unpackFrames(rendered) : [];
+  const data = await unpack(replay);
+  const { log: received, rendered, sealed } = data;
+  const shownSteps: ShownStep[] = [];
+  function addSteps(added: Pick<ReplayData, "asks" | "rendered">): void {
+    addAsks(shownSteps, added.asks ?? []);
+    if (rendered && added.rendered) addFrames(shownSteps, added.rendered);
+  }
+  addSteps(data);
   const game = rendered
-    ? gameFromFrames(received, renderedSteps)
+    ? gameFromFrames(received, shownSteps, frameLoader(display, shownSteps))
     : gameWithRules(latest!, received.rules);
   // Playing the inputs once recomputes the draws and checkpoints that were left out.
   const restored = rendered ? undefined : restore(game, received);
@@ -48,9 +61,10 @@ async function loadReplay(
     sealed,
     canLink: true,
   };
-  function extend({ inputs, rendered, steps, ending, score }: SpectatorUpdate): void {
-    received.inputs.push(...inputs);
-    if (rendered) renderedSteps.push(...unpackFrames(rendered));
+  function extend(update: SpectatorUpdate): void {
+    const { inputs, steps, ending, score } = update;
+    for (const row of inputs) received.inputs.push(row);
+    addSteps(update);
     Object.assign(received, { steps, ending, score });
     if (restored) restore(game, received, restored);
   }
@@ -80,13 +94,19 @@ function follow(
   viewer: Playback,
   onOver: () => void,
 ): void {
+  let isFirst = true;
   const close = keepOpen(() => ({ session: log.id, after: String(log.steps) }), {
     message(update: SpectatorUpdate): void {
       const { match, over } = update;
       const oldEnd = log.steps;
       extend(update);
+      // The page of a long game may come with its latest steps missing.
+      const wasBehind = isFirst && log.steps > oldEnd + 1;
+      isFirst = false;
       // The picture must not lag behind the turn and the clock that are shown above it.
-      if ((match || over) && viewer.cursor.step === oldEnd) viewer.cursor.seek(log.steps);
+      if ((match || over || wasBehind) && viewer.cursor.step === oldEnd) {
+        viewer.cursor.seek(log.steps);
+      }
       viewer.follow(oldEnd);
       const endsAt = match?.leftMs === undefined ? undefined : performance.now() + match.leftMs;
       display.showHeading(match && <Versus state={match} endsAt={endsAt} />);
@@ -108,7 +128,7 @@ export async function showReplay(
   latest: Game | undefined,
   data: ReplayPageData,
 ): Promise<void> {
-  let replay = await loadReplay(latest, data);
+  let replay = await loadReplay(display, latest, data);
   let isPlaying = false;
   function open(step: number, playing: boolean): Playback {
     const viewer = openViewer(display, replay.game, replay.log, replay.features, { step, playing });
@@ -129,7 +149,7 @@ export async function showReplay(
   let finished: Replay | undefined;
   async function loadFinished(): Promise<void> {
     try {
-      finished = await loadReplay(latest, await fetchPageData());
+      finished = await loadReplay(display, latest, await fetchPageData());
       display.emit({ name: "quit" });
     } catch {
       display.notify(<a href={location.pathname}>Load the whole replay</a>);

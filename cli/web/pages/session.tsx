@@ -11,15 +11,19 @@ import {
 } from "../../../replays/session/log.ts";
 import { verdictAndReason, versus } from "../../../replays/session/seats.ts";
 import { requireVerified } from "../../../replays/session/verify.ts";
+import { loadSession } from "../../../replays/store/sessions/sessions.ts";
 import { HttpError } from "../errors.ts";
 import type { GameEntry } from "../registry.ts";
+import { cachedFrames, cachedReplay } from "../replay-cache.ts";
 import { packReplayData } from "../replay-data.ts";
-import { visibilityOf } from "../secrets.ts";
+import { visibilityOfStored } from "../secrets.ts";
 import { Stage } from "./document.tsx";
 import { type Content, link, type PageContext } from "./layout.tsx";
 import { Players, resultText, Timestamp } from "./lists.tsx";
 
-export function sessionTitle(game: Game, log: Log): string {
+export const NO_SESSION = "No game has that id. It may have been deleted, or the link cut short.";
+
+export function sessionTitle(game: Game, log: Summary): string {
   return escapeControls(`${titleOf(game)}, played by ${versus(log.seats ?? [log])}`);
 }
 
@@ -32,12 +36,14 @@ export function statusText(game: Game, session: Summary): string {
 }
 
 /** A session's heading, above the element that the replay viewer draws in. */
-export function Replay({ game, log }: { game: Game; log: Log }): JSX.Element {
+export function Replay(
+  { context, game, log }: { context?: PageContext; game: Game; log: Summary },
+): JSX.Element {
   return (
     <>
       <div class="bar">
         <h1>
-          {titleOf(game)}, played by <Players session={log} />
+          {titleOf(game)}, played by <Players context={context} session={log} />
         </h1>
         <p class="facts">
           <span id="result" aria-live="polite">{statusText(game, log)}</span>
@@ -50,24 +56,63 @@ export function Replay({ game, log }: { game: Game; log: Log }): JSX.Element {
   );
 }
 
-export function sessionPage(context: PageContext, entry: GameEntry, log: Log): Content {
+export async function sessionPage(
+  context: PageContext,
+  entry: GameEntry,
+  session: Summary,
+): Promise<Content> {
   const { game } = entry;
   const served = context.visitor !== undefined;
-  const visibility = visibilityOf(context.db, game, log);
+  function load(): Log {
+    const log = loadSession(context.db, session.id);
+    if (!log) throw new HttpError(404, NO_SESSION);
+    return log;
+  }
+  const replay = await ifWatchable(context, game, session, (sealed) => {
+    if (served) return cachedReplay(entry, session, sealed, load);
+    const log = load();
+    requireVerified(gameWithRules(game, log.rules), log);
+    return packReplayData(entry, log, sealed);
+  });
+  const data = {
+    kind: "replay",
+    replay,
+    play: served ? link(context, `play/${game.id}`) : undefined,
+    live: served && canContinue(session),
+  } as const;
+  return {
+    title: sessionTitle(game, session),
+    script: { game: entry, data },
+    body: <Replay context={context} game={game} log={session} />,
+  };
+}
+
+/** Returns the frames that a session's page has asked for, from the step `from`, as JSON. */
+export function sessionFrames(
+  context: PageContext,
+  entry: GameEntry,
+  session: Summary,
+  from: string,
+): Promise<string> {
+  return ifWatchable(context, entry.game, session, (sealed) => {
+    if (!/^\d+$/.test(from) || Number(from) > session.steps) {
+      throw new HttpError(404, "This game has no such step.");
+    }
+    return cachedFrames(context.db, entry, session, sealed, Number(from));
+  });
+}
+
+/** Returns what `show` makes of a session. Throws if the session is hidden or cannot be played. */
+async function ifWatchable(
+  { db }: PageContext,
+  game: Game,
+  session: Summary,
+  show: (sealed: boolean) => string | Promise<string>,
+): Promise<string> {
+  const visibility = visibilityOfStored(db, game, session);
   if (visibility.kind === "hidden") throw new HttpError(403, visibility.reason);
   try {
-    requireVerified(gameWithRules(game, log.rules), log);
-    const data = {
-      kind: "replay",
-      replay: packReplayData(entry, log, visibility.kind === "sealed"),
-      play: served ? link(context, `play/${game.id}`) : undefined,
-      live: served && canContinue(log),
-    } as const;
-    return {
-      title: sessionTitle(game, log),
-      script: { game: entry, data },
-      body: <Replay game={game} log={log} />,
-    };
+    return await show(visibility.kind === "sealed");
   } catch (error) {
     // The error's message may reveal a draw, so the visitor is not shown it.
     if (!(error instanceof InputError)) throw error;

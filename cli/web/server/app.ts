@@ -1,7 +1,6 @@
 // The server's routes. A request's path is never used as a file path.
 
 import { type Context, Hono } from "hono";
-import { compress } from "hono/compress";
 import { etag } from "hono/etag";
 import { secureHeaders } from "hono/secure-headers";
 import { messageOf } from "../../../games/core/errors.ts";
@@ -12,6 +11,7 @@ import { MAX_LISTED } from "../pages/home.tsx";
 import { type PageContext, scriptPath } from "../pages/layout.tsx";
 import { CLOSED } from "../protocol.ts";
 import type { GameRegistry } from "../registry.ts";
+import { acceptsGzip, Assets, sendBody } from "./bodies.ts";
 import { newSession, ownSession } from "./choose-session.ts";
 import { identifyVisitor } from "./cookies.ts";
 import { formRoutes } from "./forms.ts";
@@ -22,7 +22,7 @@ import { followLobby } from "./lobby-listing.ts";
 import type { Lobby } from "./lobby.ts";
 import type { PageWorker } from "./pages.ts";
 import { closeOnError, DisconnectError, type ErrorReporter } from "./socket.ts";
-import { followSession } from "./spectators.ts";
+import { Spectators } from "./spectators.ts";
 
 export interface AppOptions extends ServerAddress {
   db: Database;
@@ -38,6 +38,8 @@ export interface AppOptions extends ServerAddress {
 export function buildApp(options: AppOptions): Hono<AppEnv> {
   const { db, registry, pages, games, lobby, reportError } = options;
   const sockets = new SocketLimiter();
+  const spectators = new Spectators(options);
+  const assets = new Assets();
 
   /** Makes a handler that upgrades WebSocket requests, and passes others to the next handler. */
   const onSocket =
@@ -69,17 +71,22 @@ export function buildApp(options: AppOptions): Hono<AppEnv> {
     refusal?: PageContext["refusal"],
   ): Promise<Response> {
     const route = c.req.path.slice(1);
-    const { status, type, body, internalError } = await pages.get({
+    const { visitor, address } = c.var;
+    const reply = await pages.get({
       route,
       query: c.req.query(),
-      visitor: c.var.visitor,
+      visitor,
       playing: route ? [] : runningSessionIds(games).slice(-MAX_LISTED),
       needsCode: options.code !== undefined,
       refusal,
+      acceptsGzip: acceptsGzip(c),
+    }, {
+      // A client that keeps no cookies is a new guest at each request.
+      client: c.req.header("Cookie") ? visitor.guest : address,
+      signal: c.req.raw.signal,
     });
-    if (internalError) reportError(`/${route}: ${internalError}`);
-    return c.body(body, status as 200, {
-      "Content-Type": `${type}; charset=utf-8`,
+    if (reply.internalError) reportError(`/${route}: ${reply.internalError}`);
+    return sendBody(c, reply, {
       "Content-Security-Policy": `${CONTENT_SECURITY_POLICY}; frame-ancestors 'none'`,
       "Cache-Control": "no-store",
     });
@@ -106,33 +113,26 @@ export function buildApp(options: AppOptions): Hono<AppEnv> {
   app.get(
     "/sessions/:name",
     onSocket((socket, { query }) =>
-      followSession(socket, options, registry, query.session ?? "", Number(query.after))
+      spectators.add(socket, query.session ?? "", Number(query.after))
     ),
   );
 
   // Under Hono's default policy, `no-referrer`, a browser would not send a form's Origin either.
-  app.use(
-    secureHeaders({ referrerPolicy: "same-origin", strictTransportSecurity: false }),
-    compress(),
-  );
+  app.use(secureHeaders({ referrerPolicy: "same-origin", strictTransportSecurity: false }));
   app.get("/assets/:name", etag(), async (c, next) => {
     const path = c.req.path.slice(1);
-    const headers = { "Cache-Control": "no-cache" };
-    if (path === "assets/style.css") {
-      return c.body(STYLE, 200, { ...headers, "Content-Type": "text/css; charset=utf-8" });
-    }
+    if (path === "assets/style.css") return assets.send(c, "text/css", STYLE);
     const [found] = [undefined, ...registry.games].filter((entry) => scriptPath(entry) === path)
       .map((entry) => registry.script(entry));
-    return found
-      ? c.body(await found, 200, { ...headers, "Content-Type": "text/javascript; charset=utf-8" })
-      : next();
+    return found ? assets.send(c, "text/javascript", await found) : next();
   });
   app.route("/", formRoutes(options, renderPage));
   app.get("*", (c) => renderPage(c));
   app.notFound((c) => c.text("This address takes no such request.\n", 405));
   app.onError((error, c) => {
     if ("getResponse" in error) return error.getResponse();
-    reportError(`${c.req.path}: ${messageOf(error)}`);
+    // A request fails when its client leaves before its turn, and then nobody is there to answer.
+    if (!c.req.raw.signal.aborted) reportError(`${c.req.path}: ${messageOf(error)}`);
     return c.text("The server has met an error.\n", 500);
   });
   return app;

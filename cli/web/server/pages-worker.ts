@@ -1,28 +1,67 @@
-// The worker thread that renders the server's pages. It only reads the database.
+// A worker thread that renders the server's pages. It only reads the database.
 
+import { gzipSync } from "node:zlib";
 import { loadGame } from "../../../bench/load-game.ts";
 import { answerCalls } from "../../../bench/thread.ts";
 import { messageOf } from "../../../games/core/errors.ts";
+import { StorageError } from "../../../replays/session/errors.ts";
+import type { Player } from "../../../replays/session/names.ts";
 import { ratingIn, ratings } from "../../../replays/store/boards/ratings.ts";
+import { statOf } from "../../../replays/store/db/connect.ts";
 import { Database } from "../../../replays/store/db/database.ts";
 import type { PageContext } from "../pages/layout.tsx";
-import { errorResponse, renderRoute } from "../routes.ts";
-import type { PageReply, PageWorkerCall, PageWorkerConfig } from "./pages.ts";
+import type { GameEntry } from "../registry.ts";
+import { errorResponse, type PageResponse, prepareRoute } from "../routes.ts";
+import { GUEST, type Visitor } from "../visitor.ts";
+import type { PageReply, PageRequest, PageWorkerCall } from "./pages.ts";
+import { progressFor } from "./spectator-updates.ts";
 
-async function replyTo(context: PageContext): Promise<PageReply> {
+type Sources = Pick<PageContext, "db" | "games">;
+
+/** Shared content is made for this visitor, so that it can hold nothing of a real one's. */
+const ANYONE: Visitor = { guest: "", name: GUEST };
+
+async function pagesFor(
+  sources: Sources,
+  requests: PageRequest[],
+  isShared: boolean,
+): Promise<PageReply[]> {
+  const [{ route, query }] = requests;
+  const encode = bodyEncoder();
+  const replies = (respond: (context: PageContext) => PageResponse): PageReply[] =>
+    requests.map((request) => {
+      const response = respond({ ...sources, ...request });
+      return { ...response, body: encode(response.body, request.acceptsGzip) };
+    });
   try {
-    return await renderRoute(context);
+    const request = isShared ? { route, query, visitor: ANYONE } : requests[0];
+    return replies(await prepareRoute({ ...sources, ...request }));
   } catch (error) {
     const message = "The server could not make this page. Its organiser has been shown why.";
-    return { ...errorResponse(context, { status: 500, message }), internalError: messageOf(error) };
+    return replies((context) => errorResponse(context, { status: 500, message }))
+      .map((reply) => ({ ...reply, internalError: messageOf(error) }));
   }
 }
 
+/**
+ * Returns a function that turns a body into bytes. Equal bodies get the same array, which is then
+ * compressed once, and copied to the main thread once.
+ */
+function bodyEncoder(): (body: string, gzip: boolean) => PageReply["body"] {
+  const done: { body: string; gzip: boolean; bytes: PageReply["body"] }[] = [];
+  return (body, gzip) => {
+    const found = done.find((other) => other.gzip === gzip && other.body === body);
+    if (found) return found.bytes;
+    const plain = new TextEncoder().encode(body);
+    // A small result of zlib is a view of a larger buffer, all of which a message would copy.
+    const bytes = gzip ? new Uint8Array(gzipSync(plain)) : plain;
+    done.push({ body, gzip, bytes });
+    return bytes;
+  };
+}
+
 /** Returns a player's rating, or a newcomer's rating if the ratings cannot be read. */
-function ratingOf(
-  db: Database,
-  { game, player }: Extract<PageWorkerCall, { game: string }>,
-): number {
+function ratingOrNewcomer(db: Database, game: string, player: Player | undefined): number {
   try {
     return ratingIn(player ? ratings(db, game) : [], player);
   } catch {
@@ -30,13 +69,27 @@ function ratingOf(
   }
 }
 
-async function open({ db, games }: PageWorkerConfig): Promise<Pick<PageContext, "db" | "games">> {
-  const loaded = games.map(async (entry) => ({ ...entry, game: await loadGame(entry.name) }));
-  return { db: new Database(db, "write"), games: await Promise.all(loaded) };
+function openExisting(path: string): Database {
+  // Opening a missing file would create an empty database in its place.
+  if (!statOf(path)) throw new StorageError(`${path} has been moved or deleted`);
+  return new Database(path, "write");
 }
 
-let opened: ReturnType<typeof open> | undefined;
-answerCalls<PageWorkerCall, PageReply | number>(async (call) => {
-  const context = await (opened ??= open(call.config));
-  return "page" in call ? replyTo({ ...context, ...call.page }) : ratingOf(context.db, call);
+let loading: Promise<GameEntry[]> | undefined;
+let db: Database | undefined;
+answerCalls<PageWorkerCall, unknown>(async (call) => {
+  const games = await (loading ??= Promise.all(
+    call.config.games.map(async (entry) => ({ ...entry, game: await loadGame(entry.name) })),
+  ));
+  db ??= openExisting(call.config.db);
+  switch (call.kind) {
+    case "warmUp":
+      return;
+    case "pages":
+      return pagesFor({ db, games }, call.requests, call.isShared);
+    case "rating":
+      return ratingOrNewcomer(db, call.game, call.player);
+    case "progress":
+      return progressFor({ db, games }, call.id, call.positions);
+  }
 });

@@ -1,41 +1,154 @@
-// The server's pages are rendered in a worker thread, so that a slow page does not block any game.
+// The server's pages are rendered in worker threads, so that no page holds up a game. There is a
+// thread for each kind of work, so that slow kinds do not hold up quick ones.
 
-import { WorkerThread } from "../../../bench/thread.ts";
+import { ThreadError, WorkerThread } from "../../../bench/thread.ts";
 import type { Player } from "../../../replays/session/names.ts";
 import type { PageContext } from "../pages/layout.tsx";
 import type { GameEntry } from "../registry.ts";
 import type { PageResponse } from "../routes.ts";
+import { FairQueue, type QueueOptions } from "./fair-queue.ts";
+import type { Progress } from "./spectator-updates.ts";
 
 export interface PageWorkerConfig {
   db: string;
   games: Omit<GameEntry, "game">[];
 }
 
-export type PageRequest = Omit<PageContext, "db" | "games">;
+export interface PageRequest extends Omit<PageContext, "db" | "games"> {
+  acceptsGzip: boolean;
+}
 
-export interface PageReply extends PageResponse {
+export interface PageReply extends Omit<PageResponse, "body"> {
+  /** It is gzipped if the request accepts that. */
+  body: Uint8Array<ArrayBuffer>;
   /** The message of an unexpected error, to be shown to the organiser but not to the visitor. */
   internalError?: string;
 }
 
-export type PageWorkerCall =
-  & { config: PageWorkerConfig }
-  & ({ page: PageRequest } | { game: string; player?: Player });
+export type PageTask =
+  | { kind: "warmUp" }
+  /** If `isShared`, the requests have one route and query, and their content is made once. */
+  | { kind: "pages"; requests: PageRequest[]; isShared: boolean }
+  | { kind: "rating"; game: string; player?: Player }
+  | { kind: "progress"; id: string; positions: number[] };
+
+export type PageWorkerCall = PageTask & { config: PageWorkerConfig };
+
+interface ThreadOptions {
+  /** The most requests that the thread is given at once. */
+  maxJobs: number;
+  /** Whether a page's content is the same for every visitor. */
+  isShared: boolean;
+  /** The thread is ended after this long with no call, which frees its memory. */
+  idleMs?: number;
+}
+
+const THREADS = {
+  /** Ranks, ratings and the pages that lead into a game. None grows with the database. */
+  quick: { maxJobs: 8, isShared: false },
+  /** Boards and lists, a page at a time. */
+  lists: { maxJobs: 1, isShared: false },
+  /** Downloads and statistics, which read all of a game's sessions. */
+  reports: { maxJobs: 1, isShared: true, idleMs: 10_000 },
+  /** Replays and spectators. These are run in slices, so a long session lets short ones pass. */
+  replays: { maxJobs: 4, isShared: true, idleMs: 600_000 },
+} satisfies Record<string, ThreadOptions>;
+type ThreadName = keyof typeof THREADS;
+
+function threadFor(route: string): ThreadName {
+  if (/^stats\/|\.(csv|json)$/.test(route)) return "reports";
+  if (route.startsWith("sessions/")) return "replays";
+  return /^(login$|register$|lobby$|play\/)/.test(route) ? "quick" : "lists";
+}
 
 /** A call that takes this long fails, and the thread is replaced. */
 const TIMEOUT_MS = 120_000;
+/** V8's default young heap would be most of a thread's memory. */
+const HEAP_LIMITS = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 2000 };
 
-export class PageWorker extends WorkerThread<PageWorkerCall, PageReply | number> {
+/** One worker thread and its queue of pages. The thread starts at its first call. */
+class PageThread {
+  readonly queue: FairQueue<PageRequest, PageReply>;
+  isDisposed = false;
+  #worker: WorkerThread<PageWorkerCall, unknown> | undefined;
+  #calls = 0;
+  #idleTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(readonly config: PageWorkerConfig, readonly options: ThreadOptions) {
+    const { maxJobs, isShared } = options;
+    this.queue = new FairQueue(
+      maxJobs,
+      (requests) => this.call({ kind: "pages", requests, isShared }),
+    );
+  }
+
+  async call<Result>(task: PageTask): Promise<Result> {
+    if (this.isDisposed) throw new ThreadError("the server is stopping");
+    clearTimeout(this.#idleTimer);
+    this.#calls++;
+    try {
+      this.#worker ??= new WorkerThread(import.meta.resolve("./pages-worker.ts"), HEAP_LIMITS);
+      return await this.#worker.call({ ...task, config: this.config }, TIMEOUT_MS) as Result;
+    } finally {
+      const { idleMs } = this.options;
+      if (--this.#calls === 0 && idleMs && this.#worker) {
+        this.#idleTimer = setTimeout(() => this.end(), idleMs);
+      }
+    }
+  }
+
+  end(): void {
+    clearTimeout(this.#idleTimer);
+    this.#worker?.[Symbol.dispose]();
+    this.#worker = undefined;
+  }
+}
+
+/** All the work that the server does for pages and spectators, outside its main thread. */
+export class PageWorker implements Disposable {
+  readonly #threads: Record<ThreadName, PageThread>;
+
   constructor(readonly config: PageWorkerConfig) {
-    super(import.meta.resolve("./pages-worker.ts"));
+    this.#threads = {
+      quick: new PageThread(config, THREADS.quick),
+      lists: new PageThread(config, THREADS.lists),
+      reports: new PageThread(config, THREADS.reports),
+      replays: new PageThread(config, THREADS.replays),
+    };
+    this.#warmUp();
   }
 
-  get(page: PageRequest): Promise<PageReply> {
-    return this.call({ config: this.config, page }, TIMEOUT_MS) as Promise<PageReply>;
+  get(request: PageRequest, asker: Omit<QueueOptions, "key">): Promise<PageReply> {
+    const { route, query } = request;
+    const { queue, options } = this.#threads[threadFor(route)];
+    const key = options.isShared ? JSON.stringify([route, query]) : undefined;
+    return queue.add(request, { ...asker, key });
   }
 
-  /** A rating is computed from all of a game's matches, which is too slow for the main thread. */
   rating(game: string, player: Player | undefined): Promise<number> {
-    return this.call({ config: this.config, game, player }, TIMEOUT_MS) as Promise<number>;
+    return this.#threads.quick.call({ kind: "rating", game, player });
+  }
+
+  /** Returns what to send to the spectators of session `id`, who have `positions` steps so far. */
+  progress(id: string, positions: number[]): Promise<Progress | undefined> {
+    return this.#threads.replays.call({ kind: "progress", id, positions });
+  }
+
+  /** Makes every thread open the database again, with empty caches. Calls in progress fail. */
+  reopen(): void {
+    for (const thread of Object.values(this.#threads)) thread.end();
+    this.#warmUp();
+  }
+
+  [Symbol.dispose](): void {
+    for (const thread of Object.values(this.#threads)) {
+      thread.isDisposed = true;
+      thread.end();
+    }
+  }
+
+  #warmUp(): void {
+    // Whatever makes this fail also fails the first page, which reports it.
+    this.#threads.quick.call({ kind: "warmUp" }).catch(() => {});
   }
 }

@@ -1,113 +1,137 @@
-// Sockets that only watch a session. A session is followed by polling the database, so
-// a game that is played in a terminal can be watched too.
+// Sockets that only watch a session. A session is followed by polling the database, so a game that
+// is played in a terminal can be watched too. All its spectators share one poll, and a worker thread
+// makes their messages, so nothing here grows with the session's length.
 
+import { setTimeout as delay } from "node:timers/promises";
+import { ThreadError } from "../../../bench/thread.ts";
 import { messageOf } from "../../../games/core/errors.ts";
-import { gameWithRules } from "../../../games/core/game.ts";
-import { renderFrames } from "../../../replays/screen/rendered-frames.ts";
-import { Cursor } from "../../../replays/session/cursor.ts";
-import { canContinue, rowsOf } from "../../../replays/session/log.ts";
-import { loadSession } from "../../../replays/store/sessions/sessions.ts";
+import { StorageError } from "../../../replays/session/errors.ts";
+import { canContinue } from "../../../replays/session/log.ts";
 import { progressOf } from "../../../replays/store/sessions/watchable.ts";
 import type { MatchFields } from "../match-protocol.ts";
-import { statusText } from "../pages/session.tsx";
 import { CLOSED } from "../protocol.ts";
-import type { GameRegistry } from "../registry.ts";
-import { spectated, spectatedInputs } from "../replay-data.ts";
-import type { SpectatorUpdate } from "../replay-protocol.ts";
-import { isRealTime, visibilityOf } from "../secrets.ts";
 import type { GameServices } from "./hosted-game.ts";
 import type { HostedGames } from "./hosted-games.ts";
-import { send } from "./socket.ts";
+import type { PageWorker } from "./pages.ts";
 
 const SESSION_POLL_MS = 150;
-/** The most steps rendered in one poll, so that a spectator cannot block the server's players. */
-const MAX_RENDERED_STEPS = 50;
+/** A spectator with this much still unsent is left out of a poll, and catches up in a later one. */
+const MAX_UNSENT_BYTES = 2 ** 16;
 /** A spectator's clock is set again once it is this far from the server's. */
 const MAX_CLOCK_DRIFT_MS = 1000;
+const CANNOT_WATCH = "This game cannot be watched.";
 
-/**
- * Sends `socket` the steps of session `id` that come after step `after`, as they are stored, and
- * each change in a match's players, turn or clock.
- */
-export function followSession(
-  socket: WebSocket,
-  { db, reportError, games }: Pick<GameServices, "db" | "reportError"> & { games: HostedGames },
-  registry: GameRegistry,
-  id: string,
-  after: number,
-): void {
-  const log = loadSession(db, id);
-  const entry = log && registry.find(log.game);
-  if (
-    !entry || visibilityOf(db, entry.game, log).kind === "hidden" ||
-    !(after >= 0 && after <= log.steps)
-  ) {
-    return socket.close(CLOSED.refused, "This game cannot be watched.");
-  }
-  const game = gameWithRules(entry.game, log.rules);
-  const isRendered = !entry.runsInBrowser || !isRealTime(entry.game, log);
-  const sentLog = {
-    ...log,
-    steps: after,
-    inputs: rowsOf(log.inputs, 1, after),
-    draws: [],
-    checkpoints: [],
-  };
-  const cursor = isRendered ? new Cursor(spectated(game, log), sentLog) : undefined;
-  const hasChanged = matchChangeDetector();
-
-  function poll(): void {
-    const stored = progressOf(db, id, sentLog.steps);
-    const first = sentLog.steps + 1;
-    if (!stored) return socket.close(CLOSED.refused, "This game has been deleted.");
-    const match = canContinue(stored) ? games.get(id)?.match?.fieldsFor() : undefined;
-    // A forfeit or an error ends a session without a step.
-    if (!hasChanged(match) && stored.steps < first && canContinue(stored)) return;
-    const steps = isRendered
-      ? Math.min(stored.steps, sentLog.steps + MAX_RENDERED_STEPS)
-      : stored.steps;
-    const inputs = rowsOf(stored.inputs, first, steps);
-    const caughtUp = steps === stored.steps;
-    const { ending, score } = caughtUp ? stored : { ending: null, score: null };
-    const over = caughtUp && !canContinue(stored);
-    sentLog.steps = steps;
-    if (cursor) sentLog.inputs.push(...inputs);
-    const progress: SpectatorUpdate = {
-      steps,
-      ending,
-      score,
-      inputs: spectatedInputs(sentLog, inputs),
-      rendered: cursor && renderFrames(cursor, first),
-      match,
-      over: over ? statusText(game, { ...sentLog, ...stored }) : undefined,
-    };
-    send(socket, progress);
-    if (over) clearInterval(timer);
-  }
-
-  const timer = setInterval(() => {
-    try {
-      poll();
-    } catch (error) {
-      reportError(`session ${id}: ${messageOf(error)}`);
-      socket.close(CLOSED.refused, "This game cannot be watched any further.");
-    }
-  }, SESSION_POLL_MS);
-  socket.onmessage = () => socket.close(CLOSED.refused, "A spectator has nothing to send.");
-  socket.addEventListener("close", () => clearInterval(timer));
+interface Services extends Pick<GameServices, "db" | "reportError"> {
+  games: Pick<HostedGames, "get">;
+  pages: Pick<PageWorker, "progress">;
 }
 
+interface Spectator {
+  socket: WebSocket;
+  /** The number of steps that the page has. */
+  steps: number;
+  /** The count of the match's changes that the page has been told of. */
+  matchChanges: number;
+  /** Whether it has been found that the page may watch. */
+  isAdmitted: boolean;
+}
+
+export class Spectators {
+  /** The spectators of each session that is being polled, by its id. */
+  readonly #watching = new Map<string, Set<Spectator>>();
+
+  constructor(readonly services: Services) {}
+
+  /**
+   * Sends `socket` the steps of session `id` that come after step `after`, as they are stored, and
+   * each change in a match's players, turn or clock.
+   */
+  add(socket: WebSocket, id: string, after: number): void {
+    if (!Number.isInteger(after) || after < 0) return socket.close(CLOSED.refused, CANNOT_WATCH);
+    const spectator = { socket, steps: after, matchChanges: 0, isAdmitted: false };
+    const spectators = (this.#watching.get(id) ?? new Set()).add(spectator);
+    socket.onmessage = () => socket.close(CLOSED.refused, "A spectator has nothing to send.");
+    socket.addEventListener("close", () => spectators.delete(spectator));
+    if (!this.#watching.has(id)) this.#follow(id, spectators);
+  }
+
+  async #follow(id: string, spectators: Set<Spectator>): Promise<void> {
+    this.#watching.set(id, spectators);
+    const countChanges = matchChangeCounter();
+    try {
+      while (spectators.size > 0) {
+        await this.#poll(id, spectators, countChanges);
+        await delay(SESSION_POLL_MS);
+      }
+    } catch (error) {
+      this.services.reportError(`session ${id}: ${messageOf(error)}`);
+      const mayPass = error instanceof ThreadError || error instanceof StorageError;
+      for (const { socket } of spectators) {
+        if (mayPass) socket.close(CLOSED.later, "This game cannot be watched just now.");
+        else socket.close(CLOSED.refused, "This game cannot be watched any further.");
+      }
+    }
+    this.#watching.delete(id);
+  }
+
+  async #poll(id: string, spectators: Set<Spectator>, countChanges: ChangeCounter): Promise<void> {
+    const { db, games, pages } = this.services;
+    const refuse = (spectator: Spectator, why: string): void => {
+      spectators.delete(spectator);
+      spectator.socket.close(CLOSED.refused, spectator.isAdmitted ? why : CANNOT_WATCH);
+    };
+    const stored = progressOf(db, id);
+    if (!stored) return spectators.forEach((one) => refuse(one, "This game has been deleted."));
+    // A forfeit or an error ends a session without a step.
+    const isOver = !canContinue(stored);
+    const matchNow = (): MatchFields | undefined =>
+      isOver ? undefined : games.get(id)?.match?.fieldsFor();
+    let matchChanges = countChanges(matchNow());
+    const due = [...spectators].filter((one) =>
+      one.socket.bufferedAmount <= MAX_UNSENT_BYTES &&
+      (isOver || !one.isAdmitted || one.steps !== stored.steps || one.matchChanges < matchChanges)
+    );
+    if (due.length === 0) return;
+
+    const progress = await pages.progress(id, [...new Set(due.map(({ steps }) => steps))]);
+    // The clock has run on while the thread worked.
+    const match = matchNow();
+    matchChanges = countChanges(match);
+    for (const spectator of due) {
+      const update = progress?.get(spectator.steps);
+      if (!update) {
+        refuse(spectator, "This game cannot be watched any further.");
+        continue;
+      }
+      const { steps, isLast, json } = update;
+      if (isLast || steps > spectator.steps || spectator.matchChanges < matchChanges) {
+        spectator.socket.send(match && !isLast ? withMatch(json, match) : json);
+      }
+      Object.assign(spectator, { steps, matchChanges, isAdmitted: true });
+      if (isLast) spectators.delete(spectator);
+    }
+  }
+}
+
+/** Adds the field `match` to an update's JSON, which may be too long to parse on this thread. */
+function withMatch(json: string, match: MatchFields): string {
+  return `${json.slice(0, -1)},"match":${JSON.stringify(match)}}`;
+}
+
+type ChangeCounter = (match: MatchFields | undefined) => number;
+
 /**
- * Returns a function that tells whether a match differs from when it last said so. A clock that has
+ * Returns a function that counts how often the match that it is given has changed. A clock that has
  * only run on is no change.
  */
-function matchChangeDetector(): (match: MatchFields | undefined) => boolean {
-  let last = { text: "{}", endsAt: 0 };
+function matchChangeCounter(): ChangeCounter {
+  let last = { text: "{}", endsAt: 0, count: 0 };
   return (match) => {
     const text = JSON.stringify({ ...match, leftMs: undefined });
     const endsAt = match?.leftMs === undefined ? 0 : performance.now() + match.leftMs;
-    if (text === last.text && Math.abs(endsAt - last.endsAt) < MAX_CLOCK_DRIFT_MS) return false;
-    last = { text, endsAt };
-    return true;
+    if (text !== last.text || Math.abs(endsAt - last.endsAt) >= MAX_CLOCK_DRIFT_MS) {
+      last = { text, endsAt, count: last.count + 1 };
+    }
+    return last.count;
   };
 }

@@ -4,8 +4,8 @@ import type { InputRow, Summary } from "../../session/log.ts";
 import { type Player, playerKey } from "../../session/names.ts";
 import { SECRET } from "../club/challenges.ts";
 import type { Database } from "../db/database.ts";
-import { DECIDED, SEATS_JSON, seatsIn } from "./seat-rows.ts";
-import { sessionsWhere, type StoredSummary } from "./sessions.ts";
+import { DECIDED } from "./seat-rows.ts";
+import { sessionsWhere, type StoredSummary, summaryOf } from "./sessions.ts";
 import { CAN_CONTINUE } from "./unfinished.ts";
 
 const IN_JSON_LIST = "IN (SELECT value FROM json_each(?))";
@@ -57,23 +57,31 @@ export function runningWithSeed(
   );
 }
 
-type Result = Pick<Summary, "steps" | "ending" | "score" | "stopped">;
+/** Returns the session that has the id `start`, or else the only one whose id starts with it. */
+export function summaryByPrefix(db: Database, start: string): StoredSummary | undefined {
+  const [first, second] = db.all<{ id: string }>(
+    "SELECT id FROM sessions WHERE id >= ?1 AND id < ?1 || '~' ORDER BY id LIMIT 2",
+    start,
+  );
+  return first && (!second || first.id === start) ? summaryOf(db, first.id) : undefined;
+}
 
-/** Returns a session's current result and its inputs after step `after`, unless it was deleted. */
+/** Returns how far a session has got, unless it was deleted. */
 export function progressOf(
   db: Database,
   id: string,
-  after: number,
-): (Result & Pick<Summary, "seats" | "scores"> & { inputs: InputRow[] }) | undefined {
-  const row = db.get<Result & { inputs: string; seats: string }>(
-    `SELECT steps, ending, score, stopped, ${SEATS_JSON} seats, (
-       SELECT json_group_array(json_array(step, input, ms)) FROM inputs
-       WHERE session = key AND step > ?) inputs
-     FROM sessions WHERE id = ?`,
-    after,
+): Pick<Summary, "steps" | "ending" | "stopped"> | undefined {
+  return db.get("SELECT steps, ending, stopped FROM sessions WHERE id = ?", id);
+}
+
+/** Returns a session's inputs after step `after`, up to and including step `last`. */
+export function inputsBetween(db: Database, id: string, after: number, last: number): InputRow[] {
+  const { inputs } = db.get<{ inputs: string }>(
+    `SELECT json_group_array(json_array(step, input, ms)) inputs FROM inputs
+     WHERE session = (SELECT key FROM sessions WHERE id = ?) AND step > ? AND step <= ?`,
     id,
-  );
-  if (!row) return;
-  const { seats, inputs, ...result } = row;
-  return { ...result, ...seatsIn(seats), inputs: JSON.parse(inputs) };
+    after,
+    last,
+  )!;
+  return JSON.parse(inputs);
 }
