@@ -37,6 +37,8 @@ export interface SpectatorUpdate extends Pick<Summary, "steps" | "ending" | "sco
   inputs: InputRow[];
   /** The players, the turn and the clock. Present while this server is running the match. */
   match?: MatchFields;
+  /** Whether anyone is playing, as the heading says it. Absent from the last message. */
+  status?: string;
   /** How the session ended, as its heading says it. Present only in the last message. */
   over?: string;
   /** The asks of the new steps that come before those of `rendered`. */

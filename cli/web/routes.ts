@@ -26,6 +26,7 @@ import { lobbyPage } from "./pages/lobby.tsx";
 import { playPage, standingText } from "./pages/play.tsx";
 import { scoresPage } from "./pages/scores.tsx";
 import { NO_SESSION, sessionFrames, sessionPage } from "./pages/session.tsx";
+import { sessionsPage } from "./pages/sessions.tsx";
 import { statsPage } from "./pages/stats.tsx";
 import type { GameEntry } from "./registry.ts";
 
@@ -111,6 +112,8 @@ function contentAt(
       return scoresPage(context, requireGame(context, name!));
     case "stats/":
       return statsPage(context, requireGame(context, name!).game);
+    case "sessions":
+      return context.visitor && sessionsPage(context);
     case "sessions/":
       return sessionPage(context, ...requireSession(context, name!));
   }

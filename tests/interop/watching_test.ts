@@ -80,7 +80,7 @@ browserTest("a game is watched live, then linked to and taken over", async (box,
   await using game = await server.visitor().play("fury");
   const { id } = await game.playOn(1);
   const page = await open(server.url);
-  await link(page, /FURY guest 1 step so far/).click();
+  await link(page, /FURY, guest, .* 1 step so far, Watch/).click();
   await page.getByText("step 1/1").waitFor();
   assert.equal(await button(page, /Take over|Download/).count(), 0);
   await button(page, "Inputs and draws").click();

@@ -84,7 +84,9 @@ function linkedStep(): number | undefined {
 }
 
 function showResult(text: string): void {
-  document.getElementById("result")!.textContent = text;
+  const result = document.getElementById("result");
+  // A screen reader would announce the same text again.
+  if (result && result.textContent !== text) result.textContent = text;
 }
 
 /** Feeds `viewer` a live session's steps, and calls `onOver` after the last. */
@@ -97,7 +99,7 @@ function follow(
   let isFirst = true;
   const close = keepOpen(() => ({ session: log.id, after: String(log.steps) }), {
     message(update: SpectatorUpdate): void {
-      const { match, over } = update;
+      const { match, status, over } = update;
       const oldEnd = log.steps;
       extend(update);
       // The page of a long game may come with its latest steps missing.
@@ -110,9 +112,9 @@ function follow(
       viewer.follow(oldEnd);
       const endsAt = match?.leftMs === undefined ? undefined : performance.now() + match.leftMs;
       display.showHeading(match && <Versus state={match} endsAt={endsAt} />);
+      showResult(over ?? status!);
       if (!over) return;
       close();
-      showResult(over);
       onOver();
     },
     dropped(why): void {

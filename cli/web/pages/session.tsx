@@ -11,7 +11,10 @@ import {
 } from "../../../replays/session/log.ts";
 import { verdictAndReason, versus } from "../../../replays/session/seats.ts";
 import { requireVerified } from "../../../replays/session/verify.ts";
+import type { Database } from "../../../replays/store/db/database.ts";
+import { isLocked } from "../../../replays/store/sessions/locks.ts";
 import { loadSession } from "../../../replays/store/sessions/sessions.ts";
+import { GIVEN_UP } from "../../../replays/store/sessions/status.ts";
 import { HttpError } from "../errors.ts";
 import type { GameEntry } from "../registry.ts";
 import { cachedFrames, cachedReplay } from "../replay-cache.ts";
@@ -32,13 +35,21 @@ export function statusText(game: Game, session: Summary): string {
   if (canContinue(session)) return "Unfinished";
   const verdict = verdictAndReason(game, session);
   if (verdict) return escapeControls(verdict);
-  return isDecided(session) ? resultText(game, session) : "Stopped before its end";
+  if (isDecided(session)) return resultText(game, session);
+  return session.stopped === GIVEN_UP ? "Given up" : "Stopped before its end";
+}
+
+/** Says whether anyone is playing session `id`, which can be continued. Only a server knows that. */
+export function liveStatusText(db: Database, id: string): string {
+  return isLocked(db, id) ? "Being played" : "Left unfinished";
 }
 
 /** A session's heading, above the element that the replay viewer draws in. */
 export function Replay(
   { context, game, log }: { context?: PageContext; game: Game; log: Summary },
 ): JSX.Element {
+  const isLive = context?.visitor && canContinue(log);
+  const status = isLive ? liveStatusText(context.db, log.id) : statusText(game, log);
   return (
     <>
       <div class="bar">
@@ -46,7 +57,7 @@ export function Replay(
           {titleOf(game)}, played by <Players context={context} session={log} />
         </h1>
         <p class="facts">
-          <span id="result" aria-live="polite">{statusText(game, log)}</span>
+          <span id="result" aria-live="polite">{status}</span>
           <Timestamp ms={log.startedMs} />
           <span>session {shortId(log.id)}</span>
         </p>

@@ -7,7 +7,6 @@ import { messageOf } from "../../../games/core/errors.ts";
 import { hasSeats } from "../../../games/core/game.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { CONTENT_SECURITY_POLICY, STYLE } from "../pages/document.tsx";
-import { MAX_LISTED } from "../pages/home.tsx";
 import { type PageContext, scriptPath } from "../pages/layout.tsx";
 import { CLOSED } from "../protocol.ts";
 import type { GameRegistry } from "../registry.ts";
@@ -76,7 +75,6 @@ export function buildApp(options: AppOptions): Hono<AppEnv> {
       route,
       query: c.req.query(),
       visitor,
-      playing: route ? [] : runningSessionIds(games).slice(-MAX_LISTED),
       needsCode: options.code !== undefined,
       refusal,
       acceptsGzip: acceptsGzip(c),
@@ -136,12 +134,6 @@ export function buildApp(options: AppOptions): Hono<AppEnv> {
     return c.text("The server has met an error.\n", 500);
   });
   return app;
-}
-
-/** Returns the ids of the open sessions worth watching: matches, and others with a step played. */
-function runningSessionIds(games: HostedGames): string[] {
-  return games.running().map(({ session }) => session)
-    .filter(({ log, steps }) => log.seats || steps > 0).map(({ id }) => id);
 }
 
 interface SocketRequest {

@@ -8,8 +8,9 @@ import { messageOf } from "../../../games/core/errors.ts";
 import { StorageError } from "../../../replays/session/errors.ts";
 import { canContinue } from "../../../replays/session/log.ts";
 import { progressOf } from "../../../replays/store/sessions/watchable.ts";
-import type { MatchFields } from "../match-protocol.ts";
+import { liveStatusText } from "../pages/session.tsx";
 import { CLOSED } from "../protocol.ts";
+import type { SpectatorUpdate } from "../replay-protocol.ts";
 import type { GameServices } from "./hosted-game.ts";
 import type { HostedGames } from "./hosted-games.ts";
 import type { PageWorker } from "./pages.ts";
@@ -26,12 +27,15 @@ interface Services extends Pick<GameServices, "db" | "reportError"> {
   pages: Pick<PageWorker, "progress">;
 }
 
+/** What can change without a step: whether anyone is playing, and a match's players and clock. */
+type Heading = Pick<SpectatorUpdate, "status" | "match">;
+
 interface Spectator {
   socket: WebSocket;
   /** The number of steps that the page has. */
   steps: number;
-  /** The count of the match's changes that the page has been told of. */
-  matchChanges: number;
+  /** The count of the heading's changes that the page has been told of. */
+  changes: number;
   /** Whether it has been found that the page may watch. */
   isAdmitted: boolean;
 }
@@ -44,11 +48,11 @@ export class Spectators {
 
   /**
    * Sends `socket` the steps of session `id` that come after step `after`, as they are stored, and
-   * each change in a match's players, turn or clock.
+   * each change in its {@link Heading}.
    */
   add(socket: WebSocket, id: string, after: number): void {
     if (!Number.isInteger(after) || after < 0) return socket.close(CLOSED.refused, CANNOT_WATCH);
-    const spectator = { socket, steps: after, matchChanges: 0, isAdmitted: false };
+    const spectator = { socket, steps: after, changes: 0, isAdmitted: false };
     const spectators = (this.#watching.get(id) ?? new Set()).add(spectator);
     socket.onmessage = () => socket.close(CLOSED.refused, "A spectator has nothing to send.");
     socket.addEventListener("close", () => spectators.delete(spectator));
@@ -57,7 +61,7 @@ export class Spectators {
 
   async #follow(id: string, spectators: Set<Spectator>): Promise<void> {
     this.#watching.set(id, spectators);
-    const countChanges = matchChangeCounter();
+    const countChanges = changeCounter();
     try {
       while (spectators.size > 0) {
         await this.#poll(id, spectators, countChanges);
@@ -84,19 +88,21 @@ export class Spectators {
     if (!stored) return spectators.forEach((one) => refuse(one, "This game has been deleted."));
     // A forfeit or an error ends a session without a step.
     const isOver = !canContinue(stored);
-    const matchNow = (): MatchFields | undefined =>
-      isOver ? undefined : games.get(id)?.match?.fieldsFor();
-    let matchChanges = countChanges(matchNow());
+    const headingNow = (): Heading => ({
+      status: liveStatusText(db, id),
+      match: isOver ? undefined : games.get(id)?.match?.fieldsFor(),
+    });
+    let changes = countChanges(headingNow());
     const due = [...spectators].filter((one) =>
       one.socket.bufferedAmount <= MAX_UNSENT_BYTES &&
-      (isOver || !one.isAdmitted || one.steps !== stored.steps || one.matchChanges < matchChanges)
+      (isOver || !one.isAdmitted || one.steps !== stored.steps || one.changes < changes)
     );
     if (due.length === 0) return;
 
     const progress = await pages.progress(id, [...new Set(due.map(({ steps }) => steps))]);
     // The clock has run on while the thread worked.
-    const match = matchNow();
-    matchChanges = countChanges(match);
+    const heading = headingNow();
+    changes = countChanges(heading);
     for (const spectator of due) {
       const update = progress?.get(spectator.steps);
       if (!update) {
@@ -104,34 +110,37 @@ export class Spectators {
         continue;
       }
       const { steps, isLast, json } = update;
-      if (isLast || steps > spectator.steps || spectator.matchChanges < matchChanges) {
-        spectator.socket.send(match && !isLast ? withMatch(json, match) : json);
+      if (isLast || steps > spectator.steps || spectator.changes < changes) {
+        spectator.socket.send(isLast ? json : withHeading(json, heading));
       }
-      Object.assign(spectator, { steps, matchChanges, isAdmitted: true });
+      Object.assign(spectator, { steps, changes, isAdmitted: true });
       if (isLast) spectators.delete(spectator);
     }
   }
 }
 
-/** Adds the field `match` to an update's JSON, which may be too long to parse on this thread. */
-function withMatch(json: string, match: MatchFields): string {
-  return `${json.slice(0, -1)},"match":${JSON.stringify(match)}}`;
+/** Adds a heading's fields to an update's JSON, which may be too long to parse on this thread. */
+function withHeading(json: string, heading: Heading): string {
+  return `${json.slice(0, -1)},${JSON.stringify(heading).slice(1)}`;
 }
 
-type ChangeCounter = (match: MatchFields | undefined) => number;
+type ChangeCounter = (heading: Heading) => number;
 
 /**
- * Returns a function that counts how often the match that it is given has changed. A clock that has
- * only run on is no change.
+ * Returns a function that counts how often the heading that it is given has changed. A page comes
+ * with the first status, but with no match. A clock that has only run on is no change.
  */
-function matchChangeCounter(): ChangeCounter {
-  let last = { text: "{}", endsAt: 0, count: 0 };
-  return (match) => {
-    const text = JSON.stringify({ ...match, leftMs: undefined });
+function changeCounter(): ChangeCounter {
+  let last: { text: string; endsAt: number } | undefined;
+  let count = 0;
+  return ({ status, match }) => {
+    const text = JSON.stringify({ status, ...match, leftMs: undefined });
     const endsAt = match?.leftMs === undefined ? 0 : performance.now() + match.leftMs;
+    last ??= { text: JSON.stringify({ status }), endsAt: 0 };
     if (text !== last.text || Math.abs(endsAt - last.endsAt) >= MAX_CLOCK_DRIFT_MS) {
-      last = { text, endsAt, count: last.count + 1 };
+      last = { text, endsAt };
+      count++;
     }
-    return last.count;
+    return count;
   };
 }

@@ -32,10 +32,15 @@ export function latestWatchable(
   return sessionsWhere(db, [`${DECIDED} AND (NOT ${SECRET} OR player_key = ?)`, own], limit);
 }
 
-/** Returns the sessions among `ids` that are not secret. */
-export function watchable(db: Database, ids: string[]): StoredSummary[] {
-  return sessionsWhere(db, [`id ${IN_JSON_LIST} AND NOT ${SECRET}`, JSON.stringify(ids)]);
-}
+/**
+ * The games that have an unfinished session with a fresh seed. The index of those sessions starts
+ * with the game, so naming each game lets SQLite look a seed up without reading the whole index.
+ */
+const OPEN_GAMES = `WITH RECURSIVE games (id) AS (
+  SELECT min(game) FROM sessions WHERE fresh_seed = 1 AND ending IS NULL
+  UNION ALL
+  SELECT (SELECT min(game) FROM sessions WHERE fresh_seed = 1 AND ending IS NULL AND game > games.id)
+  FROM games WHERE id IS NOT NULL) SELECT id FROM games`;
 
 /**
  * Returns the sessions, of any game, that can go on and whose secrets `session` holds: those that
@@ -48,7 +53,8 @@ export function runningWithSeed(
   return db.all(
     `WITH RECURSIVE ancestors (id) AS (
        VALUES (?) UNION SELECT parent FROM sessions JOIN ancestors USING (id))
-     SELECT id, game FROM sessions WHERE seed = ? AND fresh_seed = 1 AND ${CAN_CONTINUE}
+     SELECT id, game FROM sessions
+     WHERE game IN (${OPEN_GAMES}) AND seed = ? AND fresh_seed = 1 AND ${CAN_CONTINUE}
      UNION ALL
      SELECT id, game FROM sessions WHERE id IN ancestors AND ${CAN_CONTINUE}
        AND EXISTS (SELECT 1 FROM seats WHERE session = key)`,
