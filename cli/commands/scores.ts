@@ -13,6 +13,7 @@ import {
   challengeBoard,
   headingsOf,
   ratingBoard,
+  withRatingMarks,
 } from "../../replays/reports/board.ts";
 import { formatCount, formatNumber } from "../../replays/reports/numbers.ts";
 import { describeDeadline, localTime } from "../../replays/reports/times.ts";
@@ -20,6 +21,7 @@ import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
 import { isBuiltIn } from "../../replays/session/find-game.ts";
 import { shortId } from "../../replays/session/log.ts";
 import { matchesPlayer } from "../../replays/session/names.ts";
+import { isFiltered } from "../../replays/store/boards/cache.ts";
 import { UNRANKED } from "../../replays/store/boards/ranking.ts";
 import { countUnranked, type HighScore } from "../../replays/store/boards/scores.ts";
 import type { Database } from "../../replays/store/db/database.ts";
@@ -97,7 +99,7 @@ async function run(flags: Flags, name?: string): Promise<void> {
   const found = fullBoard.rows.filter((row) => player === undefined || matchesPlayer(row, player));
   const board = { ...fullBoard, rows: found.slice(0, limit) };
   const text = format === "table"
-    ? await asTable(game, board, toFile)
+    ? await asTable(game, withRatingMarks(board), toFile)
     : boardText(board, format, toFile);
   if (await writeResult(flags, [text])) {
     printNote(`Wrote ${formatCount(board.rows.length, "row")} to ${flags.output}.`);
@@ -107,19 +109,22 @@ async function run(flags: Flags, name?: string): Promise<void> {
   }
   if (challenges) {
     if (found.length === 0) {
-      printNote(escapeControls(`No attempts${player ? ` by ${player}` : ""} yet.`));
+      const when = isFiltered(filter) ? "match" : "yet";
+      printNote(escapeControls(`No attempts${player ? ` by ${player}` : ""} ${when}.`));
     }
     return printNote(
       ...challenges.filter(({ open }) => open).map(describeDeadline).map(escapeControls),
     );
   }
-  if (found.length === 0) printNote(emptyBoardHint(game!, name!, flags));
+  // A league lists its players even if none of their games is counted.
+  const hasNoGames = isFiltered(filter) && fullBoard.rows.every(({ session }) => session === null);
+  if (found.length === 0 || hasNoGames) printNote(emptyBoardHint(game!, name!, flags));
   if (!all) noteLeftOut(db, game!.id, { ...filter, seated });
 }
 
 async function asTable(
   game: NamedGame | undefined,
-  board: Board<Named>,
+  board: Board<Named> & { note?: string },
   toFile: boolean,
 ): Promise<string> {
   if (board.rows.length === 0) return "";
@@ -133,11 +138,13 @@ async function asTable(
   );
   const shown = { ...board, columns, rows };
   const colour = !toFile && hasColour(process.stdout);
-  return table(
+  const lines = table(
     headingsOf(shown),
     cellsOf(shown).slice(1),
     !toFile && process.stdout.isTTY && process.stdout.columns || Infinity,
-  ).map((line) => `${safeLine(line, colour)}\n`).join("");
+  );
+  if (board.note) lines.push(board.note);
+  return lines.map((line) => `${safeLine(line, colour)}\n`).join("");
 }
 
 /** Formats a row for a table, with a short id, local time, and only the non-default options. */

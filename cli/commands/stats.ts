@@ -2,6 +2,7 @@ import { InputError, quote } from "../../games/core/errors.ts";
 import { ink } from "../../games/core/frame.ts";
 import type { Cell } from "../../replays/reports/csv.ts";
 import { formatCount, formatNumber } from "../../replays/reports/numbers.ts";
+import { describeCounted, describeMissing } from "../../replays/reports/stats.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { type Distribution, statsOf } from "../../replays/store/boards/stats.ts";
 import {
@@ -49,10 +50,10 @@ async function run(flags: Flags, name: string): Promise<void> {
     throw new InputError(`--by: the checkpoints have no ${quote(by)}; they have ${known}`);
   }
   if (flags.json) return printJson(stats);
-  if (!all) printNote("Bots' games and branches are left out; --all counts them.");
   const versions = rules.length > 1 ? `, under the rules versions ${rules.join(", ")}` : "";
   const games = formatCount(finished, "finished game");
   print(`${games} of ${game.id}${versions}; ${formatNumber(unfinished)} unfinished.`);
+  printNote([...describeCounted(stats, all), ...all ? [] : ["--all counts them."]].join(" "));
   if (!scores) return;
   if (seats) {
     const rows = endings.map(({ ending, count }) => ({ cells: [ending], count }));
@@ -66,7 +67,10 @@ async function run(flags: Flags, name: string): Promise<void> {
     }));
     print("", ...chart(["Ending", ">Mean score"], rows), "", ...histogram("Score", scores));
   }
-  if (ends) print("", ...histogram(`Last ${stats.by}`, ends));
+  if (!ends) return;
+  print("", ...histogram(`Last ${stats.by}`, ends));
+  const caveat = describeMissing(stats, ends);
+  if (caveat) printNote(escapeControls(caveat));
 }
 
 function formatScore(value: number): string {

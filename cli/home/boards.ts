@@ -8,18 +8,22 @@ import {
   challengeBoard,
   headingsOf,
   ratingBoard,
+  withRatingMarks,
 } from "../../replays/reports/board.ts";
 import { localTime } from "../../replays/reports/times.ts";
 import { foldName } from "../../replays/session/names.ts";
 import { type Challenge, listChallenges } from "../../replays/store/club/challenges.ts";
 import type { Database } from "../../replays/store/db/database.ts";
+import { commandLine } from "../process/command-line.ts";
 import type { Item, Menu } from "../terminal/menu.ts";
-import { table } from "../terminal/table.ts";
+import { table, truncate } from "../terminal/table.ts";
 import { challengeTitle } from "./challenges.ts";
 import { type Action, type HomeContext, pageHeader } from "./context.ts";
 import { sessionItem } from "./sessions.ts";
 
 const MAX_ROWS = 100;
+/** The widest that a leader's name is shown, so that their score fits on the line too. */
+const LEADER_COLUMNS = 24;
 
 /** The fields that this page reads from a row of any kind of board. */
 interface Row {
@@ -27,6 +31,7 @@ interface Row {
   city: string | null;
   score?: number;
   rating?: number;
+  provisional?: boolean;
   ending?: string;
   date?: string;
   session?: string | null;
@@ -37,7 +42,9 @@ function gameBoard(db: Database, game: Game, limit: number): Board<Row> {
 }
 
 function leaderText([first]: Row[]): string | undefined {
-  return first && `${first.name} leads with ${first.score ?? first.rating}`;
+  if (!first) return;
+  const { name, score, rating, provisional } = first;
+  return `${truncate(name, LEADER_COLUMNS)} leads with ${score ?? rating}${provisional ? "?" : ""}`;
 }
 
 export function leaderOf(db: Database, game: Game): string | undefined {
@@ -63,7 +70,7 @@ export function chooseBoard(home: HomeContext): Promise<void> {
     header: pageHeader("BOARDS"),
     items: home.read((db) => [
       ...home.games.map((game) =>
-        item(game, titleOf(game), (db) => gameBoard(db, game, MAX_ROWS), db)
+        item(game, titleOf(game), (db) => gameBoard(db, game, MAX_ROWS + 1), db)
       ),
       ...listChallenges(db).filter(({ open, daily }) => open || !daily)
         .flatMap((challenge) => challengeItems(db, challenge))
@@ -81,13 +88,20 @@ function boardPage(home: HomeContext, game: Game, title: string, board: Board<Ro
       : "Finish a game to be the first.";
     return { header: pageHeader(title, `Nobody is on this board yet. ${how}`), items: [] };
   }
-  const rows = board.rows.map((row) => ({
+  const rows = board.rows.slice(0, MAX_ROWS).map((row) => ({
     ...row,
     ending: row.ending && endingText(game, row.ending),
     date: row.date && localTime(Date.parse(row.date)).slice(0, 10),
     scores: [],
   }));
-  const shown = { rows, columns: board.columns.filter((column) => column !== "session") };
+  const columns = board.columns.filter((column) => column !== "session");
+  const shown = withRatingMarks({ rows, columns });
+  const notes = [
+    ...board.rows.length > MAX_ROWS
+      ? [`These are the top ${MAX_ROWS}; \`${commandLine("scores")}\` has the rest.`]
+      : [],
+    ...shown.note ? [shown.note] : [],
+  ];
   const [headings, ...lines] = table(
     headingsOf(shown),
     cellsOf(shown).slice(1),
@@ -95,7 +109,7 @@ function boardPage(home: HomeContext, game: Game, title: string, board: Board<Ro
   );
   const { player, city } = home.who;
   return {
-    header: [...pageHeader(title), `  ${headings}`],
+    header: [...pageHeader(title, ...notes), `  ${headings}`],
     items: rows.map((row, i) => ({
       ...row.session ? sessionItem(home, game, row.session, lines[i]) : { label: lines[i] },
       detail: foldName(row.name) === foldName(player) && row.city === city ? "you" : undefined,

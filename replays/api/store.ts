@@ -5,7 +5,7 @@ import { InputError } from "../../games/core/errors.ts";
 import { hasSeats } from "../../games/core/game.ts";
 import type { SessionEngine } from "../session/engine.ts";
 import { storableLog } from "../session/fork.ts";
-import type { Log } from "../session/log.ts";
+import type { Log, SessionError } from "../session/log.ts";
 import { type Mismatch, verify } from "../session/verify.ts";
 import { runToEnd } from "../session/work.ts";
 import { type Rating, ratings } from "../store/boards/ratings.ts";
@@ -48,6 +48,8 @@ export interface SessionSummary {
   seats?: { origin: string; player: string; city: string | null }[];
   /** Each seat's score. Present only in a game with seats, once it is decided. */
   scores?: number[];
+  /** What went wrong, if the game crashed or a bot failed. */
+  error?: SessionError;
 }
 
 /**
@@ -89,7 +91,7 @@ export interface Store extends Disposable {
    * Throws for any other game.
    */
   leaderboard(game: GameDefinition | string, query?: { limit?: number }): Standing[];
-  /** Returns the rated players of a game with seats (such as the duel), best first. */
+  /** Returns the rated players of a game with seats (such as the duel), in order of rank. */
   ratings(game: GameDefinition | string, query?: { limit?: number }): Rating[];
   /** Closes the database. */
   close(): void;

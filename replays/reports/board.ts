@@ -61,7 +61,27 @@ export function ratingBoard(
 ): Board<Rating> {
   const rows = ratings(db, game.id, query);
   const columns = ["rank", "name", "city", "rating", "wins", "draws", "losses"];
-  return { rows, columns: [...columns, ...caveatColumns(game, rows)] };
+  // The two at the end come after the optional columns, whose positions programs may rely on.
+  return { rows, columns: [...columns, ...caveatColumns(game, rows), "deviation", "provisional"] };
+}
+
+export const PROVISIONAL_RULE =
+  "A rating is provisional for about a dozen matches, and ranks below the settled ones.";
+
+/**
+ * Returns a board as a terminal shows it. To leave room for names, a provisional rating is marked
+ * with `?` instead of having a column, and `note` then explains the mark.
+ */
+export function withRatingMarks<Row extends object>(
+  board: Board<Row>,
+): Board<Row> & { note?: string } {
+  const isProvisional = (row: Row): boolean => Reflect.get(row, "provisional") === true;
+  const columns = board.columns.filter((column) => !["deviation", "provisional"].includes(column));
+  if (!board.rows.some(isProvisional)) return { ...board, columns };
+  const rows = board.rows.map((row) => (
+    { ...row, rating: `${Reflect.get(row, "rating")}${isProvisional(row) ? "?" : " "}` }
+  ));
+  return { rows, columns, note: "? marks a provisional rating, which ranks below settled ones." };
 }
 
 /**

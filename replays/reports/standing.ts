@@ -1,21 +1,38 @@
 // The messages that tell a player how a session affected their rank, total or rating.
 
-import type { Game } from "../../games/core/game.ts";
-import type { SessionEngine } from "../session/engine.ts";
-import { isDecided, type Log, type Summary } from "../session/log.ts";
+import { type Game, hasSeats } from "../../games/core/game.ts";
+import { isDecided, type Summary } from "../session/log.ts";
 import { type Player, playerKey } from "../session/names.ts";
 import { registeredPlayers } from "../session/seats.ts";
 import { UNRANKED, type Unranked, whyUnranked } from "../store/boards/ranking.ts";
 import defer * as rated from "../store/boards/ratings.ts";
-import { highScores, rankOf, type Standing, standings } from "../store/boards/scores.ts";
+import {
+  highScores,
+  rankedScores,
+  rankOf,
+  type Standing,
+  standings,
+} from "../store/boards/scores.ts";
 import { attemptsAt, challengeTable } from "../store/club/attempts.ts";
 import { type Challenge, challengeOf } from "../store/club/challenges.ts";
 import type { Database } from "../store/db/database.ts";
 import { summaryOf } from "../store/sessions/sessions.ts";
 
-type PlayedSession = Pick<SessionEngine, "game" | "log">;
+interface PlayedSession {
+  game: Game;
+  log: Summary;
+}
 
 export const NOT_RECORDED = "It does not count: not recorded.";
+
+/** Fills the caches that {@link standingAfter} reads, so that no player has to wait for them. */
+export function warmStandings(db: Database, games: readonly Game[]): void {
+  for (const game of games) {
+    if (hasSeats(game)) rated.ratings(db, game.id);
+    else if (game.league) standings(db, game.id, game.league);
+    else rankedScores(db, game.id);
+  }
+}
 
 /**
  * Returns up to two lines on how a session affected its player's standing. Players' names in them
@@ -48,7 +65,7 @@ function unrankedReason(db: Database, { game, log }: PlayedSession): Unranked | 
 }
 
 /** Describes the game's best ranked score. With `all`, unranked scores count too. */
-function bestSoFar(db: Database, game: Game, log: Log, all: boolean): string | undefined {
+function bestSoFar(db: Database, game: Game, log: Summary, all: boolean): string | undefined {
   const [best] = highScores(db, log.game, { all, limit: 1 });
   if (!best) return;
   const scoredBy = best.session === log.id ? "this game" : `by ${best.name}`;
@@ -85,17 +102,21 @@ export function lineOf<Line extends Pick<Standing, keyof Player>>(
   board: readonly Line[],
   player: Player,
 ): Line {
-  return board.find((line) => playerKey(line) === playerKey(player))!;
+  // Folding every name is slow, and the spelling is nearly always the same.
+  return board.find(({ name, city }) => name === player.name && city === player.city) ??
+    board.find((line) => playerKey(line) === playerKey(player))!;
 }
 
 function ratingsAfter(db: Database, log: Summary): string {
   const table = rated.ratings(db, log.game);
-  const entries = registeredPlayers(log).flatMap((player) => lineOf(table, player) ?? [])
-    .map(({ name, rating, rank }) => `${name} ${rating} (rank ${rank})`);
+  const lines = registeredPlayers(log).flatMap((player) => lineOf(table, player) ?? []);
+  const entries = lines.map(({ name, rating, rank, provisional }) =>
+    `${name} ${rating} (rank ${rank}${provisional ? ", provisional" : ""})`
+  );
   return `Ratings now: ${entries.join(", ")}.`;
 }
 
-function attemptVerdict(db: Database, challenge: Challenge, log: Log): string {
+function attemptVerdict(db: Database, challenge: Challenge, log: Summary): string {
   const attempt = attemptsAt(db, challenge).find(({ session }) => session === log.id)!;
   const { score, rank } = lineOf(challengeTable(db, [challenge]), attempt);
   const { name, daily, rounds } = challenge;

@@ -12,8 +12,9 @@ import {
 } from "../../../replays/store/club/attempts.ts";
 import { type Challenge, dailyOf, listChallenges } from "../../../replays/store/club/challenges.ts";
 import { challengeTitle } from "../challenge-title.ts";
+import { BoardTable, type Column, sliceWanted } from "./board.tsx";
 import { type Content, link, type PageContext, Refusal } from "./layout.tsx";
-import { Downloads, Name, ScoreLink } from "./lists.tsx";
+import { ScoreLink, sessionsLink } from "./lists.tsx";
 
 /** The maximum number of closed daily challenges to list. */
 const MAX_DAILIES_LISTED = 14;
@@ -102,8 +103,8 @@ export function challengesPage(context: PageContext): Content {
         </div>
         {hasSeason && season.rows.length > 0 && (
           <>
-            <h2>The season</h2>
-            <Table context={context} board={season} replays={false} />
+            <h2 id="season">The season</h2>
+            <Table context={context} board={season} replays={false} anchor="season" />
           </>
         )}
       </>
@@ -141,6 +142,11 @@ export function challengePage(context: PageContext, challenge: Challenge): Conte
           )
           : <Table context={context} board={board} replays={!open && isOffered} />}
         {open && <p class="hint">Its games can be watched once it has closed.</p>}
+        {!open && context.visitor && board.rows.length > 0 && (
+          <p class="hint">
+            <a href={sessionsLink(context, { challenge: challenge.slug })}>List its games</a>
+          </p>
+        )}
       </>
     ),
   };
@@ -193,48 +199,28 @@ function AfterClosing(
 }
 
 function Table(
-  { context, board, replays }: {
+  { context, board, replays, anchor }: {
     context: PageContext;
     board: Board<ChallengeStanding>;
     replays: boolean;
+    anchor?: string;
   },
 ): JSX.Element {
+  const parts = board.parts!.map((part, i): Column<ChallengeStanding> => [
+    escapeControls(part),
+    "figure",
+    ({ scores, sessions }) => (
+      <ScoreLink context={context} score={scores[i]} session={replays ? sessions[i] : null} />
+    ),
+  ]);
   return (
-    <>
-      <div class="scrolls" tabIndex={0} role="region" aria-label="The table">
-        <table class="board">
-          <thead>
-            <tr>
-              <th class="figure">Rank</th>
-              <th class="who-played">Player</th>
-              <th class="figure">Total</th>
-              {board.parts!.map((part) => <th key={part} class="figure">{escapeControls(part)}
-              </th>)}
-            </tr>
-          </thead>
-          <tbody>
-            {board.rows.map(({ rank, name, city, score, scores, sessions }) => (
-              <tr key={rank}>
-                <td class="figure rank">{rank}</td>
-                <td>
-                  <Name name={name} city={city} />
-                </td>
-                <td class="figure score">{score}</td>
-                {scores.map((score, i) => (
-                  <td key={i} class="figure">
-                    <ScoreLink
-                      context={context}
-                      score={score}
-                      session={replays ? sessions[i] : null}
-                    />
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-      <Downloads context={context} route={context.route} />
-    </>
+    <BoardTable
+      context={context}
+      rows={sliceWanted(context, board.rows)}
+      columns={[["Total", "figure score", ({ score }) => score], ...parts]}
+      downloads={context.route}
+      anchor={anchor}
+      scrolls
+    />
   );
 }

@@ -5,7 +5,8 @@ import { readDate } from "../../../replays/reports/dates.ts";
 import { zoneAt } from "../../../replays/reports/times.ts";
 import type { Filter } from "../../../replays/store/sessions/filter.ts";
 import { orBadRequest } from "../errors.ts";
-import type { PageContext } from "./layout.tsx";
+import { link, type PageContext } from "./layout.tsx";
+import { isPageField } from "./pager.tsx";
 
 export function readFilter({ query }: PageContext): Filter {
   const date = (use: "since" | "until"): number | undefined =>
@@ -26,7 +27,7 @@ export function Filters(
   const { query } = context;
   const zone = zoneAt(Date.now());
   return (
-    <details class="filters" open={Object.keys(query).length > 0}>
+    <details class="filters" open={!Object.keys(query).every(isPageField)}>
       <summary>Filter</summary>
       <form>
         <label class="field">
@@ -40,6 +41,18 @@ export function Filters(
         <button type="submit" class="button">Show</button>
       </form>
     </details>
+  );
+}
+
+/** Takes the place of a board or of statistics if the filter leaves nothing. `what` is plural. */
+export function NoMatch({ context, what }: { context: PageContext; what: string }): JSX.Element {
+  return (
+    <div class="empty">
+      <p class="big">No {what} match this filter.</p>
+      <p>
+        <a href={link(context, context.route)}>Clear the filter</a>
+      </p>
+    </div>
   );
 }
 

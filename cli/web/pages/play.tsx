@@ -1,7 +1,7 @@
 import { gameWithRules, hasSeats, titleOf } from "../../../games/core/game.ts";
 import { standingAfter } from "../../../replays/reports/standing.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
-import { loadSession } from "../../../replays/store/sessions/sessions.ts";
+import { summaryOf } from "../../../replays/store/sessions/sessions.ts";
 import { PlayingAs } from "../client/heading.tsx";
 import type { PageData } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
@@ -57,7 +57,7 @@ export function playPage(context: PageContext, entry: GameEntry): Content {
 
 /** Returns the end screen's text about the rank that session `id` has earned, as in a terminal. */
 export function standingText({ db }: PageContext, { game }: GameEntry, id: string): string {
-  const log = loadSession(db, id);
+  const log = summaryOf(db, id);
   if (log?.game !== game.id) return "";
   return escapeControls(
     standingAfter(db, { game: gameWithRules(game, log.rules), log }).join(" "),

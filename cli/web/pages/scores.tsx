@@ -1,6 +1,8 @@
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import { endingText, type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
+import { PROVISIONAL_RULE } from "../../../replays/reports/board.ts";
 import { formatNumber } from "../../../replays/reports/numbers.ts";
+import { isFiltered } from "../../../replays/store/boards/cache.ts";
 import { type Rating, ratings } from "../../../replays/store/boards/ratings.ts";
 import {
   type HighScore,
@@ -9,12 +11,10 @@ import {
   standings,
 } from "../../../replays/store/boards/scores.ts";
 import type { GameEntry } from "../registry.ts";
-import { Checkbox, Filters, readFilter } from "./filters.tsx";
+import { BoardTable, rowsWanted, sliceWanted } from "./board.tsx";
+import { Checkbox, Filters, NoMatch, readFilter } from "./filters.tsx";
 import { type Content, GameTabs, link, type PageContext, playLink } from "./layout.tsx";
-import { Downloads, Name, ScoreLink, Tag, Timestamp } from "./lists.tsx";
-
-/** The maximum number of rows in a page's table. The downloads have every row. */
-const PAGE_ROWS = 100;
+import { ScoreLink, Tag, Timestamp } from "./lists.tsx";
 
 export function scoresPage(
   context: PageContext,
@@ -53,13 +53,16 @@ export function scoresPage(
 function Scores({ context, game }: { context: PageContext; game: Game }): JSX.Element {
   const { db } = context;
   const route = `scores/${game.id}`;
-  const query = { ...readFilter(context), limit: PAGE_ROWS };
+  const filter = readFilter(context);
   const best = !context.query.every || !!game.league;
-  const rows = highScores(db, game.id, { ...query, best });
-  const totals = game.league ? standings(db, game.id, game.league, query) : [];
+  const wanted = rowsWanted(context);
+  const rows = highScores(db, game.id, { ...filter, ...wanted, best });
+  const isEmpty = rows.length === 0 && wanted.offset === 0;
+  if (isEmpty && isFiltered(filter)) return <NoMatch context={context} what="ranked games" />;
+  const totals = game.league ? standings(db, game.id, game.league, filter) : [];
   return (
     <>
-      {rows.length === 0
+      {isEmpty
         ? (
           <div class="empty">
             <p class="big">No scores yet.</p>
@@ -73,9 +76,10 @@ function Scores({ context, game }: { context: PageContext; game: Game }): JSX.El
         : (
           <>
             <h2>{best ? "Each player's best" : "The best games"}</h2>
-            <Table
-              game={game}
+            <BoardTable
+              context={context}
               rows={rows}
+              tags={(row) => <Caveats game={game} row={row} />}
               columns={[
                 [
                   "Score",
@@ -85,16 +89,19 @@ function Scores({ context, game }: { context: PageContext; game: Game }): JSX.El
                 ["Ending", "wide", ({ ending }) => endingText(game, ending)],
                 ["Played", "wide", ({ date }) => <Timestamp ms={Date.parse(date)} />],
               ]}
+              downloads={best ? `${route}.best` : route}
             />
-            <Downloads context={context} route={best ? `${route}.best` : route} />
           </>
         )}
       {totals.length > 0 && (
         <>
-          <h2>Totals</h2>
-          <Table
-            game={game}
-            rows={totals}
+          <h2 id="totals">Totals</h2>
+          <BoardTable
+            context={context}
+            rows={sliceWanted(context, totals, "totals-page")}
+            field="totals-page"
+            anchor="totals"
+            tags={(row) => <Caveats game={game} row={row} />}
             columns={[
               ["Total", "figure score", ({ score }) => formatNumber(score)],
               ["Games", "figure wide", ({ battles }) => battles],
@@ -105,8 +112,8 @@ function Scores({ context, game }: { context: PageContext; game: Game }): JSX.El
                 (row) => <ScoreLink context={context} session={row.session} score={row.best} />,
               ],
             ]}
+            downloads={route}
           />
-          <Downloads context={context} route={route} />
         </>
       )}
     </>
@@ -114,70 +121,49 @@ function Scores({ context, game }: { context: PageContext; game: Game }): JSX.El
 }
 
 function Ratings({ context, game }: { context: PageContext; game: Game }): JSX.Element {
-  const rows = ratings(context.db, game.id, readFilter(context)).slice(0, PAGE_ROWS);
-  if (rows.length === 0) {
-    return (
-      <div class="empty">
-        <p class="big">No ratings yet.</p>
-        <p>A match between two registered players is rated.</p>
-      </div>
-    );
+  const filter = readFilter(context);
+  const all = ratings(context.db, game.id, filter);
+  if (all.length === 0) {
+    return isFiltered(filter)
+      ? <NoMatch context={context} what="rated games" />
+      : (
+        <div class="empty">
+          <p class="big">No ratings yet.</p>
+          <p>A match between two registered players is rated.</p>
+        </div>
+      );
   }
+  const rows = sliceWanted(context, all);
   return (
     <>
-      <Table
-        game={game}
+      <BoardTable
+        context={context}
         rows={rows}
+        tags={(row) => (
+          <>
+            {row.provisional && <Tag>provisional</Tag>}
+            <Caveats game={game} row={row} />
+          </>
+        )}
         columns={[
           ["Rating", "figure score", ({ rating }) => rating],
+          ["Deviation", "figure wide", ({ deviation }) => `± ${deviation}`],
           ["W–D–L", "figure", ({ wins, draws, losses }) => `${wins}–${draws}–${losses}`],
         ]}
+        downloads={`scores/${game.id}`}
       />
-      <Downloads context={context} route={`scores/${game.id}`} />
+      {rows.some(({ provisional }) => provisional) && <p class="hint">{PROVISIONAL_RULE}</p>}
     </>
   );
 }
 
-type Ranked = HighScore | Standing | Rating;
-
-/** The cell with a row's player, and tags for imported games and other versions of the rules. */
-function PlayerCell({ game, row }: { game: Game; row: Ranked }): JSX.Element {
+/** The tags for a row's imported games, and for other versions of the rules. */
+function Caveats({ game, row }: { game: Game; row: HighScore | Standing | Rating }): JSX.Element {
   const earlier = [row.rules].flat().filter((rules) => rules !== game.rules);
   return (
-    <td>
-      <Name name={row.name} city={row.city} />
+    <>
       {!!row.imported && <Tag>{row.imported === true ? "" : `${row.imported} `}imported</Tag>}
       {earlier.length > 0 && <Tag>rules {[row.rules].flat().join(", ")}</Tag>}
-    </td>
-  );
-}
-
-/** A column's heading, the CSS classes of its cells, and a function that renders a row's cell. */
-type Column<Row> = [string, string, (row: Row) => ComponentChildren];
-
-/** A table with columns for the rank and the player, followed by `columns`. */
-function Table<Row extends Ranked>(
-  { game, rows, columns }: { game: Game; rows: Row[]; columns: Column<Row>[] },
-): JSX.Element {
-  return (
-    <table class="board">
-      <thead>
-        <tr>
-          <th class="figure">Rank</th>
-          <th>Player</th>
-          {columns.map(([heading, kind]) => <th key={heading} class={kind}>{heading}</th>)}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((row) => (
-          <tr key={row.rank}>
-            <td class="figure rank">{row.rank}</td>
-            <PlayerCell game={game} row={row} />
-            {columns.map(([heading, kind, cell]) => <td key={heading} class={kind}>{cell(row)}
-            </td>)}
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    </>
   );
 }

@@ -1,27 +1,25 @@
 import type { JSX } from "preact";
 import { endingText, type Game, titleOf } from "../../../games/core/game.ts";
 import { formatCount, formatNumber } from "../../../replays/reports/numbers.ts";
+import { describeCounted, describeMissing } from "../../../replays/reports/stats.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
-import { type Distribution, statsOf } from "../../../replays/store/boards/stats.ts";
+import { isFiltered } from "../../../replays/store/boards/cache.ts";
+import { type Distribution, type Stats, statsOf } from "../../../replays/store/boards/stats.ts";
 import { listChallenges } from "../../../replays/store/club/challenges.ts";
-import { Checkbox, Filters, readFilter } from "./filters.tsx";
+import { Checkbox, Filters, NoMatch, readFilter } from "./filters.tsx";
 import { type Content, GameTabs, link, type PageContext } from "./layout.tsx";
 
 export function statsPage(context: PageContext, game: Game): Content {
   const { db, query } = context;
   const title = `${titleOf(game)} statistics`;
-  const { finished, unfinished, rules, endings, scores, seats, fields, by, ends } = statsOf(
-    db,
-    game,
-    {
-      ...readFilter(context),
-      player: query.player || undefined,
-      challenges: query.challenge ? [{ slug: query.challenge }] : undefined,
-      by: query.by || undefined,
-      all: !!query.all,
-      hideSecret: true,
-    },
-  );
+  const filter = {
+    ...readFilter(context),
+    player: query.player || undefined,
+    challenges: query.challenge ? [{ slug: query.challenge }] : undefined,
+  };
+  const all = !!query.all;
+  const stats = statsOf(db, game, { ...filter, by: query.by || undefined, all, hideSecret: true });
+  const { finished, unfinished, secret, rules, endings, scores, seats, fields, by, ends } = stats;
   const challenges = listChallenges(db).filter((challenge) => challenge.game === game.id);
   return {
     title,
@@ -66,6 +64,7 @@ export function statsPage(context: PageContext, game: Game): Content {
           <span>{formatNumber(unfinished)} unfinished</span>
           {rules.length > 1 && <span>under the rules versions {rules.join(", ")}</span>}
         </p>
+        <p class="hint">{describeCounted(stats, all).join(" ")}</p>
         {scores
           ? (
             <div class="panels">
@@ -77,16 +76,19 @@ export function statsPage(context: PageContext, game: Game): Content {
                 }))}
               />
               {seats?.length
-                ? (
-                  <Chart
-                    title="Which seat wins"
-                    bars={seats.map(({ wins }, seat) => ({ label: `Seat ${seat}`, count: wins }))}
-                  />
-                )
+                ? <SeatChart seats={seats} finished={finished} />
                 : <SpreadChart title="How scores spread" spread={scores} />}
-              {ends && <SpreadChart title={`Where games end: ${by}`} spread={ends} />}
+              {ends && (
+                <SpreadChart
+                  title={`Where games end: ${by}`}
+                  spread={ends}
+                  caveat={describeMissing(stats, ends)}
+                />
+              )}
             </div>
           )
+          : isFiltered(filter) && !secret
+          ? <NoMatch context={context} what="finished games" />
           : (
             <div class="empty">
               <p class="big">No finished games to count.</p>
@@ -97,14 +99,23 @@ export function statsPage(context: PageContext, game: Game): Content {
   };
 }
 
-function SpreadChart({ title, spread }: { title: string; spread: Distribution }): JSX.Element {
+function SeatChart({ seats, finished }: Required<Pick<Stats, "seats" | "finished">>): JSX.Element {
+  const wins = seats.map(({ wins }, seat) => ({ label: `Seat ${seat}`, count: wins }));
+  const draws = wins.reduce((rest, { count }) => rest - count, finished);
+  return <Chart title="Which seat wins" bars={[...wins, { label: "A draw", count: draws }]} />;
+}
+
+function SpreadChart(
+  { title, spread, caveat }: { title: string; spread: Distribution; caveat?: string },
+): JSX.Element {
   const { min, median, mean, max, bins } = spread;
   const number = (value: number): string => formatNumber(value, Number.isInteger(value) ? 0 : 1);
+  const summary = Object.entries({ Least: min, median, mean, most: max })
+    .map(([word, value]) => `${word} ${number(value)}`).join(", ");
   return (
     <Chart
       title={title}
-      note={Object.entries({ Least: min, median, mean, most: max })
-        .map(([word, value]) => `${word} ${number(value)}`).join(", ")}
+      note={caveat ? `${summary}. ${escapeControls(caveat)}` : summary}
       bars={bins.map(({ from, to, count }) => ({ label: `${from} to under ${to}`, count }))}
     />
   );

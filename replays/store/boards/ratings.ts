@@ -1,14 +1,14 @@
 // Glicko-2 ratings for a game with seats. They are computed from the matches, and never stored.
 
-import rate from "glicko2-lite";
 import { type Player, playerKey } from "../../session/names.ts";
-import { resultOf } from "../../session/seats.ts";
 import type { Database } from "../db/database.ts";
 import { conditionOf, type Filter, IMPORTED } from "../sessions/filter.ts";
+import { aggregateOf, inSnapshot, isFiltered } from "./cache.ts";
+import { type Career, Ladder, NEW_CAREER } from "./ladder.ts";
 
 /** A registered player's line in a game's ratings. */
 export interface Rating {
-  /** 1 for the leader. A tie goes to whoever played first. */
+  /** 1 for the leader. Provisional ratings come last. A tie goes to whoever played first. */
   rank: number;
   /** The player's name. */
   name: string;
@@ -26,68 +26,76 @@ export interface Rating {
   rules: number[];
   /** How many of the matches were imported. */
   imported: number;
+  /** How uncertain the rating is, as a whole number. It starts at 350, and falls with matches. */
+  deviation: number;
+  /** Whether the deviation is above 110, so that the rating says little yet. */
+  provisional: boolean;
 }
 
-/** The starting values that Glicko-2's author recommends. */
-const INITIAL_SKILL = { rating: 1500, rd: 350, vol: 0.06 };
+export type PlayerRating = Pick<Rating, "rating" | "provisional">;
+type MatchFilter = Omit<Filter, "game" | "player">;
 
-interface SeatRow extends Player {
-  session: number;
-  key: string;
-  score: number;
-  rules: number;
-  imported: number;
-}
+/** A player reaches this deviation after about a dozen matches. */
+const MAX_SETTLED_DEVIATION = 110;
 
-/**
- * Returns the rating of everyone who has played a ranked match, best first. Matches are applied in
- * order of their start times, each as a separate rating period.
- */
-export function ratings(
-  db: Database,
-  game: string,
-  filter: Omit<Filter, "game" | "player"> = {},
-): Rating[] {
+const MATCH_COLUMNS = `key, id, started_ms startedMs, rules, ${IMPORTED} imported,
+  (SELECT json_group_array(json_array(player_key, quote(score)) ORDER BY seat) FROM seats
+   WHERE session = sessions.key AND score IS NOT NULL
+     AND EXISTS (SELECT 1 FROM players p WHERE p.key = seats.player_key)) seats`;
+
+/** The rating of a guest, or of a player with no rated match. */
+export const NEWCOMER: PlayerRating = { rating: NEW_CAREER.skill.rating, provisional: true };
+
+function careersOf(db: Database, game: string, filter: MatchFilter): ReadonlyMap<string, Career> {
   const [condition, ...values] = conditionOf(db, { ...filter, game, player: undefined });
-  const seatRows = db.all<SeatRow>(
-    `SELECT session, p.key, p.name, p.city, score, rules, imported
-     FROM (SELECT key, id, started_ms, rules, ${IMPORTED} imported FROM sessions
-           WHERE ${condition} AND unranked IS NULL) s
-       JOIN seats ON session = s.key JOIN players p ON p.key = player_key
-     WHERE score IS NOT NULL ORDER BY started_ms, id, seat`,
-    ...values,
-  );
-  const lines = new Map<
-    string,
-    Omit<Rating, "rank" | "rating"> & { skill: typeof INITIAL_SKILL }
-  >();
-  for (const match of Map.groupBy(seatRows, ({ session }) => session).values()) {
-    if (match.length < 2) continue;
-    const before = match.map(({ key }) => lines.get(key)?.skill ?? INITIAL_SKILL);
-    const scores = match.map(({ score }) => score);
-    for (const [seat, { key, name, city, score, rules, imported }] of match.entries()) {
-      const line = lines.get(key) ??
-        { name, city, wins: 0, draws: 0, losses: 0, rules: [], imported: 0, skill: INITIAL_SKILL };
-      lines.set(key, line);
-      const opponents = before.map(({ rating, rd }, other): [number, number, number] => {
-        // 1 for a win, 0.5 for a draw and 0 for a loss.
-        const result = (Math.sign(score - scores[other]) + 1) / 2;
-        return [rating, rd, result];
-      }).toSpliced(seat, 1);
-      line.skill = rate(line.skill.rating, line.skill.rd, line.skill.vol, opponents);
-      line[resultOf(scores, seat)]++;
-      line.imported += imported;
-      if (!line.rules.includes(rules)) line.rules = [...line.rules, rules].sort((a, b) => a - b);
-    }
-  }
-  return [...lines.values()].sort((a, b) => b.skill.rating - a.skill.rating)
-    .map(({ name, city, skill, ...tally }, i) => (
-      { rank: i + 1, name, city, rating: Math.round(skill.rating), ...tally }
-    ));
+  return aggregateOf(db, {
+    columns: [MATCH_COLUMNS],
+    where: [`${condition} AND unranked IS NULL`, ...values],
+    cacheAs: isFiltered(filter) ? undefined : `ratings of ${game}`,
+  }, () => new Ladder()).careers;
+}
+
+function isProvisional({ skill }: Career): boolean {
+  return Math.round(skill.rd) > MAX_SETTLED_DEVIATION;
+}
+
+/** Returns the rating of everyone who has played a ranked match, in the order of their ranks. */
+export function ratings(db: Database, game: string, filter: MatchFilter = {}): Rating[] {
+  const [careers, players] = inSnapshot(db, () => [
+    careersOf(db, game, filter),
+    db.all<Player & { key: string }>("SELECT key, name, city FROM players"),
+  ]);
+  const byKey = new Map(players.map((player) => [player.key, player]));
+  return [...careers].sort(([, a], [, b]) =>
+    Number(isProvisional(a)) - Number(isProvisional(b)) || b.skill.rating - a.skill.rating
+  ).map(([key, career], i) => {
+    const { name, city } = byKey.get(key)!;
+    const { skill, wins, draws, losses, rules, imported } = career;
+    return {
+      rank: i + 1,
+      name,
+      city,
+      rating: Math.round(skill.rating),
+      wins,
+      draws,
+      losses,
+      rules: rules.toSorted((a, b) => a - b),
+      imported,
+      deviation: Math.round(skill.rd),
+      provisional: isProvisional(career),
+    };
+  });
+}
+
+/** Returns one player's rating. `player` is undefined for a guest. */
+export function ratingOf(db: Database, game: string, player: Player | undefined): PlayerRating {
+  const career = player && careersOf(db, game, {}).get(playerKey(player));
+  if (!career) return NEWCOMER;
+  return { rating: Math.round(career.skill.rating), provisional: isProvisional(career) };
 }
 
 /** Returns a player's rating in `table`, or the starting rating for a guest or unlisted player. */
 export function ratingIn(table: readonly Rating[], player: Player | undefined): number {
   const wanted = player && playerKey(player);
-  return table.find((line) => playerKey(line) === wanted)?.rating ?? INITIAL_SKILL.rating;
+  return (table.find((line) => playerKey(line) === wanted) ?? NEWCOMER).rating;
 }

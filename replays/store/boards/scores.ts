@@ -5,7 +5,9 @@ import { foldName, type Player, playerKey } from "../../session/names.ts";
 import type { Database } from "../db/database.ts";
 import { type Condition, conditionOf, type Filter, IMPORTED } from "../sessions/filter.ts";
 import { DECIDED } from "../sessions/seat-rows.ts";
+import { inSnapshot, isCached, isFiltered } from "./cache.ts";
 import type { Unranked } from "./ranking.ts";
+import { countBy, countOf } from "./tally.ts";
 
 /** A registered player's line on a league's leaderboard. */
 export interface Standing {
@@ -66,6 +68,8 @@ export interface BoardQuery extends Omit<Filter, "game"> {
   /** List only each player's best session. */
   best?: boolean;
   limit?: number;
+  /** The number of rows to skip in a list of sessions. */
+  offset?: number;
 }
 
 const ORDER = "ORDER BY score DESC, started_ms, id";
@@ -75,84 +79,141 @@ function boardCondition(db: Database, game: string, query: BoardQuery): Conditio
   return [`${sql} AND ending IS NOT NULL${query.all ? "" : " AND unranked IS NULL"}`, ...values];
 }
 
+/** What one player's ranked battles add up to. */
+interface Totals extends Pick<Standing, "battles" | "wins" | "best" | "session" | "imported"> {
+  player: string | null;
+  points: number | null;
+  /** When the last battle that scored began. */
+  reachedMs: number | null;
+  /** The versions of the rules, as JSON. */
+  rules: string;
+}
+
+/** Returns the totals of each player who has a session that meets the condition. */
+function totalsWhere(db: Database, league: League, [condition, ...values]: Condition): Totals[] {
+  return db.all(
+    `WITH counted AS NOT MATERIALIZED (SELECT * FROM sessions WHERE ${condition})
+     SELECT *, (SELECT id FROM counted WHERE player_key = totals.player ${ORDER}) session FROM (
+       SELECT player_key player, sum(score) points, count(*) battles, sum(ending = ?) wins,
+         max(score) best, max(started_ms) FILTER (WHERE score <> 0) reachedMs,
+         json_group_array(DISTINCT rules) rules, sum(${IMPORTED}) imported
+       FROM counted GROUP BY player_key
+     ) totals`,
+    ...values,
+    league.win,
+  );
+}
+
+/** The totals of each player's group in a cached tally. A group is replaced when it changes. */
+const cachedTotals = new WeakMap<object, Totals[]>();
+
+function totalsOf(db: Database, game: string, league: League, filter: Filter): Totals[] {
+  const where = boardCondition(db, game, filter);
+  const cacheAs = isFiltered(filter) ? undefined : `totals of ${game}, won by ${league.win}`;
+  if (!isCached(db, { cacheAs })) return totalsWhere(db, league, where);
+  const [condition, ...values] = where;
+  const groups = countBy<Pick<Totals, "player">>(db, { player: "player_key" }, { where, cacheAs });
+  return groups.flatMap((group) => {
+    const totals = cachedTotals.get(group) ??
+      totalsWhere(db, league, [`${condition} AND player_key = ?`, ...values, group.player]);
+    cachedTotals.set(group, totals);
+    return totals;
+  });
+}
+
 export function standings(
   db: Database,
   game: string,
   league: League,
-  query: Omit<BoardQuery, "all" | "best"> = {},
+  { limit = -1, ...filter }: Omit<BoardQuery, "all" | "best" | "offset"> = {},
 ): Standing[] {
-  const [condition, ...values] = boardCondition(db, game, query);
-  return db.all<Omit<Standing, "rank" | "rules"> & { rules: string }>(
-    `WITH counted AS NOT MATERIALIZED (SELECT * FROM sessions WHERE ${condition})
-     SELECT name, city, CAST(? AS INTEGER) + points score, battles, wins, best,
-       (SELECT id FROM counted WHERE player_key = board.player ${ORDER}) session, rules, imported
-     FROM (
-       SELECT p.key player, name, city, coalesce(points, 0) points, coalesce(battles, 0) battles,
-         coalesce(wins, 0) wins, best, coalesce(reached, since_ms) reached,
-         coalesce(rules, '[]') rules, coalesce(imported, 0) imported
-       FROM players p LEFT JOIN (
-         SELECT player_key, sum(score) points, count(*) battles, sum(ending = ?) wins,
-           max(score) best, max(started_ms) FILTER (WHERE score <> 0) reached,
-           json_group_array(DISTINCT rules) rules, sum(${IMPORTED}) imported
-         FROM counted GROUP BY player_key
-       ) ON player_key = p.key
-       WHERE ? OR p.key NOT IN (SELECT player FROM imported_players)
-       ORDER BY points DESC, reached, p.key LIMIT ?
-     ) board ORDER BY points DESC, reached, player`,
-    ...values,
-    league.bonus,
-    league.win,
-    Number(query.imported ?? true),
-    query.limit ?? -1,
-  ).map((row, i) => ({
-    rank: i + 1,
-    ...row,
-    rules: (JSON.parse(row.rules) as number[]).sort((a, b) => a - b),
-  }));
+  const [totals, players] = inSnapshot(db, () => [
+    totalsOf(db, game, league, filter),
+    db.all<Player & { key: string; sinceMs: number }>(
+      `SELECT key, name, city, since_ms sinceMs FROM players
+       WHERE ? OR key NOT IN (SELECT player FROM imported_players) ORDER BY key`,
+      Number(filter.imported ?? true),
+    ),
+  ]);
+  const byPlayer = new Map(totals.map((own) => [own.player, own]));
+  return players.map(({ key, name, city, sinceMs }) => {
+    const own = byPlayer.get(key);
+    return { name, city, own, points: own?.points ?? 0, reachedMs: own?.reachedMs ?? sinceMs };
+  }).sort((a, b) => b.points - a.points || a.reachedMs - b.reachedMs)
+    .slice(0, limit < 0 ? undefined : limit)
+    .map(({ name, city, own, points }, i) => ({
+      rank: i + 1,
+      name,
+      city,
+      score: Math.trunc(league.bonus) + points,
+      battles: own?.battles ?? 0,
+      wins: own?.wins ?? 0,
+      best: own?.best ?? null,
+      session: own?.session ?? null,
+      rules: (JSON.parse(own?.rules ?? "[]") as number[]).sort((a, b) => a - b),
+      imported: own?.imported ?? 0,
+    }));
 }
 
 export function highScores(db: Database, game: string, query: BoardQuery = {}): HighScore[] {
-  const [condition, ...values] = boardCondition(db, game, query);
-  const { limit = -1 } = query;
-  const [keys, ...keyValues]: Condition = query.best
-    ? ["SELECT value FROM json_each(?)", JSON.stringify(bestOfEach(db, [condition, ...values]))]
-    : [`SELECT key FROM sessions WHERE ${condition} ${ORDER} LIMIT ?`, ...values, limit];
+  const { all = false, best, limit = -1, offset = 0 } = query;
+  const where = boardCondition(db, game, query);
+  const keys = best
+    ? bestOfEach(db, where, all)
+    : all && limit >= 0
+    ? bestPerValue(db, "unranked", where, offset + limit)
+    : undefined;
+  const [condition, ...values] = keys
+    ? ["key IN (SELECT value FROM json_each(?))", JSON.stringify(keys)]
+    : where;
   return db.all<Omit<HighScore, "rank" | "imported"> & { options: string; imported: number }>(
     `SELECT player name, city, score, ending,
        strftime('%Y-%m-%dT%H:%M:%SZ', started_ms / 1000, 'unixepoch') date, id session, origin,
        options, unranked, rules, ${IMPORTED} imported
-     FROM sessions WHERE key IN (${keys}) ${ORDER} LIMIT ?`,
-    ...keyValues,
+     FROM sessions WHERE ${condition} ${ORDER} LIMIT ? OFFSET ?`,
+    ...values,
     limit,
+    offset,
   ).map((row, i) => ({
-    rank: i + 1,
+    rank: offset + i + 1,
     ...row,
     options: JSON.parse(row.options),
     imported: row.imported === 1,
   }));
 }
 
-/** Returns a session's rank among its game's ranked sessions, or undefined if it is not ranked. */
-export function rankOf(
+/**
+ * Returns the keys of the best `limit` sessions for each value of `column`, null included. This is
+ * a loose index scan: it jumps from one value to the next, and does not read the sessions between.
+ */
+function bestPerValue(
   db: Database,
-  { id, game }: { id: string; game: string },
-): { rank: number; of: number } | undefined {
-  const [condition, ...values] = boardCondition(db, game, {});
-  return db.get(
-    `SELECT rank, "of" FROM (
-       SELECT id, row_number() OVER (${ORDER}) rank, count(*) OVER () "of"
-       FROM sessions WHERE ${condition}
-     ) WHERE id = ?`,
+  column: "unranked" | "player_key",
+  [condition, ...values]: Condition,
+  limit: number,
+): number[] {
+  return db.all<{ key: number }>(
+    `WITH RECURSIVE counted AS NOT MATERIALIZED (SELECT * FROM sessions WHERE ${condition}),
+       found (value) AS (
+         SELECT min(${column}) FROM counted
+         UNION ALL SELECT (SELECT min(${column}) FROM counted WHERE ${column} > value)
+         FROM found WHERE value IS NOT NULL)
+     SELECT s.key FROM found CROSS JOIN sessions s
+       ON s.key IN (SELECT key FROM counted WHERE ${column} IS value ${ORDER} LIMIT ?)`,
     ...values,
-    id,
-  );
+    limit,
+  ).map(({ key }) => key);
 }
 
 /** Returns the key of each player's best session. Guests are identified by name, ignoring case. */
-function bestOfEach(db: Database, [condition, ...values]: Condition): number[] {
+function bestOfEach(db: Database, where: Condition, all: boolean): number[] {
+  const [condition, ...values] = where;
+  // Only ranked sessions are indexed by player and score, and only for registered players.
+  const indexed = all ? [] : bestPerValue(db, "player_key", where, 1);
   const candidates = db.all<{ key: number; account: string | null; player: string }>(
     `WITH counted AS NOT MATERIALIZED (
-       SELECT *, coalesce(player_key, player) who FROM sessions WHERE ${condition})
+       SELECT *, coalesce(player_key, player) who FROM sessions
+       WHERE ${condition} ${all ? "" : "AND player_key IS NULL"})
      SELECT key, player_key account, player FROM counted
      WHERE (who, score) IN (SELECT who, max(score) FROM counted GROUP BY who) ${ORDER}`,
     ...values,
@@ -162,7 +223,36 @@ function bestOfEach(db: Database, [condition, ...values]: Condition): number[] {
     const who = account ?? foldName(player);
     if (!best.has(who)) best.set(who, key);
   }
-  return [...best.values()];
+  return [...indexed, ...best.values()];
+}
+
+/** Counts a game's ranked sessions by their score. */
+export function rankedScores(db: Database, game: string): { score: number; count: number }[] {
+  const source = { where: boardCondition(db, game, {}), cacheAs: `scores of ${game}` };
+  return countBy<{ score: number }>(db, { score: "score" }, source);
+}
+
+/** Returns a session's rank among its game's ranked sessions, or undefined if it is not ranked. */
+export function rankOf(
+  db: Database,
+  { id, game }: { id: string; game: string },
+): { rank: number; of: number } | undefined {
+  const [condition, ...values] = boardCondition(db, game, {});
+  return inSnapshot(db, () => {
+    // Ties are counted from the far end, as few games began after one that has just ended.
+    const own = db.get<{ score: number; laterTies: number }>(
+      `SELECT score, (SELECT count(*) FROM sessions WHERE ${condition} AND score = own.score
+         AND started_ms >= own.started_ms AND (started_ms > own.started_ms OR id > own.id)) laterTies
+       FROM sessions own WHERE id = ? AND ${condition}`,
+      ...values,
+      id,
+      ...values,
+    );
+    if (!own) return;
+    const scores = rankedScores(db, game);
+    const asGood = countOf(scores.filter(({ score }) => score >= own.score));
+    return { rank: asGood - own.laterTies, of: countOf(scores) };
+  });
 }
 
 /** Returns a player's best ranked session in each game. */
@@ -186,7 +276,8 @@ export function countUnranked(
     : boardCondition(db, game, { ...filter, all: true });
   return db.all(
     `SELECT unranked reason, count(*) count FROM sessions
-     WHERE ${condition} AND ${DECIDED} AND unranked IS NOT NULL GROUP BY unranked`,
+     WHERE ${condition} ${filter.seated ? `AND ${DECIDED}` : ""} AND unranked IS NOT NULL
+     GROUP BY unranked`,
     ...values,
   );
 }

@@ -3,17 +3,19 @@
 import { type Game, hasSeats } from "../../../games/core/game.ts";
 import { ABORTED } from "../../session/log.ts";
 import { resultOf } from "../../session/seats.ts";
-import { SECRET } from "../club/challenges.ts";
+import { OPEN } from "../club/challenges.ts";
 import type { Database } from "../db/database.ts";
 import { type Condition, conditionOf, type Filter } from "../sessions/filter.ts";
-import { FORFEITED, SEATS_JSON, seatsIn } from "../sessions/seat-rows.ts";
+import { DECIDED, FORFEITED } from "../sessions/seat-rows.ts";
+import { inSnapshot, isFiltered } from "./cache.ts";
+import { countBy, countOf, type Group } from "./tally.ts";
 
 export interface StatsQuery extends Omit<Filter, "game"> {
   /** Count bots' games and branches too. */
   all?: boolean;
   /** The checkpoint field whose distribution goes in `ends`. Defaults to the game's `progress`. */
   by?: string;
-  /** Exclude open challenges from `ends`, because their checkpoints could reveal hidden state. */
+  /** Leave out the games of open challenges, because their checkpoints could reveal hidden state. */
   hideSecret?: boolean;
 }
 
@@ -29,7 +31,10 @@ export interface Distribution {
 export interface Stats {
   game: string;
   finished: number;
+  /** The games that have a step of their own, and no result. */
   unfinished: number;
+  /** The finished games that `hideSecret` left out. Present only with that option. */
+  secret?: number;
   /** The versions of the rules that the finished games were played under. */
   rules: number[];
   /** The endings, most common first. */
@@ -52,75 +57,112 @@ type Tally = { value: number; count: number }[];
 
 const MAX_BINS = 12;
 
-export function statsOf(
-  db: Database,
-  game: Pick<Game, "id" | "progress" | "seats">,
-  query: StatsQuery = {},
-): Stats {
-  const seated = hasSeats(game);
-  const [filter, ...values] = conditionOf(db, { ...query, game: game.id, seated });
-  // An aborted match has no result to count, and is not waiting for one.
-  const played = seated ? `${filter} AND stopped IS NOT '${ABORTED}'` : filter;
-  const condition = query.all ? played : `${played} AND origin <> 'bot' AND parent IS NULL`;
-  const [ending, score] = seated
-    ? [
-      `iif(${FORFEITED}, 'forfeit', ending)`,
-      "(SELECT score FROM seats WHERE session = key AND seat = 0)",
-    ]
-    : ["ending", "score"];
-  const groups = db.all<{ ending: string | null; rules: number; value: number; count: number }>(
-    `SELECT ${ending} ending, rules, ${score} value, count(*) count FROM sessions WHERE ${condition}
-     GROUP BY 3, 1, 2 ORDER BY 3`,
-    ...values,
-  );
-  const finished = groups.filter(({ ending }) => ending !== null);
-  const fromLastCheckpoints =
-    `FROM sessions CROSS JOIN checkpoints ON session = key AND step = steps
-    WHERE ${condition} AND +ending IS NOT NULL ${query.hideSecret ? `AND NOT ${SECRET}` : ""}`;
-  const latest = db.get<{ state: string }>(
-    `SELECT state ${fromLastCheckpoints} ORDER BY key DESC LIMIT 1`,
-    ...values,
-  );
-  const fields = Object.keys(JSON.parse(latest?.state ?? "{}"));
-  const wanted = query.by ?? game.progress ?? fields.find((field) => field !== "score");
-  const by = fields.find((field) => field.toLowerCase() === wanted?.toLowerCase()) ?? null;
-  const ends = by === null ? [] : db.all<Tally[number]>(
-    `SELECT state ->> ? value, count(*) count ${fromLastCheckpoints}
-     GROUP BY value HAVING value IS NOT NULL ORDER BY value`,
-    `$.${JSON.stringify(by)}`,
-    ...values,
-  );
+/** All that the statistics need to know of a session. */
+interface Outcome {
+  ending: string | null;
+  rules: number;
+  score: number;
+  /** The field `by` of the last checkpoint. */
+  end: number | null;
+  /** The seats' scores, with commas between them. */
+  seatScores: string | null;
+  secret: number;
+}
+
+type StatsGame = Pick<Game, "id" | "progress" | "seats">;
+
+const LAST_CHECKPOINT = "FROM checkpoints WHERE session = key ORDER BY step DESC LIMIT 1";
+
+/** Every number comes from one list of groups, so all of them count the same games. */
+export function statsOf(db: Database, game: StatsGame, query: StatsQuery = {}): Stats {
+  const { fields, by, groups } = inSnapshot(db, () => outcomesOf(db, game, query));
+  const shown = groups.filter(({ secret }) => !secret);
+  const finished = shown.filter(({ ending }) => ending !== null);
+  const tallyOf = (groups: Group<Outcome>[], field: "score" | "end"): Tally =>
+    [...Map.groupBy(groups, (group) => group[field])]
+      .flatMap(([value, same]) => value === null ? [] : { value, count: countOf(same) })
+      .sort((a, b) => a.value - b.value);
   return {
     game: game.id,
     finished: countOf(finished),
-    unfinished: countOf(groups) - countOf(finished),
+    unfinished: countOf(shown) - countOf(finished),
+    ...query.hideSecret &&
+      { secret: countOf(groups.filter(({ secret, ending }) => secret && ending !== null)) },
     rules: [...new Set(finished.map(({ rules }) => rules))].sort((a, b) => a - b),
     endings: [...Map.groupBy(finished, ({ ending }) => ending!)]
-      .map(([ending, tally]) => ({ ending, count: countOf(tally), meanScore: meanOf(tally) }))
-      .sort((a, b) => b.count - a.count),
-    scores: spreadOf(finished),
+      .map(([ending, same]) => (
+        { ending, count: countOf(same), meanScore: meanOf(tallyOf(same, "score")) }
+      ))
+      .sort((a, b) => b.count - a.count || (a.ending < b.ending ? -1 : 1)),
+    scores: spreadOf(tallyOf(finished, "score")),
     fields,
     by,
-    ends: spreadOf(ends),
-    ...seated && { seats: resultsOf(db, game.seats, [condition, ...values]) },
+    ends: spreadOf(tallyOf(finished, "end")),
+    ...hasSeats(game) && { seats: resultsOf(finished, game.seats) },
   };
 }
 
-function resultsOf(db: Database, seats: number, [condition, ...values]: Condition): Stats["seats"] {
+function outcomesOf(
+  db: Database,
+  game: StatsGame,
+  { all, by: asked, hideSecret, ...filter }: StatsQuery,
+): Pick<Stats, "fields" | "by"> & { groups: Group<Outcome>[] } {
+  const seated = hasSeats(game);
+  const [filtered, ...values] = conditionOf(db, { ...filter, game: game.id, seated });
+  const condition = [
+    filtered,
+    `(${DECIDED} OR steps > coalesce(parent_step, 0))`,
+    // An aborted match has no result to count, and is not waiting for one.
+    ...seated ? [`stopped IS NOT '${ABORTED}'`] : [],
+    ...all ? [] : ["origin <> 'bot' AND parent IS NULL"],
+  ].join(" AND ");
+  const [isSecret, seeds] = secretCondition(db, hideSecret);
+  // The `+` makes SQLite read the table backwards, instead of sorting all of the game's sessions.
+  const latest = db.get<{ state: string | null }>(
+    `SELECT (SELECT state ${LAST_CHECKPOINT}) state FROM sessions
+     WHERE +(${condition} AND ${DECIDED} AND NOT ${isSecret}) ORDER BY key DESC LIMIT 1`,
+    ...values,
+    seeds,
+  );
+  const fields = Object.keys(JSON.parse(latest?.state ?? "{}"));
+  const wanted = asked ?? game.progress ?? fields.find((field) => field !== "score");
+  const by = fields.find((field) => field.toLowerCase() === wanted?.toLowerCase()) ?? null;
+  const isUsual = !all && asked === undefined && !isFiltered(filter);
+  const groups = countBy<Outcome>(db, {
+    ending: seated ? `iif(${FORFEITED}, 'forfeit', ending)` : "ending",
+    rules: "rules",
+    score: seated ? "(SELECT score FROM seats WHERE session = key AND seat = 0)" : "score",
+    end: by === null ? "NULL" : [
+      `iif(${DECIDED}, (SELECT state ->> ? ${LAST_CHECKPOINT}), NULL)`,
+      `$.${JSON.stringify(by)}`,
+    ],
+    seatScores: seated
+      ? "(SELECT group_concat(quote(score) ORDER BY seat) FROM seats WHERE session = key)"
+      : "NULL",
+    secret: [isSecret, seeds],
+  }, { where: [condition, ...values], cacheAs: isUsual ? `stats of ${game.id}` : undefined });
+  return { fields, by, groups };
+}
+
+/**
+ * Returns a condition that matches the sessions to hide. It lists the seeds of the open challenges,
+ * so a cache counts again when one opens or closes.
+ */
+function secretCondition(db: Database, hideSecret = false): Condition {
+  const sql = `SELECT seed FROM challenges JOIN rounds ON challenge = key WHERE ${OPEN} ORDER BY 1`;
+  const seeds = hideSecret ? db.all<{ seed: number }>(sql).map(({ seed }) => seed) : [];
+  return ["seed IN (SELECT value FROM json_each(?))", JSON.stringify(seeds)];
+}
+
+function resultsOf(finished: Group<Outcome>[], seats: number): Stats["seats"] {
   const results = Array.from({ length: seats }, () => ({ wins: 0, draws: 0, losses: 0 }));
-  const sql =
-    `SELECT ${SEATS_JSON} json, count(*) count FROM sessions WHERE ${condition} GROUP BY 1`;
-  for (const { json, count } of db.all<{ json: string; count: number }>(sql, ...values)) {
-    const { scores = [] } = seatsIn(json);
+  for (const { seatScores, count } of finished) {
+    const scores = seatScores!.split(",").map(Number).filter((score) => !Number.isNaN(score));
     for (const seat of scores.slice(0, seats).keys()) {
       results[seat][resultOf(scores, seat)] += count;
     }
   }
   return results;
-}
-
-function countOf(tally: Tally): number {
-  return tally.reduce((sum, { count }) => sum + count, 0);
 }
 
 function meanOf(tally: Tally): number {

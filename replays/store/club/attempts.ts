@@ -24,11 +24,13 @@ export interface Attempt extends Player {
   finishedMs: number | null;
 }
 
+/** An attempt's score, which counts only if the attempt was finished before the challenge closed. */
+const SCORE = "iif(finished_ms <= coalesce(closes_ms, finished_ms), score, NULL)";
+
 /** Returns the attempts at a challenge in round order: those of `player`, or else everyone's. */
 export function attemptsAt(db: Database, { slug }: Challenge, player?: Player): Attempt[] {
   return db.all<Omit<Attempt, "unfinished"> & { unfinished: number }>(
-    `SELECT p.name, p.city, round, s.id session,
-       iif(finished_ms <= coalesce(closes_ms, finished_ms), score, NULL) score,
+    `SELECT p.name, p.city, round, s.id session, ${SCORE} score,
        s.id IS NOT NULL AND ${CAN_CONTINUE} unfinished,
        begun_ms begunMs, finished_ms finishedMs
      FROM challenges c JOIN attempts a ON challenge = c.key JOIN players p ON p.key = a.player
@@ -140,6 +142,18 @@ export interface ChallengeStanding extends Player {
   sessions: (string | null)[];
 }
 
+/** What a player has in one column of a table: a round or, in a season, a challenge. */
+interface TableCell {
+  player: string;
+  column: number;
+  score: number | null;
+  rounds: number;
+  session: string | null;
+  begunMs: number;
+  /** When the last round that has a score was finished. */
+  finishedMs: number | null;
+}
+
 /** Ranks everyone who has started any of `challenges` by total score. */
 export function challengeTable(
   db: Database,
@@ -148,21 +162,35 @@ export function challengeTable(
 ): ChallengeStanding[] {
   const isSeason = challenges.length !== 1;
   const width = isSeason ? challenges.length : challenges[0].rounds;
-  const attempts = challenges.flatMap((challenge, i) =>
-    attemptsAt(db, challenge).filter(({ begunMs }) => begunMs >= sinceMs && begunMs < untilMs)
-      .map((attempt) => ({ ...attempt, column: isSeason ? i : attempt.round - 1 }))
+  const cells = challenges.flatMap(({ slug }, i) =>
+    db.all<TableCell>(
+      `SELECT a.player, ${isSeason ? "?4" : "round - 1"} "column", sum(${SCORE}) score,
+         count(${SCORE}) rounds, ${isSeason ? "NULL" : "s.id"} session, min(begun_ms) begunMs,
+         max(finished_ms) FILTER (WHERE ${SCORE} IS NOT NULL) finishedMs
+       FROM attempts a JOIN challenges c ON c.key = challenge
+         LEFT JOIN sessions s ON s.key = a.session
+       WHERE slug = ?1 AND begun_ms >= ?2 AND begun_ms < ?3
+       GROUP BY a.player ${isSeason ? "" : ", round"}`,
+      slug,
+      sinceMs,
+      untilMs,
+      ...isSeason ? [i] : [],
+    )
   );
-  const sum = (attempts: Attempt[]): number => attempts.reduce((sum, { score }) => sum + score!, 0);
-  const lines = [...Map.groupBy(attempts, playerKey).values()].map((own) => {
+  const byPlayer = Map.groupBy(cells, ({ player }) => player);
+  const players = db.all<Player & { key: string }>("SELECT key, name, city FROM players");
+  const lines = players.filter(({ key }) => byPlayer.has(key)).map(({ key, name, city }) => {
+    const own = byPlayer.get(key)!;
     const counted = own.filter(({ score }) => score !== null);
-    const columns = Array.from({ length: width }, (_, i) => counted.filter((a) => a.column === i));
+    const byColumn = new Map(counted.map((cell) => [cell.column, cell]));
+    const columns = Array.from({ length: width }, (_, i) => byColumn.get(i));
     const total = {
-      name: own[0].name,
-      city: own[0].city,
-      score: sum(counted),
-      rounds: counted.length,
-      scores: columns.map((column) => column.length ? sum(column) : null),
-      sessions: isSeason ? [] : columns.map((column) => column[0]?.session ?? null),
+      name,
+      city,
+      score: counted.reduce((sum, { score }) => sum + score!, 0),
+      rounds: counted.reduce((sum, { rounds }) => sum + rounds, 0),
+      scores: columns.map((cell) => cell?.score ?? null),
+      sessions: isSeason ? [] : columns.map((cell) => cell?.session ?? null),
     };
     return { total, reachedMs: Math.max(own[0].begunMs, ...counted.map((a) => a.finishedMs!)) };
   });
