@@ -1,18 +1,19 @@
 import { Argument } from "commander";
 import { loadGame, moduleFor } from "../../bench/load-game.ts";
 import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
-import { readDate } from "../../replays/reports/dates.ts";
+import defer * as dates from "../../replays/reports/dates.ts";
 import { formatCount } from "../../replays/reports/numbers.ts";
 import { describeDeadline, zonedTime } from "../../replays/reports/times.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { isBuiltIn } from "../../replays/session/find-game.ts";
-import { challengeTable } from "../../replays/store/club/attempts.ts";
 import {
   type Challenge,
   closeChallenge,
+  countEntrants,
   createChallenge,
   listChallenges,
+  moveDeadline,
 } from "../../replays/store/club/challenges.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import {
@@ -29,7 +30,7 @@ import { openDatabase } from "../lookup/database.ts";
 import { withSettings } from "../lookup/games.ts";
 import { commandLine } from "../process/command-line.ts";
 import { print, printJson, printNote } from "../process/output.ts";
-import { table } from "../terminal/table.ts";
+import { wrappedTable } from "../terminal/table.ts";
 
 const MAX_ROUNDS = 100;
 const NAME = new Argument("<name>", "the challenge's name");
@@ -46,6 +47,11 @@ const CREATE_FLAGS = {
   ...FLAGS,
 };
 
+const EDIT_FLAGS = {
+  closes: flag("--closes <date>", 'the new deadline, such as "monday 4pm", or never').required(),
+  ...FLAGS,
+};
+
 export const command: CommandDefinition = defineGroup(
   [
     "create",
@@ -53,6 +59,11 @@ export const command: CommandDefinition = defineGroup(
     defineCommand({ arguments: [NAME], flags: CREATE_FLAGS, run: create }),
   ],
   ["list", "List the challenges, latest first", defineCommand({ flags: FLAGS, run: list })],
+  [
+    "edit",
+    "Move the deadline of an open challenge",
+    defineCommand({ arguments: [NAME], flags: EDIT_FLAGS, run: edit }),
+  ],
   [
     "close",
     "Close a challenge now, and show its games to all",
@@ -65,7 +76,15 @@ function asJson(db: Database, challenge: Challenge): Record<string, unknown> & {
   const [opens, closes] = [opensMs, closesMs].map((ms) =>
     ms === null ? null : new Date(ms).toJSON()
   );
-  return { ...rest, opens, closes, players: challengeTable(db, [challenge]).length };
+  return { ...rest, opens, closes, players: countEntrants(db, challenge) };
+}
+
+/** Parses `--closes`. Returns null for no deadline. `advice` follows the refusal of a past date. */
+function readDeadline(typed = "never", advice = ""): number | null {
+  if (/^\s*never\s*$/i.test(typed)) return null;
+  const ms = withErrorPlace("--closes", () => dates.readDate(typed, "closes"));
+  if (ms <= Date.now()) throw new InputError(`--closes: ${zonedTime(ms)} is in the past${advice}`);
+  return ms;
 }
 
 async function create(flags: FlagValues<typeof CREATE_FLAGS>, name: string): Promise<void> {
@@ -75,13 +94,8 @@ async function create(flags: FlagValues<typeof CREATE_FLAGS>, name: string): Pro
   const options = withSettings(game, flags);
   // Start the game once, so that bad options fail here instead of for every player.
   new SessionEngine(game, { origin: "live", player: "organiser", options }).frame();
-  const { closes, rounds } = flags;
-  const closesMs = closes === undefined
-    ? null
-    : withErrorPlace("--closes", () => readDate(closes, "closes"));
-  if (closesMs !== null && closesMs <= Date.now()) {
-    throw new InputError(`--closes: ${zonedTime(closesMs)} is in the past`);
-  }
+  const { rounds } = flags;
+  const closesMs = readDeadline(flags.closes);
   using db = await openDatabase(flags, "write");
   const created = withErrorPlace(
     quote(name),
@@ -113,7 +127,7 @@ async function list(flags: Flags): Promise<void> {
       "No challenges yet, but for each game's `daily`. `challenge create` makes one.",
     );
   }
-  print(...table(
+  print(...wrappedTable(
     ["Name", "Game", ">Rounds", ">Players", "State", "Closes"],
     challenges.map((challenge) => {
       const { name, game, rounds, open, closesMs } = challenge;
@@ -122,6 +136,20 @@ async function list(flags: Flags): Promise<void> {
       return [name, game, rounds, players, open ? "open" : "closed", closes];
     }),
   ));
+}
+
+async function edit(flags: FlagValues<typeof EDIT_FLAGS>, name: string): Promise<void> {
+  const closesMs = readDeadline(flags.closes, "; `reprise challenge close` closes it now");
+  using db = await openDatabase(flags, "write");
+  const before = requireChallenge(db, name);
+  const challenge = moveDeadline(db, before, closesMs);
+  if (flags.json) return printJson(asJson(db, challenge));
+  print(escapeControls(describeDeadline(challenge)));
+  printNote(
+    before.closesMs === null
+      ? "It had no deadline before."
+      : `It was to close on ${zonedTime(before.closesMs)}.`,
+  );
 }
 
 async function close(flags: Flags, name: string): Promise<void> {

@@ -6,6 +6,8 @@ export interface GameContext {
   player: { name: string; city: string | null };
   /** The slug of the challenge that this game is a round of. */
   challenge?: string;
+  /** A sentence that says when that challenge closes. */
+  deadline?: string;
   /** The preset that has this game's options, if there is one. */
   preset?: string;
   /** Something that the player should know, which does not stop the game. */

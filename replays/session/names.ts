@@ -11,12 +11,18 @@ export interface Player {
 export const MAX_NAME_LENGTH = 60;
 
 /**
+ * The invisible marks of writing direction that come with text pasted from a contact list or a web
+ * page. The right-to-left override is not among them, since it makes text read as other text.
+ */
+const DIRECTION_MARKS = /[\u061c\u200e\u200f\u202a-\u202d\u2066-\u2069]/g;
+
+/**
  * Normalises a name or a city. Throws if it is blank, too long or has control characters. Length is
  * counted in graphemes, which a reader sees as single characters.
  */
 export function readName(typed: string, maxLength = MAX_NAME_LENGTH): string {
-  const name = typed.normalize().trim().replace(/\p{Zs}+/gu, " ");
-  if (/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]/u.test(name)) {
+  const name = typed.replace(DIRECTION_MARKS, "").normalize().trim().replace(/\p{Zs}+/gu, " ");
+  if (/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\u202e]/u.test(name)) {
     throw new InputError("it cannot hold control characters");
   }
   const tooLong = name.length > maxLength &&

@@ -4,7 +4,7 @@ import { type CommandDefinition, defineCommand, type FlagValues } from "../../fl
 import { db, json } from "../../flags/shared.ts";
 import { openDatabase } from "../../lookup/database.ts";
 import { print, printJson, printNote } from "../../process/output.ts";
-import { table } from "../../terminal/table.ts";
+import { wrappedTable } from "../../terminal/table.ts";
 
 const FLAGS = { db, json };
 type Flags = FlagValues<typeof FLAGS>;
@@ -18,7 +18,7 @@ async function list(flags: Flags): Promise<void> {
   if (members.length === 0) {
     return printNote('No players yet. Add one: reprise players add "NAME, CITY"');
   }
-  print(...table(
+  print(...wrappedTable(
     ["Name", "City", "Since", ">Sessions", "Password"],
     members.map(({ name, city, sinceMs, sessions, hasPassword, imported }) => [
       name,

@@ -5,22 +5,26 @@ import { type JSX, render } from "preact";
 import { useState } from "preact/hooks";
 import type { GameContext } from "../game-context.ts";
 
-let shown = "";
+let shown: GameContext | undefined;
 
 /** Called with each state from the server. */
 export function showContext(context: GameContext): void {
-  if (shown === JSON.stringify(context)) return;
-  const { title, player, challenge, notice } = context;
+  if (JSON.stringify(shown) === JSON.stringify(context)) return;
+  const { title, player, challenge, deadline, notice } = context;
   const who = document.querySelector("#heading .who")!;
   if (!shown) {
     // Preact would try to reuse the elements that the server rendered.
     who.replaceChildren();
     returnAfterLogin();
   }
-  shown = JSON.stringify(context);
+  // The page compares deadlines, so that it also notices one that moved while it was offline.
+  const news = shown?.deadline && deadline && deadline !== shown.deadline
+    ? `The deadline has moved. ${deadline}`
+    : notice !== shown?.notice && notice;
+  shown = context;
   document.querySelector("#heading h1")!.textContent = title;
   render(<PlayingAs {...player} />, who);
-  render(notice && <Notice key={notice} text={notice} />, document.getElementById("news")!);
+  if (news) render(<Notice key={news} text={news} />, document.getElementById("news")!);
   if (challenge) {
     document.title = `${title} · reprise`;
     document.querySelector("#heading .tabs")?.remove();

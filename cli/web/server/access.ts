@@ -2,6 +2,7 @@
 
 import { titleOf } from "../../../games/core/game.ts";
 import { presetOf } from "../../../games/core/options.ts";
+import { describeDeadline } from "../../../replays/reports/times.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { isDecided, type Summary } from "../../../replays/session/log.ts";
@@ -64,9 +65,14 @@ export function contextFor(
     title: titleOf(game) + (challenge ? `: ${describeRound(db, challenge, log.id)}` : ""),
     player,
     challenge: challenge?.slug,
+    deadline: challenge?.open ? deadlineOf(challenge) : previous?.deadline,
     preset: previous ? previous.preset : presetOf(game, log.options),
     notice: noticeFor(player, connection) ?? previous?.notice,
   };
+}
+
+function deadlineOf(challenge: Challenge): string {
+  return describeDeadline({ ...challenge, name: challengeTitle(challenge) });
 }
 
 function describeRound(db: Database, challenge: Challenge, id: string): string {

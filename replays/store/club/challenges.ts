@@ -181,3 +181,32 @@ export function closeChallenge(db: Database, challenge: Challenge): Challenge {
   });
   return findChallenge(db, challenge.slug)!;
 }
+
+/**
+ * Moves the deadline of an open challenge, or removes it if `closesMs` is null, and returns the
+ * updated challenge.
+ */
+export function moveDeadline(
+  db: Database,
+  challenge: Challenge,
+  closesMs: number | null,
+): Challenge {
+  const { name, slug, daily } = challenge;
+  if (daily) throw new InputError(`${name} is a daily challenge, which always closes at midnight`);
+  if (!db.run(`UPDATE challenges SET closes_ms = ? WHERE slug = ? AND ${OPEN}`, closesMs, slug)) {
+    throw new InputError(
+      `${name} has closed and cannot open again, because its seeds and replays are public now; ` +
+        "`reprise challenge create` makes a new one",
+    );
+  }
+  return findChallenge(db, slug)!;
+}
+
+/** Returns the number of players who have begun a round of a challenge. */
+export function countEntrants(db: Database, { slug }: Challenge): number {
+  return db.get<{ count: number }>(
+    `SELECT count(DISTINCT player) count FROM attempts
+     WHERE challenge = (SELECT key FROM challenges WHERE slug = ?)`,
+    slug,
+  )!.count;
+}
