@@ -2,12 +2,18 @@
 
 import { digest } from "../../../replays/session/digest.ts";
 import { foldName, type Player, playerKey, readName } from "../../../replays/session/names.ts";
-import { startLogin } from "../../../replays/store/club/logins.ts";
+import { LOGIN_MS, startLogin } from "../../../replays/store/club/logins.ts";
 import { authenticate, hashPassword, MIN_PASSWORD } from "../../../replays/store/club/passwords.ts";
-import { type Account, register, setPassword } from "../../../replays/store/club/players.ts";
+import {
+  type Account,
+  findAccount,
+  register,
+  setPassword,
+} from "../../../replays/store/club/players.ts";
 import { currentName } from "../../../replays/store/club/renames.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { HttpError, orBadRequest } from "../errors.ts";
+import { ExpiringMap } from "./expiring-map.ts";
 import { RateLimiter } from "./limits.ts";
 import { retryWhileBusy } from "./saver.ts";
 
@@ -23,10 +29,10 @@ export class Accounts {
   readonly #failuresPerBrowser = new RateLimiter(5, MINUTE_MS);
   readonly #failuresPerAccount = new RateLimiter(20, MINUTE_MS);
   /**
-   * The pairs of browser and account that have logged in since the server started. They skip the
-   * per-account limit, so that other people's guesses cannot lock an owner out.
+   * The pairs of browser and account that have logged in, for as long as a login lasts. They skip
+   * the per-account limit, so that other people's guesses cannot lock an owner out.
    */
-  readonly #trusted = new Set<string>();
+  readonly #trusted = new ExpiringMap<true>(LOGIN_MS);
   readonly #registrations = new RateLimiter(120, MINUTE_MS);
   #hashQueue: Promise<unknown> = Promise.resolve();
 
@@ -90,16 +96,18 @@ export class Accounts {
   ): Promise<Account> {
     const key = playerKey(player);
     const browserKey = `${browser} ${key}`;
+    // Guesses are counted against one password, so a new password starts with none.
+    const hash = findAccount(this.db, player)?.password;
     // A guess is counted before it is checked, so that parallel guesses cannot exceed the limit.
     // The count is refunded if the password is right.
     const count = (cost: number): boolean =>
-      this.#failuresPerBrowser.take(browserKey, cost) &&
-      (this.#trusted.has(browserKey) || this.#failuresPerAccount.take(key, cost));
+      this.#failuresPerBrowser.take(`${browserKey} ${hash}`, cost) &&
+      (this.#trusted.get(browserKey) || this.#failuresPerAccount.take(`${key} ${hash}`, cost));
     if (!count(1)) throw new HttpError(429, TOO_MANY);
     const account = await this.#enqueueHash(() => authenticate(this.db, player, password));
     if (!account) throw new HttpError(403, failureMessage);
     count(-1);
-    this.#trusted.add(browserKey);
+    this.#trusted.set(browserKey, true);
     return account;
   }
 

@@ -7,6 +7,9 @@ import type { Database } from "../db/database.ts";
 import { conditionOf } from "../sessions/filter.ts";
 import { findAccount } from "./players.ts";
 
+/** Always true of an attempt. It lets SQLite find a player's attempts by key, without a scan. */
+const ANY_CHALLENGE = "challenge IN (SELECT key FROM challenges)";
+
 /** Records that a player's key has changed or, if `newKey` is null, that the player was removed. */
 export function recordRename(db: Database, oldKey: string, newKey: string | null): void {
   const sql = "INSERT OR REPLACE INTO former_players VALUES (?, ?, ?)";
@@ -85,9 +88,10 @@ export function renamePlayer(
         old,
       );
     }
-    for (const table of ["logins", "attempts", "former_players", "imported_players"]) {
+    for (const table of ["logins", "former_players", "imported_players"]) {
       db.run(`UPDATE ${table} SET player = ? WHERE player = ?`, key, old);
     }
+    db.run(`UPDATE attempts SET player = ? WHERE player = ? AND ${ANY_CHALLENGE}`, key, old);
     if (other) {
       db.run("DELETE FROM players WHERE key = ?", old);
     } else {
@@ -116,7 +120,7 @@ function merge(db: Database, old: string, key: string): void {
     key,
   );
   db.run(
-    `DELETE FROM attempts AS a WHERE player IN (?1, ?2) AND EXISTS (
+    `DELETE FROM attempts AS a WHERE player IN (?1, ?2) AND ${ANY_CHALLENGE} AND EXISTS (
        SELECT 1 FROM attempts b WHERE b.challenge = a.challenge AND b.round = a.round
          AND b.player IN (?1, ?2) AND (b.begun_ms, b.player) < (a.begun_ms, a.player))`,
     old,
