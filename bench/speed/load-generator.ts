@@ -1,24 +1,34 @@
 // Simulated players for the server's benchmark. They use the same protocol as the browser.
 
 import type { Ask } from "../../games/core/ask.ts";
+import type { Bot } from "../../games/core/bot.ts";
 import { simple } from "../../games/flappy/bots.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { BotDriver } from "../../replays/play/bot.ts";
 import { playOn } from "../../replays/play/loop.ts";
+import { Cursor } from "../../replays/session/cursor.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
-import { type Log, rowsOf } from "../../replays/session/log.ts";
+import { type InputRow, type Log, rowsOf } from "../../replays/session/log.ts";
 
 /** The fields of a server message that a simulated player needs. */
-interface ServerMessage {
+export interface ServerMessage {
   id: string;
   steps: number;
   end?: unknown;
+  refused?: string;
   log?: Log;
-  picture?: { ask: Ask; targets: { input: string }[] };
+  picture?: { ask: Ask | null; targets: { input: string }[] };
+}
+
+/** A page's message: the inputs of the steps after `from`, up to and including `to`. */
+export interface Answers {
+  from: number;
+  to: number;
+  inputs: InputRow[];
 }
 
 /** Returns the next message to send in a game, after a delay like a person's. */
-type SimulatedClient = (state: ServerMessage) => Promise<unknown>;
+type SimulatedClient = (state: ServerMessage) => Promise<Answers>;
 
 const TICK_MS = 50;
 const SEND_MS = 200;
@@ -27,11 +37,18 @@ export function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
-/** Plays flappy locally, as the browser does, and sends its ticks five times a second. */
-export function flappyClient({ log }: ServerMessage): SimulatedClient {
-  const session = new SessionEngine(flappy, log!);
-  const driver = new BotDriver(session, simple);
-  const start = performance.now();
+/**
+ * Plays flappy locally, as the browser does, and sends its ticks five times a second. The player
+ * stops flapping at step `lastStep`.
+ */
+export function flappyClient({ log }: ServerMessage, lastStep = Infinity): SimulatedClient {
+  const { session } = new Cursor(flappy, log!, new SessionEngine(flappy, log!)).seek(Infinity);
+  const driver = new BotDriver(session, (rng) => {
+    const choose = (simple as Bot)(rng);
+    return (view, ask) =>
+      ask.kind === "tick" && session.steps >= lastStep ? ask.idle : choose(view, ask);
+  });
+  const start = performance.now() - session.steps * TICK_MS;
   return async ({ steps: from }) => {
     await sleep(SEND_MS);
     await playOn(session, driver, { maxSteps: Math.floor((performance.now() - start) / TICK_MS) });
@@ -43,12 +60,12 @@ export function flappyClient({ log }: ServerMessage): SimulatedClient {
 export function turnBasedClient(thinkMs: number): () => SimulatedClient {
   return () => async ({ steps, picture }) => {
     if (thinkMs) await sleep(thinkMs);
-    const { ask, targets } = picture!;
+    const ask = picture!.ask!;
     const typed = ask.kind === "choice"
       ? ask.choices[0]
       : ask.kind === "number"
       ? String(ask.min + Math.floor((ask.max - ask.min) / 3))
-      : targets[0]?.input ?? "400";
+      : picture!.targets[0]?.input ?? "400";
     return { from: steps, to: steps + 1, inputs: [[steps + 1, typed, thinkMs]] };
   };
 }

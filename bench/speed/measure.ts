@@ -11,6 +11,8 @@ export const REPRISE = [...DENO, fileURLToPath(import.meta.resolve("../../cli/ma
 export const folder = Deno.makeTempDirSync({ prefix: "reprise-scale-" });
 export const env = { REPRISE_DB: join(folder, "usual.db") };
 
+const COMMAND_TIMEOUT_MS = 300_000;
+
 export type Measure = () => number;
 
 /** Runs a command and returns its standard error. Throws if the command fails. */
@@ -19,6 +21,32 @@ export function run([program, ...args]: string[]): string {
     .outputSync();
   if (!success) throw new Error(`${args.join(" ")}: ${new TextDecoder().decode(stderr)}`);
   return new TextDecoder().decode(stderr);
+}
+
+/** Runs reprise without blocking, and returns all that it printed. Throws if it fails. */
+export async function repriseAsync(...args: string[]): Promise<string> {
+  const [program, ...first] = REPRISE;
+  const { success, stdout, stderr } = await new Deno.Command(program, {
+    args: [...first, ...args],
+    cwd: folder,
+    env,
+    signal: AbortSignal.timeout(COMMAND_TIMEOUT_MS),
+  }).output();
+  const output = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes)).join("");
+  if (!success) throw new Error(`reprise ${args.join(" ")} failed: ${output}`);
+  return output;
+}
+
+export async function durationOf(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** Returns the least of `values` that at least `percent` of them do not exceed. */
+export function percentile(values: number[], percent: number): number {
+  if (values.length === 0) throw new Error("nothing was measured");
+  return values.toSorted((a, b) => a - b)[Math.ceil(values.length * percent / 100) - 1];
 }
 
 export function timed(work: () => unknown): Measure {
@@ -37,7 +65,7 @@ export function report(name: string, unit: string, a: number[], b: number[]): vo
   const [first, second] = [a, b].map((values) =>
     `${median(values).toFixed(1).padStart(9)} ${unit}`
   );
-  console.log(`${name.padEnd(50)}${first}${second}   ratio ${(median(a) / median(b)).toFixed(2)}`);
+  console.log(`${name.padEnd(64)}${first}${second}   ratio ${(median(a) / median(b)).toFixed(2)}`);
 }
 
 /** Measures `a` and `b` alternately, so both run under the same load, and prints their medians. */

@@ -15,6 +15,7 @@ import { SessionEngine } from "../../replays/session/engine.ts";
 import { Database } from "../../replays/store/db/database.ts";
 import { SessionWriter } from "../../replays/store/sessions/sessions.ts";
 import { bots } from "./bots.ts";
+import { cores } from "./cores.ts";
 import {
   compare,
   compareCommands,
@@ -29,6 +30,7 @@ import {
 } from "./measure.ts";
 import { answerRate, echoRate, underLoad } from "./server.ts";
 import { training } from "./training.ts";
+import { year } from "./year.ts";
 
 const TICKS_AN_HOUR = 72_000;
 /** Options with gaps so wide that the `simple` bot never crashes. */
@@ -153,6 +155,8 @@ const PARTS: Record<string, () => void | Promise<void>> = {
     compareCommands("eval of a slow bot, 1 job : 2 jobs", `${slow} 1`, `${slow} 2`, 3);
   },
 
+  year,
+  cores,
   bots,
   training,
 };

@@ -1,4 +1,4 @@
-// Load tests of the server, over loopback. Reads the server's memory use from Linux's /proc.
+// Load tests of the server, over loopback. Reads its memory and CPU time from Linux's /proc.
 
 import { fileURLToPath } from "node:url";
 import { lines } from "../../replays/formats/lines.ts";
@@ -15,7 +15,7 @@ const LATENCY_MS = 15_000;
 /** How long throughput is measured. */
 const THROUGHPUT_MS = 5000;
 
-interface RunningServer extends AsyncDisposable {
+export interface RunningServer extends AsyncDisposable {
   url: string;
   pid: number;
 }
@@ -37,8 +37,20 @@ async function start(module: string, ...args: string[]): Promise<RunningServer> 
   };
 }
 
-const serve = (db: string): Promise<RunningServer> =>
+export const serve = (db: string): Promise<RunningServer> =>
   start("../../cli/main.ts", "serve", "--json", "--port", "0", "--db", db);
+
+export function peakMemoryMb({ pid }: RunningServer): number {
+  return Number(/VmHWM:\s*(\d+)/.exec(Deno.readTextFileSync(`/proc/${pid}/status`))![1]) / 1024;
+}
+
+/** Returns the CPU time that all of a process's threads have used so far. */
+export function cpuMs({ pid }: { pid: number }): number {
+  // Fields 14 and 15 are the user and system times, in hundredths of a second. Field 2 is the
+  // program's name in brackets, which may hold spaces.
+  const fields = Deno.readTextFileSync(`/proc/${pid}/stat`).split(") ").at(-1)!.split(" ");
+  return (Number(fields[14 - 3]) + Number(fields[15 - 3])) * 10;
+}
 
 export interface LoadResult {
   /** The latency of each reply, in milliseconds, in ascending order. */
@@ -67,8 +79,7 @@ export async function underLoad(db: string, routes: string[] = []): Promise<Load
     await sleep(ARRIVAL_MS + 1000);
     load.latencies = [];
     await Promise.all([sleep(LATENCY_MS), browse(server.url, routes)]);
-    const status = Deno.readTextFileSync(`/proc/${server.pid}/status`);
-    peakMb = Number(/VmHWM:\s*(\d+)/.exec(status)![1]) / 1024;
+    peakMb = peakMemoryMb(server);
     load.stopped = true;
   }
   await Promise.all(playing);

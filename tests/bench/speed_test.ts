@@ -1,12 +1,19 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { buildSchool, LONG_FLIGHT, PASSWORD, pupil } from "../../bench/speed/school.ts";
 import { type Case, CASES, median, Workload } from "../../bench/speed/workload.ts";
 import { GAMES } from "../../games/catalog.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { Flight } from "../../games/flappy/flight.ts";
 import { Painter } from "../../replays/screen/painter.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
+import { ratings } from "../../replays/store/boards/ratings.ts";
+import { attemptsAt } from "../../replays/store/club/attempts.ts";
+import { listChallenges } from "../../replays/store/club/challenges.ts";
+import { authenticate } from "../../replays/store/club/passwords.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { isOwner } from "../../replays/store/sessions/owners.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
 import { botSession } from "../sessions.ts";
 
@@ -58,6 +65,25 @@ Deno.test("bench reports a module's four rates and its sizes, and stores nothing
   for (const name of CASES) assert(report[name].perSecond > 0, name);
   assert(report.render.bytesPerFrame > 1 && report.record.bytesPerStep > 1);
   assert(!existsSync(box.db));
+});
+
+Deno.test("a school's database has the size asked for, and its copies verify", async () => {
+  using box = new Sandbox();
+  const size = { players: 8, challenges: 2, sessions: 60, matches: 10, copies: 5, longFlight: 900 };
+  await buildSchool(box.db, size);
+  using db = new Database(box.db, "read");
+  const { sessions, seeds } = db.get<{ sessions: number; seeds: number }>(
+    "SELECT count(*) sessions, count(DISTINCT seed) seeds FROM sessions",
+  )!;
+  assert.equal(sessions, 60 + 10 + 1);
+  assert(seeds < sessions);
+  const results = ratings(db, "duel").map(({ wins, draws, losses }) => wins + draws + losses);
+  assert.equal(results.reduce((a, b) => a + b), 2 * 10);
+  const challenges = listChallenges(db).map((own) => [own.open, attemptsAt(db, own).length]);
+  assert.deepEqual(challenges, [[true, 6], [false, 6]]);
+  assert(await authenticate(db, pupil(7), PASSWORD));
+  assert(isOwner(db, LONG_FLIGHT, pupil(0)));
+  assert.equal((await box.run(["verify", "--all"])).code, 0);
 });
 
 Deno.test("a median is the middle value, or the mean of the middle two", () => {
