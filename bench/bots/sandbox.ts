@@ -1,8 +1,10 @@
 // Builds the Deno command that runs a bot file with restricted permissions.
 
 import { relative } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 import { InputError, quote } from "../../games/core/errors.ts";
+import { moduleUrl } from "../modules/import.ts";
+import { botUrl, SOURCE_FILE } from "./bot-url.ts";
 
 const PERMISSION = /^(all|(read|write|net|env|run|sys|ffi)(=.+)?)$/;
 const RESOLUTION_FLAGS = [
@@ -25,7 +27,7 @@ export function sandboxCommand(path: string, allow: readonly string[]): string[]
       `--allow takes read, write, net, env, run, sys, ffi or all, not ${quote(wrong)}`,
     );
   }
-  const { href } = pathToFileURL(path);
+  const href = botUrl(path, allow);
   const code = allow.includes("read") || allow.includes("all") ? [] : sourceFilesOf(href);
   const withComma = code.find((file) => file.includes(","));
   if (withComma) {
@@ -59,9 +61,9 @@ export function withGame(command: string[], module: string | undefined): string[
   const flags = command.slice(0, -2);
   const bot = command.at(-1)!;
   const entryPoint = import.meta.resolve("./streaming/sandbox-main.ts");
-  return module
-    ? [...flags, "--preload", module, entryPoint, bot, module]
-    : [...flags, entryPoint, bot];
+  if (!module) return [...flags, entryPoint, bot];
+  const game = moduleUrl(fileURLToPath(module));
+  return [...flags, "--preload", game, entryPoint, bot, game];
 }
 
 /**
@@ -85,5 +87,5 @@ function sourceFilesOf(url: string): string[] {
     : [{ specifier: url }];
   return modules.filter(({ specifier }) => specifier.startsWith("file:"))
     .map(({ specifier }) => relative(".", fileURLToPath(specifier)))
-    .filter((file) => /\.[cm]?[jt]sx?$/i.test(file));
+    .filter((file) => SOURCE_FILE.test(file));
 }

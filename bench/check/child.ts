@@ -1,18 +1,20 @@
-// The entry point of the process that supervisor.ts starts. Loads the game module named by its
-// argument, then runs the check that it reads from standard input.
+// The entry point of the process that supervisor.ts starts. Loads the game module whose path and
+// URL are its arguments, then runs the check that it reads from standard input.
 
 import { buffer } from "node:stream/consumers";
 import { deserialize } from "node:v8";
 import { messageOf, withErrorPlace } from "../../games/core/errors.ts";
 import { workLimit } from "../../games/core/work-limit.ts";
 import { loadGame } from "../load-game.ts";
+import { setModuleUrl } from "../modules/import.ts";
 import { requireFields } from "./fields.ts";
 import { checkGame } from "./fuzz.ts";
 import { progress } from "./progress.ts";
 
 progress.supervised = true;
 try {
-  const [name] = Deno.args;
+  const [name, url] = Deno.args;
+  setModuleUrl(name, url);
   progress.send({ alive: true });
   // Make these calls here first: the supervisor repeats them, and cannot interrupt an endless loop
   // in its own process.

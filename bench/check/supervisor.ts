@@ -4,6 +4,8 @@ import { InputError, withErrorPlace } from "../../games/core/errors.ts";
 import { workLimit } from "../../games/core/work-limit.ts";
 import { lines } from "../../replays/formats/lines.ts";
 import type { Header } from "../../replays/session/header.ts";
+import { requireModule } from "../load-game.ts";
+import { moduleUrl } from "../modules/import.ts";
 import type { Task, Verdict } from "./fuzz.ts";
 import { PROGRESS_MARK, type ProgressMessage } from "./progress.ts";
 
@@ -28,6 +30,7 @@ export async function checkInSubprocess(
   prepare: () => Promise<Task>,
   { print, signal, timeoutMs = TIMEOUT_MS }: SupervisorOptions,
 ): Promise<Verdict | undefined> {
+  requireModule(name);
   const child = spawn(name);
   let silentIntervals = 0;
   let started = false;
@@ -100,6 +103,7 @@ function spawn(name: string): Deno.ChildProcess {
     fileURLToPath(import.meta.resolve("../../deno.json")),
     import.meta.resolve("./child.ts"),
     name,
+    moduleUrl(name),
   ];
   return new Deno.Command(Deno.execPath(), {
     args,

@@ -1,9 +1,9 @@
 // Resolves command-line text to a game and its options.
 
-import { loadGame, ownModules } from "../../bench/load-game.ts";
+import { loadGame, loadOwnGames } from "../../bench/load-game.ts";
 import { builtInGame } from "../../games/catalog.ts";
 import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
-import { type Game, gameWithRules, hasSeats } from "../../games/core/game.ts";
+import { type Game, gameWithRules, hasSeats, versionOf } from "../../games/core/game.ts";
 import { assignAll, readAssignment } from "../../games/core/set-options.ts";
 import { findGame } from "../../replays/session/find-game.ts";
 import type { Header } from "../../replays/session/header.ts";
@@ -12,9 +12,12 @@ import { storedSeats } from "../../replays/store/sessions/seat-rows.ts";
 import { hasSessionsOf } from "../../replays/store/sessions/sessions.ts";
 import type { SessionFlags } from "../flags/shared.ts";
 
-/** Loads the user's own games: those of `--game`, and then those of REPRISE_GAMES. */
-export function ownGames(flags: SessionFlags): Promise<Game[]> {
-  return Promise.all([...flags.game ?? [], ...ownModules()].map(loadGame));
+/**
+ * Loads the user's own games: those of `--game`, and then those of REPRISE_GAMES. Modules that are
+ * versions of one game give one game.
+ */
+export async function ownGames(flags: SessionFlags): Promise<Game[]> {
+  return (await loadOwnGames(flags.game)).map(({ game }) => game);
 }
 
 export function notBuiltIn(id: string): string {
@@ -23,12 +26,16 @@ export function notBuiltIn(id: string): string {
 
 /**
  * Returns a function that finds a session's game, under the rules version it was played with, among
- * the built-in games and the user's own. That function throws if the game is unknown.
+ * the built-in games and the user's own. That function throws if the game is unknown. If only that
+ * version is missing, it throws too, unless `orLatest` asks for the current version instead.
  */
-export async function gameFinder(flags: SessionFlags): Promise<(header: Header) => Game> {
+export async function gameFinder(
+  flags: SessionFlags,
+): Promise<(header: Header, options?: { orLatest?: boolean }) => Game> {
   const own = await ownGames(flags);
-  return (header) => {
+  return (header, { orLatest } = {}) => {
     const game = findGame(header, own);
+    if (game && orLatest && !versionOf(game, header.rules)) return game;
     if (game) return gameWithRules(game, header.rules);
     const which = builtInGame(header.game) ? "this " : "";
     throw new InputError(which + notBuiltIn(header.game));

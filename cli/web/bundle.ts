@@ -82,17 +82,25 @@ export async function runDeno(args: string[], files: Record<string, string> = {}
   }
 }
 
+/** Where a game is: the module at `url` exports it as `name`. */
+export interface GameSource {
+  url: string;
+  name: string;
+}
+
 /**
- * Builds a page's script. If `source` is given, the script includes the game that the module at
- * `url` exports as `name`. Outside a page, the script only starts the game and renders one frame,
- * which is how {@link runsInBrowser} tests it.
+ * Builds a page's script. It includes a game if any `versions` are given, the first of which is the
+ * current one. Outside a page, the script only starts the game and renders one frame, which is how
+ * {@link runsInBrowser} tests it.
  */
-export function pageScript(source?: { url: string; name: string }): Promise<string> {
-  const game = source
-    ? `import { ${JSON.stringify(source.name)} as exported } from ${JSON.stringify(source.url)};
-       import { completeGame } from "reprise/games/core/definition.ts";
-       const game = completeGame(exported);`
-    : "const game = undefined;";
+export function pageScript(versions: readonly GameSource[] = []): Promise<string> {
+  const imports = versions.map(({ url, name }, index) =>
+    `import { ${JSON.stringify(name)} as version${index} } from ${JSON.stringify(url)};`
+  );
+  const games = versions.map((_, index) => `completeGame(version${index})`);
+  const game = `${imports.join("\n")}
+    import { completeGame, withVersions } from "reprise/games/core/definition.ts";
+    const game = ${games.length > 1 ? `withVersions([${games}])` : games[0] ?? "undefined"};`;
   return bundle(`import "reprise/cli/web/client/polyfills/methods.ts";
     import "reprise/cli/web/client/polyfills/unicode-sets.ts";
     ${game}

@@ -1,16 +1,25 @@
 import { pathToFileURL } from "node:url";
-import { loadGame, moduleFor, ownModules } from "../../bench/load-game.ts";
+import {
+  exportName,
+  type GameVersions,
+  loadGame,
+  loadOwnGames,
+  moduleFor,
+  nameOfVersions,
+} from "../../bench/load-game.ts";
+import { bundleModule } from "../../bench/modules/bundler.ts";
+import { isBundled } from "../../bench/modules/import.ts";
+import { writeScratch } from "../../bench/modules/scratch.ts";
 import { GAMES } from "../../games/catalog.ts";
-import { definitionOf } from "../../games/core/definition.ts";
 import { InputError } from "../../games/core/errors.ts";
-import type { Game } from "../../games/core/game.ts";
-import { pageScript, runsInBrowser } from "./bundle.ts";
+import { type Game, hasSeats } from "../../games/core/game.ts";
+import { type GameSource, pageScript, runsInBrowser } from "./bundle.ts";
 import { lowerSyntax, polyfillsForUsersGames } from "./compatibility.ts";
 
 /** A game that the pages offer. */
 export interface GameEntry {
   game: Game;
-  /** The name that loads the game: a built-in game's id, or a module's path. */
+  /** The name by which `loadGame` loads the game, with all its versions. */
   name: string;
   /**
    * Whether a browser can run the game. If not, the server runs it, and its replays use frames
@@ -27,19 +36,14 @@ export class GameRegistry {
   /** Loads the games in `names`, then those in `REPRISE_GAMES`, then the built-in games. */
   static async open(names: readonly string[] = []): Promise<GameRegistry> {
     const registry = new GameRegistry();
-    const modules = await Promise.all(names.map(moduleFor));
-    for (const name of [...modules, ...ownModules(), ...GAMES.map(({ id }) => id)]) {
-      const game = await loadGame(name);
-      const existing = registry.find(game.id);
+    await requireDistinct(names);
+    const builtIn = GAMES.map((game) => ({ game, names: [game.id] }));
+    for (const versions of [...await loadOwnGames(names), ...builtIn]) {
+      const { game } = versions;
       // The first game with an id wins, so a module with the id `duel` replaces the built-in game.
-      if (existing?.game === game || (existing && !modules.includes(name))) continue;
-      if (existing) {
-        throw new InputError(`${existing.name} and ${name} both have the id "${game.id}"`);
-      }
-      const entry = { game, name, runsInBrowser: true };
-      entry.runsInBrowser = GAMES.includes(game) ||
-        await registry.#tryUsersGame(entry);
-      registry.games.push(entry);
+      if (registry.find(game.id)) continue;
+      const runsInBrowser = GAMES.includes(game) || await registry.#tryUsersGame(versions);
+      registry.games.push({ game, name: nameOfVersions(versions), runsInBrowser });
     }
     return registry;
   }
@@ -55,27 +59,47 @@ export class GameRegistry {
   script(entry?: GameEntry): Promise<string> {
     const game = entry?.runsInBrowser ? entry.game : undefined;
     if (!this.#scripts.has(game)) {
-      this.#scripts.set(game, (game ? bundleOf(entry!) : pageScript()).then(lowerSyntax));
+      this.#scripts.set(game, pageScript(game && [builtInSource(game)]).then(lowerSyntax));
     }
     return this.#scripts.get(game)!;
   }
 
   /** Returns whether a browser can run a user's game, and if so keeps its script. */
-  async #tryUsersGame(entry: GameEntry): Promise<boolean> {
-    const bundled = await bundleOf(entry).catch(() => undefined);
+  async #tryUsersGame({ game, names }: GameVersions): Promise<boolean> {
+    const bundled = await Promise.all(names.map(sourceOf)).then(pageScript).catch(() => undefined);
     if (!bundled || !await runsInBrowser(bundled)) return false;
     const parts = await Promise.all([polyfillsForUsersGames(), lowerSyntax(bundled)]);
-    this.#scripts.set(entry.game, Promise.resolve(parts.join("")));
+    this.#scripts.set(game, Promise.resolve(parts.join("")));
     return true;
   }
 }
 
-async function bundleOf({ game, name }: GameEntry): Promise<string> {
-  const url = GAMES.includes(game)
-    ? import.meta.resolve(`../../games/${game.id}/${game.id}.ts`)
-    : pathToFileURL(name).href;
-  const [exported] = Object.entries(await import(url)).find(([, value]) =>
-    value === definitionOf(game)
-  )!;
-  return pageScript({ url, name: exported });
+/** Throws if two of the games in `names` have the same id, and are not two versions of one game. */
+async function requireDistinct(names: readonly string[]): Promise<void> {
+  const modules = await Promise.all(names.map(moduleFor));
+  const games = await Promise.all(modules.map(loadGame));
+  for (const [index, game] of games.entries()) {
+    const first = games.findIndex((other) =>
+      other.id === game.id && (other.rules === game.rules || hasSeats(other) !== hasSeats(game))
+    );
+    if (games[first] === game) continue;
+    throw new InputError(
+      `${modules[first]} and ${modules[index]} both have the id "${game.id}"; ` +
+        "two versions of a game must differ in their `rules`",
+    );
+  }
+}
+
+function builtInSource({ id }: Game): GameSource {
+  return { url: import.meta.resolve(`../../games/${id}/${id}.ts`), name: id };
+}
+
+/** A module that depends on its project is bundled there first, with its packages' browser builds. */
+async function sourceOf(name: string): Promise<GameSource> {
+  const game = await loadGame(name);
+  if (GAMES.includes(game)) return builtInSource(game);
+  const url = isBundled(name)
+    ? pathToFileURL(writeScratch("page.mjs", bundleModule(name, { platform: "browser" }).code))
+    : pathToFileURL(name);
+  return { url: url.href, name: await exportName(name) };
 }

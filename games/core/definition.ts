@@ -42,6 +42,14 @@ export function completeGame<Options, View>(
   return completed.get(definition) as Game<Options, View>;
 }
 
+/** Returns the first of `versions`, with the others and all their own `earlier` as its `earlier`. */
+export function withVersions(versions: readonly Game[]): Game {
+  const [current, ...others] = versions;
+  if (others.length === 0) return current;
+  const earlier = [...others, ...versions.flatMap((version) => version.earlier ?? [])];
+  return Object.create(current, { earlier: { value: earlier } });
+}
+
 /** Returns the definition that `completeGame` made `game` from, or else `game` itself. */
 export function definitionOf(game: Game): GameDefinition {
   const source = Object.getPrototypeOf(game);

@@ -236,9 +236,14 @@ export function fromGenerator<View>(
   return run;
 }
 
+/** Returns the version of `game` with these `rules`, if there is one. */
+export function versionOf(game: Game, rules: number): Game | undefined {
+  return [game, ...game.earlier ?? []].find((version) => version.rules === rules);
+}
+
 /** Returns the version of `game` with these `rules`. Throws an `InputError` if there is none. */
 export function gameWithRules(game: Game, rules: number): Game {
-  const found = [game, ...game.earlier ?? []].find((version) => version.rules === rules);
+  const found = versionOf(game, rules);
   if (found) return found;
   throw new InputError(
     `it needs version ${rules} of ${game.id}'s rules, and this ${game.id} has ${game.rules}` +
