@@ -10,8 +10,12 @@ import { playWithEndScreen } from "../play/loop.ts";
 import { challengeRound } from "../play/stored.ts";
 import type { Item } from "../terminal/menu.ts";
 import { info } from "../terminal/questions.ts";
+import { truncate } from "../terminal/table.ts";
 import { askForPlayer } from "./choose-player.ts";
 import { type Action, type HomeContext, pageHeader } from "./context.ts";
+
+/** A long name is cut to this, to leave room for the deadline after it. */
+const LEADER_COLUMNS = 16;
 
 type OpenChallenge = { challenge: Challenge; game: Game };
 
@@ -59,7 +63,8 @@ function itemOf(home: HomeContext, db: Database, open: OpenChallenge): Item<Acti
   }
   const detail = [
     rounds > 1 && `round ${next.round} of ${rounds}`,
-    totals[0]?.rounds && `${totals[0].name} leads with ${totals[0].score}`,
+    totals[0]?.rounds &&
+    `${truncate(totals[0].name, LEADER_COLUMNS)} leads with ${totals[0].score}`,
     !daily && closesMs && `closes ${localTime(closesMs)}`,
   ].filter(Boolean).join(", ");
   const enterLabel = next.session ? "continue" : "play";

@@ -1,7 +1,7 @@
 // The forms for entering a name and for registering. `logo` is shown at the top of each form.
 
 import { InputError } from "../../games/core/errors.ts";
-import type { Frame } from "../../games/core/frame.ts";
+import { type Frame, wrap } from "../../games/core/frame.ts";
 import { type Player, readName } from "../../replays/session/names.ts";
 import { hashPassword } from "../../replays/store/club/passwords.ts";
 import { findAccount, register } from "../../replays/store/club/players.ts";
@@ -11,7 +11,7 @@ import { confirm, errorText, heading, info, type Prompter } from "../terminal/qu
 export const CANCELLED_NOTICE = info("Cancelled: the name or the city was left empty.");
 
 export function form(logo: Frame, title: string, ...lines: string[]): Frame {
-  return [...logo, heading(title), "", ...lines.map(info)];
+  return [...logo, heading(title), "", ...lines.flatMap((line) => wrap(line)).map(info)];
 }
 
 /** Prompts until a valid name or city is typed. Returns undefined for an empty line. */
@@ -39,7 +39,7 @@ export async function askNameAndCity(
 ): Promise<Player | undefined> {
   const frame = form(logo, title, "A player is a name and a city. An empty line goes back.");
   const name = await askName(io, frame, "Name");
-  const city = name && await askName(io, [...frame, "", `Name: ${name}`], "City");
+  const city = name && await askName(io, [...frame, "", ...wrap(`Name: ${name}`)], "City");
   return name && city ? { name, city } : undefined;
 }
 

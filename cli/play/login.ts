@@ -1,7 +1,7 @@
 // Logs in a registered player at the terminal.
 
 import { InputError } from "../../games/core/errors.ts";
-import { type Frame, ink } from "../../games/core/frame.ts";
+import { type Frame, ink, wrap } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { foldName, fullName } from "../../replays/session/names.ts";
@@ -20,7 +20,7 @@ export function passwordPage({ name, city }: Account, logo: Frame = []): Page {
     ...logo,
     ink("bold", "LOGIN"),
     "",
-    escapeControls(`${name} of ${city} has a password.`),
+    ...wrap(escapeControls(`${name} of ${city} has a password.`)),
   ];
   return { frame, prompt: "Password (not shown)", secret: true };
 }

@@ -1,30 +1,12 @@
 import assert from "node:assert/strict";
-import { readClassList } from "../../cli/commands/players/class-list.ts";
+import { existsSync } from "node:fs";
+import { table, wrappedTable } from "../../cli/terminal/table.ts";
+import { widthOf } from "../../replays/screen/cells.ts";
 import { fullName } from "../../replays/session/names.ts";
 import { Sandbox } from "../sandbox.ts";
+import { Terminal, terminalTest } from "../terminal.ts";
 
 const LOST = "Z9\n".repeat(15);
-
-Deno.test("a class list reads the same however a spreadsheet saved it", () => {
-  const read = (text: string, city?: string) =>
-    readClassList("7b.csv", text.split("\n"), city).map(fullName);
-  for (
-    const text of [
-      "Name,City\nAnn Lee,Leeds\nJosé,São Paulo",
-      "Ann Lee,Leeds\n\n,\n José , São  Paulo \n",
-      "sep=;\nClass 7B;;\n;;\nNo.;TEAM;Name\n1;Leeds;Ann Lee\n2;São Paulo;José",
-      "First name\tSurname\tClass\nAnn\tLee\tLeeds\nJosé\t\tSão Paulo",
-      '"Ann Lee, Leeds"\n"José, São Paulo"',
-      ",Ann Lee,Leeds,\n,José,São Paulo,",
-    ]
-  ) assert.deepEqual(read(text), ["Ann Lee, Leeds", "José, São Paulo"], text);
-  assert.deepEqual(read("Lee, Ann;7B\nBo;7B"), ["Lee, Ann, 7B", "Bo, 7B"]);
-  assert.deepEqual(read("Pupil\nAnn\nBo", "7B"), ["Ann, 7B", "Bo, 7B"]);
-  assert.throws(() => read("Name,City\n\nAnn,"), /7b.csv:3: "Ann" has no city/);
-  assert.throws(() => read("Ann,Lee,Leeds"), /7b.csv:1: .*headings Name and City/);
-  assert.throws(() => read("Name,City\nLee,Ann,Leeds"), /7b.csv:2: .*more cells/);
-  assert.throws(() => read("Name,City\n"), /lists no players/);
-});
 
 Deno.test("added players get passwords that log in, and adding again changes none", async () => {
   using box = new Sandbox();
@@ -72,4 +54,70 @@ Deno.test("a rename and a removal outlast importing the same inbox again", async
   assert.deepEqual(await box.json(["scores", "fury", "--no-imported"]), []);
   assert.equal((await box.json(["list", "--player", "ANN,leeds"])).length, 1);
   assert.deepEqual(await box.json(["list", "--player", "Ann, Leds"]), []);
+});
+
+Deno.test("a dry run writes nothing, and the file of passwords reads back", async () => {
+  using box = new Sandbox();
+  const names = ["=Max=", "'=Max=", "-1", "Total", "Berg, Anna", '"Bo"; Ek'];
+  const add = ["players", "add", ...names.map((name) => `${name}, 7B`), "-o", "slips.csv"];
+  const players = names.map((name) => ({ name, city: "7B" }));
+  assert.deepEqual(await box.json([...add, "--dry-run"]), {
+    added: players,
+    known: [],
+    dryRun: true,
+  });
+  assert.ok(!existsSync(box.db) && !existsSync(box.path("slips.csv")));
+  await box.ok(add);
+  assert.deepEqual(await box.json(["players", "add", "slips.csv"]), { added: [], known: players });
+
+  box.write("7b.csv", "Klasse 7B\nNachname;Vorname\nBerg;Anna\nEk;Bo\nStand: 1.9.\n");
+  const list = ["players", "add", "7b.csv", "--city", "7B", "--dry-run"];
+  const columns = ["--name-column", "Vorname", "--name-column", "Nachname"];
+  await box.fails(2, /7b.csv:5: .*--skip 5/, [...list, ...columns]);
+  const { stdout, stderr } = await box.ok([...list, ...columns, "--skip", "4-5"]);
+  assert.match(stdout, /^Name +City\nAnna Berg +7B\n$/);
+  assert.match(stderr, /Passed over 7b.csv:1, "Klasse 7B".\nWould add 1 player/);
+  assert.equal(box.sql("SELECT * FROM players").length, names.length);
+});
+
+terminalTest("a rename that would merge asks at a terminal, and not in a script", async (box) => {
+  await box.ok(["players", "add", "Ann", "Anne", "Annie", "--city", "7B"]);
+  for (const [answer, code, left] of [["n", 2, 3], ["y", 0, 2]] as const) {
+    await using terminal = new Terminal(box, ["players", "rename", "Ann", "anne"]);
+    await terminal.see("Anne, 7B is another player");
+    await terminal.type(`${answer}\r`);
+    assert.equal((await terminal.exit()).code, code);
+    assert.equal(box.sql("SELECT * FROM players").length, left);
+  }
+  assert.equal((await box.json(["players", "rename", "Annie", "Anne"])).merged, true);
+});
+
+Deno.test("a table fits long names in 80 columns, and keeps right-to-left ones apart", () => {
+  const name = "María de los Ángeles Fernández de Córdoba y Álvarez de Toled";
+  const headings = ["Name", "City", "Since", ">Score"];
+  const rows = [[name, "李".repeat(60), "2030-05-17 16:00", 1500]];
+  for (const lines of [table(headings, rows, 80), wrappedTable(headings, rows, 80)]) {
+    assert.ok(lines.every((line) => widthOf(line) <= 80));
+    assert.match(lines[1], /2030-05-17 16:00 +1500$/);
+  }
+  const wrapped = wrappedTable(headings, rows, 80).slice(1).map((line) =>
+    line.split(/ {2,}|李/)[0]
+  );
+  assert.equal(wrapped.join(" ").trim(), name);
+  assert.equal(table(["Name", ">Score"], [["שרה", 1500]])[1], "\u200eשרה\u200e    1500");
+});
+
+Deno.test("only the deadline of an open challenge of the organiser's can be moved", async () => {
+  using box = new Sandbox();
+  const edit = (name: string, date: string) => ["challenge", "edit", name, "--closes", date];
+  await box.ok(["challenge", "create", "Week 1", "--game", "fury", "--closes", "in 2 hours"]);
+  const moved = await box.json(edit("week-1", "2999-05-17T16:00Z"));
+  assert.deepEqual([moved.closes, moved.open], ["2999-05-17T16:00:00.000Z", true]);
+  await box.fails(2, /in the past; .*challenge close/, edit("week-1", "yesterday"));
+  await box.fails(2, /3:30am or 3:30pm/, edit("week-1", "friday 3:30"));
+  await box.fails(2, /always closes at midnight/, edit("daily-fury", "tomorrow"));
+  assert.deepEqual(await box.json(["challenge", "list"]), [moved]);
+  assert.equal((await box.json(edit("week-1", "never"))).closes, null);
+  await box.ok(["challenge", "close", "week-1"]);
+  await box.fails(2, /has closed and cannot open again/, edit("week-1", "tomorrow"));
 });

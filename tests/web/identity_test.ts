@@ -8,6 +8,7 @@ import {
   createChallenge,
   dailyOf,
   findChallenge,
+  moveDeadline,
 } from "../../replays/store/club/challenges.ts";
 import { erasePlayer } from "../../replays/store/club/erase.ts";
 import { setPassword } from "../../replays/store/club/players.ts";
@@ -112,6 +113,16 @@ Deno.test("who is playing, and what for", async (t) => {
     erasePlayer(db, { name: "Bob", city: "Red" });
     await refresh();
     await refusal(again, /removed your account/);
+  });
+
+  await t.step("an open round is sent its new deadline", async () => {
+    await using round = await server.member("Flo").playRound("week-2");
+    assert.equal(round.state.context.deadline, "Week 2 is open until it is closed by hand.");
+    moveDeadline(db, findChallenge(db, "week-2")!, Date.UTC(2999, 4, 17, 10, 30));
+    await refresh();
+    const { context } = await round.until(({ context }) => context.deadline.includes("closes"));
+    assert.match(context.deadline, /^Week 2 closes on Fri 2999-05-17 16:00 /);
+    assert.equal((await round.playOn(1)).steps, 1);
   });
 
   await t.step("a challenge that closes is told, and its game is kept", async () => {

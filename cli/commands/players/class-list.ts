@@ -1,97 +1,201 @@
-// Parses a list of players from a CSV or tab-separated file, as exported by a spreadsheet.
+// Reads the players of a class list. A list that could be misread is refused, with the line, the
+// cause and the flag that settles it.
 
-import { parse } from "csv-parse/sync";
 import { InputError, quote, withErrorPlace } from "../../../games/core/errors.ts";
-import { foldName, type Player, readName } from "../../../replays/session/names.ts";
+import { foldName, fullName, type Player, playerKey } from "../../../replays/session/names.ts";
+import { type ColumnFlags, columnLabel, findLayout, type Layout, listColumns } from "./columns.ts";
+import { readFullName, validPlayer } from "./full-name.ts";
+import { nameIn, OddRows, startsWithHeadings } from "./odd-rows.ts";
+import { columnOf, filledColumns, most, readSheet, type Row } from "./sheet.ts";
 
-interface Line {
-  number: number;
-  cells: string[];
+export interface ListFlags extends ColumnFlags {
+  /** The lines to pass over. */
+  skip?: number[];
+  /** The lines that are players, however they differ from the rest. */
+  keep?: number[];
 }
 
-const HEADINGS = {
-  name: /^((full|player|pupil|student)('?s)? )?names?$|^(player|pupil|student)s?$/,
-  first: /^(first|given|fore) ?name$/,
-  last: /^(last|family|sur) ?name$/,
-  city: /^(city|town|team|class|group)( ?(or|\/) ?(city|team))?( name)?$/,
-};
-
-/** Parses `NAME, CITY`. A name alone is accepted if `city` is given. */
-export function readFullName(text: string, city?: string): Player {
-  const comma = text.lastIndexOf(",");
-  return comma < 0
-    ? validPlayer(text, city)
-    : validPlayer(text.slice(0, comma), text.slice(comma + 1));
+/** A player, and where they were listed. */
+export interface Entry {
+  player: Player;
+  /** The file and the line. It is absent for a player who was named on the command line. */
+  source?: { file: string; line: number };
+  /** The row's cells, by their headings. */
+  cells?: Map<string, string>;
 }
 
-function validPlayer(name: string, city: string | undefined): Player {
-  if (!name.trim()) throw new InputError("the name is missing");
-  const validName = withErrorPlace(`the name ${quote(name)}`, () => readName(name));
-  if (!city?.trim()) {
-    throw new InputError(`${quote(name)} has no city or team; add one, or give --city`);
+/** The headings of the file of passwords that `players add` writes. */
+export const PASSWORD_HEADINGS = ["Name", "City", "Password"];
+
+/** Returns the players in a file's lines, and notes on what was passed over or assumed. */
+export function readClassList(
+  file: string,
+  lines: string[],
+  flags: ListFlags = {},
+): { entries: Entry[]; notes: string[] } {
+  const all = readSheet(file, lines);
+  const rows = all.filter(({ line }) => !flags.skip?.includes(line));
+  const layout = findLayout(file, rows, flags);
+  const { headings, body } = layout;
+  const notes: string[] = [];
+  if (!headings) {
+    // An organiser who names the columns and passes over the top has dealt with the headings.
+    const isSettled = flags.headings === false || flags.keep?.includes(body[0].line) ||
+      (flags.nameColumn !== undefined && body[0] !== all[0]);
+    if (!isSettled) {
+      withErrorPlace(`${file}:${body[0].line}`, () => refuseUnknownHeadings(layout, flags));
+      notes.push(`${file} has no known headings, so line ${body[0].line} is read as a player.`);
+    }
+    if (!flags.nameColumn) refuseUnclearCells(file, layout, flags);
   }
-  return { name: validName, city: withErrorPlace(`the city ${quote(city)}`, () => readName(city)) };
+
+  const odd = new OddRows(layout);
+  const isOurOwn = String(headings?.cells) === String(PASSWORD_HEADINGS);
+  const players = body.filter((row) => nameIn(layout, row) || odd.hasDetails(row));
+  if (players.length === 0) throw new InputError(`${file}: it lists no players`);
+  if (!isOurOwn) refuseOddRows(file, odd, players, flags);
+  const used = new Set(players);
+  for (const row of rows) {
+    if (used.has(row) || row === headings) continue;
+    notes.push(`Passed over ${file}:${row.line}, ${quote(row.cells.filter(Boolean).join(", "))}.`);
+  }
+  const labels = filledColumns(players).map((i) => [columnLabel(headings, i), i] as const);
+  const entries = players.map((row) => ({
+    player: withErrorPlace(`${file}:${row.line}`, () => playerIn(layout, row, flags)),
+    source: { file, line: row.line },
+    cells: new Map(labels.map(([label, i]) => [label, row.cells[i] ?? ""])),
+  }));
+  return { entries, notes };
+}
+
+function refuseUnknownHeadings(layout: Layout, flags: ListFlags): void {
+  const [first] = layout.body;
+  const isWide = filledColumns([first]).length > 2;
+  if (!isWide && !startsWithHeadings(layout)) return;
+  const ifHeadings = flags.nameColumn || filledColumns(layout.body).length === 1
+    ? `--skip ${first.line}`
+    : "--name-column with a heading, once for each part of the name, and --city-column or --city";
+  throw new InputError(
+    `this may be headings that are not understood: ${listColumns(first)}. If so, give ` +
+      `${ifHeadings}; if it is a player, give --no-headings` +
+      (isWide && !flags.nameColumn ? " and the columns' numbers" : ""),
+  );
+}
+
+/** Throws unless the rows of a list without headings are clearly a name and then a city. */
+function refuseUnclearCells(file: string, layout: Layout, flags: ListFlags): void {
+  const { body, name: [name], city } = layout;
+  const wide = body.find((row) => filledColumns([row]).some((i) => i !== name && i !== city));
+  if (wide) {
+    throw new InputError(
+      `${file}:${wide.line}: it has more cells than a name and a city: ${
+        listColumns(wide)
+      }; give ` +
+        "--name-column and --city-column, or put the headings Name and City on top",
+    );
+  }
+  if (flags.city === undefined || flags.cityColumn !== undefined) return;
+  // `--city` says that some rows have no city, so what follows a comma may be part of a name.
+  const withComma = body.find(({ cells }) => !cells[city!] && cells[name]?.includes(","));
+  if (withComma) {
+    throw new InputError(
+      `${file}:${withComma.line}: ${
+        quote(withComma.cells[name])
+      } could be a name, or a name and a ` +
+        `city; give --name-column ${name + 1} if it is a name, or else leave out --city`,
+    );
+  }
+  const cities = columnOf(body, city!).map(foldName);
+  const areCities = cities.includes(foldName(flags.city)) ||
+    most(cities, (cell) => /\d/.test(cell));
+  const pair = body.find(({ cells }) => cells[city!]);
+  if (!pair || areCities || !cities.every(Boolean)) return;
+  throw new InputError(
+    `${file}:${pair.line}: ${quote(pair.cells[city!])} could be a city or part of a name; give ` +
+      `--city-column ${city! + 1} for a city, or --name-column ${name + 1} --name-column ` +
+      `${city! + 1} for a name, with --skip ${body[0].line} if that line is headings`,
+  );
+}
+
+/** Throws for the first row that is unlike the rest, and names the lines of any others. */
+function refuseOddRows(
+  file: string,
+  odd: OddRows,
+  rows: Row[],
+  { keep, skip = [] }: ListFlags,
+): void {
+  const found = rows.flatMap((row) => {
+    const name = nameIn(odd.layout, row);
+    const why = name && !keep?.includes(row.line) && odd.describe(row);
+    return why ? [{ line: row.line, cause: `${quote(name)} ${why}` }] : [];
+  });
+  if (found.length === 0) return;
+  const [{ line, cause }, ...others] = found;
+  const lines = found.map(({ line }) => line);
+  const also = others.length ? ` (see line ${lines.slice(1).join(", ")} too)` : "";
+  throw new InputError(
+    `${file}:${line}: ${cause}, so it may not be a player${also}; give ` +
+      `--skip ${[...skip, ...lines]} to pass over, or --keep ${[...keep ?? [], ...lines]} to add`,
+  );
+}
+
+function playerIn(layout: Layout, row: Row, flags: ListFlags): Player {
+  const { headings } = layout;
+  const name = nameIn(layout, row);
+  const city = row.cells[layout.city ?? -1] || flags.city;
+  const width = Math.max(
+    headings?.cells.length ?? Infinity,
+    ...layout.name.map((i) => i + 1),
+    (layout.city ?? 0) + 1,
+  );
+  if (row.cells.slice(width).some(Boolean)) {
+    throw new InputError(
+      `it has more cells than there are headings: ${
+        listColumns(row)
+      }; quote a name with a comma, ` +
+        `or give --name-column for each part of the name, or --skip ${row.line}`,
+    );
+  }
+  if (!city && name && headings && layout.city === undefined) {
+    throw new InputError(
+      `${quote(name)} has no city or team; give --city, or --city-column with one of ${
+        listColumns(headings)
+      }`,
+    );
+  }
+  try {
+    return !city && !headings && !flags.nameColumn ? readFullName(name) : validPlayer(name, city);
+  } catch (cause) {
+    if (!(cause instanceof InputError)) throw cause;
+    throw new InputError(`${cause.message}; --skip ${row.line} passes over the line`, { cause });
+  }
 }
 
 /**
- * Parses the players in a file's lines. If there is a heading row, it identifies the columns.
- * Otherwise the columns are name and city. `city` is the default for rows that have none.
+ * Returns each player once, with a note for each who was repeated. Throws if two rows give one name
+ * and city but differ in another cell, since they may be two people.
  */
-export function readClassList(file: string, text: string[], city?: string): Player[] {
-  const lines = withErrorPlace(file, () => parseLines(text));
-  const columnIn = ({ cells }: Line, heading: RegExp): number =>
-    cells.findIndex((cell) => heading.test(foldName(cell.replaceAll("_", " ")).replace(/:$/, "")));
-  // The heading row need not be the first, because there may be a title above it.
-  const headingRow = lines.find((line) =>
-    [HEADINGS.name, HEADINGS.first].some((heading) => columnIn(line, heading) >= 0)
-  );
-  const [name, first, last, cityColumn] = Object.values(HEADINGS).map((heading) =>
-    headingRow ? columnIn(headingRow, heading) : -1
-  );
-  const rows = lines.filter(({ number }) => number > (headingRow?.number ?? 0));
-  if (rows.length === 0) throw new InputError(`${file}: it lists no players`);
-  const firstColumn = Math.min(...rows.map(({ cells }) => cells.findIndex(Boolean)));
-
-  // The heading row may be repeated further down.
-  const playerRows = rows.filter(({ cells }) => String(cells) !== String(headingRow?.cells));
-  return playerRows.map(({ number, cells }) =>
-    withErrorPlace(`${file}:${number}`, () => {
-      if (headingRow) {
-        // If there is a column of first names, a column headed Name contains the surnames.
-        const parts = first < 0 ? [name, last] : [first, last < 0 ? name : last];
-        const joinedName = parts.map((column) => cells[column] ?? "").join(" ").trim();
-        if (cells.slice(headingRow.cells.length).some(Boolean)) {
-          throw new InputError(
-            "it has more cells than there are headings; quote a name with a comma",
-          );
-        }
-        return validPlayer(joinedName, cells[cityColumn] || city);
+export function withoutRepeats(entries: Entry[]): { players: Player[]; notes: string[] } {
+  const groups = [...Map.groupBy(entries, ({ player }) => playerKey(player)).values()];
+  const placeOf = ({ source }: Entry): string =>
+    source ? `${source.file}:${source.line}` : "the command line";
+  const notes = groups.filter(({ length }) => length > 1).map((group) => {
+    const who = fullName(group[0].player);
+    const [first, ...repeats] = group.filter(({ cells }) => cells);
+    for (const repeat of repeats) {
+      for (const [column, cell] of repeat.cells!) {
+        const other = first.cells!.get(column);
+        if (other === undefined || foldName(other) === foldName(cell)) continue;
+        throw new InputError(
+          `${placeOf(repeat)}: ${who} is at ${placeOf(first)} too, but column ${column} differs, ` +
+            `so they may be two people; change a name, add --name-column for another part of the ` +
+            `name, or give --skip ${repeat.source!.line} if they are one`,
+        );
       }
-      const [nameCell, cityCell, ...more] = cells.slice(firstColumn);
-      if (more.some(Boolean)) {
-        throw new InputError("it has more than two cells; put the headings Name and City on top");
-      }
-      return cityCell ? validPlayer(nameCell, cityCell) : readFullName(nameCell, city);
-    })
-  );
-}
-
-/** Splits the non-blank lines into cells, using the separator that occurs in the most lines. */
-function parseLines(text: string[]): Line[] {
-  const count = (separator: string): number =>
-    text.filter((line) => line.replace(/"[^"]*"/g, "").includes(separator)).length;
-  const [delimiter] = ["\t", ";", ","].sort((a, b) => count(b) - count(a));
-  const lines: Line[] = [];
-  // Excel may write a `sep=` line first, which is ignored.
-  parse(text.join("\n").replace(/^"?sep=.*/i, ""), {
-    delimiter,
-    relax_column_count: true,
-    relax_quotes: true,
-    trim: true,
-    on_record(record, { lines: number }): undefined {
-      const cells = record.map((cell) => cell.trim());
-      if (cells.some(Boolean)) lines.push({ number, cells });
-    },
+    }
+    return `${who} is listed more than once (${
+      [...new Set(group.map(placeOf))].join(", ")
+    }), and is one player.`;
   });
-  return lines;
+  return { players: groups.map(([{ player }]) => player), notes };
 }
