@@ -1,6 +1,7 @@
 import process from "node:process";
 import { type Frame, ink, wrap } from "../../games/core/frame.ts";
 import type { Cell } from "../../replays/reports/csv.ts";
+import { isolate } from "../../replays/screen/bidi.ts";
 import { crop, toCells, widthOf } from "../../replays/screen/cells.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 
@@ -11,10 +12,6 @@ const MIN_COLUMN_WIDTH = 12;
 const MIN_LONGEST_WIDTH = 8;
 /** Matches a date or a number, which is never cut. */
 const FIGURES = /^[\d :.-]*$/;
-/** Matches a character of a script that is written from right to left. */
-const RIGHT_TO_LEFT =
-  /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
-const LEFT_TO_RIGHT_MARK = "\u200e";
 
 /** Returns the terminal's width, or Infinity if standard output is not a terminal. */
 export function terminalColumns(): number {
@@ -86,14 +83,6 @@ function columnWidths(texts: string[][], right: boolean[], columns: number): num
   for (; excess > 0 && widths[widest()] > MIN_COLUMN_WIDTH; excess--) widths[widest()]--;
   for (; excess > 0 && widths[longest] > MIN_LONGEST_WIDTH; excess--) widths[longest]--;
   return widths;
-}
-
-/**
- * Puts invisible marks around right-to-left text. Without them, a terminal that reorders such text
- * would move the number or the name beside it too.
- */
-function isolate(text: string): string {
-  return RIGHT_TO_LEFT.test(text) ? LEFT_TO_RIGHT_MARK + text + LEFT_TO_RIGHT_MARK : text;
 }
 
 export function truncate(text: string, width: number): string {

@@ -86,7 +86,7 @@ terminalTest("a rename that would merge asks at a terminal, and not in a script"
     await using terminal = new Terminal(box, ["players", "rename", "Ann", "anne"]);
     await terminal.see("Anne, 7B is another player");
     await terminal.type(`${answer}\r`);
-    assert.equal((await terminal.exit()).code, code);
+    assert.equal(await terminal.exit(), code);
     assert.equal(box.sql("SELECT * FROM players").length, left);
   }
   assert.equal((await box.json(["players", "rename", "Annie", "Anne"])).merged, true);

@@ -46,6 +46,16 @@ Deno.test("accounts and challenges on the server", async (t) => {
     await server.visitor().enter("login", { ...imp, password });
   });
 
+  await t.step("a new password works at once, even after too many wrong ones", async () => {
+    const imp = { name: "Imp", city: "Far" };
+    const browser = server.visitor();
+    await browser.get("login");
+    for (let i = 0; i < 5; i++) await refused("login", imp, 403, /No player has/, browser);
+    await refused("login", imp, 429, /Too many tries/, browser);
+    const { password } = await box.json(["players", "password", "Imp, Far"]);
+    await browser.enter("login", { ...imp, password });
+  });
+
   await t.step(
     "a login is a cookie that scripts cannot read, and leads to our pages only",
     async () => {
