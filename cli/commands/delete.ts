@@ -6,7 +6,7 @@ import { fullName } from "../../replays/session/names.ts";
 import { eraseSession } from "../../replays/store/club/erase.ts";
 import { type CommandDefinition, defineCommand, type FlagValues } from "../flags/declare.ts";
 import { db, json } from "../flags/shared.ts";
-import { openDatabase } from "../lookup/database.ts";
+import { noteSlowScrub, openDatabase } from "../lookup/database.ts";
 import { isFilePath, loadLog } from "../lookup/sessions.ts";
 import { print, printJson, printNote } from "../process/output.ts";
 
@@ -29,7 +29,7 @@ async function run(flags: Flags, name: string): Promise<void> {
   const log = await loadLog(flags, name);
   const { id, game, steps } = log;
   using db = await openDatabase(flags, "write");
-  const { accounts, whyBytesRemain } = eraseSession(db, log);
+  const { accounts, whyBytesRemain } = eraseSession(db, log, noteSlowScrub);
   if (flags.json) printJson({ id });
   else print(`Deleted ${id} (${game}, ${formatCount(steps, "step")}).`);
   for (const { player, deleted } of accounts) {

@@ -1,6 +1,8 @@
 import { join } from "node:path";
+import { escapeControls } from "../../replays/screen/escape.ts";
 import type { Mode } from "../../replays/store/db/connect.ts";
 import { Database } from "../../replays/store/db/database.ts";
+import { printNote } from "../process/output.ts";
 
 export async function databasePath(flags: { db?: string }): Promise<string> {
   return flags.db || Deno.env.get("REPRISE_DB") ||
@@ -8,5 +10,17 @@ export async function databasePath(flags: { db?: string }): Promise<string> {
 }
 
 export async function openDatabase(flags: { db?: string }, mode: Mode): Promise<Database> {
-  return new Database(await databasePath(flags), mode);
+  const path = await databasePath(flags);
+  return new Database(path, mode, () =>
+    printNote(escapeControls(
+      `Upgrading ${path} to this release's format. That is done once, and may take a minute.`,
+    )));
+}
+
+/** Explains the wait when a deletion has much of the file to scrub. */
+export function noteSlowScrub(): void {
+  printNote(
+    "Wiping old copies of rows from the file's unused space. That is slow only the first time, " +
+      "needs no more room, and lets games go on.",
+  );
 }

@@ -16,7 +16,7 @@ import {
 } from "../../flags/declare.ts";
 import { db, json } from "../../flags/shared.ts";
 import { requireAccount } from "../../lookup/club.ts";
-import { openDatabase } from "../../lookup/database.ts";
+import { noteSlowScrub, openDatabase } from "../../lookup/database.ts";
 import { print, printJson, printNote, write } from "../../process/output.ts";
 import { PLAYER } from "./arguments.ts";
 
@@ -34,7 +34,7 @@ async function remove(flags: Flags, who: string): Promise<void> {
   using db = await openDatabase(flags, "write");
   // The player may have been renamed while the prompt was waiting for an answer.
   const { name, city } = requireAccount(db, fullName(player));
-  const { sessions, kept, whyBytesRemain } = erasePlayer(db, { name, city });
+  const { sessions, kept, whyBytesRemain } = erasePlayer(db, { name, city }, noteSlowScrub);
   if (flags.json) printJson({ name, city, sessions });
   else print(escapeControls(`Removed ${name}, ${city} and ${formatCount(sessions, "session")}.`));
   if (kept) {

@@ -18,6 +18,8 @@ export const BUSY_TIMEOUT_MS = 30_000;
 export const WAL_CHECKPOINT_PAGES = 4000;
 /** Files up to this size are checked for damage when opened for writing. That takes about 10 ms. */
 const MAX_CHECKED_BYTES = 2 ** 20;
+/** Migrating a file of this size may take a second or more. */
+const SLOW_MIGRATION_BYTES = 50 * 2 ** 20;
 
 export function sleep(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
@@ -34,9 +36,10 @@ export function statOf(path: string): Stats | undefined {
 
 /**
  * Opens the database at `path`. Write mode creates or migrates it as needed. The other modes create
- * nothing, and treat a missing or empty file as an empty database.
+ * nothing, and treat a missing or empty file as an empty database. `onSlowMigration` is called
+ * before a large file is migrated.
  */
-export function connect(path: string, mode: Mode): DatabaseSync {
+export function connect(path: string, mode: Mode, onSlowMigration?: () => void): DatabaseSync {
   if (path === ":memory:") return setUpOrClose(open(path), migrate);
   const file = statOf(path);
   if (file?.isDirectory()) throw new StorageError("it is a folder");
@@ -44,7 +47,7 @@ export function connect(path: string, mode: Mode): DatabaseSync {
   if (file && (!file.isFile() || file.size === 1)) throw new StorageError(FOREIGN);
   // Symbolic links are resolved because SQLite keeps the WAL beside the real file.
   const real = file ? Deno.realPathSync(resolve(path)) : resolve(path);
-  if (mode === "write") return connectWriter(real, file);
+  if (mode === "write") return connectWriter(real, file, onSlowMigration);
   return setUpOrClose(file?.size ? openForReading(real) : open(":memory:"), (sqlite) => {
     if (mode === "salvage" && isTruncated(sqlite)) tolerateTruncation(sqlite);
     addMissingTables(sqlite, formatOf(sqlite));
@@ -52,7 +55,11 @@ export function connect(path: string, mode: Mode): DatabaseSync {
   });
 }
 
-function connectWriter(path: string, file: Stats | undefined): DatabaseSync {
+function connectWriter(
+  path: string,
+  file: Stats | undefined,
+  onSlowMigration?: () => void,
+): DatabaseSync {
   if (!file) Deno.mkdirSync(dirname(path), { recursive: true });
   else if (statOf(`${path}-wal`)?.size) {
     // Check read-only that the database is reprise's. A writable connection would merge another
@@ -65,7 +72,10 @@ function connectWriter(path: string, file: Stats | undefined): DatabaseSync {
     if (file && file.size <= MAX_CHECKED_BYTES) refuseDamaged(sqlite);
     // WAL mode is set before migrating, so that readers can ignore an interrupted migration.
     useWal(sqlite);
-    if (format < MIGRATIONS.length) migrate(sqlite);
+    sqlite.exec("PRAGMA secure_delete = on");
+    if (format === MIGRATIONS.length) return;
+    if (file && file.size >= SLOW_MIGRATION_BYTES) onSlowMigration?.();
+    migrate(sqlite);
   });
 }
 
@@ -160,12 +170,12 @@ function refuseDamaged(sqlite: DatabaseSync): void {
 
 function useWal(sqlite: DatabaseSync): void {
   // Changing the journal mode ignores the busy timeout.
-  for (const deadline = Date.now() + BUSY_TIMEOUT_MS;; sleep(5)) {
+  for (const deadline = performance.now() + BUSY_TIMEOUT_MS;; sleep(5)) {
     try {
       return sqlite.exec(`PRAGMA journal_mode = wal; PRAGMA synchronous = NORMAL;
         PRAGMA wal_autocheckpoint = ${WAL_CHECKPOINT_PAGES}`);
     } catch (error) {
-      if (reasonOf(error) !== BUSY || Date.now() > deadline) throw error;
+      if (reasonOf(error) !== BUSY || performance.now() > deadline) throw error;
     }
   }
 }

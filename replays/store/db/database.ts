@@ -4,8 +4,9 @@ import type {
   StatementResultingChanges,
   StatementSync,
 } from "node:sqlite";
+import { StorageError } from "../../session/errors.ts";
 import { BUSY_TIMEOUT_MS, connect, copy, type Mode, WAL_CHECKPOINT_PAGES } from "./connect.ts";
-import { DatabaseError, isQueryBug } from "./errors.ts";
+import { DatabaseError, GONE, isQueryBug } from "./errors.ts";
 import { FileWatch } from "./file-watch.ts";
 
 /**
@@ -16,10 +17,12 @@ export class Database {
   readonly #sqlite: DatabaseSync;
   readonly #watch: FileWatch | undefined;
   readonly #statements = new Map<string, StatementSync>();
+  #busyTimeoutMs = BUSY_TIMEOUT_MS;
+  #checkpointPages = WAL_CHECKPOINT_PAGES;
 
-  constructor(readonly path: string, mode: Mode) {
+  constructor(readonly path: string, mode: Mode, onSlowMigration?: () => void) {
     try {
-      this.#sqlite = connect(path, mode);
+      this.#sqlite = connect(path, mode, onSlowMigration);
     } catch (cause) {
       throw new DatabaseError(path, cause);
     }
@@ -71,14 +74,25 @@ export class Database {
    * the WAL into the file falls to the other writer.
    */
   withBusyTimeout<T>(ms: number, work: () => T): T {
-    const configure = (ms: number, pages: number): void =>
-      this.#sqlite.exec(`PRAGMA busy_timeout = ${ms}; PRAGMA wal_autocheckpoint = ${pages}`);
-    configure(ms, 1.5 * WAL_CHECKPOINT_PAGES);
+    this.#configure(ms, 1.5 * this.#checkpointPages);
     try {
       return work();
     } finally {
-      configure(BUSY_TIMEOUT_MS, WAL_CHECKPOINT_PAGES);
+      this.#configure(this.#busyTimeoutMs, this.#checkpointPages);
     }
+  }
+
+  /**
+   * Suits the connection to a thread that must never stall. From now on it waits at most `ms` for
+   * another writer, and leaves every checkpoint of the WAL to other connections.
+   */
+  avoidBlocking(ms: number): void {
+    this.#configure(this.#busyTimeoutMs = ms, this.#checkpointPages = 0);
+  }
+
+  /** Resolves if the file is moved, deleted or replaced. Only a writing connection notices. */
+  get gone(): Promise<void> {
+    return this.#watch?.gone ?? new Promise(() => {});
   }
 
   /** The size of the database, including pages that are still in the WAL. */
@@ -105,8 +119,18 @@ export class Database {
     this.#sqlite.close();
   }
 
+  #configure(busyTimeoutMs: number, checkpointPages: number): void {
+    this.#wrapErrors(() =>
+      this.#sqlite.exec(
+        `PRAGMA busy_timeout = ${busyTimeoutMs}; PRAGMA wal_autocheckpoint = ${checkpointPages}`,
+      )
+    );
+  }
+
   #write(sql: string, values: SQLInputValue[]): StatementResultingChanges {
     return this.#wrapErrors(() => {
+      // Another program may be using the file in its new place, with a WAL of its own.
+      if (this.#watch?.isGone) throw new StorageError(GONE);
       const result = this.#prepare(sql).run(...values);
       // A commit to a file that has been moved or deleted must not be reported as saved.
       if (!this.#sqlite.isTransaction) this.#watch?.requireInPlace();

@@ -7,9 +7,10 @@ export const FOREIGN = "it is not a reprise database, so it was left as it is";
 export const DAMAGED = "it is damaged";
 export const READ_ONLY = "it is read-only";
 export const BUSY = "another program keeps it busy";
+export const GONE = "it was moved or deleted, or replaced by another file";
+export const FULL = "the disk is full";
+export const FAILING = "the disk is full or failing";
 
-const FULL = "the disk is full";
-const FAILING = "the disk is full or failing";
 const UNOPENABLE = "it cannot be opened; check its path and permissions";
 
 /** SQLite's primary result codes, and what each means for the user. */
@@ -35,7 +36,6 @@ const BY_MESSAGE: [RegExp, string][] = [
   [/disk I\/O/, FAILING],
   [/read-?only/i, READ_ONLY],
   [/\b(locked|busy)\b/, BUSY],
-  [/too many attached/, "Deno lets SQLite rebuild a file only under --allow-all"],
   [/unable to open|denied|not a directory/i, UNOPENABLE],
 ];
 

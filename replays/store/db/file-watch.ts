@@ -1,6 +1,7 @@
 import type { DatabaseSync } from "node:sqlite";
 import { StorageError } from "../../session/errors.ts";
-import { statOf } from "./connect.ts";
+import { BUSY_TIMEOUT_MS, statOf } from "./connect.ts";
+import { GONE } from "./errors.ts";
 
 /** The polling interval. It is shorter than the time that another command takes to start. */
 const PERIOD_MS = 50;
@@ -14,7 +15,8 @@ export class FileWatch {
   /** The database, its WAL and the WAL's index. */
   readonly #files: { path: string; inode: number | undefined }[];
   readonly #timer = setInterval(() => this.#check(), PERIOD_MS);
-  #gone = false;
+  readonly #gone = Promise.withResolvers<void>();
+  #isGone = false;
 
   constructor(sqlite: DatabaseSync) {
     this.#sqlite = sqlite;
@@ -23,9 +25,17 @@ export class FileWatch {
     Deno.unrefTimer(this.#timer);
   }
 
+  get gone(): Promise<void> {
+    return this.#gone.promise;
+  }
+
+  get isGone(): boolean {
+    return this.#isGone;
+  }
+
   requireInPlace(): void {
-    this.#check();
-    if (this.#gone) throw new StorageError("it was moved or deleted, or replaced by another file");
+    this.#check(this.#files.slice(0, 2));
+    if (this.#isGone) throw new StorageError(GONE);
   }
 
   /** Stops watching and flushes the WAL. Must be called before the connection closes. */
@@ -33,24 +43,31 @@ export class FileWatch {
     clearInterval(this.#timer);
     this.#check();
     // SQLite flushes the WAL only when the last connection closes, and not if that one is
-    // read-only.
-    this.#flushWal();
+    // read-only. A WAL that has lost its name has no later chance, so then readers are waited for.
+    if (this.#isGone) {
+      ignoreErrors(() => this.#sqlite.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`));
+    }
+    this.#flushWal(this.#isGone ? "FULL" : "PASSIVE");
   }
 
-  #check(): void {
-    const [file, ...walFiles] = this.#files;
-    if (this.#gone || inodeAt(file.path) === file.inode) return;
-    this.#gone = true;
+  /**
+   * The WAL counts too. If the file leaves and returns between two checks, another connection may
+   * have noticed and removed the WAL.
+   */
+  #check(files = this.#files): void {
+    if (this.#isGone || files.every(({ path, inode }) => inodeAt(path) === inode)) return;
+    this.#isGone = true;
+    this.#gone.resolve();
     // Remove the WAL and its index from the old path. The connection still has both open, so their
     // contents reach the original file, wherever it has moved to.
-    for (const { path, inode } of walFiles) {
+    for (const { path, inode } of this.#files.slice(1)) {
       if (inodeAt(path) === inode) ignoreErrors(() => Deno.removeSync(path));
     }
-    this.#flushWal();
+    this.#flushWal("PASSIVE");
   }
 
-  #flushWal(): void {
-    ignoreErrors(() => this.#sqlite.exec("PRAGMA wal_checkpoint(PASSIVE)"));
+  #flushWal(mode: "PASSIVE" | "FULL"): void {
+    ignoreErrors(() => this.#sqlite.exec(`PRAGMA wal_checkpoint(${mode})`));
   }
 }
 
