@@ -1,10 +1,7 @@
 import { type AddressInfo, isIPv6 } from "node:net";
 import { InputError, messageOf } from "../../games/core/errors.ts";
 import { ink } from "../../games/core/frame.ts";
-import { hasSeats } from "../../games/core/game.ts";
-import { SessionLock } from "../../replays/store/sessions/locks.ts";
-import { deleteUnplayed } from "../../replays/store/sessions/owners.ts";
-import { unrankUnplayedMatches } from "../../replays/store/sessions/sessions.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
 import {
   type CommandDefinition,
   defineCommand,
@@ -18,16 +15,8 @@ import { openDatabase } from "../lookup/database.ts";
 import { catchInterrupts, interrupted } from "../process/interrupt.ts";
 import { print, printError, printJson, printNote } from "../process/output.ts";
 import { GameRegistry } from "../web/registry.ts";
-import { buildApp } from "../web/server/app.ts";
-import { BotPool } from "../web/server/bots.ts";
-import { HostedGames } from "../web/server/hosted-games.ts";
 import { listen } from "../web/server/http.ts";
-import { Lobby } from "../web/server/lobby.ts";
-import { PageWorker } from "../web/server/pages.ts";
-import { Saver } from "../web/server/saver.ts";
-import { TimedShots } from "../web/server/timed-shots.ts";
-
-const DAY_MS = 86_400_000;
+import { Supervisor } from "../web/server/supervisor.ts";
 
 const FLAGS = {
   port: flag("--port <n>", "the port; 0 picks a free one", wholeNumber(0, 65_535)).default(8000),
@@ -54,46 +43,28 @@ async function run(flags: Flags): Promise<void> {
   const { port, host, url, code } = flags;
   using db = await openDatabase(flags, "write");
   if (db.hasWalBug) {
-    printNote(
-      `${ink("yellow", "Warning")}: the SQLite in Deno ${Deno.version.deno} can, very rarely, ` +
-        "damage a database that two programs write to at once. Upgrade to Deno 2.9.1 or later.",
+    warn(
+      `the SQLite in Deno ${Deno.version.deno} can, very rarely, damage a database that two ` +
+        "programs write to at once. Upgrade to Deno 2.9.1 or later.",
     );
   }
-  deleteUnplayed(db, Date.now() - DAY_MS);
   const registry = await GameRegistry.open(flags.game);
-  for (const { game } of registry.games) if (hasSeats(game)) unrankUnplayedMatches(db, game);
   // Build the home page's script now, so that a failure is reported at start-up.
   await registry.script();
-  using pages = new PageWorker({
-    db: db.path,
-    games: registry.games.map(({ name, runsInBrowser }) => ({ name, runsInBrowser })),
-  });
-  using lock = new SessionLock(db);
-  using bots = new BotPool();
-  const turnMs = 1000 * flags.turn;
-  await using games = new HostedGames({
-    db,
-    saver: new Saver(lock),
-    bots,
-    timedShots: new TimedShots(),
-    turnMs,
-    reportError: printError,
-  });
-  using lobby = new Lobby(games, pages);
-  const app = buildApp({
-    db,
+  await using supervisor = new Supervisor(db, {
     registry,
-    pages,
-    games,
-    lobby,
-    reportError: printError,
     host,
     url,
     code,
+    turnMs: 1000 * flags.turn,
+    reportError: printError,
+    warn,
+    note: (message) => printNote(escapeControls(message)),
   });
 
   catchInterrupts();
-  const server = await listen(host, port, app.fetch).catch((error) => cannotListen(flags, error));
+  const server = await listen(host, port, (request, env) => supervisor.fetch(request, env))
+    .catch((error) => cannotListen(flags, error));
   const bound = server.address() as AddressInfo;
   const [first, ...others] = [...url ? [url.href] : [], ...addressesOf(bound)];
   if (flags.json) printJson({ url: first });
@@ -112,10 +83,12 @@ async function run(flags: Flags): Promise<void> {
     }
     printNote("Ctrl-C stops the server. Games go on where they were when it starts again.");
   }
-  if (!interrupted.aborted) {
-    await new Promise((resolve) => interrupted.addEventListener("abort", resolve));
-  }
+  await supervisor.run(interrupted);
   server.close();
+}
+
+function warn(message: string): void {
+  printNote(`${ink("yellow", "Warning")}: ${escapeControls(message)}`);
 }
 
 const LISTEN_ERRORS: Record<string, string> = {

@@ -4,6 +4,7 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { digest } from "../../../replays/session/digest.ts";
+import { StorageError } from "../../../replays/session/errors.ts";
 import { playerKey } from "../../../replays/session/names.ts";
 import { nextRound, openAttempt } from "../../../replays/store/club/attempts.ts";
 import { findChallenge, findPastDaily } from "../../../replays/store/club/challenges.ts";
@@ -16,11 +17,14 @@ import type { GameRegistry } from "../registry.ts";
 import { Accounts, type Form } from "./accounts.ts";
 import { readGuestName } from "./cookies.ts";
 import { ExpiringMap } from "./expiring-map.ts";
+import { giveUpOwn } from "./give-up.ts";
 import type { AppEnv } from "./guard.ts";
 import type { HostedGames } from "./hosted-games.ts";
 import { noteChange } from "./identity.ts";
 import { MAX_FORM_BYTES } from "./limits.ts";
 import { retryWhileBusy } from "./saver.ts";
+import type { ErrorReporter } from "./socket.ts";
+import { storageTrouble } from "./storage-trouble.ts";
 
 type RequestContext = Context<AppEnv>;
 
@@ -36,11 +40,12 @@ const RETURN_ROUTE = /^\w[\w-]*(\/[\w-]+)?(\?session=[\w-]+)?$/;
 const REPEAT_MS = 60_000;
 
 export function formRoutes(
-  { db, registry, games, code }: {
+  { db, registry, games, code, reportError }: {
     db: Database;
     registry: GameRegistry;
     games: Pick<HostedGames, "refresh">;
     code?: string;
+    reportError: ErrorReporter;
   },
   renderPage: (c: RequestContext, refusal: PageContext["refusal"]) => Promise<Response>,
 ): Hono<AppEnv> {
@@ -59,11 +64,19 @@ export function formRoutes(
       try {
         return c.redirect(await handle(c, form), 303);
       } catch (error) {
-        if (!(error instanceof HttpError)) throw error;
-        const { status, message } = error;
+        const { status, message } = refusalFor(c, error);
         return renderPage(c, { status, message, name: form("name"), city: form("city") });
       }
     });
+  }
+
+  /** Returns what the visitor is told of an error. Throws the error if it is not an expected one. */
+  function refusalFor(c: RequestContext, error: unknown): HttpError {
+    if (error instanceof HttpError) return error;
+    if (!(error instanceof StorageError)) throw error;
+    reportError(`${c.req.path}: ${error.message}`);
+    const advice = "Tell the organiser, and try again later.";
+    return new HttpError(500, `${storageTrouble(error)}, so that could not be saved. ${advice}`);
   }
 
   /** Returns the `then` parameter if it is a route of this site, or else the home page. */
@@ -108,8 +121,9 @@ export function formRoutes(
   /** Leaves nothing of a player or a guest for the next person at the browser. */
   async function leave({ var: { visitor, cookies } }: RequestContext): Promise<string> {
     noteChange(visitor, { kind: "left" });
-    await endLogins(cookies.logins);
+    // The cookies go first, so that the browser is logged out even if the disk is full.
     cookies.forgetVisitor();
+    await endLogins(cookies.logins);
     return "./?left";
   }
 
@@ -140,6 +154,7 @@ export function formRoutes(
     });
     return "me?changed#password";
   });
+  post("/sessions", (c, form) => giveUpOwn(db, registry, c.var.visitor, form));
   post("/challenges/:name", async (c, form) => {
     const { player } = c.var.visitor;
     const name = c.req.param("name")!;

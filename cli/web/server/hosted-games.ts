@@ -2,6 +2,7 @@
 
 import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { isDecided } from "../../../replays/session/log.ts";
+import { lockedBy } from "../../../replays/store/sessions/locks.ts";
 import type { Served } from "../../../replays/store/sessions/owners.ts";
 import { loadSession } from "../../../replays/store/sessions/sessions.ts";
 import { CLOSED } from "../protocol.ts";
@@ -62,7 +63,8 @@ export class HostedGames implements AsyncDisposable {
     while (this.get(id)?.isClosing !== false) {
       await this.get(id)?.closed;
       if (!await retryWhileBusy(db, () => lock.take(id))) {
-        return connection.socket.close(CLOSED.elsewhere, "This game is open in a terminal.");
+        const where = lockedBy(db, id) === "server" ? "on another server" : "in a terminal";
+        return connection.socket.close(CLOSED.elsewhere, `This game is open ${where}.`);
       }
       try {
         // Another page may have opened it while this one waited.

@@ -10,14 +10,26 @@ import { DisconnectError } from "./socket.ts";
 /** The longest that one try may block the event loop while it waits for another writer. */
 const BUSY_TIMEOUT_MS = 5;
 const RETRY_DELAY_MS = 10;
+/** How long a write may still wait for another writer once the server is stopping. */
+const LAST_WAIT_MS = 500;
 
-/** Runs `write`, and retries for as long as another process has the database locked. */
+/** When the retries on each connection end, by `performance.now()`. */
+const deadlines = new WeakMap<Database, number>();
+
+/** Makes writes that are waiting for a lock fail soon. Their pages have not been answered yet. */
+export function stopRetrying(db: Database): void {
+  deadlines.set(db, performance.now() + LAST_WAIT_MS);
+}
+
+/** Runs `write`, and retries while another process has the database locked. */
 export async function retryWhileBusy<T>(db: Database, write: () => T): Promise<T> {
   while (true) {
     try {
       return db.withBusyTimeout(BUSY_TIMEOUT_MS, write);
     } catch (error) {
-      if (reasonOf(error) !== BUSY) throw error;
+      if (reasonOf(error) !== BUSY || performance.now() > (deadlines.get(db) ?? Infinity)) {
+        throw error;
+      }
       await setTimeout(RETRY_DELAY_MS);
     }
   }

@@ -17,6 +17,7 @@ import {
 } from "../protocol.ts";
 import type { Visitor } from "../visitor.ts";
 import { MAX_MESSAGES, RateLimiter } from "./limits.ts";
+import { storageTrouble } from "./storage-trouble.ts";
 
 /** Tells the server's organiser of a problem. */
 export type ErrorReporter = (message: string) => void;
@@ -115,7 +116,8 @@ export function closeOnError(
     return false;
   }
   reportError(`${id ? `session ${id}: ` : ""}${messageOf(error)}`);
-  if (error instanceof StorageError) close(CLOSED.later, "The server cannot store games just now.");
-  else close(CLOSED.refused, "The game has met an error, and has stopped.");
+  if (error instanceof StorageError) {
+    close(CLOSED.later, `${storageTrouble(error)}, so it cannot store games just now.`);
+  } else close(CLOSED.refused, "The game has met an error, and has stopped.");
   return !(error instanceof StorageError);
 }

@@ -19,6 +19,8 @@ export interface Waiter extends SeatConnection {
   id: string;
   /** The player's rating. Present only for a quick match, which is listed and open to anyone. */
   rating?: number;
+  /** Whether that rating is provisional. */
+  provisional?: boolean;
   /** For a rematch: the previous match's id and seats, and this waiter's seat in it. */
   rematch?: { previousId: string; seats: Seat[]; seat: number };
   /** The status that the page was last sent, as JSON. */

@@ -1,2 +1,14 @@
-/** The part of format 3 that deleting and serving need. */
-export const FORMAT_3_UPKEEP = ``;
+/** The part of format 3 that serving needs. */
+export const FORMAT_3_UPKEEP = `
+CREATE INDEX sessions_unplayed ON sessions (started_ms) WHERE steps = 0;
+
+CREATE TABLE servers (
+  holder   TEXT PRIMARY KEY,
+  file     TEXT NOT NULL,
+  until_ms INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE checked_games (
+  game TEXT PRIMARY KEY
+) STRICT, WITHOUT ROWID;
+`;

@@ -1,8 +1,6 @@
 // Session locks, which let only one process at a time append to an unfinished session. A lock is a
 // row of the `holds` table, and expires unless it is renewed.
 
-import { hostname } from "node:os";
-import process from "node:process";
 import type { Game } from "../../../games/core/game.ts";
 import { StorageError } from "../../session/errors.ts";
 import type { Log } from "../../session/log.ts";
@@ -10,6 +8,7 @@ import { playerEntries } from "../../session/seats.ts";
 import { currentName } from "../club/renames.ts";
 import { letOtherWritersIn } from "../db/connect.ts";
 import type { Database } from "../db/database.ts";
+import { type Hold, type HolderKind, isInForce, newHolder, parseHolder } from "./holders.ts";
 import { saveSlice } from "./sessions.ts";
 
 const RENEW_MS = 1500;
@@ -19,29 +18,8 @@ export const PLAY_BUSY_TIMEOUT_MS = 8;
 
 const WRITE_LOCK = "INSERT OR REPLACE INTO holds SELECT key, ?, ? FROM sessions WHERE id = ?";
 
-/** Returns this machine's host name, or "" if Deno's permissions do not allow reading it. */
-function machineName(): string {
-  return Deno.permissions.querySync({ name: "sys", kind: "hostname" }).state === "granted"
-    ? hostname()
-    : "";
-}
-
-/** Whether a lock's process is known to have exited, so there is no need to wait for expiry. */
-function hasDied(ownerId: string): boolean {
-  const [, pid, host] = ownerId.split(" ");
-  if (!host || host !== machineName()) return false;
-  if (Deno.permissions.querySync({ name: "run" }).state !== "granted") return false;
-  try {
-    // Signal 0 only tests whether the process exists.
-    process.kill(Number(pid), 0);
-    return false;
-  } catch (error) {
-    return Object(error).code === "ESRCH";
-  }
-}
-
-/** Returns a session's lock, even if it has expired. The column `holder` is the lock's owner id. */
-function lockOn(db: Database, id: string): { holder: string; untilMs: number } | undefined {
+/** Returns a session's lock, even if it has expired. */
+function lockOn(db: Database, id: string): Hold | undefined {
   const sql =
     "SELECT holder, until_ms untilMs FROM sessions JOIN holds ON session = key WHERE id = ?";
   return db.get(sql, id);
@@ -49,18 +27,22 @@ function lockOn(db: Database, id: string): { holder: string; untilMs: number } |
 
 /** Whether a session has an unexpired lock whose process is not known to have exited. */
 export function isLocked(db: Database, id: string): boolean {
+  return lockedBy(db, id) !== undefined;
+}
+
+/** Returns the kind of process that is playing a session, or undefined if none is. */
+export function lockedBy(db: Database, id: string): HolderKind | undefined {
   const lock = lockOn(db, id);
-  return lock !== undefined && lock.untilMs > Date.now() && !hasDied(lock.holder);
+  return lock && isInForce(lock, EXPIRY_MS) ? parseHolder(lock.holder).kind : undefined;
 }
 
 /**
  * The session locks of one terminal game or one server. They are renewed until this is disposed of.
  */
 export class SessionLock {
-  readonly #ownerId = `${crypto.randomUUID()} ${Deno.pid} ${machineName()}`;
   readonly #timer = setInterval(() => this.#renew(), RENEW_MS);
 
-  constructor(readonly db: Database) {}
+  constructor(readonly db: Database, readonly holder: string = newHolder("terminal")) {}
 
   /**
    * Locks a session. Returns false if it is locked by someone else, or does not exist. Load the
@@ -76,7 +58,7 @@ export class SessionLock {
    * Whether this object owns the lock. An expired lock counts, unless someone else has taken it.
    */
   has(id: string): boolean {
-    return lockOn(this.db, id)?.holder === this.#ownerId;
+    return lockOn(this.db, id)?.holder === this.holder;
   }
 
   /**
@@ -98,14 +80,18 @@ export class SessionLock {
   release(id: string): void {
     this.#tryRun(
       "DELETE FROM holds WHERE holder = ? AND session = (SELECT key FROM sessions WHERE id = ?)",
-      this.#ownerId,
+      this.holder,
       id,
     );
   }
 
+  releaseAll(): void {
+    this.#tryRun("DELETE FROM holds WHERE holder = ?", this.holder);
+  }
+
   [Symbol.dispose](): void {
     clearInterval(this.#timer);
-    this.#tryRun("DELETE FROM holds WHERE holder = ?", this.#ownerId);
+    this.releaseAll();
   }
 
   /**
@@ -127,14 +113,14 @@ export class SessionLock {
   }
 
   #writeLock(id: string): boolean {
-    return this.db.run(WRITE_LOCK, this.#ownerId, Date.now() + EXPIRY_MS, id) > 0;
+    return this.db.run(WRITE_LOCK, this.holder, Date.now() + EXPIRY_MS, id) > 0;
   }
 
   #renew(): void {
     this.#tryRun(
       "UPDATE holds SET until_ms = ? WHERE holder = ?",
       Date.now() + EXPIRY_MS,
-      this.#ownerId,
+      this.holder,
     );
   }
 
