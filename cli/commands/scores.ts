@@ -8,7 +8,7 @@ import { toJson } from "../../replays/formats/json.ts";
 import {
   type Board,
   boardOf,
-  boardText,
+  boardPieces,
   cellsOf,
   challengeBoard,
   headingsOf,
@@ -99,9 +99,9 @@ async function run(flags: Flags, name?: string): Promise<void> {
   const found = fullBoard.rows.filter((row) => player === undefined || matchesPlayer(row, player));
   const board = { ...fullBoard, rows: found.slice(0, limit) };
   const text = format === "table"
-    ? await asTable(game, withRatingMarks(board), toFile)
-    : boardText(board, format, toFile);
-  if (await writeResult(flags, [text])) {
+    ? [await asTable(game, withRatingMarks(board), toFile)]
+    : boardPieces(board, format, toFile);
+  if (await writeResult(flags, text)) {
     printNote(`Wrote ${formatCount(board.rows.length, "row")} to ${flags.output}.`);
   }
   if (found.length > limit && !flags.limit) {

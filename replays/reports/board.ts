@@ -161,11 +161,34 @@ export function cellsOf({ rows, columns, parts = [] }: Board<object>): Cell[][] 
   ];
 }
 
+/** The rows in each piece of an export. */
+const PIECE_ROWS = 1000;
+
 /**
  * Formats a board as JSON if `format` is "json", and otherwise as CSV. CSV for a file starts with a
- * byte order mark, so that a spreadsheet reads it as UTF-8.
+ * byte order mark, so that a spreadsheet reads it as UTF-8. The text comes in pieces, so that a
+ * long one need not be in memory all at once.
  */
+export function* boardPieces(
+  board: Board<object>,
+  format: string,
+  toFile: boolean,
+): Generator<string> {
+  const isJson = format === "json";
+  const { length } = board.rows;
+  yield isJson
+    ? "["
+    : (toFile ? spreadsheet.BOM : "") + spreadsheet.csv(cellsOf({ ...board, rows: [] }));
+  for (let start = 0; start < length; start += PIECE_ROWS) {
+    const rows = board.rows.slice(start, start + PIECE_ROWS);
+    yield isJson
+      ? (start > 0 ? "," : "") + toJson(rows, 2).slice("[".length, -"\n]".length)
+      : spreadsheet.csv(cellsOf({ ...board, rows }).slice(1));
+  }
+  if (isJson) yield length > 0 ? "\n]\n" : "]\n";
+}
+
+/** Returns {@link boardPieces} as one text. */
 export function boardText(board: Board<object>, format: string, toFile: boolean): string {
-  if (format === "json") return `${toJson(board.rows, 2)}\n`;
-  return (toFile ? spreadsheet.BOM : "") + spreadsheet.csv(cellsOf(board));
+  return [...boardPieces(board, format, toFile)].join("");
 }

@@ -166,20 +166,35 @@ export function highScores(db: Database, game: string, query: BoardQuery = {}): 
   const [condition, ...values] = keys
     ? ["key IN (SELECT value FROM json_each(?))", JSON.stringify(keys)]
     : where;
-  return db.all<Omit<HighScore, "rank" | "imported"> & { options: string; imported: number }>(
+  const rows: HighScore[] = [];
+  // Most sessions have the same options, so each text is parsed once and its value is shared.
+  const parsed = new Map<string, unknown>();
+  db.each<Omit<HighScore, "rank" | "imported"> & { options: string; imported: number }>(
     `SELECT player name, city, score, ending,
        strftime('%Y-%m-%dT%H:%M:%SZ', started_ms / 1000, 'unixepoch') date, id session, origin,
        options, unranked, rules, ${IMPORTED} imported
      FROM sessions WHERE ${condition} ${ORDER} LIMIT ? OFFSET ?`,
-    ...values,
-    limit,
-    offset,
-  ).map((row, i) => ({
-    rank: offset + i + 1,
-    ...row,
-    options: JSON.parse(row.options),
-    imported: row.imported === 1,
-  }));
+    [...values, limit, offset],
+    // A spread of the row would be several times slower and larger.
+    ({ name, city, score, ending, date, session, origin, options, unranked, rules, imported }) => {
+      if (!parsed.has(options)) parsed.set(options, JSON.parse(options));
+      rows.push({
+        rank: offset + rows.length + 1,
+        name,
+        city,
+        score,
+        ending,
+        date,
+        session,
+        origin,
+        options: parsed.get(options),
+        unranked,
+        rules,
+        imported: imported === 1,
+      });
+    },
+  );
+  return rows;
 }
 
 /**
