@@ -45,12 +45,21 @@ function boardRows(
 /** Returns the board of a one-player game. Optional columns appear only if they are informative. */
 export function boardOf(db: Database, game: BoardGame, query: BoardQuery = {}): Board {
   const rows = boardRows(db, game, query);
+  return { rows, columns: columnsOf(game, query, rows) };
+}
+
+/** Returns the columns of a one-player game's board that has these rows. */
+export function columnsOf(
+  game: BoardGame,
+  query: BoardQuery,
+  rows: Pick<Standing | HighScore, "city" | "rules" | "imported">[],
+): string[] {
   const columns = game.league && !query.all && !query.best
     ? ["rank", "name", "city", "score", "battles", "wins", "best", "session"]
     : ["rank", "name", ...game.league ? ["city"] : [], "score", "ending", "date", "session"];
   if (query.all) columns.push("origin", "unranked", "options");
   if (!game.league && rows.some(({ city }) => city !== null)) columns.push("city");
-  return { rows, columns: [...columns, ...caveatColumns(game, rows)] };
+  return [...columns, ...caveatColumns(game, rows)];
 }
 
 /** Returns the ratings board of a game with seats. */

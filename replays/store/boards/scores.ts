@@ -72,9 +72,9 @@ export interface BoardQuery extends Omit<Filter, "game"> {
   offset?: number;
 }
 
-const ORDER = "ORDER BY score DESC, started_ms, id";
+export const ORDER = "ORDER BY score DESC, started_ms, id";
 
-function boardCondition(db: Database, game: string, query: BoardQuery): Condition {
+export function boardCondition(db: Database, game: string, query: BoardQuery): Condition {
   const [sql, ...values] = conditionOf(db, { ...query, game, seated: false });
   return [`${sql} AND ending IS NOT NULL${query.all ? "" : " AND unranked IS NULL"}`, ...values];
 }
@@ -163,9 +163,18 @@ export function highScores(db: Database, game: string, query: BoardQuery = {}): 
     : all && limit >= 0
     ? bestPerValue(db, "unranked", where, offset + limit)
     : undefined;
-  const [condition, ...values] = keys
+  const chosen: Condition = keys
     ? ["key IN (SELECT value FROM json_each(?))", JSON.stringify(keys)]
     : where;
+  return highScoresWhere(db, chosen, { limit, offset });
+}
+
+/** Returns the finished sessions that meet a condition, best first. */
+export function highScoresWhere(
+  db: Database,
+  [condition, ...values]: Condition,
+  { limit = -1, offset = 0 } = {},
+): HighScore[] {
   const rows: HighScore[] = [];
   // Most sessions have the same options, so each text is parsed once and its value is shared.
   const parsed = new Map<string, unknown>();
