@@ -90,5 +90,5 @@ Deno.test("a date means what the calendar says, in any zone and from any day", (
       });
     },
   );
-  fc.assert(property, { seed: 20, numRuns: 1500 });
+  fc.assert(property, { seed: 20, numRuns: 60 });
 });

@@ -58,7 +58,7 @@ Deno.test("a rename and a removal outlast importing the same inbox again", async
 
 Deno.test("a dry run writes nothing, and the file of passwords reads back", async () => {
   using box = new Sandbox();
-  const names = ["=Max=", "'=Max=", "-1", "Total", "Berg, Anna", '"Bo"; Ek'];
+  const names = ["=Max=", "'=Max=", "+1", "Total", "Berg, Anna", '"Bo"; Ek'];
   const add = ["players", "add", ...names.map((name) => `${name}, 7B`), "-o", "slips.csv"];
   const players = names.map((name) => ({ name, city: "7B" }));
   assert.deepEqual(await box.json([...add, "--dry-run"]), {

@@ -81,7 +81,7 @@ Deno.test("accounts and challenges on the server", async (t) => {
     assert.match(await words(bob, "scores/oregon"), /Ann guest/);
     assert.match(await words(bob, "scores/fury"), /Ann of Oslo .* Totals .* Imp of Far 1 imported/);
     assert.match(await words(bob, "scores/fury?local=1"), /Totals .* Imp of Far 100 0 0/);
-    assert.match(await words(bob, "scores/fury?since=2999-01-01"), /No scores yet/);
+    assert.match(await words(bob, "scores/fury?since=2999-01-01"), /No ranked games match/);
     assert.equal((await bob.get("scores/fury.csv?since=3/4")).status, 400);
     assert.match(await words(bob, "stats/oregon"), /1 finished game .* Where games end: mileage/);
     assert.match(await words(bob, "stats/fury?player=Bob"), /No finished games/);
