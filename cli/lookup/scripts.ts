@@ -1,21 +1,20 @@
 // A script with a seed determines a whole session, so `replay` and `diff` accept one as a session.
 
 import { existsSync } from "node:fs";
-import { builtInGame } from "../../games/catalog.ts";
-import { InputError } from "../../games/core/errors.ts";
-import type { Game } from "../../games/core/game.ts";
 import { lines } from "../../replays/formats/lines.ts";
-import type { Script } from "../../replays/formats/script.ts";
 import { playOn } from "../../replays/play/loop.ts";
 import { ScriptDriver, ScriptError } from "../../replays/play/script.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
+import { crashedSession } from "../../replays/session/crash.ts";
+import type { SessionEngine } from "../../replays/session/engine.ts";
 import type { Log } from "../../replays/session/log.ts";
 import type { SessionFlags } from "../flags/shared.ts";
 import { defaultPlayFlags } from "../play/flags.ts";
 import { newSession, openScript, playerName } from "../play/setup.ts";
 import { fileBytes } from "../process/file-bytes.ts";
 import { printError, printNote } from "../process/output.ts";
-import { notBuiltIn, ownGames } from "./games.ts";
+import { ownGames } from "./games.ts";
+import { gameOfScript } from "./script-game.ts";
 import { isFilePath, loadLog } from "./sessions.ts";
 
 /** Like `loadLog`, but `name` may also be a script, which is played without being stored. */
@@ -42,16 +41,17 @@ async function isScriptFile(path: string): Promise<boolean> {
   return false;
 }
 
-/** Plays a script. After an error in it, returns the steps so far, which help in debugging it. */
+/**
+ * Plays a script. After an error in it, or a crash of the game, returns the steps so far, which help
+ * in debugging it.
+ */
 async function playScript(flags: SessionFlags, path: string): Promise<Log> {
   const script = await openScript(path);
-  if (script.seed === undefined) {
-    throw new InputError(`${path}: the script has no @seed, so each run of it is another game`);
-  }
+  const game = gameOfScript(script, await ownGames(flags), flags.game);
   const who = { origin: "script", player: playerName({}) } as const;
-  const game = await gameOf(flags, script);
-  const session = newSession(game, defaultPlayFlags(flags), { script, who });
+  let session: SessionEngine | undefined;
   try {
+    session = newSession(game, defaultPlayFlags(flags), { script, who });
     await playOn(
       session,
       new ScriptDriver(session, script, (text) => printNote(escapeControls(text))),
@@ -63,20 +63,11 @@ async function playScript(flags: SessionFlags, path: string): Promise<Log> {
       );
     }
   } catch (error) {
+    const crashed = crashedSession(error);
+    if (crashed) return crashed.log;
     if (!(error instanceof ScriptError)) throw error;
     printError(error.message);
     Deno.exitCode = 2;
   }
-  return session.log;
-}
-
-async function gameOf(flags: SessionFlags, { name, game: id }: Script): Promise<Game> {
-  const own = await ownGames(flags);
-  if (id === undefined) {
-    if (flags.game?.length === 1) return own[0];
-    throw new InputError(`${name}: the script needs a line that names its game, as in @game fury`);
-  }
-  const game = own.find((game) => game.id === id) ?? builtInGame(id);
-  if (game) return game;
-  throw new InputError(`${name}: ${notBuiltIn(id)}`);
+  return session!.log;
 }

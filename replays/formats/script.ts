@@ -7,9 +7,12 @@ import { changedOptions } from "../../games/core/options.ts";
 import { readSeed } from "../../games/core/rng.ts";
 import { type Assignment, readAssignment } from "../../games/core/set-options.ts";
 import { escapeControls } from "../screen/escape.ts";
+import { errorPlace } from "../session/crash.ts";
 import { Cursor } from "../session/cursor.ts";
 import type { Header } from "../session/header.ts";
-import { type Log, MAX_STEPS } from "../session/log.ts";
+import { hasCrashed, type Log, MAX_STEPS } from "../session/log.ts";
+import { differenceText, replayable } from "../session/replayable.ts";
+import type { Mismatch } from "../session/verify.ts";
 import { toJson } from "./json.ts";
 import { type Bytes, lineBatches, megabytes, NOT_UTF8 } from "./lines.ts";
 
@@ -23,6 +26,9 @@ const MAX_UNPLAYED = 10_000;
 /** Limits how often `@set` can make the game validate its options. */
 const MAX_DIRECTIVES = 1000;
 
+/** Matches the count at the end of an answer's line, as in `wait x3`. */
+export const REPEAT = /\s[x×] ?(\d+)$/i;
+
 /** The fields by which `@ask` identifies an ask. */
 export type AskName = Pick<Ask, "id" | "seat">;
 
@@ -34,21 +40,36 @@ export interface Answer {
   ask?: AskName;
 }
 
-interface Expectation {
+export interface Expectation {
   line: number;
   field: "score" | "ending" | "steps";
   value: string | number;
+}
+
+/** A picture that `reprise test` compares: an `@picture` line, and the rows under it. */
+export interface KeptPicture {
+  line: number;
+  /** How many answers come before it. */
+  step: number;
+  /** Whose view it shows. Absent for a spectator's, and in a game without seats. */
+  seat?: number;
+  rows: { line: number; text: string }[];
 }
 
 /** A script that is being read: answers, one to a line, and directives such as `@seed`. */
 export class Script {
   game?: string;
   rules?: number;
+  /** The line of `@rules`. */
+  rulesLine?: number;
   seed?: number;
   epochMs?: number;
   /** From `@set`, in order. */
   readonly assignments: (Assignment & { place: string })[] = [];
   readonly expectations: Expectation[] = [];
+  readonly pictures: KeptPicture[] = [];
+  /** How many answers have been read, counting repeats. */
+  answerCount = 0;
   /** Set by `@stop`. A real-time game then stops after the last answer, instead of idling on. */
   stops = false;
 
@@ -61,6 +82,8 @@ export class Script {
   #answerLines = 0;
   /** The line number of the first answer, or 0 until one has been read. */
   #firstAnswerLine = 0;
+  /** The picture to which a line that starts with `|` belongs. Elsewhere such a line is an answer. */
+  #openPicture: KeptPicture | undefined;
 
   /** Whether only comments and blank lines have been read so far. */
   get empty(): boolean {
@@ -125,6 +148,11 @@ export class Script {
   #addLine(line: string): void {
     if (line.includes("\0")) throw new InputError(NOT_UTF8);
     if (line.startsWith("#")) return;
+    if (this.#openPicture && line.startsWith("|")) {
+      const text = line.replace(/^\| ?/, "");
+      return void this.#openPicture.rows.push({ line: this.#lineNumber, text });
+    }
+    this.#openPicture = undefined;
     const text = withoutComment(line);
     if (text !== line && /^@\s*set[^=]*=$/i.test(text)) {
       throw new InputError(`# starts a comment here; put the value in quotes, as in "#" or ""`);
@@ -138,7 +166,7 @@ export class Script {
     if (++this.#answerLines > MAX_ANSWERS) {
       throw new InputError(`a script has at most ${MAX_ANSWERS} lines of answers`);
     }
-    const repeat = /\s[x×] ?(\d+)$/i.exec(text);
+    const repeat = REPEAT.exec(text);
     const times = Number(repeat?.[1] ?? 1);
     if (times < 1 || times > MAX_STEPS) {
       throw new InputError(`a repeat is from x1 to x${MAX_STEPS}, not ${quote(repeat![0].trim())}`);
@@ -146,6 +174,17 @@ export class Script {
     const answer = text.slice(0, repeat?.index).trimEnd();
     this.#answers.push({ line: this.#lineNumber, text: unquote(answer), times, ask });
     this.#firstAnswerLine ||= this.#lineNumber;
+    this.answerCount += times;
+  }
+
+  #addPicture(text: string): void {
+    const [valid, seat] = /^(?:seat\s*(\d{1,9}))?$/i.exec(text) ?? [];
+    if (valid === undefined) {
+      throw new InputError(`@picture takes nothing or a seat, as in "seat 1", not ${quote(text)}`);
+    }
+    this.#openPicture = { line: this.#lineNumber, step: this.answerCount, rows: [] };
+    if (seat) this.#openPicture.seat = Number(seat);
+    this.pictures.push(this.#openPicture);
   }
 
   #addDirective(text: string): void {
@@ -157,6 +196,7 @@ export class Script {
       );
     }
     if (name === "ask") return this.#addAnswer(...parseAskLine(rest));
+    if (name === "picture") return this.#addPicture(rest);
     if (++this.#directiveCount > MAX_DIRECTIVES) {
       throw new InputError(`a script has at most ${MAX_DIRECTIVES} directives`);
     }
@@ -172,6 +212,7 @@ export class Script {
         `@${name} must come before the first answer, on line ${this.#firstAnswerLine}`,
       );
     }
+    if (name === "rules") this.rulesLine = this.#lineNumber;
     if (name === "set") {
       this.assignments.push({ place: this.#place, ...readAssignment(rest, "script") });
     } else if (name === "game") this.game = rest.toLowerCase();
@@ -182,7 +223,13 @@ export class Script {
   }
 }
 
-const DIRECTIVES = ["game", "rules", "seed", "start", "set", "ask", "expect", "stop"];
+const DIRECTIVES = ["game", "rules", "seed", "start", "set", "ask", "expect", "picture", "stop"];
+const DIRECTIVE_LINE = new RegExp(`^\\s*@\\s*(${DIRECTIVES.join("|")})\\b`, "i");
+
+/** Whether a line of text is a directive, which marks its file as a script. */
+export function isDirective(line: string): boolean {
+  return DIRECTIVE_LINE.test(line);
+}
 
 /** Splits `word rest` into its two parts. Also accepts `word=rest` and `word: rest`. */
 function splitFirstWord(text: string): [string, string] {
@@ -220,7 +267,7 @@ function parseExpectation(text: string): Omit<Expectation, "line"> {
 }
 
 /** Removes a trailing comment, which starts at a `#` after whitespace and outside double quotes. */
-function withoutComment(line: string): string {
+export function withoutComment(line: string): string {
   let quoted = false;
   for (let i = 1, char = line[0]; i < line.length; char = line[i++]) {
     if (char === '"') quoted = !quoted;
@@ -239,7 +286,7 @@ function unquote(text: string): string {
   }
 }
 
-function quoteIfNeeded(text: string): string {
+export function quoteIfNeeded(text: string): string {
   return /^$|^[\s@]|[#"\p{C}]|\s$|\s[x×] ?\d+$/iu.test(text) ? toJson(text) : text;
 }
 
@@ -273,19 +320,37 @@ export function writeAnswers(inputs: Iterable<string>): Generator<string> {
   return withRepeats(Iterator.from(inputs).map(quoteIfNeeded));
 }
 
-/** Yields an `@ask` line for each step of `log`. */
-function* askLines(game: Game, log: Log): Generator<string> {
-  for (const cursor = new Cursor(game, log); !cursor.atEnd; cursor.forward()) {
-    const { id, seat } = cursor.session.ask;
-    yield `@ask ${writeAskName({ id, seat: log.seats && seat })}: ${quoteIfNeeded(cursor.input)}`;
-  }
+function askLine({ session: { ask: { id, seat } }, log }: Cursor, answer: string): string {
+  return `@ask ${writeAskName({ id, seat: log.seats && seat })}: ${quoteIfNeeded(answer)}`;
 }
 
-/** Yields a script that plays `log` again and expects the same result. */
-export function* writeScript(game: Game, log: Log): Generator<string> {
-  yield `# Session ${escapeControls(log.id)}\n`;
-  yield* writeSetup(game, log);
-  yield* withRepeats(askLines(game, log));
+/** Yields an `@ask` line for each step that is left, and leaves the cursor at the end. */
+function* askLines(cursor: Cursor): Generator<string> {
+  for (; !cursor.atEnd; cursor.forward()) yield askLine(cursor, cursor.input);
+}
+
+function comment(text: string): string {
+  return `# ${escapeControls(text.replace(/\s+/g, " ").slice(0, MAX_ANSWER_LENGTH))}\n`;
+}
+
+/**
+ * Yields a script that plays `whole` again under `game`, and expects the same result. The script of
+ * a crash ends on the fatal answer. If there is a `mismatch`, the script stops before it.
+ */
+export function* writeScript(game: Game, whole: Log, mismatch?: Mismatch): Generator<string> {
+  const log = mismatch && mismatch.field !== "rules"
+    ? replayable(game, whole, mismatch).log
+    : whole;
+  const crash = hasCrashed(log) ? log.error : undefined;
+  yield comment(`Session ${log.id}`);
+  yield* writeSetup(game, { ...log, rules: game.rules });
+  // The game is not set up unless there is an answer, because setting it up may be what fails.
+  const fatal = crash?.input ?? null;
+  const cursor = log.steps > 0 || fatal !== null ? new Cursor(game, log) : undefined;
+  if (cursor) yield* withRepeats(askLines(cursor));
+  if (mismatch) yield comment(differenceText(mismatch));
+  if (crash) yield comment(`The game crashed ${errorPlace(crash)}: ${crash.message}`);
+  if (fatal !== null) yield `${askLine(cursor!, fatal)}\n`;
   if (log.scores && log.ending === null) {
     yield "# The match was forfeited, resigned or aborted here.\n";
   }

@@ -2,6 +2,7 @@ import type { Ask, Refusal } from "../../games/core/ask.ts";
 import { InputError, messageOf } from "../../games/core/errors.ts";
 import { type Answer, type AskName, type Script, writeAskName } from "../formats/script.ts";
 import type { SessionEngine } from "../session/engine.ts";
+import type { Misfit } from "../session/rerun.ts";
 import type { Driver, PendingReply, Reply } from "./driver.ts";
 
 /**
@@ -13,6 +14,13 @@ const MAX_REFUSALS = 1000;
 /** Thrown when a script cannot be played. */
 export class ScriptError extends InputError {}
 
+/** Thrown when an answer is refused, or is meant for another ask. */
+export class MisfitError extends ScriptError {
+  constructor(script: Script, readonly line: number, readonly misfit: Misfit) {
+    super(`${script.name}:${line}: step ${misfit.step}: ${misfit.reason}`);
+  }
+}
+
 /**
  * Plays a script's answers. When they run out, a real-time game idles unless there is an `@stop`.
  */
@@ -21,10 +29,11 @@ export class ScriptDriver implements Driver {
   #exhausted = false;
   #refusals = { step: -1, count: 0 };
 
+  /** Without `warn`, every refused answer is an error. */
   constructor(
     readonly session: SessionEngine,
     readonly script: Script,
-    readonly warn: (text: string) => void,
+    readonly warn?: (text: string) => void,
   ) {}
 
   reply(ask: Ask): PendingReply {
@@ -40,7 +49,7 @@ export class ScriptDriver implements Driver {
   refused({ refused }: Refusal): void {
     const { script, session: { ask, steps } } = this;
     const { line, times, ask: named } = this.#lastAnswer!;
-    if (named) this.#fail(refused);
+    if (named || !this.warn) this.#fail(refused);
     const message = `${script.name}:${line}: ${refused}`;
     if (ask.kind === "tick") throw new ScriptError(message);
     if (this.#refusals.step !== steps) this.#refusals = { step: steps, count: 0 };
@@ -72,8 +81,8 @@ export class ScriptDriver implements Driver {
   }
 
   #fail(reason: string): never {
-    const step = this.session.steps + 1;
-    throw new ScriptError(`${this.script.name}:${this.#lastAnswer!.line}: step ${step}: ${reason}`);
+    const { line, text: answer } = this.#lastAnswer!;
+    throw new MisfitError(this.script, line, { step: this.session.steps + 1, answer, reason });
   }
 }
 
