@@ -4,9 +4,11 @@ import { gzipSync } from "node:zlib";
 import { loadGame } from "../../../bench/load-game.ts";
 import { answerCalls } from "../../../bench/thread.ts";
 import { messageOf } from "../../../games/core/errors.ts";
+import { warmStandings } from "../../../replays/reports/standing.ts";
 import { StorageError } from "../../../replays/session/errors.ts";
 import type { Player } from "../../../replays/session/names.ts";
-import { ratingIn, ratings } from "../../../replays/store/boards/ratings.ts";
+import { cacheBoards } from "../../../replays/store/boards/cache.ts";
+import { NEWCOMER, type PlayerRating, ratingOf } from "../../../replays/store/boards/ratings.ts";
 import { statOf } from "../../../replays/store/db/connect.ts";
 import { Database } from "../../../replays/store/db/database.ts";
 import type { PageContext } from "../pages/layout.tsx";
@@ -61,18 +63,20 @@ function bodyEncoder(): (body: string, gzip: boolean) => PageReply["body"] {
 }
 
 /** Returns a player's rating, or a newcomer's rating if the ratings cannot be read. */
-function ratingOrNewcomer(db: Database, game: string, player: Player | undefined): number {
+function ratingOrNewcomer(db: Database, game: string, player: Player | undefined): PlayerRating {
   try {
-    return ratingIn(player ? ratings(db, game) : [], player);
+    return ratingOf(db, game, player);
   } catch {
-    return ratingIn([], player);
+    return NEWCOMER;
   }
 }
 
 function openExisting(path: string): Database {
   // Opening a missing file would create an empty database in its place.
   if (!statOf(path)) throw new StorageError(`${path} has been moved or deleted`);
-  return new Database(path, "write");
+  const db = new Database(path, "write");
+  cacheBoards(db);
+  return db;
 }
 
 let loading: Promise<GameEntry[]> | undefined;
@@ -84,7 +88,7 @@ answerCalls<PageWorkerCall, unknown>(async (call) => {
   db ??= openExisting(call.config.db);
   switch (call.kind) {
     case "warmUp":
-      return;
+      return warmStandings(db, games.map(({ game }) => game));
     case "pages":
       return pagesFor({ db, games }, call.requests, call.isShared);
     case "rating":

@@ -3,6 +3,7 @@
 
 import { ThreadError, WorkerThread } from "../../../bench/thread.ts";
 import type { Player } from "../../../replays/session/names.ts";
+import type { PlayerRating } from "../../../replays/store/boards/ratings.ts";
 import type { PageContext } from "../pages/layout.tsx";
 import type { GameEntry } from "../registry.ts";
 import type { PageResponse } from "../routes.ts";
@@ -39,8 +40,6 @@ interface ThreadOptions {
   maxJobs: number;
   /** Whether a page's content is the same for every visitor. */
   isShared: boolean;
-  /** The thread is ended after this long with no call, which frees its memory. */
-  idleMs?: number;
 }
 
 const THREADS = {
@@ -49,9 +48,9 @@ const THREADS = {
   /** Boards and lists, a page at a time. */
   lists: { maxJobs: 1, isShared: false },
   /** Downloads and statistics, which read all of a game's sessions. */
-  reports: { maxJobs: 1, isShared: true, idleMs: 10_000 },
+  reports: { maxJobs: 1, isShared: true },
   /** Replays and spectators. These are run in slices, so a long session lets short ones pass. */
-  replays: { maxJobs: 4, isShared: true, idleMs: 600_000 },
+  replays: { maxJobs: 4, isShared: true },
 } satisfies Record<string, ThreadOptions>;
 type ThreadName = keyof typeof THREADS;
 
@@ -67,12 +66,10 @@ const TIMEOUT_MS = 120_000;
 const HEAP_LIMITS = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 2000 };
 
 /** One worker thread and its queue of pages. The thread starts at its first call. */
-class PageThread {
+class PageThread implements Disposable {
   readonly queue: FairQueue<PageRequest, PageReply>;
-  isDisposed = false;
+  #isDisposed = false;
   #worker: WorkerThread<PageWorkerCall, unknown> | undefined;
-  #calls = 0;
-  #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(readonly config: PageWorkerConfig, readonly options: ThreadOptions) {
     const { maxJobs, isShared } = options;
@@ -83,24 +80,14 @@ class PageThread {
   }
 
   async call<Result>(task: PageTask): Promise<Result> {
-    if (this.isDisposed) throw new ThreadError("the server is stopping");
-    clearTimeout(this.#idleTimer);
-    this.#calls++;
-    try {
-      this.#worker ??= new WorkerThread(import.meta.resolve("./pages-worker.ts"), HEAP_LIMITS);
-      return await this.#worker.call({ ...task, config: this.config }, TIMEOUT_MS) as Result;
-    } finally {
-      const { idleMs } = this.options;
-      if (--this.#calls === 0 && idleMs && this.#worker) {
-        this.#idleTimer = setTimeout(() => this.end(), idleMs);
-      }
-    }
+    if (this.#isDisposed) throw new ThreadError("its thread was ended");
+    this.#worker ??= new WorkerThread(import.meta.resolve("./pages-worker.ts"), HEAP_LIMITS);
+    return await this.#worker.call({ ...task, config: this.config }, TIMEOUT_MS) as Result;
   }
 
-  end(): void {
-    clearTimeout(this.#idleTimer);
+  [Symbol.dispose](): void {
+    this.#isDisposed = true;
     this.#worker?.[Symbol.dispose]();
-    this.#worker = undefined;
   }
 }
 
@@ -115,7 +102,8 @@ export class PageWorker implements Disposable {
       reports: new PageThread(config, THREADS.reports),
       replays: new PageThread(config, THREADS.replays),
     };
-    this.#warmUp();
+    // Whatever makes this fail also fails the first page, which reports it.
+    this.#threads.quick.call({ kind: "warmUp" }).catch(() => {});
   }
 
   get(request: PageRequest, asker: Omit<QueueOptions, "key">): Promise<PageReply> {
@@ -125,7 +113,7 @@ export class PageWorker implements Disposable {
     return queue.add(request, { ...asker, key });
   }
 
-  rating(game: string, player: Player | undefined): Promise<number> {
+  rating(game: string, player: Player | undefined): Promise<PlayerRating> {
     return this.#threads.quick.call({ kind: "rating", game, player });
   }
 
@@ -134,21 +122,7 @@ export class PageWorker implements Disposable {
     return this.#threads.replays.call({ kind: "progress", id, positions });
   }
 
-  /** Makes every thread open the database again, with empty caches. Calls in progress fail. */
-  reopen(): void {
-    for (const thread of Object.values(this.#threads)) thread.end();
-    this.#warmUp();
-  }
-
   [Symbol.dispose](): void {
-    for (const thread of Object.values(this.#threads)) {
-      thread.isDisposed = true;
-      thread.end();
-    }
-  }
-
-  #warmUp(): void {
-    // Whatever makes this fail also fails the first page, which reports it.
-    this.#threads.quick.call({ kind: "warmUp" }).catch(() => {});
+    for (const thread of Object.values(this.#threads)) thread[Symbol.dispose]();
   }
 }
