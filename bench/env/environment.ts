@@ -38,11 +38,11 @@ export class Environment {
     }
   }
 
-  /** Abandons the running episode. With `--record`, stores it as it is, if it has any steps. */
+  /** Abandons the running episode. With `--record`, stores it as it is, if it has steps or a crash. */
   close(): void {
     const session = this.#session;
     this.#session = undefined;
-    if (session?.steps) this.setup.store?.([session.log]);
+    if (session?.steps || session?.log.error) this.setup.store?.([session.log]);
   }
 
   /** Warns once about each unknown field of a request. */

@@ -2,7 +2,6 @@
 // allow: step by step, many games at once, or inside the bot's sandbox. Every mode gives the same
 // games.
 
-import { InputError } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import { WorkLimitError } from "../../games/core/work-limit.ts";
 import { BotDriver } from "../../replays/play/bot.ts";
@@ -144,8 +143,8 @@ export class GameScheduler<F extends ScheduledGame> {
       return { scheduled, session, failure: undefined };
     } catch (error) {
       if (session && error instanceof Forfeit) return { scheduled, session, failure: error };
-      if (error instanceof WorkLimitError) throw error.at(`seed ${seed}`);
-      throw error instanceof GameError ? new InputError(`seed ${seed}: ${error.message}`) : error;
+      const isGames = error instanceof WorkLimitError || error instanceof GameError;
+      throw isGames ? error.at(`seed ${seed}`) : error;
     }
   }
 }

@@ -1,9 +1,10 @@
 import { pathToFileURL } from "node:url";
-import { withErrorPlace } from "../../games/core/errors.ts";
+import { InputError, messageOf, withErrorPlace } from "../../games/core/errors.ts";
 import { type Game, hasSeats } from "../../games/core/game.ts";
 import { workLimit } from "../../games/core/work-limit.ts";
+import { crashedSession } from "../../replays/session/crash.ts";
 import { digest } from "../../replays/session/digest.ts";
-import { STEP_CAP } from "../../replays/session/log.ts";
+import { shortId, STEP_CAP } from "../../replays/session/log.ts";
 import { restore } from "../../replays/session/restore.ts";
 import { requireVerified } from "../../replays/session/verify.ts";
 import { Database } from "../../replays/store/db/database.ts";
@@ -68,7 +69,7 @@ export class SeedRunner {
         if (!entry.result) unplayed.push(entry);
         return entry;
       }));
-      await this.#schedulers[i].play(unplayed);
+      await this.#schedulers[i].play(unplayed).catch((error) => this.#keepCrash(error));
     }
     this.#writer?.flush();
     return seeds.map((_, i) => columns.map((entries) => entries[i].result!));
@@ -130,6 +131,15 @@ export class SeedRunner {
     const score = log.score ?? restore(this.game, log).score;
     const { seed, steps, ending, scores } = log;
     return { seed, steps, ending: ending ?? STEP_CAP, score, scores, session: id, reused: true };
+  }
+
+  /** Stores the session that crashed, if that is what `error` means, and rethrows. */
+  #keepCrash(error: unknown): never {
+    const log = crashedSession(error)?.log;
+    if (!log || !this.#writer) throw error;
+    this.#writer.add(log);
+    this.#writer.flush();
+    throw new InputError(`${messageOf(error)}; it is stored as session ${shortId(log.id)}`);
   }
 
   #saveResult({ scheduled, session, failure }: PlayedGame<Entry>): void {

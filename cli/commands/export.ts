@@ -1,12 +1,13 @@
 import { Argument } from "commander";
-import { InputError, withErrorPlace } from "../../games/core/errors.ts";
-import type { Game } from "../../games/core/game.ts";
+import { InputError } from "../../games/core/errors.ts";
 import { writeCast } from "../../replays/formats/cast.ts";
 import { writeRecording } from "../../replays/formats/recording.ts";
 import { writeScript } from "../../replays/formats/script.ts";
 import { writeTransitions } from "../../replays/formats/transitions.ts";
+import { escapeControls } from "../../replays/screen/escape.ts";
+import { VerificationError } from "../../replays/session/errors.ts";
 import { type Log, shortId } from "../../replays/session/log.ts";
-import { throwIfMismatch, verifyInBatches } from "../../replays/session/verify.ts";
+import { differenceText, type Replayable } from "../../replays/session/replayable.ts";
 import {
   choice,
   type CommandDefinition,
@@ -18,10 +19,9 @@ import {
 import { viewedSeat, wholeNumber } from "../flags/parsers.ts";
 import { outputFlag, SESSION_ARGUMENT, SESSION_FLAGS, viewedSeatFlag } from "../flags/shared.ts";
 import { openDatabase } from "../lookup/database.ts";
-import { gameFinder } from "../lookup/games.ts";
+import { replayablePart } from "../lookup/replayable.ts";
 import { loadLog } from "../lookup/sessions.ts";
 import { formatOf, writeResult } from "../process/files.ts";
-import { LongTask } from "../process/long-task.ts";
 import { printJson, printNote } from "../process/output.ts";
 
 const EXPORT_HINT =
@@ -80,37 +80,32 @@ async function run(flags: ExportFlags, name?: string): Promise<void> {
   const log = await loadLog(flags, name);
   const format = formatOf(flags, EXTENSIONS, "recording");
   if (flags.seat && format !== "cast") throw new InputError("--seat chooses the side of a cast");
-  const text = await textOf(flags, name, log, format);
+  // A recording is a plain copy of the log. It needs no game, so even a session that does not
+  // verify can be exported.
+  const part = format === "recording" ? undefined : await replayablePart(flags, name, log);
+  const mismatch = part?.mismatch;
+  if (mismatch && format !== "script") {
+    const hint = "Only a recording or a script can be written of it.";
+    throw new VerificationError(`${name}: ${differenceText(mismatch)} ${hint}`);
+  }
+  const text = part ? await textOf(flags, part, log, format) : writeRecording(log);
+  if (mismatch) printNote(escapeControls(`${name}: ${differenceText(mismatch)}`));
   if (!await writeResult(flags, text, true)) return;
-  if (flags.json) printJson({ id: log.id, format, output: flags.output });
+  if (flags.json) printJson({ id: log.id, format, output: flags.output, mismatch });
   else printNote(`Wrote session ${shortId(log.id)} to ${flags.output} (${format}).`);
 }
 
 async function textOf(
   flags: ExportFlags,
-  name: string,
+  { game, mismatch }: Replayable,
   log: Log,
   format: string,
 ): Promise<Iterable<string>> {
-  // A recording is a plain copy of the log. It needs no game, so even a session that does not
-  // verify can be exported.
-  if (format === "recording") return writeRecording(log);
-  const game = await verifyWithProgress(flags, name, log);
-  if (format === "script") return writeScript(game, log);
+  if (format === "script") return writeScript(game, log, mismatch);
   if (format === "transitions") return writeTransitions(game, log);
   if (format === "cast") return writeCast(game, log, viewedSeat(game, flags));
   const { exportedPage } = await import("../web/pages/exported.tsx");
   // A recording from a file may hold the database's secrets too.
   using db = await openDatabase(flags, "read");
   return [await exportedPage(db, flags.game, log)];
-}
-
-/** Verifies a session and returns its game. Shows progress, since a long session takes a while. */
-async function verifyWithProgress(flags: ExportFlags, name: string, log: Log): Promise<Game> {
-  const find = await gameFinder(flags);
-  const game = withErrorPlace(name, () => find(log));
-  using task = new LongTask(1, "sessions verified");
-  const mismatch = await task.runItem(verifyInBatches(game, log));
-  withErrorPlace(name, () => throwIfMismatch(mismatch));
-  return game;
 }

@@ -1,10 +1,15 @@
 import { InputError } from "../../games/core/errors.ts";
 import { formatNumber } from "../../replays/reports/numbers.ts";
-import { safeLine } from "../../replays/screen/escape.ts";
+import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
 import { turnLine } from "../../replays/screen/picture.ts";
+import { crashIn } from "../../replays/session/crash.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
 import type { SessionEngine } from "../../replays/session/engine.ts";
+import type { GameError } from "../../replays/session/errors.ts";
+import type { Log } from "../../replays/session/log.ts";
+import { type Replayable, type ReplayStop, replayStop } from "../../replays/session/replayable.ts";
 import { restore } from "../../replays/session/restore.ts";
+import { gameStack, stackLines } from "../../replays/session/stack.ts";
 import {
   type CommandDefinition,
   defineCommand,
@@ -14,14 +19,14 @@ import {
 } from "../flags/declare.ts";
 import { speed, viewedSeat, wholeNumber } from "../flags/parsers.ts";
 import { SESSION_FLAGS, sessionOrScriptArgument, viewedSeatFlag } from "../flags/shared.ts";
+import { replayablePart, requireStepPlays } from "../lookup/replayable.ts";
 import { loadLogOrScript } from "../lookup/scripts.ts";
-import { verifiedGame } from "../lookup/sessions.ts";
 import { useColoursOf } from "../play/extras.ts";
 import { defaultPlayFlags } from "../play/flags.ts";
 import { playWithEndScreen } from "../play/loop.ts";
 import { reportResult, resultJson } from "../play/report.ts";
 import { takeOver, watch } from "../play/watch.ts";
-import { print, printJson, printNote } from "../process/output.ts";
+import { hasPrinted, print, printError, printJson, printNote } from "../process/output.ts";
 import { isDumb } from "../terminal/capabilities.ts";
 import { hasTerminal } from "../terminal/screen.ts";
 import { cropToTerminal } from "../terminal/table.ts";
@@ -41,28 +46,46 @@ export const command: CommandDefinition = defineCommand({
   run,
 });
 
+/** A session that is being replayed. */
+interface Replay extends Replayable {
+  name: string;
+  stop: ReplayStop | undefined;
+  /** False for a script, whose session has no id. */
+  recorded: boolean;
+}
+
 async function run(flags: Flags, name: string): Promise<void> {
   const { log, isScript } = await loadLogOrScript(flags, name);
-  const recorded = !isScript;
-  const game = await verifiedGame(flags, name, log);
+  const part = await replayablePart(flags, name, log);
   const { from = 0 } = flags;
-  const seat = viewedSeat(game, flags);
   if (from > log.steps) throw new InputError(`--from ${from}: the session has ${log.steps} steps`);
-  const cursor = new Cursor(game, log).seek(from);
+  requireStepPlays(name, part, "--from", from);
+  const replay = { ...part, name, stop: replayStop(part, log), recorded: !isScript };
+  try {
+    await show(replay, flags);
+  } catch (error) {
+    const crash = crashIn(error);
+    if (!crash) throw error;
+    reportStop(replay, flags, crash);
+  }
+}
+
+async function show(replay: Replay, flags: Flags): Promise<void> {
+  const { game, log, stop } = replay;
+  const seat = viewedSeat(game, flags);
+  const cursor = new Cursor(game, log).seek(flags.from ?? 0);
   await useColoursOf(cursor);
   const wantsViewer = !flags.headless && hasTerminal();
   if (wantsViewer && isDumb()) {
     printNote("The replay viewer needs a terminal that can redraw, and TERM is dumb.");
   }
-  const opensViewer = wantsViewer && !isDumb();
-  if (!opensViewer) {
-    return flags.from === undefined
-      ? reportEnd(cursor, flags, { side: seat, recorded })
-      : reportStep(cursor, flags, { side: seat, recorded });
+  if (!wantsViewer || isDumb()) {
+    return (flags.from === undefined ? reportEnd : reportStep)(replay, cursor, flags, seat);
   }
-  const { takesOver, side } = await watch(cursor, { speed: flags.speed, seat });
+  const shownStop = stop && { mark: stop.mark, lines: [stop.text, ...stackOf(stop.crash)] };
+  const { takesOver, side } = await watch(cursor, { speed: flags.speed, seat, stop: shownStop });
   if (takesOver) await playWithEndScreen(await takeOver(cursor, defaultPlayFlags(flags), side));
-  else reportEnd(cursor, flags, { side, recorded });
+  else reportEnd(replay, cursor, flags, side);
 }
 
 /** Plays the rest of the log from the cursor, and returns the session at its last step. */
@@ -70,27 +93,56 @@ function playToEnd({ game, log, session }: Cursor): SessionEngine {
   return restore(game, log, session);
 }
 
-interface ReportOptions {
-  side: number | undefined;
-  /** False for a script, whose session has no id. */
-  recorded: boolean;
+function reportEnd(replay: Replay, cursor: Cursor, flags: Flags, side?: number): void {
+  const { stop, mismatch, recorded } = replay;
+  const session = playToEnd(cursor);
+  if (!mismatch && !stop?.crash) {
+    reportResult(session, flags, { side, recorded });
+    if (stop) printNote(escapeControls(stop.text));
+    return;
+  }
+  if (!flags.json) print(...cropToTerminal(session.frame(side)), "", placeOf(session, replay.log));
+  reportStop(replay, flags, stop?.crash);
 }
 
-function reportEnd(cursor: Cursor, flags: Flags, options: ReportOptions): void {
-  reportResult(playToEnd(cursor), flags, options);
+/**
+ * Reports that the replay has run into a difference or a crash. The exit code is 1 if the session
+ * does not verify, and otherwise 2, as it was when the game crashed in play.
+ */
+function reportStop({ name, stop, mismatch }: Replay, flags: Flags, crash?: GameError): void {
+  const isExpected = !crash || crash.message === stop?.crash?.message;
+  const error = `${name}: ${isExpected ? stop!.text : crash.message}`;
+  const stack = stackOf(crash);
+  printError(error);
+  if (!flags.json) print(...stack.map(escapeControls));
+  else if (!hasPrinted()) {
+    printJson({ error, step: crash?.step, mismatch, stack: crash && stack.map((at) => at.trim()) });
+  }
+  Deno.exitCode = mismatch ? 1 : 2;
+}
+
+function stackOf(crash: GameError | undefined): string[] {
+  return stackLines(gameStack(crash?.cause), Deno.cwd()).map((line) => `  ${line}`);
 }
 
 /** Prints the frame at the cursor. With `--json`, also prints the result of the whole session. */
-function reportStep(cursor: Cursor, flags: Flags, options: ReportOptions): void {
-  const { session, step, log } = cursor;
-  const frame = session.frame(options.side);
+function reportStep(replay: Replay, cursor: Cursor, flags: Flags, side?: number): void {
+  const { session, log } = cursor;
+  const { stop, mismatch } = replay;
+  const frame = session.frame(side);
   if (flags.json) {
-    const result = resultJson(playToEnd(cursor), options.recorded);
-    printJson({ ...result, frame: frame.map((line) => safeLine(line, false)) });
-  } else if (cursor.atEnd) reportEnd(cursor, flags, options);
-  else {
-    const place = `Step ${formatNumber(step)} of ${formatNumber(log.steps)}`;
-    const state = log.seats ? turnLine(log, session.ask.seat) : `Score so far: ${session.score}`;
-    print(...cropToTerminal(frame), "", `${place}. ${state.trimStart()}`);
-  }
+    const result = resultJson(playToEnd(cursor), replay.recorded);
+    printJson({ ...result, frame: frame.map((line) => safeLine(line, false)), mismatch });
+  } else if (cursor.atEnd && !stop) return reportEnd(replay, cursor, flags, side);
+  else print(...cropToTerminal(frame), "", placeOf(session, log));
+  if (stop) printNote(escapeControls(stop.text));
+}
+
+function placeOf(session: SessionEngine, log: Log): string {
+  const place = `Step ${formatNumber(session.steps)} of ${formatNumber(log.steps)}`;
+  const isOver = session.outcome || session.shownForfeit;
+  const state = log.seats
+    ? turnLine(log, isOver ? undefined : session.ask.seat)
+    : `Score so far: ${session.score}`;
+  return `${place}. ${state.trimStart()}`;
 }

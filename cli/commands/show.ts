@@ -3,6 +3,7 @@ import type { Game } from "../../games/core/game.ts";
 import { toJson } from "../../replays/formats/json.ts";
 import { localTime } from "../../replays/reports/times.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
+import { errorPlace } from "../../replays/session/crash.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
 import {
   ABORTED,
@@ -10,7 +11,9 @@ import {
   drawJson,
   endingName,
   eventsOf,
+  hasCrashed,
   type Log,
+  type SessionError,
   type Summary,
 } from "../../replays/session/log.ts";
 import { fullName } from "../../replays/session/names.ts";
@@ -39,7 +42,8 @@ async function run(flags: SessionFlags, name: string): Promise<void> {
     branches = branchesOf(db, log.id);
   }
   if (!flags.json) {
-    const asks = asksOf(await gameFinder(flags), log);
+    const find = await gameFinder(flags);
+    const asks = asksOf((log) => find(log, { orLatest: true }), log);
     return void await writeResult({}, describe(log, branches, asks));
   }
   printJson({
@@ -48,16 +52,19 @@ async function run(flags: SessionFlags, name: string): Promise<void> {
     inputs: log.inputs.map(([step, input, ms]) => ({ step, input, ms })),
     draws: log.draws.map(drawJson),
     checkpoints: log.checkpoints.map(([step, state]) => ({ step, state })),
+    notes: log.notes?.map(([step, notes]) => ({ step, ...notes })),
   });
 }
 
 /**
- * Yields the id of the ask that each input answered. Asks are not stored, so this replays the log.
+ * Yields the id of the ask that each input answered, and then the fatal answer's. Asks are not
+ * stored, so this replays the log.
  */
 function* asksOf(find: (log: Log) => Game, log: Log): Generator<string, void> {
   try {
     const cursor = new Cursor(find(log), log);
-    for (const [step] of log.inputs) {
+    const steps = log.inputs.map(([step]) => step);
+    for (const step of log.error ? [...steps, log.error.step] : steps) {
       const { id, seat } = cursor.seek(step - 1).session.ask;
       yield log.seats ? `seat ${seat} ${id}` : id;
     }
@@ -90,13 +97,14 @@ function* describe(
     [
       "Ending",
       log.ending ??
-        `${endingName(log) ?? "unfinished"}${
+        `${endingName(log) ?? (hasCrashed(log) ? "crashed" : "unfinished")}${
           log.stopped && log.stopped !== ABORTED ? ` (${log.stopped})` : ""
         }`,
     ],
     log.scores
       ? ["Scores", `${log.scores.join(", ")} (${verdictOf(log)})`]
       : ["Score", log.score?.toString()],
+    ...log.error ? errorFacts(log.error) : [],
   ];
   for (const [label, fact] of facts) if (fact) yield `${label!.padEnd(9)}${escapeControls(fact)}\n`;
 
@@ -106,6 +114,16 @@ function* describe(
     if (input) yield line(step, asks.next().value ?? "", input[1], input[2] ?? "", drawn);
     else if (drawn) yield line(step, "", step === 0 ? "(set-up)" : "(idle)", "", drawn);
   }
+  const { error } = log;
+  if (error?.source === "step") {
+    yield line(error.step, asks.next().value ?? "", error.input!, "", "(crashed)");
+  }
+}
+
+function errorFacts(error: SessionError): string[][] {
+  const lines = [...error.message.split("\n"), ...error.trace?.split("\n") ?? []];
+  const label = error.source === "bot" ? "Failure" : "Crash";
+  return [[label, errorPlace(error)], ...lines.map((text) => ["", text])];
 }
 
 function line(...cells: (string | number)[]): string {

@@ -75,7 +75,11 @@ export async function playWithEndScreen(
 async function chooseNext(ended: EndedGame, ui: PlayUi): Promise<NextGame | undefined> {
   while (!interrupted.aborted) {
     const action = await ui.endScreen(ended);
-    if (action !== "watch") return await action?.();
+    try {
+      if (action !== "watch") return await action?.();
+    } catch (error) {
+      return (await import("./crash.ts")).keepSetUpCrash(error, ended.flags);
+    }
     const { takeOver, watch } = await import("./watch.ts");
     const cursor = new Cursor(ended.session.game, ended.session.log);
     const { takesOver, side } = await watch(cursor, { seat: ended.side }, ui.screen);

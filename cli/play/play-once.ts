@@ -32,8 +32,10 @@ export async function playOnce(next: NextGame): Promise<EndedGame | undefined> {
   const people = players.filter(({ script, bot }) => !script && !bot).length;
   const onScreen = !flags.headless && hasTerminal() && flags.script !== "-";
   await useColoursOf(session);
-  const hidesSeats = people > 1 && seatsDiffer(session);
-  if (onScreen && (people === 0 || hidesSeats || session.ask.kind === "tick")) requireRedrawing();
+  if (onScreen && isDumb()) {
+    const hidesSeats = people > 1 && seatsDiffer(session);
+    if (people === 0 || hidesSeats || session.ask.kind === "tick") requireRedrawing();
+  }
   // On screen, warnings are printed at the end, so that the last frame does not scroll them away.
   const warnings: string[] = [];
   const warn = (text: string): void => onScreen ? void warnings.push(text) : printNote(text);
@@ -46,32 +48,38 @@ export async function playOnce(next: NextGame): Promise<EndedGame | undefined> {
   const scripts = scriptsOf(lineup);
 
   let failure: unknown;
+  const side = (): number | undefined => lineup.perSeat && visibleSeat(drivers.bySeat);
   await playAndRecord(db, session, async (atPrompt) => {
-    if (!onScreen) {
+    if (onScreen) {
+      using screen = new Screen();
+      await playOnScreen(screen, next, drivers, atPrompt);
+    } else {
       const bySeat = drivers.bySeat as Driver[];
       const options = { maxSteps: flags.maxSteps, signal: interrupted };
-      return playOn(session, lineup.perSeat ? bySeat : bySeat[0], options);
+      await playOn(session, lineup.perSeat ? bySeat : bySeat[0], options);
     }
-    using screen = new Screen();
-    return await playOnScreen(screen, next, drivers, atPrompt);
+    // The last frame is drawn before the last save, so that a crash in drawing it is stored.
+    if (!flags.json) session.frame(side());
   }, lock).catch((error) => failure = error);
 
   const isInteractive = onScreen && people > 0 && scripts.length === 0 && !flags.bot && !flags.json;
-  const side = lineup.perSeat && visibleSeat(drivers.bySeat);
   const lines: string[] = [];
   if (isInteractive && openedDb && !failure && dropIfUnplayed(openedDb, session.log)) {
     printNote("Left before the first move, so there is nothing to keep.");
+  } else if (failure instanceof GameError) {
+    (await import("./crash.ts")).explainCrash(session.log, flags);
   } else if (!(failure instanceof ScriptError)) {
     // Imported only here, so that the game starts sooner.
     const { reportResult, reportStored } = await import("./report.ts");
     const unsaved = failure instanceof StorageError;
-    // A game that threw may be impossible to render, and would throw again if continued.
     if (!failure || unsaved || (failure instanceof Forfeit && lineup.perSeat)) {
       const recorded = db !== undefined;
-      lines.push(...reportResult(session, flags, { frame: frame?.(), side, remark, recorded }));
+      lines.push(
+        ...reportResult(session, flags, { frame: frame?.(), side: side(), remark, recorded }),
+      );
     }
     if (db && !unsaved && !flags.json) {
-      lines.push(...reportStored(db, session, flags, !(failure instanceof GameError)));
+      lines.push(...reportStored(db, session, flags));
     }
   }
   for (const warning of warnings) printNote(warning);
@@ -89,8 +97,8 @@ export async function playOnce(next: NextGame): Promise<EndedGame | undefined> {
     session,
     flags,
     lineup: nextLineup,
-    frame: frame?.() ?? session.frame(side),
-    side,
+    frame: frame?.() ?? session.frame(side()),
+    side: side(),
     lines,
     latest,
     ghost,

@@ -8,7 +8,7 @@ import { NOT_RECORDED, standingAfter } from "../../replays/reports/standing.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import type { SessionEngine } from "../../replays/session/engine.ts";
 import { isBuiltIn } from "../../replays/session/find-game.ts";
-import { isDecided, shortId } from "../../replays/session/log.ts";
+import { hasCrashed, isDecided, shortId } from "../../replays/session/log.ts";
 import { fullName } from "../../replays/session/names.ts";
 import { isBuiltInBot, verdictAndReason, verdictOf } from "../../replays/session/seats.ts";
 import { nextRound } from "../../replays/store/club/attempts.ts";
@@ -58,7 +58,9 @@ function resultLine(session: SessionEngine): string {
   const { game, log, score } = session;
   const length = formatCount(log.steps, "step");
   if (!isDecided(log)) {
-    return `Unfinished after ${length}${log.seats ? "." : `. Score so far: ${score}`}`;
+    return `${hasCrashed(log) ? "Crashed" : "Unfinished"} after ${length}${
+      log.seats ? "." : `. Score so far: ${score}`
+    }`;
   }
   if (process.stdout.isTTY) {
     const words = verdictAndReason(game, log) ?? endingText(game, log.ending!);
@@ -108,11 +110,10 @@ export function reportStored(
   db: Database,
   session: SessionEngine,
   flags: PlayFlags,
-  resumable: boolean,
 ): string[] {
   const standing = printWrapped(standingAfter(db, session).map(escapeControls));
   // A command is not wrapped, so that it can be copied whole.
-  const continuation = resumable && continuationHint(db, session, flags);
+  const continuation = continuationHint(db, session, flags);
   if (continuation) print(continuation);
   print(`Replay it: ${sessionCommand(flags, "replay", shortId(session.id))}`);
   return standing;

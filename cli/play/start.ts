@@ -22,5 +22,9 @@ export async function firstGame(
   const lineup = hasSeats(game)
     ? await (await import("./seat-assigner.ts")).newLineup(game, flags)
     : await choosePlayerWithLogin(game, flags);
-  return lineup && newGame(lineup);
+  try {
+    return lineup && await newGame(lineup);
+  } catch (error) {
+    return (await import("./crash.ts")).keepSetUpCrash(error, flags);
+  }
 }

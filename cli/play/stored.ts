@@ -3,12 +3,13 @@
 import { InputError } from "../../games/core/errors.ts";
 import { type Game, hasSeats } from "../../games/core/game.ts";
 import type { SessionEngine } from "../../replays/session/engine.ts";
+import { VerificationError } from "../../replays/session/errors.ts";
 import { type Log, shortId } from "../../replays/session/log.ts";
 import { fullName, type Player } from "../../replays/session/names.ts";
 import { restoreVerified } from "../../replays/session/restore.ts";
 import { registeredPlayers } from "../../replays/session/seats.ts";
 import { nextRound, openAttempt } from "../../replays/store/club/attempts.ts";
-import { type Challenge, requireSolo } from "../../replays/store/club/challenges.ts";
+import { type Challenge, challengeOf, requireSolo } from "../../replays/store/club/challenges.ts";
 import { type Account, findAccount } from "../../replays/store/club/players.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import { SessionLock } from "../../replays/store/sessions/locks.ts";
@@ -16,6 +17,7 @@ import { loadSession } from "../../replays/store/sessions/sessions.ts";
 import { unfinishedOf, whyNotContinuable } from "../../replays/store/sessions/unfinished.ts";
 import { namedAccount, requireAccount, requireChallenge } from "../lookup/club.ts";
 import { openDatabase } from "../lookup/database.ts";
+import { sessionCommand } from "../process/command-line.ts";
 import { extrasOf } from "./extras.ts";
 import type { PlayFlags } from "./flags.ts";
 import { logIn } from "./login.ts";
@@ -68,7 +70,7 @@ export async function storedGame(
   using cleanup = new DisposableStack();
   const db = cleanup.use(await openDatabase(flags, "write"));
   const lock = cleanup.use(new SessionLock(db));
-  const session = lockAndRestore(lock, game, id);
+  const session = lockAndRestore(lock, game, flags, id);
   const { log } = session;
   if (flags.maxSteps !== undefined && flags.maxSteps <= log.steps) {
     throw new InputError(
@@ -105,13 +107,26 @@ async function continuedLineup(
   return lineup;
 }
 
-function lockAndRestore(lock: SessionLock, game: Game, id: string): SessionEngine {
+function lockAndRestore(
+  lock: SessionLock,
+  game: Game,
+  flags: PlayFlags,
+  id: string,
+): SessionEngine {
   const log = lock.take(id) ? loadSession(lock.db, id) : undefined;
   const why = log
     ? whyNotContinuable(lock.db, log)
     : "is being played in another terminal or in a browser; leave it there first";
   if (why) throw new InputError(`game ${shortId(id)} ${why}`);
-  return restoreVerified(game, log!);
+  try {
+    return restoreVerified(game, log!);
+  } catch (error) {
+    if (!(error instanceof VerificationError) || challengeOf(lock.db, id)) throw error;
+    const resume = sessionCommand(flags, "resume", shortId(id));
+    throw new VerificationError(
+      `game ${shortId(id)}: ${error.message}. To go on from before that step, unranked: ${resume}`,
+    );
+  }
 }
 
 /**

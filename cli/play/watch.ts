@@ -1,6 +1,6 @@
 // Opens the replay viewer at a terminal, and sets up a branch if the user takes over.
 
-import { Playback } from "../../replays/play/playback.ts";
+import { Playback, type PlaybackOptions } from "../../replays/play/playback.ts";
 import { branch, type Cursor } from "../../replays/session/cursor.ts";
 import { TerminalDisplay } from "../terminal/display.ts";
 import { Screen } from "../terminal/screen.ts";
@@ -22,7 +22,7 @@ interface WatchResult {
  */
 export async function watch(
   cursor: Cursor,
-  options: { speed?: number; seat?: number } = {},
+  options: Pick<PlaybackOptions, "speed" | "seat" | "stop"> = {},
   screen?: Screen,
 ): Promise<WatchResult> {
   await useColoursOf(cursor);

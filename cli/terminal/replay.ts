@@ -14,10 +14,11 @@ const STATES = { playing: "Playing", paused: "Paused ", end: "End    " };
 const PANEL_LINES = 6;
 
 export function renderReplay(screen: Screen, scene: Scene & { kind: "replay" }): Frame {
-  const { line, position, position: { details, notice, turn, side } } = scene;
+  const { line, position, position: { details, notice, turn, side, stop, state } } = scene;
   const promptLines = [turn, line].filter((text) => text !== undefined);
   const isCropped = overflows(screen, scene.frame, screen.rows - 2 - promptLines.length);
   const controls = [
+    ...stop && state === "end" ? stopPanel(stop.lines, screen.columns) : [],
     ...details === undefined ? [] : detailsPanel(details, screen.columns),
     timeline(position, screen.columns),
     notice
@@ -34,14 +35,23 @@ export function renderReplay(screen: Screen, scene: Scene & { kind: "replay" }):
   return [...game, ...controls];
 }
 
-function timeline({ state, step, steps, speed, side }: ReplayPosition, columns: number): string {
+function timeline(
+  { state, step, steps, speed, side, stop }: ReplayPosition,
+  columns: number,
+): string {
   const label = STATES[state];
   const place = `step ${String(step).padStart(String(steps).length)}/${steps}  ` +
-    `${Number(speed.toPrecision(4))}x`.padEnd(5) + (side ? ` side: ${escapeControls(side)}` : "");
+    `${Number(speed.toPrecision(4))}x`.padEnd(5) + (side ? ` side: ${escapeControls(side)}` : "") +
+    (stop ? ` ${ink("red", stop.mark)} at the end` : "");
   const width = Math.max(1, Math.min(columns, 80) - label.length - widthOf(place) - 3);
   const done = Math.round(width * step / Math.max(1, steps));
   const bar = ink("cyan", "█".repeat(done)) + "░".repeat(width - done);
   return `${ink("bold", label)} ${bar} ${place}`;
+}
+
+function stopPanel(lines: string[], columns: number): string[] {
+  return lines.flatMap((line) => wrap(escapeControls(line), Math.max(20, columns - 1)))
+    .slice(0, PANEL_LINES).map((line) => ink("red", line));
 }
 
 function detailsPanel(details: string, columns: number): string[] {

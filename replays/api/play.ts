@@ -2,6 +2,7 @@ import type { GameDefinition } from "../../games/core/definition.ts";
 import { withErrorPlace } from "../../games/core/errors.ts";
 import { validateGame } from "../../games/core/game.ts";
 import { readSeed } from "../../games/core/rng.ts";
+import { crashedSession } from "../session/crash.ts";
 import { SessionEngine } from "../session/engine.ts";
 import { readName } from "../session/names.ts";
 import { resolveGame } from "./arguments.ts";
@@ -9,7 +10,8 @@ import { type Session, wrapEngine } from "./session.ts";
 
 /**
  * Starts a session. A built-in game may be given by its id. If `seed` is left out, a random one is
- * generated. Throws if the seed, an option or the player's name is not valid.
+ * generated. Throws if the seed, an option or the player's name is not valid. If the game crashes in
+ * its set-up, the error has a `session` that holds the crash, and can be saved like any other.
  *
  * @example
  * ```ts
@@ -26,12 +28,18 @@ export function play<Options, View>(
 ): Session<View> {
   const game = resolveGame(definition);
   validateGame(game);
-  return wrapEngine(
-    new SessionEngine(game, {
-      origin: "library",
-      player: withErrorPlace("player", () => readName(setup.player ?? "program")),
-      seed: setup.seed === undefined ? undefined : readSeed(setup.seed),
-      options: setup.options,
-    }),
-  );
+  try {
+    return wrapEngine(
+      new SessionEngine(game, {
+        origin: "library",
+        player: withErrorPlace("player", () => readName(setup.player ?? "program")),
+        seed: setup.seed === undefined ? undefined : readSeed(setup.seed),
+        options: setup.options,
+      }),
+    );
+  } catch (error) {
+    const crashed = crashedSession(error);
+    if (crashed) Object.defineProperty(error, "session", { value: wrapEngine(crashed) });
+    throw error;
+  }
 }

@@ -7,6 +7,7 @@ import type { Outcome } from "../../games/core/game.ts";
 import { readSeed } from "../../games/core/rng.ts";
 import type { SessionEngine } from "../session/engine.ts";
 import { fork } from "../session/fork.ts";
+import { type SessionError } from "../session/log.ts";
 import { type Transition, transitionsOf } from "../session/transitions.ts";
 import { requireWhole } from "./arguments.ts";
 
@@ -22,6 +23,8 @@ export interface Session<View = unknown> {
   readonly ask: Ask;
   /** How the game ended, or undefined if it has not. */
   readonly outcome: Outcome | undefined;
+  /** What went wrong, if the game crashed or a bot failed. It is saved with the session. */
+  readonly error?: SessionError;
   /**
    * Returns what a player may know. In a game with seats, returns the view of `seat`, or a
    * spectator's view if `seat` is left out.
@@ -31,7 +34,7 @@ export interface Session<View = unknown> {
   frame(seat?: number): Frame;
   /**
    * Plays an answer, written as a player would type it. If the answer is not legal, returns a
-   * refusal and changes nothing. If the game throws, the session keeps its earlier steps, and every
+   * refusal and changes nothing. If the game throws, the session keeps its earlier steps and the error, and every
    * later call throws the same error.
    */
   answer(typed: string | number): Refusal | undefined;
@@ -113,6 +116,9 @@ export function wrapEngine<View>(engine: SessionEngine<View>, isReadOnly = false
     },
     get outcome(): Outcome | undefined {
       return engine.outcome;
+    },
+    get error(): SessionError | undefined {
+      return engine.log.error && { ...engine.log.error };
     },
     view: (seat) => engine.view(seat),
     frame: (seat) => engine.frame(seat),

@@ -23,6 +23,16 @@ export interface ReplayPosition {
    * switch between views.
    */
   side?: string;
+  /** Present if the replay runs into something after its last step. */
+  stop?: ShownStop;
+}
+
+/** A difference or a crash after a replay's last step, as the viewer shows it. */
+export interface ShownStop {
+  /** A word for the timeline, such as "crashes". */
+  mark: string;
+  /** What happens, to be shown at the last step. It is users' text, not yet escaped. */
+  lines: string[];
 }
 
 /** The state of a take-over's slow-motion and single-step controls. */

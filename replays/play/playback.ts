@@ -2,9 +2,10 @@ import type { Frame } from "../../games/core/frame.ts";
 import { turnLine } from "../screen/picture.ts";
 import type { Cursor } from "../session/cursor.ts";
 import type { SessionEngine } from "../session/engine.ts";
+import { GameError } from "../session/errors.ts";
 import { describeDraw, rowsOf } from "../session/log.ts";
 import { seatNames } from "../session/seats.ts";
-import { type Display, FRAME_MS, isLeaveEvent, type Scene } from "./display.ts";
+import { type Display, FRAME_MS, isLeaveEvent, type Scene, type ShownStop } from "./display.ts";
 import { isAskHidden, type Keyframe, nextKeyframes, promptLine } from "./keyframes.ts";
 
 /** If no key has been pressed, a replay closes this long after reaching its end. */
@@ -28,6 +29,7 @@ export interface PlaybackOptions {
   frame?: (session: SessionEngine, seat?: number) => Frame;
   /** The seat whose view is shown first. Ignored if `sealed` is set. */
   seat?: number;
+  stop?: ShownStop;
 }
 
 /** Plays a session back on a display, with keys to pause, seek and change speed. */
@@ -176,7 +178,7 @@ export class Playback {
     const prompt = asking && !isAskHidden(session, seat) ? promptLine(session.ask.prompt) : "";
     return {
       kind: "replay",
-      frame: this.options.frame?.(session, seat) ?? session.frame(seat),
+      frame: this.#frame(),
       line: asking ? this.#keyframes[0]?.line ?? prompt : undefined,
       position: {
         state: atEnd ? "end" : this.#playing ? "playing" : "paused",
@@ -187,8 +189,20 @@ export class Playback {
         notice: this.#notice,
         turn: log.seats && turnLine(log, over ? undefined : session.ask.seat),
         side: sides.length ? sides[seat ?? -1] ?? "spectator" : undefined,
+        stop: this.options.stop,
       },
     };
+  }
+
+  #frame(): Frame {
+    const { cursor: { session, atEnd }, options, seat } = this;
+    try {
+      return options.frame?.(session, seat) ?? session.frame(seat);
+    } catch (error) {
+      // The crash that the replay stops at may be in drawing its last frame.
+      if (error instanceof GameError && atEnd && options.stop) return [];
+      throw error;
+    }
   }
 
   /** Describes the input and the draws of the step that led to the current frame. */

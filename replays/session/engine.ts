@@ -1,4 +1,3 @@
-import { describeThrown } from "./stack.ts";
 import { type Ask, readAnswer, type Refusal } from "../../games/core/ask.ts";
 import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
@@ -21,6 +20,7 @@ import {
   type SessionError,
 } from "./log.ts";
 import { ForkedRng, type Reseed } from "./reseed.ts";
+import { describeThrown } from "./stack.ts";
 
 /** A real-time game gets a checkpoint at each multiple of this many steps. */
 const CHECKPOINT_TICKS = 100;
@@ -113,9 +113,9 @@ export class SessionEngine<View = unknown> {
     return this.log.steps;
   }
 
-  /** The question that the game is waiting on. Meaningless once there is an outcome. */
+  /** The question that the game is waiting on. Meaningless after an outcome or a crash. */
   get ask(): Ask {
-    return this.#run.ask;
+    return this.#run?.ask;
   }
 
   get outcome(): Outcome | undefined {
@@ -331,6 +331,7 @@ export class SessionEngine<View = unknown> {
 
   /** Calls game code that only reads the state. If that throws, the session is marked as failed. */
   #guard<T>(call: () => T, seat: number | null = null): T {
+    if (!this.#run) throw this.#failure;
     try {
       return call();
     } catch (cause) {

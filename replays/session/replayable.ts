@@ -1,30 +1,38 @@
 // The part of a session that today's code can still play, for replaying, resuming and exporting it.
 
 import type { Game } from "../../games/core/game.ts";
-import { type Log, rowsOf } from "./log.ts";
-import { type Mismatch, verify } from "./verify.ts";
+import { errorPlace, reproduceCrash } from "./crash.ts";
+import { Cursor } from "./cursor.ts";
+import { SessionEngine } from "./engine.ts";
+import { GameError } from "./errors.ts";
+import { hasCrashed, type Log, rowsOf } from "./log.ts";
+import { thrownText } from "./stack.ts";
+import { type Mismatch, throwIfMismatch } from "./verify.ts";
 
 export interface Replayable {
   game: Game;
-  /** The whole log if it verifies. Otherwise its steps before `mismatch`, with no result. */
+  /** The whole log if no step differs. Otherwise its steps before `mismatch`, with no result. */
   log: Log;
   /** The first difference from the recording. Absent only if the session verifies. */
   mismatch?: Mismatch;
 }
 
+/** A mismatch in one of these fields leaves not even the set-up to show. */
+const UNPLAYABLE = ["options", "seats", "error"];
+
 /**
  * Returns as much of `log` as `game` plays as it was recorded. If `game` has another version of the
- * rules, the session does not verify even if every step is the same.
+ * rules, the session does not verify even if every step is the same. `found` is what `verify` gives.
  */
-export function replayable(game: Game, log: Log, found = verify(game, log)): Replayable {
-  if (found) return { game, log: firstSteps(log, lastMatchingStep(log, found)), mismatch: found };
+export function replayable(game: Game, log: Log, found: Mismatch | undefined): Replayable {
+  if (found) {
+    if (UNPLAYABLE.includes(found.field)) throwIfMismatch(found);
+    const steps = Math.max(0, Math.min(found.step, log.steps) - 1);
+    return { game, log: firstSteps(log, steps), mismatch: found };
+  }
   if (game.rules === log.rules) return { game, log };
   const mismatch = { step: log.steps, field: "rules", expected: game.rules, found: log.rules };
   return { game, log, mismatch };
-}
-
-function lastMatchingStep(log: Log, { step }: Mismatch): number {
-  return Math.max(0, Math.min(step - 1, log.steps));
 }
 
 /** Returns a copy of `log` that is unfinished after `steps` steps. */
@@ -43,18 +51,56 @@ export function firstSteps(log: Log, steps: number): Log {
   };
 }
 
-/** Describes the first difference in one sentence, with the recorded value first. */
+/** Describes the first difference, with the recorded value first. */
 export function differenceText({ step, field, expected, found }: Mismatch): string {
   if (field === "rules") {
-    return `It was played under rules version ${found}, and is run here under ${expected}, ` +
-      "so it is not verified. No step differs.";
+    return `It does not verify: it was played under version ${found} of the rules, and is run ` +
+      `here under version ${expected}. No step differs.`;
   }
   const change = field === "input" && expected !== null
-    ? `the answer ${JSON.stringify(found)} is no longer ${expected}`
+    ? `the answer ${JSON.stringify(found)} is not ${expected}`
     : field === "game"
-    ? `the game now throws: ${found}`
-    : field === "options"
-    ? `its options are refused: ${found}`
+    ? `the game now crashes: ${found}`
     : `${field} was ${found ?? "none"}, and is now ${expected ?? "none"}`;
-  return `It no longer verifies. The first difference is at step ${step}: ${change}.`;
+  return `It does not verify. The first difference is at step ${step}: ${change}`
+    .replace(/[^.!?]$/, "$&.");
+}
+
+/** What a replay runs into after its last step. */
+export interface ReplayStop {
+  /** A word for the timeline. */
+  mark: "differs" | "crashes" | "mended" | "failed";
+  /** What happens there, in a sentence or two. */
+  text: string;
+  /** The error, if the game throws there today. */
+  crash?: GameError;
+}
+
+/**
+ * Returns the difference, crash or bot's failure at which a replay of `whole` stops, or undefined if
+ * it simply reaches the session's last step.
+ */
+export function replayStop(
+  { game, log, mismatch }: Replayable,
+  whole: Log,
+): ReplayStop | undefined {
+  const crash = mismatch?.field === "game"
+    ? crashBefore(game, whole, mismatch.step)
+    : reproduceCrash(game, log);
+  if (mismatch) return { mark: "differs", text: differenceText(mismatch), crash };
+  if (!log.error) return;
+  const { message } = log.error, place = errorPlace(log.error);
+  if (!hasCrashed(log)) return { mark: "failed", text: `A bot failed ${place}: ${message}` };
+  return crash
+    ? { mark: "crashes", text: `The game crashes ${place}: ${thrownText(crash.cause)}`, crash }
+    : { mark: "mended", text: `The game no longer crashes ${place}. It threw: ${message}` };
+}
+
+function crashBefore(game: Game, log: Log, step: number): GameError | undefined {
+  try {
+    new Cursor(game, log, new SessionEngine(game, log)).seek(step);
+  } catch (error) {
+    if (error instanceof GameError) return error;
+    throw error;
+  }
 }

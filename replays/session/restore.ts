@@ -1,6 +1,7 @@
 // Rebuilding a session from its log.
 
 import { type Game, gameWithRules } from "../../games/core/game.ts";
+import { crashedSession } from "./crash.ts";
 import { Cursor } from "./cursor.ts";
 import { SessionEngine } from "./engine.ts";
 import type { Log } from "./log.ts";
@@ -27,7 +28,7 @@ export function restore(
 }
 
 /** Copies the error and the notes, which playing the steps again does not produce. */
-export function copyAnnotations({ error, notes }: Log, to: Log): void {
+function copyAnnotations({ error, notes }: Log, to: Log): void {
   if (error) to.error = error;
   if (notes) to.notes = [...notes];
 }
@@ -39,5 +40,13 @@ export function copyAnnotations({ error, notes }: Log, to: Log): void {
 export function restoreVerified(latest: Game, log: Log): SessionEngine {
   const game = gameWithRules(latest, log.rules);
   requireVerified(game, log);
-  return restore(game, log);
+  try {
+    return restore(game, log);
+  } catch (error) {
+    // A session whose set-up still crashes has no state, but its error can be read.
+    const crashed = log.error?.source === "start" && crashedSession(error);
+    if (!crashed) throw error;
+    copyAnnotations(log, crashed.log);
+    return crashed;
+  }
 }
