@@ -5,6 +5,8 @@ import { digest } from "../../replays/session/digest.ts";
 import { wordsOf } from "../bots/shell.ts";
 import { type BotSpec, isFile } from "../bots/spec.ts";
 import { MODULE } from "../load-game.ts";
+import { localFilesOf } from "../modules/bundler.ts";
+import { isBundled } from "../modules/import.ts";
 
 /**
  * New identities for built-in bots that play differently from a released version, so that the
@@ -30,10 +32,14 @@ export async function botIdentity(spec: BotSpec, game = ""): Promise<string> {
   return digest(player, parts, allow?.toSorted());
 }
 
-/** Hashes a file and, if it is a module, the files that it refers to as "./x" or "../x". */
+/**
+ * Hashes a file and, if it is a module, the files that it refers to as "./x" or "../x",
+ * or through its project's import map.
+ */
 async function hashFiles(path: string): Promise<string> {
   const hash = createHash("sha256");
-  const files = new Set([resolve(path)]);
+  const mapped = MODULE.test(path) && isBundled(path) ? await localFilesOf(path) : [];
+  const files = new Set([resolve(path), ...mapped.filter(isFile)]);
   for (const file of files) {
     for await (const bytes of createReadStream(file)) hash.update(bytes);
     if (!MODULE.test(file)) continue;

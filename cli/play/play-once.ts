@@ -13,6 +13,7 @@ import { interrupted } from "../process/interrupt.ts";
 import { printError, printNote } from "../process/output.ts";
 import { isDumb } from "../terminal/capabilities.ts";
 import { hasTerminal, requireRedrawing, Screen } from "../terminal/screen.ts";
+import { watchDeadline } from "./deadline.ts";
 import { openDrivers, playOnScreen } from "./drivers.ts";
 import { useColoursOf } from "./extras.ts";
 import type { PlayFlags } from "./flags.ts";
@@ -52,6 +53,7 @@ export async function playOnce(next: NextGame): Promise<EndedGame | undefined> {
   await playAndRecord(db, session, async (atPrompt) => {
     if (onScreen) {
       using screen = new Screen();
+      using _deadline = lockedDb && watchDeadline(lockedDb, session.id, screen);
       await playOnScreen(screen, next, drivers, atPrompt);
     } else {
       const bySeat = drivers.bySeat as Driver[];

@@ -1,6 +1,6 @@
 import process from "node:process";
 import { InputError } from "../../games/core/errors.ts";
-import type { Frame } from "../../games/core/frame.ts";
+import { type Frame, ink } from "../../games/core/frame.ts";
 import { AnswerGate } from "../../replays/play/answer-gate.ts";
 import { EventQueue } from "../../replays/play/events.ts";
 import { Painter } from "../../replays/screen/painter.ts";
@@ -24,6 +24,8 @@ const WINDOWS = Deno.build.os === "windows";
 const SIZE_POLL_MS = 200;
 /** How long to wait so that signals that were sent together have all been handled. */
 const SIGNAL_DELAY_MS = 20;
+/** How long an announcement covers the last line of a frame that fills the window. */
+const ANNOUNCEMENT_MS = 10_000;
 
 /** When results go to a pipe, the game can still be drawn on standard error. */
 const output = [process.stdout, process.stderr].find((stream) => stream.isTTY);
@@ -62,6 +64,8 @@ export class Screen implements Disposable {
   #active = false;
   #mouse = false;
   #printed = "";
+  #shown: Parameters<Screen["show"]> = [[]];
+  #announcement: { line: string; coversUntil: number } | undefined;
   readonly #cleanup = new DisposableStack();
 
   constructor() {
@@ -92,10 +96,15 @@ export class Screen implements Disposable {
    * or hidden if that is absent.
    */
   show(frame: Frame, cursor?: { row: number; column: number }): void {
+    this.#shown = [frame, cursor];
     if (!this.#active) return;
     let bytes = this.#painter ? "" : CLEAR + HIDE_CURSOR;
     this.#painter ??= new Painter(this.columns, true);
     const lines = frame.slice(0, this.rows);
+    const news = this.#announcement;
+    if (news && (lines.length < this.rows || performance.now() < news.coversUntil)) {
+      lines[Math.min(lines.length, this.rows - 1)] = news.line;
+    }
     bytes += withAsciiFallback(
       this.#painter.paint(
         hasColour(output!) ? lines : lines.map((line) => sanitiseFor(output!, line)),
@@ -105,6 +114,14 @@ export class Screen implements Disposable {
     if (!bytes && cursorCode === this.#cursor) return;
     writeScreen(output!, (this.#cursor && HIDE_CURSOR) + bytes + cursorCode);
     this.#cursor = cursorCode;
+  }
+
+  /** Shows a line of news under this frame and every later one. */
+  announce(text: string): void {
+    if (this.dumb) return this.print([text]);
+    const coversUntil = performance.now() + ANNOUNCEMENT_MS;
+    this.#announcement = { line: ink(["bold", "yellow"], text), coversUntil };
+    this.show(...this.#shown);
   }
 
   /** Turns mouse reporting on or off. While it is on, the user cannot select text by dragging. */

@@ -2,7 +2,7 @@ import { InputError } from "../../games/core/errors.ts";
 
 /** A failed request, with its HTTP status and a message to show to the visitor. */
 export class HttpError extends Error {
-  constructor(readonly status: 400 | 403 | 404 | 409 | 429 | 500, message: string) {
+  constructor(readonly status: 400 | 403 | 404 | 409 | 429 | 500 | 503, message: string) {
     super(message);
   }
 }

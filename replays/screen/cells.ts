@@ -72,6 +72,8 @@ export function toCells(line: string, columns: number, colour: boolean): Cells {
         : (graphemes ??= new Intl.Segmenter()).segment(escapeControls(part))
     ) {
       const char = typeof piece === "string" ? piece : piece.segment;
+      // A left-to-right mark has no cell of its own, so it joins the character before it.
+      if (char === "\u200e" && chars.length) chars[chars.findLastIndex(Boolean)] += char;
       const width = narrow || NARROW.test(char) ? 1 : stringWidth.default(char);
       if (chars.length + width > columns) return { chars, styles };
       for (let cell = 0; cell < width; cell++) {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { completeGame, definitionOf } from "../../games/core/definition.ts";
+import { completeGame } from "../../games/core/definition.ts";
 import { SeededRng } from "../../games/core/rng.ts";
 import { fury, ink, pick, shuffle } from "../../mod.ts";
 
@@ -10,9 +10,7 @@ Deno.test("options that are left out are none", () => {
   assert.deepEqual([game.id, game.options({})], ["bare", {}]);
   assert.throws(() => game.options({ size: 1 }), /unknown option "size". This game has none/);
   assert.equal(completeGame(bare), game);
-  assert.equal(definitionOf(game), bare);
   assert.equal(completeGame(fury), fury);
-  assert.equal(definitionOf(fury), fury);
   const [earlier] = completeGame({ ...fury, earlier: [{ ...bare, rules: 0 }] }).earlier!;
   assert.deepEqual(earlier.options({}), {});
 });

@@ -1,3 +1,4 @@
+import { unrankUnplayedMatches } from "../../replays/store/sessions/tidy.ts";
 import assert from "node:assert/strict";
 import { readRecording } from "../../replays/formats/recording.ts";
 import type { SessionEngine } from "../../replays/session/engine.ts";
@@ -17,7 +18,6 @@ import {
   latestSessions,
   loadSession,
   saveSession,
-  unrankUnplayedMatches,
 } from "../../replays/store/sessions/sessions.ts";
 import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
 import { bytesOf, importSession, recordingOf } from "../recordings.ts";

@@ -7,7 +7,6 @@ import {
   indexAfter,
   isDecided,
   type Log,
-  RESIGNED,
   type Row,
   rowsOf,
   type Summary,
@@ -28,15 +27,7 @@ import { ERROR_JSON, NOTES_JSON, notesIn, saveError, saveNotes } from "./annotat
 import { HEADER_COLUMNS, HEADER_JSON, headerValues, scoreValue } from "./columns.ts";
 import { type Condition, conditionOf, type Filter, IMPORTED } from "./filter.ts";
 import { insertRows, ROW_TABLES, rowsIn, selectWithRows } from "./rows.ts";
-import {
-  FORFEITED,
-  insertSeats,
-  keyOf,
-  saveScores,
-  SEATED,
-  SEATS_JSON,
-  seatsIn,
-} from "./seat-rows.ts";
+import { insertSeats, keyOf, saveScores, SEATS_JSON, seatsIn } from "./seat-rows.ts";
 
 /** A stored session's summary, with the fields that only the database has. */
 export interface StoredSummary extends Summary {
@@ -225,21 +216,6 @@ export function loadSession(
     : db.get<ListedRow>(BY_KEY, id, key);
   return stored &&
     Object.assign(parseListed(stored), rowsIn(stored), notesIn(stored.notes as string));
-}
-
-/**
- * Unranks the stored matches of `game` that were forfeited or resigned before every seat had moved.
- * Earlier releases stored them as ranked.
- */
-export function unrankUnplayedMatches(db: Database, game: Game): void {
-  const sql = `SELECT id FROM sessions WHERE ${SEATED} AND game = ? AND rules = ?
-    AND unranked IS NULL AND (ending = '${RESIGNED}' OR ${FORFEITED})`;
-  for (const version of [game, ...game.earlier ?? []]) {
-    for (const { id } of db.all<{ id: string }>(sql, game.id, version.rules)) {
-      const log = loadSession(db, id);
-      if (log) unrankIfUnplayed(db, version, log);
-    }
-  }
 }
 
 export function hasSessionsOf(db: Database, game: string): boolean {
