@@ -252,14 +252,12 @@ async function addLongFlight(db: Database, ticks: number, startedMs: number): Pr
 /** Creates a school's database at `path`. Its year ends now, and its last challenge is open. */
 export async function buildSchool(path: string, size: SchoolSize): Promise<void> {
   using db = new Database(path, "write");
-  // The file is disposable, so it is written without a journal.
-  db.get("PRAGMA journal_mode = off");
+  // The file is disposable, so no write needs to wait for the disk.
   db.run("PRAGMA synchronous = off");
   db.run("PRAGMA cache_size = -200000");
   const endMs = Date.now() - DAY_MS / 2;
   const startMs = endMs - YEAR_MS;
   const hash = await hashPassword(PASSWORD);
-  db.run("BEGIN");
   for (let i = 0; i < size.players; i++) {
     const player = pupil(i);
     const row = [playerKey(player), player.name, player.city, startMs, hash];
@@ -268,9 +266,9 @@ export async function buildSchool(path: string, size: SchoolSize): Promise<void>
   const builder = new SchoolBuilder(db, size);
   const lengthMs = Math.floor(YEAR_MS / size.challenges);
   for (let i = 0; i < size.challenges; i++) {
+    db.run("BEGIN");
     await builder.addPeriod(i, startMs + i * lengthMs, lengthMs);
+    db.run("COMMIT");
   }
   if (size.longFlight > 0) await addLongFlight(db, size.longFlight, endMs);
-  db.run("COMMIT");
-  db.get("PRAGMA journal_mode = wal");
 }
