@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
+import { flappy } from "../../games/flappy/flappy.ts";
+import { fury } from "../../games/fury/fury.ts";
+import { oregon } from "../../games/oregon/oregon.ts";
+import { openAttempt } from "../../replays/store/club/attempts.ts";
+import { createChallenge } from "../../replays/store/club/challenges.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { SessionLock } from "../../replays/store/sessions/locks.ts";
+import { played, store } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
+import { KEYS, Terminal, terminalTest } from "../terminal.ts";
 
 const FLIGHT = ["flappy", "--bot", "simple", "--seed", 7, "--headless"];
 const TRIP = ["oregon", "--bot", "best", "--seed", 3, "--headless"];
@@ -55,6 +64,71 @@ Deno.test("list filters and limits, and delete removes every row of one session"
   }
   await box.fails(2, /there is no session/, ["delete", flight.id]);
   await box.fails(2, /there is no session/, ["delete", ""]);
+});
+
+Deno.test("list filters by player, day, challenge and origin, a page at a time", async () => {
+  using box = new Sandbox();
+  const noon = new Date(2020, 4, 17, 12).getTime();
+  const logs = [
+    played(flappy, 1, { city: "Oslo", startedMs: noon }),
+    played(fury, 2, { startedMs: noon }, 1),
+    played(flappy, 3, { origin: "bot", player: "best" }),
+    { ...played(oregon, 4, { player: "Bo" }, 1), stopped: "game_threw" },
+  ];
+  store(box.db, logs);
+  using db = new Database(box.db, "write");
+  const cup = createChallenge(db, "Cup", fury);
+  const round = openAttempt(db, fury, cup, { name: "Ann", city: "Oslo" }).session;
+  const all = [...logs.map(({ id }) => id), round];
+  const listed = async (...args: (string | number)[]) =>
+    (await box.json(["list", ...args])).map(({ id }: { id: string }) => all.indexOf(id));
+  assert.deepEqual(await listed("--player", "ann"), [4, 1, 0]);
+  assert.deepEqual(await listed("--player", "ann,oslo", "--day", "17 May 2020"), [0]);
+  assert.deepEqual(await listed("fury", "--day", "2020-05-17"), [1]);
+  assert.deepEqual(await listed("--challenge", "cup"), [4]);
+  assert.deepEqual(await listed("--origin", "BOT"), [2]);
+  assert.deepEqual(await listed("--limit", 2, "--page", 2), [2, 1]);
+  assert.match((await box.ok(["list", "--page", 2])).stderr, /the list ends before it/);
+  const { stderr } = await box.ok(["list", "oregon", "--day", "2020-05-17"]);
+  assert.equal(stderr, "No sessions of oregon on 2020-05-17.\n");
+  await box.fails(2, /--day: .* is not one whole day/, ["list", "--day", "May 2020"]);
+  await box.fails(2, /no challenge "Cop"/, ["list", "--challenge", "Cop"]);
+  await box.fails(2, /live, script, bot, library/, ["list", "--origin", "robot"]);
+
+  using lock = new SessionLock(db);
+  lock.take(round);
+  assert.deepEqual(
+    (await box.json(["list"])).map(({ status }: { status: string }) => status),
+    ["playing", "crashed", "finished", "left", "finished"],
+  );
+  assert.match((await box.ok(["list"])).stdout, /fury .* playing .*\n.*oregon .* crashed +-\n/);
+});
+
+terminalTest("a name of 60 characters is listed whole in 80 columns", async (box) => {
+  const player = "Maria de los Angeles Fernandez de Cordoba y Alvarez de Leiva";
+  store(box.db, [played(fury, 1, { player, city: "Oslo" }, 1)]);
+  await using term = new Terminal(box, ["list"]);
+  const lines = (await term.ends()).split("\n");
+  assert.match(lines[1], /^00000001 +fury .* Maria.*… +live +1 +left +-$/);
+  assert.equal(lines[2], `  └ by ${player}, Oslo`);
+});
+
+terminalTest("the home screen gives up a left game, but not one being played", async (box) => {
+  const log = played(fury, 1, { player: "tester" }, 1);
+  store(box.db, [log]);
+  using db = new Database(box.db, "write");
+  using lock = new SessionLock(db);
+  lock.take(log.id);
+  await using term = new Terminal(box, []);
+  assert.doesNotMatch(await term.see(/1 step in, being played elsewhere[^]*q: quit/), /give it up/);
+  lock.release(log.id);
+  const steps = [["q: quit", `bq${KEYS.home}`], ["x: give it up", "x"], ["no score", "\r"]];
+  for (const [screen, keys] of [...steps, ["x: give it up", "x"], ["no score", "y"]]) {
+    await term.see(screen);
+    await term.type(keys);
+  }
+  assert.doesNotMatch(await term.see("You have given that game up."), /Continue/);
+  assert.deepEqual(box.sql("SELECT stopped FROM sessions"), [{ stopped: "given_up" }]);
 });
 
 Deno.test("a prefix that fits two sessions is refused", async () => {

@@ -28,6 +28,7 @@ Deno.test("a site's links all lead to its own files, and no open game is in it",
   for (const page of pages) {
     const text = box.read(`public/${page}`);
     assert.match(text, /Content-Security-Policy/);
+    assert.doesNotMatch(text, /href="[./]*sessions(\.html|\?|")/);
     assert.ok(!text.includes(open.id) && !text.includes(String(open.seed)));
     for (const [, to] of text.matchAll(/(?:href|src)="(?!data:|\?)([^"#]+)/g)) {
       assert.ok(existsSync(join(box.path("public"), dirname(page), to)), `${page} links to ${to}`);

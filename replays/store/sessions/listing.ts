@@ -39,14 +39,16 @@ export interface ListQuery extends Filter {
  */
 export function publicSessions(db: Database, query: ListQuery): StoredSummary[] {
   const [sql, ...values] = conditionOf(db, query);
+  // For so few values, comparing with each is quicker than `IN`. The plus keeps the date's index.
+  const isOffered = query.games.map(() => "+game = ?").join(" OR ");
   // Only keys are selected, so the rows before the offset are read from `sessions_started` alone.
   const keys = `SELECT key FROM sessions
-    WHERE ${sql} AND +game IN (SELECT value FROM json_each(?)) AND (NOT ${SECRET} OR player_key = ?)
+    WHERE ${sql} AND (${isOffered}) AND (NOT ${SECRET} OR player_key = ?)
     ORDER BY started_ms DESC, key DESC LIMIT ? OFFSET ?`;
   return sessionsWhere(db, [
     `key IN (${keys})`,
     ...values,
-    JSON.stringify(query.games),
+    ...query.games,
     query.reader ? playerKey(query.reader) : null,
     query.limit,
     query.offset,

@@ -103,10 +103,10 @@ export function latestOwned(
 ): StoredSummary | undefined {
   const [sql, ...values] = ownedBy(owner);
   return sessionsWhere(db, [
-    `${sql} AND +game = ? AND coalesce(options = ?, 1) AND +parent IS NULL
+    `+game = ? AND ${sql} AND coalesce(options = ?, 1) AND +parent IS NULL
      AND unranked IS NOT 'challenge'`,
-    ...values,
     game,
+    ...values,
     options === undefined ? null : JSON.stringify(options),
   ], 1)[0];
 }
