@@ -1,4 +1,3 @@
-import process from "node:process";
 import { Argument } from "commander";
 import { withErrorPlace } from "../../games/core/errors.ts";
 import { wrap } from "../../games/core/frame.ts";
@@ -28,7 +27,7 @@ import { filterOf } from "../lookup/filters.ts";
 import { namedGame } from "../lookup/games.ts";
 import { commandLine } from "../process/command-line.ts";
 import { print, printJson, printNote } from "../process/output.ts";
-import { table, truncate } from "../terminal/table.ts";
+import { table, terminalColumns, truncate } from "../terminal/table.ts";
 
 const DEFAULT_LIMIT = 20;
 const HEADINGS = ["Id", "Game", "Started", "Player", "Origin", ">Steps", "Ending", ">Score"];
@@ -96,16 +95,17 @@ function whyEmpty({ player, game, sinceMs, challenges, origin }: Filter, page: n
 
 /** At a terminal, a name that is too wide for its row is cut there, and given whole under it. */
 function printTable(sessions: Listed[]): void {
-  const columns = (process.stdout.isTTY && process.stdout.columns) || Infinity;
-  // With no names, the column of players is as wide as its heading.
+  const columns = terminalColumns();
+  // With no names, the column of players is as wide as its heading. A table keeps a margin of 2.
   const [bare] = table(HEADINGS, sessions.map((session) => rowOf(session, "")));
-  const room = "Player".length + Math.max(0, columns - widthOf(bare));
+  const room = "Player".length + Math.max(0, columns - 2 - widthOf(bare));
   const names = sessions.map(({ seats, player, city }) =>
     escapeControls(seats ? versus(seats) : fullName({ name: player, city }))
   );
   const [heading, ...lines] = table(
     HEADINGS,
     sessions.map((session, i) => rowOf(session, truncate(names[i], room))),
+    columns,
   );
   print(heading);
   for (const [i, { parent, parentStep }] of sessions.entries()) {

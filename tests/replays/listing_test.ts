@@ -10,7 +10,7 @@ import { Database } from "../../replays/store/db/database.ts";
 import { publicSessions, storedSessions } from "../../replays/store/sessions/listing.ts";
 import { saveSession } from "../../replays/store/sessions/sessions.ts";
 
-Deno.test("a name finds the sessions that comparing with every player would", () => {
+Deno.test("a name finds the sessions that comparing with every player would", async () => {
   const word = fc.constantFrom("Ann", "ANN", "Ann-Li", "Anna", "ß", "ss", "Ａnn", "שרה", "a%");
   const name = fc.oneof(
     word,
@@ -19,14 +19,15 @@ Deno.test("a name finds the sessions that comparing with every player would", ()
   const origin = fc.constant("live" as const);
   const seat = fc.record({ origin, player: name, city: fc.option(word, { freq: 2 }) });
   using db = new Database(":memory:", "write");
-  const logs = fc.sample(fc.array(seat, { minLength: 1, maxLength: 2 }), { seed: 1, numRuns: 150 })
+  const lineups = await fc.sample(fc.array(seat, { minLength: 1, maxLength: 2 }), { seed: 1, numRuns: 150 });
+ const logs = lineups
     .map((seats) => {
       const game = seats.length === 1 ? fury : duel;
       const log = newLog(game, { ...seats[0], seats });
       saveSession(db, game, log);
       return log;
     }).reverse();
-  for (const text of fc.sample(name, { seed: 2, numRuns: 60 })) {
+  for (const text of await fc.sample(name, { seed: 2, numRuns: 60 })) {
     const expected = logs.filter((log) =>
       playerEntries(log).some(({ player: name, city }) => matchesPlayer({ name, city }, text))
     );

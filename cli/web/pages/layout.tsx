@@ -21,8 +21,6 @@ export interface PageContext {
   query: Record<string, string | undefined>;
   /** Absent in a static site, as are all the fields below. */
   visitor?: Visitor;
-  /** The ids of the running sessions to list on the home page. */
-  playing?: string[];
   /** Whether a visitor must enter the club's code to register. */
   needsCode?: boolean;
   /** Why the submitted form was refused, and the values to fill in again. Absent otherwise. */

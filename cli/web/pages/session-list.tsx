@@ -1,6 +1,7 @@
 // A list of sessions, as the home page, the lobby, a player's page and /sessions show it.
 
 import type { ComponentChildren, JSX } from "preact";
+import { InputError } from "../../../games/core/errors.ts";
 import { type Game, titleOf } from "../../../games/core/game.ts";
 import { progressText } from "../../../replays/reports/status.ts";
 import { localTime } from "../../../replays/reports/times.ts";
@@ -20,7 +21,7 @@ import {
 } from "../../../replays/store/sessions/unfinished.ts";
 import { runningWithSeed } from "../../../replays/store/sessions/watchable.ts";
 import { challengeTitle } from "../challenge-title.ts";
-import { visibilityOf } from "../secrets.ts";
+import { visibilityOfStored } from "../secrets.ts";
 import { ownerOf } from "../visitor.ts";
 import { link, type PageContext } from "./layout.tsx";
 import { Players, resultText, Timestamp } from "./lists.tsx";
@@ -82,10 +83,15 @@ export function SessionList(
 /** Whether the page of a stored session is refused. */
 function isHidden({ db }: PageContext, game: Game, session: StoredSummary): boolean {
   if (isSecret(db, session)) return true;
-  // `visibilityOf` sets the game up, which is slow, so it is asked only when it might refuse.
+  // The full rule sets the game up, which is slow, so it is asked only when it might refuse.
   if (runningWithSeed(db, session).every(({ id }) => id === session.id)) return false;
-  const log = { ...session, inputs: [], draws: [], checkpoints: [] };
-  return visibilityOf(db, game, log).kind === "hidden";
+  try {
+    return visibilityOfStored(db, game, session).kind === "hidden";
+  } catch (error) {
+    // A session that cannot be set up has no page either, and must not spoil the whole list.
+    if (error instanceof InputError) return true;
+    throw error;
+  }
 }
 
 function Row(
