@@ -10,6 +10,7 @@ import { Cursor } from "../../replays/session/cursor.ts";
 import { findGame } from "../../replays/session/find-game.ts";
 import { verdictOf, versus } from "../../replays/session/seats.ts";
 import { requireVerified } from "../../replays/session/verify.ts";
+import { challengeOf } from "../../replays/store/club/challenges.ts";
 import { Database } from "../../replays/store/db/database.ts";
 import { giveUp, giveUpWarning } from "../../replays/store/sessions/give-up.ts";
 import { findSession, type StoredSummary } from "../../replays/store/sessions/sessions.ts";
@@ -70,9 +71,12 @@ function unfinishedItem(
   const { game, session } = unfinished;
   const isPlaying = statusOf(db, session) === "playing";
   const when = isPlaying ? "being played elsewhere" : `begun ${ago(session.startedMs)}`;
+  const challenge = challengeOf(db, session.id);
   return {
     label: titleOf(game),
-    detail: `${formatCount(session.steps, "step")} in, ${when}`,
+    detail: `${formatCount(session.steps, "step")} in, ${when}${
+      challenge ? ` (${challenge.name})` : ""
+    }`,
     enterLabel: "continue",
     value: async () =>
       await playWithEndScreen(await storedGame(game, home.releaseScreen(game), session.id)),

@@ -4,7 +4,7 @@ import { duel } from "../../games/duel/duel.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { readDay } from "../../replays/reports/day.ts";
 import { newLog } from "../../replays/session/log.ts";
-import { matchesPlayer } from "../../replays/session/names.ts";
+import { foldName, matchesPlayer } from "../../replays/session/names.ts";
 import { playerEntries } from "../../replays/session/seats.ts";
 import { Database } from "../../replays/store/db/database.ts";
 import { publicSessions, storedSessions } from "../../replays/store/sessions/listing.ts";
@@ -19,8 +19,11 @@ Deno.test("a name finds the sessions that comparing with every player would", as
   const origin = fc.constant("live" as const);
   const seat = fc.record({ origin, player: name, city: fc.option(word, { freq: 2 }) });
   using db = new Database(":memory:", "write");
-  const lineups = await fc.sample(fc.array(seat, { minLength: 1, maxLength: 2 }), { seed: 1, numRuns: 150 });
- const logs = lineups
+  const lineups = await fc.sample(fc.array(seat, { minLength: 1, maxLength: 2 }), {
+    seed: 1,
+    numRuns: 150,
+  });
+  const logs = lineups
     .map((seats) => {
       const game = seats.length === 1 ? fury : duel;
       const log = newLog(game, { ...seats[0], seats });
@@ -29,7 +32,9 @@ Deno.test("a name finds the sessions that comparing with every player would", as
     }).reverse();
   for (const text of await fc.sample(name, { seed: 2, numRuns: 60 })) {
     const expected = logs.filter((log) =>
-      playerEntries(log).some(({ player: name, city }) => matchesPlayer({ name, city }, text))
+      playerEntries(log).some(({ player, city }) =>
+        matchesPlayer({ name: foldName(player), city }, foldName(text))
+      )
     );
     const found = storedSessions(db, { player: text }, 0, Infinity);
     assert.deepEqual(found.map(({ id }) => id), expected.map(({ id }) => id), text);

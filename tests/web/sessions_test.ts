@@ -18,10 +18,10 @@ Deno.test("every game can be found, and a left one given up", async (t) => {
   const flights = Array.from({ length: 60 }, (_, i) => played(flappy, 100 - i, { city: "Red" }));
   const guests = played(fury, 1, { player: "<b>&Bo", startedMs: noon });
   const bots = played(flappy, 2, { origin: "bot", player: "best", startedMs: noon + 1 });
-  store(box.db, [...flights, guests, bots]);
   await using server = await Server.start(box);
   using db = new Database(box.db, "write");
   const ann = server.member("Ann"), stranger = server.visitor();
+  store(box.db, [...flights, guests, bots]);
 
   await t.step("the pages hold every session once, in the order of their dates", async () => {
     const first = (await stranger.get("sessions")).text;

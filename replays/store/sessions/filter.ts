@@ -67,13 +67,15 @@ function inAnySeat([sql, ...values]: Condition): Condition {
 const IN_JSON_LIST = "IN (SELECT value FROM json_each(?))";
 
 /**
- * Returns a condition that matches the players called `text`. SQLite cannot normalise names as
+ * Returns a condition that matches the players called `typed`. SQLite cannot normalise names as
  * `foldName` does, so the matching keys and spellings are found in JavaScript first.
  */
-function nameCondition(db: Database, text: string): Condition {
+function nameCondition(db: Database, typed: string): Condition {
+  // A key is folded already, so everything is folded before it is compared.
+  const text = foldName(typed);
   // A name may hold a comma, so only the text before the first one is sure to begin the key. The
   // key goes on with a tab, a space or a comma, which all sort before a hyphen.
-  const start = foldName(text).split(",")[0].trim();
+  const start = text.split(",")[0].trim();
   const keys = distinctValues(db, "player_key", [
     "player_key >= ? AND player_key < ?",
     start,
@@ -83,7 +85,7 @@ function nameCondition(db: Database, text: string): Condition {
     return matchesPlayer({ name, city }, text);
   });
   const names = distinctValues(db, "player", ["player_key IS NULL"])
-    .filter((name) => matchesPlayer({ name, city: null }, text));
+    .filter((name) => matchesPlayer({ name: foldName(name), city: null }, text));
   return [
     `(player_key ${IN_JSON_LIST} OR player_key IS NULL AND player ${IN_JSON_LIST})`,
     JSON.stringify(keys),
