@@ -3,6 +3,7 @@ import { ink, wrap } from "../../games/core/frame.ts";
 import { toJson } from "../../replays/formats/json.ts";
 import { formatCount } from "../../replays/reports/numbers.ts";
 import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
+import { errorPlace } from "../../replays/session/crash.ts";
 import { diff, type DiffSide, startTimeMatters } from "../../replays/session/diff.ts";
 import { ABORTED, describeDraw, drawJson, type Log } from "../../replays/session/log.ts";
 import { describeMismatch, verify } from "../../replays/session/verify.ts";
@@ -88,10 +89,15 @@ function startOf({ epochMs }: Log): string {
 }
 
 function fieldsOf(
-  { input, draws, checkpoint, ending, score, scores }: DiffSide,
+  { input, draws, checkpoint, ending, score, scores, error, notes }: DiffSide,
   step: number,
 ): Fields {
   const soloOutcome = ending === null ? "none" : `${ending}, score ${score}`;
+  const annotations = {
+    error: error && `${errorPlace(error)}: ${error.message.replace(/\s+/g, " ")}`,
+    note: notes?.note === undefined ? undefined : toJson(notes.note),
+    refused: notes?.refused?.map(({ answer }) => toJson(answer)).join(", "),
+  };
   return [
     ["input", input ?? (step === 0 ? "(set-up)" : "(the session has ended)")],
     ["draws", draws.map(describeDraw).join(", ") || "none"],
@@ -104,6 +110,7 @@ function fieldsOf(
         }`
         : soloOutcome,
     ],
+    ...Object.entries(annotations).flatMap(([name, text]): Fields => text ? [[name, text]] : []),
   ];
 }
 

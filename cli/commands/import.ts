@@ -119,7 +119,6 @@ class Import {
     const items = [{ db: path }, ...sessions.map((session) => ({ db: path, ...session }))];
     using task = new LongTask(sessions.length, "sessions");
     await this.#addItems(items, task, async (damaged) => {
-      task.done--;
       if (damaged.length) {
         this.#refuse(path, new InputError(`${path}: it is damaged, in ${damaged.join(", ")}`));
       } else if (sessions.length === 0) {
@@ -144,6 +143,7 @@ class Import {
     for await (const [item, { log, damaged, error, isMismatch }] of this.pool.map(items, task)) {
       const source = sourceOf(item);
       if (damaged) await afterCheck!(damaged);
+      else task.done++;
       await this.#tryImport(source, async () => {
         if (error) throw new (isMismatch ? VerificationError : InputError)(error);
         if (log) await this.#add(task, source, log);

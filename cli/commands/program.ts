@@ -70,6 +70,7 @@ const GROUPS: Record<string, Entry[]> = {
       () => import("./bench.ts"),
     ],
     ["eval", "Compare bots over the same seeds, or hold a tournament", () => import("./eval.ts")],
+    ["test", "Run recordings and scripts against today's rules", () => import("./test.ts")],
     ["check", "Fuzz a game for crashes and nondeterminism", () => import("./check.ts")],
     ["env", "Let a trainer drive reset and step", () => import("./env.ts")],
   ],

@@ -20,16 +20,22 @@ interface OutputFlags {
   db?: string;
 }
 
-/**
- * Returns `[path]` unless it is a folder. For a folder, returns the files at any depth that match
- * `names`, sorted and without hidden files, and throws if there are none.
- */
+export function isFolder(path: string): boolean {
+  return existsSync(path) && Deno.statSync(path).isDirectory;
+}
+
+/** Returns the files at any depth whose paths in `folder` match `names`, sorted and none hidden. */
+export function filesIn(folder: string, names: RegExp): string[] {
+  return withErrorPlace(folder, () => readdirSync(folder, { recursive: true, encoding: "utf8" }))
+    .filter((name) => names.test(name) && !/(^|[\\/])\./.test(name)).sort()
+    .map((name) => join(folder, name));
+}
+
+/** Returns `[path]` unless it is a folder, and else {@link filesIn} it. Throws if there are none. */
 export function filesAt(path: string, names: RegExp): string[] {
-  if (!existsSync(path) || !Deno.statSync(path).isDirectory) return [path];
-  const files = withErrorPlace(path, () => readdirSync(path, { recursive: true, encoding: "utf8" }))
-    .filter((name) => names.test(name) && !/(^|[\\/])\./.test(name)).sort();
+  const files = isFolder(path) ? filesIn(path, names) : [path];
   if (files.length === 0) throw new InputError(`${path}: the folder holds no recording (.jsonl)`);
-  return files.map((name) => join(path, name));
+  return files;
 }
 
 export function isSameFile(a: string, b: string): boolean {

@@ -95,7 +95,7 @@ export class Pool<Setup, Item, Result> implements Disposable {
   }
 
   /**
-   * Yields each item with its result, in the order of `items`, and counts it in `task`. Throws
+   * Yields each item with its result, in the order of `items`, and pauses `task`. Throws
    * `InterruptedError` after an interrupt. Only one call may be under way at a time.
    */
   async *map<T extends Item>(items: readonly T[], task: LongTask): AsyncGenerator<[T, Result]> {
@@ -152,7 +152,6 @@ export class Pool<Setup, Item, Result> implements Disposable {
           if (task.isDue) await task.pause();
           const text = chunk.results?.[i - chunk.from];
           yield [items[i], text ? JSON.parse(text) : await this.runner.run(items[i], task)];
-          task.done++;
         }
         waiting -= lengthOf(chunk.results ?? []);
         // Replies are received only while the event loop runs.

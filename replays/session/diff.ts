@@ -4,7 +4,8 @@ import { withErrorPlace } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
 import { BadInput, Cursor } from "./cursor.ts";
-import { type DrawRow, type Log, rowsOf } from "./log.ts";
+import { GameError } from "./errors.ts";
+import { type DrawRow, type Log, rowsOf, type SessionError, type StepNotes } from "./log.ts";
 import { verify } from "./verify.ts";
 
 /** One session's data at the step where two sessions first differ. */
@@ -16,37 +17,57 @@ export interface DiffSide {
   ending: string | null;
   score: number | null;
   scores?: number[];
+  /** The error that stopped the session at this step. */
+  error?: SessionError;
+  /** The step's notes. They are shown, but not compared. */
+  notes?: StepNotes;
   /** In a game with seats, this is the frame of the seat that gave the input. */
   frame: Frame;
 }
 
 /**
- * Returns the first step at which two sessions' inputs, draws, checkpoint fields or outcomes
- * differ, or undefined if there is none. Values in a log take priority over those that running the
+ * Returns the first step at which two sessions' inputs, draws, checkpoint fields, outcomes or
+ * errors differ, or undefined if there is none. Values in a log take priority over those that running the
  * game gives, so an edited log is reported at the step that was edited.
  */
 export function diff(
   sessions: { name: string; game: Game; log: Log }[],
 ): { step: number; sides: DiffSide[] } | undefined {
+  // A session whose set-up crashed has nothing to play.
   const cursors = sessions.map(({ name, game, log }) =>
-    withErrorPlace(name, () => new Cursor(game, log))
+    log.error?.source === "start" ? undefined : withErrorPlace(name, () => new Cursor(game, log))
   );
-  for (let step = 0; step === 0 || !cursors.every((cursor) => cursor.atEnd); step++) {
-    const seats = cursors.map(({ session, atEnd }) =>
-      session.log.seats && step > 0 && !atEnd ? session.ask.seat : undefined
+  const lastErrorStep = Math.max(...sessions.map(({ log }) => log.error?.step ?? 0));
+  const isPlaying = (cursor?: Cursor): cursor is Cursor => cursor !== undefined && !cursor.atEnd;
+  for (let step = 0; step <= lastErrorStep || cursors.some(isPlaying); step++) {
+    const seats = cursors.map((cursor) =>
+      isPlaying(cursor) && cursor.log.seats && step > 0 ? cursor.session.ask.seat : undefined
     );
-    const sides = cursors.map((cursor, i) =>
-      withErrorPlace(sessions[i].name, () => advance(cursor, step))
+    const sides = sessions.map(({ name, log }, i) =>
+      withErrorPlace(name, () => advance(log, cursors[i], step))
     );
     if (!same(sides[0], sides[1])) {
       return {
         step,
-        sides: sides.map((side, i) => ({ ...side, frame: cursors[i].session.frame(seats[i]) })),
+        sides: sides.map((side, i) => ({ ...side, frame: frameOf(cursors[i], seats[i]) })),
       };
     }
     // Both logs have the same illegal input, so neither cursor moved. Play it again to throw the
     // error.
-    if (cursors[0].step < step) withErrorPlace(sessions[0].name, () => cursors[0].forward());
+    const [first] = cursors;
+    if (isPlaying(first) && first.step < step) {
+      withErrorPlace(sessions[0].name, () => first.forward());
+    }
+  }
+}
+
+/** Returns no lines if there is no picture, because the set-up or the drawing crashed. */
+function frameOf(cursor: Cursor | undefined, seat: number | undefined): Frame {
+  try {
+    return cursor?.session.frame(seat) ?? [];
+  } catch (error) {
+    if (error instanceof GameError && cursor!.log.error?.source === "render") return [];
+    throw error;
   }
 }
 
@@ -63,27 +84,31 @@ export function startTimeMatters(sessions: { game: Game; log: Log }[]): boolean 
 }
 
 /** Plays `step`, if the log has a legal input for it, and returns the data to compare. */
-function advance(cursor: Cursor, step: number): Omit<DiffSide, "frame"> {
-  const { session, log } = cursor;
-  const input = step > 0 && !cursor.atEnd ? cursor.input : null;
+function advance(log: Log, cursor: Cursor | undefined, step: number): Omit<DiffSide, "frame"> {
+  const input = step > 0 && cursor && !cursor.atEnd ? cursor.input : null;
   try {
-    if (input !== null) cursor.forward();
+    if (input !== null) cursor!.forward();
   } catch (error) {
     if (!(error instanceof BadInput)) throw error;
   }
-  const { ending, score, scores } = step >= log.steps ? log : session.log;
+  const { ending, score, scores } = step >= log.steps || !cursor ? log : cursor.session.log;
+  const error = log.error?.step === step ? log.error : undefined;
+  const notes = log.notes && rowsOf(log.notes, step)[0]?.[1];
   return {
-    input,
+    input: input ?? error?.input ?? null,
     draws: rowsOf(log.draws, step),
-    checkpoint: { ...session.checkpoint(), ...rowsOf(log.checkpoints, step)[0]?.[1] },
+    checkpoint: { ...cursor?.session.checkpoint(), ...rowsOf(log.checkpoints, step)[0]?.[1] },
     ending,
     score,
     ...scores && { scores },
+    ...error && { error },
+    ...notes && { notes },
   };
 }
 
 function same(a: Omit<DiffSide, "frame">, b: Omit<DiffSide, "frame">): boolean {
   return a.input === b.input && a.ending === b.ending && a.score === b.score &&
+    a.error?.source === b.error?.source && a.error?.message === b.error?.message &&
     a.scores?.join() === b.scores?.join() &&
     JSON.stringify(a.draws) === JSON.stringify(b.draws) &&
     Object.keys({ ...a.checkpoint, ...b.checkpoint })

@@ -2,7 +2,7 @@ import { InputError, withErrorPlace } from "../../../games/core/errors.ts";
 import type { Game } from "../../../games/core/game.ts";
 import { requireWellFormed } from "../../formats/recording.ts";
 import { HEADER_FIELDS, type Seat } from "../../session/header.ts";
-import { isDecided, type Log, rowsOf } from "../../session/log.ts";
+import { canContinue, isDecided, type Log, rowsOf } from "../../session/log.ts";
 import { type Player, readPlayer } from "../../session/names.ts";
 import { isRemoved, playerEntries, registeredPlayers, REMOVED } from "../../session/seats.ts";
 import { throwIfMismatch, verifyInBatches } from "../../session/verify.ts";
@@ -130,7 +130,7 @@ function* merge(db: Database, game: Game, given: Log): Work<ImportResult> {
     }
     const hasMore = stored.steps < log.steps ||
       (stored.steps === log.steps && stored.stopped === null && log.stopped !== null) ||
-      (isDecided(log) && !isDecided(stored));
+      (isDecided(log) && !isDecided(stored)) || addsError(stored, log);
     if (!hasMore) return { status: "known" };
     if (isPlayedHere(db, log.id)) {
       const reason = `session ${log.id} is being played here, so no import can add to it`;
@@ -152,6 +152,12 @@ function* merge(db: Database, game: Game, given: Log): Work<ImportResult> {
     }
     yield steps / log.steps;
   }
+}
+
+/** Whether `log` has an error that `stored` lacks, and that fits the way in which `stored` stopped. */
+function addsError(stored: Log, log: Log): boolean {
+  if (!log.error || stored.error || stored.steps !== log.steps) return false;
+  return canContinue(stored) || stored.stopped === log.stopped;
 }
 
 /**
@@ -236,6 +242,8 @@ function conflictingField(game: Game, a: Log, b: Log): string | undefined {
   if (differ((log) => rowsOf(log.inputs, 1, shared).map((row) => row.slice(0, 2)))) return "inputs";
   // A match that has scores is over, even by forfeit, so the other copy cannot have more steps.
   if ([a, b].some((log) => log.scores && log.steps < Math.max(a.steps, b.steps))) return "scores";
+  // An error ends a session too.
+  if ([a, b].some((log) => log.error && log.steps < Math.max(a.steps, b.steps))) return "error";
   // At one step, either seat may have resigned, or the match may have been aborted.
   if (a.scores && b.scores && differ((log) => log.scores)) return "scores";
 }
