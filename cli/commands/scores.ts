@@ -43,7 +43,7 @@ import { extrasOf } from "../play/extras.ts";
 import { commandLine } from "../process/command-line.ts";
 import { formatOf, outputFile, writeResult } from "../process/files.ts";
 import { hasColour, printNote } from "../process/output.ts";
-import { table } from "../terminal/table.ts";
+import { table, terminalColumns, wrappedTable } from "../terminal/table.ts";
 
 const EXTENSIONS = { ".csv": "csv", ".json": "json", ".txt": "table" };
 const SCREEN_ROWS = 20;
@@ -138,10 +138,11 @@ async function asTable(
   );
   const shown = { ...board, columns, rows };
   const colour = !toFile && hasColour(process.stdout);
-  const lines = table(
+  // Options can be very long, so they are cut. Otherwise a long name is wrapped.
+  const lines = (columns.includes("options") ? table : wrappedTable)(
     headingsOf(shown),
     cellsOf(shown).slice(1),
-    !toFile && process.stdout.isTTY && process.stdout.columns || Infinity,
+    toFile ? Infinity : terminalColumns(),
   );
   if (board.note) lines.push(board.note);
   return lines.map((line) => `${safeLine(line, colour)}\n`).join("");

@@ -1,6 +1,7 @@
 import process from "node:process";
 import { builtInGame } from "../../games/catalog.ts";
 import { InputError } from "../../games/core/errors.ts";
+import { wrap } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
 import { fury } from "../../games/fury/fury.ts";
 import type { FuryOptions } from "../../games/fury/options.ts";
@@ -286,7 +287,7 @@ class Menus implements PlayUi {
 
   async endScreen({ session, frame, lines }: EndedGame): Promise<EndAction | undefined> {
     const { io } = this;
-    const page = [...frame, ...lines.map((line) => info(` ${line}`))];
+    const page = [...frame, ...lines.flatMap((line) => wrap(` ${line}`)).map(info)];
     const again = (): Promise<NextGame> => session.log.seats ? this.#newDuel() : this.#newBattle();
     if (!io.screen || this.flags.json) {
       return await confirm(io, page, "Play again?") ? again : undefined;

@@ -1,11 +1,11 @@
 // The text and artwork of FURY's menus.
 
-import { type Frame, ink } from "../../games/core/frame.ts";
+import { type Frame, FRAME_COLUMNS, ink, wrap } from "../../games/core/frame.ts";
 import { LEVELS } from "../../games/fury/levels.ts";
 import type { Standing } from "../../replays/store/boards/scores.ts";
 import { form } from "../play/forms.ts";
 import { heading, info } from "../terminal/questions.ts";
-import { table, truncate } from "../terminal/table.ts";
+import { table, wrappedTable } from "../terminal/table.ts";
 
 export const LOGO: Frame = [
   "",
@@ -53,7 +53,13 @@ export const RULES: Frame = [
 
 export function menu(title: string, items: readonly string[], notice = ""): Frame {
   const list = items.map((item, i) => `  ${ink("cyan", `${i + 1}.`)} ${item}`);
-  return [...LOGO, heading(title), "", ...list, ...notice ? ["", notice] : []];
+  return [
+    ...LOGO,
+    ...wrap(title).map(heading),
+    "",
+    ...list,
+    ...notice ? ["", ...wrap(notice)] : [],
+  ];
 }
 
 export const DUEL_ITEMS: readonly string[] = Object.entries(LEVELS).map(([name, { size, tanks }]) =>
@@ -71,11 +77,9 @@ export function nukeItem(on: boolean): string {
 }
 
 const TOP = 10;
-/**
- * The widest that a name or a city is shown, so that both fit beside the score in 80 columns. Only
- * text with wide characters reaches this limit.
- */
-const NAME_COLUMNS = 26;
+const YOU = "  <- you";
+/** The lines that the table may take on a terminal of 24. Names are cut if wrapping needs more. */
+const MAX_TABLE_LINES = 18;
 
 /** Returns the leaderboard page: the top ten, and the player's `own` row if it ranks below them. */
 export function leaderboard(standings: Standing[], own?: Standing): Frame {
@@ -83,15 +87,21 @@ export function leaderboard(standings: Standing[], own?: Standing): Frame {
   if (rows.length === 0) {
     return form(LOGO, "LEADERBOARD", "Nobody is on it yet. Register to be the first.");
   }
-  const [head, ...lines] = table(
-    [">Rank", "Name", "City", ">Score"],
-    rows.map((
-      { rank, name, city, score },
-    ) => [rank, truncate(name, NAME_COLUMNS), truncate(city, NAME_COLUMNS), score]),
-  );
-  const marked = lines.flatMap((line, i) => [
-    ...i === TOP ? [" ..."] : [],
-    rows[i].rank === own?.rank ? ink("green", `${line}  <- you`) : line,
-  ]);
+  const layOut = (how: typeof table): string[] =>
+    how(
+      [">Rank", "Name", "City", ">Score"],
+      rows.map(({ rank, name, city, score }) => [rank, name, city, score]),
+      FRAME_COLUMNS - YOU.length,
+    );
+  const wrapped = layOut(wrappedTable);
+  const [head, ...lines] = wrapped.length <= MAX_TABLE_LINES ? wrapped : layOut(table);
+  let rank = 0;
+  const marked = lines.flatMap((line) => {
+    // The further lines of a wrapped row have nothing under "Rank".
+    const isFirst = /^ {0,3}\d/.test(line);
+    if (isFirst) rank = parseInt(line);
+    const shown = rank === own?.rank ? ink("green", isFirst ? line + YOU : line) : line;
+    return isFirst && rank > TOP ? [" ...", shown] : [shown];
+  });
   return [heading("LEADERBOARD"), "", head, ...marked];
 }

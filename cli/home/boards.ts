@@ -11,6 +11,7 @@ import {
   withRatingMarks,
 } from "../../replays/reports/board.ts";
 import { localTime } from "../../replays/reports/times.ts";
+import { isolate } from "../../replays/screen/bidi.ts";
 import { foldName } from "../../replays/session/names.ts";
 import { type Challenge, listChallenges } from "../../replays/store/club/challenges.ts";
 import type { Database } from "../../replays/store/db/database.ts";
@@ -44,7 +45,9 @@ function gameBoard(db: Database, game: Game, limit: number): Board<Row> {
 function leaderText([first]: Row[]): string | undefined {
   if (!first) return;
   const { name, score, rating, provisional } = first;
-  return `${truncate(name, LEADER_COLUMNS)} leads with ${score ?? rating}${provisional ? "?" : ""}`;
+  return `${isolate(truncate(name, LEADER_COLUMNS))} leads with ${score ?? rating}${
+    provisional ? "?" : ""
+  }`;
 }
 
 export function leaderOf(db: Database, game: Game): string | undefined {

@@ -1,6 +1,7 @@
 // The messages that tell a player how a session affected their rank, total or rating.
 
 import { type Game, hasSeats } from "../../games/core/game.ts";
+import { isolate } from "../screen/bidi.ts";
 import { isDecided, type Summary } from "../session/log.ts";
 import { type Player, playerKey } from "../session/names.ts";
 import { registeredPlayers } from "../session/seats.ts";
@@ -68,7 +69,7 @@ function unrankedReason(db: Database, { game, log }: PlayedSession): Unranked | 
 function bestSoFar(db: Database, game: Game, log: Summary, all: boolean): string | undefined {
   const [best] = highScores(db, log.game, { all, limit: 1 });
   if (!best) return;
-  const scoredBy = best.session === log.id ? "this game" : `by ${best.name}`;
+  const scoredBy = best.session === log.id ? "this game" : `by ${isolate(best.name)}`;
   return `Best so far${game.league ? " in one battle" : ""}: ${best.score} (${scoredBy}).`;
 }
 
@@ -110,10 +111,14 @@ export function lineOf<Line extends Pick<Standing, keyof Player>>(
 function ratingsAfter(db: Database, log: Summary): string {
   const table = rated.ratings(db, log.game);
   const lines = registeredPlayers(log).flatMap((player) => lineOf(table, player) ?? []);
-  const entries = lines.map(({ name, rating, rank, provisional }) =>
-    `${name} ${rating} (rank ${rank}${provisional ? ", provisional" : ""})`
+  const entries = lines.map(({ name, rating, rank }) =>
+    `${isolate(name)} ${rating} (rank ${rank})`
   );
-  return `Ratings now: ${entries.join(", ")}.`;
+  const provisional = lines.filter((line) => line.provisional).map(({ name }) => isolate(name));
+  const whose = provisional.length === lines.length ? "" : ` for ${provisional.join(", ")}`;
+  return `Ratings now: ${entries.join(", ")}.${
+    provisional.length ? ` Still provisional${whose}.` : ""
+  }`;
 }
 
 function attemptVerdict(db: Database, challenge: Challenge, log: Summary): string {

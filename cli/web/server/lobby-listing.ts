@@ -31,6 +31,7 @@ function listingFor({ db, games, waiting }: Lobby, visitor: Visitor): LobbyListi
       join: waiter.id,
       who: playingAs(waiter.visitor),
       rating: waiter.visitor.player && waiter.rating,
+      provisional: waiter.visitor.player && waiter.provisional,
       isOwn: isSameVisitor(waiter.visitor, visitor),
     })),
     running: matches.filter((match) => !isOwn(match)).slice(0, MAX_LISTED).map(listed),

@@ -124,7 +124,9 @@ export class Lobby implements Disposable {
     const { visitor, query } = connection;
     const options = optionsOf(game, query.preset);
     const rated: number | PlayerRating = await this.pages.rating(game.id, visitor.player);
-    const { rating } = typeof rated === "number" ? { ...NEWCOMER, rating: rated } : rated;
+    const { rating, provisional } = typeof rated === "number"
+      ? { ...NEWCOMER, rating: rated }
+      : rated;
     // A page that is reloaded as its match begins must not leave the other player waiting.
     const begun = this.games.matches().find(({ session, match }) =>
       session.game.id === game.id && match!.hasClock &&
@@ -135,7 +137,14 @@ export class Lobby implements Disposable {
       other.id === query.join && other.rating !== undefined && other.entry === entry
     );
     const id = wanted?.id ?? crypto.randomUUID();
-    await this.#wait({ ...connection, entry, id, options: wanted?.options ?? options, rating });
+    await this.#wait({
+      ...connection,
+      entry,
+      id,
+      options: wanted?.options ?? options,
+      rating,
+      provisional,
+    });
   }
 
   async #wait(waiter: Waiter): Promise<void> {
