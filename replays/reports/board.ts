@@ -171,30 +171,38 @@ export function cellsOf({ rows, columns, parts = [] }: Board<object>): Cell[][] 
 }
 
 /** The rows in each piece of an export. */
-const PIECE_ROWS = 1000;
+export const PIECE_ROWS = 1000;
 
 /**
  * Formats a board as JSON if `format` is "json", and otherwise as CSV. CSV for a file starts with a
  * byte order mark, so that a spreadsheet reads it as UTF-8. The text comes in pieces, so that a
- * long one need not be in memory all at once.
+ * long one need not be in memory all at once. `batches` may supply the rows in place of the board.
  */
 export function* boardPieces(
   board: Board<object>,
   format: string,
   toFile: boolean,
+  batches: Iterable<object[]> = batchesOf(board.rows),
 ): Generator<string> {
   const isJson = format === "json";
-  const { length } = board.rows;
+  let isEmpty = true;
   yield isJson
     ? "["
     : (toFile ? spreadsheet.BOM : "") + spreadsheet.csv(cellsOf({ ...board, rows: [] }));
-  for (let start = 0; start < length; start += PIECE_ROWS) {
-    const rows = board.rows.slice(start, start + PIECE_ROWS);
+  for (const rows of batches) {
+    if (rows.length === 0) continue;
     yield isJson
-      ? (start > 0 ? "," : "") + toJson(rows, 2).slice("[".length, -"\n]".length)
+      ? (isEmpty ? "" : ",") + toJson(rows, 2).slice("[".length, -"\n]".length)
       : spreadsheet.csv(cellsOf({ ...board, rows }).slice(1));
+    isEmpty = false;
   }
-  if (isJson) yield length > 0 ? "\n]\n" : "]\n";
+  if (isJson) yield isEmpty ? "]\n" : "\n]\n";
+}
+
+function* batchesOf(rows: object[]): Generator<object[]> {
+  for (let start = 0; start < rows.length; start += PIECE_ROWS) {
+    yield rows.slice(start, start + PIECE_ROWS);
+  }
 }
 
 /** Returns {@link boardPieces} as one text. */

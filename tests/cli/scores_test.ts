@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
+import { stripVTControlCharacters } from "node:util";
+import { leaderboard, menu } from "../../cli/fury/pages.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
+import { boardText, PIECE_ROWS } from "../../replays/reports/board.ts";
+import { widthOf } from "../../replays/screen/cells.ts";
 import type { Header } from "../../replays/session/header.ts";
 import type { Log } from "../../replays/session/log.ts";
 import { whyUnranked } from "../../replays/store/boards/ranking.ts";
@@ -11,6 +15,7 @@ import { Database } from "../../replays/store/db/database.ts";
 import { deleteSession } from "../../replays/store/sessions/sessions.ts";
 import { gameOf, played, store } from "../recordings.ts";
 import { REPRISE, Sandbox } from "../sandbox.ts";
+import { connectFour, FIRST_WINS, holding, match, person } from "../seats.ts";
 
 // A board only queries what is stored, so these sessions may state any result. A higher seed is a
 // later session.
@@ -205,4 +210,38 @@ Deno.test("a mistaken export is refused with the way to do it", async () => {
   await box.fails(2, /is the database/, [...scores, box.db, "--format", "csv"]);
   await box.fails(2, /reprise scores fury --output/, ["export", "fury"]);
   await box.fails(2, /reprise scores fury --output/, ["export", "fury", "--format", "csv"]);
+});
+
+Deno.test("FURY's menus show a name of 60 characters whole, within the frame", () => {
+  const name = "Maria de los Dolores Fernández-Villaverde y García del Valle";
+  const city = "Llanfairpwllgwyngyll Comprehensive";
+  using db = new Database(":memory:", "write");
+  for (let i = 0; i < 11; i++) addLocalPlayer(db, { name: `Pupil ${i}`, city: "Oslo" }, i);
+  addLocalPlayer(db, { name, city }, 99);
+  const rows = standings(db, "fury", LEAGUE);
+  const board = leaderboard(rows, rows[11]).map(stripVTControlCharacters);
+  assert.match(board.join("\n"), /\n \.\.\.\n +12 +Maria .* 100 {2}<- you\n.*Valle/);
+  const crowded = leaderboard(rows.map((row) => ({ ...row, name, city })), rows[11]);
+  const title = menu(`${name} of ${city}`, ["Play"], `Welcome back, ${name}. You have 100 points.`);
+  assert.ok(crowded.length <= 22);
+  for (const line of [...board, ...crowded, ...title]) assert.ok(widthOf(line) < 80, line);
+});
+
+Deno.test("a table marks provisional ratings, and an empty filter is not an empty board", async () => {
+  using box = new Sandbox();
+  store(box.db, [battle(1, "Ann", 30)]);
+  holding([match(1, [person("Ann"), person("Bob")], FIRST_WINS)], box.db)[Symbol.dispose]();
+  const { stdout } = await box.ok(["scores", connectFour.id]);
+  assert.match(stdout, /Ann +Oslo +1662\? +1 +0 +0\n[^]*\? marks a provisional rating/);
+  const { stderr } = await box.ok(["scores", "fury", "--since", "2020-01-01"]);
+  assert.match(stderr, /No fury scores match/);
+});
+
+Deno.test("an export that is made in pieces reads as one text", () => {
+  for (const length of [0, 1, PIECE_ROWS, PIECE_ROWS + 1]) {
+    const rows = Array.from({ length }, (_, i) => ({ score: i - 1 }));
+    const text = (format: string) => boardText({ rows, columns: ["score"] }, format, false);
+    assert.equal(text("json"), `${JSON.stringify(rows, undefined, 2)}\n`);
+    assert.equal(text("csv"), ["Score", ...rows.map(({ score }) => score), ""].join("\r\n"));
+  }
 });

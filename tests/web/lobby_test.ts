@@ -67,10 +67,11 @@ Deno.test("the lobby and its matches", async (t) => {
       await using first = await ann.play("connect-four", { with: "anyone" });
       assert.deepEqual([first.state.missing, first.state.present], [1, ["Ann"]]);
       const [offer] = (await lobby.until(({ open }) => open.length)).open;
-      assert.deepEqual([offer.title, offer.who.player, offer.rating], [
+      assert.deepEqual([offer.title, offer.who.player, offer.rating, offer.provisional], [
         "Connect Four",
         "Ann",
         1500,
+        true,
       ]);
       await using second = await bob.play("connect-four", { with: "anyone" });
       const sockets = [first, second];
@@ -97,7 +98,7 @@ Deno.test("the lobby and its matches", async (t) => {
 
       assert.equal(
         (await bob.get(`play/connect-four?standing=${id}`)).text,
-        "Ratings now: Ann 1662 (rank 1), Bob 1338 (rank 2).",
+        "Ratings now: Ann 1662 (rank 1), Bob 1338 (rank 2). Still provisional.",
       );
       const json = await box.json(["scores", FOUR]);
       assert.deepEqual(json.map(({ name, wins, losses }) => [name, wins, losses]), [

@@ -7,7 +7,6 @@ import { SessionEngine } from "../../../replays/session/engine.ts";
 import type { Seat } from "../../../replays/session/header.ts";
 import type { Summary } from "../../../replays/session/log.ts";
 import { peopleIn } from "../../../replays/session/seats.ts";
-import { NEWCOMER, type PlayerRating } from "../../../replays/store/boards/ratings.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { seatOf } from "../../../replays/store/sessions/owners.ts";
 import { summaryOf } from "../../../replays/store/sessions/sessions.ts";
@@ -123,10 +122,7 @@ export class Lobby implements Disposable {
     const { game } = entry;
     const { visitor, query } = connection;
     const options = optionsOf(game, query.preset);
-    const rated: number | PlayerRating = await this.pages.rating(game.id, visitor.player);
-    const { rating, provisional } = typeof rated === "number"
-      ? { ...NEWCOMER, rating: rated }
-      : rated;
+    const { rating, provisional } = await this.pages.rating(game.id, visitor.player);
     // A page that is reloaded as its match begins must not leave the other player waiting.
     const begun = this.games.matches().find(({ session, match }) =>
       session.game.id === game.id && match!.hasClock &&
