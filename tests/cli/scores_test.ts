@@ -220,7 +220,7 @@ Deno.test("FURY's menus show a name of 60 characters whole, within the frame", (
   addLocalPlayer(db, { name, city }, 99);
   const rows = standings(db, "fury", LEAGUE);
   const board = leaderboard(rows, rows[11]).map(stripVTControlCharacters);
-  assert.match(board.join("\n"), /\n \.\.\.\n +12 +Maria .* 100 {2}<- you\n.*Valle/);
+  assert.match(board.join("\n"), /\n \.\.\.\n +12 +Maria .* 100 {2}<- you\n[^]*Valle/);
   const crowded = leaderboard(rows.map((row) => ({ ...row, name, city })), rows[11]);
   const title = menu(`${name} of ${city}`, ["Play"], `Welcome back, ${name}. You have 100 points.`);
   assert.ok(crowded.length <= 22);

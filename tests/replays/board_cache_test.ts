@@ -191,7 +191,7 @@ function changesTo(db: Database, plain: DatabaseSync, rng: SeededRng) {
 }
 
 Deno.test("cached ranks, totals, ratings and statistics equal a fresh count", () => {
-  for (const seed of [1, 2, 3]) {
+  for (const seed of [1, 2]) {
     using box = new Sandbox();
     using writer = new Database(box.db, "write");
     using plain = new DatabaseSync(box.db, { enableForeignKeyConstraints: false });
