@@ -125,6 +125,13 @@ Deno.test("a list that could be misread is refused, and the flag that it names s
       nameColumn: ["Élève"],
       cityColumn: "2",
     }],
+    ["Meine Klasse\nAnna Berg,7B\nBo Ek,7B", { city }, /f:1: .*--skip 1/, { skip: [1] }],
+    [
+      "Liste\nÉlève;Âge\nAnna Berg;12\nBo Ek;13",
+      { city, nameColumn: ["1"], skip: [1] },
+      /f:2: .*--skip 1,2/,
+      { skip: [1, 2] },
+    ],
     ["Schüler\nAnna Berg\nBo Ek", { city }, /f:1: .*--skip 1/, { skip: [1] }],
     ["Klasse 7B\nAnna Berg\nBo Ek", { city }, /f:1: .*--skip 1/, { skip: [1] }],
     ["Anna Berg\nBo Ek\n2 Schüler", { city }, /f:3: .*--skip 3/, { skip: [3] }],

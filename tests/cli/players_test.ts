@@ -3,6 +3,8 @@ import { existsSync } from "node:fs";
 import { table, wrappedTable } from "../../cli/terminal/table.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { fullName } from "../../replays/session/names.ts";
+import { register } from "../../replays/store/club/players.ts";
+import { Database } from "../../replays/store/db/database.ts";
 import { Sandbox } from "../sandbox.ts";
 import { Terminal, terminalTest } from "../terminal.ts";
 
@@ -120,4 +122,19 @@ Deno.test("only the deadline of an open challenge of the organiser's can be move
   assert.equal((await box.json(edit("week-1", "never"))).closes, null);
   await box.ok(["challenge", "close", "week-1"]);
   await box.fails(2, /has closed and cannot open again/, edit("week-1", "tomorrow"));
+});
+
+terminalTest("a player at a terminal sees the deadline move, and pass", async (box) => {
+  await box.ok(["challenge", "create", "Week 1", "--game", "fury"]);
+  {
+    using db = new Database(box.db, "write");
+    register(db, { name: "Ann", city: "7B", password: null });
+  }
+  const args = ["fury", "--challenge", "week-1", "--player", "Ann, 7B"];
+  await using terminal = new Terminal(box, args);
+  await terminal.see("Ctrl-C: quit");
+  await box.ok(["challenge", "edit", "week-1", "--closes", "2999-05-17 16:00"]);
+  await terminal.see("New deadline: it closes on Fri 2999-05-17 16:00");
+  await box.ok(["challenge", "close", "week-1"]);
+  await terminal.see("The challenge has closed");
 });

@@ -39,10 +39,7 @@ export function readClassList(
   const { headings, body } = layout;
   const notes: string[] = [];
   if (!headings) {
-    // An organiser who names the columns and passes over the top has dealt with the headings.
-    const isSettled = flags.headings === false || flags.keep?.includes(body[0].line) ||
-      (flags.nameColumn !== undefined && body[0] !== all[0]);
-    if (!isSettled) {
+    if (flags.headings !== false && !flags.keep?.includes(body[0].line)) {
       withErrorPlace(`${file}:${body[0].line}`, () => refuseUnknownHeadings(layout, flags));
       notes.push(`${file} has no known headings, so line ${body[0].line} is read as a player.`);
     }
@@ -70,13 +67,17 @@ export function readClassList(
 
 function refuseUnknownHeadings(layout: Layout, flags: ListFlags): void {
   const [first] = layout.body;
-  const isWide = filledColumns([first]).length > 2;
+  // A wide list nearly always has headings, unless the organiser has passed over them.
+  const isPastHeadings = flags.nameColumn && flags.skip?.some((line) => line < first.line);
+  const isWide = filledColumns([first]).length > 2 && !isPastHeadings;
   if (!isWide && !startsWithHeadings(layout)) return;
-  const ifHeadings = flags.nameColumn || filledColumns(layout.body).length === 1
-    ? `--skip ${first.line}`
+  const ifHeadings = flags.nameColumn || filledColumns([first]).length === 1
+    ? `--skip ${[...flags.skip ?? [], first.line]}`
     : "--name-column with a heading, once for each part of the name, and --city-column or --city";
   throw new InputError(
-    `this may be headings that are not understood: ${listColumns(first)}. If so, give ` +
+    `this may be a title, or headings that are not understood: ${
+      listColumns(first)
+    }. If so, give ` +
       `${ifHeadings}; if it is a player, give --no-headings` +
       (isWide && !flags.nameColumn ? " and the columns' numbers" : ""),
   );

@@ -17,10 +17,12 @@ export function nameIn({ name }: Layout, { cells }: Row): string {
   return name.map((column) => cells[column]).filter(Boolean).join(" ");
 }
 
-/** Whether the first row of a list in which no headings were found seems to be headings. */
+/** Whether the first row of a list in which no headings were found seems not to be a player. */
 export function startsWithHeadings(layout: Layout): boolean {
   const [first, ...rest] = layout.body;
   if (first.cells.some(isHeading)) return true;
+  const hasCity = ({ cells }: Row): boolean => Boolean(cells[layout.city ?? -1]);
+  if (rest.length >= 2 && !hasCity(first) && rest.every(hasCity)) return true;
   const hasSpace = (row: Row): boolean => nameIn(layout, row).includes(" ");
   const names = rest.filter((row) => nameIn(layout, row));
   if (names.length >= 2 && !hasSpace(first) && names.every(hasSpace)) return true;
