@@ -112,7 +112,7 @@ Deno.test("a list that could be misread is refused, and the flag that it names s
     [
       "Liste des élèves;;\n;;\nNom;Prénom;Classe\nBerg;Anna;7B\nEk;Bo;7B",
       {},
-      /f:3: .*--name-column/,
+      /f:1: this may be a title/,
       { nameColumn: ["Prénom", "Nom"], cityColumn: "Classe" },
     ],
     [

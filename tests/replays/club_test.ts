@@ -387,7 +387,7 @@ Deno.test("stats count people's games, and spread them by score and by a checkpo
   const week = createChallenge(db, "week", fury);
   attempt(db, week, BO);
   const secret = statsOf(db, fury, { challenges: [week], hideSecret: true });
-  assert.deepEqual([secret.finished, secret.ends], [1, null]);
+  assert.deepEqual([secret.finished, secret.secret, secret.ends], [0, 1, null]);
 
   const trips = [1, 2, 3].map((seed) =>
     playRandomly(new SessionEngine(oregon, { origin: "script", player: "x", seed }), 999)

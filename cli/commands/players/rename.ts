@@ -1,4 +1,3 @@
-import process from "node:process";
 import { Argument } from "commander";
 import { InputError } from "../../../games/core/errors.ts";
 import { formatCount } from "../../../replays/reports/numbers.ts";
@@ -36,8 +35,9 @@ async function rename(flags: Flags, from: string, to: string): Promise<void> {
   const old = requireAccount(db, from);
   const renamed = readFullName(to, old.city);
   const other = playerKey(renamed) === playerKey(old) ? undefined : findAccount(db, renamed);
-  const isAtTerminal = Deno.stdin.isTerminal() && process.stderr.isTTY;
-  if (other && isAtTerminal && !flags.yes) await confirmMerge(old, other);
+  // A script is not asked, even if it was started at a terminal and only captures the output.
+  const isAtTerminal = [Deno.stdin, Deno.stdout, Deno.stderr].every((it) => it.isTerminal());
+  if (other && isAtTerminal && !flags.json && !flags.yes) await confirmMerge(old, other);
   // The player may have been renamed or removed while the question waited for an answer.
   const { merged, sessions, player } = db.transaction(() =>
     renamePlayer(db, requireAccount(db, fullName(old)), renamed)
