@@ -81,6 +81,7 @@ export interface LobbyListing {
     join: string;
     who: Seat;
     rating?: number;
+    provisional?: boolean;
     /** Whether it is the visitor who is waiting, in another tab. */
     isOwn: boolean;
   }[];

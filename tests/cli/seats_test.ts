@@ -104,8 +104,12 @@ Deno.test("scores, list, show, stats and diff tell of seats", async () => {
   const stats = await out("stats", "connect-four");
   const diff = await out("diff", "last", "open.jsonl", ...GAME);
   assert.match(table, /1 +Ann +Oslo +1\d{3} +2 +1 +0\n/);
-  assert.match(csv, /^Rank,Name,City,Rating,Wins,Draws,Losses\r?\n1,Ann,Oslo,1\d{3},2,1,0/);
-  const [{ rating, ...row }] = json;
+  assert.match(
+    csv,
+    /^Rank,Name,City,Rating,Wins,Draws,Losses,Deviation,Provisional\r?\n1,Ann,Oslo,1\d{3},2,1,0/,
+  );
+  const [{ rating, deviation, provisional, ...row }] = json;
+  assert.ok(provisional && deviation > 200);
   assert.ok(rating < 1500);
   assert.deepEqual(row, {
     rank: 2,

@@ -156,6 +156,12 @@ Deno.test("a game's id works wherever the game does, and a duel's ratings can be
 
   assert.throws(() => store.leaderboard(duel), /use ratings\(\)/);
   const winner = { rank: 1, name: "Bo", city: "Oslo", rating: 1662, wins: 1, draws: 0, losses: 0 };
-  assert.deepEqual(store.ratings("duel", { limit: 1 }), [{ ...winner, rules: [1], imported: 1 }]);
+  assert.deepEqual(store.ratings("duel", { limit: 1 }), [{
+    ...winner,
+    deviation: 290,
+    provisional: true,
+    rules: [1],
+    imported: 1,
+  }]);
   assert.deepEqual(store.ratings(duel).map(({ rating }) => rating), [1662, 1338]);
 });

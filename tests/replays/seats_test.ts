@@ -6,7 +6,7 @@ import type { Log } from "../../replays/session/log.ts";
 import { restore } from "../../replays/session/restore.ts";
 import { verdictAndReason, verdictOf } from "../../replays/session/seats.ts";
 import { verify } from "../../replays/session/verify.ts";
-import { ratingIn, ratings } from "../../replays/store/boards/ratings.ts";
+import { ratingOf, ratings } from "../../replays/store/boards/ratings.ts";
 import { countUnranked, highScores } from "../../replays/store/boards/scores.ts";
 import { statsOf } from "../../replays/store/boards/stats.ts";
 import { erasePlayer } from "../../replays/store/club/erase.ts";
@@ -95,7 +95,7 @@ Deno.test("only decided, fresh matches between different registered people are r
     ["bot", "branch", "duplicate", "guest", "seed", "self"],
   );
   assert.deepEqual(
-    [account("bob"), account("Cy"), undefined].map((who) => ratingIn(ratings(db, GAME), who)),
+    [account("bob"), account("Cy"), undefined].map((who) => ratingOf(db, GAME, who).rating),
     [1338, 1500, 1500],
   );
   deleteSession(db, "00000001-match");

@@ -22,10 +22,14 @@ export function showLobby(root: HTMLElement): void {
 }
 
 function Lists({ own, open, running }: LobbyListing): JSX.Element {
-  const waiting = open.map(({ game, title, preset, join, who, rating, isOwn }) => ({
+  const waiting = open.map(({ game, title, preset, join, who, rating, provisional, isOwn }) => ({
     href: `play/${game}?${new URLSearchParams({ with: "anyone", join, ...preset && { preset } })}`,
     who: fullName({ name: who.player, city: who.city }),
-    what: [title, preset, rating === undefined ? "a guest" : `rated ${rating}`]
+    what: [
+      title,
+      preset,
+      rating === undefined ? "a guest" : `rated ${rating}${provisional ? " (provisional)" : ""}`,
+    ]
       .filter((part) => part).join(" · "),
     action: isOwn ? "Wait here" : "Join",
   }));
