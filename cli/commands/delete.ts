@@ -6,7 +6,8 @@ import { fullName } from "../../replays/session/names.ts";
 import { eraseSession } from "../../replays/store/club/erase.ts";
 import { type CommandDefinition, defineCommand, type FlagValues } from "../flags/declare.ts";
 import { db, json } from "../flags/shared.ts";
-import { noteSlowScrub, openDatabase } from "../lookup/database.ts";
+import { openDatabase } from "../lookup/database.ts";
+import { findToErase, noteBytesRemain, noteSlowScrub } from "../lookup/erasing.ts";
 import { isFilePath, loadLog } from "../lookup/sessions.ts";
 import { print, printJson, printNote } from "../process/output.ts";
 
@@ -26,7 +27,7 @@ async function run(flags: Flags, name: string): Promise<void> {
   if (isFilePath(name)) {
     throw new InputError(`delete takes a stored session's id, not a file: ${name}`);
   }
-  const log = await loadLog(flags, name);
+  const log = await findToErase(flags, () => loadLog(flags, name));
   const { id, game, steps } = log;
   using db = await openDatabase(flags, "write");
   const { accounts, whyBytesRemain } = eraseSession(db, log, noteSlowScrub);
@@ -36,9 +37,5 @@ async function run(flags: Flags, name: string): Promise<void> {
     const result = deleted ? "came by import and had no other session, so it went too" : "stays";
     printNote(escapeControls(`The account of ${fullName(player)} ${result}.`));
   }
-  if (whyBytesRemain) {
-    printNote(
-      escapeControls(`Some of the session's bytes may remain in the file: ${whyBytesRemain}.`),
-    );
-  }
+  if (whyBytesRemain) noteBytesRemain(whyBytesRemain);
 }

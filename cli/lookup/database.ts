@@ -16,11 +16,3 @@ export async function openDatabase(flags: { db?: string }, mode: Mode): Promise<
       `Upgrading ${path} to this release's format. That is done once, and may take a minute.`,
     )));
 }
-
-/** Explains the wait when a deletion has much of the file to scrub. */
-export function noteSlowScrub(): void {
-  printNote(
-    "Wiping old copies of rows from the file's unused space. That is slow only the first time, " +
-      "needs no more room, and lets games go on.",
-  );
-}

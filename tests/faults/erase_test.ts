@@ -11,6 +11,7 @@ import { type Player, playerKey } from "../../replays/session/names.ts";
 import { erasePlayer, eraseSession } from "../../replays/store/club/erase.ts";
 import { renamePlayer } from "../../replays/store/club/renames.ts";
 import { Database } from "../../replays/store/db/database.ts";
+import { isScrubDue, markScrubDue } from "../../replays/store/db/scrub.ts";
 import { isLocked, SessionLock } from "../../replays/store/sessions/locks.ts";
 import { deleteSession, findSession, saveSession } from "../../replays/store/sessions/sessions.ts";
 import { Sandbox } from "../sandbox.ts";
@@ -161,6 +162,22 @@ Deno.test("an interrupted deletion leaves a game that verifies, and a second run
 
   assert.equal(eraseSession(db, left).whyBytesRemain, undefined);
   assert.deepEqual(box.sql("SELECT max(step) step FROM inputs"), [{ step: 50 }]);
+});
+
+Deno.test("a second run wipes the bytes that an interrupted one had only deleted", async () => {
+  using box = new Sandbox();
+  storeFlights(box.db, [50, 50]);
+  using db = new Database(box.db, "write");
+  const { id } = findSession(db, "last");
+  db.all("PRAGMA secure_delete = off");
+  deleteSession(db, id);
+  markScrubDue(db);
+  assert.match(
+    (await box.run(["delete", id])).stderr,
+    /They are gone now\.\n.*there is no session/,
+  );
+  assert.ok(!isScrubDue(db));
+  assert.deepEqual(textsIn(box, [id]), []);
 });
 
 Deno.test("a file whose pages cannot be told apart is not scrubbed, and the reason is given", () => {

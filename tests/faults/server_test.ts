@@ -105,7 +105,7 @@ Deno.test("a form on a full disk says so, to the visitor and to the organiser", 
   const page = await response.text();
   assert.match(textOf(page), /disk is full, so that could not be saved\. Tell the organiser/);
   assert.match(page, /value="Leeds"/);
-  assert.equal(response.status, 500);
+  assert.equal(response.status, 503);
   assert.match(complaints.join(), /\/register: .*disk is full/);
 });
 

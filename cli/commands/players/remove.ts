@@ -1,11 +1,9 @@
-import process from "node:process";
 import { InputError } from "../../../games/core/errors.ts";
-import { lines } from "../../../replays/formats/lines.ts";
 import { formatCount } from "../../../replays/reports/numbers.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import { fullName, matchesPlayer, type Player } from "../../../replays/session/names.ts";
 import { playerEntries } from "../../../replays/session/seats.ts";
-import { erasePlayer, sessionsToErase } from "../../../replays/store/club/erase.ts";
+import { countSessionsToErase, erasePlayer } from "../../../replays/store/club/erase.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { latestSessions } from "../../../replays/store/sessions/sessions.ts";
 import {
@@ -16,8 +14,10 @@ import {
 } from "../../flags/declare.ts";
 import { db, json } from "../../flags/shared.ts";
 import { requireAccount } from "../../lookup/club.ts";
-import { noteSlowScrub, openDatabase } from "../../lookup/database.ts";
-import { print, printJson, printNote, write } from "../../process/output.ts";
+import { openDatabase } from "../../lookup/database.ts";
+import { findToErase, noteBytesRemain, noteSlowScrub } from "../../lookup/erasing.ts";
+import { print, printJson, printNote } from "../../process/output.ts";
+import { confirm } from "../../terminal/confirm.ts";
 import { PLAYER } from "./arguments.ts";
 
 const FLAGS = { yes: toggle("-y, --yes", "do not ask first"), db, json };
@@ -30,7 +30,7 @@ export const command: CommandDefinition = defineCommand({
 });
 
 async function remove(flags: Flags, who: string): Promise<void> {
-  const player = await confirmRemoval(flags, who);
+  const player = await findToErase(flags, () => confirmRemoval(flags, who));
   using db = await openDatabase(flags, "write");
   // The player may have been renamed while the prompt was waiting for an answer.
   const { name, city } = requireAccount(db, fullName(player));
@@ -40,9 +40,7 @@ async function remove(flags: Flags, who: string): Promise<void> {
   if (kept) {
     printNote(`Their opponents keep ${formatCount(kept, "game")}, unrated and without the name.`);
   }
-  if (whyBytesRemain) {
-    printNote(escapeControls(`Some of their bytes may remain in the file: ${whyBytesRemain}.`));
-  }
+  if (whyBytesRemain) noteBytesRemain(whyBytesRemain);
   noteGuestSessions(db, { name, city });
 }
 
@@ -50,14 +48,9 @@ async function confirmRemoval(flags: Flags, who: string): Promise<Player> {
   using db = await openDatabase(flags, "read");
   const player = requireAccount(db, who);
   if (flags.yes) return player;
-  const sessions = formatCount(sessionsToErase(db, player).deleted.length, "session");
-  write(
-    process.stderr,
-    escapeControls(`Erase ${fullName(player)} and their ${sessions} for good? (y/n) `),
-  );
-  const { value: answer } = await lines("standard input", Deno.stdin.readable).next();
-  if (answer === undefined || !Deno.stdin.isTerminal()) printNote("");
-  if (/^\s*y(es)?\s*$/i.test(answer ?? "")) return player;
+  const sessions = formatCount(countSessionsToErase(db, player), "session");
+  const answer = await confirm(`Erase ${fullName(player)} and their ${sessions} for good?`);
+  if (answer) return player;
   throw new InputError(`nobody was removed${answer === undefined ? "; --yes does not ask" : ""}`);
 }
 

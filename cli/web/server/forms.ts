@@ -76,7 +76,7 @@ export function formRoutes(
     if (!(error instanceof StorageError)) throw error;
     reportError(`${c.req.path}: ${error.message}`);
     const advice = "Tell the organiser, and try again later.";
-    return new HttpError(500, `${storageTrouble(error)}, so that could not be saved. ${advice}`);
+    return new HttpError(503, `${storageTrouble(error)}, so that could not be saved. ${advice}`);
   }
 
   /** Returns the `then` parameter if it is a route of this site, or else the home page. */

@@ -8,7 +8,7 @@ import { registeredPlayers } from "../../session/seats.ts";
 import type { Work } from "../../session/work.ts";
 import type { Database } from "../db/database.ts";
 import { isQueryBug, reasonOf } from "../db/errors.ts";
-import { scrub } from "../db/scrub.ts";
+import { markScrubDue, scrub } from "../db/scrub.ts";
 import { inShortTransactions } from "../db/short-transactions.ts";
 import { ROW_TABLES } from "../sessions/rows.ts";
 import { isKeptForOpponents, keyOf, removeFromMatch } from "../sessions/seat-rows.ts";
@@ -38,23 +38,17 @@ export function eraseSession(
 ): { accounts: { player: Player; deleted: boolean }[]; whyBytesRemain?: string } {
   function* work(): Work<{ player: Player; deleted: boolean }[]> {
     yield* deleteInSlices(db, header.id);
+    markScrubDue(db);
     return registeredPlayers(header)
       .map((player) => ({ player, deleted: deleteUnusedImportedPlayer(db, player) }));
   }
   return { accounts: inShortTransactions(db, work()), whyBytesRemain: tryToScrub(db, onSlow) };
 }
 
-/** Splits a player's sessions into those deleted with the player and those kept for opponents. */
-export function sessionsToErase(
-  db: Database,
-  player: Player,
-): { deleted: StoredSummary[]; kept: StoredSummary[] } {
+/** Returns the number of sessions that would be deleted with a player. */
+export function countSessionsToErase(db: Database, player: Player): number {
   const key = playerKey(player);
-  const { deleted = [], kept = [] } = Object.groupBy(
-    latestSessions(db, { player }),
-    (session) => isKept(session, key) ? "kept" : "deleted",
-  );
-  return { deleted, kept };
+  return latestSessions(db, { player }).filter((session) => !isKept(session, key)).length;
 }
 
 /** Whether a session is kept when the player with this key is removed. */
@@ -93,6 +87,7 @@ function* deletePlayer(db: Database, player: Player): Work<{ sessions: number; k
   }
   db.run("DELETE FROM players WHERE key = ?", key);
   recordRename(db, key, null);
+  markScrubDue(db);
   return counts;
 }
 
@@ -142,7 +137,7 @@ function deleteLastSlice(db: Database, id: string): boolean {
 }
 
 /** Returns the reason if the scrub fails. The rows are gone by then, so that is no error. */
-function tryToScrub(db: Database, onSlow?: () => void): string | undefined {
+export function tryToScrub(db: Database, onSlow?: () => void): string | undefined {
   try {
     scrub(db, onSlow);
   } catch (error) {

@@ -30,9 +30,13 @@ export class FreeSpace {
     const header = this.#read(0, 100);
     this.#pageSize = header.readUint16BE(16) === 1 ? 65_536 : header.readUint16BE(16);
     this.#pages = Math.floor(fstatSync(fd).size / this.#pageSize);
-    if (this.#pages >= MAX_PAGES) throw new StorageError("it is too large; run VACUUM on it");
+    if (this.#pages >= MAX_PAGES) {
+      throw new StorageError("it is so large that only VACUUM can wipe them");
+    }
     // This mode adds pages that do look like b-tree pages.
-    if (header.readUint32BE(52)) throw new StorageError("it uses auto_vacuum; run VACUUM on it");
+    if (header.readUint32BE(52)) {
+      throw new StorageError("it uses auto_vacuum, so only VACUUM can wipe them");
+    }
     this.#readFreelist(header.readUint32BE(32), header.readUint32BE(36));
   }
 

@@ -19,12 +19,23 @@ const MANY_PAGES = 10_000;
 const WAL_HEADER_BYTES = 32;
 const FRAME_HEADER_BYTES = 24;
 
+/** Records that the file needs a scrub, in the transaction that deletes something. */
+export function markScrubDue(db: Database): void {
+  db.run("INSERT INTO scrubs_due DEFAULT VALUES");
+}
+
+/** Whether a scrub is needed and has not been completed. */
+export function isScrubDue(db: Database): boolean {
+  return db.get("SELECT 1 FROM scrubs_due") !== undefined;
+}
+
 /**
  * Zeroes the unused bytes of the file, and empties its WAL. The file is read once, with no lock,
  * and only pages that need it are written. `onSlow` is called first if there are many of those.
  */
 export function scrub(db: Database, onSlow?: () => void): void {
   if (db.path === ":memory:") return;
+  const { last } = db.get<{ last: number | null }>("SELECT max(key) last FROM scrubs_due")!;
   retryUntilTrue(db, () => tryToTruncateWal(db));
   {
     using scrubber = new Scrubber(db);
@@ -32,6 +43,7 @@ export function scrub(db: Database, onSlow?: () => void): void {
     scrubber.zeroPages();
   }
   retryUntilTrue(db, () => tryToTruncateWal(db));
+  db.run("DELETE FROM scrubs_due WHERE key <= ?", last);
 }
 
 class Scrubber implements Disposable {
