@@ -86,7 +86,7 @@ for (const secureDelete of ["on", "off"]) {
     using box = new Sandbox();
     using db = new Database(box.db, "write"), other = new Database(box.db, "write");
     db.all(`PRAGMA secure_delete = ${secureDelete}`);
-    const pupils = fill(db, 1);
+    const pupils = fill(db, 2);
     const leavers = pupils.slice(0, 6), texts = leavers.flatMap(({ texts }) => texts);
     const deleteRows = (player: Player) => {
       const sql = "SELECT id FROM sessions WHERE player_key = ?";

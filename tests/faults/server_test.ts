@@ -5,6 +5,7 @@ import { existsSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { CLOSED } from "../../cli/web/protocol.ts";
 import { GameRegistry } from "../../cli/web/registry.ts";
+import { Checkpointer } from "../../cli/web/server/checkpointer.ts";
 import { PageAnswers } from "../../cli/web/server/page-answers.ts";
 import { startService } from "../../cli/web/server/service.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
@@ -15,7 +16,7 @@ import { isInForce, newHolder } from "../../replays/store/sessions/holders.ts";
 import { within } from "../deadline.ts";
 import { Sandbox, until } from "../sandbox.ts";
 import { assertClosed, Server, textOf, Visitor } from "../web/server.ts";
-import { assertSound, storeFlights } from "./fixtures.ts";
+import { assertSound, GOLDEN, storeFlights } from "./fixtures.ts";
 
 Deno.test("a server and its file", async (t) => {
   using box = new Sandbox();
@@ -107,6 +108,27 @@ Deno.test("a form on a full disk says so, to the visitor and to the organiser", 
   assert.match(page, /value="Leeds"/);
   assert.equal(response.status, 503);
   assert.match(complaints.join(), /\/register: .*disk is full/);
+});
+
+Deno.test("a server's long WAL is emptied by another thread, and not by a commit", async () => {
+  using box = new Sandbox();
+  using db = new Database(box.db, "write");
+  db.avoidBlocking(50);
+  db.run("CREATE TABLE filler AS SELECT zeroblob(17000000)");
+  assert.ok(Deno.statSync(box.db).size < 1e6);
+  using _checkpointer = new Checkpointer(box.db);
+  await until(() => Deno.statSync(`${box.db}-wal`).size === 0, "a checkpoint");
+  assert.ok(Deno.statSync(box.db).size > 17e6);
+});
+
+Deno.test("the migration of a large file is announced, once", () => {
+  using box = new Sandbox();
+  box.write("reprise.db", Deno.readFileSync(GOLDEN));
+  Deno.truncateSync(box.db, 50 * 2 ** 20);
+  let notes = 0;
+  using _first = new Database(box.db, "write", () => notes++);
+  using _second = new Database(box.db, "write", () => notes++);
+  assert.equal(notes, 1);
 });
 
 async function withClockSet(byMs: number, work: () => unknown) {
