@@ -60,7 +60,7 @@ Deno.test("no filter of the public list reads the whole table of sessions or sea
   for (const filter of filters) {
     publicSessions(db, { ...filter, games: ["fury", "duel"], offset: 0, limit: 1 });
   }
-  assert.ok(plans.some((step) => step.includes("sessions_started")));
+  assert.ok(plans.some((step) => step.includes("SCAN sessions USING COVERING INDEX")));
   assert.deepEqual(plans.filter((step) => /^SCAN (sessions|seats)$/.test(step)), []);
 });
 

@@ -41,9 +41,10 @@ export function publicSessions(db: Database, query: ListQuery): StoredSummary[] 
   const [sql, ...values] = conditionOf(db, query);
   // For so few values, comparing with each is quicker than `IN`. The plus keeps the date's index.
   const isOffered = query.games.map(() => "+game = ?").join(" OR ");
-  // Only keys are selected, so the rows before the offset are read from `sessions_started` alone.
+  // This names only columns of `sessions_started`, so skipping to the offset reads that index alone.
   const keys = `SELECT key FROM sessions
-    WHERE ${sql} AND (${isOffered}) AND (NOT ${SECRET} OR player_key = ?)
+    WHERE ${sql} AND (${isOffered})
+      AND iif(${SECRET}, key IN (SELECT key FROM sessions WHERE player_key = ?), 1)
     ORDER BY started_ms DESC, key DESC LIMIT ? OFFSET ?`;
   return sessionsWhere(db, [
     `key IN (${keys})`,
