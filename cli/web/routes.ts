@@ -4,11 +4,14 @@ import { hasSeats } from "../../games/core/game.ts";
 import {
   type Board,
   boardOf,
-  boardText,
+  boardPieces,
   challengeBoard,
+  columnsOf,
+  PIECE_ROWS,
   ratingBoard,
 } from "../../replays/reports/board.ts";
 import type { Summary } from "../../replays/session/log.ts";
+import { highScoreBatches } from "../../replays/store/boards/score-batches.ts";
 import {
   type Challenge,
   findChallenge,
@@ -33,15 +36,17 @@ import type { GameEntry } from "./registry.ts";
 export interface PageResponse {
   status: number;
   type: string;
-  body: string;
+  /** A download comes in pieces, which are made as they are read, and can be read only once. */
+  body: string | Iterable<string>;
 }
 
 const NO_PAGE = "There is no page at this address.";
 /** Matches a route such as `scores/fury.best.csv`: section, name, `.best` and format. */
 const ROUTE = /^(\w*)(?:\/([^/.]+))?(\.best)?(?:\.(csv|json))?$/;
 
-export async function renderRoute(context: PageContext): Promise<PageResponse> {
-  return (await prepareRoute(context))(context);
+export async function renderRoute(context: PageContext): Promise<PageResponse & { body: string }> {
+  const { body, ...response } = (await prepareRoute(context))(context);
+  return { ...response, body: typeof body === "string" ? body : [...body].join("") };
 }
 
 /**
@@ -53,10 +58,15 @@ export async function prepareRoute(
 ): Promise<(context: PageContext) => PageResponse> {
   const [, section, name, best, format] = ROUTE.exec(context.route) ?? [];
   const { standing, frames } = context.query;
-  const file = (type: string, body: string) => (): PageResponse => ({ status: 200, type, body });
+  const file = (type: string, body: PageResponse["body"]) => (): PageResponse => ({
+    status: 200,
+    type,
+    body,
+  });
   try {
     if (format) {
-      const body = boardText(boardAt(context, section, name, !!best), format, true);
+      const { batches, ...board } = boardAt(context, section, name, !!best);
+      const body = boardPieces(board, format, true, batches);
       return file(format === "csv" ? "text/csv" : "application/json", body);
     }
     if (section === "play" && name && standing !== undefined) {
@@ -119,16 +129,21 @@ function contentAt(
   }
 }
 
+/** Returns a board to download. A list of every session has `batches` in place of its rows. */
 function boardAt(
   context: PageContext,
   section: string,
   name: string | undefined,
   best: boolean,
-): Board<object> {
+): Board<object> & { batches?: Iterable<object[]> } {
   const { db } = context;
   if (section === "scores" && name) {
     const { game } = requireGame(context, name);
-    return (hasSeats(game) ? ratingBoard : boardOf)(db, game, { ...readFilter(context), best });
+    const query = { ...readFilter(context), best };
+    if (hasSeats(game)) return ratingBoard(db, game, query);
+    if (best || game.league) return boardOf(db, game, query);
+    const { kinds, batches } = highScoreBatches(db, game.id, query, PIECE_ROWS);
+    return { rows: [], columns: columnsOf(game, query, kinds), batches };
   }
   if (section !== "challenges" || best) throw new HttpError(404, NO_PAGE);
   return name ? challengeBoard(db, [requireChallenge(context, name)]) : seasonBoard(context);

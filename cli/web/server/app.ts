@@ -10,7 +10,7 @@ import { CONTENT_SECURITY_POLICY, STYLE } from "../pages/document.tsx";
 import { type PageContext, scriptPath } from "../pages/layout.tsx";
 import { CLOSED } from "../protocol.ts";
 import type { GameRegistry } from "../registry.ts";
-import { acceptsGzip, Assets, sendBody } from "./bodies.ts";
+import { Assets, sendBody } from "./bodies.ts";
 import { newSession, ownSession } from "./choose-session.ts";
 import { identifyVisitor } from "./cookies.ts";
 import { formRoutes } from "./forms.ts";
@@ -77,7 +77,6 @@ export function buildApp(options: AppOptions): Hono<AppEnv> {
       visitor,
       needsCode: options.code !== undefined,
       refusal,
-      acceptsGzip: acceptsGzip(c),
     }, {
       // A client that keeps no cookies is a new guest at each request.
       client: c.req.header("Cookie") ? visitor.guest : address,

@@ -1,6 +1,5 @@
 // A worker thread that renders the server's pages. It only reads the database.
 
-import { gzipSync } from "node:zlib";
 import { loadGame } from "../../../bench/load-game.ts";
 import { answerCalls } from "../../../bench/thread.ts";
 import { messageOf } from "../../../games/core/errors.ts";
@@ -15,6 +14,7 @@ import type { PageContext } from "../pages/layout.tsx";
 import type { GameEntry } from "../registry.ts";
 import { errorResponse, type PageResponse, prepareRoute } from "../routes.ts";
 import { GUEST, type Visitor } from "../visitor.ts";
+import { type Gzipped, gzipped } from "./bodies.ts";
 import type { PageReply, PageRequest, PageWorkerCall } from "./pages.ts";
 import { progressFor } from "./spectator-updates.ts";
 
@@ -29,37 +29,25 @@ async function pagesFor(
   isShared: boolean,
 ): Promise<PageReply[]> {
   const [{ route, query }] = requests;
-  const encode = bodyEncoder();
-  const replies = (respond: (context: PageContext) => PageResponse): PageReply[] =>
-    requests.map((request) => {
-      const response = respond({ ...sources, ...request });
-      return { ...response, body: encode(response.body, request.acceptsGzip) };
-    });
+  // Equal bodies share one array, which is compressed once, and copied to the main thread once.
+  const bodies = new Map<PageResponse["body"], Gzipped>();
+  async function replies(respond: (context: PageContext) => PageResponse): Promise<PageReply[]> {
+    const made: PageReply[] = [];
+    for (const request of requests) {
+      const { status, type, body } = respond({ ...sources, ...request });
+      if (!bodies.has(body)) bodies.set(body, await gzipped(body));
+      made.push({ status, type, body: bodies.get(body)! });
+    }
+    return made;
+  }
   try {
     const request = isShared ? { route, query, visitor: ANYONE } : requests[0];
-    return replies(await prepareRoute({ ...sources, ...request }));
+    return await replies(await prepareRoute({ ...sources, ...request }));
   } catch (error) {
     const message = "The server could not make this page. Its organiser has been shown why.";
-    return replies((context) => errorResponse(context, { status: 500, message }))
-      .map((reply) => ({ ...reply, internalError: messageOf(error) }));
+    const failed = await replies((context) => errorResponse(context, { status: 500, message }));
+    return failed.map((reply) => ({ ...reply, internalError: messageOf(error) }));
   }
-}
-
-/**
- * Returns a function that turns a body into bytes. Equal bodies get the same array, which is then
- * compressed once, and copied to the main thread once.
- */
-function bodyEncoder(): (body: string, gzip: boolean) => PageReply["body"] {
-  const done: { body: string; gzip: boolean; bytes: PageReply["body"] }[] = [];
-  return (body, gzip) => {
-    const found = done.find((other) => other.gzip === gzip && other.body === body);
-    if (found) return found.bytes;
-    const plain = new TextEncoder().encode(body);
-    // A small result of zlib is a view of a larger buffer, all of which a message would copy.
-    const bytes = gzip ? new Uint8Array(gzipSync(plain)) : plain;
-    done.push({ body, gzip, bytes });
-    return bytes;
-  };
 }
 
 /** Returns a player's rating, or a newcomer's rating if the ratings cannot be read. */

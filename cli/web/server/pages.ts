@@ -7,6 +7,7 @@ import type { PlayerRating } from "../../../replays/store/boards/ratings.ts";
 import type { PageContext } from "../pages/layout.tsx";
 import type { GameEntry } from "../registry.ts";
 import type { PageResponse } from "../routes.ts";
+import type { Gzipped } from "./bodies.ts";
 import { FairQueue, type QueueOptions } from "./fair-queue.ts";
 import type { Progress } from "./spectator-updates.ts";
 
@@ -15,13 +16,10 @@ export interface PageWorkerConfig {
   games: Omit<GameEntry, "game">[];
 }
 
-export interface PageRequest extends Omit<PageContext, "db" | "games"> {
-  acceptsGzip: boolean;
-}
+export type PageRequest = Omit<PageContext, "db" | "games">;
 
 export interface PageReply extends Omit<PageResponse, "body"> {
-  /** It is gzipped if the request accepts that. */
-  body: Uint8Array<ArrayBuffer>;
+  body: Gzipped;
   /** The message of an unexpected error, to be shown to the organiser but not to the visitor. */
   internalError?: string;
 }
@@ -47,8 +45,8 @@ const THREADS = {
   quick: { maxJobs: 8, isShared: false },
   /** Boards and lists, a page at a time. */
   lists: { maxJobs: 1, isShared: false },
-  /** Downloads and statistics, which read all of a game's sessions. */
-  reports: { maxJobs: 1, isShared: true },
+  /** Downloads and statistics, which read all of a game's sessions. A long download is made in pieces. */
+  reports: { maxJobs: 4, isShared: true },
   /** Replays and spectators. These are run in slices, so a long session lets short ones pass. */
   replays: { maxJobs: 4, isShared: true },
 } satisfies Record<string, ThreadOptions>;
@@ -62,8 +60,11 @@ function threadFor(route: string): ThreadName {
 
 /** A call that takes this long fails, and the thread is replaced. */
 const TIMEOUT_MS = 120_000;
-/** V8's default young heap would be most of a thread's memory. */
-const HEAP_LIMITS = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 2000 };
+/**
+ * V8 lets garbage grow in proportion to these limits, and its defaults would double a thread's
+ * memory. A thread that reaches them is replaced.
+ */
+const HEAP_LIMITS = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 512 };
 
 /** One worker thread and its queue of pages. The thread starts at its first call. */
 class PageThread implements Disposable {
@@ -93,6 +94,8 @@ class PageThread implements Disposable {
 
 /** All the work that the server does for pages and spectators, outside its main thread. */
 export class PageWorker implements Disposable {
+  /** Resolves once ranks and ratings have been counted, after which they are quick. */
+  readonly ready: Promise<unknown>;
   readonly #threads: Record<ThreadName, PageThread>;
 
   constructor(readonly config: PageWorkerConfig) {
@@ -103,7 +106,7 @@ export class PageWorker implements Disposable {
       replays: new PageThread(config, THREADS.replays),
     };
     // Whatever makes this fail also fails the first page, which reports it.
-    this.#threads.quick.call({ kind: "warmUp" }).catch(() => {});
+    this.ready = this.#threads.quick.call({ kind: "warmUp" }).catch(() => {});
   }
 
   get(request: PageRequest, asker: Omit<QueueOptions, "key">): Promise<PageReply> {

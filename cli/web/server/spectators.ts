@@ -68,7 +68,11 @@ export class Spectators {
         await delay(SESSION_POLL_MS);
       }
     } catch (error) {
-      this.services.reportError(`session ${id}: ${messageOf(error)}`);
+      // A server that is stopping has closed its sockets, and then its threads and its database.
+      const isWatched = spectators.values().some(({ socket }) =>
+        socket.readyState === WebSocket.OPEN
+      );
+      if (isWatched) this.services.reportError(`session ${id}: ${messageOf(error)}`);
       const mayPass = error instanceof ThreadError || error instanceof StorageError;
       for (const { socket } of spectators) {
         if (mayPass) socket.close(CLOSED.later, "This game cannot be watched just now.");
