@@ -82,6 +82,7 @@ browserTest("a game is watched live, then linked to and taken over", async (box,
   const page = await open(server.url);
   await link(page, /FURY, guest, .* 1 step so far, Watch/).click();
   await page.getByText("step 1/1").waitFor();
+  assert.equal(await page.locator("#result").innerText(), "Being played");
   assert.equal(await button(page, /Take over|Download/).count(), 0);
   await button(page, "Inputs and draws").click();
   await page.getByText(/hidden until the game ends/).waitFor();
@@ -103,6 +104,30 @@ browserTest("a game is watched live, then linked to and taken over", async (box,
   assert.deepEqual(box.sql("SELECT parent, parent_step FROM sessions WHERE parent NOT NULL"), [
     { parent: id, parent_step: 3 },
   ]);
+});
+
+browserTest("a long replay fetches its frames as they are shown", async (box, open) => {
+  const module = box.write("hopper.ts", NODE_TICKER.replace("ticks === 30", "ticks === 3000"));
+  await box.ok(["play", module, "--bot", "random", "--headless"]);
+  const [{ id }] = box.sql("SELECT id FROM sessions");
+  await using server = await Server.start(box, "--game", module);
+  const page = await open(`${server.url}sessions/${id}#step=1500`);
+  await page.getByText(/^tick 1500, jumps/).waitFor();
+  await button(page, "Step back").click();
+  await page.getByText(/^tick 1499, jumps/).waitFor();
+  await button(page, "Play").click();
+  await page.getByText(/^tick 16\d\d, jumps/).waitFor();
+
+  await page.route(
+    /frames=/,
+    (route: { fulfill(reply: object): void }) => route.fulfill({ body: "" }),
+  );
+  await button(page, "To the end").click();
+  await page.getByText(/picture cannot be loaded/).waitFor();
+  await page.unroute(/frames=/);
+  await page.getByText(/^tick 3000, jumps/).waitFor();
+  assert.equal(await page.getByText(/picture cannot be loaded/).count(), 0);
+  await box.ok(["verify", await download(box, page), "--game", module]);
 });
 
 browserTest("a spectator sees a match's names and clock, and then its end", async (box, open) => {

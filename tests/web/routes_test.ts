@@ -1,23 +1,47 @@
 import assert from "node:assert/strict";
-import { request } from "node:http";
-import { gzipSync } from "node:zlib";
+import { once } from "node:events";
+import { type IncomingMessage, request } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { GAMES } from "../../games/catalog.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
-import { played, store } from "../recordings.ts";
+import { boardOf, boardPieces, boardText, columnsOf } from "../../replays/reports/board.ts";
+import { highScoreBatches } from "../../replays/store/boards/score-batches.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { importSession, played, store } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
 import { replayDataOf, Server, textOf } from "./server.ts";
 
 const MARKUP = '"><script>alert(1)</script>';
 
-/** `fetch` does not let a caller choose Host, or keep ".." in a path. */
-function rawStatus(url: string, path: string, headers = {}) {
-  return new Promise((resolve) =>
-    request(url, { path, headers, agent: false }, (response) => {
-      response.resume().on("end", () => resolve(response.statusCode));
-    }).end()
-  );
+/** `fetch` does not let a caller choose Host, keep ".." in a path, or see a body's encoding. */
+async function rawGet(url: string, path: string, headers = {}) {
+  const sent = request(url, { path, headers, agent: false }).end();
+  const [response] = await once(sent, "response") as [IncomingMessage];
+  return { status: response.statusCode, headers: response.headers, body: await buffer(response) };
 }
+
+async function rawStatus(url: string, path: string, headers = {}) {
+  return (await rawGet(url, path, headers)).status;
+}
+
+Deno.test("a download that is read in batches is the whole board", () => {
+  using box = new Sandbox();
+  store(box.db, [1, 2, 3, 4].map((seed) => played(flappy, seed)));
+  using db = new Database(box.db, "write");
+  importSession(db, flappy, played(flappy, 5, { city: "Leeds" }));
+  for (const filter of [{}, { imported: false }, { untilMs: 0 }]) {
+    for (const format of ["csv", "json"]) {
+      const { kinds, batches } = highScoreBatches(db, "flappy", filter, 2);
+      const board = { rows: [], columns: columnsOf(flappy, filter, kinds) };
+      assert.equal(
+        [...boardPieces(board, format, true, batches)].join(""),
+        boardText(boardOf(db, flappy, filter), format, true),
+      );
+    }
+  }
+});
 
 Deno.test("the server's pages", async (t) => {
   using box = new Sandbox();
@@ -57,6 +81,20 @@ Deno.test("the server's pages", async (t) => {
       await box.ok(["scores", file.split(".")[0], "--output", file]);
       assert.equal((await guest.get(`scores/${file}`)).text, Deno.readTextFileSync(box.path(file)));
     }
+  });
+
+  await t.step("a body is gzipped only for a client that accepts that", async () => {
+    for (const route of ["login", "scores/flappy.csv", "assets/game-flappy.js"]) {
+      const { text, headers } = await guest.get(route);
+      assert.match(headers.get("Vary")!, /Accept-Encoding/);
+      for (const [accepted, used] of [["br, gzip", "gzip"], ["identity"], ["gzip;q=0"]]) {
+        const reply = await rawGet(server.url, `/${route}`, { "Accept-Encoding": accepted });
+        assert.equal(reply.headers["content-encoding"], used);
+        assert.equal((used ? gunzipSync(reply.body) : reply.body).toString(), text, route);
+      }
+    }
+    const headers = { "If-None-Match": (await guest.get("assets/style.css")).headers.get("ETag")! };
+    assert.equal(await rawStatus(server.url, "/assets/style.css", headers), 304);
   });
 
   await t.step("every challenge that is listed has a page", async () => {

@@ -107,7 +107,18 @@ Deno.test("all that shows a session keeps the same secrets", async (t) => {
       assert.deepEqual([kindOfPage(text, log), status], expected, what);
       if (log.stopped === null || log.stopped === "step_cap") continue;
       assert.equal(dataOf(text).live, false, what);
-      assert.doesNotMatch(textOf(text), /Unfinished/, what);
+      assert.doesNotMatch(textOf(text), /unfinished|Being played/i, what);
+    }
+  });
+
+  await t.step("the frames that a page fetches", async () => {
+    for (const [what, { id, seats }, kind] of kinds) {
+      const { status, text } = await visitor.get(`sessions/${id}?frames=0`);
+      assert.equal(status, kind === "hidden" ? 403 : 200, what);
+      if (kind !== "sealed" || !seats) continue;
+      for (const { ask, sides } of unpackFrames(JSON.parse(text))) {
+        assert.deepEqual([ask!.id, sides], ["turn", undefined], what);
+      }
     }
   });
 

@@ -52,7 +52,7 @@ const THREADS = {
 } satisfies Record<string, ThreadOptions>;
 type ThreadName = keyof typeof THREADS;
 
-function threadFor(route: string): ThreadName {
+export function threadFor(route: string): ThreadName {
   if (/^stats\/|\.(csv|json)$/.test(route)) return "reports";
   if (route.startsWith("sessions/")) return "replays";
   return /^(login$|register$|lobby$|play\/)/.test(route) ? "quick" : "lists";
