@@ -73,7 +73,7 @@ async function run(flags: Flags, ...names: string[]): Promise<void> {
       const found = filesIn(folder, /\.(txt|script)$/i);
       if (found.length === 0) continue;
       scripts.push(...found);
-      const files = formatCount(found.length, ".txt or .script file");
+      const files = formatCount(found.length, "text file");
       const hint = `\`reprise test ${folder}\` runs scripts too`;
       printNote(
         escapeControls(`Skipped ${files}, since only recordings can be verified; ${hint}.`),

@@ -41,10 +41,16 @@ const ESTIMATE_EVERY_MS = 100;
 /** The target duration of a chunk: short enough to balance the load, and long beside a message. */
 const CHUNK_MS = 50;
 const MAX_CHUNK_ITEMS = 1000;
-/** No more work is handed out while results of this many characters wait to be used. */
-const MAX_WAITING = 16_000_000;
-/** A thread has its next chunks in hand, so that it works on while the main thread is busy. */
-const CHUNKS_PER_THREAD = 4;
+/**
+ * No more work is handed out while results of this many characters wait to be used. That bounds the
+ * memory, and the work that the main thread has left when the threads have finished.
+ */
+const MAX_WAITING = 2_000_000;
+/**
+ * The chunks that the threads have in hand between them, so that they work on while the main thread
+ * is busy. One of an import's commits takes about as long as these do.
+ */
+const CHUNKS_IN_HAND = 32;
 /** How long the threads get to close their files. One that is stuck in a game never replies. */
 const CLOSE_MS = 2000;
 /** By default, each thread's young generation would grow to 64 MB. */
@@ -118,13 +124,15 @@ export class Pool<Setup, Item, Result> implements Disposable {
     const handOut = (): void => {
       while (isOpen && this.#limit && this.#threads.length) {
         const thread = this.#threads.reduce((a, b) => b.load < a.load ? b : a);
-        // A thread whose items are slow gets fewer in advance, since another may be free sooner.
-        if (thread.load >= Math.min(thread.chunkSize + 1, CHUNKS_PER_THREAD)) return;
+        // A thread whose items are slow gets only one in advance, since another may be free sooner.
+        const inHand = thread.chunkSize > 1 ? CHUNKS_IN_HAND / this.#threads.length : 0;
+        if (thread.load >= Math.max(inHand, 2)) return;
         let chunk = queue.find(({ sent }) => !sent);
         if (waiting > MAX_WAITING && !(chunk && chunk === queue[0])) return;
         if (!chunk) {
           if (next === items.length) return;
-          const share = Math.ceil((items.length - next) / (CHUNKS_PER_THREAD * this.#limit));
+          // Chunks shrink towards the end, so that the threads finish together.
+          const share = Math.ceil((items.length - next) / (4 * this.#limit));
           chunk = { from: next, to: next += Math.min(thread.chunkSize, share) };
           queue.push(chunk);
         }

@@ -80,6 +80,8 @@ async function playWithPictures(
   const midGame = script.pictures.filter(({ step }) => step < script.answerCount);
   let next = 0;
   const beforeAsk = (): void => {
+    // Each picture that a player would see is drawn, since drawing it may crash.
+    session.frame(session.ask.seat);
     while (midGame[next]?.step === session.steps) compare(midGame[next++]);
   };
   await playOn(session, new ScriptDriver(session, script), { beforeAsk, signal });

@@ -42,7 +42,7 @@ export interface Rerun {
   /** The first step, among those that were played, at which any value differs. */
   difference?: { step: number; changes: Change[] };
   misfit?: Misfit;
-  /** What the game throws today, in a step or while drawing the last picture. */
+  /** What the game throws today, in a step or while drawing. */
   crash?: GameError;
   /** How many answers are left over because the game now ends sooner. */
   unplayed: number;
@@ -55,20 +55,23 @@ const BATCH_STEPS = 1000;
 /**
  * Plays the answers of `old` under `game`, whichever version of the rules `old` names. Play goes on
  * past a difference for as long as the answers fit, and includes the answer that once crashed the
- * game. Throws only a `WorkLimitError`.
+ * game. The last picture is drawn. Throws only a `WorkLimitError`.
  */
 export function rerun(game: Game, old: Log): Rerun {
   return runToEnd(rerunInBatches(game, old));
 }
 
-/** Like {@link rerun}, but yields its progress after each batch of steps. */
-export function* rerunInBatches(game: Game, old: Log): Work<Rerun> {
+/**
+ * Like {@link rerun}, but yields its progress after each batch of steps. With `drawsEachStep`, a
+ * crash in any picture that a player would see is found too, which takes many times as long.
+ */
+export function* rerunInBatches(game: Game, old: Log, drawsEachStep = false): Work<Rerun> {
   let session: SessionEngine | undefined;
   let misfit: Misfit | undefined;
   let crash: GameError | undefined;
   try {
     session = new SessionEngine(game, old);
-    misfit = yield* playAnswers(session, old);
+    misfit = yield* playAnswers(session, old, drawsEachStep);
     drawAll(session);
   } catch (error) {
     if (!(error instanceof InputError) || error instanceof WorkLimitError) throw error;
@@ -91,10 +94,16 @@ function fatalAnswer({ error }: Log): string | null {
 }
 
 /** Plays every answer, and repeats a forfeit or a stop. Returns the first answer that does not fit. */
-function* playAnswers(session: SessionEngine, old: Log): Work<Misfit | undefined> {
+function* playAnswers(
+  session: SessionEngine,
+  old: Log,
+  drawsEachStep: boolean,
+): Work<Misfit | undefined> {
   try {
     for (const cursor = new Cursor(session.game, old, session); !cursor.atEnd;) {
-      yield cursor.seek(cursor.step + BATCH_STEPS).step / old.steps;
+      if (drawsEachStep) session.frame(session.ask.seat);
+      cursor.forward();
+      if (cursor.step % BATCH_STEPS === 0) yield cursor.step / old.steps;
     }
   } catch (error) {
     if (!(error instanceof BadInput)) throw error;

@@ -1,6 +1,6 @@
 // The part of `test` that a pool's threads do: running a test, and preparing its update.
 
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { builtInGame } from "../../../games/catalog.ts";
 import { InputError, withErrorPlace } from "../../../games/core/errors.ts";
 import type { Game } from "../../../games/core/game.ts";
@@ -75,7 +75,7 @@ class TestRunner implements ItemRunner<TestItem, Tested> {
   }
 
   async #testFile(path: string, pauser: Pauser): Promise<Tested> {
-    withErrorPlace(path, () => Deno.statSync(path));
+    if (!existsSync(path)) throw new InputError(`${path}: no such file or folder`);
     if (await kindOfFile(path) === "script") return this.#testScript(path, pauser);
     const log = await readRecordingFile(path, () => pauser.pause());
     return { ...await this.#testLog(path, log, pauser), isRecording: true };
@@ -91,7 +91,7 @@ class TestRunner implements ItemRunner<TestItem, Tested> {
     }
     const loaded = unlessDamaged(() => [loadSession(db, item.id, item.key)]);
     if (!loaded) throw new InputError(`${item.id}: ${DAMAGED}`);
-    return loaded[0] ? await this.#testLog(item.id, loaded[0], pauser) : {};
+    return loaded[0] ? await this.#testLog(item.id, loaded[0], pauser, false) : {};
   }
 
   #gameOf(name: string, header: Header): Game {
@@ -102,10 +102,10 @@ class TestRunner implements ItemRunner<TestItem, Tested> {
     );
   }
 
-  async #testLog(name: string, old: Log, pauser: Pauser): Promise<Tested> {
+  async #testLog(name: string, old: Log, pauser: Pauser, drawsEachStep = true): Promise<Tested> {
     const game = this.#gameOf(name, old);
     const play = (log: Log): Promise<Rerun> =>
-      pauser.runItem(rerunInBatches(game, log)).catch(rethrowAt(name));
+      pauser.runItem(rerunInBatches(game, log, drawsEachStep)).catch(rethrowAt(name));
     const run = await play(old);
     const difference = differenceOf(name, game.id, run, old);
     const isOutdated = difference !== undefined || !hasRules(game, old.rules);

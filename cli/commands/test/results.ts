@@ -136,7 +136,7 @@ export class Results {
         ...describeGroups(stored, this.#columns),
       );
     }
-    print(describeTotals(totals, errors.length, completed));
+    if (totals.tests > 0) print(describeTotals(totals, errors.length, completed));
     const files = this.#differences.filter(({ test, updated }) => !updated && existsSync(test));
     if (!flags.update && files.some(({ misfit, crash }) => !misfit && !crash)) {
       printNote("If a change is meant, --update accepts it.");
