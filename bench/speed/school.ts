@@ -13,11 +13,19 @@ import { playOn } from "../../replays/play/loop.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import type { HeaderInit, Seat } from "../../replays/session/header.ts";
 import type { Log } from "../../replays/session/log.ts";
-import { type Player, playerKey } from "../../replays/session/names.ts";
+import type { Player } from "../../replays/session/names.ts";
 import { storeChallenge } from "../../replays/store/club/challenges.ts";
+import {
+  addAttempt,
+  copySession,
+  roundsOf,
+  sessionKey,
+  setOwner,
+  writeInBulk,
+} from "../../replays/store/club/made-up.ts";
 import { hashPassword } from "../../replays/store/club/passwords.ts";
+import { register } from "../../replays/store/club/players.ts";
 import { Database } from "../../replays/store/db/database.ts";
-import { keyOf } from "../../replays/store/sessions/seat-rows.ts";
 import { saveSession } from "../../replays/store/sessions/sessions.ts";
 
 export interface SchoolSize {
@@ -146,19 +154,14 @@ class SchoolBuilder {
       opensMs,
       closesMs: opensMs + 2 * lengthMs,
     });
-    const rounds = db.all<{ key: number; round: number; seed: number }>(
-      "SELECT key, round, seed FROM challenges JOIN rounds ON challenge = key WHERE slug = ?",
-      slug,
-    );
+    const rounds = roundsOf(db, slug);
     const entrants = Array.from({ length: size.players }, (_, i) => i)
       .filter((i) => (i + index) % PUPILS_PER_ENTRANT === 0);
     return entrants.flatMap((entrant) =>
-      rounds.map(({ key, round, seed }) => async (startedMs: number) => {
-        const header = { startedMs, seed, epochMs: opensMs };
+      rounds.map((round) => async (startedMs: number) => {
+        const header = { startedMs, seed: round.seed, epochMs: opensMs };
         const session = await this.#add(kind, [this.#seat(kind, entrant)], header);
-        db.run("UPDATE sessions SET unranked = 'challenge' WHERE key = ?", session);
-        const attempt = [key, playerKey(pupil(entrant)), round, session, startedMs, startedMs + 1];
-        db.run("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?)", ...attempt);
+        addAttempt(db, round, pupil(entrant), session);
       })
     );
   }
@@ -175,18 +178,15 @@ class SchoolBuilder {
     let key: number;
     if (originals.length > 0 && this.#below(copies) > 0) {
       const recent = originals.at(-1 - this.#below(Math.min(originals.length, copies)))!;
-      key = this.#copy(recent, seats, header.startedMs);
+      key = copySession(db, recent, seats, header.startedMs);
     } else {
       const log = await this.#play(kind, { ...seats[0], seats, ...header });
       saveSession(db, kind.game, log);
-      key = db.get<{ key: number }>("SELECT key FROM sessions WHERE id = ?", log.id)!.key;
+      key = sessionKey(db, log.id);
       originals.push(key);
     }
-    if (kind === MATCH) db.run("UPDATE seats SET owner = '' WHERE session = ?", key);
-    else if (kind.who !== "bot") {
-      const owner = kind.who === "guest" ? `guest-${this.#below(this.size.players)}` : "";
-      db.run("INSERT INTO owners VALUES (?, ?)", key, owner);
-    }
+    if (kind.who === "pupil") setOwner(db, key);
+    if (kind.who === "guest") setOwner(db, key, `guest-${this.#below(this.size.players)}`);
     return key;
   }
 
@@ -196,34 +196,6 @@ class SchoolBuilder {
     // A flight ends because its player stops flapping.
     while (session.ask.kind === "tick" && !session.outcome) session.answer(session.ask.idle, null);
     return session.log;
-  }
-
-  #copy(original: number, seats: Seat[], startedMs: number): number {
-    const { db } = this;
-    const who = (seat: Seat): (string | null)[] => [seat.player, seat.city, keyOf(seat)];
-    const same = `game, rules, options, seed, fresh_seed, epoch_ms, origin, steps, ending, score,
-      stopped, unranked`;
-    const key = db.insert(
-      `INSERT INTO sessions (id, started_ms, player, city, player_key, ${same})
-       SELECT ?, ?, ?, ?, ?, ${same} FROM sessions WHERE key = ?`,
-      crypto.randomUUID(),
-      startedMs,
-      ...who(seats[0]),
-      original,
-    );
-    for (
-      const sql of [
-        "INSERT INTO inputs SELECT ?, step, input, ms FROM inputs WHERE session = ?",
-        "INSERT INTO draws SELECT ?, step, ord, label, min, max, value FROM draws WHERE session = ?",
-        "INSERT INTO checkpoints SELECT ?, step, state FROM checkpoints WHERE session = ?",
-      ]
-    ) db.run(sql, key, original);
-    for (const [i, seat] of seats.length > 1 ? seats.entries() : []) {
-      const sql = `INSERT INTO seats SELECT ?, seat, origin, ?, ?, ?, NULL, score FROM seats
-        WHERE session = ? AND seat = ?`;
-      db.run(sql, key, ...who(seat), original, i);
-    }
-    return key;
   }
 
   #seat({ who, bot }: Kind, index: number): Seat {
@@ -246,29 +218,20 @@ async function addLongFlight(db: Database, ticks: number, startedMs: number): Pr
   const session = new SessionEngine(flappy, { origin: "live", ...header });
   await playSteps(session, "simple", ticks);
   saveSession(db, flappy, session.log);
-  db.run("INSERT INTO owners SELECT key, '' FROM sessions WHERE id = ?", LONG_FLIGHT);
+  setOwner(db, sessionKey(db, LONG_FLIGHT));
 }
 
 /** Creates a school's database at `path`. Its year ends now, and its last challenge is open. */
 export async function buildSchool(path: string, size: SchoolSize): Promise<void> {
   using db = new Database(path, "write");
-  // The file is disposable, so no write needs to wait for the disk.
-  db.run("PRAGMA synchronous = off");
-  db.run("PRAGMA cache_size = -200000");
   const endMs = Date.now() - DAY_MS / 2;
   const startMs = endMs - YEAR_MS;
-  const hash = await hashPassword(PASSWORD);
-  for (let i = 0; i < size.players; i++) {
-    const player = pupil(i);
-    const row = [playerKey(player), player.name, player.city, startMs, hash];
-    db.run("INSERT INTO players VALUES (?, ?, ?, ?, ?)", ...row);
-  }
+  const password = await hashPassword(PASSWORD);
+  for (let i = 0; i < size.players; i++) register(db, { ...pupil(i), password });
   const builder = new SchoolBuilder(db, size);
   const lengthMs = Math.floor(YEAR_MS / size.challenges);
   for (let i = 0; i < size.challenges; i++) {
-    db.run("BEGIN");
-    await builder.addPeriod(i, startMs + i * lengthMs, lengthMs);
-    db.run("COMMIT");
+    await writeInBulk(db, () => builder.addPeriod(i, startMs + i * lengthMs, lengthMs));
   }
   if (size.longFlight > 0) await addLongFlight(db, size.longFlight, endMs);
 }
