@@ -102,11 +102,10 @@ export async function loadGame(name: string): Promise<Game> {
  */
 export async function reloadGame(path: string): Promise<Game> {
   requireModule(path);
-  const url = modules.newBundleUrl(path);
-  const module = await modules.importModule(path, url);
-  const game = withErrorPlace(path, () => exportedGame(module));
-  modules.setModuleUrl(path, url);
-  return game;
+  return await modules.reloadModule(
+    path,
+    (module) => withErrorPlace(path, () => exportedGame(module)),
+  );
 }
 
 export function requireModule(path: string): void {

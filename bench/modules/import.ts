@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 import { getEnvironmentData, setEnvironmentData } from "node:worker_threads";
 import defer * as bundleFile from "./bundle-file.ts";
 import defer * as bundler from "./bundler.ts";
+import defer * as collectable from "./collectable.ts";
 import { importError } from "./errors.ts";
 import { needsBundling } from "./project.ts";
 
@@ -38,16 +39,32 @@ export function moduleUrl(path: string): string {
   return url;
 }
 
-/** Bundles the module as its files are now, and returns a URL that has never been imported. */
-export function newBundleUrl(path: string): string {
+function newBundleUrl(path: string): string {
   return bundleFile.writeBundle(bundler.bundleModule(path));
 }
 
+/** The latest copy of each module that this thread has reloaded, by its absolute path. */
+const reloaded = new Map<string, ModuleExports>();
+
 /** Imports the module at `path`. Throws a `ModuleError` if that fails. */
-export async function importModule(path: string, url = moduleUrl(path)): Promise<ModuleExports> {
-  try {
-    return await import(url);
-  } catch (cause) {
-    throw importError(path, cause);
-  }
+export async function importModule(path: string): Promise<ModuleExports> {
+  return reloaded.get(resolve(path)) ??
+    await import(moduleUrl(path)).catch((cause) => Promise.reject(importError(path, cause)));
+}
+
+/**
+ * Loads a new copy of the module at `path`, as its files are now, and returns what `read` makes of
+ * its exports. Unless either throws, that copy takes the old one's place in later imports.
+ */
+export async function reloadModule<T>(
+  path: string,
+  read: (exports: ModuleExports) => T,
+): Promise<T> {
+  const url = newBundleUrl(path);
+  const exports = await collectable.runBundle(url)
+    .catch((cause) => Promise.reject(importError(path, cause)));
+  const result = read(exports);
+  reloaded.set(resolve(path), exports);
+  setModuleUrl(path, url);
+  return result;
 }
