@@ -1,4 +1,5 @@
 import { Argument } from "commander";
+import { MODULE } from "../../bench/load-game.ts";
 import { InputError } from "../../games/core/errors.ts";
 import { writeCast } from "../../replays/formats/cast.ts";
 import { writeRecording } from "../../replays/formats/recording.ts";
@@ -59,7 +60,7 @@ export const command: CommandDefinition = defineCommand({
   arguments: [
     new Argument(
       "[session]",
-      `${SESSION_ARGUMENT.description}; with --all, only this game's sessions`,
+      `${SESSION_ARGUMENT.description}; with --all, only this game's sessions; or a game's module, to save its rules`,
     ),
   ],
   flags: FLAGS,
@@ -72,6 +73,9 @@ async function run(flags: ExportFlags, name?: string): Promise<void> {
     throw new InputError(EXPORT_HINT);
   }
   if (flags.all) return (await import("./export-all.ts")).exportAll(flags, name);
+  if (name && MODULE.test(name)) {
+    return (await import("./export-rules.ts")).exportRules(flags, name);
+  }
   if (name === undefined) {
     throw new InputError(`name a session, such as \`last\`, or give --all. ${EXPORT_HINT}`);
   }

@@ -19,7 +19,7 @@ export function windowsWord(word: string): string {
   return `"${word.replace(/\\+$/, "$&$&")}"`;
 }
 
-const shellWord = Deno.build.os === "windows" ? windowsWord : posixWord;
+export const shellWord = Deno.build.os === "windows" ? windowsWord : posixWord;
 
 /**
  * Returns a reprise command to paste into a shell. In the root of a clone, where reprise may not be

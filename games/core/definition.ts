@@ -50,12 +50,6 @@ export function withVersions(versions: readonly Game[]): Game {
   return Object.create(current, { earlier: { value: earlier } });
 }
 
-/** Returns the definition that `completeGame` made `game` from, or else `game` itself. */
-export function definitionOf(game: Game): GameDefinition {
-  const source = Object.getPrototypeOf(game);
-  return completed.get(source) === game ? source : game;
-}
-
 /** Returns a `Game.options` function that fills in `defaults` and checks each value's type. */
 function optionsReader(defaults: unknown): (given: unknown) => unknown {
   if (describeType(defaults) !== "an object") {
