@@ -10,9 +10,5 @@ export async function databasePath(flags: { db?: string }): Promise<string> {
 }
 
 export async function openDatabase(flags: { db?: string }, mode: Mode): Promise<Database> {
-  const path = await databasePath(flags);
-  return new Database(path, mode, () =>
-    printNote(escapeControls(
-      `Upgrading ${path} to this release's format. That is done once, and may take a minute.`,
-    )));
+  return new Database(await databasePath(flags), mode, (note) => printNote(escapeControls(note)));
 }

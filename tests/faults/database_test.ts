@@ -43,7 +43,7 @@ Deno.test("the WAL that another program left behind is not folded into its file"
   using box = new Sandbox();
   {
     using theirs = new DatabaseSync(box.path("open.db"));
-    theirs.exec("PRAGMA journal_mode = wal; CREATE TABLE notes (text)");
+    theirs.exec("PRAGMA journal_mode = wal; CREATE TABLE remarks (text)");
     for (const end of ["", "-wal"]) copyFileSync(box.path(`open.db${end}`), box.db + end);
   }
   await assertRefused(box, /not a reprise database/);

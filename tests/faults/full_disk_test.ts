@@ -35,9 +35,9 @@ async function assertRescued(box: Sandbox, game: LiveGame, cause: RegExp) {
 
 terminalTest("a disk that fills in mid-game stops nothing, and leaves a recording", async (box) => {
   await box.ok([...FLIGHT, "--no-record", "--max-steps", 1]);
-  await using game = new LiveGame(box, cramped(128));
+  await using game = new LiveGame(box, cramped(256));
   const wal = () => statSync(`${box.db}-wal`, { throwIfNoEntry: false })?.size;
-  await until(() => wal() === 128 * 1024, "the disk to fill");
+  await until(() => wal() === 256 * 1024, "the disk to fill");
   await assertRescued(box, game, /the disk is full/);
 });
 
@@ -50,7 +50,7 @@ terminalTest("a database that is deleted in mid-game leaves a recording too", as
 
 terminalTest("with no room for a recording either, the player is told so", async (box) => {
   const args = [...FLIGHT, "--headless", "--max-steps", "200000"];
-  await assertFull(box, 128, args, /the disk is full.* the end of the session is lost/);
+  await assertFull(box, 256, args, /the disk is full.* the end of the session is lost/);
   assert.deepEqual(readdirSync(box.dir).filter((name) => name.includes(".jsonl")), []);
   await assertSound(box);
 });

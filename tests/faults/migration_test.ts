@@ -3,8 +3,9 @@
 import assert from "node:assert/strict";
 import { copyFileSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
+import { Database } from "../../replays/store/db/database.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
-import { assertSound, contents, files, GOLDEN } from "./fixtures.ts";
+import { assertSound, contents, execute, files, GOLDEN } from "./fixtures.ts";
 
 const PLAY = ["oregon", "--bot", "random", "--headless"];
 
@@ -75,4 +76,23 @@ Deno.test("a writer that is killed in mid-migration leaves the old format, whole
   await box.ok(PLAY);
   assert.equal(formatOf(box), 3);
   assert.equal(await assertSound(box), 17);
+});
+
+Deno.test("a migration says if it is long, and renames what the user had under its names", () => {
+  using box = oldBox();
+  execute(
+    box.db,
+    `CREATE TABLE "Notes" AS SELECT 'mine' text; CREATE VIEW errors AS SELECT text FROM notes;
+     CREATE INDEX sessions_started ON sessions (epoch_ms)`,
+  );
+  Deno.truncateSync(box.db, 50 * 2 ** 20);
+  const notes: string[] = [];
+  for (const _ of [1, 2]) {
+    using db = new Database(box.db, "write", (note) => notes.push(note));
+    assert.deepEqual({ ...db.get<object>("SELECT * FROM errors_own") }, { text: "mine" });
+  }
+  assert.deepEqual(
+    notes.map((note) => /^Upgrading|\w+_own/.exec(note)![0]).sort(),
+    ["Upgrading", "errors_own", "notes_own", "sessions_started_own"],
+  );
 });

@@ -36,10 +36,10 @@ export function statOf(path: string): Stats | undefined {
 
 /**
  * Opens the database at `path`. Write mode creates or migrates it as needed. The other modes create
- * nothing, and treat a missing or empty file as an empty database. `onSlowMigration` is called
- * before a large file is migrated.
+ * nothing, and treat a missing or empty file as an empty database. `note` is given what the
+ * user should know about a migration.
  */
-export function connect(path: string, mode: Mode, onSlowMigration?: () => void): DatabaseSync {
+export function connect(path: string, mode: Mode, note?: (message: string) => void): DatabaseSync {
   if (path === ":memory:") return setUpOrClose(open(path), migrate);
   const file = statOf(path);
   if (file?.isDirectory()) throw new StorageError("it is a folder");
@@ -47,7 +47,7 @@ export function connect(path: string, mode: Mode, onSlowMigration?: () => void):
   if (file && (!file.isFile() || file.size === 1)) throw new StorageError(FOREIGN);
   // Symbolic links are resolved because SQLite keeps the WAL beside the real file.
   const real = file ? Deno.realPathSync(resolve(path)) : resolve(path);
-  if (mode === "write") return connectWriter(real, file, onSlowMigration);
+  if (mode === "write") return connectWriter(real, file, note);
   return setUpOrClose(file?.size ? openForReading(real) : open(":memory:"), (sqlite) => {
     if (mode === "salvage" && isTruncated(sqlite)) tolerateTruncation(sqlite);
     addMissingTables(sqlite, formatOf(sqlite));
@@ -58,7 +58,7 @@ export function connect(path: string, mode: Mode, onSlowMigration?: () => void):
 function connectWriter(
   path: string,
   file: Stats | undefined,
-  onSlowMigration?: () => void,
+  note?: (message: string) => void,
 ): DatabaseSync {
   if (!file) Deno.mkdirSync(dirname(path), { recursive: true });
   else if (statOf(`${path}-wal`)?.size) {
@@ -74,8 +74,12 @@ function connectWriter(
     useWal(sqlite);
     sqlite.exec("PRAGMA secure_delete = on");
     if (format === MIGRATIONS.length) return;
-    if (file && file.size >= SLOW_MIGRATION_BYTES) onSlowMigration?.();
-    migrate(sqlite);
+    if (file && file.size >= SLOW_MIGRATION_BYTES) {
+      note?.(
+        `Upgrading ${path} to this release's format. That is done once, and may take a minute.`,
+      );
+    }
+    migrate(sqlite, note);
   });
 }
 

@@ -20,9 +20,9 @@ export class Database {
   #busyTimeoutMs = BUSY_TIMEOUT_MS;
   #checkpointPages = WAL_CHECKPOINT_PAGES;
 
-  constructor(readonly path: string, mode: Mode, onSlowMigration?: () => void) {
+  constructor(readonly path: string, mode: Mode, note?: (message: string) => void) {
     try {
-      this.#sqlite = connect(path, mode, onSlowMigration);
+      this.#sqlite = connect(path, mode, note);
     } catch (cause) {
       throw new DatabaseError(path, cause);
     }

@@ -55,13 +55,41 @@ export function formatOf(sqlite: DatabaseSync): number {
   return format;
 }
 
-/** Brings the file to the latest format, in one transaction. */
-export function migrate(sqlite: DatabaseSync): void {
+/** Brings the file to the latest format, in one transaction. `note` is told of each rename. */
+export function migrate(sqlite: DatabaseSync, note?: (message: string) => void): void {
   sqlite.exec("BEGIN IMMEDIATE");
   // The format is read again under the write lock, in case another process has just migrated.
-  for (const migration of MIGRATIONS.slice(formatOf(sqlite))) sqlite.exec(migration);
+  const format = formatOf(sqlite);
+  const renamed = renameUsersObjects(sqlite, format);
+  for (const migration of MIGRATIONS.slice(format)) sqlite.exec(migration);
   sqlite.exec(`PRAGMA application_id = ${APPLICATION_ID};
     PRAGMA user_version = ${MIGRATIONS.length}; COMMIT`);
+  for (const name of renamed) {
+    note?.(`This release needs the name ${name} in the database, so yours is now ${name}_own.`);
+  }
+}
+
+function namesIn(migrations: readonly string[]): Set<string> {
+  return new Set(migrations.join("").match(/(?<=^CREATE (?:TABLE|INDEX|UNIQUE INDEX) )\w+/gm));
+}
+
+/**
+ * Adds `_own` to the name of any table, view or index of the user's that a later format needs for
+ * one of its own. Returns the old names.
+ */
+function renameUsersObjects(sqlite: DatabaseSync, format: number): string[] {
+  const needed = namesIn(MIGRATIONS).difference(namesIn(MIGRATIONS.slice(0, format)));
+  const find = sqlite.prepare("SELECT type, sql FROM sqlite_schema WHERE lower(name) = ?");
+  return [...needed].filter((name) => {
+    const found = find.get(name) as { type: string; sql: string } | undefined;
+    if (found?.type === "table") sqlite.exec(`ALTER TABLE ${name} RENAME TO ${name}_own`);
+    else if (found) {
+      // Views and indexes cannot be renamed, but they hold no data of their own.
+      sqlite.exec(`DROP ${found.type} ${name}`);
+      sqlite.prepare(found.sql.replace(new RegExp(`\\b${name}\\b`, "i"), "$&_own")).run();
+    }
+    return found;
+  });
 }
 
 /**
