@@ -65,6 +65,7 @@ async function run(flags: Flags): Promise<void> {
   catchInterrupts();
   const server = await listen(host, port, (request, env) => supervisor.fetch(request, env))
     .catch((error) => cannotListen(flags, error));
+  await supervisor.ready(interrupted);
   const bound = server.address() as AddressInfo;
   const [first, ...others] = [...url ? [url.href] : [], ...addressesOf(bound)];
   if (flags.json) printJson({ url: first });

@@ -7,16 +7,18 @@ import { CLOSED } from "../../cli/web/protocol.ts";
 import { GameRegistry } from "../../cli/web/registry.ts";
 import { Checkpointer } from "../../cli/web/server/checkpointer.ts";
 import { PageAnswers } from "../../cli/web/server/page-answers.ts";
+import { reopenSession } from "../../cli/web/server/reopen-session.ts";
 import { startService } from "../../cli/web/server/service.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { register } from "../../replays/store/club/players.ts";
 import { Database } from "../../replays/store/db/database.ts";
 import { isInForce, newHolder } from "../../replays/store/sessions/holders.ts";
+import { findSession } from "../../replays/store/sessions/sessions.ts";
 import { within } from "../deadline.ts";
 import { Sandbox, until } from "../sandbox.ts";
 import { assertClosed, Server, textOf, Visitor } from "../web/server.ts";
-import { assertSound, GOLDEN, storeFlights } from "./fixtures.ts";
+import { assertSound, storeFlights, TICKS_A_SECOND } from "./fixtures.ts";
 
 Deno.test("a server and its file", async (t) => {
   using box = new Sandbox();
@@ -121,14 +123,19 @@ Deno.test("a server's long WAL is emptied by another thread, and not by a commit
   assert.ok(Deno.statSync(box.db).size > 17e6);
 });
 
-Deno.test("the migration of a large file is announced, once", () => {
+Deno.test("a long flight is reopened whole, with pauses in which other games can go on", () => {
   using box = new Sandbox();
-  box.write("reprise.db", Deno.readFileSync(GOLDEN));
-  Deno.truncateSync(box.db, 50 * 2 ** 20);
-  let notes = 0;
-  using _first = new Database(box.db, "write", () => notes++);
-  using _second = new Database(box.db, "write", () => notes++);
-  assert.equal(notes, 1);
+  storeFlights(box.db, [6000]);
+  using db = new Database(box.db, "read");
+  const stored = findSession(db, "last"), work = reopenSession(db, flappy, stored.id);
+  let step = work.next(), pauses = 0;
+  for (; !step.done; step = work.next()) pauses++;
+  const { session: { log }, ticksMs } = step.value;
+  for (const field of ["steps", "inputs", "draws", "checkpoints"] as const) {
+    assert.deepEqual(log[field], stored[field]);
+  }
+  assert.equal(ticksMs, 6000 * 1000 / TICKS_A_SECOND);
+  assert.ok(pauses >= 12);
 });
 
 async function withClockSet(byMs: number, work: () => unknown) {

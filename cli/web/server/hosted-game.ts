@@ -37,6 +37,13 @@ export interface GameServices {
   reportError: ErrorReporter;
 }
 
+export interface Opening {
+  /** Given for a new session, which is not in the database yet. */
+  owner?: Served["owner"];
+  /** Given for a stored session: the total duration of its own ticks so far. */
+  ticksMs?: number;
+}
+
 /**
  * Every event goes through one queue: a page's answers, a bot's answer, a turn's timeout, and a
  * page connecting. Each change is stored before the next item runs, so a page is never sent a step
@@ -55,15 +62,14 @@ export class HostedGame implements MatchHost {
   readonly #pageAnswers: PageAnswers;
   readonly #openedAtStep: number;
 
-  /** `owner` is given for a new session, which is not in the database yet. */
   constructor(
     readonly session: SessionEngine,
     readonly entry: GameEntry,
     readonly services: GameServices,
-    owner?: Served["owner"],
+    { owner, ticksMs }: Opening,
   ) {
     this.#served = { game: session.game, log: session.log, owner };
-    this.#pageAnswers = new PageAnswers(session, entry.runsInBrowser);
+    this.#pageAnswers = new PageAnswers(session, entry.runsInBrowser, ticksMs);
     this.match = session.log.seats && new HostedMatch(this);
     this.#openedAtStep = session.steps;
     this.#enqueue(async () => {

@@ -3,13 +3,13 @@
 import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { isDecided } from "../../../replays/session/log.ts";
 import { lockedBy } from "../../../replays/store/sessions/locks.ts";
-import type { Served } from "../../../replays/store/sessions/owners.ts";
-import { loadSession } from "../../../replays/store/sessions/sessions.ts";
 import { CLOSED } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
+import { runInSlices } from "../time-slices.ts";
 import { ownerOf } from "../visitor.ts";
-import { requireOpenable, restoreStored } from "./choose-session.ts";
-import { type GameServices, HostedGame } from "./hosted-game.ts";
+import { requireOpenable } from "./choose-session.ts";
+import { type GameServices, HostedGame, type Opening } from "./hosted-game.ts";
+import { reopenSession } from "./reopen-session.ts";
 import { retryWhileBusy } from "./saver.ts";
 import type { SeatConnection } from "./socket.ts";
 
@@ -18,6 +18,8 @@ const REFRESH_MS = 1500;
 
 export class HostedGames implements AsyncDisposable {
   readonly #open = new Map<string, HostedGame>();
+  /** The sessions that are being loaded. Pages that ask for one meanwhile share the load. */
+  readonly #loading = new Map<string, Promise<boolean>>();
 
   constructor(readonly services: GameServices) {}
 
@@ -47,7 +49,7 @@ export class HostedGames implements AsyncDisposable {
     connections: (SeatConnection | undefined)[],
   ): void {
     const owners = connections.map((connection) => connection && ownerOf(connection.visitor));
-    const game = this.#host(session, entry, session.log.seats ? owners : owners[0]);
+    const game = this.#host(session, entry, { owner: session.log.seats ? owners : owners[0] });
     connections.forEach((connection, seat) => connection && game.connect(seat, connection));
   }
 
@@ -58,20 +60,16 @@ export class HostedGames implements AsyncDisposable {
     seat: number,
     connection: SeatConnection,
   ): Promise<void> {
-    const { db, saver: { lock } } = this.services;
+    const { db } = this.services;
     requireOpenable(db, id, entry.game);
     while (this.get(id)?.isClosing !== false) {
       await this.get(id)?.closed;
-      if (!await retryWhileBusy(db, () => lock.take(id))) {
+      if (!this.get(id) && !this.#loading.has(id)) {
+        this.#loading.set(id, this.#load(id, entry).finally(() => this.#loading.delete(id)));
+      }
+      if (await this.#loading.get(id) === false) {
         const where = lockedBy(db, id) === "server" ? "on another server" : "in a terminal";
         return connection.socket.close(CLOSED.elsewhere, `This game is open ${where}.`);
-      }
-      try {
-        // Another page may have opened it while this one waited.
-        if (!this.get(id)) this.#host(restoreStored(entry.game, loadSession(db, id)), entry);
-      } catch (error) {
-        lock.release(id);
-        throw error;
       }
     }
     this.get(id)!.connect(seat, connection);
@@ -79,15 +77,30 @@ export class HostedGames implements AsyncDisposable {
 
   /** Closes all games without forfeiting anyone, and waits until their answers are stored. */
   async [Symbol.asyncDispose](): Promise<void> {
+    await Promise.allSettled(this.#loading.values());
     const games = [...this.#open.values()];
     for (const game of games) game.close();
     await Promise.all(games.map(({ closed }) => closed));
   }
 
-  #host(session: SessionEngine, entry: GameEntry, owner?: Served["owner"]): HostedGame {
+  /** Locks and opens a stored session. Returns false if another process has its lock. */
+  async #load(id: string, entry: GameEntry): Promise<boolean> {
+    const { db, saver: { lock } } = this.services;
+    if (!await retryWhileBusy(db, () => lock.take(id))) return false;
+    try {
+      const { session, ticksMs } = await runInSlices(reopenSession(db, entry.game, id));
+      this.#host(session, entry, { ticksMs });
+      return true;
+    } catch (error) {
+      lock.release(id);
+      throw error;
+    }
+  }
+
+  #host(session: SessionEngine, entry: GameEntry, opening: Opening): HostedGame {
     const { id } = session;
     const { saver, bots } = this.services;
-    const game = new HostedGame(session, entry, this.services, owner);
+    const game = new HostedGame(session, entry, this.services, opening);
     this.#open.set(id, game);
     // Each game has a timer of its own, since refreshing them all at once would delay answers.
     const timer = setInterval(() => game.refresh(), REFRESH_MS);

@@ -3,7 +3,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Driver } from "../../../replays/play/driver.ts";
 import { playOn } from "../../../replays/play/loop.ts";
-import { Cursor } from "../../../replays/session/cursor.ts";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { isDecided } from "../../../replays/session/log.ts";
 import type { Answers } from "../protocol.ts";
@@ -28,18 +27,14 @@ export class PageAnswers {
   /** Whether the page runs the game too, and so needs no frames from the server. */
   readonly runsInPage: boolean;
   /** The total duration of the session's ticks, not counting those inherited from a parent. */
-  #ticksMs = 0;
+  #ticksMs: number;
   /** When the session began, by `performance.now()`, which setting the clock does not move. */
   readonly #startedAt: number;
 
-  constructor(readonly session: SessionEngine, canRunInPage: boolean) {
+  constructor(readonly session: SessionEngine, canRunInPage: boolean, ticksMs = 0) {
     const { game, log } = session;
     this.runsInPage = canRunInPage && isRealTime(game, log);
-    const cursor = new Cursor(game, log).seek(log.parentStep ?? 0);
-    for (; !cursor.atEnd; cursor.forward()) {
-      const { ask } = cursor.session;
-      if (ask.kind === "tick") this.#ticksMs += ask.micros / 1000;
-    }
+    this.#ticksMs = ticksMs;
     // The stored ticks prove that their time has passed, even if the clock has been set back since.
     this.#startedAt = performance.now() - Math.max(Date.now() - log.startedMs, this.#neededMs);
   }

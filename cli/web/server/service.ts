@@ -27,6 +27,8 @@ export interface ServiceSettings extends Omit<AppOptions, "db" | "pages" | "game
 
 export interface Service extends AsyncDisposable {
   fetch(request: Request, bindings: Bindings): Response | Promise<Response>;
+  /** Resolves once pages can be served without a wait. */
+  ready: Promise<unknown>;
   /** Resolves if the database file is moved, deleted or replaced. */
   gone: Promise<void>;
 }
@@ -68,6 +70,7 @@ export function startService(db: Database, settings: ServiceSettings): Service {
   const started = parts.move();
   return {
     fetch,
+    ready: pages.ready,
     gone: db.gone,
     async [Symbol.asyncDispose](): Promise<void> {
       using _parts = started;

@@ -1,5 +1,6 @@
 // Keeps the server's port open while its database file is away, and starts again when it is back.
 
+import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { StorageError } from "../../../replays/session/errors.ts";
 import { Database } from "../../../replays/store/db/database.ts";
@@ -14,6 +15,10 @@ const POLL_MS = 250;
 const POLLS_BEFORE_ADVICE = 4;
 const PAUSED = "The server's database file has gone. Tell the organiser, who can put it back.";
 
+function whenAborted(signal: AbortSignal): Promise<unknown> {
+  return signal.aborted ? Promise.resolve() : once(signal, "abort");
+}
+
 export class Supervisor implements AsyncDisposable {
   readonly #path: string;
   readonly #identity: string | undefined;
@@ -26,6 +31,11 @@ export class Supervisor implements AsyncDisposable {
     this.#path = db.path;
     this.#identity = fileIdentity(db.path);
     this.#service = startService(db, settings);
+  }
+
+  /** Resolves once pages can be served without a wait, or when `stop` is aborted. */
+  async ready(stop: AbortSignal): Promise<void> {
+    await Promise.race([whenAborted(stop), this.#service?.ready]);
   }
 
   fetch(request: Request, { upgrade, ...bindings }: Bindings): Response | Promise<Response> {
@@ -43,7 +53,7 @@ export class Supervisor implements AsyncDisposable {
 
   /** Resolves when `stop` is aborted. Until then, pauses the server whenever its file is away. */
   async run(stop: AbortSignal): Promise<void> {
-    const stopped = new Promise((resolve) => stop.addEventListener("abort", resolve));
+    const stopped = whenAborted(stop);
     while (this.#service && !stop.aborted) {
       await Promise.race([stopped, this.#service.gone]);
       if (stop.aborted) return;
