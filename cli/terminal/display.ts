@@ -1,6 +1,7 @@
 import type { Ask } from "../../games/core/ask.ts";
 import { type Frame, ink, wrap } from "../../games/core/frame.ts";
 import { hasOnlyShortcuts } from "../../replays/play/answer-gate.ts";
+import { FEW_KEYS, keyLabel } from "../../replays/play/bindings.ts";
 import type {
   Display,
   DisplayEvent,
@@ -13,6 +14,7 @@ import { widthOf } from "../../replays/screen/cells.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { Aim } from "./aim.ts";
 import type { Key } from "./keys.ts";
+import { LEGEND_KEY, legendOf } from "./legend.ts";
 import { askLine, type Page, showPage } from "./prompt.ts";
 import { renderReplay } from "./replay.ts";
 import { requireRedrawing, type Screen } from "./screen.ts";
@@ -60,18 +62,24 @@ export class TerminalDisplay implements Display {
         );
       case "countdown": {
         const count = ink(["bold", "yellow"], `Your turn in ${scene.count}...`);
-        return this.#showRunning(frame, `${count}   ${scene.ask.prompt}${takeOverHints(takeOver)}`);
+        return this.#showRunning(frame, `${count}   ${scene.ask.prompt}`, takeOverHints(takeOver));
       }
       case "tick": {
         const { prompt, idle } = scene.ask;
         if (takeOver?.stepping) {
-          const hints = `. ${idle}  , undo  / run at ${speedOf(takeOver)}  ${prompt}  ${QUIT_HINT}`;
-          return this.#showRunning(frame, `${stepLabel(takeOver)} ${hints}`);
+          const { step, undo, run } = keyLabels(takeOver);
+          const controls = `${step} ${idle}  ${undo} undo  ${run} run at ${speedOf(takeOver)}`;
+          return this.#showRunning(
+            frame,
+            `${stepLabel(takeOver)} ${controls}  ${prompt}`,
+            `  ${QUIT_HINT}`,
+          );
         }
-        const hints = `${scene.watching ? "Watching" : prompt}${
-          takeOverHints(takeOver)
-        }   Ctrl-C: pause`;
-        return this.#showRunning(frame, ink("dim", hints));
+        return this.#showRunning(
+          frame,
+          ink("dim", scene.watching ? "Watching" : prompt),
+          ink("dim", `${takeOverHints(takeOver)}   Ctrl-C: pause`),
+        );
       }
       case "paused": {
         const label = ink(["bold", "inverse"], " PAUSED ");
@@ -85,25 +93,25 @@ export class TerminalDisplay implements Display {
         return page(scene.line, `Thinking...   ${QUIT_HINT}`);
       case "typing":
         return page(scene.line, `Watching   ${QUIT_HINT}`);
-      case "over":
+      case "over": {
         if (!takeOver) return screen.show(frame);
+        const { undo, run } = keyLabels(takeOver);
         return this.#showRunning(
           frame,
-          `${stepLabel(takeOver)} The game has ended.  , undo  / finish`,
+          `${stepLabel(takeOver)} The game has ended.  ${undo} undo  ${run} finish`,
         );
+      }
       case "replay":
         return screen.show(renderReplay(screen, scene));
     }
   }
 
-  ask({ ask, remark = QUIT_HINT, ...question }: Question): Promise<string | undefined> {
+  ask({ ask, remark, ...question }: Question): Promise<string | undefined> {
     const { screen } = this;
-    const page = { ...question, prompt: ask.prompt, remark };
     // A dumb terminal sends nothing until Enter, so shortcut keys and aiming cannot work there.
-    return askLine(
-      screen,
-      screen.dumb ? page : { ...page, ...keysOf(ask), aim: this.#aimFor(ask) },
-    );
+    const keys = screen.dumb ? {} : { ...keysOf(ask, screen), aim: this.#aimFor(ask) };
+    remark ??= "legend" in keys ? `${LEGEND_KEY}: list the keys   ${QUIT_HINT}` : QUIT_HINT;
+    return askLine(screen, { ...question, ...keys, prompt: ask.prompt, remark });
   }
 
   unfoldsFrom(): number | undefined {
@@ -131,10 +139,13 @@ export class TerminalDisplay implements Display {
     if (targets && targets.length) return (this.#aims[seat ?? 0] ??= new Aim()).setTargets(targets);
   }
 
-  #showRunning(frame: Frame, footer: string): void {
+  #showRunning(frame: Frame, text: string, hints = ""): void {
     const { screen } = this;
     const minSize = this.#minSize;
-    if (this.canRun) return screen.show([...frame, footer]);
+    if (this.canRun) {
+      const room = { columns: screen.columns, rows: screen.rows - frame.length };
+      return screen.show([...frame, ...footerOf(text, hints, room)]);
+    }
     const message = `Paused: the window is too small. It is ${screen.columns}x${screen.rows} and ` +
       `the game needs ${minSize.columns}x${minSize.rows + 1}. Enlarge it, or Ctrl-C to quit.`;
     screen.show(wrap(message, screen.columns));
@@ -142,9 +153,31 @@ export class TerminalDisplay implements Display {
 }
 
 /** Returns an ask's shortcut keys. If every choice has a key, typing is turned off. */
-function keysOf(ask: Ask): Pick<Page, "keys" | "keysOnly"> {
+function keysOf(ask: Ask, screen: Screen): Pick<Page, "keys" | "keysOnly" | "legend"> {
   if (ask.kind !== "choice" || !ask.keys) return {};
-  return { keys: ask.keys, keysOnly: hasOnlyShortcuts(ask) };
+  const { keys } = ask;
+  const keysOnly = hasOnlyShortcuts(ask);
+  const hasLegend = keysOnly && Object.keys(keys).length > FEW_KEYS && !(LEGEND_KEY in keys);
+  return { keys, keysOnly, ...hasLegend && { legend: () => legendOf(ask, screen.columns) } };
+}
+
+/**
+ * Lays out the lines under a real-time game. If they do not all fit, `text` is cut short, so that
+ * the `hints` on how to pause or leave stay in the window.
+ */
+function footerOf(text: string, hints: string, { columns, rows }: Size): string[] {
+  if (widthOf(text + hints) <= columns) return [text + hints];
+  const lines = wrap(text, columns).slice(0, Math.max(1, rows));
+  if (!hints) return lines;
+  const room = columns - widthOf(hints);
+  if (widthOf(lines.at(-1)!) > room && lines.length < rows) lines.push("");
+  const start = room > 0 ? wrap(lines.at(-1)!, room)[0] : "";
+  return lines.with(-1, start ? start + hints : hints.replace(/ +/, ""));
+}
+
+function keyLabels({ keys }: TakeOverState): TakeOverState["keys"] {
+  const labels = Object.entries(keys).map(([control, key]) => [control, keyLabel(key)]);
+  return Object.fromEntries(labels);
 }
 
 function speedOf({ speed }: TakeOverState): string {
@@ -156,7 +189,10 @@ function stepLabel({ step }: TakeOverState): string {
 }
 
 function takeOverHints(takeOver: TakeOverState | undefined): string {
-  return takeOver ? `   . stop   -+ speed ${speedOf(takeOver)}` : "";
+  if (!takeOver) return "";
+  const { step, slower, faster } = keyLabels(takeOver);
+  const speedKeys = [slower, faster].join(slower.length + faster.length > 2 ? " " : "");
+  return `   ${step} stop   ${speedKeys} speed ${speedOf(takeOver)}`;
 }
 
 /**

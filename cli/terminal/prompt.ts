@@ -6,12 +6,14 @@ import { MAX_ANSWER_LENGTH } from "../../games/core/ask.ts";
 import { type Frame, ink, wrap } from "../../games/core/frame.ts";
 import type { Place } from "../../replays/play/aim.ts";
 import { type AnswerGate, BEGUN_EARLY } from "../../replays/play/answer-gate.ts";
+import { type Bindings, boundKey } from "../../replays/play/bindings.ts";
 import { type DisplayEvent, isLeaveEvent } from "../../replays/play/display.ts";
 import { promptLine } from "../../replays/play/keyframes.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import type { Aim } from "./aim.ts";
 import type { Key } from "./keys.ts";
+import { LEGEND_KEY } from "./legend.ts";
 import type { Screen } from "./screen.ts";
 
 /** A frame with a prompt under it. */
@@ -30,9 +32,11 @@ export interface Page {
    */
   lateUntil?: number;
   /** Shortcut keys, each with the answer that it submits at once while the line is empty. */
-  keys?: Readonly<Record<string, string>>;
+  keys?: Bindings;
   /** Whether `keys` are the only way to answer. */
   keysOnly?: boolean;
+  /** Returns the list of `keys`, which {@link LEGEND_KEY} shows in place of the frame. */
+  legend?: () => Frame;
   /** Set if the frame has targets. */
   aim?: Aim;
 }
@@ -58,25 +62,26 @@ export function overflows(screen: Screen, frame: Frame, rows: number): boolean {
 }
 
 /**
- * Shows a frame, then `line` with the cursor at `column`, then the error or remark. In a short
+ * Shows a frame, then one or more lines with the cursor at `column`, then the error or remark. In a short
  * window, the top of the frame is cut off. Returns the layout, or undefined on a dumb terminal.
  */
 export function showPage(
   screen: Screen,
   { frame, error, remark = "", secret }: Omit<Page, "prompt">,
-  line: string,
+  line: string | string[],
   column?: number,
 ): Layout | undefined {
+  const lines = [line].flat();
   if (screen.dumb) {
-    return void screen.print([...frame, escapeControls(error ?? remark), line], secret);
+    return void screen.print([...frame, escapeControls(error ?? remark), ...lines], secret);
   }
   const message = error
     ? wrap(escapeControls(error), screen.columns).map((line) => ink("red", line))
-    : [overflows(screen, frame, screen.rows - 2) ? TOO_SMALL : ink("dim", remark)];
-  const room = Math.max(0, screen.rows - 1 - message.length);
+    : [overflows(screen, frame, screen.rows - 1 - lines.length) ? TOO_SMALL : ink("dim", remark)];
+  const room = Math.max(0, screen.rows - lines.length - message.length);
   const shown = withBlankLine(frame.slice(Math.max(0, frame.length - room)), room);
   const cursor = column === undefined ? undefined : { row: shown.length, column };
-  screen.show([...shown, line, ...message], cursor);
+  screen.show([...shown, ...lines, ...message], cursor);
   return { top: Math.min(0, room - frame.length), line: shown.length };
 }
 
@@ -98,17 +103,29 @@ export async function askLine(screen: Screen, page: Page): Promise<string | unde
   const { gate } = screen;
   gate.open({ keys: page.keys, lateKeysUntil: page.lateUntil }, performance.now());
   screen.reportClicks(aim !== undefined);
+  let showsLegend = false;
   try {
     while (true) {
       const typed = page.secret || screen.dumb ? "" : editor.line;
-      const layout = showQuestion(screen, page, typed, editor.cursor);
+      const layout = showsLegend
+        ? showPage(screen, { frame: page.legend!() }, ink("dim", `${LEGEND_KEY}: back to the game`))
+        : showQuestion(screen, page, typed, editor.cursor);
       // Handle every queued event before repainting, so that a paste is painted only once.
       for (let event = await screen.events.next(); event; event = await screen.events.next(0)) {
         const { name, key } = event;
         const text = key?.text;
         if (isLeaveEvent(event) && !(name === "ctrl-d" && editor.line)) return;
-        if (key && !isForPrompt(gate, event, editor.line)) continue;
-        if (key && !editor.line && Object.hasOwn(keys, name)) return keys[name];
+        const isEditing = name === "backspace"
+          ? gate.isErasing(event.at, !!editor.line)
+          : editor.line;
+        const closesChoices = name === "escape" && aim?.choices !== undefined;
+        const shortcut = isEditing || closesChoices ? undefined : boundKey(keys, event);
+        if (key && !isForPrompt(gate, event, editor.line, shortcut)) continue;
+        if (shortcut !== undefined) return keys[shortcut];
+        if (key && page.legend && (showsLegend || name === LEGEND_KEY)) {
+          showsLegend = !showsLegend;
+          break;
+        }
         if (aim && (key?.cell || (!editor.line && aim.handles(name)))) {
           const answer = key?.cell ? click(aim, layout!, key.cell) : aim.press(name);
           if (answer !== undefined) return answer;
@@ -146,12 +163,13 @@ export async function askLine(screen: Screen, page: Page): Promise<string | unde
 
 /**
  * Returns whether a key or a click was meant for the prompt that is shown, at which `line` has been
- * typed. A paste may answer ahead.
+ * typed. `shortcut` is the bound key that it stands for, if any. A paste may answer ahead.
  */
 function isForPrompt(
   gate: AnswerGate,
   { name, at, key }: DisplayEvent<Key>,
   line: string,
+  shortcut: string | undefined,
 ): boolean {
   const { cell, pasted, text } = key!;
   const isPress = !line && (name === "enter" || name === "space");
@@ -162,7 +180,7 @@ function isForPrompt(
   }
   if (cell) return gate.admitsPress({ x: cell.column, y: 2 * cell.row }, at);
   if (name !== "enter" && !isPress) gate.noteKey(at);
-  if (!line && gate.admitsShortcut(name, at)) return true;
+  if (shortcut !== undefined && gate.admitsShortcut(shortcut, at)) return true;
   if (name !== "enter" && !isPress) {
     return text ? gate.admitsCharacter(at, !line) : gate.wasShown(at);
   }
@@ -183,10 +201,13 @@ function showQuestion(
 ): Layout | undefined {
   const { aim, frame, prompt, remark = "" } = page;
   if (aim) page = { ...page, frame: aim.mark(frame), remark: `${aim.hint}   ${remark}` };
-  const line = aim?.choices ?? (page.keysOnly ? prompt : undefined);
-  return line === undefined
-    ? showTyping(screen, page, typed, cursor)
-    : showPage(screen, page, line);
+  if (aim?.choices !== undefined) return showPage(screen, page, aim.choices);
+  if (!page.keysOnly) return showTyping(screen, page, typed, cursor);
+  return showPage(
+    screen,
+    page,
+    widthOf(prompt) > screen.columns ? wrap(prompt, screen.columns) : prompt,
+  );
 }
 
 function showTyping(screen: Screen, page: Page, typed: string, cursor: number): Layout | undefined {

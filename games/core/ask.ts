@@ -67,8 +67,10 @@ export type Ask =
       /** The tick's length in microseconds. */
       readonly micros: number;
       /**
-       * Maps keys to inputs. A key is `enter`, `space`, `up`, `down`, `left`, `right`, a digit or a
-       * lower-case letter.
+       * Maps keys to inputs. A key is a printable character, such as `q`, `Q` or `>`, or one of
+       * `enter`, `space`, `up`, `down`, `left`, `right`, `escape`, `tab`, `backspace`, `home`, `end`,
+       * `pageup`, `pagedown`, `insert` and `delete`. A capital that is not bound acts as its small
+       * letter.
        */
       readonly keys: Readonly<Record<string, string>>;
       /** The input when no key is pressed. */

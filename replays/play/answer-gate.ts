@@ -10,6 +10,9 @@ const REACTION_MS = 250;
 /** Characters that come closer together than this are parts of one phrase. */
 const PHRASE_GAP_MS = 1000;
 
+/** The longest expected delay before a held key repeats. */
+const REPEAT_DELAY_MS = 700;
+
 export const BEGUN_EARLY = "You began typing before this question was shown. Type it again.";
 
 export interface Point {
@@ -43,6 +46,7 @@ export class AnswerGate {
   /** The last character of a phrase that has not been ended. */
   #lastCharacter: { at: number; shown: Shown | undefined } | undefined;
   #begunEarly = false;
+  #erasedAt = -Infinity;
 
   /** Two taps are in the same spot if they are at most `reach` apart on each axis. */
   constructor(readonly reach: number) {}
@@ -53,6 +57,7 @@ export class AnswerGate {
     this.#shown = { ...shown };
     this.#shownAt = at;
     this.#begunEarly = false;
+    this.#erasedAt = -Infinity;
   }
 
   /** Notes that the question has been answered, which also ends the phrase being typed. */
@@ -78,6 +83,16 @@ export class AnswerGate {
   admitsShortcut(key: string, at: number): boolean {
     const answer = this.#shown.keys?.[key];
     return answer !== undefined && (this.wasShown(at) || this.#previous.keys?.[key] === answer);
+  }
+
+  /**
+   * Notes a Backspace, and returns whether it is meant to erase. One that runs on past the start of
+   * the line still is, and so must not give the answer that a game has bound to it.
+   */
+  isErasing(at: number, hasText: boolean): boolean {
+    const isErasing = hasText || at - this.#erasedAt < REPEAT_DELAY_MS;
+    if (isErasing) this.#erasedAt = at;
+    return isErasing;
   }
 
   /** Returns whether a character may join the answer. `startsLine` says that it is the first. */

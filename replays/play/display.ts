@@ -35,12 +35,16 @@ export interface ShownStop {
   lines: string[];
 }
 
+export type TakeOverControl = "slower" | "faster" | "step" | "undo" | "run";
+
 /** The state of a take-over's slow-motion and single-step controls. */
 export interface TakeOverState {
   step: number;
   speed: number;
   /** Whether the clock has been stopped, and each key plays one tick. */
   stepping: boolean;
+  /** The key of each control. None of them is one of the game's keys. */
+  keys: Record<TakeOverControl, string>;
 }
 
 /** What to show: a game's frame and the state of play. Each display words that state itself. */
@@ -82,7 +86,7 @@ export interface Question {
 
 export interface DisplayEvent<Key = { text?: string }> {
   /**
-   * A key (`enter`, `space`, `up`, `a`, `ctrl-c`, ...), or one of these:
+   * A key in lower case (`enter`, `space`, `up`, `a`, `ctrl-c`, ...), or one of these:
    *
    * - `resize`: the scene must be shown again.
    * - `away`: the game is hidden from the player, or was until now, so the clock must pause.

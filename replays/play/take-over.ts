@@ -4,23 +4,42 @@ import type { Refusal } from "../../games/core/ask.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import { Cursor } from "../session/cursor.ts";
 import type { SessionEngine } from "../session/engine.ts";
-import { type Display, type DisplayEvent, isLeaveEvent, type Scene } from "./display.ts";
+import { boundKey } from "./bindings.ts";
+import {
+  type Display,
+  type DisplayEvent,
+  isLeaveEvent,
+  type Scene,
+  type TakeOverControl,
+  type TakeOverState,
+} from "./display.ts";
 import type { Driver, Reply } from "./driver.ts";
 import { Person } from "./person.ts";
 import { Ticker } from "./ticker.ts";
 
 const MIN_SPEED = 1 / 16;
 
+/** The keys of each control. A game cannot bind the last, so one is always left. */
+const CONTROL_KEYS: Record<TakeOverControl, string[]> = {
+  slower: ["-", "ctrl-l"],
+  faster: ["+", "=", "ctrl-f"],
+  step: [".", "ctrl-n"],
+  undo: [",", "ctrl-u"],
+  run: ["/", "ctrl-r"],
+};
+const CONTROLS = Object.keys(CONTROL_KEYS) as TakeOverControl[];
+
 /**
- * The driver for a person who plays a branch. At ticks it adds controls for speed (`-`, `+`),
- * single steps (`.`), undo (`,`) and resuming (`/`). These are not among the keys that a tick is
- * documented to use.
+ * The driver for a person who plays a branch. At ticks it adds controls for speed, single steps,
+ * undo and resuming.
  */
 export class TakeOver implements Driver {
   readonly person: Person;
   #speed = 1;
   #stepping = false;
   #usedControls = false;
+  /** Every key that a tick has bound so far. Such a key is never a control, even after that tick. */
+  readonly #gameKeys: Record<string, string> = {};
 
   constructor(
     readonly display: Display,
@@ -50,7 +69,9 @@ export class TakeOver implements Driver {
   /** Counts down to the first tick. Returns false if the player leaves instead. */
   async begin(): Promise<boolean> {
     const { ask } = this.session;
-    return ask.kind !== "tick" || await this.person.ticker.countDown(ask) || this.#stepping;
+    if (ask.kind !== "tick") return true;
+    Object.assign(this.#gameKeys, ask.keys);
+    return await this.person.ticker.countDown(ask) || this.#stepping;
   }
 
   /** Returns the reply to the session's current ask, which an undo may change while this waits. */
@@ -58,16 +79,24 @@ export class TakeOver implements Driver {
     while (true) {
       const { ask } = this.session;
       if (ask.kind !== "tick") return this.person.reply(ask);
+      Object.assign(this.#gameKeys, ask.keys);
       if (!this.#stepping) {
         const reply = await this.person.reply({ ...ask, micros: ask.micros / this.#speed });
         if (reply || !this.#stepping) return reply;
       }
-      const key = await this.#nextKey({ kind: "tick", frame: this.frame(), ask, watching: false });
-      if (key === undefined) return;
-      if (Object.hasOwn(ask.keys, key)) return { typed: ask.keys[key] };
-      if (key === ".") return { typed: ask.idle };
-      if (key === ",") this.#undo();
-      if (key === "/") {
+      const event = await this.#nextEvent({
+        kind: "tick",
+        frame: this.frame(),
+        ask,
+        watching: false,
+      });
+      if (!event) return;
+      const key = boundKey(ask.keys, event);
+      if (key !== undefined) return { typed: ask.keys[key] };
+      const control = this.#controlFor(event);
+      if (control === "step") return { typed: ask.idle };
+      if (control === "undo") this.#undo();
+      if (control === "run") {
         this.#stepping = false;
         this.person.ticker.restart();
       }
@@ -85,25 +114,41 @@ export class TakeOver implements Driver {
   async offerUndo(): Promise<boolean> {
     this.#stepping = this.#usedControls;
     while (this.#stepping) {
-      const key = await this.#nextKey({ kind: "over", frame: this.frame() });
-      if (key === undefined || key === "/") break;
-      if (key !== ",") continue;
+      const event = await this.#nextEvent({ kind: "over", frame: this.frame() });
+      if (!event || this.#controlFor(event) === "run") break;
+      if (this.#controlFor(event) !== "undo") continue;
       this.#undo();
       return true;
     }
     return false;
   }
 
-  /** Shows `scene` and returns the name of the next event, or undefined if the player leaves. */
-  async #nextKey(scene: Scene): Promise<string | undefined> {
+  /** Shows `scene` and returns the next event, or undefined if the player leaves. */
+  async #nextEvent(scene: Scene): Promise<DisplayEvent | undefined> {
     this.#show(scene);
     const event = (await this.display.next())!;
-    this.#adjustSpeed(event.name);
-    return isLeaveEvent(event) ? undefined : event.name;
+    this.#adjustSpeed(this.#controlFor(event));
+    return isLeaveEvent(event) ? undefined : event;
+  }
+
+  #freeKeys(control: TakeOverControl): string[] {
+    return CONTROL_KEYS[control].filter((key) => !Object.hasOwn(this.#gameKeys, key));
+  }
+
+  #controlFor({ name }: DisplayEvent): TakeOverControl | undefined {
+    return CONTROLS.find((control) => this.#freeKeys(control).includes(name));
   }
 
   #show(scene: Scene): void {
-    const takeOver = { step: this.session.steps, speed: this.#speed, stepping: this.#stepping };
+    const keys = Object.fromEntries(
+      CONTROLS.map((control) => [control, this.#freeKeys(control)[0]]),
+    ) as TakeOverState["keys"];
+    const takeOver = {
+      step: this.session.steps,
+      speed: this.#speed,
+      stepping: this.#stepping,
+      keys,
+    };
     this.display.show({ ...scene, takeOver });
   }
 
@@ -113,15 +158,16 @@ export class TakeOver implements Driver {
    */
   #intercept(event: DisplayEvent | undefined): DisplayEvent | undefined {
     if (!event || this.session.outcome || this.session.ask.kind !== "tick") return event;
-    this.#adjustSpeed(event.name);
-    if (event.name !== "." && event.name !== ",") return event;
+    const control = this.#controlFor(event);
+    this.#adjustSpeed(control);
+    if (control !== "step" && control !== "undo") return event;
     this.#stepping = this.#usedControls = true;
     return { name: "quit", at: event.at };
   }
 
-  #adjustSpeed(key: string): void {
-    if (key === "-") this.#speed = Math.max(MIN_SPEED, this.#speed / 2);
-    if (key === "+" || key === "=") this.#speed = Math.min(1, this.#speed * 2);
+  #adjustSpeed(control: TakeOverControl | undefined): void {
+    if (control === "slower") this.#speed = Math.max(MIN_SPEED, this.#speed / 2);
+    if (control === "faster") this.#speed = Math.min(1, this.#speed * 2);
     this.#usedControls ||= this.#speed < 1;
   }
 

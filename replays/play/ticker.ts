@@ -1,5 +1,13 @@
 import type { Frame } from "../../games/core/frame.ts";
-import { type Display, FRAME_MS, isLeaveEvent, showFor, type Tick } from "./display.ts";
+import { boundKey } from "./bindings.ts";
+import {
+  type Display,
+  type DisplayEvent,
+  FRAME_MS,
+  isLeaveEvent,
+  showFor,
+  type Tick,
+} from "./display.ts";
 
 /**
  * A tick this late means that the process stalled and the player lost control, so the game pauses.
@@ -52,7 +60,7 @@ export class Ticker {
         if (!await this.pause()) return;
         deadline = performance.now() + tickMs;
       } else if (!event) break;
-      else this.#enqueue(ask, event.name);
+      else this.#enqueue(ask, event);
     }
     const now = performance.now();
     this.#deadline = now - deadline > CATCH_UP_MS ? now : deadline;
@@ -66,7 +74,7 @@ export class Ticker {
       this.display.show({ kind: "ready", frame: this.frame(), ask });
       const event = (await this.display.next())!;
       if (isLeaveEvent(event)) return false;
-      this.#enqueue(ask, event.name);
+      this.#enqueue(ask, event);
       if (this.#queue.length || event.name === "enter") return true;
     }
   }
@@ -103,9 +111,10 @@ export class Ticker {
    * Queues a key, unless it gives the same input as the last key in the queue, so that a held key
    * does not fill the queue.
    */
-  #enqueue({ keys }: Tick, key: string): void {
+  #enqueue({ keys }: Tick, event: DisplayEvent): void {
     const queue = this.#queue;
-    if (!Object.hasOwn(keys, key)) return;
+    const key = boundKey(keys, event);
+    if (key === undefined) return;
     if (queue.length === MAX_QUEUED_KEYS) queue.pop();
     if (!queue.length || keys[queue.at(-1)!] !== keys[key]) queue.push(key);
   }

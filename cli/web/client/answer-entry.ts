@@ -2,9 +2,10 @@
 
 import { type Ask, MAX_ANSWER_LENGTH, readAnswer } from "../../../games/core/ask.ts";
 import { type AnswerGate, BEGUN_EARLY } from "../../../replays/play/answer-gate.ts";
+import { type Bindings, keysFor } from "../../../replays/play/bindings.ts";
 import type { Question } from "../../../replays/play/display.ts";
 
-export function shortcutsOf(ask: Ask | undefined): Readonly<Record<string, string>> | undefined {
+export function shortcutsOf(ask: Ask | undefined): Bindings | undefined {
   return ask?.kind === "choice" ? ask.keys : undefined;
 }
 
@@ -39,6 +40,11 @@ export class AnswerEntry {
   /** Whether a question is waiting for its answer. */
   get isOpen(): boolean {
     return this.#ask !== undefined && this.sent === undefined;
+  }
+
+  /** The question's keys that answer at once. */
+  get shortcuts(): Bindings {
+    return shortcutsOf(this.#ask) ?? {};
   }
 
   /** Whether a key that answers at once would now be kept for the next question. */
@@ -97,8 +103,7 @@ export class AnswerEntry {
 
   /** Answers with a button or a target. */
   choose(answer: string): void {
-    const keys = shortcutsOf(this.#ask) ?? {};
-    const key = Object.keys(keys).find((key) => keys[key] === answer);
+    const [key] = keysFor(this.shortcuts, answer);
     if (this.isOpen) {
       this.text = "";
       this.#send(answer);
@@ -110,7 +115,7 @@ export class AnswerEntry {
 
   /** Answers with a key that answers at once. Returns false if the question has no such key. */
   pressShortcut(key: string, isHeld: boolean): boolean {
-    const keys = shortcutsOf(this.#ask) ?? {};
+    const keys = this.shortcuts;
     if (!Object.hasOwn(keys, key) || (this.text && !this.isRefused)) return false;
     // A held key's repeats are not kept, or they would go on after it is let go.
     if (this.isOpen || !isHeld) this.choose(keys[key]);

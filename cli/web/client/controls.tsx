@@ -1,8 +1,10 @@
 // The controls under the frame for scenes other than a replay: real-time play, pauses and waits.
 
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { tickInputs } from "../../../games/core/ask.ts";
+import { FEW_KEYS, keysFor } from "../../../replays/play/bindings.ts";
 import type { Scene, Tick } from "../../../replays/play/display.ts";
+import { KeyHint, TabHint } from "./key-hints.tsx";
 import { Line } from "./screen.tsx";
 import { Sending } from "./sending.tsx";
 
@@ -21,7 +23,7 @@ export function keysOf(ask: Tick): { input: string; key: string }[] {
   return tickInputs(ask).slice(1)
     .map((input) => ({
       input,
-      key: Object.keys(ask.keys).find((key) => ask.keys[key] === input)!,
+      key: keysFor(ask.keys, input)[0],
     }));
 }
 
@@ -31,7 +33,7 @@ export function keysOf(ask: Tick): { input: string; key: string }[] {
  */
 function PadButton(
   { label, press, variant = "", disabled }: {
-    label: string;
+    label: ComponentChildren;
     press(): void;
     variant?: string;
     disabled?: boolean;
@@ -63,13 +65,21 @@ export function SceneControls({ scene, press, isOnline, hasShot }: Props): JSX.E
       const pads = keys.length || scene.kind !== "ready"
         ? keys
         : [{ input: "start", key: "enter" }];
+      const isMany = pads.length > FEW_KEYS;
       return (
         <>
-          <div class="pads">
+          <div class={isMany ? "pads many" : "pads"}>
             {pads.map(({ input, key }) => (
               <PadButton
                 key={key}
-                label={input}
+                label={isMany || input.length === 1
+                  ? (
+                    <>
+                      <KeyHint name={key} label={input} />
+                      {input}
+                    </>
+                  )
+                  : input}
                 variant="primary"
                 press={() => press(key)}
               />
@@ -84,9 +94,9 @@ export function SceneControls({ scene, press, isOnline, hasShot }: Props): JSX.E
                 class="link"
                 onClick={() => press("away")}
               >
-                Pause<span class="keys">(Esc)</span>
+                Pause<span class="keys">({"escape" in scene.ask.keys ? "Ctrl-C" : "Esc"})</span>
               </button>
-            )}
+            )} <TabHint keys={scene.ask.keys} />
           </p>
         </>
       );

@@ -2,11 +2,12 @@ import { type ComponentChildren, type JSX, render } from "preact";
 import type { Frame } from "../../../games/core/frame.ts";
 import type { Target } from "../../../games/core/game.ts";
 import { AnswerGate } from "../../../replays/play/answer-gate.ts";
+import type { Bindings } from "../../../replays/play/bindings.ts";
 import type { Display, DisplayEvent, Question, Scene } from "../../../replays/play/display.ts";
 import { EventQueue } from "../../../replays/play/events.ts";
 import { AnswerEntry } from "./answer-entry.ts";
 import { keysOf, SceneControls } from "./controls.tsx";
-import { characterOf, isActivationKey, keyName } from "./keys.ts";
+import { boundKeyOf, characterOf, isActivationKey, isCtrlC, keyName } from "./keys.ts";
 import { handleQuestionKey } from "./question-keys.ts";
 import { QuestionControls } from "./question.tsx";
 import { Screen } from "./screen.tsx";
@@ -194,7 +195,21 @@ export class PageDisplay implements Display {
     // A phrase that is begun during a scene must not be finished at the next question.
     if (name === "enter") this.#gate.endPhrase();
     else if (characterOf(event)?.trim()) this.#gate.admitsCharacter(performance.now(), true);
-    if (name) this.#handleSceneKey(event, name, content);
+    const keys = content.kind === "ready" || content.kind === "tick" ? content.ask.keys : {};
+    const bound = boundKeyOf(event, keys);
+    if (content.kind === "tick" && isCtrlC(event)) this.press("away");
+    else if (bound && !isActivationKey(bound)) this.#handleGameKey(event, bound, keys);
+    else if (name && !event.getModifierState("AltGraph")) {
+      this.#handleSceneKey(event, name, content);
+    }
+  }
+
+  /** Passes on a key that a real-time game has bound. */
+  #handleGameKey(event: KeyboardEvent, key: string, keys: Bindings): void {
+    event.preventDefault();
+    // Playing on gives Tab back to the game, after Shift-Tab has taken the focus away.
+    if (keys.tab) (event.target as HTMLElement).blur();
+    if (!event.repeat || this.#content?.kind === "tick") this.press(key);
   }
 
   /** Passes a key to the core as an event, unless the focused element needs it. */

@@ -3,7 +3,7 @@
 import type { Ask } from "../../../games/core/ask.ts";
 import { hasOnlyShortcuts } from "../../../replays/play/answer-gate.ts";
 import type { AnswerEntry } from "./answer-entry.ts";
-import { characterOf, isActivationKey, keyName } from "./keys.ts";
+import { boundKeyOf, characterOf, isActivationKey, keyName } from "./keys.ts";
 
 /** The elements that Space or Enter operates, when they have the focus. */
 const CONTROLS = "a, button, summary, input:not(#answer), select, textarea";
@@ -26,7 +26,10 @@ export function handleQuestionKey(
   if (isPress && target.matches(CONTROLS) && !target.closest(".question, .targets, .end")) return;
   if (name && !isActivationKey(name)) entry.gate.noteKey(now);
   if (isPress && entry.gate.isLate("key", now)) return event.preventDefault();
-  if (entry.pressShortcut(name, event.repeat)) return event.preventDefault();
+  const isErasing = event.key === "Backspace" && entry.gate.isErasing(now, typed !== "");
+  const closesChoices = name === "escape" && target.closest(".which");
+  const shortcut = isErasing || closesChoices ? undefined : boundKeyOf(event, entry.shortcuts);
+  if (shortcut && entry.pressShortcut(shortcut, event.repeat)) return event.preventDefault();
   if (isPress) return handlePress(event, entry);
   if (!ask || !hasOnlyShortcuts(ask)) handleTyping(event, root, entry, typed);
 }

@@ -4,8 +4,10 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Ask, MAX_ANSWER_LENGTH, readAnswer } from "../../../games/core/ask.ts";
 import type { Target } from "../../../games/core/game.ts";
+import { FEW_KEYS, keysFor } from "../../../replays/play/bindings.ts";
 import type { Question } from "../../../replays/play/display.ts";
 import type { AnswerEntry } from "./answer-entry.ts";
+import { KeyHint, TabHint } from "./key-hints.tsx";
 import { keyName } from "./keys.ts";
 import { Sending } from "./sending.tsx";
 
@@ -33,7 +35,7 @@ export function QuestionControls(props: Props): JSX.Element {
             ? <Sending />
             : typed
             ? <kbd class="typed">{typed}</kbd>
-            : !entry.error && remark}
+            : !entry.error && (remark ?? <TabHint keys={entry.shortcuts} />)}
         </p>
       </div>
     </div>
@@ -62,7 +64,9 @@ function Choices(props: Props & { ask: Choice }): JSX.Element {
   ];
   useLayoutEffect(() => {
     if (document.activeElement?.closest(".targets")) return;
-    (buttons().length === 1 ? buttons()[0] : group.current!).focus({ preventScroll: true });
+    // From a button, Tab would move on, and not reach the game.
+    const isLone = buttons().length === 1 && !ask.keys?.tab;
+    (isLone ? buttons()[0] : group.current!).focus({ preventScroll: true });
   }, [question]);
 
   function move(event: KeyboardEvent): void {
@@ -76,12 +80,15 @@ function Choices(props: Props & { ask: Choice }): JSX.Element {
   }
 
   const marked = entry.sent ?? (!entry.isRefused && readAnswer(ask, entry.text));
+  const choices = buttonsOf(ask, props);
+  const isMany = ask.keys && choices.length > FEW_KEYS;
   return (
-    <fieldset ref={group} tabIndex={-1} onKeyDown={move}>
+    <fieldset ref={group} class={isMany ? "many" : undefined} tabIndex={-1} onKeyDown={move}>
       <legend>{ask.prompt}</legend>
       <div class="choices">
-        {buttonsOf(ask, props).map((choice) => {
+        {choices.map((choice) => {
           const label = ask.labels && Object.hasOwn(ask.labels, choice) && ask.labels[choice];
+          const [key] = keysFor(ask.keys ?? {}, choice);
           return (
             <button
               key={choice}
@@ -92,7 +99,9 @@ function Choices(props: Props & { ask: Choice }): JSX.Element {
               aria-disabled={!entry.isOpen && !entry.keepsShortcuts}
               onClick={() => entry.choose(choice)}
             >
-              {label && <kbd aria-hidden="true">{choice}</kbd>}
+              {key
+                ? <KeyHint name={key} label={label || choice} />
+                : label && <kbd aria-hidden="true">{choice}</kbd>}
               {label || choice}
             </button>
           );
