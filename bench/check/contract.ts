@@ -5,12 +5,22 @@ import { quote } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import type { Target } from "../../games/core/game.ts";
 import { legalInputs } from "../../games/core/legal.ts";
+import { NAMED_KEYS } from "../../replays/play/bindings.ts";
 import { isStringRecord } from "./fields.ts";
 
 const KINDS = ["choice", "number", "text", "tick", "reaction"];
-const KEYS = ["enter", "space", "up", "down", "left", "right"];
-/** Matches a printable character other than a capital, or a key that only some keyboards have. */
-const OTHER_KEY = /^([!-@[-~]|home|end|pageup|pagedown|tab|backspace|insert|delete|f\d\d?)$/;
+const PRINTABLE = /^[^\p{C}\p{Z}]$/u;
+/** No front end passes these on. Released games may have them, so they get only a warning. */
+const FUNCTION_KEY = /^f\d\d?$/;
+
+function boundKeys(ask: Ask): string[] {
+  return ask.kind === "tick" || ask.kind === "choice" ? Object.keys(ask.keys ?? {}) : [];
+}
+
+export function keyWarnings(ask: Ask): string[] {
+  return boundKeys(ask).filter((key) => FUNCTION_KEY.test(key))
+    .map((key) => `the key ${quote(key)} does nothing, since function keys never reach a game`);
+}
 
 /** Returns why `ask` is invalid, or undefined if it is valid. */
 export function askProblem(ask: Ask): string | undefined {
@@ -21,14 +31,12 @@ export function askProblem(ask: Ask): string | undefined {
   if (ask.kind === "tick" && !(ask.micros > 0 && ask.micros < Infinity)) {
     return `${name} has a tick of ${ask.micros} microseconds`;
   }
-  if (ask.kind === "tick" || ask.kind === "choice") {
-    const key = Object.keys(ask.keys ?? {}).find((key) =>
-      !KEYS.includes(key) && !OTHER_KEY.test(key)
-    );
-    if (key !== undefined) {
-      return `${name} has the unknown key ${quote(key)}; the keys are ${KEYS.join(", ")}, ` +
-        "and the digits and lower-case letters";
-    }
+  const key = boundKeys(ask).find((key) =>
+    !Object.hasOwn(NAMED_KEYS, key) && !PRINTABLE.test(key) && !FUNCTION_KEY.test(key)
+  );
+  if (key !== undefined) {
+    return `${name} has the unknown key ${quote(key)}; the keys are ` +
+      `${Object.keys(NAMED_KEYS).join(", ")}, and any one printable character`;
   }
   if (ask.kind === "choice" && !isStringRecord(ask.labels ?? {})) {
     return `${name} has labels that are not like { "2": "Hunt" }`;

@@ -9,10 +9,11 @@ import { SessionEngine } from "../../replays/session/engine.ts";
 import { GameError } from "../../replays/session/errors.ts";
 import type { Header } from "../../replays/session/header.ts";
 import { rowsOf } from "../../replays/session/log.ts";
-import { askProblem, plainJson, targetsProblem } from "./contract.ts";
+import { gameStack, type StackFrame } from "../../replays/session/stack.ts";
+import { askProblem, keyWarnings, plainJson, targetsProblem } from "./contract.ts";
 import { DrawLimitError, limitDraws } from "./draw-limit.ts";
 import { isStringArray } from "./fields.ts";
-import { interceptForbiddenCalls } from "./forbidden-calls.ts";
+import { describeCall, type ForbiddenCall, interceptForbiddenCalls } from "./forbidden-calls.ts";
 import { progress } from "./progress.ts";
 
 class Fault extends Error {
@@ -28,6 +29,8 @@ class Fault extends Error {
       | "impure_view",
     readonly step: number,
     message: string,
+    /** Where in the game's files it happened, if that is known. */
+    readonly frames: StackFrame[] = [],
   ) {
     super(message);
   }
@@ -48,9 +51,12 @@ export function fixedAnswers(texts: readonly string[]): AnswerSource {
 export interface FaultReport {
   /** Every answer that was typed, including refused ones. */
   typed: string[];
-  fault?: Pick<Fault, "kind" | "step" | "message">;
+  fault?: Pick<Fault, "kind" | "step" | "message"> & { frames?: StackFrame[] };
   /** The snapshot of each step, with views and frames. Empty if {@link findFault} found a fault. */
   snapshots: Snapshot[];
+  warnings: string[];
+  /** A forbidden call that the module made as it loaded. Only a worker looks for one. */
+  callAtLoad?: ForbiddenCall;
 }
 
 /**
@@ -59,9 +65,10 @@ export interface FaultReport {
  */
 export function findFault(game: Game, header: Header, source: AnswerSource): FaultReport {
   const typed: string[] = [];
+  const warnings = new Set<string>();
   progress.send({ header });
-  let forbiddenCall: string | undefined;
-  using _interception = interceptForbiddenCalls((name) => forbiddenCall ??= name);
+  const forbiddenCalls: ForbiddenCall[] = [];
+  using _interception = interceptForbiddenCalls(forbiddenCalls);
 
   const recordingSource = (session: SessionEngine): AnswerSource => (ask) => {
     const text = source(ask);
@@ -76,16 +83,16 @@ export function findFault(game: Game, header: Header, source: AnswerSource): Fau
     const session = new SessionEngine(limitDraws(game, draws), header);
     if (first) requirePlain(session.log.options, "exception", 0, "the options are");
     const requireNoForbiddenCall = (snapshot: Snapshot): Snapshot => {
-      if (forbiddenCall) {
-        throw new Fault("nondeterminism", session.log.steps, `the game calls ${forbiddenCall}`);
-      }
-      return snapshot;
+      const [call] = forbiddenCalls;
+      if (!call) return snapshot;
+      const message = `the game calls ${describeCall(call)}`;
+      throw new Fault("nondeterminism", session.log.steps, message, call.site?.stack);
     };
     do {
       progress.heartbeat();
       draws.count = 0;
       // Validating every listed input is slow, and later runs must give the same asks anyway.
-      if (first && !session.outcome) checkAsk(session);
+      if (first && !session.outcome) checkAsk(session, warnings);
       yield requireNoForbiddenCall({
         ...captureState(session),
         ...rendering && captureOutput(game, session),
@@ -106,9 +113,9 @@ export function findFault(game: Game, header: Header, source: AnswerSource): Fau
       "shared_state",
       "differs beside another run",
     );
-    return { typed, snapshots };
+    return { typed, snapshots, warnings: [...warnings] };
   } catch (error) {
-    return { typed, snapshots: [], fault: faultOf(error) };
+    return { typed, snapshots: [], warnings: [...warnings], fault: faultOf(error) };
   }
 }
 
@@ -117,12 +124,15 @@ export function findFault(game: Game, header: Header, source: AnswerSource): Fau
  * not the game's.
  */
 export function faultOf(error: unknown): FaultReport["fault"] {
-  if (error instanceof Fault) return { kind: error.kind, step: error.step, message: error.message };
+  if (error instanceof Fault) {
+    return { kind: error.kind, step: error.step, message: error.message, frames: error.frames };
+  }
   if (!(error instanceof GameError)) throw error;
   const badDraw = error.cause instanceof RangeError && /^(the|a) draw/.test(error.cause.message);
   const message = error.message.replace(/^.*?: /, "");
   if (error.cause instanceof DrawLimitError) return { kind: "endless", step: error.step, message };
-  return { kind: badDraw ? "invalid_draw" : "exception", step: error.step, message };
+  const kind = badDraw ? "invalid_draw" : "exception";
+  return { kind, step: error.step, message, frames: gameStack(error.cause) };
 }
 
 /** Tries answers until one is accepted and played. Returns false if the source stops first. */
@@ -154,9 +164,10 @@ function callGame<T>(session: SessionEngine, step: number, call: () => T): T {
   }
 }
 
-function checkAsk(session: SessionEngine): void {
+function checkAsk(session: SessionEngine, warnings: Set<string>): void {
   const problem = callGame(session, session.steps, () => askProblem(session.ask));
   if (problem) throw new Fault("invalid_ask", session.log.steps, problem);
+  for (const warning of keyWarnings(session.ask)) warnings.add(warning);
 }
 
 function captureState(session: SessionEngine): Snapshot {

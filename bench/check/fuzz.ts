@@ -5,8 +5,9 @@ import type { Header } from "../../replays/session/header.ts";
 import { type BotSpec, openBot } from "../bots/spec.ts";
 import { loadGame } from "../load-game.ts";
 import { collectBotAnswers, type FuzzBot } from "./bot-answers.ts";
-import { type AnswerSource, findFault, fixedAnswers } from "./find-fault.ts";
+import { type AnswerSource, type FaultReport, findFault, fixedAnswers } from "./find-fault.ts";
 import { FrameSizeTracker } from "./frame-size.ts";
+import { InexactMathWatcher } from "./inexact-math.ts";
 import { findFaultInIsolation, type TestCase } from "./isolation.ts";
 import { progress } from "./progress.ts";
 import { type Finding, shrink } from "./shrink.ts";
@@ -56,20 +57,29 @@ export interface Task {
   limits: { steps: number; maxSteps: number };
 }
 
-export async function checkGame(task: Task): Promise<Verdict> {
+/** Pass `watcher` if it has been watching since before the game's module was loaded. */
+export async function checkGame(task: Task, watcher?: InexactMathWatcher): Promise<Verdict> {
+  using math = watcher ?? new InexactMathWatcher();
   const { name, header, typed: answers, bot } = task;
   const game = gameWithRules(await loadGame(name), header.rules);
   const frameSizes = new FrameSizeTracker(game);
+  const warnings = new Set<string>();
+  const note = (report: FaultReport): void => {
+    frameSizes.measure(report);
+    for (const warning of report.warnings ?? []) warnings.add(warning);
+  };
+  const allWarnings =
+    (): string[] => [...frameSizes.warnings, ...new Set([...math.warnings, ...warnings])];
   if (!answers) {
     await using opened = bot && openBot(game, bot.spec, bot.timeoutMs);
     const fuzzBot = opened && { bot: opened.bot, reactionMs: bot!.reactionMs };
-    return { ...await fuzz(task, game, fuzzBot, frameSizes), warnings: frameSizes.warnings };
+    return { ...await fuzz(task, game, fuzzBot, math, note), warnings: allWarnings() };
   }
   const examination = await findFaultInIsolation({ name, header, typed: answers });
-  frameSizes.measure(examination);
+  note(examination);
   const { typed, fault } = examination;
   const finding = fault && { name, header, typed, fault };
-  return { games: 1, steps: typed.length, finding, warnings: frameSizes.warnings };
+  return { games: 1, steps: typed.length, finding, warnings: allWarnings() };
 }
 
 /**
@@ -80,7 +90,8 @@ async function fuzz(
   { name, header, limits }: Task,
   game: Game,
   fuzzBot: FuzzBot | undefined,
-  frameSizes: FrameSizeTracker,
+  math: InexactMathWatcher,
+  note: (report: FaultReport) => void,
 ): Promise<Verdict> {
   let games = 0;
   let steps = 0;
@@ -89,20 +100,24 @@ async function fuzz(
     const next = { ...header, seed: (header.seed + games++) % 2 ** 53 };
     progress.send({ games, steps });
     const rng = new SeededRng(next.seed);
+    math.paused = true;
     const botAnswers = fuzzBot ? await collectBotAnswers(fuzzBot, game, next, limits.maxSteps) : [];
+    math.paused = false;
     // In every second game, random answers take over from the bot at a random step.
     if (fuzzBot && games % 2 === 0) botAnswers.length = rng.int("handover", 0, botAnswers.length);
     const fromBot = fixedAnswers(botAnswers);
     const random = randomAnswers(rng, limits.maxSteps - botAnswers.length);
     const examination = findFault(game, next, (ask) => fromBot(ask) ?? random(ask));
-    frameSizes.measure(examination);
+    note(examination);
     const { typed, fault } = examination;
     const testCase = { name, header: next, typed };
     steps += Math.max(1, typed.length);
     if (fault) return { games, steps, finding: await minimise(game, { ...testCase, fault }) };
     if (typed.length > longest.typed.length) longest = testCase;
   }
-  const { fault } = await findFaultInIsolation(longest);
+  const isolated = await findFaultInIsolation(longest);
+  note(isolated);
+  const { fault } = isolated;
   return { games, steps, finding: fault && await shrinkInIsolation({ ...longest, fault }) };
 }
 

@@ -11,6 +11,7 @@ import { DEFAULT_MAX_STEPS } from "../../replays/play/defaults.ts";
 import { formatCount } from "../../replays/reports/numbers.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { newLog } from "../../replays/session/log.ts";
+import { stackLines } from "../../replays/session/stack.ts";
 import { type CommandDefinition, defineCommand, flag, type FlagValues } from "../flags/declare.ts";
 import { path, repeated, seed, wholeNumber } from "../flags/parsers.ts";
 import {
@@ -90,7 +91,9 @@ async function report(flags: Flags, name: string, game: Game, verdict: Verdict):
   const { games, steps, finding, warnings = [] } = verdict;
   const totals = { game: game.id, games, steps, ...warnings.length && { warnings } };
   if (!flags.json) {
-    for (const warning of warnings) printNote(`${ink("yellow", "Warning")}: ${warning}.`);
+    for (const warning of warnings) {
+      printNote(`${ink("yellow", "Warning")}: ${escapeControls(warning)}.`);
+    }
   }
   const extent = `${formatCount(games, "game")} and ${formatCount(steps, "answer")}`;
   if (!finding) {
@@ -98,7 +101,8 @@ async function report(flags: Flags, name: string, game: Game, verdict: Verdict):
     return print(`${ink("green", "OK")}: no fault in ${extent} of ${game.id}.`);
   }
   Deno.exitCode = 1;
-  const { kind, step, message } = finding.fault;
+  const { kind, step, message, frames = [] } = finding.fault;
+  const stack = stackLines(frames, Deno.cwd());
   const summary = escapeControls(`${kind} at step ${step}: ${message}`);
   const text = [
     `# ${summary}\n`,
@@ -108,10 +112,11 @@ async function report(flags: Flags, name: string, game: Game, verdict: Verdict):
   ].join("");
   const written = flags.output && await writeResult(flags, [text]);
   if (flags.json) {
-    return printJson({ ...totals, fault: { kind, step, message, script: text } });
+    return printJson({ ...totals, fault: { kind, step, message, stack, script: text } });
   }
   // The script alone goes to standard output, so that it can be redirected to a file.
   printNote(`${ink("red", "FAULT")} after ${extent}: ${summary}`);
+  for (const line of stack) printNote(`    ${escapeControls(line)}`);
   if (!flags.output) await writeResult(flags, [text]);
   if (finding.needsEarlier) {
     return printNote("No one game shows this fault. To see it, check again.");

@@ -14,8 +14,9 @@ export interface StackFrame {
 }
 
 const FRAME = /^ +at (?:async )?(?:(.*?) \()?file:\/\/(.+):(\d+:\d+)\)?$/;
-/** The folder of the code that calls a game. Frames from there on are reprise's, or its caller's. */
 const ENGINE_FOLDER = "/replays/session/";
+/** The code that calls a game. Frames from there on are reprise's, or its caller's. */
+const CALLER = /\/(replays\/session|bench\/check)\//;
 /** Code that a game calls and that is not its author's: reprise's helpers, and packages. */
 const LIBRARY = /\/(games\/core|node_modules|npm\/[^/]+[.:_][^/]+)\//;
 /** The most characters that a log keeps of an error's message. */
@@ -29,12 +30,26 @@ const MAX_MESSAGE_LENGTH = 4000;
 export function gameStack(thrown: unknown): StackFrame[] {
   const isBundled = !new Error().stack?.includes(ENGINE_FOLDER);
   if (isBundled || !(thrown instanceof Error) || thrown instanceof InputError) return [];
-  const frames = String(thrown.stack).split("\n").flatMap((line) => {
+  return gameFrames(stackFrames(thrown));
+}
+
+/** Returns every frame of an error's stack that is in a file, innermost first. */
+export function stackFrames(error: Error): StackFrame[] {
+  return String(error.stack).split("\n").flatMap((line) => {
     const [, name = "", file, position] = FRAME.exec(line) ?? [];
     return file ? [{ name, file: decodeURIComponent(file), position }] : [];
   });
-  const end = frames.findIndex(({ file }) => file.includes(ENGINE_FOLDER));
-  return frames.slice(0, end < 0 ? undefined : end).filter(({ file }) => !LIBRARY.test(file));
+}
+
+/** Returns those of a stack's frames that are in the game's own files. */
+export function gameFrames(frames: StackFrame[]): StackFrame[] {
+  const outside = frames.filter(({ file }) => !LIBRARY.test(file));
+  // A bad draw throws in the generator, which the game calls by way of the engine.
+  if (frames[0]?.file.endsWith("/games/core/rng.ts")) {
+    while (CALLER.test(outside[0]?.file ?? "")) outside.shift();
+  }
+  const end = outside.findIndex(({ file }) => CALLER.test(file));
+  return outside.slice(0, end < 0 ? undefined : end);
 }
 
 /** Formats a stack, a line for each frame. Paths inside `folder` are made relative to it. */
