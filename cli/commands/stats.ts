@@ -53,7 +53,8 @@ async function run(flags: Flags, name: string): Promise<void> {
   const versions = rules.length > 1 ? `, under the rules versions ${rules.join(", ")}` : "";
   const games = formatCount(finished, "finished game");
   print(`${games} of ${game.id}${versions}; ${formatNumber(unfinished)} unfinished.`);
-  printNote([...describeCounted(stats, all), ...all ? [] : ["--all counts them."]].join(" "));
+  const [counted, bots] = describeCounted(stats, all);
+  printNote(counted, all ? bots : `${bots} --all counts them.`);
   if (!scores) return;
   if (seats) {
     const rows = endings.map(({ ending, count }) => ({ cells: [ending], count }));

@@ -75,7 +75,7 @@ export function ratingBoard(
 }
 
 export const PROVISIONAL_RULE =
-  "A rating is provisional for about a dozen matches, and ranks below the settled ones.";
+  "A provisional rating ranks below the settled ones. About a dozen even matches settle it.";
 
 /**
  * Returns a board as a terminal shows it. To leave room for names, a provisional rating is marked

@@ -16,10 +16,5 @@ export function csv(rows: Cell[][]): string {
     escape_formulas: true,
     // Some spreadsheets also split at a semicolon, which would start a new cell inside a name.
     quoted_match: /[;\n\r]/,
-    // A minus sign is not a formula here. Options for a cell are slow, so no other number has them.
-    cast: {
-      number: (value) =>
-        value < 0 ? { value: String(value), escape_formulas: false } : String(value),
-    },
   });
 }

@@ -35,7 +35,7 @@ export interface Rating {
 export type PlayerRating = Pick<Rating, "rating" | "provisional">;
 type MatchFilter = Omit<Filter, "game" | "player">;
 
-/** A player reaches this deviation after about a dozen matches. */
+/** A player reaches this deviation after about a dozen even matches. */
 const MAX_SETTLED_DEVIATION = 110;
 
 const MATCH_COLUMNS = `key, id, started_ms startedMs, rules, ${IMPORTED} imported,
@@ -92,10 +92,4 @@ export function ratingOf(db: Database, game: string, player: Player | undefined)
   const career = player && careersOf(db, game, {}).get(playerKey(player));
   if (!career) return NEWCOMER;
   return { rating: Math.round(career.skill.rating), provisional: isProvisional(career) };
-}
-
-/** Returns a player's rating in `table`, or the starting rating for a guest or unlisted player. */
-export function ratingIn(table: readonly Rating[], player: Player | undefined): number {
-  const wanted = player && playerKey(player);
-  return (table.find((line) => playerKey(line) === wanted) ?? NEWCOMER).rating;
 }

@@ -175,35 +175,36 @@ export function highScoresWhere(
   [condition, ...values]: Condition,
   { limit = -1, offset = 0 } = {},
 ): HighScore[] {
-  const rows: HighScore[] = [];
-  // Most sessions have the same options, so each text is parsed once and its value is shared.
-  const parsed = new Map<string, unknown>();
-  db.each<Omit<HighScore, "rank" | "imported"> & { options: string; imported: number }>(
+  const rows = db.all<Omit<HighScore, "rank" | "imported"> & { options: string; imported: number }>(
     `SELECT player name, city, score, ending,
        strftime('%Y-%m-%dT%H:%M:%SZ', started_ms / 1000, 'unixepoch') date, id session, origin,
        options, unranked, rules, ${IMPORTED} imported
      FROM sessions WHERE ${condition} ${ORDER} LIMIT ? OFFSET ?`,
-    [...values, limit, offset],
-    // A spread of the row would be several times slower and larger.
-    ({ name, city, score, ending, date, session, origin, options, unranked, rules, imported }) => {
-      if (!parsed.has(options)) parsed.set(options, JSON.parse(options));
-      rows.push({
-        rank: offset + rows.length + 1,
-        name,
-        city,
-        score,
-        ending,
-        date,
-        session,
-        origin,
-        options: parsed.get(options),
-        unranked,
-        rules,
-        imported: imported === 1,
-      });
-    },
+    ...values,
+    limit,
+    offset,
   );
-  return rows;
+  // Most sessions have the same options, so each text is parsed once and its value is shared.
+  const parsed = new Map<string, unknown>();
+  return rows.map((row, i) => {
+    if (!parsed.has(row.options)) parsed.set(row.options, JSON.parse(row.options));
+    // The fields are listed because a spread of the row is several times slower.
+    const { name, city, score, ending, date, session, origin, unranked, rules } = row;
+    return {
+      rank: offset + i + 1,
+      name,
+      city,
+      score,
+      ending,
+      date,
+      session,
+      origin,
+      options: parsed.get(row.options),
+      unranked,
+      rules,
+      imported: row.imported === 1,
+    };
+  });
 }
 
 /**
@@ -232,12 +233,12 @@ function bestPerValue(
 /** Returns the key of each player's best session. Guests are identified by name, ignoring case. */
 function bestOfEach(db: Database, where: Condition, all: boolean): number[] {
   const [condition, ...values] = where;
-  // Only ranked sessions are indexed by player and score, and only for registered players.
+  // Only registered players' ranked sessions can be found by an index. The rest are all read.
   const indexed = all ? [] : bestPerValue(db, "player_key", where, 1);
   const candidates = db.all<{ key: number; account: string | null; player: string }>(
-    `WITH counted AS NOT MATERIALIZED (
-       SELECT *, coalesce(player_key, player) who FROM sessions
-       WHERE ${condition} ${all ? "" : "AND player_key IS NULL"})
+    `WITH counted AS MATERIALIZED (
+       SELECT key, id, started_ms, score, player, player_key, coalesce(player_key, player) who
+       FROM sessions WHERE ${all ? `+(${condition})` : `${condition} AND player_key IS NULL`})
      SELECT key, player_key account, player FROM counted
      WHERE (who, score) IN (SELECT who, max(score) FROM counted GROUP BY who) ${ORDER}`,
     ...values,
