@@ -118,7 +118,14 @@ function printTable(sessions: Listed[]): void {
 }
 
 function rowOf(session: Listed, player: string): Cell[] {
-  const { status, stopped } = session;
+  const { status, stopped, error } = session;
+  // "crashed" alone is also the name of flappy's ordinary ending.
+  const unfinished = status === "stopped"
+    ? stopped
+    : status === "crashed"
+    ? "crash: error"
+    : status;
+  const ending = endingName(session);
   return [
     shortId(session.id),
     session.game,
@@ -126,7 +133,7 @@ function rowOf(session: Listed, player: string): Cell[] {
     player,
     session.origin,
     session.steps,
-    endingName(session) ?? (status === "stopped" ? stopped : status),
+    ending && error?.source === "render" ? `${ending}, crash` : ending ?? unfinished,
     session.scores?.join("-") ?? session.score,
   ];
 }

@@ -37,8 +37,9 @@ import { Database } from "../../replays/store/db/database.ts";
 import { reasonOf } from "../../replays/store/db/errors.ts";
 import { Importer, importPlayer, type ImportResult } from "../../replays/store/sessions/import.ts";
 import { isLocked, SessionLock } from "../../replays/store/sessions/locks.ts";
-import { deleteUnplayed, saveServed } from "../../replays/store/sessions/owners.ts";
+import { saveServed } from "../../replays/store/sessions/owners.ts";
 import { deleteSession, loadSession, saveSession } from "../../replays/store/sessions/sessions.ts";
+import { deleteUnplayed } from "../../replays/store/sessions/tidy.ts";
 import {
   unfinishedMatches,
   unfinishedOf,

@@ -8,6 +8,7 @@ const HEADINGS = {
   409: "Something is amiss",
   429: "Not so fast",
   500: "A wheel came off",
+  503: "Not available just now",
 };
 
 export function errorPage(

@@ -110,13 +110,3 @@ export function latestOwned(
     options === undefined ? null : JSON.stringify(options),
   ], 1)[0];
 }
-
-/** Deletes the server's sessions that were started before `ms` and have no steps and no result. */
-export function deleteUnplayed(db: Database, ms: number): void {
-  db.run(
-    `DELETE FROM sessions WHERE steps = 0 AND started_ms < ? AND key IN (
-       SELECT session FROM owners
-       UNION SELECT session FROM seats WHERE owner IS NOT NULL AND score IS NULL)`,
-    ms,
-  );
-}
