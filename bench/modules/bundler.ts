@@ -7,7 +7,14 @@ import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { bundlerError, ModuleError } from "./errors.ts";
-import { CONFIG_FILES, isAuthorsFile, OWN_SOURCE, projectFolders, ROOT } from "./project.ts";
+import {
+  CONFIG_FILES,
+  isAuthorsFile,
+  OWN_SOURCE,
+  PACKAGE_FOLDER,
+  projectFolders,
+  ROOT,
+} from "./project.ts";
 import { writeScratch } from "./scratch.ts";
 
 /** An ES module that imports only reprise, `node:` modules and any `external` files. */
@@ -26,6 +33,12 @@ export interface BundleOptions {
   untrusted?: boolean;
   /** The absolute paths of files to leave out. */
   external?: string[];
+}
+
+interface Output {
+  success: boolean;
+  stdout: string;
+  stderr: string;
 }
 
 /** What to leave out: the names that reprise may be imported by, and its files. */
@@ -58,13 +71,44 @@ export function bundleModule(path: string, options: BundleOptions = {}): Bundle 
   ];
   let firstError: ModuleError | undefined;
   for (const resolution of resolutionFlags(module, untrusted)) {
-    const { success, stdout, stderr } = deno(module, ["bundle", ...flags, ...resolution, module])
-      .outputSync();
-    if (success) return readBundle(new TextDecoder().decode(stdout), dirname(module));
-    firstError ??= bundlerError(path, new TextDecoder().decode(stderr));
+    const { success, stdout, stderr } = runBundler(module, [...flags, ...resolution]);
+    if (success) return readBundle(stdout, dirname(module));
+    firstError ??= bundlerError(path, stderr);
     if (firstError.reason.startsWith("SyntaxError")) break;
   }
   throw firstError;
+}
+
+/**
+ * Runs `deno bundle`. It takes a package's ES build, where Deno itself may take the CommonJS one,
+ * whose default export is the whole package. So that such a default import works here too, those
+ * packages are left out at first, and then bundled in through namespace imports.
+ */
+function runBundler(module: string, flags: string[]): Output {
+  const run = (...args: string[]): Output => {
+    const { success, stdout, stderr } = deno(module, ["bundle", ...flags, ...args]).outputSync();
+    return { success, stdout: `${Buffer.from(stdout)}`, stderr: `${Buffer.from(stderr)}` };
+  };
+  const first = run(module);
+  const packages = [...first.stderr.matchAll(/No matching export in "(.+)" for import "default"/g)]
+    .map(([, file]) => resolve(dirname(module), file)).filter((file) => PACKAGE_FOLDER.test(file));
+  if (packages.length === 0) return first;
+  const partial = run(...packages.map((file) => `--external=${file}`), module);
+  if (!partial.success) return partial;
+  const { code, map, files } = readBundle(partial.stdout, dirname(module));
+  const mended = packages.map((file) => `"${pathToFileURL(file).href}"`).reduce(
+    (text, from) =>
+      text.replace(
+        new RegExp(`^import ([^\\s,{*]+)(?:, (.+))? from ${RegExp.escape(from)};$`, "gm"),
+        (_, name, rest = "{}") => `import * as ${name} from ${from}; import ${rest} from ${from};`,
+      ),
+    code,
+  );
+  const inlineMap = MAP_COMMENT + Buffer.from(JSON.stringify(map)).toString("base64");
+  const whole = run(writeScratch("partial.mjs", mended + inlineMap));
+  // The second bundle's comments name only the first bundle, and not the files that are in it.
+  const comments = files.map((file) => `// ${file}\n`).join("");
+  return { ...whole, stdout: whole.stdout.replace(MAP_COMMENT, () => comments + MAP_COMMENT) };
 }
 
 /**
@@ -135,8 +179,8 @@ function resolutionFlags(module: string, untrusted: boolean): string[][] {
 function refuseOwnRegistry(path: string): void {
   const module = resolve(path);
   const npmrc = [dirname(module), ...projectFolders(module)]
-    .filter((folder) => folder !== homedir())
-    .map((folder) => join(folder, ".npmrc")).find(existsSync);
+    .map((folder) => join(folder, ".npmrc"))
+    .find((file) => existsSync(file) && dirname(file) !== homedir());
   if (npmrc) throw new ModuleError(path, `${npmrc} may name a registry, which takes --allow all`);
 }
 
@@ -161,7 +205,8 @@ function readBundle(output: string, folder: string): Bundle {
     .replace(SPECIFIER, (quoted) => portableSpecifier(quoted, folder));
   // The bundler heads each file's code with its path. A source map leaves out data files.
   const files = [...code.matchAll(/^\/\/ (.+?)( with \{.*\})?$/gm)]
-    .map(([, path]) => resolve(folder, path.replace(/[?#][^/]*$/, ""))).filter(existsSync);
+    .map(([, path]) => resolve(folder, path.replace(/[?#][^/]*$/, "")))
+    .filter((file) => existsSync(file) && Deno.statSync(file).isFile);
   return { code, map: { version, sources: urls, names, mappings }, files: [...new Set(files)] };
 }
 

@@ -1,10 +1,9 @@
 // Turns a game's module into one file that keeps its rules, for a later version's `earlier`.
 
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Game } from "../../games/core/game.ts";
-import { bundleModule } from "./bundler.ts";
-import { PACKAGE_FOLDER } from "./project.ts";
+import { type Bundle, bundleModule } from "./bundler.ts";
 
 /** The first line of a saved file, by which a later save knows it. */
 const MARK = "// Saved by `reprise export`, so that old sessions still run. Do not edit it.";
@@ -14,9 +13,12 @@ const MARK = "// Saved by `reprise export`, so that old sessions still run. Do n
  * module at `path` exports that game as `name`. The source imports only reprise and `node:` modules.
  */
 export function savedRules(path: string, name: string, game: Game, typeScript: boolean): string {
-  const code = withoutEarlier(path)
-    // The paths in the bundler's comments may name the user's home folder.
-    .replace(/^\/\/ (.+)$/gm, (_, file: string) => `// ${file.replace(PACKAGE_FOLDER, "")}`);
+  const bundle = withoutEarlier(path);
+  // The bundler's comments give paths, which may name the user's home folder.
+  const code = bundle.code.replace(
+    /^\/\/ (.+)\n/gm,
+    (comment, file) => bundle.files.includes(resolve(dirname(path), file)) ? "" : comment,
+  );
   const [exports, list] = /^export \{([^}]*)\};$/m.exec(code)!;
   const local = list.split(",").map((entry) => entry.trim().split(" as "))
     .find((names) => names.at(-1) === name)![0];
@@ -42,17 +44,16 @@ export function savedRules(path: string, name: string, game: Game, typeScript: b
  * Bundles a module without the saved files that it imports only to put in a list. Otherwise each
  * saved file would hold all those before it, and be twice the size of the last.
  */
-function withoutEarlier(path: string): string {
+function withoutEarlier(path: string): Bundle {
   const whole = bundleModule(path);
   const saved = whole.files
     .filter((file) => file !== resolve(path) && Deno.readTextFileSync(file).startsWith(MARK));
-  if (saved.length === 0) return whole.code;
-  const { code } = bundleModule(path, { external: saved });
-  const unused = saved.filter((file) => isOnlyListed(code, file));
-  const rest = unused.length === saved.length
-    ? code
-    : bundleModule(path, { external: unused }).code;
-  return unused.reduce((text, file) => text.replace(importOf(file), "var $1 = undefined;"), rest);
+  if (saved.length === 0) return whole;
+  const without = bundleModule(path, { external: saved });
+  const unused = saved.filter((file) => isOnlyListed(without.code, file));
+  const rest = unused.length === saved.length ? without : bundleModule(path, { external: unused });
+  const code = unused.reduce((text, file) => text.replace(importOf(file), "var $1;"), rest.code);
+  return { ...rest, code };
 }
 
 function importOf(file: string): RegExp {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import manifest from "../../deno.json" with { type: "json" };
 import npmManifest from "../../package.json" with { type: "json" };
+import { oneAnswerGame, useNewProject } from "../projects.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
 import { KEYS, Terminal } from "../terminal.ts";
 import { NETWORK } from "./registry.ts";
@@ -56,6 +57,12 @@ async function use(prefix: string, env: Record<string, string> = {}) {
   assert.deepEqual(bots[0].endings, { crashed: 3 });
   assert.ok((await json("bench", "flappy")).simulate.perSecond > 0);
   assert.equal((await box.exec(["reprise", "verify", "no-such.jsonl"])).code, 2);
+
+  box.write("rogue/deno.json", '{ "imports": { "rot-js": "npm:rot-js@2.2.1" } }');
+  box.write("rogue/game.ts", oneAnswerGame('import { DIRS } from "rot-js";', "DIRS[8].length"));
+  assert.equal((await json("play", "rogue/game.ts", "--bot", "random", "--headless")).score, 8);
+  await useNewProject(box, ["reprise"], NETWORK);
+  assert.match(box.read("far/away/it's here/deno.json"), /"play": "reprise play /);
 }
 
 Deno.test("package.json has deno.json's version, and no dependencies of its own", () => {
