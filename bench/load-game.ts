@@ -4,13 +4,15 @@ import { builtInGame, GAMES } from "../games/catalog.ts";
 import { completeGame, type GameDefinition, withVersions } from "../games/core/definition.ts";
 import { didYouMean, InputError, quote, withErrorPlace } from "../games/core/errors.ts";
 import { type Game, hasSeats, validateGame } from "../games/core/game.ts";
-import defer * as modules from "./modules/import.ts";
 
 /** Matches the path of a JavaScript or TypeScript module. */
 export const MODULE = /\.m?[jt]s$/i;
 
 /** No path or id can contain this. */
 const NAME_SEPARATOR = "\0";
+
+/** Only users' modules need the loader, so a built-in game does not wait for it to load. */
+const loader = (): Promise<typeof import("./modules/import.ts")> => import("./modules/import.ts");
 
 /** Returns the `--game` values that a later command needs to find the game loaded as `name`. */
 export function modulesOf(name: string): string[] {
@@ -91,7 +93,7 @@ export async function loadGame(name: string): Promise<Game> {
     );
   }
   requireModule(name);
-  const module = await modules.importModule(name);
+  const module = await (await loader()).importModule(name);
   return withErrorPlace(name, () => exportedGame(module));
 }
 
@@ -102,7 +104,7 @@ export async function loadGame(name: string): Promise<Game> {
  */
 export async function reloadGame(path: string): Promise<Game> {
   requireModule(path);
-  return await modules.reloadModule(
+  return await (await loader()).reloadModule(
     path,
     (module) => withErrorPlace(path, () => exportedGame(module)),
   );
@@ -114,7 +116,7 @@ export function requireModule(path: string): void {
 
 /** Returns the name under which the module at `path` exports its game. */
 export async function exportName(path: string): Promise<string> {
-  return gameExport(await modules.importModule(path));
+  return gameExport(await (await loader()).importModule(path));
 }
 
 function gameExport(module: Record<string, unknown>): string {

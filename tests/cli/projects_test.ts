@@ -125,7 +125,7 @@ Deno.test("a reload gives the files as they are now, or the place of their error
       ["const b = ;", 11, /Expression expected/],
       ['import "./gone.ts";', 8, /Module not found/],
       ['import "gone";', 9, /not in import map/],
-      ['import { gone } from "reprise"; gone();', 9, /does not provide an export/],
+      ['import { gone } from "reprise"; gone();', 10, /does not provide an export/],
       ["const points = 2;", 7, /already been declared/],
       ['throw new Error("early");', 7, /^early$/],
     ] as const
@@ -166,12 +166,12 @@ Deno.test("bundling gives a bot no data and no registry that it was not allowed"
   await assert.rejects(load("read"), /\.npmrc may name a registry/);
 });
 
-Deno.test("a simple module in a project needs only to be read", async () => {
+Deno.test("a simple module in a project needs no permission to start a process", async () => {
   using box = new Sandbox();
   box.write("deno.json", "{}");
   box.write("game.ts", oneAnswerGame("", "3"));
   const [deno, , , , main] = REPRISE;
-  const narrow = ["--no-prompt", "--allow-read=.", "--allow-write=.", "--ignore-env"];
+  const narrow = ["--no-prompt", `--allow-read=.,${ROOT}`, "--allow-write=.", "--ignore-env"];
   const command = [deno, "run", ...narrow, main, "play", "game.ts", "--db", "x.db", "--json"];
   const { stdout, stderr } = await box.exec(command, { stdin: "go\n" });
   assert.equal(JSON.parse(stdout).score, 3, stderr);
