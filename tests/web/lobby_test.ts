@@ -106,7 +106,10 @@ Deno.test("the lobby and its matches", async (t) => {
         ["Bob", 0, 1],
       ]);
       assert.deepEqual(JSON.parse((await bob.get("scores/connect-four.json")).text), json);
-      assert.match(textOf((await bob.get("scores/connect-four")).text), /1 Ann of Red 1662 1–0–0/);
+      assert.match(
+        textOf((await bob.get("scores/connect-four")).text),
+        /1 Ann of Red provisional 1662 ± 290 1–0–0/,
+      );
       assert.match(textOf((await bob.get("me")).text), /Connect Four .* Ann wins/);
 
       const outsider = await server.visitor().socket("play/connect-four", { rematch: id });
