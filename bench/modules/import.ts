@@ -1,6 +1,7 @@
 // Imports a user's module. A module whose imports depend on its project is bundled first, and any
 // other is imported as it is.
 
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { getEnvironmentData, setEnvironmentData } from "node:worker_threads";
@@ -33,8 +34,10 @@ export function setModuleUrl(path: string, url: string): void {
  */
 export function moduleUrl(path: string): string {
   const known = getEnvironmentData(`module ${resolve(path)}`);
-  if (typeof known === "string") return known;
-  const url = isBundled(path) ? newBundleUrl(path) : pathToFileURL(path).href;
+  const own = pathToFileURL(path).href;
+  // The system may clear old temporary files while a server runs.
+  if (typeof known === "string" && (known === own || existsSync(new URL(known)))) return known;
+  const url = isBundled(path) ? newBundleUrl(path) : own;
   setModuleUrl(path, url);
   return url;
 }

@@ -3,13 +3,19 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { GAMES } from "../../games/catalog.ts";
 
 /** reprise's own folder, with a separator at the end. */
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 
-/** reprise's own source: one file, and folders that end with a separator. */
-export const OWN_SOURCE = ["mod.ts", "games/", "replays/", "bench/", "cli/"]
-  .map((name) => join(ROOT, name));
+/**
+ * reprise's own source: files, and folders that end with a separator. In a clone, an author's game
+ * may be in `games/` too.
+ */
+export const OWN_SOURCE = [
+  ...["mod.ts", "games/catalog.ts", "games/core/", "replays/", "bench/", "cli/"],
+  ...GAMES.map(({ id }) => `games/${id}/`),
+].map((name) => join(ROOT, name));
 
 export const CONFIG_FILES = ["deno.json", "deno.jsonc", "package.json"];
 

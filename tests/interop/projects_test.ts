@@ -36,7 +36,7 @@ async function useRotJs(box: Sandbox, reprise: string[]) {
   assert.equal((await json("eval", ...both, "--seeds", "1..2")).bots[0].mean, score);
   assert.equal((await json("check", ...both, "--steps", "3")).fault, null);
   await succeed([...reprise, "site", "--game", "map/game.ts", "--output", "site"]);
-  assert.match(box.read("site/game-one.js"), /getUniformInt/);
+  assert.match(box.read("site/assets/game-one.js"), /getUniformInt/);
 
   await json("export", "map/game.ts", "--output", "saved/one.ts");
   assert.doesNotMatch(box.read("saved/one.ts"), /from "(npm:)?rot-js/);
