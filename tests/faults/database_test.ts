@@ -43,7 +43,7 @@ Deno.test("the WAL that another program left behind is not folded into its file"
   using box = new Sandbox();
   {
     using theirs = new DatabaseSync(box.path("open.db"));
-    theirs.exec("PRAGMA journal_mode = wal; CREATE TABLE remarks (text)");
+    theirs.exec("PRAGMA journal_mode = wal; CREATE TABLE notes (text)");
     for (const end of ["", "-wal"]) copyFileSync(box.path(`open.db${end}`), box.db + end);
   }
   await assertRefused(box, /not a reprise database/);
@@ -141,7 +141,7 @@ Deno.test("a schema that is not ours is refused, but a user's own views and inde
   execute(
     box.db,
     `CREATE VIEW pragma_user_version AS ${endless} max(i) user_version FROM n;
-     CREATE INDEX mine ON draws (value); CREATE TABLE notes (text); ANALYZE`,
+     CREATE INDEX mine ON draws (value); CREATE TABLE remarks (text); ANALYZE`,
   );
   await box.ok(PLAY);
   assert.equal((await box.json(READER)).verified, 2);
