@@ -16,6 +16,8 @@ export interface Game<Options = unknown, View = unknown> {
   readonly id: string;
   /** The name shown in menus and pages. Defaults to the id. */
   readonly title?: string;
+  /** The rules in plain words, which a bot is sent at the start of each game under `--text`. */
+  readonly instructions?: string;
   /**
    * The version of the rules. Increase it whenever a change affects the draws, which answers are
    * legal, the checkpoints or the outcome.

@@ -118,7 +118,10 @@ function addNotes(log: Log, step: number, seat: number | undefined, notes?: Step
 /** Returns about how many characters a step's notes take to store. */
 export function lengthOf({ note, refused = [] }: StepNotes): number {
   const noteLength = typeof note === "string" ? note.length : JSON.stringify(note)?.length ?? 0;
-  return refused.reduce((sum, { answer, reason }) => sum + answer.length + reason.length, noteLength);
+  return refused.reduce(
+    (sum, { answer, reason }) => sum + answer.length + reason.length,
+    noteLength,
+  );
 }
 
 function startOf(text: string, length: number): string {
