@@ -1,6 +1,6 @@
 // The state that the home screen's pages share: the games, the player, the database and the screen.
 
-import { loadGame } from "../../bench/load-game.ts";
+import { loadOwnGames } from "../../bench/load-game.ts";
 import { GAMES } from "../../games/catalog.ts";
 import { InputError } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
@@ -36,9 +36,9 @@ export class HomeContext implements Disposable {
 
   private constructor(readonly path: string) {}
 
-  static async open(modules: string[]): Promise<HomeContext> {
+  static async open(): Promise<HomeContext> {
     const home = new HomeContext(await databasePath({}));
-    for (const module of modules) home.gameModules.set(await loadGame(module), module);
+    for (const { game, names } of await loadOwnGames()) home.gameModules.set(game, names[0]);
     for (const game of home.games) home.extras.set(game, await extrasOf(game));
     return home;
   }

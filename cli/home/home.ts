@@ -16,9 +16,8 @@ import { LOGO } from "./logo.ts";
 import { continueItem, replaysItem } from "./sessions.ts";
 
 export async function run(): Promise<void> {
-  const modules = ownModules();
-  if (modules.length) await startWatchdog();
-  using home = await HomeContext.open(modules);
+  if (ownModules().length) await startWatchdog();
+  using home = await HomeContext.open();
   try {
     await home.browse(() => {
       const { name, city } = home.player ?? { name: home.who.player };

@@ -103,7 +103,7 @@ Deno.test("scores, list, show, stats and diff tell of seats", async () => {
   const list = await out("list", "--player", "bob"), show = await out("show", "last", ...GAME);
   const stats = await out("stats", "connect-four");
   const diff = await out("diff", "last", "open.jsonl", ...GAME);
-  assert.match(table, /1 +Ann +Oslo +1\d{3} +2 +1 +0\n/);
+  assert.match(table, /1 +Ann +Oslo +1\d{3}\? +2 +1 +0\n/);
   assert.match(
     csv,
     /^Rank,Name,City,Rating,Wins,Draws,Losses,Deviation,Provisional\r?\n1,Ann,Oslo,1\d{3},2,1,0/,

@@ -101,7 +101,10 @@ Deno.test("list filters by player, day, challenge and origin, a page at a time",
     (await box.json(["list"])).map(({ status }: { status: string }) => status),
     ["playing", "crashed", "finished", "left", "finished"],
   );
-  assert.match((await box.ok(["list"])).stdout, /fury .* playing .*\n.*oregon .* crash: error +-\n/);
+  assert.match(
+    (await box.ok(["list"])).stdout,
+    /fury .* playing .*\n.*oregon .* crash: error +-\n/,
+  );
 });
 
 terminalTest("a name of 60 characters is listed whole in 80 columns", async (box) => {

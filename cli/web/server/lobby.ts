@@ -34,6 +34,8 @@ import { isSameVisitor, peopleWanted, poolOf, tellWaiters, type Waiter } from ".
  * The interval between rounds of pairing, which lets several candidates for a quick match gather.
  */
 const PAIRING_INTERVAL_MS = 1500;
+/** Players whose ratings differ by at most this much are paired without waiting for a round. */
+const CLOSE_RATINGS = 50;
 /** The most unfinished matches that are searched for one to resume. */
 const MAX_SEARCHED = 30;
 
@@ -141,6 +143,7 @@ export class Lobby implements Disposable {
       rating,
       provisional,
     });
+    this.#pair(CLOSE_RATINGS);
   }
 
   async #wait(waiter: Waiter): Promise<void> {
@@ -223,12 +226,18 @@ export class Lobby implements Disposable {
     }
   }
 
-  #pair(): void {
+  /** Starts the quick matches whose players' ratings differ by at most `maxGap`. */
+  #pair(maxGap = Infinity): void {
     const quick = this.#waiting.filter((waiter): waiter is Waiter & { rating: number } =>
       waiter.rating !== undefined
     );
     for (const pool of Map.groupBy(quick, poolOf).values()) {
-      for (const group of nearestGroups(pool, pool[0].entry.game.seats!)) this.#start(group);
+      for (const group of nearestGroups(pool, pool[0].entry.game.seats!)) {
+        const ratings = group.map(({ rating }) => rating);
+        if (Math.max(...ratings) - Math.min(...ratings) > maxGap) continue;
+        this.#checkLogins(group);
+        if (group.every((waiter) => this.#waiting.includes(waiter))) this.#start(group);
+      }
     }
   }
 
