@@ -64,6 +64,7 @@ const GROUPS: Record<string, Entry[]> = {
     ["players", "List, add, rename and remove players", () => import("./players.ts")],
   ],
   "For bot and game authors:": [
+    ["new", "Start a project for a game of your own", () => import("./new.ts")],
     [
       "bench",
       "Time a game's loop: rules, simulate, record, verify, render",

@@ -66,7 +66,8 @@ export class LongTask extends Progress {
 
   /** Waits for work that another thread does. Throws {@link InterruptedError} after an interrupt. */
   async waitFor(work: Promise<void>): Promise<void> {
-    await unlessAborted(work, interrupted);
+    const timer = setInterval(() => this.show(this.done), PAUSE_EVERY_MS);
+    await unlessAborted(work, interrupted).finally(() => clearInterval(timer));
     await this.pause();
   }
 

@@ -32,9 +32,9 @@ export function withPictures(text: string, firstAnswer: number | undefined): str
   return applyEdits(closed, new Map([[firstAnswer, (line) => ["@picture", line]]]));
 }
 
-/** Returns a row of a frame as a script keeps it: without colour, and without trailing spaces. */
+/** Returns a row of a frame as a script keeps it: without colour, no-break or trailing spaces. */
 export function plainRow(row: string): string {
-  return safeLine(row, false).trimEnd().normalize();
+  return safeLine(row, false).replaceAll("\u00a0", " ").trimEnd().normalize();
 }
 
 /** Returns the lines that follow `@picture`. The bar keeps a row's leading spaces. */

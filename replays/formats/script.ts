@@ -149,7 +149,7 @@ export class Script {
     if (line.includes("\0")) throw new InputError(NOT_UTF8);
     if (line.startsWith("#")) return;
     if (this.#openPicture && line.startsWith("|")) {
-      const text = line.replace(/^\| ?/, "");
+      const text = line.replace(/^\|\s?/, "");
       return void this.#openPicture.rows.push({ line: this.#lineNumber, text });
     }
     this.#openPicture = undefined;
