@@ -39,6 +39,6 @@ export async function useNewProject(box: Sandbox, reprise: string[], env = {}) {
   const task = (...args: string[]) =>
     succeed("deno", "task", "--config", "far/away/it's here/deno.json", ...args);
   assert.match(await task("check", "--steps", "300"), /no fault .* of robot-run/);
-  assert.match(await task("test"), /1 passed/);
+  assert.match(await task("test"), /1 test passed/);
   assert.match(await task("bot", "--jobs", "1"), /won: \d+/);
 }

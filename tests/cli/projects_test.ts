@@ -221,7 +221,7 @@ Deno.test("new writes a project whose test passes, and overwrites nothing", asyn
   assert.equal((await box.json(["new", "games/Flappy"])).game, "my-flappy");
   assert.match(box.read("games/Flappy/game.ts"), /title: "Flappy"/);
   const tested = await box.ok(["test", "games/Flappy/tests", "--game", "games/Flappy/game.ts"]);
-  assert.match(tested.stdout, /1 passed/);
+  assert.match(tested.stdout, /1 test passed/);
 
   box.write("mine/README.md", "Mine");
   await box.fails(2, /already has README\.md, so nothing was written/, ["new", "mine"]);
