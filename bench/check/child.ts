@@ -5,10 +5,11 @@ import { buffer } from "node:stream/consumers";
 import { deserialize } from "node:v8";
 import { messageOf, withErrorPlace } from "../../games/core/errors.ts";
 import { workLimit } from "../../games/core/work-limit.ts";
-import { loadGame } from "../load-game.ts";
 import { setModuleUrl } from "../modules/import.ts";
 import { requireFields } from "./fields.ts";
 import { checkGame } from "./fuzz.ts";
+import { InexactMathWatcher } from "./inexact-math.ts";
+import { loadWatched } from "./load.ts";
 import { progress } from "./progress.ts";
 
 progress.supervised = true;
@@ -18,13 +19,14 @@ try {
   progress.send({ alive: true });
   // Make these calls here first: the supervisor repeats them, and cannot interrupt an endless loop
   // in its own process.
-  const game = await loadGame(name);
+  const math = new InexactMathWatcher();
+  const { game } = await loadWatched(name);
   withErrorPlace(game.id, () => game.options({}));
   requireFields(name, game);
   progress.send({ loaded: true });
   const { task, limited } = deserialize(await buffer(Deno.stdin.readable));
   workLimit.on = limited;
-  progress.send({ verdict: await checkGame(task) });
+  progress.send({ verdict: await checkGame(task, math) });
 } catch (error) {
   progress.send({ error: messageOf(error) });
 }

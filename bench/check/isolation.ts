@@ -4,6 +4,7 @@ import { InputError, messageOf } from "../../games/core/errors.ts";
 import type { Header } from "../../replays/session/header.ts";
 import { WorkerThread } from "../thread.ts";
 import { compare, faultOf, type FaultReport } from "./find-fault.ts";
+import { describeCall } from "./forbidden-calls.ts";
 import { progress } from "./progress.ts";
 
 /** One game's header and answers, as plain data that can be sent to a worker. */
@@ -39,6 +40,9 @@ export async function findFaultInIsolation(testCase: TestCase): Promise<FaultRep
     );
     return first;
   } catch (error) {
-    return { ...first, fault: faultOf(error) };
+    const fault = faultOf(error)!;
+    const call = first.callAtLoad;
+    if (call) fault.message += `; as it loads, it calls ${describeCall(call)}`;
+    return { ...first, fault: { ...fault, frames: call?.site?.stack } };
   }
 }
