@@ -60,7 +60,7 @@ const FAULTS = {
   ],
   "a draw from an empty range": [
     { step: `if (input === "drop") rng.int("loss", 1, total);`, start: "total = -9;" },
-    /^invalid_draw: the draw "loss" has the invalid range 1 to -/,
+    /^invalid_draw: the draw "loss" has the invalid range 1 to -\d+ \(dice\.js:16:/,
     1,
   ],
   "an ask with no legal answer": [
@@ -83,12 +83,12 @@ const FAULTS = {
   ],
   "a rare effect of Math.random": [
     { step: `if (input === "drop" && Math.random() < 1e-9) total = 0;` },
-    /^nondeterminism: the game calls Math\.random/,
+    /^nondeterminism: the game calls Math\.random\(\) \(dice\.js:16:\d+\)$/,
     1,
   ],
   "the clock": [
     { step: `if (input === "pass" && new Date().getFullYear() < 2000) total++;` },
-    /^nondeterminism: the game calls new Date/,
+    /^nondeterminism: the game calls new Date\(\) \(dice\.js:16:/,
     1,
   ],
   "chance as the module loads": [
@@ -178,7 +178,11 @@ for (
 Deno.test("the script is a regression test: it fails until the game is mended", async () => {
   using box = new Sandbox();
   const [parts] = FAULTS["an exception"];
-  const { stdout } = await box.fails(1, /To reproduce the fault/, ["check", dice(box, parts)]);
+  const { stdout } = await box.fails(
+    1,
+    /\n {4}at .*step \(dice\.js:16:\d+\)\n.*To reproduce the fault/,
+    ["check", dice(box, parts)],
+  );
   const script = ["dice.js", "--script", box.write("fault.txt", stdout)];
   await box.fails(2, /dice stopped at step 2/, ["play", ...script]);
   dice(box);
@@ -197,10 +201,32 @@ Deno.test("a fault that needs earlier games is reported as such", async () => {
 
 Deno.test("check finds no fault in sound games", async () => {
   using box = new Sandbox();
-  for (const game of ["flappy", "fury", "oregon", box.path(dice(box))]) {
-    const { steps, finding } = await check(game, 300, 150);
+  for (const game of ["flappy", "fury", "oregon", "duel", box.path(dice(box))]) {
+    const { steps, finding, warnings } = await check(game, 300, 150);
     assert.ok(steps >= 300);
-    assert.equal(finding, undefined);
+    assert.deepEqual([finding, warnings], [undefined, []]);
+  }
+});
+
+Deno.test("check warns once of each inexact function and place, and passes the game", async () => {
+  using box = new Sandbox();
+  const game = dice(box, {
+    module: "const TABLE = [1, 2].map((n) => Math.log2(n));",
+    step: "total += Math.round(Math.sin(turn) + Math.sqrt(turn));\ntotal += Math.sin(1) | 0;",
+    fields: `bots: { keen: () => () => Math.exp(1) ? "roll" : "pass" },`,
+  });
+  for (
+    const how of [["--steps", 20, "--max-steps", 10, "--bot", "keen"], [
+      "--script",
+      box.write("s.txt", "roll"),
+    ]]
+  ) {
+    const { warnings, fault } = await box.json(["check", game, ...how]);
+    assert.equal(fault, null);
+    assert.deepEqual(
+      warnings.map((text) => /Math\.\w+\(\) \(dice\.js:\d+/.exec(text)[0]).sort(),
+      ["Math.log2() (dice.js:1", "Math.sin() (dice.js:16", "Math.sin() (dice.js:17"],
+    );
   }
 });
 
@@ -255,10 +281,12 @@ Deno.test("a key that no keyboard sends, bad labels and bad targets are named", 
   const ask = { id: "go", prompt: "" };
   const tick = (key) =>
     askProblem({ ...ask, kind: "tick", micros: 1, idle: "-", keys: { [key]: "go" } });
-  for (const key of ["ArrowUp", "W", " ", "return"]) {
+  for (const key of ["ArrowUp", "Tab", " ", "return", "ctrl-c", "ab"]) {
     assert.match(tick(key), new RegExp(`unknown key "${key}"; the keys are enter, space, up,`));
   }
-  for (const key of ["up", "space", "w", "7", "+", "home"]) assert.equal(tick(key), undefined);
+  for (const key of ["up", "space", "w", "W", "7", "+", "ж", "€", "home", "escape", "tab", "f1"]) {
+    assert.equal(tick(key), undefined);
+  }
   assert.match(askProblem({ ...ask, kind: "choice", choices: ["1"], labels: ["One"] }), /labels/);
   const target = { input: "a", row: 0, column: 0, width: 1 };
   assert.equal(targetsProblem([target], ["a"]), undefined);
