@@ -94,17 +94,14 @@ for (const kind of ["choice", "tick"] as const) {
       await term.seeInFlight(new RegExp(`${input}]`));
     }
     await term.seeInFlight(/^Level 1\n[^]*Arrows move[^]*Esc cancel[^]*Ctrl-C: (pause|quit)/);
-    console.log(term.text);
     if (kind === "choice") {
       await term.type("?");
       await term.see(/Q {2}retire[^]*Esc {2}cancel|Esc {2}cancel[^]*Q {2}retire/);
-      console.log(term.text);
       await term.type("?");
       await term.see("?: list the keys");
     } else {
       await term.resize(80, 22);
       await term.seeInFlight(/recall]\nArrows move.* Ctrl-C: pause/);
-      console.log(term.text);
       await term.type(KEYS.ctrlC);
       await term.see("PAUSED");
     }

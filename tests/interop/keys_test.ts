@@ -70,10 +70,11 @@ browserTest("a game gets any key, and leaves ways to pause and to get out", asyn
     const phone = await open(url, SMALL_PHONE);
     await button(phone, "retire").tap();
     await got(phone, "retire");
-    await assertUsable(phone);
+    await phone.screenshot({ path: `/tmp/w/keys/shots/${kind}.png` });
     const controls = (await phone.locator(".controls").boundingBox())!;
     const frame = (await phone.locator("#stage .frame").boundingBox())!;
     assert.ok(frame.y + frame.height <= controls.y, `the ${kind}'s buttons cover the frame`);
     assert.ok(controls.y + controls.height <= 553.5);
+    await assertUsable(phone);
   }
 });

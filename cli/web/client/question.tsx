@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Ask, MAX_ANSWER_LENGTH, readAnswer } from "../../../games/core/ask.ts";
 import type { Target } from "../../../games/core/game.ts";
+import { hasOnlyShortcuts } from "../../../replays/play/answer-gate.ts";
 import { FEW_KEYS, keysFor } from "../../../replays/play/bindings.ts";
 import type { Question } from "../../../replays/play/display.ts";
 import type { AnswerEntry } from "./answer-entry.ts";
@@ -81,7 +82,7 @@ function Choices(props: Props & { ask: Choice }): JSX.Element {
 
   const marked = entry.sent ?? (!entry.isRefused && readAnswer(ask, entry.text));
   const choices = buttonsOf(ask, props);
-  const isMany = ask.keys && choices.length > FEW_KEYS;
+  const isMany = hasOnlyShortcuts(ask) && choices.length > FEW_KEYS;
   return (
     <fieldset ref={group} class={isMany ? "many" : undefined} tabIndex={-1} onKeyDown={move}>
       <legend>{ask.prompt}</legend>
