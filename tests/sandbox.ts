@@ -85,7 +85,11 @@ export class Sandbox {
     const shared = !options.env &&
       runInSharedProcess({ args: words, cwd: this.dir, env: this.env, stdin });
     const result = await (shared || this.exec([...REPRISE, ...words], options));
-    assert.doesNotMatch(result.stderr, /^\s+at .*:\d+|unexpected error|Uncaught/m);
+    // A game's own stack is shown by plain paths, and one that escaped has URLs.
+    assert.doesNotMatch(
+      result.stderr,
+      /^\s+at .*\b(file|ext|node):.*:\d+|unexpected error|Uncaught/m,
+    );
     return result;
   }
 
