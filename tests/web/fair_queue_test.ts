@@ -4,6 +4,7 @@ import { LruCache } from "../../cli/web/lru-cache.ts";
 import { FairQueue } from "../../cli/web/server/fair-queue.ts";
 import { threadFor } from "../../cli/web/server/pages.ts";
 import { runInSlices } from "../../cli/web/time-slices.ts";
+import { GAMES } from "../../games/catalog.ts";
 
 /** A queue whose jobs last until the test ends them. A request's first letter is its client. */
 function testQueue(maxJobs: number) {
@@ -62,12 +63,20 @@ Deno.test("a request that is given up is not worked on, and a failed job stops n
 Deno.test("no slow route shares a thread with a way into a game, or with a list", () => {
   const routes = {
     quick: ["login", "register", "lobby", "play/flappy"],
-    lists: ["", "me", "sessions", "scores/flappy", "challenges", "challenges/week-1", "nowhere"],
+    lists: [
+      "",
+      "me",
+      "sessions",
+      "scores/flappy",
+      "challenges",
+      "challenges/week-1",
+      "scores/duel.csv",
+    ],
     reports: ["stats/flappy", "scores/flappy.csv", "scores/fury.best.json", "challenges.csv"],
     replays: ["sessions/0123abcd"],
   };
   for (const [thread, own] of Object.entries(routes)) {
-    for (const route of own) assert.equal(threadFor(route), thread, route);
+    for (const route of own) assert.equal(threadFor(route, GAMES), thread, route);
   }
 });
 

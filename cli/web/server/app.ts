@@ -19,7 +19,7 @@ import type { HostedGames } from "./hosted-games.ts";
 import { SocketLimiter } from "./limits.ts";
 import { followLobby } from "./lobby-listing.ts";
 import type { Lobby } from "./lobby.ts";
-import type { PageWorker } from "./pages.ts";
+import { type PageWorker, threadFor } from "./pages.ts";
 import { closeOnError, DisconnectError, type ErrorReporter } from "./socket.ts";
 import { Spectators } from "./spectators.ts";
 
@@ -71,7 +71,8 @@ export function buildApp(options: AppOptions): Hono<AppEnv> {
   ): Promise<Response> {
     const route = c.req.path.slice(1);
     const { visitor, address } = c.var;
-    const reply = await pages.get({
+    const thread = threadFor(route, registry.games.map(({ game }) => game));
+    const reply = await pages.get(thread, {
       route,
       query: c.req.query(),
       visitor,

@@ -2,6 +2,7 @@
 // thread for each kind of work, so that slow kinds do not hold up quick ones.
 
 import { ThreadError, WorkerThread } from "../../../bench/thread.ts";
+import { type Game, hasSeats } from "../../../games/core/game.ts";
 import type { Player } from "../../../replays/session/names.ts";
 import type { PlayerRating } from "../../../replays/store/boards/ratings.ts";
 import type { PageContext } from "../pages/layout.tsx";
@@ -38,21 +39,29 @@ interface ThreadOptions {
   maxJobs: number;
   /** Whether a page's content is the same for every visitor. */
   isShared: boolean;
+  /**
+   * A thread whose heap reaches this size is replaced. V8 lets garbage grow in proportion to it,
+   * and its default would double the thread's memory.
+   */
+  maxHeapMb: number;
 }
 
 const THREADS = {
   /** Ranks, ratings and the pages that lead into a game. None grows with the database. */
-  quick: { maxJobs: 8, isShared: false },
+  quick: { maxJobs: 8, isShared: false, maxHeapMb: 256 },
   /** Boards and lists, a page at a time. */
-  lists: { maxJobs: 1, isShared: false },
+  lists: { maxJobs: 1, isShared: false, maxHeapMb: 256 },
   /** Downloads and statistics, which read all of a game's sessions. A long download is made in pieces. */
-  reports: { maxJobs: 4, isShared: true },
+  reports: { maxJobs: 4, isShared: true, maxHeapMb: 256 },
   /** Replays and spectators. These are run in slices, so a long session lets short ones pass. */
-  replays: { maxJobs: 4, isShared: true },
+  replays: { maxJobs: 4, isShared: true, maxHeapMb: 400 },
 } satisfies Record<string, ThreadOptions>;
 type ThreadName = keyof typeof THREADS;
 
-export function threadFor(route: string): ThreadName {
+export function threadFor(route: string, games: readonly Game[]): ThreadName {
+  const game = games.find(({ id }) => route.toLowerCase().startsWith(`scores/${id}.`));
+  // A download of ratings is short, and comes from the same large cache as their page.
+  if (game && hasSeats(game)) return "lists";
   if (/^stats\/|\.(csv|json)$/.test(route)) return "reports";
   if (route.startsWith("sessions/")) return "replays";
   return /^(login$|register$|lobby$|play\/)/.test(route) ? "quick" : "lists";
@@ -60,11 +69,10 @@ export function threadFor(route: string): ThreadName {
 
 /** A call that takes this long fails, and the thread is replaced. */
 const TIMEOUT_MS = 120_000;
-/**
- * V8 lets garbage grow in proportion to these limits, and its defaults would double a thread's
- * memory. A thread that reaches them is replaced.
- */
-const HEAP_LIMITS = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 512 };
+/** Ranks and ratings are brought up to date this often, so that no player waits for a recount. */
+const WARM_UP_MS = 60_000;
+/** V8's default young heap would be most of a thread's memory. */
+const YOUNG_HEAP_MB = 6;
 
 /** One worker thread and its queue of pages. The thread starts at its first call. */
 class PageThread implements Disposable {
@@ -82,7 +90,10 @@ class PageThread implements Disposable {
 
   async call<Result>(task: PageTask): Promise<Result> {
     if (this.#isDisposed) throw new ThreadError("its thread was ended");
-    this.#worker ??= new WorkerThread(import.meta.resolve("./pages-worker.ts"), HEAP_LIMITS);
+    this.#worker ??= new WorkerThread(import.meta.resolve("./pages-worker.ts"), {
+      maxYoungGenerationSizeMb: YOUNG_HEAP_MB,
+      maxOldGenerationSizeMb: this.options.maxHeapMb,
+    });
     return await this.#worker.call({ ...task, config: this.config }, TIMEOUT_MS) as Result;
   }
 
@@ -97,6 +108,7 @@ export class PageWorker implements Disposable {
   /** Resolves once ranks and ratings have been counted, after which they are quick. */
   readonly ready: Promise<unknown>;
   readonly #threads: Record<ThreadName, PageThread>;
+  readonly #warmUpTimer = setInterval(() => this.#warmUp(), WARM_UP_MS);
 
   constructor(readonly config: PageWorkerConfig) {
     this.#threads = {
@@ -105,13 +117,16 @@ export class PageWorker implements Disposable {
       reports: new PageThread(config, THREADS.reports),
       replays: new PageThread(config, THREADS.replays),
     };
-    // Whatever makes this fail also fails the first page, which reports it.
-    this.ready = this.#threads.quick.call({ kind: "warmUp" }).catch(() => {});
+    this.ready = this.#warmUp();
   }
 
-  get(request: PageRequest, asker: Omit<QueueOptions, "key">): Promise<PageReply> {
+  get(
+    thread: ThreadName,
+    request: PageRequest,
+    asker: Omit<QueueOptions, "key">,
+  ): Promise<PageReply> {
     const { route, query } = request;
-    const { queue, options } = this.#threads[threadFor(route)];
+    const { queue, options } = this.#threads[thread];
     const key = options.isShared ? JSON.stringify([route, query]) : undefined;
     return queue.add(request, { ...asker, key });
   }
@@ -126,6 +141,12 @@ export class PageWorker implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    clearInterval(this.#warmUpTimer);
     for (const thread of Object.values(this.#threads)) thread[Symbol.dispose]();
+  }
+
+  #warmUp(): Promise<unknown> {
+    // Whatever makes this fail also fails the next page, which reports it.
+    return this.#threads.quick.call({ kind: "warmUp" }).catch(() => {});
   }
 }
