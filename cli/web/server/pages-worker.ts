@@ -15,6 +15,7 @@ import type { GameEntry } from "../registry.ts";
 import { errorResponse, type PageResponse, prepareRoute } from "../routes.ts";
 import { GUEST, type Visitor } from "../visitor.ts";
 import { type Gzipped, gzipped } from "./bodies.ts";
+import { limitGarbage } from "./garbage.ts";
 import type { PageReply, PageRequest, PageWorkerCall } from "./pages.ts";
 import { progressFor } from "./spectator-updates.ts";
 
@@ -67,6 +68,7 @@ function openExisting(path: string): Database {
   return db;
 }
 
+limitGarbage();
 let loading: Promise<GameEntry[]> | undefined;
 let db: Database | undefined;
 answerCalls<PageWorkerCall, unknown>(async (call) => {

@@ -10,6 +10,7 @@ import type { GameEntry } from "../registry.ts";
 import type { PageResponse } from "../routes.ts";
 import type { Gzipped } from "./bodies.ts";
 import { FairQueue, type QueueOptions } from "./fair-queue.ts";
+import { limitGarbage } from "./garbage.ts";
 import type { Progress } from "./spectator-updates.ts";
 
 export interface PageWorkerConfig {
@@ -54,7 +55,7 @@ const THREADS = {
   /** Downloads and statistics, which read all of a game's sessions. A long download is made in pieces. */
   reports: { maxJobs: 4, isShared: true, maxHeapMb: 256 },
   /** Replays and spectators. These are run in slices, so a long session lets short ones pass. */
-  replays: { maxJobs: 4, isShared: true, maxHeapMb: 400 },
+  replays: { maxJobs: 4, isShared: true, maxHeapMb: 1024 },
 } satisfies Record<string, ThreadOptions>;
 type ThreadName = keyof typeof THREADS;
 
@@ -108,6 +109,8 @@ export class PageWorker implements Disposable {
   /** Resolves once ranks and ratings have been counted, after which they are quick. */
   readonly ready: Promise<unknown>;
   readonly #threads: Record<ThreadName, PageThread>;
+  /** Pages and messages pass through the main thread, and are garbage once sent. */
+  readonly #garbageLimit = limitGarbage();
   readonly #warmUpTimer = setInterval(() => this.#warmUp(), WARM_UP_MS);
 
   constructor(readonly config: PageWorkerConfig) {
@@ -142,6 +145,7 @@ export class PageWorker implements Disposable {
 
   [Symbol.dispose](): void {
     clearInterval(this.#warmUpTimer);
+    this.#garbageLimit[Symbol.dispose]();
     for (const thread of Object.values(this.#threads)) thread[Symbol.dispose]();
   }
 

@@ -1,0 +1,30 @@
+// V8 lets a heap grow to several times its live size, and a server has a heap for each thread.
+// Deno cannot change that from within a program, so each thread asks for a collection instead.
+
+import { getHeapStatistics, setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+
+const CHECK_MS = 100;
+/** The least growth that is collected. The main thread's young heap alone can hold 16 MB. */
+const MIN_GROWTH_BYTES = 24 * 2 ** 20;
+
+/** Collects this thread's garbage whenever its memory has grown by much since the last time. */
+export function limitGarbage(): Disposable {
+  setFlagsFromString("--expose-gc");
+  // Deno 2.8 ignores the flag, and leaves collecting to V8.
+  const collect: (() => void) | undefined = runInNewContext("globalThis.gc");
+  let live = usedBytes();
+  const timer = setInterval(() => {
+    const used = usedBytes();
+    live = Math.min(live, used);
+    if (used - live < Math.max(MIN_GROWTH_BYTES, live / 2)) return;
+    collect?.();
+    live = usedBytes();
+  }, CHECK_MS);
+  return { [Symbol.dispose]: () => clearInterval(timer) };
+}
+
+function usedBytes(): number {
+  const { used_heap_size, external_memory } = getHeapStatistics();
+  return used_heap_size + external_memory;
+}
