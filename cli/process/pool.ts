@@ -5,7 +5,8 @@ import { WorkerThread } from "../../bench/thread.ts";
 import { flag } from "../flags/declare.ts";
 import { wholeNumber } from "../flags/parsers.ts";
 import type { LongTask } from "./long-task.ts";
-import type { ChunkReply, PoolRequest } from "./pool-thread.ts";
+import { type ChunkReply, type ItemRunner, type Job, runChunk } from "./pool-chunk.ts";
+import type { PoolRequest } from "./pool-thread.ts";
 
 export const jobsFlag = flag(
   "--jobs <n>",
@@ -13,72 +14,51 @@ export const jobsFlag = flag(
   wholeNumber(1, 256),
 );
 
-/** Lets long work be stopped, and show its progress. */
-export type Pauser = Pick<LongTask, "pause" | "runItem">;
-
-/**
- * Does the work for one item. It must print and change nothing, because an item may be run twice.
- * Its result must be plain JSON.
- */
-export interface ItemRunner<Item, Result> {
-  run(item: Item, pauser: Pauser): Promise<Result>;
-  /** Closes any file that `run` has kept open. More items may follow. */
-  close(): void;
-}
-
-/** A module exports this as `job`, so that each thread can load it and open a runner of its own. */
-export interface Job<Setup, Item, Result> {
-  /** The `import.meta.url` of the module. */
-  url: string;
-  open(setup: Setup): Promise<ItemRunner<Item, Result>>;
-}
-
-/** Threads take a while to start, so they are started only if this much work seems to be left. */
-const WORTH_THREADS_MS = 800;
-/** With this many items, threads are started without timing the first few. */
-const WORTH_THREADS_ITEMS = 5000;
+/** Workers take a while to start, so they are started only if this much work seems to be left. */
+const WORTH_WORKERS_MS = 800;
+/** With this many items, workers are started without timing the first few. */
+const WORTH_WORKERS_ITEMS = 5000;
 const ESTIMATE_EVERY_MS = 100;
-/** The target duration of a chunk: short enough to balance the load, and long beside a message. */
-const CHUNK_MS = 50;
-const MAX_CHUNK_ITEMS = 1000;
+/** No more work is handed out while results of this many characters wait to be used. */
+const MAX_WAITING = 12_000_000;
 /**
- * No more work is handed out while results of this many characters wait to be used. That bounds the
- * memory, and the work that the main thread has left when the threads have finished.
- */
-const MAX_WAITING = 2_000_000;
-/**
- * The chunks that the threads have in hand between them, so that they work on while the main thread
+ * The chunks that the workers have in hand between them, so that they work on while the main thread
  * is busy. One of an import's commits takes about as long as these do.
  */
-const CHUNKS_IN_HAND = 32;
-/** How long the threads get to close their files. One that is stuck in a game never replies. */
+const CHUNKS_IN_HAND = 40;
+/** How long the workers get to close their files. One that is stuck in a game never replies. */
 const CLOSE_MS = 2000;
-/** By default, each thread's young generation would grow to 64 MB. */
+/** By default, each worker's young generation would grow to 64 MB. */
 const HEAP_LIMITS = { maxYoungGenerationSizeMb: 16 };
 
 interface Thread {
-  worker: WorkerThread<PoolRequest, ChunkReply>;
-  /** The number of chunks that it has been sent and has not answered. */
+  /** Absent for the main thread. */
+  worker?: WorkerThread<PoolRequest, ChunkReply>;
+  /** The number of chunks that it has been given and has not finished. */
   load: number;
   chunkSize: number;
 }
 
-/** The items from `from` up to `to`. `results` is JSON text for each, once a thread has replied. */
+/** The items from `from` up to `to`. */
 interface Chunk {
   from: number;
   to: number;
-  sent?: Promise<void>;
+  /** Set once a thread has been given the chunk. It never rejects. */
+  work?: Promise<void>;
+  /** Set once that thread has finished. It is empty if the thread failed. */
   results?: string[];
 }
 
 /**
- * Runs a {@link Job}. The main thread does the work itself until threads are worth starting. It also
- * does whatever a thread fails to do, so any error is thrown as it would be without threads.
+ * Runs a {@link Job}. The main thread is one of the `jobs` threads: it uses the results, and works
+ * on items whenever none is ready. It also does again whatever fails, in that item's turn, so any
+ * error is thrown as it would be with one thread.
  */
 export class Pool<Setup, Item, Result> implements Disposable {
-  readonly #threads: Thread[] = [];
-  /** The most threads to use. It is 0 if there may be none, or if one has failed. */
-  #limit: number;
+  readonly #main: Thread = { load: 0, chunkSize: 1 };
+  readonly #workers: Required<Thread>[] = [];
+  /** It is 0 if there may be no workers, or if any work has failed. */
+  #maxWorkers: number;
 
   private constructor(
     readonly job: Job<Setup, Item, Result>,
@@ -86,10 +66,10 @@ export class Pool<Setup, Item, Result> implements Disposable {
     readonly runner: ItemRunner<Item, Result>,
     jobs: number,
   ) {
-    // A thread reads reprise's own modules, and opens the database again.
+    // A worker reads reprise's own modules, and opens the database again.
     const isAllowed = (["read", "write"] as const)
       .every((name) => Deno.permissions.querySync({ name }).state === "granted");
-    this.#limit = isAllowed && jobs > 1 ? jobs : 0;
+    this.#maxWorkers = isAllowed ? jobs - 1 : 0;
   }
 
   static async open<Setup, Item, Result>(
@@ -111,50 +91,59 @@ export class Pool<Setup, Item, Result> implements Disposable {
     let waiting = 0;
     let isOpen = true;
 
-    const send = async (thread: Thread, chunk: Chunk): Promise<void> => {
-      const results = await this.#call(thread, items.slice(chunk.from, chunk.to));
-      if (!results) return;
+    const work = async (thread: Thread, chunk: Chunk): Promise<void> => {
+      const results = await this.#run(thread, items.slice(chunk.from, chunk.to), task);
+      const end = chunk.from + results.length;
+      if (results.length > 0 && end < chunk.to) {
+        queue.splice(queue.indexOf(chunk) + 1, 0, { from: end, to: chunk.to });
+        chunk.to = end;
+      }
       chunk.results = results;
       waiting += lengthOf(results);
-      const from = chunk.from + results.length;
-      if (from < chunk.to) queue.splice(queue.indexOf(chunk) + 1, 0, { from, to: chunk.to });
-      chunk.to = from;
       handOut();
     };
+    /** Gives a thread the first chunk that no thread has. Returns its work, unless there is none. */
+    const give = (thread: Thread): Promise<void> | undefined => {
+      if (!isOpen || !this.#maxWorkers || waiting > MAX_WAITING) return;
+      let chunk = queue.find(({ work }) => !work);
+      if (!chunk) {
+        if (next === items.length) return;
+        // Chunks shrink towards the end, so that the threads finish together.
+        const share = Math.ceil((items.length - next) / (4 * (this.#maxWorkers + 1)));
+        queue.push(chunk = { from: next, to: next += Math.min(thread.chunkSize, share) });
+      }
+      return chunk.work = work(thread, chunk);
+    };
     const handOut = (): void => {
-      while (isOpen && this.#limit && this.#threads.length) {
-        const thread = this.#threads.reduce((a, b) => b.load < a.load ? b : a);
-        // A thread whose items are slow gets only one in advance, since another may be free sooner.
-        const inHand = thread.chunkSize > 1 ? CHUNKS_IN_HAND / this.#threads.length : 0;
-        if (thread.load >= Math.max(inHand, 2)) return;
-        let chunk = queue.find(({ sent }) => !sent);
-        if (waiting > MAX_WAITING && !(chunk && chunk === queue[0])) return;
-        if (!chunk) {
-          if (next === items.length) return;
-          // Chunks shrink towards the end, so that the threads finish together.
-          const share = Math.ceil((items.length - next) / (4 * this.#limit));
-          chunk = { from: next, to: next += Math.min(thread.chunkSize, share) };
-          queue.push(chunk);
-        }
-        chunk.sent = send(thread, chunk);
+      while (this.#workers.length) {
+        const thread = this.#workers.reduce((a, b) => b.load < a.load ? b : a);
+        // A worker gets many chunks only if its items are quick, and as many are left for others.
+        const { load, chunkSize } = thread;
+        const takesMany = chunkSize > 1 && load * chunkSize < items.length - next;
+        const most = Math.max(2, takesMany ? CHUNKS_IN_HAND / this.#workers.length : 0);
+        if (load >= most || !give(thread)) return;
       }
     };
     const start = performance.now();
     const startIfWorthwhile = (): void => {
       const left = items.length - next;
       const leftMs = next && (performance.now() - start) / next * left;
-      if (leftMs < WORTH_THREADS_MS && left < WORTH_THREADS_ITEMS) return;
-      this.#startThreads(left);
+      if (leftMs >= WORTH_WORKERS_MS || left >= WORTH_WORKERS_ITEMS) this.#startWorkers(left);
       handOut();
     };
     const timer = setInterval(startIfWorthwhile, ESTIMATE_EVERY_MS);
 
     try {
-      for (startIfWorthwhile(); queue.length || next < items.length;) {
-        handOut();
+      for (startIfWorthwhile(); queue.length || next < items.length; handOut()) {
         if (queue.length === 0) queue.push({ from: next, to: ++next });
         const [chunk] = queue;
-        if (chunk.sent) await task.waitFor(chunk.sent);
+        while (chunk.work) {
+          // Workers' replies are received only while the event loop runs.
+          await setImmediate();
+          if (chunk.results) break;
+          await (give(this.#main) ?? task.waitFor(chunk.work));
+          await task.pause();
+        }
         queue.shift();
         for (let i = chunk.from; i < chunk.to; i++) {
           if (task.isDue) await task.pause();
@@ -162,8 +151,6 @@ export class Pool<Setup, Item, Result> implements Disposable {
           yield [items[i], text ? JSON.parse(text) : await this.runner.run(items[i], task)];
         }
         waiting -= lengthOf(chunk.results ?? []);
-        // Replies are received only while the event loop runs.
-        if (chunk.sent) await setImmediate();
       }
     } finally {
       isOpen = false;
@@ -172,24 +159,25 @@ export class Pool<Setup, Item, Result> implements Disposable {
     }
   }
 
-  #startThreads(wanted: number): void {
-    while (this.#threads.length < Math.min(this.#limit, wanted)) {
+  #startWorkers(wanted: number): void {
+    while (this.#workers.length < Math.min(this.#maxWorkers, wanted)) {
       const url = import.meta.resolve("./pool-thread.ts");
-      this.#threads.push({ worker: new WorkerThread(url, HEAP_LIMITS), load: 0, chunkSize: 1 });
+      this.#workers.push({ worker: new WorkerThread(url, HEAP_LIMITS), load: 0, chunkSize: 1 });
     }
   }
 
-  /** Returns the results of the first one or more of `items`, or undefined if the thread failed. */
-  async #call(thread: Thread, items: Item[]): Promise<string[] | undefined> {
+  /** Returns the results of the first one or more of `items`, or none if the work failed. */
+  async #run(thread: Thread, items: Item[], task: LongTask): Promise<string[]> {
     thread.load++;
     try {
-      const request = { url: this.job.url, setup: this.setup, items, budgetMs: 4 * CHUNK_MS };
-      const { results, ms } = await thread.worker.call(request);
-      const fitting = Math.floor(results.length * CHUNK_MS / ms);
-      thread.chunkSize = Math.max(1, Math.min(fitting, 2 * results.length, MAX_CHUNK_ITEMS));
+      const { results, nextSize } = thread.worker
+        ? await thread.worker.call({ url: this.job.url, setup: this.setup, items })
+        : await runChunk(this.runner, items, task);
+      thread.chunkSize = nextSize;
       return results;
     } catch {
-      this.#limit = 0;
+      this.#maxWorkers = 0;
+      return [];
     } finally {
       thread.load--;
     }
@@ -201,7 +189,7 @@ export class Pool<Setup, Item, Result> implements Disposable {
    */
   async #closeFiles(): Promise<void> {
     const deadline = performance.now() + CLOSE_MS;
-    for (const { worker, load } of this.#threads) {
+    for (const { worker, load } of this.#workers) {
       const timeoutMs = Math.max(deadline - performance.now(), 0);
       await worker.call(load ? "stop" : "close", timeoutMs).catch(() => {});
     }
@@ -209,7 +197,7 @@ export class Pool<Setup, Item, Result> implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    for (const { worker } of this.#threads) worker[Symbol.dispose]();
+    for (const { worker } of this.#workers) worker[Symbol.dispose]();
   }
 }
 

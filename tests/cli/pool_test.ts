@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { LongTask } from "../../cli/process/long-task.ts";
-import { type Job, Pool } from "../../cli/process/pool.ts";
+import { Pool } from "../../cli/process/pool.ts";
+import type { Job } from "../../cli/process/pool-chunk.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { played, store } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
@@ -31,16 +32,16 @@ async function runJob(count: number, setup: object, results: [number, boolean][]
   const items = [...Array(count).keys()];
   for await (const [, result] of pool.map(items, task)) results.push(result);
   assert.deepEqual(results.map(([item]) => item), items);
-  return results.filter(([, isMain]) => isMain).length;
+  return results.map(([, isMain]) => isMain);
 }
 
 Deno.test("a pool gives its results in order, and starts no thread for one item", async () => {
-  assert.equal(await runJob(1, {}), 1);
-  assert.equal(await runJob(MANY, {}), 0);
+  assert.deepEqual(await runJob(1, {}), [true]);
+  assert.deepEqual(new Set(await runJob(MANY, {})), new Set([true, false]));
 });
 
 Deno.test("what a thread fails to do is done by the main thread, in its place", async () => {
-  assert.ok(await runJob(MANY, { exits: 100 }) > 0);
+  assert.equal((await runJob(MANY, { exits: 0 }))[0], true);
   const results: [number, boolean][] = [];
   await assert.rejects(runJob(MANY, { fails: 100 }, results), RangeError);
   assert.equal(results.length, 100);

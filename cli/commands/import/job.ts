@@ -16,7 +16,7 @@ import {
   type StoredItem,
 } from "../../lookup/session-items.ts";
 import { readRecordingFile } from "../../lookup/sessions.ts";
-import type { Job, Pauser } from "../../process/pool.ts";
+import type { Job, Pauser } from "../../process/pool-chunk.ts";
 
 export type ImportItem = NamedItem | DatabaseItem | StoredItem;
 

@@ -22,7 +22,7 @@ import { ItemDatabase, type NamedItem, type StoredItem } from "../../lookup/sess
 import { loadLog, readRecordingFile } from "../../lookup/sessions.ts";
 import { fileBytes } from "../../process/file-bytes.ts";
 import { interrupted } from "../../process/interrupt.ts";
-import type { ItemRunner, Job, Pauser } from "../../process/pool.ts";
+import type { ItemRunner, Job, Pauser } from "../../process/pool-chunk.ts";
 import { kindOfFile, NotATest } from "./files.ts";
 import { type Difference, differenceOf } from "./outcome.ts";
 

@@ -17,7 +17,7 @@ import {
   type StoredItem,
 } from "../../lookup/session-items.ts";
 import { isFilePath, loadLog, readRecordingFile } from "../../lookup/sessions.ts";
-import type { Job, Pauser } from "../../process/pool.ts";
+import type { Job, Pauser } from "../../process/pool-chunk.ts";
 
 /** A recorded crash, and whether the game still crashes there. */
 export interface CrashVerdict {
