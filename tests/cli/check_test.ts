@@ -93,7 +93,7 @@ const FAULTS = {
   ],
   "chance as the module loads": [
     { module: "const bonus = Math.random();", step: `if (input === "drop") total += bonus;` },
-    /^nondeterminism: the checkpoint differs each time the module is loaded/,
+    /^nondeterminism: the checkpoint differs each time the module is loaded.*as it loads, it calls Math\.random\(\) \(dice\.js:1:20\)/,
     1,
   ],
   "state that outlives a run": [
