@@ -55,6 +55,13 @@ const game: GameDefinition<unknown, View> = {
   start: () => playFrom({ columns: Array(7).fill(""), turn: 0 }),
   // Nothing is hidden, so the view is the whole game.
   imagine: playFrom,
+  // For training: 1 for a disc of the seat to move, and -1 for one of the other's.
+  observation: {
+    actions: ["1", "2", "3", "4", "5", "6", "7"],
+    encode: ({ columns, turn }) =>
+      columns.flatMap((column) => [...column.padEnd(HEIGHT)])
+        .map((disc) => disc === " " ? 0 : Number(disc) === turn ? 1 : -1),
+  },
   render: ({ columns }) => [
     ...Array.from({ length: HEIGHT }, (_, row) => {
       const cells = columns.map((column) => DISCS[Number(column[HEIGHT - 1 - row])] ?? "·");

@@ -11,7 +11,7 @@ export interface Observation<View = unknown> {
   readonly actions: readonly string[];
   /**
    * Returns the view as numbers from -1 to 1. There must be the same number of them at every step
-   * and under all options.
+   * and under all options. In a game with seats, each seat's view is encoded by itself.
    */
   encode(view: View): ArrayLike<number>;
   /**

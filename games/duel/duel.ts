@@ -4,6 +4,7 @@ import { withDefaults } from "../core/options.ts";
 import { best as furyBest } from "../fury/bots.ts";
 import { guessCells, shownCells } from "../fury/imagine.ts";
 import { readLevel } from "../fury/options.ts";
+import { observation } from "./observation.ts";
 import { DuelRun, newState } from "./run.ts";
 import { type DuelView, render, renderNarrow, targets } from "./view.ts";
 
@@ -58,6 +59,7 @@ export const duel: Game<DuelOptions, DuelView> = {
   options: (given) => ({ level: readLevel(withDefaults(given, { level: "medium" }).level) }),
   start: ({ level }, { rng }) => new DuelRun(newState(level), rng),
   imagine,
+  observation,
   render,
   renderNarrow,
   withNames: (view, names) => ({ ...view, names }),

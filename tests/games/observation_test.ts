@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { flappy, fury, oregon, play } from "reprise";
+import { duel, flappy, fury, oregon, play } from "reprise";
 import { SeededRng } from "../../games/core/rng.ts";
 import { simple } from "../../games/flappy/bots.ts";
 
@@ -99,4 +99,23 @@ Deno.test("an action of Oregon's means the same in every menu, and buys a share"
   );
   session.answer("travel");
   assert.deepEqual(legal(oregon, session), { poorly: "1", moderately: "2" });
+});
+
+Deno.test("a seat of the duel observes its own tanks, and only its shots at the other's", () => {
+  const { encode, actions, answers } = duel.observation;
+  const session = play(duel, { seed: 1, options: { level: "easy" } });
+  const ones = (seat, at) =>
+    encode(session.view(seat)).slice(at, at + 100).flatMap((on, i) => on ? [i] : []);
+  const open = () => answers(session.view(session.ask.seat), session.ask).filter(Boolean);
+  assert.deepEqual([actions.length, open().length], [301, 41]);
+  for (const answer of ["A1 across", "B1 down"]) session.answer(answer);
+  while (session.ask.id === "place") session.answer("random");
+  assert.ok([0, 1, 10, 20].every((cell) => ones(0, 0).includes(cell)));
+  assert.deepEqual([ones(1, 200).length, open().length], [25, 25]);
+  for (const _ of [0, 1]) session.answer("A1");
+  assert.deepEqual([ones(0, 100), ones(1, 300), ones(0, 0).includes(0)], [[0], [0], false]);
+  const before = [0, 100, 200, 300].map((at) => ones(0, at));
+  session.answer("resign");
+  assert.deepEqual([0, 100, 200, 300].map((at) => ones(0, at)), before, "the end reveals nothing");
+  assert.equal(encode(session.view(1)).length, 406);
 });
