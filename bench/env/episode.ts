@@ -2,14 +2,14 @@ import { builtInGame } from "../../games/catalog.ts";
 import { type Ask, readAnswer, tickInputs } from "../../games/core/ask.ts";
 import { InputError, quote } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
-import type { Run } from "../../games/core/game.ts";
+import { hasSeats, type Run } from "../../games/core/game.ts";
 import type { Observation } from "../../games/core/observation.ts";
 import { SeededRng } from "../../games/core/rng.ts";
 import { WorkLimitError } from "../../games/core/work-limit.ts";
-import { SessionEngine } from "../../replays/session/engine.ts";
+import { requireFrame, requireSeatedAsk, scoresOf } from "../../replays/session/engine.ts";
 import { GameError } from "../../replays/session/errors.ts";
-import { type Log, STEP_CAP } from "../../replays/session/log.ts";
-import { type EnvConfig, EPISODE_HEADER } from "./setup.ts";
+import type { EpisodeRecord } from "./episode-record.ts";
+import { type EnvConfig, EPOCH_MS } from "./setup.ts";
 
 type Answers = readonly (string | number | undefined)[];
 
@@ -26,11 +26,15 @@ function legalAnswers(ask: Ask, actions: readonly string[]): Answers {
 
 /**
  * One game, played by action index and observed as numbers. Creating a `SessionEngine` costs more
- * than a short episode, so this steps the run directly, and {@link log} builds the session on
- * demand.
+ * than a short episode, so this steps the run directly, and its `record`, if it has one,
+ * builds the session on demand.
  */
 export class Episode {
   score = 0;
+  /** In a game with seats, each seat's score. Undefined until the game has ended. */
+  scores: number[] | undefined = undefined;
+  /** In a game with seats, the seat that must act, or at the end the one that acted last. */
+  seat = 0;
   terminated = false;
   truncated = false;
   /**
@@ -43,9 +47,8 @@ export class Episode {
   readonly #observation: Observation;
   readonly #encodeRun: Observation["encodeRun"];
   readonly #run: Run;
-  /** The inputs so far, if the episode is to be stored. */
-  readonly #inputs: string[] | undefined;
-  readonly #startedMs: number | undefined;
+  /** The number of seats, or 0 in a game for one player. */
+  readonly #seats: number;
   /** The tick ask for which `answers` is cached, if any. */
   #tick: Ask | undefined = undefined;
   #steps = 0;
@@ -56,17 +59,18 @@ export class Episode {
   #refusals = 0;
 
   /** `options` must already have been validated by the game. */
-  constructor(setup: EnvConfig, readonly seed: number, readonly options: unknown) {
-    const { game, store } = this.#setup = setup;
+  constructor(
+    setup: EnvConfig,
+    readonly seed: number,
+    readonly options: unknown,
+    readonly record?: EpisodeRecord,
+  ) {
+    const { game } = this.#setup = setup;
     this.#observation = game.observation!;
     this.#encodeRun = builtInGame(game.id) === game ? this.#observation.encodeRun : undefined;
-    this.#inputs = store && [];
-    this.#startedMs = store && Date.now();
+    this.#seats = hasSeats(game) ? game.seats : 0;
     try {
-      this.#run = game.start(options, {
-        rng: new SeededRng(seed),
-        epochMs: EPISODE_HEADER.epochMs,
-      });
+      this.#run = game.start(options, { rng: new SeededRng(seed), epochMs: EPOCH_MS });
       this.#answerReactions();
       // A game that is over from the start ends at the first action, with its score as the reward.
       if (!this.#run.outcome) this.score = this.#run.checkpoint().score ?? 0;
@@ -86,6 +90,7 @@ export class Episode {
     try {
       if (answer === undefined) this.#refusals++;
       else if (!run.outcome && this.#steps < this.#setup.maxSteps) {
+        this.record?.addAnswer(String(answer));
         this.#play(run.ask === this.#tick ? answer as string : this.#read(answer));
         if (run.ask !== this.#tick) this.#answerReactions();
       }
@@ -93,6 +98,7 @@ export class Episode {
       const score = outcome ? outcome.score : run.checkpoint().score ?? 0;
       if (!Number.isFinite(score)) throw new InputError(`its score is ${quote(score)}`);
       this.score = score;
+      if (outcome && this.#seats) this.scores = scoresOf(outcome, this.#seats);
       if (outcome) this.terminated = true;
       else this.truncated = this.#steps + this.#refusals >= this.#setup.maxSteps;
     } catch (cause) {
@@ -101,26 +107,31 @@ export class Episode {
     return answer !== undefined;
   }
 
-  /** Writes the `size` numbers of the observation from the index `at`, and updates `answers`. */
-  observe(numbers: Float32Array, at: number, size: number): void {
+  /**
+   * Writes the `size` numbers of the observation from the index `at`, and updates `answers`. A game
+   * with seats needs a call for each `seat`.
+   */
+  observe(numbers: Float32Array, at: number, size: number, seat?: number): void {
     const run = this.#run;
     try {
       let view: unknown;
       if (this.#encodeRun) this.#encodeRun(run, numbers, at);
-      else copyChecked(this.#observation.encode(view = run.view()), numbers, at, size);
+      else copyChecked(this.#observation.encode(view = run.view(seat)), numbers, at, size);
       if (run.outcome || this.#steps >= this.#setup.maxSteps) {
         // No action will be played, but a trainer's mask must always allow at least one.
         this.answers = this.#observation.actions;
-      } else if (run.ask !== this.#tick) this.#updateAnswers(view);
+      } else if (run.ask !== this.#tick && (seat === undefined || seat === this.seat)) {
+        this.#updateAnswers(view);
+      }
     } catch (cause) {
-      throw this.#wrapError(cause);
+      throw this.#wrapError(cause, seat);
     }
   }
 
   /** Returns the length of this step's observation. */
   size(): number {
     try {
-      const numbers = this.#observation.encode(this.#run.view());
+      const numbers = this.#observation.encode(this.#run.view(this.#seats ? 0 : undefined));
       if (numbers?.length > 0) return numbers.length;
       throw new InputError(`observation.encode must give a list of numbers, not ${quote(numbers)}`);
     } catch (cause) {
@@ -128,42 +139,31 @@ export class Episode {
     }
   }
 
-  frame(): Frame {
+  /** Renders the view of `seat`, or by default a spectator's. */
+  frame(seat?: number): Frame {
     try {
-      return this.#setup.game.render(this.#run.view());
+      return requireFrame(this.#setup.game.render(this.#run.view(seat)));
     } catch (cause) {
-      throw this.#wrapError(cause);
+      throw this.#wrapError(cause, seat);
     }
-  }
-
-  /** Replays the episode so far into a session's log. Requires a setup that has `store`. */
-  log(): Log {
-    const { seed, options } = this;
-    const startedMs = this.#startedMs;
-    const session = new SessionEngine(this.#setup.game, {
-      ...EPISODE_HEADER,
-      seed,
-      options,
-      startedMs,
-    });
-    for (const input of this.#inputs!) session.answer(input);
-    if (this.truncated) session.stop(STEP_CAP);
-    return session.log;
   }
 
   #play(input: string): void {
     this.#steps++;
     this.#run.step(input);
-    this.#inputs?.push(input);
   }
 
-  /** Answers the asks for a reaction time, as the runner does for a bot. */
+  /** Answers the asks for a reaction time, as the runner does for a bot, and finds whose turn it is. */
   #answerReactions(): void {
     const run = this.#run;
     const { maxSteps, reactionMs } = this.#setup;
     while (!run.outcome && run.ask.kind === "reaction" && this.#steps < maxSteps) {
+      this.record?.addReaction(String(reactionMs));
       this.#play(String(reactionMs));
     }
+    if (this.#seats === 0 || run.outcome) return;
+    requireSeatedAsk(run.ask, this.#seats);
+    this.seat = run.ask.seat!;
   }
 
   #read(answer: string | number): string {
@@ -195,11 +195,12 @@ export class Episode {
     this.#tick = ask.kind === "tick" && !observation.answers ? ask : undefined;
   }
 
-  #wrapError(cause: unknown): InputError {
+  #wrapError(cause: unknown, seat: number | null = null): InputError {
     const { game } = this.#setup;
     const error = cause instanceof WorkLimitError
       ? cause.at(`${game.id} stopped at step ${this.#steps}`)
       : new GameError(game, this.#steps, cause);
+    if (this.record && error instanceof GameError) this.record.crash = { cause, seat };
     return error.at(`seed ${this.seed}`);
   }
 }

@@ -10,6 +10,8 @@ import type { Vector } from "./vector.ts";
 const HEADER_BYTES = 8;
 /** Enough for options, plus a seed and a mask entry for the largest number of environments. */
 const MAX_JSON = 4 * 1024 * 1024;
+/** The JSON of a step holds a note for each environment, which may need far more. */
+const MAX_NOTES_JSON = 256 * 1024 * 1024;
 const EMPTY = new Uint8Array();
 
 interface VectorReply {
@@ -31,12 +33,16 @@ export function serveVector(vector: Vector, pipe: Pipe): void {
   const send = createSender(pipe);
   let closed = false;
 
-  function handleJsonRequest(text: string): VectorReply {
-    const request = Object(withErrorPlace("the request", () => JSON.parse(text)));
+  function stateReply(json?: object): VectorReply {
+    const screens = vector.setup.text ? vector.screens() : undefined;
+    return { binary: vector.state, json: screens ? { ...json, screen: screens } : json };
+  }
+
+  function handleJsonRequest(request: Record<string, unknown>): VectorReply {
     switch (request.op) {
       case "reset":
         vector.reset(request);
-        return { binary: vector.state };
+        return stateReply();
       case "render": {
         const frames = vector.frames().map((frame) => frame.map((line) => safeLine(line, true)));
         return { json: { frames: frames.map((lines) => lines.join("\n")) } };
@@ -52,26 +58,30 @@ export function serveVector(vector: Vector, pipe: Pipe): void {
 
   while (!closed && readExactly(pipe, headerBytes)) {
     const [binary, json] = header;
-    const isStep = binary === actionBytes.length && json === 0;
-    if (!isStep && (binary > 0 || json > MAX_JSON)) {
+    const isStep = binary === actionBytes.length;
+    if (isStep ? json > MAX_NOTES_JSON : binary > 0 || json > MAX_JSON) {
       throw new InputError(
         `with --envs ${vector.count}, a request is two lengths and then ${actionBytes.length} ` +
           "bytes of actions or some JSON; see docs/training.md",
       );
     }
-    const body = isStep ? actionBytes : new Uint8Array(json);
-    if (!readExactly(pipe, body)) return;
+    const text = json > 0 ? new Uint8Array(json) : EMPTY;
+    if (isStep && !readExactly(pipe, actionBytes) || !readExactly(pipe, text)) return;
     let reply: VectorReply;
     try {
       reply = isStep
-        ? { json: vector.step(actions), binary: vector.state }
-        : handleJsonRequest(new TextDecoder().decode(body));
+        ? stateReply(vector.step(actions, json > 0 ? parseRequest(text).notes : undefined))
+        : handleJsonRequest(parseRequest(text));
     } catch (error) {
       if (!(error instanceof KnownError)) throw error;
       reply = { json: { error: error.message } };
     }
     if (!send(reply)) return;
   }
+}
+
+function parseRequest(bytes: Uint8Array): Record<string, unknown> {
+  return Object(withErrorPlace("the request", () => JSON.parse(new TextDecoder().decode(bytes))));
 }
 
 /** Fills `bytes` from the pipe. Returns false if the input ends first. */

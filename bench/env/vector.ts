@@ -1,9 +1,11 @@
 import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
+import { hasSeats } from "../../games/core/game.ts";
 import { readSeed } from "../../games/core/rng.ts";
+import { safeLine } from "../../replays/screen/escape.ts";
 import { freshSeed } from "../../replays/session/header.ts";
-import type { Log } from "../../replays/session/log.ts";
 import { Episode } from "./episode.ts";
+import { VectorRecorder } from "./vector-recorder.ts";
 import { type EnvConfig, observationOf, resetOptions } from "./setup.ts";
 
 /** The endings and session ids of the episodes that ended in one step, in environment order. */
@@ -29,6 +31,8 @@ export class Vector {
   readonly actions: readonly string[];
   /** The length of one observation. */
   readonly size: number;
+  /** The number of seats, if the game has them. */
+  readonly seats: number | undefined;
   /**
    * The result of the latest reset or step: the bytes of the arrays below, in the layout given in
    * docs/training.md.
@@ -42,26 +46,32 @@ export class Vector {
   readonly #truncated: Uint8Array;
   readonly #refused: Uint8Array;
   readonly #masks: Uint8Array;
+  readonly #turns: Uint8Array;
 
   /** Empty before the first reset, and after a game has thrown. */
   #episodes: Episode[] = [];
-  /** The episodes that have taken an action and are not stored yet, with `--record`. */
-  readonly #unstored = new Set<Episode>();
+  readonly #recorder: VectorRecorder | undefined;
 
   constructor(readonly setup: EnvConfig, readonly count: number) {
-    this.actions = observationOf(setup.game).actions;
-    this.size = new Episode(setup, 0, setup.options).size();
-    const buffer = new ArrayBuffer(count * (23 + 4 * this.size + this.actions.length));
+    const { game, options } = setup;
+    this.#recorder = setup.store && new VectorRecorder(setup, count);
+    this.actions = observationOf(game).actions;
+    this.seats = hasSeats(game) ? game.seats : undefined;
+    this.size = this.#closeOnError(() => this.#newEpisode(0, options).size());
+    const rows = count * (this.seats ?? 1), masks = count * this.actions.length;
+    const firstByte = 8 * count + rows * (12 + 4 * this.size);
+    const buffer = new ArrayBuffer(firstByte + 3 * count + masks + (this.seats ? count : 0));
     this.state = new Uint8Array(buffer);
     this.#seeds = new BigInt64Array(buffer, 0, count);
-    this.#scores = new Float64Array(buffer, 8 * count, count);
-    this.#rewards = new Float32Array(buffer, 16 * count, count);
-    this.#observations = new Float32Array(buffer, 20 * count, count * this.size);
-    const bytes = this.state.subarray(count * (20 + 4 * this.size));
+    this.#scores = new Float64Array(buffer, 8 * count, rows);
+    this.#rewards = new Float32Array(buffer, 8 * count + 8 * rows, rows);
+    this.#observations = new Float32Array(buffer, 8 * count + 12 * rows, rows * this.size);
+    const bytes = this.state.subarray(firstByte);
     this.#terminated = bytes.subarray(0, count);
     this.#truncated = bytes.subarray(count, 2 * count);
     this.#refused = bytes.subarray(2 * count, 3 * count);
-    this.#masks = bytes.subarray(3 * count);
+    this.#masks = bytes.subarray(3 * count, 3 * count + masks);
+    this.#turns = bytes.subarray(3 * count + masks);
   }
 
   /** Begins a new episode in every environment, or in those that `mask` marks. */
@@ -80,52 +90,62 @@ export class Vector {
         if (chosen && !chosen[i]) continue;
         const old = this.#episodes.at(i);
         this.#begin(i, given?.[i] ?? (old ? seedAfter(old.seed) : freshSeed()), checked);
-        if (old && this.#unstored.has(old)) abandoned.push(old);
+        if (old) abandoned.push(old);
       }
-      this.#store(abandoned);
+      this.#recorder?.afterReset(abandoned);
     });
   }
 
-  /** Plays an action in each environment. Returns how episodes ended, if any did. */
-  step(actions: Uint16Array): EndedEpisodes | undefined {
+  /**
+   * Plays an action in each environment. `notes` may list a note for each. Returns how episodes
+   * ended, if any did.
+   */
+  step(actions: Uint16Array, notes?: unknown): EndedEpisodes | undefined {
     this.#requireRunning();
+    const noteList = this.#readList("notes", notes);
     for (let i = 0, { length } = this.actions; i < this.count; i++) {
       if (actions[i] < length) continue;
       throw new InputError(`an action is a number from 0 to ${length - 1}, not ${actions[i]}`);
     }
     return this.#closeOnError(() => {
+      this.#recorder?.beforeStep(this.#episodes, actions, noteList);
       const ended = this.#stepAll(actions);
-      if (ended.length === 0) return undefined;
-      return { ending: ended.map(({ ending }) => ending), session: this.#store(ended) };
+      const session = this.#recorder?.afterStep(ended);
+      if (ended.length > 0) return { ending: ended.map(({ ending }) => ending), session };
     });
   }
 
+  /** Returns each game's frame. In a game with seats, that is a spectator's. */
   frames(): Frame[] {
     this.#requireRunning();
-    return this.#episodes.map((episode) => episode.frame());
+    return this.#closeOnError(() => this.#episodes.map((episode) => episode.frame()));
+  }
+
+  /** Returns each game's screen as plain text, or in a game with seats, one for each seat. */
+  screens(): string[] {
+    const seats = this.seats ? [...Array(this.seats).keys()] : [undefined];
+    return this.#closeOnError(() =>
+      this.#episodes.flatMap((episode) => seats.map((seat) => plainScreen(episode.frame(seat))))
+    );
   }
 
   /** Abandons the running episodes. With `--record`, stores those that have taken an action. */
   close(): void {
     this.#episodes = [];
-    this.#store([...this.#unstored]);
+    this.#recorder?.storeAll();
   }
 
   /** The hot loop. Returns the episodes that have ended. */
   #stepAll(actions: Uint16Array): Episode[] {
     const episodes = this.#episodes;
     const ended: Episode[] = [];
-    const stores = this.setup.store !== undefined;
     for (let i = 0; i < episodes.length; i++) {
       const episode = episodes[i];
       if (episode.terminated || episode.truncated) {
         this.#begin(i, seedAfter(episode.seed), episode.options);
         continue;
       }
-      if (stores) this.#unstored.add(episode);
-      const before = episode.score;
       this.#refused[i] = episode.act(actions[i]) ? 0 : 1;
-      this.#rewards[i] = episode.score - before;
       this.#observe(i, episode);
       if (episode.terminated) this.#terminated[i] = 1;
       else if (episode.truncated) this.#truncated[i] = 1;
@@ -135,18 +155,26 @@ export class Vector {
     return ended;
   }
 
+  #newEpisode(seed: number, options: unknown): Episode {
+    return new Episode(this.setup, seed, options, this.#recorder?.newRecord(seed, options));
+  }
+
   #begin(i: number, seed: number, options: unknown): void {
-    const episode = this.#episodes[i] = new Episode(this.setup, seed, options);
+    const episode = this.#episodes[i] = this.#newEpisode(seed, options);
     this.#seeds[i] = BigInt(seed);
-    this.#rewards[i] = this.#refused[i] = 0;
-    this.#terminated[i] = this.#truncated[i] = 0;
+    this.#terminated[i] = this.#truncated[i] = this.#refused[i] = 0;
+    // The score that an episode starts with is no reward.
+    if (this.seats === undefined) this.#scores[i] = episode.score;
     this.#observe(i, episode);
   }
 
   #observe(i: number, episode: Episode): void {
     const before = episode.answers;
-    episode.observe(this.#observations, i * this.size, this.size);
-    this.#scores[i] = episode.score;
+    if (this.seats === undefined) {
+      episode.observe(this.#observations, i * this.size, this.size);
+      this.#rewards[i] = episode.score - this.#scores[i];
+      this.#scores[i] = episode.score;
+    } else this.#observeSeats(i, episode, this.seats);
     const { answers } = episode;
     if (answers === before) return;
     for (let action = 0, { length } = answers; action < length; action++) {
@@ -154,19 +182,13 @@ export class Vector {
     }
   }
 
-  /** With `--record`, stores the episodes and returns their session ids. */
-  #store(episodes: Episode[]): string[] | undefined {
-    if (!this.setup.store) return undefined;
-    const logs: Log[] = [];
-    try {
-      for (const episode of episodes) {
-        this.#unstored.delete(episode);
-        logs.push(episode.log());
-      }
-    } finally {
-      this.setup.store(logs);
+  /** A seat has a score only once its match has ended, so that score is also its only reward. */
+  #observeSeats(i: number, episode: Episode, seats: number): void {
+    this.#turns[i] = episode.seat;
+    for (let seat = 0, row = i * seats; seat < seats; seat++, row++) {
+      episode.observe(this.#observations, row * this.size, this.size, seat);
+      this.#rewards[row] = this.#scores[row] = episode.scores?.[seat] ?? 0;
     }
-    return logs.map(({ id }) => id);
   }
 
   /** Runs `work`. If it throws, the step is only partly done, so every episode is abandoned. */
@@ -174,8 +196,10 @@ export class Vector {
     try {
       return work();
     } catch (error) {
-      this.close();
-      throw error;
+      this.#episodes = [];
+      const id = this.#recorder?.storeAll();
+      if (!id || !(error instanceof InputError)) throw error;
+      throw new InputError(`${error.message}; it is stored as the session ${id}`, { cause: error });
     }
   }
 
@@ -188,4 +212,8 @@ export class Vector {
     if (Array.isArray(given) && given.length === this.count) return given;
     throw new InputError(`"${name}" must be a list of ${this.count}, not ${quote(given)}`);
   }
+}
+
+function plainScreen(frame: Frame): string {
+  return frame.map((line) => safeLine(line, false).trimEnd()).join("\n");
 }

@@ -355,12 +355,12 @@ export class SessionEngine<View = unknown> {
   }
 }
 
-function requireFrame(frame: Frame): Frame {
+export function requireFrame(frame: Frame): Frame {
   if (Array.isArray(frame) && frame.every((line) => typeof line === "string")) return frame;
   throw new TypeError(`a frame must be an array of strings, not ${quote(frame)}`);
 }
 
-function requireSeatedAsk({ id, kind, seat }: Ask, seats: number): void {
+export function requireSeatedAsk({ id, kind, seat }: Ask, seats: number): void {
   if (kind === "tick") throw new TypeError("a game with seats takes turns, so it cannot tick");
   if (seat === undefined || !Number.isInteger(seat) || seat < 0 || seat >= seats) {
     const needs = `a seat from 0 to ${seats - 1}`;
@@ -368,7 +368,7 @@ function requireSeatedAsk({ id, kind, seat }: Ask, seats: number): void {
   }
 }
 
-function scoresOf({ scores }: Outcome, seats: number): number[] {
+export function scoresOf({ scores }: Outcome, seats: number): number[] {
   if (Array.isArray(scores) && scores.length === seats && scores.every(Number.isFinite)) {
     return [...scores];
   }

@@ -1,19 +1,20 @@
 import assert from "node:assert/strict";
-import { flappy, fury, oregon, play, runBot } from "reprise";
+import { duel, flappy, fury, oregon, play, runBot } from "reprise";
 import { Environment } from "../../bench/env/environment.ts";
 import { serveVector } from "../../bench/env/messages.ts";
 import { Vector } from "../../bench/env/vector.ts";
 import { builtInBots } from "../../games/core/bot.ts";
 import { SeededRng } from "../../games/core/rng.ts";
+import { requireWellFormed } from "../../replays/formats/recording.ts";
+import { reproduceCrash } from "../../replays/session/crash.ts";
 import { within } from "../deadline.ts";
 import { REPRISE, Sandbox } from "../sandbox.ts";
+import { connectFour, SECOND_WINS } from "../seats.ts";
 import { engineOf } from "../sessions.ts";
 
-function open(
-  game,
-  { options = {}, maxSteps = 100_000, reactionMs = 500, warn = assert.fail } = {},
-) {
-  const environment = new Environment({ game, options, maxSteps, reactionMs }, warn);
+function open(game, { warn = assert.fail, ...setup } = {}) {
+  const defaults = { game, options: {}, maxSteps: 100_000, reactionMs: 500 };
+  const environment = new Environment({ ...defaults, ...setup }, warn);
   return (request) => environment.answer(JSON.stringify(request));
 }
 
@@ -78,7 +79,7 @@ Deno.test("an unknown field is named once, with the known ones", async () => {
   assert.equal((await send({ op: "step", input: "A1", seed: 1 })).steps, 1);
   assert.deepEqual(warnings, [
     'The field "sead" is ignored: a reset has op, seed, options. Did you mean "seed"?',
-    'The field "seed" is ignored: a step has op, input.',
+    'The field "seed" is ignored: a step has op, input, note.',
   ]);
   for (let i = 0; i < 100; i++) await send({ op: "reset", [i]: 0 });
   assert.equal(warnings.length, 20);
@@ -123,7 +124,7 @@ Deno.test("a reply names its seed, and --record stores every episode that has a 
 });
 
 /** The arrays of a reply, read by the table in docs/training.md. */
-function decode(bytes, count, size, actions) {
+function decode(bytes, count, size, actions, seats = 1) {
   let at = 0;
   const take = (Type, width = 1) =>
     Array.from(
@@ -132,13 +133,14 @@ function decode(bytes, count, size, actions) {
     );
   const state = {
     seeds: take(BigInt64Array),
-    scores: take(Float64Array),
-    rewards: take(Float32Array),
-    observations: take(Float32Array, size),
+    scores: take(Float64Array, seats),
+    rewards: take(Float32Array, seats),
+    observations: take(Float32Array, seats * size),
     terminated: take(Uint8Array),
     truncated: take(Uint8Array),
     refused: take(Uint8Array),
     masks: take(Uint8Array, actions),
+    ...seats > 1 && { turns: take(Uint8Array) },
   };
   assert.equal(at, bytes.length);
   return state;
@@ -147,7 +149,7 @@ function decode(bytes, count, size, actions) {
 function vectorOf(game, count, setup = {}) {
   const options = game.options({});
   const vector = new Vector({ game, options, maxSteps: 100_000, reactionMs: 500, ...setup }, count);
-  const state = () => decode(vector.state, count, vector.size, vector.actions.length);
+  const state = () => decode(vector.state, count, vector.size, vector.actions.length, vector.seats);
   return {
     vector,
     reset: (request = {}) => (vector.reset(request), state()),
@@ -328,7 +330,10 @@ Deno.test("a game that throws gives up every episode, and keeps them, until a re
   reset();
   step(0, 0);
   assert.throws(() => step(0, 0), /stopped at step 2: oops/);
-  assert.deepEqual(logs.map(({ steps }) => steps), [2, 1]);
+  assert.deepEqual(logs.map(({ steps, error }) => [steps, error?.message]), [
+    [2, "oops"],
+    [1, undefined],
+  ]);
   assert.throws(() => step(0, 0), /no episode is running/);
   reset();
   assert.deepEqual(step(0, 0).refused, [0, 0]);
@@ -411,7 +416,7 @@ Deno.test("env says why it cannot serve a game, or read a request", async () => 
     export default { ...fury, id: "bare", observation: undefined };`,
   );
   await Promise.all([
-    box.fails(2, /duel has 2 seats, and env trains games for one/, ["env", "duel"]),
+    box.fails(2, /fury takes --player once, not 2/, ["env", "fury", "--player=a", "--player=b"]),
     box.fails(2, /{"error":"bare declares no observation/, [
       "env",
       "bare.ts",
@@ -422,5 +427,163 @@ Deno.test("env says why it cannot serve a game, or read a request", async () => 
     box.fails(2, /two lengths and then 4 bytes/, ["env", "fury", "--envs", 2], {
       stdin: '{"op": "reset"}\n',
     }),
+  ]);
+});
+
+/** Returns a `store` for a setup, and the logs that it has been given. */
+function recording() {
+  const logs = [];
+  return { logs, store: (some) => logs.push(...some.map((log) => (requireWellFormed(log), log))) };
+}
+
+const withoutTimes = ({ notes }) => notes?.map(([step, { thinkMs: _, ...rest }]) => [step, rest]);
+
+Deno.test("in a match, each reply is for the seat to move, and the last has every score", async () => {
+  const { logs, store } = recording(), game = { ...duel, instructions: "Sink them." };
+  const send = open(game, { store, text: true, players: ["new", "old"] });
+  const session = play(duel, { seed: 3 }), instructed = [];
+  let reply = await send({ op: "reset", seed: 3 });
+  while (!reply.terminated) {
+    const { seat, ask, view, screen, instructions, scores, reward, views } = reply;
+    assert.deepEqual([seat, view], [session.ask.seat, session.view(seat)]);
+    assert.deepEqual([scores, reward, views], [null, 0, undefined]);
+    assert.match(screen, /Yours/);
+    assert.ok(!screen.includes("\x1b"));
+    if (instructions) instructed.push(seat);
+    session.answer(ask.candidates.at(-1));
+    reply = await send({ op: "step", input: ask.candidates.at(-1), note: `by ${seat}` });
+  }
+  const { scores } = session.outcome;
+  assert.deepEqual([reply.scores, reply.reward, instructed], [scores, scores[reply.seat], [0, 1]]);
+  assert.deepEqual(reply.views, [session.view(0), session.view(1)]);
+  const [{ id, seats, notes }] = logs;
+  assert.deepEqual([id, seats.map(({ player }) => player)], [reply.session, ["new", "old"]]);
+  assert.equal(notes.filter(([, { seat, note }]) => note === `by ${seat}`).length, reply.steps);
+});
+
+Deno.test("many matches give each seat its own observation, and its score at the end", () => {
+  const { reset, step } = vectorOf(duel, 2);
+  reset({ seeds: [1, 1] });
+  // The two games differ only in where seat 0 hides a tank.
+  const { observations, turns } = step(100, 101);
+  const [first, firstOther, second, secondOther] = [0, 1, 2, 3].map((row) =>
+    observations.slice(row * 406, row * 406 + 406)
+  );
+  assert.notDeepEqual(first, second);
+  assert.deepEqual([firstOther, turns], [secondOther, [0, 0]]);
+  assert.deepEqual(step(300, 100).turns, [1, 0]);
+
+  const { logs, store } = recording(), four = vectorOf(connectFour, 1, { store });
+  four.reset();
+  const states = [...SECOND_WINS].map((column) => four.step(column - 1)), last = states.pop();
+  assert.ok(states.every(({ rewards, turns }, i) => !rewards.some(Boolean) && turns[0] !== i % 2));
+  assert.deepEqual([last.rewards, last.scores, logs[0].scores], [[0, 1], [0, 1], [0, 1]]);
+  assert.deepEqual(four.step(0).rewards, [0, 0]);
+});
+
+Deno.test("an episode keeps notes, refused answers and times, and none if it had none", async () => {
+  const { logs, store } = recording(), send = open(fury, { store });
+  const step = (input, note) => send({ op: "step", input, note });
+  await send({ op: "reset", seed: 1 });
+  await step("A1");
+  await send({ op: "reset", seed: 1 });
+  const { error } = await step("what?", "first try");
+  await step("A1");
+  await step("A2", { why: "x".repeat(70_000) });
+  await step("A3");
+  await step("what?", "lost");
+  await send({ op: "reset" });
+  const refused = [{ answer: "what?", reason: error }];
+  assert.equal(logs[0].notes, undefined);
+  assert.deepEqual(withoutTimes(logs[1]), [
+    [1, { note: "first try", refused }],
+    [2, { note: `{"why":"${"x".repeat(65_528)}`, cut: true }],
+    [3, {}],
+    [4, { note: "lost", refused }],
+  ]);
+  assert.ok(logs[1].notes.every(([, { thinkMs }]) => thinkMs >= 0));
+  assert.deepEqual([logs[1].stopped, logs[1].error.input], ["bot_illegal", "what?"]);
+});
+
+Deno.test("many environments keep notes, and the illegal actions of those that send any", () => {
+  const { logs, store } = recording(), { vector, reset } = vectorOf(fury, 2, { store });
+  reset({ seeds: [1, 1] });
+  assert.throws(() => vector.step(Uint16Array.of(0, 0), ["one"]), /"notes" must be a list of 2/);
+  vector.step(Uint16Array.of(99, 99), [{ p: 0.5 }, null]);
+  vector.step(Uint16Array.of(0, 0));
+  vector.close();
+  const refused = [{ answer: "J10", reason: "That action is not legal now." }];
+  assert.deepEqual(logs.map(withoutTimes), [[[1, { note: { p: 0.5 }, refused }]], undefined]);
+});
+
+/** A quiz that throws in `start` on the options `{ bad: true }`, or else in `method` at step 2. */
+function crashing(method) {
+  const game = quiz([UP, UP, UP]);
+  return {
+    ...game,
+    options: (given) => given,
+    start({ bad }) {
+      if (bad) throw new Error("oops");
+      const run = game.start(), { view, [method]: original } = run;
+      const at = method === "step" ? 1 : 2;
+      return Object.assign(run, {
+        [method]: () => view() === at ? assert.fail("oops") : original(),
+      });
+    },
+  };
+}
+
+Deno.test("a crash is stored with its fatal answer and error, singly or among many", async () => {
+  for (
+    const [method, bad, where] of [
+      ["step", true, { source: "start", step: 0, input: null }],
+      ["step", false, { source: "step", step: 2, input: "up" }],
+      ["view", false, { source: "render", step: 2, input: null }],
+    ]
+  ) {
+    const { logs, store } = recording(), game = crashing(method), send = open(game, { store });
+    let reply = await send({ op: "reset", options: { bad } });
+    while (!reply.error) reply = await send({ op: "step", input: "up" });
+    assert.equal(reply.session, logs[0].id);
+    const { reset, step } = vectorOf(game, 1, { store });
+    assert.throws(
+      () => (reset({ options: { bad } }), step(0), step(0)),
+      ({ message }) => message.includes("oops") && message.endsWith(logs[1].id),
+    );
+    assert.equal(logs.length, 2);
+    for (const log of logs) {
+      const { source, step, input, message } = log.error;
+      assert.deepEqual([{ source, step, input }, log.stopped], [where, "game_threw"]);
+      assert.match(message, /oops/);
+      assert.match(reproduceCrash(game, log).message, /oops/);
+    }
+  }
+});
+
+Deno.test("a slow agent's steps are stored before their replies, and survive a kill", async () => {
+  using box = new Sandbox();
+  const lines = (request) => new TextEncoder().encode(`${JSON.stringify(request)}\n`);
+  const long = "y".repeat(200_000);
+  for (
+    const [flags, ...messages] of [
+      [[], lines({ op: "reset", seed: 1 }), lines({ op: "step", input: "A1", note: long })],
+      [["--envs=1"], new Uint8Array(), requests({ op: "reset", seeds: [2] }), requests([1])],
+    ]
+  ) {
+    const child = box.spawn([...REPRISE, "env", "fury", "--record", "--player=Slow", ...flags]);
+    const input = child.stdin.getWriter(), output = child.stdout.getReader();
+    for (const message of messages) {
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      await input.write(message);
+      await within(output.read(), "a reply");
+    }
+    child.kill("SIGKILL");
+    await Promise.all([child.status, input.abort(), output.cancel(), child.stderr.cancel()]);
+  }
+  const sql = `SELECT player, input, cut, think_ms >= 50 slow FROM sessions
+    JOIN inputs ON inputs.session = key LEFT JOIN notes ON notes.session = key ORDER BY seed`;
+  assert.deepEqual(box.sql(sql), [
+    { player: "Slow", input: "A1", cut: 1, slow: 1 },
+    { player: "Slow", input: "A2", cut: null, slow: null },
   ]);
 });
