@@ -56,7 +56,11 @@ Deno.test("pip installs the module, and the manual's first program runs with it"
   ]);
   assert.equal(pip.code, 0, pip.stderr);
   const text = `${recipe("import reprise_gym")}print(reprise_gym.__file__, observations.shape)`;
-  assert.match(await python(box, ["-c", text], "site"), /site.reprise_gym\.py \(1024, 9\)/);
+  assert.match(
+    await python(box, ["-c", text], "site"),
+    /site.reprise_gym.__init__\.py \(1024, 9\)/,
+  );
+  assert.ok(Deno.statSync(box.path("site/reprise_gym/font.hex")).isFile);
 });
 
 Deno.test("the three games and the manual's own game pass check_env", async () => {
@@ -153,12 +157,13 @@ with Env("flappy", options={"p_skin": "8"}, render_mode="ansi") as env:
     assert len(seeds) == 2
 
 fails(Error, 'Did you mean "flappy"', Env, "flapy")
-fails(Error, "2 seats", Env, "duel")
+fails(Error, "2 seats, and this environment is for one player: use", Env, "duel")
+fails(TypeError, "recrod", Env, "fury", recrod=True)
 fails(Error, "words declares no observation", Env, ${JSON.stringify(join(EXAMPLES, "words.ts"))})
 fails(Error, "from 1 to 65536", VectorEnv, "fury", 0)
 fails(Error, "cannot run './absent'", Env, "fury", reprise=["./absent"])
 fails(Error, "exited with code 1", Env, "fury", reprise=["false"])
-fails(ValueError, "render_mode", Env, "fury", render_mode="human")
+fails(ValueError, "render_mode", Env, "fury", render_mode="film")
 `,
   );
 });
@@ -271,4 +276,137 @@ episode(lambda *_: 0)
 episode(lambda high, pull, lifts, column, gap: int(lifts == 0 and 2 * high < gap), max_steps=150)
 `;
   assert.equal(await python(box, ["-c", text], EXAMPLES), "False True False\nTrue False True\n");
+});
+
+Deno.test("make and make_vec take their usual arguments, with no other library", async () => {
+  using box = new Sandbox();
+  await program(
+    box,
+    `
+import sys
+ID = "reprise_gym:reprise/Fury-v0"
+with gym.make(ID, render_mode="rgb_array_list", max_episode_steps=2) as env:
+    env.reset(seed=1)
+    assert [env.step(action)[3] for action in (0, 1)] == [False, True]
+    first, _, last = env.render()
+    assert first.shape == (312, 480, 3) and first.dtype == np.uint8 and (first != last).any()
+    assert (first[..., 0] != first[..., 2]).any(), "it is in colour"
+for mode in None, "sync":
+    given = {"max_episode_steps": 2, "disable_env_checker": True, "render_mode": "rgb_array"}
+    envs = gym.make_vec(ID, 2, mode, **given)
+    envs.reset(seed=1)
+    assert [envs.step([action] * 2)[3].all() for action in (0, 1)] == [False, True]
+    assert (envs.render()[0] == last).all()
+    envs.close()
+assert not {"pettingzoo", "stable_baselines3", "torch", "PIL"} & set(sys.modules)
+`,
+  );
+});
+
+Deno.test("an agent in Python reads the screen, and its notes are stored under its name", async () => {
+  using box = new Sandbox();
+  await program(
+    box,
+    `
+with Env("fury", record=True, text=True, player="Reader") as env:
+    _, info = env.reset(seed=1)
+    assert "tank" in info["instructions"] and "F U R Y" in info["screen"]
+    for action, note in enumerate(["corner", {"q": np.float32(0.5)}, float("nan"), "é" * 10**7]):
+        *_, info = env.step(action, note)
+    assert "instructions" not in info and "\\x1b" not in info["screen"]
+with VectorEnv("fury", 2, record=True, text=True) as envs:
+    envs.reset(seed=1)
+    fails(ValueError, "list of 2", envs.step, [0, 0], "ab")
+    assert len(set(envs.step([0, 1], [None, "second"])[4]["screen"])) == 2
+`,
+  );
+  const sql =
+    `SELECT player, substr(note, 1, 12) note, cut FROM sessions JOIN notes ON session = key
+    ORDER BY key, step`;
+  assert.deepEqual(box.sql(sql).map(Object.values), [
+    ["Reader", '"corner"', 0],
+    ["Reader", '{"q":0.5}', 0],
+    ["Reader", '"nan"', 0],
+    ["Reader", `"${"é".repeat(11)}`, 1],
+    ["env", null, 0],
+    ["env", '"second"', 0],
+  ]);
+});
+
+Deno.test("games with seats pass PettingZoo's tests, and a match can be watched", async () => {
+  using box = new Sandbox();
+  await program(
+    box,
+    `
+import json, subprocess, warnings
+from reprise_gym.pettingzoo import AECEnv
+
+with warnings.catch_warnings():
+    # The tests import games of PettingZoo's own, in a way that it has deprecated.
+    warnings.simplefilter("ignore", DeprecationWarning)
+    from pettingzoo.test import api_test, render_test, seed_test
+# api_test excuses only PettingZoo's own games for a mask beside the observation, or an empty board.
+warnings.filterwarnings("ignore", "Observation (is not a NumPy|space for each|numpy array is all z)")
+for game in "duel", ${JSON.stringify(join(EXAMPLES, "connect-four.ts"))}:
+    with AECEnv(game) as env:
+        api_test(env)
+    seed_test(lambda: AECEnv(game))
+fails(Error, "fury is for one player", AECEnv, "fury")
+
+with AECEnv("duel", max_steps=2, text=True, render_mode="rgb_array") as env:
+    fails(gym.error.ResetNeeded, "call reset", env.step, 0)
+    fails(Error, 'Did you mean "level"', env.reset, options={"levle": "easy"})
+    env.reset(seed=1)
+    assert not env.observe("player_1")["action_mask"].any() and env.render().ndim == 3
+    env.step(0)
+    assert env.agent_selection == "player_0" and env.infos["player_0"]["refused"]
+    env.step(300)
+    assert all(env.truncations.values())
+    assert env.infos["player_0"]["screen"] != env.infos["player_1"]["screen"]
+
+${recipe("import AECEnv")}
+command = ["reprise", "replay", info["session"], "--headless", "--json"]
+replayed = json.loads(subprocess.check_output(command))
+assert replayed["ending"] == info["ending"] and replayed["scores"][int(agent[-1])] == reward
+`,
+  );
+  assert.deepEqual(box.sql("SELECT player FROM seats ORDER BY seat").map(Object.values).flat(), [
+    "new",
+    "old",
+  ]);
+  await box.ok(["verify", "--all"]);
+});
+
+Deno.test("the VecEnv is Stable-Baselines3's own vector of Envs, and PPO trains on it", async () => {
+  using box = new Sandbox();
+  await program(
+    box,
+    `
+from stable_baselines3.common.env_util import make_vec_env
+${recipe("import VecEnv").replace("1_000_000", "3 * 64 * 32")}
+assert model.num_timesteps == 3 * 64 * 32 and model._n_updates == 30 and model.ep_info_buffer
+
+settings = {"max_steps": 10, "render_mode": "rgb_array"}
+ours = VecEnv("fury", 2, **settings)
+theirs = make_vec_env("reprise_gym:reprise/Fury-v0", 2, env_kwargs={"max_steps": 10})
+for envs in ours, theirs:
+    envs.seed(5)
+    envs.set_options([{"level": "hard"}, {"nuke": True}])
+assert (ours.reset() == theirs.reset()).all()
+truncations, rng = set(), np.random.default_rng(1)
+for step in range(400):
+    masks = ours.env_method("action_masks")
+    np.testing.assert_equal(masks, theirs.env_method("action_masks"))
+    actions = np.array([rng.choice(mask.nonzero()[0]) for mask in masks])
+    mine, other = ours.step(actions), theirs.step(actions)
+    for info in other[3]:
+        if info.pop("episode", None):
+            truncations.add(info["TimeLimit.truncated"])
+    np.testing.assert_equal(mine, other)
+    np.testing.assert_equal(ours.reset_infos, theirs.reset_infos)
+assert truncations == {False, True} and (ours.render() == theirs.render()).all()
+assert ours.has_attr("action_masks") and not ours.has_attr("lives")
+ours.close(), theirs.close()
+`,
+  );
 });
