@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { delimiter, join } from "node:path";
 import { loadGame } from "../../bench/load-game.ts";
 import { play, runBot } from "../../mod.ts";
-import { ROOT, Sandbox } from "../sandbox.ts";
+import { REPRISE, ROOT, Sandbox } from "../sandbox.ts";
 
 const SNAKE = join(ROOT, "docs/examples/snake.ts"), TILES = join(ROOT, "docs/examples/2048.ts");
 
@@ -43,7 +43,8 @@ Deno.test("check --bot reaches a fault that chance does not", async () => {
     "snake.unshift(head); if (score() > 3) null.x;",
   );
   assert.equal((await box.json(["check", game, "--steps", 300])).fault, null);
-  const { code, stderr } = await box.run(["check", game, "--bot", "greedy", "-o", "fault.txt"]);
+  const check = [...REPRISE, "check", game, "--bot", "greedy", "-o", "fault.txt"];
+  const { code, stderr } = await box.exec(check);
   assert.equal(code, 1);
   assert.match(stderr, /exception at step \d+: Cannot read properties of null/);
 
