@@ -1,6 +1,7 @@
 import type { Game } from "../core/game.ts";
 import { best, simple } from "./bots.ts";
 import { Flight, imagine } from "./flight.ts";
+import { instructions } from "./instructions.ts";
 import { observation } from "./observation.ts";
 import { type FlappyOptions, readOptions, SKINS } from "./options.ts";
 import { type FlappyView, render, renderNarrow } from "./view.ts";
@@ -12,6 +13,7 @@ import { type FlappyView, render, renderNarrow } from "./view.ts";
 export const flappy: Game<FlappyOptions, FlappyView> = {
   id: "flappy",
   title: "Flappy",
+  instructions,
   rules: 1,
   endings: { crashed: "Crashed" },
   bots: { simple, best },

@@ -2,6 +2,7 @@ import type { Game } from "../core/game.ts";
 import { start } from "./battle.ts";
 import { best } from "./bots.ts";
 import { imagine } from "./imagine.ts";
+import { instructions } from "./instructions.ts";
 import { observation } from "./observation.ts";
 import { type FuryOptions, readOptions } from "./options.ts";
 import { type FuryView, render, renderNarrow, targets } from "./view.ts";
@@ -16,6 +17,7 @@ export type { FuryOptions, FuryView };
 export const fury: Game<FuryOptions, FuryView> = {
   id: "fury",
   title: "FURY",
+  instructions,
   rules: 1,
   presets: { Easy: { level: "easy" }, Medium: { level: "medium" }, Hard: { level: "hard" } },
   endings: { won: "Victory", out_of_turns: "Out of turns" },

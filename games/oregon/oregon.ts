@@ -4,6 +4,7 @@ import { best } from "./bots.ts";
 import { imagine } from "./imagine.ts";
 import { welcome } from "./journey.ts";
 import { renderNarrow } from "./narrow.ts";
+import { instructions } from "./instructions.ts";
 import { observation } from "./observation.ts";
 import { render, unfoldsFrom } from "./render.ts";
 import { runFrom } from "./run.ts";
@@ -25,6 +26,7 @@ function readOptions(given: unknown): { hard_hunting?: boolean } {
 export const oregon: Game<{ hard_hunting?: boolean }, OregonView> = {
   id: "oregon",
   title: "The Oregon Trail",
+  instructions,
   rules: 1,
   progress: "mileage",
   endings: {
