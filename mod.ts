@@ -50,7 +50,7 @@ export type { Session } from "./replays/api/session.ts";
 export { openStore, type SessionSummary, type Store } from "./replays/api/store.ts";
 export type { Rating } from "./replays/store/boards/ratings.ts";
 export type { HighScore, Standing } from "./replays/store/boards/scores.ts";
-export type { SessionError } from "./replays/session/log.ts";
+export type { SessionError, StepNotes } from "./replays/session/log.ts";
 export type { Transition } from "./replays/session/transitions.ts";
 export type { Mismatch } from "./replays/session/verify.ts";
 

@@ -15,6 +15,7 @@ import { gameFinder, namedGame } from "../lookup/games.ts";
 import { formatOf, outputFile, writeResult } from "../process/files.ts";
 import { LongTask } from "../process/long-task.ts";
 import { printError, printJson, printNote } from "../process/output.ts";
+import { visibilityOfStored } from "../web/secrets.ts";
 import type { ExportFlags } from "./export.ts";
 
 const FORMAT = "transitions";
@@ -34,6 +35,7 @@ export async function exportAll(flags: ExportFlags, name: string | undefined): P
   const find = await gameFinder({ ...flags, game: modules });
   let sessions = 0;
   let steps = 0;
+  let secret = 0;
 
   async function* text(): AsyncGenerator<string> {
     using task = new LongTask(count, "sessions");
@@ -42,12 +44,15 @@ export async function exportAll(flags: ExportFlags, name: string | undefined): P
       try {
         const game = find(log);
         throwIfMismatch(await task.runItem(verifyInBatches(game, log)));
+        // A seed gives away the steps that are still to come, and other players' rounds.
+        const isSecret = visibilityOfStored(db, game, log).kind !== "open";
         let step = 0;
-        for (const line of writeTransitions(game, log)) {
+        for (const line of writeTransitions(game, log, isSecret)) {
           yield line;
           if (++step % 256 === 0) await task.pause(step / log.steps);
         }
         sessions++;
+        if (isSecret && step > 0) secret++;
         steps += step;
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
@@ -60,6 +65,12 @@ export async function exportAll(flags: ExportFlags, name: string | undefined): P
 
   const written = await writeResult(flags, text());
   if (count === 0) printNote("No stored session matches.");
+  if (secret > 0) {
+    printNote(
+      `The seed is null in ${formatCount(secret, "session")} of an open challenge or of a game ` +
+        "that can go on. Their views, draws and notes are written, and may give away secrets too.",
+    );
+  }
   if (!written) return;
   if (flags.json) printJson({ format: FORMAT, output: flags.output, sessions, steps });
   else {

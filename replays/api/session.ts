@@ -7,7 +7,7 @@ import type { Outcome } from "../../games/core/game.ts";
 import { readSeed } from "../../games/core/rng.ts";
 import type { SessionEngine } from "../session/engine.ts";
 import { fork } from "../session/fork.ts";
-import { type SessionError } from "../session/log.ts";
+import type { SessionError, StepNotes } from "../session/log.ts";
 import { type Transition, transitionsOf } from "../session/transitions.ts";
 import { requireWhole } from "./arguments.ts";
 
@@ -34,13 +34,13 @@ export interface Session<View = unknown> {
   frame(seat?: number): Frame;
   /**
    * Plays an answer, written as a player would type it. If the answer is not legal, returns a
-   * refusal and changes nothing. If the game throws, the session keeps its earlier steps and the error, and every
-   * later call throws the same error.
+   * refusal and changes nothing. If the game throws, the session keeps its earlier steps and the
+   * error, and every later call throws the same error.
    */
   answer(typed: string | number): Refusal | undefined;
   /**
-   * Returns a new session with the first `at` steps of this one (all of them by default). Forking
-   * plays those steps again, so its cost grows with `at`.
+   * Returns a new session with the first `at` steps of this one (all of them by default), and their
+   * notes. Forking plays those steps again, so its cost grows with `at`.
    *
    * If `seed` is given, later draws come from that seed, and the fork cannot be saved. Earlier
    * draws do not change, even those that are still hidden from the player.
@@ -72,6 +72,11 @@ export interface Session<View = unknown> {
    * ```
    */
   transitions(): Generator<Transition<View>>;
+  /**
+   * Returns a copy of what bots said and did on the way to their answers, for each step that has any.
+   * The last may be for the step after the session's last, at which a bot failed.
+   */
+  notes(): ({ step: number } & StepNotes)[];
 }
 
 interface Internals {
@@ -131,6 +136,8 @@ export function wrapEngine<View>(engine: SessionEngine<View>, isReadOnly = false
       return wrapEngine(fork(engine, step, seed === undefined ? undefined : readSeed(seed)));
     },
     transitions: () => transitionsOf(engine.game, { ...engine.log }, engine.reseeds),
+    notes: () =>
+      structuredClone(engine.log.notes ?? []).map(([step, notes]) => ({ step, ...notes })),
   };
   internals.set(session, { engine, isReadOnly });
   return session;

@@ -2,7 +2,7 @@ import { InputError } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import { SessionEngine } from "./engine.ts";
 import type { HeaderInit } from "./header.ts";
-import { forfeitOf, indexAfter, type InputRow, type Log } from "./log.ts";
+import { forfeitOf, indexAfter, type InputRow, type Log, rowsOf } from "./log.ts";
 import type { Reseed } from "./reseed.ts";
 
 /** Thrown when a log's input is missing or is not legal at its step. */
@@ -98,7 +98,7 @@ export function* inputsOf(game: Game, log: Log): Generator<string> {
   for (const cursor = new Cursor(game, log); !cursor.atEnd; cursor.forward()) yield cursor.input;
 }
 
-/** Returns a new session that begins with the first `step` steps of `parent`. */
+/** Returns a new session that begins with the first `step` steps of `parent`, and their notes. */
 export function branch(
   game: Game,
   parent: Log,
@@ -108,5 +108,15 @@ export function branch(
 ): SessionEngine {
   const { options, seed, epochMs } = parent;
   const header = { ...init, options, seed, epochMs, parent: parent.id, parentStep: step };
-  return new Cursor(game, parent, new SessionEngine(game, header, { reseeds })).seek(step).session;
+  const session = new SessionEngine(game, header, { reseeds });
+  new Cursor(game, parent, session).seek(step);
+  keepNotes(parent, session.log);
+  return session;
+}
+
+/** Gives `to`, whose steps are the first of those in `from`, the notes of those steps and no others. */
+export function keepNotes(from: Pick<Log, "notes">, to: Log): void {
+  const notes = rowsOf(from.notes ?? [], 1, to.steps);
+  if (notes.length) to.notes = notes;
+  else delete to.notes;
 }

@@ -2,11 +2,13 @@ import { type Ask, copyAsk } from "../../games/core/ask.ts";
 import type { Game } from "../../games/core/game.ts";
 import { Cursor } from "./cursor.ts";
 import { SessionEngine } from "./engine.ts";
-import { type Log, rowsOf } from "./log.ts";
+import { type Log, rowsOf, type SessionError, type StepNotes } from "./log.ts";
 import type { Reseed } from "./reseed.ts";
 
 /** One step of a session: what the player knew, what they answered, and the result. */
-export interface Transition<View = unknown> {
+export interface Transition<View = unknown> extends Readonly<Omit<StepNotes, "seat">> {
+  /** The seed that this step's draws come from. */
+  readonly seed: number;
   /** The step's number, from 1. */
   readonly step: number;
   /** The view before the answer. In a game with seats, it is the view of `ask.seat`. */
@@ -26,6 +28,8 @@ export interface Transition<View = unknown> {
   readonly draws: readonly { label: string; min: number; max: number; value: number }[];
   /** The game's ending if this step ended it, and otherwise null. */
   readonly ending: string | null;
+  /** The crash or the bot's failure that stopped the session. Present only at its last step. */
+  readonly error?: SessionError;
 }
 
 /**
@@ -37,6 +41,8 @@ export function* transitionsOf<View>(
   log: Log,
   reseeds?: readonly Reseed[],
 ): Generator<Transition<View>> {
+  // A game whose set-up crashed cannot be started.
+  if (log.steps === 0) return;
   const session = new SessionEngine(game, log, { rows: false, reseeds });
   for (const cursor = new Cursor(game, log, session); !cursor.atEnd;) {
     const ask = copyAsk(session.ask);
@@ -46,7 +52,10 @@ export function* transitionsOf<View>(
     cursor.forward();
     const { step, atEnd } = cursor;
     const rewards = log.seats?.map((_, seat) => atEnd ? log.scores?.[seat] ?? 0 : 0);
+    const { seat: _, ...notes } = log.notes && structuredClone(rowsOf(log.notes, step)[0]?.[1]) ||
+      {};
     yield {
+      seed: reseeds?.findLast((reseed) => reseed.step < step)?.seed ?? log.seed,
       step,
       view,
       ask,
@@ -57,6 +66,8 @@ export function* transitionsOf<View>(
         { label, min, max, value }
       )),
       ending: session.log.ending,
+      ...notes,
+      ...atEnd && log.error ? { error: { ...log.error } } : {},
     };
   }
 }
