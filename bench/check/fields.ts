@@ -28,6 +28,11 @@ const requireFunction = (value: unknown): void =>
 /** A validator for each field, which throws an error that says what is wrong. */
 const VALIDATORS = {
   title: (title) => assert(typeof title === "string" && title.trim(), "it must be some text"),
+  instructions: (text) =>
+    assert(
+      typeof text === "string" && text.trim() && !/(?!\n)\p{Cc}/u.test(text),
+      "it must be some text, with no control character but the line feed",
+    ),
   progress: (name) => assert(typeof name === "string", "it must name a field of the checkpoint"),
   earlier: (games) =>
     assert(

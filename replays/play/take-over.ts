@@ -2,7 +2,7 @@
 
 import type { Refusal } from "../../games/core/ask.ts";
 import type { Frame } from "../../games/core/frame.ts";
-import { Cursor } from "../session/cursor.ts";
+import { Cursor, keepNotes } from "../session/cursor.ts";
 import type { SessionEngine } from "../session/engine.ts";
 import { boundKey } from "./bindings.ts";
 import {
@@ -184,5 +184,6 @@ export class TakeOver implements Driver {
     log.parentStep = Math.min(log.parentStep!, step);
     session.restart();
     new Cursor(game, before, session).seek(step);
+    keepNotes(before, log);
   }
 }

@@ -299,6 +299,7 @@ Deno.test("a malformed optional field is named, with what it should be", () => {
   for (
     const [field, value, message] of [
       ["title", 7, "some text"],
+      ["instructions", "Guess.\n\x1b[2J", "no control character"],
       ["bots", [() => () => "a"], "like { best:"],
       ["bots", { Best: () => () => "a" }, 'not "Best"'],
       ["bots", { best: (_view, ask) => ask.id }, '"best" must be \\(rng\\) =>'],

@@ -3,8 +3,12 @@
 import type { JSX } from "preact";
 import { type Bindings, keyLabel } from "../../../replays/play/bindings.ts";
 
-/** The key on a button, which is hidden if the button's label says the same. */
-export function KeyHint({ name, label }: { name: string; label: string }): JSX.Element {
+/**
+ * The key on a button, unless the label says the same. A letter keeps a hidden element, since a
+ * button without one is capitalised, and `q` would then look like `Q`.
+ */
+export function KeyHint({ name, label }: { name: string; label: string }): JSX.Element | null {
+  if (name === label && name.length > 1) return null;
   return <kbd class="keys" aria-hidden="true" hidden={name === label}>{keyLabel(name)}</kbd>;
 }
 
