@@ -33,5 +33,12 @@ export async function runBundle(url: string): Promise<Record<string, unknown>> {
   Deno.writeTextFileSync(new URL(headUrl), `${head}export default [${names}];\n${mapComment}`);
   const values: unknown[] = (await import(headUrl)).default;
   const source = `"use strict"; return (async () => { ${body}\n})();`;
-  return { ...await compileFunction(source, names, { filename: headUrl })(...values) };
+  // V8 keeps code in its compilation cache, unless it has a context extension. An extension slows
+  // the use of globals, so the common ones are passed in.
+  const scope = {
+    ...{ Array, JSON, Map, Math, Number, Object, Set, String },
+    ...Object.fromEntries(names.map((name, index) => [name, values[index]])),
+  };
+  const options = { filename: headUrl, contextExtensions: [{}] };
+  return { ...await compileFunction(source, Object.keys(scope), options)(...Object.values(scope)) };
 }
