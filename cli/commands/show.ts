@@ -1,7 +1,15 @@
 import { InputError } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import { toJson } from "../../replays/formats/json.ts";
+import {
+  notesAfter,
+  noteText,
+  refusalText,
+  safeLines,
+  thinkingText,
+} from "../../replays/play/shown-notes.ts";
 import { localTime } from "../../replays/reports/times.ts";
+import { isolate } from "../../replays/screen/bidi.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { errorPlace } from "../../replays/session/crash.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
@@ -14,6 +22,7 @@ import {
   hasCrashed,
   type Log,
   type SessionError,
+  type StepNotes,
   type Summary,
 } from "../../replays/session/log.ts";
 import { fullName } from "../../replays/session/names.ts";
@@ -109,15 +118,31 @@ function* describe(
   for (const [label, fact] of facts) if (fact) yield `${label!.padEnd(9)}${escapeControls(fact)}\n`;
 
   yield `\n${line("Step", "Ask", "Input", "ms", "Draws")}`;
-  for (const { step, input, draws } of eventsOf(log)) {
+  const { error } = log;
+  for (const { step, input, draws, notes } of eventsOf(log)) {
+    if (step > log.steps) break;
     const drawn = draws.map(describeDraw).join(", ");
     if (input) yield line(step, asks.next().value ?? "", input[1], input[2] ?? "", drawn);
-    else if (drawn) yield line(step, "", step === 0 ? "(set-up)" : "(idle)", "", drawn);
+    else if (drawn || notes) yield line(step, "", step === 0 ? "(set-up)" : "(idle)", "", drawn);
+    if (notes) yield* noteLines(notes);
   }
-  const { error } = log;
-  if (error?.source === "step") {
-    yield line(error.step, asks.next().value ?? "", error.input!, "", "(crashed)");
+  const notes = notesAfter(log, log.steps);
+  if (notes || error?.source === "step" || error?.source === "bot") {
+    const what = !error ? "" : error.source === "bot" ? "(failed)" : "(crashed)";
+    yield line(log.steps + 1, asks.next().value ?? "", error?.input ?? "", "", what);
+    if (notes) yield* noteLines(notes);
   }
+}
+
+/** Yields the lines under a step. A bar starts each line of a note, so that none passes for a step. */
+function* noteLines(notes: StepNotes): Generator<string> {
+  const { thinkMs, refused = [], note } = notes;
+  const lines = [
+    ...thinkMs === undefined ? [] : [`Thought for ${thinkingText(thinkMs)}`],
+    ...refused.map((refusal) => escapeControls(refusalText(refusal))),
+    ...note === undefined ? [] : safeLines(noteText(notes)).map((text) => `| ${text}`),
+  ];
+  for (const text of lines) yield `${" ".repeat(9)}${isolate(text.trimEnd())}\n`;
 }
 
 function errorFacts(error: SessionError): string[][] {

@@ -4,6 +4,7 @@ import { type Frame, ink, wrap } from "../../games/core/frame.ts";
 import type { ReplayPosition, Scene } from "../../replays/play/display.ts";
 import { widthOf } from "../../replays/screen/cells.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
+import { notesPage, notesPanel } from "./notes.ts";
 import { overflows, TOO_SMALL, withBlankLine } from "./prompt.ts";
 import type { Screen } from "./screen.ts";
 
@@ -14,25 +15,47 @@ const STATES = { playing: "Playing", paused: "Paused ", end: "End    " };
 const PANEL_LINES = 6;
 
 export function renderReplay(screen: Screen, scene: Scene & { kind: "replay" }): Frame {
-  const { line, position, position: { details, notice, turn, side, stop, state } } = scene;
+  const { line, position, position: { details, notice, turn, side, notes, reader } } = scene;
+  const { columns, rows } = screen;
+  if (notes && reader) {
+    const { page, keys } = notesPage(notes, reader, columns, Math.max(1, rows - 2));
+    return [...page, timeline(position, columns), notice ? ink("yellow", notice) : keys];
+  }
   const promptLines = [turn, line].filter((text) => text !== undefined);
-  const isCropped = overflows(screen, scene.frame, screen.rows - 2 - promptLines.length);
+  const isCropped = overflows(screen, scene.frame, rows - 2 - promptLines.length);
   const controls = [
-    ...stop && state === "end" ? stopPanel(stop.lines, screen.columns) : [],
-    ...details === undefined ? [] : detailsPanel(details, screen.columns),
-    timeline(position, screen.columns),
-    notice
-      ? ink("yellow", `${notice}  Esc quit`)
-      : isCropped
-      ? `${TOO_SMALL} q quit`
-      : ink("dim", side ? SEATED_LEGEND : LEGEND),
+    ...details === undefined ? [] : detailsPanel(details, columns),
+    timeline(position, columns),
   ];
-  const room = Math.max(0, screen.rows - controls.length - promptLines.length);
-  const frame = scene.frame.slice(0, room);
-  const game = [...promptLines.length ? withBlankLine(frame, room) : frame, ...promptLines];
+  const room = Math.max(0, rows - controls.length - 1 - promptLines.length);
+  // Notes take only the rows that the picture leaves free. What stops the replay may cover it.
+  const free = Math.max(0, room - scene.frame.length);
+  const isStopped = notes?.parts[0]?.kind === "stop";
+  const panelRows = isStopped ? Math.max(free, Math.min(PANEL_LINES, room)) : free;
+  const panel = notes ? notesPanel(notes, columns, Math.max(1, panelRows)) : [];
+  const above = panelRows > 0 ? panel : [];
+  const frame = scene.frame.slice(0, room - above.length);
+  const game = [
+    ...promptLines.length ? withBlankLine(frame, room - above.length) : frame,
+    ...promptLines,
+  ];
+  const legend = notes ? notesLegend(side) : side ? SEATED_LEGEND : LEGEND;
+  const lastLine = notice
+    ? ink("yellow", `${notice}  Esc quit`)
+    : isCropped
+    ? `${TOO_SMALL} q quit`
+    : panelRows === 0 && panel[0] || ink("dim", legend);
   // Pad, so that the controls stay at the bottom when the frame's height changes.
-  while (game.length + controls.length < Math.min(screen.rows, 24)) game.push("");
-  return [...game, ...controls];
+  const height = (notes ? rows : Math.min(rows, 24)) - controls.length - 1;
+  if (above.length && game.length + above.length < height) game.push("");
+  game.push(...above);
+  while (game.length < height) game.push("");
+  return [...game, ...controls, lastLine];
+}
+
+function notesLegend(side: string | undefined): string {
+  const keys = side ? "s side" : "-+ speed";
+  return `Space pause  ←→ step  n p note  e slip  r read  ${keys}  t take over  q quit`;
 }
 
 function timeline(
@@ -47,11 +70,6 @@ function timeline(
   const done = Math.round(width * step / Math.max(1, steps));
   const bar = ink("cyan", "█".repeat(done)) + "░".repeat(width - done);
   return `${ink("bold", label)} ${bar} ${place}`;
-}
-
-function stopPanel(lines: string[], columns: number): string[] {
-  return lines.flatMap((line) => wrap(escapeControls(line), Math.max(20, columns - 1)))
-    .slice(0, PANEL_LINES).map((line) => ink("red", line));
 }
 
 function detailsPanel(details: string, columns: number): string[] {

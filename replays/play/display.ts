@@ -2,6 +2,7 @@
 
 import type { Ask } from "../../games/core/ask.ts";
 import type { Frame } from "../../games/core/frame.ts";
+import type { NoteReader } from "./note-reader.ts";
 
 export type Tick = Ask & { kind: "tick" };
 export type Reaction = Ask & { kind: "reaction" };
@@ -25,13 +26,25 @@ export interface ReplayPosition {
   side?: string;
   /** Present if the replay runs into something after its last step. */
   stop?: ShownStop;
+  /** Present at every step of a session that has any notes or a stop, even if this step has none. */
+  notes?: ShownNotes;
+  /** Present while the notes are to be shown in place of the picture. */
+  reader?: NoteReader;
+}
+
+/** What to show beside a replay's picture. Its text has no control characters. */
+export interface ShownNotes {
+  /** The answer that the notes led to, and the time that it took. It may be empty. */
+  heading: string;
+  /** A `stop` comes first, and only at the last step. A `hint` says where hidden notes are. */
+  parts: { kind: "stop" | "refused" | "note" | "log" | "hint"; lines: string[] }[];
 }
 
 /** A difference or a crash after a replay's last step, as the viewer shows it. */
 export interface ShownStop {
   /** A word for the timeline, such as "crashes". */
   mark: string;
-  /** What happens, to be shown at the last step. It is users' text, not yet escaped. */
+  /** What happens. It is users' text, not yet escaped: a display shows it from `ShownNotes`. */
   lines: string[];
 }
 

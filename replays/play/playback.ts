@@ -5,8 +5,17 @@ import type { SessionEngine } from "../session/engine.ts";
 import { GameError } from "../session/errors.ts";
 import { describeDraw, rowsOf } from "../session/log.ts";
 import { seatNames } from "../session/seats.ts";
-import { type Display, FRAME_MS, isLeaveEvent, type Scene, type ShownStop } from "./display.ts";
+import {
+  type Display,
+  FRAME_MS,
+  isLeaveEvent,
+  type Scene,
+  type ShownNotes,
+  type ShownStop,
+} from "./display.ts";
 import { isAskHidden, type Keyframe, nextKeyframes, promptLine } from "./keyframes.ts";
+import { NoteReader } from "./note-reader.ts";
+import { notesAfter, showNotes, stepsWithNotes, storedStop } from "./shown-notes.ts";
 
 /** If no key has been pressed, a replay closes this long after reaching its end. */
 const AUTO_CLOSE_MS = 2000;
@@ -29,7 +38,10 @@ export interface PlaybackOptions {
   frame?: (session: SessionEngine, seat?: number) => Frame;
   /** The seat whose view is shown first. Ignored if `sealed` is set. */
   seat?: number;
+  /** What the replay runs into after its last step. By default, the error that the log holds. */
   stop?: ShownStop;
+  /** Whether the display scrolls long notes by itself, so that the `r` key is not needed. */
+  scrollsNotes?: boolean;
 }
 
 /** Plays a session back on a display, with keys to pause, seek and change speed. */
@@ -45,6 +57,11 @@ export class Playback {
   #keyframes: Keyframe[] = [];
   /** When the first of `#keyframes` ends, by `performance.now()`. */
   #due = 0;
+  readonly #stop: ShownStop | undefined;
+  /** Present while the notes are shown in place of the picture. */
+  #reader: NoteReader | undefined;
+  /** The notes that were shown last. A display may keep its layout while it gets the same object. */
+  #shownNotes: { key: string; notes: ShownNotes } | undefined;
 
   constructor(
     readonly display: Display,
@@ -56,6 +73,7 @@ export class Playback {
     this.seat = options.sealed ? undefined : options.seat;
     this.#playing = playing;
     this.#staysOpen = staysOpen;
+    this.#stop = options.stop ?? (options.sealed ? undefined : storedStop(cursor.log));
   }
 
   /** Runs until the replay closes. Returns true if the user takes over at the cursor's step. */
@@ -72,7 +90,9 @@ export class Playback {
       );
       if (!event) {
         if (cursor.atEnd && !this.#staysOpen) return false;
-      } else if (isLeaveEvent(event) || event.name === "q" || event.name === "escape") return false;
+      } else if (isLeaveEvent(event)) return false;
+      else if (this.#reader && event.key) this.#handleReaderKey(this.#reader, event.name);
+      else if (event.name === "q" || event.name === "escape") return false;
       else if (event.name === "t" && !cursor.session.outcome) return true;
       else if (event.name === "away") this.#playing = false;
       else if (event.name === "seek") this.#seek(event.step!);
@@ -113,6 +133,8 @@ export class Playback {
       this.#seek(step + steps[key]);
     } else if (key in jumps) this.#seek(jumps[key]);
     else if (/^\d$/.test(key)) this.#seek(Math.round(log.steps * Number(key) / 10));
+    else if (key === "n" || key === "p" || key === "e") this.#jumpToNotes(key);
+    else if (key === "r") this.#openReader();
     else if (key === "s") this.#switchSides();
     else if (key === "i") this.#showsDetails = !this.#showsDetails;
     else if (key === "space" || key === "enter") {
@@ -123,6 +145,42 @@ export class Playback {
     } else if (["-", "down"].includes(key) && this.speed > MIN_SPEED) {
       this.#setSpeed(Math.min(this.speed / 2, MAX_SPEED));
     }
+  }
+
+  #handleReaderKey(reader: NoteReader, key: string): void {
+    if (["r", "q", "escape", "enter"].includes(key)) this.#reader = undefined;
+    else if (["left", "right", ",", ".", "n", "p", "e", "s"].includes(key)) {
+      this.#reader = new NoteReader();
+      this.#handleKey(key);
+    } else reader.scroll(key);
+  }
+
+  #openReader(): void {
+    if (this.options.scrollsNotes || !this.#hasNotes) return;
+    this.#playing = false;
+    this.#reader = new NoteReader();
+  }
+
+  /** Whether any step has something to show beside it. */
+  get #hasNotes(): boolean {
+    return !!this.#stop || (!this.options.sealed && !!this.cursor.log.notes?.length);
+  }
+
+  /** Goes to the next (`n`) or previous (`p`) step with a note or a slip, or the next slip (`e`). */
+  #jumpToNotes(key: "n" | "p" | "e"): void {
+    const { log, step } = this.cursor;
+    const steps = this.options.sealed ? [] : stepsWithNotes(log, key !== "e", this.seat);
+    const found = key === "p" ? steps.findLast((at) => at < step) : steps.find((at) => at > step);
+    if (found === undefined) {
+      const what = key === "e" ? "a refused answer or a failure" : "a note";
+      this.#notice = `No ${key === "p" ? "earlier" : "later"} step has ${what}.`;
+      return;
+    }
+    this.#playing = false;
+    this.cursor.seek(found);
+    // A spectator who asks for a note is taken to the side that may read it.
+    if (this.seat === undefined && this.#areNotesHidden()) this.seat = notesAfter(log, found)?.seat;
+    this.#schedule(performance.now());
   }
 
   /** The names of the seats whose views may be shown. */
@@ -173,12 +231,14 @@ export class Playback {
     const { session, step, atEnd, log } = this.cursor;
     const { seat } = this;
     const sides = this.#sides;
+    const frame = this.#frame();
     const over = session.outcome || (atEnd && log.scores);
-    const asking = !over && session.ask.kind !== "tick";
+    const hasNoPicture = atEnd && !!this.#stop && frame.length === 0;
+    const asking = !over && !hasNoPicture && session.ask.kind !== "tick";
     const prompt = asking && !isAskHidden(session, seat) ? promptLine(session.ask.prompt) : "";
     return {
       kind: "replay",
-      frame: this.#frame(),
+      frame,
       line: asking ? this.#keyframes[0]?.line ?? prompt : undefined,
       position: {
         state: atEnd ? "end" : this.#playing ? "playing" : "paused",
@@ -189,9 +249,38 @@ export class Playback {
         notice: this.#notice,
         turn: log.seats && turnLine(log, over ? undefined : session.ask.seat),
         side: sides.length ? sides[seat ?? -1] ?? "spectator" : undefined,
-        stop: this.options.stop,
+        stop: this.#stop,
+        notes: this.#hasNotes ? this.#notes() : undefined,
+        reader: this.#reader,
       },
     };
+  }
+
+  /** Returns the notes of the answer to the picture on screen, which is the one that the bot saw. */
+  #notes(): ShownNotes {
+    const { log, step, atEnd, input } = this.cursor;
+    const key = [step, this.seat, atEnd].join();
+    if (this.#shownNotes?.key !== key) {
+      const notes = showNotes(log, step, {
+        input: atEnd ? undefined : input,
+        isHidden: this.#areNotesHidden(),
+        stop: atEnd ? this.#stop : undefined,
+      });
+      this.#shownNotes = { key, notes };
+    }
+    return this.#shownNotes.notes;
+  }
+
+  /**
+   * A seat's notes are hidden wherever its answer is. Those of the answer that stopped a match are
+   * hidden only from the other seats, so that a spectator is told why it stopped.
+   */
+  #areNotesHidden(): boolean {
+    const { cursor: { session, log, step, atEnd }, seat } = this;
+    if (this.options.sealed) return true;
+    if (!log.seats) return false;
+    if (atEnd) return seat !== undefined && seat !== (log.error?.seat ?? seat);
+    return notesAfter(log, step) !== undefined && isAskHidden(session, seat);
   }
 
   #frame(): Frame {
@@ -200,7 +289,7 @@ export class Playback {
       return options.frame?.(session, seat) ?? session.frame(seat);
     } catch (error) {
       // The crash that the replay stops at may be in drawing its last frame.
-      if (error instanceof GameError && atEnd && options.stop) return [];
+      if (error instanceof GameError && atEnd && this.#stop) return [];
       throw error;
     }
   }
