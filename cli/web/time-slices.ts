@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { setTimeout as delay } from "node:timers/promises";
 import type { Work } from "../../replays/session/work.ts";
 
 const SLICE_MS = 10;
@@ -9,7 +9,8 @@ export async function runInSlices<Result>(work: Work<Result>): Promise<Result> {
     const { done, value } = work.next();
     if (done) return value;
     if (performance.now() < pauseAt) continue;
-    await setImmediate();
+    // Under Deno, `setImmediate` would let no socket be read.
+    await delay(0);
     pauseAt = performance.now() + SLICE_MS;
   }
 }

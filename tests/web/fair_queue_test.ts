@@ -5,6 +5,7 @@ import { FairQueue } from "../../cli/web/server/fair-queue.ts";
 import { threadFor } from "../../cli/web/server/pages.ts";
 import { runInSlices } from "../../cli/web/time-slices.ts";
 import { GAMES } from "../../games/catalog.ts";
+import { DEADLINE_MS } from "../deadline.ts";
 
 /** A queue whose jobs last until the test ends them. A request's first letter is its client. */
 function testQueue(maxJobs: number) {
@@ -80,11 +81,17 @@ Deno.test("no slow route shares a thread with a way into a game, or with a list"
   }
 });
 
-Deno.test("work in slices lets other tasks run", async () => {
+Deno.test("work in slices lets a request through", async () => {
   let hasOtherRun = false;
-  setTimeout(() => hasOtherRun = true);
+  await using host = Deno.serve(
+    { hostname: "127.0.0.1", port: 0, onListen() {} },
+    () => new Response(),
+  );
+  fetch(`http://127.0.0.1:${host.addr.port}/`).then((response) => response.text()).then(() =>
+    hasOtherRun = true
+  );
   function* work() {
-    for (const deadline = Date.now() + 5000; !hasOtherRun && Date.now() < deadline;) yield;
+    for (const deadline = Date.now() + DEADLINE_MS; !hasOtherRun && Date.now() < deadline;) yield;
     return hasOtherRun;
   }
   assert.equal(await runInSlices(work()), true);

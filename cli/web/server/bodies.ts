@@ -3,7 +3,7 @@
 // inflated on the way out.
 
 import { createHash } from "node:crypto";
-import { setImmediate } from "node:timers/promises";
+import { setTimeout as delay } from "node:timers/promises";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { Context } from "hono";
 
@@ -24,7 +24,7 @@ function pausingStream<Piece>(pieces: Iterable<Piece>): ReadableStream<Piece> {
   return ReadableStream.from(async function* (): AsyncGenerator<Piece> {
     for (const piece of pieces) {
       yield piece;
-      await setImmediate();
+      await delay(0);
     }
   }());
 }
