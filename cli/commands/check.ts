@@ -117,6 +117,9 @@ async function report(flags: Flags, name: string, game: Game, verdict: Verdict):
   // The script alone goes to standard output, so that it can be redirected to a file.
   printNote(`${ink("red", "FAULT")} after ${extent}: ${summary}`);
   for (const line of stack) printNote(`    ${escapeControls(line)}`);
+  if (kind === "shared_state") {
+    printNote("If the state is a library's generator, see Libraries in docs/checking.md.");
+  }
   if (!flags.output) await writeResult(flags, [text]);
   if (finding.needsEarlier) {
     return printNote("No one game shows this fault. To see it, check again.");
