@@ -15,6 +15,7 @@ import {
   projectFolders,
   ROOT,
 } from "./project.ts";
+import { withRealPositions } from "./reprinted.ts";
 import { writeScratch } from "./scratch.ts";
 
 /** An ES module that imports only reprise, `node:` modules and any `external` files. */
@@ -34,6 +35,8 @@ export interface BundleOptions {
   /** The absolute paths of files to leave out. */
   external?: string[];
 }
+
+type BundlerMap = Bundle["map"] & { sourcesContent?: (string | null)[] };
 
 interface Output {
   success: boolean;
@@ -196,7 +199,7 @@ function copyOfLock(path: string, untrusted: boolean): string {
 /** Reads the bundler's output, in which paths are relative to `folder`. */
 function readBundle(output: string, folder: string): Bundle {
   const end = output.lastIndexOf(MAP_COMMENT);
-  const { version, sources, names, mappings }: Bundle["map"] = JSON.parse(
+  const { version, sources, sourcesContent, names, mappings }: BundlerMap = JSON.parse(
     Buffer.from(output.slice(end + MAP_COMMENT.length), "base64").toString(),
   );
   const base = pathToFileURL(folder + sep);
@@ -207,7 +210,12 @@ function readBundle(output: string, folder: string): Bundle {
   const files = [...code.matchAll(/^\/\/ (.+?)( with \{.*\})?$/gm)]
     .map(([, path]) => resolve(folder, path.replace(/[?#][^/]*$/, "")))
     .filter((file) => existsSync(file) && Deno.statSync(file).isFile);
-  return { code, map: { version, sources: urls, names, mappings }, files: [...new Set(files)] };
+  const real = withRealPositions(mappings, urls, sourcesContent);
+  return {
+    code,
+    map: { version, sources: urls, names, mappings: real },
+    files: [...new Set(files)],
+  };
 }
 
 /** Rewrites a quoted specifier so that it means the same wherever the bundle is put. */
