@@ -7,7 +7,7 @@ import { OLDEST_BROWSERS } from "../browsers.ts";
 import type { PageData } from "../protocol.ts";
 
 /** The style sheets, in the order in which they override each other. */
-const SHEETS = ["theme", "pages", "boards", "screen", "matches", "controls", "phones"];
+const SHEETS = ["theme", "pages", "boards", "screen", "matches", "controls", "notes", "phones"];
 export const STYLE: string = SHEETS
   .map((name) => Deno.readTextFileSync(new URL(`styles/${name}.css`, import.meta.url))).join("\n");
 
