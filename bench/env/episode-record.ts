@@ -28,11 +28,11 @@ export class EpisodeRecord {
   }
 
   /** Adds the trainer's answer, with its pending notes. */
-  addAnswer(answer: string): void {
+  addAnswer(answer: string | number): void {
     const { notes } = this.pending;
     if (notes) this.#notes[this.#answers.length] = notes;
     this.pending.clear();
-    this.#answers.push(answer);
+    this.#answers.push(String(answer));
   }
 
   addReaction(ms: string): void {

@@ -31,8 +31,6 @@ function legalAnswers(ask: Ask, actions: readonly string[]): Answers {
  */
 export class Episode {
   score = 0;
-  /** In a game with seats, each seat's score. Undefined until the game has ended. */
-  scores: number[] | undefined = undefined;
   /** In a game with seats, the seat that must act, or at the end the one that acted last. */
   seat = 0;
   terminated = false;
@@ -83,6 +81,15 @@ export class Episode {
     return this.#run.outcome?.ending ?? null;
   }
 
+  /** In a game with seats, returns each seat's score, or undefined until the episode has ended. */
+  scores(): number[] | undefined {
+    try {
+      return this.terminated ? scoresOf(this.#run.outcome!, this.#seats) : undefined;
+    } catch (cause) {
+      throw this.#wrapError(cause);
+    }
+  }
+
   /** Plays an action. Returns false, and leaves the game unchanged, if the action is illegal. */
   act(action: number): boolean {
     const run = this.#run;
@@ -90,7 +97,7 @@ export class Episode {
     try {
       if (answer === undefined) this.#refusals++;
       else if (!run.outcome && this.#steps < this.#setup.maxSteps) {
-        this.record?.addAnswer(String(answer));
+        this.record?.addAnswer(answer);
         this.#play(run.ask === this.#tick ? answer as string : this.#read(answer));
         if (run.ask !== this.#tick) this.#answerReactions();
       }
@@ -98,7 +105,6 @@ export class Episode {
       const score = outcome ? outcome.score : run.checkpoint().score ?? 0;
       if (!Number.isFinite(score)) throw new InputError(`its score is ${quote(score)}`);
       this.score = score;
-      if (outcome && this.#seats) this.scores = scoresOf(outcome, this.#seats);
       if (outcome) this.terminated = true;
       else this.truncated = this.#steps + this.#refusals >= this.#setup.maxSteps;
     } catch (cause) {
@@ -120,9 +126,7 @@ export class Episode {
       if (run.outcome || this.#steps >= this.#setup.maxSteps) {
         // No action will be played, but a trainer's mask must always allow at least one.
         this.answers = this.#observation.actions;
-      } else if (run.ask !== this.#tick && (seat === undefined || seat === this.seat)) {
-        this.#updateAnswers(view);
-      }
+      } else if (run.ask !== this.#tick) this.#updateAnswers(view, seat);
     } catch (cause) {
       throw this.#wrapError(cause, seat);
     }
@@ -172,7 +176,9 @@ export class Episode {
     throw new InputError(`observation.answers gave ${quote(answer)}, but: ${input.refused}`);
   }
 
-  #updateAnswers(view: unknown): void {
+  /** Does nothing if `view` is for a `seat` that is not to act. */
+  #updateAnswers(view: unknown, seat = this.seat): void {
+    if (seat !== this.seat) return;
     const observation = this.#observation;
     const { actions } = observation;
     const { ask } = this.#run;

@@ -19,7 +19,8 @@ export class PendingNotes {
 
   /** The notes for the coming step, or undefined if there is nothing to keep. */
   get notes(): StepNotes | undefined {
-    if (this.#notes || this.isAgent) return { ...this.#notes, thinkMs: Math.round(this.#thinkMs) };
+    if (!this.#notes && !this.isAgent) return undefined;
+    return { ...this.#notes, thinkMs: Math.round(this.#thinkMs) };
   }
 
   /** Takes one try at an answer. Its note, if it has one, replaces that of an earlier try. */
@@ -47,6 +48,6 @@ export class PendingNotes {
     const last = this.#notes?.refused?.at(-1);
     if (!last || !this.isAgent || session.outcome || session.log.error) return;
     logBotFailure(session, { input: last.answer, message: last.reason, trace: null }, this.notes);
-    session.stop("bot_illegal");
+    session.forfeit("bot_illegal");
   }
 }

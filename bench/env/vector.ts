@@ -184,10 +184,11 @@ export class Vector {
 
   /** A seat has a score only once its match has ended, so that score is also its only reward. */
   #observeSeats(i: number, episode: Episode, seats: number): void {
+    const scores = episode.scores();
     this.#turns[i] = episode.seat;
     for (let seat = 0, row = i * seats; seat < seats; seat++, row++) {
       episode.observe(this.#observations, row * this.size, this.size, seat);
-      this.#rewards[row] = this.#scores[row] = episode.scores?.[seat] ?? 0;
+      this.#rewards[row] = this.#scores[row] = scores?.[seat] ?? 0;
     }
   }
 

@@ -4,6 +4,7 @@ import { withDefaults } from "../core/options.ts";
 import { best as furyBest } from "../fury/bots.ts";
 import { guessCells, shownCells } from "../fury/imagine.ts";
 import { readLevel } from "../fury/options.ts";
+import { instructions } from "./instructions.ts";
 import { observation } from "./observation.ts";
 import { DuelRun, newState } from "./run.ts";
 import { type DuelView, render, renderNarrow, targets } from "./view.ts";
@@ -46,6 +47,7 @@ function imagine(view: DuelView, { rng }: World): DuelRun {
 export const duel: Game<DuelOptions, DuelView> = {
   id: "duel",
   title: "FURY duel",
+  instructions,
   rules: 1,
   seats: 2,
   presets: { Medium: { level: "medium" }, Easy: { level: "easy" }, Hard: { level: "hard" } },

@@ -7,6 +7,7 @@ import { builtInBots } from "../../games/core/bot.ts";
 import { SeededRng } from "../../games/core/rng.ts";
 import { requireWellFormed } from "../../replays/formats/recording.ts";
 import { reproduceCrash } from "../../replays/session/crash.ts";
+import { requireVerified } from "../../replays/session/verify.ts";
 import { within } from "../deadline.ts";
 import { REPRISE, Sandbox } from "../sandbox.ts";
 import { connectFour, SECOND_WINS } from "../seats.ts";
@@ -505,6 +506,24 @@ Deno.test("an episode keeps notes, refused answers and times, and none if it had
   assert.deepEqual([logs[1].stopped, logs[1].error.input], ["bot_illegal", "what?"]);
 });
 
+Deno.test("a match that is given up verifies, and is forfeited after a refused answer", async () => {
+  const { logs, store } = recording(), send = open(duel, { store });
+  for (const input of ["A1 down", "nowhere"]) {
+    await send({ op: "reset" });
+    await send({ op: "step", input, note: "here" });
+  }
+  await send({ op: "reset" });
+  const { vector, reset } = vectorOf(duel, 1, { store, maxSteps: 1 });
+  for (const notes of [undefined, ["too soon"]]) reset(), vector.step(Uint16Array.of(0), notes);
+  for (const log of logs) requireVerified(duel, log);
+  assert.deepEqual(logs.map(({ stopped, scores }) => [stopped, scores]), [
+    [null, undefined],
+    ["bot_illegal", [0, 1]],
+    ["step_cap", undefined],
+    ["bot_illegal", [0, 1]],
+  ]);
+});
+
 Deno.test("many environments keep notes, and the illegal actions of those that send any", () => {
   const { logs, store } = recording(), { vector, reset } = vectorOf(fury, 2, { store });
   reset({ seeds: [1, 1] });
@@ -555,6 +574,7 @@ Deno.test("a crash is stored with its fatal answer and error, singly or among ma
       const { source, step, input, message } = log.error;
       assert.deepEqual([{ source, step, input }, log.stopped], [where, "game_threw"]);
       assert.match(message, /oops/);
+      requireVerified(game, log);
       assert.match(reproduceCrash(game, log).message, /oops/);
     }
   }
