@@ -97,7 +97,7 @@ terminalTest("a password is never shown or stored, and guards --player too", asy
     assert.doesNotMatch(term.output, /pässword|wrong/);
   }
   const [row] = box.sql("SELECT password FROM players");
-  assert.match(String(row.password), /^scrypt\$16384\$8\$5\$\w{32}\$\w{64}$/);
+  assert.match(String(row.password), /^scrypt\$32768\$8\$3\$\w{32}\$\w{64}$/);
   assert.ok(!box.read("reprise.db").includes(password));
 
   const args = ["fury", "--level", "easy", "--player", "Ada"];

@@ -23,8 +23,11 @@ Deno.test("a hash stores its whole cost, and an old one is replaced at login", a
   assert.equal(findAccount(db, ANN)!.password, old);
   assert.equal(await tries("secret"), true);
   const [, N, r, p, salt, hash] = findAccount(db, ANN)!.password!.split("$");
-  assert.deepEqual([N, r, p], ["16384", "8", "5"]);
-  assert.equal(hash, scryptSync("secret", salt, 32, { N: 16384, r: 8, p: 5 }).toString("hex"));
+  assert.deepEqual([N, r, p], ["32768", "8", "3"]);
+  assert.equal(
+    hash,
+    scryptSync("secret", salt, 32, { N: 32768, r: 8, p: 3, maxmem: 2 ** 28 }).toString("hex"),
+  );
   assert.deepEqual([await tries("secret"), await tries("wrong")], [true, false]);
   assert.notEqual(await hashPassword("secret"), await hashPassword("secret"));
   for (const password of [null, "", "secret"]) {

@@ -5,8 +5,11 @@ import type { Database } from "../db/database.ts";
 import { DatabaseError } from "../db/errors.ts";
 import { type Account, findAccount, replacePassword } from "./players.ts";
 
-/** One of OWASP's equally strong scrypt settings, chosen because it needs only 16 MB per login. */
-const COST = { N: 16384, r: 8, p: 5 };
+/**
+ * One of OWASP's equally strong scrypt settings. It needs just over 32 MB, which the allocator gives
+ * back to the system after each login. It would keep a smaller block for each thread.
+ */
+const COST = { N: 32768, r: 8, p: 3 };
 const PREFIX = `scrypt$${COST.N}$${COST.r}$${COST.p}$`;
 /** Parses a stored hash. Hashes from database format 1 omit r and p, which are then 8 and 1. */
 const HASH = /^scrypt\$(\d+)(?:\$(\d+)\$(\d+))?\$(\w+)\$([\da-f]{64})$/;
