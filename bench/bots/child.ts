@@ -2,6 +2,7 @@ import { InputError, messageOf, quote } from "../../games/core/errors.ts";
 import { lineBatches } from "../../replays/formats/lines.ts";
 import { BotFailure } from "../../replays/play/bot.ts";
 import { findCrashMessage } from "./crash-message.ts";
+import { type BotMessage, formatBotError, parseReply } from "./reply.ts";
 import { killTree, treeOptions } from "./shell.ts";
 
 /** Extra time for a process's first answer. */
@@ -17,11 +18,10 @@ const MAX_STDERR_KB = 256;
 const STRAY_WAIT_MS = 200;
 /** More unexpected lines than this count as a flood. */
 const MAX_STRAY_LINES = 20;
+/** Standard error has its own pipe, so a log line may be read after the answer that follows it. */
+const LOG_WAIT_MS = 10;
 const FLUSH_HINT = ". An answer arrives only once its line is ended and flushed, " +
   "as by Python's print(…, flush=True)";
-
-/** A parsed line from a bot. Its values have not been validated. */
-export type BotMessage = Record<string, unknown>;
 
 /** A failure of the whole process, which affects every game that the process was playing. */
 export class ProcessFailure extends BotFailure {}
@@ -89,6 +89,17 @@ export class Child {
     return this.failure !== undefined || this.#stray !== undefined;
   }
 
+  /** Whether the process has yet to give its first reply. */
+  get isStarting(): boolean {
+    return !this.#answered;
+  }
+
+  /** Returns the end of the process's standard error, after a pause for what is still on its way. */
+  async readLog(): Promise<string> {
+    await new Promise((resolve) => setTimeout(resolve, LOG_WAIT_MS));
+    return this.#stderrTail;
+  }
+
   send(request: string): void {
     this.#stderrLength = 0;
     // A write fails only if the process has exited, and the exit is reported separately.
@@ -105,7 +116,8 @@ export class Child {
     this.#resumeReading?.();
     const onTimeout = (): void => {
       const hint = this.#isCommand && !this.#answered ? FLUSH_HINT : "";
-      const detail = `gave no answer in ${timeoutMs} ms${hint}`;
+      const detail =
+        `is stuck, or needs a longer --timeout: it gave no answer in ${timeoutMs} ms${hint}`;
       this.fail(this.#stray?.failure ?? new ProcessFailure("bot_hung", detail));
     };
     // Wait in two halves, so that suspending the runner cannot use up the whole timeout.
@@ -146,7 +158,9 @@ export class Child {
 
   async #readReplies(streams = false): Promise<void> {
     try {
-      for await (const lines of lineBatches("its output", this.#process.stdout)) {
+      for await (
+        const lines of lineBatches("its output", this.#process.stdout, Infinity, 1 << 26)
+      ) {
         if (this.failure) return;
         const batch = lines.filter((line) => line.trim());
         if (streams) await this.#handleStream(batch);
@@ -217,30 +231,4 @@ export class Child {
       }
     }
   }
-}
-
-function parseReply(line: string, fields: string[]): BotMessage | undefined {
-  try {
-    const reply = JSON.parse(line);
-    if (fields.some((field) => field in reply) || typeof reply.error === "string") return reply;
-  } catch {
-    // Not JSON, or not an object.
-  }
-}
-
-/** Returns the answer in a reply. Throws `Failure` if the reply is an error. */
-export function answerFromReply(
-  { input, error }: BotMessage,
-  Failure = BotFailure,
-): string | number {
-  if (typeof error === "string") throw new Failure("bot_threw", `threw: ${formatBotError(error)}`);
-  return input as string | number;
-}
-
-/**
- * Shortens a bot's error message, and replaces Deno's advice on permissions with reprise's flag.
- */
-function formatBotError(message: string): string {
-  return message.replace(/run again with the --allow-(\w+) flag/, "which --allow $1 grants")
-    .slice(0, 300);
 }

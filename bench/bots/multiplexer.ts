@@ -2,14 +2,10 @@
 
 import { setImmediate } from "node:timers";
 import type { Ask } from "../../games/core/ask.ts";
+import type { BotContext } from "../../games/core/bot.ts";
 import { quote } from "../../games/core/errors.ts";
-import {
-  answerFromReply,
-  type BotMessage,
-  type Child,
-  ProcessFailure,
-  START_UP_MS,
-} from "./child.ts";
+import { type Child, ProcessFailure, START_UP_MS } from "./child.ts";
+import { type BotMessage, requireAnswer } from "./reply.ts";
 
 const MAX_GAMES = 1024;
 
@@ -20,6 +16,7 @@ export interface StepRequest {
   botSeed: number;
   view: unknown;
   ask: Ask;
+  context: BotContext | undefined;
 }
 
 type PathKey = string | number;
@@ -29,7 +26,9 @@ interface PendingMessage {
   slots: number[];
   botSeeds: (number | null)[];
   values: unknown[][];
-  answers: PromiseWithResolvers<string | number>[];
+  /** For each field of a context, its value in each game. JSON gives null for a gap in a list. */
+  contexts: Record<string, unknown[]>;
+  answers: PromiseWithResolvers<unknown>[];
 }
 
 /** Combines the requests of several games into one message, and distributes the reply. */
@@ -54,6 +53,7 @@ export class GameMultiplexer {
     readonly child: Child,
     readonly timeoutMs: number,
     config: unknown,
+    readonly onUnknownField?: (field: string) => void,
   ) {
     const { games, fields = ["view", "ask"], ...rest } = Object(config);
     if (!Number.isInteger(games) || games < 1 || games > MAX_GAMES) {
@@ -74,15 +74,25 @@ export class GameMultiplexer {
     child.replyFields = ["inputs"];
   }
 
-  request(step: StepRequest): Promise<string | number> {
+  get isStarting(): boolean {
+    return this.#extraMs > 0;
+  }
+
+  request(step: StepRequest): Promise<unknown> {
     const paths = this.#paths;
-    const answer = Promise.withResolvers<string | number>();
+    const answer = Promise.withResolvers<unknown>();
     const pending = this.#pending ??= {
       slots: [],
       botSeeds: [],
       values: paths.map(() => []),
+      contexts: {},
       answers: [],
     };
+    if (step.context) {
+      for (const [field, value] of Object.entries(step.context)) {
+        (pending.contexts[field] ??= [])[pending.slots.length] = value;
+      }
+    }
     pending.slots.push(step.slot);
     pending.botSeeds.push(step.first ? step.botSeed : null);
     for (let i = 0; i < paths.length; i++) pending.values[i].push(valueAt(step, paths[i]));
@@ -111,13 +121,14 @@ export class GameMultiplexer {
     });
   }
 
-  async #exchange({ slots, botSeeds, values }: PendingMessage): Promise<unknown[]> {
-    this.child.send(JSON.stringify({ game: this.game, slots, botSeeds, values }));
+  async #exchange({ slots, botSeeds, values, contexts }: PendingMessage): Promise<unknown[]> {
+    for (const list of Object.values(contexts)) list.length = slots.length;
+    this.child.send(JSON.stringify({ game: this.game, slots, botSeeds, values, ...contexts }));
     const reply = await this.child.receive(this.timeoutMs + this.#extraMs);
     this.#extraMs = 0;
     // Throws if the reply is one error for all the games.
-    answerFromReply(reply, ProcessFailure);
-    const { inputs } = reply;
+    const { inputs, error: _, ...unknown } = requireAnswer(reply, ProcessFailure);
+    for (const field in unknown) this.onUnknownField?.(field);
     if (Array.isArray(inputs) && inputs.length === slots.length) return inputs;
     this.#reject(`gave the inputs ${quote(inputs)}, not a list of ${slots.length}`);
   }
@@ -130,9 +141,9 @@ export class GameMultiplexer {
 }
 
 function settle({ resolve, reject }: PendingMessage["answers"][number], input: unknown): void {
-  if (typeof input !== "object") return resolve(input as string | number);
+  if (typeof input !== "object" || input === null) return resolve(input);
   try {
-    resolve(answerFromReply({ input, error: (input as BotMessage | null)?.error }));
+    resolve(requireAnswer(input as BotMessage));
   } catch (failure) {
     reject(failure);
   }

@@ -1,14 +1,17 @@
 import { withoutParser } from "../../games/core/ask.ts";
-import type { Bot } from "../../games/core/bot.ts";
+import type { Bot, BotContext } from "../../games/core/bot.ts";
 import { InputError } from "../../games/core/errors.ts";
 import { drawBotSeed } from "../../replays/play/bot.ts";
-import { answerFromReply, Child, START_UP_MS } from "./child.ts";
+import { Child, START_UP_MS } from "./child.ts";
 import { GameMultiplexer, type StepRequest } from "./multiplexer.ts";
+import { requireAnswer } from "./reply.ts";
 
 /** A bot that runs in another process and exchanges JSON lines. A failed process is replaced. */
 export class BotProcess {
   #connection: Connection | undefined;
   #closed = false;
+  /** Called for an unknown field of a reply for many games, which belongs to no one game. */
+  onUnknownField: ((field: string) => void) | undefined;
 
   constructor(
     readonly game: string,
@@ -22,6 +25,16 @@ export class BotProcess {
     return this.#connection?.child.broken ? 1 : this.#connection?.multiplexer?.games ?? 1;
   }
 
+  get isStarting(): boolean {
+    const child = this.#connection?.child;
+    return !child || child.broken || child.isStarting ||
+      this.#connection!.multiplexer?.isStarting === true;
+  }
+
+  async readLog(): Promise<string> {
+    return await this.#connection?.child.readLog() ?? "";
+  }
+
   /** Returns the bot for a game in `slot`, which must be free and less than `slots`. */
   inSlot(slot: number): Bot {
     // Only slot 0 may start a new process, since a new process may not offer the other slots.
@@ -29,11 +42,13 @@ export class BotProcess {
     return (rng) => {
       const botSeed = drawBotSeed(rng);
       let connection: Connection | undefined;
-      return (view, ask) => {
+      return (view, ask, context?: BotContext) => {
         if (this.#closed) throw new InputError("the bot was stopped");
         const first = !connection;
         connection ??= existing ?? this.#connect();
-        return connection.request({ slot, first, botSeed, view, ask: withoutParser(ask) });
+        const step = { slot, first, botSeed, view, ask: withoutParser(ask), context };
+        // The driver checks that this is an answer.
+        return connection.request(step) as Promise<string>;
       };
     };
   }
@@ -43,7 +58,7 @@ export class BotProcess {
     if (this.#connection && !this.#connection.child.broken) return this.#connection;
     this.#connection?.child.killIfStray();
     const child = new Child(this.command, { print: this.print });
-    return this.#connection = new Connection(this.game, child, this.timeoutMs);
+    return this.#connection = new Connection(this, child);
   }
 
   async close(): Promise<void> {
@@ -60,22 +75,22 @@ class Connection {
   multiplexer: GameMultiplexer | undefined;
   #isNew = true;
 
-  constructor(readonly game: string, readonly child: Child, readonly timeoutMs: number) {}
+  constructor(readonly bot: BotProcess, readonly child: Child) {}
 
-  request(step: StepRequest): Promise<string | number> {
+  request(step: StepRequest): Promise<unknown> {
     return this.multiplexer ? this.multiplexer.request(step) : this.#requestSingle(step);
   }
 
-  async #requestSingle(step: StepRequest): Promise<string | number> {
-    const { game, child, timeoutMs } = this;
-    const { first, botSeed, view, ask } = step;
+  async #requestSingle(step: StepRequest): Promise<unknown> {
+    const { child, bot: { game, timeoutMs, onUnknownField } } = this;
+    const { first, botSeed, view, ask, context } = step;
     const limitMs = timeoutMs + (this.#isNew ? START_UP_MS : 0);
     this.#isNew = false;
-    child.send(JSON.stringify({ game, first, botSeed, view, ask }));
+    child.send(JSON.stringify({ game, first, botSeed, view, ask, ...context }));
     const reply = await child.receive(limitMs);
     child.replyFields = ["input"];
-    if ("input" in reply || typeof reply.error === "string") return answerFromReply(reply);
-    this.multiplexer = new GameMultiplexer(game, child, timeoutMs, reply.many);
+    if ("input" in reply || typeof reply.error === "string") return requireAnswer(reply);
+    this.multiplexer = new GameMultiplexer(game, child, timeoutMs, reply.many, onUnknownField);
     return this.multiplexer.request(step);
   }
 }

@@ -3,6 +3,7 @@
 
 import { writeFileSync } from "node:fs";
 import type { Ask } from "../../games/core/ask.ts";
+import type { BotContext } from "../../games/core/bot.ts";
 import {
   type BotInstance,
   createInstance,
@@ -10,32 +11,45 @@ import {
   loadBotFile,
   serveRequests,
 } from "./bot-file.ts";
+import { type BotMessage, replyOf } from "./reply.ts";
 
 const botModule = await loadBotFile();
 const instances: BotInstance[] = [];
 
-/** Returns the answer of the bot instance in `slot`. A `botSeed` starts a new game in that slot. */
+/** Returns the reply of the bot instance in `slot`. A `botSeed` starts a new game in that slot. */
 async function answer(
   slot: number,
   botSeed: number | null,
   view: unknown,
   ask: Ask,
-): Promise<unknown> {
+  context: BotContext | undefined,
+): Promise<BotMessage> {
   if (botSeed !== null) instances[slot] = await createInstance(botModule, botSeed);
-  return await instances[slot](view, ask) ?? null;
+  return replyOf(await instances[slot](view, ask, context));
+}
+
+/** Returns a game's context from a request's other fields. `index` picks one of many games. */
+function contextIn(fields: BotMessage, index?: number): BotContext | undefined {
+  let context: BotMessage | undefined;
+  for (const field in fields) {
+    const value = index === undefined ? fields[field] : (fields[field] as unknown[])[index];
+    if (value !== null) (context ??= {})[field] = value;
+  }
+  return context;
 }
 
 async function replyTo(line: string): Promise<string> {
-  const { first, botSeed, view, ask, slots, botSeeds, values } = JSON.parse(line);
+  const { game: _, first, botSeed, view, ask, slots, botSeeds, values, ...rest } = JSON.parse(line);
   if (!slots) {
     if (botModule.many !== undefined) return JSON.stringify({ many: { games: botModule.many } });
-    return JSON.stringify({ input: await answer(0, first ? botSeed : null, view, ask) });
+    return JSON.stringify(await answer(0, first ? botSeed : null, view, ask, contextIn(rest)));
   }
   const [views, asks] = values;
   const inputs: string[] = [];
   for (let i = 0; i < slots.length; i++) {
     try {
-      inputs.push(JSON.stringify(await answer(slots[i], botSeeds[i], views[i], asks[i])) ?? "null");
+      const reply = await answer(slots[i], botSeeds[i], views[i], asks[i], contextIn(rest, i));
+      inputs.push(JSON.stringify(reply));
     } catch (error) {
       inputs.push(errorReply(error));
     }

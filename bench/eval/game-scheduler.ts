@@ -4,21 +4,34 @@
 
 import type { Game } from "../../games/core/game.ts";
 import { WorkLimitError } from "../../games/core/work-limit.ts";
-import { BotDriver } from "../../replays/play/bot.ts";
+import type { AgentOptions } from "../../replays/play/agent.ts";
 import { type Driver, Forfeit } from "../../replays/play/driver.ts";
 import { playOn } from "../../replays/play/loop.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { GameError } from "../../replays/session/errors.ts";
+import type { Log } from "../../replays/session/log.ts";
 import { ProcessFailure } from "../bots/child.ts";
 import type { OpenBot } from "../bots/spec.ts";
 import { type AnswerStream, DesyncError } from "../bots/streaming/answer-stream.ts";
-import { AnswerHistory, HistoryDriver } from "./answer-history.ts";
+import { FLUSH_INTERVAL_MS } from "../bots/streaming/messages.ts";
+import { AnswerHistory } from "./answer-history.ts";
+import { BatchDriver, StreamDriver } from "./batch-driver.ts";
 import type { Plan } from "./plan.ts";
+
+/**
+ * An answer that takes this long, and a millisecond more for each game that shares its message, is
+ * stored at once. Storing a step takes a small part of that.
+ */
+const SLOW_MS = 5;
 
 /** A game to play. It has an id if it is to be recorded. */
 export interface ScheduledGame {
   seed: number;
   id: string | undefined;
+  /** An earlier attempt that was stored, and that the game is to continue. */
+  earlier?: Log;
+  /** Stores the steps so far, if the game is recorded. */
+  save?: (log: Log) => void;
 }
 
 export interface PlayedGame<F extends ScheduledGame = ScheduledGame> {
@@ -31,6 +44,7 @@ export interface PlayedGame<F extends ScheduledGame = ScheduledGame> {
 export interface SeatedBot {
   player: string;
   open: OpenBot;
+  options: AgentOptions;
 }
 
 export class GameScheduler<F extends ScheduledGame> {
@@ -58,8 +72,10 @@ export class GameScheduler<F extends ScheduledGame> {
   }
 
   async play(games: F[]): Promise<void> {
-    const queue = games.toReversed();
-    if (this.#stream) await this.#playStreamed(this.#stream, queue);
+    // The sandbox plays each game from its start, so it cannot continue one.
+    const queue = games.filter(({ earlier }) => !earlier).reverse();
+    if (this.#stream && queue.length > 0) await this.#playStreamed(this.#stream, queue);
+    queue.push(...games.filter(({ earlier }) => earlier).reverse());
     while (queue.length > 0) {
       if (this.slots > 1) await this.#playConcurrently(queue);
       else this.done(await this.#playInSlot(0, queue.pop()!));
@@ -78,7 +94,12 @@ export class GameScheduler<F extends ScheduledGame> {
     stream.setSeeds(queue.map(({ seed }) => seed).reverse());
     try {
       for (; queue.length > 0; queue.pop()) {
-        const played = await this.#play(queue.at(-1)!, (session) => stream.begin(session));
+        const scheduled = queue.at(-1)!;
+        const played = await this.#play(scheduled, (session) => {
+          stream.begin();
+          const game = { save: scheduled.save, slowMs: SLOW_MS + FLUSH_INTERVAL_MS };
+          return new StreamDriver(session, stream, this.seated[0], game);
+        });
         await stream.end(played.session);
         this.done(played);
       }
@@ -107,20 +128,27 @@ export class GameScheduler<F extends ScheduledGame> {
     await Promise.all(Array.from({ length: this.slots }, (_, slot) => runSlot(slot)));
     for (const [first, earlier] of toRetry) {
       const history = new AnswerHistory(earlier);
-      const second = await this.#playInSlot(0, first.scheduled, history);
+      // Only a recorded game has the rows that let a bot go on from the middle.
+      const attempt = first.scheduled.id ? first.session.log : undefined;
+      const second = await this.#playInSlot(0, first.scheduled, history, attempt);
       this.done(history.repeats ? second : first);
     }
   }
 
-  #playInSlot(slot: number, scheduled: F, history?: AnswerHistory): Promise<PlayedGame<F>> {
-    const { reactionMs } = this.plan;
-    return this.#play(scheduled, (session) =>
-      this.seated.map(({ open }) => {
-        const bot = open.process?.inSlot(slot) ?? open.bot;
-        return history
-          ? new HistoryDriver(session, bot, reactionMs, history)
-          : new BotDriver(session, bot, reactionMs);
-      }));
+  #playInSlot(
+    slot: number,
+    scheduled: F,
+    answers?: AnswerHistory,
+    earlier = scheduled.earlier,
+  ): Promise<PlayedGame<F>> {
+    const game = { earlier, answers, save: scheduled.save, slowMs: SLOW_MS + this.slots - 1 };
+    return this.#play(
+      scheduled,
+      (session) =>
+        this.seated.map(({ open, options }, seat) =>
+          new BatchDriver(session, open.process?.inSlot(slot) ?? open.bot, options, seat, game)
+        ),
+    );
   }
 
   async #play(

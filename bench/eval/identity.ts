@@ -7,6 +7,7 @@ import { type BotSpec, isFile } from "../bots/spec.ts";
 import { MODULE } from "../load-game.ts";
 import { localFilesOf } from "../modules/bundler.ts";
 import { isBundled } from "../modules/import.ts";
+import type { Plan } from "./plan.ts";
 
 /**
  * New identities for built-in bots that play differently from a released version, so that the
@@ -48,4 +49,9 @@ async function hashFiles(path: string): Promise<string> {
     }
   }
   return hash.digest("hex");
+}
+
+/** Adds to an identity the flags that change a bot's requests. Without them, it is unchanged. */
+export function withFlags(identity: string, { text = false, retries = 0 }: Plan): string {
+  return text || retries > 0 ? digest(identity, text, retries) : identity;
 }

@@ -18,6 +18,10 @@ export interface Plan {
   maxSteps: number;
   reactionMs: number;
   timeoutMs: number;
+  /** Whether each request has the screen as text. */
+  text?: boolean;
+  /** How many times in one step a bot is asked again after a refused answer. */
+  retries?: number;
   /**
    * The database that games are recorded to and reused from, and each bot's identity there. Absent
    * if the batch is not recorded.
@@ -44,6 +48,10 @@ export interface GameResult {
   reused?: boolean;
   /** Which seat's bot failed, and how. */
   failure?: { seat: number; message: string };
+  /** For each seat, how many of its answers were refused. Absent if none was. */
+  slips?: number[];
+  /** The unknown fields that this thread first saw in a bot's replies in this game. */
+  unknownFields?: [bot: number, field: string][];
 }
 
 /** A request to a batch's thread: play `count` seeds, or stop the bots' processes. */

@@ -4,10 +4,12 @@ import { type Game, hasSeats } from "../../games/core/game.ts";
 import { workLimit } from "../../games/core/work-limit.ts";
 import { crashedSession } from "../../replays/session/crash.ts";
 import { digest } from "../../replays/session/digest.ts";
-import { shortId, STEP_CAP } from "../../replays/session/log.ts";
+import { isBuiltIn } from "../../replays/session/find-game.ts";
+import { type Log, shortId, STEP_CAP } from "../../replays/session/log.ts";
 import { restore } from "../../replays/session/restore.ts";
-import { requireVerified } from "../../replays/session/verify.ts";
+import { requireVerified, verify } from "../../replays/session/verify.ts";
 import { Database } from "../../replays/store/db/database.ts";
+import { saveAttempt } from "../../replays/store/sessions/attempts.ts";
 import {
   deleteSession,
   loadSession,
@@ -17,7 +19,13 @@ import { withGame } from "../bots/sandbox.ts";
 import { type BotSpec, type OpenBot, openBot } from "../bots/spec.ts";
 import { AnswerStream } from "../bots/streaming/answer-stream.ts";
 import { MODULE } from "../load-game.ts";
-import { GameScheduler, type PlayedGame, type ScheduledGame } from "./game-scheduler.ts";
+import { continuesMidGame } from "./batch-driver.ts";
+import {
+  GameScheduler,
+  type PlayedGame,
+  type ScheduledGame,
+  type SeatedBot,
+} from "./game-scheduler.ts";
 import { hiddenSeed } from "./hidden.ts";
 import type { GameResult, Plan } from "./plan.ts";
 
@@ -25,19 +33,31 @@ import type { GameResult, Plan } from "./plan.ts";
 const GUESSABLE = 2 ** 32;
 
 /** A game, and its result once that is known. */
-type Entry = ScheduledGame & { result?: GameResult };
+type Entry = ScheduledGame & {
+  result?: GameResult;
+  /** Whether some of the game is in the database before it has ended. */
+  isPartlyStored?: boolean;
+};
+
+/** The most unknown fields that are reported for one bot. */
+const MAX_UNKNOWN_FIELDS = 10;
 
 /** Plays the seeds that one thread of a batch is given, reusing games that are already stored. */
 export class SeedRunner {
   readonly #bots = new Map<string, OpenBot>();
   readonly #schedulers: GameScheduler<Entry>[];
   readonly #writer: SessionWriter | undefined;
+  /** Unknown fields of the bots' replies that are still to be sent with a result. */
+  readonly #newFields: [bot: number, field: string][] = [];
+  /** For each bot, the unknown fields that have been seen. */
+  readonly #seenFields: Set<string>[];
 
   constructor(readonly game: Game, readonly plan: Plan) {
+    this.#seenFields = plan.bots.map(() => new Set());
     this.#schedulers = plan.lineups.map((bots) => {
       const seated = bots.map((bot, seat) => {
         const nth = bots.slice(0, seat).filter((other) => other === bot).length;
-        return { player: plan.bots[bot].player, open: this.#open(bot, nth) };
+        return this.#seat(bot, this.#open(bot, nth));
       });
       const stream = this.#createStream(plan.bots[bots[0]]);
       return new GameScheduler(game, plan, seated, (played) => this.#saveResult(played), stream);
@@ -64,7 +84,9 @@ export class SeedRunner {
       columns.push(seeds.map((seed) => {
         const id = this.#sessionId(bots, seed);
         if (id && byId.has(id)) return byId.get(id)!;
-        const entry = { seed, id, result: id ? this.#storedResult(id) : undefined };
+        const entry: Entry = id
+          ? this.#recordedEntry(seed, id, this.#schedulers[i].seated)
+          : { seed, id };
         if (id) byId.set(id, entry);
         if (!entry.result) unplayed.push(entry);
         return entry;
@@ -95,16 +117,40 @@ export class SeedRunner {
     return this.#bots.get(key)!;
   }
 
+  #seat(bot: number, open: OpenBot): SeatedBot {
+    const { bots, reactionMs, retries, record } = this.plan;
+    const { process } = open;
+    const seen = this.#seenFields[bot];
+    const onUnknownField = (field: string): void => {
+      if (seen.has(field) || seen.size === MAX_UNKNOWN_FIELDS) return;
+      seen.add(field);
+      this.#newFields.push([bot, field]);
+    };
+    if (process) process.onUnknownField = onUnknownField;
+    // The built-in games' own bots read only the view, so no screen is rendered for them.
+    const text = this.plan.text && (process !== undefined || !isBuiltIn(this.game));
+    const options = { reactionMs, text, retries, dropsNotes: !record, onUnknownField, process };
+    return { player: bots[bot].player, open, options };
+  }
+
   /**
    * Returns a stream that runs the games inside a bot file's sandbox, or undefined if that is not
    * allowed. The sandbox learns the seeds, so they must be public, and the game must have no seats.
    */
   #createStream({ command, allow }: BotSpec): AnswerStream | undefined {
     const { game, plan } = this;
-    const { options, maxSteps, reactionMs } = plan;
+    const { options, maxSteps, reactionMs, text, retries } = plan;
     if (!command || !allow || hasSeats(game) || plan.secret || plan.last >= GUESSABLE) return;
     const module = MODULE.test(plan.game) ? pathToFileURL(plan.game).href : undefined;
-    const settings = { game: game.id, options, maxSteps, reactionMs, limited: workLimit.on };
+    const settings = {
+      game: game.id,
+      options,
+      maxSteps,
+      reactionMs,
+      text,
+      retries,
+      limited: workLimit.on,
+    };
     return new AnswerStream(withGame(command, module), settings, plan.timeoutMs);
   }
 
@@ -120,32 +166,63 @@ export class SeedRunner {
       .replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
   }
 
-  /** Returns the verified result of a stored session, or undefined if the game must be played. */
-  #storedResult(id: string): GameResult | undefined {
+  /** Returns a recorded game's entry, with its stored result or the stored steps to go on from. */
+  #recordedEntry(seed: number, id: string, seated: SeatedBot[]): Entry {
     const { db } = this.#writer!;
+    const save = (log: Log): void => {
+      entry.isPartlyStored = true;
+      // A game that has just ended is stored with its result.
+      if (log.ending === null) saveAttempt(db, this.game, log);
+    };
+    const entry: Entry = { seed, id, save };
     const log = loadSession(db, id);
-    if (!log) return;
-    // A forfeit may have been caused by the machine or the timeout, so that game is played again.
-    if (log.ending === null && log.stopped !== STEP_CAP) return void deleteSession(db, id);
+    if (!log) return entry;
+    const continues = seated.map(({ options }, seat) => continuesMidGame(log, seat, options));
+    // A forfeit may have been caused by the machine or the timeout, so that game is played again. A
+    // bot that would go on from its illegal answer must not get more tries by that.
+    const isIllegal = log.stopped === "bot_illegal" && log.error && continues[log.error.seat ?? 0];
+    if (log.ending !== null || log.stopped === STEP_CAP || isIllegal) {
+      entry.result = this.#storedResult(log);
+    } else if (continues.includes(true) && !verify(this.game, log)) {
+      Object.assign(entry, { earlier: log, isPartlyStored: true });
+    } else deleteSession(db, id);
+    return entry;
+  }
+
+  /** Returns the result of a stored session. Throws if it does not verify. */
+  #storedResult(log: Log): GameResult {
+    const { id, seed, steps, ending, stopped, scores, error } = log;
     withErrorPlace(`the stored session ${id}`, () => requireVerified(this.game, log));
     const score = log.score ?? restore(this.game, log).score;
-    const { seed, steps, ending, scores } = log;
-    return { seed, steps, ending: ending ?? STEP_CAP, score, scores, session: id, reused: true };
+    const failure = error?.source === "bot" && { seat: error.seat ?? 0, message: error.message };
+    return {
+      seed,
+      steps,
+      ending: ending ?? stopped!,
+      score,
+      scores,
+      session: id,
+      reused: true,
+      ...failure && { failure, score: Math.min(0, score) },
+      ...slipsIn(log),
+    };
   }
 
   /** Stores the session that crashed, if that is what `error` means, and rethrows. */
   #keepCrash(error: unknown): never {
     const log = crashedSession(error)?.log;
     if (!log || !this.#writer) throw error;
-    this.#writer.add(log);
     this.#writer.flush();
+    saveAttempt(this.#writer.db, this.game, log);
     throw new InputError(`${messageOf(error)}; it is stored as session ${shortId(log.id)}`);
   }
 
   #saveResult({ scheduled, session, failure }: PlayedGame<Entry>): void {
     const { log } = session;
     const score = withErrorPlace(`seed ${log.seed}`, () => session.score);
-    this.#writer?.add(log);
+    if (scheduled.isPartlyStored) saveAttempt(this.#writer!.db, this.game, log);
+    else this.#writer?.add(log);
+    scheduled.earlier = undefined;
     const result: GameResult = scheduled.result = {
       seed: log.seed,
       steps: log.steps,
@@ -156,5 +233,15 @@ export class SeedRunner {
     if (log.scores) result.scores = log.scores;
     if (scheduled.id) result.session = scheduled.id;
     if (failure) result.failure = { seat: session.ask.seat ?? 0, message: failure.message };
+    if (log.notes) Object.assign(result, slipsIn(log));
+    if (this.#newFields.length > 0) result.unknownFields = this.#newFields.splice(0);
   }
+}
+
+/** Counts each seat's refused answers, with the one that forfeited the game. */
+function slipsIn({ notes = [], error, seats }: Log): Pick<GameResult, "slips"> {
+  const slips = seats?.map(() => 0) ?? [0];
+  for (const [, { seat = 0, refused }] of notes) slips[seat] += refused?.length ?? 0;
+  if (error?.source === "bot" && error.input !== null) slips[error.seat ?? 0]++;
+  return slips.some((count) => count > 0) ? { slips } : {};
 }

@@ -3,8 +3,8 @@ import { Argument } from "commander";
 import { readBotSpec } from "../../bench/bots/spec.ts";
 import { playBatch } from "../../bench/eval/batch.ts";
 import { newSecret } from "../../bench/eval/hidden.ts";
-import { botIdentity } from "../../bench/eval/identity.ts";
-import type { GameResult, Plan } from "../../bench/eval/plan.ts";
+import { botIdentity, withFlags } from "../../bench/eval/identity.ts";
+import type { Plan } from "../../bench/eval/plan.ts";
 import { pairings } from "../../bench/eval/tournament.ts";
 import { loadGame, MODULE } from "../../bench/load-game.ts";
 import { builtInGame } from "../../games/catalog.ts";
@@ -13,10 +13,10 @@ import { hasSeats } from "../../games/core/game.ts";
 import { DEFAULT_MAX_STEPS } from "../../replays/play/defaults.ts";
 import { BOM, csv } from "../../replays/reports/csv.ts";
 import { formatCount, formatNumber } from "../../replays/reports/numbers.ts";
-import { escapeControls } from "../../replays/screen/escape.ts";
 import { digest } from "../../replays/session/digest.ts";
 import { isBuiltIn } from "../../replays/session/find-game.ts";
 import { deleteSecret, getOrStoreSecret } from "../../replays/store/sessions/batches.ts";
+import { retries, text } from "../flags/agent.ts";
 import {
   type CommandDefinition,
   defineCommand,
@@ -44,6 +44,7 @@ import { catchInterrupts, interrupted } from "../process/interrupt.ts";
 import { printNote } from "../process/output.ts";
 import { Progress } from "../terminal/progress.ts";
 import { Comparison } from "./eval/comparison.ts";
+import { Faults } from "./eval/faults.ts";
 import { printReport } from "./eval/report.ts";
 import { Tournament } from "./eval/tournament.ts";
 
@@ -70,6 +71,8 @@ const FLAGS = {
   jobs: flag("--jobs <n>", "games at once (default: the number of cores)", wholeNumber(1, 256)),
   maxSteps: maxStepsFlag("give up on a game after this many steps").default(DEFAULT_MAX_STEPS),
   ...BOT_FLAGS,
+  text,
+  retries,
   record: toggle("--record", "store each game, and skip those already stored"),
   output: outputFlag("write every game's result to a CSV file"),
   workLimit: noWorkLimit,
@@ -103,6 +106,8 @@ async function run(flags: EvalFlags, given?: string): Promise<void> {
     maxSteps: flags.maxSteps,
     reactionMs: flags.reaction,
     timeoutMs: flags.timeout,
+    text: flags.text,
+    retries: flags.retries,
   };
   if (plan.lineups.length === 0) {
     const example = commandLine("eval", name, "--bot", bots[0], "random");
@@ -114,42 +119,30 @@ async function run(flags: EvalFlags, given?: string): Promise<void> {
   if (db) {
     const source = isBuiltIn(game) ? game.id : name;
     const identities = await Promise.all(plan.bots.map((bot) => botIdentity(bot, source)));
-    plan.record = { db: db.path, identities };
+    plan.record = { db: db.path, identities: identities.map((one) => withFlags(one, plan)) };
   }
   const batch = digest(game.id, plan.options, plan.record?.identities, first, last);
   if (flags.hidden) plan.secret = db ? getOrStoreSecret(db, batch, newSecret()) : newSecret();
 
-  const report = hasSeats(game) ? new Tournament(plan) : new Comparison(flags, plan);
-  const explained = new Set<string>();
+  const faults = new Faults(flags, plan);
+  const report = hasSeats(game)
+    ? new Tournament(plan, faults)
+    : new Comparison(flags, plan, faults);
   let seedsDone = 0;
   let reused = 0;
-
-  /** Explains each bot's first forfeit of each kind. */
-  function explain({ seed, ending, failure }: GameResult, lineup: number[]): void {
-    const bot = lineup[failure!.seat];
-    const kind = `${bot} ${ending}`;
-    if (explained.has(kind)) return;
-    explained.add(kind);
-    const where = [plan.bots[bot].name];
-    if (!flags.hidden) where.push(`seed ${seed}`);
-    if (hasSeats(game)) {
-      const other = plan.bots[lineup.find((other) => other !== bot)!].name;
-      where.push(`in seat ${failure!.seat} against ${other}`);
-    }
-    printNote(escapeControls(`${where.join(", ")}: ${failure!.message}`));
-  }
 
   /** Plays the batch and adds the results to the report. With `--output`, yields them as CSV. */
   async function* play(): AsyncGenerator<string> {
     using progress = new Progress(last - first + 1, "seeds");
     progress.show(0);
+    progress.logIfRedirected();
     yield BOM + csv([report.columns]);
     const jobs = flags.jobs ?? navigator.hardwareConcurrency;
     for await (const chunk of playBatch(plan, jobs, interrupted)) {
       for (const results of chunk) {
         report.add(results);
         results.forEach((result, i) => {
-          if (result.failure) explain(result, plan.lineups[i]);
+          faults.add(result, plan.lineups[i]);
           if (result.reused) reused++;
         });
       }
@@ -170,5 +163,5 @@ async function run(flags: EvalFlags, given?: string): Promise<void> {
   }
   if (db && flags.hidden) deleteSecret(db, batch);
   if (reused) printNote(`${formatNumber(reused)} of these games were in the database already.`);
-  printReport(flags, game, plan, report);
+  printReport(flags, game, plan, report, faults);
 }

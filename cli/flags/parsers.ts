@@ -4,6 +4,7 @@ import { InvalidArgumentError } from "commander";
 import { InputError, messageOf, quote } from "../../games/core/errors.ts";
 import { type Game, hasSeats } from "../../games/core/game.ts";
 import { readSeed } from "../../games/core/rng.ts";
+import { printNote } from "../process/output.ts";
 
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
@@ -12,6 +13,28 @@ export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: 
     const upperBound = max < Number.MAX_SAFE_INTEGER ? `to ${max}` : "up";
     throw new InvalidArgumentError(`It must be a whole number from ${min} ${upperBound}.`);
   };
+}
+
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, min: 60_000, h: 3_600_000 };
+/** A time below this many milliseconds, given without a unit, was probably meant as seconds. */
+const PLAUSIBLE_MS = 100;
+
+/** Parses a time such as `500ms`, `5s` or `2m`, into milliseconds, which a bare number means too. */
+export function timeout(text: string): number {
+  const [, count, unit] = /^\s*(\d*\.?\d+)\s*(ms|s|m|min|h)?\s*$/.exec(text.toLowerCase()) ?? [];
+  const ms = unit ? Math.round(Number(count) * UNIT_MS[unit]) : Number(count);
+  if (!(Number.isInteger(ms) && ms >= 1 && ms <= 24 * UNIT_MS.h)) {
+    throw new InvalidArgumentError("It must be a time from 1ms to 24h, such as 500ms, 5s or 2m.");
+  }
+  if (!unit && ms < PLAUSIBLE_MS) {
+    printNote(`--timeout ${ms} means ${ms} ms. For seconds, write --timeout ${ms}s.`);
+  }
+  return ms;
+}
+
+/** Returns a time as {@link timeout} reads it, with no warning. */
+export function durationText(ms: number): string {
+  return ms < PLAUSIBLE_MS ? `${ms}ms` : String(ms);
 }
 
 export function speed(text: string): number {

@@ -4,7 +4,7 @@ import { Argument } from "commander";
 import { DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../../replays/play/defaults.ts";
 import { MAX_STEPS } from "../../replays/session/log.ts";
 import { type Flag, flag, type FlagValues, toggle } from "./declare.ts";
-import { path, repeated, wholeNumber } from "./parsers.ts";
+import { path, repeated, timeout, wholeNumber } from "./parsers.ts";
 
 export const db = flag(
   "--db <file>",
@@ -57,8 +57,8 @@ export const BOT_KINDS = "random, best, a .ts or .js file, or a command";
 
 export const BOT_FLAGS = {
   reaction,
-  timeout: flag("--timeout <ms>", "a bot's time for each answer", wholeNumber(1, 86_400_000))
-    .default(DEFAULT_TIMEOUT_MS),
+  timeout: flag("--timeout <time>", "a bot's time for each answer, such as 500ms or 2m", timeout)
+    .default(DEFAULT_TIMEOUT_MS, `${DEFAULT_TIMEOUT_MS / 1000}s`),
   allow: flag("--allow <permission>", "grant a bot file read, net=HOST, ...; repeatable", repeated),
 };
 

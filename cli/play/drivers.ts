@@ -18,8 +18,8 @@ export interface Drivers extends AsyncDisposable {
 }
 
 /**
- * Creates the drivers and starts any bots. `warn` is called for a script's refused answers, and
- * `print` with what a bot writes to its standard error.
+ * Creates the drivers and starts any bots. `warn` is called for a script's refused answers and a
+ * reply's unknown fields, and `print` with what a bot writes to its standard error.
  */
 export async function openDrivers(
   { session, flags, lineup }: NextGame,
@@ -31,6 +31,7 @@ export async function openDrivers(
   const scripts = new Map(
     scriptsOf(lineup).map((script) => [script, new ScriptDriver(session, script, warn)]),
   );
+  const warnings = new Set<string>();
   const bySeat: Drivers["bySeat"] = [];
   for (const { script, bot: spec } of lineup.perSeat ?? [lineup]) {
     if (!spec) {
@@ -38,9 +39,18 @@ export async function openDrivers(
       continue;
     }
     const { openBot } = await import("../../bench/bots/spec.ts");
-    const { BotDriver } = await import("../../replays/play/bot.ts");
-    const { bot } = cleanup.use(openBot(session.game, spec, flags.timeout, print));
-    bySeat.push(new BotDriver(session, bot, flags.reaction));
+    const { AgentDriver, unknownFieldWarning } = await import("../../replays/play/agent.ts");
+    const { bot, process } = cleanup.use(openBot(session.game, spec, flags.timeout, print));
+    const onUnknownField = (field: string): void => {
+      const warning = `${spec.name}: ${unknownFieldWarning(field)}`;
+      if (!warnings.has(warning)) warn(warning);
+      warnings.add(warning);
+    };
+    if (process) process.onUnknownField = onUnknownField;
+    const { reaction: reactionMs, text, retries } = flags;
+    bySeat.push(
+      new AgentDriver(session, bot, { reactionMs, text, retries, onUnknownField, process }),
+    );
   }
   const bots = cleanup.move();
   return { bySeat, [Symbol.asyncDispose]: () => bots.disposeAsync() };

@@ -2,6 +2,7 @@
 
 import { DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../../replays/play/defaults.ts";
 import type { Seat } from "../../replays/session/header.ts";
+import { retries, text } from "../flags/agent.ts";
 import { flag, type FlagValues, toggle } from "../flags/declare.ts";
 import { path, repeated, seed } from "../flags/parsers.ts";
 import {
@@ -24,6 +25,8 @@ export const PLAYER_FLAGS = {
   maxSteps: maxStepsFlag("stop after this many steps"),
   record: toggle("--no-record", "do not store the session"),
   ...BOT_FLAGS,
+  text,
+  retries,
   workLimit: noWorkLimit,
   db,
   json,

@@ -16,6 +16,42 @@ export type Bot<View = unknown> = (rng: Rng) => {
   answer(view: View, ask: Ask): string | number | Promise<string | number>;
 }["answer"];
 
+/**
+ * A {@link Bot} that may also answer with `{ input, note }`. The note is text or JSON, which is kept
+ * with the step and never read by the game.
+ */
+export type BotWithNotes<View = unknown> = (rng: Rng) => {
+  answer(view: View, ask: Ask, context?: BotContext<View>): NotedAnswer | Promise<NotedAnswer>;
+}["answer"];
+
+type NotedAnswer = string | number | { input: string | number; note?: unknown };
+
+/** What a bot is told besides the view and the ask. It is undefined if there is nothing to tell. */
+export interface BotContext<View = unknown> {
+  /** Under `--text`, the seat's frame as plain text. */
+  screen?: string;
+  /** Under `--text`, at a game's first request, its rules in words. */
+  instructions?: string;
+  /** Under `--retries`, why the last answer was refused. */
+  refused?: string;
+  /** At the first request of a game that `eval` continues, the seat's steps so far. */
+  history?: EarlierStep<View>[];
+}
+
+/** A step that a bot answered before its batch was interrupted. */
+export interface EarlierStep<View = unknown> {
+  /** The view that the bot was sent. */
+  view: View;
+  /** The ask that it answered. */
+  ask: Ask;
+  /** Under `--text`, the screen that it was sent. */
+  screen?: string;
+  /** Its accepted answer, in canonical form. */
+  input: string;
+  /** Its note, if it sent one. */
+  note?: unknown;
+}
+
 /** The signature of a {@link Bot}, as error messages show it. */
 export const BOT_SHAPE = "(rng) => (view, ask) => answer";
 

@@ -1,5 +1,5 @@
 import type { Ask, Refusal } from "../../games/core/ask.ts";
-import { type Bot, BOT_SHAPE } from "../../games/core/bot.ts";
+import { BOT_SHAPE, type BotContext, type BotWithNotes } from "../../games/core/bot.ts";
 import { InputError, messageOf, quote } from "../../games/core/errors.ts";
 import { type Rng, SeededRng } from "../../games/core/rng.ts";
 import { derivedSeed } from "../session/digest.ts";
@@ -9,6 +9,9 @@ import { type Driver, Forfeit, type PendingReply, type Reply } from "./driver.ts
 
 /** Thrown when a bot forfeits by its own fault. */
 export class BotFailure extends Forfeit {
+  /** The reply by which the bot gave up, which may hold a note. */
+  reply?: Record<string, unknown>;
+
   constructor(
     reason: "bot_threw" | "bot_hung" | "bot_exited" | "bot_illegal" | "bot_flooded",
     detail: string,
@@ -31,51 +34,60 @@ export function botRng(seed: number, seat?: number): Rng {
   return new SeededRng(derivedSeed(seat === undefined ? "bot" : `bot ${seat}`, seed));
 }
 
-/** The base class of bots' drivers, in this process or another. An illegal answer forfeits. */
-export abstract class BaseBotDriver implements Driver {
-  #lastAnswer: unknown;
+export const NOT_AN_ANSWER: Refusal = { refused: "An answer is a string or a number." };
 
-  constructor(readonly session: SessionEngine, readonly reactionMs: number) {}
+/** Whether a bot has answered with an object such as `{ input, note }`, and not a bare input. */
+export function isReplyObject(answer: unknown): answer is Record<string, unknown> {
+  return typeof answer === "object" && answer !== null && "input" in answer;
+}
 
-  abstract reply(ask: Ask): PendingReply;
+/**
+ * Drives a bot, and keeps nothing but its answers. Each session gets a new instance of the bot, and
+ * an illegal answer forfeits.
+ */
+export class BotDriver implements Driver {
+  protected lastAnswer: unknown;
+  /** One instance of the bot for each seat, so that no instance sees another seat's view. */
+  readonly #instances: ReturnType<BotWithNotes>[] = [];
 
-  refused({ refused }: Refusal): never {
+  constructor(
+    readonly session: SessionEngine,
+    readonly bot: BotWithNotes,
+    readonly reactionMs = DEFAULT_REACTION_MS,
+  ) {}
+
+  reply(ask: Ask): PendingReply {
+    const answer = this.askBot(ask);
+    return answer instanceof Promise
+      ? answer.then((given) => this.#accept(given))
+      : this.#accept(answer);
+  }
+
+  refused({ refused }: Refusal): void {
     const step = this.session.steps + 1;
-    const detail = `answered ${quote(this.#lastAnswer)} at step ${step}: ${refused}`;
+    const detail = `answered ${quote(this.lastAnswer)} at step ${step}: ${refused}`;
     throw new BotFailure("bot_illegal", detail);
   }
 
-  protected accept(answer: unknown): Reply {
-    this.#lastAnswer = answer;
-    if (typeof answer === "string") return { typed: answer };
-    if (typeof answer === "number") return { typed: String(answer) };
-    this.refused({ refused: "An answer is a string or a number." });
-  }
-}
-
-/** Drives a bot that runs in this process. Each session gets a new instance of the bot. */
-export class BotDriver extends BaseBotDriver {
-  /** One instance of the bot for each seat, so that no instance sees another seat's view. */
-  readonly #instances: ReturnType<Bot>[] = [];
-
-  constructor(session: SessionEngine, readonly bot: Bot, reactionMs = DEFAULT_REACTION_MS) {
-    super(session, reactionMs);
-  }
-
-  reply(ask: Ask): PendingReply {
+  /** Returns what the bot answers, or a promise of it. */
+  protected askBot(ask: Ask, context?: BotContext): unknown {
     const { session, bot } = this;
     const view = session.view(ask.seat);
-    let answer: unknown;
     try {
       const instance = this.#instances[ask.seat ?? 0] ??= bot(botRng(session.seed, ask.seat));
       if (typeof instance !== "function") throw new Error(`a bot must be ${BOT_SHAPE}`);
-      answer = instance(view, ask);
+      const answer = context ? instance(view, ask, context) : instance(view, ask);
+      return answer instanceof Promise ? answer.catch(throwBotFailure) : answer;
     } catch (error) {
       throwBotFailure(error);
     }
-    return answer instanceof Promise
-      ? answer.then((given) => this.accept(given), throwBotFailure)
-      : this.accept(answer);
+  }
+
+  #accept(given: unknown): Reply {
+    const answer = this.lastAnswer = isReplyObject(given) ? given.input : given;
+    if (typeof answer === "string") return { typed: answer };
+    if (typeof answer !== "number") this.refused(NOT_AN_ANSWER);
+    return { typed: String(answer) };
   }
 }
 

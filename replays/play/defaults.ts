@@ -7,3 +7,5 @@ export const DEFAULT_MAX_STEPS = 100_000;
 export const DEFAULT_REACTION_MS = 500;
 /** How long a bot in another process has for each answer. */
 export const DEFAULT_TIMEOUT_MS = 5000;
+/** The most retries of one step. It keeps a step's refused answers within a recording's line. */
+export const MAX_RETRIES = 100;

@@ -14,6 +14,10 @@ export type PendingReply = Reply | undefined | Promise<Reply | undefined>;
 /** The source of one seat's answers: a person, a script, a bot or a socket. */
 export interface Driver {
   reply(ask: Ask): PendingReply;
+  /** Plays the last reply in place of `session.answer`, for a driver that logs more with it. */
+  play?(typed: string): Refusal | undefined;
+  /** Called once the session has been stopped by this driver's forfeit. */
+  forfeited?(failure: Forfeit): Promise<void>;
   /** Called when the last reply is refused. Unless this throws, the same ask is repeated. */
   refused(refusal: Refusal): void;
   /** Set for a player who cannot react to a signal. The loop answers those asks with this time. */

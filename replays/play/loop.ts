@@ -39,6 +39,7 @@ export async function playOn(
 ): Promise<StopReason> {
   const { log } = session;
   let lastYield = performance.now();
+  let driver: Driver | undefined;
   try {
     for (let iteration = 1; !session.outcome; iteration++) {
       if (log.steps >= maxSteps) {
@@ -47,17 +48,18 @@ export async function playOn(
       }
       if (signal?.aborted) return "left";
       const { ask } = session;
-      const driver = Array.isArray(drivers) ? drivers[ask.seat ?? 0] : drivers;
+      driver = Array.isArray(drivers) ? drivers[ask.seat ?? 0] : drivers;
       const { reactionMs } = driver;
       beforeAsk?.(ask);
-      let reply = ask.kind === "reaction" && reactionMs !== undefined
-        ? { typed: String(reactionMs) }
-        : driver.reply(ask);
+      const isAsked = ask.kind !== "reaction" || reactionMs === undefined;
+      let reply = isAsked ? driver.reply(ask) : { typed: String(reactionMs) };
       if (watch) reply = watch(reply);
       // Skipping `await` for a synchronous reply makes a built-in bot several times as fast.
       if (reply instanceof Promise) reply = await (signal ? unlessAborted(reply, signal) : reply);
       if (reply === undefined) return "left";
-      const refusal = session.answer(reply.typed, reply.ms ?? null);
+      const refusal = isAsked && driver.play
+        ? driver.play(reply.typed)
+        : session.answer(reply.typed, reply.ms ?? null);
       if (refusal) driver.refused(refusal);
       if (
         iteration % CLOCK_CHECK_INTERVAL === 0 && performance.now() - lastYield > YIELD_INTERVAL_MS
@@ -68,7 +70,9 @@ export async function playOn(
     }
     return "ended";
   } catch (error) {
-    if (error instanceof Forfeit) session.forfeit(error.reason);
+    if (!(error instanceof Forfeit)) throw error;
+    session.forfeit(error.reason);
+    await driver?.forfeited?.(error);
     throw error;
   }
 }

@@ -1,5 +1,6 @@
 // What `--text` adds to a request, for a bot that reads the screen as a person does.
 
+import type { Frame } from "../../games/core/frame.ts";
 import { safeLine } from "../screen/escape.ts";
 import type { SessionEngine } from "../session/engine.ts";
 
@@ -10,12 +11,16 @@ export interface TextFields {
   instructions?: string;
 }
 
+export function plainScreen(frame: Frame): string {
+  return frame.map((line) => safeLine(line, false).trimEnd()).join("\n");
+}
+
 export function textFields(
   session: SessionEngine,
   seat: number | undefined,
   isFirst: boolean,
 ): TextFields {
-  const screen = session.frame(seat).map((line) => safeLine(line, false).trimEnd()).join("\n");
+  const screen = plainScreen(session.frame(seat));
   const { instructions } = session.game;
   return isFirst && typeof instructions === "string" ? { screen, instructions } : { screen };
 }

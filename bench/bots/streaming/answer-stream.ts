@@ -2,10 +2,10 @@
 // the streamed answers, and trusts nothing else that the sandbox sends.
 
 import { InputError } from "../../../games/core/errors.ts";
-import { BaseBotDriver, BotFailure, botRng, drawBotSeed } from "../../../replays/play/bot.ts";
-import type { Driver, PendingReply } from "../../../replays/play/driver.ts";
+import { BotFailure, botRng, drawBotSeed } from "../../../replays/play/bot.ts";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
-import { answerFromReply, type BotMessage, Child, START_UP_MS } from "../child.ts";
+import { Child, START_UP_MS } from "../child.ts";
+import { type BotMessage, requireAnswer } from "../reply.ts";
 import { fingerprint, FLUSH_INTERVAL_MS, type PlayRequest, type StreamEvent } from "./messages.ts";
 
 /**
@@ -42,7 +42,7 @@ export class AnswerStream {
     this.#seedsSent = false;
   }
 
-  begin(session: SessionEngine): Driver {
+  begin(): void {
     if (this.#closed) throw new InputError("the bot was stopped");
     if (!this.#child || this.#forfeited) {
       this.#child = new Child(this.command, { streams: true });
@@ -56,7 +56,14 @@ export class AnswerStream {
       this.#seedsSent = true;
     }
     this.#seeds.pop();
-    return new StreamDriver(session, this);
+  }
+
+  get isStarting(): boolean {
+    return this.#extraMs > 0;
+  }
+
+  async readLog(): Promise<string> {
+    return await this.#child?.readLog() ?? "";
   }
 
   /** Returns the bot's next answer if it has arrived, or else a promise of it. */
@@ -107,7 +114,7 @@ export class AnswerStream {
     if (typeof item !== "object" || item === null) return item;
     const { over, notice } = item as StreamEvent;
     if (over !== undefined || notice) throw new DesyncError();
-    return answerFromReply(item as BotMessage);
+    return requireAnswer(item as BotMessage);
   }
 
   async #nextItem(timeoutMs: number, leftMs = timeoutMs): Promise<unknown> {
@@ -118,18 +125,5 @@ export class AnswerStream {
       this.#nextIndex = 0;
     }
     return this.#items[this.#nextIndex++];
-  }
-}
-
-class StreamDriver extends BaseBotDriver {
-  constructor(session: SessionEngine, readonly stream: AnswerStream) {
-    super(session, stream.settings.reactionMs);
-  }
-
-  reply(): PendingReply {
-    const answer = this.stream.next();
-    return answer instanceof Promise
-      ? answer.then((given) => this.accept(given))
-      : this.accept(answer);
   }
 }

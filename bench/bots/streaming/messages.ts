@@ -7,6 +7,8 @@ export interface PlayRequest {
   options: unknown;
   maxSteps: number;
   reactionMs: number;
+  text?: boolean;
+  retries?: number;
   /** Whether the work limit is on. */
   limited: boolean;
   games: [seed: number, botSeed: number][];
@@ -17,8 +19,9 @@ export interface PlayRequest {
  * string or a number) or one of these events.
  */
 export interface StreamEvent {
-  /** An answer that is neither a string nor a number. */
+  /** An answer that has a note, or is neither a string nor a number. */
   input?: unknown;
+  note?: unknown;
   /** The message of the error that the bot threw. */
   error?: string;
   /**

@@ -1,16 +1,14 @@
 import type { GameResult, Plan } from "../../../bench/eval/plan.ts";
 import { Mean, ScoreStats } from "../../../bench/eval/statistics.ts";
-import { modulesOf } from "../../../bench/load-game.ts";
 import { ink } from "../../../games/core/frame.ts";
-import { DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../../../replays/play/defaults.ts";
 import type { Cell } from "../../../replays/reports/csv.ts";
 import { formatNumber } from "../../../replays/reports/numbers.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
-import { shortId, STEP_CAP } from "../../../replays/session/log.ts";
-import { commandLine, sessionCommand } from "../../process/command-line.ts";
 import { table } from "../../terminal/table.ts";
 import type { EvalFlags } from "../eval.ts";
+import type { Faults } from "./faults.ts";
 import { byCount, endingLines, type Report } from "./report.ts";
+import { viewCommand } from "./view-command.ts";
 
 const BAR_WIDTH = 40;
 
@@ -22,7 +20,7 @@ export class Comparison implements Report {
   readonly #differences: Mean[];
   readonly #names: string[];
 
-  constructor(readonly flags: EvalFlags, readonly plan: Plan) {
+  constructor(readonly flags: EvalFlags, readonly plan: Plan, readonly faults: Faults) {
     this.#tallies = plan.bots.map(() => new ScoreStats());
     this.#differences = plan.bots.slice(1).map(() => new Mean());
     this.#names = plan.bots.map(({ name }) => name);
@@ -46,7 +44,8 @@ export class Comparison implements Report {
         { seed: result.seed, score: result.score, command: this.#viewCommand(bot, result) }
       ));
       const { mean, interval, median, endings } = tally;
-      return { name: names[bot], mean, interval, median, endings: byCount(endings), best, worst };
+      const counts = { endings: byCount(endings), ...this.faults.slipsJson(bot) };
+      return { name: names[bot], mean, interval, median, ...counts, best, worst };
     });
     const differences = this.#differences.map(({ mean, interval }, i) => (
       { name: names[i + 1], minus: names[0], mean, interval }
@@ -81,30 +80,8 @@ export class Comparison implements Report {
     ];
   }
 
-  /** Returns the command line that replays one result, or plays it again if it was not stored. */
   #viewCommand(bot: number, result: GameResult): string {
-    const { flags, plan } = this;
-    if (result.session) {
-      return sessionCommand(
-        { ...flags, game: modulesOf(plan.game) },
-        "replay",
-        shortId(result.session),
-      );
-    }
-    return commandLine(
-      // Unlike a game's own command, `play` reads no settings file.
-      "play",
-      plan.game,
-      "--bot",
-      this.#names[bot],
-      "--seed",
-      result.seed,
-      ...(flags.set ?? []).flatMap((setting) => ["--set", setting]),
-      ...(flags.allow ?? []).flatMap((permission) => ["--allow", permission]),
-      ...result.ending === STEP_CAP ? ["--max-steps", plan.maxSteps] : [],
-      ...plan.reactionMs === DEFAULT_REACTION_MS ? [] : ["--reaction", plan.reactionMs],
-      ...plan.timeoutMs === DEFAULT_TIMEOUT_MS ? [] : ["--timeout", plan.timeoutMs],
-    );
+    return viewCommand(this.flags, this.plan, [bot], result);
   }
 }
 

@@ -8,6 +8,7 @@ import { escapeControls } from "../../../replays/screen/escape.ts";
 import { STEP_CAP } from "../../../replays/session/log.ts";
 import { print, printJson, printNote } from "../../process/output.ts";
 import type { EvalFlags } from "../eval.ts";
+import type { Faults } from "./faults.ts";
 
 const PUBLIC_SEEDS_WARNING =
   "A bot can recognise these seeds. To judge someone else's bot, add --hidden.";
@@ -24,7 +25,13 @@ export interface Report {
   lines(): string[];
 }
 
-export function printReport(flags: EvalFlags, game: Game, plan: Plan, report: Report): void {
+export function printReport(
+  flags: EvalFlags,
+  game: Game,
+  plan: Plan,
+  report: Report,
+  faults: Faults,
+): void {
   const { first, last, maxSteps, reactionMs, options } = plan;
   const games = last - first + 1;
   const couldCheat = !flags.hidden && plan.bots.some(({ command }) => command);
@@ -32,7 +39,7 @@ export function printReport(flags: EvalFlags, game: Game, plan: Plan, report: Re
     if (couldCheat) printNote(PUBLIC_SEEDS_WARNING);
     const seeds = flags.hidden ? null : [first, last];
     const setup = { game: game.id, options, seeds, games, maxSteps, reactionMs };
-    return printJson({ ...setup, ...report.json() });
+    return printJson({ ...setup, ...report.json(), ...faults.json() });
   }
   const seeds = flags.hidden ? formatCount(games, "hidden seed") : `seeds ${first}..${last}`;
   const title = escapeControls([game.id, ...flags.set ?? []].join(" "));
@@ -40,6 +47,7 @@ export function printReport(flags: EvalFlags, game: Game, plan: Plan, report: Re
     `${title}, ${seeds}, at most ${formatCount(maxSteps, "step")}, reaction time ${reactionMs} ms`,
     "",
     ...report.lines(),
+    ...faults.lines(),
   );
   if (couldCheat) print("", PUBLIC_SEEDS_WARNING);
 }

@@ -4,6 +4,7 @@ import { ink } from "../../../games/core/frame.ts";
 import type { Cell } from "../../../replays/reports/csv.ts";
 import { formatNumber } from "../../../replays/reports/numbers.ts";
 import { table } from "../../terminal/table.ts";
+import type { Faults } from "./faults.ts";
 import { byCount, endingLines, type Report } from "./report.ts";
 
 /** The `eval` report for a game with seats, in which the bots play each other. */
@@ -12,7 +13,7 @@ export class Tournament implements Report {
   readonly #table: CrossTable;
   readonly #names: string[];
 
-  constructor({ bots, lineups }: Plan) {
+  constructor({ bots, lineups }: Plan, readonly faults: Faults) {
     const perSeat = (name: string): string[] => lineups[0].map((_, seat) => `${name}_${seat}`);
     this.columns = ["seed", ...perSeat("bot"), ...perSeat("score"), "ending", "steps", "session"];
     this.#table = new CrossTable(bots.length, lineups);
@@ -37,6 +38,7 @@ export class Tournament implements Report {
         rank,
         name: names[bot],
         ...recordJson(overall[bot]),
+        ...this.faults.slipsJson(bot),
       })),
       pairs: against.flatMap((row, a) =>
         row.flatMap((record, b) =>

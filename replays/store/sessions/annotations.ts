@@ -1,5 +1,6 @@
 // Writes and reads what lies beside a session's log: its error and its steps' notes.
 
+import { lengthOf } from "../../play/notes.ts";
 import type { Log, NotesRow, SessionError } from "../../session/log.ts";
 import type { Database } from "../db/database.ts";
 
@@ -17,6 +18,11 @@ export function saveError(db: Database, session: number, error: SessionError): v
   const { step, source, seat, input, message, trace } = error;
   const sql = "INSERT INTO errors VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
   db.run(sql, session, step, source, seat, input, message, trace);
+}
+
+/** Estimates the cost of storing one step's notes, in ordinary rows. */
+export function notesCost([, notes]: NotesRow): number {
+  return 3 + Math.floor(lengthOf(notes) / 500);
 }
 
 export function saveNotes(db: Database, session: number, rows: NotesRow[]): void {

@@ -23,7 +23,7 @@ import {
 import { addLocalPlayer } from "../club/players.ts";
 import { letOtherWritersIn } from "../db/connect.ts";
 import type { Database } from "../db/database.ts";
-import { ERROR_JSON, NOTES_JSON, notesIn, saveError, saveNotes } from "./annotations.ts";
+import { ERROR_JSON, NOTES_JSON, notesCost, notesIn, saveError, saveNotes } from "./annotations.ts";
 import { HEADER_COLUMNS, HEADER_JSON, headerValues, scoreValue } from "./columns.ts";
 import { type Condition, conditionOf, type Filter, IMPORTED } from "./filter.ts";
 import { insertRows, ROW_TABLES, rowsIn, selectWithRows } from "./rows.ts";
@@ -41,7 +41,16 @@ const SLICE_ROWS = 2000;
 
 /** Estimates the cost of storing a session, in rows. Its `sessions` row and indexes count as 20. */
 export function writeCost(log: Log): number {
-  return log.inputs.length + log.draws.length + log.checkpoints.length + 20;
+  const notes = log.notes?.reduce((sum, row) => sum + notesCost(row), 0) ?? 0;
+  return log.inputs.length + log.draws.length + log.checkpoints.length + notes + 20;
+}
+
+/** Returns the step at which the notes after step `after` fill a slice, or else Infinity. */
+function notesSliceEnd({ notes = [] }: Log, after: number): number {
+  for (let i = indexAfter(notes, after), cost = 0; i < notes.length; i++) {
+    if ((cost += notesCost(notes[i])) >= SLICE_ROWS) return notes[i][0];
+  }
+  return Infinity;
 }
 
 /**
@@ -97,6 +106,7 @@ export function saveSlice(
   if (after > log.steps) return { steps: after };
   const steps = Math.min(
     log.steps,
+    notesSliceEnd(log, after),
     ...ROW_TABLES.map((name) =>
       log[name][indexAfter(log[name], after) + SLICE_ROWS]?.[0] ?? Infinity
     ),
