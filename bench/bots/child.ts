@@ -1,9 +1,11 @@
+import { setImmediate } from "node:timers/promises";
 import { InputError, messageOf, quote } from "../../games/core/errors.ts";
-import { lineBatches } from "../../replays/formats/lines.ts";
 import { BotFailure } from "../../replays/play/bot.ts";
 import { findCrashMessage } from "./crash-message.ts";
+import { launch, type Pipes } from "./launch.ts";
+import { ReplyLines } from "./reply-lines.ts";
 import { type BotMessage, formatBotError, parseReply } from "./reply.ts";
-import { killTree, treeOptions } from "./shell.ts";
+import { killTree } from "./shell.ts";
 
 /** Extra time for a process's first answer. */
 export const START_UP_MS = 2000;
@@ -20,8 +22,22 @@ const STRAY_WAIT_MS = 200;
 const MAX_STRAY_LINES = 20;
 /** Standard error has its own pipe, so a log line may be read after the answer that follows it. */
 const LOG_WAIT_MS = 10;
+/**
+ * The runner blocks on a bot's output only after this many replies in a row that each came within
+ * `QUICK_MS`, with nothing logged between them. Standard error is not read while it blocks.
+ */
+const QUICK_REPLIES = 50;
+const QUICK_MS = 10;
+/** A blocking read can overrun a shorter timeout. */
+const MIN_BLOCKING_TIMEOUT_MS = 100;
 const FLUSH_HINT = ". An answer arrives only once its line is ended and flushed, " +
   "as by Python's print(…, flush=True)";
+
+export interface ChildOptions {
+  print?: (line: string) => void;
+  streams?: boolean;
+  blocking?: boolean;
+}
 
 /** A failure of the whole process, which affects every game that the process was playing. */
 export class ProcessFailure extends BotFailure {}
@@ -33,7 +49,12 @@ export class ProcessFailure extends BotFailure {}
 export class Child {
   failure: Error | undefined;
   readonly #process: Deno.ChildProcess;
-  readonly #input: WritableStreamDefaultWriter<Uint8Array>;
+  readonly #pipes: Pipes;
+  readonly #lines = new ReplyLines();
+  #quickReplies = 0;
+  #askedAt = 0;
+  /** Whether no read of the output is pending, so that a blocking one may be made. */
+  #isPaused = false;
   /** A line counts as a reply if it has one of these fields, or an `error`. */
   replyFields = ["input", "many"];
   #reply: PromiseWithResolvers<BotMessage> | undefined;
@@ -51,26 +72,23 @@ export class Child {
 
   /**
    * `print` receives the process's standard error. With `streams`, the process may write replies
-   * without a request, and its output is read only as fast as the replies are consumed.
+   * without a request, and its output is read only as fast as the replies are consumed. With
+   * `blocking`, {@link exchange} may block this thread.
    */
   constructor(
-    [program, ...args]: string[],
-    { print, streams }: { print?: (line: string) => void; streams?: boolean },
+    command: string[],
+    { print, streams, blocking }: ChildOptions,
   ) {
+    const [program, ...args] = command;
     this.#isCommand = program !== Deno.execPath();
-    this.#process = new Deno.Command(program, {
-      args,
-      ...treeOptions(program),
-      env: { NO_COLOR: "1" },
-      stdin: "piped",
-      stdout: "piped",
-      stderr: "piped",
-    }).spawn();
-    this.#input = this.#process.stdin.getWriter();
+    const { process, pipes } = launch(command, { blocking });
+    this.#process = process;
+    this.#pipes = pipes;
     const drained = Promise.all([this.#readReplies(streams), this.#readStderr(print)]);
     this.#process.status.then(async ({ code }) => {
       this.#running = false;
       killTree(this.#process.pid, false);
+      pipes.release();
       await drained;
       const why = findCrashMessage(this.#stderrTail);
       const detail = `exited with code ${code}${why && `: ${formatBotError(why)}`}`;
@@ -102,8 +120,38 @@ export class Child {
 
   send(request: string): void {
     this.#stderrLength = 0;
-    // A write fails only if the process has exited, and the exit is reported separately.
-    this.#input.write(new TextEncoder().encode(`${request}\n`)).catch(() => {});
+    this.#pipes.write(`${request}\n`);
+  }
+
+  /**
+   * Sends a request and returns the reply. For a bot that has been quick, this thread blocks on the
+   * pipe for a moment. Anything but a prompt reply is left to {@link receive}, which returns a promise.
+   */
+  exchange(request: string, timeoutMs: number): BotMessage | Promise<BotMessage> {
+    this.send(request);
+    if (!this.#isPaused || this.broken || timeoutMs < MIN_BLOCKING_TIMEOUT_MS) {
+      return this.receive(timeoutMs);
+    }
+    const start = performance.now();
+    try {
+      // A reply and its line's end may come in separate writes.
+      for (let reads = 0; reads < 2; reads++) {
+        const bytes = this.#pipes.readSync!();
+        if (!bytes) break;
+        const batch = this.#lines.add(bytes);
+        if (batch.length === 0) continue;
+        const reply = parseReply(batch[0], this.replyFields);
+        if (reply && batch.length === 1) return reply;
+        this.#recordStrayLines(batch, reply && batch.at(-1));
+        break;
+      }
+    } catch (error) {
+      this.#flooded(error);
+    }
+    this.#quickReplies = 0;
+    // More time than this can have passed only if the runner was suspended.
+    const spent = Math.min(performance.now() - start, MIN_BLOCKING_TIMEOUT_MS / 2);
+    return this.receive(timeoutMs, timeoutMs - spent);
   }
 
   /**
@@ -113,6 +161,7 @@ export class Child {
   receive(timeoutMs: number, leftMs = timeoutMs): Promise<BotMessage> {
     if (this.failure) return Promise.reject(this.failure);
     this.#reply = Promise.withResolvers();
+    this.#askedAt = performance.now();
     this.#resumeReading?.();
     const onTimeout = (): void => {
       const hint = this.#isCommand && !this.#answered ? FLUSH_HINT : "";
@@ -132,7 +181,7 @@ export class Child {
   async close(): Promise<void> {
     const stop = (): Promise<void> => this.fail(new InputError("the bot was stopped"));
     if (this.#reply || this.broken) return stop();
-    this.#input.close().catch(() => {});
+    this.#pipes.endInput();
     const timer = setTimeout(stop, EXIT_GRACE_MS);
     await this.#process.status;
     clearTimeout(timer);
@@ -152,23 +201,41 @@ export class Child {
     this.#reply?.reject(this.failure);
     this.#reply = undefined;
     this.#resumeReading?.();
-    this.#input.abort().catch(() => {});
+    this.#pipes.release();
     await this.#process.status;
   }
 
   async #readReplies(streams = false): Promise<void> {
+    const handle = async (batch: string[]): Promise<void> => {
+      if (streams) await this.#handleStream(batch);
+      else if (batch.length > 0) this.#handleReply(batch);
+    };
     try {
-      for await (
-        const lines of lineBatches("its output", this.#process.stdout, Infinity, 1 << 26)
-      ) {
+      for await (const bytes of this.#pipes.output) {
         if (this.failure) return;
-        const batch = lines.filter((line) => line.trim());
-        if (streams) await this.#handleStream(batch);
-        else if (batch.length > 0) this.#handleReply(batch);
+        const handled = handle(this.#lines.add(bytes));
+        const canBlock = this.#pipes.readSync && this.#quickReplies >= QUICK_REPLIES &&
+          !this.#reply;
+        await Promise.all([handled, canBlock && this.#pause()]);
       }
+      if (!this.failure) await handle(this.#lines.end());
     } catch (error) {
-      this.fail(new ProcessFailure("bot_flooded", `flooded ${messageOf(error)}`));
+      this.#flooded(error);
     }
+  }
+
+  /**
+   * Leaves the output to {@link exchange} until the event loop next runs. From then on it is read in
+   * the background again, so that a line that nobody asked for is noticed.
+   */
+  async #pause(): Promise<void> {
+    this.#isPaused = true;
+    await setImmediate();
+    this.#isPaused = false;
+  }
+
+  #flooded(error: unknown): void {
+    this.fail(new ProcessFailure("bot_flooded", `flooded ${messageOf(error)}`));
   }
 
   #handleReply(batch: string[]): void {
@@ -189,6 +256,7 @@ export class Child {
 
   #deliver(reply: BotMessage): void {
     this.#answered = true;
+    this.#quickReplies = performance.now() - this.#askedAt < QUICK_MS ? this.#quickReplies + 1 : 0;
     this.#reply?.resolve(reply);
     this.#reply = undefined;
   }
@@ -221,6 +289,7 @@ export class Child {
 
   async #readStderr(print?: (line: string) => void): Promise<void> {
     for await (const text of this.#process.stderr.pipeThrough(new TextDecoderStream())) {
+      this.#quickReplies = 0;
       this.#stderrTail = (this.#stderrTail + text).slice(-10_000);
       print?.(text.replace(/\r?\n$/, ""));
       if ((this.#stderrLength += text.length) > MAX_STDERR_KB * 1024) {

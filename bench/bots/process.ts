@@ -2,9 +2,9 @@ import { withoutParser } from "../../games/core/ask.ts";
 import type { Bot, BotContext } from "../../games/core/bot.ts";
 import { InputError } from "../../games/core/errors.ts";
 import { drawBotSeed } from "../../replays/play/bot.ts";
-import { Child, START_UP_MS } from "./child.ts";
+import { Child, type ChildOptions, START_UP_MS } from "./child.ts";
 import { GameMultiplexer, type StepRequest } from "./multiplexer.ts";
-import { requireAnswer } from "./reply.ts";
+import { type BotMessage, requireAnswer } from "./reply.ts";
 
 /** A bot that runs in another process and exchanges JSON lines. A failed process is replaced. */
 export class BotProcess {
@@ -17,7 +17,7 @@ export class BotProcess {
     readonly game: string,
     readonly command: string[],
     readonly timeoutMs: number,
-    readonly print?: (line: string) => void,
+    readonly options: ChildOptions,
   ) {}
 
   /** How many games the bot can play at once: 1, until a running process has asked for more. */
@@ -57,7 +57,7 @@ export class BotProcess {
   #connect(): Connection {
     if (this.#connection && !this.#connection.child.broken) return this.#connection;
     this.#connection?.child.killIfStray();
-    const child = new Child(this.command, { print: this.print });
+    const child = new Child(this.command, this.options);
     return this.#connection = new Connection(this, child);
   }
 
@@ -77,17 +77,24 @@ class Connection {
 
   constructor(readonly bot: BotProcess, readonly child: Child) {}
 
-  request(step: StepRequest): Promise<unknown> {
-    return this.multiplexer ? this.multiplexer.request(step) : this.#requestSingle(step);
-  }
-
-  async #requestSingle(step: StepRequest): Promise<unknown> {
-    const { child, bot: { game, timeoutMs, onUnknownField } } = this;
+  /** Returns the bot's reply, or a promise of it. */
+  request(step: StepRequest): unknown {
+    if (this.multiplexer) return this.multiplexer.request(step);
+    const { child, bot: { game, timeoutMs } } = this;
     const { first, botSeed, view, ask, context } = step;
     const limitMs = timeoutMs + (this.#isNew ? START_UP_MS : 0);
     this.#isNew = false;
-    child.send(JSON.stringify({ game, first, botSeed, view, ask, ...context }));
-    const reply = await child.receive(limitMs);
+    const reply = child.exchange(
+      JSON.stringify({ game, first, botSeed, view, ask, ...context }),
+      limitMs,
+    );
+    return reply instanceof Promise
+      ? reply.then((arrived) => this.#read(arrived, step))
+      : requireAnswer(reply);
+  }
+
+  #read(reply: BotMessage, step: StepRequest): unknown {
+    const { child, bot: { game, timeoutMs, onUnknownField } } = this;
     child.replyFields = ["input"];
     if ("input" in reply || typeof reply.error === "string") return requireAnswer(reply);
     this.multiplexer = new GameMultiplexer(game, child, timeoutMs, reply.many, onUnknownField);

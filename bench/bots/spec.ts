@@ -5,6 +5,7 @@ import { didYouMean, InputError, quote } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import { fieldProblem } from "../check/fields.ts";
 import { MODULE } from "../load-game.ts";
+import type { ChildOptions } from "./child.ts";
 import { BotProcess } from "./process.ts";
 import { sandboxCommand } from "./sandbox.ts";
 import { inShell, isProgram, withoutFolders } from "./shell.ts";
@@ -75,14 +76,14 @@ export interface OpenBot extends AsyncDisposable {
   process?: BotProcess;
 }
 
-/** Prepares a bot to play. `print` receives the standard error of a bot in another process. */
+/** Prepares a bot to play. `options` are for a bot in another process. */
 export function openBot(
   game: Game,
   spec: BotSpec,
   timeoutMs: number,
-  print?: (line: string) => void,
+  options: ChildOptions = {},
 ): OpenBot {
-  const process = spec.command && new BotProcess(game.id, spec.command, timeoutMs, print);
+  const process = spec.command && new BotProcess(game.id, spec.command, timeoutMs, options);
   const bot = process?.inSlot(0) ?? builtInBots(game).get(spec.name)!;
   return { bot, process, [Symbol.asyncDispose]: async () => await process?.close() };
 }

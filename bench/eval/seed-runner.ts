@@ -113,7 +113,9 @@ export class SeedRunner {
   #open(bot: number, nth: number): OpenBot {
     const key = `${bot} ${nth}`;
     const { bots, timeoutMs } = this.plan;
-    if (!this.#bots.has(key)) this.#bots.set(key, openBot(this.game, bots[bot], timeoutMs));
+    if (!this.#bots.has(key)) {
+      this.#bots.set(key, openBot(this.game, bots[bot], timeoutMs, { blocking: true }));
+    }
     return this.#bots.get(key)!;
   }
 

@@ -12,7 +12,7 @@ import { oregon } from "../../games/oregon/oregon.ts";
 import { play } from "../../replays/api/play.ts";
 import { runBot } from "../../replays/api/run-bot.ts";
 import type { Session } from "../../replays/api/session.ts";
-import { compare, folder, type Measure, report, REPRISE, run, timed } from "./measure.ts";
+import { compare, DENO, folder, type Measure, report, REPRISE, run, timed } from "./measure.ts";
 
 const EXAMPLE = fileURLToPath(import.meta.resolve("../../docs/examples/flappy_bot.py"));
 
@@ -40,6 +40,19 @@ function rate(bot: string, seeds: number, ...flags: string[]): Measure {
     const ms = timed(() => run([...REPRISE, ...words, ...flags, "--bot", bot]))();
     const rows = Deno.readTextFileSync(join(folder, "games.csv")).trim().split("\n").slice(1);
     return rows.reduce((steps, row) => steps + Number(row.split(",").at(-2)), 0) / ms;
+  };
+}
+
+/**
+ * Measures the steps per millisecond of the least that a runner could do for one.py: blocking reads
+ * and writes on named pipes, with no check for any fault.
+ */
+function bareLoop(seeds: number): Measure {
+  const script = fileURLToPath(import.meta.resolve("./bare-loop.ts"));
+  return () => {
+    let steps = 0;
+    const ms = timed(() => steps = Number(run([...DENO, script, `${seeds}`, "python3 one.py"])))();
+    return steps / ms;
   };
 }
 
@@ -82,6 +95,11 @@ export async function bots(): Promise<void> {
     "eval, Python, many games a message : one",
     rate("python3 many.py", 4000),
     rate("python3 one.py", 100),
+  );
+  rates(
+    "eval, Python, one step a message : a bare loop",
+    rate("python3 one.py", 500),
+    bareLoop(500),
   );
   rates(
     "eval --hidden, a file, many games a message : one",

@@ -40,7 +40,7 @@ export async function openDrivers(
     }
     const { openBot } = await import("../../bench/bots/spec.ts");
     const { AgentDriver, unknownFieldWarning } = await import("../../replays/play/agent.ts");
-    const { bot, process } = cleanup.use(openBot(session.game, spec, flags.timeout, print));
+    const { bot, process } = cleanup.use(openBot(session.game, spec, flags.timeout, { print }));
     const onUnknownField = (field: string): void => {
       const warning = `${spec.name}: ${unknownFieldWarning(field)}`;
       if (!warnings.has(warning)) warn(warning);

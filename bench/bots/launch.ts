@@ -1,0 +1,50 @@
+// Starts a bot's process. Every bot in another process is started here.
+
+import { NamedPipes } from "./named-pipes.ts";
+import { treeOptions } from "./shell.ts";
+
+/** The runner's ends of a bot's standard input and output. */
+export interface Pipes {
+  readonly output: AsyncIterable<Uint8Array>;
+  /** Never blocks or throws. A write fails only if the bot has exited, which is reported anyway. */
+  write(text: string): void;
+  /**
+   * Blocks until there is output, and returns it. Returns undefined after a few milliseconds
+   * without any, or at once if blocking is not safe. No read of `output` may be pending.
+   */
+  readSync?(): Uint8Array | undefined;
+  /** Ends the bot's input, after what has been written. */
+  endInput(): void;
+  /** Lets go of everything but `output`, which then ends when the bot has gone. */
+  release(): void;
+}
+
+/** With `blocking`, the process gets pipes that have `readSync`, if the system can make them. */
+export function launch(
+  command: string[],
+  { blocking = false } = {},
+): { process: Deno.ChildProcess; pipes: Pipes } {
+  const named = blocking ? NamedPipes.create() : undefined;
+  const [program, ...args] = named?.redirect(command) ?? command;
+  const stdio = named ? "null" : "piped";
+  const process = new Deno.Command(program, {
+    args,
+    ...treeOptions(program),
+    env: { NO_COLOR: "1" },
+    stdin: stdio,
+    stdout: stdio,
+    stderr: "piped",
+  }).spawn();
+  return { process, pipes: named ?? streamPipes(process) };
+}
+
+function streamPipes(process: Deno.ChildProcess): Pipes {
+  const input = process.stdin.getWriter();
+  const encoder = new TextEncoder();
+  return {
+    output: process.stdout,
+    write: (text) => void input.write(encoder.encode(text)).catch(() => {}),
+    endInput: () => void input.close().catch(() => {}),
+    release: () => void input.abort().catch(() => {}),
+  };
+}
