@@ -10,6 +10,7 @@ import { crashedSession } from "../../replays/session/crash.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { GameError } from "../../replays/session/errors.ts";
 import { STEP_CAP } from "../../replays/session/log.ts";
+import { parseJson } from "../bots/reply.ts";
 import { PendingNotes } from "./pending-notes.ts";
 import { type EnvConfig, episodeHeader, resetOptions, SAVE_AFTER_MS } from "./setup.ts";
 
@@ -43,7 +44,7 @@ export class Environment {
   /** Returns the reply to one request. An invalid request gets an error, and changes nothing. */
   async answer(line: string): Promise<EnvReply> {
     try {
-      const request = Object(withErrorPlace("the request", () => JSON.parse(line)));
+      const request = Object(withErrorPlace("the request", () => parseJson(line)));
       const { op, seed, options, input, note } = request;
       if (op !== "reset" && op !== "step") {
         throw new InputError(`"op" is "reset" or "step", not ${quote(op)}`);

@@ -2,7 +2,7 @@ import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import { hasSeats } from "../../games/core/game.ts";
 import { readSeed } from "../../games/core/rng.ts";
-import { safeLine } from "../../replays/screen/escape.ts";
+import { plainScreen } from "../../replays/play/text.ts";
 import { freshSeed } from "../../replays/session/header.ts";
 import { Episode } from "./episode.ts";
 import { VectorRecorder } from "./vector-recorder.ts";
@@ -213,8 +213,4 @@ export class Vector {
     if (Array.isArray(given) && given.length === this.count) return given;
     throw new InputError(`"${name}" must be a list of ${this.count}, not ${quote(given)}`);
   }
-}
-
-function plainScreen(frame: Frame): string {
-  return frame.map((line) => safeLine(line, false).trimEnd()).join("\n");
 }

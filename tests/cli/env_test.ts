@@ -98,7 +98,8 @@ Deno.test("a game that throws ends its episode with the reason, and the next one
 
 Deno.test("env answers each line with one line, however it was saved", async () => {
   using box = new Sandbox();
-  const stdin = '\uFEFF{"op": "reset", "seed": 1}\r\n\r\nreset\r\n {"op": "step", "input": "A1"}';
+  const stdin =
+    '\uFEFF{"op": "reset", "seed": 1}\r\n\r\nreset\r\n {"op": "step", "input": "A1", "note": [NaN]}';
   const { stdout, stderr } = await box.ok(["env", "fury", "--set", "level=hard"], { stdin });
   const [reset, bad, step, ...rest] = stdout.trim().split("\n").map((line) => JSON.parse(line));
   assert.deepEqual([reset.view.level, step.steps, rest, stderr], ["hard", 1, [], ""]);
