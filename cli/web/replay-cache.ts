@@ -2,7 +2,7 @@
 // summary as it is stored now, so a session that has been renamed or has ended is never found under
 // an old one. The caller must first ask secrets.ts whether the session may be seen.
 
-import { type Game, gameWithRules } from "../../games/core/game.ts";
+import type { Game } from "../../games/core/game.ts";
 import { packFrames, renderRange, STEPS_PER_FETCH } from "../../replays/screen/rendered-frames.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
 import { canContinue, type Log, type Summary } from "../../replays/session/log.ts";
@@ -10,7 +10,7 @@ import type { Database } from "../../replays/store/db/database.ts";
 import { inputsBetween } from "../../replays/store/sessions/watchable.ts";
 import { LruCache } from "./lru-cache.ts";
 import type { GameEntry } from "./registry.ts";
-import { packServedReplay, spectated } from "./replay-data.ts";
+import { packServedReplay, replayGame, spectated } from "./replay-data.ts";
 import { runInSlices } from "./time-slices.ts";
 
 /** The size of each cache, roughly in bytes. */
@@ -30,7 +30,14 @@ const cursors = new LruCache<Cursor>(MAX_SIZE / 2, cursorSize);
 /** Returns a key that stays the same while a session gains steps, and changes with anything else. */
 export function cacheKey(session: Summary, ...more: unknown[]): string {
   const steps = canContinue(session) ? null : session.steps;
-  const summary = { ...session, steps, inputs: null, draws: null, checkpoints: null };
+  const summary = {
+    ...session,
+    steps,
+    inputs: null,
+    draws: null,
+    checkpoints: null,
+    notes: undefined,
+  };
   return JSON.stringify([summary, ...more]);
 }
 
@@ -90,7 +97,7 @@ export async function cachedFrames(
   const key = cacheKey(session, sealed), framesKey = cacheKey(session, sealed, first, last);
   const kept = frames.get(framesKey);
   if (kept) return kept;
-  const game = gameWithRules(entry.game, session.rules);
+  const game = replayGame(entry.game, session);
   const shown = sealed ? spectated(game, session) : game;
   const cursor = upToDateCursor(db, shown, session, cursors.take(key));
   const steps = await runInSlices(renderRange(cursor, first, last));

@@ -1,7 +1,8 @@
 // What a replay's page is given, and what a spectator's socket is sent. See protocol.ts.
 
+import type { ShownStop } from "../../replays/play/display.ts";
 import type { AskRuns, RenderedFrames } from "../../replays/screen/rendered-frames.ts";
-import type { InputRow, Log, Summary } from "../../replays/session/log.ts";
+import type { InputRow, Log, NotesRow, Summary } from "../../replays/session/log.ts";
 import type { MatchFields } from "./match-protocol.ts";
 
 export interface ReplayPageData {
@@ -28,13 +29,19 @@ export interface ReplayData {
   rendered?: RenderedFrames;
   /** The ask of every step. Present if `rendered` may leave steps out. */
   asks?: AskRuns;
-  /** Whether the seed, the draws and the checkpoints are withheld. */
+  /** Whether the seed, the draws, the checkpoints, the notes and the error are withheld. */
   sealed: boolean;
+  /** Present if the session does not verify. `log` then has only the steps before the difference. */
+  difference?: ShownStop;
+  /** True if the game cannot be set up, so that `rendered` has only an empty picture. */
+  isUnstarted?: true;
 }
 
 /** The message that a spectator receives when the session has new steps, has changed or is over. */
 export interface SpectatorUpdate extends Pick<Summary, "steps" | "ending" | "score"> {
   inputs: InputRow[];
+  /** The notes of the new steps. Absent while the session is sealed. */
+  notes?: NotesRow[];
   /** The players, the turn and the clock. Present while this server is running the match. */
   match?: MatchFields;
   /** Whether anyone is playing, as the heading says it. Absent from the last message. */

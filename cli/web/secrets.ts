@@ -1,7 +1,8 @@
 // Decides what may be seen of a session. The server's pages and sockets, take-overs, static sites
 // and exported pages all ask `visibilityOf` or `visibilityOfStored`.
 
-import { type Game, gameWithRules } from "../../games/core/game.ts";
+import { InputError } from "../../games/core/errors.ts";
+import { type Game, versionOf } from "../../games/core/game.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import type { Header } from "../../replays/session/header.ts";
 import { canContinue, type Log, MAX_STEPS, type Summary } from "../../replays/session/log.ts";
@@ -12,16 +13,25 @@ import { inputsBetween, runningWithSeed } from "../../replays/store/sessions/wat
 export type Visibility =
   /** Nothing may be seen. `reason` is a sentence for the visitor. */
   | { kind: "hidden"; reason: string }
-  /** A spectator's frames may be seen, but not the seed, draws, checkpoints or a seat's inputs. */
+  /**
+   * A spectator's frames may be seen, but not the seed, the draws, the checkpoints, the notes, the
+   * error or a seat's inputs.
+   */
   | { kind: "sealed" }
   | { kind: "open" };
 
 /**
- * Returns whether the first ask is a tick. A page runs such a game itself, so it knows the seed.
+ * Returns whether the first ask is a tick. A page runs such a game itself, so it knows the seed. A
+ * game that cannot be set up has no ask.
  */
 export function isRealTime(game: Game, header: Header): boolean {
-  return new SessionEngine(gameWithRules(game, header.rules), header, { rows: false }).ask.kind ===
-    "tick";
+  try {
+    const version = versionOf(game, header.rules) ?? game;
+    return new SessionEngine(version, header, { rows: false }).ask.kind === "tick";
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
 }
 
 /**

@@ -4,7 +4,8 @@
 import type { Ask } from "../../games/core/ask.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import type { Game, Outcome } from "../../games/core/game.ts";
-import type { Cursor } from "../session/cursor.ts";
+import { BadInput, type Cursor } from "../session/cursor.ts";
+import { GameError } from "../session/errors.ts";
 import type { Summary } from "../session/log.ts";
 import type { Work } from "../session/work.ts";
 import { frameOf, shownAsk } from "./picture.ts";
@@ -54,11 +55,19 @@ function askAt({ session }: Cursor): Ask | null {
 export function* renderSteps(cursor: Cursor, first: number, last: number): Generator<RenderedStep> {
   for (let step = first; step <= last; step++) {
     const { session, log } = cursor.seek(step);
-    // The results are copied, as a game may reuse its arrays and asks at the next step.
-    const picture = (seat?: number): Picture => ({
-      frame: [...frameOf(session, false, seat)],
-      narrow: cursor.game.renderNarrow && [...frameOf(session, true, seat)],
-    });
+    const picture = (seat?: number): Picture => {
+      try {
+        // The results are copied, as a game may reuse its arrays and asks at the next step.
+        return {
+          frame: [...frameOf(session, false, seat)],
+          narrow: cursor.game.renderNarrow && [...frameOf(session, true, seat)],
+        };
+      } catch (error) {
+        // The session may have been stopped by a crash in drawing its last picture.
+        if (error instanceof GameError && cursor.atEnd && log.error) return { frame: [] };
+        throw error;
+      }
+    };
     yield {
       ask: JSON.parse(JSON.stringify(askAt(cursor))),
       ...picture(),
@@ -67,7 +76,10 @@ export function* renderSteps(cursor: Cursor, first: number, last: number): Gener
   }
 }
 
-/** Like {@link renderSteps}, but can be paused, on the way to step `first` too. */
+/**
+ * Like {@link renderSteps}, but can be paused, on the way to step `first` too. It ends early at a step
+ * after `first` that the game no longer plays.
+ */
 export function* renderRange(cursor: Cursor, first: number, last: number): Work<RenderedStep[]> {
   if (cursor.step > first) cursor.seek(0);
   while (cursor.step < first && !cursor.atEnd) {
@@ -75,9 +87,15 @@ export function* renderRange(cursor: Cursor, first: number, last: number): Work<
     yield;
   }
   const steps: RenderedStep[] = [];
-  for (const step of renderSteps(cursor, first, last)) {
-    steps.push(step);
-    yield;
+  try {
+    for (const step of renderSteps(cursor, first, last)) {
+      steps.push(step);
+      yield;
+    }
+  } catch (error) {
+    const isUnplayable = error instanceof BadInput ||
+      (error instanceof GameError && error.step > cursor.step);
+    if (!isUnplayable || steps.length === 0) throw error;
   }
   return steps;
 }

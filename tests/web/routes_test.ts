@@ -104,14 +104,14 @@ Deno.test("the server's pages", async (t) => {
     assert.equal(routes.length, 3);
   });
 
-  await t.step("a replay holds the session, unless it does not verify", async () => {
+  await t.step("a replay holds the session, and says if it does not verify", async () => {
     assert.deepEqual(
       replayDataOf((await guest.get(`sessions/${flight.id}`)).text).log.inputs,
       flight.inputs,
     );
-    const { status, text } = await guest.get(`sessions/${forged.id}`);
-    assert.equal(status, 409);
-    assert.match(text, /cannot be played back/);
+    const { log, difference } = replayDataOf((await guest.get(`sessions/${forged.id}`)).text);
+    assert.deepEqual([log.steps, log.score], [0, null]);
+    assert.match(difference.lines[0], /^It does not verify/);
   });
 
   await t.step("an unknown address gets a helpful page, and never a file", async () => {

@@ -39,7 +39,7 @@ async function loadReplay(
   { replay, play, live }: ReplayPageData,
 ): Promise<Replay> {
   const data = await unpack(replay);
-  const { log: received, rendered, sealed } = data;
+  const { log: received, rendered, sealed, difference, isUnstarted } = data;
   const shownSteps: ShownStep[] = [];
   function addSteps(added: Pick<ReplayData, "asks" | "rendered">): void {
     addAsks(shownSteps, added.asks ?? []);
@@ -56,14 +56,17 @@ async function loadReplay(
     throw new Error("in this browser the game comes out differently");
   }
   const features = {
-    canTakeOver: !sealed && !!(play || restored),
-    canDownload: !(rendered && live) && !sealed,
+    canTakeOver: !sealed && !difference && !isUnstarted && !!(play || restored),
+    // The steps before a difference would pass for a whole session that verifies.
+    canDownload: !(rendered && live) && !sealed && !difference,
     sealed,
     canLink: true,
+    difference,
   };
   function extend(update: SpectatorUpdate): void {
     const { inputs, steps, ending, score } = update;
     for (const row of inputs) received.inputs.push(row);
+    if (update.notes && !sealed) received.notes = [...received.notes ?? [], ...update.notes];
     addSteps(update);
     Object.assign(received, { steps, ending, score });
     if (restored) restore(game, received, restored);
@@ -131,6 +134,9 @@ export async function showReplay(
   data: ReplayPageData,
 ): Promise<void> {
   let replay = await loadReplay(display, latest, data);
+  const { difference } = replay.features;
+  const isLive = data.live && !difference;
+  if (difference) showResult(`${document.getElementById("result")!.textContent} (does not verify)`);
   let isPlaying = false;
   function open(step: number, playing: boolean): Playback {
     const viewer = openViewer(display, replay.game, replay.log, replay.features, { step, playing });
@@ -141,7 +147,7 @@ export async function showReplay(
     };
     return viewer;
   }
-  let viewer = open(linkedStep() ?? (data.live ? replay.log.steps : 0), linkedStep() === undefined);
+  let viewer = open(linkedStep() ?? (isLive ? replay.log.steps : 0), linkedStep() === undefined);
   addEventListener("hashchange", () => {
     display.press("away");
     display.emit({ name: "seek", step: linkedStep() ?? 0 });
@@ -157,7 +163,7 @@ export async function showReplay(
       display.notify(<a href={location.pathname}>Load the whole replay</a>);
     }
   }
-  if (data.live) follow(display, replay, viewer, loadFinished);
+  if (isLive) follow(display, replay, viewer, loadFinished);
 
   while (!await viewer.run() || !replay.features.canTakeOver) {
     if (!finished) continue;

@@ -2,13 +2,14 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import type { Game } from "../../../games/core/game.ts";
-import type { Scene } from "../../../replays/play/display.ts";
+import type { Scene, ShownStop } from "../../../replays/play/display.ts";
 import { Playback } from "../../../replays/play/playback.ts";
 import { frameOf } from "../../../replays/screen/picture.ts";
 import { Cursor } from "../../../replays/session/cursor.ts";
 import type { Log } from "../../../replays/session/log.ts";
 import type { PageDisplay } from "./display.tsx";
 import { Download } from "./end.tsx";
+import { Notes } from "./notes.tsx";
 import { Line } from "./screen.tsx";
 
 export interface ViewerFeatures {
@@ -18,6 +19,8 @@ export interface ViewerFeatures {
   sealed: boolean;
   /** Whether the page's URL leads back to this session, so that a step can be linked to. */
   canLink: boolean;
+  /** Present if the session does not verify after the steps that the page has. */
+  difference?: ShownStop;
 }
 
 /** The icons are SVG paths, because phones show the equivalent characters as coloured emoji. */
@@ -49,6 +52,8 @@ export function openViewer(
     playing,
     staysOpen: true,
     sealed: features.sealed,
+    stop: features.difference,
+    scrollsNotes: true,
     frame: (session, seat) => frameOf(session, display.narrow, seat),
   });
 }
@@ -61,7 +66,7 @@ interface Props {
 }
 
 function Controls({ scene: { line, position }, display, log, features }: Props): JSX.Element {
-  const { state, step, steps, speed, details, notice, turn, side } = position;
+  const { state, step, steps, speed, details, notice, turn, side, stop, notes } = position;
   const control = (
     name: string,
     icon: keyof typeof ICONS,
@@ -93,6 +98,7 @@ function Controls({ scene: { line, position }, display, log, features }: Props):
   return (
     <div class="viewer">
       {(line || turn) && <Line text={line || turn!} />}
+      {notes && <Notes notes={notes} step={step} press={display.press} />}
       <div class="timeline">
         <input
           type="range"
@@ -105,6 +111,7 @@ function Controls({ scene: { line, position }, display, log, features }: Props):
             display.emit({ name: "seek", step: event.currentTarget.valueAsNumber })}
         />
         <span class="place">step {step}/{steps}</span>
+        {stop && <span class="mark">{stop.mark}</span>}
       </div>
       <div class="actions">
         <div class="cluster">
@@ -154,12 +161,13 @@ function Controls({ scene: { line, position }, display, log, features }: Props):
           {features.canDownload && <Download log={log} />}
         </div>
       </div>
-      {notice && features.canTakeOver && <p class="refusal" role="alert">{notice}</p>}
+      {notice && (features.canTakeOver || notes) && <p class="refusal" role="alert">{notice}</p>}
       {details !== undefined && <p class="details">{details}</p>}
       <p class="hint keys">
         Space: pause · ← →: step · [ ]: jump · − +: speed · i: inputs and
         draws{features.canTakeOver &&
           " · t: take over"}
+        {notes && " · n, p: next, previous note · e: next slip"}
       </p>
     </div>
   );

@@ -1,16 +1,16 @@
 import type { JSX } from "preact";
 import { InputError } from "../../../games/core/errors.ts";
-import { type Game, gameWithRules, titleOf } from "../../../games/core/game.ts";
+import { type Game, titleOf } from "../../../games/core/game.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import {
   canContinue,
+  hasCrashed,
   isDecided,
   type Log,
   shortId,
   type Summary,
 } from "../../../replays/session/log.ts";
 import { verdictAndReason, versus } from "../../../replays/session/seats.ts";
-import { requireVerified } from "../../../replays/session/verify.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { isLocked } from "../../../replays/store/sessions/locks.ts";
 import { loadSession } from "../../../replays/store/sessions/sessions.ts";
@@ -36,6 +36,7 @@ export function statusText(game: Game, session: Summary): string {
   const verdict = verdictAndReason(game, session);
   if (verdict) return escapeControls(verdict);
   if (isDecided(session)) return resultText(game, session);
+  if (hasCrashed(session)) return "Stopped by an error in the game";
   return session.stopped === GIVEN_UP ? "Given up" : "Stopped before its end";
 }
 
@@ -81,9 +82,7 @@ export async function sessionPage(
   }
   const replay = await ifWatchable(context, game, session, (sealed) => {
     if (served) return cachedReplay(entry, session, sealed, load);
-    const log = load();
-    requireVerified(gameWithRules(game, log.rules), log);
-    return packReplayData(entry, log, sealed);
+    return packReplayData(entry, load(), sealed);
   });
   const data = {
     kind: "replay",

@@ -14,7 +14,7 @@ import { canContinue, type Summary } from "../../../replays/session/log.ts";
 import type { Work } from "../../../replays/session/work.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { summaryOf } from "../../../replays/store/sessions/sessions.ts";
-import { inputsBetween } from "../../../replays/store/sessions/watchable.ts";
+import { inputsBetween, notesBetween } from "../../../replays/store/sessions/watchable.ts";
 import { LruCache } from "../lru-cache.ts";
 import type { PageContext } from "../pages/layout.tsx";
 import { statusText } from "../pages/session.tsx";
@@ -56,10 +56,12 @@ export async function progressFor(
 ): Promise<Progress | undefined> {
   const session = summaryOf(db, id);
   const entry = games.find(({ game }) => game.id === session?.game);
-  if (!session || !entry || visibilityOfStored(db, entry.game, session).kind === "hidden") return;
+  if (!session || !entry) return;
+  const { kind } = visibilityOfStored(db, entry.game, session);
+  if (kind === "hidden") return;
   const game = gameWithRules(entry.game, session.rules);
   const isRendered = !entry.runsInBrowser || !isRealTime(game, session);
-  return await runInSlices(updatesFor(db, game, session, positions, isRendered));
+  return await runInSlices(updatesFor(db, game, session, positions, isRendered, kind === "sealed"));
 }
 
 function* updatesFor(
@@ -68,6 +70,7 @@ function* updatesFor(
   session: Summary,
   positions: number[],
   isRendered: boolean,
+  isSealed: boolean,
 ): Work<Progress> {
   const rendering = isRendered ? yield* renderingOf(db, game, session) : undefined;
   const progress: Progress = new Map();
@@ -80,6 +83,7 @@ function* updatesFor(
       ending: isCaughtUp ? session.ending : null,
       score: isCaughtUp ? session.score : null,
       inputs: spectatedInputs(session, inputsBetween(db, session.id, after, steps)),
+      notes: isSealed ? undefined : notesBetween(db, session.id, after, steps),
       ...rendering && renderedBetween(rendering, after, steps),
       over: isLast ? statusText(game, session) : undefined,
     };

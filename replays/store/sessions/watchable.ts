@@ -1,9 +1,10 @@
 // Finds the sessions that others may watch, and fetches the new steps of a live one.
 
-import type { InputRow, Summary } from "../../session/log.ts";
+import type { InputRow, NotesRow, Summary } from "../../session/log.ts";
 import { type Player, playerKey } from "../../session/names.ts";
 import { SECRET } from "../club/challenges.ts";
 import type { Database } from "../db/database.ts";
+import { notesIn } from "./annotations.ts";
 import { DECIDED } from "./seat-rows.ts";
 import { sessionsWhere, type StoredSummary, summaryOf } from "./sessions.ts";
 import { CAN_CONTINUE } from "./unfinished.ts";
@@ -90,4 +91,21 @@ export function inputsBetween(db: Database, id: string, after: number, last: num
     last,
   )!;
   return JSON.parse(inputs);
+}
+
+/** Like {@link inputsBetween}, for the notes. Returns undefined if there are none. */
+export function notesBetween(
+  db: Database,
+  id: string,
+  after: number,
+  last: number,
+): NotesRow[] | undefined {
+  const { notes } = db.get<{ notes: string }>(
+    `SELECT json_group_array(json_array(step, seat, note, cut, refused, think_ms)) notes FROM notes
+     WHERE session = (SELECT key FROM sessions WHERE id = ?) AND step > ? AND step <= ?`,
+    id,
+    after,
+    last,
+  )!;
+  return notesIn(notes).notes;
 }
