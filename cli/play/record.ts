@@ -59,16 +59,21 @@ async function finish(recorder: Recorder): Promise<void> {
     if (recorder.finish()) return;
   } catch (cause) {
     if (!(cause instanceof StorageError)) throw cause;
-    const path = await writeFallbackFile(recorder.session.log);
-    const outcome = path
-      ? `The session is in ${path} instead; \`reprise import\` adds it to a database.`
-      : "No recording file could be written either, so the end of the session is lost.";
-    throw new StorageError(`${messageOf(cause)}. ${outcome}`, { cause });
+    throw await keepInFile(recorder.session.log, cause);
   }
   throw new StorageError(
     `game ${shortId(recorder.session.id)} has been continued elsewhere or deleted, ` +
       "so what was played here since is not saved",
   );
+}
+
+/** Writes a log that the database could not take to a file, and returns the error to report. */
+export async function keepInFile(log: Log, cause: StorageError): Promise<StorageError> {
+  const path = await writeFallbackFile(log);
+  const outcome = path
+    ? `The session is in ${path} instead; \`reprise import\` adds it to a database.`
+    : "No recording file could be written either, so the end of the session is lost.";
+  return new StorageError(`${messageOf(cause)}. ${outcome}`, { cause });
 }
 
 /**

@@ -71,15 +71,15 @@ export async function choosePlayer(game: Game, flags: PlayFlags): Promise<Lineup
 }
 
 /**
- * Like `choosePlayer`, but first logs in if `--player` names an account. Returns undefined if the
- * player quits at the password prompt.
+ * Like `choosePlayer`, but first logs in if `--player` names an account, unless `asGuest` is set.
+ * Returns undefined if the player quits at the password prompt.
  */
 export async function choosePlayerWithLogin(
   game: Game,
-  flags: PlayFlags,
+  flags: PlayFlags & { asGuest?: boolean },
 ): Promise<Lineup | undefined> {
   // A game that is not stored needs no database, unless it has a league to log in to.
-  const mayLogIn = flags.player && isLive(flags) && (flags.record || game.league);
+  const mayLogIn = flags.player && !flags.asGuest && isLive(flags) && (flags.record || game.league);
   return mayLogIn
     ? (await import("./login.ts")).namedPlayer(game, flags, () => choosePlayer(game, flags))
     : choosePlayer(game, flags);

@@ -89,7 +89,8 @@ export function refusedOptions({ message }: InputError): Misfit {
   return { step: 0, answer: null, reason: message };
 }
 
-function fatalAnswer({ error }: Log): string | null {
+/** Returns the answer that crashed the game, or null if none did. */
+export function fatalAnswer({ error }: Log): string | null {
   return error?.source === "step" ? error.input : null;
 }
 
