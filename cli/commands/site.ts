@@ -7,6 +7,7 @@ import { StorageError } from "../../replays/session/errors.ts";
 import { type CommandDefinition, defineCommand, flag, type FlagValues } from "../flags/declare.ts";
 import { path } from "../flags/parsers.ts";
 import { SESSION_FLAGS } from "../flags/shared.ts";
+import { SITE_FLAGS } from "../flags/site.ts";
 import { openDatabase } from "../lookup/database.ts";
 import { print, printError, printJson, printNote } from "../process/output.ts";
 import { GameRegistry } from "../web/registry.ts";
@@ -19,6 +20,7 @@ const MANIFEST = ".reprise-site";
 
 const FLAGS = {
   output: flag("-o, --output <folder>", "the folder to write to", path).required(),
+  ...SITE_FLAGS,
   ...SESSION_FLAGS,
 };
 type Flags = FlagValues<typeof FLAGS>;
@@ -32,7 +34,7 @@ async function run(flags: Flags): Promise<void> {
   const folder = flags.output;
   const inFolder = (path: string): string => join(folder, path);
   using db = await openDatabase(flags, "read");
-  const registry = await GameRegistry.open(flags.game);
+  const registry = await GameRegistry.open(flags.game, flags);
   const files = new Map(await Array.fromAsync(siteFiles(db, registry, printError)));
   try {
     const listed = existsSync(inFolder(MANIFEST))

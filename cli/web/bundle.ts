@@ -88,6 +88,9 @@ export interface GameSource {
   name: string;
 }
 
+/** The header of the session that a script starts outside a page. */
+export const TRIAL = { id: "trial", seed: 1, origin: "bot", player: "trial" } as const;
+
 /**
  * Builds a page's script. It includes a game if any `versions` are given, the first of which is the
  * current one. Outside a page, the script only starts the game and renders one frame, which is how
@@ -107,21 +110,22 @@ export function pageScript(versions: readonly GameSource[] = []): Promise<string
     import { main } from "reprise/cli/web/client/main.tsx";
     import { SessionEngine } from "reprise/replays/session/engine.ts";
     if (globalThis.document) main(game);
-    else new SessionEngine(game, { id: "trial", seed: 1, origin: "bot", player: "trial" }).frame();`);
+    else new SessionEngine(game, ${JSON.stringify(TRIAL)}).frame();`);
 }
 
 /**
  * Returns whether a game's script works without Deno and Node.js. The script must render its first
  * frame without them, and must not refer to the global `Deno`. That word in a string is allowed.
+ * `knownCrash` is what the game throws under Deno too, which is a bug that says nothing of browsers.
  */
-export async function runsInBrowser(script: string): Promise<boolean> {
+export async function runsInBrowser(script: string, knownCrash?: string): Promise<boolean> {
   try {
     const webGlobals = { TextEncoder, TextDecoder, URL, structuredClone, setTimeout };
     runInNewContext(script, webGlobals, { timeout: 5000 });
-    return !await usesDenoGlobal(script);
-  } catch {
-    return false;
+  } catch (error) {
+    if (knownCrash === undefined || String(Object(error).cause) !== knownCrash) return false;
   }
+  return !await usesDenoGlobal(script).catch(() => true);
 }
 
 /**

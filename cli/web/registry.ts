@@ -13,8 +13,10 @@ import { writeScratch } from "../../bench/modules/scratch.ts";
 import { GAMES } from "../../games/catalog.ts";
 import { InputError } from "../../games/core/errors.ts";
 import { type Game, hasSeats } from "../../games/core/game.ts";
-import { type GameSource, pageScript, runsInBrowser } from "./bundle.ts";
+import { SessionEngine } from "../../replays/session/engine.ts";
+import { type GameSource, pageScript, runsInBrowser, TRIAL } from "./bundle.ts";
 import { lowerSyntax, polyfillsForUsersGames } from "./compatibility.ts";
+import type { SiteSettings } from "./site-settings.ts";
 
 /** A game that the pages offer. */
 export interface GameEntry {
@@ -33,15 +35,26 @@ export class GameRegistry {
   readonly games: GameEntry[] = [];
   readonly #scripts = new Map<Game | undefined, Promise<string>>();
 
-  /** Loads the games in `names`, then those in `REPRISE_GAMES`, then the built-in games. */
-  static async open(names: readonly string[] = []): Promise<GameRegistry> {
-    const registry = new GameRegistry();
-    await requireDistinct(names);
+  private constructor(readonly site: SiteSettings) {}
+
+  /**
+   * Loads the games in `names`, then those in `REPRISE_GAMES`, then the built-in games. With `only`,
+   * it keeps just those in `names`.
+   */
+  static async open(
+    names: readonly string[] = [],
+    { only, title }: SiteSettings = {},
+  ): Promise<GameRegistry> {
+    if (only && names.length === 0) {
+      throw new InputError("--only needs a game to offer; name its module with --game");
+    }
+    const registry = new GameRegistry({ only, title });
+    const named = await loadDistinct(names);
     const builtIn = GAMES.map((game) => ({ game, names: [game.id] }));
     for (const versions of [...await loadOwnGames(names), ...builtIn]) {
       const { game } = versions;
       // The first game with an id wins, so a module with the id `duel` replaces the built-in game.
-      if (registry.find(game.id)) continue;
+      if (registry.find(game.id) || (only && !named.some(({ id }) => id === game.id))) continue;
       const runsInBrowser = GAMES.includes(game) || await registry.#tryUsersGame(versions);
       registry.games.push({ game, name: nameOfVersions(versions), runsInBrowser });
     }
@@ -67,15 +80,15 @@ export class GameRegistry {
   /** Returns whether a browser can run a user's game, and if so keeps its script. */
   async #tryUsersGame({ game, names }: GameVersions): Promise<boolean> {
     const bundled = await Promise.all(names.map(sourceOf)).then(pageScript).catch(() => undefined);
-    if (!bundled || !await runsInBrowser(bundled)) return false;
+    if (!bundled || !await runsInBrowser(bundled, trialCrash(game))) return false;
     const parts = await Promise.all([polyfillsForUsersGames(), lowerSyntax(bundled)]);
     this.#scripts.set(game, Promise.resolve(parts.join("")));
     return true;
   }
 }
 
-/** Throws if two of the games in `names` have the same id, and are not two versions of one game. */
-async function requireDistinct(names: readonly string[]): Promise<void> {
+/** Loads the games in `names`. Throws if two have the same id, and are not versions of one game. */
+async function loadDistinct(names: readonly string[]): Promise<Game[]> {
   const modules = await Promise.all(names.map(moduleFor));
   const games = await Promise.all(modules.map(loadGame));
   for (const [index, game] of games.entries()) {
@@ -87,6 +100,16 @@ async function requireDistinct(names: readonly string[]): Promise<void> {
       `${modules[first]} and ${modules[index]} both have the id "${game.id}"; ` +
         "two versions of a game must differ in their `rules`",
     );
+  }
+  return games;
+}
+
+/** Returns what `game` throws here in the trial that `runsInBrowser` makes of it, if anything. */
+function trialCrash(game: Game): string | undefined {
+  try {
+    new SessionEngine(game, TRIAL).frame();
+  } catch (error) {
+    return String((error as Error).cause);
   }
 }
 

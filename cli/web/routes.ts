@@ -1,6 +1,7 @@
 // Renders the page or file at a route. Both the server and the static site use this.
 
 import { hasSeats } from "../../games/core/game.ts";
+import { writeRecording } from "../../replays/formats/recording.ts";
 import {
   type Board,
   boardOf,
@@ -17,10 +18,11 @@ import {
   findChallenge,
   findPastDaily,
 } from "../../replays/store/club/challenges.ts";
+import { loadSession } from "../../replays/store/sessions/sessions.ts";
 import { summaryByPrefix } from "../../replays/store/sessions/watchable.ts";
 import { HttpError } from "./errors.ts";
 import { loginPage, playerPage } from "./pages/account.tsx";
-import { challengePage, challengesPage, seasonBoard } from "./pages/challenges.tsx";
+import { challengePage, challengesPage, isShown, seasonBoard } from "./pages/challenges.tsx";
 import { errorPage } from "./pages/error.tsx";
 import { readFilter } from "./pages/filters.tsx";
 import { homePage } from "./pages/home.tsx";
@@ -31,7 +33,9 @@ import { scoresPage } from "./pages/scores.tsx";
 import { NO_SESSION, sessionFrames, sessionPage } from "./pages/session.tsx";
 import { sessionsPage } from "./pages/sessions.tsx";
 import { statsPage } from "./pages/stats.tsx";
+import { withPublicError } from "./public-error.ts";
 import type { GameEntry } from "./registry.ts";
+import { visibilityOfStored } from "./secrets.ts";
 
 export interface PageResponse {
   status: number;
@@ -57,7 +61,7 @@ export async function prepareRoute(
   context: PageContext,
 ): Promise<(context: PageContext) => PageResponse> {
   const [, section, name, best, format] = ROUTE.exec(context.route) ?? [];
-  const { standing, frames } = context.query;
+  const { standing, frames, recording } = context.query;
   const file = (type: string, body: PageResponse["body"]) => (): PageResponse => ({
     status: 200,
     type,
@@ -75,6 +79,9 @@ export async function prepareRoute(
     if (section === "sessions" && name && frames !== undefined) {
       const body = await sessionFrames(context, ...requireSession(context, name), frames);
       return file("application/json", body);
+    }
+    if (section === "sessions" && name && recording !== undefined) {
+      return file("application/jsonl", recordingOf(context, ...requireSession(context, name)));
     }
     const content = best ? undefined : await contentAt(context, section, name);
     if (!content) throw new HttpError(404, NO_PAGE);
@@ -149,6 +156,18 @@ function boardAt(
   return name ? challengeBoard(db, [requireChallenge(context, name)]) : seasonBoard(context);
 }
 
+/** Returns a session's recording, unless it holds a secret. It need not verify, or even begin. */
+function recordingOf({ db }: PageContext, entry: GameEntry, session: Summary): Iterable<string> {
+  const visibility = visibilityOfStored(db, entry.game, session);
+  if (visibility.kind === "hidden") throw new HttpError(403, visibility.reason);
+  if (visibility.kind === "sealed") {
+    throw new HttpError(403, "This game can be downloaded only once it has ended.");
+  }
+  const log = loadSession(db, session.id);
+  if (!log) throw new HttpError(404, NO_SESSION);
+  return writeRecording(withPublicError(log, entry.runsInBrowser));
+}
+
 function requireGame({ games }: PageContext, id: string): GameEntry {
   const found = games.find(({ game }) => game.id === id.toLowerCase());
   if (found) return found;
@@ -156,10 +175,11 @@ function requireGame({ games }: PageContext, id: string): GameEntry {
   throw new HttpError(404, message);
 }
 
-function requireChallenge({ db, games }: PageContext, name: string): Challenge {
+function requireChallenge(context: PageContext, name: string): Challenge {
+  const { db, games } = context;
   const offered = games.map(({ game }) => game);
   const found = findChallenge(db, name, offered) ?? findPastDaily(db, name, offered);
-  if (found) return found;
+  if (found && isShown(context, found)) return found;
   throw new HttpError(404, `There is no challenge called "${name}".`);
 }
 

@@ -16,7 +16,7 @@ export async function* siteFiles(
   registry: GameRegistry,
   warn: (text: string) => void,
 ): AsyncGenerator<[string, string]> {
-  const { games } = registry;
+  const { games, site } = registry;
   yield ["assets/style.css", STYLE];
   const scripted = [undefined, ...games.filter(({ runsInBrowser }) => runsInBrowser)];
   const scripts = await Promise.all(scripted.map((entry) => registry.script(entry)));
@@ -25,7 +25,7 @@ export async function* siteFiles(
   const paths = new Set([fileOf("")]);
   for (const path of paths) {
     const route = path.replace(/^index\.html$|\.html$/, "");
-    const { status, type, body } = await renderRoute({ route, games, db, query: {} });
+    const { status, type, body } = await renderRoute({ route, games, site, db, query: {} });
     if (status === 403) warn(`${path} holds only a notice, as that game is still secret`);
     else if (status !== 200) {
       warn(`${path} holds only an error page; \`reprise verify\` may say why`);

@@ -26,7 +26,7 @@ export function showContext(context: GameContext): void {
   render(<PlayingAs {...player} />, who);
   if (news) render(<Notice key={news} text={news} />, document.getElementById("news")!);
   if (challenge) {
-    document.title = `${title} · reprise`;
+    document.title = `${title} · ${document.querySelector(".logo")!.textContent}`;
     document.querySelector("#heading .tabs")?.remove();
   }
 }

@@ -23,6 +23,15 @@ function gameOf({ games }: PageContext, challenge: Challenge): Game | undefined 
   return games.find(({ game }) => game.id === challenge.game)?.game;
 }
 
+/** Whether the site shows a challenge. One that has only its author's games shows no other's. */
+export function isShown(context: PageContext, challenge: Challenge): boolean {
+  return !context.site?.only || gameOf(context, challenge) !== undefined;
+}
+
+function shownChallenges(context: PageContext): Challenge[] {
+  return listChallenges(context.db).filter((challenge) => isShown(context, challenge));
+}
+
 /** Describes a challenge's game, options and rounds, as in "FURY (level hard), 3 rounds". */
 function describeSetup(context: PageContext, challenge: Challenge): string {
   const game = gameOf(context, challenge);
@@ -40,13 +49,14 @@ function describeDeadline({ open, closesMs }: Challenge): string {
 }
 
 /** Returns the open challenges that the organiser has created, which excludes daily challenges. */
-export function openChallenges({ db }: PageContext): Challenge[] {
-  return listChallenges(db).filter(({ open, daily }) => open && !daily);
+export function openChallenges(context: PageContext): Challenge[] {
+  return shownChallenges(context).filter(({ open, daily }) => open && !daily);
 }
 
 /** Returns the season's board, which totals all the organiser's challenges, oldest first. */
-export function seasonBoard({ db }: PageContext): Board<ChallengeStanding> {
-  return challengeBoard(db, listChallenges(db).filter(({ daily }) => !daily).reverse());
+export function seasonBoard(context: PageContext): Board<ChallengeStanding> {
+  const challenges = shownChallenges(context).filter(({ daily }) => !daily);
+  return challengeBoard(context.db, challenges.reverse());
 }
 
 export function ChallengeList(
@@ -75,14 +85,14 @@ export function ChallengeList(
 export function challengesPage(context: PageContext): Content {
   const { db, games, visitor } = context;
   const season = seasonBoard(context);
-  const closed = listChallenges(db).filter(({ open }) => !open);
+  const closed = shownChallenges(context).filter(({ open }) => !open);
   const lists = {
     "Open": openChallenges(context),
     "Today": visitor ? games.flatMap(({ game }) => hasSeats(game) ? [] : dailyOf(db, game)) : [],
     "Closed": closed.filter(({ daily }) => !daily),
     "Earlier days": closed.filter(({ daily }) => daily).slice(0, MAX_DAILIES_LISTED),
   };
-  const hasSeason = listChallenges(db).filter(({ daily }) => !daily).length > 1;
+  const hasSeason = shownChallenges(context).filter(({ daily }) => !daily).length > 1;
   return {
     title: "Challenges",
     body: (

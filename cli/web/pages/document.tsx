@@ -61,9 +61,8 @@ export function Stage(): JSX.Element {
           <p>The games need JavaScript, which is turned off.</p>
         </noscript>
         <p>
-          This page has not started. If this message stays, reload it, or update your browser:
-          reprise needs at least Safari {Safari} (iOS {Safari}), Chrome {Chrome} or Firefox{" "}
-          {Firefox}.
+          This page has not started. If this message stays, reload it, or update your browser: it
+          needs at least Safari {Safari} (iOS {Safari}), Chrome {Chrome} or Firefox {Firefox}.
         </p>
       </div>
     </>

@@ -1,7 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { JSX } from "preact";
 import { builtInBots, random } from "../../../games/core/bot.ts";
-import { KnownError } from "../../../games/core/errors.ts";
 import type { Frame } from "../../../games/core/frame.ts";
 import { type Game, titleOf } from "../../../games/core/game.ts";
 import { BotDriver } from "../../../replays/play/bot.ts";
@@ -17,7 +16,7 @@ import type { GameEntry } from "../registry.ts";
 import { GUEST, type Visitor } from "../visitor.ts";
 import { UnfinishedGames } from "./account.tsx";
 import { ChallengeList, openChallenges } from "./challenges.tsx";
-import { type Content, link, type PageContext, playLink, Refusal } from "./layout.tsx";
+import { type Content, link, type PageContext, playLink, Refusal, siteName } from "./layout.tsx";
 import { SessionList } from "./session-list.tsx";
 
 /** The maximum length of the home page's lists of running and finished games. */
@@ -42,9 +41,8 @@ async function previewOf(game: Game): Promise<Frame> {
     const extent = (frame: Frame): number =>
       Math.max(2.5 * frame.length, ...frame.map((line) => stripVTControlCharacters(line).length));
     return extent(wide) < extent(narrow) ? wide : narrow;
-  } catch (error) {
-    if (error instanceof KnownError) return [];
-    throw error;
+  } catch {
+    return [];
   }
 }
 
@@ -53,23 +51,27 @@ export async function homePage(context: PageContext): Promise<Content> {
   for (const { game } of games) if (!previews.has(game)) previews.set(game, previewOf(game));
   const frames = await Promise.all(games.map(({ game }) => previews.get(game)!));
   const latest = latestFinished(db, games.map(({ game }) => game.id), MAX_LISTED);
+  const isAlone = games.length === 1;
+  const ownName = (isAlone || context.site?.title !== undefined) && siteName(context);
   return {
-    title: "reprise: games that you can replay",
+    title: ownName || "reprise: games that you can replay",
     script: { data: { kind: "previews", frames } },
     body: (
       <>
         <div class="hero">
-          <h1>Pick a game.</h1>
+          <h1>{ownName ? <bdi>{ownName}</bdi> : "Pick a game."}</h1>
           <p>
             {visitor
               ? "Every move is recorded, so any game can be watched again, or taken over from any step."
+              : isAlone
+              ? "It runs in your browser. Your games are unranked, and you can download each as a recording."
               : "These games run in your browser. They are unranked, and you can download each as a recording."}
           </p>
         </div>
         {visitor && !visitor.player && "left" in context.query && visitor.name === GUEST && (
           <p class="news" role="status">This browser is ready for the next player.</p>
         )}
-        <ul class="cards">
+        <ul class={isAlone ? "cards alone" : "cards"}>
           {games.map((entry) => <Card key={entry.name} context={context} entry={entry} />)}
         </ul>
         <div class="panels">
@@ -100,10 +102,11 @@ function Card(
   { context, entry: { game, runsInBrowser } }: { context: PageContext; entry: GameEntry },
 ): JSX.Element {
   const title = titleOf(game);
+  const isAlone = context.games.length === 1;
   return (
     <li class="card">
       <div class="screen preview" aria-hidden="true" />
-      <h2>{title}</h2>
+      {!(isAlone && title === siteName(context)) && <h2>{title}</h2>}
       <div class="actions">
         {context.visitor || runsInBrowser
           ? (
@@ -111,6 +114,7 @@ function Card(
               class="button primary"
               href={playLink(context, game)}
               aria-label={`Play ${title}`}
+              autofocus={isAlone && !context.refusal && Object.keys(context.query).length === 0}
             >
               Play
             </a>

@@ -9,6 +9,7 @@ import type { Database } from "../../../replays/store/db/database.ts";
 import type { HttpError } from "../errors.ts";
 import type { PageData } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
+import type { SiteSettings } from "../site-settings.ts";
 import type { Visitor } from "../visitor.ts";
 import { CONTENT_SECURITY_POLICY, html, PageDataScript } from "./document.tsx";
 
@@ -17,6 +18,7 @@ export interface PageContext {
   /** The page's route, such as `scores/fury`. The home page's is "". */
   route: string;
   games: readonly GameEntry[];
+  site?: SiteSettings;
   db: Database;
   query: Record<string, string | undefined>;
   /** Absent in a static site, as are all the fields below. */
@@ -45,6 +47,11 @@ export function scriptPath(entry?: GameEntry): string {
   return entry?.runsInBrowser ? `assets/game-${entry.game.id}.js` : "assets/page.js";
 }
 
+/** Returns the site's name. A site that has only one game is named after it, unless it has a title. */
+export function siteName({ site, games }: PageContext): string {
+  return site?.title ?? (games.length === 1 ? titleOf(games[0].game) : "reprise");
+}
+
 export interface Content {
   title: string;
   body: ComponentChildren;
@@ -57,7 +64,8 @@ export interface Content {
 }
 
 export function page(context: PageContext, { title, body, script, isError }: Content): string {
-  const { visitor } = context;
+  const { visitor, games } = context;
+  const name = siteName(context);
   const head = (
     <>
       {!visitor && <meta http-equiv="Content-Security-Policy" content={CONTENT_SECURITY_POLICY} />}
@@ -65,22 +73,24 @@ export function page(context: PageContext, { title, body, script, isError }: Con
       {script && <script src={fileLink(context, scriptPath(script.game))} defer />}
     </>
   );
-  const tab = (route: string, name: string): JSX.Element => (
+  const tab = (route: string, label: string): JSX.Element => (
     <a href={link(context, route)} aria-current={context.route === route ? "page" : undefined}>
-      {name}
+      {label}
     </a>
   );
   return html(
-    context.route ? `${title} · reprise` : title,
+    context.route && title !== name ? `${title} · ${name}` : title,
     head,
     <>
       <header class="top">
-        <a class="logo" href={link(context, "")}>reprise</a>
+        <a class="logo" href={link(context, "")}>
+          <bdi>{name}</bdi>
+        </a>
         <nav aria-label="Main">
-          {tab("", "Games")}
-          {tab(`scores/${(script?.game ?? context.games[0]).game.id}`, "Boards")}
+          {tab("", games.length === 1 ? "Home" : "Games")}
+          {tab(`scores/${(script?.game ?? games[0]).game.id}`, "Boards")}
           {visitor && tab("sessions", "Find")}
-          {visitor && tab("lobby", "Lobby")}
+          {visitor && games.some(({ game }) => hasSeats(game)) && tab("lobby", "Lobby")}
           {tab("challenges", "Challenges")}
           {visitor?.player ? tab("me", "You") : visitor && tab("login", "Log in")}
         </nav>
@@ -122,9 +132,11 @@ export function playLink(context: PageContext, game: Game): string {
   return link(context, context.visitor && hasSeats(game) ? "lobby" : `play/${game.id}`);
 }
 
-/** A row of links, one for each game. */
-export function GameTabs({ context, under }: { context: PageContext; under: string }): JSX.Element {
-  return (
+/** A row of links, one for each game, if there is more than one. */
+export function GameTabs(
+  { context, under }: { context: PageContext; under: string },
+): JSX.Element | null {
+  return context.games.length === 1 ? null : (
     <nav class="tabs" aria-label="Games">
       {context.games.map(({ game }) => (
         <a

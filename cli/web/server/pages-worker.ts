@@ -19,7 +19,7 @@ import { limitGarbage } from "./garbage.ts";
 import type { PageReply, PageRequest, PageWorkerCall } from "./pages.ts";
 import { progressFor } from "./spectator-updates.ts";
 
-type Sources = Pick<PageContext, "db" | "games">;
+type Sources = Pick<PageContext, "db" | "games" | "site">;
 
 /** Shared content is made for this visitor, so that it can hold nothing of a real one's. */
 const ANYONE: Visitor = { guest: "", name: GUEST };
@@ -80,7 +80,7 @@ answerCalls<PageWorkerCall, unknown>(async (call) => {
     case "warmUp":
       return warmStandings(db, games.map(({ game }) => game));
     case "pages":
-      return pagesFor({ db, games }, call.requests, call.isShared);
+      return pagesFor({ db, games, site: call.config.site }, call.requests, call.isShared);
     case "rating":
       return ratingOrNewcomer(db, call.game, call.player);
     case "progress":

@@ -16,9 +16,10 @@ import type { Progress } from "./spectator-updates.ts";
 export interface PageWorkerConfig {
   db: string;
   games: Omit<GameEntry, "game">[];
+  site?: PageContext["site"];
 }
 
-export type PageRequest = Omit<PageContext, "db" | "games">;
+export type PageRequest = Omit<PageContext, "db" | "games" | "site">;
 
 export interface PageReply extends Omit<PageResponse, "body"> {
   body: Gzipped;
