@@ -56,7 +56,18 @@ export interface Answers {
   to: number;
   inputs: InputRow[];
   narrow?: boolean;
+  /**
+   * From a page that runs the game: the `stateDigest` of its copy at step `to`, or `PAGE_FAILED`. It
+   * is absent while the page is further on. With it, a message may have no steps.
+   */
+  digest?: string;
 }
+
+/**
+ * Says that the page's copy of the game has thrown. The message's last step is the fatal one, if a
+ * step was. The server records a crash only if its own copy throws too.
+ */
+export const PAGE_FAILED = "failed";
 
 /**
  * The server's first message on a socket, and its reply to each message from the page. It describes
@@ -95,6 +106,8 @@ export type GameMessage = LobbyMessage | GameState;
 export interface Link {
   label: string;
   href: string;
+  /** The name to save the linked file under, if it is a download. */
+  download?: string;
 }
 
 /** The last message on a socket that the server refuses. A close frame has too little room for it. */

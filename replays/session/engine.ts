@@ -1,7 +1,7 @@
 import { type Ask, readAnswer, type Refusal } from "../../games/core/ask.ts";
 import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
-import type { ForfeitResult, Game, Outcome, Run } from "../../games/core/game.ts";
+import type { ForfeitResult, Game, Outcome, Run, Target } from "../../games/core/game.ts";
 import { type Rng, SeededRng } from "../../games/core/rng.ts";
 import { MAX_FRAME_SIZE, throwIfLimitOn, WorkLimitError } from "../../games/core/work-limit.ts";
 import { GameError } from "./errors.ts";
@@ -158,6 +158,12 @@ export class SessionEngine<View = unknown> {
     const size = frame.reduce((sum, line) => sum + line.length, 0);
     if (size > MAX_FRAME_SIZE) throwIfLimitOn(MAX_FRAME_SIZE, "characters for a frame");
     return frame;
+  }
+
+  /** Returns the places in `seat`'s frame that answer the current question when they are chosen. */
+  targets(seat?: number): readonly Target[] {
+    const { game } = this;
+    return game.targets ? this.#guard(() => [...game.targets!(this.view(seat)) ?? []], seat) : [];
   }
 
   checkpoint(): Record<string, number> {

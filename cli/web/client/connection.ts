@@ -4,15 +4,17 @@ import type { Display } from "../../../replays/play/display.ts";
 import { Person } from "../../../replays/play/person.ts";
 import { Ticker } from "../../../replays/play/ticker.ts";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
-import { type InputRow, rowsOf } from "../../../replays/session/log.ts";
+import { type InputRow, type Log, rowsOf } from "../../../replays/session/log.ts";
 import {
   type Answers,
   type GameMessage,
   type GameState,
   MAX_BATCH,
+  PAGE_FAILED,
   SIGNAL_ACTION,
   type SocketQuery,
 } from "../protocol.ts";
+import { stateDigest } from "../state-digest.ts";
 import { keepOpen, randomId, type SocketListener } from "./socket.ts";
 
 export interface ConnectionListener extends Omit<SocketListener<GameMessage>, "message"> {
@@ -97,8 +99,9 @@ export class GameConnection {
   }
 
   /** Sends the inputs of the steps that follow the latest state, up to the step `to`. */
-  send(to: number, inputs: InputRow[]): void {
-    this.#unconfirmed = { from: this.state!.steps, to, inputs, narrow: this.listener.isNarrow() };
+  send(to: number, inputs: InputRow[], digest?: string): void {
+    const narrow = this.listener.isNarrow();
+    this.#unconfirmed = { from: this.state!.steps, to, inputs, narrow, digest };
     clearTimeout(this.#unheardTimer);
     this.#unheardTimer = setTimeout(() => this.listener.heard(false), UNHEARD_MS);
     this.#transmit();
@@ -191,7 +194,10 @@ export async function answerQuestions(
 /** The interval at which a real-time game's inputs are sent. */
 export const SEND_INTERVAL_MS = 200;
 
-/** Sends the steps of a game that runs in the page, until the server has stored its end. */
+/**
+ * Sends the steps of a game that runs in the page, with its state for the server to compare. Returns
+ * once the server has stored its end, or the page's copy has crashed.
+ */
 export async function streamSteps(
   connection: GameConnection,
   session: SessionEngine,
@@ -201,9 +207,32 @@ export async function streamSteps(
     if (session.steps - from < MAX_BATCH) {
       await new Promise((resolve) => setTimeout(resolve, SEND_INTERVAL_MS));
     }
+    if (session.log.error) return;
     const to = Math.min(session.steps, from + MAX_BATCH);
-    if (to === from) continue;
-    connection.send(to, rowsOf(session.log.inputs, from + 1, to));
+    if (to <= from) continue;
+    const digest = to === session.steps ? stateDigest(session) : undefined;
+    connection.send(to, rowsOf(session.log.inputs, from + 1, to), digest);
+    await connection.nextChange();
+  }
+}
+
+/** Returns the steps that were played, followed by the one that crashed the game, if one did. */
+export function attemptedSteps({ steps, inputs, error }: Log): Pick<Log, "steps" | "inputs"> {
+  if (error?.source !== "step") return { steps, inputs };
+  return { steps: error.step, inputs: [...inputs, [error.step, error.input!, null]] };
+}
+
+/**
+ * Tells the server that the page's copy of a game has failed, after sending the rest of `log`. The
+ * server plays it in its own copy, and closes the socket with what it has found.
+ */
+export async function sendFailure(connection: GameConnection, log?: Log): Promise<void> {
+  const { steps, inputs } = log ? attemptedSteps(log) : { steps: 0, inputs: [] };
+  while (true) {
+    const from = connection.state!.steps;
+    const to = Math.max(from, Math.min(steps, from + MAX_BATCH));
+    connection.send(to, rowsOf(inputs, from + 1, to), to < steps ? undefined : PAGE_FAILED);
+    if (to >= steps) return;
     await connection.nextChange();
   }
 }

@@ -37,8 +37,12 @@ export function RankNote({ id }: { id: string }): JSX.Element {
   return <>{words}</>;
 }
 
-export function Download({ log }: { log: Log }): JSX.Element {
-  function save(): void {
+export function Download(
+  { log, children = "Download" }: { log: Log; children?: ComponentChildren },
+): JSX.Element {
+  function save({ currentTarget, detail }: MouseEvent): void {
+    // After a click, Space and Enter must still reach a game that is in play.
+    if (detail > 0) (currentTarget as HTMLElement).blur();
     const link = document.createElement("a");
     link.href = URL.createObjectURL(
       new Blob([...writeRecording(log)], { type: "application/jsonl" }),
@@ -46,5 +50,5 @@ export function Download({ log }: { log: Log }): JSX.Element {
     link.download = `reprise-${log.game}-${shortId(log.id)}.jsonl`;
     link.click();
   }
-  return <button type="button" class="button" onClick={save}>Download</button>;
+  return <button type="button" class="button" onClick={save}>{children}</button>;
 }

@@ -5,16 +5,20 @@ import type { Frame } from "../../../games/core/frame.ts";
 import type { Game } from "../../../games/core/game.ts";
 import { presetOptions } from "../../../games/core/options.ts";
 import { BotDriver } from "../../../replays/play/bot.ts";
+import { Forfeit } from "../../../replays/play/driver.ts";
 import { playLive } from "../../../replays/play/live.ts";
 import { defaultOpponent, seatsAgainstBots } from "../../../replays/play/opponent.ts";
 import { playSeated } from "../../../replays/play/seated.ts";
 import { endOf, frameOf } from "../../../replays/screen/picture.ts";
+import { evenIfCrashed } from "../../../replays/session/crash.ts";
 import { branch, Cursor } from "../../../replays/session/cursor.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
 import { freshSeed } from "../../../replays/session/header.ts";
-import { type Log, RESIGNED } from "../../../replays/session/log.ts";
+import { hasCrashed, type Log, RESIGNED } from "../../../replays/session/log.ts";
 import type { PageDisplay } from "./display.tsx";
 import { Download, EndPanel } from "./end.tsx";
+import { keepGame, keptLog, restoreKept } from "./kept-game.ts";
+import { ChangedNotice, CrashNotice, offerDownload } from "./local-notices.tsx";
 import { Resign } from "./resign.tsx";
 import { randomId } from "./socket.ts";
 import { openViewer } from "./viewer.tsx";
@@ -31,7 +35,7 @@ export async function playInPage(display: PageDisplay, session: SessionEngine): 
   const { game, log: { seats } } = session;
   const own = ownSeat(session);
   const frame = (seat?: number): Frame => frameOf(session, display.narrow, seat);
-  display.targets = () => game.targets?.(session.view(own)) ?? [];
+  display.targets = () => session.targets(own);
   if (!seats) return void await playLive(display, session, { waitsForKey: true, frame });
   const bot = new BotDriver(session, builtInBots(game).get(defaultOpponent(game))!);
   const drivers = seats.map((_, seat) => seat === own ? undefined : bot);
@@ -45,23 +49,45 @@ export async function playInPage(display: PageDisplay, session: SessionEngine): 
       <Resign act={resign} />
     </div>,
   );
-  await playSeated(display, session, drivers, { frame, signal: resignation.signal });
+  await playSeated(display, session, drivers, { frame, signal: resignation.signal })
+    .catch((error) => error instanceof Forfeit || Promise.reject(error))
+    .finally(() => display.showHeading(null));
   if (resignation.signal.aborted) session.forfeit(RESIGNED, own);
-  display.showHeading(null);
 }
 
-export function playLocal(display: PageDisplay, game: Game, scores: string): Promise<void> {
-  const preset = new URLSearchParams(location.search).get("preset");
-  const options = presetOptions(game, preset ?? undefined);
+/** Goes on with the game that the browser has kept, unless the address asks for another. */
+export async function playLocal(display: PageDisplay, game: Game, scores: string): Promise<void> {
+  const query = new URLSearchParams(location.search);
+  const options = presetOptions(game, query.get("preset") ?? undefined);
+  const kept = query.has("new") ? undefined : keptLog(game);
+  if (query.has("new")) {
+    // A reload must go on with the new game, and not start yet another.
+    query.delete("new");
+    history.replaceState(null, "", location.pathname + `?${query}`.replace(/\?$/, ""));
+  }
+  const isWanted = kept && (!query.has("preset") ||
+    JSON.stringify(kept.options) === JSON.stringify(game.options(options ?? {})));
+  if (isWanted) {
+    if (hasCrashed(kept)) return display.halt(<CrashNotice log={kept} wayOn={newGameLink()} />);
+    const restored = restoreKept(game, kept);
+    if (restored) return await playToEnd(display, restored, scores);
+    if (kept.steps > 0) return display.halt(<ChangedNotice log={kept} wayOn={newGameLink()} />);
+  }
   // A seed passed in counts as chosen, not fresh, so the recording is unranked if it is imported.
-  const session = new SessionEngine(game, {
+  const header = {
     ...GUEST_PLAYER,
     id: randomId(),
     seed: freshSeed(),
     options,
     seats: seatsAgainstBots(game, GUEST_PLAYER),
-  });
-  return playToEnd(display, session, scores);
+  };
+  await playToEnd(display, evenIfCrashed(() => new SessionEngine(game, header)), scores);
+}
+
+function newGameLink(): string {
+  const query = new URLSearchParams(location.search);
+  query.set("new", "1");
+  return `?${query}`;
 }
 
 export function takeOver(
@@ -83,13 +109,38 @@ export function takeOver(
   );
 }
 
+/** Plays `session` while it can be downloaded. A play page keeps it, and a replay's page does not. */
+async function playKept(
+  display: PageDisplay,
+  session: SessionEngine,
+  isPlayPage: boolean,
+): Promise<void> {
+  const { log } = session;
+  offerDownload(log);
+  const stopKeeping = isPlayPage && keepGame(log, (isKept) => offerDownload(log, isKept));
+  try {
+    if (!hasCrashed(log)) await playInPage(display, session);
+    // The last frame may crash too.
+    frameOf(session, display.narrow, ownSeat(session));
+  } catch (error) {
+    if (!hasCrashed(log)) throw error;
+  } finally {
+    offerDownload();
+    if (stopKeeping) stopKeeping();
+  }
+}
+
+/** `scores` is the address of the game's leaderboard, which only a play page has. */
 async function playToEnd(
   display: PageDisplay,
   session: SessionEngine,
   scores?: string,
 ): Promise<void> {
   const { game, log } = session;
-  await playInPage(display, session);
+  await playKept(display, session, !!scores);
+  if (hasCrashed(log)) {
+    return display.halt(<CrashNotice log={log} wayOn={scores && newGameLink()} />);
+  }
   await new Promise<void>((watch) =>
     display.showFrame(
       frameOf(session, display.narrow, ownSeat(session)),

@@ -38,10 +38,10 @@ export function connectPage(
       const link = code === CLOSED.elsewhere
         ? <a href={location.search}>Play it here</a>
         : links.length
-        ? links.map(({ label, href }) => <a key={href} class="button" href={href}>{label}</a>)
+        ? links.map(({ label, ...to }) => <a key={to.href} class="button" {...to}>{label}</a>)
         : exitLink;
       display.showHeading(null);
-      display.halt(<>{why} {link}</>);
+      display.halt(<>{why} {links.length > 1 && <br />}{link}</>);
     },
   });
   // An answer to a prompt exists only in this page until the server has confirmed it.

@@ -5,6 +5,7 @@ import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { rowsOf } from "../../../replays/session/log.ts";
 import { restore } from "../../../replays/session/restore.ts";
 import type { Answers } from "../protocol.ts";
+import { attemptedSteps } from "./connection.ts";
 
 type Unsent = Answers & { keptMs: number };
 
@@ -17,7 +18,7 @@ const read = (key: string): Unsent | null => JSON.parse(localStorage.getItem(key
 
 /** Keeps the steps after the first `from`, which the server has. With none, keeps nothing. */
 export function keepUnsent(session: SessionEngine, from: number): void {
-  const { steps: to, inputs } = session.log;
+  const { steps: to, inputs } = attemptedSteps(session.log);
   const unsent: Unsent = { keptMs: Date.now(), from, to, inputs: rowsOf(inputs, from + 1, to) };
   try {
     if (from === to) localStorage.removeItem(keyOf(session));

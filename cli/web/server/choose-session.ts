@@ -3,6 +3,7 @@
 import { type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
 import { presetOptions } from "../../../games/core/options.ts";
 import { seatsAgainstBots } from "../../../replays/play/opponent.ts";
+import { evenIfCrashed } from "../../../replays/session/crash.ts";
 import { branch, Cursor } from "../../../replays/session/cursor.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
 import { VerificationError } from "../../../replays/session/errors.ts";
@@ -17,9 +18,11 @@ import {
 } from "../../../replays/store/sessions/sessions.ts";
 import { whyNotContinuable } from "../../../replays/store/sessions/unfinished.ts";
 import type { SocketQuery } from "../protocol.ts";
+import type { GameEntry } from "../registry.ts";
 import { visibilityOf } from "../secrets.ts";
 import { ownerOf, playingAs, type Visitor } from "../visitor.ts";
 import { requireOpenChallenge } from "./access.ts";
+import { failureNotice, hasFailed } from "./crashes.ts";
 import { logInLink } from "./identity.ts";
 import { DisconnectError } from "./socket.ts";
 
@@ -91,8 +94,9 @@ export function restoreStored(latest: Game, log: Log | undefined): SessionEngine
 }
 
 /** Throws unless a stored session can be continued, or is decided and so has an end to show. */
-export function requireOpenable(db: Database, id: string, game: Game): void {
-  const session = requireStored(db, id, game);
+export function requireOpenable(db: Database, id: string, entry: GameEntry): void {
+  const session = requireStored(db, id, entry.game);
+  if (hasFailed(session)) throw failureNotice(db, entry, session);
   requireOpenChallenge(db, session);
   const why = !isDecided(session) && whyNotContinuable(db, session);
   if (why) throw new DisconnectError(`That game ${why}.`);
@@ -111,7 +115,8 @@ export function newSession(
   const who = playingAs(visitor);
   if (from === undefined) {
     const seats = seatsAgainstBots(latest, who);
-    return new SessionEngine(latest, { ...who, seats, options: optionsOf(latest, preset) });
+    const options = optionsOf(latest, preset);
+    return evenIfCrashed(() => new SessionEngine(latest, { ...who, seats, options }));
   }
   const { game, log } = restoreStored(latest, loadSession(db, from));
   const visibility = visibilityOf(db, game, log);
@@ -119,6 +124,7 @@ export function newSession(
   if (visibility.kind === "sealed") {
     throw new DisconnectError("That game can be taken over only once it has ended.");
   }
+  if (log.error?.source === "start") throw new DisconnectError("That game never began.");
   const last = log.ending === null ? log.steps : log.steps - 1;
   if (!/^\d+$/.test(step ?? "") || Number(step) > last) {
     throw new DisconnectError("That game cannot be taken over at that step.");

@@ -3,6 +3,7 @@
 
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import { crashedSession } from "../../../replays/session/crash.ts";
 import { digest } from "../../../replays/session/digest.ts";
 import { StorageError } from "../../../replays/session/errors.ts";
 import { playerKey } from "../../../replays/session/names.ts";
@@ -16,6 +17,7 @@ import type { PageContext } from "../pages/layout.tsx";
 import type { GameRegistry } from "../registry.ts";
 import { Accounts, type Form } from "./accounts.ts";
 import { readGuestName } from "./cookies.ts";
+import { secretAdvice } from "./crashes.ts";
 import { ExpiringMap } from "./expiring-map.ts";
 import { giveUpOwn } from "./give-up.ts";
 import type { AppEnv } from "./guard.ts";
@@ -43,7 +45,7 @@ export function formRoutes(
   { db, registry, games, code, reportError }: {
     db: Database;
     registry: GameRegistry;
-    games: Pick<HostedGames, "refresh">;
+    games: Pick<HostedGames, "refresh" | "keepCrash">;
     code?: string;
     reportError: ErrorReporter;
   },
@@ -77,6 +79,19 @@ export function formRoutes(
     reportError(`${c.req.path}: ${error.message}`);
     const advice = "Tell the organiser, and try again later.";
     return new HttpError(503, `${storageTrouble(error)}, so that could not be saved. ${advice}`);
+  }
+
+  /** Says why a round did not begin. A crash's message is left out, as it may hold a draw. */
+  async function refuseRound(error: unknown): Promise<never> {
+    const crashed = crashedSession(error);
+    if (!crashed) {
+      return orBadRequest("No round can be played", () => {
+        throw error;
+      });
+    }
+    await games.keepCrash(crashed);
+    const what = "The game crashed while setting this round up, so your attempt has not been used.";
+    throw new HttpError(409, `${what} ${secretAdvice(crashed.id)}`);
   }
 
   /** Returns the `then` parameter if it is a route of this site, or else the home page. */
@@ -170,10 +185,8 @@ export function formRoutes(
     if (next && form("round") && form("round") !== String(next.round)) {
       throw new HttpError(409, `Your next round is ${next.round}, so that button began nothing.`);
     }
-    const { session } = await retryWhileBusy(
-      db,
-      () => orBadRequest("No round can be played", () => openAttempt(db, game, challenge, player)),
-    );
+    const { session } = await retryWhileBusy(db, () => openAttempt(db, game, challenge, player))
+      .catch(refuseRound);
     return `../play/${game.id}?session=${session}`;
   });
   return app;

@@ -3,8 +3,15 @@
 import { InputError } from "../../../games/core/errors.ts";
 import { DEFAULT_MAX_STEPS } from "../../../replays/play/defaults.ts";
 import { endOf, frameOf, shownAsk } from "../../../replays/screen/picture.ts";
+import { crashedSession } from "../../../replays/session/crash.ts";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
-import { isDecided, STEP_CAP } from "../../../replays/session/log.ts";
+import {
+  GAME_THREW,
+  isDecided,
+  type Log,
+  shortId,
+  STEP_CAP,
+} from "../../../replays/session/log.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import type { Served } from "../../../replays/store/sessions/owners.ts";
 import { CLOSED, type GameState, SIGNAL_ACTION } from "../protocol.ts";
@@ -12,8 +19,9 @@ import type { GameEntry } from "../registry.ts";
 import { inputsOnly } from "../replay-data.ts";
 import { contextFor, requireAccess } from "./access.ts";
 import type { BotPool } from "./bots.ts";
+import { DIVERGED, failureNotice, failureReport } from "./crashes.ts";
 import { HostedMatch, type MatchHost } from "./hosted-match.ts";
-import { isTurnOf, PageAnswers } from "./page-answers.ts";
+import { DivergenceError, isTurnOf, PageAnswers } from "./page-answers.ts";
 import type { Saver } from "./saver.ts";
 import {
   closeOnError,
@@ -35,6 +43,14 @@ export interface GameServices {
   /** The time limit for a turn in a match between people. */
   turnMs: number;
   reportError: ErrorReporter;
+  /** Returns the command that replays a session, with the flags that find it and its game. */
+  replayCommand?: (id: string) => string;
+}
+
+/** Tells the organiser of a session that has crashed or diverged. */
+export function reportFailure({ reportError, replayCommand }: GameServices, log: Log): void {
+  const id = shortId(log.id);
+  reportError(failureReport(log, replayCommand?.(id) ?? `reprise replay ${id}`));
 }
 
 export interface Opening {
@@ -73,6 +89,7 @@ export class HostedGame implements MatchHost {
     this.match = session.log.seats && new HostedMatch(this);
     this.#openedAtStep = session.steps;
     this.#enqueue(async () => {
+      if (session.log.error?.source === "start") return await this.#end(session.log);
       if (owner !== undefined) await services.saver.save(this.#served);
       if (!this.#isClosing) this.match?.startTurn();
     });
@@ -148,6 +165,7 @@ export class HostedGame implements MatchHost {
           connection.context = contextFor(db, session, seat, connection);
           if (before && before !== JSON.stringify(connection.context)) this.#sendState(seat);
         } catch (error) {
+          if (crashedSession(error)) throw error;
           closeOnError(error, [connection.socket], reportError, session.id);
         }
       }
@@ -161,12 +179,31 @@ export class HostedGame implements MatchHost {
   }
 
   async #fail(error: unknown): Promise<void> {
-    const { saver, reportError } = this.services;
+    const { session } = this;
+    if (crashedSession(error)) return await this.#end(session.log);
+    if (!this.#closeOn(error)) return;
+    session.stop(GAME_THREW);
+    await this.services.saver.save(this.#served).catch(() => {});
+  }
+
+  /** Closes the game and its sockets, and returns whether the game's code is at fault. */
+  #closeOn(error: unknown): boolean {
     this.#hasFailed = true;
     this.close();
     const sockets = [...this.#connections.values()].map(({ socket }) => socket);
-    if (closeOnError(error, sockets, reportError, this.session.id)) {
-      await saver.saveAfterGameError(this.#served);
+    return closeOnError(error, sockets, this.services.reportError, this.session.id);
+  }
+
+  /** Stores the log of a crash or a divergence, and only then tells the players how to report it. */
+  async #end(log: Log): Promise<void> {
+    const { db, saver } = this.services;
+    this.close();
+    reportFailure(this.services, log);
+    try {
+      await saver.save({ ...this.#served, log });
+      this.#closeOn(failureNotice(db, this.entry, log));
+    } catch (error) {
+      this.#closeOn(error);
     }
   }
 
@@ -205,6 +242,7 @@ export class HostedGame implements MatchHost {
     const { socket } = connection;
     if (socket.readyState !== WebSocket.OPEN) return;
     const before = session.steps;
+    const wasDecided = isDecided(session.log);
     let refused: string | undefined;
     try {
       const answers = readMessage(data);
@@ -213,6 +251,9 @@ export class HostedGame implements MatchHost {
       connection.narrow = answers.narrow ?? false;
       refused = await this.#pageAnswers.play(seat, answers);
     } catch (error) {
+      if (error instanceof DivergenceError && !wasDecided) {
+        return await this.#end(asDiverged(session.log));
+      }
       // Steps that were played before the error are not stored, so the game must be loaded again.
       if (session.steps > before || error instanceof InputError) throw error;
       return void closeOnError(error, [socket], services.reportError, session.id);
@@ -265,6 +306,15 @@ export class HostedGame implements MatchHost {
   }
 }
 
+/**
+ * Returns what is stored of a game that has diverged. It has no ending, so it can never rank with a
+ * score that its player did not see.
+ */
+function asDiverged(log: Log): Log {
+  const steps = isDecided(log) ? log.steps - 1 : log.steps;
+  return { ...log, steps, ending: null, score: null, stopped: DIVERGED };
+}
+
 /** Returns a seat's frame. The ask and its targets are included only in that seat's turn. */
 function pictureFor(session: SessionEngine, seat: number, narrow: boolean): GameState["picture"] {
   const side = session.log.seats && seat;
@@ -272,6 +322,6 @@ function pictureFor(session: SessionEngine, seat: number, narrow: boolean): Game
   return {
     frame: frameOf(session, narrow, side),
     ask: isAsked ? shownAsk(session.ask) : null,
-    targets: isAsked ? session.game.targets?.(session.view(side)) ?? [] : [],
+    targets: isAsked ? session.targets(side) : [],
   };
 }

@@ -3,12 +3,13 @@
 import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { isDecided } from "../../../replays/session/log.ts";
 import { lockedBy } from "../../../replays/store/sessions/locks.ts";
+import { saveSession } from "../../../replays/store/sessions/sessions.ts";
 import { CLOSED } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
 import { runInSlices } from "../time-slices.ts";
 import { ownerOf } from "../visitor.ts";
 import { requireOpenable } from "./choose-session.ts";
-import { type GameServices, HostedGame, type Opening } from "./hosted-game.ts";
+import { type GameServices, HostedGame, type Opening, reportFailure } from "./hosted-game.ts";
 import { reopenSession } from "./reopen-session.ts";
 import { retryWhileBusy } from "./saver.ts";
 import type { SeatConnection } from "./socket.ts";
@@ -53,6 +54,13 @@ export class HostedGames implements AsyncDisposable {
     connections.forEach((connection, seat) => connection && game.connect(seat, connection));
   }
 
+  /** Stores a session that crashed in its set-up, and that no page has opened. */
+  async keepCrash({ game, log }: SessionEngine): Promise<void> {
+    const { db } = this.services;
+    reportFailure(this.services, log);
+    await retryWhileBusy(db, () => saveSession(db, game, log));
+  }
+
   /** Connects a page to its seat in a stored session. Locks and loads the session if need be. */
   async resume(
     id: string,
@@ -61,9 +69,10 @@ export class HostedGames implements AsyncDisposable {
     connection: SeatConnection,
   ): Promise<void> {
     const { db } = this.services;
-    requireOpenable(db, id, entry.game);
+    requireOpenable(db, id, entry);
     while (this.get(id)?.isClosing !== false) {
-      await this.get(id)?.closed;
+      // The game may be closing because it has crashed.
+      await this.get(id)?.closed.then(() => requireOpenable(db, id, entry));
       if (!this.get(id) && !this.#loading.has(id)) {
         this.#loading.set(id, this.#load(id, entry).finally(() => this.#loading.delete(id)));
       }

@@ -81,6 +81,8 @@ export class HostedMatch {
     if (log.seats![session.ask.seat!].origin === "bot") {
       Promise.all([this.#askBot(), delay(BOT_PAUSE_MS)]).then(([reply]) =>
         endTurn(() => {
+          // A bot also fails if the game cannot make its view, which is a crash and no forfeit.
+          if ("reason" in reply) session.view(session.ask.seat);
           const failure = playBotReply(session, reply);
           if (failure) reportError(`session ${session.id}: ${failure}`);
         })

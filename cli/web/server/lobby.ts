@@ -3,6 +3,7 @@
 
 import { messageOf } from "../../../games/core/errors.ts";
 import { defaultOpponent } from "../../../replays/play/opponent.ts";
+import { evenIfCrashed } from "../../../replays/session/crash.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
 import type { Seat } from "../../../replays/session/header.ts";
 import type { Summary } from "../../../replays/session/log.ts";
@@ -265,7 +266,8 @@ export class Lobby implements Disposable {
     const id = group[0].rating === undefined ? group[0].id : undefined;
     try {
       const header = { ...playingAs(visitor), id, options, seats };
-      this.games.start(new SessionEngine(entry.game, header), entry, connections);
+      const session = evenIfCrashed(() => new SessionEngine(entry.game, header));
+      this.games.start(session, entry, connections);
     } catch (error) {
       closeOnError(error, group.map(({ socket }) => socket), this.games.services.reportError);
     }

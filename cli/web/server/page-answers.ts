@@ -3,10 +3,12 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Driver } from "../../../replays/play/driver.ts";
 import { playOn } from "../../../replays/play/loop.ts";
+import { drawAll } from "../../../replays/session/crash.ts";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { isDecided } from "../../../replays/session/log.ts";
-import type { Answers } from "../protocol.ts";
+import { type Answers, PAGE_FAILED } from "../protocol.ts";
 import { isRealTime } from "../secrets.ts";
+import { stateDigest } from "../state-digest.ts";
 import { DisconnectError } from "./socket.ts";
 
 /** A page's timers may run a little faster than the server's clock. */
@@ -21,6 +23,13 @@ const MAX_EARLY_MS = 5000;
 /** Returns whether it is `seat`'s turn. A single-player game always waits for its player. */
 export function isTurnOf(session: SessionEngine, seat: number): boolean {
   return !isDecided(session.log) && (!session.log.seats || session.ask.seat === seat);
+}
+
+/** Thrown when a page's copy of a game is not in the state that the server's is in. */
+export class DivergenceError extends DisconnectError {
+  constructor() {
+    super("This browser does not play the game as the server does.");
+  }
 }
 
 export class PageAnswers {
@@ -46,9 +55,10 @@ export class PageAnswers {
 
   /**
    * Plays the steps that have not been played yet, for as long as it is `seat`'s turn. Returns the
-   * reason if the game refused an answer.
+   * reason if the game refused an answer. Throws a `DivergenceError` if the page runs the game too,
+   * and its copy differs.
    */
-  async play(seat: number, { from, to, inputs }: Answers): Promise<string | undefined> {
+  async play(seat: number, { from, to, inputs, digest }: Answers): Promise<string | undefined> {
     const { session } = this;
     const rows = new Map(inputs.map((row) => [row[0], row]));
     if (from > session.steps) {
@@ -67,18 +77,27 @@ export class PageAnswers {
           this.#ticksMs += ask.micros / 1000;
           return { typed: typed ?? ask.idle };
         }
-        if (typed === undefined) throw new DisconnectError("An answer is missing.");
-        return { typed, ms: ms ?? undefined };
+        if (typed !== undefined) return { typed, ms: ms ?? undefined };
+        if (!this.runsInPage) throw new DisconnectError("An answer is missing.");
       },
       refused: ({ refused }) => void (refusal = refused),
     };
     await playOn(session, page);
-    // A page that runs the game never sends an illegal answer, so its run and ours have diverged.
-    if (refusal !== undefined && this.runsInPage) {
-      throw new DisconnectError("The server could not follow this game.");
-    }
+    // This comes before anything is drawn, since a crash stores all the steps so far.
     await this.#keepPace();
+    if (this.runsInPage) this.#compare(to, digest);
     return refusal;
+  }
+
+  /** Throws unless the server's copy has reached the page's step `to`, and is in the same state. */
+  #compare(to: number, digest: string | undefined): void {
+    const { session } = this;
+    if (digest === PAGE_FAILED) drawAll(session);
+    const isComparable = digest !== undefined && session.steps === to;
+    if (
+      session.steps < to || digest === PAGE_FAILED ||
+      (isComparable && digest !== stateDigest(session))
+    ) throw new DivergenceError();
   }
 
   /** Waits until there has been time for the ticks that were played, or throws if that is far off. */

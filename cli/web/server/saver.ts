@@ -54,12 +54,6 @@ export class Saver {
     }
   }
 
-  /** Marks a session as stopped because its game threw, and saves it. Ignores a failure to save. */
-  async saveAfterGameError(served: Served): Promise<void> {
-    served.log.stopped = "game_threw";
-    await this.save(served).catch(() => {});
-  }
-
   async #write(): Promise<Set<Served>> {
     await setImmediate();
     const batch = this.#waiting;

@@ -53,8 +53,9 @@ const ANSWERS = v.pipe(
       v.tuple([integerUpTo(MAX_STEPS), v.string(), v.nullable(integerUpTo(2 ** 40))]),
     ),
     narrow: v.optional(v.boolean()),
+    digest: v.optional(v.string()),
   }),
-  v.check(({ from, to }) => from < to && to <= from + MAX_BATCH),
+  v.check(({ from, to, digest }) => (digest ? from <= to : from < to) && to <= from + MAX_BATCH),
 );
 const MESSAGE: v.GenericSchema<unknown, Answers | Action> = v.pipe(
   v.string(),

@@ -7,10 +7,11 @@ import type { Database } from "../db/database.ts";
 import { FORFEITED } from "./seat-rows.ts";
 import { loadSession } from "./sessions.ts";
 
-/** Deletes the server's sessions that were started before `ms` and have no steps and no result. */
+/** Deletes the server's sessions that were started before `ms` and have no step, result or error. */
 export function deleteUnplayed(db: Database, ms: number): void {
   db.run(
-    `DELETE FROM sessions WHERE steps = 0 AND started_ms < ? AND (
+    `DELETE FROM sessions WHERE steps = 0 AND started_ms < ?
+       AND NOT EXISTS (SELECT 1 FROM errors WHERE session = key) AND (
        EXISTS (SELECT 1 FROM owners WHERE session = key) OR
        EXISTS (SELECT 1 FROM seats WHERE session = key AND owner IS NOT NULL AND score IS NULL))`,
     ms,
