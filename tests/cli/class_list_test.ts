@@ -166,6 +166,19 @@ Deno.test("a list that could be misread is refused, and the flag that it names s
       /f:1: .*--city-column "City\/town" or --city-column "Groups"/,
       { cityColumn: "groups" },
     ],
+    ["Name;Classe;Prénom\nBerg;7B;Anna\nEk;7B;Bo", { city }, /f:1: .*--name-column "Prénom"/, {
+      nameColumn: ["Prénom", "Name"],
+    }],
+    ["1,Anna Berg\n2,Bo Ek", {}, /f:1: column 1 holds numbers/, { nameColumn: ["2"], city }],
+    ["Anna Berg,a@x.org\nBo Ek,b@x.org", {}, /f:1: .*--name-column 1 and --city/, {
+      nameColumn: ["1"],
+      city,
+    }],
+    ["Anna Berg,2.3.2014\nBo Ek,2014-05-06", { city }, /f:1: .*--name-column 1 /, {
+      nameColumn: ["1"],
+    }],
+    ["Anna Berg,9\nBo Ek,7", { city }, /f:1: .*only --name-column 1 /, { nameColumn: ["1"] }],
+    ["Name,Class\nAnna Berg,7B\n#REF!,7B\nBo Ek,7B", {}, /f:3: .*--skip 3/, { skip: [3] }],
     ["Name,Section\nAnna Berg,7B\nBo Ek,7B", {}, /f:2: .*--city-column .*"Section"/, {
       cityColumn: "Section",
     }],

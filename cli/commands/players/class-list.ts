@@ -27,6 +27,8 @@ export interface Entry {
 /** The headings of the file of passwords that `players add` writes. */
 export const PASSWORD_HEADINGS = ["Name", "City", "Password"];
 
+const EMAIL_OR_DATE = /\S@\S+\.\S|^\d+([-./])\d+\1\d+$/;
+
 /** Returns the players in a file's lines, and notes on what was passed over or assumed. */
 export function readClassList(
   file: string,
@@ -95,7 +97,15 @@ function refuseUnclearCells(file: string, layout: Layout, flags: ListFlags): voi
         "--name-column and --city-column, or put the headings Name and City on top",
     );
   }
-  if (flags.city === undefined || flags.cityColumn !== undefined) return;
+  if (most(columnOf(body, name), (cell) => /^\d+\.?$/.test(cell))) {
+    throw new InputError(
+      `${file}:${body[0].line}: column ${name + 1} holds numbers rather than names; give ` +
+        `--name-column with one of ${listColumns(body[0])}`,
+    );
+  }
+  if (flags.cityColumn !== undefined) return;
+  refusePrivateCity(file, layout);
+  if (flags.city === undefined) return;
   // `--city` says that some rows have no city, so what follows a comma may be part of a name.
   const withComma = body.find(({ cells }) => !cells[city!] && cells[name]?.includes(","));
   if (withComma) {
@@ -107,14 +117,26 @@ function refuseUnclearCells(file: string, layout: Layout, flags: ListFlags): voi
     );
   }
   const cities = columnOf(body, city!).map(foldName);
+  // A class is written as 7B, whereas a bare number may be a mark.
   const areCities = cities.includes(foldName(flags.city)) ||
-    most(cities, (cell) => /\d/.test(cell));
+    most(cities, (cell) => /\d/.test(cell) && /\p{L}/u.test(cell));
   const pair = body.find(({ cells }) => cells[city!]);
   if (!pair || areCities || !cities.every(Boolean)) return;
   throw new InputError(
     `${file}:${pair.line}: ${quote(pair.cells[city!])} could be a city or part of a name; give ` +
       `--city-column ${city! + 1} for a city, or --name-column ${name + 1} --name-column ` +
-      `${city! + 1} for a name, with --skip ${body[0].line} if that line is headings`,
+      `${city! + 1} for a name, or only --name-column ${name + 1} to leave it out, with --skip ` +
+      `${body[0].line} if that line is headings`,
+  );
+}
+
+/** Throws if an email address or a date of birth would become a city, which every board shows. */
+function refusePrivateCity(file: string, { body, name: [name], city }: Layout): void {
+  const row = body.find(({ cells }) => EMAIL_OR_DATE.test(cells[city!] ?? ""));
+  if (!row) return;
+  throw new InputError(
+    `${file}:${row.line}: ${quote(row.cells[city!])} does not look like a city or a team; give ` +
+      `--name-column ${name + 1} and --city to leave it out, or --city-column ${city! + 1}`,
   );
 }
 

@@ -216,7 +216,7 @@ function refusePartOfName({ headings, body, name: [name, second], city }: Layout
     if (/^\p{L}+name$/u.test(heading) && !isNameHeading(heading)) return true;
     const isVaried = 2 * new Set(cells).size > cells.length &&
       most(cells, (cell) => !/^[A-Z]$/.test(cell));
-    return areSingleWords && isVaried && Math.abs(column - name) === 1;
+    return areSingleWords && isVaried;
   });
   if (part === undefined) return;
   const [own, other] = [name, part].map((column) => columnLabel(headings, column));

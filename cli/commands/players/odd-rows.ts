@@ -10,6 +10,8 @@ const NUMBER = /^-?\d+([.,]\d+)? ?%?$/;
 /** Matches the labels that gradebooks put among the names. */
 const LABEL =
   /^((grand|class|overall|group) )?(totals?|sum|count|average|mean|median)\b:?$|^points( possible)?$|^student, test$|^test student$/;
+/** Matches what a spreadsheet writes for a formula that failed, such as #N/A or #REF!. */
+const FORMULA_ERROR = /^#(N\/[AV]|[\p{Lu}/0]+[!?])$/u;
 /** Totals are looked for in this many rows at the end. */
 const TOTAL_ROWS = 3;
 
@@ -82,6 +84,7 @@ export class OddRows {
     const city = row.cells[layout.city ?? -1] ?? "";
     const parts = layout.name.map((column) => row.cells[column] ?? "");
     if (LABEL.test(name) || parts.every(isNameHeading)) return "is a label rather than a name";
+    if (parts.some((part) => FORMULA_ERROR.test(part))) return "is a spreadsheet's error";
     const role = this.#role;
     if (role && foldName(row.cells[role.column] ?? "") !== role.usual) {
       return `has the role ${quote(row.cells[role.column] ?? "")}, unlike most`;
