@@ -60,7 +60,6 @@ Deno.test("pip installs the module, and the manual's first program runs with it"
     await python(box, ["-c", text], "site"),
     /site.reprise_gym.__init__\.py \(1024, 9\)/,
   );
-  assert.ok(Deno.statSync(box.path("site/reprise_gym/font.hex")).isFile);
 });
 
 Deno.test("the three games and the manual's own game pass check_env", async () => {
@@ -289,7 +288,7 @@ with gym.make(ID, render_mode="rgb_array_list", max_episode_steps=2) as env:
     env.reset(seed=1)
     assert [env.step(action)[3] for action in (0, 1)] == [False, True]
     first, _, last = env.render()
-    assert first.shape == (312, 480, 3) and first.dtype == np.uint8 and (first != last).any()
+    assert first.shape == (288, 640, 3) and first.dtype == np.uint8 and (first != last).any()
     assert (first[..., 0] != first[..., 2]).any(), "it is in colour"
 for mode in None, "sync":
     given = {"max_episode_steps": 2, "disable_env_checker": True, "render_mode": "rgb_array"}

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import functools
 import re
 import sys
 import time
 import unicodedata
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ._font import CELL_HEIGHT, CELL_WIDTH, glyph
 
 Picture = str | NDArray[np.uint8]
 _Colour = tuple[int, ...]
@@ -22,7 +22,6 @@ METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 20}
 
 # A video needs images of one size, so an image is a whole terminal, unless the screen is larger.
 _COLUMNS, _LINES = 80, 24
-_CELL_WIDTH, _CELL_HEIGHT = 6, 13
 # The sixteen basic colours of a terminal: black, red, green, yellow, blue, magenta, cyan and
 # white, and then their bright forms.
 _PALETTE = [
@@ -44,27 +43,15 @@ def show(screen: str) -> None:
 
 
 def to_image(screen: str) -> NDArray[np.uint8]:
-    """Draws a screen as rows of RGB pixels. A character that the font lacks is drawn as U+FFFD."""
-    font = _font()
+    """Draws a screen as rows of RGB pixels."""
     lines = [list(_cells(line)) for line in screen.split("\n")]
     rows, columns = max(_LINES, len(lines)), max(_COLUMNS, *map(len, lines))
-    image = np.zeros((rows, _CELL_HEIGHT, columns, _CELL_WIDTH, 3), np.uint8)
+    image = np.zeros((rows, CELL_HEIGHT, columns, CELL_WIDTH, 3), np.uint8)
     for row, line in enumerate(lines):
         for column, (char, ink, paper) in enumerate(line):
             if char != " " or any(paper):
-                image[row, :, column] = np.where(font.get(char, font["\ufffd"]), ink, paper)
-    return image.reshape(rows * _CELL_HEIGHT, columns * _CELL_WIDTH, 3)
-
-
-@functools.cache
-def _font() -> dict[str, NDArray[np.uint8]]:
-    glyphs = {}
-    for line in Path(__file__).with_name("font.hex").read_text("ascii").splitlines():
-        if not line.startswith("#"):
-            code, rows = line.split(":")
-            bits = np.unpackbits(np.frombuffer(bytes.fromhex(rows), np.uint8))
-            glyphs[chr(int(code, 16))] = bits.reshape(_CELL_HEIGHT, 8, 1)[:, :_CELL_WIDTH]
-    return glyphs
+                image[row, :, column] = np.where(glyph(char)[..., None], ink, paper)
+    return image.reshape(rows * CELL_HEIGHT, columns * CELL_WIDTH, 3)
 
 
 def _cells(line: str) -> Iterator[tuple[str, _Colour, _Colour]]:
