@@ -65,7 +65,7 @@ export class WatchedGame {
   /** The seat whose view is shown: the person who is asked, or else the first person. */
   get side(): number | undefined {
     const { ask, log } = this.#beforeCrash ?? this.session!;
-    if (!log.seats) return;
+    if (!log.seats) return undefined;
     const people = [...log.seats.keys()].filter((seat) => this.isPerson(seat));
     return people.find((seat) => !isDecided(log) && seat === ask?.seat) ?? people[0];
   }

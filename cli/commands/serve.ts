@@ -17,6 +17,7 @@ import { print, printError, printJson, printNote } from "../process/output.ts";
 import { GameRegistry } from "../web/registry.ts";
 import { listen } from "../web/server/http.ts";
 import { Supervisor } from "../web/server/supervisor.ts";
+import type { WatchServer } from "../web/server/watch/watch-server.ts";
 
 const FLAGS = {
   port: flag("--port <n>", "the port; 0 picks a free one", wholeNumber(0, 65_535)).default(8000),
@@ -29,6 +30,7 @@ const FLAGS = {
     "the time for a turn in a match between people",
     wholeNumber(1, 86_400),
   ).default(60),
+  watch: toggle("--watch", "reload your own games at each save, in their open pages (unranked)"),
   ...SESSION_FLAGS,
   json: toggle("--json", "print the address as JSON once it listens"),
 };
@@ -48,7 +50,10 @@ async function run(flags: Flags): Promise<void> {
         "programs write to at once. Upgrade to Deno 2.9.1 or later.",
     );
   }
-  const registry = await GameRegistry.open(flags.game);
+  using watch = flags.watch ? await openWatchServer(flags) : undefined;
+  await watch?.loaded;
+  const openRegistry = (): Promise<GameRegistry> => GameRegistry.open(flags.game);
+  const registry = await openRegistry();
   // Build the home page's script now, so that a failure is reported at start-up.
   await registry.script();
   await using supervisor = new Supervisor(db, {
@@ -62,9 +67,11 @@ async function run(flags: Flags): Promise<void> {
     note: (message) => printNote(escapeControls(message)),
   });
 
+  const handler = await watch?.serve(db.path, supervisor, openRegistry) ??
+    supervisor.fetch.bind(supervisor);
+
   catchInterrupts();
-  const server = await listen(host, port, (request, env) => supervisor.fetch(request, env))
-    .catch((error) => cannotListen(flags, error));
+  const server = await listen(host, port, handler).catch((error) => cannotListen(flags, error));
   await supervisor.ready(interrupted);
   const bound = server.address() as AddressInfo;
   const [first, ...others] = [...url ? [url.href] : [], ...addressesOf(bound)];
@@ -82,10 +89,20 @@ async function run(flags: Flags): Promise<void> {
         printNote(`A browser cannot run ${name}, so the server runs every step of it.`);
       }
     }
+    if (watch) printNote("Your own games reload whenever you save them, and are not ranked.");
     printNote("Ctrl-C stops the server. Games go on where they were when it starts again.");
   }
   await supervisor.run(interrupted);
   server.close();
+}
+
+async function openWatchServer({ game = [] }: Flags): Promise<WatchServer> {
+  const { WatchServer } = await import("../web/server/watch/watch-server.ts");
+  return WatchServer.open(game, {
+    problem: ({ message, place }) =>
+      printNote(ink("red", message), ...place, "Waiting for a save."),
+    reloaded: (path) => printNote(`Reloaded ${escapeControls(path)}.`),
+  });
 }
 
 function warn(message: string): void {

@@ -77,7 +77,10 @@ export class WatchLoader implements Disposable {
   /** Starts a game with no answers, unless the latest save cannot be loaded. */
   newGame(): void {
     const version = this.#version;
-    if (version) this.watched.start(version, this.#newLog(version));
+    if (!version) return;
+    this.watched.start(version, this.#newLog(version));
+    this.#hasStarted = true;
+    this.#crashedAt = undefined;
   }
 
   [Symbol.dispose](): void {

@@ -25,12 +25,14 @@ export class Supervisor implements AsyncDisposable {
   /** Undefined while the file is away. */
   #service: Service | undefined;
   readonly #sockets = new Set<WebSocket>();
+  /** Resolves if the database file of the current service goes. */
+  #gone = Promise.withResolvers<void>();
 
   /** Takes over `db`, and closes it in the end. */
-  constructor(db: Database, readonly settings: ServiceSettings) {
+  constructor(db: Database, public settings: ServiceSettings) {
     this.#path = db.path;
     this.#identity = fileIdentity(db.path);
-    this.#service = startService(db, settings);
+    this.#start(db);
   }
 
   /** Resolves once pages can be served without a wait, or when `stop` is aborted. */
@@ -54,9 +56,10 @@ export class Supervisor implements AsyncDisposable {
   /** Resolves when `stop` is aborted. Until then, pauses the server whenever its file is away. */
   async run(stop: AbortSignal): Promise<void> {
     const stopped = whenAborted(stop);
-    while (this.#service && !stop.aborted) {
-      await Promise.race([stopped, this.#service.gone]);
+    while (!stop.aborted) {
+      await Promise.race([stopped, this.#gone.promise]);
       if (stop.aborted) return;
+      this.#gone = Promise.withResolvers();
       this.settings.reportError(
         `the database ${this.#path} was moved, deleted or replaced, so the server has paused. ` +
           "Move the file back and it will carry on, or restart the server to use another.",
@@ -67,9 +70,24 @@ export class Supervisor implements AsyncDisposable {
     }
   }
 
+  /** Serves the games of another registry. Open pages reconnect, and their games go on. */
+  async restart(registry: ServiceSettings["registry"]): Promise<void> {
+    this.settings = { ...this.settings, registry };
+    if (!this.#service) return;
+    const db = new Database(this.#path, "write");
+    for (const socket of this.#sockets) socket.close(CLOSED.later, "A game has been reloaded.");
+    await this[Symbol.asyncDispose]();
+    this.#start(db);
+  }
+
   async [Symbol.asyncDispose](): Promise<void> {
     await using _service = this.#service;
     this.#service = undefined;
+  }
+
+  #start(db: Database): void {
+    const service = this.#service = startService(db, this.settings);
+    service.gone.then(() => this.#service === service && this.#gone.resolve());
   }
 
   async #startWhenBack(stop: AbortSignal): Promise<void> {
@@ -98,7 +116,7 @@ export class Supervisor implements AsyncDisposable {
       return `${path} is back, but a program has it open. End that program, or restart the server.`;
     }
     try {
-      this.#service = startService(new Database(path, "write"), this.settings);
+      this.#start(new Database(path, "write"));
     } catch (error) {
       if (!(error instanceof StorageError)) throw error;
       return `${error.message}.`;
