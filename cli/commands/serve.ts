@@ -11,7 +11,9 @@ import {
 } from "../flags/declare.ts";
 import { path, webAddress, wholeNumber } from "../flags/parsers.ts";
 import { SESSION_FLAGS } from "../flags/shared.ts";
+import { SITE_FLAGS } from "../flags/site.ts";
 import { openDatabase } from "../lookup/database.ts";
+import { sessionCommand } from "../process/command-line.ts";
 import { catchInterrupts, interrupted } from "../process/interrupt.ts";
 import { print, printError, printJson, printNote } from "../process/output.ts";
 import { GameRegistry } from "../web/registry.ts";
@@ -31,6 +33,7 @@ const FLAGS = {
     wholeNumber(1, 86_400),
   ).default(60),
   watch: toggle("--watch", "reload your own games at each save, in their open pages (unranked)"),
+  ...SITE_FLAGS,
   ...SESSION_FLAGS,
   json: toggle("--json", "print the address as JSON once it listens"),
 };
@@ -52,7 +55,7 @@ async function run(flags: Flags): Promise<void> {
   }
   using watch = flags.watch ? await openWatchServer(flags) : undefined;
   await watch?.loaded;
-  const openRegistry = (): Promise<GameRegistry> => GameRegistry.open(flags.game);
+  const openRegistry = (): Promise<GameRegistry> => GameRegistry.open(flags.game, flags);
   const registry = await openRegistry();
   // Build the home page's script now, so that a failure is reported at start-up.
   await registry.script();
@@ -63,6 +66,7 @@ async function run(flags: Flags): Promise<void> {
     code,
     turnMs: 1000 * flags.turn,
     reportError: printError,
+    replayCommand: (id) => sessionCommand(flags, "replay", id),
     warn,
     note: (message) => printNote(escapeControls(message)),
   });

@@ -23,6 +23,8 @@ export interface ServiceSettings extends Omit<AppOptions, "db" | "pages" | "game
   warn(message: string): void;
   /** Tells the organiser of something that needs no action. */
   note(message: string): void;
+  /** Returns the command that replays a session, for the report of a crash. */
+  replayCommand?: (id: string) => string;
 }
 
 export interface Service extends AsyncDisposable {
@@ -54,6 +56,7 @@ export function startService(db: Database, settings: ServiceSettings): Service {
   const pages = parts.use(
     new PageWorker({
       db: db.path,
+      site: registry.site,
       games: registry.games.map(({ name, runsInBrowser }) => ({ name, runsInBrowser })),
     }),
   );
@@ -64,6 +67,7 @@ export function startService(db: Database, settings: ServiceSettings): Service {
     timedShots: new TimedShots(),
     turnMs,
     reportError,
+    replayCommand: settings.replayCommand,
   });
   const lobby = new Lobby(games, pages);
   const { fetch } = buildApp({ ...settings, db, pages, games, lobby });

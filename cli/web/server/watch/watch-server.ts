@@ -99,8 +99,9 @@ export class WatchServer implements Disposable {
     own.get("/play/:name", identifyVisitor(db), (c) => {
       const module = this.#moduleAt(c)!;
       if (c.env.upgrade) return this.#openSocket(c, module, supervisor);
-      const { registry: { games } } = supervisor.settings;
-      const context = { route: c.req.path.slice(1), games, db, query: {}, visitor: c.var.visitor };
+      const { games, site } = supervisor.settings.registry;
+      const route = c.req.path.slice(1);
+      const context = { route, games, site, db, query: {}, visitor: c.var.visitor };
       return c.html(page(context, watchPage(module.game!)), 200, {
         "Content-Security-Policy": `${CONTENT_SECURITY_POLICY}; frame-ancestors 'none'`,
         "Cache-Control": "no-store",
