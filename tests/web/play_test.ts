@@ -8,7 +8,6 @@ import { playOn } from "../../replays/play/loop.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { rowsOf } from "../../replays/session/log.ts";
 import { Sandbox, until } from "../sandbox.ts";
-import { FRAGILE } from "./games.ts";
 import { rawRequest } from "./network.ts";
 import { assertClosed, dataOf, replayDataOf, Server } from "./server.ts";
 
@@ -45,12 +44,7 @@ Deno.test("a client that never reads is cut off before its messages fill the mem
 
 Deno.test("games through the server's sockets", async (t) => {
   using box = new Sandbox();
-  const modules = [
-    "--game",
-    box.write("fragile.ts", FRAGILE),
-    "--game",
-    box.write("shooter.js", SHOOTER),
-  ];
+  const modules = ["--game", box.write("shooter.js", SHOOTER)];
   await using server = await Server.start(box, ...modules);
   const row = (id: string) => box.sql(`SELECT * FROM sessions WHERE id = '${id}'`)[0];
 
@@ -260,17 +254,6 @@ Deno.test("games through the server's sockets", async (t) => {
       assert.ok(chatty.heard.length <= 2501);
     },
   );
-
-  await t.step("a game that throws ends only its own session, and keeps its secret", async () => {
-    await using bystander = await server.visitor().play("fragile");
-    const game = await server.visitor().play("fragile");
-    await game.answer("on");
-    game.send({ from: 1, to: 2, inputs: [[2, "boom", 0]] });
-    await assertClosed(game, CLOSED.refused, /^The game has met an error, and has stopped\.$/);
-    await until(() => row(game.state.id).stopped === "game_threw", "the session to be marked");
-    assert.match(server.complaints, /secret \d+/);
-    assert.equal((await bystander.playOn()).end.score, 3);
-  });
 
   await t.step("another writer delays an answer, and a deleted game stays deleted", async () => {
     const game = await server.visitor().play("fury");

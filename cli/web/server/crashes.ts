@@ -1,9 +1,9 @@
 // What a player and the organiser are told of a game that has crashed, or that has played
 // differently in its page and on the server.
 
-import { gameWithRules, hasSeats } from "../../../games/core/game.ts";
+import { hasSeats } from "../../../games/core/game.ts";
 import { errorPlace } from "../../../replays/session/crash.ts";
-import { hasCrashed, shortId, type Summary } from "../../../replays/session/log.ts";
+import { hasCrashed, isDecided, shortId, type Summary } from "../../../replays/session/log.ts";
 import { challengeOf } from "../../../replays/store/club/challenges.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import type { Link } from "../protocol.ts";
@@ -27,19 +27,15 @@ export function hasFailed(session: Summary): boolean {
  * left out, as it may hold a secret.
  */
 export function failureNotice(db: Database, entry: GameEntry, session: Summary): DisconnectError {
-  const { id, error, steps, game } = session;
-  const what = session.stopped === DIVERGED
-    ? "This game has played differently in your browser and on the server, so it has stopped, " +
-      `with no score. That is a fault in the game. ${LIKELY_CAUSE}.`
-    : `The game has met an error, and has stopped. It crashed at step ${error?.step ?? steps}, ` +
-      "and the crash is in its recording.";
+  const { id, game } = session;
+  const what = describeFailure(session);
   const slug = challengeOf(db, id)?.slug;
   const wayOn: Link = slug
     ? { label: "Back to the challenge", href: `../challenges/${slug}` }
     : hasSeats(entry.game)
     ? { label: "Back to the lobby", href: "../lobby" }
     : { label: "Start a new game", href: "?new=1" };
-  if (visibilityOfStored(db, gameWithRules(entry.game, session.rules), session).kind !== "open") {
+  if (visibilityOfStored(db, entry.game, session).kind !== "open") {
     return new DisconnectError(`${what} ${secretAdvice(id)}`, [wayOn]);
   }
   return new DisconnectError(
@@ -50,6 +46,19 @@ export function failureNotice(db: Database, entry: GameEntry, session: Summary):
       download: `reprise-${game}-${shortId(id)}.jsonl`,
     }, wayOn],
   );
+}
+
+function describeFailure(session: Summary): string {
+  const { stopped, error, steps } = session;
+  if (stopped === DIVERGED) {
+    return "This game has played differently in your browser and on the server, so it has " +
+      `stopped, with no score. That is a fault in the game. ${LIKELY_CAUSE}.`;
+  }
+  if (isDecided(session)) {
+    return "The game is over and its result is stored, but it crashed while drawing its end.";
+  }
+  const place = error?.source === "start" ? "while setting up" : `at step ${error?.step ?? steps}`;
+  return `The game has met an error, and has stopped. It crashed ${place}.`;
 }
 
 export function secretAdvice(id: string): string {
