@@ -1,13 +1,13 @@
 // Code shared by the sandbox's entry points: loads a bot file, creates instances of the bot, and
 // reads the runner's requests.
 
-import { type Bot, BOT_SHAPE } from "../../games/core/bot.ts";
+import { BOT_SHAPE, type BotWithNotes } from "../../games/core/bot.ts";
 import { messageOf } from "../../games/core/errors.ts";
 import { SeededRng } from "../../games/core/rng.ts";
 import { lines } from "../../replays/formats/lines.ts";
 
 /** A bot's function that answers the asks of one game. */
-export type BotInstance = ReturnType<Bot>;
+export type BotInstance = ReturnType<BotWithNotes>;
 
 /** What a bot file exports. */
 export interface BotModule {
@@ -55,7 +55,10 @@ export async function createInstance(
   if (typeof instance !== "function") {
     throw new Error(`a bot file's default export must be ${BOT_SHAPE}`);
   }
-  return (view, ask) => (activeRng = rng, instance(view, ask));
+  return (view, ask, context) => {
+    activeRng = rng;
+    return context ? instance(view, ask, context) : instance(view, ask);
+  };
 }
 
 /** Returns the JSON reply that reports an error thrown by the bot. */

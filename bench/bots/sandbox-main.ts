@@ -3,12 +3,18 @@
 
 import { writeFileSync } from "node:fs";
 import type { Ask } from "../../games/core/ask.ts";
-import type { BotContext, BotWithNotes } from "../../games/core/bot.ts";
-import { createInstance, errorReply, loadBotFile, serveRequests } from "./bot-file.ts";
+import type { BotContext } from "../../games/core/bot.ts";
+import {
+  type BotInstance,
+  createInstance,
+  errorReply,
+  loadBotFile,
+  serveRequests,
+} from "./bot-file.ts";
 import { type BotMessage, replyOf } from "./reply.ts";
 
 const botModule = await loadBotFile();
-const instances: ReturnType<BotWithNotes>[] = [];
+const instances: BotInstance[] = [];
 
 /** Returns the reply of the bot instance in `slot`. A `botSeed` starts a new game in that slot. */
 async function answer(

@@ -86,7 +86,9 @@ export class BatchDriver extends AgentDriver {
     game.answers?.add(game.save ? lastInput(session.log) : typed);
     if (!game.save || game.earlier) return;
     this.#unsavedMs += this.thinkMs;
-    if (this.thinkMs < game.slowMs && this.#unsavedMs < MAX_UNSAVED_MS) return;
+    // A built-in bot's answers cost nothing to get again.
+    const isCostly = this.thinkMs >= game.slowMs && (this.options.process || session.log.notes);
+    if (!isCostly && this.#unsavedMs < MAX_UNSAVED_MS) return;
     this.#unsavedMs = 0;
     game.save(session.log);
   }

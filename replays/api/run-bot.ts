@@ -52,7 +52,9 @@ export async function runBot<View>(
     // Seed the bot as `--bot FILE` does, so that it plays the same game either way.
     const choose = bot(new SeededRng(drawBotSeed(rng)));
     return (view, ask, context) =>
-      choose(copyView(view) as View, copyAsk(ask), context as BotContext<View>);
+      context
+        ? choose(copyView(view) as View, copyAsk(ask), context as BotContext<View>)
+        : choose(copyView(view) as View, copyAsk(ask));
   };
   const options = { reactionMs, text, retries, onUnknownField };
   await playOn(engine, new AgentDriver(engine, copyingBot, options), { maxSteps });

@@ -52,7 +52,7 @@ export class AgentDriver extends BotDriver {
   #askedSeats = 0;
   /**
    * Whether to read the clock before asking. That costs more than a tick, so a synchronous bot in
-   * this process is timed only at its first step, and once it has sent a note.
+   * this process is timed only until it answers within a millisecond, and once it has sent a note.
    */
   protected isTimed = true;
   #hasNoted = false;
@@ -116,7 +116,7 @@ export class AgentDriver extends BotDriver {
   #read(ask: Ask, given: unknown): PendingReply {
     this.#stopClock();
     const answer = this.lastAnswer = isReplyObject(given) ? this.#readFields(given) : given;
-    this.isTimed = this.#hasNoted || this.options.process !== undefined;
+    this.isTimed = this.#hasNoted || this.thinkMs >= 1 || this.options.process !== undefined;
     if (this.notes || (this.thinkMs >= SLOW_MS && !this.#waitsForStart)) {
       this.notes = { ...this.notes, thinkMs: Math.round(this.thinkMs) };
     }

@@ -251,3 +251,40 @@ Deno.test("--timeout takes units, and warns of a bare number of seconds", async 
   ]);
   assert.match(stderr, /means 30 ms.*--timeout 30s/);
 });
+
+Deno.test("a match goes on from a bot's failure, and its opponent plays as before", async () => {
+  using box = new Sandbox();
+  const bot = box.path(box.write(
+    "bot.js",
+    `export default () => {
+      let steps = 0;
+      return (_view, { candidates }, { history } = {}) => {
+        steps += 1 + (history?.length ?? 0);
+        if (steps === 5 && Deno.readTextFileSync("state") === "down") throw new Error("no credit");
+        return { input: candidates[0], note: { steps, told: history?.length } };
+      };
+    };`,
+  ));
+  const args = [
+    "eval",
+    "duel",
+    "--seeds",
+    1,
+    "--record",
+    "--allow",
+    "read",
+    "--bot",
+    bot,
+    "random",
+  ];
+  box.write("state", "down");
+  assert.deepEqual((await box.json(args)).endings, { bot_threw: 2 });
+  box.write("state", "up");
+  const continued = await box.json(args);
+  const told = box.sql("SELECT note ->> 'told' told FROM notes WHERE told NOT NULL");
+  assert.deepEqual(told.map(({ told }) => told), [4, 4]);
+  assert.equal(box.sql("SELECT * FROM errors").length, 0);
+  const whole = await box.json([...args, "--db", "whole.db"]);
+  assert.deepEqual(continued, whole);
+  await box.ok(["verify", "--all"]);
+});

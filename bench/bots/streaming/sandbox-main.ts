@@ -4,7 +4,7 @@
 import { setImmediate } from "node:timers/promises";
 import { builtInGame } from "../../../games/catalog.ts";
 import { type Ask, copyAsk, type Refusal } from "../../../games/core/ask.ts";
-import type { BotContext, BotWithNotes } from "../../../games/core/bot.ts";
+import type { BotContext } from "../../../games/core/bot.ts";
 import type { Game } from "../../../games/core/game.ts";
 import { workLimit } from "../../../games/core/work-limit.ts";
 import { NOT_AN_ANSWER } from "../../../replays/play/bot.ts";
@@ -13,7 +13,13 @@ import { type Driver, Forfeit, type PendingReply } from "../../../replays/play/d
 import { playOn } from "../../../replays/play/loop.ts";
 import { textFields } from "../../../replays/play/text.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
-import { createInstance, errorReply, loadBotFile, serveRequests } from "../bot-file.ts";
+import {
+  type BotInstance,
+  createInstance,
+  errorReply,
+  loadBotFile,
+  serveRequests,
+} from "../bot-file.ts";
 import { replyOf } from "../reply.ts";
 import { fingerprint, type PlayRequest } from "./messages.ts";
 import { flush, queueAnswer, queueJson, startFlushThread } from "./send-buffer.ts";
@@ -40,7 +46,7 @@ function sendNotice(): void {
 class SandboxDriver implements Driver {
   readonly reactionMs: number;
   readonly #copyView: ReturnType<typeof viewCopier>;
-  #instance: ReturnType<BotWithNotes> | undefined;
+  #instance: BotInstance | undefined;
   /** The latest refusal: its step, its reason, and how many that step has had. */
   #refusal = { step: -1, reason: "", count: 0 };
 
