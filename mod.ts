@@ -54,5 +54,5 @@ export type { SessionError, StepNotes } from "./replays/session/log.ts";
 export type { Transition } from "./replays/session/transitions.ts";
 export type { Mismatch } from "./replays/session/verify.ts";
 
-export type { Bot } from "./games/core/bot.ts";
+export type { Bot, BotContext, BotWithNotes, EarlierStep } from "./games/core/bot.ts";
 export { runBot } from "./replays/api/run-bot.ts";
