@@ -21,9 +21,10 @@ Deno.test("the public names are these and no others", async () => {
     shuffle verifyRecording writeRecording`.split(/\s+/);
   assert.deepEqual(Object.keys(reprise), values);
   const types =
-    `Ask Bot DuelOptions DuelView FlappyOptions FlappyView Frame FuryOptions FuryView Game
-    GameDefinition HighScore Ink Mismatch Observation OregonView Outcome Rating Refusal Rng Run Session
-    SessionSummary Standing Store Transition World`.split(/\s+/);
+    `Ask Bot BotContext BotWithNotes DuelOptions DuelView EarlierStep FlappyOptions FlappyView Frame
+    FuryOptions FuryView Game GameDefinition HighScore Ink Mismatch Observation OregonView Outcome
+    Rating Refusal Rng Run Session SessionError SessionSummary Standing StepNotes Store Transition World`
+      .split(/\s+/);
   using box = new Sandbox();
   const { stdout } = await box.exec([Deno.execPath(), "doc", "--json", MOD]);
   const [{ symbols }] = Object.values(JSON.parse(stdout).nodes);
@@ -174,7 +175,7 @@ Deno.test("every function that takes a game takes one without options()", () => 
 
 Deno.test("a session has its documented members, and no way to the engine", () => {
   const session = play(fury),
-    members = "id seed steps ask outcome view frame answer fork transitions";
+    members = "id seed steps ask outcome error view frame answer fork transitions notes";
   assert.deepEqual(Reflect.ownKeys(session), members.split(" "));
   assert.equal(Object.getPrototypeOf(session), Object.prototype);
 });

@@ -30,7 +30,7 @@ export interface SessionError {
   /** The step that failed. Unless the source is `start` or `render`, it is after the last one. */
   step: number;
   /** What failed: the game's set-up (`start`), a `step`, drawing (`render`), or a `bot`. */
-  source: typeof ERROR_SOURCES[number];
+  source: "start" | "step" | "render" | "bot";
   /** In a game with seats, the seat that answered or whose view was drawn. Otherwise null. */
   seat: number | null;
   /** The answer that led to the error, or null if there was none. It is not among the steps. */

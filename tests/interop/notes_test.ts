@@ -39,7 +39,7 @@ browserTest("notes stay text, and move neither the picture nor the controls", as
   const page = await open(`${server.url}sessions/${changed.id}#step=9`);
   await page.getByText(/The first difference is at step 4/).waitFor();
   assert.match(await page.locator("#result").innerText(), /does not verify/);
-  assert.equal(await page.locator(".timeline").innerText(), "step 3/3\ndiffers");
+  assert.equal(await page.locator(".timeline").innerText(), "step 3/3\ndiffers after 3");
   assert.equal(await button(page, /Download|Take over/).count(), 0);
 });
 

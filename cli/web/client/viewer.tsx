@@ -111,7 +111,7 @@ function Controls({ scene: { line, position }, display, log, features }: Props):
             display.emit({ name: "seek", step: event.currentTarget.valueAsNumber })}
         />
         <span class="place">step {step}/{steps}</span>
-        {stop && <span class="mark">{stop.mark}</span>}
+        {stop && <span class="mark">{stop.mark} after {steps}</span>}
       </div>
       <div class="actions">
         <div class="cluster">
@@ -167,7 +167,7 @@ function Controls({ scene: { line, position }, display, log, features }: Props):
         Space: pause · ← →: step · [ ]: jump · − +: speed · i: inputs and
         draws{features.canTakeOver &&
           " · t: take over"}
-        {notes && " · n, p: next, previous note · e: next slip"}
+        {notes && " · n p: note · e: slip"}
       </p>
     </div>
   );
