@@ -85,12 +85,21 @@ export async function prepareRoute(
     }
     const content = best ? undefined : await contentAt(context, section, name);
     if (!content) throw new HttpError(404, NO_PAGE);
-    return (context) => (
-      { status: context.refusal?.status ?? 200, type: "text/html", body: page(context, content) }
-    );
+    return (context) => htmlResponse(context, content);
   } catch (error) {
     if (!(error instanceof HttpError)) throw error;
     return (context) => errorResponse(context, error);
+  }
+}
+
+/** A page's components run only now, and may find that its query cannot be used. */
+function htmlResponse(context: PageContext, content: Content): PageResponse {
+  try {
+    const status = context.refusal?.status ?? 200;
+    return { status, type: "text/html", body: page(context, content) };
+  } catch (error) {
+    if (!(error instanceof HttpError)) throw error;
+    return errorResponse(context, error);
   }
 }
 
