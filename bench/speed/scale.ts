@@ -30,6 +30,7 @@ import {
 } from "./measure.ts";
 import { answerRate, echoRate, underLoad } from "./server.ts";
 import { training } from "./training.ts";
+import { watch } from "./watch.ts";
 import { year } from "./year.ts";
 
 const TICKS_AN_HOUR = 72_000;
@@ -159,6 +160,7 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   cores,
   bots,
   training,
+  watch,
 };
 
 try {

@@ -16,7 +16,7 @@ const POLL_MS = 40;
 function versionOf(file: string): { stamp: string; changedMs: number } {
   try {
     const { ino, size, mtimeMs, ctimeMs } = statSync(file);
-    return { stamp: `${ino} ${size} ${mtimeMs} ${ctimeMs}`, changedMs: ctimeMs };
+    return { stamp: `${ino} ${size} ${mtimeMs} ${ctimeMs}`, changedMs: Math.max(mtimeMs, ctimeMs) };
   } catch {
     return { stamp: "missing", changedMs: 0 };
   }

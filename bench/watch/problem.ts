@@ -19,7 +19,11 @@ const MAX_MESSAGE_LENGTH = 400;
 
 export function describeProblem(error: unknown): Problem {
   const frames = framesOf(error).slice(0, MAX_FRAMES);
-  const place = stackLines(frames, Deno.cwd()).toSpliced(1, 0, ...sourceAt(frames[0]));
+  const place = stackLines(frames, Deno.cwd()).map((line) => line.replace(/^at/, "in")).toSpliced(
+    1,
+    0,
+    ...sourceAt(frames[0]),
+  );
   const message = messageFor(error).replace(/\s*\n\s*/g, " ").slice(0, MAX_MESSAGE_LENGTH);
   return { message: escapeControls(message), place: place.map(escapeControls) };
 }
