@@ -107,7 +107,9 @@ export function pageScript(versions: readonly GameSource[] = []): Promise<string
   return bundle(`import "reprise/cli/web/client/polyfills/methods.ts";
     import "reprise/cli/web/client/polyfills/unicode-sets.ts";
     ${game}
-    import { main } from "reprise/cli/web/client/main.tsx";
+    import { ${
+    games.length ? "main" : "mainWithoutGame as main"
+  } } from "reprise/cli/web/client/main.tsx";
     import { SessionEngine } from "reprise/replays/session/engine.ts";
     if (globalThis.document) main(game);
     else new SessionEngine(game, ${JSON.stringify(TRIAL)}).frame();`);

@@ -14,7 +14,7 @@ import {
   SIGNAL_ACTION,
   type SocketQuery,
 } from "../protocol.ts";
-import { stateDigest } from "../state-digest.ts";
+import { stateDigest } from "./state-digest.ts";
 import { keepOpen, randomId, type SocketListener } from "./socket.ts";
 
 export interface ConnectionListener extends Omit<SocketListener<GameMessage>, "message"> {

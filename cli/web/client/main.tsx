@@ -1,5 +1,6 @@
 /// <reference lib="dom" />
-// The entry point of a page's script. cli/web/bundle.ts bundles it with at most one game.
+// The entry point of a page's script. cli/web/bundle.ts bundles it with at most one game. A game's
+// script calls only `main`, so it is spared the code of the pages that run no game.
 
 import { render } from "preact";
 import { messageOf } from "../../../games/core/errors.ts";
@@ -13,28 +14,41 @@ import { showReplay } from "./replay.tsx";
 import { Screen } from "./screen.tsx";
 import { playServed } from "./served.tsx";
 
-export async function main(game?: Game): Promise<void> {
-  const data: PageData = JSON.parse(document.getElementById("data")!.textContent);
+const pageData = (): PageData => JSON.parse(document.getElementById("data")!.textContent);
+const stage = (): HTMLElement => document.getElementById("stage")!;
+
+/** Starts a replay or a play page. `game` is absent if a browser cannot run it. */
+export function main(game?: Game): Promise<void> {
+  const data = pageData();
+  return withDisplay(async (display) => {
+    if (data.kind === "replay") await showReplay(display, game, data);
+    else if (data.kind !== "play") throw new Error("this page has another page's script");
+    else if (data.served) await playServed(display, game, data.scores);
+    else await playLocal(display, game!, data.scores);
+  });
+}
+
+/** Starts any page whose script has no game. A match is one, since the server runs it. */
+export async function mainWithoutGame(): Promise<void> {
+  const data = pageData();
   if (data.kind === "previews") {
     document.querySelectorAll(".preview").forEach((place, i) =>
       render(<Screen frame={data.frames[i]} />, place)
     );
-    return;
-  }
-  const stage = document.getElementById("stage")!;
-  if (data.kind === "lobby") return showLobby(stage);
-  const display = new PageDisplay(stage);
+  } else if (data.kind === "lobby") showLobby(stage());
+  else await (data.kind === "match" ? withDisplay(playMatch) : main());
+}
+
+async function withDisplay(run: (display: PageDisplay) => Promise<void>): Promise<void> {
+  const display = new PageDisplay(stage());
   try {
-    if (data.kind === "replay") await showReplay(display, game, data);
-    else if (data.kind === "match") await playMatch(display);
-    else if (data.served) await playServed(display, game, data.scores);
-    else await playLocal(display, game!, data.scores);
+    await run(display);
   } catch (error) {
     try {
       display.halt(`The game cannot go on: ${messageOf(error)}`);
     } catch {
       // The display itself has failed. With an empty stage, the page shows its own notice.
-      stage.replaceChildren();
+      stage().replaceChildren();
       throw error;
     }
   }

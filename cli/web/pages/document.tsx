@@ -8,8 +8,10 @@ import type { PageData } from "../protocol.ts";
 
 /** The style sheets, in the order in which they override each other. */
 const SHEETS = ["theme", "pages", "boards", "screen", "matches", "controls", "notes", "phones"];
+/** Comments and indents are left out, as they would be a kilobyte of every page. */
 export const STYLE: string = SHEETS
-  .map((name) => Deno.readTextFileSync(new URL(`styles/${name}.css`, import.meta.url))).join("\n");
+  .map((name) => Deno.readTextFileSync(new URL(`styles/${name}.css`, import.meta.url))).join("\n")
+  .replace(/\/\*[^]*?\*\/|^ +/gm, "");
 
 /** Lets a page load scripts and styles from its own origin, and nothing from any other. */
 export const CONTENT_SECURITY_POLICY =

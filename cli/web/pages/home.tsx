@@ -33,7 +33,8 @@ async function previewOf(game: Game): Promise<Frame> {
     const session = new SessionEngine(game, { origin: "bot", player: "preview", seed: 1 });
     // A user's own bot may be slow or faulty and would block the page worker, so it is not used.
     const bot = isBuiltIn(game) ? builtInBots(game).get(defaultOpponent(game))! : random;
-    await playOn(session, new BotDriver(session, bot), { maxSteps: PREVIEW_STEPS });
+    // The steps before a crash still make a picture.
+    await playOn(session, new BotDriver(session, bot), { maxSteps: PREVIEW_STEPS }).catch(() => {});
     const middle = new Cursor(game, session.log).seek(Math.floor(session.steps * 0.6)).session;
     const narrow = frameOf(middle, true);
     const wide = frameOf(middle, false);

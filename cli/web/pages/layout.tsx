@@ -66,11 +66,13 @@ export interface Content {
 export function page(context: PageContext, { title, body, script, isError }: Content): string {
   const { visitor, games } = context;
   const name = siteName(context);
+  // The server runs a match, so its page needs none of the game's code.
+  const scriptGame = script?.data.kind === "match" ? undefined : script?.game;
   const head = (
     <>
       {!visitor && <meta http-equiv="Content-Security-Policy" content={CONTENT_SECURITY_POLICY} />}
       <link rel="stylesheet" href={fileLink(context, "assets/style.css")} />
-      {script && <script src={fileLink(context, scriptPath(script.game))} defer />}
+      {script && <script src={fileLink(context, scriptPath(scriptGame))} defer />}
     </>
   );
   const tab = (route: string, label: string): JSX.Element => (

@@ -1,5 +1,5 @@
-import { digest } from "../../replays/session/digest.ts";
-import type { SessionEngine } from "../../replays/session/engine.ts";
+import { digest } from "../../../replays/session/digest.ts";
+import type { SessionEngine } from "../../../replays/session/engine.ts";
 
 /**
  * Fractions are compared to this many digits. So a last bit of `Math.sin` that only moves a picture
