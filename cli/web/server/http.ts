@@ -34,9 +34,16 @@ interface ServerSocket extends WebSocket {
 
 /** A socket is closed when it has left this many pings in a row unanswered. */
 const MAX_UNANSWERED_PINGS = 3;
+/** This is longer than a page may take to be made, during which its connection is idle too. */
+const MAX_IDLE_MS = 150_000;
 
 /** Resolves once the server is listening, and rejects with the system's error if it cannot. */
-export async function listen(host: string, port: number, handler: Handler): Promise<Server> {
+export async function listen(
+  host: string,
+  port: number,
+  handler: Handler,
+  maxIdleMs = MAX_IDLE_MS,
+): Promise<Server> {
   const sockets = new WebSocketServer({
     noServer: true,
     clientTracking: false,
@@ -52,6 +59,8 @@ export async function listen(host: string, port: number, handler: Handler): Prom
       { overrideGlobalObjects: false },
     ),
   );
+  // A client that stops reading would keep its download in memory. WebSockets are not affected.
+  server.setTimeout(maxIdleMs);
   server.on("upgrade", async (incoming: IncomingMessage, stream: Duplex, head: Uint8Array) => {
     stream.on("error", () => stream.destroy());
     let isUpgraded = false;
