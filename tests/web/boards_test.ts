@@ -86,6 +86,13 @@ Deno.test("boards of 130 players", async (t) => {
     assert.equal(JSON.parse(await get(db, "scores/flappy.json?page=2")).length, 130);
   });
 
+  await t.step("refuse a page number or a date that cannot be used", async () => {
+    const ask = (route: string, query: PageContext["query"]) =>
+      renderRoute({ route, query, db, games, ...SERVED });
+    for (const route of routes) assert.equal((await ask(route, { page: "0" })).status, 400, route);
+    assert.equal((await ask("scores/flappy", { since: "soon" })).status, 400);
+  });
+
   await t.step("say that they are cut in a static site", async () => {
     for (const route of routes) {
       const html = await get(db, route, {});
