@@ -21,11 +21,10 @@ import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
 import { isBuiltIn } from "../../replays/session/find-game.ts";
 import { shortId } from "../../replays/session/log.ts";
 import { matchesPlayer } from "../../replays/session/names.ts";
-import { isFiltered } from "../../replays/store/boards/cache.ts";
 import { UNRANKED } from "../../replays/store/boards/ranking.ts";
 import { countUnranked, type HighScore } from "../../replays/store/boards/scores.ts";
 import type { Database } from "../../replays/store/db/database.ts";
-import type { Filter } from "../../replays/store/sessions/filter.ts";
+import { type Filter, isFiltered } from "../../replays/store/sessions/filter.ts";
 import {
   choice,
   type CommandDefinition,

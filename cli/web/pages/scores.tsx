@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { endingText, type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
 import { PROVISIONAL_RULE } from "../../../replays/reports/board.ts";
 import { formatNumber } from "../../../replays/reports/numbers.ts";
-import { isFiltered } from "../../../replays/store/boards/cache.ts";
 import { type Rating, ratings } from "../../../replays/store/boards/ratings.ts";
 import {
   type HighScore,
@@ -10,6 +9,7 @@ import {
   type Standing,
   standings,
 } from "../../../replays/store/boards/scores.ts";
+import { isFiltered } from "../../../replays/store/sessions/filter.ts";
 import type { GameEntry } from "../registry.ts";
 import { BoardTable, rowsWanted, sliceWanted } from "./board.tsx";
 import { Checkbox, Filters, NoMatch, readFilter } from "./filters.tsx";

@@ -12,7 +12,7 @@ import {
   findPastDaily,
   listChallenges,
 } from "../../../replays/store/club/challenges.ts";
-import type { Filter } from "../../../replays/store/sessions/filter.ts";
+import { type Filter, isFiltered } from "../../../replays/store/sessions/filter.ts";
 import { challengeTitle } from "../challenge-title.ts";
 import { orBadRequest } from "../errors.ts";
 import { type Content, link, type PageContext, Refusal } from "./layout.tsx";
@@ -34,7 +34,6 @@ type PageFilter = Omit<Filter, "player" | "challenges"> & {
 export function sessionsPage(context: PageContext): Content {
   const filter = orBadRequest("That filter cannot be used", () => readFilter(context));
   const { entries, hasNext } = sessionsOnPage(context, filter);
-  const isFiltered = Object.values(filter).some((value) => value !== undefined);
   const isFirst = pageNumber(context) === 1;
   return {
     title: "Find a game",
@@ -42,7 +41,9 @@ export function sessionsPage(context: PageContext): Content {
       <>
         <div class="bar">
           <h1>Find a game</h1>
-          {(isFiltered || !isFirst) && <a href={link(context, "sessions")}>Show every game</a>}
+          {(isFiltered(filter) || !isFirst) && (
+            <a href={link(context, "sessions")}>Show every game</a>
+          )}
         </div>
         <Refusal context={context} />
         <FilterForm context={context} filter={filter} />
@@ -55,7 +56,7 @@ export function sessionsPage(context: PageContext): Content {
             <p class="big">
               {!isFirst
                 ? "No games are on this page: the list ends before it."
-                : isFiltered
+                : isFiltered(filter)
                 ? "No games match these filters."
                 : "No games have been played yet."}
             </p>

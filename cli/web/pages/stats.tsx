@@ -3,9 +3,9 @@ import { endingText, type Game, titleOf } from "../../../games/core/game.ts";
 import { formatCount, formatNumber } from "../../../replays/reports/numbers.ts";
 import { describeCounted, describeMissing } from "../../../replays/reports/stats.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
-import { isFiltered } from "../../../replays/store/boards/cache.ts";
 import { type Distribution, type Stats, statsOf } from "../../../replays/store/boards/stats.ts";
 import { listChallenges } from "../../../replays/store/club/challenges.ts";
+import { isFiltered } from "../../../replays/store/sessions/filter.ts";
 import { Checkbox, Filters, NoMatch, readFilter } from "./filters.tsx";
 import { type Content, GameTabs, link, type PageContext } from "./layout.tsx";
 

@@ -2,7 +2,7 @@
 // each changed session in the table `changes`, so a cache stays exact whoever writes to the file.
 
 import type { Database } from "../db/database.ts";
-import type { Condition, Filter } from "../sessions/filter.ts";
+import type { Condition } from "../sessions/filter.ts";
 
 /** A value that is computed from sessions, and can take a session out again. */
 export interface Aggregate<Row> {
@@ -49,11 +49,6 @@ export function cacheBoards(db: Database): void {
 
 export function isCached(db: Database, { cacheAs }: Pick<Source, "cacheAs">): boolean {
   return cacheAs !== undefined && caches.has(db);
-}
-
-/** Whether a filter leaves any session out. Only what is not filtered is cached. */
-export function isFiltered({ imported, ...others }: Filter): boolean {
-  return imported === false || Object.values(others).some((value) => value !== undefined);
 }
 
 /** Runs `read` on one snapshot of the database, which other connections' writes do not change. */

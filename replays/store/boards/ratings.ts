@@ -2,8 +2,8 @@
 
 import { type Player, playerKey } from "../../session/names.ts";
 import type { Database } from "../db/database.ts";
-import { conditionOf, type Filter, IMPORTED } from "../sessions/filter.ts";
-import { aggregateOf, inSnapshot, isFiltered } from "./cache.ts";
+import { conditionOf, type Filter, IMPORTED, isFiltered } from "../sessions/filter.ts";
+import { aggregateOf, inSnapshot } from "./cache.ts";
 import { type Career, Ladder, NEW_CAREER } from "./ladder.ts";
 
 /** A registered player's line in a game's ratings. */

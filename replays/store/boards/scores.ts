@@ -3,9 +3,15 @@
 import type { League } from "../../../games/core/game.ts";
 import { foldName, type Player, playerKey } from "../../session/names.ts";
 import type { Database } from "../db/database.ts";
-import { type Condition, conditionOf, type Filter, IMPORTED } from "../sessions/filter.ts";
+import {
+  type Condition,
+  conditionOf,
+  type Filter,
+  IMPORTED,
+  isFiltered,
+} from "../sessions/filter.ts";
 import { DECIDED } from "../sessions/seat-rows.ts";
-import { inSnapshot, isCached, isFiltered } from "./cache.ts";
+import { inSnapshot, isCached } from "./cache.ts";
 import type { Unranked } from "./ranking.ts";
 import { countBy, countOf } from "./tally.ts";
 

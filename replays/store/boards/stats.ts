@@ -5,9 +5,9 @@ import { ABORTED } from "../../session/log.ts";
 import { resultOf } from "../../session/seats.ts";
 import { OPEN } from "../club/challenges.ts";
 import type { Database } from "../db/database.ts";
-import { type Condition, conditionOf, type Filter } from "../sessions/filter.ts";
+import { type Condition, conditionOf, type Filter, isFiltered } from "../sessions/filter.ts";
 import { DECIDED, FORFEITED } from "../sessions/seat-rows.ts";
-import { inSnapshot, isFiltered } from "./cache.ts";
+import { inSnapshot } from "./cache.ts";
 import { countBy, countOf, type Group } from "./tally.ts";
 
 export interface StatsQuery extends Omit<Filter, "game"> {

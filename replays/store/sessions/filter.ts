@@ -31,6 +31,11 @@ export interface Filter {
   challenges?: readonly { slug: string }[];
 }
 
+/** Whether a filter may leave any session out. */
+export function isFiltered({ imported, ...others }: Filter): boolean {
+  return imported === false || Object.values(others).some((value) => value !== undefined);
+}
+
 export const IMPORTED = "key IN (SELECT session FROM imported_sessions)";
 
 export function conditionOf(db: Database, filter: Filter): Condition {
