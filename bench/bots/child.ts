@@ -23,11 +23,10 @@ const MAX_STRAY_LINES = 20;
 /** Standard error has its own pipe, so a log line may be read after the answer that follows it. */
 const LOG_WAIT_MS = 10;
 /**
- * The runner blocks on a bot's output only after this many replies in a row that each came within
- * `QUICK_MS`, with nothing logged between them. Standard error is not read while it blocks.
+ * Standard error is not read while the runner blocks on a bot's output. So it blocks only after
+ * this many replies in a row with nothing logged between them.
  */
-const QUICK_REPLIES = 50;
-const QUICK_MS = 10;
+const QUIET_REPLIES = 50;
 /** A blocking read can overrun a shorter timeout. */
 const MIN_BLOCKING_TIMEOUT_MS = 100;
 const FLUSH_HINT = ". An answer arrives only once its line is ended and flushed, " +
@@ -51,8 +50,7 @@ export class Child {
   readonly #process: Deno.ChildProcess;
   readonly #pipes: Pipes;
   readonly #lines = new ReplyLines();
-  #quickReplies = 0;
-  #askedAt = 0;
+  #quietReplies = 0;
   /** Whether no read of the output is pending, so that a blocking one may be made. */
   #isPaused = false;
   /** A line counts as a reply if it has one of these fields, or an `error`. */
@@ -124,7 +122,7 @@ export class Child {
   }
 
   /**
-   * Sends a request and returns the reply. For a bot that has been quick, this thread blocks on the
+   * Sends a request and returns the reply. If it is safe to, this thread blocks on the
    * pipe for a moment. Anything but a prompt reply is left to {@link receive}, which returns a promise.
    */
   exchange(request: string, timeoutMs: number): BotMessage | Promise<BotMessage> {
@@ -148,7 +146,6 @@ export class Child {
     } catch (error) {
       this.#flooded(error);
     }
-    this.#quickReplies = 0;
     // More time than this can have passed only if the runner was suspended.
     const spent = Math.min(performance.now() - start, MIN_BLOCKING_TIMEOUT_MS / 2);
     return this.receive(timeoutMs, timeoutMs - spent);
@@ -161,7 +158,6 @@ export class Child {
   receive(timeoutMs: number, leftMs = timeoutMs): Promise<BotMessage> {
     if (this.failure) return Promise.reject(this.failure);
     this.#reply = Promise.withResolvers();
-    this.#askedAt = performance.now();
     this.#resumeReading?.();
     const onTimeout = (): void => {
       const hint = this.#isCommand && !this.#answered ? FLUSH_HINT : "";
@@ -214,7 +210,7 @@ export class Child {
       for await (const bytes of this.#pipes.output) {
         if (this.failure) return;
         const handled = handle(this.#lines.add(bytes));
-        const canBlock = this.#pipes.readSync && this.#quickReplies >= QUICK_REPLIES &&
+        const canBlock = this.#pipes.readSync && this.#quietReplies >= QUIET_REPLIES &&
           !this.#reply;
         await Promise.all([handled, canBlock && this.#pause()]);
       }
@@ -256,7 +252,7 @@ export class Child {
 
   #deliver(reply: BotMessage): void {
     this.#answered = true;
-    this.#quickReplies = performance.now() - this.#askedAt < QUICK_MS ? this.#quickReplies + 1 : 0;
+    this.#quietReplies++;
     this.#reply?.resolve(reply);
     this.#reply = undefined;
   }
@@ -289,7 +285,7 @@ export class Child {
 
   async #readStderr(print?: (line: string) => void): Promise<void> {
     for await (const text of this.#process.stderr.pipeThrough(new TextDecoderStream())) {
-      this.#quickReplies = 0;
+      this.#quietReplies = 0;
       this.#stderrTail = (this.#stderrTail + text).slice(-10_000);
       print?.(text.replace(/\r?\n$/, ""));
       if ((this.#stderrLength += text.length) > MAX_STDERR_KB * 1024) {
