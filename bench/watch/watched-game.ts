@@ -82,7 +82,8 @@ export class WatchedGame {
     try {
       const frame = frameOf(session, narrow, this.side);
       const { log, ask } = session;
-      return log.seats && !isDecided(log) ? [...frame, turnLine(log, ask.seat)] : frame;
+      const turn = log.seats && !isDecided(log) ? ask.seat : undefined;
+      return turn === undefined ? frame : [...frame, turnLine(log, turn)];
     } catch (error) {
       if (this.problem) return [];
       throw error;

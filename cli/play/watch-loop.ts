@@ -50,6 +50,7 @@ export async function playWatched(path: string, flags: PlayFlags): Promise<void>
       await playUntilControl(screen, loader);
       const control = await screen.events.takeControl();
       if (control === undefined) break;
+      screen.logged.clear();
       if (control === "save") {
         screen.announceReload();
         await loader.load();

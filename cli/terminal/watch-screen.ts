@@ -5,6 +5,7 @@ import type { WatchStatus } from "../../bench/watch/watched-game.ts";
 import type { DisplayEvent } from "../../replays/play/display.ts";
 import { EventQueue } from "../../replays/play/events.ts";
 import { interrupted } from "../process/interrupt.ts";
+import { ConsoleTail } from "./console-tail.ts";
 import type { Key } from "./keys.ts";
 import { Screen } from "./screen.ts";
 
@@ -63,7 +64,8 @@ class ControlQueue extends EventQueue<Key> {
 
 export class WatchScreen extends Screen {
   override readonly events: ControlQueue = new ControlQueue(interrupted);
-
+  /** What the game has logged. It fills the rows that are left under the status. */
+  readonly logged = new ConsoleTail();
   /** The lines that were last shown above the status. */
   #above: Frame = [];
 
@@ -79,7 +81,7 @@ export class WatchScreen extends Screen {
     const status = this.#statusLines();
     const needsRow = frame.length + status.length > this.rows && !this.events.hasReadKey;
     this.#above = needsRow ? frame.slice(0, -1) : frame;
-    super.show([...this.#above, ...status], cursor);
+    super.show(this.#withLogged([...this.#above, ...status]), cursor);
   }
 
   /** Shows `lines` and the status under a frame, whose top is cut off if there is too little room. */
@@ -88,12 +90,21 @@ export class WatchScreen extends Screen {
     const room = Math.max(0, this.rows - lines.length - status.length);
     const gap = frame.length > 0 && frame.length < room ? [""] : [];
     this.#above = [...frame.slice(Math.max(0, frame.length - room)), ...gap, ...lines];
-    super.show([...this.#above, ...status]);
+    super.show(this.#withLogged([...this.#above, ...status]));
   }
 
   /** Replaces the status with a line that says why nothing responds. */
   announceReload(): void {
     super.show([...this.#above.slice(0, this.rows - 1), ink("yellow", "Reloading...")]);
+  }
+
+  override [Symbol.dispose](): void {
+    this.logged[Symbol.dispose]();
+    super[Symbol.dispose]();
+  }
+
+  #withLogged(lines: Frame): Frame {
+    return [...lines, ...this.logged.last(this.rows - lines.length)];
   }
 
   #statusLines(): string[] {

@@ -20,6 +20,8 @@ terminalTest("play --watch follows an author through edits, errors and steps bac
   await terminal.see(/Distance 9[^]*Score: 9[^]*Step 1 is the first to differ/);
   box.write("rules/move.ts", "export const move = (;");
   await terminal.see(/Distance 9[^]*cannot be loaded[^]*rules\/move.ts:1:/);
+  box.write("rules/move.ts", "export const move = (how) => (console.log({ how }), 1);");
+  await terminal.see(/^Distance 2[^]*Ctrl-N: new\n\{ how: .run. \}\n\{ how: .boom. \}$/);
   writeWalk(box, { bug: "none" });
   await terminal.see(/Distance 3[^]*Go\?/);
 

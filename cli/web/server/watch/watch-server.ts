@@ -2,6 +2,7 @@
 // author's games, so that none of those games can rank.
 
 import { type Context, Hono } from "hono";
+import { secureHeaders } from "hono/secure-headers";
 import {
   loadOwnGames,
   MODULE,
@@ -94,6 +95,7 @@ export class WatchServer implements Disposable {
 
     const own = new Hono<AppEnv>();
     own.use(guard(settings));
+    own.use(secureHeaders({ referrerPolicy: "same-origin", strictTransportSecurity: false }));
     own.get("/assets/watch.js", (c) => assets.send(c, "text/javascript", script));
     own.get("/assets/watch.css", (c) => assets.send(c, "text/css", WATCH_STYLE));
     own.get("/play/:name", identifyVisitor(db), (c) => {
