@@ -104,6 +104,7 @@ async function play(screen: WatchScreen, { watched, flags, lineup }: WatchLoader
   const session = watched.session!;
   await using drivers = await openDrivers({ session, flags, lineup }, { warn: () => {} });
   const { bySeat } = drivers;
+  const firstStep = session.steps;
   const hasPeople = bySeat.includes(undefined);
   const display = new TerminalDisplay(screen, session);
   const ticker = new Ticker(display, () => watched.frame(), !hasPeople);
@@ -114,7 +115,8 @@ async function play(screen: WatchScreen, { watched, flags, lineup }: WatchLoader
     beforeAsk({ kind }): void {
       if (kind === "tick") return;
       ticker.restart();
-      watched.recorder?.save();
+      // The first save writes every step, so the picture does not wait for it.
+      if (session.steps > firstStep) watched.recorder?.save();
     },
     watch(reply) {
       const { ask } = session;
