@@ -8,10 +8,14 @@ import { parser as PYTHON_STUB_MARKER } from "./client/stubs/lezer-python.ts";
 
 const ROOT = new URL("../../", import.meta.url);
 
-/** Maps each module that a browser cannot load to the stub that replaces it in a bundle. */
+/** Maps each module that a browser cannot load, or does not need, to the stub that replaces it in a bundle. */
 const STUBS = {
   "games/core/deferred.ts": "cli/web/client/stubs/deferred.ts",
   "replays/api/store.ts": "cli/web/client/stubs/store.ts",
+  "games/duel/instructions.ts": "cli/web/client/stubs/instructions.ts",
+  "games/flappy/instructions.ts": "cli/web/client/stubs/instructions.ts",
+  "games/fury/instructions.ts": "cli/web/client/stubs/instructions.ts",
+  "games/oregon/instructions.ts": "cli/web/client/stubs/instructions.ts",
 };
 
 /** Far longer than a build takes, even with the download of the bundler. */

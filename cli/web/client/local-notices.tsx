@@ -38,12 +38,11 @@ export function ChangedNotice({ log, wayOn }: { log: Log; wayOn: string }): JSX.
 
 let place: HTMLElement | undefined;
 
-/** Offers the game in play as a download, in the page's heading. With no `log`, removes the offer. */
+/** Offers the game in play as a download, under its controls. With no `log`, removes the offer. */
 export function offerDownload(log?: Log, isKept = true): void {
-  place ??= document.querySelector(".bar h1")!.insertAdjacentElement(
-    "afterend",
-    Object.assign(document.createElement("span"), { className: "unfinished" }),
-  ) as HTMLElement;
+  place ??= document.querySelector("main")!.appendChild(
+    Object.assign(document.createElement("p"), { className: "aside unfinished" }),
+  );
   render(
     log && (
       <>
