@@ -21,10 +21,12 @@ export type Bot<View = unknown> = (rng: Rng) => {
  * with the step and never read by the game.
  */
 export type BotWithNotes<View = unknown> = (rng: Rng) => {
-  answer(view: View, ask: Ask, context?: BotContext<View>): NotedAnswer | Promise<NotedAnswer>;
+  answer(view: View, ask: Ask, context?: BotContext<View>):
+    | string
+    | number
+    | { input: string | number; note?: unknown }
+    | Promise<string | number | { input: string | number; note?: unknown }>;
 }["answer"];
-
-type NotedAnswer = string | number | { input: string | number; note?: unknown };
 
 /** What a bot is told besides the view and the ask. It is undefined if there is nothing to tell. */
 export interface BotContext<View = unknown> {
