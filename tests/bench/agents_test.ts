@@ -193,7 +193,7 @@ Deno.test("a killed batch goes on in mid-game, but starts again for an older bot
     const lines = box.read("requests").trim().split("\n");
     const [before, after] = [lines.slice(0, 4), lines.slice(4)];
     assert.equal(after.length, 3 + askedAgain);
-    assert.equal(box.sql("SELECT step FROM notes WHERE note NOT NULL").length, note ? 6 : 0);
+    assert.equal(box.sql("SELECT step FROM step_notes WHERE note NOT NULL").length, note ? 6 : 0);
     assert.equal(box.sql("SELECT steps FROM sessions")[0].steps, 6);
     if (askedAgain) {
       assert.deepEqual(after.slice(0, 4), before);
@@ -281,9 +281,9 @@ Deno.test("a match goes on from a bot's failure, and its opponent plays as befor
   assert.deepEqual((await box.json(args)).endings, { bot_threw: 2 });
   box.write("state", "up");
   const continued = await box.json(args);
-  const told = box.sql("SELECT note ->> 'told' told FROM notes WHERE told NOT NULL");
+  const told = box.sql("SELECT note ->> 'told' told FROM step_notes WHERE told NOT NULL");
   assert.deepEqual(told.map(({ told }) => told), [4, 4]);
-  assert.equal(box.sql("SELECT * FROM errors").length, 0);
+  assert.equal(box.sql("SELECT * FROM session_errors").length, 0);
   const whole = await box.json([...args, "--db", "whole.db"]);
   assert.deepEqual(continued, whole);
   await box.ok(["verify", "--all"]);

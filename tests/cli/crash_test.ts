@@ -44,7 +44,7 @@ Deno.test("a crash is kept with its answer, replays into its stack, and travels 
   const copy = await box.ok(["export", "last", "--db", "other.db"]);
   assert.equal(copy.stdout.trimEnd(), box.read(file));
   await box.ok(["delete", "last", "--db", "other.db"]);
-  assert.deepEqual(box.sql("SELECT * FROM errors", box.path("other.db")), []);
+  assert.deepEqual(box.sql("SELECT * FROM session_errors", box.path("other.db")), []);
 
   await box.ok(["export", "last", "--output", "crash.txt", ...GAME]);
   await box.fails(2, /the bug/, ["play", "game.ts", "--script", "crash.txt", "--no-record"]);
@@ -75,11 +75,11 @@ Deno.test("eval and env store the session that crashed", async () => {
   await box.fails(2, /the bug.*stored as session/, [
     ...["eval", writeWalk(box), "--bot", "random", "--seeds", "1..9", "--record", "--jobs", 1],
   ]);
-  assert.deepEqual(box.sql("SELECT input FROM errors"), [{ input: "boom" }]);
+  assert.deepEqual(box.sql("SELECT input FROM session_errors"), [{ input: "boom" }]);
   const stdin = '{"op":"reset"}\n{"op":"step","input":"boom"}\n';
   await box.exec([...REPRISE, "env", "game.ts", "--record"], { stdin });
-  assert.deepEqual(box.sql("SELECT step FROM errors ORDER BY session").at(-1), { step: 1 });
-  assert.equal(box.sql("SELECT * FROM errors").length, 2);
+  assert.deepEqual(box.sql("SELECT step FROM session_errors ORDER BY session").at(-1), { step: 1 });
+  assert.equal(box.sql("SELECT * FROM session_errors").length, 2);
 });
 
 Deno.test("a session outlives a change of rules, up to its first difference", async () => {

@@ -602,7 +602,7 @@ Deno.test("a slow agent's steps are stored before their replies, and survive a k
     await Promise.all([child.status, input.abort(), output.cancel(), child.stderr.cancel()]);
   }
   const sql = `SELECT player, input, cut, think_ms >= 50 slow FROM sessions
-    JOIN inputs ON inputs.session = key LEFT JOIN notes ON notes.session = key ORDER BY seed`;
+    JOIN inputs ON inputs.session = key LEFT JOIN step_notes ON step_notes.session = key ORDER BY seed`;
   assert.deepEqual(box.sql(sql), [
     { player: "Slow", input: "A1", cut: 1, slow: 1 },
     { player: "Slow", input: "A2", cut: null, slow: null },

@@ -32,7 +32,10 @@ Deno.test("notes are shown, survive import, export and an update, and go with de
   const branch = await box.json(["resume", "last", "--at", 3, "--bot", "best"]);
   assert.deepEqual((await box.json(["show", branch.id])).notes, notes.slice(0, 2));
   for (const { id } of [branch, log]) await box.ok(["delete", id]);
-  assert.deepEqual(box.sql("SELECT session FROM notes UNION SELECT session FROM errors"), []);
+  assert.deepEqual(
+    box.sql("SELECT session FROM step_notes UNION SELECT session FROM session_errors"),
+    [],
+  );
   assert.ok(!box.read("reprise.db").includes("Start in the open"));
 });
 

@@ -82,17 +82,17 @@ Deno.test("a migration says if it is long, and renames what the user had under i
   using box = oldBox();
   execute(
     box.db,
-    `CREATE TABLE "Notes" AS SELECT 'mine' text; CREATE VIEW errors AS SELECT text FROM notes;
+    `CREATE TABLE "Step_Notes" AS SELECT 'mine' text; CREATE VIEW session_errors AS SELECT text FROM step_notes;
      CREATE INDEX sessions_started ON sessions (epoch_ms)`,
   );
   Deno.truncateSync(box.db, 50 * 2 ** 20);
   const notes: string[] = [];
   for (const _ of [1, 2]) {
     using db = new Database(box.db, "write", (note) => notes.push(note));
-    assert.deepEqual({ ...db.get<object>("SELECT * FROM errors_own") }, { text: "mine" });
+    assert.deepEqual({ ...db.get<object>("SELECT * FROM session_errors_own") }, { text: "mine" });
   }
   assert.deepEqual(
     notes.map((note) => /^Upgrading|\w+_own/.exec(note)![0]).sort(),
-    ["Upgrading", "errors_own", "notes_own", "sessions_started_own"],
+    ["Upgrading", "session_errors_own", "sessions_started_own", "step_notes_own"],
   );
 });

@@ -320,7 +320,7 @@ with VectorEnv("fury", 2, record=True, text=True) as envs:
 `,
   );
   const sql =
-    `SELECT player, substr(note, 1, 12) note, cut FROM sessions JOIN notes ON session = key
+    `SELECT player, substr(note, 1, 12) note, cut FROM sessions JOIN step_notes ON session = key
     ORDER BY key, step`;
   assert.deepEqual(box.sql(sql).map(Object.values), [
     ["Reader", '"corner"', 0],

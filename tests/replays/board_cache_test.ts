@@ -109,7 +109,7 @@ const PLAIN_SQL = [
   "DELETE FROM imported_sessions WHERE session >= ?",
   "DELETE FROM players WHERE key = (SELECT player_key FROM sessions WHERE key = ?)",
   "UPDATE players SET name = upper(name) WHERE key = (SELECT player_key FROM sessions WHERE key = ?)",
-  "DELETE FROM changes WHERE key > ?",
+  "DELETE FROM session_changes WHERE key > ?",
 ];
 
 /** Returns the ways to change a database, each of which makes its own random choices. */
@@ -220,14 +220,19 @@ Deno.test("a cache reads only what changed, and all again if the list of changes
   assert.equal(wins(), 2);
 
   // A change that is taken off the list shows whether the cache reads an old match again.
-  const { last } = db.get<{ last: number }>("SELECT max(key) last FROM changes")!;
+  const { last } = db.get<{ last: number }>("SELECT max(key) last FROM session_changes")!;
   deleteSession(db, "00000001-match");
-  db.run("DELETE FROM changes WHERE key > ?", last);
+  db.run("DELETE FROM session_changes WHERE key > ?", last);
   add(3);
   assert.equal(wins(), 3);
-  db.run("INSERT INTO changes (session) SELECT 0 FROM json_each(?)", `[${Array(20_100).fill(0)}]`);
+  db.run(
+    "INSERT INTO session_changes (session) SELECT 0 FROM json_each(?)",
+    `[${Array(20_100).fill(0)}]`,
+  );
   assert.equal(wins(), 2);
-  assert.ok(db.get<{ count: number }>("SELECT count(*) count FROM changes")!.count <= 20_100);
+  assert.ok(
+    db.get<{ count: number }>("SELECT count(*) count FROM session_changes")!.count <= 20_100,
+  );
 
   // After a rollback, other changes take the same keys.
   assert.throws(() =>

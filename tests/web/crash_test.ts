@@ -87,7 +87,7 @@ Deno.test("a game that fails on a server", async (t) => {
     const second = await server.visitor().socket("play/match", { invite: "void", preset });
     for (const socket of [first, second]) await assertCrashed(socket, start);
     deleteUnplayed(db, Date.now() + 1);
-    assert.equal(box.sql("SELECT * FROM errors WHERE source = 'start'").length, 4);
+    assert.equal(box.sql("SELECT * FROM session_errors WHERE source = 'start'").length, 4);
     for (const route of ["", "me", "sessions"]) assert.equal((await ann.get(route)).status, 200);
   });
 

@@ -1,5 +1,5 @@
 // Keeps what boards compute from sessions in memory, and updates it incrementally. Triggers list
-// each changed session in the table `changes`, so a cache stays exact whoever writes to the file.
+// each changed session in the table `session_changes`, so a cache stays exact whoever writes to the file.
 
 import type { Database } from "../db/database.ts";
 import type { Condition } from "../sessions/filter.ts";
@@ -18,12 +18,12 @@ export interface Source {
   groupBy?: string;
   /**
    * A name to cache the aggregate under. Give one only if `where` excludes bots' unranked sessions,
-   * and if the triggers on `changes` cover all that the query reads.
+   * and if the triggers on `session_changes` cover all that the query reads.
    */
   cacheAs?: string;
 }
 
-/** A row of `changes`. Its random stamp tells it from a later row with the same key. */
+/** A row of `session_changes`. Its random stamp tells it from a later row with the same key. */
 interface Change {
   key: number;
   stamp: number;
@@ -80,7 +80,7 @@ export function aggregateOf<Row, Result extends Aggregate<Row>>(
       ? update(db, source, entry!.aggregate as Result, changed)
       : addRows(db, source, create());
     // A file of an older format has no changes, so nothing of it is kept.
-    const seen = db.get<Change>("SELECT key, stamp FROM changes ORDER BY key DESC LIMIT 1");
+    const seen = db.get<Change>("SELECT key, stamp FROM session_changes ORDER BY key DESC LIMIT 1");
     if (seen) cache.set(name, { source: json, aggregate, seen });
     return aggregate;
   });
@@ -91,8 +91,11 @@ export function aggregateOf<Row, Result extends Aggregate<Row>>(
  * gone, as it is after many changes, a rollback, or a backup being restored over the file.
  */
 function changedSince(db: Database, { key, stamp }: Change): number[] | undefined {
-  if (!db.get("SELECT 1 FROM changes WHERE key = ? AND stamp = ?", key, stamp)) return;
-  return db.all<{ session: number }>("SELECT DISTINCT session FROM changes WHERE key > ?", key)
+  if (!db.get("SELECT 1 FROM session_changes WHERE key = ? AND stamp = ?", key, stamp)) return;
+  return db.all<{ session: number }>(
+    "SELECT DISTINCT session FROM session_changes WHERE key > ?",
+    key,
+  )
     .map(({ session }) => session);
 }
 

@@ -22,7 +22,7 @@ import { deleteUnusedImportedPlayer } from "./players.ts";
 import { recordRename } from "./renames.ts";
 
 /** The tables that may have a row for each step of a session. */
-const STEP_TABLES = [...ROW_TABLES, "notes"];
+const STEP_TABLES = [...ROW_TABLES, "step_notes"];
 /** The most rows that are deleted from each table at once. */
 const SLICE_ROWS = 2000;
 
@@ -125,7 +125,9 @@ function deleteLastSlice(db: Database, id: string): boolean {
     db.run(`DELETE FROM ${table} WHERE session = ? AND step >= ?`, key, firstStep);
   }
   // Without its lock, a process that is playing the session cannot store the steps again.
-  for (const table of ["holds", "errors"]) db.run(`DELETE FROM ${table} WHERE session = ?`, key);
+  for (const table of ["holds", "session_errors"]) {
+    db.run(`DELETE FROM ${table} WHERE session = ?`, key);
+  }
   db.run("UPDATE seats SET score = NULL WHERE session = ?", key);
   db.run(
     "UPDATE sessions SET steps = ?, ending = NULL, score = NULL, stopped = ? WHERE key = ?",

@@ -185,7 +185,7 @@ CREATE TRIGGER forget_player AFTER DELETE ON players BEGIN
 END;
 `,
   `
-CREATE TABLE errors (
+CREATE TABLE session_errors (
   session INTEGER PRIMARY KEY REFERENCES sessions,
   step    INTEGER NOT NULL,
   source  TEXT NOT NULL,
@@ -195,7 +195,7 @@ CREATE TABLE errors (
   trace   TEXT
 ) STRICT;
 
-CREATE TABLE notes (
+CREATE TABLE step_notes (
   session  INTEGER NOT NULL REFERENCES sessions,
   step     INTEGER NOT NULL,
   seat     INTEGER,
@@ -207,8 +207,8 @@ CREATE TABLE notes (
 ) STRICT;
 
 CREATE TRIGGER delete_notes AFTER DELETE ON sessions BEGIN
-  DELETE FROM errors WHERE session = old.key;
-  DELETE FROM notes WHERE session = old.key;
+  DELETE FROM session_errors WHERE session = old.key;
+  DELETE FROM step_notes WHERE session = old.key;
 END;
 
 CREATE INDEX sessions_started ON sessions (started_ms, key, game, origin, seed);
@@ -221,7 +221,7 @@ CREATE TABLE scrubs_due (
   key INTEGER PRIMARY KEY
 ) STRICT;
 
-CREATE TABLE servers (
+CREATE TABLE running_servers (
   holder   TEXT PRIMARY KEY,
   file     TEXT NOT NULL,
   until_ms INTEGER NOT NULL
@@ -240,69 +240,69 @@ CREATE INDEX sessions_best ON sessions (game, unranked, score DESC, started_ms, 
 
 -- The sessions that changed last, from which boards/cache.ts brings a cache up to date. To keep
 -- recording quick, it leaves out a new session of a bot, and further steps of an unfinished game.
-CREATE TABLE changes (
+CREATE TABLE session_changes (
   key     INTEGER PRIMARY KEY,
   session INTEGER,
   stamp   INTEGER NOT NULL DEFAULT (random() >> 12)
 ) STRICT;
-INSERT INTO changes (session) VALUES (NULL);
+INSERT INTO session_changes (session) VALUES (NULL);
 
-CREATE TRIGGER trim_changes AFTER INSERT ON changes WHEN new.key % 100 = 0 BEGIN
-  DELETE FROM changes WHERE key <= new.key - 20000;
+CREATE TRIGGER trim_changes AFTER INSERT ON session_changes WHEN new.key % 100 = 0 BEGIN
+  DELETE FROM session_changes WHERE key <= new.key - 20000;
 END;
 
 CREATE TRIGGER session_inserted AFTER INSERT ON sessions
 WHEN new.origin <> 'bot' OR new.unranked IS NULL BEGIN
-  INSERT INTO changes (session) VALUES (new.key);
+  INSERT INTO session_changes (session) VALUES (new.key);
 END;
 CREATE TRIGGER session_updated AFTER UPDATE OF key, id, game, rules, seed, started_ms, origin,
   player_key, parent, parent_step, unranked ON sessions BEGIN
-  INSERT INTO changes (session) SELECT old.key UNION SELECT new.key;
+  INSERT INTO session_changes (session) SELECT old.key UNION SELECT new.key;
 END;
 CREATE TRIGGER session_played AFTER UPDATE OF steps, ending, score, stopped ON sessions
 WHEN coalesce(old.ending, new.ending, old.stopped, new.stopped) IS NOT NULL
   OR min(old.steps, new.steps) <= coalesce(new.parent_step, 0) BEGIN
-  INSERT INTO changes (session) VALUES (new.key);
+  INSERT INTO session_changes (session) VALUES (new.key);
 END;
 CREATE TRIGGER session_deleted AFTER DELETE ON sessions BEGIN
-  INSERT INTO changes (session) VALUES (old.key);
+  INSERT INTO session_changes (session) VALUES (old.key);
 END;
 
 CREATE TRIGGER seat_inserted AFTER INSERT ON seats BEGIN
-  INSERT INTO changes (session) VALUES (new.session);
+  INSERT INTO session_changes (session) VALUES (new.session);
 END;
 CREATE TRIGGER seat_updated AFTER UPDATE OF session, seat, player_key, score ON seats BEGIN
-  INSERT INTO changes (session) SELECT old.session UNION SELECT new.session;
+  INSERT INTO session_changes (session) SELECT old.session UNION SELECT new.session;
 END;
 CREATE TRIGGER seat_deleted AFTER DELETE ON seats BEGIN
-  INSERT INTO changes (session) VALUES (old.session);
+  INSERT INTO session_changes (session) VALUES (old.session);
 END;
 
 CREATE TRIGGER checkpoint_updated AFTER UPDATE ON checkpoints BEGIN
-  INSERT INTO changes (session) SELECT old.session UNION SELECT new.session;
+  INSERT INTO session_changes (session) SELECT old.session UNION SELECT new.session;
 END;
 CREATE TRIGGER checkpoint_deleted AFTER DELETE ON checkpoints BEGIN
-  INSERT INTO changes (session) SELECT key FROM sessions WHERE key = old.session;
+  INSERT INTO session_changes (session) SELECT key FROM sessions WHERE key = old.session;
 END;
 
 CREATE TRIGGER import_inserted AFTER INSERT ON imported_sessions BEGIN
-  INSERT INTO changes (session) VALUES (new.session);
+  INSERT INTO session_changes (session) VALUES (new.session);
 END;
 CREATE TRIGGER import_updated AFTER UPDATE ON imported_sessions BEGIN
-  INSERT INTO changes (session) SELECT old.session UNION SELECT new.session;
+  INSERT INTO session_changes (session) SELECT old.session UNION SELECT new.session;
 END;
 CREATE TRIGGER import_deleted AFTER DELETE ON imported_sessions BEGIN
-  INSERT INTO changes (session) VALUES (old.session);
+  INSERT INTO session_changes (session) VALUES (old.session);
 END;
 
 CREATE TRIGGER player_inserted AFTER INSERT ON players BEGIN
-  INSERT INTO changes (session) SELECT session FROM seats WHERE player_key = new.key;
+  INSERT INTO session_changes (session) SELECT session FROM seats WHERE player_key = new.key;
 END;
 CREATE TRIGGER player_updated AFTER UPDATE OF key ON players BEGIN
-  INSERT INTO changes (session) SELECT session FROM seats WHERE player_key IN (old.key, new.key);
+  INSERT INTO session_changes (session) SELECT session FROM seats WHERE player_key IN (old.key, new.key);
 END;
 CREATE TRIGGER player_deleted AFTER DELETE ON players BEGIN
-  INSERT INTO changes (session) SELECT session FROM seats WHERE player_key = old.key;
+  INSERT INTO session_changes (session) SELECT session FROM seats WHERE player_key = old.key;
 END;
 `,
 ];

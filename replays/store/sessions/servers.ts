@@ -1,4 +1,4 @@
-// The `servers` table, by which each server learns of any other on its file.
+// The `running_servers` table, by which each server learns of any other on its file.
 
 import type { Database } from "../db/database.ts";
 import { type Hold, isInForce } from "./holders.ts";
@@ -12,14 +12,20 @@ export function announceServer(db: Database, holder: string): string[] {
   // A copy of the database has its rows too, so each row names its file.
   const file = Deno.realPathSync(db.path);
   return db.transaction(() => {
-    db.run("DELETE FROM servers WHERE until_ms < ?", Date.now());
-    db.run("INSERT OR REPLACE INTO servers VALUES (?, ?, ?)", holder, file, Date.now() + EXPIRY_MS);
-    const sql = "SELECT holder, until_ms untilMs FROM servers WHERE file = ? AND holder <> ?";
+    db.run("DELETE FROM running_servers WHERE until_ms < ?", Date.now());
+    db.run(
+      "INSERT OR REPLACE INTO running_servers VALUES (?, ?, ?)",
+      holder,
+      file,
+      Date.now() + EXPIRY_MS,
+    );
+    const sql =
+      "SELECT holder, until_ms untilMs FROM running_servers WHERE file = ? AND holder <> ?";
     return db.all<Hold>(sql, file, holder)
       .filter((hold) => isInForce(hold, EXPIRY_MS)).map((hold) => hold.holder);
   });
 }
 
 export function withdrawServer(db: Database, holder: string): void {
-  db.run("DELETE FROM servers WHERE holder = ?", holder);
+  db.run("DELETE FROM running_servers WHERE holder = ?", holder);
 }

@@ -11,7 +11,7 @@ import { loadSession } from "./sessions.ts";
 export function deleteUnplayed(db: Database, ms: number): void {
   db.run(
     `DELETE FROM sessions WHERE steps = 0 AND started_ms < ?
-       AND NOT EXISTS (SELECT 1 FROM errors WHERE session = key) AND (
+       AND NOT EXISTS (SELECT 1 FROM session_errors WHERE session = key) AND (
        EXISTS (SELECT 1 FROM owners WHERE session = key) OR
        EXISTS (SELECT 1 FROM seats WHERE session = key AND owner IS NOT NULL AND score IS NULL))`,
     ms,

@@ -101,7 +101,7 @@ export function notesBetween(
   last: number,
 ): NotesRow[] | undefined {
   const { notes } = db.get<{ notes: string }>(
-    `SELECT json_group_array(json_array(step, seat, note, cut, refused, think_ms)) notes FROM notes
+    `SELECT json_group_array(json_array(step, seat, note, cut, refused, think_ms)) notes FROM step_notes
      WHERE session = (SELECT key FROM sessions WHERE id = ?) AND step > ? AND step <= ?`,
     id,
     after,
