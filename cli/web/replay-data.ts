@@ -93,7 +93,7 @@ function* withoutFrames(entry: GameEntry, whole: Log, sealed: boolean): Work<Unr
     // The values that differ may be draws, and an error may quote a game's private code.
     const isSecret = sealed || (mismatch.field === "game" && !entry.runsInBrowser);
     const text = isSecret ? "It does not verify from here on." : differenceText(mismatch);
-    replay.difference = { mark: "differs", lines: [text] };
+    replay.mismatch = { mark: "differs", lines: [text] };
   }
   if (sealed) {
     const inputs = spectatedInputs(log, log.inputs);
@@ -133,7 +133,7 @@ export function* packServedReplay(entry: GameEntry, log: Log, sealed: boolean): 
   const { replay, cursor } = yield* withoutFrames(entry, log, sealed);
   if (cursor) {
     const { steps } = cursor.log;
-    const isLive = canContinue(log) && !replay.difference;
+    const isLive = canContinue(log) && !replay.mismatch;
     const first = isLive ? Math.max(0, steps + 1 - STEPS_PER_FETCH) : 0;
     const last = Math.min(first + STEPS_PER_FETCH - 1, steps);
     const asks: string[] = [];

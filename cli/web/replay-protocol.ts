@@ -32,7 +32,7 @@ export interface ReplayData {
   /** Whether the seed, the draws, the checkpoints, the notes and the error are withheld. */
   sealed: boolean;
   /** Present if the session does not verify. `log` then has only the steps before the difference. */
-  difference?: ShownStop;
+  mismatch?: ShownStop;
   /** True if the game cannot be set up, so that `rendered` has only an empty picture. */
   isUnstarted?: true;
 }

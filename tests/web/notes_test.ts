@@ -53,10 +53,10 @@ Deno.test("a page has the notes, the error and the difference that it may show",
   });
 
   await t.step("a session that no longer verifies", async () => {
-    const { log, difference } = await served(changed);
-    assert.deepEqual([log.steps, log.score, difference.mark], [3, null, "differs"]);
-    assert.match(difference.lines[0], /first difference is at step 4: checkpoint hits was 77/);
-    assert.deepEqual((await served(running)).difference.lines, [
+    const { log, mismatch } = await served(changed);
+    assert.deepEqual([log.steps, log.score, mismatch.mark], [3, null, "differs"]);
+    assert.match(mismatch.lines[0], /first difference is at step 4: checkpoint hits was 77/);
+    assert.deepEqual((await served(running)).mismatch.lines, [
       "It does not verify from here on.",
     ]);
     const { text } = await visitor.get(`sessions/${running.id}?frames=0`);

@@ -109,9 +109,9 @@ Deno.test("the server's pages", async (t) => {
       replayDataOf((await guest.get(`sessions/${flight.id}`)).text).log.inputs,
       flight.inputs,
     );
-    const { log, difference } = replayDataOf((await guest.get(`sessions/${forged.id}`)).text);
+    const { log, mismatch } = replayDataOf((await guest.get(`sessions/${forged.id}`)).text);
     assert.deepEqual([log.steps, log.score], [0, null]);
-    assert.match(difference.lines[0], /^It does not verify/);
+    assert.match(mismatch.lines[0], /^It does not verify/);
   });
 
   await t.step("an unknown address gets a helpful page, and never a file", async () => {

@@ -39,7 +39,7 @@ async function loadReplay(
   { replay, play, live }: ReplayPageData,
 ): Promise<Replay> {
   const data = await unpack(replay);
-  const { log: received, rendered, sealed, difference, isUnstarted } = data;
+  const { log: received, rendered, sealed, mismatch, isUnstarted } = data;
   const shownSteps: ShownStep[] = [];
   function addSteps(added: Pick<ReplayData, "asks" | "rendered">): void {
     addAsks(shownSteps, added.asks ?? []);
@@ -56,12 +56,12 @@ async function loadReplay(
     throw new Error("in this browser the game comes out differently");
   }
   const features = {
-    canTakeOver: !sealed && !difference && !isUnstarted && !!(play || restored),
+    canTakeOver: !sealed && !mismatch && !isUnstarted && !!(play || restored),
     // The steps before a difference would pass for a whole session that verifies.
-    canDownload: !(rendered && live) && !sealed && !difference,
+    canDownload: !(rendered && live) && !sealed && !mismatch,
     sealed,
     canLink: true,
-    difference,
+    mismatch,
   };
   function extend(update: SpectatorUpdate): void {
     const { inputs, steps, ending, score } = update;
@@ -134,9 +134,9 @@ export async function showReplay(
   data: ReplayPageData,
 ): Promise<void> {
   let replay = await loadReplay(display, latest, data);
-  const { difference } = replay.features;
-  const isLive = data.live && !difference;
-  if (difference) showResult(`${document.getElementById("result")!.textContent} (does not verify)`);
+  const { mismatch } = replay.features;
+  const isLive = data.live && !mismatch;
+  if (mismatch) showResult(`${document.getElementById("result")!.textContent} (does not verify)`);
   let isPlaying = false;
   function open(step: number, playing: boolean): Playback {
     const viewer = openViewer(display, replay.game, replay.log, replay.features, { step, playing });

@@ -20,7 +20,7 @@ export interface ViewerFeatures {
   /** Whether the page's URL leads back to this session, so that a step can be linked to. */
   canLink: boolean;
   /** Present if the session does not verify after the steps that the page has. */
-  difference?: ShownStop;
+  mismatch?: ShownStop;
 }
 
 /** The icons are SVG paths, because phones show the equivalent characters as coloured emoji. */
@@ -52,7 +52,7 @@ export function openViewer(
     playing,
     staysOpen: true,
     sealed: features.sealed,
-    stop: features.difference,
+    stop: features.mismatch,
     scrollsNotes: true,
     frame: (session, seat) => frameOf(session, display.narrow, seat),
   });
