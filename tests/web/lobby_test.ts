@@ -191,6 +191,9 @@ Deno.test("the lobby and its matches", async (t) => {
     await failing.answer("trip");
     assert.match((await failing.until(({ end }) => end)).end.words, /by forfeit: best .* failed/);
     assert.match(server.complaints, /the bot threw: tripped/);
+    assert.deepEqual(box.sql("SELECT message FROM session_errors WHERE source = 'bot'"), [
+      { message: "the bot threw: tripped" },
+    ]);
     // That other bot has had its turn while the slow one was still thinking.
     assert.equal(slow.heard.length, 2);
     box.write("go", "");

@@ -4,6 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { ThreadError, ThreadTimeout, WorkerThread } from "../../../bench/thread.ts";
 import { messageOf, quote } from "../../../games/core/errors.ts";
 import { DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../../../replays/play/defaults.ts";
+import { logBotFailure } from "../../../replays/play/notes.ts";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
 import type { Log } from "../../../replays/session/log.ts";
 import type { GameEntry } from "../registry.ts";
@@ -101,12 +102,14 @@ export class BotPool implements Disposable {
  * message for the organiser.
  */
 export function playBotReply(session: SessionEngine, reply: BotReply): string | undefined {
-  if ("reason" in reply) {
-    session.forfeit(reply.reason);
-    return reply.message;
-  }
+  const fail = (reason: string, input: string | null, message: string): string => {
+    logBotFailure(session, { input, message, trace: null });
+    session.forfeit(reason);
+    return message;
+  };
+  if ("reason" in reply) return fail(reply.reason, null, reply.message);
   const refusal = session.answer(reply.typed);
   if (!refusal) return;
-  session.forfeit("bot_illegal");
-  return `the bot answered ${quote(reply.typed)} at step ${session.steps + 1}: ${refusal.refused}`;
+  const answered = `answered ${quote(reply.typed)} at step ${session.steps + 1}`;
+  return fail("bot_illegal", reply.typed, `the bot ${answered}: ${refusal.refused}`);
 }
