@@ -16,8 +16,11 @@ export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: 
 }
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, min: 60_000, h: 3_600_000 };
-/** A time below this many milliseconds, given without a unit, was probably meant as seconds. */
-const PLAUSIBLE_MS = 100;
+
+/** Whether a bare number was probably meant as seconds: it is below 100, or is two or three minutes. */
+function looksLikeSeconds(ms: number): boolean {
+  return ms < 100 || ms === 120 || ms === 180;
+}
 
 /** Parses a time such as `500ms`, `5s` or `2m`, into milliseconds, which a bare number means too. */
 export function timeout(text: string): number {
@@ -26,7 +29,7 @@ export function timeout(text: string): number {
   if (!(Number.isInteger(ms) && ms >= 1 && ms <= 24 * UNIT_MS.h)) {
     throw new InvalidArgumentError("It must be a time from 1ms to 24h, such as 500ms, 5s or 2m.");
   }
-  if (!unit && ms < PLAUSIBLE_MS) {
+  if (!unit && looksLikeSeconds(ms)) {
     printNote(`--timeout ${ms} means ${ms} ms. For seconds, write --timeout ${ms}s.`);
   }
   return ms;
@@ -34,7 +37,7 @@ export function timeout(text: string): number {
 
 /** Returns a time as {@link timeout} reads it, with no warning. */
 export function durationText(ms: number): string {
-  return ms < PLAUSIBLE_MS ? `${ms}ms` : String(ms);
+  return looksLikeSeconds(ms) ? `${ms}ms` : String(ms);
 }
 
 export function speed(text: string): number {

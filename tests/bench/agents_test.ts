@@ -213,6 +213,31 @@ Deno.test("a killed batch goes on in mid-game, but starts again for an older bot
   }
 });
 
+Deno.test("a bot file that runs its own games stops when its batch is killed", async () => {
+  using box = new Sandbox();
+  box.write(
+    "bot.js",
+    `const mark = (text) => Deno.writeTextFileSync("marks", text, { append: true });
+    const sleep = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
+    addEventListener("unload", () => mark("."));
+    export default () => () => {
+      mark("a");
+      do sleep(); while (Deno.readTextFileSync("marks") === "aa");
+      return { input: "wait", note: "why" };
+    };`,
+  );
+  box.write("marks", "");
+  const args = ["eval", "flappy", "--seeds", "1", "--timeout", "2m", "--bot", "bot.js"];
+  const child = box.spawn([...REPRISE, ...args, "--allow", "read", "--allow", "write"]);
+  await until(() => box.read("marks") === "aa", "the second answer to begin");
+  child.kill("SIGKILL");
+  await child.stdin.close();
+  await within(child.output(), "reprise to exit");
+  box.write("marks", "aa killed");
+  await until(() => box.read("marks").endsWith("."), "the bot to exit");
+  assert.equal(box.read("marks"), "aa killed.");
+});
+
 Deno.test("a report counts slips, explains forfeits and warns once of a field", async () => {
   using box = new Sandbox();
   box.write("bot.sh", `while read -r line; do echo '{"input": "hm", "reasoning": "x"}'; done`);
@@ -245,11 +270,11 @@ Deno.test("--timeout takes units, and warns of a bare number of seconds", async 
     "--seeds",
     1,
     "--timeout",
-    30,
+    120,
     "--bot",
     "random",
   ]);
-  assert.match(stderr, /means 30 ms.*--timeout 30s/);
+  assert.match(stderr, /means 120 ms.*--timeout 120s/);
 });
 
 Deno.test("a match goes on from a bot's failure, and its opponent plays as before", async () => {

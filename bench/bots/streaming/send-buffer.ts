@@ -14,8 +14,10 @@ const MAX_CACHED = 1000;
 
 /** The buffered items as JSON, each followed by a comma. */
 const bytes = new Uint8Array(new SharedArrayBuffer(BUFFER_SIZE));
-/** Four cells: the count of bytes written, the count sent, a lock, and a cell to sleep on. */
-const control = new Int32Array(new SharedArrayBuffer(16));
+/** Five cells: the count of bytes written, the count sent, a lock, a cell to sleep on, and `DUE`. */
+const control = new Int32Array(new SharedArrayBuffer(20));
+/** The cell that the second thread sets at each interval, to make the main thread flush too. */
+const DUE = 4;
 const encodedAnswers = new Map<string | number, Uint8Array>();
 let written = 0;
 
@@ -27,7 +29,7 @@ let written = 0;
 function flushBuffer(
   bytes: Uint8Array,
   control: Int32Array,
-  write: typeof writeFileSync,
+  write: typeof writeOrExit,
   rewind: boolean,
 ): void {
   const WRITTEN = 0;
@@ -53,6 +55,7 @@ export async function startFlushThread(): Promise<void> {
     const { writeFileSync } = require("node:fs");
     parentPort.postMessage("running");
     while (Atomics.wait(control, /* the cell to sleep on */ 3, 0, ${FLUSH_INTERVAL_MS})) {
+      Atomics.store(control, ${DUE}, 1);
       (${flushBuffer})(bytes, control, writeFileSync, false);
     }`;
   const thread = new Worker(code, { eval: true, workerData: { bytes, control } });
@@ -61,8 +64,18 @@ export async function startFlushThread(): Promise<void> {
 }
 
 export function flush(): void {
-  flushBuffer(bytes, control, writeFileSync, true);
+  control[DUE] = 0;
+  flushBuffer(bytes, control, writeOrExit, true);
   written = 0;
+}
+
+/** A write fails once the runner has been killed. The bot must then give no more costly answers. */
+function writeOrExit(descriptor: number, text: string): void {
+  try {
+    writeFileSync(descriptor, text);
+  } catch {
+    Deno.exit(1);
+  }
 }
 
 export function queueAnswer(answer: string | number): void {
@@ -81,8 +94,10 @@ export function queueJson(json: string): void {
 function append(item: Uint8Array): void {
   if (written + item.length > BUFFER_SIZE) {
     flush();
-    if (item.length > BUFFER_SIZE) return writeFileSync(1, `{"ahead":[${item.subarray(0, -1)}]}\n`);
+    if (item.length > BUFFER_SIZE) return writeOrExit(1, `{"ahead":[${item.subarray(0, -1)}]}\n`);
   }
   for (let i = 0; i < item.length; i++) bytes[written + i] = item[i];
   Atomics.store(control, /* the count written */ 0, written += item.length);
+  // A slow answer is sent at once, so that a killed runner is noticed before the next one begins.
+  if (control[DUE]) flush();
 }
