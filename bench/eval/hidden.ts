@@ -17,3 +17,8 @@ export function hiddenSeed(secret: string, number: number): number {
   const seed = derivedSeed(secret, number);
   return secret.startsWith(SHORT) ? seed % 1e15 : seed;
 }
+
+/** Whether a batch's seed is too large to find by brute force, and so may be meant as a secret. */
+export function mayBeSecret(seed: number): boolean {
+  return seed >= 2 ** 32;
+}

@@ -26,11 +26,8 @@ import {
   type ScheduledGame,
   type SeatedBot,
 } from "./game-scheduler.ts";
-import { hiddenSeed } from "./hidden.ts";
+import { hiddenSeed, mayBeSecret } from "./hidden.ts";
 import type { GameResult, Plan } from "./plan.ts";
-
-/** A bot could find a seed below this by brute force. A larger seed may be meant as a secret. */
-const GUESSABLE = 2 ** 32;
 
 /** A game, and its result once that is known. */
 type Entry = ScheduledGame & {
@@ -142,7 +139,7 @@ export class SeedRunner {
   #createStream({ command, allow }: BotSpec): AnswerStream | undefined {
     const { game, plan } = this;
     const { options, maxSteps, reactionMs, text, retries } = plan;
-    if (!command || !allow || hasSeats(game) || plan.secret || plan.last >= GUESSABLE) return;
+    if (!command || !allow || hasSeats(game) || plan.secret || mayBeSecret(plan.last)) return;
     const module = MODULE.test(plan.game) ? pathToFileURL(plan.game).href : undefined;
     const settings = {
       game: game.id,

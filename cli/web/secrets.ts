@@ -1,6 +1,7 @@
 // Decides what may be seen of a session. The server's pages and sockets, take-overs, static sites
 // and exported pages all ask `visibilityOf` or `visibilityOfStored`.
 
+import { mayBeSecret } from "../../bench/eval/hidden.ts";
 import { InputError } from "../../games/core/errors.ts";
 import { type Game, versionOf } from "../../games/core/game.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
@@ -60,8 +61,14 @@ function judge(db: Database, game: Game, log: Summary, isStoredOne: () => boolea
     return { kind: "hidden", reason };
   }
   // A seed that was chosen is known already, but the seats of a match also hide their answers.
-  const isRunning = running.length > 0 || (canContinue(log) && (log.freshSeed || !!log.seats));
+  const isRunning = running.length > 0 ||
+    (canContinue(log) && (log.freshSeed || !!log.seats || isInHiddenBatch(log)));
   return { kind: hasSecrets && isRunning ? "sealed" : "open" };
+}
+
+/** A batch stores a slow game as it goes, and does not mark a `--hidden` seed as fresh. */
+function isInHiddenBatch({ origin, stopped, seed }: Summary): boolean {
+  return origin === "bot" && stopped === null && mayBeSecret(seed);
 }
 
 /** Whether `log` is unfinished, and the stored session with its id has played all its inputs. */

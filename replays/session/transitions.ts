@@ -28,8 +28,11 @@ export interface Transition<View = unknown> extends Readonly<Omit<StepNotes, "se
   readonly draws: readonly { label: string; min: number; max: number; value: number }[];
   /** The game's ending if this step ended it, and otherwise null. */
   readonly ending: string | null;
-  /** The crash or the bot's failure that stopped the session. Present only at its last step. */
-  readonly error?: SessionError;
+  /**
+   * The crash or the bot's failure that stopped the session. Present only at its last step. A step
+   * that failed has no transition, so its notes are here too.
+   */
+  readonly error?: SessionError & Omit<StepNotes, "seat">;
 }
 
 /**
@@ -52,8 +55,6 @@ export function* transitionsOf<View>(
     cursor.forward();
     const { step, atEnd } = cursor;
     const rewards = log.seats?.map((_, seat) => atEnd ? log.scores?.[seat] ?? 0 : 0);
-    const { seat: _, ...notes } = log.notes && structuredClone(rowsOf(log.notes, step)[0]?.[1]) ||
-      {};
     yield {
       seed: reseeds?.findLast((reseed) => reseed.step < step)?.seed ?? log.seed,
       step,
@@ -66,8 +67,16 @@ export function* transitionsOf<View>(
         { label, min, max, value }
       )),
       ending: session.log.ending,
-      ...notes,
-      ...atEnd && log.error ? { error: { ...log.error } } : {},
+      ...notesAt(log, step),
+      ...atEnd && log.error ? { error: { ...log.error, ...notesAt(log, step + 1) } } : {},
     };
   }
+}
+
+/** Returns a copy of a step's notes, without their seat. */
+function notesAt({ notes }: Log, step: number): Omit<StepNotes, "seat"> | undefined {
+  const row = notes && rowsOf(notes, step)[0];
+  if (!row) return;
+  const { seat: _, ...rest } = structuredClone(row[1]);
+  return rest;
 }

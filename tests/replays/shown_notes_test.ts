@@ -59,7 +59,7 @@ Deno.test("the library has the notes, and a fork keeps those of its steps", () =
   const [first, second, , , last] = session.transitions();
   assert.deepEqual([first.seed, first.note, first.thinkMs], [1, "Start in the open.", 8200]);
   assert.ok(!("note" in second) && !("error" in second));
-  assert.deepEqual([last.cut, last.error], [true, log.error]);
+  assert.deepEqual([last.cut, last.error], [true, { ...log.error, note: "I am lost." }]);
 
   const fork = session.fork({ at: 3, seed: 9 });
   fork.answer("A1");

@@ -17,11 +17,15 @@ Deno.test("a page has the notes, the error and the difference that it may show",
   using box = new Sandbox();
   const notes: Log["notes"] = [[1, { note: "a running secret" }], [3, { note: "and another" }]];
   const open = [
-    notedBattle(),
+    notedBattle(2 ** 41),
     notedDuel(2, true),
     { ...played(fury, 3, { freshSeed: false }, 3), notes },
   ];
-  const sealed = [notedDuel(4, false), { ...played(fury, 5, {}, 3), notes }];
+  const inHiddenBatch = played(fury, 2 ** 40, { origin: "bot", freshSeed: false }, 3);
+  const sealed = [notedDuel(4, false), { ...played(fury, 5, {}, 3), notes }, {
+    ...inHiddenBatch,
+    notes,
+  }];
   const changed = changedAt(played(fury, 6), 4), running = changedAt(played(fury, 7, {}, 5), 4);
   running.inputs[4][1] = "no shot";
   store(box.db, [...open, ...sealed, changed, running]);
