@@ -14,6 +14,7 @@ import urllib.request
 
 URL, MODEL, KEY = (os.environ.get(f"CHAT_{name}") for name in ("URL", "MODEL", "KEY"))
 FORMAT = "Think briefly. Then end with one line of the form: ANSWER: your answer"
+MARKUP = " \t\r*`\"'"
 # How many earlier screens, with their replies, the model is sent again.
 MEMORY = 5
 # The seconds to wait before asking a busy endpoint again.
@@ -32,15 +33,17 @@ def complete(messages):
                 return json.load(response)["choices"][0]["message"]["content"] or ""
         except urllib.error.HTTPError as error:
             if pause is None or (error.code != 429 and error.code < 500):
-                raise
+                # The body says why, such as a wrong model name or too long a prompt.
+                raise OSError(f"{error}: {error.read().decode(errors='replace')}") from None
             print(f"{error}; asking again in {pause} s", file=sys.stderr)
             time.sleep(pause)
 
 
 def answer_in(text):
-    """Returns what follows the last "ANSWER:", or else the last line, without any Markdown."""
-    found = re.findall(r"ANSWER\W*?:(.*)", text, re.IGNORECASE) or text.strip().splitlines() or [""]
-    return found[-1].strip(" \t\r*`\"'")
+    """Returns what follows the last "ANSWER:", or else the last line, without Markdown or a full stop."""
+    found = re.findall(r"ANSWER\W*?:[\s*]*(.*)", text, re.IGNORECASE) or text.strip().splitlines()
+    answer = found[-1].strip(MARKUP) if found else ""
+    return answer.rstrip("." + MARKUP) or answer
 
 
 def question(step):
@@ -67,8 +70,8 @@ for line in sys.stdin.buffer:
         chat = [*chat[-2 * MEMORY :], question(step)]
     try:
         text = complete([rules, *chat])
-    except (OSError, ValueError, LookupError) as error:
-        print(json.dumps({"error": f"the endpoint failed: {error!r}"}), flush=True)
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        print(json.dumps({"error": f"the endpoint failed: {error}"}), flush=True)
         continue
     chat.append({"role": "assistant", "content": text})
     print(json.dumps({"input": answer_in(text), "note": text}), flush=True)

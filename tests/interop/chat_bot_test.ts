@@ -46,7 +46,7 @@ Deno.test("the chat bot reads the screen, tries again, and says why", async () =
   assert.ok(ending);
   assert.deepEqual([inputs[0].input, inputs[1].input, notes.length], ["A1", "A2", inputs.length]);
   assert.match(notes[1].note, /^Going along row A –/);
-  assert.equal(notes[1].refused[0].answer, "Hmm.");
+  assert.equal(notes[1].refused[0].answer, "Hmm");
 
   const [{ path, key, model, messages: [rules] }, , , retry] = chat.requests;
   assert.deepEqual([path, key, model], ["/v1/chat/completions", "Bearer made-up", "stand-in"]);
@@ -57,13 +57,13 @@ Deno.test("the chat bot reads the screen, tries again, and says why", async () =
 
 Deno.test("the chat bot takes up a game's history, and says what it lacks", async () => {
   using box = new Sandbox();
-  await using chat = endpoint((_, count) => count === 1 ? "ANSWER: B2" : 401);
+  await using chat = endpoint((_, count) => count === 1 ? "**Answer:**\n`B2`." : 401);
   const step = { screen: "a screen", ask: { prompt: "Where?" } };
   const history = [{ ...step, input: "A1", note: "Corner.\nANSWER: A1" }];
   const stdin = [{ ...step, first: true, history }, { ...step, first: false }, { first: true }]
     .map((request) => `${JSON.stringify(request)}\n`).join("");
   const { stdout, stderr } = await box.exec(PROGRAM, { stdin, env: chat.env });
-  assert.match(stdout, /^{"input": "B2".*\n{"error": "the endpoint failed: .*401/);
+  assert.match(stdout, /^{"input": "B2".*\n{"error": "the endpoint failed: .*401.*: no"/);
   assert.equal(chat.requests[0].messages[2].content, history[0].note);
   assert.match(stderr, /run it with --text/);
   assert.match((await box.exec(PROGRAM, { stdin })).stderr, /^Set CHAT_URL/);
