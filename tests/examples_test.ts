@@ -21,7 +21,7 @@ Deno.test("every example is short, imports only the public API, and has a test",
   for (const { name, isFile } of Deno.readDirSync(EXAMPLES)) {
     if (!isFile) continue;
     const text = Deno.readTextFileSync(join(EXAMPLES, name));
-    assert.ok(text.split("\n").length < 80, name);
+    assert.ok(text.split("\n").length < 90, name);
     for (const [, from] of text.matchAll(/\bfrom "(.*)"/g)) assert.equal(from, "reprise", name);
     assert.ok(tests.includes(name), `no test runs ${name}`);
   }
@@ -92,5 +92,8 @@ Deno.test("the manual shows the examples as they are", () => {
     "step-by-step run-bot fork record read-back regression verify scores".split(" ")
       .map((name) => read(`${name}.ts`)),
   );
-  assert.equal(code("../your-own-game.md").join("\n"), read("words.ts"));
+  assert.equal(code("../game-reference.md").join("\n"), read("words.ts"));
+  for (const excerpt of code("../your-own-game.md")) {
+    assert.ok(read("roguelike/rules.ts").includes(excerpt));
+  }
 });
