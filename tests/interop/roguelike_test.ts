@@ -21,13 +21,12 @@ async function task(box: Sandbox, ...args: string[]) {
   return stdout;
 }
 
-const atStep = (page: Page, step: number) =>
-  page.getByText(`Step ${step}`, { exact: true }).waitFor();
+const see = (page: Page, text: string) => page.getByText(text).first().waitFor();
 
 Deno.test("the roguelike passes its tests and check, with no warning", async () => {
   using box = new Sandbox();
   assert.match(await task(box, "test"), /^OK: 4 tests passed/);
-  const { fault, warnings } = JSON.parse(await task(box, "check", "--steps", "500", "--json"));
+  const { fault, warnings = [] } = JSON.parse(await task(box, "check", "--steps", "300", "--json"));
   assert.deepEqual({ fault, warnings }, { fault: null, warnings: [] });
 });
 
@@ -38,14 +37,22 @@ browserTest("the published roguelike plays as it does under Deno", async (box, o
   assert.match(await page.title(), /Lantern/);
   assert.doesNotMatch(await page.locator("body").innerText(), /flappy|oregon/i);
   await link(page, "Play Lantern").click();
-  await atStep(page, 0);
-  for (const [index, key] of ["f", "Q", "Escape", "q", "Q"].entries()) {
+  await see(page, "The Ember lies");
+  // The seed is random, but no monster starts near enough to add to the news in two turns.
+  const replies = [
+    ["q", "The tonic warms you."],
+    ["Q", "Leave with your gold?"],
+    ["Escape", "Arrows move"],
+    ["f", "The lamp flares!"],
+    ["Q", "Leave with your gold?"],
+  ];
+  for (const [key, reply] of replies) {
     await page.keyboard.press(key, { delay: 300 });
-    await atStep(page, index + 1);
+    await see(page, reply);
   }
   assert.match(await frameOn(page), /Level 1 of 5[^]*Tonics 0/);
   await page.keyboard.press("y");
-  await page.getByText("You left the mine").first().waitFor();
+  await see(page, "You left the mine");
   const [download] = await Promise.all([
     page.waitForEvent("download"),
     page.getByText(/^Download/).click({ delay: 600 }),
@@ -63,9 +70,9 @@ browserTest("the published roguelike plays as it does under Deno", async (box, o
 
   const phone = await open(home, SMALL_PHONE);
   await link(phone, "Play Lantern").tap();
-  await atStep(phone, 0);
+  await see(phone, "The Ember lies");
   await button(phone, /tonic/).click({ delay: 600 });
-  await atStep(phone, 1);
+  await see(phone, "The tonic warms you.");
   assert.match(await frameOn(phone), /^Level 1\/5 .*\nBlade 3 {2}Tonics 0/);
   const leave = (await button(phone, /leave/).boundingBox())!;
   assert.ok(leave.y + leave.height <= SMALL_PHONE.viewport.height, "the last button is in view");

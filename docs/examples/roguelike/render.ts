@@ -1,11 +1,12 @@
 // Draws a view, for a terminal and for a phone.
 
 import { type Ink, ink } from "reprise";
-import { cellAt, WIDTH, xOf } from "./grid.ts";
+import { cellAt, HEIGHT, WIDTH, xOf, yOf } from "./grid.ts";
 import type { View } from "./state.ts";
 import { FULL_LAMP, ITEMS, MONSTERS } from "./things.ts";
 
-const NARROW = 40;
+/** The part of the map that a phone shows. With fewer rows, its text can be larger. */
+const WINDOW = { width: 40, height: 11 };
 const COLOURS: Record<string, Ink> = {
   ...Object.fromEntries(Object.values(ITEMS).map(({ glyph, colour }) => [glyph, colour])),
   ">": "bold",
@@ -29,13 +30,18 @@ export function render(view: View): string[] {
 /** Draws the part of the map that is round the hero, under a short status. */
 export function renderNarrow(view: View): string[] {
   const { hero, depth, levels } = view;
-  const left = Math.max(0, Math.min(WIDTH - NARROW, xOf(hero.at) - NARROW / 2));
+  const left = windowStart(xOf(hero.at), WINDOW.width, WIDTH);
+  const top = windowStart(yOf(hero.at), WINDOW.height, HEIGHT);
   return [
     `Level ${depth}/${levels}  Health ${hero.health}/${hero.maxHealth}  Oil ${hero.oil}`,
     `Blade ${hero.blade}  Tonics ${hero.tonics}  Gold ${hero.gold}`,
-    ...mapRows(view, left, NARROW),
-    ...newsLines(view, NARROW, 2),
+    ...mapRows(view, left, WINDOW.width).slice(top, top + WINDOW.height),
+    ...newsLines(view, WINDOW.width, 2),
   ];
+}
+
+function windowStart(centre: number, size: number, whole: number): number {
+  return Math.max(0, Math.min(whole - size, centre - Math.floor(size / 2)));
 }
 
 function mapRows({ map, lit, hero, monsters }: View, left: number, width: number): string[] {

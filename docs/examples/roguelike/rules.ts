@@ -27,7 +27,7 @@ const ACTIONS = [...new Set(Object.values(KEYS))];
 
 const CONFIRM: Ask = {
   id: "leave",
-  prompt: "Leave the mine with your gold? y leaves, Escape stays.",
+  prompt: "Leave with your gold? y, or Escape.",
   kind: "choice",
   choices: ["yes", "no"],
   keys: { y: "yes", n: "no", escape: "no" },
@@ -56,7 +56,7 @@ function askForAction(state: State): Ask {
   }
   return {
     id: "act",
-    prompt: "Arrows move, Tab explores, > stairs, q tonic, f flare, Q leaves.",
+    prompt: "Arrows move, Tab explores, > goes down.",
     kind: "choice",
     choices: ACTIONS.filter((action) => !barred[action]),
     barred,
