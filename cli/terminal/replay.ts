@@ -39,7 +39,7 @@ export function renderReplay(screen: Screen, scene: Scene & { kind: "replay" }):
     ...promptLines.length ? withBlankLine(frame, room - above.length) : frame,
     ...promptLines,
   ];
-  const legend = notes ? notesLegend(side) : side ? SEATED_LEGEND : LEGEND;
+  const legend = position.hasBotNotes ? notesLegend(side) : side ? SEATED_LEGEND : LEGEND;
   const lastLine = notice
     ? ink("yellow", `${notice}  Esc quit`)
     : isCropped

@@ -28,6 +28,8 @@ export interface ReplayPosition {
   stop?: ShownStop;
   /** Present at every step of a session that has any notes or a stop, even if this step has none. */
   notes?: ShownNotes;
+  /** Whether any step has a bot's notes to show. */
+  hasBotNotes?: boolean;
   /** Present while the notes are to be shown in place of the picture. */
   reader?: NoteReader;
 }

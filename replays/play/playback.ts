@@ -163,7 +163,11 @@ export class Playback {
 
   /** Whether any step has something to show beside it. */
   get #hasNotes(): boolean {
-    return !!this.#stop || (!this.options.sealed && !!this.cursor.log.notes?.length);
+    return !!this.#stop || this.#hasBotNotes;
+  }
+
+  get #hasBotNotes(): boolean {
+    return !this.options.sealed && !!this.cursor.log.notes?.length;
   }
 
   /** Goes to the next (`n`) or previous (`p`) step with a note or a slip, or the next slip (`e`). */
@@ -251,6 +255,7 @@ export class Playback {
         side: sides.length ? sides[seat ?? -1] ?? "spectator" : undefined,
         stop: this.#stop,
         notes: this.#hasNotes ? this.#notes() : undefined,
+        hasBotNotes: this.#hasBotNotes,
         reader: this.#reader,
       },
     };

@@ -119,7 +119,7 @@ Deno.test("a session outlives a change of rules, up to its first difference", as
 terminalTest("the viewer marks a crash, and shows its stack at the last step", async (box) => {
   await box.run(["play", writeWalk(box, { bug: "frame" })], { stdin: "run\nsmudge\n" });
   await using term = new Terminal(box, ["replay", "last", "--speed", 0.0001, ...GAME]);
-  await term.see(/Distance 0[^]*crashes at the end/);
+  await term.see(/Distance 0[^]*crashes at the end\n.*Home End .* i info/);
   term.type(KEYS.end);
   await term.see(/crashes while drawing step 2: no ink\n +at .*game\.ts:22/);
   term.type(KEYS.left);
