@@ -26,8 +26,10 @@ export class NamedPipes {
   /** Takes what fits in the input's pipe at once. */
   readonly #inputNow: number;
   /** Takes the rest, as the bot reads. */
-  readonly #inputLater: WritableStreamDefaultWriter<Uint8Array>;
+  readonly #inputLater: Deno.FsFile;
   #pendingWrites = 0;
+  /** Resolves once every pending write has ended. */
+  #allWritten = Promise.resolve();
   #isInputOpen = true;
   /** A second writer of the output, which keeps it from ending before the bot has opened it. */
   #outputWriter: number | undefined;
@@ -53,7 +55,7 @@ export class NamedPipes {
     const bothEnds = constants.O_RDWR | constants.O_NONBLOCK;
     this.#folder = folder;
     this.#inputNow = openSync(input, bothEnds);
-    this.#inputLater = Deno.openSync(input, { write: true }).writable.getWriter();
+    this.#inputLater = Deno.openSync(input, { write: true });
     this.#outputWriter = openSync(output, bothEnds);
     this.#output = Deno.openSync(output);
   }
@@ -79,7 +81,7 @@ export class NamedPipes {
     if (written === length && read === text.length) return;
     this.#pendingWrites++;
     const rest = encoder.encode(text).subarray(written);
-    this.#inputLater.write(rest).then(() => this.#pendingWrites--, () => {});
+    this.#allWritten = this.#allWritten.then(() => this.#writeLater(rest));
   }
 
   readSync(): Uint8Array | undefined {
@@ -95,7 +97,7 @@ export class NamedPipes {
     if (!this.#isInputOpen) return;
     this.#isInputOpen = false;
     closeSync(this.#inputNow);
-    this.#inputLater.close().catch(() => {});
+    this.#allWritten.then(() => this.#inputLater.close());
   }
 
   release(): void {
@@ -104,6 +106,16 @@ export class NamedPipes {
     this.#timeout?.close();
     if (this.#outputWriter !== undefined) closeSync(this.#outputWriter);
     this.#outputWriter = this.#timeout = undefined;
+  }
+
+  /** The file's `writable` will not do for this, as it holds back up to 64 KB until it is closed. */
+  async #writeLater(bytes: Uint8Array): Promise<void> {
+    try {
+      while (bytes.length > 0) bytes = bytes.subarray(await this.#inputLater.write(bytes));
+    } catch {
+      // The bot has exited, which is reported anyway.
+    }
+    this.#pendingWrites--;
   }
 
   async *#chunks(): AsyncGenerator<Uint8Array> {

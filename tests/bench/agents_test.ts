@@ -144,6 +144,23 @@ Deno.test("a blocking read returns the bot's output, or nothing if there is none
   assert.ok((await within(output.next(), "the end of the output")).done);
 });
 
+Deno.test("a request that is longer than its pipe arrives whole, and in order", async () => {
+  const { process, pipes } = launch(["cat"], { blocking: true });
+  const output = pipes.output[Symbol.asyncIterator]();
+  for (const length of [66_000, 100_000, 300_000]) {
+    const requests = ["x".repeat(length), "and the next"];
+    for (const request of requests) pipes.write(request);
+    let echo = "";
+    while (echo.length < requests.join("").length) {
+      echo += new TextDecoder().decode((await within(output.next(), "an echo")).value);
+    }
+    assert.ok(echo === requests.join(""));
+  }
+  pipes.release();
+  await within(process.stderr.cancel().then(() => process.status), "cat to exit");
+  assert.ok((await within(output.next(), "the end of the output")).done);
+});
+
 Deno.test("faults are caught while the runner blocks on a quick bot", async () => {
   using box = new Sandbox();
   const faults = [
