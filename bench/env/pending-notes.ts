@@ -1,5 +1,5 @@
 import type { Refusal } from "../../games/core/ask.ts";
-import { logBotFailure, readNote, withRefusal } from "../../replays/play/notes.ts";
+import { logBotFailure, withNote, withRefusal } from "../../replays/play/notes.ts";
 import type { SessionEngine } from "../../replays/session/engine.ts";
 import type { StepNotes } from "../../replays/session/log.ts";
 
@@ -27,8 +27,7 @@ export class PendingNotes {
   addTry(note: unknown, thinkMs: number): void {
     this.#thinkMs += thinkMs;
     if (note === undefined || note === null) return;
-    const refused = this.#notes?.refused;
-    this.#notes = { ...readNote(note), ...refused && { refused } };
+    this.#notes = withNote(this.#notes, note);
     this.isAgent = true;
   }
 

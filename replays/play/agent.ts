@@ -8,7 +8,7 @@ import type { SessionEngine } from "../session/engine.ts";
 import type { StepNotes } from "../session/log.ts";
 import { BotDriver, BotFailure, isReplyObject, NOT_AN_ANSWER } from "./bot.ts";
 import type { Forfeit, PendingReply } from "./driver.ts";
-import { answerWithNotes, logBotFailure, readNote, withRefusal } from "./notes.ts";
+import { answerWithNotes, logBotFailure, withNote, withRefusal } from "./notes.ts";
 import { textFields } from "./text.ts";
 
 /** An answer that takes this long has its thinking time logged, even without a note. */
@@ -133,10 +133,9 @@ export class AgentDriver extends BotDriver {
       if (field !== "input" && !/^(note|cut|error)$/.test(field)) onUnknownField?.(field);
     }
     if (reply.note !== undefined && reply.note !== null && !dropsNotes) {
-      const { refused } = this.notes ?? {};
+      this.notes = withNote(this.notes, reply.note);
       // A bot file's sandbox cuts a note before it sends it, and says so.
-      const cut = reply.cut === true && { cut: true };
-      this.notes = { ...readNote(reply.note), ...cut, ...refused && { refused } };
+      if (reply.cut === true) this.notes.cut = true;
       this.#hasNoted = true;
     }
     return reply.input;
