@@ -1,5 +1,5 @@
-import type { Episode } from "./episode.ts";
 import { EpisodeRecord } from "./episode-record.ts";
+import type { Episode } from "./episode.ts";
 import { type EnvConfig, SAVE_AFTER_MS } from "./setup.ts";
 
 const ILLEGAL = { refused: "That action is not legal now." };

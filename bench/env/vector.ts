@@ -5,8 +5,8 @@ import { readSeed } from "../../games/core/rng.ts";
 import { plainScreen } from "../../replays/play/text.ts";
 import { freshSeed } from "../../replays/session/header.ts";
 import { Episode } from "./episode.ts";
-import { VectorRecorder } from "./vector-recorder.ts";
 import { type EnvConfig, observationOf, resetOptions } from "./setup.ts";
+import { VectorRecorder } from "./vector-recorder.ts";
 
 /** The endings and session ids of the episodes that ended in one step, in environment order. */
 export interface EndedEpisodes {

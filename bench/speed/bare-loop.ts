@@ -1,9 +1,9 @@
 // Plays flappy's first seeds with a command, as fast as one step a message allows, and prints the
 // number of steps on standard error. Its arguments are the number of seeds and the command.
 
+import { SeededRng } from "../../games/core/rng.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { botRng, drawBotSeed } from "../../replays/play/bot.ts";
-import { SeededRng } from "../../games/core/rng.ts";
 
 const [seeds, command] = Deno.args;
 new Deno.Command("mkfifo", { args: ["in.fifo", "out.fifo"] }).outputSync();

@@ -9,6 +9,7 @@ import { escapeControls } from "../../replays/screen/escape.ts";
 import { VerificationError } from "../../replays/session/errors.ts";
 import { type Log, shortId } from "../../replays/session/log.ts";
 import { differenceText, type Replayable } from "../../replays/session/replayable.ts";
+import { notVerified } from "../../replays/session/verify.ts";
 import {
   choice,
   type CommandDefinition,
@@ -90,7 +91,7 @@ async function run(flags: ExportFlags, name?: string): Promise<void> {
   const mismatch = part?.mismatch;
   if (mismatch && format !== "script") {
     const hint = "Only a recording or a script can be written of it.";
-    throw new VerificationError(`${name}: ${differenceText(mismatch)} ${hint}`);
+    throw new VerificationError(`${name}: ${notVerified(mismatch)}. ${hint}`);
   }
   const text = part ? await textOf(flags, part, log, format) : writeRecording(log);
   if (mismatch) printNote(escapeControls(`${name}: ${differenceText(mismatch)}`));

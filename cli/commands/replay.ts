@@ -10,6 +10,7 @@ import type { Log } from "../../replays/session/log.ts";
 import { type Replayable, type ReplayStop, replayStop } from "../../replays/session/replayable.ts";
 import { restore } from "../../replays/session/restore.ts";
 import { gameStack, stackLines } from "../../replays/session/stack.ts";
+import { notVerified } from "../../replays/session/verify.ts";
 import {
   type CommandDefinition,
   defineCommand,
@@ -101,7 +102,10 @@ function reportEnd(replay: Replay, cursor: Cursor, flags: Flags, side?: number):
     if (stop) printNote(escapeControls(stop.text));
     return;
   }
-  if (!flags.json) print(...cropToTerminal(session.frame(side)), "", placeOf(session, replay.log));
+  if (!flags.json) {
+    print(...cropToTerminal(session.frame(side)), "", placeOf(session, replay.log));
+    if (mismatch) print(escapeControls(stop!.text));
+  }
   reportStop(replay, flags, stop?.crash);
 }
 
@@ -111,7 +115,8 @@ function reportEnd(replay: Replay, cursor: Cursor, flags: Flags, side?: number):
  */
 function reportStop({ name, stop, mismatch }: Replay, flags: Flags, crash?: GameError): void {
   const isExpected = !crash || crash.message === stop?.crash?.message;
-  const error = `${name}: ${isExpected ? stop!.text : crash.message}`;
+  const why = !isExpected ? crash.message : mismatch ? notVerified(mismatch) : stop!.text;
+  const error = `${name}: ${why}`;
   const stack = stackOf(crash);
   printError(error);
   if (!flags.json) print(...stack.map(escapeControls));

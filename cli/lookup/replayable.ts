@@ -1,10 +1,10 @@
 // Finds the game for a session that may no longer verify.
 
-import { VerificationError } from "../../replays/session/errors.ts";
 import { withErrorPlace } from "../../games/core/errors.ts";
+import { VerificationError } from "../../replays/session/errors.ts";
 import type { Log } from "../../replays/session/log.ts";
-import { differenceText, type Replayable, replayable } from "../../replays/session/replayable.ts";
-import { verifyInBatches } from "../../replays/session/verify.ts";
+import { type Replayable, replayable } from "../../replays/session/replayable.ts";
+import { notVerified, verifyInBatches } from "../../replays/session/verify.ts";
 import type { SessionFlags } from "../flags/shared.ts";
 import { LongTask } from "../process/long-task.ts";
 import { gameFinder } from "./games.ts";
@@ -34,6 +34,6 @@ export function requireStepPlays(
 ): void {
   if (!mismatch || step <= log.steps) return;
   throw new VerificationError(
-    `${name}: ${differenceText(mismatch)} Give ${flag} a step from 0 to ${log.steps}.`,
+    `${name}: ${notVerified(mismatch)}. Give ${flag} a step from 0 to ${log.steps}.`,
   );
 }

@@ -1,3 +1,4 @@
+import { InputError } from "../../games/core/errors.ts";
 import type { Script } from "../../replays/formats/script.ts";
 import { type Driver, Forfeit } from "../../replays/play/driver.ts";
 import { playOn } from "../../replays/play/loop.ts";
@@ -68,7 +69,8 @@ export async function playOnce(next: NextGame): Promise<EndedGame | undefined> {
   const lines: string[] = [];
   if (isInteractive && openedDb && !failure && dropIfUnplayed(openedDb, session.log)) {
     printNote("Left before the first move, so there is nothing to keep.");
-  } else if (failure instanceof GameError) {
+  } else if (failure instanceof GameError && !(failure.cause instanceof InputError)) {
+    // A game that refuses a setting has no bug to report.
     (await import("./crash.ts")).explainCrash(session.log, flags);
   } else if (!(failure instanceof ScriptError)) {
     // Imported only here, so that the game starts sooner.

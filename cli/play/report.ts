@@ -147,7 +147,7 @@ export function continuationHint(
       playCommand("--challenge", challenge.slug)
     }`;
   }
-  if (isDecided(log)) return;
+  if (isDecided(log) || hasCrashed(log)) return;
   const { seats = [] } = log;
   const query = { game, seated: seats.length > 0 };
   // `--continue` picks the player's latest unfinished session. It would also restart any script

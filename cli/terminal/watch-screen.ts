@@ -1,7 +1,7 @@
 // The screen of `play --watch`. It adds a status under every frame, and has keys of its own.
 
-import { type Frame, ink, wrap } from "../../games/core/frame.ts";
 import type { WatchStatus } from "../../bench/watch/watched-game.ts";
+import { type Frame, ink, wrap } from "../../games/core/frame.ts";
 import type { DisplayEvent } from "../../replays/play/display.ts";
 import { EventQueue } from "../../replays/play/events.ts";
 import { interrupted } from "../process/interrupt.ts";

@@ -32,8 +32,13 @@ export function describeMismatch({ step, field, expected, found }: Mismatch): st
   return `step ${step}, ${field}: expected ${expected ?? "none"}, found ${found ?? "none"}`;
 }
 
+/** The message of every error that a mismatch causes. */
+export function notVerified(mismatch: Mismatch): string {
+  return `it does not verify: ${describeMismatch(mismatch)}`;
+}
+
 export function throwIfMismatch(mismatch: Mismatch | undefined): void {
-  if (mismatch) throw new VerificationError(`it does not verify: ${describeMismatch(mismatch)}`);
+  if (mismatch) throw new VerificationError(notVerified(mismatch));
 }
 
 export function requireVerified(game: Game, log: Log): void {

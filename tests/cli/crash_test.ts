@@ -111,7 +111,7 @@ Deno.test("a session outlives a change of rules, up to its first difference", as
   );
 
   writeWalk(box, { rules: 2 });
-  await box.fails(1, /under version 1 .* No step differs/, ["replay", id, ...GAME], FRESH);
+  await box.fails(1, /under version 1 .* No step differs/s, ["replay", id, ...GAME], FRESH);
   const raised = await box.json(["resume", id, "--at", 5, ...GAME], { stdin: "walk\n", ...FRESH });
   assert.equal((await box.json(["show", raised.id])).rules, 2);
 });

@@ -37,7 +37,7 @@ Deno.test("an exported script reproduces its session, whatever the settings file
   assert.deepEqual([step, setup], [null, []]);
 });
 
-Deno.test("a session that fails can be exported as a recording only", async () => {
+Deno.test("a session that fails can be exported as a recording, but not as a page", async () => {
   using box = new Sandbox();
   const file = box.write("bad.jsonl", recordingOf({ ...played(fury, 1), score: 999 }));
   assert.equal((await box.ok(["export", file])).stdout, box.read(file));

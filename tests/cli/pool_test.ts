@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { LongTask } from "../../cli/process/long-task.ts";
-import { Pool } from "../../cli/process/pool.ts";
 import type { Job } from "../../cli/process/pool-chunk.ts";
+import { Pool } from "../../cli/process/pool.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
 import { played, store } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";

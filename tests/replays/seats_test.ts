@@ -1,4 +1,3 @@
-import { unrankUnplayedMatches } from "../../replays/store/sessions/tidy.ts";
 import assert from "node:assert/strict";
 import { readRecording } from "../../replays/formats/recording.ts";
 import type { SessionEngine } from "../../replays/session/engine.ts";
@@ -19,6 +18,7 @@ import {
   loadSession,
   saveSession,
 } from "../../replays/store/sessions/sessions.ts";
+import { unrankUnplayedMatches } from "../../replays/store/sessions/tidy.ts";
 import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
 import { bytesOf, importSession, recordingOf } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { loadGame } from "../../bench/load-game.ts";
-import { CLOSED, PAGE_FAILED } from "../../cli/web/protocol.ts";
 import { stateDigest } from "../../cli/web/client/state-digest.ts";
+import { CLOSED, PAGE_FAILED } from "../../cli/web/protocol.ts";
 import { reproduceCrash } from "../../replays/session/crash.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { restore } from "../../replays/session/restore.ts";

@@ -15,9 +15,9 @@ import { db, json } from "../../flags/shared.ts";
 import { requireAccount } from "../../lookup/club.ts";
 import { openDatabase } from "../../lookup/database.ts";
 import { print, printJson } from "../../process/output.ts";
-import { readFullName } from "./full-name.ts";
 import { confirm } from "../../terminal/confirm.ts";
 import { PLAYER } from "./arguments.ts";
+import { readFullName } from "./full-name.ts";
 
 const NEW_NAME = new Argument("<new>", '"NAME, CITY", or a name to go with the same city');
 

@@ -14,8 +14,8 @@ import {
   SIGNAL_ACTION,
   type SocketQuery,
 } from "../protocol.ts";
-import { stateDigest } from "./state-digest.ts";
 import { keepOpen, randomId, type SocketListener } from "./socket.ts";
+import { stateDigest } from "./state-digest.ts";
 
 export interface ConnectionListener extends Omit<SocketListener<GameMessage>, "message"> {
   message(message: GameMessage): void;

@@ -6,9 +6,9 @@ import { playOn } from "../../../replays/play/loop.ts";
 import { drawAll } from "../../../replays/session/crash.ts";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { isDecided } from "../../../replays/session/log.ts";
+import { stateDigest } from "../client/state-digest.ts";
 import { type Answers, PAGE_FAILED } from "../protocol.ts";
 import { isRealTime } from "../secrets.ts";
-import { stateDigest } from "../client/state-digest.ts";
 import { DisconnectError } from "./socket.ts";
 
 /** A page's timers may run a little faster than the server's clock. */
