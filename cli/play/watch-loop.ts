@@ -46,6 +46,8 @@ export async function playWatched(path: string, flags: PlayFlags): Promise<void>
     );
     screen.showWithLines([], [`Loading ${escapeControls(path)}...`]);
     await loader.load(true);
+    // Deno's progress bar erases a row when loading imports a module.
+    screen.repaint();
     while (true) {
       await playUntilControl(screen, loader);
       const control = await screen.events.takeControl();
@@ -54,6 +56,7 @@ export async function playWatched(path: string, flags: PlayFlags): Promise<void>
       if (control === "save") {
         screen.announceReload();
         await loader.load();
+        screen.repaint();
       } else if (control === "new") loader.newGame();
       else watched.move(control);
     }

@@ -163,6 +163,11 @@ export class Screen implements Disposable {
     this.#cleanup.defer(() => clearInterval(timer));
   }
 
+  /** Paints the next frame in full, for when something else may have written to the terminal. */
+  repaint(): void {
+    this.#reset();
+  }
+
   #onSignal(signal: Deno.Signal, handle: () => void): void {
     Deno.addSignalListener(signal, handle);
     this.#cleanup.defer(() => Deno.removeSignalListener(signal, handle));

@@ -6,6 +6,7 @@ import { Cursor } from "./cursor.ts";
 import { SessionEngine } from "./engine.ts";
 import { GameError } from "./errors.ts";
 import { hasCrashed, type Log, rowsOf } from "./log.ts";
+import { changeText } from "./rerun.ts";
 import { thrownText } from "./stack.ts";
 import { type Mismatch, throwIfMismatch } from "./verify.ts";
 
@@ -61,7 +62,7 @@ export function differenceText({ step, field, expected, found }: Mismatch): stri
     ? `the answer ${JSON.stringify(found)} is not ${expected}`
     : field === "game"
     ? `the game now crashes: ${found}`
-    : `${field} was ${found ?? "none"}, and is now ${expected ?? "none"}`;
+    : changeText({ field, old: found, new: expected });
   return `It does not verify. The first difference is at step ${step}: ${change}`
     .replace(/[^.!?]$/, "$&.");
 }

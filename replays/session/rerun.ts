@@ -202,7 +202,10 @@ export function resultText(result: Result): string {
 
 export function changeText({ field, old, new: now }: Change): string {
   if (field === "crash") return `it no longer crashes with ${quote(old)}`;
-  return `${field} was ${old ?? "none"}, and is now ${now ?? "none"}`;
+  // A draw whose range has changed is described with its label, which `field` has already.
+  const label = `${field.replace(/^draw /, "")}=`;
+  const [before, after] = [old, now].map((value) => String(value ?? "none").replace(label, ""));
+  return `${field} was ${before}, and is now ${after}`;
 }
 
 export function misfitText({ step, answer, reason }: Misfit): string {
