@@ -109,8 +109,7 @@ export function lineOf<Line extends Pick<Standing, keyof Player>>(
 }
 
 function ratingsAfter(db: Database, log: Summary): string {
-  const table = rated.ratings(db, log.game);
-  const lines = registeredPlayers(log).flatMap((player) => lineOf(table, player) ?? []);
+  const lines = rated.rankedRatings(db, log.game, registeredPlayers(log));
   const entries = lines.map(({ name, rating, rank }) =>
     `${isolate(name)} ${rating} (rank ${rank})`
   );

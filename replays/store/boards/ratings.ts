@@ -4,7 +4,7 @@ import { type Player, playerKey } from "../../session/names.ts";
 import type { Database } from "../db/database.ts";
 import { conditionOf, type Filter, IMPORTED, isFiltered } from "../sessions/filter.ts";
 import { aggregateOf, inSnapshot } from "./cache.ts";
-import { type Career, Ladder, NEW_CAREER } from "./ladder.ts";
+import { type Career, Ladder, NEW_SKILL } from "./ladder.ts";
 
 /** A registered player's line in a game's ratings. */
 export interface Rating {
@@ -44,7 +44,7 @@ const MATCH_COLUMNS = `key, id, started_ms startedMs, rules, ${IMPORTED} importe
      AND EXISTS (SELECT 1 FROM players p WHERE p.key = seats.player_key)) seats`;
 
 /** The rating of a guest, or of a player with no rated match. */
-export const NEWCOMER: PlayerRating = { rating: NEW_CAREER.skill.rating, provisional: true };
+export const NEWCOMER: PlayerRating = { rating: NEW_SKILL.rating, provisional: true };
 
 function careersOf(db: Database, game: string, filter: MatchFilter): ReadonlyMap<string, Career> {
   const [condition, ...values] = conditionOf(db, { ...filter, game, player: undefined });
@@ -55,8 +55,17 @@ function careersOf(db: Database, game: string, filter: MatchFilter): ReadonlyMap
   }, () => new Ladder()).careers;
 }
 
-function isProvisional({ skill }: Career): boolean {
-  return Math.round(skill.rd) > MAX_SETTLED_DEVIATION;
+function isProvisional({ rd }: Career): boolean {
+  return Math.round(rd) > MAX_SETTLED_DEVIATION;
+}
+
+function byRank(a: Career, b: Career): number {
+  return Number(isProvisional(a)) - Number(isProvisional(b)) || b.rating - a.rating ||
+    a.debut - b.debut;
+}
+
+function playerRating(career: Career): PlayerRating {
+  return { rating: Math.round(career.rating), provisional: isProvisional(career) };
 }
 
 /** Returns the rating of everyone who has played a ranked match, in the order of their ranks. */
@@ -66,22 +75,20 @@ export function ratings(db: Database, game: string, filter: MatchFilter = {}): R
     db.all<Player & { key: string }>("SELECT key, name, city FROM players"),
   ]);
   const byKey = new Map(players.map((player) => [player.key, player]));
-  return [...careers].sort(([, a], [, b]) =>
-    Number(isProvisional(a)) - Number(isProvisional(b)) || b.skill.rating - a.skill.rating
-  ).map(([key, career], i) => {
+  return [...careers].sort(([, a], [, b]) => byRank(a, b)).map(([key, career], i) => {
     const { name, city } = byKey.get(key)!;
-    const { skill, wins, draws, losses, rules, imported } = career;
+    const { rating, rd, wins, draws, losses, rules, imported } = career;
     return {
       rank: i + 1,
       name,
       city,
-      rating: Math.round(skill.rating),
+      rating: Math.round(rating),
       wins,
       draws,
       losses,
-      rules: rules.toSorted((a, b) => a - b),
+      rules: [...rules.keys()].sort((a, b) => a - b),
       imported,
-      deviation: Math.round(skill.rd),
+      deviation: Math.round(rd),
       provisional: isProvisional(career),
     };
   });
@@ -90,6 +97,20 @@ export function ratings(db: Database, game: string, filter: MatchFilter = {}): R
 /** Returns one player's rating. `player` is undefined for a guest. */
 export function ratingOf(db: Database, game: string, player: Player | undefined): PlayerRating {
   const career = player && careersOf(db, game, {}).get(playerKey(player));
-  if (!career) return NEWCOMER;
-  return { rating: Math.round(career.skill.rating), provisional: isProvisional(career) };
+  return career ? playerRating(career) : NEWCOMER;
+}
+
+/** Returns the ratings and ranks of those of `players` who have one, without sorting everyone. */
+export function rankedRatings(
+  db: Database,
+  game: string,
+  players: Player[],
+): (PlayerRating & Pick<Rating, "name" | "rank">)[] {
+  const careers = careersOf(db, game, {});
+  return players.flatMap((player) => {
+    const own = careers.get(playerKey(player));
+    if (!own) return [];
+    const rank = 1 + [...careers.values()].filter((other) => byRank(other, own) < 0).length;
+    return { name: player.name, rank, ...playerRating(own) };
+  });
 }
