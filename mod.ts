@@ -1,7 +1,7 @@
 /**
  * Terminal games that can be replayed, scripted and scored. Use this module to play a game step by
  * step, run a bot, store sessions, read them back and verify them, or write a game of your own. See
- * docs/library.md.
+ * docs/authors/library.md.
  *
  * @example
  * ```ts

@@ -1,4 +1,4 @@
-// The runner's side of "Many games a message" in docs/bots.md.
+// The runner's side of "Many games a message" in docs/bots/bots.md.
 
 import { setImmediate } from "node:timers";
 import type { Ask } from "../../games/core/ask.ts";

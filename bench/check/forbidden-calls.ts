@@ -32,7 +32,7 @@ const MAX_CALLS = 20;
 export function describeCall({ label, site }: ForbiddenCall): string {
   if (!site) return label;
   return `${label} (${placeOf(site)})${
-    site.inPackage ? "; see Libraries in docs/checking.md" : ""
+    site.inPackage ? "; see Libraries in docs/authors/checking.md" : ""
   }`;
 }
 

@@ -31,7 +31,7 @@ export class InexactMathWatcher implements Disposable {
           if (site?.stack.length) {
             this.#warnings.add(
               `the game calls Math.${name}() (${placeOf(site)}), whose result differs between ` +
-                "browsers; see Arithmetic in docs/checking.md",
+                "browsers; see Arithmetic in docs/authors/checking.md",
             );
           }
         }

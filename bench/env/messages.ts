@@ -1,4 +1,4 @@
-// The binary protocol of `env --envs`, described in docs/training.md. Reads and writes are
+// The binary protocol of `env --envs`, described in docs/bots/training.md. Reads and writes are
 // synchronous, since waking the event loop for each would take longer than stepping a thousand
 // games.
 
@@ -62,7 +62,7 @@ export function serveVector(vector: Vector, pipe: Pipe): void {
     if (isStep ? json > MAX_NOTES_JSON : binary > 0 || json > MAX_JSON) {
       throw new InputError(
         `with --envs ${vector.count}, a request is two lengths and then ${actionBytes.length} ` +
-          "bytes of actions or some JSON; see docs/training.md",
+          "bytes of actions or some JSON; see docs/bots/training.md",
       );
     }
     const text = json > 0 ? new Uint8Array(json) : EMPTY;

@@ -50,7 +50,7 @@ export function episodeHeader({ players = ["env"] }: EnvConfig): HeaderInit {
 export function observationOf(game: Game): Observation {
   if (!game.observation) {
     throw new InputError(
-      `${game.id} declares no observation, which --envs and reprise_gym need; see docs/training.md`,
+      `${game.id} declares no observation, which --envs and reprise_gym need; see docs/bots/training.md`,
     );
   }
   const { actions, encode } = game.observation;

@@ -35,7 +35,7 @@ export class Vector {
   readonly seats: number | undefined;
   /**
    * The result of the latest reset or step: the bytes of the arrays below, in the layout given in
-   * docs/training.md.
+   * docs/bots/training.md.
    */
   readonly state: Uint8Array;
   readonly #seeds: BigInt64Array;

@@ -118,7 +118,7 @@ async function report(flags: Flags, name: string, game: Game, verdict: Verdict):
   printNote(`${ink("red", "FAULT")} after ${extent}: ${summary}`);
   for (const line of stack) printNote(`    ${escapeControls(line)}`);
   if (kind === "shared_state") {
-    printNote("If the state is a library's generator, see Libraries in docs/checking.md.");
+    printNote("If the state is a library's generator, see Libraries in docs/authors/checking.md.");
   }
   if (!flags.output) await writeResult(flags, [text]);
   if (finding.needsEarlier) {

@@ -1,4 +1,4 @@
-"""Plays any reprise game through an OpenAI-compatible chat endpoint. See docs/agents.md.
+"""Plays any reprise game through an OpenAI-compatible chat endpoint. See docs/bots/agents.md.
 
 CHAT_URL is the address that /chat/completions is added to, and CHAT_MODEL is the model's name.
 CHAT_KEY, if it is set, is sent as a bearer token.

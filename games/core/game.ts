@@ -71,10 +71,10 @@ export interface Game<Options = unknown, View = unknown> {
   /**
    * Returns a run that is consistent with `view`, with all hidden state drawn at random from
    * `world.rng`. Bots use it to look ahead, and a game that has it gets the bot `search`. It
-   * receives only the view, so it cannot leak the real run's secrets. See docs/search.md.
+   * receives only the view, so it cannot leak the real run's secrets. See docs/bots/search.md.
    */
   imagine?(view: View, world: World): Run<View>;
-  /** Encodes the game as numbers and actions, for training agents. See docs/training.md. */
+  /** Encodes the game as numbers and actions, for training agents. See docs/bots/training.md. */
   readonly observation?: Observation<View>;
   /** Renders a view as a frame. It receives only the view, so secrets cannot reach the screen. */
   render(view: View): Frame;

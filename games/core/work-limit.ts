@@ -1,7 +1,7 @@
 // Limits on the work that a session can cause, since a few bytes of options can demand hours of it.
 // Work is counted rather than timed, so a session is refused either on every machine or on none.
 // The limit is off until a front end turns it on, so it does not apply to the library.
-// docs/reliability.md says what is counted.
+// docs/reference/reliability.md says what is counted.
 
 import { InputError } from "./errors.ts";
 

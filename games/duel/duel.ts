@@ -11,7 +11,7 @@ import { type DuelView, render, renderNarrow, targets } from "./view.ts";
 
 export type { DuelView };
 
-/** The duel's options; see docs/duel.md. */
+/** The duel's options; see docs/players/duel.md. */
 export interface DuelOptions {
   /** Sets the board size and the number of tanks, as in FURY. The default is `medium`. */
   level: "easy" | "medium" | "hard";

@@ -16,7 +16,7 @@ export function newState(level: State["level"]): State {
   return { level, cells, turn: 0, opener: null, last: [null, null] };
 }
 
-/** One run of the duel. Implements "The rules" in docs/duel.md. */
+/** One run of the duel. Implements "The rules" in docs/players/duel.md. */
 export class DuelRun implements Run<DuelView> {
   outcome: Outcome | undefined = undefined;
   #ask: Ask | undefined;

@@ -1,5 +1,5 @@
 // Compiles the Python expressions that some of flappy's options accept, such as `20 + score / 5`.
-// The language is defined under "Expressions" in docs/rules/flappy.md.
+// The language is defined under "Expressions" in docs/bots/rules/flappy.md.
 
 import { didYouMean, InputError, quote } from "../core/errors.ts";
 import type { Meter } from "../core/work-limit.ts";

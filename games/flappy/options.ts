@@ -4,7 +4,7 @@ import { compile, constantValue, type Values } from "./expression.ts";
 
 /**
  * Flappy's options. Where the type is `number | string`, a string is a Python expression that is
- * evaluated during play; see docs/rules/flappy.md.
+ * evaluated during play; see docs/bots/rules/flappy.md.
  */
 export interface FlappyOptions {
   /** The text drawn for each cell of a roll (a vertical obstacle). */

@@ -64,7 +64,7 @@ function columnAsk(cells: readonly number[], size: number, letter: string): Ask 
   };
 }
 
-/** One run of FURY. Implements "A battle" in docs/rules/fury.md. */
+/** One run of FURY. Implements "A battle" in docs/bots/rules/fury.md. */
 export class Battle implements Run<FuryView> {
   ask: Ask;
   outcome: Outcome | undefined = undefined;

@@ -1,7 +1,7 @@
 import { oneOf, readSwitch, withDefaults } from "../core/options.ts";
 import { LEVELS } from "./levels.ts";
 
-/** FURY's options; see docs/fury.md. */
+/** FURY's options; see docs/players/fury.md. */
 export interface FuryOptions {
   /**
    * Sets the board size, the numbers of tanks and turns, and the points for a hit. The default is

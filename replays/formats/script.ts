@@ -1,4 +1,4 @@
-// Parsing and writing scripts. docs/scripts.md describes the format.
+// Parsing and writing scripts. docs/bots/scripts.md describes the format.
 
 import { type Ask, MAX_ANSWER_LENGTH } from "../../games/core/ask.ts";
 import { didYouMean, InputError, quote, withErrorPlace } from "../../games/core/errors.ts";

@@ -20,7 +20,7 @@ terminalTest(
     assert.deepEqual(readdirSync(box.path("out")), ["b.db"]);
     assert.equal(Deno.statSync(box.path("out/b.db")).mode! & 0o777, 0o600);
 
-    // The steps in docs/storage.md.
+    // The steps in docs/reference/storage.md.
     const sessions = await box.json(["list"]);
     await box.ok(["delete", "last"]);
     for (const end of ["", "-wal", "-shm"]) rmSync(box.db + end, { force: true });

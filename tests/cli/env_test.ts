@@ -125,7 +125,7 @@ Deno.test("a reply names its seed, and --record stores every episode that has a 
   assert.equal((await box.json(["replay", session, "--headless", "--db", "own.db"])).seed, seed);
 });
 
-/** The arrays of a reply, read by the table in docs/training.md. */
+/** The arrays of a reply, read by the table in docs/bots/training.md. */
 function decode(bytes, count, size, actions, seats = 1) {
   let at = 0;
   const take = (Type, width = 1) =>

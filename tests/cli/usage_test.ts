@@ -18,8 +18,8 @@ Deno.test("a mistyped command, flag, key or game suggests the right one", async 
   await box.fails(2, /python3 bot\.py/, ["eval", "fury", "--bot", box.write("bot.py", "")]);
 });
 
-Deno.test("docs/commands.md names every command and flag", async () => {
-  const page = Deno.readTextFileSync(`${ROOT}/docs/commands.md`);
+Deno.test("docs/reference/commands.md names every command and flag", async () => {
+  const page = Deno.readTextFileSync(`${ROOT}/docs/reference/commands.md`);
   const names = (await buildProgram([])).commands.map((command) => command.name());
   const commands = await Promise.all(
     names.filter((name) => name !== "complete")

@@ -3,7 +3,7 @@ import { REPRISE, Sandbox } from "../sandbox.ts";
 import { KEYS, Terminal, terminalTest } from "../terminal.ts";
 import { files, GOLDEN } from "./fixtures.ts";
 
-/** The permissions that docs/install.md gives. */
+/** The permissions that docs/reference/install.md gives. */
 const NARROW = ["--allow-read=saves", "--allow-write=saves", "--ignore-env"];
 const DB = ["--db", "saves/reprise.db"];
 

@@ -97,7 +97,7 @@ Deno.test("oregon names each draw as its manual does", () => {
     const dice = dealt(draws);
     start({ int: (label, min, max) => (labels.add(label), dice.int(label, min, max)) }, ...inputs);
   }
-  const manual = Deno.readTextFileSync(new URL("../../docs/rules/oregon.md", import.meta.url));
+  const manual = Deno.readTextFileSync(new URL("../../docs/bots/rules/oregon.md", import.meta.url));
   assert.deepEqual(labels, new Set([...manual.matchAll(/roll\((\w+), \d+\)/g)].map((m) => m[1])));
 });
 

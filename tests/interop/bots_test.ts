@@ -5,9 +5,9 @@ import { shellWords } from "../terminal.ts";
 
 const EXAMPLES = join(ROOT, "docs/examples");
 
-/** The block of code in docs/bots.md that holds `text`. */
+/** The block of code in docs/bots/bots.md that holds `text`. */
 function recipe(text) {
-  const blocks = Deno.readTextFileSync(join(ROOT, "docs/bots.md")).split(/^```.*\n/m);
+  const blocks = Deno.readTextFileSync(join(ROOT, "docs/bots/bots.md")).split(/^```.*\n/m);
   return blocks.find((block, i) => i % 2 === 1 && block.includes(text));
 }
 

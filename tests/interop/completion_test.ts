@@ -6,7 +6,7 @@ import { KEYS, Terminal, terminalTest } from "../terminal.ts";
 const BASH_COMPLETION = (Deno.env.get("XDG_DATA_DIRS") ?? "/usr/local/share:/usr/share").split(":")
   .map((folder) => `${folder}/bash-completion/bash_completion`).find(existsSync);
 
-/** Each shell's start-up file, with the line that docs/install.md gives. */
+/** Each shell's start-up file, with the line that docs/reference/install.md gives. */
 const SHELLS = {
   bash: [".bashrc", `source ${BASH_COMPLETION}; source <(reprise complete bash); PS1='ready> '`],
   zsh: [

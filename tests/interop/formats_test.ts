@@ -46,10 +46,10 @@ terminalTest("asciinema plays each game's cast to its last frame", async (box) =
   }
 });
 
-Deno.test("plain sqlite3 answers each query in docs/storage.md", async () => {
+Deno.test("plain sqlite3 answers each query in docs/reference/storage.md", async () => {
   using box = new Sandbox();
   await box.ok(["import", ...GAMES.map(({ id }) => sample(id))]);
-  const page = Deno.readTextFileSync(`${ROOT}docs/storage.md`);
+  const page = Deno.readTextFileSync(`${ROOT}docs/reference/storage.md`);
   const queries = [...page.matchAll(/```sql\n([^`]+)```/g)];
   assert.equal(queries.length, 4);
   for (const [, query] of queries) {
@@ -59,11 +59,13 @@ Deno.test("plain sqlite3 answers each query in docs/storage.md", async () => {
   }
 });
 
-Deno.test("pandas loads exported transitions, as docs/sharing.md shows", async () => {
+Deno.test("pandas loads exported transitions, as docs/organisers/sharing.md shows", async () => {
   using box = new Sandbox();
   await box.ok(["import", ...GAMES.map(({ id }) => sample(id))]);
   await box.ok(["export", "--all", "--format", "transitions", "--output", "steps.jsonl"]);
-  const [, recipe] = /```python\n([^`]+)```/.exec(Deno.readTextFileSync(`${ROOT}docs/sharing.md`))!;
+  const [, recipe] = /```python\n([^`]+)```/.exec(
+    Deno.readTextFileSync(`${ROOT}docs/organisers/sharing.md`),
+  )!;
   const { stdout, stderr } = await box.exec([
     Deno.env.get("GYMNASIUM_PYTHON") ?? "python3",
     "-c",

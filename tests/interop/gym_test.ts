@@ -7,9 +7,9 @@ import { shellWords } from "../terminal.ts";
 const EXAMPLES = join(ROOT, "docs/examples");
 const PYTHON = Deno.env.get("GYMNASIUM_PYTHON") ?? "python3";
 
-/** The block of code in docs/training.md that holds `text`. */
+/** The block of code in docs/bots/training.md that holds `text`. */
 function recipe(text) {
-  const blocks = Deno.readTextFileSync(join(ROOT, "docs/training.md")).split(/^```.*\n/m);
+  const blocks = Deno.readTextFileSync(join(ROOT, "docs/bots/training.md")).split(/^```.*\n/m);
   return blocks.find((block, i) => i % 2 === 1 && block.includes(text));
 }
 

@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { ROOT, type Sandbox } from "../sandbox.ts";
 import { browserTest, frameOn } from "./browser.ts";
 
-const manual = Deno.readTextFileSync(`${ROOT}docs/checking.md`);
+const manual = Deno.readTextFileSync(`${ROOT}docs/authors/checking.md`);
 const [RECIPE, USE] = [...manual.matchAll(/```ts\n([^]*?)```/g)].map(([, code]) => code);
 
 /** Writes a game that digs a new level at each of five steps, by way of `withRot` in `wrapper`. */

@@ -1,4 +1,4 @@
-// The story of docs/club.md, from the class list to the published standings.
+// The story of docs/organisers/club.md, from the class list to the published standings.
 
 import assert from "node:assert/strict";
 import { globSync } from "node:fs";

@@ -1,4 +1,4 @@
-"""The games of reprise as environments for training agents. docs/training.md is the manual.
+"""The games of reprise as environments for training agents. docs/bots/training.md is the manual.
 
     env = reprise_gym.Env("fury", options={"level": "hard"})
     envs = reprise_gym.VectorEnv("flappy", 1024)

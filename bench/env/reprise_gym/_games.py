@@ -68,7 +68,7 @@ class State(NamedTuple):
 class Games:
     """The games of one reprise process. A forked or pickled copy starts a new process on reset.
 
-    The keyword arguments are those of every environment, which docs/training.md describes.
+    The keyword arguments are those of every environment, which docs/bots/training.md describes.
     """
 
     def __init__(

@@ -19,7 +19,7 @@ from ._render import METADATA, Picture
 class Env(gym.Env[Observation, SupportsIndex]):
     """One game: flappy, fury, oregon, or the path of a module whose game has an observation.
 
-    The `settings` are described in docs/training.md. `reprise` is the command that runs reprise,
+    The `settings` are described in docs/bots/training.md. `reprise` is the command that runs reprise,
     `options` are the game's, and `render_mode` is "ansi", "rgb_array" or "human". `max_steps`,
     `reaction_ms`, `record`, `db`, `player` and `text` are the flags of `reprise env`.
     """

@@ -1,4 +1,4 @@
-"""Games with seats as PettingZoo environments. docs/training.md is the manual."""
+"""Games with seats as PettingZoo environments. docs/bots/training.md is the manual."""
 
 from __future__ import annotations
 

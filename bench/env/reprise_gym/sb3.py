@@ -1,4 +1,4 @@
-"""Many games in one process, as a VecEnv of Stable-Baselines3. docs/training.md is the manual."""
+"""Many games in one process, as a VecEnv of Stable-Baselines3. docs/bots/training.md is the manual."""
 
 from __future__ import annotations
 
