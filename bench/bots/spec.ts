@@ -12,14 +12,33 @@ import { inShell, isProgram, withoutFolders } from "./shell.ts";
 
 /** The bot that `--bot` names, as plain data that can be sent to a worker. */
 export interface BotSpec {
-  /** The value of `--bot`. */
+  /** What reports call the bot: an entry's name, the NAME of `NAME=BOT`, or the value of `--bot`. */
   name: string;
+  /** The BOT of `NAME=BOT`, or the path at which an entry was found. Absent if `name` says it. */
+  source?: string;
   /** The player name under which the bot's sessions are stored. It is the same in any folder. */
   player: string;
   /** The permissions of a bot file. Absent for other kinds of bot. */
   allow?: readonly string[];
   /** The program to run and its arguments. Absent for a built-in bot. */
   command?: string[];
+  /** Set for an entry, and for a Python file. Absent for a shell command or a plain bot file. */
+  entry?: Entry;
+}
+
+/** The files of a bot that reprise knows how to run. Paths are absolute. */
+export interface Entry {
+  /** A `module` runs as a bot file. An `executable` is a binary, or a script with a `#!` line. */
+  kind: "module" | "python" | "executable";
+  /** The file to run. */
+  main: string;
+  /**
+   * A temporary copy of the entry's own files, `main` among them, in which its process starts.
+   * Absent for a Python file that `--bot` names by itself, which runs where it is.
+   */
+  folder?: string;
+  /** A hash of the entry's files and their names. */
+  hash: string;
 }
 
 /**
@@ -84,6 +103,6 @@ export function openBot(
   options: ChildOptions = {},
 ): OpenBot {
   const process = spec.command && new BotProcess(game.id, spec.command, timeoutMs, options);
-  const bot = process?.inSlot(0) ?? builtInBots(game).get(spec.name)!;
+  const bot = process?.inSlot(0) ?? builtInBots(game).get(spec.source ?? spec.name)!;
   return { bot, process, [Symbol.asyncDispose]: async () => await process?.close() };
 }
