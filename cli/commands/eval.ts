@@ -5,7 +5,7 @@ import { playBatch } from "../../bench/eval/batch.ts";
 import { newSecret } from "../../bench/eval/hidden.ts";
 import { botIdentity, withFlags } from "../../bench/eval/identity.ts";
 import type { Plan } from "../../bench/eval/plan.ts";
-import { pairings } from "../../bench/eval/tournament.ts";
+import { pairings } from "../../replays/reports/tournament.ts";
 import { loadGame, MODULE } from "../../bench/load-game.ts";
 import { builtInGame } from "../../games/catalog.ts";
 import { InputError } from "../../games/core/errors.ts";

@@ -141,6 +141,9 @@ const NUMERIC_COLUMNS = [
   "rating",
   "draws",
   "losses",
+  "mean",
+  "games",
+  "forfeits",
 ];
 
 /**

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Mean, ScoreStats } from "../../bench/eval/statistics.ts";
+import { Mean, ScoreStats } from "../../replays/reports/statistics.ts";
 import { SeededRng } from "../../games/core/rng.ts";
 
 function tally(scores) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { CrossTable, pairings } from "../../bench/eval/tournament.ts";
+import { CrossTable, pairings } from "../../replays/reports/tournament.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
 
 const FOUR = ["eval", join(ROOT, "docs/examples/connect-four.ts")];

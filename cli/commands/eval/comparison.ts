@@ -1,5 +1,5 @@
 import type { GameResult, Plan } from "../../../bench/eval/plan.ts";
-import { Mean, ScoreStats } from "../../../bench/eval/statistics.ts";
+import { Mean, ScoreStats } from "../../../replays/reports/statistics.ts";
 import { ink } from "../../../games/core/frame.ts";
 import type { Cell } from "../../../replays/reports/csv.ts";
 import { formatNumber } from "../../../replays/reports/numbers.ts";
@@ -15,7 +15,7 @@ const BAR_WIDTH = 40;
 /** The `eval` report for a single-player game, where every bot plays the same seeds. */
 export class Comparison implements Report {
   readonly columns = ["bot", "seed", "score", "ending", "steps", "session"];
-  readonly #tallies: ScoreStats[];
+  readonly #tallies: ScoreStats<GameResult>[];
   /** For each bot after the first, the mean of its score minus the first bot's on the same seed. */
   readonly #differences: Mean[];
   readonly #names: string[];
@@ -85,7 +85,7 @@ export class Comparison implements Report {
   }
 }
 
-function chart(histogram: ScoreStats["histogram"]): string[] {
+function chart(histogram: ScoreStats<GameResult>["histogram"]): string[] {
   const most = Math.max(...histogram.map(({ count }) => count));
   const bars = histogram.map(({ from, to, count }) => [
     to === undefined ? from : `${from} to <${to}`,

@@ -1,5 +1,5 @@
 import type { GameResult, Plan } from "../../../bench/eval/plan.ts";
-import { type BotRecord, CrossTable } from "../../../bench/eval/tournament.ts";
+import { type BotRecord, CrossTable } from "../../../replays/reports/tournament.ts";
 import { ink } from "../../../games/core/frame.ts";
 import type { Cell } from "../../../replays/reports/csv.ts";
 import { formatNumber } from "../../../replays/reports/numbers.ts";

@@ -3,7 +3,7 @@
 import { type Game, hasSeats } from "../../../games/core/game.ts";
 import { ABORTED } from "../../session/log.ts";
 import { resultOf } from "../../session/seats.ts";
-import { OPEN } from "../club/challenges.ts";
+import { OPEN, seedOfChallenge } from "../club/challenges.ts";
 import type { Database } from "../db/database.ts";
 import { type Condition, conditionOf, type Filter, isFiltered } from "../sessions/filter.ts";
 import { DECIDED, FORFEITED } from "../sessions/seat-rows.ts";
@@ -116,13 +116,13 @@ function outcomesOf(
     ...seated ? [`stopped IS NOT '${ABORTED}'`] : [],
     ...all ? [] : ["origin <> 'bot' AND parent IS NULL"],
   ].join(" AND ");
-  const [isSecret, seeds] = secretCondition(db, hideSecret);
+  const [isSecret, open] = secretCondition(db, hideSecret);
   // The `+` makes SQLite read the table backwards, instead of sorting all of the game's sessions.
   const latest = db.get<{ state: string | null }>(
     `SELECT (SELECT state ${LAST_CHECKPOINT}) state FROM sessions
      WHERE +(${condition} AND ${DECIDED} AND NOT ${isSecret}) ORDER BY key DESC LIMIT 1`,
     ...values,
-    seeds,
+    open,
   );
   const fields = Object.keys(JSON.parse(latest?.state ?? "{}"));
   const wanted = asked ?? game.progress ?? fields.find((field) => field !== "score");
@@ -139,19 +139,20 @@ function outcomesOf(
     seatScores: seated
       ? "(SELECT group_concat(quote(score) ORDER BY seat) FROM seats WHERE session = key)"
       : "NULL",
-    secret: [isSecret, seeds],
+    secret: [isSecret, open],
   }, { where: [condition, ...values], cacheAs: isUsual ? `stats of ${game.id}` : undefined });
   return { fields, by, groups };
 }
 
 /**
- * Returns a condition that matches the sessions to hide. It lists the seeds of the open challenges,
- * so a cache counts again when one opens or closes.
+ * Returns a condition that matches the sessions to hide. It lists the open challenges, so a cache
+ * counts again when one opens or closes.
  */
 function secretCondition(db: Database, hideSecret = false): Condition {
-  const sql = `SELECT seed FROM challenges JOIN rounds ON challenge = key WHERE ${OPEN} ORDER BY 1`;
-  const seeds = hideSecret ? db.all<{ seed: number }>(sql).map(({ seed }) => seed) : [];
-  return ["seed IN (SELECT value FROM json_each(?))", JSON.stringify(seeds)];
+  const id = "slug || ' ' || opens_ms";
+  const sql = `SELECT ${id} id FROM challenges WHERE ${OPEN} ORDER BY 1`;
+  const open = hideSecret ? db.all<{ id: string }>(sql).map(({ id }) => id) : [];
+  return [seedOfChallenge(`${id} IN (SELECT value FROM json_each(?))`), JSON.stringify(open)];
 }
 
 function resultsOf(finished: Group<Outcome>[], seats: number): Stats["seats"] {

@@ -8,7 +8,7 @@ import { fullName, type Player, playerKey } from "../../session/names.ts";
 import type { Database } from "../db/database.ts";
 import { saveSession } from "../sessions/sessions.ts";
 import { CAN_CONTINUE } from "../sessions/unfinished.ts";
-import { type Challenge, findChallenge, storeChallenge } from "./challenges.ts";
+import { type Challenge, findChallenge, requireForPeople, storeChallenge } from "./challenges.ts";
 import { findAccount } from "./players.ts";
 
 export interface Attempt extends Player {
@@ -56,7 +56,7 @@ export function nextRound(
   challenge: Challenge,
   player: Player,
 ): { round: number; session: string | null } | undefined {
-  if (!challenge.open) return;
+  if (!challenge.open || challenge.bots) return;
   const attempts = attemptsAt(db, challenge, player);
   const unfinished = attempts.find((attempt) => attempt.unfinished);
   if (unfinished) return { round: unfinished.round, session: unfinished.session };
@@ -78,6 +78,7 @@ export function openAttempt(
   player: Player,
   freeOptions?: object,
 ): { round: number; session: string } {
+  requireForPeople(given);
   if (given.game !== latest.id) {
     throw new InputError(`${given.name} is a challenge of ${given.game}, not of ${latest.id}`);
   }

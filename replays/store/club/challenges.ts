@@ -20,10 +20,15 @@ export interface Challenge {
   closesMs: number | null;
   open: boolean;
   daily: boolean;
+  /** Whether it is a contest: a challenge whose entrants are bots. */
+  bots: boolean;
 }
 
 const MAX_NAME_LENGTH = 40;
 const DAILY = /^daily(-|$)/;
+
+/** An SQL expression for the key of the challenge whose slug is the parameter. */
+export const KEY_OF_SLUG = "(SELECT key FROM challenges WHERE slug = ?)";
 
 /** A condition on a row of `challenges`: the challenge has not closed. */
 export const OPEN = "coalesce(closes_ms > unixepoch('subsec') * 1000, 1)";
@@ -32,8 +37,18 @@ export const OPEN = "coalesce(closes_ms > unixepoch('subsec') * 1000, 1)";
  * A condition on a row of `sessions`: the session uses the seed of a round of an open challenge.
  * This matches attempts, and also their branches and copies.
  */
-export const SECRET =
-  `seed IN (SELECT r.seed FROM challenges c JOIN rounds r ON r.challenge = c.key WHERE ${OPEN})`;
+export const SECRET: string = seedOfChallenge(OPEN);
+
+/**
+ * Returns a condition on a row of `sessions`: its seed is a round's, in a challenge that meets
+ * `condition`. It costs one look-up, however many rounds there are.
+ */
+export function seedOfChallenge(condition: string): string {
+  return `(EXISTS (
+    SELECT 1 FROM (SELECT seed round_seed, challenge FROM rounds)
+      CROSS JOIN challenges c ON c.key = challenge
+    WHERE round_seed = seed AND ${condition}))`;
+}
 
 /** Whether a session must be hidden from everyone except its player. See {@link SECRET}. */
 export function isSecret(db: Database, { seed }: { seed: number }): boolean {
@@ -45,10 +60,15 @@ function slugOf(name: string): string {
     .replace(/^-|-$/g, "").replace(/[^a-z0-9-]/gu, (letter) => letter.codePointAt(0)!.toString(36));
 }
 
-function challengesWhere(db: Database, condition: string, ...values: string[]): Challenge[] {
-  return db.all<Omit<Challenge, "open"> & { options: string; open: number }>(
+function challengesWhere(
+  db: Database,
+  condition: string,
+  ...values: (string | number)[]
+): Challenge[] {
+  return db.all<Omit<Challenge, "open" | "bots"> & { options: string; open: number; bots: number }>(
     `SELECT name, slug, game, rules, options,
-       (SELECT count(*) FROM rounds WHERE challenge = key) rounds,
+       (SELECT coalesce(max(round), 0) FROM rounds WHERE challenge = key) rounds,
+       key IN (SELECT challenge FROM contests) bots,
        opens_ms opensMs, closes_ms closesMs, ${OPEN} open
      FROM challenges WHERE ${condition} ORDER BY key DESC`,
     ...values,
@@ -57,6 +77,7 @@ function challengesWhere(db: Database, condition: string, ...values: string[]): 
     options: JSON.parse(row.options),
     open: row.open === 1,
     daily: DAILY.test(row.slug),
+    bots: row.bots === 1,
   }));
 }
 
@@ -65,10 +86,18 @@ export function listChallenges(db: Database): Challenge[] {
   return challengesWhere(db, "1");
 }
 
-/** Returns the challenge that the session `id` is an attempt at, if any. */
+/** Returns the challenge that the session `id` is an attempt at, or the contest that it counts in. */
 export function challengeOf(db: Database, id: string): Challenge | undefined {
-  const attempt = "SELECT challenge FROM attempts JOIN sessions s ON s.key = session WHERE id = ?";
-  return challengesWhere(db, `key = (${attempt})`, id)[0];
+  const session = "session = (SELECT key FROM sessions WHERE id = ?)";
+  const keys = `SELECT challenge FROM attempts WHERE ${session}
+    UNION ALL SELECT challenge FROM entry_games JOIN entries e ON e.key = entry WHERE ${session}`;
+  return challengesWhere(db, `key IN (${keys})`, id, id)[0];
+}
+
+/** Returns the contest that has a round with this seed, if any. */
+export function contestWithSeed(db: Database, seed: number): Challenge | undefined {
+  const keys = "SELECT challenge FROM rounds JOIN contests USING (challenge) WHERE seed = ?";
+  return challengesWhere(db, `key IN (${keys})`, seed)[0];
 }
 
 /** Returns a game's daily challenge for a day, in local time. It may not be stored. */
@@ -91,6 +120,7 @@ export function dailyOf(db: Database, game: Game, when = new Date()): Challenge 
     closesMs,
     open: closesMs > Date.now(),
     daily: true,
+    bots: false,
   };
 }
 
@@ -126,7 +156,7 @@ export function findChallenge(
 /** Stores a challenge and draws its seeds. Returns false if its name is taken. */
 export function storeChallenge(
   db: Database,
-  challenge: Omit<Challenge, "open" | "daily">,
+  challenge: Omit<Challenge, "open" | "daily" | "bots">,
 ): boolean {
   const { slug, name, game, rules, options, rounds, opensMs, closesMs } = challenge;
   return db.transaction(() => {
@@ -141,9 +171,11 @@ export function storeChallenge(
       opensMs,
       closesMs,
     );
-    for (let round = 1; round <= rounds; round++) {
-      db.run("INSERT INTO rounds VALUES (?, ?, ?)", key, round, freshSeed());
-    }
+    const seeds = new Set<number>();
+    // A spreadsheet keeps 15 digits.
+    while (seeds.size < rounds) seeds.add(freshSeed() % 1e15);
+    const sql = "INSERT INTO rounds SELECT ?, key + 1, value FROM json_each(?)";
+    db.run(sql, key, JSON.stringify([...seeds]));
     return true;
   });
 }
@@ -154,22 +186,34 @@ export function requireSolo(game: Game): void {
   }
 }
 
+/** Throws if `challenge` is a contest, which no person may play. */
+export function requireForPeople({ bots, name }: Challenge): void {
+  if (bots) throw new InputError(`${name} is a contest for bots, so people cannot play it`);
+}
+
 export function createChallenge(
   db: Database,
   typed: string,
   game: Game,
-  { options = {}, rounds = 1, closesMs = null }: Partial<Challenge> = {},
+  { options = {}, rounds = 1, closesMs = null, bots = false }: Partial<Challenge> = {},
 ): Challenge {
-  requireSolo(game);
+  if (!bots) requireSolo(game);
   const name = readName(typed, MAX_NAME_LENGTH);
   const slug = slugOf(name);
   if (!slug) throw new InputError("it must have a letter or a digit");
   if (DAILY.test(slug)) throw new InputError('"daily" begins the names of the daily challenges');
   const setup = { game: game.id, rules: game.rules, options: game.options(options), rounds };
-  const isNew = storeChallenge(db, { name, slug, ...setup, opensMs: Date.now(), closesMs });
-  const stored = findChallenge(db, slug)!;
-  if (!isNew) throw new InputError(`there is a challenge called ${quote(stored.name)} already`);
-  return stored;
+  return db.transaction(() => {
+    if (!storeChallenge(db, { name, slug, ...setup, opensMs: Date.now(), closesMs })) {
+      const taken = findChallenge(db, slug)!.name;
+      throw new InputError(`there is a challenge called ${quote(taken)} already`);
+    }
+    if (bots) {
+      const sql = `INSERT INTO contests VALUES (${KEY_OF_SLUG}, ?, NULL)`;
+      db.run(sql, slug, hasSeats(game) ? game.seats : 1);
+    }
+    return findChallenge(db, slug)!;
+  });
 }
 
 /** Closes a challenge unless it is already closed, and returns the updated challenge. */
@@ -202,11 +246,13 @@ export function moveDeadline(
   return findChallenge(db, slug)!;
 }
 
-/** Returns the number of players who have begun a round of a challenge. */
-export function countEntrants(db: Database, { slug }: Challenge): number {
+/** Counts the players who have begun a round of a challenge, or the entries of a contest. */
+export function countEntrants(db: Database, { slug, bots }: Challenge): number {
+  const entrants = bots
+    ? "count(*) count FROM entries"
+    : "count(DISTINCT player) count FROM attempts";
   return db.get<{ count: number }>(
-    `SELECT count(DISTINCT player) count FROM attempts
-     WHERE challenge = (SELECT key FROM challenges WHERE slug = ?)`,
+    `SELECT ${entrants} WHERE challenge = ${KEY_OF_SLUG}`,
     slug,
   )!.count;
 }

@@ -231,6 +231,49 @@ CREATE TABLE checked_games (
   game TEXT PRIMARY KEY
 ) STRICT, WITHOUT ROWID;
 
+CREATE INDEX rounds_seed ON rounds (seed);
+
+CREATE TABLE contests (
+  challenge INTEGER PRIMARY KEY REFERENCES challenges,
+  seats     INTEGER NOT NULL,
+  settings  TEXT CHECK (settings IS NULL OR json_valid(settings))
+) STRICT;
+
+CREATE TABLE entries (
+  key       INTEGER PRIMARY KEY,
+  challenge INTEGER NOT NULL REFERENCES challenges,
+  name      TEXT NOT NULL,
+  identity  TEXT NOT NULL,
+  source    TEXT NOT NULL CHECK (json_valid(source)),
+  error     TEXT,
+  UNIQUE (challenge, name)
+) STRICT;
+
+CREATE TABLE entry_games (
+  entry    INTEGER NOT NULL REFERENCES entries,
+  opponent INTEGER NOT NULL,
+  round    INTEGER NOT NULL,
+  session  INTEGER NOT NULL UNIQUE REFERENCES sessions,
+  score    REAL NOT NULL,
+  forfeit  INTEGER,
+  PRIMARY KEY (entry, opponent, round)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX entry_games_opponent ON entry_games (opponent, score, forfeit) WHERE opponent <> 0;
+
+CREATE TRIGGER delete_entry_game AFTER DELETE ON sessions BEGIN
+  DELETE FROM entry_games WHERE session = old.key;
+END;
+CREATE TRIGGER delete_entry AFTER DELETE ON entries BEGIN
+  DELETE FROM entry_games WHERE entry = old.key;
+  DELETE FROM entry_games WHERE opponent = old.key AND opponent <> 0;
+END;
+CREATE TRIGGER delete_challenge AFTER DELETE ON challenges BEGIN
+  DELETE FROM entries WHERE challenge = old.key;
+  DELETE FROM contests WHERE challenge = old.key;
+  DELETE FROM attempts WHERE challenge = old.key;
+  DELETE FROM rounds WHERE challenge = old.key;
+END;
+
 DROP INDEX IF EXISTS sessions_board;
 CREATE INDEX sessions_board
   ON sessions (game, unranked, player_key, score DESC, started_ms, id, ending, rules, player)

@@ -1,5 +1,15 @@
-import type { GameResult } from "./plan.ts";
-import { Mean } from "./statistics.ts";
+// A round robin of bots: who plays whom, and their points. It serves `eval` and contests alike.
+
+import { Mean, rankByMean } from "./statistics.ts";
+
+/** What a round robin needs to know of a game. */
+interface MatchResult {
+  ending: string;
+  /** Each seat's score, if the game was decided. */
+  scores?: number[];
+  /** Which seat's bot failed. */
+  failure?: { seat: number };
+}
 
 /**
  * Returns two lineups for every pair of bots, one in each order. With more than two seats, the two
@@ -15,7 +25,7 @@ export function pairings(bots: number, seats: number): number[][] {
 }
 
 /** Returns 1 if the bot in seat 0 won, 0 if it lost, and ½ for a draw or an unfinished game. */
-function pointsOf({ scores }: GameResult): number {
+export function pointsOf({ scores }: MatchResult): number {
   if (!scores) return 0.5;
   const [first, second] = [0, 1].map((side) => {
     const own = scores.filter((_, seat) => seat % 2 === side);
@@ -82,26 +92,30 @@ export class CrossTable {
   }
 
   /** Adds the results of one seed, one for each lineup. */
-  add(results: GameResult[]): void {
+  add(results: MatchResult[]): void {
     results.forEach((result, i) => {
-      const lineup = this.lineups[i];
-      const first = pointsOf(result);
       this.endings.set(result.ending, (this.endings.get(result.ending) ?? 0) + 1);
-      [first, 1 - first].forEach((points, side) => {
-        const bot = lineup[side];
-        const forfeited = !!result.failure && result.failure.seat % 2 === side;
-        this.overall[bot].addGame(points, forfeited);
-        this.against[bot][lineup[1 - side]].addGame(points, forfeited);
-      });
+      this.addGame(this.lineups[i], pointsOf(result), result.failure?.seat ?? null);
     });
+    this.endSeed();
+  }
+
+  /** Adds a game in which `a`, in seat 0, took `points`. `forfeit` is the seat that failed. */
+  addGame([a, b]: number[], points: number, forfeit: number | null): void {
+    const side = forfeit === null ? null : forfeit % 2;
+    this.overall[a].addGame(points, side === 0);
+    this.against[a][b].addGame(points, side === 0);
+    this.overall[b].addGame(1 - points, side === 1);
+    this.against[b][a].addGame(1 - points, side === 1);
+  }
+
+  /** Marks the end of one seed's games. */
+  endSeed(): void {
     for (const row of [this.overall, ...this.against]) row.forEach((one) => one.endSeed());
   }
 
   /** The bots, best first. Those with equal points share a rank. */
   get ranking(): { bot: number; rank: number }[] {
-    const shares = this.overall.map(({ share }) => share);
-    return shares
-      .map((share, bot) => ({ bot, rank: 1 + shares.filter((other) => other > share).length }))
-      .sort((a, b) => a.rank - b.rank);
+    return rankByMean(this.overall.map(({ share }) => share));
   }
 }

@@ -1,4 +1,4 @@
-import type { GameResult } from "./plan.ts";
+// Means, intervals and ranks, for `eval` and for contests alike.
 
 /**
  * Returns the 97.5% quantile of Student's t: from a table for up to 7 degrees of freedom, and by
@@ -35,6 +35,13 @@ export class Mean {
   }
 }
 
+/** Ranks bots, given by their indexes, by `means`, highest first. Equal means share a rank. */
+export function rankByMean(means: readonly number[]): { bot: number; rank: number }[] {
+  return means
+    .map((mean, bot) => ({ bot, rank: 1 + means.filter((other) => other > mean).length }))
+    .sort((a, b) => a.rank - b.rank);
+}
+
 /** The scores from `from` (inclusive) to `to` (exclusive), or exactly `from` if `to` is absent. */
 interface Bin {
   from: number;
@@ -47,13 +54,13 @@ const MAX_BINS = 12;
 /**
  * Statistics of one bot's results. Memory grows with the number of distinct scores, not of games.
  */
-export class ScoreStats extends Mean {
+export class ScoreStats<Result extends { score: number; ending: string }> extends Mean {
   readonly endings = new Map<string, number>();
   readonly #scores = new Map<number, number>();
-  best: GameResult | undefined;
-  worst: GameResult | undefined;
+  best: Result | undefined;
+  worst: Result | undefined;
 
-  record(result: GameResult): void {
+  record(result: Result): void {
     const { score, ending } = result;
     this.add(score);
     this.#scores.set(score, (this.#scores.get(score) ?? 0) + 1);
