@@ -8,6 +8,8 @@ import { isShape, Shapes } from "./shapes.tsx";
 /** A frame is cropped to these limits, so that a huge frame cannot freeze the page. */
 const MAX_COLUMNS = 1000;
 const MAX_ROWS = 510;
+/** A narrower frame is given this width, so that it does not shift as its lines grow. */
+const MIN_COLUMNS = 20;
 
 interface Span {
   kind: "plain" | "shapes" | "glyph";
@@ -82,7 +84,8 @@ export function Screen({ frame, wraps, children }: Props): JSX.Element {
   const size = useRef({ columns: 0, rows: 0, narrow: wraps }).current;
   if (size.narrow !== wraps) Object.assign(size, { columns: 0, rows: 0, narrow: wraps });
   const widths = rows.map((row) => wraps && isProse(row) ? 0 : row.chars.length);
-  size.columns = Math.max(size.columns, NARROW_COLUMNS, ...widths);
+  const widest = Math.max(MIN_COLUMNS, ...rows.map((row) => row.chars.length));
+  size.columns = Math.max(size.columns, Math.min(widest, NARROW_COLUMNS), ...widths);
   size.rows = Math.max(size.rows, rows.length);
   return (
     <div

@@ -1,8 +1,9 @@
 // The table of any board, a page at a time, with its downloads.
 
 import type { ComponentChildren, JSX } from "preact";
+import { GUEST } from "../visitor.ts";
 import type { PageContext } from "./layout.tsx";
-import { Downloads, Name } from "./lists.tsx";
+import { Downloads, Name, Tag } from "./lists.tsx";
 import { type PageField, pageLink, pageNumber, Pager } from "./pager.tsx";
 
 /** The maximum number of rows in a page's table. The downloads have every row. */
@@ -43,6 +44,16 @@ interface Props<Row> {
   anchor?: string;
 }
 
+/**
+ * Returns whether a row is under the visitor's name. Content that visitors share is rendered for a
+ * guest with no name, so it marks no row.
+ */
+function isOwn({ visitor }: PageContext, row: { name: string; city: string | null }): boolean {
+  if (!visitor) return false;
+  if (visitor.player) return row.name === visitor.player.name && row.city === visitor.player.city;
+  return !row.city && row.name === visitor.name && row.name !== GUEST;
+}
+
 export function BoardTable<Row extends { rank: number; name: string; city: string | null }>(
   { rows, columns, tags, downloads, scrolls, ...paging }: Props<Row>,
 ): JSX.Element {
@@ -62,17 +73,18 @@ export function BoardTable<Row extends { rank: number; name: string; city: strin
     <table class="board">
       <thead>
         <tr>
-          <th class="figure">Rank</th>
+          <th class="figure rank">Rank</th>
           <th class="who-played">Player</th>
           {columns.map(([heading, kind], i) => <th key={i} class={kind}>{heading}</th>)}
         </tr>
       </thead>
       <tbody>
         {rows.slice(0, PAGE_ROWS).map((row) => (
-          <tr key={row.rank}>
+          <tr key={row.rank} aria-current={isOwn(context, row) ? "true" : undefined}>
             <td class={row.rank <= MEDALS ? "figure rank medal" : "figure rank"}>{row.rank}</td>
-            <td>
+            <td class="who-played">
               <Name context={context} name={row.name} city={row.city} />
+              {isOwn(context, row) && <Tag>you</Tag>}
               {tags?.(row)}
             </td>
             {columns.map(([, kind, cell], i) => <td key={i} class={kind}>{cell(row)}</td>)}
