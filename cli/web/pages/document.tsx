@@ -16,6 +16,7 @@ const SHEETS = [
   "home",
   "boards",
   "screen",
+  "targets",
   "matches",
   "controls",
   "notes",
