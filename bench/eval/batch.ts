@@ -1,7 +1,17 @@
 import { InputError } from "../../games/core/errors.ts";
 import { unlessAborted } from "../../replays/play/abort.ts";
 import { ThreadError, WorkerThread } from "../thread.ts";
-import type { ChunkRequest, ChunkResult, GameResult, Plan } from "./plan.ts";
+import { hasSecretSeeds } from "./hidden.ts";
+import type {
+  Chunk,
+  ChunkRequest,
+  ChunkResult,
+  GameResult,
+  Plan,
+  Unit,
+  UnitResult,
+} from "./plan.ts";
+import { blockSize, unitsOf } from "./units.ts";
 
 /**
  * The target duration of a chunk of seeds: short enough to balance the threads' load, and long
@@ -20,6 +30,9 @@ const GAMES_PER_SLOT = 32;
  */
 const HEAP_LIMITS = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 2000 };
 
+/** The most results that are held while the lineups of one block of hidden seeds are played. */
+const MAX_BLOCK_RESULTS = 100_000;
+
 /** How long a thread gets to stop its bots' processes. A thread stuck in a game never replies. */
 const STOP_MS = 5000;
 
@@ -31,6 +44,11 @@ class BatchThread {
   );
   #size = 1;
   #slots = 1;
+  #unsentPlan: Plan | undefined;
+
+  constructor(plan: Plan) {
+    this.#unsentPlan = plan;
+  }
 
   /** Returns how many seeds the next chunk should have, when `left` of `all` seeds remain. */
   nextChunkSize(left: number, all: number, jobs: number): number {
@@ -38,9 +56,12 @@ class BatchThread {
     return Math.min(GAMES_PER_SLOT * this.#slots, Math.ceil(all / jobs), left);
   }
 
-  async play(plan: Plan, from: number, count: number): Promise<GameResult[][]> {
+  async play(chunk: Chunk): Promise<GameResult[][]> {
+    const { count } = chunk;
+    const plan = this.#unsentPlan;
+    this.#unsentPlan = undefined;
     const start = performance.now();
-    const reply = await this.#thread.call({ plan, from, count }).catch((error) => {
+    const reply = await this.#thread.call({ plan, chunk }).catch((error) => {
       throw error instanceof ThreadError ? new InputError(`a job failed: ${error.message}`) : error;
     });
     const fitting = Math.floor(count * CHUNK_MS / (performance.now() - start));
@@ -64,28 +85,101 @@ export async function* playBatch(
   jobs: number,
   signal: AbortSignal,
 ): AsyncGenerator<GameResult[][]> {
+  // A bot that is in one lineup meets each seed once, so its process can last for the whole batch.
+  const seated = plan.lineups.flatMap((bots) => [...new Set(bots)])
+    .filter((bot) => plan.bots[bot].command);
+  const repeatsSeeds = new Set(seated).size < seated.length;
+  if (hasSecretSeeds(plan) && repeatsSeeds) return yield* playByBlocks(plan, jobs, signal);
   const seeds = plan.last - plan.first + 1;
-  const threads = Array.from({ length: Math.min(jobs, seeds) }, () => new BatchThread());
-  const idle = [...threads];
-  const chunks: Promise<GameResult[][]>[] = [];
   let next = plan.first;
+  const nextChunk = (thread: () => BatchThread): Chunk | undefined => {
+    if (next > plan.last) return;
+    const from = next;
+    next += thread().nextChunkSize(plan.last - next + 1, seeds, jobs);
+    return { from, count: next - from };
+  };
+  for await (const [, results] of playChunks(plan, nextChunk, jobs, signal)) yield results;
+}
+
+/**
+ * Plays `units` on `jobs` threads, and yields their results in the same order. If the plan is
+ * recorded, a unit's sessions are stored before it is yielded. Takes each unit only when a thread
+ * is free for it, and keeps no more processes than one lineup for each job.
+ */
+export async function* playUnits(
+  plan: Plan,
+  units: Iterable<Unit>,
+  jobs: number,
+  signal: AbortSignal,
+): AsyncGenerator<UnitResult> {
+  const iterator = Iterator.from(units);
+  for await (const [unit, bySeed] of playChunks(plan, () => iterator.next().value, jobs, signal)) {
+    yield { unit, results: bySeed.flat() };
+  }
+}
+
+/** Plays a batch as units, and yields each block's results once every lineup has played it. */
+async function* playByBlocks(
+  plan: Plan,
+  jobs: number,
+  signal: AbortSignal,
+): AsyncGenerator<GameResult[][]> {
+  const { lineups, record } = plan;
+  const seeds = plan.last - plan.first + 1;
+  // Unlike a contest, a hidden batch is never played again, so its blocks may suit the jobs.
+  const size = plan.contestSeeds ? blockSize(seeds) : Math.min(
+    blockSize(seeds),
+    Math.ceil(seeds * lineups.length / jobs),
+    Math.ceil(MAX_BLOCK_RESULTS / lineups.length),
+  );
+  // If a bot is named twice, its identical games share one session, so only the first is played.
+  const keys = lineups.map((bots) => bots.map((bot) => record?.identities[bot] ?? bot).join("\n"));
+  const sources = keys.map((key) => keys.indexOf(key));
+  const lastPlayed = sources.findLastIndex((source, lineup) => source === lineup);
+  const units = unitsOf(plan, size).filter(({ lineup }) => sources[lineup] === lineup);
+  const columns: GameResult[][] = [];
+  for await (const { unit, results } of playUnits(plan, units, jobs, signal)) {
+    columns[unit.lineup] = results;
+    if (unit.lineup !== lastPlayed) continue;
+    yield results.map((_, seed) => sources.map((source) => columns[source][seed]));
+  }
+}
+
+/**
+ * Plays chunks until `nextChunk` has no more, and yields each with its results, in order.
+ * `nextChunk` may ask for the thread that will play the chunk. Threads start as they are needed.
+ */
+async function* playChunks<C extends Chunk>(
+  plan: Plan,
+  nextChunk: (thread: () => BatchThread) => C | undefined,
+  jobs: number,
+  signal: AbortSignal,
+): AsyncGenerator<[C, GameResult[][]]> {
+  const threads: BatchThread[] = [];
+  const idle: BatchThread[] = [];
+  const queue: Promise<[C, GameResult[][]]>[] = [];
   let open = true;
+  const freeThread = (): BatchThread => {
+    if (idle.length === 0) threads.push(idle[0] = new BatchThread(plan));
+    return idle[0];
+  };
   const assignChunks = (): void => {
-    while (open && idle.length && next <= plan.last && chunks.length < MAX_QUEUED_CHUNKS + jobs) {
-      const thread = idle.pop()!;
-      const count = thread.nextChunkSize(plan.last - next + 1, seeds, jobs);
-      const chunk = thread.play(plan, next, count);
-      next += count;
-      chunks.push(chunk);
+    while (open && threads.length - idle.length < jobs && queue.length < MAX_QUEUED_CHUNKS + jobs) {
+      const chunk = nextChunk(freeThread);
+      if (!chunk) return;
+      const thread = freeThread();
+      idle.shift();
+      const played = thread.play(chunk).then((results): [C, GameResult[][]] => [chunk, results]);
+      queue.push(played);
       // A failure is thrown by the loop below, when it reaches this chunk.
-      chunk.then(() => (idle.push(thread), assignChunks()), () => open = false);
+      played.then(() => (idle.push(thread), assignChunks()), () => open = false);
     }
   };
   try {
-    for (assignChunks(); chunks.length; assignChunks()) {
-      const results = await unlessAborted(chunks.shift()!, signal);
-      if (!results) return;
-      yield results;
+    for (assignChunks(); queue.length; assignChunks()) {
+      const played = await unlessAborted(queue.shift()!, signal);
+      if (!played) return;
+      yield played;
     }
   } finally {
     open = false;

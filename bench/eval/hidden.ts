@@ -1,6 +1,7 @@
-// Derives the seeds of `eval --hidden` from a secret.
+// The seeds of a batch. Those of `eval --hidden` are derived from a secret.
 
 import { derivedSeed } from "../../replays/session/digest.ts";
+import type { Plan } from "./plan.ts";
 
 /** The prefix of a secret whose seeds have at most 15 digits, the most that a spreadsheet keeps. */
 const SHORT = "short:";
@@ -21,4 +22,15 @@ export function hiddenSeed(secret: string, number: number): number {
 /** Whether a batch's seed is too large to find by brute force, and so may be meant as a secret. */
 export function mayBeSecret(seed: number): boolean {
   return seed >= 2 ** 32;
+}
+
+/** Returns the seed that stands for `number`, which is from the plan's `first` to its `last`. */
+export function seedAt({ contestSeeds, secret, first }: Plan, number: number): number {
+  if (contestSeeds) return contestSeeds[number - first];
+  return secret ? hiddenSeed(secret, number) : number;
+}
+
+/** Whether the seeds must be kept from the bots, so that no process may see one twice. */
+export function hasSecretSeeds({ contestSeeds, secret }: Plan): boolean {
+  return contestSeeds !== undefined || secret !== undefined;
 }

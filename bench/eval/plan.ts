@@ -15,9 +15,16 @@ export interface Plan {
   last: number;
   /** If set, the numbers from `first` to `last` are turned into seeds by a hash with this key. */
   secret?: string;
+  /**
+   * Set for a contest: the seed of each round, from `first` to `last`. A stored forfeit then
+   * stands, and a unit that is only partly stored is played again from its start.
+   */
+  contestSeeds?: number[];
   maxSteps: number;
   reactionMs: number;
   timeoutMs: number;
+  /** The most time that a bot in another process may take over all its answers in one game. */
+  gameTimeMs?: number;
   /** Whether each request has the screen as text. */
   text?: boolean;
   /** How many times in one step a bot is asked again after a refused answer. */
@@ -54,8 +61,26 @@ export interface GameResult {
   unknownFields?: [bot: number, field: string][];
 }
 
-/** A request to a batch's thread: play `count` seeds, or stop the bots' processes. */
-export type ChunkRequest = { plan: Plan; from: number; count: number } | "stop";
+/** One lineup's games on a block of seeds. New processes play them, and play nothing else. */
+export interface Unit {
+  /** An index into the plan's `lineups`. */
+  lineup: number;
+  /** The number of the first seed, which is from the plan's `first` to its `last`. */
+  from: number;
+  count: number;
+}
+
+export interface UnitResult {
+  unit: Unit;
+  /** The result on each of the unit's seeds, in order. */
+  results: GameResult[];
+}
+
+/** `count` seeds to play: a {@link Unit} if it names a lineup, and otherwise with every lineup. */
+export type Chunk = Omit<Unit, "lineup"> & { lineup?: number };
+
+/** A request to a batch's thread. Only the first has the plan. "stop" ends the bots' processes. */
+export type ChunkRequest = { plan?: Plan; chunk: Chunk } | "stop";
 
 export interface ChunkResult {
   /** For each seed, each lineup's result. */

@@ -3,17 +3,15 @@ import { InputError, messageOf, withErrorPlace } from "../../games/core/errors.t
 import { type Game, hasSeats } from "../../games/core/game.ts";
 import { workLimit } from "../../games/core/work-limit.ts";
 import { crashedSession } from "../../replays/session/crash.ts";
-import { digest } from "../../replays/session/digest.ts";
 import { isBuiltIn } from "../../replays/session/find-game.ts";
 import { type Log, shortId, STEP_CAP } from "../../replays/session/log.ts";
 import { restore } from "../../replays/session/restore.ts";
 import { requireVerified, verify } from "../../replays/session/verify.ts";
-import { Database } from "../../replays/store/db/database.ts";
-import { saveAttempt } from "../../replays/store/sessions/attempts.ts";
+import { deleteUnlessAllEnded, saveAttempt } from "../../replays/store/sessions/attempts.ts";
 import {
   deleteSession,
   loadSession,
-  SessionWriter,
+  type SessionWriter,
 } from "../../replays/store/sessions/sessions.ts";
 import { withGame } from "../bots/sandbox.ts";
 import { type BotSpec, type OpenBot, openBot } from "../bots/spec.ts";
@@ -26,8 +24,9 @@ import {
   type ScheduledGame,
   type SeatedBot,
 } from "./game-scheduler.ts";
-import { hiddenSeed, mayBeSecret } from "./hidden.ts";
+import { hasSecretSeeds, mayBeSecret, seedAt } from "./hidden.ts";
 import type { GameResult, Plan } from "./plan.ts";
+import { sessionId } from "./session-id.ts";
 
 /** A game, and its result once that is known. */
 type Entry = ScheduledGame & {
@@ -49,7 +48,8 @@ export class SeedRunner {
   /** For each bot, the unknown fields that have been seen. */
   readonly #seenFields: Set<string>[];
 
-  constructor(readonly game: Game, readonly plan: Plan) {
+  /** `writer` is given if the plan is recorded. */
+  constructor(readonly game: Game, readonly plan: Plan, writer?: SessionWriter) {
     this.#seenFields = plan.bots.map(() => new Set());
     this.#schedulers = plan.lineups.map((bots) => {
       const seated = bots.map((bot, seat) => {
@@ -59,7 +59,7 @@ export class SeedRunner {
       const stream = this.#createStream(plan.bots[bots[0]]);
       return new GameScheduler(game, plan, seated, (played) => this.#saveResult(played), stream);
     });
-    this.#writer = plan.record && new SessionWriter(new Database(plan.record.db, "write"), game);
+    this.#writer = writer;
   }
 
   /** The most games that any lineup plays at once. */
@@ -68,18 +68,18 @@ export class SeedRunner {
   }
 
   async play(from: number, count: number): Promise<GameResult[][]> {
-    const { secret, lineups } = this.plan;
-    const seeds = Array.from(
-      { length: count },
-      (_, i) => secret ? hiddenSeed(secret, from + i) : from + i,
-    );
+    const { game, plan } = this;
+    const seeds = Array.from({ length: count }, (_, i) => seedAt(plan, from + i));
     // If a bot is named twice, its identical games share one session.
     const byId = new Map<string, Entry>();
     const columns: Entry[][] = [];
-    for (const [i, bots] of lineups.entries()) {
+    for (const [i, bots] of plan.lineups.entries()) {
+      const identities = plan.record && bots.map((bot) => plan.record!.identities[bot]);
+      const ids = identities && seeds.map((seed) => sessionId(game, plan, identities, seed));
+      if (ids && plan.contestSeeds) deleteUnlessAllEnded(this.#writer!.db, ids);
       const unplayed: Entry[] = [];
-      columns.push(seeds.map((seed) => {
-        const id = this.#sessionId(bots, seed);
+      columns.push(seeds.map((seed, index) => {
+        const id = ids?.[index];
         if (id && byId.has(id)) return byId.get(id)!;
         const entry: Entry = id
           ? this.#recordedEntry(seed, id, this.#schedulers[i].seated)
@@ -99,7 +99,6 @@ export class SeedRunner {
       ...this.#schedulers.map((scheduler) => scheduler.close()),
       ...this.#bots.values().map((bot) => bot[Symbol.asyncDispose]()),
     ]);
-    using _db = this.#writer?.db;
     this.#writer?.flush();
   }
 
@@ -139,7 +138,8 @@ export class SeedRunner {
   #createStream({ command, allow }: BotSpec): AnswerStream | undefined {
     const { game, plan } = this;
     const { options, maxSteps, reactionMs, text, retries } = plan;
-    if (!command || !allow || hasSeats(game) || plan.secret || mayBeSecret(plan.last)) return;
+    if (!command || !allow || hasSeats(game) || plan.gameTimeMs !== undefined) return;
+    if (hasSecretSeeds(plan) || mayBeSecret(plan.last)) return;
     const module = MODULE.test(plan.game) ? pathToFileURL(plan.game).href : undefined;
     const settings = {
       game: game.id,
@@ -153,18 +153,6 @@ export class SeedRunner {
     return new AnswerStream(withGame(command, module), settings, plan.timeoutMs);
   }
 
-  /**
-   * Returns the session's id, if the batch is recorded. The id is a hash of everything that
-   * determines the game, so any machine can tell whether that game has been played.
-   */
-  #sessionId(bots: number[], seed: number): string | undefined {
-    const { game, plan: { options, maxSteps, reactionMs, record } } = this;
-    if (!record) return;
-    const identities = bots.map((bot) => record.identities[bot]);
-    return digest(game.id, game.rules, options, ...identities, seed, maxSteps, reactionMs)
-      .replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
-  }
-
   /** Returns a recorded game's entry, with its stored result or the stored steps to go on from. */
   #recordedEntry(seed: number, id: string, seated: SeatedBot[]): Entry {
     const { db } = this.#writer!;
@@ -173,14 +161,15 @@ export class SeedRunner {
       // A game that has just ended is stored with its result.
       if (log.ending === null) saveAttempt(db, this.game, log);
     };
-    const entry: Entry = { seed, id, save };
+    // A contest never continues a game, so it has no use for a part of one.
+    const entry: Entry = { seed, id, save: this.plan.contestSeeds ? undefined : save };
     const log = loadSession(db, id);
     if (!log) return entry;
     const continues = seated.map(({ options }, seat) => continuesMidGame(log, seat, options));
-    // A forfeit may have been caused by the machine or the timeout, so that game is played again. A
-    // bot that would go on from its illegal answer must not get more tries by that.
+    // A forfeit may have been caused by the machine or the timeout, so that game is played again,
+    // except in a contest. A bot that would go on from its illegal answer must not get more tries.
     const isIllegal = log.stopped === "bot_illegal" && log.error && continues[log.error.seat ?? 0];
-    if (log.ending !== null || log.stopped === STEP_CAP || isIllegal) {
+    if (log.ending !== null || log.stopped === STEP_CAP || isIllegal || this.plan.contestSeeds) {
       entry.result = this.#storedResult(log);
     } else if (continues.includes(true) && !verify(this.game, log)) {
       Object.assign(entry, { earlier: log, isPartlyStored: true });

@@ -1,7 +1,7 @@
 // Stores a batch's slow games while they are played, so that a kill loses no costly answer.
 
 import type { Game } from "../../../games/core/game.ts";
-import type { Log } from "../../session/log.ts";
+import { type Log, STEP_CAP } from "../../session/log.ts";
 import type { Database } from "../db/database.ts";
 import { deleteSession, saveSession, saveSlice } from "./sessions.ts";
 
@@ -22,4 +22,19 @@ export function saveAttempt(db: Database, game: Game, log: Log): void {
     return saveSlice(db, game, log).steps < log.steps;
   });
   if (isPartial) saveSession(db, game, log);
+}
+
+/**
+ * Deletes the sessions with these ids, unless every one is stored up to its ending, its step cap or
+ * its forfeit.
+ */
+export function deleteUnlessAllEnded(db: Database, ids: string[]): void {
+  const stored = db.all<{ id: string; ended: number }>(
+    `SELECT id, ending IS NOT NULL OR stopped = ? OR stopped GLOB 'bot_*' AS ended
+     FROM sessions WHERE id IN (SELECT value FROM json_each(?))`,
+    STEP_CAP,
+    JSON.stringify(ids),
+  );
+  if (stored.length === ids.length && stored.every(({ ended }) => ended)) return;
+  for (const { id } of stored) deleteSession(db, id);
 }
