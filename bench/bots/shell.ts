@@ -9,7 +9,12 @@ import { InputError } from "../../games/core/errors.ts";
 type System = typeof Deno.build.os;
 
 export function isProgram(name: string): boolean {
-  return name !== "" && which.default.sync(name, { nothrow: true }) !== null;
+  return findProgram(name) !== null;
+}
+
+/** Returns the path of the program that the shell would run for `name`. */
+export function findProgram(name: string): string | null {
+  return name === "" ? null : which.default.sync(name, { nothrow: true });
 }
 
 /** Returns the program and arguments that run `command` in the system's shell. */
@@ -31,10 +36,15 @@ export function wordsOf(command: string, os: System = Deno.build.os): string[] {
   }
 }
 
-/** Returns `command` with each path cut to its base name, so it is the same in any folder. */
-export function withoutFolders(command: string, os: System = Deno.build.os): string {
+/**
+ * Returns `command` with each path cut to its base name, so it is the same in any folder. `keep`
+ * is how many of a path's last folders to leave in.
+ */
+export function withoutFolders(command: string, os: System = Deno.build.os, keep = 0): string {
   const { basename } = os === "windows" ? win32 : posix;
-  return wordsOf(command, os).map((word) => basename(word)).join(" ");
+  const cut = (word: string): string =>
+    keep ? word.split(/[\\/]/).slice(-keep - 1).join("/") : basename(word);
+  return wordsOf(command, os).map(cut).join(" ");
 }
 
 /** Returns the `Deno.Command` options that let {@link killTree} kill `program`'s descendants. */

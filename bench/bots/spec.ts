@@ -1,21 +1,28 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { type Bot, builtInBots } from "../../games/core/bot.ts";
-import { didYouMean, InputError, quote } from "../../games/core/errors.ts";
+import { didYouMean, InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
+import { foldName, readName } from "../../replays/session/names.ts";
 import { fieldProblem } from "../check/fields.ts";
 import { MODULE } from "../load-game.ts";
 import type { ChildOptions } from "./child.ts";
 import { BotProcess } from "./process.ts";
+import { copyEntry, type Entry, pythonFile } from "./entry.ts";
+import { runsAsItIs, splitName } from "./named.ts";
+import { entryName, toPlayerName } from "./player-name.ts";
+import { headOf, isFile, isFolder, programKind } from "./program.ts";
 import { sandboxCommand } from "./sandbox.ts";
 import { inShell, isProgram, withoutFolders } from "./shell.ts";
 
 /** The bot that `--bot` names, as plain data that can be sent to a worker. */
 export interface BotSpec {
-  /** What reports call the bot: an entry's name, the NAME of `NAME=BOT`, or the value of `--bot`. */
+  /** What reports call it: an entry's name, the NAME of `NAME=BOT`, or the value of `--bot`. */
   name: string;
   /** The BOT of `NAME=BOT`, or the path at which an entry was found. Absent if `name` says it. */
   source?: string;
+  /** Whether the name was chosen with `NAME=BOT`. */
+  isNamed?: boolean;
   /** The player name under which the bot's sessions are stored. It is the same in any folder. */
   player: string;
   /** The permissions of a bot file. Absent for other kinds of bot. */
@@ -26,42 +33,48 @@ export interface BotSpec {
   entry?: Entry;
 }
 
-/** The files of a bot that reprise knows how to run. Paths are absolute. */
-export interface Entry {
-  /** A `module` runs as a bot file. An `executable` is a binary, or a script with a `#!` line. */
-  kind: "module" | "python" | "executable";
-  /** The file to run. */
-  main: string;
-  /**
-   * A temporary copy of the entry's own files, `main` among them, in which its process starts.
-   * Absent for a Python file that `--bot` names by itself, which runs where it is.
-   */
-  folder?: string;
-  /** A hash of the entry's files and their names. */
-  hash: string;
+/**
+ * Resolves a value of `--bot` to a built-in bot, a file, a folder that is one entry, or a shell
+ * command, any of which may follow `NAME=`. `allow` lists the Deno permissions that a bot file
+ * gets, such as `read=model.json`.
+ */
+export function readBotSpec(game: Game, text: string, allow: readonly string[] = []): BotSpec {
+  const named = splitName(text);
+  if (!named) return readUnnamed(game, text, allow);
+  const name = withErrorPlace(`the name in ${quote(text)}`, () => readName(named.name));
+  const spec = readUnnamed(game, named.bot, allow);
+  // A stored seat that has a built-in bot's name is taken to be that bot's.
+  if (builtInBots(game).has(foldName(name))) {
+    if (!spec.command && spec.name === foldName(name)) return spec;
+    throw new InputError(`${quote(name)} is a built-in bot's name; choose another`);
+  }
+  return { ...spec, name, player: name, source: spec.source ?? spec.name, isNamed: true };
 }
 
-/**
- * Resolves `name` to a built-in bot, a bot file or a shell command. `allow` lists the Deno
- * permissions that a bot file gets, such as `read=model.json`.
- */
-export function readBotSpec(game: Game, name: string, allow: readonly string[] = []): BotSpec {
+function readUnnamed(game: Game, name: string, allow: readonly string[]): BotSpec {
   const builtIn = [...builtInBots(game).keys()];
   const word = name.trim().toLowerCase();
+  const asEntry = (): BotSpec =>
+    withErrorPlace(name, () => entrySpec(entryName(game, name), name, allow));
+  if (namesFolder(game, name)) return asEntry();
   // A malformed `bots` field matters only if the name could refer to one of the game's own bots.
   const problem = word !== "random" && /^[\w-]+$/.test(word) && fieldProblem(game, "bots");
   if (problem && (builtIn.includes(word) || !isProgram(name.trim()))) {
     throw new InputError(`${game.id}: ${problem}`);
   }
   if (builtIn.includes(word)) return { name: word, player: word };
+  const player = toPlayerName(basename(name));
   if (MODULE.test(name) && (existsSync(name) || !/\s/.test(name))) {
     if (!isFile(name)) throw new InputError(`there is no bot file ${name}`);
-    return {
-      name,
-      player: toPlayerName(basename(name)),
-      allow,
-      command: sandboxCommand(name, allow),
-    };
+    return { name, player, allow, command: sandboxCommand(name, allow) };
+  }
+  if (isFile(name) && !runsAsItIs(name)) {
+    const kind = programKind(name);
+    if (kind === "python") return { name, player, ...withErrorPlace(name, () => pythonFile(name)) };
+    if (kind && (!isProgram(name) || headOf(name).includes("\r\n"))) return asEntry();
+  }
+  if (/^[\w./-]+\.py$/i.test(name) && !existsSync(name) && !isProgram(name)) {
+    throw new InputError(`there is no bot file ${name}`);
   }
   if (/^[\w-]*$/.test(word) && !isProgram(name.trim())) {
     throw new InputError(
@@ -69,22 +82,17 @@ export function readBotSpec(game: Game, name: string, allow: readonly string[] =
         `(${builtIn.join(", ")}).${didYouMean(word, builtIn)}`,
     );
   }
-  if (
-    /\.py$/i.test(name) && isFile(name) &&
-    !(Deno.statSync(name).mode! & 0o111 && name.includes("/"))
-  ) {
-    const python = Deno.build.os === "windows" ? "python" : "python3";
-    throw new InputError(`name the program that runs it, as in --bot "${python} ${name}"`);
-  }
   return { name, player: toPlayerName(withoutFolders(name)), command: inShell(name) };
 }
 
-function toPlayerName(name: string): string {
-  return name.replace(/[\p{C}\s]+/gu, " ").slice(0, 100).toWellFormed().trim() || "bot";
+/** Whether a value of `--bot` means a folder. A built-in bot or a program comes before one. */
+export function namesFolder(game: Game, text: string): boolean {
+  return isFolder(text) && !builtInBots(game).has(text.toLowerCase()) && !isProgram(text);
 }
 
-export function isFile(path: string): boolean {
-  return existsSync(path) && Deno.statSync(path).isFile;
+/** Returns the entry that is the program or folder at `path`. Throws if it cannot be run. */
+export function entrySpec(name: string, path: string, allow: readonly string[]): BotSpec {
+  return { name, player: name, source: path, ...copyEntry(path, allow) };
 }
 
 /** A bot that is ready to play. */

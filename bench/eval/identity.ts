@@ -2,8 +2,9 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { digest } from "../../replays/session/digest.ts";
+import { isFile } from "../bots/program.ts";
 import { wordsOf } from "../bots/shell.ts";
-import { type BotSpec, isFile } from "../bots/spec.ts";
+import type { BotSpec } from "../bots/spec.ts";
 import { MODULE } from "../load-game.ts";
 import { localFilesOf } from "../modules/bundler.ts";
 import { isBundled } from "../modules/import.ts";
@@ -21,14 +22,16 @@ const REVISED = new Map([["oregon best", "best 2"]]);
  * credited with the old version's games. `game` is a built-in game's id, or a module's path.
  */
 export async function botIdentity(spec: BotSpec, game = ""): Promise<string> {
-  const { name, player, allow, command } = spec;
-  if (!command && MODULE.test(game) && name !== "random") {
-    return digest(name, await hashFiles(game));
+  const { name, source = name, player, allow, command, entry } = spec;
+  if (!command) {
+    const own = MODULE.test(game) && source !== "random"
+      ? digest(source, await hashFiles(game))
+      : REVISED.get(`${game} ${source}`) ?? source;
+    return player === source ? own : digest(player, own);
   }
-  if (!command) return REVISED.get(`${game} ${name}`) ?? name;
   const readable = allow?.flatMap((grant) => /^read=(.+)/.exec(grant)?.[1].split(",") ?? []);
-  const words = readable ? [name, ...readable] : wordsOf(name);
-  const parts: string[] = [];
+  const words = entry ? readable ?? [] : readable ? [source, ...readable] : wordsOf(source);
+  const parts = entry ? [entry.hash] : [];
   for (const word of words) parts.push(isFile(word) ? await hashFiles(word) : word);
   return digest(player, parts, allow?.toSorted());
 }

@@ -6,8 +6,8 @@ import { join } from "node:path";
 let folder: string | undefined;
 let count = 0;
 
-/** Returns the path for a new temporary file, whose name ends with `name`. */
-function scratchPath(name: string): string {
+/** Returns the path for a new temporary file or folder, whose name ends with `name`. */
+export function scratchPath(name: string): string {
   if (!folder || !existsSync(folder)) {
     const made = folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "reprise-modules-" }));
     addEventListener("unload", () => rmSync(made, { recursive: true, force: true }));

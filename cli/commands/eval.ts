@@ -1,11 +1,9 @@
 import { extname } from "node:path";
 import { Argument } from "commander";
-import { readBotSpec } from "../../bench/bots/spec.ts";
 import { playBatch } from "../../bench/eval/batch.ts";
 import { newSecret } from "../../bench/eval/hidden.ts";
 import { botIdentity, withFlags } from "../../bench/eval/identity.ts";
 import type { Plan } from "../../bench/eval/plan.ts";
-import { pairings } from "../../replays/reports/tournament.ts";
 import { loadGame, MODULE } from "../../bench/load-game.ts";
 import { builtInGame } from "../../games/catalog.ts";
 import { InputError } from "../../games/core/errors.ts";
@@ -43,6 +41,7 @@ import { writeResult } from "../process/files.ts";
 import { catchInterrupts, interrupted } from "../process/interrupt.ts";
 import { printNote } from "../process/output.ts";
 import { Progress } from "../terminal/progress.ts";
+import { admitToBatch, lineupsFor, readBots } from "./eval/bots.ts";
 import { Comparison } from "./eval/comparison.ts";
 import { Faults } from "./eval/faults.ts";
 import { printReport } from "./eval/report.ts";
@@ -89,18 +88,19 @@ export const command: CommandDefinition = defineCommand({
 });
 
 async function run(flags: EvalFlags, given?: string): Promise<void> {
-  const [name, bots] = given === undefined ? splitGameFromBots(flags.bot) : [given, flags.bot];
+  const [name, words] = given === undefined ? splitGameFromBots(flags.bot) : [given, flags.bot];
   if (flags.output === "-") throw new InputError("--output needs a file, as the report goes here");
   if (extname(flags.output ?? "").toLowerCase() === ".json") {
     throw new InputError("--output writes CSV; --json prints the report as JSON");
   }
   const game = await loadGame(name);
   const [first, last] = flags.seeds;
+  const { bots, leftOut } = readBots(game, words, flags);
   const plan: Plan = {
     game: name,
     options: withSettings(game, flags),
-    bots: bots.map((bot) => readBotSpec(game, bot, flags.allow)),
-    lineups: hasSeats(game) ? pairings(bots.length, game.seats) : bots.map((_, bot) => [bot]),
+    bots,
+    lineups: lineupsFor(game, name, bots),
     first,
     last,
     maxSteps: flags.maxSteps,
@@ -109,12 +109,6 @@ async function run(flags: EvalFlags, given?: string): Promise<void> {
     text: flags.text,
     retries: flags.retries,
   };
-  if (plan.lineups.length === 0) {
-    const example = commandLine("eval", name, "--bot", bots[0], "random");
-    throw new InputError(
-      `bots play ${game.id} against each other, so name two or more: ${example}`,
-    );
-  }
   using db = flags.record ? await openDatabase(flags, "write") : undefined;
   if (db) {
     const source = isBuiltIn(game) ? game.id : name;
@@ -124,7 +118,10 @@ async function run(flags: EvalFlags, given?: string): Promise<void> {
   const batch = digest(game.id, plan.options, plan.record?.identities, first, last);
   if (flags.hidden) plan.secret = db ? getOrStoreSecret(db, batch, newSecret()) : newSecret();
 
-  const faults = new Faults(flags, plan);
+  catchInterrupts();
+  const jobs = flags.jobs ?? navigator.hardwareConcurrency;
+  leftOut.push(...await admitToBatch(game, plan, jobs, db));
+  const faults = new Faults(flags, plan, leftOut);
   const report = hasSeats(game)
     ? new Tournament(plan, faults)
     : new Comparison(flags, plan, faults);
@@ -137,7 +134,6 @@ async function run(flags: EvalFlags, given?: string): Promise<void> {
     progress.show(0);
     progress.logIfRedirected();
     yield BOM + csv([report.columns]);
-    const jobs = flags.jobs ?? navigator.hardwareConcurrency;
     for await (const chunk of playBatch(plan, jobs, interrupted)) {
       for (const results of chunk) {
         report.add(results);
@@ -154,7 +150,6 @@ async function run(flags: EvalFlags, given?: string): Promise<void> {
     }
   }
 
-  catchInterrupts();
   if (flags.output) await writeResult(flags, play());
   else await Array.fromAsync(play());
   if (interrupted.aborted) {

@@ -53,7 +53,7 @@ export const viewedSeatFlag = flag(
 );
 
 /** The kinds of bot, for the help of each `--bot`. */
-export const BOT_KINDS = "random, best, a .ts or .js file, or a command";
+export const BOT_KINDS = "random, best, a file, a folder, a command, or NAME=BOT";
 
 export const BOT_FLAGS = {
   reaction,

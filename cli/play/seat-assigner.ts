@@ -118,6 +118,20 @@ class SeatAssigner {
   }
 }
 
+/** Renames the bots that differ but would be stored under one name. */
+async function nameBotsApart(perSeat: Lineup[]): Promise<void> {
+  const seated = [...new Set(perSeat)].filter(({ bot }) => bot);
+  if (seated.length < 2) return;
+  const { withDistinctNames } = await import("../../bench/bots/distinct-names.ts");
+  const bots = withDistinctNames(
+    // A name from --player is a chosen one.
+    seated.map(({ bot, who: { player } }) =>
+      player === bot!.player ? bot! : { ...bot!, player, isNamed: true }
+    ),
+  );
+  seated.forEach((lineup, i) => lineup.who.player = bots[i].player);
+}
+
 /**
  * Fills every seat, from `--seat` or else from `defaultFor`. Returns undefined if a player quits at
  * the password prompt.
@@ -140,6 +154,7 @@ async function fillSeats(
   if (assigner.hasUnseatedProgram) {
     throw new InputError(`--seat leaves no seat for ${flags.bot ? "--bot" : "--script"}`);
   }
+  await nameBotsApart(perSeat);
   const seats = perSeat.map(({ who: { origin, player, city = null } }) => ({
     origin,
     player,

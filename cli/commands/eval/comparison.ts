@@ -1,16 +1,19 @@
 import type { GameResult, Plan } from "../../../bench/eval/plan.ts";
-import { Mean, ScoreStats } from "../../../replays/reports/statistics.ts";
+import { Mean, rankByMean, ScoreStats } from "../../../replays/reports/statistics.ts";
 import { ink } from "../../../games/core/frame.ts";
 import type { Cell } from "../../../replays/reports/csv.ts";
 import { formatNumber } from "../../../replays/reports/numbers.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
+import { rankingLines } from "../../terminal/ranking.ts";
 import { table } from "../../terminal/table.ts";
 import type { EvalFlags } from "../eval.ts";
 import type { Faults } from "./faults.ts";
 import { byCount, endingLines, type Report } from "./report.ts";
-import { viewCommand } from "./view-command.ts";
+import { commandLines, viewCommand } from "./view-command.ts";
 
 const BAR_WIDTH = 40;
+/** With more bots than this, a histogram for each would bury the ranking. */
+const MAX_DETAILED_BOTS = 5;
 
 /** The `eval` report for a single-player game, where every bot plays the same seeds. */
 export class Comparison implements Report {
@@ -39,13 +42,15 @@ export class Comparison implements Report {
 
   json(): Record<string, unknown> {
     const names = this.#names;
+    const ranks = new Map(this.#ranking().map(({ bot, rank }) => [bot, rank]));
     const bots = this.#tallies.map((tally, bot) => {
       const [best, worst] = [tally.best!, tally.worst!].map((result) => (
         { seed: result.seed, score: result.score, command: this.#viewCommand(bot, result) }
       ));
       const { mean, interval, median, endings } = tally;
+      const rank = ranks.get(bot);
       const counts = { endings: byCount(endings), ...this.faults.slipsJson(bot) };
-      return { name: names[bot], mean, interval, median, ...counts, best, worst };
+      return { name: names[bot], rank, mean, interval, median, ...counts, best, worst };
     });
     const differences = this.#differences.map(({ mean, interval }, i) => (
       { name: names[i + 1], minus: names[0], mean, interval }
@@ -55,28 +60,43 @@ export class Comparison implements Report {
 
   lines(): string[] {
     const names = this.#names;
-    const means = this.#tallies.map(({ mean, interval, median }, bot) => {
-      return [names[bot], formatNumber(mean, 2), range(interval), formatNumber(median, 2)];
+    const { forfeits } = this.faults;
+    const hasForfeits = forfeits.some((count) => count > 0);
+    const ranking = this.#ranking();
+    const ranked = ranking.map(({ bot, rank }) => {
+      const { mean, interval, median } = this.#tallies[bot];
+      const figures = [formatNumber(mean, 2), range(interval), formatNumber(median, 2)];
+      return [rank, names[bot], ...figures, ...hasForfeits ? [formatNumber(forfeits[bot])] : []];
     });
-    const differences = this.#differences.map(({ mean, interval }, i) =>
-      escapeControls(
-        `${names[i + 1]} minus ${names[0]}: ${formatNumber(mean, 2)} (95% interval ${
-          range(interval)
-        })`,
-      )
-    );
+    const headings = [">Rank", "Bot", ">Mean", "95% interval", ">Median"];
+    const differences = ranking.filter(({ bot }) => bot > 0).map(({ bot }) => {
+      const { mean, interval } = this.#differences[bot - 1];
+      const figures = `${formatNumber(mean, 2)} (95% interval ${range(interval)})`;
+      return escapeControls(`${names[bot]} minus ${names[0]}: ${figures}`);
+    });
     return [
-      ...table(["Bot", ">Mean", "95% interval", ">Median"], means),
+      ...rankingLines(hasForfeits ? [...headings, ">Forfeits"] : headings, ranked),
       ...differences.length ? ["", ink("bold", "Paired difference, seed by seed")] : [],
       ...differences,
-      ...this.#tallies.flatMap(({ endings, histogram, best, worst }, bot) => [
-        "",
-        ink("bold", escapeControls(names[bot])),
-        ...endingLines(endings, "with the score so far"),
-        ...chart(histogram).map((line) => `  ${line}`),
-        escapeControls(`  Best, ${best!.score}: ${this.#viewCommand(bot, best!)}`),
-        escapeControls(`  Worst, ${worst!.score}: ${this.#viewCommand(bot, worst!)}`),
-      ]),
+      ...names.length > MAX_DETAILED_BOTS
+        ? ["", "--json has each bot's endings, and commands that show its best and worst games."]
+        : ranking.flatMap(({ bot }) => this.#details(bot)),
+    ];
+  }
+
+  #ranking(): { bot: number; rank: number }[] {
+    return rankByMean(this.#tallies.map(({ mean }) => mean));
+  }
+
+  #details(bot: number): string[] {
+    const { endings, histogram, best, worst } = this.#tallies[bot];
+    return [
+      "",
+      ink("bold", escapeControls(this.#names[bot])),
+      ...endingLines(endings, "with the score so far"),
+      ...chart(histogram).map((line) => `  ${line}`),
+      ...commandLines(`  Best, ${best!.score}: `, this.#viewCommand(bot, best!)),
+      ...commandLines(`  Worst, ${worst!.score}: `, this.#viewCommand(bot, worst!)),
     ];
   }
 

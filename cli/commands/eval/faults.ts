@@ -1,3 +1,4 @@
+import type { LeftOut } from "../../../bench/bots/folder.ts";
 import type { GameResult, Plan } from "../../../bench/eval/plan.ts";
 import { ink } from "../../../games/core/frame.ts";
 import { unknownFieldWarning } from "../../../replays/play/agent.ts";
@@ -5,7 +6,7 @@ import { formatCount } from "../../../replays/reports/numbers.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import { printNote } from "../../process/output.ts";
 import type { EvalFlags } from "../eval.ts";
-import { viewCommand } from "./view-command.ts";
+import { commandLines, viewCommand } from "./view-command.ts";
 
 /** One bot's forfeits of one kind. The seed, the message and the command are the first one's. */
 interface ForfeitKind {
@@ -17,14 +18,17 @@ interface ForfeitKind {
   command: string;
 }
 
-/** What a batch's bots did wrong: their forfeits, their refused answers and their unknown fields. */
+/** What a batch's bots did wrong: failed trials, forfeits, refused answers and unknown fields. */
 export class Faults {
   /** For each bot, how many of its answers were refused, counting any that forfeited a game. */
   readonly slips: number[];
-  readonly #forfeits = new Map<string, ForfeitKind>();
+  /** For each bot, how many games it forfeited. */
+  readonly forfeits: number[];
+  readonly #kinds = new Map<string, ForfeitKind>();
   readonly #warnings = new Set<string>();
 
-  constructor(readonly flags: EvalFlags, readonly plan: Plan) {
+  constructor(readonly flags: EvalFlags, readonly plan: Plan, readonly leftOut: LeftOut[] = []) {
+    this.forfeits = plan.bots.map(() => 0);
     this.slips = plan.bots.map(() => 0);
   }
 
@@ -41,11 +45,12 @@ export class Faults {
     if (!failure) return;
     const { seat, message } = failure;
     const bot = lineup[seat];
-    const known = this.#forfeits.get(`${bot} ${ending}`);
+    this.forfeits[bot]++;
+    const known = this.#kinds.get(`${bot} ${ending}`);
     if (known) return void known.games++;
     const { name } = plan.bots[bot];
     const command = viewCommand(flags, plan, lineup, result);
-    this.#forfeits.set(`${bot} ${ending}`, { name, ending, games: 1, seed, message, command });
+    this.#kinds.set(`${bot} ${ending}`, { name, ending, games: 1, seed, message, command });
     const where = flags.hidden ? [name] : [name, `seed ${seed}`];
     if (lineup.length > 1) {
       const other = plan.bots[lineup.find((other) => other !== bot)!].name;
@@ -60,7 +65,10 @@ export class Faults {
   }
 
   json(): Record<string, unknown> {
-    return this.#forfeits.size ? { failures: [...this.#forfeits.values()] } : {};
+    return {
+      ...this.#kinds.size && { failures: [...this.#kinds.values()] },
+      ...this.leftOut.length && { leftOut: this.leftOut },
+    };
   }
 
   lines(): string[] {
@@ -68,10 +76,10 @@ export class Faults {
     const slips = retries === undefined
       ? []
       : bots.map(({ name }, bot) => `  ${name}: ${formatCount(this.slips[bot], "slip")}`);
-    const forfeits = [...this.#forfeits.values()].flatMap((kind) => [
+    const forfeits = [...this.#kinds.values()].flatMap((kind) => [
       `  ${kind.name}: ${formatCount(kind.games, "game")} by ${kind.ending}`,
       `    ${kind.games > 1 ? "The first" : "Why"}: ${kind.message}`,
-      `    See it: ${kind.command}`,
+      ...commandLines("    See it: ", kind.command),
     ]);
     if (!retries && this.slips.some((count) => count > 0)) {
       forfeits.push(
@@ -80,6 +88,10 @@ export class Faults {
     }
     const section = (title: string, lines: string[]): string[] =>
       lines.length ? ["", ink("bold", title), ...lines.map(escapeControls)] : [];
-    return [...section("Refused answers", slips), ...section("Forfeits", forfeits)];
+    return [
+      ...section("Refused answers", slips),
+      ...section("Forfeits", forfeits),
+      ...section("Left out", this.leftOut.map(({ name, error }) => `  ${name}: ${error}`)),
+    ];
   }
 }

@@ -1,12 +1,15 @@
 // The interface and helpers shared by the two `eval` reports, `Comparison` and `Tournament`.
 
 import type { GameResult, Plan } from "../../../bench/eval/plan.ts";
+import { wrap } from "../../../games/core/frame.ts";
 import type { Game } from "../../../games/core/game.ts";
 import type { Cell } from "../../../replays/reports/csv.ts";
 import { formatCount, formatNumber } from "../../../replays/reports/numbers.ts";
+import { widthOf } from "../../../replays/screen/cells.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import { STEP_CAP } from "../../../replays/session/log.ts";
 import { print, printJson, printNote } from "../../process/output.ts";
+import { REPORT_COLUMNS } from "../../terminal/ranking.ts";
 import type { EvalFlags } from "../eval.ts";
 import type { Faults } from "./faults.ts";
 
@@ -43,13 +46,17 @@ export function printReport(
   }
   const seeds = flags.hidden ? formatCount(games, "hidden seed") : `seeds ${first}..${last}`;
   const title = escapeControls([game.id, ...flags.set ?? []].join(" "));
-  print(
+  const lines = [
     `${title}, ${seeds}, at most ${formatCount(maxSteps, "step")}, reaction time ${reactionMs} ms`,
     "",
     ...report.lines(),
     ...faults.lines(),
-  );
-  if (couldCheat) print("", PUBLIC_SEEDS_WARNING);
+    ...couldCheat ? ["", PUBLIC_SEEDS_WARNING] : [],
+  ];
+  // A command is too wide only on Windows, and wrapping it would spoil it for pasting.
+  const isWhole = (line: string): boolean =>
+    widthOf(line) <= REPORT_COLUMNS || /^ +(Best|Worst|See it)\b.*: (reprise|deno) /.test(line);
+  for (const line of lines) print(...isWhole(line) ? [line] : wrap(line, REPORT_COLUMNS));
 }
 
 /** Returns the endings with their counts, most common first. */

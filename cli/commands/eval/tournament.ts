@@ -3,7 +3,7 @@ import { type BotRecord, CrossTable } from "../../../replays/reports/tournament.
 import { ink } from "../../../games/core/frame.ts";
 import type { Cell } from "../../../replays/reports/csv.ts";
 import { formatNumber } from "../../../replays/reports/numbers.ts";
-import { table } from "../../terminal/table.ts";
+import { crossTableLines, type PairResult, rankingLines } from "../../terminal/ranking.ts";
 import type { Faults } from "./faults.ts";
 import { byCount, endingLines, type Report } from "./report.ts";
 
@@ -57,22 +57,17 @@ export class Tournament implements Report {
       const counts = [wins, draws, losses, forfeits].map((count) => formatNumber(count));
       return [rank, names[bot], `${percent(share)}%`, range(overall[bot]), ...counts];
     });
-    // A bot's name may be a long command, so columns are headed by row numbers instead of names.
-    const crossRows = ranking.map(({ bot: a }, row) => [
-      row + 1,
-      names[a],
-      ...ranking.map(({ bot: b }) =>
-        a === b ? null : `${percent(against[a][b].share).padStart(5)} (${range(against[a][b])})`
-      ),
-    ]);
+    const pair = (a: number, b: number): PairResult => {
+      const { share: mean, interval } = against[ranking[a].bot][ranking[b].bot];
+      return { mean, interval };
+    };
     return [
-      ...table(
+      ...rankingLines(
         [">Rank", "Bot", ">Points", "95% interval", ">Won", ">Drawn", ">Lost", ">Forfeits"],
         ranked,
       ),
       "",
-      ink("bold", "Each bot's points against each other, in percent, with the 95% interval"),
-      ...table([">", "Bot", ...ranking.map((_, row) => `Against ${row + 1}`)], crossRows),
+      ...crossTableLines(ranking.map(({ bot }) => names[bot]), pair),
       "",
       ink("bold", "Endings"),
       ...endingLines(endings, "and counted as draws"),

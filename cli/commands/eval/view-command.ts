@@ -1,9 +1,13 @@
+import defer * as shlex from "shlex";
 import type { GameResult, Plan } from "../../../bench/eval/plan.ts";
 import { modulesOf } from "../../../bench/load-game.ts";
 import { DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../../../replays/play/defaults.ts";
+import { widthOf } from "../../../replays/screen/cells.ts";
+import { escapeControls } from "../../../replays/screen/escape.ts";
 import { shortId, STEP_CAP } from "../../../replays/session/log.ts";
 import { durationText } from "../../flags/parsers.ts";
-import { commandLine, sessionCommand } from "../../process/command-line.ts";
+import { commandLine, sessionCommand, shellWord } from "../../process/command-line.ts";
+import { REPORT_COLUMNS } from "../../terminal/ranking.ts";
 import type { EvalFlags } from "../eval.ts";
 
 /** Returns the command line that replays one result, or plays it again if it was not stored. */
@@ -20,7 +24,7 @@ export function viewCommand(
     const game = modulesOf(plan.game);
     return sessionCommand({ ...flags, game }, "replay", shortId(session), ...seat);
   }
-  const names = lineup.map((bot) => plan.bots[bot].name);
+  const names = lineup.map((bot) => plan.bots[bot].source ?? plan.bots[bot].name);
   return commandLine(
     // Unlike a game's own command, `play` reads no settings file.
     "play",
@@ -36,4 +40,34 @@ export function viewCommand(
     ...plan.text ? ["--text"] : [],
     ...plan.retries ? ["--retries", plan.retries] : [],
   );
+}
+
+/**
+ * Returns `label` and a command, broken with backslashes so that it fits the report and can still
+ * be pasted. Windows's shells do not agree on how to continue a line, so there it stays whole.
+ */
+export function commandLines(label: string, command: string): string[] {
+  const whole = escapeControls(label + command);
+  if (widthOf(whole) <= REPORT_COLUMNS || Deno.build.os === "windows") return [whole];
+  const lines = [label.trimEnd()];
+  const fits = (line: string): boolean => widthOf(line) <= REPORT_COLUMNS - " \\".length;
+  const quoted = (word: string): string => escapeControls(shellWord(word));
+  for (const word of shlex.split(command)) {
+    if (fits(`${lines.at(-1)} ${quoted(word)}`)) {
+      lines[lines.length - 1] += ` ${quoted(word)}`;
+      continue;
+    }
+    lines[lines.length - 1] += " \\";
+    // A word that is wider than a line goes on with no indent, which would end the word.
+    let [indent, piece] = ["      ", ""];
+    for (const character of word) {
+      if (!fits(indent + quoted(piece + character))) {
+        lines.push(`${indent}${quoted(piece)}\\`);
+        indent = piece = "";
+      }
+      piece += character;
+    }
+    lines.push(indent + quoted(piece));
+  }
+  return lines;
 }
