@@ -77,9 +77,10 @@ export interface GameState {
   id: string;
   steps: number;
   /**
-   * Present if the server runs the game. `ask` is null after the end, and in another seat's turn.
+   * Present if the server runs the game. `ask` is null after the end, and in another seat's turn. A
+   * narrow `frame` comes with the `wide` one, so that a phone can be turned with no new message.
    */
-  picture?: { frame: Frame; ask: Ask | null; targets: readonly Target[] };
+  picture?: { frame: Frame; wide?: Frame; ask: Ask | null; targets: readonly Target[] };
   /** Present only in the first message, and only if the page runs the game. */
   log?: Log;
   context: GameContext;

@@ -1,6 +1,7 @@
 // The state of the answer that a player is giving in a page. It does not use the DOM.
 
 import { type Ask, MAX_ANSWER_LENGTH, readAnswer } from "../../../games/core/ask.ts";
+import type { Target } from "../../../games/core/game.ts";
 import { type AnswerGate, BEGUN_EARLY } from "../../../replays/play/answer-gate.ts";
 import { type Bindings, keysFor } from "../../../replays/play/bindings.ts";
 import type { Question } from "../../../replays/play/display.ts";
@@ -18,6 +19,8 @@ export class AnswerEntry {
   error: string | undefined;
   /** The answer that is on its way, until something else replaces its question. */
   sent: string | undefined;
+  /** The targets at the place that a tap has aimed at. Another tap must choose one of them. */
+  aimed: readonly Target[] = [];
 
   #ask: Ask | undefined;
   #resolve: (typed: string) => void = () => {};
@@ -61,6 +64,7 @@ export class AnswerEntry {
     if (!this.isRefused) this.text = "";
     this.error = error;
     this.sent = undefined;
+    this.aimed = [];
     const answer = new Promise<string>((resolve) => this.#resolve = resolve);
     const next = this.#ahead.shift();
     if (next && !error && this.gate.admitsShortcut(next.key, next.at)) {
@@ -74,6 +78,7 @@ export class AnswerEntry {
     this.gate.close();
     this.#ask = this.sent = this.error = undefined;
     this.text = "";
+    this.aimed = [];
     this.#ahead = [];
   }
 
@@ -83,6 +88,7 @@ export class AnswerEntry {
     if (this.gate.admitsCharacter(now, startsLine) && this.isOpen) {
       this.gate.noteKey(now);
       this.text = text.slice(0, MAX_ANSWER_LENGTH + 1);
+      this.aimed = [];
       this.isRefused = false;
       this.error = undefined;
     }
@@ -98,6 +104,14 @@ export class AnswerEntry {
       this.text = "";
       this.#refuse(BEGUN_EARLY);
     }
+    this.changed();
+  }
+
+  /** Aims at the targets of one place, without answering. With none, takes the aim back. */
+  aim(targets: readonly Target[]): void {
+    if (!this.isOpen) return;
+    this.aimed = targets;
+    this.error = undefined;
     this.changed();
   }
 

@@ -19,7 +19,7 @@ import { stateDigest } from "./state-digest.ts";
 
 export interface ConnectionListener extends Omit<SocketListener<GameMessage>, "message"> {
   message(message: GameMessage): void;
-  /** Returns whether the page is currently as narrow as a phone. */
+  /** Returns whether the page may show narrow frames, as a phone does. */
   isNarrow(): boolean;
   /** Called if a single-player game advanced elsewhere while disconnected. The page must reload. */
   outdated(): void;

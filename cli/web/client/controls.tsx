@@ -4,6 +4,8 @@ import type { ComponentChildren, JSX } from "preact";
 import { tickInputs } from "../../../games/core/ask.ts";
 import { FEW_KEYS, keysFor } from "../../../replays/play/bindings.ts";
 import type { Scene, Tick } from "../../../replays/play/display.ts";
+import { Arrow, KeyButtons } from "./direction-pad.tsx";
+import { type Direction, directionKeys } from "./directions.ts";
 import { KeyHint, TabHint } from "./key-hints.tsx";
 import { Line } from "./screen.tsx";
 import { Sending } from "./sending.tsx";
@@ -61,32 +63,27 @@ export function SceneControls({ scene, press, isOnline, hasShot }: Props): JSX.E
     case "ready":
     case "countdown":
     case "tick": {
-      const keys = keysOf(scene.ask);
-      const pads = keys.length || scene.kind !== "ready"
-        ? keys
-        : [{ input: "start", key: "enter" }];
-      const isMany = pads.length > FEW_KEYS;
+      const { keys } = scene.ask;
+      const inputs = tickInputs(scene.ask).slice(1);
+      const isMany = inputs.length > FEW_KEYS;
+      const button = (input: string, direction?: Direction): JSX.Element => {
+        const [key = "enter"] = keysFor(keys, input);
+        const hint = (isMany || input.length === 1) && <KeyHint name={key} label={input} />;
+        const label = direction
+          ? <Arrow direction={direction} label={input} />
+          : <>{hint}{input}</>;
+        return <PadButton key={key} label={label} variant="primary" press={() => press(key)} />;
+      };
       return (
         <>
           <div class={isMany ? "pads many" : "pads"}>
-            {pads.map(({ input, key }) => (
-              <PadButton
-                key={key}
-                label={isMany || input.length === 1
-                  ? (
-                    <>
-                      <KeyHint name={key} label={input} />
-                      {input}
-                    </>
-                  )
-                  : input}
-                variant="primary"
-                press={() => press(key)}
-              />
-            ))}
+            {inputs.length === 0 && scene.kind === "ready"
+              ? button("start")
+              : <KeyButtons keys={keys} inputs={inputs} button={button} />}
           </div>
           <p class="hint">
             {scene.kind === "ready" && <strong>Ready when you are.</strong>}{" "}
+            {directionKeys(keys) && <span class="touch">Swipe, or use the pad.</span>}
             <span class="keys">{scene.ask.prompt}</span>
             {scene.kind === "tick" && (
               <button

@@ -6,21 +6,16 @@ import type { Bindings } from "../../../replays/play/bindings.ts";
 import type { Display, DisplayEvent, Question, Scene } from "../../../replays/play/display.ts";
 import { EventQueue } from "../../../replays/play/events.ts";
 import { AnswerEntry } from "./answer-entry.ts";
-import { keysOf, SceneControls } from "./controls.tsx";
+import { SceneControls } from "./controls.tsx";
+import { type DisplayContent, gameKeys, GameScreen } from "./game-screen.tsx";
 import { boundKeyOf, characterOf, isActivationKey, isCtrlC, keyName } from "./keys.ts";
+import { Picture } from "./picture.tsx";
 import { handleQuestionKey } from "./question-keys.ts";
 import { QuestionControls } from "./question.tsx";
 import { Screen } from "./screen.tsx";
 import { TAP_REACH, TapGuard } from "./tap-guard.ts";
 import { type AimState, Targets } from "./targets.tsx";
-
-/**
- * What the display shows: a scene from the core, a question, or a frame with custom content below.
- */
-type DisplayContent =
-  | Scene
-  | { kind: "question"; frame: Frame; question: Question; targets: readonly Target[] }
-  | { kind: "other"; frame: Frame; below: ComponentChildren; isEnd: boolean };
+import { onShapeChange, windowShape } from "./window-shape.ts";
 
 /** How long taps, Space and Enter are ignored after controls have changed without warning. */
 const LATE_INPUT_MS = 500;
@@ -45,6 +40,8 @@ function risksLateInput(last: DisplayContent, next: DisplayContent): boolean {
 export class PageDisplay implements Display {
   /** Returns the places in the frame that can be clicked to answer the next question. */
   targets: () => readonly Target[] = () => [];
+  /** Returns a frame as it should be shown now, which differs once the phone has been turned. */
+  refit: (frame: Frame) => Frame = (frame) => frame;
   /** Renders the replay viewer's controls. `openViewer` sets this. */
   replayControls: (scene: Scene & { kind: "replay" }) => ComponentChildren = () => null;
 
@@ -58,7 +55,8 @@ export class PageDisplay implements Display {
   /** Set once the core may show no more scenes, as its game has been decided elsewhere. */
   #areScenesClosed = false;
   #realTime = false;
-  #hasTargets = false;
+  /** The targets of the last question that had any. They tell where the game's board is. */
+  #board: readonly Target[] = [];
   /** Set once the signal of a timed shot has been answered, until something replaces it. */
   #hasShot = false;
   readonly #menus = new Map<string, readonly string[]>();
@@ -72,11 +70,17 @@ export class PageDisplay implements Display {
     document.addEventListener("visibilitychange", () => {
       if (this.#content?.kind !== "replay") this.emit({ name: "away" });
     });
+    onShapeChange(() => {
+      if (this.#content?.kind === "replay") this.emit({ name: "resize" });
+      else this.#paint(this.#content);
+    });
   }
 
-  /** Whether the window is as narrow as a phone. phones.css uses the same breakpoint. */
+  /** Whether to show narrow frames. On its side, a phone shows one with the text beside its board. */
   get narrow(): boolean {
-    return matchMedia("(max-width: 40rem)").matches;
+    const shape = windowShape();
+    const hasBoard = this.#board.length > 0 && this.#content?.kind !== "replay";
+    return shape === "upright" || (shape === "sideways" && hasBoard);
   }
 
   /** False while the page has no sound connection to the server that runs or stores its game. */
@@ -120,7 +124,7 @@ export class PageDisplay implements Display {
   ask(question: Question): Promise<string> {
     const targets = this.targets();
     const content = { kind: "question", frame: question.frame, question, targets } as const;
-    this.#hasTargets ||= targets.length > 0;
+    if (targets.length > 0) this.#board = targets;
     const answer = this.#entry.open(question, this.#guardAgainstLateInput(content));
     this.#paint(content);
     return answer;
@@ -151,13 +155,13 @@ export class PageDisplay implements Display {
   readonly press = (name: string): void =>
     this.emit(name === "away" ? { name } : { name, key: {} });
 
-  /** Shows a notice above the screen. With no argument, removes the notice. */
+  /** Shows a notice, which moves nothing else. With no argument, removes the notice. */
   notify(notice?: ComponentChildren): void {
     this.#notice = notice;
     this.#paint(this.#content);
   }
 
-  /** Shows content between the notice and the screen, such as whose turn it is. */
+  /** Shows content above the screen, such as whose turn it is. */
   showHeading(heading: ComponentChildren): void {
     this.#heading = heading;
     this.#paint(this.#content);
@@ -195,7 +199,7 @@ export class PageDisplay implements Display {
     // A phrase that is begun during a scene must not be finished at the next question.
     if (name === "enter") this.#gate.endPhrase();
     else if (characterOf(event)?.trim()) this.#gate.admitsCharacter(performance.now(), true);
-    const keys = content.kind === "ready" || content.kind === "tick" ? content.ask.keys : {};
+    const keys = gameKeys(content);
     const bound = boundKeyOf(event, keys);
     if (content.kind === "tick" && isCtrlC(event)) this.press("away");
     else if (bound && !isActivationKey(bound)) this.#handleGameKey(event, bound, keys);
@@ -228,21 +232,6 @@ export class PageDisplay implements Display {
     else this.emit({ name, key: { text: event.key } });
   }
 
-  /**
-   * Returns the key that a tap on the screen stands for, or undefined if there is no obvious key.
-   */
-  #tapKey(content: DisplayContent): string | undefined {
-    if (content.kind === "steady" || content.kind === "signal") return "space";
-    if (
-      (content.kind === "paused" && this.isOnline) ||
-      (content.kind === "typing" && content.skippable)
-    ) {
-      return "enter";
-    }
-    const keys = content.kind === "ready" || content.kind === "tick" ? keysOf(content.ask) : [];
-    return keys.length === 1 ? keys[0].key : undefined;
-  }
-
   #controls(content: DisplayContent): ComponentChildren {
     if (content.kind === "other") return content.below;
     if (content.kind === "replay") return this.replayControls(content);
@@ -269,13 +258,15 @@ export class PageDisplay implements Display {
 
   #paint(content: DisplayContent | undefined): void {
     this.#content = content;
+    this.root.classList.toggle("playing", !!content && content.kind !== "replay");
+    this.root.classList.toggle("real-time", this.#realTime);
     render(
       <>
+        {this.#heading}
+        {content && this.#screen(content)}
         <div class={this.#halted ? "notice" : "notice floating"} role="status">
           {this.#notice && <p>{this.#notice}</p>}
         </div>
-        {this.#heading}
-        {content && this.#screen(content)}
         {content && !this.#halted && <div class="controls">{this.#controls(content)}</div>}
       </>,
       this.root,
@@ -284,18 +275,30 @@ export class PageDisplay implements Display {
   }
 
   #screen(content: DisplayContent): JSX.Element {
-    const key = this.#tapKey(content);
+    const { narrow } = this;
+    const wraps = narrow && !this.#realTime && this.#board.length === 0;
     const targets = content.kind === "question" && !this.#halted ? content.targets : [];
+    const press = (key: string): unknown =>
+      content.kind === "question" ? this.#entry.pressShortcut(key, false) : this.press(key);
+    // A picture keeps the size of its largest frame, so the other layout needs a new one.
+    const key = String(narrow);
     return (
-      <section
-        class={`screen ${key ? "tappable" : ""} ${this.#hasTargets ? "roomy" : ""}`}
-        aria-label="The game's screen"
-        onPointerDown={key ? () => this.press(key) : undefined}
-      >
-        <Screen frame={content.frame} wraps={this.narrow && !this.#realTime && !this.#hasTargets}>
-          {targets.length > 0 && <Targets targets={targets} aim={this.#aim} entry={this.#entry} />}
-        </Screen>
-      </section>
+      <GameScreen content={content} isOnline={this.isOnline} press={press}>
+        {content.kind === "replay"
+          ? <Screen key={key} frame={content.frame} wraps={wraps} />
+          : (
+            <Picture
+              key={key}
+              frame={this.refit(content.frame)}
+              wraps={wraps}
+              board={narrow ? this.#board : []}
+            >
+              {targets.length > 0 && (
+                <Targets targets={targets} aim={this.#aim} entry={this.#entry} />
+              )}
+            </Picture>
+          )}
+      </GameScreen>
     );
   }
 }

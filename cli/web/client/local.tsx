@@ -14,7 +14,7 @@ import { evenIfCrashed } from "../../../replays/session/crash.ts";
 import { branch, Cursor } from "../../../replays/session/cursor.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
 import { freshSeed } from "../../../replays/session/header.ts";
-import { hasCrashed, type Log, RESIGNED } from "../../../replays/session/log.ts";
+import { hasCrashed, isDecided, type Log, RESIGNED } from "../../../replays/session/log.ts";
 import type { PageDisplay } from "./display.tsx";
 import { Download, EndPanel } from "./end.tsx";
 import { keepGame, keptLog, restoreKept } from "./kept-game.ts";
@@ -34,7 +34,13 @@ function ownSeat({ log }: SessionEngine): number | undefined {
 export async function playInPage(display: PageDisplay, session: SessionEngine): Promise<void> {
   const { game, log: { seats } } = session;
   const own = ownSeat(session);
-  const frame = (seat?: number): Frame => frameOf(session, display.narrow, seat);
+  let wasNarrow = display.narrow;
+  const frame = (seat?: number): Frame => frameOf(session, wasNarrow = display.narrow, seat);
+  // The last frame is rendered by the caller, in a layout that is not known here.
+  display.refit = (shown) =>
+    hasCrashed(session.log) || (wasNarrow === display.narrow && !isDecided(session.log))
+      ? shown
+      : frameOf(session, display.narrow, own);
   display.targets = () => session.targets(own);
   if (!seats) return void await playLive(display, session, { waitsForKey: true, frame });
   const bot = new BotDriver(session, builtInBots(game).get(defaultOpponent(game))!);

@@ -5,6 +5,8 @@ import { CLOSED, type GameMessage } from "../protocol.ts";
 import { GameConnection } from "./connection.ts";
 import type { PageDisplay } from "./display.tsx";
 import { showContext } from "./heading.tsx";
+import { keepWideFrames } from "./wide-frames.ts";
+import { mayShowNarrow } from "./window-shape.ts";
 
 /**
  * Connects to the game that the page's URL asks for, and shows connection problems as notices.
@@ -17,8 +19,10 @@ export function connectPage(
 ): GameConnection {
   /** The step of a missed shot, while the notice about it is shown. */
   let missedAt = Infinity;
+  const keepWide = keepWideFrames(display);
   const connection = new GameConnection(Object.fromEntries(new URLSearchParams(location.search)), {
     message(received): void {
+      if ("picture" in received) keepWide(received.picture!);
       if ("context" in received) showContext(received.context);
       if ("missedShot" in received) {
         display.notify("The page was left after the signal, so that shot counts as missed.");
@@ -29,7 +33,7 @@ export function connectPage(
       }
       message(received);
     },
-    isNarrow: () => display.narrow,
+    isNarrow: mayShowNarrow,
     outdated: () => location.reload(),
     heard: (isHeard) => display.isOnline = isHeard,
     opened: () => display.notify(),

@@ -8,9 +8,13 @@ import { hasOnlyShortcuts } from "../../../replays/play/answer-gate.ts";
 import { FEW_KEYS, keysFor } from "../../../replays/play/bindings.ts";
 import type { Question } from "../../../replays/play/display.ts";
 import type { AnswerEntry } from "./answer-entry.ts";
+import { Arrow, KeyButtons } from "./direction-pad.tsx";
+import type { Direction } from "./directions.ts";
 import { KeyHint, TabHint } from "./key-hints.tsx";
 import { keyName } from "./keys.ts";
 import { Sending } from "./sending.tsx";
+import { AimedControls } from "./targets.tsx";
+import { isTouchScreen } from "./window-shape.ts";
 
 type Choice = Ask & { kind: "choice" };
 
@@ -28,7 +32,11 @@ export function QuestionControls(props: Props): JSX.Element {
   const typed = ask.kind === "choice" && !entry.isRefused && entry.text;
   return (
     <div class="question">
-      {ask.kind === "choice" ? <Choices {...props} ask={ask} /> : <Field {...props} />}
+      {entry.aimed.length > 0
+        ? <AimedControls entry={entry} />
+        : ask.kind === "choice"
+        ? <Choices {...props} ask={ask} />
+        : <Field {...props} />}
       <div class="messages">
         <p id="refusal" class="refusal" role="alert">{entry.error}</p>
         <p class="hint" role="status">
@@ -83,30 +91,39 @@ function Choices(props: Props & { ask: Choice }): JSX.Element {
   const marked = entry.sent ?? (!entry.isRefused && readAnswer(ask, entry.text));
   const choices = buttonsOf(ask, props);
   const isMany = hasOnlyShortcuts(ask) && choices.length > FEW_KEYS;
+  function button(choice: string, direction?: Direction): JSX.Element {
+    const label = ask.labels && Object.hasOwn(ask.labels, choice) && ask.labels[choice];
+    const [key] = keysFor(ask.keys ?? {}, choice);
+    const hint = key
+      ? <KeyHint name={key} label={label || choice} />
+      : label && <kbd aria-hidden="true">{choice}</kbd>;
+    return (
+      <button
+        key={choice}
+        value={choice}
+        type="button"
+        class={choice === marked ? "button chosen" : "button"}
+        disabled={!ask.choices.includes(choice)}
+        aria-disabled={!entry.isOpen && !entry.keepsShortcuts}
+        onClick={() => entry.choose(choice)}
+      >
+        {direction
+          ? <Arrow direction={direction} label={label || choice} />
+          : <>{hint}{label || choice}</>}
+      </button>
+    );
+  }
   return (
     <fieldset ref={group} class={isMany ? "many" : undefined} tabIndex={-1} onKeyDown={move}>
       <legend>{ask.prompt}</legend>
       <div class="choices">
-        {choices.map((choice) => {
-          const label = ask.labels && Object.hasOwn(ask.labels, choice) && ask.labels[choice];
-          const [key] = keysFor(ask.keys ?? {}, choice);
-          return (
-            <button
-              key={choice}
-              value={choice}
-              type="button"
-              class={choice === marked ? "button chosen" : "button"}
-              disabled={!ask.choices.includes(choice)}
-              aria-disabled={!entry.isOpen && !entry.keepsShortcuts}
-              onClick={() => entry.choose(choice)}
-            >
-              {key
-                ? <KeyHint name={key} label={label || choice} />
-                : label && <kbd aria-hidden="true">{choice}</kbd>}
-              {label || choice}
-            </button>
-          );
-        })}
+        {choices.length > 0 && (
+          <KeyButtons
+            keys={ask.keys ?? {}}
+            inputs={choices}
+            button={button}
+          />
+        )}
       </div>
     </fieldset>
   );
@@ -120,7 +137,7 @@ function Field({ question, entry, targets }: Props): JSX.Element {
   const input = range && readAnswer(ask, entry.text);
   useLayoutEffect(() => {
     const onTargets = document.activeElement?.closest(".targets");
-    if (onTargets || (targets.length > 0 && matchMedia("(pointer: coarse)").matches)) return;
+    if (onTargets || (targets.length > 0 && isTouchScreen())) return;
     field.current!.focus({ preventScroll: true });
   }, [question]);
   useLayoutEffect(() => {

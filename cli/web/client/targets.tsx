@@ -7,6 +7,9 @@ import { isArrow, nearest, type Place, placeKey, toward } from "../../../replays
 import type { AnswerEntry } from "./answer-entry.ts";
 import { isActivationKey, keyName } from "./keys.ts";
 
+/** A finger often misses a target that is smaller than this, so its first tap only aims. */
+const MIN_TAP_PX = 32;
+
 /**
  * Where the player last aimed. The display keeps this, as the buttons are removed between turns.
  */
@@ -51,11 +54,25 @@ export function Targets({ targets: all, aim, entry }: Props): JSX.Element {
   const aimed = nearest(targets, aim);
   const choices = open.filter((target) => targets.includes(target));
   const button = useRef<HTMLButtonElement>(null);
+  const isByTouch = useRef(false);
   useLayoutEffect(() => void (aim.usesKeyboard && button.current?.focus()), [aimed, open]);
 
   function aimAt({ row, column }: Target, offered: readonly Target[] = []): void {
     Object.assign(aim, { row, column });
     setOpen(offered);
+  }
+
+  function onClick({ detail, currentTarget }: MouseEvent, here: readonly Target[]): void {
+    if (isInert) return;
+    const [target] = here;
+    aim.usesKeyboard = detail === 0;
+    const isTap = isByTouch.current && !aim.usesKeyboard;
+    const { width, height } = (currentTarget as Element).getBoundingClientRect();
+    const mayBeAMiss = isTap && Math.min(width, height) < MIN_TAP_PX && entry.aimed[0] !== target;
+    // A menu at the place would lie under the finger, so the controls offer a tap's choices.
+    aimAt(target, !isTap && here.length > 1 && target !== choices[0] ? here : []);
+    if (here.length === 1 && !mayBeAMiss) entry.choose(target.input);
+    else if (isTap) entry.aim(here);
   }
 
   function move(event: KeyboardEvent, from: Target): void {
@@ -79,13 +96,16 @@ export function Targets({ targets: all, aim, entry }: Props): JSX.Element {
       class="targets"
       role="group"
       aria-label="Places to choose; the arrow keys move between them"
+      onPointerDown={({ pointerType }) => isByTouch.current = pointerType === "touch"}
     >
       {[...places].map(([place, here]) => (
         <button
           key={place}
           ref={here[0] === aimed && !choices.length ? button : undefined}
           type="button"
-          class={here[0] === choices[0] || here.some(({ input }) => input === entry.sent)
+          class={here[0] === entry.aimed[0]
+            ? "chosen aimed"
+            : here[0] === choices[0] || here.some(({ input }) => input === entry.sent)
             ? "chosen"
             : undefined}
           aria-disabled={isInert}
@@ -98,12 +118,7 @@ export function Targets({ targets: all, aim, entry }: Props): JSX.Element {
             "--height": heights.get(here[0]),
           }}
           onKeyDown={(event) => move(event, here[0])}
-          onClick={(event) => {
-            if (isInert) return;
-            aim.usesKeyboard = event.detail === 0;
-            aimAt(here[0], here.length > 1 && here[0] !== choices[0] ? here : []);
-            if (here.length === 1) entry.choose(here[0].input);
-          }}
+          onClick={(event) => onClick(event, here)}
         />
       ))}
       {choices.length > 0 && (
@@ -127,5 +142,31 @@ export function Targets({ targets: all, aim, entry }: Props): JSX.Element {
         </div>
       )}
     </div>
+  );
+}
+
+/** The controls while a tap has aimed at a place: a button for each of its targets. */
+export function AimedControls({ entry }: { entry: AnswerEntry }): JSX.Element {
+  const [{ input, label = input }, another] = entry.aimed;
+  return (
+    <fieldset>
+      <legend>
+        {another ? `${label}: which one?` : `${label}: tap it again, or aim elsewhere.`}
+      </legend>
+      <div class="choices">
+        {entry.aimed.map(({ input }) => (
+          <button
+            key={input}
+            type="button"
+            class="button primary confirm"
+            aria-disabled={!entry.isOpen}
+            onClick={() => entry.choose(input)}
+          >
+            {another ? input : `Confirm ${label}`}
+          </button>
+        ))}
+        <button type="button" class="button" onClick={() => entry.aim([])}>Cancel</button>
+      </div>
+    </fieldset>
   );
 }

@@ -12,9 +12,12 @@ import { PageDisplay } from "./display.tsx";
 import { EndPanel } from "./end.tsx";
 import { keepOpen } from "./socket.ts";
 import { ProblemPanel, stepsForKey, WatchBar } from "./watch-bar.tsx";
+import { keepWideFrames } from "./wide-frames.ts";
+import { mayShowNarrow } from "./window-shape.ts";
 
 class WatchPage {
   readonly #display = new PageDisplay(document.getElementById("stage")!);
+  readonly #keepWide = keepWideFrames(this.#display);
   /** Chooses the game. It is sent only until the server has answered, so a reload keeps the game. */
   #query = Object.fromEntries(new URLSearchParams(location.search));
   #socket: WebSocket | undefined;
@@ -28,7 +31,7 @@ class WatchPage {
   async run(): Promise<void> {
     const display = this.#display;
     display.targets = () => this.#state.picture.targets;
-    keepOpen<WatchState>(() => ({ ...this.#query, ...display.narrow && { narrow: "1" } }), {
+    keepOpen<WatchState>(() => ({ ...this.#query, ...mayShowNarrow() && { narrow: "1" } }), {
       opened: () => display.notify(),
       message: (state, socket) => this.#receive(state, socket),
       dropped(why, code): void {
@@ -69,6 +72,7 @@ class WatchPage {
     this.#hasAnswered = false;
     this.#socket = socket;
     this.#state = state;
+    this.#keepWide(state.picture);
     this.#display.isOnline = true;
     const move = (count: number): void => this.#send({ kind: "move", count });
     render(<WatchBar state={state} move={move} />, document.getElementById("watch")!);

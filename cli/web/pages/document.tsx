@@ -19,8 +19,10 @@ const SHEETS = [
   "targets",
   "matches",
   "controls",
+  "direction-pad",
   "notes",
-  "phones",
+  "play",
+  "picture",
   "replay",
 ];
 /** Comments and indents are left out, as they would be a kilobyte of every page. */

@@ -68,6 +68,8 @@ export function page(context: PageContext, { title, body, script, isError }: Con
   const name = siteName(context);
   // The server runs a match, so its page needs none of the game's code.
   const scriptGame = script?.data.kind === "match" ? undefined : script?.game;
+  // The play page of a site with one game has the site's name as its heading.
+  const isNamedBelow = context.route.startsWith("play/") && title === name;
   const head = (
     <>
       {!visitor && <meta http-equiv="Content-Security-Policy" content={CONTENT_SECURITY_POLICY} />}
@@ -85,8 +87,12 @@ export function page(context: PageContext, { title, body, script, isError }: Con
     head,
     <>
       <header class="top">
-        <a class="logo" href={link(context, "")}>
-          <bdi>{name}</bdi>
+        <a
+          class="logo"
+          href={link(context, "")}
+          aria-label={isNamedBelow ? "Start page" : undefined}
+        >
+          <bdi hidden={isNamedBelow}>{name}</bdi>
         </a>
         <nav aria-label="Main">
           {tab("", games.length === 1 ? "Home" : "Games")}

@@ -321,6 +321,7 @@ function pictureFor(session: SessionEngine, seat: number, narrow: boolean): Game
   const isAsked = isTurnOf(session, seat);
   return {
     frame: frameOf(session, narrow, side),
+    wide: narrow && session.game.renderNarrow ? frameOf(session, false, side) : undefined,
     ask: isAsked ? shownAsk(session.ask) : null,
     targets: isAsked ? session.targets(side) : [],
   };

@@ -27,7 +27,7 @@ export interface SeatConnection {
   socket: WebSocket;
   visitor: Visitor;
   query: Partial<SocketQuery>;
-  /** Whether the page is as narrow as a phone. */
+  /** Whether the page may show narrow frames, as a phone does. */
   narrow: boolean;
   /** Whether the page has been sent its first state, before which it is sent no other. */
   isGreeted?: boolean;

@@ -217,6 +217,7 @@ export class HostedWatch {
       news: isAuthor ? status.news : status.news && "The game's author has changed it.",
       picture: {
         frame: watched.frame(narrow),
+        wide: narrow ? watched.frame(false) : undefined,
         ask: asked ? shownAsk(asked.ask) : null,
         targets: asked?.game.targets?.(asked.view(watched.side)) ?? [],
       },
