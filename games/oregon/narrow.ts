@@ -27,6 +27,8 @@ import {
 import type { Message, OregonView } from "./view.ts";
 
 const INNER_WIDTH = WIDTH - 4;
+/** A taller frame leaves out its picture, or a phone would have to shrink its text too far. */
+const MAX_LINES = 32;
 
 export function renderNarrow(view: OregonView): Frame {
   const title = [ink(["bold", "yellow"], TITLE)];
@@ -42,13 +44,10 @@ export function renderNarrow(view: OregonView): Frame {
   }
   const news = joinSentences(newsWithStormText(view)).flatMap((news) => messageLines(news, WIDTH));
   const foot = view.ending ? letter(view, WIDTH) : menu(view);
-  return joinSections(
-    view.asking === "skill" ? title : panel(view),
-    news,
-    pictureOf(view),
-    foot,
-    scoreBreakdown(view, () => WIDTH),
-  );
+  const head = view.asking === "skill" ? title : panel(view);
+  const score = scoreBreakdown(view, () => WIDTH);
+  const whole = joinSections(head, news, pictureOf(view), foot, score);
+  return whole.length <= MAX_LINES ? whole : joinSections(head, news, foot, score);
 }
 
 function panel(view: OregonView): string[] {
