@@ -27,7 +27,7 @@ import {
 import type { Message, OregonView } from "./view.ts";
 
 const INNER_WIDTH = WIDTH - 4;
-/** A taller frame leaves out its picture, or a phone would have to shrink its text too far. */
+/** A small phone would have to shrink the text of a taller frame too far. */
 const MAX_LINES = 32;
 
 export function renderNarrow(view: OregonView): Frame {
@@ -42,12 +42,21 @@ export function renderNarrow(view: OregonView): Frame {
       wrap(ink("dim", CREDIT), WIDTH),
     );
   }
-  const news = joinSentences(newsWithStormText(view)).flatMap((news) => messageLines(news, WIDTH));
-  const foot = view.ending ? letter(view, WIDTH) : menu(view);
   const head = view.asking === "skill" ? title : panel(view);
-  const score = scoreBreakdown(view, () => WIDTH);
-  const whole = joinSections(head, news, pictureOf(view), foot, score);
-  return whole.length <= MAX_LINES ? whole : joinSections(head, news, foot, score);
+  const linesOf = (news: Message[]): string[] =>
+    joinSentences(news).flatMap((message) => messageLines(message, WIDTH));
+  const news = linesOf(newsWithStormText(view));
+  const foot = (isCompact: boolean): string[] =>
+    joinSections(
+      view.ending ? letter(view, WIDTH) : menu(view, isCompact),
+      scoreBreakdown(view, () => WIDTH),
+    );
+  const fits = (frame: string[]): string[] | undefined =>
+    frame.length <= MAX_LINES ? frame : undefined;
+  // If the frame is too tall, drop the picture and shorten the menu, and then merge repeated news.
+  return fits(joinSections(head, news, pictureOf(view), foot(false))) ??
+    fits(joinSections(head, news, foot(true))) ??
+    joinSections(head, linesOf(view.messages), foot(true));
 }
 
 function panel(view: OregonView): string[] {
@@ -72,18 +81,21 @@ function joinSentences(messages: Message[]): Message[] {
 }
 
 /** Renders the current menu. In a shop, only the item that is being bought is shown. */
-function menu(view: OregonView): string[] {
+function menu(view: OregonView, isCompact: boolean): string[] {
   const [place, good] = (view.asking ?? "").split("_");
   if (place === "buy" || place === "fort") {
     const { stock, hint } = GOODS[good as keyof typeof GOODS];
     return [...wrap(shopSign(view, place), WIDTH), "", ...item(">", STOCKS[stock][0], hint)];
   }
   return menuOf(view).flatMap(({ number, label, hint }) =>
-    number ? item(number, label, hint) : item("-", ink("dim", label), hint)
+    item(number ?? "-", number ? label : ink("dim", label), hint, isCompact)
   );
 }
 
-function item(mark: string, name: string, hint: string): string[] {
-  const hints = wrap(hint, WIDTH - 2).map((line) => `  ${ink("dim", line)}`);
-  return [`${ink(["bold", "yellow"], mark)} ${name}`, ...hints];
+/** Renders an item with its hint below it, or with `isCompact` after it. */
+function item(mark: string, name: string, hint: string, isCompact = false): string[] {
+  const [first, ...rest] = isCompact
+    ? wrap(`${name} ${ink("dim", hint)}`, WIDTH - 2)
+    : [name, ...wrap(hint, WIDTH - 2).map((line) => ink("dim", line))];
+  return [`${ink(["bold", "yellow"], mark)} ${first}`, ...rest.map((line) => `  ${line}`)];
 }

@@ -35,9 +35,9 @@ Deno.test("Oregon's narrow frame tells all the news, and each choice has a label
   for (const session of positions(oregon)) {
     const view = session.view(), { ask } = session;
     const shown = words(oregon.renderNarrow(view)).join(" ");
-    for (const { text } of newsWithStormText(view)) {
-      assert.ok(shown.includes(words([text]).join(" ")), text);
-    }
+    // A frame that would be too tall has the rounds of a blizzard merged into one message.
+    const tells = (news) => news.every(({ text }) => shown.includes(words([text]).join(" ")));
+    assert.ok(tells(newsWithStormText(view)) || tells(view.messages), shown);
     if (session.outcome || !ask.aliases) continue;
     for (const choice of ask.choices) assert.ok(shown.includes(`${choice} ${ask.labels[choice]}`));
   }
