@@ -88,12 +88,12 @@ browserTest("every game fits a phone, either way up", async (box, open) => {
   await page.waitForTimeout(300);
   assert.deepEqual(await answers(), [way < 0 ? "left" : "right"]);
 
-  await play("fury?preset=easy");
+  await play("fury?preset=Easy");
   assert.ok((await button(page, "A1").boundingBox())!.width > 44);
   await button(page, "A1").tap();
   await button(page, "A1").waitFor({ state: "detached" });
 
-  await play("fury?preset=hard&new=1");
+  await play("fury?preset=Hard&new=1");
   for (const cell of ["B2", "C3"]) await button(page, cell).tap();
   await button(page, "Confirm C3").waitFor();
   await assertFits(page);
@@ -104,7 +104,7 @@ browserTest("every game fits a phone, either way up", async (box, open) => {
   await button(page, "C3").waitFor({ state: "detached" });
   assert.deepEqual(await answers(), ["C3"]);
 
-  await play("duel?with=bot&preset=hard");
+  await play("duel?with=bot&preset=Hard");
   await button(page, "A1").tap();
   await assertFits(page);
   await button(page, "A1 down").tap();
