@@ -14,16 +14,20 @@ export const SOURCE_FILE = /\.[cm]?[jt]sx?$/i;
 /**
  * Returns the URL to import for the bot file at `path`, which has the permissions in `allow`. If
  * the bot cannot be bundled, the module at that URL throws the reason. Then it fails as any other
- * broken bot does, and does not stop a tournament.
+ * broken bot does, and does not stop a tournament. If `only` is given, a bundle may hold nothing
+ * but packages and the files in those paths.
  */
-export function botUrl(path: string, allow: readonly string[]): string {
+export function botUrl(path: string, allow: readonly string[], only?: string[]): string {
   if (!isBundled(path)) return pathToFileURL(path).href;
   try {
     const bundle = bundleModule(path, { untrusted: !allow.includes("all") });
     // The bundler has reprise's permissions, so it may have read what the bot may not.
     const denied = bundle.files.map((file) => Deno.realPathSync(file))
+      .filter((file) => !PACKAGE_FOLDER.test(file))
       .find((file) =>
-        !SOURCE_FILE.test(file) && !PACKAGE_FOLDER.test(file) && !mayRead(file, allow)
+        only
+          ? !only.some((path) => isIn(file, Deno.realPathSync(path)))
+          : !SOURCE_FILE.test(file) && !mayRead(file, allow)
       );
     if (denied) throw new Error(`Requires read access to "${relative(".", denied)}"`);
     return writeBundle(bundle);
@@ -36,5 +40,9 @@ export function botUrl(path: string, allow: readonly string[]): string {
 function mayRead(file: string, allow: readonly string[]): boolean {
   if (allow.includes("read") || allow.includes("all")) return true;
   return allow.flatMap((grant) => /^read=(.+)/.exec(grant)?.[1].split(",") ?? [])
-    .some((granted) => (file + sep).startsWith(resolve(granted) + sep));
+    .some((granted) => isIn(file, resolve(granted)));
+}
+
+function isIn(file: string, path: string): boolean {
+  return (file + sep).startsWith(path + sep);
 }

@@ -1,10 +1,11 @@
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { InputError, messageOf, quote } from "../../games/core/errors.ts";
-import { BotFailure } from "../../replays/play/bot.ts";
-import { findCrashMessage } from "./crash-message.ts";
-import { launch, type Pipes } from "./launch.ts";
+import type { BotFailure } from "../../replays/play/bot.ts";
+import { exitFailure, outOfMemory, ProcessFailure, wasAskedToStop } from "./failure.ts";
+import { launch, type LaunchOptions, type Pipes } from "./launch.ts";
+import { ALLOCATION_FAILED, MemoryCap } from "./memory-cap.ts";
 import { ReplyLines } from "./reply-lines.ts";
-import { type BotMessage, formatBotError, parseReply } from "./reply.ts";
+import { type BotMessage, parseReply } from "./reply.ts";
 import { killTree } from "./shell.ts";
 
 /** Extra time for a process's first answer. */
@@ -29,17 +30,23 @@ const LOG_WAIT_MS = 10;
 const QUIET_REPLIES = 50;
 /** A blocking read can overrun a shorter timeout. */
 const MIN_BLOCKING_TIMEOUT_MS = 100;
+/**
+ * A scheduler or a shutdown signals every process at once. If a bot ends by such a signal, reprise
+ * gets this long to stop too, so that the bot does not forfeit.
+ */
+const STOP_WAIT_MS = 1000;
 const FLUSH_HINT = ". An answer arrives only once its line is ended and flushed, " +
   "as by Python's print(…, flush=True)";
 
-export interface ChildOptions {
+export interface ChildOptions extends LaunchOptions {
+  /** Receives the process's standard error. */
   print?: (line: string) => void;
+  /**
+   * Whether the process may write replies without a request. Its output is then read only as fast
+   * as the replies are consumed.
+   */
   streams?: boolean;
-  blocking?: boolean;
 }
-
-/** A failure of the whole process, which affects every game that the process was playing. */
-export class ProcessFailure extends BotFailure {}
 
 /**
  * A bot's child process. Exchanges JSON lines with it, and detects an exit, a timeout, unexpected
@@ -49,6 +56,7 @@ export class Child {
   failure: Error | undefined;
   readonly #process: Deno.ChildProcess;
   readonly #pipes: Pipes;
+  readonly #memory: MemoryCap | undefined;
   readonly #lines = new ReplyLines();
   #quietReplies = 0;
   /** Whether no read of the output is pending, so that a blocking one may be made. */
@@ -61,6 +69,8 @@ export class Child {
   /** Whether the process runs the user's shell command, rather than a bot file. */
   readonly #isCommand: boolean;
   #running = true;
+  #isClosing = false;
+  #wrote = false;
   #answered = false;
   /** The characters written to standard error since the last request. */
   #stderrLength = 0;
@@ -68,35 +78,26 @@ export class Child {
   #stray: { failure: BotFailure; lines: number; timer: ReturnType<typeof setTimeout> } | undefined;
   #stderrTail = "";
 
-  /**
-   * `print` receives the process's standard error. With `streams`, the process may write replies
-   * without a request, and its output is read only as fast as the replies are consumed. With
-   * `blocking`, {@link exchange} may block this thread.
-   */
-  constructor(
-    command: string[],
-    { print, streams, blocking }: ChildOptions,
-  ) {
-    const [program, ...args] = command;
-    this.#isCommand = program !== Deno.execPath();
-    const { process, pipes } = launch(command, { blocking });
+  /** With `options.blocking`, {@link exchange} may block this thread. */
+  constructor(command: string[], options: ChildOptions) {
+    const { print, streams, sandbox } = options;
+    this.#isCommand = !command.includes(Deno.execPath());
+    const { process, pipes } = launch(command, options);
     this.#process = process;
     this.#pipes = pipes;
+    this.#memory = sandbox &&
+      new MemoryCap(process.pid, sandbox.memoryMb, () => this.fail(outOfMemory(sandbox.memoryMb)));
     const drained = Promise.all([this.#readReplies(streams), this.#readStderr(print)]);
-    this.#process.status.then(async ({ code }) => {
+    process.status.then(async ({ code }) => {
       this.#running = false;
-      killTree(this.#process.pid, false);
+      this.#memory?.stop();
+      killTree(process.pid, false);
       pipes.release();
       await drained;
-      const why = findCrashMessage(this.#stderrTail);
-      const detail = `exited with code ${code}${why && `: ${formatBotError(why)}`}`;
-      // These are the shell's codes for a command that it cannot find or run.
-      const unrunnable = program === "sh" && !this.#answered && (code === 126 || code === 127);
-      this.fail(
-        unrunnable
-          ? new InputError(`cannot run the bot ${quote(args[1])}: it ${detail}`)
-          : this.#stray?.failure ?? new ProcessFailure("bot_exited", detail),
-      );
+      if (!this.#isClosing && wasAskedToStop(code)) await sleep(STOP_WAIT_MS);
+      const exit = { code, stderr: this.#stderrTail, wrote: this.#wrote, answered: this.#answered };
+      const failure = exitFailure(command, exit, sandbox?.memoryMb);
+      this.fail(failure instanceof ProcessFailure && this.#stray?.failure || failure);
     });
   }
 
@@ -139,7 +140,9 @@ export class Child {
         const batch = this.#lines.add(bytes);
         if (batch.length === 0) continue;
         const reply = parseReply(batch[0], this.replyFields);
-        if (reply && batch.length === 1) return reply;
+        if (reply && batch.length === 1) {
+          return this.#checkMemory(reply) ? reply : this.receive(timeoutMs);
+        }
         this.#recordStrayLines(batch, reply && batch.at(-1));
         break;
       }
@@ -176,7 +179,9 @@ export class Child {
    */
   async close(): Promise<void> {
     const stop = (): Promise<void> => this.fail(new InputError("the bot was stopped"));
-    if (this.#reply || this.broken) return stop();
+    this.#isClosing = true;
+    // Nothing that a bot saves in a sandbox would last.
+    if (this.#reply || this.broken || this.#memory) return stop();
     this.#pipes.endInput();
     const timer = setTimeout(stop, EXIT_GRACE_MS);
     await this.#process.status;
@@ -209,6 +214,7 @@ export class Child {
     try {
       for await (const bytes of this.#pipes.output) {
         if (this.failure) return;
+        this.#wrote = true;
         const handled = handle(this.#lines.add(bytes));
         const canBlock = this.#pipes.readSync && this.#quietReplies >= QUIET_REPLIES &&
           !this.#reply;
@@ -250,7 +256,17 @@ export class Child {
     }
   }
 
+  /** Returns whether the process is within its memory, and otherwise fails it. */
+  #checkMemory({ error }: BotMessage): boolean {
+    const memory = this.#memory;
+    if (!memory) return true;
+    if (typeof error === "string" && ALLOCATION_FAILED.test(error)) memory.onExceeded();
+    else memory.check();
+    return !this.failure;
+  }
+
   #deliver(reply: BotMessage): void {
+    if (!this.#checkMemory(reply)) return;
     this.#answered = true;
     this.#quietReplies++;
     this.#reply?.resolve(reply);

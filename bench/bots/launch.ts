@@ -19,10 +19,19 @@ export interface Pipes {
   release(): void;
 }
 
-/** With `blocking`, the process gets pipes that have `readSync`, if the system can make them. */
+export interface LaunchOptions {
+  /** Whether the process gets pipes that have `readSync`, if the system can make them. */
+  blocking?: boolean;
+  cwd?: string;
+  /** Variables to add to the environment. */
+  env?: Record<string, string>;
+  /** Set if the command makes a sandbox. Its `env` is then the whole environment. */
+  sandbox?: { memoryMb: number; env: Record<string, string> };
+}
+
 export function launch(
   command: string[],
-  { blocking = false } = {},
+  { blocking, cwd, env, sandbox }: LaunchOptions = {},
 ): { process: Deno.ChildProcess; pipes: Pipes } {
   const named = blocking ? NamedPipes.create() : undefined;
   const [program, ...args] = named?.redirect(command) ?? command;
@@ -30,7 +39,9 @@ export function launch(
   const process = new Deno.Command(program, {
     args,
     ...treeOptions(program),
-    env: { NO_COLOR: "1" },
+    cwd,
+    clearEnv: sandbox !== undefined,
+    env: { NO_COLOR: "1", ...env, ...sandbox?.env },
     stdin: stdio,
     stdout: stdio,
     stderr: "piped",

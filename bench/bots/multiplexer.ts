@@ -4,7 +4,9 @@ import { setImmediate } from "node:timers";
 import type { Ask } from "../../games/core/ask.ts";
 import type { BotContext } from "../../games/core/bot.ts";
 import { quote } from "../../games/core/errors.ts";
-import { type Child, ProcessFailure, START_UP_MS } from "./child.ts";
+import { type Child, START_UP_MS } from "./child.ts";
+import { ProcessFailure } from "./failure.ts";
+import type { GameClock } from "./game-clock.ts";
 import { type BotMessage, requireAnswer } from "./reply.ts";
 
 const MAX_GAMES = 1024;
@@ -17,6 +19,8 @@ export interface StepRequest {
   view: unknown;
   ask: Ask;
   context: BotContext | undefined;
+  /** Set if the bot's time for a game is limited. */
+  clock: GameClock | undefined;
 }
 
 type PathKey = string | number;
@@ -29,6 +33,7 @@ interface PendingMessage {
   /** For each field of a context, its value in each game. JSON gives null for a gap in a list. */
   contexts: Record<string, unknown[]>;
   answers: PromiseWithResolvers<unknown>[];
+  clocks: (GameClock | undefined)[];
 }
 
 /** Combines the requests of several games into one message, and distributes the reply. */
@@ -87,6 +92,7 @@ export class GameMultiplexer {
       values: paths.map(() => []),
       contexts: {},
       answers: [],
+      clocks: [],
     };
     if (step.context) {
       for (const [field, value] of Object.entries(step.context)) {
@@ -97,6 +103,7 @@ export class GameMultiplexer {
     pending.botSeeds.push(step.first ? step.botSeed : null);
     for (let i = 0; i < paths.length; i++) pending.values[i].push(valueAt(step, paths[i]));
     pending.answers.push(answer);
+    pending.clocks.push(step.clock);
     if (!this.#busy) this.#sendSoon();
     return answer.promise;
   }
@@ -111,8 +118,11 @@ export class GameMultiplexer {
       const pending = this.#pending!;
       this.#pending = undefined;
       try {
+        const start = performance.now() + this.#extraMs;
         const inputs = await this.#exchange(pending);
-        pending.answers.forEach((answer, i) => settle(answer, inputs[i]));
+        // The games of a message share its time equally.
+        const ms = Math.min(performance.now() - start, this.timeoutMs) / inputs.length;
+        pending.answers.forEach((answer, i) => settle(answer, inputs[i], pending.clocks[i], ms));
       } catch (failure) {
         for (const { reject } of pending.answers) reject(failure);
       }
@@ -140,10 +150,15 @@ export class GameMultiplexer {
   }
 }
 
-function settle({ resolve, reject }: PendingMessage["answers"][number], input: unknown): void {
-  if (typeof input !== "object" || input === null) return resolve(input);
+function settle(
+  { resolve, reject }: PendingMessage["answers"][number],
+  input: unknown,
+  clock: GameClock | undefined,
+  ms: number,
+): void {
   try {
-    resolve(requireAnswer(input as BotMessage));
+    clock?.charge(ms);
+    resolve(typeof input === "object" && input ? requireAnswer(input as BotMessage) : input);
   } catch (failure) {
     reject(failure);
   }

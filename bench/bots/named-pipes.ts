@@ -4,7 +4,7 @@
 
 import { closeSync, constants, mkdtempSync, openSync, rmSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { ReadTimeout, WAKE_BYTE } from "./read-timeout.ts";
 
 /** The size of a pipe's own buffer. */
@@ -42,7 +42,7 @@ export class NamedPipes {
     if (Deno.build.os === "windows") return;
     let folder: string | undefined;
     try {
-      folder = mkdtempSync(join(tmpdir(), "reprise-bot-"));
+      folder = mkdtempSync(resolve(tmpdir(), "reprise-bot-"));
       new Deno.Command("mkfifo", { args: ["in", "out"], cwd: folder }).outputSync();
       return new NamedPipes(folder);
     } catch {

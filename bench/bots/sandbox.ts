@@ -1,6 +1,5 @@
 // Builds the Deno command that runs a bot file with restricted permissions.
 
-import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError, quote } from "../../games/core/errors.ts";
 import { moduleUrl } from "../modules/import.ts";
@@ -29,13 +28,9 @@ export function sandboxCommand(path: string, allow: readonly string[]): string[]
   }
   const href = botUrl(path, allow);
   const code = allow.includes("read") || allow.includes("all") ? [] : sourceFilesOf(href);
-  const withComma = code.find((file) => file.includes(","));
-  if (withComma) {
-    throw new InputError(
-      `${withComma}: Deno cannot grant a path that has a comma; move the file, or add --allow read`,
-    );
-  }
-  const granted = dropRedundantGrants([...allow, ...code.map((file) => `read=${file}`)]);
+  // A comma separates two paths, unless it is doubled.
+  const grants = code.map((file) => `read=${file.replaceAll(",", ",,")}`);
+  const granted = dropRedundantGrants([...allow, ...grants]);
   return [
     Deno.execPath(),
     "run",
@@ -86,6 +81,6 @@ function sourceFilesOf(url: string): string[] {
     ? JSON.parse(new TextDecoder().decode(stdout)).modules
     : [{ specifier: url }];
   return modules.filter(({ specifier }) => specifier.startsWith("file:"))
-    .map(({ specifier }) => relative(".", fileURLToPath(specifier)))
+    .map(({ specifier }) => fileURLToPath(specifier))
     .filter((file) => SOURCE_FILE.test(file));
 }

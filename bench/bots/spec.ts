@@ -6,12 +6,12 @@ import type { Game } from "../../games/core/game.ts";
 import { foldName, readName } from "../../replays/session/names.ts";
 import { fieldProblem } from "../check/fields.ts";
 import { MODULE } from "../load-game.ts";
-import type { ChildOptions } from "./child.ts";
-import { BotProcess } from "./process.ts";
 import { copyEntry, type Entry, pythonFile } from "./entry.ts";
 import { runsAsItIs, splitName } from "./named.ts";
 import { entryName, toPlayerName } from "./player-name.ts";
 import { headOf, isFile, isFolder, programKind } from "./program.ts";
+import type { LaunchOptions } from "./launch.ts";
+import { BotProcess, type ProcessOptions } from "./process.ts";
 import { sandboxCommand } from "./sandbox.ts";
 import { inShell, isProgram, withoutFolders } from "./shell.ts";
 
@@ -31,6 +31,8 @@ export interface BotSpec {
   command?: string[];
   /** Set for an entry, and for a Python file. Absent for a shell command or a plain bot file. */
   entry?: Entry;
+  /** Set once `command` has been changed to run under bubblewrap. */
+  sandbox?: LaunchOptions["sandbox"];
 }
 
 /**
@@ -103,14 +105,20 @@ export interface OpenBot extends AsyncDisposable {
   process?: BotProcess;
 }
 
+export function launchOptions({ entry, sandbox }: BotSpec): LaunchOptions {
+  // Without this variable, Python puts a set of strings in another order in each process.
+  return { cwd: entry?.folder, env: entry && { PYTHONHASHSEED: "0" }, sandbox };
+}
+
 /** Prepares a bot to play. `options` are for a bot in another process. */
 export function openBot(
   game: Game,
   spec: BotSpec,
   timeoutMs: number,
-  options: ChildOptions = {},
+  options: ProcessOptions = {},
 ): OpenBot {
-  const process = spec.command && new BotProcess(game.id, spec.command, timeoutMs, options);
+  const process = spec.command &&
+    new BotProcess(game.id, spec.command, timeoutMs, { ...options, ...launchOptions(spec) });
   const bot = process?.inSlot(0) ?? builtInBots(game).get(spec.source ?? spec.name)!;
   return { bot, process, [Symbol.asyncDispose]: async () => await process?.close() };
 }

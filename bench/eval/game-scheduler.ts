@@ -10,12 +10,13 @@ import { playOn } from "../../replays/play/loop.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import { GameError } from "../../replays/session/errors.ts";
 import type { Log } from "../../replays/session/log.ts";
-import { ProcessFailure } from "../bots/child.ts";
+import { ProcessFailure } from "../bots/failure.ts";
 import type { OpenBot } from "../bots/spec.ts";
 import { type AnswerStream, DesyncError } from "../bots/streaming/answer-stream.ts";
 import { FLUSH_INTERVAL_MS } from "../bots/streaming/messages.ts";
 import { AnswerHistory } from "./answer-history.ts";
 import { BatchDriver, StreamDriver } from "./batch-driver.ts";
+import { hasSecretSeeds } from "./hidden.ts";
 import type { Plan } from "./plan.ts";
 
 /**
@@ -126,10 +127,14 @@ export class GameScheduler<F extends ScheduledGame> {
       }
     };
     await Promise.all(Array.from({ length: this.slots }, (_, slot) => runSlot(slot)));
+    // The other seats' processes have seen these games too.
+    if (toRetry.length > 0 && hasSecretSeeds(this.plan)) {
+      await Promise.all(this.seated.map(({ open }) => open.process?.restart()));
+    }
     for (const [first, earlier] of toRetry) {
       const history = new AnswerHistory(earlier);
-      // Only a recorded game has the rows that let a bot go on from the middle.
-      const attempt = first.scheduled.id ? first.session.log : undefined;
+      // Only a game that is stored as it is played lets a bot go on from the middle.
+      const attempt = first.scheduled.save ? first.session.log : undefined;
       const second = await this.#playInSlot(0, first.scheduled, history, attempt);
       this.done(history.repeats ? second : first);
     }

@@ -1,4 +1,5 @@
 import { pathToFileURL } from "node:url";
+import { isDeepStrictEqual } from "node:util";
 import { InputError, messageOf, withErrorPlace } from "../../games/core/errors.ts";
 import { type Game, hasSeats } from "../../games/core/game.ts";
 import { workLimit } from "../../games/core/work-limit.ts";
@@ -7,14 +8,19 @@ import { isBuiltIn } from "../../replays/session/find-game.ts";
 import { type Log, shortId, STEP_CAP } from "../../replays/session/log.ts";
 import { restore } from "../../replays/session/restore.ts";
 import { requireVerified, verify } from "../../replays/session/verify.ts";
-import { deleteUnlessAllEnded, saveAttempt } from "../../replays/store/sessions/attempts.ts";
+import {
+  deleteUnlessAllEnded,
+  isImported,
+  saveAttempt,
+} from "../../replays/store/sessions/attempts.ts";
 import {
   deleteSession,
   loadSession,
   type SessionWriter,
+  writeCost,
 } from "../../replays/store/sessions/sessions.ts";
 import { withGame } from "../bots/sandbox.ts";
-import { type BotSpec, type OpenBot, openBot } from "../bots/spec.ts";
+import { type BotSpec, launchOptions, type OpenBot, openBot } from "../bots/spec.ts";
 import { AnswerStream } from "../bots/streaming/answer-stream.ts";
 import { MODULE } from "../load-game.ts";
 import { continuesMidGame } from "./batch-driver.ts";
@@ -38,11 +44,17 @@ type Entry = ScheduledGame & {
 /** The most unknown fields that are reported for one bot. */
 const MAX_UNKNOWN_FIELDS = 10;
 
+/** A unit with more rows than this is stored in several pieces, which bounds memory use. */
+const MAX_HELD_ROWS = 500_000;
+
 /** Plays the seeds that one thread of a batch is given, reusing games that are already stored. */
 export class SeedRunner {
   readonly #bots = new Map<string, OpenBot>();
   readonly #schedulers: GameScheduler<Entry>[];
   readonly #writer: SessionWriter | undefined;
+  /** A contest's games are stored when their unit ends, since half a unit is of no use. */
+  readonly #held: Log[] = [];
+  #heldRows = 0;
   /** Unknown fields of the bots' replies that are still to be sent with a result. */
   readonly #newFields: [bot: number, field: string][] = [];
   /** For each bot, the unknown fields that have been seen. */
@@ -90,6 +102,7 @@ export class SeedRunner {
       }));
       await this.#schedulers[i].play(unplayed).catch((error) => this.#keepCrash(error));
     }
+    this.#storeHeld();
     this.#writer?.flush();
     return seeds.map((_, i) => columns.map((entries) => entries[i].result!));
   }
@@ -108,9 +121,9 @@ export class SeedRunner {
    */
   #open(bot: number, nth: number): OpenBot {
     const key = `${bot} ${nth}`;
-    const { bots, timeoutMs } = this.plan;
+    const { bots, timeoutMs, gameTimeMs } = this.plan;
     if (!this.#bots.has(key)) {
-      this.#bots.set(key, openBot(this.game, bots[bot], timeoutMs, { blocking: true }));
+      this.#bots.set(key, openBot(this.game, bots[bot], timeoutMs, { blocking: true, gameTimeMs }));
     }
     return this.#bots.get(key)!;
   }
@@ -135,10 +148,13 @@ export class SeedRunner {
    * Returns a stream that runs the games inside a bot file's sandbox, or undefined if that is not
    * allowed. The sandbox learns the seeds, so they must be public, and the game must have no seats.
    */
-  #createStream({ command, allow }: BotSpec): AnswerStream | undefined {
+  #createStream(bot: BotSpec): AnswerStream | undefined {
+    const { command, allow } = bot;
     const { game, plan } = this;
     const { options, maxSteps, reactionMs, text, retries } = plan;
-    if (!command || !allow || hasSeats(game) || plan.gameTimeMs !== undefined) return;
+    if (!command || !allow || hasSeats(game) || bot.sandbox || plan.gameTimeMs !== undefined) {
+      return;
+    }
     if (hasSecretSeeds(plan) || mayBeSecret(plan.last)) return;
     const module = MODULE.test(plan.game) ? pathToFileURL(plan.game).href : undefined;
     const settings = {
@@ -150,7 +166,12 @@ export class SeedRunner {
       retries,
       limited: workLimit.on,
     };
-    return new AnswerStream(withGame(command, module), settings, plan.timeoutMs);
+    return new AnswerStream(
+      withGame(command, module),
+      settings,
+      plan.timeoutMs,
+      launchOptions(bot),
+    );
   }
 
   /** Returns a recorded game's entry, with its stored result or the stored steps to go on from. */
@@ -165,11 +186,23 @@ export class SeedRunner {
     const entry: Entry = { seed, id, save: this.plan.contestSeeds ? undefined : save };
     const log = loadSession(db, id);
     if (!log) return entry;
+    // An imported session may have any id.
+    if (
+      log.seed !== seed || log.game !== this.game.id ||
+      !isDeepStrictEqual(log.options, this.plan.options)
+    ) {
+      throw new InputError(
+        `the stored session ${id} is not the game that its id stands for; delete it`,
+      );
+    }
     const continues = seated.map(({ options }, seat) => continuesMidGame(log, seat, options));
     // A forfeit may have been caused by the machine or the timeout, so that game is played again,
-    // except in a contest. A bot that would go on from its illegal answer must not get more tries.
+    // unless it is a contest's or another machine's. A bot that would go on from its illegal answer
+    // must not get more tries by that.
     const isIllegal = log.stopped === "bot_illegal" && log.error && continues[log.error.seat ?? 0];
-    if (log.ending !== null || log.stopped === STEP_CAP || isIllegal || this.plan.contestSeeds) {
+    const stands = log.stopped?.startsWith("bot_") &&
+      (isIllegal || this.plan.contestSeeds || isImported(db, id));
+    if (log.ending !== null || log.stopped === STEP_CAP || stands) {
       entry.result = this.#storedResult(log);
     } else if (continues.includes(true) && !verify(this.game, log)) {
       Object.assign(entry, { earlier: log, isPartlyStored: true });
@@ -205,10 +238,21 @@ export class SeedRunner {
     throw new InputError(`${messageOf(error)}; it is stored as session ${shortId(log.id)}`);
   }
 
+  #hold(log: Log): void {
+    this.#held.push(log);
+    if ((this.#heldRows += writeCost(log)) > MAX_HELD_ROWS) this.#storeHeld();
+  }
+
+  #storeHeld(): void {
+    for (const log of this.#held.splice(0)) this.#writer!.add(log);
+    this.#heldRows = 0;
+  }
+
   #saveResult({ scheduled, session, failure }: PlayedGame<Entry>): void {
     const { log } = session;
     const score = withErrorPlace(`seed ${log.seed}`, () => session.score);
     if (scheduled.isPartlyStored) saveAttempt(this.#writer!.db, this.game, log);
+    else if (this.#writer && this.plan.contestSeeds) this.#hold(log);
     else this.#writer?.add(log);
     scheduled.earlier = undefined;
     const result: GameResult = scheduled.result = {

@@ -70,7 +70,8 @@ export function needsBundling(module: string): boolean {
   return false;
 }
 
-function importsIn(source: string): string[] {
+/** Returns the specifiers that a module imports, without those of `import type`. */
+export function importsIn(source: string): string[] {
   const code = source.replace(COMMENT, "");
   return [...code.matchAll(STATIC_IMPORT), ...code.matchAll(DYNAMIC_IMPORT)].map(([, to]) => to);
 }

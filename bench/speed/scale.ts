@@ -15,6 +15,7 @@ import { SessionEngine } from "../../replays/session/engine.ts";
 import { Database } from "../../replays/store/db/database.ts";
 import { SessionWriter } from "../../replays/store/sessions/sessions.ts";
 import { bots } from "./bots.ts";
+import { contest } from "./contest.ts";
 import { cores } from "./cores.ts";
 import {
   compare,
@@ -159,6 +160,7 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   year,
   cores,
   bots,
+  contest,
   training,
   watch,
 };

@@ -75,7 +75,11 @@ export function defineCommand<Flags extends FlagSet>(definition: {
   return (command) => {
     for (const argument of definition.arguments ?? []) command.addArgument(argument);
     for (const [key, { option }] of Object.entries(definition.flags)) {
-      if (option.attributeName() !== key) throw new Error(`${option.long} has the key ${key}`);
+      // If `--x` is a flag too, `--no-x` has the key `noX`, though commander sets `x` for both.
+      const isPaired = option.negate && option.attributeName() in definition.flags;
+      if (option.attributeName() !== key && !isPaired) {
+        throw new Error(`${option.long} has the key ${key}`);
+      }
       command.addOption(option);
     }
     if (definition.hint) command.showHelpAfterError(definition.hint);

@@ -13,7 +13,14 @@ export class BotFailure extends Forfeit {
   reply?: Record<string, unknown>;
 
   constructor(
-    reason: "bot_threw" | "bot_hung" | "bot_exited" | "bot_illegal" | "bot_flooded",
+    reason:
+      | "bot_threw"
+      | "bot_hung"
+      | "bot_exited"
+      | "bot_illegal"
+      | "bot_flooded"
+      | "bot_out_of_memory"
+      | "bot_out_of_time",
     detail: string,
     options?: ErrorOptions,
   ) {

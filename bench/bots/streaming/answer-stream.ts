@@ -5,6 +5,7 @@ import { InputError } from "../../../games/core/errors.ts";
 import { BotFailure, botRng, drawBotSeed } from "../../../replays/play/bot.ts";
 import type { SessionEngine } from "../../../replays/session/engine.ts";
 import { Child, START_UP_MS } from "../child.ts";
+import type { LaunchOptions } from "../launch.ts";
 import { type BotMessage, requireAnswer } from "../reply.ts";
 import { fingerprint, FLUSH_INTERVAL_MS, type PlayRequest, type StreamEvent } from "./messages.ts";
 
@@ -32,6 +33,7 @@ export class AnswerStream {
     readonly command: string[],
     readonly settings: Omit<PlayRequest, "games">,
     readonly timeoutMs: number,
+    readonly options: LaunchOptions = {},
   ) {}
 
   /**
@@ -45,7 +47,7 @@ export class AnswerStream {
   begin(): void {
     if (this.#closed) throw new InputError("the bot was stopped");
     if (!this.#child || this.#forfeited) {
-      this.#child = new Child(this.command, { streams: true });
+      this.#child = new Child(this.command, { ...this.options, streams: true });
       this.#child.replyFields = ["ahead"];
       this.#extraMs = START_UP_MS;
       this.#forfeited = this.#seedsSent = false;

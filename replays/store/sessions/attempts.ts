@@ -3,6 +3,7 @@
 import type { Game } from "../../../games/core/game.ts";
 import { type Log, STEP_CAP } from "../../session/log.ts";
 import type { Database } from "../db/database.ts";
+import { IMPORTED } from "./filter.ts";
 import { deleteSession, saveSession, saveSlice } from "./sessions.ts";
 
 /**
@@ -37,4 +38,8 @@ export function deleteUnlessAllEnded(db: Database, ids: string[]): void {
   );
   if (stored.length === ids.length && stored.every(({ ended }) => ended)) return;
   for (const { id } of stored) deleteSession(db, id);
+}
+
+export function isImported(db: Database, id: string): boolean {
+  return db.get(`SELECT 1 FROM sessions WHERE id = ? AND ${IMPORTED}`, id) !== undefined;
 }
