@@ -4,8 +4,8 @@ import { levenshtein } from "../../games/core/deferred.ts";
 import { didYouMean, InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import { constantValue } from "../../games/flappy/expression.ts";
 import { DEFAULTS, type FlappyOptions, readOptions, SKINS } from "../../games/flappy/options.ts";
+import { parseStatement } from "../../games/flappy/parser.ts";
 import {
-  parseStatement,
   readNumber,
   readString,
   refuseDecimalComma,

@@ -4,13 +4,13 @@ import { join } from "node:path";
 import { runInNewContext } from "node:vm";
 import manifest from "../../deno.json" with { type: "json" };
 import { InputError } from "../../games/core/errors.ts";
-import { parser as PYTHON_STUB_MARKER } from "./client/stubs/lezer-python.ts";
 
 const ROOT = new URL("../../", import.meta.url);
 
 /** Maps each module that a browser cannot load, or does not need, to the stub that replaces it in a bundle. */
 const STUBS = {
   "games/core/deferred.ts": "cli/web/client/stubs/deferred.ts",
+  "games/flappy/parser.ts": "cli/web/client/stubs/expression-parser.ts",
   "replays/api/store.ts": "cli/web/client/stubs/store.ts",
   "games/duel/instructions.ts": "cli/web/client/stubs/instructions.ts",
   "games/flappy/instructions.ts": "cli/web/client/stubs/instructions.ts",
@@ -30,26 +30,19 @@ let firstBuild: Promise<unknown> | undefined;
 /**
  * Bundles the module whose source is `code`. Its imports may use `reprise/` for the project root.
  */
-export async function bundle(code: string): Promise<string> {
-  // The bundler keeps a library even if nothing uses it, and the Python parser would be half of the
-  // script. So build with a stub first, and again with the real parser only if the stub was used.
+export function bundle(code: string): Promise<string> {
   const building = firstBuild?.then(() => build(code)) ?? build(code);
   firstBuild ??= building.catch(() => {});
-  const withStub = await building;
-  if (!withStub.includes(PYTHON_STUB_MARKER)) return withStub;
-  return build(code, {
-    [projectUrl("cli/web/client/stubs/lezer-python.ts")]: manifest.imports["@lezer/python"],
-  });
+  return building;
 }
 
 function projectUrl(path: string): string {
   return new URL(path, ROOT).href;
 }
 
-async function build(code: string, extraImports: Record<string, string> = {}): Promise<string> {
+async function build(code: string): Promise<string> {
   const imports = {
     ...manifest.imports,
-    ...extraImports,
     ...Object.fromEntries(Object.entries(STUBS).map((pair) => pair.map(projectUrl))),
     "reprise": projectUrl("mod.ts"),
     "reprise/": ROOT.href,

@@ -14,13 +14,8 @@ import {
   round,
   roundCost,
 } from "./arithmetic.ts";
-import {
-  invalidSyntax,
-  parseStatement,
-  readNumber,
-  refuseDecimalComma,
-  type Syntax,
-} from "./python.ts";
+import { parseStatement } from "./parser.ts";
+import { invalidSyntax, readNumber, refuseDecimalComma, type Syntax } from "./python.ts";
 
 /** The state of a run that an expression can read. */
 export interface Values {

@@ -166,7 +166,7 @@ Deno.test("the server's pages", async (t) => {
           code += text;
         }
         assert.equal(code.includes("Fort Laramie"), id === "oregon", id);
-        assert.equal(code.includes("LambdaExpression"), id === "flappy", id);
+        assert.equal(code.includes("sum(checkerboard)"), id === "flappy", id);
         assert.ok(bytes > 20_000 && bytes < 100_000, `${id}: ${bytes}`);
       }
     },
