@@ -6,11 +6,12 @@ import { crashIn } from "../../replays/session/crash.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
 import type { SessionEngine } from "../../replays/session/engine.ts";
 import type { GameError } from "../../replays/session/errors.ts";
-import type { Log } from "../../replays/session/log.ts";
+import { canContinue, type Log } from "../../replays/session/log.ts";
 import { type Replayable, type ReplayStop, replayStop } from "../../replays/session/replayable.ts";
 import { restore } from "../../replays/session/restore.ts";
 import { gameStack, stackLines } from "../../replays/session/stack.ts";
 import { notVerified } from "../../replays/session/verify.ts";
+import { isLocked } from "../../replays/store/sessions/locks.ts";
 import {
   type CommandDefinition,
   defineCommand,
@@ -20,10 +21,13 @@ import {
 } from "../flags/declare.ts";
 import { speed, viewedSeat, wholeNumber } from "../flags/parsers.ts";
 import { SESSION_FLAGS, sessionOrScriptArgument, viewedSeatFlag } from "../flags/shared.ts";
+import { openDatabase } from "../lookup/database.ts";
 import { replayablePart, requireStepPlays } from "../lookup/replayable.ts";
 import { loadLogOrScript } from "../lookup/scripts.ts";
+import { isFilePath } from "../lookup/sessions.ts";
 import { useColoursOf } from "../play/extras.ts";
 import { defaultPlayFlags } from "../play/flags.ts";
+import { LiveSession } from "../play/follow.ts";
 import { playWithEndScreen } from "../play/loop.ts";
 import { reportResult, resultJson } from "../play/report.ts";
 import { takeOver, watch } from "../play/watch.ts";
@@ -74,17 +78,22 @@ async function run(flags: Flags, name: string): Promise<void> {
 async function show(replay: Replay, flags: Flags): Promise<void> {
   const { game, log, stop } = replay;
   const seat = viewedSeat(game, flags);
-  const cursor = new Cursor(game, log).seek(flags.from ?? 0);
-  await useColoursOf(cursor);
   const wantsViewer = !flags.headless && hasTerminal();
   if (wantsViewer && isDumb()) {
     printNote("The replay viewer needs a terminal that can redraw, and TERM is dumb.");
   }
   if (!wantsViewer || isDumb()) {
+    const cursor = new Cursor(game, log).seek(flags.from ?? 0);
+    await useColoursOf(cursor);
     return (flags.from === undefined ? reportEnd : reportStep)(replay, cursor, flags, seat);
   }
+  const mayBeLive = replay.recorded && !isFilePath(replay.name) && !stop && canContinue(log);
+  using db = mayBeLive ? await openDatabase(flags, "read") : undefined;
+  const live = db && isLocked(db, log.id) ? new LiveSession(db, game, log) : undefined;
+  const cursor = new Cursor(game, live?.log ?? log).seek(flags.from ?? (live ? log.steps : 0));
   const shownStop = stop && { mark: stop.mark, lines: [stop.text, ...stackOf(stop.crash)] };
-  const { takesOver, side } = await watch(cursor, { speed: flags.speed, seat, stop: shownStop });
+  const options = { speed: flags.speed, seat, stop: shownStop, live };
+  const { takesOver, side } = await watch(cursor, options);
   if (takesOver) await playWithEndScreen(await takeOver(cursor, defaultPlayFlags(flags), side));
   else reportEnd(replay, cursor, flags, side);
 }

@@ -7,6 +7,7 @@ import { Screen } from "../terminal/screen.ts";
 import { branchSeats } from "./branch.ts";
 import { useColoursOf } from "./extras.ts";
 import type { PlayFlags } from "./flags.ts";
+import type { LiveSession } from "./follow.ts";
 import type { NextGame } from "./loop.ts";
 import { choosePlayer, type Lineup } from "./setup.ts";
 
@@ -22,12 +23,15 @@ interface WatchResult {
  */
 export async function watch(
   cursor: Cursor,
-  options: Pick<PlaybackOptions, "speed" | "seat" | "stop"> = {},
+  { live, ...options }: Pick<PlaybackOptions, "speed" | "seat" | "stop"> & { live?: LiveSession } =
+    {},
   screen?: Screen,
 ): Promise<WatchResult> {
   await useColoursOf(cursor);
   using newScreen = screen ? undefined : new Screen();
-  const playback = new Playback(new TerminalDisplay(screen ?? newScreen!), cursor, options);
+  const display = new TerminalDisplay(screen ?? newScreen!);
+  const playback = new Playback(display, cursor, { ...options, live: !!live });
+  using _following = live?.follow(playback);
   return { takesOver: await playback.run(), side: playback.seat };
 }
 

@@ -11,11 +11,12 @@ import type { Screen } from "./screen.ts";
 const LEGEND = "Space pause  ←→ step  [] jump  Home End  -+ speed  i info  t take over  q quit";
 const SEATED_LEGEND =
   "Space pause  ←→ step  [] jump  -+ speed  s side  i info  t take over  q quit";
-const STATES = { playing: "Playing", paused: "Paused ", end: "End    " };
+const BEHIND_LEGEND = "Space pause  ←→ step  [] jump  End back to live  -+ speed  i info  q quit";
+const STATES = { playing: "Playing", paused: "Paused ", end: "End    ", live: "Live   " };
 const PANEL_LINES = 6;
 
 export function renderReplay(screen: Screen, scene: Scene & { kind: "replay" }): Frame {
-  const { line, position, position: { details, notice, turn, side, notes, reader } } = scene;
+  const { line, position, position: { details, notice, turn, notes, reader } } = scene;
   const { columns, rows } = screen;
   if (notes && reader) {
     const { page, keys } = notesPage(notes, reader, columns, Math.max(1, rows - 2));
@@ -39,12 +40,11 @@ export function renderReplay(screen: Screen, scene: Scene & { kind: "replay" }):
     ...promptLines.length ? withBlankLine(frame, room - above.length) : frame,
     ...promptLines,
   ];
-  const legend = position.hasBotNotes ? notesLegend(side) : side ? SEATED_LEGEND : LEGEND;
   const lastLine = notice
     ? ink("yellow", `${notice}  Esc quit`)
     : isCropped
     ? `${TOO_SMALL} q quit`
-    : panelRows === 0 && panel[0] || ink("dim", legend);
+    : panelRows === 0 && panel[0] || ink("dim", legendOf(position));
   // Pad, so that the controls stay at the bottom when the frame's height changes.
   const height = (notes ? rows : Math.min(rows, 24)) - controls.length - 1;
   if (above.length && game.length + above.length < height) game.push("");
@@ -53,7 +53,9 @@ export function renderReplay(screen: Screen, scene: Scene & { kind: "replay" }):
   return [...game, ...controls, lastLine];
 }
 
-function notesLegend(side: string | undefined): string {
+function legendOf({ state, isLive, side, hasBotNotes }: ReplayPosition): string {
+  if (isLive && state !== "live") return BEHIND_LEGEND;
+  if (!hasBotNotes) return side ? SEATED_LEGEND : LEGEND;
   const keys = side ? "s side" : "-+ speed";
   return `Space pause  ←→ step  n p note  e slip  r read  ${keys}  t take over  q quit`;
 }
@@ -69,7 +71,7 @@ function timeline(
   const width = Math.max(1, Math.min(columns, 80) - label.length - widthOf(place) - 3);
   const done = Math.round(width * step / Math.max(1, steps));
   const bar = ink("cyan", "█".repeat(done)) + "░".repeat(width - done);
-  return `${ink("bold", label)} ${bar} ${place}`;
+  return `${ink(state === "live" ? ["bold", "red"] : "bold", label)} ${bar} ${place}`;
 }
 
 function detailsPanel(details: string, columns: number): string[] {

@@ -14,12 +14,18 @@ import type { ReplayPageData } from "./replay-protocol.ts";
  * The JSON embedded in a page, which tells its script what to do. URLs are relative to the page.
  */
 export type PageData =
-  | { kind: "previews"; frames: Frame[] }
+  | { kind: "previews"; previews: Preview[] }
   | { kind: "play"; served: boolean; scores: string }
   /** A game with seats, on a server. */
   | { kind: "match" }
   | { kind: "lobby" }
   | ReplayPageData;
+
+/** A few seconds of a game, for its card on the home page. Each frame lasts `ms`. */
+export interface Preview {
+  frames: Frame[];
+  ms: number;
+}
 
 /**
  * The query parameters of a player's socket. The client adds `tab`, `again` and `narrow`, and
@@ -39,6 +45,8 @@ export interface SocketQuery extends MatchQuery {
   /** The id of a session to take over. `step` is the step to branch at. */
   from?: string;
   step?: string;
+  /** The seat to take in a take-over. */
+  seat?: string;
 }
 
 /** The interval at which the server sends every socket an empty message, as a sign of life. */

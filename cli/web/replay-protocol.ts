@@ -13,6 +13,8 @@ export interface ReplayPageData {
   play?: string;
   /** Whether to follow the session's new steps over a socket. */
   live: boolean;
+  /** Whether someone was playing the session when the page was made. */
+  isBeingPlayed?: boolean;
 }
 
 /** A session in the form that the replay viewer receives. */
@@ -46,6 +48,7 @@ export interface SpectatorUpdate extends Pick<Summary, "steps" | "ending" | "sco
   match?: MatchFields;
   /** Whether anyone is playing, as the heading says it. Absent from the last message. */
   status?: string;
+  isBeingPlayed?: boolean;
   /** How the session ended, as its heading says it. Present only in the last message. */
   over?: string;
   /** The asks of the new steps that come before those of `rendered`. */

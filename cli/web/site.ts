@@ -33,7 +33,7 @@ export async function* siteFiles(
     yield [path, body];
     if (type !== "text/html") continue;
     // Every "<" in users' text has been escaped, so only reprise's own links match.
-    for (const [, href] of body.matchAll(/<a [^<>]*?href="([\w./-]+)"/g)) {
+    for (const [, href] of body.matchAll(/<a [^<>]*?href="([\w./-]+)["#]/g)) {
       paths.add(posix.join(posix.dirname(path), href));
     }
   }

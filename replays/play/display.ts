@@ -9,7 +9,10 @@ export type Reaction = Ask & { kind: "reaction" };
 
 /** The state of a replay, for drawing its controls. */
 export interface ReplayPosition {
-  state: "playing" | "paused" | "end";
+  /** `live` is playing at the present of a session that is being played. */
+  state: "playing" | "paused" | "end" | "live";
+  /** Whether someone is playing the session now, whichever of its steps is shown. */
+  isLive: boolean;
   step: number;
   steps: number;
   speed: number;
@@ -106,6 +109,7 @@ export interface DisplayEvent<Key = { text?: string }> {
    * - `resize`: the scene must be shown again.
    * - `away`: the game is hidden from the player, or was until now, so the clock must pause.
    * - `seek`: the replay's timeline has been dragged to `step`.
+   * - `hold`, `release`: that timeline has been grabbed, or let go.
    * - `click`: a mouse click in a terminal, which counts as a key.
    * - `quit`: the display is closing.
    * - `wake`: from {@link Display.wake}.

@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
-import { sample } from "../recordings.ts";
+import { fury } from "../../games/fury/fury.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { SessionLock } from "../../replays/store/sessions/locks.ts";
+import { played, sample } from "../recordings.ts";
 import type { Sandbox } from "../sandbox.ts";
 import { idle, KEYS, Terminal, terminalTest } from "../terminal.ts";
 
@@ -17,6 +20,28 @@ function flight(box: Sandbox) {
 }
 
 const at = (state: string, step: number) => new RegExp(`^${state} .* step +${step}/`, "m");
+
+terminalTest("a session that is being played is followed to its end", async (box) => {
+  using db = new Database(box.db, "write");
+  using lock = new SessionLock(db);
+  const playTo = (steps: number) =>
+    assert.ok(lock.save(fury, played(fury, 1, { options: { level: "hard" } }, steps), steps === 2));
+  playTo(2);
+  await using term = new Terminal(box, ["replay", "last"]);
+  await term.see(at("Live", 2));
+  playTo(3);
+  await term.see(at("Live", 3));
+  await term.type(" ");
+  await term.see(/End back to live/);
+  playTo(4);
+  await term.see(/^Paused .* step 3\/4/m);
+  await term.type(KEYS.end);
+  await term.see(at("Live", 4));
+  playTo(300);
+  await term.see(/^End /m);
+  await term.type("q");
+  await term.see(/Score: /);
+});
 
 terminalTest("the keys pause, step, jump and change the speed", async (box) => {
   await flight(box);

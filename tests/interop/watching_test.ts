@@ -50,11 +50,47 @@ browserTest("an exported page plays, pauses and scrubs, with no network", async 
     const comparable = (text: string) => text.replace(/ +$|^.*seat \d.*$/gim, "");
     assert.ok(frame.length > 200 && comparable(stdout).startsWith(comparable(frame)), frame);
     assert.equal(box.read(await download(box, page)), Deno.readTextFileSync(sample(id)));
+    const last = await stepOn(page);
     await button(page, "Step back").click();
     await button(page, "Take over").click();
     await page.getByRole("heading", { name: /taken over at step \d+$/ }).waitFor();
+    await page.evaluate("history.back()");
+    await page.getByText(`step ${last - 1}/${last}`).waitFor();
+    await page.close();
   }
 });
+
+browserTest(
+  "the controls stay in place and in view, and obey Space and a hold",
+  async (box, open) => {
+    await box.ok(["export", sample("oregon"), "--output", "oregon.html"]);
+    for (const [width, height] of [[375, 553], [844, 340]]) {
+      const device = { ...PHONE, viewport: { width, height } };
+      const page = await open(`${fileUrl(box, "oregon.html")}#step=0`, device);
+      const forward = button(page, "Step forward"), first = (await forward.boundingBox())!;
+      assert.ok(first.y + first.height <= height);
+      for (let step = 1; step <= 20; step++) {
+        await page.touchscreen.tap(first.x + 10, first.y + 10);
+        await page.getByText(`step ${step}/`).waitFor();
+        assert.deepEqual(await forward.boundingBox(), first);
+      }
+      await assertUsable(page);
+    }
+
+    const page = await open(`${fileUrl(box, "oregon.html")}#step=0`);
+    await button(page, "Faster").click({ clickCount: 3 });
+    await page.keyboard.press("Space");
+    await button(page, "Pause").waitFor();
+    assert.equal(await page.locator(".speed").innerText(), "8×");
+    await page.getByLabel("Timeline").hover();
+    await page.mouse.down();
+    const held = await stepOn(page);
+    await page.waitForTimeout(800);
+    assert.equal(await stepOn(page), held);
+    await page.mouse.up();
+    await until(async () => await stepOn(page) > held, "the replay to play on");
+  },
+);
 
 browserTest(
   "an exported page shows markup as text, and games that need Node.js",
@@ -89,6 +125,12 @@ browserTest("a game is watched live, then linked to and taken over", async (box,
   await game.playOn(1);
   await page.getByText("step 2/2").waitFor();
   await assertUsable(page);
+  await button(page, "Live").waitFor();
+  await page.keyboard.press("Space");
+  await game.playOn(1);
+  await page.getByText("step 2/3").waitFor();
+  await button(page, "Go live").click();
+  await page.getByText("step 3/3").waitFor();
   await game.playOn();
   await button(page, "Take over").waitFor();
   await button(page, "Download").waitFor();
@@ -98,11 +140,16 @@ browserTest("a game is watched live, then linked to and taken over", async (box,
   await page.getByText(/^step 3\//).waitFor();
   await button(page, "Faster").click();
   await page.getByText("2×").waitFor();
+  await button(page, "Step back").click();
   await button(page, "Take over").click();
+  await page.getByRole("heading", { name: "FURY, taken over at step 2" }).waitFor();
   await finishBattle(page);
   await page.getByText(/does not count: continued from/).waitFor();
+  await page.goBack();
+  await page.getByText(/^step 2\//).waitFor();
+  await button(page, "Play").waitFor();
   assert.deepEqual(box.sql("SELECT parent, parent_step FROM sessions WHERE parent NOT NULL"), [
-    { parent: id, parent_step: 3 },
+    { parent: id, parent_step: 2 },
   ]);
 });
 

@@ -3,7 +3,9 @@
 
 import { type JSX, render } from "preact";
 import { useState } from "preact/hooks";
-import type { GameContext } from "../game-context.ts";
+import type { Game } from "../../../games/core/game.ts";
+import type { Summary } from "../../../replays/session/log.ts";
+import { type GameContext, playTitle } from "../game-context.ts";
 
 let shown: GameContext | undefined;
 
@@ -29,6 +31,12 @@ export function showContext(context: GameContext): void {
     document.title = `${title} · ${document.querySelector(".logo")!.textContent}`;
     document.querySelector("#heading .tabs")?.remove();
   }
+}
+
+/** Heads a branch that is played in this page, in place of its parent's player and result. */
+export function showBranchHeading(game: Game, branch: Summary): void {
+  document.title = document.querySelector("h1")!.textContent = playTitle(game, branch);
+  document.querySelector(".facts")?.remove();
 }
 
 /** Makes the top bar's "Log in" lead back to this game, whose clock may be running. */

@@ -7,16 +7,21 @@ import { presetOptions } from "../../../games/core/options.ts";
 import { BotDriver } from "../../../replays/play/bot.ts";
 import { Forfeit } from "../../../replays/play/driver.ts";
 import { playLive } from "../../../replays/play/live.ts";
-import { defaultOpponent, seatsAgainstBots } from "../../../replays/play/opponent.ts";
+import {
+  branchAgainstBots,
+  defaultOpponent,
+  seatsAgainstBots,
+} from "../../../replays/play/opponent.ts";
+import type { Playback } from "../../../replays/play/playback.ts";
 import { playSeated } from "../../../replays/play/seated.ts";
 import { endOf, frameOf } from "../../../replays/screen/picture.ts";
 import { evenIfCrashed } from "../../../replays/session/crash.ts";
-import { branch, Cursor } from "../../../replays/session/cursor.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
 import { freshSeed } from "../../../replays/session/header.ts";
 import { hasCrashed, isDecided, type Log, RESIGNED } from "../../../replays/session/log.ts";
 import type { PageDisplay } from "./display.tsx";
 import { Download, EndPanel } from "./end.tsx";
+import { showBranchHeading } from "./heading.tsx";
 import { keepGame, keptLog, restoreKept } from "./kept-game.ts";
 import { ChangedNotice, CrashNotice, offerDownload } from "./local-notices.tsx";
 import { Resign } from "./resign.tsx";
@@ -76,6 +81,7 @@ export async function playLocal(display: PageDisplay, game: Game, scores: string
   if (isWanted) {
     if (hasCrashed(kept)) return display.halt(<CrashNotice log={kept} wayOn={newGameLink()} />);
     const restored = restoreKept(game, kept);
+    if (restored?.log.parent) showBranchHeading(game, restored.log);
     if (restored) return await playToEnd(display, restored, scores);
     if (kept.steps > 0) return display.halt(<ChangedNotice log={kept} wayOn={newGameLink()} />);
   }
@@ -96,23 +102,12 @@ function newGameLink(): string {
   return `?${query}`;
 }
 
-export function takeOver(
-  display: PageDisplay,
-  game: Game,
-  log: Log,
-  step: number,
-  scores?: string,
-): Promise<void> {
-  const seats = seatsAgainstBots(
-    game,
-    GUEST_PLAYER,
-    new Cursor(game, log).seek(step).session.ask.seat,
-  );
-  return playToEnd(
-    display,
-    branch(game, log, step, { ...GUEST_PLAYER, id: randomId(), seats }),
-    scores,
-  );
+/** Lets the user play on from the viewer's step, in the seat whose side it shows. */
+export function takeOver(display: PageDisplay, viewer: Playback, scores?: string): Promise<void> {
+  const { cursor: { game, log, step }, seat } = viewer;
+  const session = branchAgainstBots(game, log, step, GUEST_PLAYER, seat, randomId());
+  showBranchHeading(game, session.log);
+  return playToEnd(display, session, scores);
 }
 
 /** Plays `session` while it can be downloaded. A play page keeps it, and a replay's page does not. */
@@ -164,7 +159,8 @@ async function playToEnd(
     )
   );
   const features = { canTakeOver: true, canDownload: true, sealed: false, canLink: false };
-  const viewer = openViewer(display, game, log, features, { step: 0, playing: true });
+  const start = { step: 0, seat: ownSeat(session) };
+  const viewer = openViewer(display, { game, log, features }, start);
   await viewer.run();
-  await takeOver(display, game, log, viewer.cursor.step, scores);
+  await takeOver(display, viewer, scores);
 }

@@ -2,7 +2,6 @@
 // The entry point of a page's script. cli/web/bundle.ts bundles it with at most one game. A game's
 // script calls only `main`, so it is spared the code of the pages that run no game.
 
-import { render } from "preact";
 import { messageOf } from "../../../games/core/errors.ts";
 import type { Game } from "../../../games/core/game.ts";
 import type { PageData } from "../protocol.ts";
@@ -10,8 +9,8 @@ import { PageDisplay } from "./display.tsx";
 import { showLobby } from "./lobby.tsx";
 import { playLocal } from "./local.tsx";
 import { playMatch } from "./match.tsx";
+import { showPreviews } from "./previews.tsx";
 import { showReplay } from "./replay.tsx";
-import { Screen } from "./screen.tsx";
 import { playServed } from "./served.tsx";
 
 const pageData = (): PageData => JSON.parse(document.getElementById("data")!.textContent);
@@ -31,11 +30,8 @@ export function main(game?: Game): Promise<void> {
 /** Starts any page whose script has no game. A match is one, since the server runs it. */
 export async function mainWithoutGame(): Promise<void> {
   const data = pageData();
-  if (data.kind === "previews") {
-    document.querySelectorAll(".preview").forEach((place, i) =>
-      render(<Screen frame={data.frames[i]} />, place)
-    );
-  } else if (data.kind === "lobby") showLobby(stage());
+  if (data.kind === "previews") showPreviews(data.previews);
+  else if (data.kind === "lobby") showLobby(stage());
   else await (data.kind === "match" ? withDisplay(playMatch) : main());
 }
 

@@ -4,8 +4,6 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { ShownNotes } from "../../../replays/play/display.ts";
 
-const SCROLL_KEY = /^(Arrow(Up|Down)|Page|Home|End)/;
-
 interface Props {
   notes: ShownNotes;
   step: number;
@@ -25,12 +23,11 @@ export function Notes({ notes: { heading, parts }, step, press }: Props): JSX.El
         key={step}
         tabIndex={0}
         aria-label="Notes"
-        onKeyDown={(event) => SCROLL_KEY.test(event.key) && event.stopPropagation()}
       >
         <p class="heading">{heading}</p>
         {parts.map(({ kind, lines }, i) => <p key={i} data-kind={kind}>{lines.join("\n")}</p>)}
       </section>
-      <div class="cluster">
+      <div class="note-buttons">
         {button("Next note", () => press("n"))}
         {button("Next slip", () => press("e"))}
         {button("Enlarge", () => setTall(!isTall), isTall)}

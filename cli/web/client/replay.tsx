@@ -1,93 +1,20 @@
-// A session's page. It unpacks the replay, opens the viewer, and follows a live session's steps.
+// A session's page. It opens the viewer, follows a live session's steps, and starts a take-over.
 
-import { type Game, gameWithRules, titleOf } from "../../../games/core/game.ts";
+import type { Game } from "../../../games/core/game.ts";
 import type { Playback } from "../../../replays/play/playback.ts";
-import {
-  addAsks,
-  addFrames,
-  gameFromFrames,
-  type ShownStep,
-} from "../../../replays/screen/rendered-frames.ts";
-import type { Log } from "../../../replays/session/log.ts";
-import { restore } from "../../../replays/session/restore.ts";
-import type { ReplayData, ReplayPageData, SpectatorUpdate } from "../replay-protocol.ts";
+import { Cursor } from "../../../replays/session/cursor.ts";
+import type { ReplayPageData, SpectatorUpdate } from "../replay-protocol.ts";
 import type { PageDisplay } from "./display.tsx";
-import { frameLoader } from "./frame-loader.ts";
+import { fetchPageData, loadReplay, type Replay } from "./load-replay.ts";
 import { takeOver } from "./local.tsx";
+import { PlaceStore } from "./replay-place.ts";
 import { keepOpen } from "./socket.ts";
 import { Versus } from "./versus.tsx";
-import { openViewer, type ViewerFeatures } from "./viewer.tsx";
+import { openViewer } from "./viewer.tsx";
 
-function unpack(packed: string): Promise<ReplayData> {
-  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-  const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(json).json();
-}
-
-/** A session that is ready for the viewer. */
-interface Replay {
-  game: Game;
-  log: Log;
-  features: ViewerFeatures;
-  /** Adds a live session's new steps to `log`. */
-  extend(update: SpectatorUpdate): void;
-}
-
-async function loadReplay(
-  display: PageDisplay,
-  latest: Game | undefined,
-  { replay, play, live }: ReplayPageData,
-): Promise<Replay> {
-  const data = await unpack(replay);
-  const { log: received, rendered, sealed, mismatch, isUnstarted } = data;
-  const shownSteps: ShownStep[] = [];
-  function addSteps(added: Pick<ReplayData, "asks" | "rendered">): void {
-    addAsks(shownSteps, added.asks ?? []);
-    if (rendered && added.rendered) addFrames(shownSteps, added.rendered);
-  }
-  addSteps(data);
-  const game = rendered
-    ? gameFromFrames(received, shownSteps, frameLoader(display, shownSteps))
-    : gameWithRules(latest!, received.rules);
-  // Playing the inputs once recomputes the draws and checkpoints that were left out.
-  const restored = rendered ? undefined : restore(game, received);
-  const log = restored?.log ?? received;
-  if (log.score !== received.score) {
-    throw new Error("in this browser the game comes out differently");
-  }
-  const features = {
-    canTakeOver: !sealed && !mismatch && !isUnstarted && !!(play || restored),
-    // The steps before a difference would pass for a whole session that verifies.
-    canDownload: !(rendered && live) && !sealed && !mismatch,
-    sealed,
-    canLink: true,
-    mismatch,
-  };
-  function extend(update: SpectatorUpdate): void {
-    const { inputs, steps, ending, score } = update;
-    for (const row of inputs) received.inputs.push(row);
-    if (update.notes && !sealed) received.notes = [...received.notes ?? [], ...update.notes];
-    addSteps(update);
-    Object.assign(received, { steps, ending, score });
-    if (restored) restore(game, received, restored);
-  }
-  return { game, log, features, extend };
-}
-
-/** Fetches this page again, and returns its data. */
-async function fetchPageData(): Promise<ReplayPageData> {
-  const html = await (await fetch(location.pathname)).text();
-  const page = new DOMParser().parseFromString(html, "text/html");
-  return JSON.parse(page.getElementById("data")!.textContent);
-}
-
-function linkedStep(): number | undefined {
-  const step = /^#step=(\d+)$/.exec(location.hash)?.[1];
-  return step === undefined ? undefined : Number(step);
-}
-
-function showResult(text: string): void {
-  const result = document.getElementById("result");
+function showResult(text: string, isLive = false): void {
+  const result = document.querySelector(".facts #result");
+  result?.classList.toggle("live", isLive);
   // A screen reader would announce the same text again.
   if (result && result.textContent !== text) result.textContent = text;
 }
@@ -99,33 +26,49 @@ function follow(
   viewer: Playback,
   onOver: () => void,
 ): void {
-  let isFirst = true;
   const close = keepOpen(() => ({ session: log.id, after: String(log.steps) }), {
     message(update: SpectatorUpdate): void {
-      const { match, status, over } = update;
-      const oldEnd = log.steps;
+      const { match, status, isBeingPlayed = false, over } = update;
       extend(update);
-      // The page of a long game may come with its latest steps missing.
-      const wasBehind = isFirst && log.steps > oldEnd + 1;
-      isFirst = false;
-      // The picture must not lag behind the turn and the clock that are shown above it.
-      if ((match || over || wasBehind) && viewer.cursor.step === oldEnd) {
-        viewer.cursor.seek(log.steps);
-      }
-      viewer.follow(oldEnd);
+      viewer.update(isBeingPlayed);
       const endsAt = match?.leftMs === undefined ? undefined : performance.now() + match.leftMs;
       display.showHeading(match && <Versus state={match} endsAt={endsAt} />);
-      showResult(over ?? status!);
+      showResult(over ?? status!, isBeingPlayed);
       if (!over) return;
       close();
       onOver();
     },
-    dropped(why): void {
+    dropped(why, code): void {
       display.showHeading(undefined);
       display.notify(why);
+      if (!code) return;
+      viewer.update(false);
+      showResult("No longer followed");
     },
     opened: () => display.notify(),
   });
+}
+
+/** Saves the viewer's place whenever it is left, and goes to that of each new link. */
+function trackPlace(viewer: Playback, places: PlaceStore): () => void {
+  const { clock, display } = viewer;
+  function leave(): void {
+    const isFollowing = clock.state === "live";
+    places.save({ step: clock.cursor.step, seat: clock.seat, isFollowing });
+    // The back/forward cache may keep the page as it is now.
+    if (!isFollowing) clock.pause();
+  }
+  addEventListener("pagehide", leave);
+  addEventListener("pageshow", () => display.wake());
+  addEventListener("hashchange", () => {
+    leave();
+    const { step = 0, seat } = places.open() ?? {};
+    clock.pause();
+    clock.seek(step);
+    viewer.showSide(seat);
+    display.wake();
+  });
+  return leave;
 }
 
 export async function showReplay(
@@ -133,50 +76,43 @@ export async function showReplay(
   latest: Game | undefined,
   data: ReplayPageData,
 ): Promise<void> {
-  let replay = await loadReplay(display, latest, data);
+  const replay = await loadReplay(display, latest, data);
   const { mismatch } = replay.features;
-  const isLive = data.live && !mismatch;
+  const isFollowed = data.live && !mismatch;
   if (mismatch) showResult(`${document.getElementById("result")!.textContent} (does not verify)`);
-  let isPlaying = false;
-  function open(step: number, playing: boolean): Playback {
-    const viewer = openViewer(display, replay.game, replay.log, replay.features, { step, playing });
-    const controls = display.replayControls;
-    display.replayControls = (scene) => {
-      isPlaying = scene.position.state === "playing";
-      return controls(scene);
-    };
-    return viewer;
-  }
-  let viewer = open(linkedStep() ?? (isLive ? replay.log.steps : 0), linkedStep() === undefined);
-  addEventListener("hashchange", () => {
-    display.press("away");
-    display.emit({ name: "seek", step: linkedStep() ?? 0 });
+  const places = new PlaceStore();
+  const place = places.open();
+  const isAtEnd = place ? place.isFollowing : isFollowed;
+  const viewer = openViewer(display, replay, {
+    step: isAtEnd ? Infinity : place?.step ?? 0,
+    seat: place?.seat,
+    playing: !place || !!place.isFollowing,
+    live: isFollowed && data.isBeingPlayed,
   });
+  const savePlace = trackPlace(viewer, places);
 
-  /** The session with all that was withheld while it was being played. */
-  let finished: Replay | undefined;
+  /** Loads the session again, with all that was withheld while it was being played. */
   async function loadFinished(): Promise<void> {
     try {
-      finished = await loadReplay(display, latest, await fetchPageData());
-      display.emit({ name: "quit" });
+      Object.assign(replay, await loadReplay(display, latest, await fetchPageData()));
+      const { game, log, features: { sealed, mismatch } } = replay;
+      viewer.replace(new Cursor(game, log), { sealed, stop: mismatch });
     } catch {
       display.notify(<a href={location.pathname}>Load the whole replay</a>);
     }
   }
-  if (isLive) follow(display, replay, viewer, loadFinished);
+  if (isFollowed) follow(display, replay, viewer, loadFinished);
 
-  while (!await viewer.run() || !replay.features.canTakeOver) {
-    if (!finished) continue;
-    const { cursor, speed } = viewer;
-    [replay, finished] = [finished, undefined];
-    viewer = open(cursor.step, isPlaying);
-    viewer.speed = speed;
+  // On a server a take-over is another page. The viewer goes on, as Back may return to it.
+  while (true) {
+    if (!await viewer.run() || !replay.features.canTakeOver) continue;
+    if (!data.play) break;
+    const { cursor: { step }, seat } = viewer;
+    const side = seat === undefined ? "" : `&seat=${seat}`;
+    location.assign(`${data.play}?from=${replay.log.id}&step=${step}${side}`);
   }
-  const { game, log } = replay;
-  const { step } = viewer.cursor;
-  if (data.play) return void (location.href = `${data.play}?from=${log.id}&step=${step}`);
-  const heading = `${titleOf(game)}, taken over at step ${step}`;
-  document.title = document.querySelector("h1")!.textContent = heading;
-  document.querySelector(".facts")!.remove();
-  await takeOver(display, game, log, step);
+  savePlace();
+  history.pushState(history.state, "");
+  addEventListener("popstate", () => location.reload());
+  await takeOver(display, viewer);
 }

@@ -47,7 +47,7 @@ export async function exportedPage(
         <span class="logo">reprise</span>
       </header>
       <main>
-        <Replay game={game} log={log} />
+        <Replay db={db} game={game} log={log} />
       </main>
       <PageDataScript
         data={{ kind: "replay", replay: packReplayData(entry, log, sealed), live: false }}

@@ -1,15 +1,5 @@
-import { stripVTControlCharacters } from "node:util";
 import type { JSX } from "preact";
-import { builtInBots, random } from "../../../games/core/bot.ts";
-import type { Frame } from "../../../games/core/frame.ts";
-import { type Game, titleOf } from "../../../games/core/game.ts";
-import { BotDriver } from "../../../replays/play/bot.ts";
-import { playOn } from "../../../replays/play/loop.ts";
-import { defaultOpponent } from "../../../replays/play/opponent.ts";
-import { frameOf } from "../../../replays/screen/picture.ts";
-import { Cursor } from "../../../replays/session/cursor.ts";
-import { SessionEngine } from "../../../replays/session/engine.ts";
-import { isBuiltIn } from "../../../replays/session/find-game.ts";
+import { hasSeats, titleOf } from "../../../games/core/game.ts";
 import { beingPlayed } from "../../../replays/store/sessions/listing.ts";
 import { latestFinished } from "../../../replays/store/sessions/watchable.ts";
 import type { GameEntry } from "../registry.ts";
@@ -17,46 +7,22 @@ import { GUEST, type Visitor } from "../visitor.ts";
 import { UnfinishedGames } from "./account.tsx";
 import { ChallengeList, openChallenges } from "./challenges.tsx";
 import { type Content, link, type PageContext, playLink, Refusal, siteName } from "./layout.tsx";
+import { previewOf } from "./previews.ts";
 import { SessionList } from "./session-list.tsx";
+import { TodaysChallenges } from "./today.tsx";
 
 /** The maximum length of the home page's lists of running and finished games. */
 export const MAX_LISTED = 8;
-const PREVIEW_STEPS = 200;
-
-const previews = new Map<Game, Promise<Frame>>();
-
-/**
- * Returns a frame from the middle of a game played by a bot, or an empty frame if the game throws.
- */
-async function previewOf(game: Game): Promise<Frame> {
-  try {
-    const session = new SessionEngine(game, { origin: "bot", player: "preview", seed: 1 });
-    // A user's own bot may be slow or faulty and would block the page worker, so it is not used.
-    const bot = isBuiltIn(game) ? builtInBots(game).get(defaultOpponent(game))! : random;
-    // The steps before a crash still make a picture.
-    await playOn(session, new BotDriver(session, bot), { maxSteps: PREVIEW_STEPS }).catch(() => {});
-    const middle = new Cursor(game, session.log).seek(Math.floor(session.steps * 0.6)).session;
-    const narrow = frameOf(middle, true);
-    const wide = frameOf(middle, false);
-    // Use the frame that needs less shrinking. A preview has room for 2.5 columns per line.
-    const extent = (frame: Frame): number =>
-      Math.max(2.5 * frame.length, ...frame.map((line) => stripVTControlCharacters(line).length));
-    return extent(wide) < extent(narrow) ? wide : narrow;
-  } catch {
-    return [];
-  }
-}
 
 export async function homePage(context: PageContext): Promise<Content> {
   const { db, games, visitor } = context;
-  for (const { game } of games) if (!previews.has(game)) previews.set(game, previewOf(game));
-  const frames = await Promise.all(games.map(({ game }) => previews.get(game)!));
+  const previews = await Promise.all(games.map(({ game }) => previewOf(game)));
   const latest = latestFinished(db, games.map(({ game }) => game.id), MAX_LISTED);
   const isAlone = games.length === 1;
   const ownName = (isAlone || context.site?.title !== undefined) && siteName(context);
   return {
     title: ownName || "reprise: games that you can replay",
-    script: { data: { kind: "previews", frames } },
+    script: { data: { kind: "previews", previews } },
     body: (
       <>
         <div class="hero">
@@ -72,9 +38,10 @@ export async function homePage(context: PageContext): Promise<Content> {
         {visitor && !visitor.player && "left" in context.query && visitor.name === GUEST && (
           <p class="news" role="status">This browser is ready for the next player.</p>
         )}
-        <ul class={isAlone ? "cards alone" : "cards"}>
+        <ul class={isAlone ? "cards games alone" : "cards games"}>
           {games.map((entry) => <Card key={entry.name} context={context} entry={entry} />)}
         </ul>
+        {visitor && <TodaysChallenges context={context} visitor={visitor} />}
         <div class="panels">
           {visitor && <UnfinishedGames context={context} visitor={visitor} />}
           {visitor && (
@@ -108,6 +75,7 @@ function Card(
     <li class="card">
       <div class="screen preview" aria-hidden="true" />
       {!(isAlone && title === siteName(context)) && <h2>{title}</h2>}
+      {hasSeats(game) && <span class="tag">{game.seats} players</span>}
       <div class="actions">
         {context.visitor || runsInBrowser
           ? (

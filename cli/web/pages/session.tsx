@@ -13,8 +13,8 @@ import {
 import { verdictAndReason, versus } from "../../../replays/session/seats.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { isLocked } from "../../../replays/store/sessions/locks.ts";
-import { loadSession } from "../../../replays/store/sessions/sessions.ts";
-import { GIVEN_UP } from "../../../replays/store/sessions/status.ts";
+import { loadSession, summaryOf } from "../../../replays/store/sessions/sessions.ts";
+import { GIVEN_UP, statusOf } from "../../../replays/store/sessions/status.ts";
 import { HttpError } from "../errors.ts";
 import type { GameEntry } from "../registry.ts";
 import { cachedFrames, cachedReplay } from "../replay-cache.ts";
@@ -40,31 +40,63 @@ export function statusText(game: Game, session: Summary): string {
   return session.stopped === GIVEN_UP ? "Given up" : "Stopped before its end";
 }
 
-/** Says whether anyone is playing session `id`, which can be continued. Only a server knows that. */
-export function liveStatusText(db: Database, id: string): string {
-  return isLocked(db, id) ? "Being played" : "Left unfinished";
+/** Says whether anyone is playing a session that can be continued. Only a server knows that. */
+export function liveStatusText(isBeingPlayed: boolean): string {
+  return isBeingPlayed ? "Being played" : "Left unfinished";
+}
+
+interface ReplayProps {
+  db: Database;
+  /** Absent in an exported page, which has nothing to link to. */
+  context?: PageContext;
+  game: Game;
+  log: Summary;
 }
 
 /** A session's heading, above the element that the replay viewer draws in. */
-export function Replay(
-  { context, game, log }: { context?: PageContext; game: Game; log: Summary },
-): JSX.Element {
-  const isLive = context?.visitor && canContinue(log);
-  const status = isLive ? liveStatusText(context.db, log.id) : statusText(game, log);
+export function Replay(props: ReplayProps): JSX.Element {
+  const { db, context, game, log } = props;
+  const isFollowed = context?.visitor && canContinue(log);
+  const isLive = !!isFollowed && isLocked(db, log.id);
   return (
     <>
-      <div class="bar">
+      <div class="bar replay-heading">
         <h1>
           {titleOf(game)}, played by <Players context={context} session={log} />
         </h1>
         <p class="facts">
-          <span id="result" aria-live="polite">{status}</span>
+          <span id="result" class={isLive ? "live" : undefined} aria-live="polite">
+            {isFollowed ? liveStatusText(isLive) : statusText(game, log)}
+          </span>
+          <Parent {...props} />
           <Timestamp ms={log.startedMs} />
-          <span>session {shortId(log.id)}</span>
+          <span class="session-id">session {shortId(log.id)}</span>
         </p>
       </div>
       <Stage />
     </>
+  );
+}
+
+/** Names a branch's parent. It has only an id if it is not stored here, or may not be seen. */
+function Parent({ db, context, game, log }: ReplayProps): JSX.Element | null {
+  if (log.parent === null) return null;
+  const stored = summaryOf(db, log.parent);
+  const isShown = stored?.game === game.id &&
+    visibilityOfStored(db, game, stored).kind !== "hidden";
+  const name = isShown
+    ? (
+      <>
+        <bdi>{escapeControls(versus(stored.seats ?? [stored]))}</bdi> ({shortId(stored.id)})
+      </>
+    )
+    : `session ${shortId(log.parent)}`;
+  return (
+    <span>
+      Taken over at step {log.parentStep} from {isShown && context
+        ? <a href={`${link(context, `sessions/${stored.id}`)}#step=${log.parentStep}`}>{name}</a>
+        : name}
+    </span>
   );
 }
 
@@ -89,11 +121,12 @@ export async function sessionPage(
     replay,
     play: served ? link(context, `play/${game.id}`) : undefined,
     live: served && canContinue(session),
+    isBeingPlayed: served && statusOf(context.db, session) === "playing",
   } as const;
   return {
     title: sessionTitle(game, session),
     script: { game: entry, data },
-    body: <Replay context={context} game={game} log={session} />,
+    body: <Replay db={context.db} context={context} game={game} log={session} />,
   };
 }
 

@@ -11,7 +11,7 @@ import { type Challenge, challengeOf } from "../../../replays/store/club/challen
 import { loggedIn } from "../../../replays/store/club/logins.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { challengeTitle } from "../challenge-title.ts";
-import type { GameContext } from "../game-context.ts";
+import { type GameContext, playTitle } from "../game-context.ts";
 import { hasJustLoggedIn, requireIdentity } from "./identity.ts";
 import { DisconnectError, type SeatConnection } from "./socket.ts";
 
@@ -62,7 +62,9 @@ export function contextFor(
   const player = { name: escapeControls(name), city: city && escapeControls(city) };
   const challenge = challengeOf(db, log.id);
   return {
-    title: titleOf(game) + (challenge ? `: ${describeRound(db, challenge, log.id)}` : ""),
+    title: challenge
+      ? `${titleOf(game)}: ${describeRound(db, challenge, log.id)}`
+      : playTitle(game, log),
     player,
     challenge: challenge?.slug,
     deadline: challenge?.open ? deadlineOf(challenge) : previous?.deadline,

@@ -2,9 +2,8 @@
 
 import { type Game, hasSeats, titleOf } from "../../../games/core/game.ts";
 import { presetOptions } from "../../../games/core/options.ts";
-import { seatsAgainstBots } from "../../../replays/play/opponent.ts";
+import { branchAgainstBots, seatsAgainstBots } from "../../../replays/play/opponent.ts";
 import { evenIfCrashed } from "../../../replays/session/crash.ts";
-import { branch, Cursor } from "../../../replays/session/cursor.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
 import { VerificationError } from "../../../replays/session/errors.ts";
 import { canContinue, isDecided, type Log } from "../../../replays/session/log.ts";
@@ -104,13 +103,14 @@ export function requireOpenable(db: Database, id: string, entry: GameEntry): voi
 
 /**
  * Creates a session: a new game, or a take-over if `from` is given. In a game with seats, the
- * visitor gets the first seat (in a take-over, the seat whose turn it is) and bots get the others.
+ * visitor gets the first seat, and bots get the others. In a take-over, the visitor gets `seat`, or
+ * else the seat whose turn it is.
  */
 export function newSession(
   db: Database,
   latest: Game,
   visitor: Visitor,
-  { from, step, preset }: Partial<SocketQuery>,
+  { from, step, seat, preset }: Partial<SocketQuery>,
 ): SessionEngine {
   const who = playingAs(visitor);
   if (from === undefined) {
@@ -129,6 +129,9 @@ export function newSession(
   if (!/^\d+$/.test(step ?? "") || Number(step) > last) {
     throw new DisconnectError("That game cannot be taken over at that step.");
   }
-  const { seat } = new Cursor(game, log).seek(Number(step)).session.ask;
-  return branch(game, log, Number(step), { ...who, seats: seatsAgainstBots(game, who, seat) });
+  if (seat !== undefined && !log.seats?.some((_, index) => String(index) === seat)) {
+    throw new DisconnectError("That game has no such seat.");
+  }
+  const own = seat === undefined ? undefined : Number(seat);
+  return branchAgainstBots(game, log, Number(step), who, own);
 }

@@ -7,6 +7,7 @@ import { ThreadError } from "../../../bench/thread.ts";
 import { messageOf } from "../../../games/core/errors.ts";
 import { StorageError } from "../../../replays/session/errors.ts";
 import { canContinue } from "../../../replays/session/log.ts";
+import { isLocked } from "../../../replays/store/sessions/locks.ts";
 import { progressOf } from "../../../replays/store/sessions/watchable.ts";
 import { liveStatusText } from "../pages/session.tsx";
 import { CLOSED } from "../protocol.ts";
@@ -28,16 +29,14 @@ interface Services extends Pick<GameServices, "db" | "reportError"> {
 }
 
 /** What can change without a step: whether anyone is playing, and a match's players and clock. */
-type Heading = Pick<SpectatorUpdate, "status" | "match">;
+type Heading = Pick<SpectatorUpdate, "status" | "isBeingPlayed" | "match">;
 
 interface Spectator {
   socket: WebSocket;
   /** The number of steps that the page has. */
   steps: number;
-  /** The count of the heading's changes that the page has been told of. */
+  /** How many of the heading's changes the page has been told of. 0 until its first message. */
   changes: number;
-  /** Whether it has been found that the page may watch. */
-  isAdmitted: boolean;
 }
 
 export class Spectators {
@@ -52,7 +51,7 @@ export class Spectators {
    */
   add(socket: WebSocket, id: string, after: number): void {
     if (!Number.isInteger(after) || after < 0) return socket.close(CLOSED.refused, CANNOT_WATCH);
-    const spectator = { socket, steps: after, changes: 0, isAdmitted: false };
+    const spectator = { socket, steps: after, changes: 0 };
     const spectators = (this.#watching.get(id) ?? new Set()).add(spectator);
     socket.onmessage = () => socket.close(CLOSED.refused, "A spectator has nothing to send.");
     socket.addEventListener("close", () => spectators.delete(spectator));
@@ -86,20 +85,21 @@ export class Spectators {
     const { db, games, pages } = this.services;
     const refuse = (spectator: Spectator, why: string): void => {
       spectators.delete(spectator);
-      spectator.socket.close(CLOSED.refused, spectator.isAdmitted ? why : CANNOT_WATCH);
+      spectator.socket.close(CLOSED.refused, spectator.changes > 0 ? why : CANNOT_WATCH);
     };
     const stored = progressOf(db, id);
     if (!stored) return spectators.forEach((one) => refuse(one, "This game has been deleted."));
     // A forfeit or an error ends a session without a step.
     const isOver = !canContinue(stored);
-    const headingNow = (): Heading => ({
-      status: liveStatusText(db, id),
-      match: isOver ? undefined : games.get(id)?.match?.fieldsFor(),
-    });
+    const headingNow = (): Heading => {
+      const isBeingPlayed = isLocked(db, id);
+      const match = isOver ? undefined : games.get(id)?.match?.fieldsFor();
+      return { status: liveStatusText(isBeingPlayed), isBeingPlayed, match };
+    };
     let changes = countChanges(headingNow());
     const due = [...spectators].filter((one) =>
       one.socket.bufferedAmount <= MAX_UNSENT_BYTES &&
-      (isOver || !one.isAdmitted || one.steps !== stored.steps || one.changes < changes)
+      (isOver || one.steps !== stored.steps || one.changes < changes)
     );
     if (due.length === 0) return;
 
@@ -117,7 +117,7 @@ export class Spectators {
       if (isLast || steps > spectator.steps || spectator.changes < changes) {
         spectator.socket.send(isLast ? json : withHeading(json, heading));
       }
-      Object.assign(spectator, { steps, changes, isAdmitted: true });
+      Object.assign(spectator, { steps, changes });
       if (isLast) spectators.delete(spectator);
     }
   }
@@ -131,8 +131,8 @@ function withHeading(json: string, heading: Heading): string {
 type ChangeCounter = (heading: Heading) => number;
 
 /**
- * Returns a function that counts how often the heading that it is given has changed. A page comes
- * with the first status, but with no match. A clock that has only run on is no change.
+ * Returns a function that counts how often the heading that it is given has changed. The first
+ * counts too, since a page's own may be out of date. A clock that has only run on is no change.
  */
 function changeCounter(): ChangeCounter {
   let last: { text: string; endsAt: number } | undefined;
@@ -140,8 +140,7 @@ function changeCounter(): ChangeCounter {
   return ({ status, match }) => {
     const text = JSON.stringify({ status, ...match, leftMs: undefined });
     const endsAt = match?.leftMs === undefined ? 0 : performance.now() + match.leftMs;
-    last ??= { text: JSON.stringify({ status }), endsAt: 0 };
-    if (text !== last.text || Math.abs(endsAt - last.endsAt) >= MAX_CLOCK_DRIFT_MS) {
+    if (text !== last?.text || Math.abs(endsAt - last.endsAt) >= MAX_CLOCK_DRIFT_MS) {
       last = { text, endsAt };
       count++;
     }
