@@ -8,7 +8,7 @@ import { InputError } from "../../../games/core/errors.ts";
 import { importsIn, isOwnSource, OWN_SOURCE, ROOT } from "../../modules/project.ts";
 import { scratchPath, writeScratch } from "../../modules/scratch.ts";
 import { botUrl, SOURCE_FILE } from "../bot-url.ts";
-import { isFile } from "../spec.ts";
+import { isFile } from "../program.ts";
 
 /** Deno's cache, as the sandbox sees it. */
 const CACHE = "/tmp/.deno";
