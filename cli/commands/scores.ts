@@ -23,6 +23,7 @@ import { shortId } from "../../replays/session/log.ts";
 import { matchesPlayer } from "../../replays/session/names.ts";
 import { UNRANKED } from "../../replays/store/boards/ranking.ts";
 import { countUnranked, type HighScore } from "../../replays/store/boards/scores.ts";
+import { areContests } from "../../replays/store/club/challenges.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import { type Filter, isFiltered } from "../../replays/store/sessions/filter.ts";
 import {
@@ -43,6 +44,7 @@ import { commandLine } from "../process/command-line.ts";
 import { formatOf, outputFile, writeResult } from "../process/files.ts";
 import { hasColour, printNote } from "../process/output.ts";
 import { table, terminalColumns, wrappedTable } from "../terminal/table.ts";
+import { showContests } from "./scores/contests.ts";
 
 const EXTENSIONS = { ".csv": "csv", ".json": "json", ".txt": "table" };
 const SCREEN_ROWS = 20;
@@ -63,7 +65,7 @@ const FLAGS = {
   db,
   json: toggle("--json", "the same as --format json").conflicts("format"),
 };
-type Flags = FlagValues<typeof FLAGS>;
+export type ScoresFlags = FlagValues<typeof FLAGS>;
 
 export const command: CommandDefinition = defineCommand({
   arguments: [new Argument("[game]", GAME_ARGUMENT.description)],
@@ -71,13 +73,14 @@ export const command: CommandDefinition = defineCommand({
   run,
 });
 
-async function run(flags: Flags, name?: string): Promise<void> {
+async function run(flags: ScoresFlags, name?: string): Promise<void> {
   const format = flags.json ? "json" : formatOf(flags, EXTENSIONS, "table");
   using db = await openDatabase(flags, "read");
   const game = name === undefined ? undefined : await namedGame(db, name);
   const { challenges, ...filter } = await filterOf(db, flags, game);
   const { all, best, player } = flags;
   if (!game && !challenges) throw new InputError("name a game, as in: reprise scores flappy");
+  if (challenges && areContests(challenges)) return showContests(db, flags, challenges, format);
   const seated = game !== undefined && hasSeats(game);
   if (seated && (all || best)) {
     throw new InputError(
@@ -167,7 +170,7 @@ function forScreen(
   };
 }
 
-function emptyBoardHint(named: NamedGame, name: string, flags: Flags): string {
+function emptyBoardHint(named: NamedGame, name: string, flags: ScoresFlags): string {
   const game = named.id;
   if (flags.player !== undefined) return `No ${game} scores by ${escapeControls(flags.player)}.`;
   if (flags.since || flags.until || flags.rules !== undefined || !flags.imported) {

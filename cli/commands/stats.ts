@@ -5,6 +5,7 @@ import { formatCount, formatNumber } from "../../replays/reports/numbers.ts";
 import { describeCounted, describeMissing } from "../../replays/reports/stats.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
 import { type Distribution, statsOf } from "../../replays/store/boards/stats.ts";
+import { areContests } from "../../replays/store/club/challenges.ts";
 import {
   type CommandDefinition,
   defineCommand,
@@ -25,7 +26,7 @@ const BAR_COLUMNS = 30;
 const FLAGS = {
   by: flag("--by <field>", "the checkpoint field to chart the ends by, such as mileage"),
   all: toggle("--all", "count bots' games and branches too"),
-  challenge: flag("--challenge <name>", "only attempts at this challenge; repeatable", repeated),
+  challenge: flag("--challenge <name>", "only this challenge's games; repeatable", repeated),
   ...FILTER_FLAGS,
   player: flag("--player <name>", "only this player's games"),
   db,
@@ -42,8 +43,11 @@ export const command: CommandDefinition = defineCommand({
 async function run(flags: Flags, name: string): Promise<void> {
   using db = await openDatabase(flags, "read");
   const game = await namedGame(db, name);
-  const { all, by, player } = flags;
-  const stats = statsOf(db, game, { ...await filterOf(db, flags, game), all, by, player });
+  const { by, player } = flags;
+  const filter = await filterOf(db, flags, game);
+  // A contest has only bots' games.
+  const all = flags.all || areContests(filter.challenges ?? []);
+  const stats = statsOf(db, game, { ...filter, all, by, player });
   const { finished, unfinished, rules, endings, scores, fields, ends, seats } = stats;
   if (by !== undefined && finished > 0 && stats.by === null) {
     const known = fields.join(", ") || "none";

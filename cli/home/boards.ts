@@ -10,10 +10,12 @@ import {
   ratingBoard,
   withRatingMarks,
 } from "../../replays/reports/board.ts";
+import { rankingCells } from "../../replays/reports/contest.ts";
 import { localTime } from "../../replays/reports/times.ts";
 import { isolate } from "../../replays/screen/bidi.ts";
 import { foldName } from "../../replays/session/names.ts";
 import { type Challenge, listChallenges } from "../../replays/store/club/challenges.ts";
+import { contestResults } from "../../replays/store/contests/results.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import { commandLine } from "../process/command-line.ts";
 import type { Item, Menu } from "../terminal/menu.ts";
@@ -67,7 +69,9 @@ export function chooseBoard(home: HomeContext): Promise<void> {
   });
   const challengeItems = (db: Database, challenge: Challenge): Item<Action>[] =>
     home.games.filter(({ id }) => id === challenge.game).slice(-1).map((game) =>
-      item(game, challengeTitle(challenge, game), (db) => challengeBoard(db, [challenge]), db)
+      challenge.bots
+        ? contestItem(home, challenge, challengeTitle(challenge, game))
+        : item(game, challengeTitle(challenge, game), (db) => challengeBoard(db, [challenge]), db)
     );
   return home.browse(() => ({
     header: pageHeader("BOARDS"),
@@ -80,6 +84,24 @@ export function chooseBoard(home: HomeContext): Promise<void> {
         .map((item, i) => ({ ...item, gapBefore: i === 0 })),
     ]),
   }));
+}
+
+/** A contest's results are computed only when its page is opened, as it may have many games. */
+function contestItem(home: HomeContext, contest: Challenge, label: string): Item<Action> {
+  const page = (): Menu<Action> => {
+    const results = home.read((db) => contestResults(db, contest));
+    if (results.ranking.length === 0) {
+      return { header: pageHeader(label, "No bot has played in this contest yet."), items: [] };
+    }
+    const { headings, rows } = rankingCells(results, { brief: true });
+    const [heading, ...lines] = table(headings, rows, home.screen.columns - 4);
+    const notes = results.missing ? ["This table is incomplete."] : [];
+    return {
+      header: [...pageHeader(label, ...notes), `  ${heading}`],
+      items: lines.map((line) => ({ label: line })),
+    };
+  };
+  return { label, detail: "a contest for bots", value: () => home.browse(page) };
 }
 
 function boardPage(home: HomeContext, game: Game, title: string, board: Board<Row>): Menu<Action> {

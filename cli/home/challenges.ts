@@ -26,7 +26,7 @@ export function challengeTitle({ daily, name }: Challenge, game: Game): string {
 /** Returns the open challenges: each solo game's daily challenge, and then the organiser's. */
 function openChallenges(home: HomeContext, db: Database): OpenChallenge[] {
   const solo = home.games.filter((game) => !hasSeats(game));
-  const organised = listChallenges(db).filter(({ daily }) => !daily);
+  const organised = listChallenges(db).filter(({ daily, bots }) => !daily && !bots);
   return [
     ...solo.map((game) => ({ challenge: dailyOf(db, game), game })),
     ...organised.flatMap((challenge) =>

@@ -1,15 +1,16 @@
-// Resolves command-line text to a registered player or a challenge.
+// Resolves command-line text to a registered player, a challenge or an entry of a contest.
 
 import { GAMES } from "../../games/catalog.ts";
 import { didYouMean, InputError, quote } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
-import { fullName } from "../../replays/session/names.ts";
+import { foldName, fullName } from "../../replays/session/names.ts";
 import {
   type Challenge,
   findChallenge,
   listChallenges,
 } from "../../replays/store/club/challenges.ts";
 import { type Account, accountsNamed, listPlayers } from "../../replays/store/club/players.ts";
+import { entriesOf, type Entry } from "../../replays/store/contests/entries.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 
 /** Returns the account that matches `NAME` or `NAME, CITY`, if any. Throws if several match. */
@@ -42,4 +43,13 @@ export function requireChallenge(db: Database, name: string, game?: Game): Chall
   throw new InputError(
     `there is no challenge ${quote(name)}.${hint || " `reprise challenge list` lists them."}`,
   );
+}
+
+export function requireEntry(db: Database, contest: Challenge, name: string): Entry {
+  if (!contest.bots) throw new InputError(`${contest.name} is for people, so it has no entries`);
+  const entries = entriesOf(db, contest);
+  const found = entries.find((entry) => foldName(entry.name) === foldName(name));
+  if (found) return found;
+  const hint = didYouMean(name, entries.map((entry) => entry.name));
+  throw new InputError(`${contest.name} has no entry ${quote(name)}.${hint}`);
 }

@@ -9,7 +9,13 @@ import { fullName, type Player } from "../../replays/session/names.ts";
 import { restoreVerified } from "../../replays/session/restore.ts";
 import { registeredPlayers } from "../../replays/session/seats.ts";
 import { nextRound, openAttempt } from "../../replays/store/club/attempts.ts";
-import { type Challenge, challengeOf, requireSolo } from "../../replays/store/club/challenges.ts";
+import {
+  type Challenge,
+  challengeOf,
+  findChallenge,
+  requireForPeople,
+  requireSolo,
+} from "../../replays/store/club/challenges.ts";
 import { type Account, findAccount } from "../../replays/store/club/players.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import { SessionLock } from "../../replays/store/sessions/locks.ts";
@@ -169,8 +175,10 @@ function requireChallengeAndAccount(
   game: Game,
   flags: PlayFlags,
 ): { challenge: Challenge; account: Account } {
-  requireSolo(game);
   const [name, another] = flags.challenge!;
+  const stored = findChallenge(db, name);
+  if (stored) requireForPeople(stored);
+  requireSolo(game);
   if (another !== undefined) throw new InputError("one challenge is played at a time");
   const challenge = requireChallenge(db, name, game);
   if (!isLive(flags)) throw new InputError("a challenge is played by hand, at a terminal");

@@ -9,6 +9,7 @@ import {
   type SeasonEntry,
 } from "../store/contests/results.ts";
 import type { Board } from "./board.ts";
+import type { Cell } from "./csv.ts";
 import { formatCount, formatNumber } from "./numbers.ts";
 
 /** An entry's row in the CSV or the JSON of one contest. */
@@ -60,6 +61,32 @@ export function formatMean(value: number, hasSeats: boolean): string {
 
 export function formatInterval({ interval }: Performance, hasSeats: boolean): string | null {
   return interval?.map((end) => formatMean(end, hasSeats)).join(" to ") ?? null;
+}
+
+/**
+ * Returns the ranking for the command line's `table`. If it is `brief`, it has no counts of wins,
+ * draws and losses.
+ */
+export function rankingCells(
+  { hasSeats, ranking }: Pick<ContestResults, "hasSeats" | "ranking">,
+  { brief = false } = {},
+): { headings: string[]; rows: Cell[][] } {
+  const hasResults = hasSeats && !brief;
+  const counts = [...hasResults ? [">Won", ">Drawn", ">Lost"] : [">Games"], ">Forfeits"];
+  return {
+    headings: [">Rank", "Bot", hasSeats ? ">Points" : ">Mean", "95% interval", ...counts],
+    rows: ranking.map((entry) => [
+      entry.rank,
+      entry.name,
+      formatMean(entry.mean, hasSeats) + (hasSeats ? "%" : ""),
+      formatInterval(entry, hasSeats),
+      ...[
+        ...hasResults ? [entry.wins!, entry.draws!, entry.losses!] : [entry.games],
+        entry.forfeits,
+      ]
+        .map((count) => formatNumber(count)),
+    ]),
+  };
 }
 
 /** Returns a sentence that says what an incomplete table lacks, or undefined if it is complete. */

@@ -42,7 +42,7 @@ export function warmStandings(db: Database, games: readonly Game[]): void {
 export function standingAfter(db: Database, session: PlayedSession): string[] {
   const { game, log } = session;
   const challenge = challengeOf(db, log.id);
-  if (challenge) return [attemptVerdict(db, challenge, log)];
+  if (challenge && !challenge.bots) return [attemptVerdict(db, challenge, log)];
   if (!isDecided(log)) return [];
   if (log.seats) return [describeEffect(db, session)];
   const unranked = unrankedReason(db, session);
@@ -80,7 +80,7 @@ function bestSoFar(db: Database, game: Game, log: Summary, all: boolean): string
 export function describeEffect(db: Database, { game, log }: PlayedSession): string {
   const challenge = challengeOf(db, log.id);
   const unranked = unrankedReason(db, { game, log });
-  if (challenge) return attemptVerdict(db, challenge, log);
+  if (challenge && !challenge.bots) return attemptVerdict(db, challenge, log);
   if (log.seats && unranked && ["bot", "script", "guest"].includes(unranked)) {
     return "It does not count: only a match between registered people is rated.";
   }

@@ -180,9 +180,9 @@ export function storeChallenge(
   });
 }
 
-export function requireSolo(game: Game): void {
+export function requireSolo(game: Game, advice = ""): void {
   if (hasSeats(game)) {
-    throw new InputError(`a challenge is for one player, and ${game.id} has seats`);
+    throw new InputError(`a challenge is for one player, and ${game.id} has seats${advice}`);
   }
 }
 
@@ -191,13 +191,23 @@ export function requireForPeople({ bots, name }: Challenge): void {
   if (bots) throw new InputError(`${name} is a contest for bots, so people cannot play it`);
 }
 
+/** Returns whether the challenges are contests. Throws if only some are. */
+export function areContests(challenges: readonly Challenge[]): boolean {
+  const contest = challenges.find(({ bots }) => bots);
+  const other = challenges.find(({ bots }) => !bots);
+  if (!contest || !other) return contest !== undefined;
+  throw new InputError(
+    `${contest.name} is for bots and ${other.name} is for people, so they cannot be added up`,
+  );
+}
+
 export function createChallenge(
   db: Database,
   typed: string,
   game: Game,
   { options = {}, rounds = 1, closesMs = null, bots = false }: Partial<Challenge> = {},
 ): Challenge {
-  if (!bots) requireSolo(game);
+  if (!bots) requireSolo(game, "; --bots makes a contest for bots");
   const name = readName(typed, MAX_NAME_LENGTH);
   const slug = slugOf(name);
   if (!slug) throw new InputError("it must have a letter or a digit");

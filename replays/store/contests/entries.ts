@@ -1,6 +1,7 @@
 // A contest's seeds, settings and entries. A contest is a challenge whose entrants are bots.
 
 import { InputError } from "../../../games/core/errors.ts";
+import { foldName } from "../../session/names.ts";
 import { type Challenge, findChallenge, KEY_OF_SLUG } from "../club/challenges.ts";
 import type { Database } from "../db/database.ts";
 import { inShortTransactions } from "../db/short-transactions.ts";
@@ -12,8 +13,11 @@ export interface Entry {
   name: string;
   /** A hash of the bot's files and the contest's settings, from which its games' ids are made. */
   identity: string;
-  /** Where `eval` found the bot, so that it can meet a late entry. No front end shows it. */
-  source: unknown;
+  /**
+   * The path or the command at which `eval` found the bot, so that it can meet a late entry. Null if
+   * that is not known. No page shows it.
+   */
+  source: string | null;
   /** Why it failed its trial, or null if it passed. It is secret while the contest is open. */
   error: string | null;
 }
@@ -57,17 +61,17 @@ export function saveSettings(db: Database, { slug }: Challenge, settings: object
 
 /** Returns a contest's entries by name, with those that failed their trial. */
 export function entriesOf(db: Database, { slug }: Challenge): Entry[] {
-  return db.all<Entry & { source: string }>(
+  return db.all<Entry>(
     `SELECT key, name, identity, source, error FROM entries
      WHERE challenge = ${KEY_OF_SLUG} ORDER BY name`,
     slug,
-  ).map((row) => ({ ...row, source: JSON.parse(row.source) }));
+  );
 }
 
 /** Adds an entry to an open contest. If it has changed, its earlier games are deleted. */
 export function saveEntry(db: Database, contest: Challenge, entry: Omit<Entry, "key">): Entry {
   const { name, identity, source, error } = entry;
-  const earlier = entriesOf(db, contest).find((other) => other.name === name);
+  const earlier = entriesOf(db, contest).find((other) => foldName(other.name) === foldName(name));
   if (earlier && earlier.identity !== identity) removeEntry(db, contest, earlier);
   return db.transaction(() => {
     requireOpen(db, contest);
@@ -77,7 +81,7 @@ export function saveEntry(db: Database, contest: Challenge, entry: Omit<Entry, "
       contest.slug,
       name,
       identity,
-      JSON.stringify(source),
+      source,
       error,
     )!;
     return { key, ...entry };

@@ -1,8 +1,10 @@
 // Which sessions count in a contest. Each has a small row, from which the results are computed.
 
 import { pointsOf } from "../../reports/tournament.ts";
+import type { Log } from "../../session/log.ts";
 import { type Challenge, KEY_OF_SLUG } from "../club/challenges.ts";
 import type { Database } from "../db/database.ts";
+import { loadSession } from "../sessions/sessions.ts";
 import { type Entry, requireOpen } from "./entries.ts";
 
 /** A stored session that has been played here, or verified. */
@@ -62,6 +64,16 @@ export function roundsPlayed(db: Database, [first, second]: Entry[]): Set<number
   const sql = `SELECT json_group_array(round) rounds FROM entry_games
     WHERE entry = ? AND opponent = ?`;
   return new Set(JSON.parse(db.get<{ rounds: string }>(sql, first.key, second?.key ?? 0)!.rounds));
+}
+
+/** Returns one of the games that count in a contest, if it has any. */
+export function anyGameOf(db: Database, { slug }: Challenge): Log | undefined {
+  const row = db.get<{ id: string }>(
+    `SELECT id FROM entries e JOIN entry_games ON entry = e.key JOIN sessions s ON s.key = session
+     WHERE challenge = ${KEY_OF_SLUG} AND ending IS NOT NULL LIMIT 1`,
+    slug,
+  );
+  return row && loadSession(db, row.id);
 }
 
 /** A game that counts, as the CSV of `eval` lists it. */

@@ -244,7 +244,7 @@ CREATE TABLE entries (
   challenge INTEGER NOT NULL REFERENCES challenges,
   name      TEXT NOT NULL,
   identity  TEXT NOT NULL,
-  source    TEXT NOT NULL CHECK (json_valid(source)),
+  source    TEXT,
   error     TEXT,
   UNIQUE (challenge, name)
 ) STRICT;
