@@ -3,6 +3,7 @@
 import type { Frame } from "../../../games/core/frame.ts";
 import type { Target } from "../../../games/core/game.ts";
 import { toCells } from "../../../replays/screen/cells.ts";
+import { safeLine } from "../../../replays/screen/escape.ts";
 
 /** With more rows than this above or below it, a board is not the main part of its frame. */
 const MAX_ROWS = { head: 5, foot: 24 };
@@ -33,6 +34,17 @@ function kindOf(text: string): RowKind {
   if (text.trim() === "") return "blank";
   if (/^[\s─-╿]+$/.test(text)) return "border";
   return /[\p{Ll}\p{Lo}]{3}/u.test(text) ? "words" : "marks";
+}
+
+/** Rejoins sentences that the game has wrapped, since the page wraps them at another width. */
+function rejoined(lines: Frame): Frame {
+  const joined: string[] = [];
+  for (const line of lines) {
+    const last = safeLine(joined.at(-1) ?? "", false);
+    const runsOn = /.{28}[\p{Ll},]$/u.test(last) && /^ \p{Ll}/u.test(safeLine(line, false));
+    joined.push(runsOn ? joined.pop() + line : line);
+  }
+  return joined;
 }
 
 /**
@@ -69,7 +81,7 @@ export function partsOf(frame: Frame, targets: readonly Target[]): FrameParts | 
     above: frame.slice(start, top),
     cells: frame.slice(top, bottom + 1),
     below: frame.slice(bottom + 1, end),
-    text: foot.filter((_, i) => !isArt(end + i)),
+    text: rejoined(foot.filter((_, i) => !isArt(end + i))),
     art: foot.filter((_, i) => isArt(end + i)),
     top,
     columns: Math.max(

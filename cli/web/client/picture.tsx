@@ -8,7 +8,7 @@ import { partsOf } from "./frame-parts.ts";
 import { Screen } from "./screen.tsx";
 
 /** The height of a board's borders and labels, as a share of the height of its cells. */
-const TRIM_HEIGHT = 0.5;
+const TRIM_HEIGHT = 0.45;
 
 interface Props {
   frame: Frame;

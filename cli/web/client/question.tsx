@@ -9,7 +9,7 @@ import { FEW_KEYS, keysFor } from "../../../replays/play/bindings.ts";
 import type { Question } from "../../../replays/play/display.ts";
 import type { AnswerEntry } from "./answer-entry.ts";
 import { Arrow, KeyButtons } from "./direction-pad.tsx";
-import type { Direction } from "./directions.ts";
+import { type Direction, directionKeys } from "./directions.ts";
 import { KeyHint, TabHint } from "./key-hints.tsx";
 import { keyName } from "./keys.ts";
 import { Sending } from "./sending.tsx";
@@ -33,7 +33,7 @@ export function QuestionControls(props: Props): JSX.Element {
   return (
     <div class="question">
       {entry.aimed.length > 0
-        ? <AimedControls entry={entry} />
+        ? <AimedControls entry={entry} prompt={ask.prompt} />
         : ask.kind === "choice"
         ? <Choices {...props} ask={ask} />
         : <Field {...props} />}
@@ -44,10 +44,20 @@ export function QuestionControls(props: Props): JSX.Element {
             ? <Sending />
             : typed
             ? <kbd class="typed">{typed}</kbd>
-            : !entry.error && (remark ?? <TabHint keys={entry.shortcuts} />)}
+            : !entry.error && (remark ?? <Advice entry={entry} />)}
         </p>
       </div>
     </div>
+  );
+}
+
+function Advice({ entry: { aimed, shortcuts } }: Pick<Props, "entry">): JSX.Element {
+  if (aimed.length === 1) return <>Tap it again to confirm, or tap another place.</>;
+  return (
+    <>
+      {directionKeys(shortcuts) && <span class="touch">Swipe, or use the pad.</span>}
+      <TabHint keys={shortcuts} />
+    </>
   );
 }
 

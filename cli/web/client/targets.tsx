@@ -145,14 +145,17 @@ export function Targets({ targets: all, aim, entry }: Props): JSX.Element {
   );
 }
 
-/** The controls while a tap has aimed at a place: a button for each of its targets. */
-export function AimedControls({ entry }: { entry: AnswerEntry }): JSX.Element {
+/**
+ * The controls while a tap has aimed at a place: a button for each of its targets. They keep the
+ * question's prompt, and so its height, or the board would move before the second tap.
+ */
+export function AimedControls(
+  { entry, prompt }: { entry: AnswerEntry; prompt: string },
+): JSX.Element {
   const [{ input, label = input }, another] = entry.aimed;
   return (
     <fieldset>
-      <legend>
-        {another ? `${label}: which one?` : `${label}: tap it again, or aim elsewhere.`}
-      </legend>
+      <legend>{prompt}</legend>
       <div class="choices">
         {entry.aimed.map(({ input }) => (
           <button
