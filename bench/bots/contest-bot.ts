@@ -4,9 +4,8 @@
 import { dirname, parse, resolve } from "node:path";
 import { withErrorPlace } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
-import { splitName } from "./named.ts";
 import { entryName, toPlayerName } from "./player-name.ts";
-import { isFile, programKind } from "./program.ts";
+import { isFile, isFolder, programKind } from "./program.ts";
 import { withoutFolders, wordsOf } from "./shell.ts";
 import { type BotSpec, entrySpec, readBotSpec } from "./spec.ts";
 
@@ -17,12 +16,12 @@ import { type BotSpec, entrySpec, readBotSpec } from "./spec.ts";
 export function readContestBot(game: Game, text: string, allow: readonly string[]): BotSpec {
   const spec = readBotSpec(game, text, allow);
   const { name, source = name, isNamed } = spec;
-  if (!spec.command || spec.entry?.folder) return spec;
+  if (!spec.command || isFolder(source)) return spec;
   if (isFile(source) && programKind(source)) {
     const own = isNamed ? name : entryName(game, isUsualName(source) ? dirname(source) : source);
     return { ...withErrorPlace(source, () => entrySpec(own, source, allow)), isNamed };
   }
-  if (splitName(text) || !wordsOf(source).some(isUsualName)) return spec;
+  if (isNamed || !wordsOf(source).some(isUsualName)) return spec;
   return { ...spec, player: toPlayerName(withoutFolders(source, Deno.build.os, 1)) };
 }
 

@@ -4,14 +4,15 @@ import { existsSync } from "node:fs";
 import { basename, join, parse, sep } from "node:path";
 import { InputError } from "../../games/core/errors.ts";
 import { foldName } from "../../replays/session/names.ts";
-import { programKind } from "./program.ts";
+import { APPLICATION_ID } from "../../replays/store/db/schema.ts";
+import { headOf, programKind } from "./program.ts";
 
 /** What systems, editors and tools leave beside a program, and documents written for people. */
 const STRAY = [
   /^\.|^~\$|~$|^#.*#$/,
   /^(__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|Icon\r)$/i,
   /^(read ?me|licen[cs]e)(\.(md|txt|rst|html))?$/i,
-  /\.(pyc|bak|pdf|docx?|odt|rtf)$/i,
+  /\.(pyc|bak|pdf|docx?|odt|rtf)$|-(wal|shm|journal)$/i,
 ];
 /** An entry is copied before it plays, so its size is limited. */
 const MAX_FILES = 10_000;
@@ -48,6 +49,7 @@ export function filesOf(folder: string): EntryFiles {
       if (Deno.lstatSync(path).isDirectory) visit(path, `${prefix}${name}/`);
       const { isFile, size } = Deno.statSync(path);
       if (!isFile || !Deno.realPathSync(path).startsWith(root + sep)) continue;
+      if (isDatabase(path)) continue;
       requireSmall(files.push([(prefix + name).normalize(), path]), bytes += size);
     }
   };
@@ -58,6 +60,12 @@ export function filesOf(folder: string): EntryFiles {
     files = files.map(([key, path]) => [key.slice(wrapper.length), path]);
   }
   return new Map(files);
+}
+
+/** A database of reprise's may hold the seeds, so it is never copied to where a bot can read it. */
+function isDatabase(path: string): boolean {
+  const head = headOf(path);
+  return head.length >= 72 && head.readUInt32BE(68) === APPLICATION_ID;
 }
 
 export function requireSmall(files: number, bytes: number): void {

@@ -12,6 +12,7 @@ export type ProgramKind = "module" | "python" | "executable";
 
 /** The first bytes of an ELF or Mach-O file, in hexadecimal, or on Windows of an .exe. */
 const BINARY = Deno.build.os === "windows" ? /^4d5a/ : /^(7f454c46|cffaedfe|cafebabe0000000)/;
+const DEFAULT_EXPORT = /\bexport\s*(\{[^}]*)?\bdefault\b/;
 const LIBRARY = /\.(d\.m?ts|o|so(\.\d+)*|dylib|dll|node)$/i;
 
 export function isFile(path: string): boolean {
@@ -43,7 +44,7 @@ export function programKind(path: string): ProgramKind | undefined {
   if (LIBRARY.test(path)) return;
   const interpreter = interpreterOf(path)?.[0];
   if (/\.py$/i.test(path) || /python[\d.]*$/.test(interpreter ?? "")) return "python";
-  if (MODULE.test(path) && (!interpreter || /export\s+default/.test(Deno.readTextFileSync(path)))) {
+  if (MODULE.test(path) && (!interpreter || DEFAULT_EXPORT.test(Deno.readTextFileSync(path)))) {
     return "module";
   }
   if (interpreter || /\.sh$/i.test(path) || BINARY.test(headOf(path).toString("hex"))) {

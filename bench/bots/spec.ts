@@ -68,6 +68,8 @@ function readUnnamed(game: Game, name: string, allow: readonly string[]): BotSpe
   const player = toPlayerName(basename(name));
   if (MODULE.test(name) && (existsSync(name) || !/\s/.test(name))) {
     if (!isFile(name)) throw new InputError(`there is no bot file ${name}`);
+    // A script with a #! line and no default export is a program, such as one for Node.js.
+    if (programKind(name) === "executable") return asEntry();
     return { name, player, allow, command: sandboxCommand(name, allow) };
   }
   if (isFile(name) && !runsAsItIs(name)) {

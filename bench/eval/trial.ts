@@ -1,5 +1,6 @@
 // Finds the bots that cannot make a move, before they can give anybody a win.
 
+import { sep } from "node:path";
 import { messageOf } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import type { BotSpec } from "../bots/spec.ts";
@@ -43,9 +44,9 @@ export async function playTrials(
     return group.filter((bot, i) => {
       const { failure, ending } = results[i] ?? {};
       if (!failure) errors.delete(bot);
-      else if (!errors.has(bot)) errors.set(bot, failure.message);
+      else if (!errors.has(bot)) errors.set(bot, withoutCopy(failure.message, bot));
       // A hang is not tried again, since each takes a whole timeout.
-      return ending === "bot_illegal" || ending === "bot_threw";
+      return failure && ending !== "bot_hung" && ending !== "bot_out_of_time";
     });
   };
   const playGroup = async (group: BotSpec[]): Promise<void> => {
@@ -62,6 +63,11 @@ export async function playTrials(
   };
   await Promise.all(Map.groupBy(bots, (_, i) => i % jobs).values().map(playGroup));
   return errors;
+}
+
+/** Removes the temporary folder from the paths in an error, as it means nothing to the entrant. */
+function withoutCopy(message: string, { entry }: BotSpec): string {
+  return entry?.folder ? message.replaceAll(entry.folder + sep, "") : message;
 }
 
 function trialSeeds({ first, last }: Plan): number[] {

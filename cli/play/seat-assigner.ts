@@ -238,9 +238,9 @@ export async function sameLineup(
     return isBuiltInBot(game, seats[seat]) ? player : refuse(seat);
   });
   for (const [seat, { origin, player }] of lineup?.who.seats?.entries() ?? []) {
-    if (origin !== seats[seat].origin || (origin === "bot" && player !== seats[seat].player)) {
-      refuse(seat);
-    }
+    // Release 0.1.0 did not tell two bots of one name apart.
+    const isSame = [player, lineup!.perSeat![seat].bot?.player].includes(seats[seat].player);
+    if (origin !== seats[seat].origin || (origin === "bot" && !isSame)) refuse(seat);
   }
   return lineup;
 }

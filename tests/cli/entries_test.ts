@@ -132,7 +132,10 @@ Deno.test("an entry that cannot move is left out, and gives nobody a win", unix,
   const { games, ranking, leftOut } = JSON.parse(stdout);
   assert.deepEqual([games, ranking.length, ranking[0].name], [4, 2, "top"]);
   assert.deepEqual(leftOut.map(({ name }: { name: string }) => name), ["rude", "typo"]);
-  assert.match(stderr, /Passed over in.README.md\nLeft out rude: .*"no".*\nLeft out typo: exited/);
+  assert.match(
+    stderr,
+    /Passed over in.README.md\nLeft out rude: .*"no".*\nLeft out typo: .*Syntax/,
+  );
   const stored = "SELECT player, count(*) AS games FROM seats GROUP BY player";
   assert.deepEqual(box.sql(stored), [{ player: "ann", games: 4 }, { player: "top", games: 4 }]);
 });

@@ -102,6 +102,9 @@ export async function admitToBatch(
   if (plan.record) {
     plan.record.identities = identities.filter((_, i) => bots.includes(plan.bots[i]));
   }
+  if (leftOut.length > 0 && hasSeats(game) && bots.length === 1) {
+    throw new InputError(`only ${bots[0].name} is left, and it has nobody to play`);
+  }
   plan.bots = bots;
   plan.lineups = lineupsFor(game, plan.game, bots);
   return leftOut;

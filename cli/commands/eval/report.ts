@@ -56,7 +56,10 @@ export function printReport(
   // A command is too wide only on Windows, and wrapping it would spoil it for pasting.
   const isWhole = (line: string): boolean =>
     widthOf(line) <= REPORT_COLUMNS || /^ +(Best|Worst|See it)\b.*: (reprise|deno) /.test(line);
-  for (const line of lines) print(...isWhole(line) ? [line] : wrap(line, REPORT_COLUMNS));
+  for (const line of lines) {
+    const parts = isWhole(line) ? [line] : wrap(line, REPORT_COLUMNS - 2);
+    print(...parts.map((part, i) => i === 0 ? part : `  ${part}`));
+  }
 }
 
 /** Returns the endings with their counts, most common first. */

@@ -1,4 +1,5 @@
 import defer * as shlex from "shlex";
+import type { BotSpec } from "../../../bench/bots/spec.ts";
 import type { GameResult, Plan } from "../../../bench/eval/plan.ts";
 import { modulesOf } from "../../../bench/load-game.ts";
 import { DEFAULT_REACTION_MS, DEFAULT_TIMEOUT_MS } from "../../../replays/play/defaults.ts";
@@ -24,14 +25,23 @@ export function viewCommand(
     const game = modulesOf(plan.game);
     return sessionCommand({ ...flags, game }, "replay", shortId(session), ...seat);
   }
-  const names = lineup.map((bot) => plan.bots[bot].source ?? plan.bots[bot].name);
-  return commandLine(
+  const bots = lineup.map((bot) => plan.bots[bot]);
+  const names = bots.map(({ name, source }) => source ?? name);
+  // Only eval has a sandbox, so it is asked to record the game, which can then be replayed.
+  const isSandboxed = bots.some(({ sandbox }) => sandbox);
+  const start = isSandboxed
+    ? ["eval", plan.game, "--bot", ...new Set(bots.map(asOneBot)), "--seeds", seed, "--record"]
     // Unlike a game's own command, `play` reads no settings file.
-    "play",
-    plan.game,
-    ...names.flatMap((name, seat) => hasSeats ? ["--seat", `${seat}=${name}`] : ["--bot", name]),
-    "--seed",
-    seed,
+    : [
+      "play",
+      plan.game,
+      ...names.flatMap((name, seat) => hasSeats ? ["--seat", `${seat}=${name}`] : ["--bot", name]),
+      "--seed",
+      seed,
+    ];
+  return commandLine(
+    ...start,
+    ...isSandboxed ? ["--sandbox"] : [],
     ...(flags.set ?? []).flatMap((setting) => ["--set", setting]),
     ...(flags.allow ?? []).flatMap((permission) => ["--allow", permission]),
     ...ending === STEP_CAP ? ["--max-steps", plan.maxSteps] : [],
@@ -40,6 +50,12 @@ export function viewCommand(
     ...plan.text ? ["--text"] : [],
     ...plan.retries ? ["--retries", plan.retries] : [],
   );
+}
+
+/** `eval` takes a folder for many entries, unless it has a name. */
+function asOneBot({ name, source }: BotSpec): string {
+  if (source === undefined) return name;
+  return `${name.replace(/[^\p{L}\p{N}_.]+/gu, "_")}=${source}`;
 }
 
 /**
