@@ -40,7 +40,7 @@ async function run(flags: Flags): Promise<void> {
     const listed = existsSync(inFolder(MANIFEST))
       ? Deno.readTextFileSync(inFolder(MANIFEST)).split(/\r?\n/)
       : [];
-    const earlier = listed.filter((path) => /^(\w+\/)?[\w-]+(\.\w+)+$/.test(path));
+    const earlier = listed.filter((path) => /^([\w-]+\/){0,2}[\w-]+(\.\w+)+$/.test(path));
     const foreign = [...files.keys()].find((path) =>
       !earlier.includes(path) && existsSync(inFolder(path))
     );

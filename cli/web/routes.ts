@@ -11,6 +11,7 @@ import {
   PIECE_ROWS,
   ratingBoard,
 } from "../../replays/reports/board.ts";
+import { contestBoard, contestSeasonBoard } from "../../replays/reports/contest.ts";
 import type { Summary } from "../../replays/session/log.ts";
 import { highScoreBatches } from "../../replays/store/boards/score-batches.ts";
 import {
@@ -20,9 +21,18 @@ import {
 } from "../../replays/store/club/challenges.ts";
 import { loadSession } from "../../replays/store/sessions/sessions.ts";
 import { summaryByPrefix } from "../../replays/store/sessions/watchable.ts";
+import { cachedResults } from "./contest-results.ts";
 import { HttpError } from "./errors.ts";
 import { loginPage, playerPage } from "./pages/account.tsx";
-import { challengePage, challengesPage, isShown, seasonBoard } from "./pages/challenges.tsx";
+import {
+  challengePage,
+  challengesPage,
+  isShown,
+  seasonBoard,
+  shownContests,
+} from "./pages/challenges.tsx";
+import { contestPage } from "./pages/contest.tsx";
+import { entrantPage } from "./pages/entrant.tsx";
 import { errorPage } from "./pages/error.tsx";
 import { readFilter } from "./pages/filters.tsx";
 import { homePage } from "./pages/home.tsx";
@@ -45,8 +55,10 @@ export interface PageResponse {
 }
 
 const NO_PAGE = "There is no page at this address.";
-/** Matches a route such as `scores/fury.best.csv`: section, name, `.best` and format. */
-const ROUTE = /^(\w*)(?:\/([^/.]+))?(\.best)?(?:\.(csv|json))?$/;
+/** Matches a route such as `scores/fury.best.csv`: section, name, variant and format. */
+const ROUTE = /^(\w*)(?:\/([^/.]+))?(?:\.(best|bots))?(?:\.(csv|json))?$/;
+/** Matches the route of an entrant's page: the contest and the entry. */
+const ENTRANT_ROUTE = /^challenges\/([^/.]+)\/([^/]+)$/;
 
 export async function renderRoute(context: PageContext): Promise<PageResponse & { body: string }> {
   const { body, ...response } = (await prepareRoute(context))(context);
@@ -60,7 +72,7 @@ export async function renderRoute(context: PageContext): Promise<PageResponse & 
 export async function prepareRoute(
   context: PageContext,
 ): Promise<(context: PageContext) => PageResponse> {
-  const [, section, name, best, format] = ROUTE.exec(context.route) ?? [];
+  const [, section, name, variant, format] = ROUTE.exec(context.route) ?? [];
   const { standing, frames, recording } = context.query;
   const file = (type: string, body: PageResponse["body"]) => (): PageResponse => ({
     status: 200,
@@ -69,7 +81,7 @@ export async function prepareRoute(
   });
   try {
     if (format) {
-      const { batches, ...board } = boardAt(context, section, name, !!best);
+      const { batches, ...board } = boardAt(context, section, name, variant);
       const body = boardPieces(board, format, true, batches);
       return file(format === "csv" ? "text/csv" : "application/json", body);
     }
@@ -83,7 +95,7 @@ export async function prepareRoute(
     if (section === "sessions" && name && recording !== undefined) {
       return file("application/jsonl", recordingOf(context, ...requireSession(context, name)));
     }
-    const content = best ? undefined : await contentAt(context, section, name);
+    const content = variant ? undefined : await contentAt(context, section, name);
     if (!content) throw new HttpError(404, NO_PAGE);
     return (context) => htmlResponse(context, content);
   } catch (error) {
@@ -116,6 +128,11 @@ function contentAt(
   section: string,
   name: string | undefined,
 ): Content | Promise<Content> | undefined {
+  const [, contest, entrant] = ENTRANT_ROUTE.exec(context.route) ?? [];
+  if (contest) {
+    const found = requireChallenge(context, contest);
+    return found.bots ? entrantPage(context, found, entrant) : undefined;
+  }
   switch (name === undefined ? section : `${section}/`) {
     case "":
       return homePage(context);
@@ -130,8 +147,10 @@ function contentAt(
       return lobbyPage(context);
     case "challenges":
       return challengesPage(context);
-    case "challenges/":
-      return challengePage(context, requireChallenge(context, name!));
+    case "challenges/": {
+      const challenge = requireChallenge(context, name!);
+      return (challenge.bots ? contestPage : challengePage)(context, challenge);
+    }
     case "play/":
       return playPage(context, requireGame(context, name!));
     case "scores/":
@@ -150,10 +169,11 @@ function boardAt(
   context: PageContext,
   section: string,
   name: string | undefined,
-  best: boolean,
+  variant: string | undefined,
 ): Board<object> & { batches?: Iterable<object[]> } {
   const { db } = context;
-  if (section === "scores" && name) {
+  if (section === "scores" && name && variant !== "bots") {
+    const best = variant === "best";
     const { game } = requireGame(context, name);
     const query = { ...readFilter(context), best };
     if (hasSeats(game)) return ratingBoard(db, game, query);
@@ -161,8 +181,16 @@ function boardAt(
     const { kinds, batches } = highScoreBatches(db, game.id, query, PIECE_ROWS);
     return { rows: [], columns: columnsOf(game, query, kinds), batches };
   }
-  if (section !== "challenges" || best) throw new HttpError(404, NO_PAGE);
-  return name ? challengeBoard(db, [requireChallenge(context, name)]) : seasonBoard(context);
+  if (section === "challenges" && !name && variant === "bots") {
+    const contests = shownContests(context).reverse();
+    return contestSeasonBoard(contests, contests.map((contest) => cachedResults(db, contest)));
+  }
+  if (section !== "challenges" || variant) throw new HttpError(404, NO_PAGE);
+  if (!name) return seasonBoard(context);
+  const challenge = requireChallenge(context, name);
+  return challenge.bots
+    ? contestBoard(cachedResults(db, challenge))
+    : challengeBoard(db, [challenge]);
 }
 
 /** Returns a session's recording, unless it holds a secret. It need not verify, or even begin. */

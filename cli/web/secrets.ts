@@ -7,7 +7,7 @@ import { type Game, versionOf } from "../../games/core/game.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 import type { Header } from "../../replays/session/header.ts";
 import { canContinue, type Log, MAX_STEPS, type Summary } from "../../replays/session/log.ts";
-import { isSecret } from "../../replays/store/club/challenges.ts";
+import { challengeOf, isSecret } from "../../replays/store/club/challenges.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import { inputsBetween, runningWithSeed } from "../../replays/store/sessions/watchable.ts";
 
@@ -62,7 +62,9 @@ function judge(db: Database, game: Game, log: Summary, isStoredOne: () => boolea
   }
   // A seed that was chosen is known already, but the seats of a match also hide their answers.
   const isRunning = running.length > 0 ||
-    (canContinue(log) && (log.freshSeed || !!log.seats || isInHiddenBatch(log)));
+    (canContinue(log) && (log.freshSeed || !!log.seats || isInHiddenBatch(log)) &&
+      // A game that counts in a contest is over, even if it stopped at the step cap.
+      !challengeOf(db, log.id)?.bots);
   return { kind: hasSecrets && isRunning ? "sealed" : "open" };
 }
 

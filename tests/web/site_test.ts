@@ -9,11 +9,20 @@ import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { oregon } from "../../games/oregon/oregon.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
+import { closeChallenge } from "../../replays/store/club/challenges.ts";
 import { Database } from "../../replays/store/db/database.ts";
 import { played, store } from "../recordings.ts";
 import { Sandbox } from "../sandbox.ts";
+import { storeContest } from "./contests.ts";
 import { NODE_TICKER } from "./games.ts";
 import { replayDataOf } from "./server.ts";
+
+function assertNoDeadLinks(box: Sandbox, page: string) {
+  const links = box.read(`public/${page}`).matchAll(/(?:href|src)="(?!data:|\?)([^"#]+)/g);
+  for (const [, to] of links) {
+    assert.ok(existsSync(join(box.path("public"), dirname(page), to)), `${page} links to ${to}`);
+  }
+}
 
 Deno.test("a site's links all lead to its own files, and no open game is in it", async () => {
   using box = new Sandbox();
@@ -30,9 +39,7 @@ Deno.test("a site's links all lead to its own files, and no open game is in it",
     assert.match(text, /Content-Security-Policy/);
     assert.doesNotMatch(text, /href="[./]*sessions(\.html|\?|")/);
     assert.ok(!text.includes(open.id) && !text.includes(String(open.seed)));
-    for (const [, to] of text.matchAll(/(?:href|src)="(?!data:|\?)([^"#]+)/g)) {
-      assert.ok(existsSync(join(box.path("public"), dirname(page), to)), `${page} links to ${to}`);
-    }
+    assertNoDeadLinks(box, page);
   }
 
   await box.ok(["delete", flight.id]);
@@ -44,6 +51,32 @@ Deno.test("a site's links all lead to its own files, and no open game is in it",
   await box.fails(2, /index.html is not from an earlier site/, ["site", "--output", "theirs"]);
   assert.equal(box.read("theirs/index.html"), "mine");
   await box.fails(3, /cannot write the site/, ["site", "--output", "public/CNAME"]);
+});
+
+Deno.test("a site has a contest's entrants and some of its games, once it has closed", async () => {
+  using box = new Sandbox();
+  using db = new Database(box.db, "write");
+  const names = ["ann", "Ann", "../ann.py", "<img src=x>"];
+  const setup = { rounds: 3, fails: names[3], leftOut: "李" };
+  const { contest, seeds, logs } = storeContest(db, "Day 1", duel, names, setup);
+  const files = (pattern: string) => globSync(pattern, { cwd: box.path("public") });
+  const site = ["site", "--output", "public", "--only", "--game", "duel"];
+  await box.ok(site);
+  assert.deepEqual(files("{sessions,challenges/day-1}/*"), []);
+  for (const file of files("**/*.{html,csv,json}")) {
+    assert.doesNotMatch(box.read(`public/${file}`), new RegExp(["private", ...seeds].join("|")));
+  }
+
+  closeChallenge(db, contest);
+  // The second run must know the first one's files, which lie two folders deep, as its own.
+  for (const _ of [1, 2]) assert.equal((await box.ok(site)).stderr, "");
+  assert.equal(new Set(files("challenges/day-1/*").map((file) => file.toLowerCase())).size, 5);
+  const replays = files("sessions/*").length;
+  assert.ok(replays >= 10 && replays <= 20 && logs.length === 36, `${replays} replays`);
+  for (const page of files("**/*.html")) {
+    assertNoDeadLinks(box, page);
+    assert.doesNotMatch(box.read(`public/${page}`), /<img|<b>error|Not on this site/);
+  }
 });
 
 Deno.test("an hour of flappy is a page of under 500 KB", async () => {

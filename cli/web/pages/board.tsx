@@ -54,6 +54,10 @@ function isOwn({ visitor }: PageContext, row: { name: string; city: string | nul
   return !row.city && row.name === visitor.name && row.name !== GUEST;
 }
 
+export function RankCell({ rank }: { rank: number }): JSX.Element {
+  return <td class={rank <= MEDALS ? "figure rank medal" : "figure rank"}>{rank}</td>;
+}
+
 export function BoardTable<Row extends { rank: number; name: string; city: string | null }>(
   { rows, columns, tags, downloads, scrolls, ...paging }: Props<Row>,
 ): JSX.Element {
@@ -81,7 +85,7 @@ export function BoardTable<Row extends { rank: number; name: string; city: strin
       <tbody>
         {rows.slice(0, PAGE_ROWS).map((row) => (
           <tr key={row.rank} aria-current={isOwn(context, row) ? "true" : undefined}>
-            <td class={row.rank <= MEDALS ? "figure rank medal" : "figure rank"}>{row.rank}</td>
+            <RankCell rank={row.rank} />
             <td class="who-played">
               <Name context={context} name={row.name} city={row.city} />
               {isOwn(context, row) && <Tag>you</Tag>}

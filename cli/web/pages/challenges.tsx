@@ -13,13 +13,14 @@ import {
 import { type Challenge, dailyOf, listChallenges } from "../../../replays/store/club/challenges.ts";
 import { challengeTitle } from "../challenge-title.ts";
 import { BoardTable, type Column, sliceWanted } from "./board.tsx";
+import { ContestSeason } from "./contest-tables.tsx";
 import { type Content, link, type PageContext, Refusal } from "./layout.tsx";
 import { ScoreLink, sessionsLink } from "./lists.tsx";
 
 /** The maximum number of closed daily challenges to list. */
 const MAX_DAILIES_LISTED = 14;
 
-function gameOf({ games }: PageContext, challenge: Challenge): Game | undefined {
+export function gameOf({ games }: PageContext, challenge: Challenge): Game | undefined {
   return games.find(({ game }) => game.id === challenge.game)?.game;
 }
 
@@ -28,8 +29,14 @@ export function isShown(context: PageContext, challenge: Challenge): boolean {
   return !context.site?.only || gameOf(context, challenge) !== undefined;
 }
 
+/** Returns the challenges for people, latest first. */
 function shownChallenges(context: PageContext): Challenge[] {
-  return listChallenges(context.db).filter((challenge) => isShown(context, challenge));
+  return listChallenges(context.db).filter((one) => !one.bots && isShown(context, one));
+}
+
+/** Returns the contests of bots, latest first. */
+export function shownContests(context: PageContext): Challenge[] {
+  return listChallenges(context.db).filter((one) => one.bots && isShown(context, one));
 }
 
 /** Describes a challenge's game, options and rounds, as in "FURY (level hard), 3 rounds". */
@@ -48,7 +55,7 @@ function describeDeadline({ open, closesMs }: Challenge): string {
   return `${open ? "Closes" : "Closed"} ${zonedTime(closesMs)}`;
 }
 
-/** Returns the open challenges that the organiser has created, which excludes daily challenges. */
+/** Returns the open challenges for people that the organiser has created, which excludes dailies. */
 export function openChallenges(context: PageContext): Challenge[] {
   return shownChallenges(context).filter(({ open, daily }) => open && !daily);
 }
@@ -57,6 +64,11 @@ export function openChallenges(context: PageContext): Challenge[] {
 export function seasonBoard(context: PageContext): Board<ChallengeStanding> {
   const challenges = shownChallenges(context).filter(({ daily }) => !daily);
   return challengeBoard(context.db, challenges.reverse());
+}
+
+function actionOf({ visitor }: PageContext, { open, bots }: Challenge): string {
+  if (bots) return open ? "Table so far" : "Results";
+  return open && visitor ? "Enter" : "Table";
 }
 
 export function ChallengeList(
@@ -73,7 +85,7 @@ export function ChallengeList(
                 <bdi class="name">{challengeTitle(challenge)}</bdi>
               </strong>
               <span class="result">{describeSetup(context, challenge)}</span>
-              <span class="go">{challenge.open && context.visitor ? "Enter" : "Table"}</span>
+              <span class="go">{actionOf(context, challenge)}</span>
             </a>
           </li>
         ))}
@@ -86,7 +98,9 @@ export function challengesPage(context: PageContext): Content {
   const { db, games, visitor } = context;
   const season = seasonBoard(context);
   const closed = shownChallenges(context).filter(({ open }) => !open);
+  const contests = shownContests(context);
   const lists = {
+    "Contests of bots": contests,
     "Open": openChallenges(context),
     "Today": visitor ? games.flatMap(({ game }) => hasSeats(game) ? [] : dailyOf(db, game)) : [],
     "Closed": closed.filter(({ daily }) => !daily),
@@ -100,6 +114,7 @@ export function challengesPage(context: PageContext): Content {
         <h1>Challenges</h1>
         <p class="hint">
           Everyone gets the same games, and one attempt at each. The scores add up.
+          {contests.length > 0 && " In a contest, the entrants are bots."}
         </p>
         {Object.values(lists).flat().length === 0 && (
           <div class="empty">
@@ -117,9 +132,31 @@ export function challengesPage(context: PageContext): Content {
             <Table context={context} board={season} replays={false} anchor="season" />
           </>
         )}
+        {contests.length > 1 && (
+          <ContestSeason
+            context={context}
+            contests={contests.toReversed()}
+          />
+        )}
       </>
     ),
   };
+}
+
+export function ChallengeHeading(
+  { context, challenge }: { context: PageContext; challenge: Challenge },
+): JSX.Element {
+  return (
+    <div class="bar">
+      <h1>
+        <bdi>{challengeTitle(challenge)}</bdi>
+      </h1>
+      <p class="facts">
+        <span>{describeSetup(context, challenge)}</span>
+        <span>{describeDeadline(challenge)}</span>
+      </p>
+    </div>
+  );
 }
 
 export function challengePage(context: PageContext, challenge: Challenge): Content {
@@ -131,15 +168,7 @@ export function challengePage(context: PageContext, challenge: Challenge): Conte
     title,
     body: (
       <>
-        <div class="bar">
-          <h1>
-            <bdi>{title}</bdi>
-          </h1>
-          <p class="facts">
-            <span>{describeSetup(context, challenge)}</span>
-            <span>{describeDeadline(challenge)}</span>
-          </p>
-        </div>
+        <ChallengeHeading context={context} challenge={challenge} />
         <Refusal context={context} />
         {isOffered && context.visitor && (open
           ? <EntryForm context={context} challenge={challenge} />

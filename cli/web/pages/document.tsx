@@ -15,6 +15,7 @@ const SHEETS = [
   "lists",
   "home",
   "boards",
+  "contests",
   "screen",
   "targets",
   "matches",

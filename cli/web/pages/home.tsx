@@ -5,7 +5,7 @@ import { latestFinished } from "../../../replays/store/sessions/watchable.ts";
 import type { GameEntry } from "../registry.ts";
 import { GUEST, type Visitor } from "../visitor.ts";
 import { UnfinishedGames } from "./account.tsx";
-import { ChallengeList, openChallenges } from "./challenges.tsx";
+import { ChallengeList, openChallenges, shownContests } from "./challenges.tsx";
 import { type Content, link, type PageContext, playLink, Refusal, siteName } from "./layout.tsx";
 import { previewOf } from "./previews.ts";
 import { SessionList } from "./session-list.tsx";
@@ -55,6 +55,11 @@ export async function homePage(context: PageContext): Promise<Content> {
             context={context}
             title="Open challenges"
             challenges={openChallenges(context)}
+          />
+          <ChallengeList
+            context={context}
+            title="Contests of bots"
+            challenges={shownContests(context).slice(0, MAX_LISTED)}
           />
           {visitor && !visitor.player && <GuestName context={context} visitor={visitor} />}
           <SessionList context={context} title="Latest games" entries={latest}>

@@ -21,6 +21,8 @@ export interface PageContext {
   site?: SiteSettings;
   db: Database;
   query: Record<string, string | undefined>;
+  /** In a static site, the ids of the contests' games that it holds. */
+  replays?: ReadonlySet<string>;
   /** Absent in a static site, as are all the fields below. */
   visitor?: Visitor;
   /** Whether a visitor must enter the club's code to register. */

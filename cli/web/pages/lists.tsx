@@ -8,6 +8,8 @@ import { escapeControls } from "../../../replays/screen/escape.ts";
 import type { Summary } from "../../../replays/session/log.ts";
 import { fullName } from "../../../replays/session/names.ts";
 import { REMOVED, verdictOf } from "../../../replays/session/seats.ts";
+import { type Challenge, challengeOf } from "../../../replays/store/club/challenges.ts";
+import { entrantRoute } from "../entrant-route.ts";
 import { GUEST } from "../visitor.ts";
 import { fileLink, link, type PageContext } from "./layout.tsx";
 
@@ -41,6 +43,14 @@ export function Name(
         : !noGuestTag && name !== GUEST && <Tag>guest</Tag>}
     </>
   );
+}
+
+/** Shows the name of a contest's entry. Once the contest has closed, it is a link to its page. */
+export function EntrantName(
+  { context, contest, name }: { context: PageContext; contest: Challenge; name: string },
+): JSX.Element {
+  const text = <bdi class="name">{escapeControls(name)}</bdi>;
+  return contest.open ? text : <a href={link(context, entrantRoute(contest, name))}>{text}</a>;
 }
 
 /** Returns the address of the server's list of sessions, with the filters in `query`. */
@@ -101,12 +111,15 @@ export function resultText(game: Game, session: Summary): string {
 export function Players(
   { context, session }: { context?: PageContext; session: Summary },
 ): JSX.Element {
+  const contest = context && session.origin === "bot" && challengeOf(context.db, session.id);
   return (
     <>
       {(session.seats ?? [session]).map(({ origin, player, city }, seat) => (
         <>
           {seat > 0 && " v "}
-          <Name context={context} name={player} city={city} noGuestTag={origin !== "live"} />
+          {contest
+            ? <EntrantName context={context} contest={contest} name={player} />
+            : <Name context={context} name={player} city={city} noGuestTag={origin !== "live"} />}
           {origin !== "live" && ` (a ${origin === "library" ? "program" : origin})`}
         </>
       ))}

@@ -9,6 +9,7 @@ import { escapeControls } from "../../../replays/screen/escape.ts";
 import { versus } from "../../../replays/session/seats.ts";
 import { roundOf } from "../../../replays/store/club/attempts.ts";
 import { challengeOf, isSecret } from "../../../replays/store/club/challenges.ts";
+import { contestRoundOf } from "../../../replays/store/contests/entry-games.ts";
 import type { Filter } from "../../../replays/store/sessions/filter.ts";
 import { giveUpWarning } from "../../../replays/store/sessions/give-up.ts";
 import { publicSessions } from "../../../replays/store/sessions/listing.ts";
@@ -127,7 +128,8 @@ function Row(
             <a href={link(context, `challenges/${challenge.slug}`)}>
               <bdi>{challengeTitle(challenge)}</bdi>
             </a>
-            {challenge.rounds > 1 && `, round ${roundOf(db, id)}`}
+            {challenge.rounds > 1 &&
+              `, round ${(challenge.bots ? contestRoundOf : roundOf)(db, id)}`}
           </>
         )}
       </span>

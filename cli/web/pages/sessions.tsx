@@ -15,6 +15,7 @@ import {
 import { type Filter, isFiltered } from "../../../replays/store/sessions/filter.ts";
 import { challengeTitle } from "../challenge-title.ts";
 import { orBadRequest } from "../errors.ts";
+import { shownContests } from "./challenges.tsx";
 import { type Content, link, type PageContext, Refusal } from "./layout.tsx";
 import { pageNumber, Pager } from "./pager.tsx";
 import { SessionList, sessionsOnPage } from "./session-list.tsx";
@@ -33,7 +34,10 @@ type PageFilter = Omit<Filter, "player" | "challenges"> & {
 
 export function sessionsPage(context: PageContext): Content {
   const filter = orBadRequest("That filter cannot be used", () => readFilter(context));
-  const { entries, hasNext } = sessionsOnPage(context, filter);
+  const [challenge] = filter.challenges ?? [];
+  const { entries, hasNext } = challenge?.bots && challenge.open
+    ? { entries: [], hasNext: false }
+    : sessionsOnPage(context, filter);
   const isFirst = pageNumber(context) === 1;
   return {
     title: "Find a game",
@@ -47,8 +51,15 @@ export function sessionsPage(context: PageContext): Content {
         </div>
         <Refusal context={context} />
         <FilterForm context={context} filter={filter} />
-        {filter.challenges?.[0].open && (
-          <p class="hint">Other players' rounds are secret until this challenge closes.</p>
+        {challenge?.open && (
+          <p class="hint">
+            {challenge.bots
+              ? "This contest's games are secret until it closes."
+              : "Other players' rounds are secret until this challenge closes."}
+          </p>
+        )}
+        {!challenge && filter.origin !== "bot" && shownContests(context).length > 0 && (
+          <p class="hint">To list the games of a contest of bots, choose it under Challenge.</p>
         )}
         <SessionList context={context} title="Latest first" entries={entries} />
         {entries.length === 0 && (

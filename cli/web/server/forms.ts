@@ -177,6 +177,9 @@ export function formRoutes(
     const challenge = findChallenge(db, name, offered) ?? findPastDaily(db, name, offered);
     const game = challenge && registry.find(challenge.game)?.game;
     if (!game) throw new HttpError(404, "This server does not have that challenge's game.");
+    if (challenge.bots) {
+      throw new HttpError(400, "No round can be played: this contest is for bots.");
+    }
     if (!challenge.open) {
       throw new HttpError(400, "No round can be played: this challenge has closed.");
     }

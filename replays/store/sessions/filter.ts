@@ -27,8 +27,8 @@ export interface Filter {
   rules?: number;
   /** False excludes sessions that an import created or extended. */
   imported?: boolean;
-  /** Only the attempts at these challenges. */
-  challenges?: readonly { slug: string }[];
+  /** Only the attempts at these challenges, and the games that count in these contests. */
+  challenges?: readonly { slug: string; bots?: boolean }[];
 }
 
 /** Whether a filter may leave any session out. */
@@ -54,14 +54,19 @@ export function conditionOf(db: Database, filter: Filter): Condition {
       : ["player_key = ?", playerKey(player)];
     parts.push(seated === false ? own : inAnySeat(own));
   }
-  if (challenges) {
-    parts.push([
-      `key IN (SELECT session FROM attempts JOIN challenges c ON c.key = challenge
-         WHERE slug IN (SELECT value FROM json_each(?)))`,
-      JSON.stringify(challenges.map(({ slug }) => slug)),
-    ]);
-  }
+  if (challenges) parts.push(inChallenges(challenges));
   return [parts.map(([sql]) => sql).join(" AND "), ...parts.flatMap(([, ...values]) => values)];
+}
+
+function inChallenges(challenges: NonNullable<Filter["challenges"]>): Condition {
+  const slugs = JSON.stringify(challenges.map(({ slug }) => slug));
+  const isChosen = `challenge IN (SELECT key FROM challenges WHERE slug ${IN_JSON_LIST})`;
+  const attempts = `key IN (SELECT session FROM attempts WHERE ${isChosen})`;
+  if (!challenges.some(({ bots }) => bots)) return [attempts, slugs];
+  // A contest has too many games to list first, so each session is looked up in turn.
+  const games = `(SELECT entry FROM entry_games WHERE session = key)
+    IN (SELECT key FROM entries WHERE ${isChosen})`;
+  return [`(${games} OR ${attempts})`, slugs, slugs];
 }
 
 /** Extends a player condition to every seat. `seats` has the same player columns as `sessions`. */

@@ -24,6 +24,8 @@ export function storedSessions(
   ]);
 }
 
+const IN_CONTEST = "(origin = 'bot' AND key IN (SELECT session FROM entry_games))";
+
 export interface ListQuery extends Filter {
   /** The ids of the games whose sessions are listed. */
   games: readonly string[];
@@ -35,15 +37,17 @@ export interface ListQuery extends Filter {
 
 /**
  * Returns part of the list of matching sessions that anyone may read, the last to begin first. It
- * leaves out the rounds of open challenges.
+ * leaves out the rounds of open challenges. The games of contests would crowd out all others, so
+ * they are listed only if the query asks for a challenge or for bots.
  */
 export function publicSessions(db: Database, query: ListQuery): StoredSummary[] {
   const [sql, ...values] = conditionOf(db, query);
   // For so few values, comparing with each is quicker than `IN`. The plus keeps the date's index.
   const isOffered = query.games.map(() => "+game = ?").join(" OR ");
+  const hasContests = query.challenges || query.origin === "bot";
   // This names only columns of `sessions_started`, so skipping to the offset reads that index alone.
   const keys = `SELECT key FROM sessions
-    WHERE ${sql} AND (${isOffered})
+    WHERE ${sql} AND (${isOffered}) ${hasContests ? "" : `AND NOT ${IN_CONTEST}`}
       AND iif(${SECRET}, key IN (SELECT key FROM sessions WHERE player_key = ?), 1)
     ORDER BY started_ms DESC, key DESC LIMIT ? OFFSET ?`;
   return sessionsWhere(db, [
