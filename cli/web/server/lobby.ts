@@ -31,18 +31,22 @@ import {
 } from "./socket.ts";
 import { isSameVisitor, peopleWanted, poolOf, tellWaiters, type Waiter } from "./waiters.ts";
 
-/**
- * The interval between rounds of pairing, which lets several candidates for a quick match gather.
- */
-const PAIRING_INTERVAL_MS = 1500;
-/** Players whose ratings differ by at most this much are paired without waiting for a round. */
+/** Players whose ratings differ by at most this much are paired at once. */
 const CLOSE_RATINGS = 50;
+/**
+ * The others are paired once nobody has joined for this long. So a class that presses Quick match
+ * together is paired by rating, and two who come alone hardly wait.
+ */
+const GATHERING_MS = 200;
+/** How often the list is checked. Everyone is paired then too, in case players keep joining. */
+const UPDATE_INTERVAL_MS = 1500;
 /** The most unfinished matches that are searched for one to resume. */
 const MAX_SEARCHED = 30;
 
 export class Lobby implements Disposable {
   #waiting: Waiter[] = [];
-  readonly #timer = setInterval(() => this.#update(), PAIRING_INTERVAL_MS);
+  readonly #timer = setInterval(() => this.#update(), UPDATE_INTERVAL_MS);
+  #gatheringTimer: ReturnType<typeof setTimeout> | undefined;
 
   readonly db: Database;
 
@@ -68,6 +72,7 @@ export class Lobby implements Disposable {
 
   [Symbol.dispose](): void {
     clearInterval(this.#timer);
+    clearTimeout(this.#gatheringTimer);
   }
 
   async #resume(id: string, entry: GameEntry, connection: SeatConnection): Promise<void> {
@@ -145,6 +150,8 @@ export class Lobby implements Disposable {
       provisional,
     });
     this.#pair(CLOSE_RATINGS);
+    clearTimeout(this.#gatheringTimer);
+    this.#gatheringTimer = setTimeout(() => this.#update(), GATHERING_MS);
   }
 
   async #wait(waiter: Waiter): Promise<void> {
