@@ -29,7 +29,7 @@ export const NOT_RECORDED = "It does not count: not recorded.";
 /** Fills the caches that {@link standingAfter} reads, so that no player has to wait for them. */
 export function warmStandings(db: Database, games: readonly Game[]): void {
   for (const game of games) {
-    if (hasSeats(game)) rated.ratings(db, game.id);
+    if (hasSeats(game)) rated.rankedRatings(db, game.id, []);
     else if (game.league) standings(db, game.id, game.league);
     else rankedScores(db, game.id);
   }

@@ -3,10 +3,11 @@
 
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { isMainThread } from "node:worker_threads";
 
 const CHECK_MS = 100;
 /** The least growth that is collected. The main thread's young heap alone can hold 16 MB. */
-const MIN_GROWTH_BYTES = 24 * 2 ** 20;
+const MIN_GROWTH_BYTES = (isMainThread ? 24 : 12) * 2 ** 20;
 
 /** Collects this thread's garbage whenever its memory has grown by much since the last time. */
 export function limitGarbage(): Disposable {
@@ -17,7 +18,7 @@ export function limitGarbage(): Disposable {
   const timer = setInterval(() => {
     const used = usedBytes();
     live = Math.min(live, used);
-    if (used - live < Math.max(MIN_GROWTH_BYTES, live / 2)) return;
+    if (used - live < Math.max(MIN_GROWTH_BYTES, live / 3)) return;
     collect?.();
     live = usedBytes();
   }, CHECK_MS);

@@ -71,6 +71,8 @@ function openExisting(path: string): Database {
 limitGarbage();
 let loading: Promise<GameEntry[]> | undefined;
 let db: Database | undefined;
+/** The database's version at the last warm-up. */
+let warmedVersion: number | undefined;
 answerCalls<PageWorkerCall, unknown>(async (call) => {
   const games = await (loading ??= Promise.all(
     call.config.games.map(async (entry) => ({ ...entry, game: await loadGame(entry.name) })),
@@ -78,6 +80,8 @@ answerCalls<PageWorkerCall, unknown>(async (call) => {
   db ??= openExisting(call.config.db);
   switch (call.kind) {
     case "warmUp":
+      if (db.dataVersion === warmedVersion) return;
+      warmedVersion = db.dataVersion;
       return warmStandings(db, games.map(({ game }) => game));
     case "pages":
       return pagesFor({ db, games, site: call.config.site }, call.requests, call.isShared);

@@ -71,8 +71,12 @@ export function threadFor(route: string, games: readonly Game[]): ThreadName {
 
 /** A call that takes this long fails, and the thread is replaced. */
 const TIMEOUT_MS = 120_000;
-/** Ranks and ratings are brought up to date this often, so that no player waits for a recount. */
-const WARM_UP_MS = 60_000;
+/**
+ * Ranks and ratings are brought up to date this often. The recount that follows a removal or an
+ * import is then over before a player asks for a rank.
+ */
+const WARM_UP_MS = 250;
+const WARM_UP_RETRY_MS = 60_000;
 /** V8's default young heap would be most of a thread's memory. */
 const YOUNG_HEAP_MB = 6;
 
@@ -112,7 +116,8 @@ export class PageWorker implements Disposable {
   readonly #threads: Record<ThreadName, PageThread>;
   /** Pages and messages pass through the main thread, and are garbage once sent. */
   readonly #garbageLimit = limitGarbage();
-  readonly #warmUpTimer = setInterval(() => this.#warmUp(), WARM_UP_MS);
+  #warmUpTimer: ReturnType<typeof setTimeout> | undefined;
+  #isDisposed = false;
 
   constructor(readonly config: PageWorkerConfig) {
     this.#threads = {
@@ -145,13 +150,16 @@ export class PageWorker implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    clearInterval(this.#warmUpTimer);
+    clearTimeout(this.#warmUpTimer);
+    this.#isDisposed = true;
     this.#garbageLimit[Symbol.dispose]();
     for (const thread of Object.values(this.#threads)) thread[Symbol.dispose]();
   }
 
-  #warmUp(): Promise<unknown> {
+  async #warmUp(): Promise<void> {
     // Whatever makes this fail also fails the next page, which reports it.
-    return this.#threads.quick.call({ kind: "warmUp" }).catch(() => {});
+    const delayMs = await this.#threads.quick.call({ kind: "warmUp" })
+      .then(() => WARM_UP_MS, () => WARM_UP_RETRY_MS);
+    if (!this.#isDisposed) this.#warmUpTimer = setTimeout(() => this.#warmUp(), delayMs);
   }
 }

@@ -95,6 +95,11 @@ export class Database {
     return this.#watch?.gone ?? new Promise(() => {});
   }
 
+  /** A number that changes whenever another connection commits. */
+  get dataVersion(): number {
+    return this.get<{ data_version: number }>("PRAGMA data_version")!.data_version;
+  }
+
   /** The size of the database, including pages that are still in the WAL. */
   get bytes(): number {
     const [pages, size] = ["page_count", "page_size"]

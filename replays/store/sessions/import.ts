@@ -61,14 +61,9 @@ export class Importer {
   readonly #initialDataVersion: number;
 
   constructor(readonly db: Database) {
-    this.#initialDataVersion = this.#dataVersion();
+    this.#initialDataVersion = db.dataVersion;
     // A 32 MB cache fits all the pages of a large batch.
     db.run("PRAGMA cache_size = -32768");
-  }
-
-  /** Returns a number that changes whenever another connection commits. */
-  #dataVersion(): number {
-    return this.db.get<{ data_version: number }>("PRAGMA data_version")!.data_version;
   }
 
   /**
@@ -96,7 +91,7 @@ export class Importer {
     if (batch.length === 0) return;
     this.db.transaction(() => batch.map(({ game, log }) => runToEnd(merge(this.db, game, log))))
       .forEach((imported, i) => batch[i].report(imported));
-    const isOnlyWriter = this.#dataVersion() === this.#initialDataVersion;
+    const isOnlyWriter = this.db.dataVersion === this.#initialDataVersion;
     this.#batchLimit = isOnlyWriter
       ? Math.min(this.#batchLimit + SMALL_BATCH, LARGE_BATCH)
       : SMALL_BATCH;
