@@ -5,7 +5,7 @@ import { durationOf, folder, report, repriseAsync } from "./measure.ts";
 import { buildSchool, type SchoolSize, TENTH } from "./school.ts";
 
 /** It has no copies, which an import would mark as duplicates, and no flight that one job gets. */
-const SIZE: SchoolSize = { ...TENTH, copies: 1, longFlight: 0 };
+const SIZE: SchoolSize = { ...TENTH, sessions: 50_000, matches: 5000, copies: 1, longFlight: 0 };
 const ROUNDS = 3;
 
 /** Throws unless every run prints the same. */
