@@ -80,7 +80,9 @@ async function run(flags: ScoresFlags, name?: string): Promise<void> {
   const { challenges, ...filter } = await filterOf(db, flags, game);
   const { all, best, player } = flags;
   if (!game && !challenges) throw new InputError("name a game, as in: reprise scores flappy");
-  if (challenges && areContests(challenges)) return showContests(db, flags, challenges, format);
+  if (challenges && areContests(challenges)) {
+    return await showContests(db, flags, challenges, format);
+  }
   const seated = game !== undefined && hasSeats(game);
   if (seated && (all || best)) {
     throw new InputError(

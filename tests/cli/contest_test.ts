@@ -154,7 +154,7 @@ Deno.test("what does not belong in a contest is refused", async () => {
 
   const rules = (version: number, score: number) =>
     `export default { id: "one", rules: ${version}, start: () => ({ outcome: null,
-      ask: { kind: "choice", id: "go", prompt: "Go?", choices: ["go"] }, view: () => ({}),
+      ask: { kind: "choice", id: "go", prompt: "Go?", choices: ["go"] }, view: () => ({}), checkpoint: () => ({}),
       step() { this.outcome = { ending: "done", score: ${score} }; } }), render: () => ["."] };`;
   await create(box, "own", box.write("a.ts", rules(1, 1)), 2);
   assert.equal((await box.json(play("a.ts", "own", "random"))).games, 2);

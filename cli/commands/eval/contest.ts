@@ -75,7 +75,7 @@ export async function runContest(
   plan.contestSeeds = seedsOf(db, contest);
   plan.record = { db: db.path, identities: entries.map(({ identity }) => identity) };
   const played = await playMissing(run);
-  if (!interrupted.aborted) return printContestReport(run, settings, played);
+  if (!interrupted.aborted) return await printContestReport(run, settings, played);
   printNote(
     `Interrupted after ${formatCount(played, "game")}. The same command continues from there.`,
   );
