@@ -1,7 +1,6 @@
 // The entry point of a sandbox that answers the runner's requests step by step, with the bot file
 // named by its argument.
 
-import { writeFileSync } from "node:fs";
 import type { Ask } from "../../games/core/ask.ts";
 import type { BotContext } from "../../games/core/bot.ts";
 import {
@@ -14,6 +13,7 @@ import {
 import { type BotMessage, replyOf } from "./reply.ts";
 
 const botModule = await loadBotFile();
+const encoder = new TextEncoder();
 const instances: BotInstance[] = [];
 
 /** Returns the reply of the bot instance in `slot`. A `botSeed` starts a new game in that slot. */
@@ -57,4 +57,10 @@ async function replyTo(line: string): Promise<string> {
   return `{"inputs":[${inputs}]}`;
 }
 
-serveRequests(async (line) => writeFileSync(1, `${await replyTo(line).catch(errorReply)}\n`));
+/** `node:fs` could do this, but loading it would more than double the time that a start takes. */
+function writeLine(line: string): void {
+  let bytes = encoder.encode(`${line}\n`);
+  while (bytes.length > 0) bytes = bytes.subarray(Deno.stdout.writeSync(bytes));
+}
+
+serveRequests(async (line) => writeLine(await replyTo(line).catch(errorReply)));
