@@ -52,3 +52,11 @@ Deno.test("a backup replaces nothing but an earlier backup", async () => {
   await box.fails(3, /cannot write no\/b.db: no such file or folder/, ["backup", "no/b.db"]);
   assert.deepEqual(files(box), before);
 });
+
+Deno.test("the first command that writes to a backup succeeds", async () => {
+  using box = new Sandbox();
+  await box.ok(["challenge", "create", "a", "--game", "fury"]);
+  await box.ok(["backup", "copy.db"]);
+  await box.ok(["challenge", "create", "b", "--game", "fury", "--db", "copy.db"]);
+  assert.equal((await box.json(["challenge", "list", "--db", "copy.db"])).length, 2);
+});

@@ -176,8 +176,10 @@ function useWal(sqlite: DatabaseSync): void {
   // Changing the journal mode ignores the busy timeout.
   for (const deadline = performance.now() + BUSY_TIMEOUT_MS;; sleep(5)) {
     try {
+      // A file that had no WAL, such as a backup, gets one only at the next read. `FileWatch` must
+      // find it there.
       return sqlite.exec(`PRAGMA journal_mode = wal; PRAGMA synchronous = NORMAL;
-        PRAGMA wal_autocheckpoint = ${WAL_CHECKPOINT_PAGES}`);
+        PRAGMA wal_autocheckpoint = ${WAL_CHECKPOINT_PAGES}; PRAGMA user_version`);
     } catch (error) {
       if (reasonOf(error) !== BUSY || performance.now() > deadline) throw error;
     }
