@@ -62,7 +62,7 @@ Deno.test("the home page has today's challenges, and where the visitor stands", 
   const { log } = playRandomly(restore(fury, loadSession(db, session)!), 300);
   saveSession(db, fury, log);
   assert.ok((await today(ann)).includes(`FURY You scored ${log.score}: rank 1 of 1 The Oregon`));
-  assert.ok((await today(GUEST)).includes(`FURY Ann leads with ${log.score} Log in to play`));
+  assert.ok((await today(GUEST)).includes(`FURY Ann leads with ${log.score} Play`));
 
   const site = await page(db, "");
   assert.doesNotMatch(site, /Today/);

@@ -5,11 +5,11 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Game } from "../../../games/core/game.ts";
 import type { Scene, ShownStop } from "../../../replays/play/display.ts";
 import { Playback, type PlaybackOptions } from "../../../replays/play/playback.ts";
-import { frameOf } from "../../../replays/screen/picture.ts";
 import { Cursor } from "../../../replays/session/cursor.ts";
 import type { Log } from "../../../replays/session/log.ts";
 import type { PageDisplay } from "./display.tsx";
 import { Download } from "./end.tsx";
+import { frameChooser } from "./frame-chooser.ts";
 import { keyName } from "./keys.ts";
 import { Notes } from "./notes.tsx";
 import { placeHash } from "./replay-place.ts";
@@ -59,7 +59,7 @@ export function openViewer(
     sealed: features.sealed,
     stop: features.mismatch,
     scrollsNotes: true,
-    frame: (session, seat) => frameOf(session, display.narrow, seat),
+    frame: frameChooser(display),
   });
   display.replayControls = (scene) => (
     <Controls {...viewed} scene={scene} display={display} seat={playback.seat} />

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { hasSeats, titleOf } from "../../../games/core/game.ts";
+import { titleOf } from "../../../games/core/game.ts";
 import { beingPlayed } from "../../../replays/store/sessions/listing.ts";
 import { latestFinished } from "../../../replays/store/sessions/watchable.ts";
 import type { GameEntry } from "../registry.ts";
@@ -42,7 +42,7 @@ export async function homePage(context: PageContext): Promise<Content> {
           {games.map((entry) => <Card key={entry.name} context={context} entry={entry} />)}
         </ul>
         {visitor && <TodaysChallenges context={context} visitor={visitor} />}
-        <div class="panels">
+        <div class="panels activity">
           {visitor && <UnfinishedGames context={context} visitor={visitor} />}
           {visitor && (
             <SessionList
@@ -80,7 +80,6 @@ function Card(
     <li class="card">
       <div class="screen preview" aria-hidden="true" />
       {!(isAlone && title === siteName(context)) && <h2>{title}</h2>}
-      {hasSeats(game) && <span class="tag">{game.seats} players</span>}
       <div class="actions">
         {context.visitor || runsInBrowser
           ? (

@@ -20,7 +20,10 @@ export function TodaysChallenges({ context, visitor }: Props): JSX.Element | nul
     <section class="panel today">
       <div>
         <h2>Today's challenge</h2>
-        <p class="hint">Everyone gets the same game, and one try at it, until midnight.</p>
+        <p class="hint">
+          Everyone gets the same game, and one try at it, until midnight.{!visitor.player &&
+            " You need an account."}
+        </p>
       </div>
       <ul>{games.map((game) => <Daily key={game.id} {...{ context, visitor, game }} />)}</ul>
     </section>
@@ -34,7 +37,7 @@ function Daily({ context, visitor: { player }, game }: Props & { game: Game }): 
   const table = challengeTable(context.db, [challenge]).filter(({ rounds }) => rounds > 0);
   const own = player && table.find((line) => playerKey(line) === playerKey(player));
   const next = player && nextRound(context.db, challenge, player);
-  const action = !player ? "Log in to play" : next?.session ? "Continue" : "Play";
+  const action = next?.session ? "Continue" : "Play";
   return (
     <li>
       <div>
