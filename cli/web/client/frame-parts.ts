@@ -36,13 +36,21 @@ function kindOf(text: string): RowKind {
   return /[\p{Ll}\p{Lo}]{3}/u.test(text) ? "words" : "marks";
 }
 
-/** Rejoins sentences that the game has wrapped, since the page wraps them at another width. */
-function rejoined(lines: Frame): Frame {
+/** Returns a line without the spaces at its start, which may follow a colour code. */
+function unindented(line: string): string {
+  const indent = safeLine(line, false).search(/[^ ]|$/);
+  return line.replace(" ".repeat(indent), "");
+}
+
+/** Rejoins sentences that the game has wrapped, so that the page can wrap them at another width. */
+export function rejoined(lines: Frame): Frame {
   const joined: string[] = [];
   for (const line of lines) {
-    const last = safeLine(joined.at(-1) ?? "", false);
-    const runsOn = /.{28}[\p{Ll},]$/u.test(last) && /^ \p{Ll}/u.test(safeLine(line, false));
-    joined.push(runsOn ? joined.pop() + line : line);
+    const [last, next] = [joined.at(-1) ?? "", line].map((text) => safeLine(text, false));
+    // A wide gap shows that a line is laid out in columns.
+    const runsOn = /.{28}[\p{Ll},]$/u.test(last) && /^ {0,2}\p{Ll}/u.test(next) &&
+      !/ {3}/.test(next);
+    joined.push(runsOn ? `${joined.pop()} ${unindented(line)}` : line);
   }
   return joined;
 }
@@ -81,7 +89,7 @@ export function partsOf(frame: Frame, targets: readonly Target[]): FrameParts | 
     above: frame.slice(start, top),
     cells: frame.slice(top, bottom + 1),
     below: frame.slice(bottom + 1, end),
-    text: rejoined(foot.filter((_, i) => !isArt(end + i))),
+    text: rejoined(foot.filter((_, i) => !isArt(end + i))).map(unindented),
     art: foot.filter((_, i) => isArt(end + i)),
     top,
     columns: Math.max(

@@ -38,11 +38,11 @@ export function ChangedNotice({ log, wayOn }: { log: Log; wayOn: string }): JSX.
 
 let place: HTMLElement | undefined;
 
-/** Offers the game in play as a download, in the heading. With no `log`, removes the offer. */
+/** Offers the game in play as a download, in the top bar. With no `log`, removes the offer. */
 export function offerDownload(log?: Log, isKept = true): void {
   if (!place) {
     place = Object.assign(document.createElement("p"), { className: "unfinished" });
-    document.querySelector("main h1")!.after(place);
+    document.querySelector(".logo")!.after(place);
   }
   render(
     log && (

@@ -24,7 +24,7 @@ import { Download, EndPanel } from "./end.tsx";
 import { showBranchHeading } from "./heading.tsx";
 import { keepGame, keptLog, restoreKept } from "./kept-game.ts";
 import { ChangedNotice, CrashNotice, offerDownload } from "./local-notices.tsx";
-import { Resign } from "./resign.tsx";
+import { offerResignation } from "./resign.tsx";
 import { randomId } from "./socket.ts";
 import { openViewer } from "./viewer.tsx";
 
@@ -55,14 +55,10 @@ export async function playInPage(display: PageDisplay, session: SessionEngine): 
     resignation.abort();
     return true;
   };
-  display.showHeading(
-    <div class="match-heading">
-      <Resign act={resign} />
-    </div>,
-  );
+  const withdraw = offerResignation(resign);
   await playSeated(display, session, drivers, { frame, signal: resignation.signal })
     .catch((error) => error instanceof Forfeit || Promise.reject(error))
-    .finally(() => display.showHeading(null));
+    .finally(withdraw);
   if (resignation.signal.aborted) session.forfeit(RESIGNED, own);
 }
 

@@ -4,11 +4,14 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Frame } from "../../../games/core/frame.ts";
 import type { Target } from "../../../games/core/game.ts";
-import { partsOf } from "./frame-parts.ts";
+import { partsOf, rejoined } from "./frame-parts.ts";
 import { Screen } from "./screen.tsx";
+import { windowShape } from "./window-shape.ts";
 
 /** The height of a board's borders and labels, as a share of the height of its cells. */
 const TRIM_HEIGHT = 0.45;
+/** Prose of more lines than this is reflowed into longer ones, which lets its text be larger. */
+const MANY_LINES = 30;
 
 interface Props {
   frame: Frame;
@@ -31,10 +34,12 @@ export function Picture({ frame, wraps, board = [], children }: Props): JSX.Elem
     "--trim": TRIM_HEIGHT,
     "--top": top,
   };
-  const part = (name: string, lines: Frame, over?: ComponentChildren): JSX.Element | false =>
-    lines.length > 0 && (
+  // Beside the board there is height to spare, so facts that share a line get one each.
+  const lines = windowShape() === "sideways" ? text.flatMap((line) => line.split(/ {3,}/)) : text;
+  const part = (name: string, rows: Frame, over?: ComponentChildren): JSX.Element | false =>
+    rows.length > 0 && (
       <div class={name}>
-        <Screen frame={lines}>{over}</Screen>
+        <Screen frame={rows}>{over}</Screen>
       </div>
     );
   return (
@@ -46,7 +51,7 @@ export function Picture({ frame, wraps, board = [], children }: Props): JSX.Elem
         {part("trim", below)}
       </div>
       <div class="foot">
-        {part("words", text)}
+        {part("words", lines)}
         {art.length > 0 && <Fitted frame={art} />}
       </div>
     </div>
@@ -62,9 +67,10 @@ function Fitted({ frame, wraps, children }: Props): JSX.Element {
     const lines = drawn.offsetHeight / parseFloat(getComputedStyle(drawn).lineHeight);
     box.current!.style.setProperty("--lines", String(Math.ceil(lines) || 1));
   }, [frame, wraps]);
+  const isLong = wraps && frame.length > MANY_LINES;
   return (
-    <div ref={box} class={wraps ? "fitted prose" : "fitted"}>
-      <Screen frame={frame} wraps={wraps}>{children}</Screen>
+    <div ref={box} class={`fitted ${wraps ? "prose" : ""} ${isLong ? "long" : ""}`}>
+      <Screen frame={isLong ? rejoined(frame) : frame} wraps={wraps}>{children}</Screen>
     </div>
   );
 }

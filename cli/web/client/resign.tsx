@@ -1,6 +1,6 @@
 // The button that resigns a match, and its confirmation.
 
-import type { JSX } from "preact";
+import { type JSX, render } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { ABORT_ACTION, RESIGN_ACTION } from "../match-protocol.ts";
 
@@ -46,4 +46,12 @@ export function Resign(
       </dialog>
     </>
   );
+}
+
+/** Puts the button in the heading of a page with no server. Returns a function that removes it. */
+export function offerResignation(act: () => boolean): () => void {
+  const place = Object.assign(document.createElement("div"), { className: "unfinished" });
+  document.querySelector("main h1")!.after(place);
+  render(<Resign act={act} />, place);
+  return () => place.remove();
 }
