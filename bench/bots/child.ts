@@ -1,7 +1,14 @@
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
-import { InputError, messageOf, quote } from "../../games/core/errors.ts";
+import { InputError, messageOf } from "../../games/core/errors.ts";
 import type { BotFailure } from "../../replays/play/bot.ts";
-import { exitFailure, outOfMemory, ProcessFailure, wasAskedToStop } from "./failure.ts";
+import {
+  exitFailure,
+  hung,
+  outOfMemory,
+  ProcessFailure,
+  strayLine,
+  wasAskedToStop,
+} from "./failure.ts";
 import { launch, type LaunchOptions, type Pipes } from "./launch.ts";
 import { ALLOCATION_FAILED, MemoryCap } from "./memory-cap.ts";
 import { ReplyLines } from "./reply-lines.ts";
@@ -35,8 +42,6 @@ const MIN_BLOCKING_TIMEOUT_MS = 100;
  * gets this long to stop too, so that the bot does not forfeit.
  */
 const STOP_WAIT_MS = 1000;
-const FLUSH_HINT = ". An answer arrives only once its line is ended and flushed, " +
-  "as by Python's print(…, flush=True)";
 
 export interface ChildOptions extends LaunchOptions {
   /** Receives the process's standard error. */
@@ -162,12 +167,8 @@ export class Child {
     if (this.failure) return Promise.reject(this.failure);
     this.#reply = Promise.withResolvers();
     this.#resumeReading?.();
-    const onTimeout = (): void => {
-      const hint = this.#isCommand && !this.#answered ? FLUSH_HINT : "";
-      const detail =
-        `is stuck, or needs a longer --timeout: it gave no answer in ${timeoutMs} ms${hint}`;
-      this.fail(this.#stray?.failure ?? new ProcessFailure("bot_hung", detail));
-    };
+    const onTimeout = (): void =>
+      void this.fail(this.#stray?.failure ?? hung(timeoutMs, this.#isCommand && !this.#answered));
     // Wait in two halves, so that suspending the runner cannot use up the whole timeout.
     let timer = setTimeout(() => timer = setTimeout(onTimeout, leftMs / 2), leftMs / 2);
     return this.#reply.promise.finally(() => clearTimeout(timer));
@@ -279,15 +280,7 @@ export class Child {
    */
   #recordStrayLines(batch: string[], surplus: string | undefined): void {
     if (!this.#stray) {
-      const example = this.replyFields.includes("inputs")
-        ? '"inputs": ["wait"]'
-        : '"input": "wait"';
-      const failure = new ProcessFailure(
-        "bot_illegal",
-        surplus === undefined
-          ? `wrote ${quote(batch[0])}, not a line such as {${example}}`
-          : `wrote ${quote(surplus)} after its answer`,
-      );
+      const failure = strayLine(batch[0], surplus, this.replyFields);
       this.#stray = {
         failure,
         lines: 0,

@@ -9,6 +9,27 @@ import { formatBotError } from "./reply.ts";
 /** A failure of the whole process, which affects every game that the process was playing. */
 export class ProcessFailure extends BotFailure {}
 
+const FLUSH_HINT = ". An answer arrives only once its line is ended and flushed, " +
+  "as by Python's print(…, flush=True)";
+
+export function hung(timeoutMs: number, mayNotFlush: boolean): ProcessFailure {
+  const detail = `is stuck, or needs a longer --timeout: it gave no answer in ${timeoutMs} ms`;
+  return new ProcessFailure("bot_hung", mayNotFlush ? detail + FLUSH_HINT : detail);
+}
+
+/** `line` is no reply with one of `replyFields`, unless `surplus` is given, which followed it. */
+export function strayLine(
+  line: string,
+  surplus: string | undefined,
+  replyFields: string[],
+): ProcessFailure {
+  const example = replyFields.includes("inputs") ? '"inputs": ["wait"]' : '"input": "wait"';
+  const detail = surplus === undefined
+    ? `wrote ${quote(line)}, not a line such as {${example}}`
+    : `wrote ${quote(surplus)} after its answer`;
+  return new ProcessFailure("bot_illegal", detail);
+}
+
 export function outOfMemory(memoryMb: number): ProcessFailure {
   const detail = `needed over ${memoryMb} MB of memory, the limit set by --memory`;
   return new ProcessFailure("bot_out_of_memory", detail);

@@ -175,8 +175,8 @@ Deno.test("every language has the same caps on memory and on time for a game", a
   const bots = {
     "small.py": python(`kept = b"x" * 20_000_000`),
     "small.ts": module("if (!step) globalThis.kept = new Uint8Array(2e7).fill(1);"),
-    "memory.py": python(hog),
-    "memory-at-once.py": python("kept = bytes(2_000_000_000)"),
+    "memory.py": python(`if not first: ${hog}`),
+    "memory-at-once.py": python("if not first: kept = bytes(2_000_000_000)"),
     "memory.ts": module("globalThis.kept = new Uint8Array(2e8).fill(1);"),
     "memory-at-once.ts": module("globalThis.kept = new Uint8Array(2e9);"),
     "memory-heap.js": module("note = Array.from({ length: 6e6 }, (_, i) => ({ i })).length;"),
@@ -192,7 +192,7 @@ Deno.test("every language has the same caps on memory and on time for a game", a
   const limits = ["--memory", 100, "--game-time", "2500ms", "--timeout", "20s", "--jobs", 1];
   const report = await box.json([...EVAL, ...limits, "--bot", ...words]);
   for (const { name, endings } of report.bots) {
-    const ending = /memory|time/.exec(name)?.[0].replace(/^/, "bot_out_of_") ?? "crashed";
+    const ending = /memory|time/.exec(name)?.[0].replace(/^/, "bot_out_of_") ?? "step_cap";
     assert.deepEqual(endings, { [ending]: 1 }, name);
   }
   assert.equal(report.bots.length, words.length);

@@ -67,7 +67,6 @@ export function putInSandbox(bots: BotSpec[], options: SandboxOptions): void {
   // These are kept from a bot even where they lie inside a runtime's folder.
   const folders = [
     ".",
-    dirname(database[0]),
     ...outside.flatMap((bot) => [ownPath(bot), bot.entry && bot.source])
       .flatMap((path) => path ? [path, dirname(path)] : []),
   ].map(realPath);
