@@ -1,5 +1,6 @@
 // Builds the Deno command that runs a bot file with restricted permissions.
 
+import { relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError, quote } from "../../games/core/errors.ts";
 import { moduleUrl } from "../modules/import.ts";
@@ -28,8 +29,7 @@ export function sandboxCommand(path: string, allow: readonly string[]): string[]
   }
   const href = botUrl(path, allow);
   const code = allow.includes("read") || allow.includes("all") ? [] : sourceFilesOf(href);
-  // A comma separates two paths, unless it is doubled.
-  const grants = code.map((file) => `read=${file.replaceAll(",", ",,")}`);
+  const grants = code.flatMap((file) => readGrant(file, allow));
   const granted = dropRedundantGrants([...allow, ...grants]);
   return [
     Deno.execPath(),
@@ -59,6 +59,16 @@ export function withGame(command: string[], module: string | undefined): string[
   if (!module) return [...flags, entryPoint, bot];
   const game = moduleUrl(fileURLToPath(module));
   return [...flags, "--preload", game, entryPoint, bot, game];
+}
+
+/** Returns the grant that a source file needs, if any. Deno has no way to escape a comma in one. */
+function readGrant(file: string, allow: readonly string[]): string[] {
+  if (allow.some((grant) => `read=${file}`.startsWith(grant + sep))) return [];
+  const path = file.includes(",") ? relative(".", file) : file;
+  if (!path.includes(",")) return [`read=${path}`];
+  throw new InputError(
+    `${path}: Deno cannot grant a path that has a comma; move the file, or add --allow read`,
+  );
 }
 
 /**

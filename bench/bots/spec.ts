@@ -80,6 +80,7 @@ function readUnnamed(game: Game, name: string, allow: readonly string[]): BotSpe
   if (/^[\w./-]+\.py$/i.test(name) && !existsSync(name) && !isProgram(name)) {
     throw new InputError(`there is no bot file ${name}`);
   }
+  if (/^\S+[\\/]$/.test(name)) throw new InputError(`there is no folder ${name}`);
   if (/^[\w-]*$/.test(word) && !isProgram(name.trim())) {
     throw new InputError(
       `${quote(name)} is neither a program nor one of ${game.id}'s built-in bots ` +

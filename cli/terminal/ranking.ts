@@ -61,8 +61,10 @@ export function crossTableLines(
     ]);
   const short = names.map((name) => shorten(escapeControls(name), CROSS_NAME_WIDTH));
   const headings = [">", "Bot", ...names.map((_, b) => `Against ${b + 1}`)];
-  const detailed = [names, short].map((labels) => table(headings, rowsOf(labels, withInterval)))
-    .find((lines) => lines.every((line) => widthOf(line) <= REPORT_COLUMNS));
+  const detailed = [
+    table(headings, rowsOf(names, (pair) => withInterval(pair, 1))),
+    table(headings, rowsOf(short, (pair) => withInterval(pair, 0))),
+  ].find((lines) => lines.every((line) => widthOf(line) <= REPORT_COLUMNS));
   if (detailed) {
     const title = "Each bot's points against each other, in percent, with the 95% interval";
     return [ink("bold", title), ...detailed];
@@ -87,9 +89,10 @@ export function crossTableLines(
   ];
 }
 
-function withInterval({ mean, interval }: PairResult): string {
-  const percent = (share: number): string => formatNumber(100 * share, 1);
-  return percent(mean).padStart(5) + (interval ? ` (${interval.map(percent).join(" to ")})` : "");
+function withInterval({ mean, interval }: PairResult, decimals: number): string {
+  const percent = (share: number): string => formatNumber(100 * share, decimals);
+  const range = interval ? ` (${interval.map(percent).join(" to ")})` : "";
+  return percent(mean).padStart(percent(1).length) + range;
 }
 
 function withMark({ mean, interval }: PairResult): string {

@@ -122,7 +122,7 @@ Deno.test("different bots get different names, and the others keep theirs", unix
 
 Deno.test("an entry that cannot move is left out, and gives nobody a win", unix, async () => {
   using box = new Sandbox();
-  box.write("in/ann/bot.ts", `Deno.readTextFileSync("data.txt");\n${FIRST}`);
+  box.write("in/ann/my, bot.ts", `Deno.readTextFileSync("data.txt");\n${FIRST}`);
   box.write("in/ann/data.txt", "");
   box.write("in/typo.ts", "export default (");
   box.write("in/rude", `#!/bin/sh\r\nwhile read a; do\r\necho '{"input": "no"}'\r\ndone\r\n`);
@@ -160,7 +160,7 @@ Deno.test("a ranking and a cross table fit 80 columns, and lose no bot", () => {
     for (const line of [...ranking, ...cross]) assert.ok(widthOf(line) <= 80, line);
     const joined = ranking.join("").replaceAll(" ", "");
     for (const name of names) assert.ok(joined.includes(name), name);
-    assert.equal(cross.join().match(/100(\*|\.0 \()/g)!.length, count * (count - 1));
+    assert.equal(cross.join().match(/100(\*|(\.0)? \()/g)!.length, count * (count - 1));
   }
 });
 

@@ -213,8 +213,7 @@ Deno.test("a bot file may import code, but importing data takes permission", asy
   const granted = await box.json([...play("bots/bot.ts"), "--allow", "read=move.txt"]);
   assert.deepEqual(granted.bots[0].endings, { crashed: 1 });
 
-  const comma = await box.json([...play("a,b/bot.ts"), "--allow", "read=move.txt"]);
-  assert.deepEqual(comma.bots[0].endings, { crashed: 1 });
+  await box.fails(2, /has a comma; move the file, or add --allow read/, play("a,b/bot.ts"));
   const all = await box.json([...play("a,b/bot.ts"), "--allow", "read", "--allow", "read=lib"]);
   assert.deepEqual(all.bots[0].endings, { crashed: 1 });
 });
