@@ -48,7 +48,7 @@ export function rejoined(lines: Frame): Frame {
   for (const line of lines) {
     const [last, next] = [joined.at(-1) ?? "", line].map((text) => safeLine(text, false));
     // A wide gap shows that a line is laid out in columns.
-    const runsOn = /.{28}[\p{Ll},]$/u.test(last) && /^ {0,2}\p{Ll}/u.test(next) &&
+    const runsOn = /.{28}[\p{Ll},']$/u.test(last) && /^ {0,2}\p{L}/u.test(next) &&
       !/ {3}/.test(next);
     joined.push(runsOn ? `${joined.pop()} ${unindented(line)}` : line);
   }

@@ -79,11 +79,11 @@ export function page(context: PageContext, { title, body, script, isError }: Con
       {script && <script src={fileLink(context, scriptPath(scriptGame))} defer />}
     </>
   );
-  const tab = (route: string, label: string): JSX.Element => (
-    <a href={link(context, route)} aria-current={context.route === route ? "page" : undefined}>
-      {label}
-    </a>
-  );
+  const tab = (route: string, label: string): JSX.Element => {
+    const isInSection = context.route.split("/")[0] === route.split("/")[0] ? "true" : undefined;
+    const current = context.route === route ? "page" : isInSection;
+    return <a href={link(context, route)} aria-current={current}>{label}</a>;
+  };
   return html(
     context.route && title !== name ? `${title} · ${name}` : title,
     head,

@@ -20,6 +20,10 @@ export function lobbyPage(context: PageContext): Content | undefined {
             </p>
           )}
         </div>
+        <p class="hint">
+          A quick match pairs you with another player who is waiting. An invitation is a link that
+          you send.
+        </p>
         <div class="panels">
           {context.games.map(({ game }) =>
             hasSeats(game) && <MatchForm key={game.id} context={context} game={game} />
