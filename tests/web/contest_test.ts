@@ -40,7 +40,7 @@ Deno.test("a contest shows its table at once, and its games when it has closed",
 
   await t.step("while it is open, no page has a secret or a way to play", async () => {
     const { body } = await get(db, "challenges/day-1");
-    assert.match(textOf(body), /3 bots played 12 games.* 3 cy 0\.0 0\.0 to [\d.]+ 0 \/ 0 \/ 8 8 /);
+    assert.match(textOf(body), /3 bots played 12 games.* 3 cy 0\.0% 0\.0 to [\d.]+ 0 \/ 0 \/ 8 8 /);
     assert.match(textOf(body), /Left out.* dee .*Cross table.* 3 cy 0 0 /);
     assert.doesNotMatch(body, /<button|href="[^"]*day-1\//);
     const statuses = {
@@ -74,7 +74,7 @@ Deno.test("a contest shows its table at once, and its games when it has closed",
     const page = "challenges/day-1/cy";
     const { body } = await get(db, page);
     assert.ok(body.includes(ERROR.replaceAll("<", "&lt;")) && body.includes(LOG));
-    assert.match(textOf(body), /Rank 3 of 3.* the same error in 8 games/);
+    assert.match(textOf(body), /Rank 3 of 3.* this error in 8 games/);
     const links = [...await replaysOn(db, page), ...await replaysOn(db, `${page}?page=2`)];
     assert.equal(new Set(links).size, 8);
     for (const link of links) {

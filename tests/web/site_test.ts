@@ -56,7 +56,7 @@ Deno.test("a site's links all lead to its own files, and no open game is in it",
 Deno.test("a site has a contest's entrants and some of its games, once it has closed", async () => {
   using box = new Sandbox();
   using db = new Database(box.db, "write");
-  const names = ["ann", "Ann", "../ann.py", "<img src=x>"];
+  const names = ["ann-py", "Ann.py", "../ann.py", "<img src=x>"];
   const setup = { rounds: 3, fails: names[3], leftOut: "李" };
   const { contest, seeds, logs } = storeContest(db, "Day 1", duel, names, setup);
   const files = (pattern: string) => globSync(pattern, { cwd: box.path("public") });

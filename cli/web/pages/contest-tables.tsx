@@ -21,6 +21,8 @@ import { Downloads, EntrantName } from "./lists.tsx";
 const MAX_CROSS_ENTRIES = 60;
 /** A cross table of up to this many entries fits the page on a laptop. */
 const MAX_FITTING_ENTRIES = 30;
+/** One of up to this many has room for larger cells. */
+const MAX_ROOMY_ENTRIES = 16;
 
 export interface ContestProps {
   context: PageContext;
@@ -38,18 +40,18 @@ function Scrolls(
   );
 }
 
-export function winsDrawsLosses({ wins, draws, losses }: Performance): string {
+function winsDrawsLosses({ wins, draws, losses }: Performance): string {
   return [wins, draws, losses].map((count) => formatNumber(count!)).join(" / ");
 }
 
-/** The lowest and the highest value on the axis that a table's intervals are drawn on. */
+/** Returns the ends of the axis that a table's intervals are drawn on. Points always include 50%. */
 function axisOf(rows: Performance[], hasSeats: boolean): [number, number] {
-  if (hasSeats) return [0, 1];
-  const values = rows.flatMap(({ mean, interval }) => interval ?? mean);
+  const values = rows.flatMap(({ mean, interval }) => [mean, ...interval ?? []]);
+  if (hasSeats) values.push(0.5);
   return [Math.min(...values), Math.max(...values)];
 }
 
-/** Draws a mean as a dot on its interval. The numbers are beside it, so a screen reader skips it. */
+/** Draws a mean as a mark on its interval. The numbers are beside it, so a screen reader skips it. */
 function IntervalPlot(
   { row: { mean, interval }, axis: [low, high], hasSeats }: {
     row: Performance;
@@ -62,9 +64,9 @@ function IntervalPlot(
   return (
     <svg aria-hidden="true">
       <line class="axis" x2="100%" y1="50%" y2="50%" />
-      {hasSeats && <line class="even" x1="50%" x2="50%" y2="100%" />}
+      {hasSeats && <line class="even" x1={x(0.5)} x2={x(0.5)} y2="100%" />}
       {interval && <line class="range" x1={x(interval[0])} x2={x(interval[1])} y1="50%" y2="50%" />}
-      <circle cx={x(mean)} cy="50%" r="3" />
+      <line class="mean" x1={x(mean)} x2={x(mean)} y1="10%" y2="90%" />
     </svg>
   );
 }
@@ -82,13 +84,13 @@ export function ResultsTable(
 ): JSX.Element {
   const axis = axisOf(rows, hasSeats);
   return (
-    <Scrolls label={label}>
+    <Scrolls label={label} kind={hasSeats ? "" : "solo"}>
       <table class="board">
         <thead>
           <tr>
             <th class="figure rank">Rank</th>
             <th class="who-played">{who}</th>
-            <th class="figure">{hasSeats ? "Points, %" : "Mean score"}</th>
+            <th class="figure">{hasSeats ? "Points" : "Mean score"}</th>
             <th class="interval">95% interval</th>
             <th class="figure wide">{hasSeats ? "Won / drawn / lost" : "Games"}</th>
             <th class="figure">Forfeits</th>
@@ -102,7 +104,7 @@ export function ResultsTable(
               <th scope="row" class="who-played">
                 <EntrantName context={context} contest={contest} name={row.name} />
               </th>
-              <td class="figure score">{formatMean(row.mean, hasSeats)}</td>
+              <td class="figure score">{formatMean(row.mean, hasSeats)}{hasSeats && "%"}</td>
               <td class="interval">
                 <div>
                   <IntervalPlot row={row} axis={axis} hasSeats={hasSeats} />
@@ -140,6 +142,9 @@ function wholePercent(mean: number): number {
 export function CrossTable({ context, contest, results }: ContestProps): JSX.Element {
   const entries = results.ranking.slice(0, MAX_CROSS_ENTRIES);
   const names = entries.map(({ name }) => escapeControls(name));
+  const kind = ["cross"];
+  if (names.length <= MAX_FITTING_ENTRIES) kind.push("fits");
+  if (names.length <= MAX_ROOMY_ENTRIES) kind.push("few");
   function cell(a: number, b: number): JSX.Element {
     const pair = results.against[a][b];
     if (!pair) return a === b ? <td class="self" /> : <td>–</td>;
@@ -151,13 +156,13 @@ export function CrossTable({ context, contest, results }: ContestProps): JSX.Ele
       <h2 id="cross-table">Cross table</h2>
       <p class="hint">
         Each number is the percentage of the points that the entry on the left took from the entry
-        above. It is <b class="ahead">bold</b> or <b class="behind">underlined</b>{" "}
-        where the entry on the left is clearly ahead or behind: the interval leaves out 50%. Among
-        many pairs, some will look so by chance.
+        above. It is in bold where that entry is clearly <b class="ahead">ahead</b> or{" "}
+        <b class="behind">behind</b>, which means that the interval leaves out 50%. Among many
+        pairs, some will look so by chance.
       </p>
       <Scrolls
         label="Cross table"
-        kind={names.length > MAX_FITTING_ENTRIES ? "cross" : "cross fits"}
+        kind={kind.join(" ")}
       >
         <table>
           <thead>

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { describeIncomplete } from "../../../replays/reports/contest.ts";
-import { formatCount, formatNumber } from "../../../replays/reports/numbers.ts";
+import { formatCount } from "../../../replays/reports/numbers.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import type { Challenge } from "../../../replays/store/club/challenges.ts";
 import { cachedResults } from "../contest-results.ts";
@@ -10,6 +10,9 @@ import { ChallengeHeading, gameOf } from "./challenges.tsx";
 import { type ContestProps, CrossTable, ResultsTable } from "./contest-tables.tsx";
 import { type Content, type PageContext, Refusal } from "./layout.tsx";
 import { Downloads, EntrantName, sessionsLink } from "./lists.tsx";
+
+/** A longer ranking pushes the cross table out of sight. */
+const ROWS_IN_VIEW = 8;
 
 export function contestPage(context: PageContext, contest: Challenge): Content {
   const results = cachedResults(context.db, contest);
@@ -27,8 +30,14 @@ export function contestPage(context: PageContext, contest: Challenge): Content {
             ? "This is a contest of bots."
             : `${formatCount(ranking.length, "bot")} played ${formatCount(games, "game")}.`}{" "}
           {contest.open
-            ? "Its replays, notes and errors are secret until it closes."
+            ? "The replays, notes and errors are secret until the contest closes."
             : games > 0 && "Choose a name to see that entry's worst games and forfeits."}
+          {hasSeats && ranking.length > ROWS_IN_VIEW && (
+            <>
+              {" "}
+              <a href="#cross-table">Go to the cross table</a>.
+            </>
+          )}
         </p>
         {incomplete && <p class="news">{escapeControls(incomplete)}</p>}
         {games === 0
@@ -59,9 +68,9 @@ function Ranking(props: ContestProps): JSX.Element {
       <p class="hint">
         {hasSeats
           ? "A win is one point and a draw is half. A bot that fails forfeits the game, and loses it."
-          : "A bot that fails forfeits the game, and keeps the score that it had reached."}{" "}
+          : "A bot that fails forfeits the game, and scores 0 at most."}{" "}
         The bar is the range in which an entry's result would probably lie after very many rounds.
-        Where two bars overlap, their order may be luck.
+        Where two bars overlap, their order may be luck.{hasSeats && " The dotted line is at 50%."}
       </p>
     </>
   );
@@ -70,8 +79,8 @@ function Ranking(props: ContestProps): JSX.Element {
 function LeftOut({ context, contest, results: { leftOut } }: ContestProps): JSX.Element | null {
   return leftOut.length === 0 ? null : (
     <section class="panel left-out">
-      <h2>Left out: {formatNumber(leftOut.length)}</h2>
-      <p class="hint">An entry that cannot make a move in its trial gives nobody a win.</p>
+      <h2>Left out</h2>
+      <p class="hint">These could not make a move in their trial, so they played no games.</p>
       <ul>
         {leftOut.map(({ name, error }) => (
           <li key={name}>

@@ -202,7 +202,7 @@ function GameRow(
       </span>
       <span class="result">
         {result}
-        {sameError! > 1 && ` · the same error in ${formatCount(sameError!, "game")}`}
+        {sameError! > 1 && `. It had this error in ${formatCount(sameError!, "game")}.`}
       </span>
       {href
         ? <a class="go" href={href} aria-label={label.join(", ")}>Watch</a>
@@ -238,7 +238,7 @@ function Opponents({ entry, worst, ...props }: EntryProps & { worst: EntryGame[]
       <h2>Against each opponent</h2>
       <p class="hint">
         The points and the forfeits are{" "}
-        <bdi>{escapeControls(entry.name)}</bdi>'s own. The mark across each bar is at 50%.
+        <bdi>{escapeControls(entry.name)}</bdi>'s own. The dotted line is at 50%.
       </p>
       <ResultsTable
         {...props}

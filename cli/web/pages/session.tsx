@@ -11,6 +11,8 @@ import {
   type Summary,
 } from "../../../replays/session/log.ts";
 import { verdictAndReason, versus } from "../../../replays/session/seats.ts";
+import { challengeOf } from "../../../replays/store/club/challenges.ts";
+import { contestRoundOf } from "../../../replays/store/contests/entry-games.ts";
 import type { Database } from "../../../replays/store/db/database.ts";
 import { isLocked } from "../../../replays/store/sessions/locks.ts";
 import { loadSession, summaryOf } from "../../../replays/store/sessions/sessions.ts";
@@ -45,6 +47,11 @@ export function liveStatusText(isBeingPlayed: boolean): string {
   return isBeingPlayed ? "Being played" : "Left unfinished";
 }
 
+/** A game that counts in a contest is over, even if it stopped at the step cap. */
+function mayGoOn(db: Database, session: Summary): boolean {
+  return canContinue(session) && contestRoundOf(db, session.id) === undefined;
+}
+
 interface ReplayProps {
   db: Database;
   /** Absent in an exported page, which has nothing to link to. */
@@ -56,7 +63,7 @@ interface ReplayProps {
 /** A session's heading, above the element that the replay viewer draws in. */
 export function Replay(props: ReplayProps): JSX.Element {
   const { db, context, game, log } = props;
-  const isFollowed = context?.visitor && canContinue(log);
+  const isFollowed = context?.visitor && mayGoOn(db, log);
   const isLive = !!isFollowed && isLocked(db, log.id);
   return (
     <>
@@ -69,12 +76,26 @@ export function Replay(props: ReplayProps): JSX.Element {
             {isFollowed ? liveStatusText(isLive) : statusText(game, log)}
           </span>
           <Parent {...props} />
+          <ContestRound {...props} />
           <Timestamp ms={log.startedMs} />
           <span class="session-id">session {shortId(log.id)}</span>
         </p>
       </div>
       <Stage />
     </>
+  );
+}
+
+/** Names the contest that a session counts in, if any. */
+function ContestRound({ db, context, log }: ReplayProps): JSX.Element | null {
+  const contest = challengeOf(db, log.id);
+  if (!contest?.bots) return null;
+  const name = <bdi>{escapeControls(contest.name)}</bdi>;
+  return (
+    <span>
+      {context ? <a href={link(context, `challenges/${contest.slug}`)}>{name}</a> : name}
+      {`, round ${contestRoundOf(db, log.id)}`}
+    </span>
   );
 }
 
@@ -120,7 +141,7 @@ export async function sessionPage(
     kind: "replay",
     replay,
     play: served ? link(context, `play/${game.id}`) : undefined,
-    live: served && canContinue(session),
+    live: served && mayGoOn(context.db, session),
     isBeingPlayed: served && statusOf(context.db, session) === "playing",
   } as const;
   return {
