@@ -212,6 +212,7 @@ CREATE TRIGGER delete_notes AFTER DELETE ON sessions BEGIN
 END;
 
 CREATE INDEX sessions_started ON sessions (started_ms, key, game, origin, seed);
+CREATE INDEX sessions_live ON sessions (key) WHERE origin = 'live';
 CREATE INDEX sessions_unregistered ON sessions (player) WHERE player_key IS NULL;
 CREATE INDEX seats_unregistered ON seats (player) WHERE player_key IS NULL;
 

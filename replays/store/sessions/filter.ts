@@ -86,15 +86,11 @@ function nameCondition(db: Database, typed: string): Condition {
   // A name may hold a comma, so only the text before the first one is sure to begin the key. The
   // key goes on with a tab, a space or a comma, which all sort before a hyphen.
   const start = text.split(",")[0].trim();
-  const keys = distinctValues(db, "player_key", [
-    "player_key >= ? AND player_key < ?",
-    start,
-    `${start}-`,
-  ]).filter((key) => {
+  const keys = playerKeysBetween(db, start, `${start}-`).filter((key) => {
     const [name, city] = key.split("\t");
     return matchesPlayer({ name, city }, text);
   });
-  const names = distinctValues(db, "player", ["player_key IS NULL"])
+  const names = unregisteredNames(db)
     .filter((name) => matchesPlayer({ name: foldName(name), city: null }, text));
   return [
     `(player_key ${IN_JSON_LIST} OR player_key IS NULL AND player ${IN_JSON_LIST})`,
@@ -103,12 +99,27 @@ function nameCondition(db: Database, typed: string): Condition {
   ];
 }
 
-/** Returns the values of a column in the matching rows of `sessions`, and then of `seats`. */
-function distinctValues(db: Database, column: string, [sql, ...values]: Condition): string[] {
-  return ["sessions", "seats"].flatMap((table) =>
-    db.all<{ value: string }>(
-      `SELECT DISTINCT ${column} value FROM ${table} WHERE ${sql}`,
-      ...values,
-    ).map(({ value }) => value)
+/** Both have the player columns. */
+const PLAYER_TABLES = ["sessions", "seats"];
+
+function playerKeysBetween(db: Database, from: string, before: string): string[] {
+  return PLAYER_TABLES.flatMap((table) =>
+    db.all<{ key: string }>(
+      `SELECT DISTINCT player_key key FROM ${table} WHERE player_key >= ? AND player_key < ?`,
+      from,
+      before,
+    ).map(({ key }) => key)
   );
+}
+
+/** `DISTINCT` would read every game of every bot, so this steps from each name to the next. */
+function unregisteredNames(db: Database): string[] {
+  return PLAYER_TABLES.flatMap((table) => {
+    const first = `SELECT min(player) FROM ${table} WHERE player_key IS NULL`;
+    return db.all<{ name: string }>(
+      `WITH RECURSIVE names (name) AS (
+         ${first} UNION ALL SELECT (${first} AND player > name) FROM names WHERE name IS NOT NULL)
+       SELECT name FROM names WHERE name IS NOT NULL`,
+    ).map(({ name }) => name);
+  });
 }

@@ -15,7 +15,7 @@ const IN_JSON_LIST = "IN (SELECT value FROM json_each(?))";
  * Returns the latest finished sessions played by people, excluding branches and secret sessions.
  */
 export function latestFinished(db: Database, games: string[], limit: number): StoredSummary[] {
-  // With an index, SQLite would sort all of a game's sessions. A unary plus prevents that.
+  // `sessions_live` has them in order, and no bot's. A unary plus rules the other indexes out.
   return sessionsWhere(db, [
     `origin = 'live' AND +${DECIDED} AND +parent IS NULL AND +game ${IN_JSON_LIST}
      AND NOT +${SECRET}`,
