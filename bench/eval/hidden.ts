@@ -6,8 +6,8 @@ import type { Plan } from "./plan.ts";
 /** The prefix of a secret whose seeds have at most 15 digits, the most that a spreadsheet keeps. */
 const SHORT = "short:";
 
-export function newSecret(): string {
-  return SHORT + crypto.randomUUID();
+export function newSecret(random: string = crypto.randomUUID()): string {
+  return SHORT + random;
 }
 
 /**

@@ -1,12 +1,10 @@
 import { pathToFileURL } from "node:url";
-import { isDeepStrictEqual } from "node:util";
 import { InputError, messageOf, withErrorPlace } from "../../games/core/errors.ts";
 import { type Game, hasSeats } from "../../games/core/game.ts";
 import { workLimit } from "../../games/core/work-limit.ts";
 import { crashedSession } from "../../replays/session/crash.ts";
 import { isBuiltIn } from "../../replays/session/find-game.ts";
 import { type Log, shortId, STEP_CAP } from "../../replays/session/log.ts";
-import { restore } from "../../replays/session/restore.ts";
 import { requireVerified, verify } from "../../replays/session/verify.ts";
 import {
   deleteUnlessAllEnded,
@@ -33,6 +31,7 @@ import {
 import { hasSecretSeeds, mayBeSecret, seedAt } from "./hidden.ts";
 import type { GameResult, Plan } from "./plan.ts";
 import { sessionId } from "./session-id.ts";
+import { isGameOf, slipsIn, storedResult } from "./stored-result.ts";
 
 /** A game, and its result once that is known. */
 type Entry = ScheduledGame & {
@@ -186,11 +185,7 @@ export class SeedRunner {
     const entry: Entry = { seed, id, save: this.plan.contestSeeds ? undefined : save };
     const log = loadSession(db, id);
     if (!log) return entry;
-    // An imported session may have any id.
-    if (
-      log.seed !== seed || log.game !== this.game.id ||
-      !isDeepStrictEqual(log.options, this.plan.options)
-    ) {
+    if (!isGameOf(log, this.game, this.plan, seed)) {
       throw new InputError(
         `the stored session ${id} is not the game that its id stands for; delete it`,
       );
@@ -203,30 +198,12 @@ export class SeedRunner {
     const stands = log.stopped?.startsWith("bot_") &&
       (isIllegal || this.plan.contestSeeds || isImported(db, id));
     if (log.ending !== null || log.stopped === STEP_CAP || stands) {
-      entry.result = this.#storedResult(log);
+      withErrorPlace(`the stored session ${id}`, () => requireVerified(this.game, log));
+      entry.result = storedResult(this.game, log);
     } else if (continues.includes(true) && !verify(this.game, log)) {
       Object.assign(entry, { earlier: log, isPartlyStored: true });
     } else deleteSession(db, id);
     return entry;
-  }
-
-  /** Returns the result of a stored session. Throws if it does not verify. */
-  #storedResult(log: Log): GameResult {
-    const { id, seed, steps, ending, stopped, scores, error } = log;
-    withErrorPlace(`the stored session ${id}`, () => requireVerified(this.game, log));
-    const score = log.score ?? restore(this.game, log).score;
-    const failure = error?.source === "bot" && { seat: error.seat ?? 0, message: error.message };
-    return {
-      seed,
-      steps,
-      ending: ending ?? stopped!,
-      score,
-      scores,
-      session: id,
-      reused: true,
-      ...failure && { failure, score: Math.min(0, score) },
-      ...slipsIn(log),
-    };
   }
 
   /** Stores the session that crashed, if that is what `error` means, and rethrows. */
@@ -268,12 +245,4 @@ export class SeedRunner {
     if (log.notes) Object.assign(result, slipsIn(log));
     if (this.#newFields.length > 0) result.unknownFields = this.#newFields.splice(0);
   }
-}
-
-/** Counts each seat's refused answers, with the one that forfeited the game. */
-function slipsIn({ notes = [], error, seats }: Log): Pick<GameResult, "slips"> {
-  const slips = seats?.map(() => 0) ?? [0];
-  for (const [, { seat = 0, refused }] of notes) slips[seat] += refused?.length ?? 0;
-  if (error?.source === "bot" && error.input !== null) slips[error.seat ?? 0]++;
-  return slips.some((count) => count > 0) ? { slips } : {};
 }

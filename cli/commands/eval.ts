@@ -28,6 +28,7 @@ import { commandLine } from "../process/command-line.ts";
 import { runBatch } from "./eval/batch.ts";
 import { runContest } from "./eval/contest.ts";
 import { LIMIT_FLAGS } from "./eval/limits.ts";
+import { part } from "./eval/part.ts";
 
 /**
  * Finds the game among the values of `--bot`, or throws. `--bot` consumes every following word, so
@@ -52,6 +53,7 @@ const FLAGS = {
     .conflicts("seeds", "hidden", "set"),
   set,
   jobs: flag("--jobs <n>", "games at once (default: the number of cores)", wholeNumber(1, 256)),
+  part,
   maxSteps: maxStepsFlag("give up on a game after this many steps").default(DEFAULT_MAX_STEPS),
   ...BOT_FLAGS,
   text,

@@ -20,6 +20,7 @@ import { enableGracefulStop, LongTask, runUntilStopped } from "../process/long-t
 import { print, printError, printJson, printNote } from "../process/output.ts";
 import { jobsFlag, Pool } from "../process/pool.ts";
 import { type Checked, type ImportItem, job, readSource, sourceOf } from "./import/job.ts";
+import { type PartDetails, PartImport, readPartDetails, summaryLines } from "./import/parts.ts";
 
 const IMPORTABLE_FILE = /\.(jsonl|db|sqlite3?)$/i;
 const BACKUP_HINT = "A copy of a database that is in use can lack its latest games; " +
@@ -55,9 +56,11 @@ async function run(flags: Flags, ...paths: string[]): Promise<void> {
     );
   }
   if (!completed) printNote("Stopped early. The same command adds the rest.");
-  if (flags.json) return printJson({ ...counts, refused });
+  const contests = totals.parts.summaries;
+  if (flags.json) return printJson({ ...counts, refused, ...contests.length > 0 && { contests } });
   const { added, extended, known } = counts;
   print(`Added ${added}, extended ${extended}, already here ${known}, refused ${refused.length}.`);
+  for (const summary of contests) print(...summaryLines(summary));
 }
 
 /** One invocation of `import`, with its running totals. */
@@ -69,6 +72,7 @@ class Import {
   /** The number of sessions skipped because their players were removed. */
   removed = 0;
   readonly importer: Importer;
+  readonly parts: PartImport;
 
   constructor(
     readonly db: Database,
@@ -76,6 +80,7 @@ class Import {
     readonly pool: Pool<SessionFlags, ImportItem, Checked>,
   ) {
     this.importer = new Importer(db);
+    this.parts = new PartImport(db);
   }
 
   async addPaths(paths: string[]): Promise<void> {
@@ -108,14 +113,18 @@ class Import {
       });
     }
     await addRecordings();
+    this.importer.flush();
+    await this.parts.countGames();
   }
 
   async #addDatabase(path: string): Promise<void> {
-    const { players, sessions } = readSource(path, () => {
+    const { players, sessions, details } = readSource(path, () => {
       using other = new Database(path, "salvage");
       const players = unlessDamaged(() => listPlayers(other)) ?? [];
-      return { players, sessions: readableSessionKeys(other) };
+      return { players, sessions: readableSessionKeys(other), details: readPartDetails(other) };
     });
+    this.#flushForContests(details);
+    this.parts.beginSource(path, details);
     const items = [{ db: path }, ...sessions.map((session) => ({ db: path, ...session }))];
     using task = new LongTask(sessions.length, "sessions");
     await this.#addItems(items, task, async (damaged) => {
@@ -132,6 +141,13 @@ class Import {
         });
       }
     });
+    this.#flushForContests(details);
+    this.parts.endSource();
+  }
+
+  /** A contest's game is judged when it is stored, by the source that is open then. */
+  #flushForContests({ contests }: PartDetails): void {
+    if (contests.length > 0) this.importer.flush();
   }
 
   /** Stores the sessions that the pool verifies. `afterCheck` gets a database's damaged tables. */
@@ -153,20 +169,24 @@ class Import {
 
   async #add(task: LongTask, source: string, log: Log): Promise<void> {
     try {
-      const report = (imported: ImportResult): void => this.#count(source, log.id, imported);
-      await task.runItem(this.importer.addVerified(this.find(log), log, report));
+      const game = this.find(log);
+      const report = (imported: ImportResult): void => this.#count(source, game, log, imported);
+      await task.runItem(this.importer.addVerified(game, log, report));
     } catch (error) {
       throw error instanceof InputError ? error.at(source) : error;
     }
   }
 
-  #count(source: string, id: string, { status, copies, credited }: ImportResult): void {
+  #count(source: string, game: Game, log: Log, { status, copies, credited }: ImportResult): void {
     if (status instanceof InputError) return this.#refuse(source, status.at(source));
     if (status === "removed") this.removed++;
-    else this.counts[status]++;
+    else {
+      this.counts[status]++;
+      this.parts.add(game, log);
+    }
     if (copies) {
       const { ranked, duplicate } = copies;
-      const other = ranked === id ? duplicate : ranked;
+      const other = ranked === log.id ? duplicate : ranked;
       printNote(
         escapeControls(`${source}: the same game as session ${other}; only ${ranked} is ranked.`),
       );

@@ -1,15 +1,15 @@
 // `eval` outside a contest: plays bots on a range of seeds, and reports how they did.
 
 import { playBatch } from "../../../bench/eval/batch.ts";
+import { BatchSecret } from "../../../bench/eval/batch-secret.ts";
 import { newSecret } from "../../../bench/eval/hidden.ts";
 import { botIdentity, withFlags } from "../../../bench/eval/identity.ts";
+import { seedsOfPart } from "../../../bench/eval/part.ts";
 import type { Plan } from "../../../bench/eval/plan.ts";
 import { type Game, hasSeats } from "../../../games/core/game.ts";
 import { BOM, csv } from "../../../replays/reports/csv.ts";
 import { formatCount, formatNumber } from "../../../replays/reports/numbers.ts";
-import { digest } from "../../../replays/session/digest.ts";
 import { isBuiltIn } from "../../../replays/session/find-game.ts";
-import { deleteSecret, getOrStoreSecret } from "../../../replays/store/sessions/batches.ts";
 import { openDatabase } from "../../lookup/database.ts";
 import { withSettings } from "../../lookup/games.ts";
 import { writeResult } from "../../process/files.ts";
@@ -21,6 +21,7 @@ import { admitToBatch, lineupsFor, readBots } from "./bots.ts";
 import { Comparison } from "./comparison.ts";
 import { Faults } from "./faults.ts";
 import { applyLimits } from "./limits.ts";
+import { printEmptyPart, requireUsablePart } from "./part.ts";
 import { printReport } from "./report.ts";
 import { Tournament } from "./tournament.ts";
 
@@ -31,7 +32,8 @@ export async function runBatch(
   name: string,
   words: string[],
 ): Promise<void> {
-  const [first, last] = flags.seeds;
+  const { part, seeds: [first, last] } = flags;
+  if (part) await requireUsablePart(flags, part);
   const { bots, leftOut } = readBots(game, words, flags);
   const plan: Plan = {
     game: name,
@@ -52,8 +54,12 @@ export async function runBatch(
     const identities = await Promise.all(plan.bots.map((bot) => botIdentity(bot, source)));
     plan.record = { db: db.path, identities: identities.map((one) => withFlags(one, plan)) };
   }
-  const batch = digest(game.id, plan.options, plan.record?.identities, first, last);
-  if (flags.hidden) plan.secret = db ? getOrStoreSecret(db, batch, newSecret()) : newSecret();
+  const secret = db && flags.hidden ? new BatchSecret(db, game.id, plan) : undefined;
+  if (flags.hidden) plan.secret = secret?.open(part !== undefined) ?? newSecret();
+  if (part) {
+    [plan.first, plan.last] = seedsOfPart(first, last, part);
+    if (plan.first > plan.last) return printEmptyPart(flags, game, part);
+  }
 
   await applyLimits(plan, flags);
   catchInterrupts();
@@ -68,7 +74,7 @@ export async function runBatch(
 
   /** Plays the batch and adds the results to the report. With `--output`, yields them as CSV. */
   async function* play(): AsyncGenerator<string> {
-    using progress = new Progress(last - first + 1, "seeds");
+    using progress = new Progress(plan.last - plan.first + 1, "seeds");
     progress.show(0);
     progress.logIfRedirected();
     yield BOM + csv([report.columns]);
@@ -94,7 +100,7 @@ export async function runBatch(
     const next = db ? "The same command continues from there." : "--record would have kept them.";
     return printNote(`Interrupted after ${formatCount(seedsDone, "seed")}. ${next}`);
   }
-  if (db && flags.hidden) deleteSecret(db, batch);
+  if (!part) secret?.finish();
   if (reused) printNote(`${formatNumber(reused)} of these games were in the database already.`);
   printReport(flags, game, plan, report, faults);
 }

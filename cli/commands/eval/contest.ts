@@ -1,6 +1,7 @@
 // `eval --challenge`: enters bots in a contest, and plays the games that its table lacks.
 
 import { playUnits } from "../../../bench/eval/batch.ts";
+import { unitsOfPart } from "../../../bench/eval/part.ts";
 import type { GameResult, Plan, Unit } from "../../../bench/eval/plan.ts";
 import { unitsOf } from "../../../bench/eval/units.ts";
 import { InputError } from "../../../games/core/errors.ts";
@@ -26,6 +27,7 @@ import type { EvalFlags } from "../eval.ts";
 import { enterBots } from "./contest-entries.ts";
 import { ForfeitNotes, printContestReport } from "./contest-report.ts";
 import { settingsFor } from "./contest-settings.ts";
+import { printContestPart } from "./part.ts";
 
 /** One run of `eval` on a contest. `entries` has one for each of the plan's bots. */
 export interface ContestRun {
@@ -47,6 +49,9 @@ export async function runContest(
 ): Promise<void> {
   const [name, another] = flags.challenge!;
   if (another !== undefined) throw new InputError("one contest is played at a time");
+  if (flags.part && flags.output) {
+    throw new InputError("--output lists a whole contest, so give it to the eval without --part");
+  }
   using db = await openDatabase(flags, "write");
   const contest = requireChallenge(db, name, game);
   requirePlayable(db, contest, game);
@@ -74,11 +79,15 @@ export async function runContest(
   plan.lineups = hasSeats(game) ? pairings(entries.length, game.seats) : entries.map((_, i) => [i]);
   plan.contestSeeds = seedsOf(db, contest);
   plan.record = { db: db.path, identities: entries.map(({ identity }) => identity) };
-  const played = await playMissing(run);
-  if (!interrupted.aborted) return await printContestReport(run, settings, played);
-  printNote(
-    `Interrupted after ${formatCount(played, "game")}. The same command continues from there.`,
-  );
+  const { part } = flags;
+  const units = [...part ? unitsOfPart(plan, part) : unitsOf(plan)];
+  const played = await playMissing(run, units);
+  if (interrupted.aborted) {
+    const games = formatCount(played, "game");
+    return printNote(`Interrupted after ${games}. The same command continues from there.`);
+  }
+  if (part) printContestPart(run, part, units, played);
+  else await printContestReport(run, settings, played);
 }
 
 /** Throws unless `contest` is an open contest of `game`, as the game is today. */
@@ -111,19 +120,16 @@ function requirePlayable(db: Database, contest: Challenge, game: Game): void {
 }
 
 /**
- * Plays the units that lack a game and that `isWanted` accepts, and counts each in the table as it
- * ends. Returns how many games were played, without those that were found in the database.
+ * Plays those of `wanted` that lack a game, and counts each in the table as it ends. Returns how
+ * many games were played, without those that were found in the database.
  */
-async function playMissing(
-  run: ContestRun,
-  isWanted: (unit: Unit) => boolean = () => true,
-): Promise<number> {
+async function playMissing(run: ContestRun, wanted: Unit[]): Promise<number> {
   const { db, contest, plan, entries, jobs } = run;
   const lineups = plan.lineups.map((bots) => bots.map((bot) => entries[bot]));
   const counted = lineups.map((lineup) => roundsPlayed(db, lineup));
   const isMissing = ({ lineup, from, count }: Unit): boolean =>
     Array.from({ length: count }).some((_, i) => !counted[lineup].has(from + i));
-  const units = [...unitsOf(plan).filter(isWanted).filter(isMissing)];
+  const units = wanted.filter(isMissing);
   using progress = new Progress(units.reduce((sum, { count }) => sum + count, 0), "games");
   progress.show(0);
   progress.logIfRedirected();

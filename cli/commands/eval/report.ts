@@ -12,6 +12,7 @@ import { print, printJson, printNote } from "../../process/output.ts";
 import { REPORT_COLUMNS } from "../../terminal/ranking.ts";
 import type { EvalFlags } from "../eval.ts";
 import type { Faults } from "./faults.ts";
+import { onlyAPart } from "./part.ts";
 
 const PUBLIC_SEEDS_WARNING =
   "A bot can recognise these seeds. To judge someone else's bot, add --hidden.";
@@ -41,7 +42,7 @@ export function printReport(
   if (flags.json) {
     if (couldCheat) printNote(PUBLIC_SEEDS_WARNING);
     const seeds = flags.hidden ? null : [first, last];
-    const setup = { game: game.id, options, seeds, games, maxSteps, reactionMs };
+    const setup = { game: game.id, options, seeds, games, maxSteps, reactionMs, part: flags.part };
     return printJson({ ...setup, ...report.json(), ...faults.json() });
   }
   const seeds = flags.hidden ? formatCount(games, "hidden seed") : `seeds ${first}..${last}`;
@@ -52,6 +53,7 @@ export function printReport(
     ...report.lines(),
     ...faults.lines(),
     ...couldCheat ? ["", PUBLIC_SEEDS_WARNING] : [],
+    ...flags.part ? ["", ...onlyAPart(flags, flags.part)] : [],
   ];
   // A command is too wide only on Windows, and wrapping it would spoil it for pasting.
   const isWhole = (line: string): boolean =>

@@ -72,7 +72,7 @@ export function entriesOf(db: Database, { slug }: Challenge): Entry[] {
 export function saveEntry(db: Database, contest: Challenge, entry: Omit<Entry, "key">): Entry {
   const { name, identity, source, error } = entry;
   const earlier = entriesOf(db, contest).find((other) => foldName(other.name) === foldName(name));
-  if (earlier && earlier.identity !== identity) removeEntry(db, contest, earlier);
+  if (earlier && earlier.identity !== identity) removeEntry(db, contest, earlier, true);
   return db.transaction(() => {
     requireOpen(db, contest);
     const { key } = db.get<{ key: number }>(
@@ -88,17 +88,28 @@ export function saveEntry(db: Database, contest: Challenge, entry: Omit<Entry, "
   });
 }
 
-/** Takes an entry out of an open contest, and deletes its games, whether they counted or not. */
-export function removeEntry(db: Database, contest: Challenge, { key, name }: Entry): void {
+/**
+ * Takes an entry out of an open contest, and deletes its games, whether they counted or not. If it
+ * `isReplaced`, imported games that do not count are kept, since they may be the new version's.
+ */
+export function removeEntry(
+  db: Database,
+  contest: Challenge,
+  { key, name }: Entry,
+  isReplaced = false,
+): void {
   requireOpen(db, contest);
   const sessions = db.all<{ key: number }>(
     `SELECT key FROM sessions s WHERE origin = 'bot' AND key IN (
        SELECT key FROM sessions WHERE player = ? AND player_key IS NULL
        UNION SELECT session FROM seats WHERE player = ? AND player_key IS NULL
-     ) AND +seed IN (SELECT seed FROM rounds WHERE challenge = ${KEY_OF_SLUG})`,
+     ) AND +seed IN (SELECT seed FROM rounds WHERE challenge = ${KEY_OF_SLUG})
+     AND NOT (? AND key IN (SELECT session FROM imported_sessions)
+       AND key NOT IN (SELECT session FROM entry_games))`,
     name,
     name,
     contest.slug,
+    Number(isReplaced),
   );
   inShortTransactions(
     db,

@@ -232,6 +232,12 @@ CREATE TABLE checked_games (
   game TEXT PRIMARY KEY
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE part_keys (
+  key    INTEGER PRIMARY KEY,
+  secret TEXT NOT NULL DEFAULT (hex(randomblob(16)))
+) STRICT;
+INSERT INTO part_keys DEFAULT VALUES;
+
 CREATE INDEX rounds_seed ON rounds (seed);
 
 CREATE TABLE contests (

@@ -187,11 +187,11 @@ function withNames(log: Log, rename: (named: Seat, index: number) => Omit<Seat, 
   return { ...log, ...own, ...log.seats && { seats } };
 }
 
-/** Whether a session is locked, belongs to a server's visitor, or is an attempt at a challenge. */
+/** Whether a session is locked, belongs to a server's visitor, or counts in a challenge. */
 function isPlayedHere(db: Database, id: string): boolean {
   const sql = `SELECT 1 FROM sessions WHERE id = ?
     AND (key IN (SELECT session FROM owners) OR key IN (SELECT session FROM attempts)
-      OR ${FROM_LOBBY})`;
+      OR key IN (SELECT session FROM entry_games) OR ${FROM_LOBBY})`;
   return isLocked(db, id) || db.get(sql, id) !== undefined;
 }
 
