@@ -29,7 +29,7 @@ browserTest(
       "games.example.org.key",
     ]);
     const documented = /```nginx\n([^`]+)```/.exec(
-      Deno.readTextFileSync(`${ROOT}docs/players/browser.md`),
+      Deno.readTextFileSync(`${ROOT}docs/organisers/server.md`),
     )![1]
       .replace("443", `127.0.0.1:${port}`).replace("8000", server.args.at(-1)!)
       .replaceAll("/etc/ssl", box.dir).replace("location / ", "location /games/ ");
