@@ -37,7 +37,7 @@ const RESETS: Record<number, string[]> = {
  * Applies SGR parameters to `style`, which has one entry for each attribute and so stays short
  * however many codes are applied.
  */
-function applySgr(style: Map<string, string>, parameters: string): void {
+export function applySgr(style: Map<string, string>, parameters: string): void {
   const codes = parameters.split(";");
   for (let i = 0; i < codes.length; i++) {
     const code = parseInt(codes[i]) || 0;

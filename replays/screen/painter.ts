@@ -1,94 +1,83 @@
-import type { Frame } from "../../games/core/frame.ts";
-import { type Cells, styleCode, toCells } from "./cells.ts";
+import type { FrameWithLayout, Layout } from "../../games/core/layout.ts";
+import { DELETE_CHARACTER, patchRow, type Row } from "./cell-patch.ts";
+import { CellPacker } from "./packed-cells.ts";
+import { patchPieces } from "./piece-patch.ts";
 
-const EMPTY: Cells = { chars: "" };
-const DELETE_CHARACTER = "\x1b[P";
-/** For a patch of at most this many characters, no shorter alternative is tried. */
-const SHORT_PATCH = 10;
+/** A cache of styles is started afresh at this size, so that a long game cannot fill the memory. */
+const MAX_STYLES = 20_000;
+
+// These are cached as flat strings, since a frame's bytes cost by the piece to join and to encode.
+const SCROLLS: string[] = [], ROW_CODES: string[] = [];
+const scrollRows = (count: number): string =>
+  SCROLLS[count] ??= Array(count).fill(`\r\n${DELETE_CHARACTER}`).join("");
+const moveToRow = (row: number): string => ROW_CODES[row] ??= `\x1b[${row + 1}H`;
 
 /** Diffs each frame against the previous one, and returns the bytes that update the terminal. */
 export class Painter {
-  #lines: Frame = [];
-  readonly #rows: Cells[] = [];
+  readonly #lines: string[] = [];
+  #layout: Layout | undefined;
+  /** The cells of each line, if they have been needed. */
+  #rows: (Row | undefined)[] = [];
+  #packer: CellPacker;
 
   /** The screen must start out blank. Lines are cut at `columns`. */
-  constructor(readonly columns: number, readonly colour: boolean) {}
+  constructor(readonly columns: number, readonly colour: boolean) {
+    this.#packer = new CellPacker(columns, colour);
+  }
 
-  paint(frame: Frame): string {
+  paint(frame: FrameWithLayout): string {
+    if (this.#packer.size > MAX_STYLES) {
+      this.#packer = new CellPacker(this.columns, this.colour);
+      this.#rows = [];
+    }
+    const lines = this.#lines, oldLayout = this.#layout;
+    const fits = frame.layout && this.colour && frame.layout.columns <= this.columns;
+    const layout = this.#layout = fits ? frame.layout : undefined;
     let bytes = "";
     let cursorRow = -2;
-    /** The last row that changed. The next row often has the same change, and can reuse this. */
-    let last: { oldLine: string; newLine: string; cells: Cells; change: string } | undefined;
-    for (let row = 0; row < Math.max(frame.length, this.#lines.length); row++) {
-      const oldLine = this.#lines[row] ?? "", newLine = frame[row] ?? "";
-      if (newLine !== last?.newLine || oldLine !== last.oldLine) {
-        if (newLine === oldLine) continue;
-        const before = this.#rows[row] ?? EMPTY;
-        const scroll = scrollPlain(before, newLine);
-        const cells = scroll ? { chars: newLine } : toCells(newLine, this.columns, this.colour);
-        last = { oldLine, newLine, cells, change: scroll ?? patchRow(before, cells) };
+    /** How many rows, up to the cursor's, have only scrolled and are not in `bytes` yet. */
+    let scrolledRows = 0;
+    // The last row whose text was compared. The next often has the same change, and can reuse it.
+    let lastOld: string | undefined, lastNew: string | undefined;
+    let lastChange = "", lastCells: Row | undefined;
+    for (let row = 0; row < Math.max(frame.length, lines.length); row++) {
+      const oldLine = lines[row] ?? "", newLine = frame[row] ?? "";
+      lines[row] = newLine;
+      let change: string;
+      if (describes(layout, row, newLine) && (!oldLine || describes(oldLayout, row, oldLine))) {
+        const before = oldLine ? oldLayout!.pieces[row - oldLayout!.top] : undefined;
+        change = patchPieces(before, layout.pieces[row - layout.top]);
+        this.#rows[row] = undefined;
+      } else {
+        if (newLine !== lastNew || oldLine !== lastOld) {
+          if (newLine === oldLine) continue;
+          lastChange = this.#patchText(row, oldLine, newLine);
+          lastCells = this.#rows[row];
+          lastOld = oldLine;
+          lastNew = newLine;
+        }
+        change = lastChange;
+        this.#rows[row] = lastCells;
       }
-      const { cells, change } = last;
-      this.#rows[row] = cells;
       if (!change) continue;
-      bytes += (row === cursorRow + 1 ? "\r\n" : `\x1b[${row + 1}H`) + change;
+      if (row === cursorRow + 1 && change === DELETE_CHARACTER) scrolledRows++;
+      else {
+        bytes += scrollRows(scrolledRows) + (row === cursorRow + 1 ? "\r\n" : moveToRow(row));
+        bytes += change;
+        scrolledRows = 0;
+      }
       cursorRow = row;
     }
-    this.#lines = frame.slice();
-    return bytes;
+    return bytes + scrollRows(scrolledRows);
+  }
+
+  #patchText(row: number, oldLine: string, newLine: string): string {
+    const before = this.#rows[row] ?? this.#packer.pack(oldLine);
+    const after = this.#rows[row] = this.#packer.pack(newLine);
+    return patchRow(this.#packer, before, after);
   }
 }
 
-/**
- * The fast path for a scrolling game, in which most rows move one cell left, which a terminal can
- * do in three bytes. Returns the bytes for a plain ASCII row that has moved left and otherwise
- * differs only at its two ends. Returns undefined for any other row.
- */
-function scrollPlain({ chars: old }: Cells, line: string): string | undefined {
-  if (typeof old !== "string" || old.length !== line.length || line.length < 3) return;
-  if (old.slice(2) !== line.slice(1, -1)) return;
-  const first = line[0], last = line[line.length - 1];
-  if (first < " " || first > "~" || last < " " || last > "~") return;
-  return DELETE_CHARACTER + (first === old[1] ? "" : first) +
-    (last === " " ? "" : `\x1b[${line.length}G${last}`);
-}
-
-/** Returns the shorter of two patches for a row: in place, or after scrolling it one cell left. */
-function patchRow(before: Cells, after: Cells): string {
-  const direct = patch(before, 0, after);
-  // Terminals disagree on deleting half of a wide character.
-  if (direct.length <= SHORT_PATCH || before.chars.length < 2 || before.chars[1] === "") {
-    return direct;
-  }
-  const scrolled = DELETE_CHARACTER + patch(before, 1, after);
-  return direct.length <= scrolled.length ? direct : scrolled;
-}
-
-/**
- * Returns the bytes that turn `before`, shifted left by `shift` cells, into `after`. The cursor
- * must be at the start of the row.
- */
-function patch(before: Cells, shift: number, after: Cells): string {
-  const { chars, styles } = after;
-  const oldLength = before.chars.length - shift;
-  let bytes = "";
-  let cursor = 0;
-  let currentStyle = "";
-  for (let column = 0; column < chars.length; column++) {
-    const char = chars[column], style = styles ? styles[column] : "";
-    const same = column < oldLength
-      ? char === before.chars[column + shift] &&
-        style === (before.styles ? before.styles[column + shift] : "")
-      : char === " " && style === "";
-    if (same || char === "") continue;
-    if (cursor !== column) bytes += `\x1b[${column + 1}G`;
-    if (style !== currentStyle) bytes += styleCode(style);
-    currentStyle = style;
-    bytes += char;
-    // After a wide character this is one too small, which makes the next write set its column.
-    cursor = column + 1;
-  }
-  if (currentStyle) bytes += "\x1b[m";
-  if (oldLength > chars.length) bytes += `\x1b[${chars.length + 1}G\x1b[K`;
-  return bytes;
+function describes(layout: Layout | undefined, row: number, line: string): layout is Layout {
+  return layout !== undefined && row >= layout.top && layout.lines[row - layout.top] === line;
 }
