@@ -10,6 +10,8 @@ import { inputsOf } from "../../replays/session/cursor.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 
 const MAX_GAME_STEPS = 10_000;
+/** The frames that are timed are the coloured ones, which a player gets. */
+const IN_A_TERMINAL = {};
 
 /** The state in which a game finishes. */
 export interface FinalState {
@@ -56,7 +58,9 @@ export function paint(session: SessionEngine, inputs: string[]): number {
   let bytes = 0;
   for (const input of inputs) {
     session.answer(input);
-    bytes += encoder.encode(painter.paint(session.frame())).length;
+    bytes +=
+      encoder.encode(painter.paint(session.frame(undefined, undefined, false, IN_A_TERMINAL)))
+        .length;
   }
   return bytes;
 }

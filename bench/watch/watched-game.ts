@@ -5,7 +5,7 @@ import { InputError } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
 import { escapeControls } from "../../replays/screen/escape.ts";
-import { frameOf, turnLine } from "../../replays/screen/picture.ts";
+import { plainFrameOf, turnLine } from "../../replays/screen/picture.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
 import type { SessionEngine } from "../../replays/session/engine.ts";
 import type { HeaderInit } from "../../replays/session/header.ts";
@@ -80,7 +80,7 @@ export class WatchedGame {
     const session = this.#beforeCrash ?? this.session;
     if (!session) return [];
     try {
-      const frame = frameOf(session, narrow, this.side);
+      const frame = plainFrameOf(session, narrow, this.side);
       const { log, ask } = session;
       const turn = log.seats && !isDecided(log) ? ask.seat : undefined;
       return turn === undefined ? frame : [...frame, turnLine(log, turn)];

@@ -1,3 +1,4 @@
+import process from "node:process";
 import { InputError } from "../../games/core/errors.ts";
 import { formatNumber } from "../../replays/reports/numbers.ts";
 import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
@@ -33,6 +34,7 @@ import { reportResult, resultJson } from "../play/report.ts";
 import { takeOver, watch } from "../play/watch.ts";
 import { hasPrinted, print, printError, printJson, printNote } from "../process/output.ts";
 import { isDumb } from "../terminal/capabilities.ts";
+import { frameFor } from "../terminal/frames.ts";
 import { hasTerminal } from "../terminal/screen.ts";
 import { cropToTerminal } from "../terminal/table.ts";
 
@@ -112,7 +114,11 @@ function reportEnd(replay: Replay, cursor: Cursor, flags: Flags, side?: number):
     return;
   }
   if (!flags.json) {
-    print(...cropToTerminal(session.frame(side)), "", placeOf(session, replay.log));
+    print(
+      ...cropToTerminal(frameFor(process.stdout, { session }, side)),
+      "",
+      placeOf(session, replay.log),
+    );
     if (mismatch) print(escapeControls(stop!.text));
   }
   reportStop(replay, flags, stop?.crash);
@@ -143,7 +149,7 @@ function stackOf(crash: GameError | undefined): string[] {
 function reportStep(replay: Replay, cursor: Cursor, flags: Flags, side?: number): void {
   const { session, log } = cursor;
   const { stop, mismatch } = replay;
-  const frame = session.frame(side);
+  const frame = flags.json ? session.frame(side) : frameFor(process.stdout, cursor, side);
   if (flags.json) {
     const result = resultJson(playToEnd(cursor), replay.recorded);
     printJson({ ...result, frame: frame.map((line) => safeLine(line, false)), mismatch });

@@ -1,4 +1,4 @@
-import { COLOURED_SKINS } from "./skins.ts";
+import { COLOURED_SKINS } from "../../games/flappy/options.ts";
 
 function fileWith(skins: string): string {
   return String.raw`# Flappy's settings, in Python syntax.

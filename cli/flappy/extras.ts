@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { flappy } from "../../games/flappy/flappy.ts";
+import { COLOURED_SKINS } from "../../games/flappy/options.ts";
 import { fileErrorReason, lines } from "../../replays/formats/lines.ts";
 import { formatCount } from "../../replays/reports/numbers.ts";
 import { loadLog, verifiedGame } from "../lookup/sessions.ts";
@@ -17,7 +18,7 @@ import { hasTerminal } from "../terminal/screen.ts";
 import { DEFAULT_FILE, PLAIN_FILE } from "./default-file.ts";
 import { race } from "./ghost.ts";
 import type { parseSettings } from "./settings.ts";
-import { COLOURED_SKINS, skinsOf } from "./skins.ts";
+import { skinsOf } from "./skins.ts";
 
 const MAX_BYTES = 65_536;
 const MAX_WARNINGS = 10;

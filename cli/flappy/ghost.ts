@@ -1,6 +1,9 @@
+import type { ColourOptions } from "../../games/core/colour-render.ts";
 import { InputError } from "../../games/core/errors.ts";
+import type { Frame } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
+import { hasDefaultSkins } from "../../games/flappy/options.ts";
 import { type FlappyView, render } from "../../games/flappy/view.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
 import type { Log } from "../../replays/session/log.ts";
@@ -36,10 +39,13 @@ export function race(
     throw new InputError("--ghost takes its seed and rules from the ghost; only skins can change");
   }
   const ghost = new Cursor(game, log);
-  const frame = (): readonly string[] => {
+  const frame = (colour?: ColourOptions): Frame => {
     const { steps } = session.log;
-    const { high } = ghost.seek(steps).session.checkpoint();
-    return render(session.view() as FlappyView, ghost.step === steps ? high : undefined);
+    const checkpoint = ghost.seek(steps).session.checkpoint();
+    const flying = ghost.step === steps ? checkpoint : undefined;
+    const view = session.view() as FlappyView;
+    if (!colour || !hasDefaultSkins(view.skins)) return render(view, flying?.high);
+    return session.frame(undefined, undefined, false, { ...colour, ghost: flying });
   };
   const remark = `The ghost scored ${ghost.seek(log.steps).session.score}.`;
   return { session, flags, lineup, frame, remark, ghost: log };

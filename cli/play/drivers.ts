@@ -1,5 +1,6 @@
 // Creates the drivers for a lineup, and plays a session with them on a screen.
 
+import type { Frame } from "../../games/core/frame.ts";
 import type { Driver } from "../../replays/play/driver.ts";
 import { playLive } from "../../replays/play/live.ts";
 import type { StopReason } from "../../replays/play/loop.ts";
@@ -7,7 +8,8 @@ import { ScriptDriver } from "../../replays/play/script.ts";
 import { playSeated } from "../../replays/play/seated.ts";
 import { printNote } from "../process/output.ts";
 import { TerminalDisplay } from "../terminal/display.ts";
-import type { Screen } from "../terminal/screen.ts";
+import { frameFor } from "../terminal/frames.ts";
+import { type Screen, screenStream } from "../terminal/screen.ts";
 import type { NextGame } from "./loop.ts";
 import { scriptsOf } from "./setup.ts";
 
@@ -69,5 +71,6 @@ export function playOnScreen(
   }
   const [driver] = bySeat;
   const waitsForKey = lock !== undefined;
-  return playLive(display, session, { frame, maxSteps, driver, atPrompt, waitsForKey });
+  const render = (): Frame => frameFor(screenStream!, { session, frame });
+  return playLive(display, session, { frame: render, maxSteps, driver, atPrompt, waitsForKey });
 }

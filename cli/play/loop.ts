@@ -3,18 +3,17 @@
 import type { Frame } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
 import { Cursor } from "../../replays/session/cursor.ts";
-import type { SessionEngine } from "../../replays/session/engine.ts";
 import type { Log } from "../../replays/session/log.ts";
 import type { SessionLock } from "../../replays/store/sessions/locks.ts";
 import { interrupted } from "../process/interrupt.ts";
+import type { FrameSource } from "../terminal/frames.ts";
 import type { Screen } from "../terminal/screen.ts";
 import type { PlayFlags } from "./flags.ts";
 import { playOnce } from "./play-once.ts";
 import type { Lineup } from "./setup.ts";
 
 /** A game that is set up, and ready to be played. */
-export interface NextGame {
-  session: SessionEngine;
+export interface NextGame extends FrameSource {
   flags: PlayFlags;
   lineup: Lineup;
   /** The lock, if the session is already stored. `PlayUi.play` closes the lock and its `db`. */
@@ -23,8 +22,6 @@ export interface NextGame {
   latest?: Game;
   /** The session that is being raced. */
   ghost?: Log;
-  /** Renders the frame, if there is more to show than the game's own frame, such as a ghost. */
-  frame?: () => Frame;
   /** A sentence to follow the score. */
   remark?: string;
   /** Warnings from the set-up. */

@@ -1,3 +1,5 @@
+import process from "node:process";
+import type { Frame } from "../../games/core/frame.ts";
 import { InputError } from "../../games/core/errors.ts";
 import type { Script } from "../../replays/formats/script.ts";
 import { type Driver, Forfeit } from "../../replays/play/driver.ts";
@@ -13,6 +15,7 @@ import { commandLine } from "../process/command-line.ts";
 import { interrupted } from "../process/interrupt.ts";
 import { printError, printNote } from "../process/output.ts";
 import { isDumb } from "../terminal/capabilities.ts";
+import { frameFor } from "../terminal/frames.ts";
 import { hasTerminal, requireRedrawing, Screen } from "../terminal/screen.ts";
 import { watchDeadline } from "./deadline.ts";
 import { openDrivers, playOnScreen } from "./drivers.ts";
@@ -27,7 +30,7 @@ import { scriptsOf, STDIN } from "./setup.ts";
  * screen's content, or undefined unless a person finished the game at a terminal that can show one.
  */
 export async function playOnce(next: NextGame): Promise<EndedGame | undefined> {
-  const { session, flags, lineup, frame, remark, latest, ghost } = next;
+  const { session, flags, lineup, remark, latest, ghost } = next;
   using lockedDb = next.lock?.db;
   using lock = next.lock;
   const players = lineup.perSeat ?? [lineup];
@@ -67,6 +70,8 @@ export async function playOnce(next: NextGame): Promise<EndedGame | undefined> {
 
   const isInteractive = onScreen && people > 0 && scripts.length === 0 && !flags.bot && !flags.json;
   const lines: string[] = [];
+  let isNewBest = false;
+  const lastFrame = (): Frame => frameFor(process.stdout, next, side(), { isNewBest });
   if (isInteractive && openedDb && !failure && dropIfUnplayed(openedDb, session.log)) {
     printNote("Left before the first move, so there is nothing to keep.");
   } else if (failure instanceof GameError && !(failure.cause instanceof InputError)) {
@@ -75,12 +80,15 @@ export async function playOnce(next: NextGame): Promise<EndedGame | undefined> {
   } else if (!(failure instanceof ScriptError)) {
     // Imported only here, so that the game starts sooner.
     const { reportResult, reportStored } = await import("./report.ts");
+    if (db && isInteractive && !failure) {
+      const reports = await import("../../replays/reports/new-best.ts");
+      isNewBest = reports.isNewBest(db, session.game, session.log);
+    }
     const unsaved = failure instanceof StorageError;
     if (!failure || unsaved || (failure instanceof Forfeit && lineup.perSeat)) {
       const recorded = db !== undefined;
-      lines.push(
-        ...reportResult(session, flags, { frame: frame?.(), side: side(), remark, recorded }),
-      );
+      const frame = flags.json ? undefined : lastFrame();
+      lines.push(...reportResult(session, flags, { frame, remark, recorded }));
     }
     if (db && !unsaved && !flags.json) {
       lines.push(...reportStored(db, session, flags));
@@ -101,7 +109,7 @@ export async function playOnce(next: NextGame): Promise<EndedGame | undefined> {
     session,
     flags,
     lineup: nextLineup,
-    frame: frame?.() ?? session.frame(side()),
+    frame: lastFrame(),
     side: side(),
     lines,
     latest,

@@ -17,6 +17,7 @@ import type { Database } from "../../replays/store/db/database.ts";
 import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
 import { commandLine, sessionCommand } from "../process/command-line.ts";
 import { print, printJson } from "../process/output.ts";
+import { frameFor } from "../terminal/frames.ts";
 import { withBlankLine } from "../terminal/prompt.ts";
 import { cropToTerminal } from "../terminal/table.ts";
 import type { PlayFlags } from "./flags.ts";
@@ -95,7 +96,12 @@ export function reportResult(
   const { log } = session;
   const result = resultLine(session);
   const wouldBeRanked = !recorded && log.origin === "live" && isDecided(log);
-  print(...withBlankLine(cropToTerminal(frame ?? session.frame(side)), FRAME_ROWS));
+  print(
+    ...withBlankLine(
+      cropToTerminal(frame ?? frameFor(process.stdout, { session }, side)),
+      FRAME_ROWS,
+    ),
+  );
   return printWrapped([
     remark ? `${sentence(result)} ${remark}` : result,
     ...wouldBeRanked ? [NOT_RECORDED] : [],

@@ -3,7 +3,8 @@
 import { Playback, type PlaybackOptions } from "../../replays/play/playback.ts";
 import { branch, type Cursor } from "../../replays/session/cursor.ts";
 import { TerminalDisplay } from "../terminal/display.ts";
-import { Screen } from "../terminal/screen.ts";
+import { frameFor } from "../terminal/frames.ts";
+import { Screen, screenStream } from "../terminal/screen.ts";
 import { branchSeats } from "./branch.ts";
 import { useColoursOf } from "./extras.ts";
 import type { PlayFlags } from "./flags.ts";
@@ -29,8 +30,11 @@ export async function watch(
 ): Promise<WatchResult> {
   await useColoursOf(cursor);
   using newScreen = screen ? undefined : new Screen();
-  const display = new TerminalDisplay(screen ?? newScreen!);
-  const playback = new Playback(display, cursor, { ...options, live: !!live });
+  const playback = new Playback(new TerminalDisplay(screen ?? newScreen!), cursor, {
+    ...options,
+    live: !!live,
+    frame: (session, seat) => frameFor(screenStream!, { session }, seat),
+  });
   using _following = live?.follow(playback);
   return { takesOver: await playback.run(), side: playback.seat };
 }

@@ -8,7 +8,7 @@ import { StorageError } from "../../replays/session/errors.ts";
 import { isDumb, withAsciiFallback } from "../terminal/capabilities.ts";
 import { interrupt } from "./interrupt.ts";
 
-type Stream = typeof process.stdout | typeof process.stderr;
+export type Stream = typeof process.stdout | typeof process.stderr;
 
 const broken = new Set<Stream>();
 

@@ -6,7 +6,7 @@ export function isDumb(): boolean {
 }
 
 /** Assumes UTF-8 if no locale is set, since many systems with UTF-8 terminals set none. */
-function supportsUtf8(): boolean {
+export function supportsUtf8(): boolean {
   const locale = Deno.env.get("LC_ALL") || Deno.env.get("LC_CTYPE") || Deno.env.get("LANG");
   return !locale || /utf-?8/i.test(locale);
 }

@@ -1,5 +1,6 @@
 import type { Ask } from "../../games/core/ask.ts";
 import { type Frame, ink, wrap } from "../../games/core/frame.ts";
+import { keepLayout } from "../../games/core/layout.ts";
 import { hasOnlyShortcuts } from "../../replays/play/answer-gate.ts";
 import { FEW_KEYS, keyLabel } from "../../replays/play/bindings.ts";
 import type {
@@ -102,7 +103,7 @@ export class TerminalDisplay implements Display {
         );
       }
       case "replay":
-        return screen.show(renderReplay(screen, scene));
+        return screen.show(keepLayout(frame, renderReplay(screen, scene)));
     }
   }
 
@@ -144,7 +145,7 @@ export class TerminalDisplay implements Display {
     const minSize = this.#minSize;
     if (this.canRun) {
       const room = { columns: screen.columns, rows: screen.rows - frame.length };
-      return screen.show([...frame, ...footerOf(text, hints, room)]);
+      return screen.show(keepLayout(frame, [...frame, ...footerOf(text, hints, room)]));
     }
     const message = `Paused: the window is too small. It is ${screen.columns}x${screen.rows} and ` +
       `the game needs ${minSize.columns}x${minSize.rows + 1}. Enlarge it, or Ctrl-C to quit.`;

@@ -1,6 +1,7 @@
 import process from "node:process";
 import { InputError } from "../../games/core/errors.ts";
 import { type Frame, ink } from "../../games/core/frame.ts";
+import { keepLayout } from "../../games/core/layout.ts";
 import { AnswerGate } from "../../replays/play/answer-gate.ts";
 import { EventQueue } from "../../replays/play/events.ts";
 import { Painter } from "../../replays/screen/painter.ts";
@@ -28,10 +29,10 @@ const SIGNAL_DELAY_MS = 20;
 const ANNOUNCEMENT_MS = 10_000;
 
 /** When results go to a pipe, the game can still be drawn on standard error. */
-const output = [process.stdout, process.stderr].find((stream) => stream.isTTY);
+export const screenStream = [process.stdout, process.stderr].find((stream) => stream.isTTY);
 
 export function hasTerminal(): boolean {
-  return Deno.stdin.isTerminal() && output !== undefined;
+  return Deno.stdin.isTerminal() && screenStream !== undefined;
 }
 
 /** Throws if the terminal is dumb, since animation needs escape codes. */
@@ -107,12 +108,14 @@ export class Screen implements Disposable {
     }
     bytes += withAsciiFallback(
       this.#painter.paint(
-        hasColour(output!) ? lines : lines.map((line) => sanitiseFor(output!, line)),
+        hasColour(screenStream!)
+          ? keepLayout(frame, lines)
+          : lines.map((line) => sanitiseFor(screenStream!, line)),
       ),
     );
     const cursorCode = cursor ? `\x1b[${cursor.row + 1};${cursor.column + 1}H${SHOW_CURSOR}` : "";
     if (!bytes && cursorCode === this.#cursor) return;
-    writeScreen(output!, (this.#cursor && HIDE_CURSOR) + bytes + cursorCode);
+    writeScreen(screenStream!, (this.#cursor && HIDE_CURSOR) + bytes + cursorCode);
     this.#cursor = cursorCode;
   }
 
@@ -126,21 +129,21 @@ export class Screen implements Disposable {
 
   /** Turns mouse reporting on or off. While it is on, the user cannot select text by dragging. */
   reportClicks(on: boolean): void {
-    if (this.#active && on !== this.#mouse) writeScreen(output!, on ? MOUSE_ON : MOUSE_OFF);
+    if (this.#active && on !== this.#mouse) writeScreen(screenStream!, on ? MOUSE_ON : MOUSE_OFF);
     this.#mouse = on;
   }
 
   /** Prints a page below the previous one, for a dumb terminal. `secret` turns off echo. */
   print(page: Frame, secret = false): void {
-    const text = page.map((line) => sanitiseFor(output!, line)).join("\n");
+    const text = page.map((line) => sanitiseFor(screenStream!, line)).join("\n");
     if (text === this.#printed) return;
     ignoringErrors(() => process.stdin.setRawMode(secret));
-    writeScreen(output!, `\n${text}`);
+    writeScreen(screenStream!, `\n${text}`);
     this.#printed = text;
   }
 
   [Symbol.dispose](): void {
-    if (this.#printed) writeScreen(output!, "\n");
+    if (this.#printed) writeScreen(screenStream!, "\n");
     if (this.dumb) ignoringErrors(() => process.stdin.setRawMode(false));
     this.#leave();
     this.#cleanup.dispose();
@@ -182,7 +185,7 @@ export class Screen implements Disposable {
 
   #enter(): void {
     ignoringErrors(() => process.stdin.setRawMode(true));
-    writeScreen(output!, ENTER_SCREEN + (this.#mouse ? MOUSE_ON : ""));
+    writeScreen(screenStream!, ENTER_SCREEN + (this.#mouse ? MOUSE_ON : ""));
     this.#active = true;
     setScreenOpen(true);
   }
@@ -191,7 +194,7 @@ export class Screen implements Disposable {
     if (!this.#active) return;
     this.#active = false;
     setScreenOpen(false);
-    writeScreen(output!, LEAVE_SCREEN);
+    writeScreen(screenStream!, LEAVE_SCREEN);
     ignoringErrors(() => process.stdin.setRawMode(false));
   }
 

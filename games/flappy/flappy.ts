@@ -1,5 +1,7 @@
+import { withColourRender } from "../core/colour-render.ts";
 import type { Game } from "../core/game.ts";
 import { best, simple } from "./bots.ts";
+import { renderInColour } from "./colour-view.ts";
 import { Flight, imagine } from "./flight.ts";
 import { instructions } from "./instructions.ts";
 import { observation } from "./observation.ts";
@@ -21,7 +23,13 @@ export const flappy: Game<FlappyOptions, FlappyView> = {
   options: readOptions,
   start: (options, world) => new Flight(options, world),
   imagine,
-  render: (view) => render(view),
-  renderNarrow,
+  render: withColourRender(
+    (view) => render(view),
+    (view, run, options) => renderInColour(view, run, options, false),
+  ),
+  renderNarrow: withColourRender(
+    renderNarrow,
+    (view, run, options) => renderInColour(view, run, options, true),
+  ),
   observation,
 };

@@ -69,6 +69,7 @@ export class Flight implements Run<FlappyView>, Values {
   /** The head and tail of the linked list of the rolls in the field. */
   #nearest: Roll | undefined = undefined;
   #newest: Roll | undefined = undefined;
+  #passed: Roll | undefined = undefined;
   /** The next tick that needs `#scroll`: a draw is due, or a roll reaches the bird or leaves. */
   #scrollAt = 1;
 
@@ -123,6 +124,15 @@ export class Flight implements Run<FlappyView>, Values {
     this.#lifts = bird.lifts;
     this.#liftAt = this.clock + bird.liftIn;
     this.#held = bird.held;
+  }
+
+  get ticks(): number {
+    return this.#ticks;
+  }
+
+  /** The last roll to leave the field, which the coloured frame shows behind the bird. */
+  get passedRoll(): FlappyView["rolls"][0] | undefined {
+    return this.#passed && { column: this.#passed.arrival - this.#ticks, gap: this.#passed.gap };
   }
 
   step(input: string): void {
@@ -180,6 +190,7 @@ export class Flight implements Run<FlappyView>, Values {
     let roll = this.#nearest;
     if (roll !== undefined && roll.arrival < now) {
       this.gapSum -= roll.gap;
+      this.#passed = roll;
       roll = this.#nearest = roll.next;
     }
     this.#scrollAt = roll === undefined ? this.#drawAt : Math.min(this.#drawAt, roll.arrival);

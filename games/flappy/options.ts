@@ -54,6 +54,21 @@ export const SKINS = ["roll_skin", "p_skin", "blank_skin", "v_border", "h_border
 const MAX_SKIN_LENGTH = 100;
 
 /**
+ * The skins in a new settings file: the default characters, in colour. The player did not choose
+ * these colours, so NO_COLOR turns them off.
+ */
+export const COLOURED_SKINS = { roll_skin: "\x1b[32;42m|\x1b[0m", p_skin: "\x1b[1;33mO\x1b[0m" };
+
+/** Whether every skin is one that reprise chose, and not the player. */
+export function hasDefaultSkins(skins: Pick<FlappyOptions, typeof SKINS[number]>): boolean {
+  const { roll_skin, p_skin, blank_skin, v_border, h_border } = skins;
+  return (roll_skin === DEFAULTS.roll_skin || roll_skin === COLOURED_SKINS.roll_skin) &&
+    (p_skin === DEFAULTS.p_skin || p_skin === COLOURED_SKINS.p_skin) &&
+    blank_skin === DEFAULTS.blank_skin && v_border === DEFAULTS.v_border &&
+    h_border === DEFAULTS.h_border;
+}
+
+/**
  * The limits of each numeric option. The limits on the speeds also bound the number of falls in one
  * tick, so that every tick ends.
  */

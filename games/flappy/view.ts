@@ -61,11 +61,13 @@ function formatNumber(value: number | null): string {
 /**
  * Wraps `make` with a cache of its last result, which is reused while the arguments are the same.
  */
-function memoiseLast<A, B>(make: (a: A, b: B) => string): (a: A, b: B) => string {
-  let last: { a: A; b: B; text: string } | undefined;
+export function memoiseLast<A, B, Result = string>(
+  make: (a: A, b: B) => Result,
+): (a: A, b: B) => Result {
+  let last: { a: A; b: B; result: Result } | undefined;
   return (a, b) => {
-    if (last === undefined || last.a !== a || last.b !== b) last = { a, b, text: make(a, b) };
-    return last.text;
+    if (last === undefined || last.a !== a || last.b !== b) last = { a, b, result: make(a, b) };
+    return last.result;
   };
 }
 
@@ -77,12 +79,30 @@ const dateOf = memoiseLast<number, void>((second) => {
   return `${iso.slice(0, 10)} ${iso.slice(11, 19)} UTC`;
 });
 
-function title(view: FlappyView): string {
+export function secondsOf({ clock }: FlappyView): string {
+  return `${(clock / 1e6).toFixed(1)}s`;
+}
+
+const speedsOf = memoiseLast((v: number | null, h: number | null) =>
+  `  Speed v${formatNumber(v)} h${formatNumber(h)}`
+);
+const settingsOf = memoiseLast((speeds: string, range: number | null) =>
+  `${speeds}  Range ${formatNumber(range)}`
+);
+const timesOf = memoiseLast((date: string, seconds: string) => `${date}  ${seconds}`);
+const factsOf = memoiseLast((times: string, settings: string) => times + settings);
+
+/** Returns the title bar as far as the score. While it is the same, so is the string object. */
+export function titleFacts(view: FlappyView): string {
   const second = Math.floor(Math.trunc(view.epochMs + view.clock / 1000) / 1000);
-  return `${dateOf(second)}  ${(view.clock / 1e6).toFixed(1)}s` +
-    `  Speed v${formatNumber(view.speedV)} h${formatNumber(view.speedH)}` +
-    `  Range ${formatNumber(view.rollRange)}` +
-    `  Score ${view.score}${view.over ? "  Game over!" : ""}`;
+  return factsOf(
+    timesOf(dateOf(second), secondsOf(view)),
+    settingsOf(speedsOf(view.speedV, view.speedH), view.rollRange),
+  );
+}
+
+function title(view: FlappyView): string {
+  return `${titleFacts(view)}  Score ${view.score}${view.over ? "  Game over!" : ""}`;
 }
 
 /** Renders the title bar, the field and the floor. `ghost` is the height of a second, dim bird. */
@@ -128,6 +148,6 @@ export function renderNarrow(view: FlappyView): Frame {
     width,
     rolls: view.rolls.filter(({ column }) => column < width),
   });
-  const heading = `Score ${view.score}  ${(view.clock / 1e6).toFixed(1)}s`;
+  const heading = `Score ${view.score}  ${secondsOf(view)}`;
   return [view.over ? `${heading}  Game over!` : heading, ...field];
 }

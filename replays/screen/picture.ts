@@ -1,6 +1,7 @@
 // What every front end shows of a session: its frame, its ask, whose turn it is, and how it ended.
 
 import type { Ask } from "../../games/core/ask.ts";
+import type { ColourOptions } from "../../games/core/colour-render.ts";
 import { type Frame, ink } from "../../games/core/frame.ts";
 import { endingText } from "../../games/core/game.ts";
 import type { SessionEngine } from "../session/engine.ts";
@@ -8,13 +9,24 @@ import { isDecided, type Summary } from "../session/log.ts";
 import { seatNames, verdictAndReason, verdictOf } from "../session/seats.ts";
 import { escapeControls } from "./escape.ts";
 
+/** How a page or an image draws a game that has coloured frames. */
+export const ON_BACKDROP: ColourOptions = { backdrop: true };
+
 /**
- * Returns the session's frame, as seen by `seat` if one is given. With `narrow`, returns the frame
- * for a phone, if the game has one.
+ * Returns the session's frame in a page, as seen by `seat` if one is given. With `narrow`, returns
+ * the frame for a phone, if the game has one.
  */
 export function frameOf(session: SessionEngine, narrow: boolean, seat?: number): Frame {
-  const { seats } = session.log;
-  return session.frame(seat, seats && seatNames(seats).map(escapeControls), narrow);
+  return session.frame(seat, namesOf(session.log), narrow, ON_BACKDROP);
+}
+
+/** Like {@link frameOf}, but always from the game's own `render`, which any display can show. */
+export function plainFrameOf(session: SessionEngine, narrow: boolean, seat?: number): Frame {
+  return session.frame(seat, namesOf(session.log), narrow);
+}
+
+function namesOf({ seats }: Summary): string[] | undefined {
+  return seats && seatNames(seats).map(escapeControls);
 }
 
 /** Whether the seats currently have different views, in which case a view may contain a secret. */

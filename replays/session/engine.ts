@@ -1,4 +1,5 @@
 import { type Ask, readAnswer, type Refusal } from "../../games/core/ask.ts";
+import { type ColourOptions, colourRenderOf } from "../../games/core/colour-render.ts";
 import { InputError, quote, withErrorPlace } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
 import type { ForfeitResult, Game, Outcome, Run, Target } from "../../games/core/game.ts";
@@ -145,16 +146,17 @@ export class SessionEngine<View = unknown> {
   }
 
   /**
-   * Renders {@link view}. With `narrow`, renders it for a phone, if the game can. Throws if the
-   * frame is too large.
+   * Renders {@link view}. With `narrow`, renders it for a phone, if the game can. With `colour`,
+   * renders the game's coloured frame, if it has one. Throws if the frame is too large.
    */
-  frame(seat?: number, names?: readonly string[], narrow = false): Frame {
+  frame(seat?: number, names?: readonly string[], narrow = false, colour?: ColourOptions): Frame {
     const { game } = this;
     const view = this.view(seat, names);
-    const frame = this.#guard(
-      () => requireFrame(narrow && game.renderNarrow ? game.renderNarrow(view) : game.render(view)),
-      seat,
-    );
+    const render = narrow && game.renderNarrow || game.render;
+    const frame = this.#guard(() => {
+      const inColour = colour && colourRenderOf(render)?.(view, this.#run, colour);
+      return inColour ?? requireFrame(render.call(game, view));
+    }, seat);
     const size = frame.reduce((sum, line) => sum + line.length, 0);
     if (size > MAX_FRAME_SIZE) throwIfLimitOn(MAX_FRAME_SIZE, "characters for a frame");
     return frame;

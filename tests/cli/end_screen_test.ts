@@ -50,7 +50,7 @@ terminalTest("a key that is held down from the game does nothing at its end", as
 terminalTest("a first flight is in colour and ranked, and can be raced", async (box) => {
   await using term = new Terminal(box, ["flappy"]);
   await term.see("Ready?");
-  assert.equal(term.colourOf("O"), "yellow");
+  assert.equal(term.cell(4, 5).getBgColor(), 220, "the bird is yellow");
   await term.type(" ");
   await term.seeInFlight(
     /Crashed\. Score: 0.*\nRank 1 of 1\. Best so far: 0 \(this game\)\.\n.*g: race this flight/,

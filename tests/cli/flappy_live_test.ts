@@ -3,8 +3,8 @@ import { REPRISE, type Sandbox, until } from "../sandbox.ts";
 import { idle, KEYS, shellWords, Terminal, terminalTest } from "../terminal.ts";
 import { together } from "../together.ts";
 
-/** A bird that does not fall, among rolls that are all gap. */
-const HOVER = ["flappy", "--set", "speed_h=0.000001", "--set", "roll_range=99"];
+/** A bird that does not fall, among rolls that are all gap. With a skin of its own, it is an O. */
+const HOVER = ["flappy", "--set=speed_h=0.000001", "--set=roll_range=99", "--set=roll_skin=#"];
 /** The title bar once the clock has moved. */
 const FLYING = /UTC {2}(?!0\.[01]s)/;
 
@@ -219,7 +219,7 @@ terminalTest("the best bot can be watched, at under 400 bytes a frame", async (b
 
 terminalTest("a ghost flies as a dim bird on the same rolls", async (box) => {
   const ghost = await box.json([...HOVER, "--max-steps", 2000], { stdin: "wait\n" });
-  await using term = new Terminal(box, ["flappy", "--ghost", ghost.id]);
+  await using term = new Terminal(box, ["flappy", "--ghost", ghost.id, "--set=roll_skin=#"]);
   await takeOff(term);
   await term.seeInFlight(/^O.*\no/m);
   assert.ok(term.cell(4, 0).isDim() && !term.cell(3, 0).isDim());

@@ -2,9 +2,8 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { DEFAULT_FILE, PLAIN_FILE } from "../../cli/flappy/default-file.ts";
 import { parseSettings } from "../../cli/flappy/settings.ts";
-import { COLOURED_SKINS } from "../../cli/flappy/skins.ts";
 import { InputError } from "../../games/core/errors.ts";
-import { DEFAULTS, readOptions } from "../../games/flappy/options.ts";
+import { COLOURED_SKINS, DEFAULTS, readOptions } from "../../games/flappy/options.ts";
 
 function load(text: string) {
   const { options, warnings } = parseSettings(text, "rc");

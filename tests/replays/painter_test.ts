@@ -3,7 +3,9 @@ import xterm from "@xterm/headless";
 import * as fc from "fast-check";
 import { GAMES } from "../../games/catalog.ts";
 import type { Frame } from "../../games/core/frame.ts";
+import { Canvas } from "../../games/flappy/canvas.ts";
 import { flappy } from "../../games/flappy/flappy.ts";
+import { colour, sprite } from "../../games/flappy/pixels.ts";
 import { crop, widthOf } from "../../replays/screen/cells.ts";
 import { escapeControls, safeLine } from "../../replays/screen/escape.ts";
 import { Painter } from "../../replays/screen/painter.ts";
@@ -71,9 +73,40 @@ Deno.test("plain rows that scroll, repeat and change at their ends are painted e
   );
 });
 
+Deno.test("a painter that has met very many colours still paints exactly", async () => {
+  const frames = Array.from(
+    { length: 12_000 },
+    (_, i) => ["\x1b[31mkept", `\x1b[38;2;${i >> 8};${i & 255};0mx`],
+  );
+  await assertPaints([...frames, ["\x1b[31mkeep", "y"]], 10, 2);
+});
+
+Deno.test("frames with a layout are painted exactly, however their pieces move", async () => {
+  const palette = { a: colour(1), b: colour(2) };
+  const sprites = ["a", "ab", "b a", "aabba"].map((row) => sprite([row, "a"], palette));
+  const item = fc.tuple(fc.nat(3), fc.integer({ min: -2, max: 14 }), fc.nat(2), fc.boolean());
+  await fc.assert(
+    fc.asyncProperty(fc.array(item, { maxLength: 6 }), fc.nat(2), (items, spare) => {
+      const frames = [0, 1, 2].map((tick) => {
+        const canvas = new Canvas(14, 1);
+        for (const [i, x, speed, isOpaque] of items) {
+          canvas.putSprite(sprites[i], x - speed * tick, 0, isOpaque);
+        }
+        const layout = canvas.layOut(0);
+        return Object.assign([...layout.lines], { layout });
+      });
+      return assertPaints(frames, 14 + spare, 1);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
 async function framesOf(game: typeof GAMES[number], steps: number) {
   const cursor = new Cursor(game, (await botSession(game, "best", 1, steps)).log);
-  return Array.from({ length: cursor.log.steps }, (_, i) => cursor.seek(i + 1).session.frame());
+  return Array.from(
+    { length: cursor.log.steps },
+    (_, i) => cursor.seek(i + 1).session.frame(undefined, undefined, false, {}),
+  );
 }
 
 for (const game of GAMES) {

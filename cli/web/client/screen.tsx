@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { type Frame, NARROW_COLUMNS } from "../../../games/core/frame.ts";
 import { type Cells, toCells } from "../../../replays/screen/cells.ts";
-import { styleOf } from "./colours.ts";
+import { styleOf } from "../../../replays/screen/colours.ts";
 import { isShape, Shapes } from "./shapes.tsx";
 
 /** A frame is cropped to these limits, so that a huge frame cannot freeze the page. */

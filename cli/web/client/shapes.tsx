@@ -32,8 +32,6 @@ const SHAPES = new Map<string, Stroke[]>([
   ["▓", [["solid dark", FULL_CELL]]],
   ["▒", [["solid half", FULL_CELL]]],
   ["░", [["solid pale", FULL_CELL]]],
-  ["▀", [["solid", "m-1-1h2v1h-2z"]]],
-  ["▄", [["solid", "m-1 0h2v1h-2z"]]],
   ["▌", [["solid", "m-1-1h1v2h-1z"]]],
   ["▐", [["solid", "m0-1h1v2h-1z"]]],
   ...FAMILIES.flatMap(([characters, vertical, horizontal]) =>
@@ -44,12 +42,20 @@ const SHAPES = new Map<string, Stroke[]>([
   ),
 ]);
 
+/**
+ * The CSS classes of the half blocks. Pixel art mixes them with backgrounds, so they are drawn as
+ * backgrounds too, which a browser rounds to the same pixels.
+ */
+const HALF_BLOCKS = new Map([["▀", "upper"], ["▄", "lower"]]);
+
 export function isShape(character: string): boolean {
-  return SHAPES.has(character);
+  return SHAPES.has(character) || HALF_BLOCKS.has(character);
 }
 
-/** Draws a sequence of shape characters as one SVG, which is stretched over its parent element. */
+/** Draws repeats of one shape character as an element that is stretched over its parent. */
 export function Shapes({ characters }: { characters: string }): JSX.Element {
+  const half = HALF_BLOCKS.get(characters[0]);
+  if (half) return <i class={half} />;
   const paths = new Map<string, string>();
   [...characters].forEach((character, cell) => {
     for (const [className, path] of SHAPES.get(character)!) {
