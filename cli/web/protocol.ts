@@ -130,3 +130,6 @@ export interface ClosingMessage {
  * reconnects after `later`, but not after the other two.
  */
 export const CLOSED = { elsewhere: 4001, refused: 4002, later: 4003 } as const;
+
+/** The words that begin the standing of a session that has its player's best score. */
+export const NEW_BEST = "New best!";

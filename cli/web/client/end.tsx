@@ -3,6 +3,8 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { writeRecording } from "../../../replays/formats/recording.ts";
 import type { End } from "../../../replays/screen/picture.ts";
 import { type Log, shortId } from "../../../replays/session/log.ts";
+import { NEW_BEST } from "../protocol.ts";
+import { NewBest } from "./new-best.tsx";
 
 /** Shows a game's result above the buttons for what to do next, and focuses the first button. */
 export function EndPanel(
@@ -34,7 +36,13 @@ export function RankNote({ id }: { id: string }): JSX.Element {
   useEffect(() => {
     fetch(`?standing=${id}`).then((reply) => reply.ok ? reply.text() : "").then(setWords, () => {});
   }, [id]);
-  return <>{words}</>;
+  if (!words.startsWith(NEW_BEST)) return <>{words}</>;
+  return (
+    <>
+      <NewBest />
+      {words.slice(NEW_BEST.length)}
+    </>
+  );
 }
 
 export function Download(

@@ -24,6 +24,7 @@ import { Download, EndPanel } from "./end.tsx";
 import { showBranchHeading } from "./heading.tsx";
 import { keepGame, keptLog, restoreKept } from "./kept-game.ts";
 import { ChangedNotice, CrashNotice, offerDownload } from "./local-notices.tsx";
+import { LocalNewBest } from "./new-best.tsx";
 import { offerResignation } from "./resign.tsx";
 import { randomId } from "./socket.ts";
 import { openViewer } from "./viewer.tsx";
@@ -143,7 +144,12 @@ async function playToEnd(
       frameOf(session, display.narrow, ownSeat(session)),
       <EndPanel
         end={endOf(session)!}
-        note="Not ranked: played in this page alone. It is kept only if you download it."
+        note={
+          <>
+            <LocalNewBest session={session} />{" "}
+            Not ranked: played in this page alone. It is kept only if you download it.
+          </>
+        }
       >
         <button type="button" class="button primary" onClick={() => location.reload()}>
           {scores ? "Play again" : "Back to the replay"}

@@ -1,7 +1,9 @@
 import { gameWithRules, hasSeats, titleOf } from "../../../games/core/game.ts";
+import { isNewBest } from "../../../replays/reports/new-best.ts";
 import { standingAfter } from "../../../replays/reports/standing.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import { summaryOf } from "../../../replays/store/sessions/sessions.ts";
+import { NEW_BEST } from "../protocol.ts";
 import { PlayingAs } from "../client/heading.tsx";
 import type { PageData } from "../protocol.ts";
 import type { GameEntry } from "../registry.ts";
@@ -59,7 +61,7 @@ export function playPage(context: PageContext, entry: GameEntry): Content {
 export function standingText({ db }: PageContext, { game }: GameEntry, id: string): string {
   const log = summaryOf(db, id);
   if (log?.game !== game.id) return "";
-  return escapeControls(
-    standingAfter(db, { game: gameWithRules(game, log.rules), log }).join(" "),
-  );
+  const played = gameWithRules(game, log.rules);
+  const lines = standingAfter(db, { game: played, log });
+  return escapeControls([...isNewBest(db, played, log) ? [NEW_BEST] : [], ...lines].join(" "));
 }
