@@ -34,6 +34,7 @@ const EXTENSIONS = {
   ".txt": "script",
   ".script": "script",
   ".cast": "cast",
+  ".svg": "svg",
   ".html": "html",
   ".htm": "html",
 };
@@ -43,6 +44,7 @@ const FLAGS = {
     "recording",
     "script",
     "cast",
+    "svg",
     "html",
     "transitions",
   ]),
@@ -50,7 +52,7 @@ const FLAGS = {
   player: flag("--player <name>", "with --all, only this player's"),
   ranked: toggle("--ranked", "with --all, only the ranked ones"),
   top: flag("--top <n>", "with --all, only a game's n best", wholeNumber(1)),
-  output: outputFlag("write to a .jsonl, .txt, .cast or .html file"),
+  output: outputFlag("write to a .jsonl, .txt, .cast, .svg or .html file"),
   seat: viewedSeatFlag,
   ...SESSION_FLAGS,
   json: toggle("--json", "with --output, print what was written as JSON"),
@@ -84,7 +86,9 @@ async function run(flags: ExportFlags, name?: string): Promise<void> {
   if (filter) throw new InputError(`--${filter} chooses among the sessions of --all`);
   const log = await loadLog(flags, name);
   const format = formatOf(flags, EXTENSIONS, "recording");
-  if (flags.seat && format !== "cast") throw new InputError("--seat chooses the side of a cast");
+  if (flags.seat && format !== "cast" && format !== "svg") {
+    throw new InputError("--seat chooses the side of a cast or of an SVG image");
+  }
   // A recording is a plain copy of the log. It needs no game, so even a session that does not
   // verify can be exported.
   const part = format === "recording" ? undefined : await replayablePart(flags, name, log);
@@ -109,8 +113,11 @@ async function textOf(
   if (format === "script") return writeScript(game, log, mismatch);
   if (format === "transitions") return writeTransitions(game, log);
   if (format === "cast") return writeCast(game, log, viewedSeat(game, flags));
-  const { exportedPage } = await import("../web/pages/exported.tsx");
   // A recording from a file may hold the database's secrets too.
   using db = await openDatabase(flags, "read");
+  if (format === "svg") {
+    return [(await import("./export-svg.ts")).svgOf(db, game, log, viewedSeat(game, flags))];
+  }
+  const { exportedPage } = await import("../web/pages/exported.tsx");
   return [await exportedPage(db, flags.game, log)];
 }

@@ -1,53 +1,19 @@
 // Exporting a session as an asciicast, the format that asciinema plays.
 
-import type { Frame } from "../../games/core/frame.ts";
 import type { Game } from "../../games/core/game.ts";
 import { MAX_CAST_SIZE, throwIfLimitOn } from "../../games/core/work-limit.ts";
-import { nextKeyframes } from "../play/keyframes.ts";
 import { widthOf } from "../screen/cells.ts";
-import { escapeControls } from "../screen/escape.ts";
 import { Painter } from "../screen/painter.ts";
-import { turnLine } from "../screen/picture.ts";
-import { Cursor } from "../session/cursor.ts";
 import type { Log } from "../session/log.ts";
-import { verdictOf, versus } from "../session/seats.ts";
 import { toJson } from "./json.ts";
+import { screens, sessionTitle } from "./screens.ts";
 
-/** How long the last frame is shown. */
-const LAST_FRAME_MS = 2000;
 /** Characters other than printable ASCII, which are slow to paint. */
 const SLOW_CHARS = /[^ -~]/gu;
 /** The number of ASCII characters that one slow character counts as, towards the size limit. */
 const SLOW_WEIGHT = 50;
 /** The number of characters that `measure` processes between yields. */
 const CHARS_PER_YIELD = 10_000_000;
-
-function titleOf(log: Log): string {
-  if (log.seats) {
-    return escapeControls(
-      `${log.game}, ${versus(log.seats)}: ${verdictOf(log) ?? "unfinished"}`,
-    );
-  }
-  const result = log.ending === null ? "unfinished" : `${log.ending}, score ${log.score}`;
-  return escapeControls(
-    `${log.game}, played by ${log.player}${log.origin === "bot" ? " (a bot)" : ""}: ${result}`,
-  );
-}
-
-function* screens(game: Game, log: Log, side?: number): Generator<{ screen: Frame; ms: number }> {
-  const cursor = new Cursor(game, log);
-  const frameAt = (): Frame => {
-    const { session } = cursor;
-    const frame = session.frame(side);
-    if (!log.seats) return frame;
-    return [...frame, turnLine(log, cursor.atEnd && log.scores ? undefined : session.ask.seat)];
-  };
-  for (; !cursor.atEnd; cursor.forward()) {
-    const frame = frameAt();
-    for (const { line, ms } of nextKeyframes(cursor, side)) yield { screen: [...frame, line], ms };
-  }
-  yield { screen: frameAt(), ms: LAST_FRAME_MS };
-}
 
 /**
  * Returns the terminal size that fits every screen. Yields an empty string from time to time, so
@@ -60,7 +26,7 @@ function* measure(
 ): Generator<"", { width: number; height: number }> {
   let width = 80, height = 24;
   let sinceYield = 0;
-  for (const { screen } of screens(game, log, side)) {
+  for (const { screen } of screens(game, log, { side })) {
     height = Math.max(height, screen.length + 1);
     let size = 0;
     for (const line of screen) {
@@ -86,7 +52,7 @@ function* measure(
 export function* writeCast(game: Game, log: Log, side?: number): Generator<string> {
   const { width, height } = yield* measure(game, log, side);
   const timestamp = Math.floor(log.startedMs / 1000);
-  yield `${toJson({ version: 2, width, height, timestamp, title: titleOf(log) })}\n`;
+  yield `${toJson({ version: 2, width, height, timestamp, title: sessionTitle(log) })}\n`;
 
   let elapsedMs = 0;
   let rows = 0;
@@ -94,7 +60,7 @@ export function* writeCast(game: Game, log: Log, side?: number): Generator<strin
     `${toJson([Math.round(elapsedMs) / 1000, "o", bytes])}\n`;
   yield event("\x1b[?25l\x1b[H\x1b[2J");
   const painter = new Painter(width, true);
-  for (const { screen, ms } of screens(game, log, side)) {
+  for (const { screen, ms } of screens(game, log, { side })) {
     const bytes = painter.paint(screen);
     if (bytes) yield event(bytes);
     elapsedMs += ms;
