@@ -29,6 +29,7 @@ import {
   run,
   timed,
 } from "./measure.ts";
+import { peer } from "./peer.ts";
 import { answerRate, echoRate, underLoad } from "./server.ts";
 import { training } from "./training.ts";
 import { watch } from "./watch.ts";
@@ -163,6 +164,7 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   contest,
   training,
   watch,
+  peer,
 };
 
 try {
