@@ -1,6 +1,7 @@
 import { InputError } from "../../games/core/errors.ts";
 import { unlessAborted } from "../../replays/play/abort.ts";
 import { ThreadError, WorkerThread } from "../thread.ts";
+import { addGames } from "./game-counter.ts";
 import { hasSecretSeeds } from "./hidden.ts";
 import type {
   Chunk,
@@ -141,6 +142,7 @@ async function* playByBlocks(
   for await (const { unit, results } of playUnits(plan, units, jobs, signal)) {
     columns[unit.lineup] = results;
     if (unit.lineup !== lastPlayed) continue;
+    addGames(plan.counter, "reused", (lineups.length - new Set(sources).size) * unit.count);
     yield results.map((_, seed) => sources.map((source) => columns[source][seed]));
   }
 }

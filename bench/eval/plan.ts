@@ -1,4 +1,5 @@
 import type { BotSpec } from "../bots/spec.ts";
+import type { GameCounter } from "./game-counter.ts";
 
 /** The description of a batch, as plain data that can be sent to a worker. */
 export interface Plan {
@@ -34,6 +35,8 @@ export interface Plan {
    * if the batch is not recorded.
    */
   record?: { db: string; identities: string[] };
+  /** If set, each game is counted here as soon as it ends. */
+  counter?: GameCounter;
 }
 
 /** The result of one lineup's game on one seed. */

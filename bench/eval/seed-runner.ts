@@ -22,6 +22,7 @@ import { type BotSpec, launchOptions, type OpenBot, openBot } from "../bots/spec
 import { AnswerStream } from "../bots/streaming/answer-stream.ts";
 import { MODULE } from "../load-game.ts";
 import { continuesMidGame } from "./batch-driver.ts";
+import { addGames } from "./game-counter.ts";
 import {
   GameScheduler,
   type PlayedGame,
@@ -99,6 +100,7 @@ export class SeedRunner {
         if (!entry.result) unplayed.push(entry);
         return entry;
       }));
+      addGames(plan.counter, "reused", count - unplayed.length);
       await this.#schedulers[i].play(unplayed).catch((error) => this.#keepCrash(error));
     }
     this.#storeHeld();
@@ -231,6 +233,7 @@ export class SeedRunner {
     if (scheduled.isPartlyStored) saveAttempt(this.#writer!.db, this.game, log);
     else if (this.#writer && this.plan.contestSeeds) this.#hold(log);
     else this.#writer?.add(log);
+    addGames(this.plan.counter, "played", 1);
     scheduled.earlier = undefined;
     const result: GameResult = scheduled.result = {
       seed: log.seed,

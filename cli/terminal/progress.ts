@@ -11,14 +11,19 @@ const MIN_LOG_MS = 10_000, MAX_LOG_MS = 60_000;
 export class Progress implements Disposable {
   readonly #start = performance.now();
   #done = 0;
+  #skipped = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   /** Without a total there is no bar, only the count. */
   constructor(readonly total: number | undefined, readonly unit: string) {}
 
-  /** `done` may be fractional, to count an item that is partly done. */
-  show(done: number): void {
+  /**
+   * `done` may be fractional, to count an item that is partly done. `skipped` of those items took
+   * no work, so they are left out of the estimate.
+   */
+  show(done: number, skipped = 0): void {
     this.#done = done;
+    this.#skipped = skipped;
     if (!this.total) return showStatus(this.#text());
     const filled = Math.floor(WIDTH * done / this.total);
     showStatus(`${"█".repeat(filled)}${"░".repeat(WIDTH - filled)} ${this.#text()}`);
@@ -43,8 +48,9 @@ export class Progress implements Disposable {
     const { total, unit } = this;
     const done = this.#done;
     if (!total) return `${formatNumber(done, 1)} ${unit}`;
-    const seconds = (performance.now() - this.#start) / 1000 * (total - done) / done;
+    const worked = done - this.#skipped;
+    const seconds = (performance.now() - this.#start) / 1000 * (total - done) / worked;
     return `${formatNumber(Math.floor(done))}/${formatNumber(total)} ${unit}` +
-      (done ? `, ${formatNumber(seconds)} s left` : "");
+      (worked ? `, ${formatNumber(seconds)} s left` : "");
   }
 }

@@ -236,7 +236,16 @@ Deno.test("bad usage is refused before any game", async () => {
 terminalTest("a terminal shows a progress bar, and the report leaves none of it", async (box) => {
   await using terminal = new Terminal(box, [...FURY, "--seeds", "1..50"], { rows: 60 });
   assert.match(await terminal.ends(), /^fury, seeds 1\.\.50, [^░]*$/);
-  assert.match(terminal.output, /░{30} 0\/50 seeds[^]*█{30} 50\/50 seeds/);
+  assert.match(terminal.output, /░{30} 0\/100 games[^]*█{30} 100\/100 games/);
+});
+
+terminalTest("the progress counts games that end while an earlier one is still on", async (box) => {
+  const stuck = "sh -c 'read request; sleep 600'";
+  const args = ["eval", "fury", "--bot", "best", stuck, "--timeout", "10m", "--jobs", 1];
+  await using terminal = new Terminal(box, args);
+  await terminal.see(/ 1\/200 games, [\d,]+ s left/);
+  await terminal.type("\x03");
+  await terminal.see("Interrupted after 0 seeds");
 });
 
 Deno.test("a hidden batch of release 0.1.0 continues on the seeds that it began with", () => {

@@ -15,13 +15,13 @@ import { withSettings } from "../../lookup/games.ts";
 import { writeResult } from "../../process/files.ts";
 import { catchInterrupts, interrupted } from "../../process/interrupt.ts";
 import { printNote } from "../../process/output.ts";
-import { Progress } from "../../terminal/progress.ts";
 import type { EvalFlags } from "../eval.ts";
 import { admitToBatch, lineupsFor, readBots } from "./bots.ts";
 import { Comparison } from "./comparison.ts";
 import { Faults } from "./faults.ts";
 import { applyLimits } from "./limits.ts";
 import { printEmptyPart, requireUsablePart } from "./part.ts";
+import { GameProgress } from "./progress.ts";
 import { printReport } from "./report.ts";
 import { Tournament } from "./tournament.ts";
 
@@ -74,9 +74,8 @@ export async function runBatch(
 
   /** Plays the batch and adds the results to the report. With `--output`, yields them as CSV. */
   async function* play(): AsyncGenerator<string> {
-    using progress = new Progress(plan.last - plan.first + 1, "seeds");
-    progress.show(0);
-    progress.logIfRedirected();
+    using progress = new GameProgress((plan.last - plan.first + 1) * plan.lineups.length);
+    plan.counter = progress.counter;
     yield BOM + csv([report.columns]);
     for await (const chunk of playBatch(plan, jobs, interrupted)) {
       for (const results of chunk) {
@@ -86,7 +85,8 @@ export async function runBatch(
           if (result.reused) reused++;
         });
       }
-      progress.show(seedsDone += chunk.length);
+      seedsDone += chunk.length;
+      progress.update();
       if (!flags.output) continue;
       yield csv(
         chunk.flatMap((games) => games.map((result, i) => report.row(result, plan.lineups[i]))),

@@ -22,12 +22,12 @@ import { requireChallenge } from "../../lookup/club.ts";
 import { openDatabase } from "../../lookup/database.ts";
 import { catchInterrupts, interrupted } from "../../process/interrupt.ts";
 import { printNote } from "../../process/output.ts";
-import { Progress } from "../../terminal/progress.ts";
 import type { EvalFlags } from "../eval.ts";
 import { enterBots } from "./contest-entries.ts";
 import { ForfeitNotes, printContestReport } from "./contest-report.ts";
 import { settingsFor } from "./contest-settings.ts";
 import { printContestPart } from "./part.ts";
+import { GameProgress } from "./progress.ts";
 
 /** One run of `eval` on a contest. `entries` has one for each of the plan's bots. */
 export interface ContestRun {
@@ -130,11 +130,9 @@ async function playMissing(run: ContestRun, wanted: Unit[]): Promise<number> {
   const isMissing = ({ lineup, from, count }: Unit): boolean =>
     Array.from({ length: count }).some((_, i) => !counted[lineup].has(from + i));
   const units = wanted.filter(isMissing);
-  using progress = new Progress(units.reduce((sum, { count }) => sum + count, 0), "games");
-  progress.show(0);
-  progress.logIfRedirected();
+  using progress = new GameProgress(units.reduce((sum, { count }) => sum + count, 0));
+  plan.counter = progress.counter;
   const forfeits = new ForfeitNotes(run);
-  let done = 0;
   let played = 0;
   for await (const { unit, results } of playUnits(plan, units, jobs, interrupted)) {
     const lineup = lineups[unit.lineup];
@@ -142,7 +140,7 @@ async function playMissing(run: ContestRun, wanted: Unit[]): Promise<number> {
     countGames(db, contest, results.map(asGame));
     forfeits.add(unit, results);
     played += results.filter(({ reused }) => !reused).length;
-    progress.show(done += unit.count);
+    progress.update();
   }
   return played;
 }
