@@ -3,7 +3,7 @@ import { flappy } from "../../games/flappy/flappy.ts";
 import { fury } from "../../games/fury/fury.ts";
 import { writeSvg } from "../../replays/formats/svg.ts";
 import { played, recordingOf, store } from "../recordings.ts";
-import { Sandbox } from "../sandbox.ts";
+import { ROOT, Sandbox } from "../sandbox.ts";
 import { CONNECT_FOUR, FIRST_WINS, match, person } from "../seats.ts";
 
 Deno.test("an SVG image has a frame for each step, and lasts as long as the game", () => {
@@ -49,4 +49,13 @@ Deno.test("an SVG image keeps the secrets that a page does", async () => {
   assert.match((await box.ok([...exporting(FIRST_WINS), "--seat", 1])).stdout, /which column/);
   assert.doesNotMatch((await box.ok(exporting("121"))).stdout, /which column/);
   await box.fails(2, /secret until the match ends/, [...exporting("121"), "--seat", 1]);
+});
+
+Deno.test("the README's picture is what `export` makes of its recording", async () => {
+  using box = new Sandbox();
+  await box.ok(["export", `${ROOT}docs/flappy.jsonl`, "--output", "flappy.svg"]);
+  assert.ok(
+    box.read("flappy.svg") === Deno.readTextFileSync(`${ROOT}docs/flappy.svg`),
+    "run: reprise export docs/flappy.jsonl --output docs/flappy.svg",
+  );
 });
