@@ -6,6 +6,9 @@
 // Random inputs played schema-2.db. It holds a closed and an open challenge, an imported battle, a
 // browser's game, two matches and a forfeit. Bob has become Bo, and Cy has been removed.
 // seats-2.jsonl is a duel with tanks placed by hand and at random, which ends in a forfeit.
+// schema-3.db holds two crashes, an agent's notes and refused answers, its two forfeits, and a
+// closed contest with an entry that was left out. crash-3.jsonl and notes-3.jsonl are exports of
+// its crash in the game of ../crashing.ts, and of one of the forfeits.
 
 import assert from "node:assert/strict";
 import { globSync } from "node:fs";
@@ -21,6 +24,7 @@ import { readableSessionKeys } from "../../replays/store/db/damage.ts";
 import { Database } from "../../replays/store/db/database.ts";
 import { loadSession } from "../../replays/store/sessions/sessions.ts";
 import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
+import { writeWalk } from "../crashing.ts";
 import { GOLDEN } from "../faults/fixtures.ts";
 import { gameOf, recordingOf, sample } from "../recordings.ts";
 import { ROOT, Sandbox } from "../sandbox.ts";
@@ -127,6 +131,52 @@ Deno.test("the golden recording with seats verifies, and passes through a databa
   assertHolds(await readRecording(path, fileBytes(path)));
   await box.ok(["import", path]);
   assert.equal((await box.ok(["export", "last"])).stdout.trimEnd(), Deno.readTextFileSync(path));
+});
+
+const GOLDEN_3 = `${ROOT}tests/golden/schema-3.db`;
+
+Deno.test("every session of the format 3 database verifies, read in place or written to", () => {
+  using box = goldenBox(GOLDEN_3);
+  const bytes = Deno.readFileSync(GOLDEN_3);
+  const read = logsOf(GOLDEN_3, "read");
+  assert.equal(read.length, 10);
+  for (const log of read) if (log.game !== "walk") assertHolds(log);
+  assert.deepEqual(logsOf(box.db, "write"), read);
+  assert.deepEqual(Deno.readFileSync(GOLDEN_3), bytes);
+  assert.deepEqual(globSync(`${GOLDEN_3}-*`), []);
+});
+
+Deno.test("the format 3 database keeps its crashes, notes and contest", async () => {
+  using box = goldenBox(GOLDEN_3);
+  const errors = (await box.json(["list"])).filter(({ error }) => error)
+    .map(({ game, error }) => `${game} ${error.source} ${error.step} ${error.input}`);
+  assert.deepEqual(errors, [
+    "flappy step 20 wait",
+    "duel bot 10 Z99",
+    "duel bot 9 Z99",
+    "walk step 3 boom",
+  ]);
+  assert.match((await box.ok(["show", "7388d57a"])).stdout, /row by row[^]*the corner/);
+  const table = await box.json(["scores", "--challenge", "Day 1"]);
+  assert.deepEqual(
+    table.map(({ name, wins, losses }) => [name, wins, losses]),
+    [["first", 3, 1], ["last", 1, 3]],
+  );
+  assert.match((await box.ok(["scores", "--challenge", "Day 1"])).stderr, /broken is left out/);
+});
+
+Deno.test("the format 3 recordings verify, and pass through a database unchanged", async () => {
+  using box = new Sandbox(), golden = goldenBox(GOLDEN_3);
+  const game = ["--game", writeWalk(box)];
+  for (const [name, id] of [["crash-3", "63c2e390"], ["notes-3", "acabfcec"]]) {
+    const path = `${ROOT}tests/golden/${name}.jsonl`;
+    await box.ok(["import", path, ...game]);
+    for (const each of [box, golden]) {
+      const { stdout } = await each.ok(["export", id, ...game]);
+      assert.equal(stdout.trimEnd(), Deno.readTextFileSync(path));
+    }
+  }
+  assert.match((await box.run(["verify", "63c2e390", ...game])).stdout, /still crashes/);
 });
 
 Deno.test("a changed rule fails naming the step, unless its version is raised", async () => {
