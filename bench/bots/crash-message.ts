@@ -1,5 +1,7 @@
 // Finds the error message in the standard error of a program that has crashed.
 
+import { basename, dirname } from "node:path";
+
 /** Matches the line on which Deno, Go, Java, Node.js, Python or Ruby reports an error. */
 const ERROR_LINE =
   /^(error|panic): |^[\w.]*(Error|Exception)\b[^:]*: |^Exception in |\(\w*Error\)$/;
@@ -13,4 +15,15 @@ export function findCrashMessage(stderr: string): string {
   const cause = lines.findLast((line) => ERROR_LINE.test(line)) ??
     lines.findLast((line) => !IGNORED_LINE.test(line));
   return cause?.trim() ?? "";
+}
+
+/**
+ * Returns the file and line of a Python traceback, such as `bot.py:12`. That is the innermost frame
+ * in the folder of the main file, since a line of a library would not help the bot's author.
+ */
+export function findCrashPlace(stderr: string): string | undefined {
+  const traceback = stderr.split(/^Traceback .*/m).at(-1)!;
+  const frames = [...traceback.matchAll(/^ {2}File "([^<"][^"]*)", line (\d+)/gm)];
+  const own = frames.findLast(([, file]) => dirname(file) === dirname(frames[0][1]));
+  return own && `${basename(own[1])}:${own[2]}`;
 }

@@ -2,7 +2,7 @@
 
 import { InputError, quote } from "../../games/core/errors.ts";
 import { BotFailure } from "../../replays/play/bot.ts";
-import { findCrashMessage } from "./crash-message.ts";
+import { findCrashMessage, findCrashPlace } from "./crash-message.ts";
 import { ALLOCATION_FAILED } from "./memory-cap.ts";
 import { formatBotError } from "./reply.ts";
 
@@ -56,7 +56,9 @@ interface Exit {
 export function exitFailure(command: string[], exit: Exit, memoryMb?: number): InputError {
   const { code, stderr, wrote, answered } = exit;
   const why = findCrashMessage(stderr);
-  const detail = `exited with code ${code}${why && `: ${formatBotError(why)}`}`;
+  const place = findCrashPlace(stderr);
+  const cause = formatBotError(place ? `${why} (${place})` : why);
+  const detail = `exited with code ${code}${cause && `: ${cause}`}`;
   if (memoryMb && !wrote) return new InputError(`cannot make a sandbox: bubblewrap ${detail}`);
   if (memoryMb && ALLOCATION_FAILED.test(stderr.slice(-4000))) return outOfMemory(memoryMb);
   const [shell, flag, text] = command.slice(-3);

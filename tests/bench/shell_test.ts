@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { fury } from "reprise";
-import { findCrashMessage } from "../../bench/bots/crash-message.ts";
+import { findCrashMessage, findCrashPlace } from "../../bench/bots/crash-message.ts";
 import { inShell, treeOptions, withoutFolders, wordsOf } from "../../bench/bots/shell.ts";
 import { readBotSpec } from "../../bench/bots/spec.ts";
 import { botIdentity } from "../../bench/eval/identity.ts";
@@ -89,4 +89,14 @@ Deno.test("a dead bot's error is found among its last words, in any language", (
       ["", "", ""],
     ]
   ) assert.equal(findCrashMessage(before + cause + after), cause);
+});
+
+Deno.test("a Python crash is placed at the last line of the bot's own files", () => {
+  const traceback = (...files) =>
+    "Traceback (most recent call last):\n" +
+    files.map((file, i) => `  File "${file}", line ${i + 1}, in f\n    f()\n`).join("");
+  const last = traceback("<frozen runpy>", "/a/main.py", "/a/my aim.py", "/lib/random.py");
+  assert.equal(findCrashPlace(traceback("/b/earlier.py") + last), "my aim.py:3");
+  assert.equal(findCrashPlace('  File "/a/ann.py", line 7\nSyntaxError: no'), "ann.py:7");
+  assert.equal(findCrashPlace("out of luck"), undefined);
 });
