@@ -81,10 +81,9 @@ export function mainFileOf(files: EntryFiles, name: string): string {
   const programs = [...files.keys()]
     .filter((key) => !/(^|\/)node_modules\//.test(key) && programKind(files.get(key)!));
   if (programs.length === 0) {
-    const zip = files.keys().find(isArchive);
+    const advice = files.keys().map(howToEnter).find(Boolean);
     throw new InputError(
-      "it holds no TypeScript, JavaScript, Python or executable file" +
-        (zip ? `; unpack ${zip}` : ""),
+      `it holds no TypeScript, JavaScript, Python or executable file${advice ? `; ${advice}` : ""}`,
     );
   }
   const depth = (key: string): number => key.split("/").length;
@@ -101,6 +100,10 @@ export function mainFileOf(files: EntryFiles, name: string): string {
   );
 }
 
-export function isArchive(name: string): boolean {
-  return /\.(zip|7z|rar|tar|tgz|tar\.\w+)$/i.test(name);
+/** Returns what to do with a file that is no program, if its name suggests that it holds one. */
+export function howToEnter(name: string): string | undefined {
+  if (/\.(zip|7z|rar|tar|tgz|tar\.\w+)$/i.test(name)) return `unpack ${name}`;
+  if (/\.ipynb$/i.test(name)) return `export ${name} as a Python file`;
+  // Notepad and some mail programs add this extension.
+  if (/\.(py|[jt]s)\.txt$/i.test(name)) return `rename ${name} to ${name.slice(0, -4)}`;
 }

@@ -1,19 +1,21 @@
 // Reads a folder in which each file or subfolder is an entry.
 
 import { existsSync } from "node:fs";
-import { join, sep } from "node:path";
-import { messageOf } from "../../games/core/errors.ts";
+import { basename, join, sep } from "node:path";
+import { InputError, messageOf } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
 import { foldName } from "../../replays/session/names.ts";
-import { isArchive, isStray, namesIn } from "./entry-files.ts";
+import { howToEnter, isStray, namesIn } from "./entry-files.ts";
 import { entryName, wholeName } from "./player-name.ts";
-import { isFile, isFolder, programKind } from "./program.ts";
+import { isFile, isFolder, NotInstalled, programKind } from "./program.ts";
 import { type BotSpec, entrySpec } from "./spec.ts";
 
 /** An entry that does not play, and why. */
 export interface LeftOut {
   name: string;
   error: string;
+  /** Whether its files could not be read or run on this machine, though they may be sound. */
+  isMachineFault?: boolean;
 }
 
 export interface FolderContents {
@@ -34,7 +36,7 @@ export function readFolder(game: Game, folder: string, allow: readonly string[])
       if (reason === undefined) paths.push(path);
       else contents.passedOver.push({ path, ...reason && { reason } });
     } catch (error) {
-      contents.leftOut.push({ name: entryName(game, path), error: messageOf(error) });
+      contents.leftOut.push(leftOutBy(error, entryName(game, path)));
     }
   }
   const byName = Map.groupBy(paths, (path) => foldName(entryName(game, path)));
@@ -44,7 +46,7 @@ export function readFolder(game: Game, folder: string, allow: readonly string[])
       try {
         contents.bots.push(entrySpec(name, path, allow));
       } catch (error) {
-        contents.leftOut.push({ name, error: messageOf(error) });
+        contents.leftOut.push(leftOutBy(error, name));
       }
     }
   }
@@ -56,5 +58,11 @@ function whyNoEntry(path: string): string | undefined {
     return path.includes("\ufffd") ? "its name is not in UTF-8; rename it" : "a broken link";
   }
   if (isFolder(path) || isFile(path) && programKind(path)) return;
-  return isArchive(path) ? "unpack it to enter it" : "not a program";
+  const advice = howToEnter(basename(path));
+  return advice ? `to enter it, ${advice}` : "not a program";
+}
+
+function leftOutBy(error: unknown, name: string): LeftOut {
+  const isMachineFault = error instanceof NotInstalled || !(error instanceof InputError);
+  return { name, error: messageOf(error), isMachineFault };
 }

@@ -6,7 +6,7 @@ import type { Game } from "../../games/core/game.ts";
 import { foldName } from "../../replays/session/names.ts";
 import { isFolder } from "./program.ts";
 
-const EXTENSION = /(?<=.)\.(m?[jt]s|py|sh|bash|rb|pl|lua|php|exe)$/i;
+const EXTENSION = /(?<=.)\.(m?[jt]s|pyw?|sh|bash|rb|pl|lua|php|exe)$/i;
 
 export function toPlayerName(name: string): string {
   return name.replace(/[\p{C}\s]+/gu, " ").slice(0, 100).toWellFormed().trim() || "bot";

@@ -10,6 +10,9 @@ import { findProgram } from "./shell.ts";
 /** A `module` runs as a bot file. An `executable` is a binary, or a script with a `#!` line. */
 export type ProgramKind = "module" | "python" | "executable";
 
+/** The interpreter that a program needs is not on this machine's `PATH`. */
+export class NotInstalled extends InputError {}
+
 /** The first bytes of an ELF or Mach-O file, in hexadecimal, or on Windows of an .exe. */
 const BINARY = Deno.build.os === "windows" ? /^4d5a/ : /^(7f454c46|cffaedfe|cafebabe0000000)/;
 const DEFAULT_EXPORT = /\bexport\s*(\{[^}]*)?\bdefault\b/;
@@ -36,6 +39,10 @@ function interpreterOf(path: string): string[] | undefined {
   return line?.trim().replace(/^\S*\/env\s+(-S\s*)?/, "").split(/\s+/);
 }
 
+export function hasDefaultExport(module: string): boolean {
+  return DEFAULT_EXPORT.test(Deno.readTextFileSync(module));
+}
+
 /**
  * Returns undefined for a file that is no program. The execute bit is not consulted, since a zip
  * loses it and a memory stick sets it on every file.
@@ -43,10 +50,8 @@ function interpreterOf(path: string): string[] | undefined {
 export function programKind(path: string): ProgramKind | undefined {
   if (LIBRARY.test(path)) return;
   const interpreter = interpreterOf(path)?.[0];
-  if (/\.py$/i.test(path) || /python[\d.]*$/.test(interpreter ?? "")) return "python";
-  if (MODULE.test(path) && (!interpreter || DEFAULT_EXPORT.test(Deno.readTextFileSync(path)))) {
-    return "module";
-  }
+  if (/\.pyw?$/i.test(path) || /python[\d.]*$/.test(interpreter ?? "")) return "python";
+  if (MODULE.test(path) && (!interpreter || hasDefaultExport(path))) return "module";
   if (interpreter || /\.sh$/i.test(path) || BINARY.test(headOf(path).toString("hex"))) {
     return "executable";
   }
@@ -65,6 +70,6 @@ export function programCommand(kind: ProgramKind, path: string): string[] {
 /** Finds a program, which may be in another folder here than on its author's machine. */
 function installed(program: string): string {
   const path = program.startsWith("/") && findProgram(program) || findProgram(basename(program));
-  if (!path) throw new InputError(`it needs ${basename(program)}, which is not installed`);
+  if (!path) throw new NotInstalled(`it needs ${basename(program)}, which is not installed`);
   return path;
 }

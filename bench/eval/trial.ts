@@ -3,6 +3,7 @@
 import { sep } from "node:path";
 import { messageOf } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";
+import { hasDefaultExport } from "../bots/program.ts";
 import type { BotSpec } from "../bots/spec.ts";
 import { playBatch } from "./batch.ts";
 import type { Plan } from "./plan.ts";
@@ -44,7 +45,7 @@ export async function playTrials(
     return group.filter((bot, i) => {
       const { failure, ending } = results[i] ?? {};
       if (!failure) errors.delete(bot);
-      else if (!errors.has(bot)) errors.set(bot, withoutCopy(failure.message, bot));
+      else if (!errors.has(bot)) errors.set(bot, explain(failure.message, bot));
       // A hang is not tried again, since each takes a whole timeout.
       return failure && ending !== "bot_hung" && ending !== "bot_out_of_time";
     });
@@ -65,9 +66,14 @@ export async function playTrials(
   return errors;
 }
 
-/** Removes the temporary folder from the paths in an error, as it means nothing to the entrant. */
-function withoutCopy(message: string, { entry }: BotSpec): string {
-  return entry?.folder ? message.replaceAll(entry.folder + sep, "") : message;
+/** Returns a trial's error for the entrant, to whom the temporary folder's path means nothing. */
+function explain(message: string, { entry }: BotSpec): string {
+  if (!entry?.folder) return message;
+  const advice = entry.kind === "module" && !hasDefaultExport(entry.main)
+    ? ". It has no `export default`; a program that reads its standard input must begin with a " +
+      "line such as #!/usr/bin/env node"
+    : "";
+  return message.replaceAll(entry.folder + sep, "") + advice;
 }
 
 function trialSeeds({ first, last }: Plan): number[] {

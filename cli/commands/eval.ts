@@ -34,13 +34,15 @@ import { part } from "./eval/part.ts";
  * Finds the game among the values of `--bot`, or throws. `--bot` consumes every following word, so
  * in `--bot best flappy` the game ends up among the bots.
  */
-function splitGameFromBots(words: string[]): [game: string, bots: string[]] {
+function splitGameFromBots({ bot: words, challenge }: EvalFlags): [game: string, bots: string[]] {
   const index = words.findLastIndex((word) => builtInGame(word.toLowerCase()));
   if (index > 0) return [words[index], words.toSpliced(index, 1)];
   // Never guess that a module is the game: if it were a bot, it would run outside the sandbox.
   const last = words.at(-1)!;
   const example = words.length > 1 && MODULE.test(last)
     ? `If ${last} is the game: ${commandLine("eval", last, "--bot", ...words.slice(0, -1))}`
+    : challenge
+    ? `For example: ${commandLine("eval", "duel", "--challenge", challenge[0], "--bot", ...words)}`
     : `For example: ${commandLine("eval", "fury", "--bot", "random", "best")}`;
   throw new InputError(`name the game before --bot. ${example}`);
 }
@@ -75,7 +77,7 @@ export const command: CommandDefinition = defineCommand({
 });
 
 async function run(flags: EvalFlags, given?: string): Promise<void> {
-  const [name, words] = given === undefined ? splitGameFromBots(flags.bot) : [given, flags.bot];
+  const [name, words] = given === undefined ? splitGameFromBots(flags) : [given, flags.bot];
   if (flags.output === "-") throw new InputError("--output needs a file, as the report goes here");
   if (extname(flags.output ?? "").toLowerCase() === ".json") {
     throw new InputError("--output writes CSV; --json prints the report as JSON");

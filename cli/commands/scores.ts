@@ -23,7 +23,7 @@ import { shortId } from "../../replays/session/log.ts";
 import { matchesPlayer } from "../../replays/session/names.ts";
 import { UNRANKED } from "../../replays/store/boards/ranking.ts";
 import { countUnranked, type HighScore } from "../../replays/store/boards/scores.ts";
-import { areContests } from "../../replays/store/club/challenges.ts";
+import { areContests, listChallenges } from "../../replays/store/club/challenges.ts";
 import type { Database } from "../../replays/store/db/database.ts";
 import { type Filter, isFiltered } from "../../replays/store/sessions/filter.ts";
 import {
@@ -124,6 +124,14 @@ async function run(flags: ScoresFlags, name?: string): Promise<void> {
   const hasNoGames = isFiltered(filter) && fullBoard.rows.every(({ session }) => session === null);
   if (found.length === 0 || hasNoGames) printNote(emptyBoardHint(game!, name!, flags));
   if (!all) noteLeftOut(db, game!.id, { ...filter, seated });
+  const contest = found.length === 0 &&
+    listChallenges(db).find((challenge) => challenge.bots && challenge.game === game!.id);
+  if (contest) {
+    const words = ["--challenge", contest.slug, ...flags.db ? ["--db", flags.db] : []];
+    printNote(
+      escapeControls(`Bots are ranked in their contest: ${commandLine("scores", ...words)}`),
+    );
+  }
 }
 
 async function asTable(

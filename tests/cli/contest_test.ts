@@ -20,6 +20,7 @@ const play = (
   name,
   ...bots
 ) => ["eval", game, "--challenge", name, "--no-sandbox", "--bot", ...bots];
+const unix = { ignore: Deno.build.os === "windows" };
 const names = ({ ranking }) => ranking.map(({ name }) => name).sort();
 
 Deno.test("late, changed, broken, missing and withdrawn entries", async () => {
@@ -68,6 +69,50 @@ Deno.test("late, changed, broken, missing and withdrawn entries", async () => {
   assert.match((await box.ok(["scores", "--challenge", "day-1"])).stderr, /cy .*no idea/);
   await box.fails(2, /has closed/, duel("entries"));
   await box.fails(2, /has closed/, ["challenge", "edit", "Day 1", "--withdraw", "bob"]);
+});
+
+Deno.test("an entry keeps its name and its games when a namesake arrives", async () => {
+  using box = new Sandbox();
+  await create(box, "c", "fury", 2);
+  const first = "export default () => (_view, ask) => ask.candidates[0];";
+  box.write("entries/ann.ts", first);
+  await box.ok(play("fury", "c", "entries"));
+  box.write("entries/ann.js", first);
+  const late = await box.json(play("fury", "c", "entries"));
+  assert.deepEqual([names(late), late.played], [["ann", "ann.js"], 2]);
+  Deno.removeSync(box.path("entries/ann.ts"));
+  const alone = await box.json(play("fury", "c", "entries"));
+  assert.deepEqual([names(alone), alone.played], [["ann", "ann.js"], 0]);
+});
+
+Deno.test("a fault of the machine costs an entry no game", unix, async () => {
+  using box = new Sandbox();
+  await create(box, "c", "duel", 1, "--set", "level=easy");
+  const library = box.path(box.write("library.txt", "")), shell = box.path("rare-shell");
+  box.write("entries/ann.ts", shooter(0, `Deno.statSync(${JSON.stringify(library)})`));
+  const bob = box.path(box.write(
+    "bob.js",
+    `import { createInterface } from "node:readline";
+    for await (const line of createInterface({ input: process.stdin })) {
+      const { ask } = JSON.parse(line);
+      console.log(JSON.stringify({ input: ask.id === "place" ? "random" : ask.candidates[0] }));
+    }`,
+  ));
+  Deno.symlinkSync("/bin/sh", shell);
+  box.write("entries/bob", `#!${shell}\nexec '${Deno.execPath()}' run -A '${bob}'\n`);
+  const duel = [...play("duel", "c", "entries"), "--allow", `read=${box.dir}`];
+  assert.equal((await box.json(duel)).games, 2);
+
+  Deno.removeSync(library);
+  Deno.removeSync(shell);
+  const { stdout, stderr } = await box.ok([...duel, "--bot", "best", "--json"]);
+  assert.match(stderr, /bob cannot be run here[^]*ann passed its trial before.*library\.txt/);
+  assert.deepEqual([JSON.parse(stdout).games, JSON.parse(stdout).missing], [2, 4]);
+
+  box.write("library.txt", "");
+  Deno.symlinkSync("/bin/sh", shell);
+  const { played, ranking } = await box.json(duel);
+  assert.deepEqual([played, ranking.map(({ forfeits }) => forfeits)], [4, [0, 0, 0]]);
 });
 
 Deno.test("the table does not depend on the jobs, the order, a kill or a deleted game", async () => {
@@ -126,6 +171,14 @@ Deno.test("a contest's figures are those of its games, and stay off people's boa
   assert.equal((await box.json(["stats", "fury", "--challenge", "solo"])).finished, 16);
   assert.equal((await box.json(["list", "--challenge", "pairs"])).length, 4);
   assert.equal((await box.json(["stats", "fury"])).finished, 0);
+  assert.match((await box.ok(["scores", "fury"])).stderr, /contest: .*scores --challenge solo\n/);
+  await box.fails(2, /eval duel --challenge solo/, [
+    "eval",
+    "--challenge",
+    "solo",
+    "--bot",
+    "best",
+  ]);
   for (const args of [["scores", "fury"], ["scores", CONNECT_FOUR], ["players", "list"]]) {
     assert.deepEqual(await box.json(args), []);
   }

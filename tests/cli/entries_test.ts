@@ -3,6 +3,7 @@ import { originOf, readContestBot, rereadBot } from "../../bench/bots/contest-bo
 import { withDistinctNames } from "../../bench/bots/distinct-names.ts";
 import { readFolder } from "../../bench/bots/folder.ts";
 import { splitName } from "../../bench/bots/named.ts";
+import { programKind } from "../../bench/bots/program.ts";
 import { readBotSpec } from "../../bench/bots/spec.ts";
 import { botIdentity } from "../../bench/eval/identity.ts";
 import { commandLines } from "../../cli/commands/eval/view-command.ts";
@@ -138,6 +139,16 @@ Deno.test("an entry that cannot move is left out, and gives nobody a win", unix,
   );
   const stored = "SELECT player, count(*) AS games FROM seats GROUP BY player";
   assert.deepEqual(box.sql(stored), [{ player: "ann", games: 4 }, { player: "top", games: 4 }]);
+});
+
+Deno.test("a file that is nearly an entry gets advice", async () => {
+  using box = new Sandbox();
+  for (const name of ["hal.py.txt", "ida/Bot.IPYNB"]) box.write(`in/${name}`, "text");
+  box.write("in/node.js", `require("readline");`);
+  const { stderr } = await box.ok(["eval", "fury", "--bot", "in", "best", "--seeds", 1]);
+  assert.match(stderr, /rename hal\.py\.txt to hal\.py\n.*ida: .*export Bot\.IPYNB as a Python/);
+  assert.match(stderr, /Left out node: .*no `export default`.*#!\/usr\/bin\/env node/);
+  assert.equal(programKind(box.path(box.write("max.pyw", ""))), "python");
 });
 
 Deno.test("two seats' files of one name are stored apart", async () => {

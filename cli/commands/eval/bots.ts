@@ -120,15 +120,23 @@ export async function admit(
   { jobs, isTried }: { jobs: number; isTried: (bot: BotSpec, index: number) => boolean },
 ): Promise<Entrants> {
   const tried = plan.bots.filter((bot, i) => bot.command && isTried(bot, i));
-  if (tried.length === 0) return { bots: plan.bots, leftOut: [] };
-  showStatus(`Playing ${formatCount(tried.length, "trial")}`);
-  const errors = await playTrials(game, plan, tried, jobs, interrupted).finally(() =>
-    showStatus("")
-  );
+  const errors = await tryBots(game, plan, tried, jobs);
   const leftOut = tried.filter((bot) => errors.has(bot))
     .map((bot) => ({ name: bot.player, error: errors.get(bot)! }));
   leftOut.forEach(printLeftOut);
   return { bots: plan.bots.filter((bot) => !errors.has(bot)), leftOut };
+}
+
+/** Plays the trials of `bots`, and returns the error of each that failed. */
+export async function tryBots(
+  game: Game,
+  plan: Plan,
+  bots: BotSpec[],
+  jobs: number,
+): Promise<Map<BotSpec, string>> {
+  if (bots.length === 0) return new Map();
+  showStatus(`Playing ${formatCount(bots.length, "trial")}`);
+  return await playTrials(game, plan, bots, jobs, interrupted).finally(() => showStatus(""));
 }
 
 function printLeftOut({ name, error }: LeftOut): void {

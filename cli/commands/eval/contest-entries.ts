@@ -3,6 +3,7 @@
 import { originOf, rereadBot } from "../../../bench/bots/contest-bot.ts";
 import type { BotSpec } from "../../../bench/bots/spec.ts";
 import { botIdentity } from "../../../bench/eval/identity.ts";
+import type { Unit } from "../../../bench/eval/plan.ts";
 import { InputError } from "../../../games/core/errors.ts";
 import { escapeControls } from "../../../replays/screen/escape.ts";
 import { digest } from "../../../replays/session/digest.ts";
@@ -17,7 +18,7 @@ import {
 import { commandLine } from "../../process/command-line.ts";
 import { interrupted } from "../../process/interrupt.ts";
 import { printNote } from "../../process/output.ts";
-import { admit, readBots } from "./bots.ts";
+import { admit, readBots, tryBots } from "./bots.ts";
 import type { ContestSettings, Limits } from "./contest-settings.ts";
 import type { ContestRun } from "./contest.ts";
 import { applyLimits } from "./limits.ts";
@@ -37,7 +38,8 @@ export async function enterBots(
   const { limits } = settings;
   const stored = new Map(entriesOf(db, contest).map((entry) => [foldName(entry.name), entry]));
   const given = readBots(game, words, { allow: limits.allow, contest: true });
-  const candidates = await Promise.all(given.bots.map((spec) => candidateOf(run, spec, limits)));
+  const specs = withEnteredNames(given.bots, [...stored.values()]);
+  const candidates = await Promise.all(specs.map((spec) => candidateOf(run, spec, limits)));
   const named = new Set([...candidates, ...given.leftOut].map(({ name }) => foldName(name)));
   for (const [name, entry] of stored) {
     const again = !named.has(name) && entry.error === null && await findAgain(run, entry, limits);
@@ -54,6 +56,7 @@ export async function enterBots(
     const earlier = stored.get(foldName(candidates[i].name));
     return earlier?.identity !== candidates[i].identity || earlier.error !== null;
   };
+  run.untried = plan.bots.filter((bot, i) => bot.command && !isTried(bot, i));
   const trial = await admit(game, plan, { jobs: run.jobs, isTried });
   if (interrupted.aborted) return;
 
@@ -65,8 +68,11 @@ export async function enterBots(
     return saveEntry(db, contest, entry);
   };
   saveSettings(db, contest, settings);
-  for (const { name, error } of given.leftOut) {
-    save({ name, identity: digest(name, "unreadable"), source: null, error });
+  for (const { name, error, isMachineFault } of given.leftOut) {
+    // A fault of this machine, such as a missing interpreter, must not cost an entry its games.
+    if (isMachineFault && stored.get(foldName(name))?.error === null) {
+      printNote(escapeControls(`${name} cannot be run here, but its earlier games still count.`));
+    } else save({ name, identity: digest(name, "unreadable"), source: null, error });
   }
   const errors = new Map(trial.leftOut.map(({ name, error }) => [name, error]));
   run.entries = candidates
@@ -75,6 +81,38 @@ export async function enterBots(
     )
     .filter(({ error }) => error === null);
   plan.bots = trial.bots;
+}
+
+/**
+ * Gives each bot the name that its path is entered under. Otherwise `ann.py` would be entered a
+ * second time, under its whole name, when `ann.ts` arrives beside it.
+ */
+function withEnteredNames(bots: BotSpec[], entries: Entry[]): BotSpec[] {
+  const taken = new Set(bots.map(({ player }) => foldName(player)));
+  return bots.map((spec) => {
+    if (spec.isNamed || !spec.entry) return spec;
+    const names = entries.filter(({ source }) => source === originOf(spec)).map(({ name }) => name);
+    if (names.length === 0 || names.some((name) => taken.has(foldName(name)))) return spec;
+    return { ...spec, name: names[0], player: names[0] };
+  });
+}
+
+/**
+ * Returns `units` without those of any earlier entry that cannot make a move now, as when a Python
+ * environment is not active. Its forfeits would stand, and give its opponents wins.
+ */
+export async function playableUnits(run: ContestRun, units: Unit[]): Promise<Unit[]> {
+  const { game, plan, jobs, untried } = run;
+  const botsOf = (lineup: number): BotSpec[] => plan.lineups[lineup].map((bot) => plan.bots[bot]);
+  const playing = new Set(units.flatMap(({ lineup }) => botsOf(lineup)));
+  const errors = await tryBots(game, plan, untried.filter((bot) => playing.has(bot)), jobs);
+  for (const [{ player }, error] of errors) {
+    printNote(
+      escapeControls(`${player} passed its trial before, but cannot make a move now: ${error}`),
+      "  Its games still count, and it plays the rest once it can.",
+    );
+  }
+  return units.filter(({ lineup }) => !botsOf(lineup).some((bot) => errors.has(bot)));
 }
 
 async function candidateOf(

@@ -1,5 +1,6 @@
 // `eval --challenge`: enters bots in a contest, and plays the games that its table lacks.
 
+import type { BotSpec } from "../../../bench/bots/spec.ts";
 import { playUnits } from "../../../bench/eval/batch.ts";
 import { unitsOfPart } from "../../../bench/eval/part.ts";
 import type { GameResult, Plan, Unit } from "../../../bench/eval/plan.ts";
@@ -23,7 +24,7 @@ import { openDatabase } from "../../lookup/database.ts";
 import { catchInterrupts, interrupted } from "../../process/interrupt.ts";
 import { printNote } from "../../process/output.ts";
 import type { EvalFlags } from "../eval.ts";
-import { enterBots } from "./contest-entries.ts";
+import { enterBots, playableUnits } from "./contest-entries.ts";
 import { ForfeitNotes, printContestReport } from "./contest-report.ts";
 import { settingsFor } from "./contest-settings.ts";
 import { printContestPart } from "./part.ts";
@@ -37,6 +38,8 @@ export interface ContestRun {
   contest: Challenge;
   plan: Plan;
   entries: Entry[];
+  /** The bots that have had no trial in this run, because they passed one in an earlier run. */
+  untried: BotSpec[];
   jobs: number;
 }
 
@@ -71,7 +74,7 @@ export async function runContest(
     retries,
   };
   const jobs = flags.jobs ?? navigator.hardwareConcurrency;
-  const run: ContestRun = { db, flags, game, contest, plan, entries: [], jobs };
+  const run: ContestRun = { db, flags, game, contest, plan, entries: [], untried: [], jobs };
   catchInterrupts();
   await enterBots(run, words, settings);
   if (interrupted.aborted) return printNote("Interrupted before the first game.");
@@ -129,7 +132,7 @@ async function playMissing(run: ContestRun, wanted: Unit[]): Promise<number> {
   const counted = lineups.map((lineup) => roundsPlayed(db, lineup));
   const isMissing = ({ lineup, from, count }: Unit): boolean =>
     Array.from({ length: count }).some((_, i) => !counted[lineup].has(from + i));
-  const units = wanted.filter(isMissing);
+  const units = await playableUnits(run, wanted.filter(isMissing));
   using progress = new GameProgress(units.reduce((sum, { count }) => sum + count, 0));
   plan.counter = progress.counter;
   const forfeits = new ForfeitNotes(run);

@@ -67,7 +67,8 @@ export class Faults {
   json(): Record<string, unknown> {
     return {
       ...this.#kinds.size && { failures: [...this.#kinds.values()] },
-      ...this.leftOut.length && { leftOut: this.leftOut },
+      ...this.leftOut.length &&
+        { leftOut: this.leftOut.map(({ name, error }) => ({ name, error })) },
     };
   }
 
