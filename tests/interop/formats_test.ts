@@ -51,11 +51,13 @@ Deno.test("plain sqlite3 answers each query in docs/reference/storage.md", async
   await box.ok(["import", ...GAMES.map(({ id }) => sample(id))]);
   const page = Deno.readTextFileSync(`${ROOT}docs/reference/storage.md`);
   const queries = [...page.matchAll(/```sql\n([^`]+)```/g)];
-  assert.equal(queries.length, 4);
+  assert.equal(queries.length, 5);
   for (const [, query] of queries) {
     const { stdout, stderr } = await box.exec(["sqlite3", "-json", box.db, query]);
     assert.equal(stderr, "");
-    assert.deepEqual(JSON.parse(stdout), box.sql(query));
+    // The samples are in no contest, and sqlite3 prints nothing for no rows.
+    if (query.includes("entry_games")) assert.equal(stdout, "");
+    else assert.deepEqual(JSON.parse(stdout), box.sql(query));
   }
 });
 
