@@ -58,9 +58,8 @@ export function paint(session: SessionEngine, inputs: string[]): number {
   let bytes = 0;
   for (const input of inputs) {
     session.answer(input);
-    bytes +=
-      encoder.encode(painter.paint(session.frame(undefined, undefined, false, IN_A_TERMINAL)))
-        .length;
+    const frame = session.frame(undefined, undefined, false, IN_A_TERMINAL);
+    bytes += encoder.encode(painter.paint(frame)).length;
   }
   return bytes;
 }

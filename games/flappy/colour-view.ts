@@ -93,12 +93,9 @@ function putRoll(canvas: Canvas, view: FlappyView, { column, gap }: FlappyView["
 function putBirds(canvas: Canvas, view: FlappyView, ghostHigh: number | undefined): void {
   const { height } = view;
   function put(bird: art.BirdSprites, high: number, isFlapping: boolean): void {
+    const sprite = isFlapping ? bird.flapping : bird.gliding;
     if (high > height) canvas.putSprite(bird.aboveTheTop, BIRD_COLUMN, 0);
-    else {canvas.putSprite(
-        isFlapping ? bird.flapping : bird.gliding,
-        BIRD_COLUMN,
-        height - high - 1,
-      );}
+    else canvas.putSprite(sprite, BIRD_COLUMN, height - high - 1);
   }
   if (ghostHigh !== undefined && ghostHigh > 0) put(art.GHOST, ghostHigh, false);
   if (!view.over) return put(art.BIRD, view.high, view.lifts > 0);
