@@ -1,10 +1,13 @@
 import { readBotSpec } from "../../bench/bots/spec.ts";
 import { SeedRunner } from "../../bench/eval/seed-runner.ts";
 import { loadGame } from "../../bench/load-game.ts";
+import { Database } from "../../replays/store/db/database.ts";
+import { SessionWriter } from "../../replays/store/sessions/sessions.ts";
 
 /** Plays seeds 1 to `count` in this thread, as one job of `eval` does, and returns the results. */
 export async function resultsOf(name, bots, count, more = {}) {
   const game = await loadGame(name);
+  using db = more.record && new Database(more.record.db, "write");
   const job = new SeedRunner(game, {
     game: name,
     options: game.options({}),
@@ -16,7 +19,7 @@ export async function resultsOf(name, bots, count, more = {}) {
     reactionMs: 500,
     timeoutMs: 20_000,
     ...more,
-  });
+  }, db && new SessionWriter(db, game));
   try {
     return [...await job.play(1, 1), ...await job.play(2, count - 1)].flat();
   } finally {
