@@ -88,12 +88,12 @@ Deno.test("the manual shows the examples as they are", () => {
   const read = (name) => Deno.readTextFileSync(join(EXAMPLES, name));
   const code = (page) => read(page).match(/(?<=^```ts\n)[^]*?(?=^```)/gm);
   assert.deepEqual(
-    code("../library.md"),
+    code("../authors/library.md"),
     "step-by-step run-bot fork record read-back regression verify scores".split(" ")
       .map((name) => read(`${name}.ts`)),
   );
-  assert.equal(code("../game-reference.md").join("\n"), read("words.ts"));
-  for (const excerpt of code("../your-own-game.md")) {
+  assert.equal(code("../authors/game-reference.md").join("\n"), read("words.ts"));
+  for (const excerpt of code("../authors/your-own-game.md")) {
     assert.ok(read("roguelike/rules.ts").includes(excerpt));
   }
 });
