@@ -12,7 +12,17 @@ import { oregon } from "../../games/oregon/oregon.ts";
 import { play } from "../../replays/api/play.ts";
 import { runBot } from "../../replays/api/run-bot.ts";
 import type { Session } from "../../replays/api/session.ts";
-import { compare, DENO, folder, type Measure, report, REPRISE, run, timed } from "./measure.ts";
+import {
+  compare,
+  DENO,
+  folder,
+  type Measure,
+  memory,
+  report,
+  REPRISE,
+  run,
+  timed,
+} from "./measure.ts";
 
 const EXAMPLE = fileURLToPath(import.meta.resolve("../../docs/examples/flappy_bot.py"));
 
@@ -54,12 +64,6 @@ function bareLoop(seeds: number): Measure {
     const ms = timed(() => steps = Number(run([...DENO, script, `${seeds}`, "python3 one.py"])))();
     return steps / ms;
   };
-}
-
-/** Measures the peak memory of the largest process of an `eval`, in megabytes. */
-function memory(words: string): Measure {
-  const command = ["time", "-f", "%M", ...REPRISE, "eval", ...words.split(" ")];
-  return () => Number(run(command).match(/\d+\s*$/)) / 1024;
 }
 
 function plainLoop(session: Session, bot: Bot): void {
@@ -112,9 +116,11 @@ export async function bots(): Promise<void> {
   await compareRunBot(oregon, "best", 1000);
 
   const [long, short] = [5_000_000, 500_000].map((steps) =>
-    memory(`flappy --set roll_range=100 --seeds 1..8 --jobs 2 --max-steps ${steps} --bot bot.js`)
+    memory(
+      `eval flappy --set roll_range=100 --seeds 1..8 --jobs 2 --max-steps ${steps} --bot bot.js`,
+    )
   );
   compare("eval's memory, 5,000,000 steps a game : 500,000", long, short, 1, "MB");
-  const million = memory("fury --seeds 1..1000000 --jobs 2 --bot random");
+  const million = memory("eval fury --seeds 1..1000000 --jobs 2 --bot random");
   compare("eval's memory, 1,000,000 games : the limit", million, () => 250, 1, "MB");
 }

@@ -57,6 +57,12 @@ export function timed(work: () => unknown): Measure {
   };
 }
 
+/** Measures the peak memory of a command's largest process, in megabytes. */
+export function memory(words: string): Measure {
+  const command = ["time", "-f", "%M", ...REPRISE, ...words.split(" ")];
+  return () => Number(run(command).match(/\d+\s*$/)) / 1024;
+}
+
 export function reprise(words: string): void {
   run([...REPRISE, ...words.split(" ")]);
 }

@@ -23,6 +23,7 @@ import {
   DENO,
   env,
   folder,
+  memory,
   report,
   REPRISE,
   reprise,
@@ -115,6 +116,8 @@ const PARTS: Record<string, () => void | Promise<void>> = {
       compareCommands(name, `${words} --db 100000.db`, `${words} --db 10000.db`, 9);
     }
     compareCommands("scores fury, 100,000 battles : --help", "scores fury --db 100000.db", "-h", 9);
+    const [many, few] = [100_000, 10_000].map((count) => memory(`export --all --db ${count}.db`));
+    compare("export --all's memory, 100,000 battles : 10,000", many, few, 1, "MB");
   },
 
   async import(): Promise<void> {

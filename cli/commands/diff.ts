@@ -63,7 +63,7 @@ async function run(flags: SessionFlags, ...names: string[]): Promise<void> {
   for (const [name, a, b] of setup) print(`Set-up, ${name}: A has ${a}, B has ${b}`);
   if (!divergence) return print("The sessions play the same, step for step.");
   const { step, sides } = divergence;
-  print(ink("bold", `They part at step ${step}.`));
+  print(ink("bold", `They first differ at step ${step}.`));
   for (const [name, a, b] of pairs(sides.map((side) => fieldsOf(side, step)))) {
     if (a === b) print(...field(`  ${name}`, "both:", a));
     else {

@@ -51,7 +51,7 @@ const GROUPS: Record<string, Entry[]> = {
     ],
     [
       "export",
-      "Write a recording, script, asciicast, web page or training data",
+      "Write a recording, script, asciicast, SVG, web page or training data",
       () => import("./export.ts"),
     ],
     ["import", "Check and add sessions from elsewhere", () => import("./import.ts")],

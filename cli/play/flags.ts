@@ -37,7 +37,7 @@ const NEW_GAME_ONLY = ["seed", "set", "level", "config", "ghost", "bot", "record
 
 /** The flags that choose the game to play, followed by {@link PLAYER_FLAGS}. */
 export const PLAY_FLAGS = {
-  continue: toggle("--continue", "go on with your latest unfinished game").conflicts(
+  continue: toggle("--continue", "continue your latest unfinished game").conflicts(
     ...NEW_GAME_ONLY,
   ),
   challenge: flag(

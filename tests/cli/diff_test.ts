@@ -42,7 +42,7 @@ Deno.test("diff prints the step with its inputs, draws, checkpoint fields and bo
   const { id } = await fly("flap");
   await fly("wait");
   const { stdout } = await box.ok(["diff", id, "last"]);
-  assert.match(stdout, /They part at step 1\.\n\* input +A: flap\n +B: wait\n/);
+  assert.match(stdout, /They first differ at step 1\.\n\* input +A: flap\n +B: wait\n/);
   assert.match(stdout, /^ {2}draws +both: roll=48 \(0\.\.53\)\n\* high +A: 16\n +B: 15\n/m);
   assert.match(stdout, /^A at step 1:\n(.*\n){3}O[^]*^B at step 1:\n(.*\n){4}O/m);
   assert.match((await box.ok(["diff", id, id])).stdout, /play the same, step for step/);

@@ -15,7 +15,7 @@ Deno.test("a mistyped command, flag, key or game suggests the right one", async 
   await box.fails(2, /Did you mean "?fury/, ["bench", "furi"]);
   await box.fails(2, /reprise scores fury/, ["export", "last", "-o", "scores.csv"]);
   await box.fails(2, /reprise scores fury/, ["export", "scores"]);
-  await box.fails(2, /python3 bot\.py/, ["eval", "fury", "--bot", box.write("bot.py", "")]);
+  await box.fails(2, /Did you mean "?best/, ["eval", "fury", "--bot", "bets"]);
 });
 
 Deno.test("docs/reference/commands.md names every command and flag", async () => {

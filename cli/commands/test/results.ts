@@ -142,7 +142,7 @@ export class Results {
       printNote("If a change is meant, --update accepts it.");
     }
     if (flags.update && files.some(({ crash }) => crash)) {
-      printNote("A test that crashes is not updated. Mend the game first.");
+      printNote("A test that crashes is not updated. Fix the game first.");
     }
     if (files.some(({ misfit }) => misfit)) {
       printNote(
