@@ -27,7 +27,11 @@ export function browserTest(name: string, body: (box: Sandbox, open: OpenTab) =>
     sanitizeResources: false,
     async fn() {
       using box = new Sandbox();
-      await using browser = await chromium.launch({ executablePath: which.sync("chromium") });
+      // With no graphics card, Chromium would otherwise emulate one, which is slow.
+      await using browser = await chromium.launch({
+        executablePath: which.sync("chromium"),
+        args: ["--disable-gpu"],
+      });
       const faults: string[] = [];
       await body(box, async (url, options = DESKTOP) => {
         const context = await browser.newContext(options);

@@ -143,10 +143,10 @@ browserTest("a match on a phone always has a way forward", async (box, open) => 
   await host.goBack();
 
   await myTurn(friend).waitFor();
-  const board = await friend.locator(".frame").boundingBox();
+  const board = await friend.locator(".cells .frame").boundingBox();
   await host.goto(`${server.url}lobby`);
   await friend.getByText("Offline").waitFor();
-  assert.deepEqual(await friend.locator(".frame").boundingBox(), board);
+  assert.deepEqual(await friend.locator(".cells .frame").boundingBox(), board);
   await assertUsable(friend);
   await link(host, /Return/).tap();
   await friend.getByText("Offline").waitFor({ state: "detached" });

@@ -45,7 +45,7 @@ export class Server {
       keep(child.stderr, (text) => void (this.complaints += text)),
     ]).then(() => ended = true);
     await until(() => said.endsWith("\n") || ended, "the server");
-    assert.ok(!ended, this.complaints);
+    assert.ok(!ended && "url" in JSON.parse(said), said + this.complaints);
     this.url ||= JSON.parse(said).url;
   }
 
