@@ -48,7 +48,9 @@ browserTest("an exported page plays, pauses and scrubs, with no network", async 
     const { stdout } = await box.ok(["replay", sample(id)]), frame = await frameOn(page);
     // A page names a match's players in the lines where a terminal numbers their seats.
     const comparable = (text: string) => text.replace(/ +$|^.*seat \d.*$/gim, "");
-    assert.ok(frame.length > 200 && comparable(stdout).startsWith(comparable(frame)), frame);
+    // Flappy's field is pixel art in a page, so its only text is the title.
+    assert.ok(frame.length > (id === "flappy" ? 60 : 200), frame);
+    assert.ok(comparable(stdout).startsWith(comparable(frame)), frame);
     assert.equal(box.read(await download(box, page)), Deno.readTextFileSync(sample(id)));
     const last = await stepOn(page);
     await button(page, "Step back").click();
@@ -68,11 +70,13 @@ browserTest(
       const device = { ...PHONE, viewport: { width, height } };
       const page = await open(`${fileUrl(box, "oregon.html")}#step=0`, device);
       const forward = button(page, "Step forward"), first = (await forward.boundingBox())!;
+      const row = await page.locator(".transport").boundingBox();
       assert.ok(first.y + first.height <= height);
       for (let step = 1; step <= 20; step++) {
         await page.touchscreen.tap(first.x + 10, first.y + 10);
         await page.getByText(`step ${step}/`).waitFor();
-        assert.deepEqual(await forward.boundingBox(), first);
+        // The button itself sinks by a pixel while it is pressed.
+        assert.deepEqual(await page.locator(".transport").boundingBox(), row);
       }
       await assertUsable(page);
     }

@@ -3,6 +3,7 @@ import { useRef } from "preact/hooks";
 import { type Frame, NARROW_COLUMNS } from "../../../games/core/frame.ts";
 import { type Cells, toCells } from "../../../replays/screen/cells.ts";
 import { styleOf } from "../../../replays/screen/colours.ts";
+import { PixelArt, type PixelRow, pixelRowOf } from "./pixel-art.tsx";
 import { isShape, Shapes } from "./shapes.tsx";
 
 /** A frame is cropped to these limits, so that a huge frame cannot freeze the page. */
@@ -70,6 +71,20 @@ function isProse({ chars }: Cells): boolean {
   return text.replace(/\P{L}/gu, "").length > text.length / 2;
 }
 
+/** Returns the rows, with each stretch of pixel art gathered into one list. */
+function blocksOf(rows: Cells[]): (Cells | PixelRow[])[] {
+  // Without half blocks, blank coloured rows are the padding of some text, and must line up with it.
+  if (!rows.some(({ chars }) => chars.includes("▀") || chars.includes("▄"))) return rows;
+  const blocks: (Cells | PixelRow[])[] = [];
+  for (const cells of rows) {
+    const pixels = pixelRowOf(cells);
+    const last = blocks.at(-1);
+    if (pixels && Array.isArray(last)) last.push(pixels);
+    else blocks.push(pixels ? [pixels] : cells);
+  }
+  return blocks;
+}
+
 interface Props {
   frame: Frame;
   /** Whether to wrap long lines of prose, which would otherwise shrink the whole frame. */
@@ -92,9 +107,11 @@ export function Screen({ frame, wraps, children }: Props): JSX.Element {
       class="frame"
       style={{ "--columns": size.columns, "--rows": size.rows }}
     >
-      {rows.map((cells, i) => (
-        <Row key={i} cells={cells} wraps={cells.chars.length > size.columns} />
-      ))}
+      {blocksOf(rows).map((block, i) =>
+        Array.isArray(block)
+          ? <PixelArt key={i} rows={block} />
+          : <Row key={i} cells={block} wraps={block.chars.length > size.columns} />
+      )}
       {children}
     </div>
   );
