@@ -3,11 +3,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { sample } from "../recordings.ts";
 import { ROOT } from "../sandbox.ts";
 import { Server } from "../web/server.ts";
 import { assertUsable, browserTest, button, frameOn, type Page, PHONE } from "./browser.ts";
 
 const UPRIGHT = { width: 375, height: 553 }, SIDEWAYS = { width: 844, height: 340 };
+const SMALL_SIDEWAYS = { width: 667, height: 331 };
 const SMALL_PHONE = { ...PHONE, viewport: UPRIGHT };
 const EXAMPLES = ["snake", "2048", "connect-four", "words"]
   .flatMap((name) => ["--game", join(ROOT, `docs/examples/${name}.ts`)]);
@@ -24,12 +26,15 @@ const FAULTS = `(() => {
   const { scrollWidth, scrollHeight } = document.documentElement;
   return [
     ...within(new DOMRect(0, 0, scrollWidth, scrollHeight), window) ? [] : ["the page scrolls"],
-    ...all(".row").filter((row) => !within(box(row), screen)).map((row) => "cut off: " + row.textContent),
+    ...all(".top").filter((bar) => box(bar).height > 50).map(() => "the top bar wraps"),
+    ...all(".screen :is(.row, .pixel-art)").filter((row) => !within(box(row), screen))
+      .map((row) => "cut off: " + row.textContent),
     ...all("#stage :is(.controls, .match-heading) :is(.button, input)")
       .filter((control) => !within(box(control), window) || overlap(box(control), screen))
       .map((control) => "misplaced: " + control.outerHTML),
-    ...all(".screen > .fitted .frame, .cells .frame").map((frame) => getComputedStyle(frame).fontSize)
-      .filter((size) => parseFloat(size) < 9),
+    ...all(".screen > .frame, .screen > .fitted .frame, .cells .frame")
+      .filter((frame) => !frame.querySelector(".pixel-art"))
+      .map((frame) => getComputedStyle(frame).fontSize).filter((size) => parseFloat(size) < 9),
   ];
 })()`;
 
@@ -40,7 +45,7 @@ async function turn(page: Page, viewport: typeof UPRIGHT) {
 
 async function assertFits(page: Page) {
   await page.locator(".controls").waitFor();
-  for (const viewport of [SIDEWAYS, UPRIGHT]) {
+  for (const viewport of [SIDEWAYS, SMALL_SIDEWAYS, UPRIGHT]) {
     await turn(page, viewport);
     assert.deepEqual(await page.evaluate(FAULTS), [], `${page.url()} at ${viewport.width}`);
   }
@@ -89,6 +94,7 @@ browserTest("every game fits a phone, either way up", async (box, open) => {
   assert.deepEqual(await answers(), [way < 0 ? "left" : "right"]);
 
   await play("fury?preset=Easy");
+  await page.getByText("Tap a place on the board.").waitFor();
   assert.ok((await button(page, "A1").boundingBox())!.width > 44);
   await button(page, "A1").tap();
   await button(page, "A1").waitFor({ state: "detached" });
@@ -130,4 +136,38 @@ browserTest("a static site of one game fits a phone, and names itself once", asy
   await assertFits(page);
   await page.evaluate("document.documentElement.style.fontSize = '200%'");
   await assertUsable(page);
+});
+
+browserTest("flappy is drawn on one canvas, and pauses when the phone turns", async (box, open) => {
+  await using server = await Server.start(box);
+  const page = await open(`${server.url}play/flappy`, SMALL_PHONE);
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 30_000);
+  await page.reload();
+  await page.locator(".pad").tap();
+  await page.clock.runFor(200);
+  const pixels = await page.evaluate<number[]>(
+    `[...document.querySelector("canvas").getContext("2d").getImageData(0, 0, 40, 38).data]`,
+  );
+  assert.ok(pixels.every((value, i) => i % 4 < 3 || value === 255), "the field has a hole");
+  assert.ok(pixels.join().includes("255,215,0,255"), "there is no yellow bird");
+  assert.ok(await page.locator(".frame *").count() < 10);
+
+  await page.setViewportSize(SIDEWAYS);
+  await page.clock.resume();
+  await page.getByText("Paused.").waitFor();
+  assert.equal(await page.locator("canvas").getAttribute("width"), "79");
+});
+
+browserTest("a replay can be read on a small phone on its side", async (box, open) => {
+  await box.ok(["export", sample("oregon"), "--output", "oregon.html"]);
+  const url = (name: string) => `${pathToFileURL(box.path(name))}#step=20`;
+  const page = await open(url("oregon.html"), { ...PHONE, viewport: SMALL_SIDEWAYS });
+  await page.locator(".viewer").waitFor();
+  assert.deepEqual(await page.evaluate(FAULTS), []);
+
+  await box.ok(["export", sample("duel"), "--output", "duel.html"]);
+  await page.goto(url("duel.html"));
+  const side = button(page, "Side: spectator").locator("bdi");
+  assert.ok(await side.evaluate((name) => name.scrollWidth <= name.clientWidth), "it is cut short");
 });

@@ -41,7 +41,7 @@ async function assertEnd(page: Page, stored: () => Record<string, unknown>) {
   await playUntil(link(page, "Play again"));
   assert.equal(await page.locator("#result strong").textContent(), String(stored().score));
   assert.equal(stored().unranked, stored().game === "fury" ? "guest" : null);
-  await page.getByText(stored().unranked ? /not count for a guest/ : /^Rank \d+ of/).waitFor();
+  await page.getByText(stored().unranked ? /not count for a guest/ : /Rank \d+ of/).waitFor();
   assert.equal(await link(page, "Watch").count() + await link(page, "Leaderboard").count(), 2);
   await assertUsable(page);
 }
@@ -72,9 +72,9 @@ for (const [hand, device] of [["keyboard", DESKTOP], ["thumb", PHONE]] as const)
       const stored = await storedGame(box, page);
       await page.locator(".controls").waitFor();
       await assertUsable(page);
-      const size = await page.locator("#stage .frame").evaluate((frame) =>
-        parseFloat(getComputedStyle(frame).fontSize)
-      );
+      const size = await page.locator("#stage :is(.screen > .fitted, .cells) .frame").evaluate((
+        frame,
+      ) => parseFloat(getComputedStyle(frame).fontSize));
       assert.ok(size >= 14, `${title}'s text is ${size} pixels`);
       return stored;
     }
@@ -232,8 +232,8 @@ browserTest(
     await page.clock.runFor(600);
     assert.equal(await frameOn(page), frame);
     await page.clock.resume();
-    const storedFrame = async () => (await box.ok(["replay", "last"])).stdout.replace(/ +$/gm, "");
-    await until(async () => (await storedFrame()).startsWith(frame), "every step to be stored");
+    const storedTitle = async () => (await box.ok(["replay", "last"])).stdout.split("\n")[0].trim();
+    await until(async () => await storedTitle() === frame, "every step to be stored");
     await page.reload();
     await button(page, "flap").waitFor();
     assert.equal(await frameOn(page), frame);
@@ -258,7 +258,11 @@ browserTest("games of one's own are played, and their text stays text", async (b
   await page.goto(`${server.url}play/hopper`);
   const hops = await storedGame(box, page);
   await button(page, "jump").click();
+  await page.emulateMedia({ colorScheme: "dark" });
   await assertEnd(page, hops);
+  // The badge is yellow in both themes, so its text must stay dark.
+  const badge = page.getByText("New best!");
+  assert.equal(await badge.evaluate((one) => getComputedStyle(one).color), "rgb(34, 37, 31)");
   assert.equal(await frameOn(page), "tick 30, jumps 1");
 });
 

@@ -19,6 +19,8 @@ import { onShapeChange, windowShape } from "./window-shape.ts";
 
 /** How long taps, Space and Enter are ignored after controls have changed without warning. */
 const LATE_INPUT_MS = 500;
+/** In a smaller window, a wide frame beside the controls would have text under 10 pixels. */
+const MIN_WIDE_PX = 730;
 
 function isEnd(content: DisplayContent | undefined): boolean {
   return content?.kind === "other" && content.isEnd;
@@ -71,16 +73,23 @@ export class PageDisplay implements Display {
       if (this.#content?.kind !== "replay") this.emit({ name: "away" });
     });
     onShapeChange(() => {
-      if (this.#content?.kind === "replay") this.emit({ name: "resize" });
+      const kind = this.#content?.kind;
+      // Nobody can steer while turning a phone, so a real-time game pauses.
+      if (kind === "tick" || kind === "countdown") this.emit({ name: "away" });
+      if (kind === "replay") this.emit({ name: "resize" });
       else this.#paint(this.#content);
     });
   }
 
-  /** Whether to show narrow frames. On its side, a phone shows one with the text beside its board. */
+  /**
+   * Whether to show narrow frames. On its side, a phone shows one with the text beside its board,
+   * or if the text of a wide one would be too small to read.
+   */
   get narrow(): boolean {
     const shape = windowShape();
-    const hasBoard = this.#board.length > 0 && this.#content?.kind !== "replay";
-    return shape === "upright" || (shape === "sideways" && hasBoard);
+    if (shape !== "sideways") return shape === "upright";
+    if (this.#content?.kind === "replay") return false;
+    return this.#board.length > 0 || (!this.#realTime && innerWidth < MIN_WIDE_PX);
   }
 
   /** False while the page has no sound connection to the server that runs or stores its game. */

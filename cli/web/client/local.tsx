@@ -18,7 +18,7 @@ import { endOf, frameOf } from "../../../replays/screen/picture.ts";
 import { evenIfCrashed } from "../../../replays/session/crash.ts";
 import { SessionEngine } from "../../../replays/session/engine.ts";
 import { freshSeed } from "../../../replays/session/header.ts";
-import { hasCrashed, isDecided, type Log, RESIGNED } from "../../../replays/session/log.ts";
+import { hasCrashed, isDecided, RESIGNED } from "../../../replays/session/log.ts";
 import type { PageDisplay } from "./display.tsx";
 import { Download, EndPanel } from "./end.tsx";
 import { showBranchHeading } from "./heading.tsx";

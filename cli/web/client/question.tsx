@@ -44,18 +44,22 @@ export function QuestionControls(props: Props): JSX.Element {
             ? <Sending />
             : typed
             ? <kbd class="typed">{typed}</kbd>
-            : !entry.error && (remark ?? <Advice entry={entry} />)}
+            : !entry.error && (remark ?? <Advice {...props} />)}
         </p>
       </div>
     </div>
   );
 }
 
-function Advice({ entry: { aimed, shortcuts } }: Pick<Props, "entry">): JSX.Element {
+function Advice({ entry: { aimed, shortcuts }, targets }: Props): JSX.Element {
   if (aimed.length === 1) return <>Tap it again to confirm, or tap another place.</>;
   return (
     <>
-      {directionKeys(shortcuts) && <span class="touch">Swipe, or use the pad.</span>}
+      {directionKeys(shortcuts)
+        ? <span class="touch">Swipe, or use the pad.</span>
+        : targets.length > 0 && aimed.length === 0 && (
+          <span class="touch">Tap a place on the board.</span>
+        )}
       <TabHint keys={shortcuts} />
     </>
   );

@@ -59,7 +59,7 @@ export function openViewer(
     sealed: features.sealed,
     stop: features.mismatch,
     scrollsNotes: true,
-    frame: frameChooser(display),
+    frame: frameChooser(),
   });
   display.replayControls = (scene) => (
     <Controls {...viewed} scene={scene} display={display} seat={playback.seat} />
@@ -187,9 +187,7 @@ function Tools({ scene: { position }, display, log, features, seat }: Props): JS
           class="button side"
           onClick={() => display.press("s")}
         >
-          <span>
-            Side: <bdi>{side}</bdi>
-          </span>
+          <span>Side:</span> <bdi>{side}</bdi>
         </button>
       )}
       {features.canTakeOver && (
