@@ -8,7 +8,7 @@ import { assertUsable, browserTest, DESKTOP, link, PHONE } from "./browser.ts";
 
 browserTest("a contest of 30 is readable on a phone, and leads to a forfeit", async (box, open) => {
   const odd = "<img src=x> with a long name, שלום";
-  const names = [odd, ...Array.from({ length: 29 }, (_, i) => `entry-${i + 1}`)];
+  const names = [odd, "Mohammed", ...Array.from({ length: 28 }, (_, i) => `entry-${i + 1}`)];
   using db = new Database(box.db, "write");
   const setup = { fails: odd, leftOut: "broken", maxSteps: 4 };
   closeChallenge(db, storeContest(db, "Day 1", duel, names, setup).contest);
@@ -24,6 +24,8 @@ browserTest("a contest of 30 is readable on a phone, and leads to a forfeit", as
     const table = page.getByRole("region", { name: "Cross table" });
     await table.waitFor();
     await assertUsable(page);
+    const lines = await link(page, "Mohammed").first().evaluate((a) => a.getClientRects().length);
+    assert.equal(lines, 1);
 
     // At the far corner of the table, the names of the row and of the column are still in view.
     await table.locator("td").last().scrollIntoViewIfNeeded();
