@@ -75,6 +75,8 @@ Deno.test("a contest shows its table at once, and its games when it has closed",
     const { body } = await get(db, page);
     assert.ok(body.includes(ERROR.replaceAll("<", "&lt;")) && body.includes(LOG));
     assert.match(textOf(body), /Rank 3 of 3.* this error in 8 games/);
+    const rounds = textOf(body).match(/(?<=Round )\d/g)!.slice(0, 4);
+    assert.deepEqual(rounds, ["1", "2", "1", "2"]);
     const links = [...await replaysOn(db, page), ...await replaysOn(db, `${page}?page=2`)];
     assert.equal(new Set(links).size, 8);
     for (const link of links) {

@@ -35,7 +35,10 @@ const IS_OWN_FORFEIT = "(forfeit % 2 IS side)";
 const GAME_COLUMNS = `(SELECT id FROM sessions WHERE key = session) session, round,
   (SELECT name FROM entries WHERE key = other) opponent, points score`;
 
-/** Returns part of the list of an entry's forfeits. One of each error comes first, the commonest on top. */
+/**
+ * Returns part of the list of an entry's forfeits. One of each error comes first, the commonest on
+ * top. Then come other rounds, since on one seed a bot tends to fail alike against every opponent.
+ */
 export function forfeitsOf(
   db: Database,
   { slug }: Challenge,
@@ -46,10 +49,14 @@ export function forfeitsOf(
   return db.all(
     `${OWN_GAMES}
      SELECT ${GAME_COLUMNS}, forfeit seat, sameError FROM (
-       SELECT own.*, message, count(*) OVER (PARTITION BY message) sameError,
-         row_number() OVER (PARTITION BY message ORDER BY round, e.name, side) nth
-       FROM own LEFT JOIN session_errors USING (session) LEFT JOIN entries e ON e.key = other
-       WHERE ${IS_OWN_FORFEIT} ORDER BY nth, sameError DESC, message LIMIT ?3 OFFSET ?4
+       SELECT *, count(*) OVER (PARTITION BY message) sameError,
+         row_number() OVER (PARTITION BY message ORDER BY nthOfRound, round) nth
+       FROM (
+         SELECT own.*, message,
+           row_number() OVER (PARTITION BY message, round ORDER BY e.name, side) nthOfRound
+         FROM own LEFT JOIN session_errors USING (session) LEFT JOIN entries e ON e.key = other
+         WHERE ${IS_OWN_FORFEIT}
+       ) ORDER BY nth, sameError DESC, message LIMIT ?3 OFFSET ?4
      ) ORDER BY nth, sameError DESC, message`,
     slug,
     name,
