@@ -1,6 +1,7 @@
 // Finds the error message in the standard error of a program that has crashed.
 
 import { basename, dirname } from "node:path";
+import { unescape } from "node:querystring";
 
 /** Matches the line on which Deno, Go, Java, Node.js, Python or Ruby reports an error. */
 const ERROR_LINE =
@@ -18,10 +19,12 @@ export function findCrashMessage(stderr: string): string {
 }
 
 /**
- * Returns the file and line of a Python traceback, such as `bot.py:12`. That is the innermost frame
- * in the folder of the main file, since a line of a library would not help the bot's author.
+ * Returns the place of a bot file's syntax error or of a Python traceback, such as `bot.py:12`. In a
+ * traceback, that is the innermost frame in the main file's folder, and not a line of a library.
  */
 export function findCrashPlace(stderr: string): string | undefined {
+  const [, name, line] = /~\n\s+at file:\S*\/([^/\s]+):(\d+):\d+$/m.exec(stderr) ?? [];
+  if (name) return `${unescape(name)}:${line}`;
   const traceback = stderr.split(/^Traceback .*/m).at(-1)!;
   const frames = [...traceback.matchAll(/^ {2}File "([^<"][^"]*)", line (\d+)/gm)];
   const own = frames.findLast(([, file]) => dirname(file) === dirname(frames[0][1]));

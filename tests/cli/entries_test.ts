@@ -135,7 +135,7 @@ Deno.test("an entry that cannot move is left out, and gives nobody a win", unix,
   assert.deepEqual(leftOut.map(({ name }: { name: string }) => name), ["rude", "typo"]);
   assert.match(
     stderr,
-    /Passed over in.README.md\nLeft out rude: .*"no".*\nLeft out typo: .*Syntax/,
+    /Passed over in.README.md\nLeft out rude: .*"no".*\nLeft out typo: .*Syntax.*\(typo\.ts:1\)/,
   );
   const stored = "SELECT player, count(*) AS games FROM seats GROUP BY player";
   assert.deepEqual(box.sql(stored), [{ player: "ann", games: 4 }, { player: "top", games: 4 }]);
