@@ -7,7 +7,7 @@ import type { Game } from "../../games/core/game.ts";
 import { entryName, toPlayerName } from "./player-name.ts";
 import { isFile, isFolder, programKind } from "./program.ts";
 import { withoutFolders, wordsOf } from "./shell.ts";
-import { type BotSpec, entrySpec, readBotSpec } from "./spec.ts";
+import { type BotSpec, entrySpec, namesFolder, readBotSpec } from "./spec.ts";
 
 /**
  * Like `readBotSpec`, but a program's file is the entry that it would be in its folder. A name such
@@ -23,6 +23,12 @@ export function readContestBot(game: Game, text: string, allow: readonly string[
   }
   if (isNamed || !wordsOf(source).some(isUsualName)) return spec;
   return { ...spec, player: toPlayerName(withoutFolders(source, Deno.build.os, 1)) };
+}
+
+/** Returns the absolute path of the folder that `text` names, by itself or by its main file. */
+export function folderNamedBy(game: Game, text: string): string | undefined {
+  if (namesFolder(game, text)) return resolve(text);
+  if (isFile(text) && isUsualName(text)) return resolve(dirname(text));
 }
 
 function isUsualName(path: string): boolean {

@@ -85,6 +85,19 @@ Deno.test("an entry keeps its name and its games when a namesake arrives", async
   assert.deepEqual([names(alone), alone.played], [["ann", "ann.js"], 0]);
 });
 
+Deno.test("an entry's folder or main file, named alone, is still that entry", async () => {
+  using box = new Sandbox();
+  await create(box, "c", "fury", 2);
+  box.write("entries/cy/main.ts", `export { default } from "./aim.ts";`);
+  box.write("entries/cy/aim.ts", shooter(0));
+  await box.ok(play("fury", "c", "entries"));
+  const same = await box.json(play("fury", "c", "entries/cy/main.ts"));
+  assert.deepEqual([names(same), same.played], [["cy"], 0]);
+  box.write("entries/cy/aim.ts", shooter(1));
+  const changed = await box.json(play("fury", "c", "entries/cy/"));
+  assert.deepEqual([names(changed), changed.leftOut, changed.played], [["cy"], [], 2]);
+});
+
 Deno.test("a fault of the machine costs an entry no game", unix, async () => {
   using box = new Sandbox();
   await create(box, "c", "duel", 1, "--set", "level=easy");

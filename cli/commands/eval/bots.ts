@@ -26,14 +26,19 @@ export interface Entrants {
   leftOut: LeftOut[];
 }
 
-/** Reads every bot that `words` name. An entry of a folder that cannot be run is left out. */
+/**
+ * Reads every bot that `words` name, unless it has been read already. An entry of a folder that
+ * cannot be run is left out.
+ */
 export function readBots(
   game: Game,
-  words: string[],
+  words: (string | BotSpec)[],
   { allow = [], contest = false }: { allow?: readonly string[]; contest?: boolean },
 ): Entrants {
   const all = words.map((word) =>
-    namesFolder(game, word)
+    typeof word !== "string"
+      ? { bots: [word], leftOut: [] }
+      : namesFolder(game, word)
       ? readEntries(game, word, allow)
       : { bots: [(contest ? readContestBot : readBotSpec)(game, word, allow)], leftOut: [] }
   );

@@ -1,6 +1,6 @@
 // Brings a contest's entries up to date with the bots that `eval` is given.
 
-import { originOf, rereadBot } from "../../../bench/bots/contest-bot.ts";
+import { folderNamedBy, originOf, rereadBot } from "../../../bench/bots/contest-bot.ts";
 import type { BotSpec } from "../../../bench/bots/spec.ts";
 import { botIdentity } from "../../../bench/eval/identity.ts";
 import type { Unit } from "../../../bench/eval/plan.ts";
@@ -37,7 +37,13 @@ export async function enterBots(
   const { db, flags, game, contest, plan } = run;
   const { limits } = settings;
   const stored = new Map(entriesOf(db, contest).map((entry) => [foldName(entry.name), entry]));
-  const given = readBots(game, words, { allow: limits.allow, contest: true });
+  // An entry that is a folder stays one entry when that folder, or its main file, is named alone.
+  const bots = words.map((word) => {
+    const folder = folderNamedBy(game, word);
+    const entry = stored.values().find(({ source }) => source === folder);
+    return entry ? rereadBot(game, entry.name, folder!, limits.allow) : word;
+  });
+  const given = readBots(game, bots, { allow: limits.allow, contest: true });
   const specs = withEnteredNames(given.bots, [...stored.values()]);
   const candidates = await Promise.all(specs.map((spec) => candidateOf(run, spec, limits)));
   const named = new Set([...candidates, ...given.leftOut].map(({ name }) => foldName(name)));
