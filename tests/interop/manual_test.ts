@@ -164,7 +164,7 @@ Deno.test("the author's walk-through works, and prints what it shows after each 
 
   const [crash, verify, script, test, testAll] = blocksOf(page, "console");
   const [fixed, broken] = blocksOf(page, "diff")[0].split("\n").map((line) => line.slice(1));
+  await withEdit("actions.ts", fixed, broken, [crash, verify, script]);
   await withEdit("things.ts", "EMBER_POINTS = 500", "EMBER_POINTS = 600", [test]);
   await withEdit("things.ts", "MOTH_OIL = 12", "MOTH_OIL = 15", [testAll]);
-  await withEdit("actions.ts", fixed, broken, [crash, verify, script]);
 });
