@@ -22,7 +22,7 @@ Deno.test("the teacher's page leads from a folder of entries to a published tabl
   box.write("entries/cy/weights.json", "[]");
   box.write("entries/dee.py", "import no_such_module");
   box.write("entries/README.md", "Hand in by Friday.");
-  const commands = blocks("sh").join("").replace("--rounds 200", "--rounds 4");
+  const commands = blocks("sh").join("").replaceAll("--rounds 200", "--rounds 4");
   const script = `reprise() { ${REPRISE.map((word) => `'${word}'`).join(" ")} "$@"; }\n${commands}`;
   const { code, stdout, stderr } = await box.exec(["sh", "-ec", script], { deadlineMs: 180_000 });
   assert.equal(code, 0, stderr);
