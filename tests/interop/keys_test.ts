@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { writeRogue } from "../many-keys.ts";
+import { until } from "../sandbox.ts";
 import { assertUsable, browserTest, button, type Page, PHONE } from "./browser.ts";
 
 const SMALL_PHONE = { ...PHONE, viewport: { width: 375, height: 553 } };
@@ -85,6 +86,22 @@ browserTest("a game gets any key, and leaves ways to pause and to get out", asyn
     const frame = (await phone.locator("#stage .frame").boundingBox())!;
     assert.ok(frame.y + frame.height <= controls.y, `the ${kind}'s buttons cover the frame`);
     assert.ok(controls.y + controls.height <= 553.5);
+    const south = (await button(phone, "south").boundingBox())!;
+    assert.ok(south.y + south.height < controls.y + controls.height, "the pad is cut off");
+
+    // A finger that scrolls the list of keys presses none of them.
+    const { x, y } = (await button(phone, "descend").boundingBox())!;
+    const input = await phone.context().newCDPSession(phone);
+    for (const up of [0, 20, 40, 60]) {
+      const touchPoints = [{ x: x + 9, y: y + 9 - up }];
+      await input.send("Input.dispatchTouchEvent", {
+        type: up ? "touchMove" : "touchStart",
+        touchPoints,
+      });
+    }
+    await input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await until(() => phone.locator(".other-keys").evaluate((keys) => keys.scrollTop), "a scroll");
+    await got(phone, "retire");
     await phone.clock.resume();
     await assertUsable(phone);
   }

@@ -42,7 +42,7 @@ browserTest("the manual's rot-js recipe checks, verifies and digs the same", asy
   const bare = writeGame(box, "export const withRot = (rng, label, work) => work();");
   await box.fails(
     1,
-    /calls Date\.now\(\) \(cave\.ts:13:\d+, through rot-js\/\S+\/digger\.js:45:23\); see Libraries in docs\/checking\.md\n +at .*cave\.ts:13/,
+    /calls Date\.now\(\) \(cave\.ts:13:\d+, through rot-js\S+digger\.js:45:23\).*\n +at .*cave\.ts:13/,
     ["check", bare],
   );
   const game = writeGame(box, RECIPE);

@@ -31,7 +31,8 @@ export function keysOf(ask: Tick): { input: string; key: string }[] {
 
 /**
  * A touch button that fires on pointer down, because a click would come too late. Keyboard players
- * use the game's own keys instead.
+ * use the game's own keys instead. A "listed" one does wait for the click, since the finger may be
+ * there to scroll the list.
  */
 function PadButton(
   { label, press, variant = "", disabled }: {
@@ -41,6 +42,7 @@ function PadButton(
     disabled?: boolean;
   },
 ): JSX.Element {
+  const isListed = variant.includes("listed");
   return (
     <button
       type="button"
@@ -48,10 +50,10 @@ function PadButton(
       disabled={disabled}
       onPointerDown={(event) => {
         event.preventDefault();
-        if (!disabled) press();
+        if (!disabled && !isListed) press();
       }}
       // A screen reader sends a click with no pointer event, and its `detail` is 0.
-      onClick={({ detail }) => detail === 0 && press()}
+      onClick={({ detail }) => (detail === 0 || isListed) && press()}
     >
       {label}
     </button>
@@ -72,7 +74,8 @@ export function SceneControls({ scene, press, isOnline, hasShot }: Props): JSX.E
         const label = direction
           ? <Arrow direction={direction} label={input} />
           : <>{hint}{input}</>;
-        return <PadButton key={key} label={label} variant="primary" press={() => press(key)} />;
+        const variant = isMany && !direction ? "primary listed" : "primary";
+        return <PadButton key={key} label={label} variant={variant} press={() => press(key)} />;
       };
       return (
         <>
