@@ -159,7 +159,7 @@ Deno.test("accounts and challenges on the server", async (t) => {
   );
 
   await t.step("every game has a daily challenge, whose seed reaches only a player", async () => {
-    assert.match(await words(guest, "challenges"), /Today Daily challenge.* Flappy, 1 round/);
+    assert.match(await words(guest, "challenges"), /Today Flappy, 1 round Daily challenge, /);
     await using hers = await ann.playRound("daily-flappy"),
       his = await bob.playRound("daily-flappy");
     assert.equal(hers.state.log.seed, his.state.log.seed);

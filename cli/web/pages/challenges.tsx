@@ -78,17 +78,22 @@ export function ChallengeList(
     <section class="panel">
       <h2>{title}</h2>
       <ul class="sessions">
-        {challenges.map((challenge) => (
-          <li key={challenge.slug}>
-            <a href={link(context, `challenges/${challenge.slug}`)}>
-              <strong class="what">
-                <bdi class="name">{challengeTitle(challenge)}</bdi>
-              </strong>
-              <span class="result">{describeSetup(context, challenge)}</span>
-              <span class="go">{actionOf(context, challenge)}</span>
-            </a>
-          </li>
-        ))}
+        {challenges.map((challenge) => {
+          const lines = [challengeTitle(challenge), describeSetup(context, challenge)];
+          // A day's challenges all have the same title, so their games come first.
+          const [first, second] = challenge.daily ? lines.reverse() : lines;
+          return (
+            <li key={challenge.slug}>
+              <a href={link(context, `challenges/${challenge.slug}`)}>
+                <strong class="what">
+                  <bdi class="name">{first}</bdi>
+                </strong>
+                <span class="result">{second}</span>
+                <span class="go">{actionOf(context, challenge)}</span>
+              </a>
+            </li>
+          );
+        })}
       </ul>
     </section>
   );
