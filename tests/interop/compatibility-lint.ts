@@ -86,10 +86,14 @@ export function styleFaults(style: string): string[] {
       "css/use-baseline": ["error", {
         available: 2022,
         // The oldest browsers have these later ones too, or a prefixed form that the sheets give.
+        allowAtRules: ["container"],
         allowFunctions: ["color-mix"],
         allowProperties: [
           "accent-color",
+          "container",
           "container-type",
+          // Safari lacks this one, but has no forced colours to adjust.
+          "forced-color-adjust",
           "outline",
           "text-size-adjust",
           "user-select",

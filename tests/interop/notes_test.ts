@@ -45,8 +45,7 @@ browserTest("notes stay text, and move neither the picture nor the controls", as
 
 browserTest("a replay runs into a crash in set-up, in a step or in drawing", async (box, open) => {
   const crashes = [
-    // A game that never starts cannot be shown to run in a browser, so its message stays private.
-    ["start", "walk", /crashed while setting up: only the server has/, ""],
+    ["start", "walk", /crashed while setting up: no ground/, ""],
     ["step", "walk\nboom", /the answer "boom": the bug\s+at move \(rules\/move.ts:2/, "Distance 1"],
     ["frame", "walk\nsmudge", /crashed while drawing step 2: no ink/, ""],
   ] as const;

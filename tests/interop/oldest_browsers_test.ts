@@ -28,7 +28,7 @@ browserTest("a page whose script fails names the browsers that it needs", async 
   await using server = await Server.start(box);
   const page = await open(`${server.url}play/fury`, PHONE);
   const notice = page.getByText(/has not started.*Safari 16\.4/);
-  await page.locator("#stage .frame").waitFor();
+  await page.locator("#stage .frame").first().waitFor();
   assert.ok(await notice.isHidden());
   // These errors are intended, so they are kept from the test's own check for errors.
   await page.addInitScript("addEventListener('error', (event) => event.preventDefault())");

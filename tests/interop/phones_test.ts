@@ -72,8 +72,8 @@ browserTest("every game fits a phone, either way up", async (box, open) => {
   };
   const answers = async () => {
     const id = new URL(page.url()).searchParams.get("session")!;
-    return (await box.ok(["export", id, "--format", "script"])).split("\n")
-      .filter((line) => line && !line.startsWith("#"));
+    return box.sql(`SELECT input FROM inputs JOIN sessions ON key = session WHERE id = '${id}'`)
+      .map(({ input }) => input);
   };
 
   await assertFits(page);
