@@ -20,6 +20,11 @@ import { blockSize, unitsOf } from "./units.ts";
  */
 const CHUNK_MS = 100;
 const MAX_CHUNK = 1000;
+/**
+ * The limit if a chunk costs no commit and no exchange with a bot's process. The results of a small
+ * chunk are freed while they are young, which keeps the threads' heaps small.
+ */
+const MAX_CHEAP_CHUNK = 100;
 /** How many finished chunks may be queued behind a slow earlier one. This bounds memory use. */
 const MAX_QUEUED_CHUNKS = 64;
 /** Slots sit idle during a chunk's last games, so a chunk has this many games for each slot. */
@@ -43,12 +48,15 @@ class BatchThread {
     import.meta.resolve("./worker.ts"),
     HEAP_LIMITS,
   );
+  readonly #maxSize: number;
   #size = 1;
   #slots = 1;
   #unsentPlan: Plan | undefined;
 
   constructor(plan: Plan) {
     this.#unsentPlan = plan;
+    const isCheap = !plan.record && !plan.bots.some(({ command }) => command);
+    this.#maxSize = isCheap ? MAX_CHEAP_CHUNK : MAX_CHUNK;
   }
 
   /** Returns how many seeds the next chunk should have, when `left` of `all` seeds remain. */
@@ -66,7 +74,7 @@ class BatchThread {
       throw error instanceof ThreadError ? new InputError(`a job failed: ${error.message}`) : error;
     });
     const fitting = Math.floor(count * CHUNK_MS / (performance.now() - start));
-    this.#size = Math.max(1, Math.min(fitting, 2 * count, MAX_CHUNK));
+    this.#size = Math.max(1, Math.min(fitting, 2 * count, this.#maxSize));
     this.#slots = reply.slots;
     return reply.results;
   }
