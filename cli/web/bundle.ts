@@ -10,7 +10,7 @@ const ROOT = new URL("../../", import.meta.url);
 /** Maps each module that a browser cannot load, or does not need, to the stub that replaces it in a bundle. */
 const STUBS = {
   "games/core/deferred.ts": "cli/web/client/stubs/deferred.ts",
-  "games/flappy/parser.ts": "cli/web/client/stubs/expression-parser.ts",
+  "games/flappy/parser.ts": "cli/web/client/stubs/flappy/parser.ts",
   "replays/api/store.ts": "cli/web/client/stubs/store.ts",
   "games/duel/instructions.ts": "cli/web/client/stubs/instructions.ts",
   "games/flappy/instructions.ts": "cli/web/client/stubs/instructions.ts",

@@ -150,7 +150,7 @@ terminalTest("a small window keeps the controls, and a signal restores it", asyn
   await using term = new Terminal(box, STILL, { columns: 60, rows: 12 });
   await term.see(/step +0\/200.*\nThe window is too small to show it all. q quit/);
   await term.resize(80, 24);
-  await term.see(/-{79}\n+Playing.*\nSpace pause/);
+  await term.see(/▀{79}\n+Playing.*\nSpace pause/);
   await term.signal("SIGTERM");
   await term.ends(143);
 });

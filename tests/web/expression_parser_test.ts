@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { parseStatement as parseInPage } from "../../cli/web/client/stubs/expression-parser.ts";
+import { parseStatement as parseInPage } from "../../cli/web/client/stubs/flappy/parser.ts";
 import { compile } from "../../games/flappy/expression.ts";
 import { parseStatement } from "../../games/flappy/parser.ts";
 import type { Syntax } from "../../games/flappy/python.ts";

@@ -2,7 +2,7 @@
 // of the script. A page only meets expressions that Deno has accepted, so this parser knows just
 // flappy's language, and does not explain errors. A property test compares the two.
 
-import { invalidSyntax, type Syntax } from "../../../../games/flappy/python.ts";
+import { invalidSyntax, type Syntax } from "../../../../../games/flappy/python.ts";
 
 /** Matches a comment, a number, a name or an operator. What lies between them is white space. */
 const TOKEN =
