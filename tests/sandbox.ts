@@ -90,7 +90,8 @@ export class Sandbox {
       result.stderr,
       /^\s+at .*\b(file|ext|node):.*:\d+|unexpected error|Uncaught/m,
     );
-    return result;
+    // Whether a command lasts long enough to print its progress depends on the machine's load.
+    return { ...result, stderr: result.stderr.replace(/^After [\d,]+ s: .*\n/gm, "") };
   }
 
   /** Runs reprise, which must succeed. */

@@ -142,7 +142,10 @@ Deno.test("who is playing, and what for", async (t) => {
         assert.ok((await cy.get(route)).text.includes(`sessions/${id}`), route);
       }
       await using branch = await follow(cy, links["Play on, unranked"]);
-      assert.deepEqual([branch.state.steps, branch.state.context.title], [2, "FURY"]);
+      assert.deepEqual([branch.state.steps, branch.state.context.title], [
+        2,
+        "FURY, taken over at step 2",
+      ]);
     }
   });
 
