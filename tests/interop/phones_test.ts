@@ -6,7 +6,15 @@ import { pathToFileURL } from "node:url";
 import { sample } from "../recordings.ts";
 import { ROOT } from "../sandbox.ts";
 import { Server } from "../web/server.ts";
-import { assertUsable, browserTest, button, frameOn, type Page, PHONE } from "./browser.ts";
+import {
+  assertUsable,
+  browserTest,
+  button,
+  DESKTOP,
+  frameOn,
+  type Page,
+  PHONE,
+} from "./browser.ts";
 
 const UPRIGHT = { width: 375, height: 553 }, SIDEWAYS = { width: 844, height: 340 };
 const SMALL_SIDEWAYS = { width: 667, height: 331 };
@@ -170,4 +178,24 @@ browserTest("a replay can be read on a small phone on its side", async (box, ope
   await page.goto(url("duel.html"));
   const side = button(page, "Side: spectator").locator("bdi");
   assert.ok(await side.evaluate((name) => name.scrollWidth <= name.clientWidth), "it is cut short");
+});
+
+browserTest("pages are usable at twice the browser's text size", async (box, open) => {
+  await box.ok(["import", sample("duel")]);
+  const [{ id }] = box.sql("SELECT id FROM sessions");
+  await using server = await Server.start(box);
+  const routes = ["", "challenges", "lobby", "register", "sessions", `sessions/${id}`];
+  for (const device of [SMALL_PHONE, DESKTOP]) {
+    const page = await open(server.url, device);
+    const browser = await page.context().newCDPSession(page);
+    await browser.send("Page.setFontSizes", { fontSizes: { standard: 32 } });
+    for (const route of [...device === DESKTOP ? [] : routes, "play/flappy", "play/fury"]) {
+      await page.goto(server.url + route);
+      if (/\//.test(route)) await page.locator(".controls").waitFor();
+      await assertUsable(page);
+    }
+    const size = await page.getByText("Turns left")
+      .evaluate((words) => parseFloat(getComputedStyle(words).fontSize));
+    assert.ok(size >= 16, `the text beside the board is ${size} pixels`);
+  }
 });

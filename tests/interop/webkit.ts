@@ -74,12 +74,15 @@ export class WebKit {
     await this.#send("POST", "actions", { actions: [{ type: "key", id: "keyboard", actions }] });
   }
 
-  /** Clicks the first element that matches `selector`, unless the page has just removed it. */
+  /**
+   * Clicks the first element that matches `selector`, unless the page has just removed it, or has
+   * covered it against a double tap.
+   */
   async click(selector: string) {
     const found = await this.#send("POST", "elements", { using: "css selector", value: selector });
     if (!found.length) return;
     await this.#send("POST", `element/${Object.values(found[0])[0]}/click`, {})
-      .catch((error) => assert.match(error.message, /stale element|not interactable/));
+      .catch((error) => assert.match(error.message, /stale element|not interactable|intercepted/));
   }
 
   async [Symbol.asyncDispose]() {
