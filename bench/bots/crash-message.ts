@@ -19,8 +19,8 @@ export function findCrashMessage(stderr: string): string {
 }
 
 /**
- * Returns the place of a bot file's syntax error or of a Python traceback, such as `bot.py:12`. In a
- * traceback, that is the innermost frame in the main file's folder, and not a line of a library.
+ * Returns the place of a bot file's syntax error or of a Python traceback, such as `bot.py:12`. In
+ * a traceback, that is the innermost frame in the main file's folder, and not a line of a library.
  */
 export function findCrashPlace(stderr: string): string | undefined {
   const [, name, line] = /~\n\s+at file:\S*\/([^/\s]+):(\d+):\d+$/m.exec(stderr) ?? [];

@@ -50,8 +50,8 @@ interface Exit {
 }
 
 /**
- * Returns the forfeit of a process that has exited, or an error that ends the batch if the bot never
- * ran. `memoryMb` is set if the command makes a sandbox.
+ * Returns the forfeit of a process that has exited, or an error that ends the batch if the bot
+ * never ran. `memoryMb` is set if the command makes a sandbox.
  */
 export function exitFailure(command: string[], exit: Exit, memoryMb?: number): InputError {
   const { code, stderr, wrote, answered } = exit;
