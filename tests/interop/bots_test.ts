@@ -30,5 +30,8 @@ Deno.test("a Node.js or Python bot that throws shows its error", async () => {
   const node = `node ${box.write("bot.cjs", 'require("fs").readFileSync("model.json");')}`;
   const python = `python3 ${box.write("bot.py", '{}["move"]')}`;
   const { stderr } = await box.ok(["eval", "fury", "--seeds", 1, "--bot", node, python]);
-  assert.match(stderr, /code 1: Error: ENOENT.*model\.json.*\n.*code 1: KeyError: 'move'\n/);
+  assert.match(
+    stderr,
+    /code 1: Error: ENOENT.*model\.json.*\n.*code 1: KeyError: 'move' \(bot\.py:1\)\n/,
+  );
 });
