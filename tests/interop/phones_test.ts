@@ -78,7 +78,7 @@ browserTest("every game fits a phone, either way up", async (box, open) => {
     await page.goto(`${server.url}play/${route}`);
     await assertFits(page);
   };
-  const answers = async () => {
+  const answers = () => {
     const id = new URL(page.url()).searchParams.get("session")!;
     return box.sql(`SELECT input FROM inputs JOIN sessions ON key = session WHERE id = '${id}'`)
       .map(({ input }) => input);
@@ -99,7 +99,7 @@ browserTest("every game fits a phone, either way up", async (box, open) => {
   const way = await button(page, "left").isEnabled() ? -1 : 1;
   await swipe(page, way, 0);
   await page.waitForTimeout(300);
-  assert.deepEqual(await answers(), [way < 0 ? "left" : "right"]);
+  assert.deepEqual(answers(), [way < 0 ? "left" : "right"]);
 
   await play("fury?preset=Easy");
   await page.getByText("Tap a place on the board.").waitFor();
@@ -116,7 +116,7 @@ browserTest("every game fits a phone, either way up", async (box, open) => {
   const { x, y } = (await button(page, "C3").boundingBox())!;
   for (let taps = 0; taps < 2; taps++) await page.touchscreen.tap(x + 10, y + 10);
   await button(page, "C3").waitFor({ state: "detached" });
-  assert.deepEqual(await answers(), ["C3"]);
+  assert.deepEqual(answers(), ["C3"]);
 
   await play("duel?with=bot&preset=Hard");
   await button(page, "A1").tap();
