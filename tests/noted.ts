@@ -31,7 +31,9 @@ export function notedBattle(seed = 1): Log {
   };
 }
 
-/** A duel of four steps, each with a note that names its seat. The seat to play may then forfeit. */
+/**
+ * A duel of four steps, each with a note that names its seat. The seat to play may then forfeit.
+ */
 export function notedDuel(seed: number, forfeits: boolean): Log {
   const session = restore(duel, played(duel, seed, { origin: "bot" }, 0));
   const notes: Log["notes"] = [];

@@ -49,7 +49,9 @@ export async function* bytesOf(content: string | Uint8Array, size = 65_536) {
   for (let i = 0; i < bytes.length; i += size) yield bytes.subarray(i, i + size);
 }
 
-/** A reader's refusal, which must not be a fault of the reader that `withErrorPlace` has dressed up. */
+/**
+ * A reader's refusal, which must not be a fault of the reader that `withErrorPlace` has dressed up.
+ */
 export function assertNamed(error: unknown, place: RegExp) {
   assert.match((error as Error).message, place);
   for (let cause = error; cause instanceof Error; cause = cause.cause) {

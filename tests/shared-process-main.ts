@@ -1,4 +1,5 @@
-// Runs cli/process/run.ts once for each line of its input, with that line's arguments, folder and streams.
+// Runs cli/process/run.ts once for each line of its input, with that line's arguments, folder and
+// streams.
 
 import process from "node:process";
 import { interrupted } from "../cli/process/interrupt.ts";

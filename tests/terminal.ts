@@ -219,8 +219,8 @@ export class Terminal implements AsyncDisposable {
   }
 
   /**
-   * Waits for the program to end, and returns its exit code. It must not have crashed. An end screen
-   * is left.
+   * Waits for the program to end, and returns its exit code. It must not have crashed. An end
+   * screen is left.
    */
   async exit() {
     let left = false;

@@ -116,7 +116,9 @@ export class Child {
     return !this.#answered;
   }
 
-  /** Returns the end of the process's standard error, after a pause for what is still on its way. */
+  /**
+   * Returns the end of the process's standard error, after a pause for what is still on its way.
+   */
   async readLog(): Promise<string> {
     await new Promise((resolve) => setTimeout(resolve, LOG_WAIT_MS));
     return this.#stderrTail;
@@ -129,7 +131,8 @@ export class Child {
 
   /**
    * Sends a request and returns the reply. If it is safe to, this thread blocks on the
-   * pipe for a moment. Anything but a prompt reply is left to {@link receive}, which returns a promise.
+   * pipe for a moment. Anything but a prompt reply is left to {@link receive}, which returns a
+   * promise.
    */
   exchange(request: string, timeoutMs: number): BotMessage | Promise<BotMessage> {
     this.send(request);
@@ -228,8 +231,8 @@ export class Child {
   }
 
   /**
-   * Leaves the output to {@link exchange} until the event loop next runs. From then on it is read in
-   * the background again, so that a line that nobody asked for is noticed.
+   * Leaves the output to {@link exchange} until the event loop next runs. From then on it is read
+   * in the background again, so that a line that nobody asked for is noticed.
    */
   async #pause(): Promise<void> {
     this.#isPaused = true;

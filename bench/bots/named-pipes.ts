@@ -15,8 +15,9 @@ const encoder = new TextEncoder();
 const requestBuffer = new Uint8Array(BUFFER_SIZE);
 
 /**
- * Redirects to the pipes in the folder `$0`, and runs the arguments. A pipe is first opened for both
- * reading and writing, because opening one end alone would wait for ever if the runner had gone.
+ * Redirects to the pipes in the folder `$0`, and runs the arguments. A pipe is first opened for
+ * both reading and writing, because opening one end alone would wait for ever if the runner had
+ * gone.
  */
 const REDIRECT = 'exec 3<>"$0/in" 4<>"$0/out" <"$0/in" >"$0/out"; exec "$@" 3>&- 4>&-';
 
@@ -37,7 +38,9 @@ export class NamedPipes {
   readonly #buffer = new Uint8Array(BUFFER_SIZE);
   #timeout: ReadTimeout | undefined;
 
-  /** Returns undefined where there are no named pipes, as on Windows or with no temporary folder. */
+  /**
+   * Returns undefined where there are no named pipes, as on Windows or with no temporary folder.
+   */
   static create(): NamedPipes | undefined {
     if (Deno.build.os === "windows") return;
     let folder: string | undefined;
@@ -108,7 +111,9 @@ export class NamedPipes {
     this.#outputWriter = this.#timeout = undefined;
   }
 
-  /** The file's `writable` will not do for this, as it holds back up to 64 KB until it is closed. */
+  /**
+   * The file's `writable` will not do for this, as it holds back up to 64 KB until it is closed.
+   */
   async #writeLater(bytes: Uint8Array): Promise<void> {
     try {
       while (bytes.length > 0) bytes = bytes.subarray(await this.#inputLater.write(bytes));

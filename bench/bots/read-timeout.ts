@@ -53,7 +53,9 @@ export class ReadTimeout {
     watcher.postMessage({ path: `/dev/fd/${writer}`, cells: this.#cells });
   }
 
-  /** Call this before a read. Returns false if the read would have no limit, and must not be made. */
+  /**
+   * Call this before a read. Returns false if the read would have no limit, and must not be made.
+   */
   start(): boolean {
     if (Atomics.load(this.#cells, READY) === 0) return false;
     Atomics.store(this.#cells, READ, this.#reads = this.#reads % 1e9 + 1);

@@ -7,8 +7,8 @@ import { readNote } from "../../replays/play/notes.ts";
 export type BotMessage = Record<string, unknown>;
 
 /**
- * Like `JSON.parse`. In a line with a note it also accepts `NaN` and `Infinity`, which Python writes
- * for such numbers, and reads them as strings.
+ * Like `JSON.parse`. In a line with a note it also accepts `NaN` and `Infinity`, which Python
+ * writes for such numbers, and reads them as strings.
  */
 export function parseJson(line: string): unknown {
   try {
@@ -41,7 +41,9 @@ export function requireAnswer(reply: BotMessage, Failure = BotFailure): BotMessa
   throw failure;
 }
 
-/** Shortens a bot's error message, and replaces Deno's advice on permissions with reprise's flag. */
+/**
+ * Shortens a bot's error message, and replaces Deno's advice on permissions with reprise's flag.
+ */
 export function formatBotError(message: string): string {
   return message.replace(/run again with the --allow-(\w+) flag/, "which --allow $1 grants")
     .slice(0, 300);

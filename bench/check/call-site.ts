@@ -43,7 +43,9 @@ export function placeOf({ stack: [own], inPackage }: CallSite): string {
   ].filter((place) => place).join(", through ");
 }
 
-/** A fault's message goes into a script that may be shared, so it names no folder above this one. */
+/**
+ * A fault's message goes into a script that may be shared, so it names no folder above this one.
+ */
 function shortPath(file: string): string {
   const path = relative(".", file);
   return path.startsWith("..") ? basename(file) : path;

@@ -22,7 +22,10 @@ const MAX_WARNINGS = 20;
 /** The longest that a quick step of a running episode waits to be stored. */
 const SAVE_DELAY_MS = 200;
 
-/** Serves episodes of a game to a trainer, with one reply to each request. See docs/bots/training.md. */
+/**
+ * Serves episodes of a game to a trainer, with one reply to each request. See
+ * docs/bots/training.md.
+ */
 export class Environment {
   #session: SessionEngine | undefined;
   /** Present only with `--record`. */

@@ -39,7 +39,9 @@ export class EpisodeRecord {
     this.#answers.push(ms);
   }
 
-  /** Returns the log of a running episode. Every call returns the same object, brought up to date. */
+  /**
+   * Returns the log of a running episode. Every call returns the same object, brought up to date.
+   */
   logSoFar(): Log {
     const { setup, seed, options } = this;
     const notes = this.#notes.splice(0);

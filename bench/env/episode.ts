@@ -157,7 +157,9 @@ export class Episode {
     this.#run.step(input);
   }
 
-  /** Answers the asks for a reaction time, as the runner does for a bot, and finds whose turn it is. */
+  /**
+   * Answers the asks for a reaction time, as the runner does for a bot, and finds whose turn it is.
+   */
   #answerReactions(): void {
     const run = this.#run;
     const { maxSteps, reactionMs } = this.#setup;

@@ -64,8 +64,8 @@ export function partSecretsOf(db: Database): PartSecret[] {
 
 /**
  * Takes a part's secret, so that the next run of its batch finds the part's games. Returns false if
- * the batch has other seeds here. A secret that was not derived from a key of this database is never
- * taken: whoever wrote the file could have chosen it.
+ * the batch has other seeds here. A secret that was not derived from a key of this database is
+ * never taken: whoever wrote the file could have chosen it.
  */
 export function importPartSecret(db: Database, { id, secret }: PartSecret): boolean {
   return partKeys(db).some((key) => derivedSecret(key, id) === secret) &&

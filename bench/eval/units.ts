@@ -16,7 +16,9 @@ export function blockSize(seeds: number): number {
   return Math.min(Math.max(Math.ceil(seeds / BLOCKS), MIN_BLOCK), MAX_BLOCK);
 }
 
-/** Yields every unit of a plan: each lineup on the first block, then each on the second, and so on. */
+/**
+ * Yields every unit of a plan: each lineup on the first block, then each on the second, and so on.
+ */
 export function* unitsOf(
   { first, last, lineups }: Pick<Plan, "first" | "last" | "lineups">,
   size = blockSize(last - first + 1),

@@ -10,7 +10,8 @@ const MARK = "// Saved by `reprise export`, so that old sessions still run. Do n
 
 /**
  * Returns the source of a module whose default export is `game`, without its earlier versions. The
- * module at `path` exports that game as `name`. The source imports only reprise and `node:` modules.
+ * module at `path` exports that game as `name`. The source imports only reprise and `node:`
+ * modules.
  */
 export function savedRules(path: string, name: string, game: Game, typeScript: boolean): string {
   const bundle = withoutEarlier(path);

@@ -61,7 +61,8 @@ export class Browser {
 
   open(route: string): PageSocket {
     const address = this.url.replace("http", "ws") + route;
-    // Deno's WebSocket takes headers, but the DOM's type for it, which the pages bring in, does not.
+    // Deno's WebSocket takes headers, but the DOM's type for it, which the pages bring in, does
+    // not.
     const options = { headers: this.#headers } as unknown as string[];
     return new PageSocket(new WebSocket(address, options));
   }

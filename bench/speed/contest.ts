@@ -6,7 +6,9 @@ import { durationOf, folder, report, repriseAsync } from "./measure.ts";
 
 const SEEDS = 10;
 
-/** Both kinds of entry place their tanks at random and shoot at random, which costs next to nothing. */
+/**
+ * Both kinds of entry place their tanks at random and shoot at random, which costs next to nothing.
+ */
 const TYPESCRIPT = `import type { Bot } from "reprise";
 
 const bot: Bot = (rng) => (_view, ask) => {

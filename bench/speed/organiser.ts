@@ -47,7 +47,9 @@ export class Organiser {
     await Deno.remove(backup);
   }
 
-  /** Returns the id of a player's latest flight. By default, the player is the next to be removed. */
+  /**
+   * Returns the id of a player's latest flight. By default, the player is the next to be removed.
+   */
   async findSession(player = fullName(pupil(this.#nextPupil))): Promise<string> {
     const listed = await this.#run("list", "flappy", "--player", player, "--limit", "1", "--json");
     return JSON.parse(listed)[0].id;

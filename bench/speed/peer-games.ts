@@ -1,6 +1,6 @@
-// Plays random games of Connect Four in reprise's engine and in boardgame.io's client, by turns, and
-// prints each one's moves a second. Both check every move, keep a log of the moves in memory, and
-// give the mover a view. boardgame.io runs as in production, with no debug panel and no undo.
+// Plays random games of Connect Four in reprise's engine and in boardgame.io's client, by turns,
+// and prints each one's moves a second. Both check every move, keep a log of the moves in memory,
+// and give the mover a view. boardgame.io runs as in production, with no debug panel and no undo.
 
 import assert from "node:assert/strict";
 import definition from "../../docs/examples/connect-four.ts";
@@ -8,7 +8,9 @@ import { completeGame } from "../../games/core/definition.ts";
 import { type Rng, SeededRng } from "../../games/core/rng.ts";
 import { SessionEngine } from "../../replays/session/engine.ts";
 
-/** Imported by a variable, so that `deno check` neither downloads it nor adds it to the lock file. */
+/**
+ * Imported by a variable, so that `deno check` neither downloads it nor adds it to the lock file.
+ */
 const CLIENT = "npm:boardgame.io@0.50.2/dist/cjs/client.js";
 const ROUNDS = 7, ROUND_MS = 1000, COMPARED_GAMES = 100;
 const WIDTH = 7, HEIGHT = 6;

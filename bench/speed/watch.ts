@@ -15,7 +15,9 @@ const DEADLINE_MS = 60_000;
 const MAX_MESSAGES = 2500;
 const MOVES = ["north", "east", "south", "west"];
 
-/** At each step, four monsters move by a draw each, and the player's field of view is worked out. */
+/**
+ * At each step, four monsters move by a draw each, and the player's field of view is worked out.
+ */
 const GAME = `import { banner, reward } from "./rules.ts";
 const ask = { id: "move", prompt: "Where?", kind: "choice", choices: ${JSON.stringify(MOVES)} };
 const shift = (at, way) => (at + [960 - 60, 1, 60, 960 - 1][way]) % 960;

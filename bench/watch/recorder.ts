@@ -42,7 +42,9 @@ export class WatchRecorder implements Disposable {
     return this.#sessions.at(-1)?.log;
   }
 
-  /** Returns the author's latest session of `game` under `--watch`, even from an earlier process. */
+  /**
+   * Returns the author's latest session of `game` under `--watch`, even from an earlier process.
+   */
   latest(game: Game): Log | undefined {
     const summary = latestOwned(this.db, this.#owner, game.id);
     return summary && loadSession(this.db, summary.id);

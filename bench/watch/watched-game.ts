@@ -1,5 +1,5 @@
-// A game under `--watch`. It keeps the author's answers, and plays them again under each new version
-// of the code. The terminal and the server only show it, and add answers to its session.
+// A game under `--watch`. It keeps the author's answers, and plays them again under each new
+// version of the code. The terminal and the server only show it, and add answers to its session.
 
 import { InputError } from "../../games/core/errors.ts";
 import type { Frame } from "../../games/core/frame.ts";
@@ -18,8 +18,8 @@ import type { WatchRecorder } from "./recorder.ts";
 import { runWithTimeLimit } from "./time-limit.ts";
 
 /**
- * One version of the code, with the players and options for it. These are worked out afresh for each
- * version, so that an edit to a default takes effect.
+ * One version of the code, with the players and options for it. These are worked out afresh for
+ * each version, so that an edit to a default takes effect.
  */
 export interface Version {
   game: Game;

@@ -1,4 +1,5 @@
-// `export --format svg`. An image is made to be published, so it keeps the secrets that a page does.
+// `export --format svg`. An image is made to be published, so it keeps the secrets that a page
+// does.
 
 import { InputError } from "../../games/core/errors.ts";
 import type { Game } from "../../games/core/game.ts";

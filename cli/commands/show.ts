@@ -134,7 +134,9 @@ function* describe(
   }
 }
 
-/** Yields the lines under a step. A bar starts each line of a note, so that none passes for a step. */
+/**
+ * Yields the lines under a step. A bar starts each line of a note, so that none passes for a step.
+ */
 function* noteLines(notes: StepNotes): Generator<string> {
   const { thinkMs, refused = [], note } = notes;
   const lines = [

@@ -17,12 +17,16 @@ export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: 
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, min: 60_000, h: 3_600_000 };
 
-/** Whether a bare number was probably meant as seconds: it is below 100, or is two or three minutes. */
+/**
+ * Whether a bare number was probably meant as seconds: it is below 100, or is two or three minutes.
+ */
 function looksLikeSeconds(ms: number): boolean {
   return ms < 100 || ms === 120 || ms === 180;
 }
 
-/** Parses a time such as `500ms`, `5s` or `2m`, into milliseconds, which a bare number means too. */
+/**
+ * Parses a time such as `500ms`, `5s` or `2m`, into milliseconds, which a bare number means too.
+ */
 export function timeout(text: string): number {
   const [, count, unit] = /^\s*(\d*\.?\d+)\s*(ms|s|m|min|h)?\s*$/.exec(text.toLowerCase()) ?? [];
   const ms = unit ? Math.round(Number(count) * UNIT_MS[unit]) : Number(count);

@@ -42,8 +42,8 @@ async function isScriptFile(path: string): Promise<boolean> {
 }
 
 /**
- * Plays a script. After an error in it, or a crash of the game, returns the steps so far, which help
- * in debugging it.
+ * Plays a script. After an error in it, or a crash of the game, returns the steps so far, which
+ * help in debugging it.
  */
 async function playScript(flags: SessionFlags, path: string): Promise<Log> {
   const script = await openScript(path);

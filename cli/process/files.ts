@@ -31,7 +31,9 @@ export function filesIn(folder: string, names: RegExp): string[] {
     .map((name) => join(folder, name));
 }
 
-/** Returns `[path]` unless it is a folder, and else {@link filesIn} it. Throws if there are none. */
+/**
+ * Returns `[path]` unless it is a folder, and else {@link filesIn} it. Throws if there are none.
+ */
 export function filesAt(path: string, names: RegExp): string[] {
   const files = isFolder(path) ? filesIn(path, names) : [path];
   if (files.length === 0) throw new InputError(`${path}: the folder holds no recording (.jsonl)`);

@@ -53,8 +53,8 @@ export class LongTask extends Progress {
 
   /**
    * If a pause is due, shows the progress and yields to the event loop so that signal listeners can
-   * run. Throws {@link InterruptedError} after an interrupt. `itemFraction` is how much of the current item
-   * is done, from 0 to 1.
+   * run. Throws {@link InterruptedError} after an interrupt. `itemFraction` is how much of the
+   * current item is done, from 0 to 1.
    */
   async pause(itemFraction = 0): Promise<void> {
     if (!this.isDue) return;
@@ -64,7 +64,9 @@ export class LongTask extends Progress {
     if (interrupted.aborted) throw new InterruptedError();
   }
 
-  /** Waits for work that another thread does. Throws {@link InterruptedError} after an interrupt. */
+  /**
+   * Waits for work that another thread does. Throws {@link InterruptedError} after an interrupt.
+   */
   async waitFor(work: Promise<void>): Promise<void> {
     const timer = setInterval(() => this.show(this.done), PAUSE_EVERY_MS);
     await unlessAborted(work, interrupted).finally(() => clearInterval(timer));

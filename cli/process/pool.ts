@@ -102,7 +102,9 @@ export class Pool<Setup, Item, Result> implements Disposable {
       waiting += lengthOf(results);
       handOut();
     };
-    /** Gives a thread the first chunk that no thread has. Returns its work, unless there is none. */
+    /**
+     * Gives a thread the first chunk that no thread has. Returns its work, unless there is none.
+     */
     const give = (thread: Thread): Promise<void> | undefined => {
       if (!isOpen || !this.#maxWorkers || waiting > MAX_WAITING) return;
       let chunk = queue.find(({ work }) => !work);

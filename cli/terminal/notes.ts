@@ -34,7 +34,9 @@ function linesOf(notes: ShownNotes, width: number, limit = Infinity): string[] {
   return lines;
 }
 
-/** Returns at most `rows` lines. Notes that need more lose their line breaks, and then their end. */
+/**
+ * Returns at most `rows` lines. Notes that need more lose their line breaks, and then their end.
+ */
 export function notesPanel(notes: ShownNotes, columns: number, rows: number): Frame {
   const width = Math.max(MORE.length + 10, columns - 1);
   const lines = linesOf(notes, width, rows);

@@ -62,8 +62,9 @@ export function overflows(screen: Screen, frame: Frame, rows: number): boolean {
 }
 
 /**
- * Shows a frame, then one or more lines with the cursor at `column`, then the error or remark. In a short
- * window, the top of the frame is cut off. Returns the layout, or undefined on a dumb terminal.
+ * Shows a frame, then one or more lines with the cursor at `column`, then the error or remark. In a
+ * short window, the top of the frame is cut off. Returns the layout, or undefined on a dumb
+ * terminal.
  */
 export function showPage(
   screen: Screen,

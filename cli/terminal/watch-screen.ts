@@ -84,7 +84,9 @@ export class WatchScreen extends Screen {
     super.show(this.#withLogged([...this.#above, ...status]), cursor);
   }
 
-  /** Shows `lines` and the status under a frame, whose top is cut off if there is too little room. */
+  /**
+   * Shows `lines` and the status under a frame, whose top is cut off if there is too little room.
+   */
   showWithLines(frame: Frame, lines: string[]): void {
     const status = this.#statusLines();
     const room = Math.max(0, this.rows - lines.length - status.length);

@@ -7,7 +7,10 @@ import { InputError } from "../../games/core/errors.ts";
 
 const ROOT = new URL("../../", import.meta.url);
 
-/** Maps each module that a browser cannot load, or does not need, to the stub that replaces it in a bundle. */
+/**
+ * Maps each module that a browser cannot load, or does not need, to the stub that replaces it in a
+ * bundle.
+ */
 const STUBS = {
   "games/core/deferred.ts": "cli/web/client/stubs/deferred.ts",
   "games/flappy/parser.ts": "cli/web/client/stubs/flappy/parser.ts",
@@ -115,7 +118,8 @@ export function pageScript(versions: readonly GameSource[] = []): Promise<string
 /**
  * Returns whether a game's script works without Deno and Node.js. The script must render its first
  * frame without them, and must not refer to the global `Deno`. That word in a string is allowed.
- * `knownCrash` is what the game throws under Deno too, which is a bug that says nothing of browsers.
+ * `knownCrash` is what the game throws under Deno too, which is a bug that says nothing of
+ * browsers.
  */
 export async function runsInBrowser(script: string, knownCrash?: string): Promise<boolean> {
   try {

@@ -34,7 +34,9 @@ const CORE_JS_MODULES = Object.entries({
 
 let coreJs: Promise<string> | undefined;
 
-/** Rewrites newer syntax, such as `using`. A literal with the `v` flag becomes a call of `RegExp`. */
+/**
+ * Rewrites newer syntax, such as `using`. A literal with the `v` flag becomes a call of `RegExp`.
+ */
 export function lowerSyntax(script: string): Promise<string> {
   const flags = [`--target=${TARGET}`, "--format=iife", "--minify", "--log-level=error"];
   return runDeno(["run", "--quiet", "--no-config", "-A", ESBUILD, ...flags, "script.js"], {
@@ -43,8 +45,8 @@ export function lowerSyntax(script: string): Promise<string> {
 }
 
 /**
- * Returns a script that adds the methods which a user's game may call, since Deno has them. reprise's
- * own code needs only the few in client/polyfills/.
+ * Returns a script that adds the methods which a user's game may call, since Deno has them.
+ * reprise's own code needs only the few in client/polyfills/.
  */
 export function polyfillsForUsersGames(): Promise<string> {
   return coreJs ??= bundle(

@@ -1,4 +1,5 @@
-// What the pages of a contest show: its results, which are cached, and the games to show an entrant.
+// What the pages of a contest show: its results, which are cached, and the games to show an
+// entrant.
 
 import { inSnapshot } from "../../replays/store/boards/cache.ts";
 import type { Challenge } from "../../replays/store/club/challenges.ts";

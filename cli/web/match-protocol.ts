@@ -58,8 +58,8 @@ export interface WaitStatus {
 export type MatchState = GameState & MatchFields;
 
 /**
- * A message to a player who has no seat yet. `taken` is the id of a match that is full, and `invite`
- * is the secret of the invitation that the page asked for.
+ * A message to a player who has no seat yet. `taken` is the id of a match that is full, and
+ * `invite` is the secret of the invitation that the page asked for.
  */
 export type LobbyMessage = WaitStatus | { taken: string } | { invite: string };
 

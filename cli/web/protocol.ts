@@ -65,8 +65,8 @@ export interface Answers {
   inputs: InputRow[];
   narrow?: boolean;
   /**
-   * From a page that runs the game: the `stateDigest` of its copy at step `to`, or `PAGE_FAILED`. It
-   * is absent while the page is further on. With it, a message may have no steps.
+   * From a page that runs the game: the `stateDigest` of its copy at step `to`, or `PAGE_FAILED`.
+   * It is absent while the page is further on. With it, a message may have no steps.
    */
   digest?: string;
 }
@@ -119,7 +119,9 @@ export interface Link {
   download?: string;
 }
 
-/** The last message on a socket that the server refuses. A close frame has too little room for it. */
+/**
+ * The last message on a socket that the server refuses. A close frame has too little room for it.
+ */
 export interface ClosingMessage {
   closing: string;
   links: Link[];

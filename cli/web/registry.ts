@@ -38,8 +38,8 @@ export class GameRegistry {
   private constructor(readonly site: SiteSettings) {}
 
   /**
-   * Loads the games in `names`, then those in `REPRISE_GAMES`, then the built-in games. With `only`,
-   * it keeps just those in `names`.
+   * Loads the games in `names`, then those in `REPRISE_GAMES`, then the built-in games. With
+   * `only`, it keeps just those in `names`.
    */
   static async open(
     names: readonly string[] = [],
@@ -117,7 +117,9 @@ function builtInSource({ id }: Game): GameSource {
   return { url: import.meta.resolve(`../../games/${id}/${id}.ts`), name: id };
 }
 
-/** A module that depends on its project is bundled there first, with its packages' browser builds. */
+/**
+ * A module that depends on its project is bundled there first, with its packages' browser builds.
+ */
 async function sourceOf(name: string): Promise<GameSource> {
   const game = await loadGame(name);
   if (GAMES.includes(game)) return builtInSource(game);

@@ -1,6 +1,6 @@
-// What a server's thread keeps of the replays that it has served. An entry's key holds the session's
-// summary as it is stored now, so a session that has been renamed or has ended is never found under
-// an old one. The caller must first ask secrets.ts whether the session may be seen.
+// What a server's thread keeps of the replays that it has served. An entry's key holds the
+// session's summary as it is stored now, so a session that has been renamed or has ended is never
+// found under an old one. The caller must first ask secrets.ts whether the session may be seen.
 
 import type { Game } from "../../games/core/game.ts";
 import { packFrames, renderRange, STEPS_PER_FETCH } from "../../replays/screen/rendered-frames.ts";
@@ -27,7 +27,9 @@ const packs = new LruCache<{ steps: number; text: string }>(MAX_SIZE, ({ text })
 const frames = new LruCache<string>(MAX_SIZE / 2, (text) => 2 * text.length);
 const cursors = new LruCache<Cursor>(MAX_SIZE / 2, cursorSize);
 
-/** Returns a key that stays the same while a session gains steps, and changes with anything else. */
+/**
+ * Returns a key that stays the same while a session gains steps, and changes with anything else.
+ */
 export function cacheKey(session: Summary, ...more: unknown[]): string {
   const steps = canContinue(session) ? null : session.steps;
   const summary = {
@@ -41,7 +43,9 @@ export function cacheKey(session: Summary, ...more: unknown[]): string {
   return JSON.stringify([summary, ...more]);
 }
 
-/** Estimates a cursor's memory. The game's own state cannot be measured, so it gets an allowance. */
+/**
+ * Estimates a cursor's memory. The game's own state cannot be measured, so it gets an allowance.
+ */
 export function cursorSize({ log }: Cursor): number {
   return 50_000 + 100 * log.inputs.length;
 }

@@ -72,7 +72,9 @@ export function spectatedInputs({ seats }: Header, inputs: InputRow[]): InputRow
   return seats ? inputs.map(([step, , ms]) => [step, "", ms]) : inputs;
 }
 
-/** Returns the version of the game that replays a session: that of its rules, or else the latest. */
+/**
+ * Returns the version of the game that replays a session: that of its rules, or else the latest.
+ */
 export function replayGame(latest: Game, { rules }: Header): Game {
   return versionOf(latest, rules) ?? latest;
 }
@@ -126,8 +128,8 @@ export function packReplayData(entry: GameEntry, log: Log, sealed: boolean): str
 }
 
 /**
- * Like {@link packReplayData}, for a server's page, which gets only the frames that it opens at: the
- * last ones of a session in play, and otherwise the first.
+ * Like {@link packReplayData}, for a server's page, which gets only the frames that it opens at:
+ * the last ones of a session in play, and otherwise the first.
  */
 export function* packServedReplay(entry: GameEntry, log: Log, sealed: boolean): Work<string> {
   const { replay, cursor } = yield* withoutFrames(entry, log, sealed);

@@ -26,14 +26,17 @@ export interface ReplayData {
   log: Log;
   /**
    * Frames rendered in advance. Present if the page cannot run the game or is not sent the seed.
-   * A server gives only those that the page opens at, and the page fetches others by `?frames=STEP`.
+   * A server gives only those that the page opens at, and the page fetches others by
+   * `?frames=STEP`.
    */
   rendered?: RenderedFrames;
   /** The ask of every step. Present if `rendered` may leave steps out. */
   asks?: AskRuns;
   /** Whether the seed, the draws, the checkpoints, the notes and the error are withheld. */
   sealed: boolean;
-  /** Present if the session does not verify. `log` then has only the steps before the difference. */
+  /**
+   * Present if the session does not verify. `log` then has only the steps before the difference.
+   */
   mismatch?: ShownStop;
   /** True if the game cannot be set up, so that `rendered` has only an empty picture. */
   isUnstarted?: true;

@@ -25,8 +25,8 @@ export type Ask =
       /** The legal inputs. */
       readonly choices: readonly string[];
       /**
-       * The text on each choice's button, such as `{ "2": "Hunt" }`. Defaults to the choice. A whole
-       * label is accepted as an answer too.
+       * The text on each choice's button, such as `{ "2": "Hunt" }`. Defaults to the choice. A
+       * whole label is accepted as an answer too.
        */
       readonly labels?: Readonly<Record<string, string>>;
       /** Maps other accepted words, in lower case, to choices, such as `{ hunt: "2" }`. */
@@ -68,9 +68,9 @@ export type Ask =
       readonly micros: number;
       /**
        * Maps keys to inputs. A key is a printable character, such as `q`, `Q` or `>`, or one of
-       * `enter`, `space`, `up`, `down`, `left`, `right`, `escape`, `tab`, `backspace`, `home`, `end`,
-       * `pageup`, `pagedown`, `insert` and `delete`. A capital that is not bound acts as its small
-       * letter.
+       * `enter`, `space`, `up`, `down`, `left`, `right`, `escape`, `tab`, `backspace`, `home`,
+       * `end`, `pageup`, `pagedown`, `insert` and `delete`. A capital that is not bound acts as its
+       * small letter.
        */
       readonly keys: Readonly<Record<string, string>>;
       /** The input when no key is pressed. */

@@ -17,8 +17,8 @@ export type Bot<View = unknown> = (rng: Rng) => {
 }["answer"];
 
 /**
- * A {@link Bot} that may also answer with `{ input, note }`. The note is text or JSON, which is kept
- * with the step and never read by the game.
+ * A {@link Bot} that may also answer with `{ input, note }`. The note is text or JSON, which is
+ * kept with the step and never read by the game.
  */
 export type BotWithNotes<View = unknown> = (rng: Rng) => {
   answer(view: View, ask: Ask, context?: BotContext<View>):

@@ -42,7 +42,9 @@ export function completeGame<Options, View>(
   return completed.get(definition) as Game<Options, View>;
 }
 
-/** Returns the first of `versions`, with the others and all their own `earlier` as its `earlier`. */
+/**
+ * Returns the first of `versions`, with the others and all their own `earlier` as its `earlier`.
+ */
 export function withVersions(versions: readonly Game[]): Game {
   const [current, ...others] = versions;
   if (others.length === 0) return current;

@@ -27,7 +27,10 @@ function markCells(numbers: number[], at: number, board: string[], marks: string
   return count;
 }
 
-/** docs/bots/training.md lists the numbers. Trained policies depend on them, so they must not change. */
+/**
+ * docs/bots/training.md lists the numbers. Trained policies depend on them, so they must not
+ * change.
+ */
 export const observation: Observation<DuelView> = {
   actions: ACTIONS,
   encode(view) {

@@ -33,8 +33,8 @@ function tickAsk(micros: number): Tick {
 }
 
 /**
- * One run of flappy. Implements "One tick" in docs/bots/rules/flappy.md. Each event stores the time or
- * tick at which it is due, rather than a countdown, so most ticks only compare numbers.
+ * One run of flappy. Implements "One tick" in docs/bots/rules/flappy.md. Each event stores the time
+ * or tick at which it is due, rather than a countdown, so most ticks only compare numbers.
  *
  * The loop is faster when V8 inlines `step`, `#flap`, `#lift` and `#fall` into their caller. V8
  * does that only while those methods are short and `#scroll` is too long to be inlined into them.

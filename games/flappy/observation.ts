@@ -39,7 +39,10 @@ function write(state: ObservedState, numbers: Float32Array, at: number): void {
   numbers[at + 8] = clip(((nextColumn ? state.nextGap : middle) - high) * perRow);
 }
 
-/** docs/bots/training.md lists the numbers. Trained policies depend on them, so they must not change. */
+/**
+ * docs/bots/training.md lists the numbers. Trained policies depend on them, so they must not
+ * change.
+ */
 export const observation: Observation<FlappyView> = {
   actions: ["wait", "flap"],
   encode(view) {

@@ -46,7 +46,9 @@ export class Strip implements Piece {
   }
 }
 
-/** Caches `overlay`, since the same few overlaps recur. Rolls that touch can make endless new ones. */
+/**
+ * Caches `overlay`, since the same few overlaps recur. Rolls that touch can make endless new ones.
+ */
 const overlays = new Map<Strip, Map<Strip, Strip[]>>();
 const MAX_OVERLAYS = 5000;
 let overlayCount = 0;

@@ -1,4 +1,5 @@
-// Flappy's art. Each letter is a pixel. The colours are fixed ones, which no terminal's theme changes.
+// Flappy's art. Each letter is a pixel. The colours are fixed ones, which no terminal's theme
+// changes.
 
 import { colour, sprite, type Strip } from "./pixels.ts";
 

@@ -14,7 +14,10 @@ function isUnshot(mark: string): boolean {
   return mark === "~" || mark === "T" || mark === "N";
 }
 
-/** docs/bots/training.md lists the numbers. Trained policies depend on them, so they must not change. */
+/**
+ * docs/bots/training.md lists the numbers. Trained policies depend on them, so they must not
+ * change.
+ */
 export const observation: Observation<FuryView> = {
   actions: SHOTS,
   encode(view) {

@@ -57,7 +57,10 @@ function spendAnswer(ask: Ask, percent: number): number | undefined {
   return ask.min + Math.round((ask.max - ask.min) * percent / 100);
 }
 
-/** docs/bots/training.md lists the numbers. Trained policies depend on them, so they must not change. */
+/**
+ * docs/bots/training.md lists the numbers. Trained policies depend on them, so they must not
+ * change.
+ */
 export const observation: Observation<OregonView> = {
   actions: ["begin", ...ITEMS, ...SPEND_PERCENTS.map((percent) => `spend ${percent}%`)],
   encode(view) {

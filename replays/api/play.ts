@@ -10,8 +10,8 @@ import { type Session, wrapEngine } from "./session.ts";
 
 /**
  * Starts a session. A built-in game may be given by its id. If `seed` is left out, a random one is
- * generated. Throws if the seed, an option or the player's name is not valid. If the game crashes in
- * its set-up, the error has a `session` that holds the crash, and can be saved like any other.
+ * generated. Throws if the seed, an option or the player's name is not valid. If the game crashes
+ * in its set-up, the error has a `session` that holds the crash, and can be saved like any other.
  *
  * @example
  * ```ts

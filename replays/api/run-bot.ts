@@ -22,8 +22,8 @@ function onUnknownField(field: string): void {
  * Lets a bot play a session until the game ends or the session has `maxSteps` steps (100,000 by
  * default). Resolves to the outcome, or to undefined if the game has not ended. The bot gets a copy
  * of each view and ask. Reaction asks are answered for it with `reactionMs` (500 by default).
- * Rejects if the bot throws or gives an illegal answer, and the session keeps the error. The bot may
- * answer with `{ input, note }`. `text` and `retries` do what the flags of those names do.
+ * Rejects if the bot throws or gives an illegal answer, and the session keeps the error. The bot
+ * may answer with `{ input, note }`. `text` and `retries` do what the flags of those names do.
  *
  * @example
  * ```ts

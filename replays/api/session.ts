@@ -73,8 +73,8 @@ export interface Session<View = unknown> {
    */
   transitions(): Generator<Transition<View>>;
   /**
-   * Returns a copy of what bots said and did on the way to their answers, for each step that has any.
-   * The last may be for the step after the session's last, at which a bot failed.
+   * Returns a copy of what bots said and did on the way to their answers, for each step that has
+   * any. The last may be for the step after the session's last, at which a bot failed.
    */
   notes(): ({ step: number } & StepNotes)[];
 }

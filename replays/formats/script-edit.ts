@@ -1,4 +1,5 @@
-// Changes single lines of a script's text, and leaves its comments, layout and line ends as they are.
+// Changes single lines of a script's text, and leaves its comments, layout and line ends as they
+// are.
 
 import type { Frame } from "../../games/core/frame.ts";
 import { safeLine } from "../screen/escape.ts";

@@ -82,7 +82,9 @@ export class Script {
   #answerLines = 0;
   /** The line number of the first answer, or 0 until one has been read. */
   #firstAnswerLine = 0;
-  /** The picture to which a line that starts with `|` belongs. Elsewhere such a line is an answer. */
+  /**
+   * The picture to which a line that starts with `|` belongs. Elsewhere such a line is an answer.
+   */
   #openPicture: KeptPicture | undefined;
 
   /** Whether only comments and blank lines have been read so far. */

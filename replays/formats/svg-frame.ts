@@ -4,7 +4,9 @@ import type { Frame } from "../../games/core/frame.ts";
 import { type Cells, toCells } from "../screen/cells.ts";
 import { styleOf } from "../screen/colours.ts";
 
-/** The width of a cell in the image's pixels. A cell is twice as tall, so half of it is a square. */
+/**
+ * The width of a cell in the image's pixels. A cell is twice as tall, so half of it is a square.
+ */
 export const CELL = 9;
 /** A frame is cropped to these limits. */
 const MAX_COLUMNS = 200, MAX_ROWS = 100;

@@ -1,5 +1,5 @@
-// The driver for a user's bot. Beyond what `BotDriver` does, it sends the screen as text, asks again
-// after a refused answer, and logs the bot's notes, thinking times and failure.
+// The driver for a user's bot. Beyond what `BotDriver` does, it sends the screen as text, asks
+// again after a refused answer, and logs the bot's notes, thinking times and failure.
 
 import type { Ask, Refusal } from "../../games/core/ask.ts";
 import type { BotContext, BotWithNotes } from "../../games/core/bot.ts";

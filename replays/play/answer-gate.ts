@@ -24,7 +24,9 @@ export interface Point {
 export type Spot = Point | "key";
 
 export interface Shown {
-  /** The question's keys that answer at once. Those may be pressed as quickly as the player likes. */
+  /**
+   * The question's keys that answer at once. Those may be pressed as quickly as the player likes.
+   */
   keys?: Readonly<Record<string, string>>;
   /** Until this time, Space and Enter are ignored, as they were meant for the previous screen. */
   lateKeysUntil?: number;

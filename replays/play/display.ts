@@ -29,7 +29,9 @@ export interface ReplayPosition {
   side?: string;
   /** Present if the replay runs into something after its last step. */
   stop?: ShownStop;
-  /** Present at every step of a session that has any notes or a stop, even if this step has none. */
+  /**
+   * Present at every step of a session that has any notes or a stop, even if this step has none.
+   */
   notes?: ShownNotes;
   /** Whether any step has a bot's notes to show. */
   hasBotNotes?: boolean;

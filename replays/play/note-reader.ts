@@ -1,4 +1,6 @@
-/** The scroll position in a step's notes, while they fill a display that cannot scroll by itself. */
+/**
+ * The scroll position in a step's notes, while they fill a display that cannot scroll by itself.
+ */
 export class NoteReader {
   #top = 0;
   #height = 1;

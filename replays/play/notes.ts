@@ -43,7 +43,9 @@ export function readNote(given: unknown, limit = MAX_NOTE_LENGTH): Note {
   }
 }
 
-/** Returns the notes of a step after another try at it: its note replaces that of an earlier try. */
+/**
+ * Returns the notes of a step after another try at it: its note replaces that of an earlier try.
+ */
 export function withNote(notes: StepNotes | undefined, given: unknown): StepNotes {
   return { ...readNote(given), ...notes?.refused && { refused: notes.refused } };
 }

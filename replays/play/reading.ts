@@ -25,8 +25,8 @@ export function readingMs(frame: Frame, seen: Frame): number {
  * Shows a scene for `ms`. Returns false if a key, or a request to leave, ends the pause early.
  *
  * That event is put back for the next prompt, unless it is a Space or Enter that was pressed during
- * the pause to skip it. The prompt drops it unless it was pasted. Space and Enter are ignored before `lateUntil`, as late presses meant for a
- * reaction ask.
+ * the pause to skip it. The prompt drops it unless it was pasted. Space and Enter are ignored
+ * before `lateUntil`, as late presses meant for a reaction ask.
  */
 export async function showUntilKey(
   display: Display,

@@ -14,8 +14,8 @@ export function notesAfter({ notes = [] }: Log, step: number): StepNotes | undef
 }
 
 /**
- * Returns a note as text, which may have several lines and is not yet escaped. An object gets a line
- * for each field, so that a field of prose reads as prose.
+ * Returns a note as text, which may have several lines and is not yet escaped. An object gets a
+ * line for each field, so that a field of prose reads as prose.
  */
 export function noteText({ note, cut }: StepNotes): string {
   const textOf = (value: unknown): string =>

@@ -38,7 +38,9 @@ export class TakeOver implements Driver {
   #speed = 1;
   #stepping = false;
   #usedControls = false;
-  /** Every key that a tick has bound so far. Such a key is never a control, even after that tick. */
+  /**
+   * Every key that a tick has bound so far. Such a key is never a control, even after that tick.
+   */
   readonly #gameKeys: Record<string, string> = {};
 
   constructor(

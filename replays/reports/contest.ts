@@ -42,7 +42,9 @@ export function contestBoard({ hasSeats, ranking, against }: ContestResults): Bo
   };
 }
 
-/** Returns the board of a season, with a column for each contest. `results` are theirs, in order. */
+/**
+ * Returns the board of a season, with a column for each contest. `results` are theirs, in order.
+ */
 export function contestSeasonBoard(
   contests: readonly Challenge[],
   results: readonly ContestResults[],

@@ -21,7 +21,9 @@ const packer = new CellPacker(Infinity, true);
 // to be walked again for every frame that has it.
 const SCROLL_CODES: string[][] = [];
 
-/** Returns the bytes that move the cells from `start` up to `end`, or 0 for all, one to the left. */
+/**
+ * Returns the bytes that move the cells from `start` up to `end`, or 0 for all, one to the left.
+ */
 function scroll(start: number, end: number): string {
   return (SCROLL_CODES[start] ??= [])[end] ??= [
     start ? moveTo(start) : "",
@@ -90,7 +92,9 @@ function patchScrolled(old: List, oldStop: List, next: List, newStop: List, star
   return bytes;
 }
 
-/** Returns the bytes that replace `old`, which was at `oldX` before it moved, with `piece` at `x`. */
+/**
+ * Returns the bytes that replace `old`, which was at `oldX` before it moved, with `piece` at `x`.
+ */
 function replace(old: Piece, oldX: number, piece: Piece, x: number, start: number): string {
   const isCut = oldX === start;
   const places = (oldX << 12 | x) << 1 | Number(isCut);

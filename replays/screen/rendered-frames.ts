@@ -77,8 +77,8 @@ export function* renderSteps(cursor: Cursor, first: number, last: number): Gener
 }
 
 /**
- * Like {@link renderSteps}, but can be paused, on the way to step `first` too. It ends early at a step
- * after `first` that the game no longer plays.
+ * Like {@link renderSteps}, but can be paused, on the way to step `first` too. It ends early at a
+ * step after `first` that the game no longer plays.
  */
 export function* renderRange(cursor: Cursor, first: number, last: number): Work<RenderedStep[]> {
   if (cursor.step > first) cursor.seek(0);

@@ -74,7 +74,9 @@ export class Cursor {
     this.#showForfeit();
   }
 
-  /** Ends the picture at the last step of a forfeited match. A live log may be decided at any time. */
+  /**
+   * Ends the picture at the last step of a forfeited match. A live log may be decided at any time.
+   */
   #showForfeit(): void {
     if (this.log.scores && this.#showsForfeit && this.atEnd) {
       this.session.shownForfeit = forfeitOf(this.log);
@@ -114,7 +116,9 @@ export function branch(
   return session;
 }
 
-/** Gives `to`, whose steps are the first of those in `from`, the notes of those steps and no others. */
+/**
+ * Gives `to`, whose steps are the first of those in `from`, the notes of those steps and no others.
+ */
 export function keepNotes(from: Pick<Log, "notes">, to: Log): void {
   const notes = rowsOf(from.notes ?? [], 1, to.steps);
   if (notes.length) to.notes = notes;

@@ -27,8 +27,8 @@ export interface DiffSide {
 
 /**
  * Returns the first step at which two sessions' inputs, draws, checkpoint fields, outcomes or
- * errors differ, or undefined if there is none. Values in a log take priority over those that running the
- * game gives, so an edited log is reported at the step that was edited.
+ * errors differ, or undefined if there is none. Values in a log take priority over those that
+ * running the game gives, so an edited log is reported at the step that was edited.
  */
 export function diff(
   sessions: { name: string; game: Game; log: Log }[],

@@ -40,8 +40,8 @@ export class SessionEngine<View = unknown> {
   /** The points at which a fork switched to another seed. Empty for other sessions. */
   readonly reseeds: readonly Reseed[];
   /**
-   * The forfeit that views show. A `Cursor` sets it at the end of a forfeited log, and so leaves the
-   * engine's own log as it is.
+   * The forfeit that views show. A `Cursor` sets it at the end of a forfeited log, and so leaves
+   * the engine's own log as it is.
    */
   shownForfeit: ForfeitResult | undefined;
   readonly #keepsRows: boolean;
@@ -348,8 +348,8 @@ export class SessionEngine<View = unknown> {
   }
 
   /**
-   * Marks the session as failed, logs the crash, and returns the error to throw, which is always the
-   * first one. Reaching the work limit is no crash, since the limit can be lifted.
+   * Marks the session as failed, logs the crash, and returns the error to throw, which is always
+   * the first one. Reaching the work limit is no crash, since the limit can be lifted.
    */
   #fail(cause: unknown, where: Omit<SessionError, "message" | "trace">): InputError {
     this.#idle = this.#lastLegal = NONE;

@@ -5,7 +5,8 @@ import type { Header } from "./header.ts";
 /**
  * Returns the game that a session was played in: one of the user's `own` games, or else a built-in
  * one. A user's game may have the same id as a built-in game with seats, so whether the session has
- * seats is compared as well as the id. Of several versions, it prefers one that has the session's rules.
+ * seats is compared as well as the id. Of several versions, it prefers one that has the session's
+ * rules.
  */
 export function findGame(header: Header, own: readonly Game[]): Game | undefined {
   const { game: id, seats, rules } = header;

@@ -23,7 +23,8 @@ const UNPLAYABLE = ["options", "seats", "error"];
 
 /**
  * Returns as much of `log` as `game` plays as it was recorded. If `game` has another version of the
- * rules, the session does not verify even if every step is the same. `found` is what `verify` gives.
+ * rules, the session does not verify even if every step is the same. `found` is what `verify`
+ * gives.
  */
 export function replayable(game: Game, log: Log, found: Mismatch | undefined): Replayable {
   if (found) {
@@ -78,8 +79,8 @@ export interface ReplayStop {
 }
 
 /**
- * Returns the difference, crash or bot's failure at which a replay of `whole` stops, or undefined if
- * it simply reaches the session's last step.
+ * Returns the difference, crash or bot's failure at which a replay of `whole` stops, or undefined
+ * if it simply reaches the session's last step.
  */
 export function replayStop(
   { game, log, mismatch }: Replayable,

@@ -94,7 +94,9 @@ export function fatalAnswer({ error }: Log): string | null {
   return error?.source === "step" ? error.input : null;
 }
 
-/** Plays every answer, and repeats a forfeit or a stop. Returns the first answer that does not fit. */
+/**
+ * Plays every answer, and repeats a forfeit or a stop. Returns the first answer that does not fit.
+ */
 function* playAnswers(
   session: SessionEngine,
   old: Log,
@@ -158,7 +160,9 @@ function firstUnlikeStep<T extends Row>(a: T[], b: T[], isSame: (a: T, b: T) => 
   return Math.min(a[i]?.[0] ?? Infinity, b[i]?.[0] ?? Infinity);
 }
 
-/** Returns the change, if there is one. Values are compared as they are stored, which is as JSON. */
+/**
+ * Returns the change, if there is one. Values are compared as they are stored, which is as JSON.
+ */
 function changed(field: string, old: Change["old"] = null, now: Change["new"] = null): Change[] {
   return old === now || JSON.stringify(old) === JSON.stringify(now)
     ? []
@@ -192,7 +196,9 @@ function resultChanges(old: Log, now: Log): Change[] {
   ];
 }
 
-/** Describes how a session ended, as in `won, score 30`. Two results are alike if their texts are. */
+/**
+ * Describes how a session ended, as in `won, score 30`. Two results are alike if their texts are.
+ */
 export function resultText(result: Result): string {
   const ending = endingName(result);
   if (ending === null) return result.error && hasCrashed(result) ? "a crash" : "unfinished";

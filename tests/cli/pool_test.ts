@@ -10,7 +10,10 @@ import { Sandbox } from "../sandbox.ts";
 /** Enough items for threads to start at once. */
 const MANY = 5000;
 
-/** Gives each item and whether the main thread ran it. `fails` throws anywhere; `exits` ends a thread. */
+/**
+ * Gives each item and whether the main thread ran it. `fails` throws anywhere; `exits` ends a
+ * thread.
+ */
 const JOB = `import { isMainThread } from "node:worker_threads";
 export const job = {
   url: import.meta.url,

@@ -143,7 +143,8 @@ Deno.test("any text up to 64 KB gives valid options or an InputError with a line
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         assert.match(error.message, /^rc:\d+: /);
-        // `withErrorPlace` would also dress up a fault of the parser itself, such as a stack overflow.
+        // `withErrorPlace` would also dress up a fault of the parser itself, such as a stack
+        // overflow.
         for (let cause = error.cause; cause instanceof Error; cause = cause.cause) {
           assert.ok(cause instanceof InputError, cause.message);
         }

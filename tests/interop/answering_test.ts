@@ -14,7 +14,9 @@ const inputsOf = (box: Sandbox, game: string): string[] =>
   )
     .map(({ input }) => String(input));
 
-/** Relays the page's sockets, so that a test can hold up the server's replies or drop the socket. */
+/**
+ * Relays the page's sockets, so that a test can hold up the server's replies or drop the socket.
+ */
 async function relay(page: Page, url: string) {
   let held: (() => void)[] | undefined, close = () => Promise.resolve();
   await page.routeWebSocket(/./, (near) => {

@@ -11,7 +11,9 @@ interface Chat {
   messages: { role: string; content: string }[];
 }
 
-/** A stand-in for a chat endpoint, on loopback. `reply` gives a message's text, or an HTTP status. */
+/**
+ * A stand-in for a chat endpoint, on loopback. `reply` gives a message's text, or an HTTP status.
+ */
 function endpoint(reply: (chat: Chat, count: number) => string | number) {
   const requests: (Chat & { path: string; key: string | null })[] = [];
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {

@@ -129,7 +129,7 @@ Deno.test("the bot writer's walk-through works, and prints the reports that it s
   const inline = [...textOf(page).matchAll(/and run `(reprise .*?)`/g)].map((match) => match[1]);
   const output = await runAll(box, [...blocksOf(page, "sh").flatMap(commandsOf), ...inline]);
   assert.match(output, /1 +bot\.ts[^]*1 +bot\.py/);
-  assert.doesNotMatch(output, /Forfeits\n  \S/);
+  assert.doesNotMatch(output, /Forfeits\n +\S+: /);
   const reports = blocksOf(page, "text").filter((block) => /^\w+, seeds/.test(block));
   assert.equal(reports.length, 2);
   for (const report of reports) assert.ok(output.includes(report.split("…")[0]), output);

@@ -20,7 +20,9 @@ async function storedGame(box: Sandbox, page: Page) {
   return () => box.sql(`SELECT * FROM sessions WHERE id = '${id}'`)[0];
 }
 
-/** Waits for `shown`. A real-time game pauses itself if the machine stalls, so this continues it. */
+/**
+ * Waits for `shown`. A real-time game pauses itself if the machine stalls, so this continues it.
+ */
 function playUntil(shown: Locator) {
   const page = shown.page();
   return until(async () => {

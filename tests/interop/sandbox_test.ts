@@ -8,7 +8,9 @@ import { REPRISE, Sandbox, until } from "../sandbox.ts";
 
 const EVAL = ["eval", "flappy", "--seeds", "1", "--max-steps", "20", "--sandbox"];
 
-/** Bots that run `code` before each answer. Their first answer has the variable `note` as its note. */
+/**
+ * Bots that run `code` before each answer. Their first answer has the variable `note` as its note.
+ */
 const python = (code: string) =>
   `import json, os, socket, sys, time
 for line in sys.stdin:

@@ -1,9 +1,9 @@
 // Modules of games that crash in every place, or play differently in a browser.
 
 /**
- * A game of prompts with `seats` seats, or a real-time one. The answers `boom`, `smudge`, `squeeze`,
- * `aim` and `peek` crash a step, a frame, a narrow frame, the targets and seat 1's view. The preset
- * `void` crashes the set-up. Each message holds a draw.
+ * A game of prompts with `seats` seats, or a real-time one. The answers `boom`, `smudge`,
+ * `squeeze`, `aim` and `peek` crash a step, a frame, a narrow frame, the targets and seat 1's view.
+ * The preset `void` crashes the set-up. Each message holds a draw.
  */
 export function buggy(id: string, kind: "solo" | "match" | "ticks", prelude = "") {
   const ask = kind === "ticks"

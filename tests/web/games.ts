@@ -58,9 +58,9 @@ export const draw = {
 };`;
 
 /**
- * Three seats, each of which answers once. "boom" throws. The first answer decides what its bot does:
- * after "trip" it throws, after "leak" it leaves a promise rejected, after "spin" it never answers,
- * and after "ponder" it keeps its thread busy until the file `go` is there.
+ * Three seats, each of which answers once. "boom" throws. The first answer decides what its bot
+ * does: after "trip" it throws, after "leak" it leaves a promise rejected, after "spin" it never
+ * answers, and after "ponder" it keeps its thread busy until the file `go` is there.
  */
 export const TRIO = `
 export const trio = {

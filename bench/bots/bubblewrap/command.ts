@@ -42,8 +42,8 @@ const READ_ONLY = ["--remount-ro", "/dev", "--remount-ro", "/"];
 
 /**
  * Runs its arguments, where no process can allocate over `$0` KB or dump its core. The empty line
- * tells reprise that the sandbox is set up. Writing it fails if reprise was killed before that, when
- * `--die-with-parent` did not hold yet.
+ * tells reprise that the sandbox is set up. Writing it fails if reprise was killed before that,
+ * when `--die-with-parent` did not hold yet.
  */
 const START = 'ulimit -d "$0"; ulimit -c 0; echo && exec "$@"';
 

@@ -14,7 +14,9 @@ const MAX_CACHED = 1000;
 
 /** The buffered items as JSON, each followed by a comma. */
 const bytes = new Uint8Array(new SharedArrayBuffer(BUFFER_SIZE));
-/** Five cells: the count of bytes written, the count sent, a lock, a cell to sleep on, and `DUE`. */
+/**
+ * Five cells: the count of bytes written, the count sent, a lock, a cell to sleep on, and `DUE`.
+ */
 const control = new Int32Array(new SharedArrayBuffer(20));
 /** The cell that the second thread sets at each interval, to make the main thread flush too. */
 const DUE = 4;

@@ -1,4 +1,5 @@
-// What `eval --challenge` prints and writes. None of it has a seed: games are known by their rounds.
+// What `eval --challenge` prints and writes. None of it has a seed: games are known by their
+// rounds.
 
 import type { GameResult, Unit } from "../../../bench/eval/plan.ts";
 import { modulesOf } from "../../../bench/load-game.ts";

@@ -1,5 +1,6 @@
 // Notices the rows of a class list that may not be players, such as a title, headings in another
-// language, a gradebook's "Points Possible" or a total. Each is found by how it differs from the rest.
+// language, a gradebook's "Points Possible" or a total. Each is found by how it differs from the
+// rest.
 
 import { quote } from "../../../games/core/errors.ts";
 import { foldName } from "../../../replays/session/names.ts";

@@ -8,7 +8,9 @@ import { filesIn, isFolder } from "../../process/files.ts";
 
 const RECORDING_NAME = /\.jsonl$/i;
 
-/** Returns the files under `folder` whose names are those of tests. Packages' files are left out. */
+/**
+ * Returns the files under `folder` whose names are those of tests. Packages' files are left out.
+ */
 export function testFilesIn(folder: string): string[] {
   return filesIn(folder, /^(?!(.*[\\/])?node_modules[\\/]).*\.(jsonl|txt|script)$/is)
     .filter((path) => !isFolder(path));

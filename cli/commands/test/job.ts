@@ -157,8 +157,9 @@ function hasRules(game: Game, rules: number): boolean {
 }
 
 /**
- * Returns today's log with the old notes, and a bot's error if play still stops there. Nobody played
- * this game, so it gets an id of its own, and its seed counts as chosen, which keeps it unranked.
+ * Returns today's log with the old notes, and a bot's error if play still stops there. Nobody
+ * played this game, so it gets an id of its own, and its seed counts as chosen, which keeps it
+ * unranked.
  */
 function updatedLog(old: Log, now: Log): Log {
   const error = old.error?.source === "bot" && now.stopped !== null ? old.error : undefined;

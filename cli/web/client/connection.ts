@@ -195,8 +195,8 @@ export async function answerQuestions(
 export const SEND_INTERVAL_MS = 200;
 
 /**
- * Sends the steps of a game that runs in the page, with its state for the server to compare. Returns
- * once the server has stored its end, or the page's copy has crashed.
+ * Sends the steps of a game that runs in the page, with its state for the server to compare.
+ * Returns once the server has stored its end, or the page's copy has crashed.
  */
 export async function streamSteps(
   connection: GameConnection,

@@ -56,9 +56,9 @@ export function rejoined(lines: Frame): Frame {
 }
 
 /**
- * Cuts a frame around the board that has `targets`. Rows without words that touch a target's row are
- * part of the board, so it stays the same as its targets are used up. Returns undefined if the frame
- * is better shown whole.
+ * Cuts a frame around the board that has `targets`. Rows without words that touch a target's row
+ * are part of the board, so it stays the same as its targets are used up. Returns undefined if the
+ * frame is better shown whole.
  */
 export function partsOf(frame: Frame, targets: readonly Target[]): FrameParts | undefined {
   const targetRows = targets.map(({ row }) => row);

@@ -1,5 +1,5 @@
-// Keeps a static page's unfinished game in the browser. Each tab keeps its own game across a reload,
-// and a new tab goes on with the one that was played last.
+// Keeps a static page's unfinished game in the browser. Each tab keeps its own game across a
+// reload, and a new tab goes on with the one that was played last.
 
 import { InputError } from "../../../games/core/errors.ts";
 import { type Game, gameWithRules } from "../../../games/core/game.ts";

@@ -5,7 +5,9 @@ import { errorPlace } from "../../../replays/session/crash.ts";
 import type { Log } from "../../../replays/session/log.ts";
 import { Download } from "./end.tsx";
 
-/** `wayOn` is the address of a new game. Without it, the page is a replay's, and can be reloaded. */
+/**
+ * `wayOn` is the address of a new game. Without it, the page is a replay's, and can be reloaded.
+ */
 export function CrashNotice({ log, wayOn }: { log: Log; wayOn?: string }): JSX.Element {
   return (
     <>

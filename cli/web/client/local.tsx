@@ -107,7 +107,9 @@ export function takeOver(display: PageDisplay, viewer: Playback, scores?: string
   return playToEnd(display, session, scores);
 }
 
-/** Plays `session` while it can be downloaded. A play page keeps it, and a replay's page does not. */
+/**
+ * Plays `session` while it can be downloaded. A play page keeps it, and a replay's page does not.
+ */
 async function playKept(
   display: PageDisplay,
   session: SessionEngine,

@@ -7,7 +7,9 @@ export function NewBest(): JSX.Element {
   return <strong class="new-best">{NEW_BEST}</strong>;
 }
 
-/** Keeps the best score of a page with no server in the browser. Returns whether this one beat it. */
+/**
+ * Keeps the best score of a page with no server in the browser. Returns whether this one beat it.
+ */
 function beatsKeptBest({ game, log }: SessionEngine): boolean {
   if (log.seats || game.league || log.parent !== null) return false;
   const key = `reprise-best-${location.pathname}-${log.rules}-${JSON.stringify(log.options)}`;

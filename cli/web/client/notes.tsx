@@ -10,7 +10,9 @@ interface Props {
   press(key: string): void;
 }
 
-/** The panel keeps its height from step to step, and scrolls, so that the controls stay in place. */
+/**
+ * The panel keeps its height from step to step, and scrolls, so that the controls stay in place.
+ */
 export function Notes({ notes: { heading, parts }, step, press }: Props): JSX.Element {
   const [isTall, setTall] = useState(false);
   const button = (label: string, onClick: () => void, pressed?: boolean): JSX.Element => (

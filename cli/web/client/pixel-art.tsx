@@ -1,5 +1,5 @@
-// Draws rows of coloured half blocks on a canvas. As text they would take hundreds of elements, which
-// a phone is too slow to lay out at every tick.
+// Draws rows of coloured half blocks on a canvas. As text they would take hundreds of elements,
+// which a phone is too slow to lay out at every tick.
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";

@@ -143,7 +143,9 @@ function Choices(props: Props & { ask: Choice }): JSX.Element {
   );
 }
 
-/** While an answer is on its way the field is not `disabled`, as a phone would hide its keyboard. */
+/**
+ * While an answer is on its way the field is not `disabled`, as a phone would hide its keyboard.
+ */
 function Field({ question, entry, targets }: Props): JSX.Element {
   const { ask } = question;
   const field = useRef<HTMLInputElement>(null);

@@ -73,7 +73,8 @@ function isProse({ chars }: Cells): boolean {
 
 /** Returns the rows, with each stretch of pixel art gathered into one list. */
 function blocksOf(rows: Cells[]): (Cells | PixelRow[])[] {
-  // Without half blocks, blank coloured rows are the padding of some text, and must line up with it.
+  // Without half blocks, blank coloured rows are the padding of some text, and must line up with
+  // it.
   if (!rows.some(({ chars }) => chars.includes("▀") || chars.includes("▄"))) return rows;
   const blocks: (Cells | PixelRow[])[] = [];
   for (const cells of rows) {

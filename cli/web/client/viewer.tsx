@@ -68,8 +68,8 @@ export function openViewer(
 }
 
 /**
- * Gives Space to the viewer whatever has the focus, so only Enter presses a button. Leaves a focused
- * panel the keys that scroll it, if it has more than it shows.
+ * Gives Space to the viewer whatever has the focus, so only Enter presses a button. Leaves a
+ * focused panel the keys that scroll it, if it has more than it shows.
  */
 function interceptKey(event: KeyboardEvent, display: PageDisplay): void {
   const target = event.target as Element;
@@ -88,7 +88,9 @@ interface Props extends Viewed {
   seat: number | undefined;
 }
 
-/** Each row has a fixed height, and what comes and goes is above the buttons, so they never move. */
+/**
+ * Each row has a fixed height, and what comes and goes is above the buttons, so they never move.
+ */
 function Controls(props: Props): JSX.Element {
   const { scene: { line, position }, display, features } = props;
   const { step, details, notice, turn, notes } = position;

@@ -83,7 +83,9 @@ function headline({ missing, present, awaited, isHost }: WaitStatus): string {
   return `Waiting for ${missing === 1 ? "one more player" : `${missing} more players`}.`;
 }
 
-/** A link that takes the wait's place in the history, so that Back does not queue the player again. */
+/**
+ * A link that takes the wait's place in the history, so that Back does not queue the player again.
+ */
 function Leave(
   { href, isPrimary, children }: { href: string; isPrimary?: boolean; children: ComponentChildren },
 ): JSX.Element {

@@ -18,7 +18,9 @@ import { mayShowNarrow } from "./window-shape.ts";
 class WatchPage {
   readonly #display = new PageDisplay(document.getElementById("stage")!);
   readonly #keepWide = keepWideFrames(this.#display);
-  /** Chooses the game. It is sent only until the server has answered, so a reload keeps the game. */
+  /**
+   * Chooses the game. It is sent only until the server has answered, so a reload keeps the game.
+   */
   #query = Object.fromEntries(new URLSearchParams(location.search));
   #socket: WebSocket | undefined;
   #state!: WatchState;

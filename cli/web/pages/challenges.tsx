@@ -55,7 +55,9 @@ function describeDeadline({ open, closesMs }: Challenge): string {
   return `${open ? "Closes" : "Closed"} ${zonedTime(closesMs)}`;
 }
 
-/** Returns the open challenges for people that the organiser has created, which excludes dailies. */
+/**
+ * Returns the open challenges for people that the organiser has created, which excludes dailies.
+ */
 export function openChallenges(context: PageContext): Challenge[] {
   return shownChallenges(context).filter(({ open, daily }) => open && !daily);
 }

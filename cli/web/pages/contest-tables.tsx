@@ -44,14 +44,18 @@ function winsDrawsLosses({ wins, draws, losses }: Performance): string {
   return [wins, draws, losses].map((count) => formatNumber(count!)).join(" / ");
 }
 
-/** Returns the ends of the axis that a table's intervals are drawn on. Points always include 50%. */
+/**
+ * Returns the ends of the axis that a table's intervals are drawn on. Points always include 50%.
+ */
 function axisOf(rows: Performance[], hasSeats: boolean): [number, number] {
   const values = rows.flatMap(({ mean, interval }) => [mean, ...interval ?? []]);
   if (hasSeats) values.push(0.5);
   return [Math.min(...values), Math.max(...values)];
 }
 
-/** Draws a mean as a mark on its interval. The numbers are beside it, so a screen reader skips it. */
+/**
+ * Draws a mean as a mark on its interval. The numbers are beside it, so a screen reader skips it.
+ */
 function IntervalPlot(
   { row: { mean, interval }, axis: [low, high], hasSeats }: {
     row: Performance;
@@ -128,7 +132,9 @@ function ForfeitsCell({ count }: { count: number }): JSX.Element {
   return <td class={count ? "figure failed" : "figure none"}>{formatNumber(count)}</td>;
 }
 
-/** Returns the classes of a pair's cell: who is ahead, and how far, if its interval leaves out 50%. */
+/**
+ * Returns the classes of a pair's cell: who is ahead, and how far, if its interval leaves out 50%.
+ */
 function shadeOf({ mean, interval }: Performance): string | undefined {
   if (!interval || (interval[0] <= 0.5 && interval[1] >= 0.5)) return;
   return `${mean > 0.5 ? "ahead" : "behind"}${Math.abs(mean - 0.5) >= 0.25 ? " far" : ""}`;

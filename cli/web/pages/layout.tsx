@@ -49,7 +49,9 @@ export function scriptPath(entry?: GameEntry): string {
   return entry?.runsInBrowser ? `assets/game-${entry.game.id}.js` : "assets/page.js";
 }
 
-/** Returns the site's name. A site that has only one game is named after it, unless it has a title. */
+/**
+ * Returns the site's name. A site that has only one game is named after it, unless it has a title.
+ */
 export function siteName({ site, games }: PageContext): string {
   return site?.title ?? (games.length === 1 ? titleOf(games[0].game) : "reprise");
 }
@@ -115,8 +117,8 @@ export function page(context: PageContext, { title, body, script, isError }: Con
 }
 
 /**
- * Tells a renamed player their name, until they dismiss it or every login from before the rename has
- * expired. A play page has no room for it, and its heading has the name.
+ * Tells a renamed player their name, until they dismiss it or every login from before the rename
+ * has expired. A play page has no room for it, and its heading has the name.
  */
 function RenameNotice({ context }: { context: PageContext }): JSX.Element | null {
   const { db, route, visitor: { player, knownRenameMs = 0 } = {} } = context;

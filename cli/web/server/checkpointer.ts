@@ -31,7 +31,8 @@ export class Checkpointer implements Disposable {
       this.#thread ??= new WorkerThread(import.meta.resolve("./checkpointer-worker.ts"));
       await this.#thread.call(this.#path);
     } catch {
-      // The WAL keeps every commit until a later try succeeds. A full disk is reported by the saves.
+      // The WAL keeps every commit until a later try succeeds. A full disk is reported by the
+      // saves.
     } finally {
       this.#isWorking = false;
     }

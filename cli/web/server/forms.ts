@@ -72,7 +72,9 @@ export function formRoutes(
     });
   }
 
-  /** Returns what the visitor is told of an error. Throws the error if it is not an expected one. */
+  /**
+   * Returns what the visitor is told of an error. Throws the error if it is not an expected one.
+   */
   function refusalFor(c: RequestContext, error: unknown): HttpError {
     if (error instanceof HttpError) return error;
     if (!(error instanceof StorageError)) throw error;

@@ -194,7 +194,9 @@ export class HostedGame implements MatchHost {
     return closeOnError(error, sockets, this.services.reportError, this.session.id);
   }
 
-  /** Stores the log of a crash or a divergence, and only then tells the players how to report it. */
+  /**
+   * Stores the log of a crash or a divergence, and only then tells the players how to report it.
+   */
   async #end(log: Log): Promise<void> {
     const { db, saver } = this.services;
     this.close();

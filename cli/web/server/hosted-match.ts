@@ -109,7 +109,9 @@ export class HostedMatch {
     return await bots.answer(entry, session);
   }
 
-  /** Queues a change to an undecided match. It is stored and sent if it plays or decides anything. */
+  /**
+   * Queues a change to an undecided match. It is stored and sent if it plays or decides anything.
+   */
   #change(change: () => void): void {
     const { log } = this.host.session;
     this.host.update(() => {

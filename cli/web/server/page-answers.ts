@@ -100,7 +100,9 @@ export class PageAnswers {
     ) throw new DivergenceError();
   }
 
-  /** Waits until there has been time for the ticks that were played, or throws if that is far off. */
+  /**
+   * Waits until there has been time for the ticks that were played, or throws if that is far off.
+   */
   async #keepPace(): Promise<void> {
     // Only the wall clock runs while a machine sleeps, so the longer of the two times counts.
     const elapsedMs = Math.max(

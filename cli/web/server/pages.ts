@@ -53,7 +53,10 @@ const THREADS = {
   quick: { maxJobs: 8, isShared: false, maxHeapMb: 256 },
   /** Boards and lists, a page at a time. */
   lists: { maxJobs: 1, isShared: false, maxHeapMb: 256 },
-  /** Downloads and statistics, which read all of a game's sessions. A long download is made in pieces. */
+  /**
+   * Downloads and statistics, which read all of a game's sessions. A long download is made in
+   * pieces.
+   */
   reports: { maxJobs: 4, isShared: true, maxHeapMb: 256 },
   /** Replays and spectators. These are run in slices, so a long session lets short ones pass. */
   replays: { maxJobs: 4, isShared: true, maxHeapMb: 1024 },

@@ -13,8 +13,8 @@ import { DisconnectError } from "./socket.ts";
 const BATCH_STEPS = 1000;
 
 /**
- * Returns the session, and the total duration of its ticks apart from those inherited from a parent.
- * Throws unless it exists, is of the game `latest`, and verifies.
+ * Returns the session, and the total duration of its ticks apart from those inherited from a
+ * parent. Throws unless it exists, is of the game `latest`, and verifies.
  */
 export function* reopenSession(
   db: Database,

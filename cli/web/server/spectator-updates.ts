@@ -93,7 +93,9 @@ function* updatesFor(
   return progress;
 }
 
-/** Brings the session's rendering up to date. Each step is played once, and rendered at most once. */
+/**
+ * Brings the session's rendering up to date. Each step is played once, and rendered at most once.
+ */
 function* renderingOf(db: Database, game: Game, session: Summary): Work<Rendering> {
   const key = cacheKey(session);
   const cached = renderings.take(key);

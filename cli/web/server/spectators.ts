@@ -1,6 +1,6 @@
 // Sockets that only watch a session. A session is followed by polling the database, so a game that
-// is played in a terminal can be watched too. All its spectators share one poll, and a worker thread
-// makes their messages, so nothing here grows with the session's length.
+// is played in a terminal can be watched too. All its spectators share one poll, and a worker
+// thread makes their messages, so nothing here grows with the session's length.
 
 import { setTimeout as delay } from "node:timers/promises";
 import { ThreadError } from "../../../bench/thread.ts";

@@ -17,7 +17,9 @@ const FOR_VISITORS: Record<string, string> = {
   [GONE]: "The server's database file has gone",
 };
 
-/** Returns the cause of a storage error as the start of a sentence, with no path or other detail. */
+/**
+ * Returns the cause of a storage error as the start of a sentence, with no path or other detail.
+ */
 export function storageTrouble(error: unknown): string {
   return FOR_VISITORS[reasonOf(error)] ?? "The server's database cannot be used";
 }

@@ -1,5 +1,6 @@
 // Keeps what boards compute from sessions in memory, and updates it incrementally. Triggers list
-// each changed session in the table `session_changes`, so a cache stays exact whoever writes to the file.
+// each changed session in the table `session_changes`, so a cache stays exact whoever writes to the
+// file.
 
 import type { Database } from "../db/database.ts";
 import type { Condition } from "../sessions/filter.ts";

@@ -1,4 +1,5 @@
-// Reads a whole list of high scores a batch at a time, as it may have hundreds of thousands of rows.
+// Reads a whole list of high scores a batch at a time, as it may have hundreds of thousands of
+// rows.
 
 import type { Database } from "../db/database.ts";
 import { type Filter, IMPORTED } from "../sessions/filter.ts";

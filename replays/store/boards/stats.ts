@@ -15,7 +15,9 @@ export interface StatsQuery extends Omit<Filter, "game"> {
   all?: boolean;
   /** The checkpoint field whose distribution goes in `ends`. Defaults to the game's `progress`. */
   by?: string;
-  /** Leave out the games of open challenges, because their checkpoints could reveal hidden state. */
+  /**
+   * Leave out the games of open challenges, because their checkpoints could reveal hidden state.
+   */
   hideSecret?: boolean;
 }
 

@@ -24,7 +24,9 @@ export interface Attempt extends Player {
   finishedMs: number | null;
 }
 
-/** An attempt's score, which counts only if the attempt was finished before the challenge closed. */
+/**
+ * An attempt's score, which counts only if the attempt was finished before the challenge closed.
+ */
 const SCORE = "iif(finished_ms <= coalesce(closes_ms, finished_ms), score, NULL)";
 
 /** Returns the attempts at a challenge in round order: those of `player`, or else everyone's. */

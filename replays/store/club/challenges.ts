@@ -86,7 +86,9 @@ export function listChallenges(db: Database): Challenge[] {
   return challengesWhere(db, "1");
 }
 
-/** Returns the challenge that the session `id` is an attempt at, or the contest that it counts in. */
+/**
+ * Returns the challenge that the session `id` is an attempt at, or the contest that it counts in.
+ */
 export function challengeOf(db: Database, id: string): Challenge | undefined {
   const session = "session = (SELECT key FROM sessions WHERE id = ?)";
   const keys = `SELECT challenge FROM attempts WHERE ${session}

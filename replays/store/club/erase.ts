@@ -1,5 +1,6 @@
 // Deletes sessions and players so that they cannot be recovered from the database file. The work is
-// done in short transactions. If it is interrupted, what is left is valid, and a second run ends it.
+// done in short transactions. If it is interrupted, what is left is valid, and a second run ends
+// it.
 
 import type { Header } from "../../session/header.ts";
 import { ABORTED } from "../../session/log.ts";

@@ -37,7 +37,9 @@ export function loggedIn(db: Database, token: string): Account | undefined {
   );
 }
 
-/** Whether a token has run out, rather than been ended. An expired one is kept until the next login. */
+/**
+ * Whether a token has run out, rather than been ended. An expired one is kept until the next login.
+ */
 export function hasExpired(db: Database, token: string): boolean {
   const sql = "SELECT 1 FROM logins WHERE token = ? AND until_ms <= ?";
   return db.get(sql, digest(token), Date.now()) !== undefined;

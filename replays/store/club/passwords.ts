@@ -6,8 +6,8 @@ import { DatabaseError } from "../db/errors.ts";
 import { type Account, findAccount, replacePassword } from "./players.ts";
 
 /**
- * One of OWASP's equally strong scrypt settings. It needs just over 32 MB, which the allocator gives
- * back to the system after each login. It would keep a smaller block for each thread.
+ * One of OWASP's equally strong scrypt settings. It needs just over 32 MB, which the allocator
+ * gives back to the system after each login. It would keep a smaller block for each thread.
  */
 const COST = { N: 32768, r: 8, p: 3 };
 const PREFIX = `scrypt$${COST.N}$${COST.r}$${COST.p}$`;

@@ -14,8 +14,8 @@ export interface Entry {
   /** A hash of the bot's files and the contest's settings, from which its games' ids are made. */
   identity: string;
   /**
-   * The path or the command at which `eval` found the bot, so that it can meet a late entry. Null if
-   * that is not known. No page shows it.
+   * The path or the command at which `eval` found the bot, so that it can meet a late entry. Null
+   * if that is not known. No page shows it.
    */
   source: string | null;
   /** Why it failed its trial, or null if it passed. It is secret while the contest is open. */
@@ -43,7 +43,9 @@ export function seatsOf(db: Database, { slug }: Challenge): number {
   return db.get<{ seats: number }>(sql, slug)!.seats;
 }
 
-/** Returns the limits under which a contest's games were played, or undefined if it has none yet. */
+/**
+ * Returns the limits under which a contest's games were played, or undefined if it has none yet.
+ */
 export function settingsOf<T>(db: Database, { slug }: Challenge): T | undefined {
   const row = db.get<{ settings: string }>(
     `SELECT settings FROM contests WHERE challenge = ${KEY_OF_SLUG} AND settings IS NOT NULL

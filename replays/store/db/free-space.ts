@@ -40,7 +40,9 @@ export class FreeSpace {
     this.#readFreelist(header.readUint32BE(32), header.readUint32BE(36));
   }
 
-  /** Reads the whole file, and returns the numbers of the pages with unused bytes that are not 0. */
+  /**
+   * Reads the whole file, and returns the numbers of the pages with unused bytes that are not 0.
+   */
   pagesToZero(): number[] {
     const pageSize = this.#pageSize;
     const chunk = Buffer.alloc(CHUNK_BYTES);

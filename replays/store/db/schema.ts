@@ -4,7 +4,8 @@ export const APPLICATION_ID = 0x52505253;
 /**
  * Entry n migrates a database from `user_version` n to n + 1. Never edit a released entry; add a
  * new one. A migration may add tables and triggers and change indexes, but must not alter a table,
- * so that an old file can be read without migrating it. docs/reference/storage.md describes the columns.
+ * so that an old file can be read without migrating it. docs/reference/storage.md describes the
+ * columns.
  */
 export const MIGRATIONS: readonly string[] = [
   `

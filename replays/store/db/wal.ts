@@ -12,7 +12,9 @@ const RETRY_MS = 60;
 export interface Checkpoint {
   /** The number of pages in the WAL. */
   frames: number;
-  /** Whether the checkpoint did all that its mode asks for. A reader of older data prevents that. */
+  /**
+   * Whether the checkpoint did all that its mode asks for. A reader of older data prevents that.
+   */
   isComplete: boolean;
 }
 

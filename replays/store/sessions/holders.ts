@@ -26,7 +26,8 @@ export function isInForce({ holder, untilMs }: Hold, lifeMs: number): boolean {
   if (leftMs <= 0) return false;
   const { pid, host } = parseHolder(holder);
   if (!host) return true;
-  // If the process cannot be asked, a hold that ends too late is from before the clock was set back.
+  // If the process cannot be asked, a hold that ends too late is from before the clock was set
+  // back.
   return host === machineName() ? !hasExited(pid) : leftMs <= 2 * lifeMs;
 }
 

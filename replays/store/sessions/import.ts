@@ -44,8 +44,8 @@ interface QueuedSession {
 }
 
 /**
- * Verifies a session, and returns it in the form in which it is stored. Throws if it is malformed or
- * does not verify. This needs no database, so any thread can do it.
+ * Verifies a session, and returns it in the form in which it is stored. Throws if it is malformed
+ * or does not verify. This needs no database, so any thread can do it.
  */
 export function* verifyForImport(game: Game, given: Log): Work<Log> {
   requireWellFormed(given);
@@ -149,7 +149,9 @@ function* merge(db: Database, game: Game, given: Log): Work<ImportResult> {
   }
 }
 
-/** Whether `log` has an error that `stored` lacks, and that fits the way in which `stored` stopped. */
+/**
+ * Whether `log` has an error that `stored` lacks, and that fits the way in which `stored` stopped.
+ */
 function addsError(stored: Log, log: Log): boolean {
   if (!log.error || stored.error || stored.steps !== log.steps) return false;
   return canContinue(stored) || stored.stopped === log.stopped;
@@ -178,7 +180,9 @@ function withCurrentNames(db: Database, given: Log, stored: Log | undefined): Lo
   return !removed || isKeptForOpponents(log) ? log : undefined;
 }
 
-/** Returns a copy of `log` with `rename` applied to each player that {@link playerEntries} lists. */
+/**
+ * Returns a copy of `log` with `rename` applied to each player that {@link playerEntries} lists.
+ */
 function withNames(log: Log, rename: (named: Seat, index: number) => Omit<Seat, "origin">): Log {
   const [own, ...seats] = playerEntries(log).map((named, index) => {
     const { player, city } = rename(named, index);

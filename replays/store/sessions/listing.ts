@@ -45,7 +45,8 @@ export function publicSessions(db: Database, query: ListQuery): StoredSummary[] 
   // For so few values, comparing with each is quicker than `IN`. The plus keeps the date's index.
   const isOffered = query.games.map(() => "+game = ?").join(" OR ");
   const hasContests = query.challenges || query.origin === "bot";
-  // This names only columns of `sessions_started`, so skipping to the offset reads that index alone.
+  // This names only columns of `sessions_started`, so skipping to the offset reads that index
+  // alone.
   const keys = `SELECT key FROM sessions
     WHERE ${sql} AND (${isOffered}) ${hasContests ? "" : `AND NOT ${IN_CONTEST}`}
       AND iif(${SECRET}, key IN (SELECT key FROM sessions WHERE player_key = ?), 1)

@@ -7,7 +7,9 @@ import { type Hold, isInForce } from "./holders.ts";
 export const ANNOUNCE_MS = 10_000;
 const EXPIRY_MS = 3 * ANNOUNCE_MS;
 
-/** Records that the server `holder` is running, and returns the holder ids of the others that are. */
+/**
+ * Records that the server `holder` is running, and returns the holder ids of the others that are.
+ */
 export function announceServer(db: Database, holder: string): string[] {
   // A copy of the database has its rows too, so each row names its file.
   const file = Deno.realPathSync(db.path);

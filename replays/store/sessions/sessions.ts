@@ -162,7 +162,9 @@ function insertSession(db: Database, game: Game, log: Log, result: SQLInputValue
   return key;
 }
 
-/** The columns of a {@link StoredSummary}. The score is outside the JSON, where SQLite may round it. */
+/**
+ * The columns of a {@link StoredSummary}. The score is outside the JSON, where SQLite may round it.
+ */
 const LISTED = `${HEADER_JSON} header, steps, ending, score, stopped, unranked,
   ${IMPORTED} imported, ${SEATS_JSON} seats, ${ERROR_JSON} error`;
 type ListedRow = Record<string, unknown> & { header: string; seats: string; error: string | null };

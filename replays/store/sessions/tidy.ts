@@ -7,7 +7,9 @@ import type { Database } from "../db/database.ts";
 import { FORFEITED } from "./seat-rows.ts";
 import { loadSession } from "./sessions.ts";
 
-/** Deletes the server's sessions that were started before `ms` and have no step, result or error. */
+/**
+ * Deletes the server's sessions that were started before `ms` and have no step, result or error.
+ */
 export function deleteUnplayed(db: Database, ms: number): void {
   db.run(
     `DELETE FROM sessions WHERE steps = 0 AND started_ms < ?

@@ -78,7 +78,9 @@ export function seatToGiveUp(
     (typeof owner === "string" || session.imported ? undefined : seatPlayedBy(session, owner));
 }
 
-/** Returns the matches that `owner` can continue on the server, even unplayed ones, latest first. */
+/**
+ * Returns the matches that `owner` can continue on the server, even unplayed ones, latest first.
+ */
 export function unfinishedMatches(db: Database, owner: Owner, limit: number): StoredSummary[] {
   const [sql, ...values] = seatOwnedBy(owner);
   const seated = `key IN (SELECT session FROM seats WHERE ${sql})`;

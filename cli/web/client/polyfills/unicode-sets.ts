@@ -1,10 +1,12 @@
-// Gives regular expressions the `v` flag in a browser that lacks it, such as Safari 16. wrap-ansi and
-// string-width need it. They build some patterns as they run, so a transpiler cannot help, and
+// Gives regular expressions the `v` flag in a browser that lacks it, such as Safari 16. wrap-ansi
+// and string-width need it. They build some patterns as they run, so a transpiler cannot help, and
 // regexpu's Unicode tables are larger than a whole page.
 
 const EMOJI = String.raw`(?:\p{EBase}\p{EMod}|\p{Emoji}\uFE0F\u20E3?|\p{EPres})`;
 
-/** `\p{RGI_Emoji}` as a grammar instead of a list, so it also takes sequences that no font joins. */
+/**
+ * `\p{RGI_Emoji}` as a grammar instead of a list, so it also takes sequences that no font joins.
+ */
 const RGI_EMOJI = String
   .raw`(?:\p{RI}{2}|\u{1F3F4}[\u{E0020}-\u{E007F}]+|${EMOJI}(?:\u200D${EMOJI})*)`;
 

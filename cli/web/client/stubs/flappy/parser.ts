@@ -1,6 +1,6 @@
-// Replaces games/flappy/parser.ts in a bundle, where Lezer's grammar for all of Python would be half
-// of the script. A page only meets expressions that Deno has accepted, so this parser knows just
-// flappy's language, and does not explain errors. A property test compares the two.
+// Replaces games/flappy/parser.ts in a bundle, where Lezer's grammar for all of Python would be
+// half of the script. A page only meets expressions that Deno has accepted, so this parser knows
+// just flappy's language, and does not explain errors. A property test compares the two.
 
 import { invalidSyntax, type Syntax } from "../../../../../games/flappy/python.ts";
 
