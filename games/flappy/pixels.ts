@@ -1,6 +1,7 @@
 // Draws pixel art as lines of text. A cell is two square pixels, one above the other, by means of
 // the half-block characters.
 
+import { FRAME_COLUMNS } from "../core/frame.ts";
 import type { Piece } from "../core/layout.ts";
 
 /** The SGR parameters of each colour after 38 or 48, by its number. Colour 0 is transparent. */
@@ -21,7 +22,8 @@ export function cellOf(upper: number, lower: number): number {
 export class Strip implements Piece {
   readonly width: number;
   #text: string | undefined;
-  readonly #indented: string[] = [];
+  /** It starts at the usual width, because V8 is slow to index an array that has gaps. */
+  readonly #indented: (string | undefined)[] = Array.from({ length: FRAME_COLUMNS });
   readonly #slices = new Map<number, Strip>();
 
   constructor(readonly cells: readonly number[]) {

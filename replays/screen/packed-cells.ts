@@ -16,6 +16,9 @@ const ESCAPE = 0x1b, BRACKET = 0x5b, ZERO = 0x30, SEMICOLON = 0x3b, LETTER_M = 0
 /** SGR parameters of up to this many characters fit in a small integer, as a fast key. */
 const SHORT_PARAMETERS = 8;
 
+/** V8 has many kinds of string, so finding this method on each line is slower than calling it. */
+const { charCodeAt } = String.prototype;
+
 interface Style {
   /** The packed cell of this style for the character with code 0. */
   readonly base: number;
@@ -59,17 +62,19 @@ export class CellPacker {
   pack(line: string): PackedCell[] {
     const cells = this.#buffer, { columns } = this;
     let style = this.#plain, count = 0;
-    for (let i = 0; i < line.length; i++) {
-      let code = line.charCodeAt(i);
+    for (let i = 0, { length } = line; i < length; i++) {
+      let code = charCodeAt.call(line, i);
       if (isSimple(code)) {
         if (count === columns) break;
         cells[count++] = style.base + code;
         continue;
       }
-      if (code !== ESCAPE || line.charCodeAt(i + 1) !== BRACKET) return this.#packAnyText(line);
+      if (code !== ESCAPE || charCodeAt.call(line, i + 1) !== BRACKET) {
+        return this.#packAnyText(line);
+      }
       const start = i += 2;
       let key = 0;
-      while ((code = line.charCodeAt(i)) >= ZERO && code <= SEMICOLON) {
+      while ((code = charCodeAt.call(line, i)) >= ZERO && code <= SEMICOLON) {
         key = key * 13 + code - ZERO + 1 | 0;
         i++;
       }
