@@ -159,11 +159,11 @@ class Import {
     for await (const [item, { log, damaged, error, isMismatch }] of this.pool.map(items, task)) {
       const source = sourceOf(item);
       if (damaged) await afterCheck!(damaged);
-      else task.done++;
       await this.#tryImport(source, async () => {
         if (error) throw new (isMismatch ? VerificationError : InputError)(error);
         if (log) await this.#add(task, source, log);
       });
+      if (!damaged) task.done++;
     }
   }
 

@@ -22,10 +22,10 @@ export class Progress implements Disposable {
    * no work, so they are left out of the estimate.
    */
   show(done: number, skipped = 0): void {
-    this.#done = done;
+    this.#done = Math.min(done, this.total ?? Infinity);
     this.#skipped = skipped;
     if (!this.total) return showStatus(this.#text());
-    const filled = Math.floor(WIDTH * done / this.total);
+    const filled = Math.floor(WIDTH * this.#done / this.total);
     showStatus(`${"█".repeat(filled)}${"░".repeat(WIDTH - filled)} ${this.#text()}`);
   }
 
