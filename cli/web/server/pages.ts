@@ -83,14 +83,21 @@ const WARM_UP_RETRY_MS = 60_000;
 /** V8's default young heap would be most of a thread's memory. */
 const YOUNG_HEAP_MB = 6;
 
-/** One worker thread and its queue of pages. The thread starts at its first call. */
+/**
+ * One worker thread and its queue of pages. Starting a thread blocks the main one for up to 100 ms,
+ * so that is done at once, before anyone is playing.
+ */
 class PageThread implements Disposable {
   readonly queue: FairQueue<PageRequest, PageReply>;
   #isDisposed = false;
-  #worker: WorkerThread<PageWorkerCall, unknown> | undefined;
+  readonly #worker: WorkerThread<PageWorkerCall, unknown>;
 
   constructor(readonly config: PageWorkerConfig, readonly options: ThreadOptions) {
-    const { maxJobs, isShared } = options;
+    const { maxJobs, isShared, maxHeapMb } = options;
+    this.#worker = new WorkerThread(import.meta.resolve("./pages-worker.ts"), {
+      maxYoungGenerationSizeMb: YOUNG_HEAP_MB,
+      maxOldGenerationSizeMb: maxHeapMb,
+    });
     this.queue = new FairQueue(
       maxJobs,
       (requests) => this.call({ kind: "pages", requests, isShared }),
@@ -99,16 +106,12 @@ class PageThread implements Disposable {
 
   async call<Result>(task: PageTask): Promise<Result> {
     if (this.#isDisposed) throw new ThreadError("its thread was ended");
-    this.#worker ??= new WorkerThread(import.meta.resolve("./pages-worker.ts"), {
-      maxYoungGenerationSizeMb: YOUNG_HEAP_MB,
-      maxOldGenerationSizeMb: this.options.maxHeapMb,
-    });
     return await this.#worker.call({ ...task, config: this.config }, TIMEOUT_MS) as Result;
   }
 
   [Symbol.dispose](): void {
     this.#isDisposed = true;
-    this.#worker?.[Symbol.dispose]();
+    this.#worker[Symbol.dispose]();
   }
 }
 
