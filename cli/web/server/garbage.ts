@@ -6,8 +6,11 @@ import { runInNewContext } from "node:vm";
 import { isMainThread } from "node:worker_threads";
 
 const CHECK_MS = 100;
-/** The least growth that is collected. The main thread's young heap alone can hold 16 MB. */
-const MIN_GROWTH_BYTES = (isMainThread ? 24 : 12) * 2 ** 20;
+/**
+ * The least growth that is collected. A forced collection in the main thread stops every game for
+ * about 100 ms, so ordinary garbage there is left to V8, which collects it in small steps.
+ */
+const MIN_GROWTH_BYTES = (isMainThread ? 64 : 12) * 2 ** 20;
 
 /** Collects this thread's garbage whenever its memory has grown by much since the last time. */
 export function limitGarbage(): Disposable {
