@@ -263,7 +263,10 @@ Deno.test("a report counts slips, explains forfeits and warns once of a field", 
   const { stdout, stderr } = await box.ok([...args, "--retries", 2]);
   assert.equal(stderr.match(/"reasoning" is ignored.*"note"/g).length, 1);
   assert.match(stdout, /sh bot\.sh: 12 slips\n {2}random: 0 slips/);
-  assert.match(stdout, /4 games by bot_illegal\n.*answered "hm"[^]*replay \w{8} --seat 0/);
+  assert.match(
+    stdout,
+    /4 games by bot_illegal\n.*answered "hm".*\n.*not "hm"\.\n.*replay \w{8} --seat 0/,
+  );
 
   // An illegal answer is not tried again, and other flags make other games.
   const again = await box.ok([...args, "--retries", 2, "--json"]);

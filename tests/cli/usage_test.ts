@@ -16,6 +16,8 @@ Deno.test("a mistyped command, flag, key or game suggests the right one", async 
   await box.fails(2, /reprise scores fury/, ["export", "last", "-o", "scores.csv"]);
   await box.fails(2, /reprise scores fury/, ["export", "scores"]);
   await box.fails(2, /Did you mean "?best/, ["eval", "fury", "--bot", "bets"]);
+  const empty = ["eval", "fury", "--bot", box.write("bot.py", "")];
+  await box.fails(2, /Left out bot\.py: the bot exited with code 0/, empty);
 });
 
 Deno.test("docs/reference/commands.md names every command and flag", async () => {

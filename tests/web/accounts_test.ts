@@ -51,12 +51,7 @@ Deno.test("accounts and challenges on the server", async (t) => {
     const browser = server.visitor();
     await browser.get("login");
     for (let i = 0; i < 5; i++) await refused("login", imp, 403, /No player has/, browser);
-    // The count starts again each minute, so it can take up to five more tries.
-    let reply;
-    for (let i = 0; i < 6 && reply?.status !== 429; i++) {
-      reply = await browser.post("login", { ...ANN, ...imp });
-    }
-    assert.match(textOf(reply.text), /Too many tries/);
+    await refused("login", imp, 429, /Too many tries/, browser);
     const { password } = await box.json(["players", "password", "Imp, Far"]);
     await browser.enter("login", { ...imp, password });
   });
