@@ -42,6 +42,21 @@ function logsOf(path: string, mode: Mode) {
   return readableSessionKeys(db).map(({ id }) => loadSession(db, id)!);
 }
 
+/**
+ * Returns the sessions of a golden database. Fails if reading changes the file, or if a copy has
+ * other sessions after it has been migrated to the current format.
+ */
+function readGolden(path: string) {
+  using box = goldenBox(path);
+  const bytes = Deno.readFileSync(path);
+  const read = logsOf(path, "read");
+  assert.deepEqual(logsOf(box.db, "write"), read);
+  assert.deepEqual(box.sql("PRAGMA user_version"), [{ user_version: 3 }]);
+  assert.deepEqual(Deno.readFileSync(path), bytes);
+  assert.deepEqual(globSync(`${path}-*`), []);
+  return read;
+}
+
 function assertHolds(log: Log, game = gameOf(log)) {
   const mismatch = verify(gameWithRules(game, log.rules), log);
   if (!mismatch) return;
@@ -62,15 +77,9 @@ Deno.test("each game's sample is a bot's finished game that still verifies", asy
 });
 
 Deno.test("every session of the golden database verifies, read in place or migrated", () => {
-  using box = goldenBox();
-  const bytes = Deno.readFileSync(GOLDEN);
-  const read = logsOf(GOLDEN, "read"), migrated = logsOf(box.db, "write");
+  const read = readGolden(GOLDEN);
   assert.equal(read.length, 16);
   for (const log of read) assertHolds(log);
-  assert.deepEqual(migrated, read);
-  assert.deepEqual(box.sql("PRAGMA user_version"), [{ user_version: 3 }]);
-  assert.deepEqual(Deno.readFileSync(GOLDEN), bytes);
-  assert.deepEqual(globSync(`${GOLDEN}-*`), []);
 });
 
 Deno.test("the golden database still takes a login, gives its board, and can be imported", async () => {
@@ -89,14 +98,9 @@ Deno.test("the golden database still takes a login, gives its board, and can be 
 const GOLDEN_2 = `${ROOT}tests/golden/schema-2.db`;
 
 Deno.test("every session of the format 2 database verifies, read in place or written to", () => {
-  using box = goldenBox(GOLDEN_2);
-  const bytes = Deno.readFileSync(GOLDEN_2);
-  const read = logsOf(GOLDEN_2, "read");
+  const read = readGolden(GOLDEN_2);
   assert.equal(read.length, 13);
   for (const log of read) assertHolds(log);
-  assert.deepEqual(logsOf(box.db, "write"), read);
-  assert.deepEqual(Deno.readFileSync(GOLDEN_2), bytes);
-  assert.deepEqual(globSync(`${GOLDEN_2}-*`), []);
 });
 
 Deno.test("the format 2 database keeps its accounts, challenges, ratings and marks", async () => {
@@ -136,14 +140,9 @@ Deno.test("the golden recording with seats verifies, and passes through a databa
 const GOLDEN_3 = `${ROOT}tests/golden/schema-3.db`;
 
 Deno.test("every session of the format 3 database verifies, read in place or written to", () => {
-  using box = goldenBox(GOLDEN_3);
-  const bytes = Deno.readFileSync(GOLDEN_3);
-  const read = logsOf(GOLDEN_3, "read");
+  const read = readGolden(GOLDEN_3);
   assert.equal(read.length, 10);
   for (const log of read) if (log.game !== "walk") assertHolds(log);
-  assert.deepEqual(logsOf(box.db, "write"), read);
-  assert.deepEqual(Deno.readFileSync(GOLDEN_3), bytes);
-  assert.deepEqual(globSync(`${GOLDEN_3}-*`), []);
 });
 
 Deno.test("the format 3 database keeps its crashes, notes and contest", async () => {
