@@ -109,7 +109,10 @@ function reportEnd(replay: Replay, cursor: Cursor, flags: Flags, side?: number):
   const { stop, mismatch, recorded } = replay;
   const session = playToEnd(cursor);
   if (!mismatch && !stop?.crash) {
-    reportResult(session, flags, { side, recorded });
+    reportResult(session, flags, {
+      frame: () => frameFor(process.stdout, { session }, side),
+      recorded,
+    });
     if (stop) printNote(escapeControls(stop.text));
     return;
   }

@@ -87,8 +87,7 @@ export async function playOnce(next: NextGame): Promise<EndedGame | undefined> {
     const unsaved = failure instanceof StorageError;
     if (!failure || unsaved || (failure instanceof Forfeit && lineup.perSeat)) {
       const recorded = db !== undefined;
-      const frame = flags.json ? undefined : lastFrame();
-      lines.push(...reportResult(session, flags, { frame, remark, recorded }));
+      lines.push(...reportResult(session, flags, { frame: lastFrame, remark, recorded }));
     }
     if (db && !unsaved && !flags.json) {
       lines.push(...reportStored(db, session, flags));

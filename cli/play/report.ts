@@ -17,7 +17,6 @@ import type { Database } from "../../replays/store/db/database.ts";
 import { unfinishedOf } from "../../replays/store/sessions/unfinished.ts";
 import { commandLine, sessionCommand } from "../process/command-line.ts";
 import { print, printJson } from "../process/output.ts";
-import { frameFor } from "../terminal/frames.ts";
 import { withBlankLine } from "../terminal/prompt.ts";
 import { cropToTerminal } from "../terminal/table.ts";
 import type { PlayFlags } from "./flags.ts";
@@ -43,10 +42,8 @@ export function resultJson({ log }: SessionEngine, recorded: boolean): Record<st
 }
 
 interface ResultOptions {
-  /** The last frame, if there is more to show than the game's own frame. */
-  frame?: Frame;
-  /** The seat whose side the last frame shows. */
-  side?: number;
+  /** Renders the last frame. It is not called under `--json`. */
+  frame: () => Frame;
   remark?: string;
   recorded?: boolean;
 }
@@ -87,7 +84,7 @@ function printWrapped(lines: string[]): string[] {
 export function reportResult(
   session: SessionEngine,
   flags: { json?: boolean },
-  { frame, side, remark, recorded = true }: ResultOptions = {},
+  { frame, remark, recorded = true }: ResultOptions,
 ): string[] {
   if (flags.json) {
     printJson(resultJson(session, recorded));
@@ -96,12 +93,7 @@ export function reportResult(
   const { log } = session;
   const result = resultLine(session);
   const wouldBeRanked = !recorded && log.origin === "live" && isDecided(log);
-  print(
-    ...withBlankLine(
-      cropToTerminal(frame ?? frameFor(process.stdout, { session }, side)),
-      FRAME_ROWS,
-    ),
-  );
+  print(...withBlankLine(cropToTerminal(frame()), FRAME_ROWS));
   return printWrapped([
     remark ? `${sentence(result)} ${remark}` : result,
     ...wouldBeRanked ? [NOT_RECORDED] : [],
